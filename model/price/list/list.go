@@ -1,0 +1,137 @@
+// Package list holds the list prices of hosted models. They come from
+// pydantic's genai-prices, under the MIT licence in this folder.
+//
+// The table is text that is searched in place, so that a look-up parses one
+// line and compiles only the patterns it reaches. Blank lines divide it into a
+// heading and one block per provider. Order matters throughout: the first
+// match wins. A block's lines, with fields divided by tabs, are:
+//
+//	provider  ID  FALLBACK-ID...
+//	urls      RULE
+//	names     RULE
+//	models    RULE
+//	MODEL-ID  RATES-AS-JSON  RULE    (one line per model)
+//
+// Every name passed to this package must be in lower case.
+package list
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+//go:generate go run ../refresh -dir .
+
+//go:embed prices.txt
+var table string
+
+// Provider is one seller's part of the list.
+type Provider struct {
+	id                  string
+	fallbacks           []string
+	urls, names, models rule
+	lines               string
+}
+
+// Entry is one model's prices.
+type Entry struct {
+	Provider, Model string
+	Rates           []Rates // see [InForce]
+}
+
+var providers = sync.OnceValue(func() []Provider {
+	blocks := strings.Split(table, "\n\n")[1:]
+	all := make([]Provider, len(blocks))
+	for i, block := range blocks {
+		next := func() string {
+			var line string
+			line, block, _ = strings.Cut(block, "\n")
+			_, fields, _ := strings.Cut(line, "\t")
+			return fields
+		}
+		ids := strings.Split(next(), "\t")
+		all[i] = Provider{id: ids[0], fallbacks: ids[1:], urls: rule(next()), names: rule(next()), models: rule(next())}
+		all[i].lines = block
+	}
+	return all
+})
+
+func firstProvider(accepts func(*Provider) bool) *Provider {
+	all := providers()
+	for i := range all {
+		if accepts(&all[i]) {
+			return &all[i]
+		}
+	}
+	return nil
+}
+
+// ProviderNamed returns the provider with this id or known by this name, or nil.
+func ProviderNamed(name string) *Provider {
+	if exact := firstProvider(func(p *Provider) bool { return p.id == name }); exact != nil {
+		return exact
+	}
+	return firstProvider(func(p *Provider) bool { return p.names.accepts(name) })
+}
+
+// ProviderAt returns the provider whose API is at this URL, or nil.
+func ProviderAt(url string) *Provider {
+	return firstProvider(func(p *Provider) bool { return p.urls.accepts(url) })
+}
+
+// ProviderOf returns the provider that a model's name implies, or nil.
+func ProviderOf(model string) *Provider {
+	return firstProvider(func(p *Provider) bool { return p.models.accepts(model) })
+}
+
+var compactDate = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`-(20\d\d)(0[1-9]|1[0-2])([0-3]\d)\b`)
+})
+
+// Find returns the provider's prices for a model, or those of a provider that
+// it resells. A nil provider has none.
+func (p *Provider) Find(model string) (Entry, bool) {
+	if p == nil {
+		return Entry{}, false
+	}
+	entry, ok := p.findOrResold(model)
+	if !ok && strings.Contains(model, "-20") {
+		return p.findOrResold(compactDate().ReplaceAllString(model, "-$1-$2-$3"))
+	}
+	return entry, ok
+}
+
+func (p *Provider) findOrResold(model string) (Entry, bool) {
+	entry, ok := p.findOwn(model)
+	for i := 0; !ok && i < len(p.fallbacks); i++ {
+		entry, ok = ProviderNamed(p.fallbacks[i]).findOwn(model)
+	}
+	return entry, ok
+}
+
+func (p *Provider) findOwn(model string) (Entry, bool) {
+	for line := range strings.Lines(p.lines) {
+		if id, rates, match := splitLine(line); match.accepts(model) {
+			return Entry{Provider: p.id, Model: id, Rates: parseRates(rates)}, true
+		}
+	}
+	return Entry{}, false
+}
+
+func splitLine(line string) (id, rates string, match rule) {
+	id, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+	rates, line, _ = strings.Cut(line, "\t")
+	return id, rates, rule(line)
+}
+
+func parseRates(text string) []Rates {
+	var rates []Rates
+	if err := json.Unmarshal([]byte(text), &rates); err != nil {
+		panic(fmt.Errorf("embedded price list: %w", err)) // a test parses every line
+	}
+	return rates
+}

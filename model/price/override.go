@@ -1,0 +1,151 @@
+package price
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/price/list"
+)
+
+// Override is a price set by the user, in dollars per million tokens. Cache
+// writes cost the same as other input, and reasoning the same as other output.
+type Override struct {
+	Model                 string // empty for every model
+	Local                 bool   // the model runs locally, so the rates are unused
+	Input, Output, Cached float64
+}
+
+// maxRate is a dollar a token: far above any price, and low enough that no sum
+// of costs overflows.
+const maxRate = 1e6
+
+// ParseOverride reads "[MODEL=]IN/OUT[/CACHED]" or "MODEL=local". Without
+// CACHED, cached input costs the same as other input.
+func ParseOverride(text string) (Override, error) {
+	override, err := parseOverride(text)
+	if err != nil {
+		return Override{}, fmt.Errorf("price %q: %w; write [MODEL=]IN/OUT[/CACHED] in dollars per million tokens, "+
+			"such as gpt-4o=2.50/10/1.25, or MODEL=local", text, err)
+	}
+	return override, nil
+}
+
+func parseOverride(text string) (Override, error) {
+	var override Override
+	// The last "=" divides, because some model names hold one.
+	if i := strings.LastIndexByte(text, '='); i >= 0 {
+		override.Model, text = strings.TrimSpace(text[:i]), text[i+1:]
+		if override.Model == "" {
+			return override, errors.New(`no model before "="`)
+		}
+	}
+	if fold(text) == "local" {
+		if override.Model == "" {
+			return override, errors.New("it does not say which model is local")
+		}
+		override.Local = true
+		return override, nil
+	}
+	fields := strings.Split(text, "/")
+	if len(fields) < 2 || len(fields) > 3 {
+		return override, errors.New(`it needs two or three rates with "/" between them`)
+	}
+	if len(fields) == 2 {
+		fields = append(fields, fields[0])
+	}
+	for i, rate := range []*float64{&override.Input, &override.Output, &override.Cached} {
+		var err error
+		if *rate, err = parseRate(fields[i]); err != nil {
+			return override, fmt.Errorf("the %s rate %w", [...]string{"input", "output", "cached"}[i], err)
+		}
+	}
+	return override, nil
+}
+
+func parseRate(text string) (float64, error) {
+	text = strings.Trim(text, "$ \t")
+	rate, err := strconv.ParseFloat(text, 64)
+	switch {
+	case text == "":
+		return 0, errors.New("is missing (a shell takes $3 for a variable, so leave the $ out)")
+	case err != nil || math.IsNaN(rate):
+		return 0, fmt.Errorf("%q is not a number", text)
+	case math.Signbit(rate):
+		return 0, fmt.Errorf("%s is negative", text)
+	case rate > maxRate:
+		return 0, fmt.Errorf("%s is more than a dollar a token", text)
+	}
+	return rate, nil
+}
+
+func (o Override) tariff() *tariff {
+	if o.Local {
+		return &tariff{source: model.PriceLocal, basis: "you marked " + o.Model + " as local"}
+	}
+	basis := "your price for every model"
+	if o.Model != "" {
+		basis = "your price for " + o.Model
+	}
+	return &tariff{source: model.PriceUser, basis: basis, rates: []list.Rates{{PerMillion: [list.Parts]float64{
+		list.Input: o.Input, list.CacheRead: o.Cached, list.CacheWrite: o.Input, list.CacheWriteHour: o.Input,
+		list.Output: o.Output, list.Reasoning: o.Output,
+	}}}}
+}
+
+// fit is how closely an override names a route's model.
+type fit int
+
+const (
+	fitsNot fit = iota
+	fitsEveryModel
+	fitsFamily
+	fitsRequestModel
+	fitsModel
+)
+
+func bestOverride(overrides []Override, route model.Route) (best Override, found bool) {
+	closest := fitsEveryModel
+	for _, override := range overrides {
+		if fit := override.fit(route); fit >= closest {
+			best, closest, found = override, fit, true
+		}
+	}
+	return best, found
+}
+
+func (o Override) fit(route model.Route) fit {
+	switch name := fold(o.Model); {
+	case name == "":
+		return fitsEveryModel
+	case name == route.Model:
+		return fitsModel
+	case name == route.RequestModel:
+		return fitsRequestModel
+	case inFamily(name, route.Model), inFamily(name, route.RequestModel):
+		return fitsFamily
+	}
+	return fitsNot
+}
+
+// snapshotSuffix matches what names a release of a model, not another model.
+var snapshotSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:[-@]20\d\d-?\d\d-?\d\d|[-:]latest)$`)
+})
+
+// inFamily reports whether recorded is the model called name, give or take a
+// router's prefix and a snapshot's date: openai/gpt-4o-2024-08-06 is gpt-4o,
+// but gpt-4o-mini is not.
+func inFamily(name, recorded string) bool {
+	for _, candidate := range []string{recorded, baseName(recorded)} {
+		if suffix, ok := strings.CutPrefix(candidate, name); ok && (suffix == "" || snapshotSuffix().MatchString(suffix)) {
+			return true
+		}
+	}
+	return false
+}
