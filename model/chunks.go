@@ -1,0 +1,81 @@
+package model
+
+import "slices"
+
+const (
+	versionedBits = 10
+	versionedSize = 1 << versionedBits
+)
+
+// versioned is an array in fixed chunks, so growing it never copies it. A chunk
+// that a snapshot can see is copied before its first change. Index 0 is the zero
+// value, which stands for "none".
+type versioned[T any] struct {
+	chunks frozen[T]
+	shared []bool
+	count  uint32
+	// published is the count at the last snapshot: later items are ours alone.
+	published uint32
+}
+
+// frozen is a snapshot's view of a versioned array.
+type frozen[T any] []*[versionedSize]T
+
+func (f frozen[T]) at(i uint32) *T { return &f[i>>versionedBits][i%versionedSize] }
+
+func newVersioned[T any]() versioned[T] {
+	var v versioned[T]
+	v.add()
+	return v
+}
+
+func (v *versioned[T]) at(i uint32) *T { return v.chunks.at(i) }
+
+func (v *versioned[T]) add() (uint32, *T) {
+	if v.count%versionedSize == 0 {
+		v.chunks = append(v.chunks, new([versionedSize]T))
+		v.shared = append(v.shared, false)
+	}
+	v.count++
+	return v.count - 1, v.at(v.count - 1)
+}
+
+func (v *versioned[T]) edit(i uint32) *T {
+	if chunk := i >> versionedBits; v.shared[chunk] && i < v.published {
+		own := *v.chunks[chunk]
+		v.chunks[chunk], v.shared[chunk] = &own, false
+	}
+	return v.at(i)
+}
+
+func (v *versioned[T]) freeze() frozen[T] {
+	for i := range v.shared {
+		v.shared[i] = true
+	}
+	v.published = v.count
+	return slices.Clone(v.chunks)
+}
+
+const (
+	stableBits   = 13
+	stableSize   = 1 << stableBits
+	stableChunks = 1 << 14
+)
+
+// stable is an append-only array whose items never move, so an item can be read
+// without a lock while others are added.
+type stable[T any] struct {
+	count  uint32
+	chunks [stableChunks]*[stableSize]T
+}
+
+func (s *stable[T]) at(i uint32) *T { return &s.chunks[i>>stableBits][i%stableSize] }
+
+func (s *stable[T]) add(item T) uint32 {
+	if s.count%stableSize == 0 {
+		s.chunks[s.count>>stableBits] = new([stableSize]T)
+	}
+	*s.at(s.count) = item
+	s.count++
+	return s.count - 1
+}

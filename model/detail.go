@@ -1,0 +1,202 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Content reads again what the store does not keep: attributes, events and logs.
+type Content interface {
+	// NewReader returns a reader for one goroutine. It is quickest when asked
+	// for records in the order that they were read.
+	NewReader() ContentReader
+}
+
+// ContentReader fetches one record at a time. The caller must not change the result.
+type ContentReader interface {
+	Read(block, index uint32) (Detail, error)
+}
+
+// ErrSourceChanged says that a span's file no longer holds what was read from it.
+var ErrSourceChanged = errors.New("source changed since it was read")
+
+// Detail is everything that was recorded for a span, private or not.
+type Detail struct {
+	Attributes []Attribute
+	Events     []Event // events and logs, in order of time
+}
+
+// Attribute is one recorded value. Nested objects are flattened into dotted keys.
+type Attribute struct {
+	Key   string
+	Value string // as text; JSON for a list or for structured content
+	Type  field.Type
+}
+
+// Event is something that happened during a span, or a log line about it.
+type Event struct {
+	Name       string
+	Time       int64 // Unix nanoseconds; 0 is unknown
+	Attributes []Attribute
+}
+
+// Class says who may see the attribute.
+func (a Attribute) Class() field.Class { return field.Classify(a.Key, a.Value, a.Type) }
+
+// Get returns the value of the attribute with this key.
+func (d Detail) Get(key string) (string, bool) {
+	for _, a := range d.Attributes {
+		if a.Key == key {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
+// First returns the first value with this meaning, on the span or else in its events.
+func (d Detail) First(meaning field.Meaning) string {
+	find := func(attributes []Attribute) string {
+		for _, a := range attributes {
+			if field.Lookup(a.Key).Meaning == meaning && a.Value != "" {
+				return a.Value
+			}
+		}
+		return ""
+	}
+	value := find(d.Attributes)
+	for i := 0; value == "" && i < len(d.Events); i++ {
+		value = find(d.Events[i].Attributes)
+	}
+	return value
+}
+
+// with adds another record of the same span. A later value replaces an earlier
+// one, except that differing content is kept side by side: a reply may come in parts.
+func (d Detail) with(more Detail) Detail {
+	if len(d.Attributes)+len(d.Events) == 0 {
+		return more
+	}
+	d.Attributes, d.Events = slices.Clone(d.Attributes), slices.Clip(d.Events)
+	earlier, events := len(d.Attributes), len(d.Events)
+	for _, a := range more.Attributes {
+		i := slices.IndexFunc(d.Attributes[:earlier], func(old Attribute) bool { return old.Key == a.Key })
+		switch {
+		case i >= 0 && slices.Contains(d.Attributes[i:earlier], a):
+		case i >= 0 && (a.Class() != field.Content || strings.HasPrefix(a.Value, d.Attributes[i].Value)):
+			d.Attributes[i] = a
+		default:
+			d.Attributes = append(d.Attributes, a)
+		}
+	}
+	for _, e := range more.Events {
+		if !slices.ContainsFunc(d.Events[:events], e.equal) {
+			d.Events = append(d.Events, e)
+		}
+	}
+	return d
+}
+
+func (e Event) equal(other Event) bool {
+	return e.Time == other.Time && e.Name == other.Name && slices.Equal(e.Attributes, other.Attributes)
+}
+
+// DetailReader fetches the details of spans, for one goroutine. Reuse it: spans
+// that were read together come from its cache.
+type DetailReader struct {
+	snapshot *Snapshot
+	content  ContentReader
+	links    []originLink
+}
+
+// NewDetailReader returns a reader for the spans of s.
+func (s *Snapshot) NewDetailReader() *DetailReader {
+	r := &DetailReader{snapshot: s}
+	if s.options.Content != nil {
+		r.content = s.options.Content.NewReader()
+	}
+	return r
+}
+
+// Detail reads one span's details. It does I/O. With an error, it still returns
+// what could be read.
+func (s Span) Detail() (Detail, error) { return s.snapshot.NewDetailReader().Read(s) }
+
+// maxOrigins bounds the records read for one span, since each may cost a block.
+const maxOrigins = 4096
+
+// Read returns the details of span. The first root also has the logs that name
+// only its trace or run. With an error, it still returns what could be read.
+func (r *DetailReader) Read(span Span) (detail Detail, err error) {
+	if r.content == nil {
+		return Detail{}, nil
+	}
+	r.links = r.links[:0]
+	r.collect(span.FilledBy()...)
+	if h := span.Handle(); h.stored() {
+		r.collect(h)
+	}
+	if span.position == 0 {
+		r.collect(span.tree.logs...)
+		for _, t := range r.snapshot.logOnly {
+			if t.id == span.Scope().Run {
+				r.collect(t.logs...)
+			}
+		}
+	}
+	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
+		more, failure := r.content.Read(link.block, link.index)
+		detail, err = detail.with(more), cmp.Or(err, failure)
+	}
+	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
+	if !slices.IsSortedFunc(detail.Events, byTime) {
+		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
+	}
+	return detail, err
+}
+
+// collect notes where each handle's records are, oldest first.
+func (r *DetailReader) collect(handles ...Handle) {
+	s := r.snapshot
+	for _, h := range handles {
+		e, from := s.entries.at(uint32(h)), len(r.links)
+		for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
+			r.links = append(r.links, *s.origins.at(link))
+		}
+		if e.block != 0 {
+			r.links = append(r.links, originLink{block: e.block, index: e.index})
+		}
+		slices.Reverse(r.links[from:])
+	}
+}
+
+// ScanDetails reads the details of many spans in one pass over the input, on every
+// core. It calls visit from several goroutines, in no fixed order, with the index
+// of each span. It stops when ctx ends; of other errors it returns the first, at the end.
+func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i int, detail Detail)) error {
+	order := make([]uint64, len(spans))
+	for i, span := range spans {
+		order[i] = uint64(span.entry().block)<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	workers := min(runtime.GOMAXPROCS(0), len(spans)/rollupSize+1)
+	failures := make([]error, workers)
+	Parallel(workers, func(worker int) {
+		reader := s.NewDetailReader()
+		for _, key := range order[len(order)*worker/workers : len(order)*(worker+1)/workers] {
+			if ctx.Err() != nil {
+				return
+			}
+			i := int(uint32(key))
+			detail, err := reader.Read(spans[i])
+			failures[worker] = cmp.Or(failures[worker], err)
+			visit(i, detail)
+		}
+	})
+	return cmp.Or(ctx.Err(), cmp.Or(failures...))
+}

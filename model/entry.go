@@ -1,0 +1,86 @@
+package model
+
+// Handle names a span for as long as its store lives, whatever arrives later.
+// The zero Handle is "none".
+type Handle uint32
+
+// Spans that stand in for a parent are not stored. Their handles point at
+// something that is.
+const (
+	parentOfTag Handle = 1 << 31 // the parent of the stored span in the low bits
+	rootOfTag   Handle = 1 << 30 // the made-up root of the trace in the low bits
+	handleTags         = parentOfTag | rootOfTag
+)
+
+func (h Handle) stored() bool { return h&handleTags == 0 }
+
+// entry is a stored Record. It is small and has no pointers, so a million of
+// them take 88 MB and the garbage collector never reads them.
+type entry struct {
+	id, parent       ID
+	start, end       int64
+	usage            Usage
+	block, index     uint32 // its first Origin
+	labels, scope    uint32
+	trace            uint32
+	rare             uint32
+	prompt, generate float32
+}
+
+// rareParts holds what most entries lack.
+type rareParts struct {
+	cost    float64
+	call    Key
+	load    float32
+	origins uint32 // the newest of its further Origins
+	twin    Handle // the span where this record's call is counted instead
+	movedTo uint32 // the trace that shows this row, if not its own
+}
+
+// originLink is a list of Origins that only grows at its head, so snapshots share it.
+type originLink struct {
+	block, index uint32
+	older        uint32
+}
+
+// runIsTrace is stored as the Run of a span whose trace is named after its run,
+// so that a ledger of many runs needs only a few Scopes.
+const runIsTrace = ^Symbol(0)
+
+// tables are the parts of a store that only grow. Snapshots read them in place.
+type tables struct {
+	symbols *Symbols
+	labels  *interner[Labels]
+	scopes  *interner[Scope]
+	origins *stable[originLink]
+}
+
+func (t *tables) scope(i uint32, trace Symbol) Scope {
+	scope := *t.scopes.at(i)
+	if scope.Run == runIsTrace {
+		scope.Run = trace
+	}
+	return scope
+}
+
+func (t *tables) unpack(e *entry, rare *rareParts, trace Symbol) Record {
+	return Record{
+		Trace: trace, ID: e.id, Parent: e.parent, Start: e.start, End: e.end,
+		Labels: *t.labels.at(e.labels), Scope: t.scope(e.scope, trace),
+		Usage: e.usage, Timing: Timing{rare.load, e.prompt, e.generate},
+		Cost: rare.cost, Call: rare.call,
+	}
+}
+
+func (e *entry) setMeasures(r *Record) {
+	e.id, e.parent, e.start, e.end = r.ID, r.Parent, r.Start, r.End
+	e.usage, e.prompt, e.generate = r.Usage, r.Timing.Prompt, r.Timing.Generate
+}
+
+// times returns the start and end on the clock, where 0 is unknown.
+func (e *entry) times(flags Flags) (start, end int64) {
+	if flags.Has(DurationOnly) {
+		return 0, 0
+	}
+	return e.start, e.end
+}

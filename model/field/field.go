@@ -1,0 +1,191 @@
+// Package field is the one table of attribute keys in every dialect: what each
+// key means, and who may see its value.
+package field
+
+import (
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+)
+
+// Meaning is what an attribute says about its span.
+type Meaning uint8
+
+// The meanings, in three bands: see IsEnvelope and IsStored.
+const (
+	None Meaning = iota
+
+	TraceID
+	SpanID
+	RecordID // a bare "id", which is a span's only in the right company
+	ParentID
+	RequestID
+	Name
+	LooseKind // a bare "type" or "kind"
+	Start
+	End
+	Timestamp
+	Duration
+	Status
+	Level
+	Message
+
+	Error // a bare "error", which fails a span only in some formats
+	Success
+	ErrorType
+	ExceptionType // names a failure, but does not by itself fail the span
+	Tripped
+	Kind
+	Title
+	Run
+	Session
+	Project
+	User
+	Agent
+	Tool
+	Service
+	Model
+	RequestModel
+	Provider
+	Address
+	CallID
+	Finish
+	InputTokens
+	OutputTokens
+	TotalTokens
+	CacheRead
+	CacheWrite
+	CacheWriteHour
+	Reasoning
+	Cost
+	LoadTime
+	PromptTime
+	GenerateTime
+
+	ErrorMessage
+	Input
+	Output
+	Instructions
+	ToolArguments
+	ToolResult
+	Documents
+	Private // an email, an address or a secret
+
+	// Meanings is the number of meanings.
+	Meanings
+)
+
+// IsEnvelope reports whether formats with an envelope give this meaning there, so
+// that only a flat record takes it from a key.
+func (m Meaning) IsEnvelope() bool { return m >= TraceID && m <= Message }
+
+// IsStored reports whether the store keeps this meaning. The rest is read on demand.
+func (m Meaning) IsStored() bool { return m >= TraceID && m < ErrorMessage }
+
+// IsCount reports whether this meaning is a number of tokens.
+func (m Meaning) IsCount() bool { return m >= InputTokens && m <= Reasoning }
+
+// IsContent reports whether this meaning is hidden until the user asks for it.
+func (m Meaning) IsContent() bool { return m >= Input }
+
+// Type is the kind of an attribute's value.
+type Type uint8
+
+// The types of value.
+const (
+	Text Type = iota
+	Number
+	Bool
+	JSON // a list or an object
+)
+
+// Field is a row of the table.
+type Field struct {
+	Meaning Meaning
+	// Rank settles which of several keys with one meaning wins: the lowest, from 1.
+	Rank uint8
+	// Unit is what one of a duration stands for. Zero means that the key does not say.
+	Unit time.Duration
+}
+
+var byKey = sync.OnceValue(func() map[string]Field {
+	fields := make(map[string]Field, 512)
+	var ranks [Meanings]uint8
+	for _, row := range table {
+		for key := range strings.FieldsSeq(row.keys) {
+			ranks[row.meaning]++
+			fields[normal(key)] = Field{row.meaning, ranks[row.meaning], row.unit}
+		}
+	}
+	return fields
+})
+
+// Lookup returns the meaning of a key, whatever its case, separators or list
+// indexes, and also inside a wrapper such as "attributes." or "usage.".
+func Lookup(key string) Field {
+	fields := byKey()
+	if f, ok := fields[key]; ok {
+		return f
+	}
+	key = normal(key)
+	for wrapped := false; ; wrapped = true {
+		if f, ok := fields[key]; ok && !(wrapped && f.Meaning.IsEnvelope() && !keepsEnvelope(f.Meaning)) {
+			return f
+		}
+		head, rest, found := strings.Cut(key, ".")
+		if !found || !wrappers[head] {
+			return Field{}
+		}
+		key = rest
+	}
+}
+
+// keepsEnvelope reports whether a key can mean nothing else inside a wrapper,
+// unlike "name" or "type".
+func keepsEnvelope(m Meaning) bool {
+	return m == TraceID || m == SpanID || m == ParentID || m == RequestID || m == Duration
+}
+
+// normal spells a key in lower snake case, with "n" for each list index.
+func normal(key string) string {
+	if !strings.ContainsFunc(key, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' && r != '.' }) {
+		return key
+	}
+	var out strings.Builder
+	for i, part := range strings.Split(strings.TrimSpace(key), ".") {
+		if i > 0 {
+			out.WriteByte('.')
+		}
+		if part != "" && strings.Trim(part, "0123456789") == "" {
+			part = "n"
+		}
+		out.WriteString(strings.Join(words(part), "_"))
+	}
+	return out.String()
+}
+
+// words splits a key at punctuation and at camelCase humps, in lower case.
+func words(key string) []string {
+	var list []string
+	start, previous := -1, ' '
+	for i, r := range key + " " {
+		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
+		if start >= 0 && (!inWord || unicode.IsUpper(r) && unicode.IsLower(previous)) {
+			list, start = append(list, strings.ToLower(key[start:i])), -1
+		}
+		if inWord && start < 0 {
+			start = i
+		}
+		previous = r
+	}
+	return list
+}
+
+func set(list string) map[string]bool {
+	members := map[string]bool{}
+	for word := range strings.FieldsSeq(list) {
+		members[word] = true
+	}
+	return members
+}

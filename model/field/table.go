@@ -1,0 +1,104 @@
+package field
+
+import "time"
+
+type row struct {
+	meaning Meaning
+	keys    string // separated by white space; an earlier key outranks a later one
+	unit    time.Duration
+}
+
+// wrappers are objects whose keys mean what they would mean outside.
+var wrappers = set(`attributes attrs tags metadata meta fields extra properties data context resource
+	usage token_usage usage_metadata tokens metrics llm response span`)
+
+// table lists every key that has a meaning. N stands for a list index.
+var table = []row{
+	{meaning: TraceID, keys: `trace_id traceid otel_trace_id trace.id dd.trace_id`},
+	{meaning: SpanID, keys: `span_id spanid otel_span_id span.id dd.span_id`},
+	{meaning: RecordID, keys: `id`},
+	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent_span parent`},
+	{meaning: RequestID, keys: `request_id requestid req_id correlation_id request.id`},
+	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
+	{meaning: LooseKind, keys: `kind span_kind span_type type step_type`},
+	{meaning: Start, keys: `start_time started_at start start_ts start_timestamp start_at started begin starttime
+		start_time_unix_nano start_time_ns start_time_ms start_ms start_ns`},
+	{meaning: End, keys: `end_time ended_at end end_ts end_timestamp end_at ended finished_at completed_at endtime
+		end_time_unix_nano end_time_ns end_time_ms end_ms end_ns`},
+	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date`},
+	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
+		duration_millis response_time_ms total_time_ms total_duration_ms total_latency_ms`},
+	{meaning: Duration, unit: time.Second, keys: `duration_s total_s latency_s elapsed_s time_s duration_sec duration_secs
+		duration_seconds latency_sec latency_seconds elapsed_sec elapsed_seconds total_seconds seconds wall_s`},
+	{meaning: Duration, unit: time.Microsecond, keys: `duration_us latency_us elapsed_us`},
+	{meaning: Duration, unit: time.Nanosecond, keys: `duration_ns latency_ns elapsed_ns total_duration`},
+	{meaning: Duration, keys: `duration latency elapsed`},
+	{meaning: Status, keys: `status status.status_code status.code status_code otel.status_code outcome`},
+	{meaning: Level, keys: `level severity levelname log_level severity_text log.level lvl`},
+	{meaning: Message, keys: `message msg`},
+
+	{meaning: Error, keys: `error err`},
+	{meaning: Success, keys: `success ok tool.success tool_success succeeded`},
+	{meaning: ErrorType, keys: `error.type error_type error_kind error.kind error_class error.name`},
+	{meaning: ExceptionType, keys: `exception.type exception_type error_code error.code`},
+	{meaning: Tripped, keys: `guardrail.triggered tripwire_triggered guardrail_triggered triggered tripped`},
+	{meaning: Kind, keys: `gen_ai.operation.name openinference.span.kind`},
+	{meaning: Run, keys: `run_id runid run.id run`},
+	{meaning: Session, keys: `gen_ai.conversation.id session.id session_id conversation.id conversation_id`},
+	{meaning: Project, keys: `project project_name`},
+	{meaning: User, keys: `user.id user_id userid enduser.id user uid username user_name user.name customer_id account_id`},
+	{meaning: Agent, keys: `gen_ai.agent.name agent.name agent_name agent`},
+	{meaning: Tool, keys: `gen_ai.tool.name tool.name tool_name tool`},
+	{meaning: Service, keys: `service.name service_name service`},
+	{meaning: Model, keys: `gen_ai.response.model llm.model_name response_model model model_name model_id`},
+	{meaning: RequestModel, keys: `gen_ai.request.model request_model request.model`},
+	{meaning: Provider, keys: `gen_ai.provider.name llm.provider gen_ai.system llm.system provider provider_name model_provider`},
+	{meaning: Address, keys: `server.address base_url api_base`},
+	{meaning: CallID, keys: `gen_ai.response.id response_id completion_id`},
+	{meaning: Finish, keys: `gen_ai.response.finish_reasons gen_ai.response.finish_reason llm.finish_reason
+		finish_reason finish_reasons done_reason stop_reason finish`},
+
+	{meaning: InputTokens, keys: `gen_ai.usage.input_tokens gen_ai.usage.prompt_tokens llm.token_count.prompt
+		input_tokens prompt_tokens in_tokens tokens_in tokens_input tokens_prompt input_token_count prompt_token_count
+		prompt_eval_count tokens.input tokens.in tokens.prompt usage.input inputtokens prompttokens`},
+	{meaning: OutputTokens, keys: `gen_ai.usage.output_tokens gen_ai.usage.completion_tokens llm.token_count.completion
+		output_tokens completion_tokens out_tokens tokens_out tokens_output tokens_completion output_token_count
+		completion_token_count candidates_token_count response_tokens eval_count tokens.output tokens.out
+		tokens.completion usage.output outputtokens completiontokens`},
+	{meaning: TotalTokens, keys: `gen_ai.usage.total_tokens llm.token_count.total total_tokens total_token_count tokens_total
+		tokens.total usage.total`},
+	{meaning: CacheRead, keys: `gen_ai.usage.cache_read.input_tokens gen_ai.usage.cache_read_input_tokens
+		llm.token_count.prompt_details.cache_read cached_input_tokens cache_read_tokens cache_read_input_tokens
+		cached_tokens cached_prompt_tokens prompt_tokens_details.cached_tokens input_tokens_details.cached_tokens
+		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached`},
+	{meaning: CacheWrite, keys: `gen_ai.usage.cache_write.input_tokens gen_ai.usage.cache_creation.input_tokens
+		gen_ai.usage.cache_creation_input_tokens gen_ai.usage.cache_write_input_tokens
+		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens cache_creation_input_tokens
+		cache_write_input_tokens input_tokens_details.cache_write_tokens input_token_details.cache_creation`},
+	{meaning: CacheWriteHour, keys: `gen_ai.usage.cache_write_1h.input_tokens cache_write_1h_tokens
+		cache_creation.ephemeral_1h_input_tokens`},
+	{meaning: Reasoning, keys: `gen_ai.usage.reasoning.output_tokens gen_ai.usage.reasoning_tokens
+		llm.token_count.completion_details.reasoning reasoning_tokens reasoning_output_tokens thinking_tokens
+		thoughts_token_count completion_tokens_details.reasoning_tokens output_tokens_details.reasoning_tokens
+		output_token_details.reasoning tokens.reasoning`},
+	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd total_cost_usd total_cost cost`},
+	{meaning: LoadTime, unit: time.Second, keys: `load_s`},
+	{meaning: LoadTime, unit: time.Nanosecond, keys: `load_duration`},
+	{meaning: PromptTime, unit: time.Second, keys: `prompt_eval_s`},
+	{meaning: PromptTime, unit: time.Nanosecond, keys: `prompt_eval_duration`},
+	{meaning: GenerateTime, unit: time.Second, keys: `eval_s`},
+	{meaning: GenerateTime, unit: time.Nanosecond, keys: `eval_duration`},
+
+	{meaning: ErrorMessage, keys: `error.message error_message status.message status.description status_message
+		otel.status_description exception.message error_msg`},
+	{meaning: Input, keys: `gen_ai.input.messages gen_ai.prompt input.value input_messages messages prompt full_prompt_text
+		prompt_text user_prompt user_message input inputs query question`},
+	{meaning: Output, keys: `gen_ai.output.messages gen_ai.completion output.value output_messages completion response_text
+		output outputs answer reply`},
+	{meaning: Instructions, keys: `gen_ai.system_instructions system_instructions system_prompt instructions`},
+	{meaning: ToolArguments, keys: `gen_ai.tool.call.arguments tool_arguments tool_args tool_input arguments args`},
+	{meaning: ToolResult, keys: `gen_ai.tool.call.result tool_result tool_output tool_response result observation`},
+	{meaning: Documents, keys: `gen_ai.retrieval.documents retrieval.documents retrieval.documents.N.document.content
+		retrieved_document_content retrieved_documents documents`},
+	{meaning: Private, keys: `user.email user_email email ip_address client.address client_ip ip`},
+}

@@ -1,0 +1,87 @@
+package model
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// ID names a span within its trace. An id of 16 hex digits is its own value;
+// any other is a Symbol under textTag. The zero ID is "none".
+type ID uint64
+
+const textTag = 0xFFFF << 48
+
+// ID returns the ID of a span id as written. Hex digits must be in lower case
+// to be stored as a number.
+func (t *Symbols) ID(text string) ID {
+	if id, ok := hexID(text); ok && id&textTag != textTag {
+		return id
+	}
+	if text == "" {
+		return 0
+	}
+	return textTag | ID(t.Intern(text))
+}
+
+// IDText returns id as it was written.
+func (t *Symbols) IDText(id ID) string {
+	switch {
+	case id == 0:
+		return ""
+	case id&textTag == textTag:
+		return t.Text(Symbol(id))
+	}
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))
+}
+
+// hexDigits holds each digit's value plus one.
+var hexDigits = [256]uint8{
+	'0': 1, '1': 2, '2': 3, '3': 4, '4': 5, '5': 6, '6': 7, '7': 8, '8': 9, '9': 10,
+	'a': 11, 'b': 12, 'c': 13, 'd': 14, 'e': 15, 'f': 16,
+}
+
+func hexID(text string) (ID, bool) {
+	if len(text) != 16 {
+		return 0, false
+	}
+	var id ID
+	var seen uint8
+	for i := range 16 {
+		digit := hexDigits[text[i]] - 1
+		id, seen = id<<4|ID(digit&15), seen|digit
+	}
+	return id, seen < 16
+}
+
+// Key identifies something across traces, such as a call by its response id.
+// It is the same in every run of the program. The zero Key is "none".
+type Key uint64
+
+// KeyOf hashes parts into a Key. It is zero when all of them are empty.
+func KeyOf(parts ...string) Key {
+	var key Key
+	for _, part := range parts {
+		if part != "" || key != 0 {
+			key = Key(mix(uint64(key))^xxhash.Sum64String(part)) | 1
+		}
+	}
+	return key
+}
+
+// ID makes a span id out of the key, for a record that has none.
+func (k Key) ID() ID {
+	if id := ID(k); id&textTag != textTag {
+		return id
+	}
+	return ID(k) &^ (1 << 63)
+}
+
+// next is the id of the following identical record.
+func (id ID) next() ID { return Key(mix(uint64(id)+1) | 1).ID() }
+
+func mix(x uint64) uint64 {
+	x = (x ^ x>>32) * 0x9E3779B97F4A7C15
+	return x ^ x>>29
+}

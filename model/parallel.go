@@ -1,0 +1,32 @@
+package model
+
+import (
+	"fmt"
+	"runtime/debug"
+	"sync"
+)
+
+// Parallel runs work on n goroutines, numbered from 0, and waits for them. A panic
+// in one is raised again in the caller, who may have a terminal to restore.
+func Parallel(n int, work func(worker int)) {
+	if n == 1 {
+		work(0)
+		return
+	}
+	panics := make(chan string, n)
+	var group sync.WaitGroup
+	for worker := range n {
+		group.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panics <- fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				}
+			}()
+			work(worker)
+		})
+	}
+	group.Wait()
+	if len(panics) > 0 {
+		panic(<-panics)
+	}
+}

@@ -1,0 +1,40 @@
+package model
+
+// slots is an open-addressing index over items kept elsewhere. It takes about
+// eight bytes an item, where a map would take five times that.
+type slots []uint32
+
+// find returns the item with this hash that is accepts.
+func (s slots) find(hash uint64, is func(item uint32) bool) (uint32, bool) {
+	if len(s) == 0 {
+		return 0, false
+	}
+	mask := uint64(len(s) - 1)
+	for i := hash & mask; s[i] != 0; i = (i + 1) & mask {
+		if is(s[i] - 1) {
+			return s[i] - 1, true
+		}
+	}
+	return 0, false
+}
+
+// extend indexes the newest of the items 0 to count-1, or all of them when the
+// index has to grow.
+func (s *slots) extend(count uint32, hashOf func(item uint32) uint64) {
+	from := count - 1
+	if int(count)*2 > len(*s) {
+		size := max(len(*s), 64)
+		for int(count)*2 > size {
+			size *= 2
+		}
+		*s, from = make(slots, size), 0
+	}
+	table, mask := *s, uint64(len(*s)-1)
+	for item := from; item < count; item++ {
+		i := hashOf(item) & mask
+		for table[i] != 0 {
+			i = (i + 1) & mask
+		}
+		table[i] = item + 1
+	}
+}

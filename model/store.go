@@ -1,0 +1,315 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MaxSpans is how many spans a store holds unless Options says otherwise.
+const MaxSpans = 20_000_000
+
+// Options are what a store is given from outside.
+type Options struct {
+	Pricer  Pricer  // nil leaves every call unpriced
+	Content Content // nil leaves every span without details
+	// SpanLimit replaces MaxSpans. At the limit Upsert fails, unless DropOldest
+	// lets it drop the oldest finished traces and keep only their totals.
+	SpanLimit  int
+	DropOldest bool
+}
+
+// LimitError says that a store is full.
+type LimitError struct{ Limit int }
+
+func (e LimitError) Error() string {
+	return fmt.Sprintf("the input has more than %d spans, the most that tracewalk holds in memory; open fewer files at a time", e.Limit)
+}
+
+// Store keeps what was read. Only one goroutine may use it.
+type Store struct {
+	tables
+	options Options
+
+	entries versioned[entry]
+	rare    versioned[rareParts]
+	held    int // entries that have not been dropped
+
+	traces  versioned[trace] // never frozen; chunks keep growth cheap
+	byID    map[Symbol]uint32
+	current uint32 // the trace of the last record, which the next one usually shares
+	dirty   []uint32
+	trees   []*tree // by trace, as of the last snapshot
+
+	fileOfBlock []uint32
+	repeats     map[repeat]ID
+
+	calls   callIndex
+	ledger  ledger
+	spawns  spawnIndex
+	tariffs tariffs
+	dropped dropped
+	last    *Snapshot
+}
+
+// trace is the writer's account of the records that share a trace id.
+type trace struct {
+	id      Symbol
+	rows    uint32
+	dirty   bool
+	members []Handle // in order of arrival
+	links   *traceLinks
+}
+
+// traceLinks holds what most traces lack.
+type traceLinks struct {
+	index  slots               // members by ID, once there are too many to scan
+	runs   []Symbol            // the runs that its spans name, other than its own id
+	guests map[Handle]struct{} // records of other traces that fill in or join this one
+	seeks  []Key               // the keys of the span that started it
+	host   Handle              // that span
+	grafts []uint32            // the traces that its spans started
+}
+
+func (t *trace) linked() *traceLinks {
+	if t.links == nil {
+		t.links = new(traceLinks)
+	}
+	return t.links
+}
+
+// repeat names the identical anonymous records of one file.
+type repeat struct {
+	file, trace uint32
+	id          ID
+}
+
+// NewStore returns an empty store.
+func NewStore(options Options) *Store {
+	if options.SpanLimit == 0 {
+		options.SpanLimit = MaxSpans
+	}
+	s := &Store{
+		tables:  tables{NewSymbols(), newInterner[Labels](), newInterner[Scope](), new(stable[originLink])},
+		options: options,
+		entries: newVersioned[entry](),
+		rare:    newVersioned[rareParts](),
+		traces:  newVersioned[trace](),
+		byID:    map[Symbol]uint32{},
+		repeats: map[repeat]ID{},
+	}
+	s.origins.add(originLink{})
+	return s
+}
+
+// Symbols is the table that records for this store must take their symbols from.
+func (s *Store) Symbols() *Symbols { return s.symbols }
+
+// Upsert adds r, or merges it into the span that it is a copy or a part of.
+func (s *Store) Upsert(r *Record) error {
+	if s.held >= s.options.SpanLimit && !s.makeRoom() {
+		return LimitError{s.options.SpanLimit}
+	}
+	s.noteFile(r.Origin)
+	ti := s.traceOf(r.Trace)
+	t := s.traces.at(ti)
+	position, found := s.find(t, r.ID)
+	if found && r.Flags.Has(Anonymous) {
+		position, found = s.findRepeat(ti, r, position)
+	}
+	var h Handle
+	if found {
+		h = t.members[position]
+		s.update(h, r)
+	} else {
+		h = s.insert(ti, r)
+	}
+	s.touch(ti)
+	s.ledger.note(t, ti, r, !found)
+	if r.Spawns|r.SpawnedBy != 0 {
+		s.spawns.note(t, ti, h, r)
+	}
+	return nil
+}
+
+func (s *Store) noteFile(origin Origin) {
+	for int(origin.Block) >= len(s.fileOfBlock) {
+		s.fileOfBlock = append(s.fileOfBlock, 0)
+	}
+	s.fileOfBlock[origin.Block] = origin.File
+}
+
+func (s *Store) traceOf(id Symbol) uint32 {
+	if s.current != 0 && s.traces.at(s.current).id == id {
+		return s.current
+	}
+	ti, ok := s.byID[id]
+	if !ok {
+		var t *trace
+		ti, t = s.traces.add()
+		// Neighbouring traces tend to be alike in size.
+		t.id, t.members = id, make([]Handle, 0, min(len(s.traces.at(ti-1).members), scanLimit))
+		s.byID[id] = ti
+	}
+	s.current = ti
+	return ti
+}
+
+func (s *Store) touch(ti uint32) {
+	if t := s.traces.at(ti); !t.dirty {
+		t.dirty = true
+		s.dirty = append(s.dirty, ti)
+	}
+}
+
+// scanLimit is the size up to which scanning a trace beats indexing it.
+const scanLimit = 64
+
+func (s *Store) entry(h Handle) *entry { return s.entries.at(uint32(h)) }
+
+func (s *Store) flags(e *entry) Flags { return s.labels.at(e.labels).Flags }
+
+// find returns the position of a span among its trace's members.
+func (s *Store) find(t *trace, id ID) (int, bool) {
+	if len(t.members) > scanLimit {
+		position, ok := t.links.index.find(mix(uint64(id)), func(i uint32) bool { return s.entry(t.members[i]).id == id })
+		return int(position), ok
+	}
+	entries := s.entries.chunks
+	for i := len(t.members) - 1; i >= 0; i-- {
+		if entries.at(uint32(t.members[i])).id == id {
+			return i, true
+		}
+	}
+	return 0, false
+}
+
+// findRepeat gives the nth identical record of a file the same ID as the nth
+// such record of any other file.
+func (s *Store) findRepeat(ti uint32, r *Record, position int) (int, bool) {
+	t := s.traces.at(ti)
+	if !s.readFrom(t.members[position], r.Origin.File) {
+		return position, true
+	}
+	key := repeat{r.Origin.File, ti, r.ID}
+	if latest, ok := s.repeats[key]; ok {
+		r.ID = latest
+	}
+	r.ID = r.ID.next()
+	s.repeats[key] = r.ID
+	return s.find(t, r.ID)
+}
+
+func (s *Store) readFrom(h Handle, file uint32) bool {
+	e := s.entry(h)
+	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
+		if s.fileOfBlock[s.origins.at(link).block] == file {
+			return true
+		}
+	}
+	return s.fileOfBlock[e.block] == file
+}
+
+func (s *Store) insert(ti uint32, r *Record) Handle {
+	i, e := s.entries.add()
+	e.trace, e.block, e.index = ti, r.Origin.Block, r.Origin.Index
+	s.pack(Handle(i), e, r)
+	s.held++
+
+	t := s.traces.at(ti)
+	t.members = append(t.members, Handle(i))
+	s.indexNewest(t)
+	return Handle(i)
+}
+
+func (s *Store) indexNewest(t *trace) {
+	if len(t.members) > scanLimit {
+		t.linked().index.extend(uint32(len(t.members)), func(i uint32) uint64 { return mix(uint64(s.entry(t.members[i]).id)) })
+	}
+}
+
+func (s *Store) update(h Handle, r *Record) {
+	whole := merged(s.record(h), *r)
+	e := s.entries.edit(uint32(h))
+	s.pack(h, e, &whole)
+	switch {
+	case r.Origin.Block == 0:
+	case e.block == 0:
+		e.block, e.index = r.Origin.Block, r.Origin.Index
+	default:
+		rare := s.editRare(h)
+		rare.origins = s.origins.add(originLink{r.Origin.Block, r.Origin.Index, rare.origins})
+	}
+	if rare := s.rare.at(e.rare); rare.twin != 0 || rare.movedTo != 0 {
+		s.touch(s.shownIn(h))
+	}
+}
+
+func (s *Store) pack(h Handle, e *entry, r *Record) {
+	e.setMeasures(r)
+	e.labels = s.labels.intern(r.Labels)
+	scope := r.Scope
+	if scope.Run == r.Trace && scope.Run != 0 {
+		scope.Run = runIsTrace
+	}
+	e.scope = s.scopes.intern(scope)
+	if r.Cost != 0 || r.Call != 0 || r.Timing.Load != 0 {
+		rare := s.editRare(h)
+		if r.Call != 0 {
+			s.calls.note(r.Call, h)
+		}
+		rare.cost, rare.call, rare.load = r.Cost, r.Call, r.Timing.Load
+	}
+}
+
+func (s *Store) record(h Handle) Record {
+	e := s.entry(h)
+	return s.unpack(e, s.rare.at(e.rare), s.traces.at(e.trace).id)
+}
+
+func (s *Store) editRare(h Handle) *rareParts {
+	if s.entry(h).rare == 0 {
+		s.entries.edit(uint32(h)).rare, _ = s.rare.add()
+	}
+	return s.rare.edit(s.entry(h).rare)
+}
+
+// shownIn returns the trace where a record shows, or where its call is counted.
+func (s *Store) shownIn(h Handle) uint32 {
+	switch rare := s.rare.at(s.entry(h).rare); {
+	case rare.twin != 0:
+		return s.entry(rare.twin).trace
+	case rare.movedTo != 0:
+		return rare.movedTo
+	}
+	return s.entry(h).trace
+}
+
+// place says where a record's call is counted: at twin, else in the trace
+// movedTo, else where the record is.
+func (s *Store) place(h, twin Handle, movedTo uint32) {
+	if rare := s.rare.at(s.entry(h).rare); rare.twin == twin && rare.movedTo == movedTo {
+		return
+	}
+	before := s.shownIn(h)
+	delete(s.traces.at(before).linked().guests, h)
+	rare := s.editRare(h)
+	rare.twin, rare.movedTo = twin, movedTo
+	after := s.shownIn(h)
+	if twin != 0 || movedTo != 0 {
+		links := s.traces.at(after).linked()
+		if links.guests == nil {
+			links.guests = map[Handle]struct{}{}
+		}
+		links.guests[h] = struct{}{}
+	}
+	s.touch(before)
+	s.touch(after)
+	s.touch(s.entry(h).trace)
+}
+
+func appendNew[T comparable](list []T, item T) []T {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}

@@ -1,0 +1,74 @@
+package model
+
+// Totals are the sums over some spans, with each model call counted once.
+type Totals struct {
+	Input, Output         int64
+	CacheRead, CacheWrite int64
+	Reasoning             int64
+	Cost                  float64 // dollars; a floor when Unpriced is not zero
+
+	Traces, Spans, Calls        int32
+	Unpriced, Local             int32 // calls
+	Errors, Truncated, Filtered int32
+}
+
+// Tokens is input plus output.
+func (t Totals) Tokens() int64 { return t.Input + t.Output }
+
+// NewInput is the input that was neither read from nor written to a cache.
+func (t Totals) NewInput() int64 { return max(t.Input-t.CacheRead-t.CacheWrite, 0) }
+
+// Add adds other to t.
+func (t *Totals) Add(other *Totals) {
+	t.Input += other.Input
+	t.Output += other.Output
+	t.CacheRead += other.CacheRead
+	t.CacheWrite += other.CacheWrite
+	t.Reasoning += other.Reasoning
+	t.Cost += other.Cost
+	t.Traces += other.Traces
+	t.Spans += other.Spans
+	t.Calls += other.Calls
+	t.Unpriced += other.Unpriced
+	t.Local += other.Local
+	t.Errors += other.Errors
+	t.Truncated += other.Truncated
+	t.Filtered += other.Filtered
+}
+
+// AddSpan adds one span, without its descendants, to t. It leaves Traces alone.
+func (t *Totals) AddSpan(s Span) { s.snapshot.addSpan(t, s.tree, s.position) }
+
+func (v *view) addSpan(sum *Totals, t *tree, position int32) {
+	n := &t.nodes[position]
+	if !n.handle.stored() {
+		return
+	}
+	e := v.entryOf(t, position)
+	labels := v.labels.at(e.labels)
+	sum.Spans += count(!labels.Flags.Has(Synthetic))
+	sum.Errors += count(labels.Flags.Has(Failed))
+	if n.role.has(roleFinishes) {
+		sum.Truncated += count(labels.Finish == FinishLength)
+		sum.Filtered += count(labels.Finish == FinishFiltered)
+	}
+	if !n.role.has(roleCall) {
+		return
+	}
+	sum.Calls++
+	sum.Input += int64(e.usage.Input)
+	sum.Output += int64(e.usage.Output)
+	sum.CacheRead += int64(e.usage.CacheRead)
+	sum.CacheWrite += int64(e.usage.CacheWrite)
+	sum.Reasoning += int64(e.usage.Reasoning)
+	sum.Cost += n.cost
+	sum.Unpriced += count(n.role.has(roleUnpriced))
+	sum.Local += count(n.price == PriceLocal)
+}
+
+func count(yes bool) int32 {
+	if yes {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,151 @@
+package model
+
+import (
+	"iter"
+	"time"
+)
+
+// Trace is one request in a snapshot: its spans in depth-first order, with
+// siblings by start time. It may have several roots.
+type Trace struct {
+	snapshot *Snapshot
+	tree     *tree
+}
+
+// TraceKey names a trace in every snapshot of its store. The zero key is "none".
+type TraceKey uint32
+
+// Key returns the trace's lasting name.
+func (t Trace) Key() TraceKey { return TraceKey(t.tree.home) }
+
+// Snapshot returns the snapshot that the trace is part of.
+func (t Trace) Snapshot() *Snapshot { return t.snapshot }
+
+// Same reports whether other is this trace, unchanged, in any snapshot. Positions
+// in one are then valid in the other.
+func (t Trace) Same(other Trace) bool { return t.tree == other.tree }
+
+// ID is the trace's id as it was written.
+func (t Trace) ID() string { return t.snapshot.Text(t.tree.id) }
+
+// Len is the number of spans to show, placeholders and groups included.
+func (t Trace) Len() int { return len(t.tree.nodes) }
+
+// Span returns the span at a position in depth-first order.
+func (t Trace) Span(position int) Span { return Span{t.snapshot, t.tree, int32(position)} }
+
+// Root returns the first root.
+func (t Trace) Root() Span { return t.Span(0) }
+
+// Spans yields every span, depth first.
+func (t Trace) Spans() iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for position := range t.tree.nodes {
+			if !yield(t.Span(position)) {
+				return
+			}
+		}
+	}
+}
+
+// Roots yields the spans that have no parent.
+func (t Trace) Roots() iter.Seq[Span] { return t.siblings(0, t.Len()) }
+
+func (t Trace) siblings(from, to int) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		for position := from; position < to; position = int(t.tree.nodes[position].end) {
+			if !yield(t.Span(position)) {
+				return
+			}
+		}
+	}
+}
+
+// Totals sums the whole trace.
+func (t Trace) Totals() Totals { return t.tree.totals }
+
+// Start is the earliest time in the trace, in Unix nanoseconds, or 0 if it has none.
+func (t Trace) Start() int64 { return t.tree.start }
+
+// End is the latest time in the trace, in Unix nanoseconds, or 0 if it has none.
+func (t Trace) End() int64 { return t.tree.end }
+
+// Duration is the time from Start to End. With no clock times it is the root's
+// duration, or else that of its children one after another.
+func (t Trace) Duration() time.Duration {
+	if t.tree.start != 0 {
+		return time.Duration(t.tree.end - t.tree.start)
+	}
+	if own := t.Root().Duration(); own > 0 {
+		return own
+	}
+	var sum time.Duration
+	for child := range t.Root().Children() {
+		sum += child.Duration()
+	}
+	return sum
+}
+
+// Running reports whether any span has yet to end.
+func (t Trace) Running() bool { return t.tree.running }
+
+// Locate returns the position of each handle's span, or -1 where the trace has
+// none, in one pass. See Snapshot.Locate for handles that have changed meaning.
+func (t Trace) Locate(handles ...Handle) []int {
+	positions := make([]int, len(handles))
+	wanted := make(map[Handle]int, len(handles))
+	var sieve [1 << 10]uint64 // spares most nodes the map look-up
+	for _, h := range handles {
+		shown, _ := t.snapshot.resolve(h)
+		wanted[shown] = -1
+		sieve[shown>>6%1024] |= 1 << (shown % 64)
+	}
+	missing := len(wanted)
+	for position := 0; position < len(t.tree.nodes) && missing > 0; position++ {
+		if h := t.tree.nodes[position].handle; sieve[h>>6%1024]&(1<<(h%64)) != 0 {
+			if _, ok := wanted[h]; ok {
+				wanted[h] = position
+				missing--
+			}
+		}
+	}
+	for i, h := range handles {
+		shown, home := t.snapshot.resolve(h)
+		switch position := wanted[shown]; {
+		case position >= 0 && h&parentOfTag != 0:
+			positions[i] = int(t.tree.nodes[position].parent)
+		case position < 0 && h&rootOfTag != 0 && t.snapshot.treeOf(home) == t.tree:
+			positions[i] = 0
+		default:
+			positions[i] = position
+		}
+	}
+	return positions
+}
+
+// names yields the ids that the trace as a whole goes by.
+func (t Trace) names() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if !yield(t.ID()) {
+			return
+		}
+		var previous uint32
+		for span := range t.Spans() {
+			if scope := span.node().scope; scope != previous {
+				if previous = scope; !yield(span.Run()) || !yield(span.Session()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (t Trace) spanIDs() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for span := range t.Spans() {
+			if !yield(span.ID()) {
+				return
+			}
+		}
+	}
+}
