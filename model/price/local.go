@@ -15,12 +15,13 @@ import (
 // or "" when it does not.
 func whyLocal(route model.Route) string {
 	host, port := hostAndPort(route.Address)
-	routerPrefix, _, routed := strings.Cut(route.Model, "/")
+	prefix, rest, routed := cutProvider(route.Model)
 	switch {
-	case vendorOnly(route.Model), strings.HasSuffix(route.Provider, "cloud") && strings.HasPrefix(route.Provider, "ollama"),
-		host == "ollama.com":
+	case vendorOnly(route.Model), vendorOnly(rest):
 		return ""
-	case localServer(route.Provider), routed && localServer(routerPrefix):
+	case host == "ollama.com", strings.HasPrefix(route.Provider, "ollama") && strings.HasSuffix(route.Provider, "cloud"):
+		return ""
+	case localServer(route.Provider), routed && localServer(prefix):
 		return "its provider is a local server"
 	case localHost(host), slices.Contains(localPorts, port):
 		return "its address is a local server"
@@ -101,9 +102,10 @@ func asURL(address string) string {
 }
 
 // ollamaTag matches a size (8b, 1.5b, 8x7b, 270m, e4b), a quantisation or
-// "latest", but not Bedrock's ":0" or OpenRouter's ":free".
+// "latest", but not Bedrock's ":0", OpenRouter's ":free" or the model in
+// "cerebras:qwen-3-32b".
 var ollamaTag = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:.*-)?(?:(?:\d+x|e)?\d+(?:\.\d+)?[mbt]|i?q\d_\w+|b?fp?16|latest)(?:-|$)`)
+	return regexp.MustCompile(`^(?:(?:\d+x|e)?\d+(?:\.\d+)?[mbt]|latest|(?:.*-)?(?:i?q\d_\w+|b?fp?16))(?:-|$)`)
 })
 
 func hasOllamaTag(name string) bool {

@@ -39,7 +39,7 @@ func TestLocalByName(t *testing.T) {
 		"deepseek-r1:1.5b": true, "mixtral:8x7b": true, "gemma3:270m": true, "gemma3n:e4b": true, "gpt-oss:20b": true,
 		"qwen3:30b-a3b-q4_K_M": true, "deepseek-r1:latest": true, "hf.co/org/model-GGUF:Q4_K_M": true, "ollama/mistral": true,
 		"nvidia.nemotron-nano-3-30b:0": false, "qwen/qwen3-8b:free": false, "ft:davinci-002:org::8b": false,
-		"llama-3.1-8b-instant": false, "gpt-oss:120b-cloud": false,
+		"llama-3.1-8b-instant": false, "gpt-oss:120b-cloud": false, "cerebras:qwen-3-32b": false, "ollama:phi4": true,
 	} {
 		checkLocal(t, model.Route{Model: name}, want)
 	}
@@ -48,7 +48,7 @@ func TestLocalByName(t *testing.T) {
 func TestVendorOnlyModelsAreNeverLocal(t *testing.T) {
 	for name, want := range map[string]bool{
 		"gpt-4o": false, "o3": false, "openai/gpt-5-mini": false, "claude-sonnet-4-5": false, "gemini-2.5-pro": false,
-		"us.anthropic.claude-opus-5": false, "glm-4.6:cloud": false, "qwen3-coder:480b-cloud": false,
+		"us.anthropic.claude-opus-5": false, "openai:gpt-4o": false, "glm-4.6:cloud": false, "qwen3-coder:480b-cloud": false,
 		"llama3.2": true, "gemma3": true, "gpt-oss": true, "qwen3-14b-claude-distill": true,
 	} {
 		checkLocal(t, model.Route{Model: name, LocalTimings: true}, want)

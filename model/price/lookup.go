@@ -42,7 +42,7 @@ func readings(route model.Route, name string) []reading {
 	}
 	byModel := reading{list.ProviderOf(name), name}
 	var byPrefix, byRouter reading
-	if prefix, rest, routed := strings.Cut(name, "/"); routed {
+	if prefix, rest, routed := cutProvider(name); routed {
 		byPrefix = reading{providerNamed(prefix), rest}
 		byRouter = reading{list.ProviderNamed("openrouter"), name}
 	}
@@ -58,6 +58,16 @@ func readings(route model.Route, name string) []reading {
 	}
 	// The provider may be a framework, or "openai" for any compatible endpoint.
 	return []reading{{providerNamed(route.Provider), name}, {byAddress, name}, onBedrock, byPrefix, byRouter, byModel}
+}
+
+// cutProvider splits provider/model and provider:model. Whether the first part
+// is a provider is for the caller to find out.
+func cutProvider(name string) (provider, rest string, ok bool) {
+	i := strings.IndexAny(name, "/:")
+	if i < 0 {
+		return "", "", false
+	}
+	return name[:i], name[i+1:], true
 }
 
 // bedrockStyle reports whether a name starts with a region or vendor and a

@@ -97,6 +97,7 @@ func TestNames(t *testing.T) {
 		{model.Route{Model: "global.anthropic.claude-haiku-4-5-20251001-v1:0", Provider: "anthropic"}, "aws global."},
 		{model.Route{Model: "bedrock/meta.llama3-1-8b-instruct-v1:0"}, "aws meta.llama3-1-8b"},
 		{model.Route{Model: "claude-opus-4-6[1m]", Provider: "strands-agents"}, "anthropic claude-opus-4-6"},
+		{model.Route{Model: "openai:gpt-4o"}, "openai gpt-4o"},
 		{model.Route{Model: "gpt-4o-helpdesk", Provider: "openai"}, ""},
 		{model.Route{Model: "text-embedding-3-small"}, ""},
 		{model.Route{Model: "llama3.2"}, ""},
