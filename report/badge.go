@@ -1,0 +1,83 @@
+package report
+
+import "github.com/tracewalk/tracewalk/model"
+
+// Badge is a short piece of safe text with a tone.
+type Badge struct {
+	Text string
+	Tone Tone
+}
+
+// The signs of what can be wrong with a span. Each takes one cell in any terminal.
+const (
+	SignError     = "✗"
+	SignTruncated = "✂"
+	SignFiltered  = "⊘"
+	SignLoop      = "↻"
+	SignTripped   = "⚑"
+	SignNoUsage   = "∅"
+	SignCycle     = "∞"
+	SignHealthy   = "✓"
+	SignRunning   = "●"
+	SignNote      = "·"
+)
+
+const badgeWordWidth = 24
+
+// SpanBadges says what a span records about its own outcome, worst first:
+// "✗ timeout", "✂ length", "tool_calls".
+func SpanBadges(span model.Span) []Badge {
+	var badges []Badge
+	if span.Failed() {
+		badges = append(badges, signed(SignError, span.ErrorType(), "error", Error))
+	}
+	if finish := FinishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > model.FinishError) {
+		badges = append(badges, finish)
+	}
+	if span.Tripped() {
+		badges = append(badges, Badge{SignTripped + " tripped", Warning})
+	}
+	if span.CycleCut() {
+		badges = append(badges, Badge{SignCycle + " cycle cut", Warning})
+	}
+	if span.Running() {
+		badges = append(badges, Badge{SignRunning + " running", Accent})
+	}
+	return badges
+}
+
+// FinishBadge says why a model stopped, in its provider's word. Its text is "" if unknown.
+func FinishBadge(span model.Span) Badge {
+	word := span.FinishWord()
+	switch span.Finish() {
+	case model.FinishLength:
+		return signed(SignTruncated, word, "length", Warning)
+	case model.FinishFiltered:
+		return signed(SignFiltered, word, "filtered", Warning)
+	case model.FinishError:
+		return signed(SignError, word, "error", Error)
+	default:
+		return Badge{Clip(word, badgeWordWidth), Muted}
+	}
+}
+
+func signed(sign, word, otherwise string, tone Tone) Badge {
+	if word == "" {
+		word = otherwise
+	}
+	return Badge{sign + " " + Clip(word, badgeWordWidth), tone}
+}
+
+// TotalsBadges counts the errors, cut-off and filtered answers in some totals: "✗1", "✂1".
+func TotalsBadges(t model.Totals) []Badge {
+	badges := counted(nil, SignError, int(t.Errors), Error)
+	badges = counted(badges, SignTruncated, int(t.Truncated), Warning)
+	return counted(badges, SignFiltered, int(t.Filtered), Warning)
+}
+
+func counted(badges []Badge, sign string, n int, tone Tone) []Badge {
+	if n <= 0 {
+		return badges
+	}
+	return append(badges, Badge{sign + Tokens(n), tone})
+}

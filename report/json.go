@@ -1,0 +1,148 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// TotalsJSON is model.Totals as every command prints it. Embed it to add keys.
+type TotalsJSON struct {
+	Traces           int32   `json:"traces"`
+	Spans            int32   `json:"spans"`
+	ModelCalls       int32   `json:"model_calls"`
+	InputTokens      int64   `json:"input_tokens"`
+	OutputTokens     int64   `json:"output_tokens"`
+	CacheReadTokens  int64   `json:"cache_read_tokens"`
+	CacheWriteTokens int64   `json:"cache_write_tokens"`
+	ReasoningTokens  int64   `json:"reasoning_tokens"`
+	Cost             float64 `json:"cost"`
+	UnpricedCalls    int32   `json:"unpriced_calls"`
+	LocalCalls       int32   `json:"local_calls"`
+	Errors           int32   `json:"errors"`
+	Truncated        int32   `json:"truncated"`
+	Filtered         int32   `json:"filtered"`
+}
+
+// NewTotalsJSON returns the JSON shape of t.
+func NewTotalsJSON(t model.Totals) TotalsJSON {
+	return TotalsJSON{
+		Traces: t.Traces, Spans: t.Spans, ModelCalls: t.Calls,
+		InputTokens: t.Input, OutputTokens: t.Output,
+		CacheReadTokens: t.CacheRead, CacheWriteTokens: t.CacheWrite, ReasoningTokens: t.Reasoning,
+		Cost: t.Cost, UnpricedCalls: t.Unpriced, LocalCalls: t.Local,
+		Errors: t.Errors, Truncated: t.Truncated, Filtered: t.Filtered,
+	}
+}
+
+// SpanJSON is one span, without those below it, as every command prints it. It
+// holds only what is safe to pass on. Embed it to add keys.
+type SpanJSON struct {
+	ID           string   `json:"id"`
+	ParentID     *string  `json:"parent_id"`
+	Depth        int      `json:"depth"`
+	Name         string   `json:"name"`
+	Kind         string   `json:"kind"`
+	Model        *string  `json:"model"`
+	InputTokens  uint32   `json:"input_tokens"`
+	OutputTokens uint32   `json:"output_tokens"`
+	Cost         *float64 `json:"cost"` // null when unpriced
+	Finish       *string  `json:"finish"`
+	ErrorType    *string  `json:"error_type"`
+
+	CacheReadTokens  uint32  `json:"cache_read_tokens,omitempty"`
+	CacheWriteTokens uint32  `json:"cache_write_tokens,omitempty"`
+	ReasoningTokens  uint32  `json:"reasoning_tokens,omitempty"`
+	PriceSource      string  `json:"price_source,omitempty"`
+	Agent            string  `json:"agent,omitempty"`
+	Tool             string  `json:"tool,omitempty"`
+	Start            string  `json:"start,omitempty"`
+	DurationMS       float64 `json:"duration_ms,omitempty"`
+	Failed           bool    `json:"failed,omitempty"`
+	Running          bool    `json:"running,omitempty"`
+	Placeholder      bool    `json:"placeholder,omitempty"` // not in the input, and not counted
+	Inferred         bool    `json:"inferred,omitempty"`
+}
+
+// NewSpanJSON returns the JSON shape of span.
+func NewSpanJSON(span model.Span) SpanJSON {
+	usage := span.Usage()
+	shape := SpanJSON{
+		ID: span.ID(), ParentID: orNull(span.ParentID()), Depth: span.Depth(),
+		Name: span.Name(), Kind: span.Kind().String(), Model: orNull(span.Model()),
+		InputTokens: usage.Input, OutputTokens: usage.Output,
+		Finish: orNull(span.Finish().String()), ErrorType: orNull(span.ErrorType()),
+		CacheReadTokens: usage.CacheRead, CacheWriteTokens: usage.CacheWrite, ReasoningTokens: usage.Reasoning,
+		Agent: span.Agent(), Tool: span.Tool(),
+		Start: MachineTime(span.Start()), DurationMS: Milliseconds(span.Duration()),
+		Failed: span.Failed(), Running: span.Running(), Placeholder: !span.IsRecorded(), Inferred: span.Inferred(),
+	}
+	if shape.Failed && shape.ErrorType == nil {
+		shape.ErrorType = new("error")
+	}
+	if !span.Unpriced() {
+		shape.Cost = new(span.Cost())
+	}
+	if span.IsCall() {
+		shape.PriceSource = span.PriceSource().String()
+	}
+	return shape
+}
+
+func orNull(text string) *string {
+	if text == "" {
+		return nil
+	}
+	return new(text)
+}
+
+// MachineTime writes Unix nanoseconds for JSON and CSV: RFC 3339 with the local offset, or "" for 0.
+func MachineTime(at int64) string { return local(at, time.RFC3339Nano) }
+
+// Milliseconds is a duration as JSON and CSV give it.
+func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// WriteJSON writes value as an indented document.
+func WriteJSON(w io.Writer, value any) error { return writeJSON(w, value, "  ") }
+
+// WriteJSONLine writes value on one line, in one Write.
+func WriteJSONLine(w io.Writer, value any) error { return writeJSON(w, value, "") }
+
+func writeJSON(w io.Writer, value any, indent string) error {
+	encoder := newJSONEncoder(w)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
+}
+
+func newJSONEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(terminalSafeJSON{w})
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// terminalSafeJSON escapes what JSON allows in a string but a terminal would obey.
+// Each Write must hold whole characters.
+type terminalSafeJSON struct{ w io.Writer }
+
+func (t terminalSafeJSON) Write(data []byte) (int, error) {
+	needsEscape := func(r rune) bool { return r > '~' && steersTerminal(r) }
+	safe := data
+	if bytes.ContainsFunc(data, needsEscape) {
+		safe = nil
+		for _, r := range string(data) {
+			if needsEscape(r) {
+				safe = fmt.Appendf(safe, `\u%04x`, r)
+			} else {
+				safe = append(safe, string(r)...)
+			}
+		}
+	}
+	if _, err := t.w.Write(safe); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}

@@ -1,0 +1,149 @@
+package report
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Dollars writes an amount for a row: "$12.34", "$0.0182", "$0.000024".
+func Dollars(amount float64) string {
+	if math.Abs(amount) >= 0.99995 {
+		return dollars(amount, 2)
+	}
+	return dollars(amount, 4)
+}
+
+// ExactDollars writes a total with enough digits to check it: "$0.018150".
+func ExactDollars(amount float64) string {
+	if math.Abs(amount) >= 100 {
+		return dollars(amount, 2)
+	}
+	return dollars(amount, 6)
+}
+
+// dollars adds decimals to a tiny amount, so that two of its digits show.
+func dollars(amount float64, decimals int) string {
+	const most = 10
+	switch {
+	case amount == 0:
+		return "$0"
+	case amount < 0:
+		return "-" + dollars(-amount, decimals)
+	}
+	return "$" + Decimal(amount, min(max(decimals, 1-int(math.Floor(math.Log10(amount)))), most))
+}
+
+// Cost writes what some calls cost: "$0.0182", "≥$0.0182" if some are unpriced,
+// "$?" if all are, "local", or "" if there are no calls.
+func Cost(t model.Totals) string { return cost(t, Dollars) }
+
+// ExactCost is Cost with the digits of ExactDollars.
+func ExactCost(t model.Totals) string { return cost(t, ExactDollars) }
+
+func cost(t model.Totals, write func(float64) string) string {
+	switch {
+	case t.Calls == 0:
+		return ""
+	case t.Unpriced > 0 && t.Cost == 0 && t.Local == 0:
+		return "$?"
+	case t.Unpriced > 0:
+		return "≥" + write(t.Cost)
+	case t.Cost == 0 && t.Local > 0:
+		return "local"
+	}
+	return write(t.Cost)
+}
+
+// SpanCost writes the cost of a span and all below it, with "Σ" before a sum.
+func SpanCost(span model.Span) string {
+	totals := span.Totals()
+	text := Cost(totals)
+	if strings.HasPrefix(text, "$") && (totals.Calls > 1 || !span.IsCall()) {
+		return "Σ" + text
+	}
+	return text
+}
+
+// Working shows how a call's cost was reached, or why it has none:
+// "1,500 in × $3.00 + 400 out × $15.00 per million = $0.0105". It is "" for other spans.
+func Working(span model.Span) string {
+	switch {
+	case span.IsRepeat():
+		return "counted at another span with the same call"
+	case span.IsWrapper():
+		return "repeats the calls below it, which are counted instead"
+	case !span.IsCall():
+		return ""
+	case span.Unpriced():
+		return "$?"
+	}
+	working := span.Working()
+	var terms []string
+	for _, term := range working.Terms {
+		terms = append(terms, Count(term.Tokens)+" "+term.Label+" × "+rate(term.PerMillion))
+	}
+	switch {
+	case working.Source == model.PriceLocal:
+		return "local"
+	case working.Dollars == 0 && span.Usage().Tokens() == 0:
+		return "no tokens recorded"
+	case len(terms) == 0:
+		return Dollars(working.Dollars)
+	}
+	text := strings.Join(terms, " + ") + " per million"
+	if working.Fee > 0 {
+		text += " + " + Dollars(working.Fee) + " a request"
+	}
+	return text + " = " + Dollars(working.Dollars)
+}
+
+// rate writes dollars per million tokens with every digit that it has, and at least two.
+func rate(perMillion float64) string {
+	text := strconv.FormatFloat(perMillion, 'f', 6, 64)
+	return "$" + text[:len(text)-4] + strings.TrimRight(text[len(text)-4:], "0")
+}
+
+// PriceOrigin says where a call's price came from, or for an unpriced call, how to
+// give it one. It is "" for other spans.
+func PriceOrigin(span model.Span) string {
+	if !span.IsCall() {
+		return ""
+	}
+	if span.Unpriced() {
+		return "no price for " + cmp.Or(Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model())
+	}
+	working := span.Working()
+	basis := Line(working.Basis)
+	switch working.Source {
+	case model.PriceUser:
+		return joinPresent(": ", "your price", basis)
+	case model.PriceReported:
+		return "as recorded in the trace"
+	case model.PriceLocal:
+		return joinPresent(": ", "no charge", basis)
+	case model.PriceList:
+		return joinPresent(" of ", "list price", basis)
+	default:
+		return ""
+	}
+}
+
+// PriceFlag is the flag that would price a model's calls, quoted for a shell.
+func PriceFlag(name string) string {
+	if name == "" {
+		return "--price IN/OUT"
+	}
+	return "--price " + shellWord(name+"=IN/OUT")
+}
+
+// shellWord quotes text from a trace that the user may paste into a shell.
+func shellWord(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_-.:/=@", r) }) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(Line(text), "'", `'\''`) + "'"
+}

@@ -1,0 +1,122 @@
+package report
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Integer is any count.
+type Integer interface {
+	~int | ~int32 | ~int64 | ~uint32
+}
+
+// Count writes a whole number in full: "1,500".
+func Count[N Integer](n N) string { return grouped(strconv.FormatInt(int64(n), 10)) }
+
+// Plural writes a count with its noun: "1 call", "1,200 calls".
+func Plural[N Integer](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return Count(n) + " " + noun + "s"
+}
+
+// Decimal writes a number with a fixed count of decimals, and commas between thousands.
+func Decimal(value float64, decimals int) string {
+	// Halves round up, as on paper, although binary holds 0.01815 as a little less.
+	return grouped(strconv.FormatFloat(value*(1+1e-14), 'f', decimals, 64))
+}
+
+func grouped(number string) string {
+	end := strings.IndexByte(number, '.')
+	if end < 0 {
+		end = len(number)
+	}
+	for end -= 3; end > 0 && number[end-1] != '-'; end -= 3 {
+		number = number[:end] + "," + number[end:]
+	}
+	return number
+}
+
+// Tokens writes a count in at most four cells: "610", "3.0k", "135k", "1.2M".
+func Tokens[N Integer](n N) string {
+	value := float64(n)
+	if math.Abs(value) < 1000 {
+		return strconv.Itoa(int(n))
+	}
+	const units = "kMBT"
+	unit := 0
+	for value /= 1000; math.Abs(value) >= 999.5 && unit < len(units)-1; unit++ {
+		value /= 1000
+	}
+	if math.Abs(value) < 9.95 {
+		return Decimal(value, 1) + units[unit:unit+1]
+	}
+	return Decimal(value, 0) + units[unit:unit+1]
+}
+
+// Flow writes input and output tokens as "3.0k→610", or "" if there are none.
+func Flow(t model.Totals) string {
+	if t.Tokens() == 0 {
+		return ""
+	}
+	return Tokens(t.Input) + "→" + Tokens(t.Output)
+}
+
+// InputParts writes input tokens with their parts: "135k in (12k new + 123k cached)".
+// Each count is written by number, such as Tokens[int64] or Count[int64].
+func InputParts(t model.Totals, number func(int64) string) string {
+	text := number(t.Input) + " in"
+	if t.CacheRead+t.CacheWrite == 0 {
+		return text
+	}
+	text += " (" + number(t.NewInput()) + " new"
+	if t.CacheRead > 0 {
+		text += " + " + number(t.CacheRead) + " cached"
+	}
+	if t.CacheWrite > 0 {
+		text += " + " + number(t.CacheWrite) + " written to cache"
+	}
+	return text + ")"
+}
+
+// OutputParts writes output tokens with their part: "2.1k out (1.5k reasoning)".
+func OutputParts(t model.Totals, number func(int64) string) string {
+	if t.Reasoning == 0 {
+		return number(t.Output) + " out"
+	}
+	return number(t.Output) + " out (" + number(t.Reasoning) + " reasoning)"
+}
+
+// TokenParts writes input and output in full, with their parts: "3,000 in, 610 out".
+func TokenParts(t model.Totals) string {
+	return InputParts(t, Count[int64]) + ", " + OutputParts(t, Count[int64])
+}
+
+// Percent writes a share, where 1 is the whole: "73%", "4.5%", "<0.1%". Only none
+// is "0%", and only all is "100%".
+func Percent(share float64) string {
+	switch percent := share * 100; {
+	case math.IsNaN(percent), math.IsInf(percent, 0):
+		return ""
+	case percent == 0:
+		return "0%"
+	case percent > 0 && percent < 0.05:
+		return "<0.1%"
+	case percent >= 99.5 && percent < 100-1e-7:
+		return ">99%"
+	case math.Abs(percent) < 9.95:
+		return Decimal(percent, 1) + "%"
+	default:
+		return Decimal(percent, 0) + "%"
+	}
+}
+
+// Own returns the totals of one span, without those below it.
+func Own(span model.Span) (own model.Totals) {
+	own.AddSpan(span)
+	return own
+}

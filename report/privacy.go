@@ -1,0 +1,63 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Privacy decides which values show and which are passed on. The zero value is the safe default.
+type Privacy struct {
+	Content bool     // lets everything through
+	Keep    []string // keys to let through, each with what is nested under it
+}
+
+// Keeps reports whether the user let this key through: "prompt" keeps "prompt",
+// "attributes.prompt" and "prompt.0.text", but not "other.prompt".
+func (p Privacy) Keeps(key string) bool {
+	return p.Content || slices.ContainsFunc(p.Keep, func(kept string) bool {
+		return isUnder(key, kept) || isUnder(strings.TrimPrefix(key, "attributes."), kept)
+	})
+}
+
+func isUnder(key, parent string) bool {
+	return len(key) >= len(parent) && strings.EqualFold(key[:len(parent)], parent) &&
+		(len(key) == len(parent) || key[len(parent)] == '.')
+}
+
+// Shown returns a value as it appears on screen and in plain text, or false if it
+// is hidden. The value has yet to go through Line or Lines.
+func (p Privacy) Shown(a model.Attribute) (string, bool) { return p.allow(a, true) }
+
+// PassedOn returns a value as it appears in JSON, CSV, Markdown, the clipboard and
+// recordings, or false if it is left out.
+func (p Privacy) PassedOn(a model.Attribute) (string, bool) { return p.allow(a, false) }
+
+func (p Privacy) allow(a model.Attribute, onScreen bool) (string, bool) {
+	if p.Keeps(a.Key) {
+		return a.Value, true
+	}
+	switch class := a.Class(); {
+	case class == field.UserID:
+		return field.Mask(a.Value), true
+	case class == field.Safe, class == field.Other && onScreen:
+		return a.Value, true
+	}
+	return "", false
+}
+
+// User returns a span's user id, masked unless the user let it through.
+func (p Privacy) User(id string) string {
+	if p.Content || slices.ContainsFunc(p.Keep, func(key string) bool { return field.Lookup(key).Meaning == field.User }) {
+		return id
+	}
+	return field.Mask(id)
+}
+
+// Label is how a span is named on screen and in plain text: its name, then its title.
+// Whatever is passed on uses the name alone.
+func Label(span model.Span, width int) string {
+	return Truncate(joinPresent("  ", Clip(span.Name(), width), Clip(span.Title(), width)), width)
+}

@@ -1,0 +1,168 @@
+package report
+
+import (
+	"bufio"
+	"encoding/csv"
+	"io"
+	"strings"
+)
+
+// Table is rows of text, to be written aligned, as CSV or as Markdown. Cells may
+// hold raw text from a trace: each form escapes them.
+type Table struct {
+	Columns []Column
+	Rows    [][]Cell
+}
+
+// Column is the heading and layout of a table's column.
+type Column struct {
+	Title string
+	Right bool // aligned to the right, as numbers are
+	// Shrinks lets the column be cut short where plain text would be too wide.
+	Shrinks bool
+}
+
+// Cell is one value in a table.
+type Cell struct {
+	Text string
+	Tone Tone
+}
+
+const (
+	columnGap      = "  "
+	narrowestCut   = 16
+	widestTextCell = 200
+)
+
+// Add appends a row of plain cells.
+func (t *Table) Add(texts ...string) { t.AddToned(Plain, texts...) }
+
+// AddToned appends a row whose cells share a tone.
+func (t *Table) AddToned(tone Tone, texts ...string) {
+	row := make([]Cell, len(texts))
+	for i, text := range texts {
+		row[i] = Cell{text, tone}
+	}
+	t.Rows = append(t.Rows, row)
+}
+
+// Write writes the table as CSV, as Markdown, or else as aligned text.
+func (t *Table) Write(w io.Writer, form Form, style Style) error {
+	if form == CSV {
+		return t.writeCSV(w)
+	}
+	var lines []string
+	if form == Markdown {
+		lines = t.markdownLines()
+	} else {
+		lines = t.Lines(style)
+	}
+	out := bufio.NewWriter(w)
+	for _, line := range lines {
+		_, _ = out.WriteString(line + "\n") // Flush reports the error
+	}
+	return out.Flush()
+}
+
+// Lines returns the table as aligned text, heading first. Columns with no values are left out.
+func (t *Table) Lines(style Style) []string {
+	widths := t.widths(style.Width)
+	lines := make([]string, 0, len(t.Rows)+1)
+	for _, row := range t.withHeading() {
+		var line strings.Builder
+		owed := 0 // spaces are written only once text follows them
+		for i, cell := range row {
+			if widths[i] == 0 {
+				continue
+			}
+			text := Clip(cell.Text, widths[i])
+			before, after := 0, widths[i]-Width(text)
+			if t.Columns[i].Right {
+				before, after = after, before
+			}
+			if owed += before; text != "" {
+				line.WriteString(spaces(owed) + style.Paint(cell.Tone, text))
+				owed = 0
+			}
+			owed += after + len(columnGap)
+		}
+		lines = append(lines, line.String())
+	}
+	return lines
+}
+
+func (t *Table) withHeading() [][]Cell {
+	heading := make([]Cell, len(t.Columns))
+	for i, column := range t.Columns {
+		heading[i] = Cell{column.Title, Muted}
+	}
+	return append([][]Cell{heading}, t.Rows...)
+}
+
+// widths returns the cells that each column takes in a line of at most limit.
+func (t *Table) widths(limit int) []int {
+	widths, total := make([]int, len(t.Columns)), -len(columnGap)
+	for _, row := range t.Rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], Width(Clip(cell.Text, widestTextCell)))
+		}
+	}
+	for i, column := range t.Columns {
+		if widths[i] > 0 || len(t.Rows) == 0 {
+			widths[i] = max(widths[i], Width(Line(column.Title)))
+			total += widths[i] + len(columnGap)
+		}
+	}
+	for ; limit > 0 && total > limit; total-- {
+		widest := -1
+		for i, column := range t.Columns {
+			if column.Shrinks && widths[i] > narrowestCut && (widest < 0 || widths[i] > widths[widest]) {
+				widest = i
+			}
+		}
+		if widest < 0 {
+			break
+		}
+		widths[widest]--
+	}
+	return widths
+}
+
+func (t *Table) writeCSV(w io.Writer) error {
+	out := csv.NewWriter(w)
+	for _, row := range t.withHeading() {
+		record := make([]string, len(t.Columns))
+		for i, cell := range row {
+			record[i] = CSVCell(cell.Text)
+		}
+		if err := out.Write(record); err != nil {
+			return err
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func (t *Table) markdownLines() []string {
+	lines := make([]string, 0, len(t.Rows)+2)
+	cells := make([]string, len(t.Columns))
+	addLine := func() { lines = append(lines, "| "+strings.Join(cells, " | ")+" |") }
+	for number, row := range t.withHeading() {
+		clear(cells)
+		for i, cell := range row {
+			if cells[i] = MarkdownText(strings.TrimSpace(cell.Text)); cell.Tone == Strong && cells[i] != "" {
+				cells[i] = "**" + cells[i] + "**"
+			}
+		}
+		if addLine(); number > 0 {
+			continue
+		}
+		for i, column := range t.Columns {
+			if cells[i] = "---"; column.Right {
+				cells[i] = "--:"
+			}
+		}
+		addLine()
+	}
+	return lines
+}

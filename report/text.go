@@ -1,0 +1,118 @@
+package report
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Line makes text from a trace safe to show on one line. Control characters,
+// direction overrides and invalid UTF-8 become visible signs.
+func Line(text string) string {
+	if isPlain(text) {
+		return text
+	}
+	return strings.Map(visible, text)
+}
+
+// Lines is Line for text that keeps its line breaks. A tab becomes four spaces.
+func Lines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Line(strings.ReplaceAll(strings.TrimRight(line, "\r"), "\t", "    "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func visible(r rune) rune {
+	const controlPictures = '␀'
+	switch {
+	case r == '\t':
+		return ' '
+	case r == '\n', r == '\u2028', r == '\u2029':
+		return '↵'
+	case r < ' ':
+		return controlPictures + r
+	case steersTerminal(r):
+		return utf8.RuneError
+	}
+	return r
+}
+
+func steersTerminal(r rune) bool {
+	return unicode.IsControl(r) || r >= '\u061c' && r <= '\u2069' && unicode.Is(unicode.Bidi_Control, r)
+}
+
+// isPlain reports whether text is printable ASCII, one cell to the byte.
+func isPlain(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
+}
+
+// Width is the number of terminal cells that text takes, styling aside.
+func Width(text string) int { return ansi.StringWidth(text) }
+
+// Truncate cuts text that is already safe to at most width cells, ending it with "…".
+func Truncate(text string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	if len(text) <= width {
+		return text
+	}
+	return ansi.Truncate(text, width, "…")
+}
+
+// Clip is Line, then Truncate. It takes no longer for a value of megabytes.
+func Clip(text string, width int) string {
+	const bytesPerCell = 32 // more than the longest emoji takes
+	if limit := (max(width, 0) + 1) * bytesPerCell; len(text) > limit {
+		text = text[:limit] + "…"
+	}
+	return Truncate(Line(text), width)
+}
+
+// Pad truncates safe text, or fills it with spaces on the right, to exactly width cells.
+func Pad(text string, width int) string {
+	text, room := fit(text, width)
+	return text + spaces(room)
+}
+
+// PadLeft is Pad for text that is aligned to the right.
+func PadLeft(text string, width int) string {
+	text, room := fit(text, width)
+	return spaces(room) + text
+}
+
+func fit(text string, width int) (fitted string, room int) {
+	if room = width - Width(text); room >= 0 {
+		return text, room
+	}
+	text = Truncate(text, width)
+	return text, width - Width(text)
+}
+
+// Wrap breaks safe text into lines of at most width cells, between words where it can.
+func Wrap(text string, width int) []string {
+	return strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")
+}
+
+func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+
+// joinPresent joins the parts that are not empty.
+func joinPresent(separator string, parts ...string) string {
+	var joined string
+	for _, part := range parts {
+		if joined != "" && part != "" {
+			joined += separator
+		}
+		joined += part
+	}
+	return joined
+}

@@ -1,0 +1,61 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"time"
+)
+
+// Duration writes a length of time in at most six cells: "410ms", "4.21s",
+// "2m05s", "3h20m". Zero, which means unknown, is "".
+func Duration(d time.Duration) string {
+	const day = 24 * time.Hour
+	switch {
+	case d == 0:
+		return ""
+	case d < 0:
+		return "-" + Duration(d.Abs())
+	case d < time.Microsecond:
+		return "<1µs"
+	case d.Round(time.Microsecond) < time.Millisecond:
+		return strconv.Itoa(int(d.Round(time.Microsecond).Microseconds())) + "µs"
+	case d.Round(time.Millisecond) < time.Second:
+		return strconv.Itoa(int(d.Round(time.Millisecond).Milliseconds())) + "ms"
+	case d.Round(10*time.Millisecond) < 10*time.Second:
+		return Decimal(d.Seconds(), 2) + "s"
+	case d.Round(100*time.Millisecond) < time.Minute:
+		return Decimal(d.Seconds(), 1) + "s"
+	case d.Round(time.Second) < time.Hour:
+		return twoUnits(d, time.Minute, time.Second, "%dm%02ds")
+	case d.Round(time.Minute) < 2*day:
+		return twoUnits(d, time.Hour, time.Minute, "%dh%02dm")
+	case d.Round(time.Hour) < 100*day:
+		return twoUnits(d, day, time.Hour, "%dd%02dh")
+	}
+	return strconv.Itoa(int(d/day)) + "d"
+}
+
+func twoUnits(d, large, small time.Duration, format string) string {
+	d = d.Round(small)
+	return fmt.Sprintf(format, int64(d/large), int64(d%large/small))
+}
+
+// Stamp writes Unix nanoseconds as a local time with its zone:
+// "2026-10-05 14:03:22 CEST". Like the others here, it writes 0 as "".
+func Stamp(at int64) string { return local(at, "2006-01-02 15:04:05 MST") }
+
+// Clock writes the local time of day: "14:03:22". Name the Zone somewhere near it.
+func Clock(at int64) string { return local(at, time.TimeOnly) }
+
+// DayAndClock writes a local time for a list: "Oct 05 14:03:22". Name the Zone somewhere near it.
+func DayAndClock(at int64) string { return local(at, "Jan 02 15:04:05") }
+
+// Zone names the local time zone at that moment: "CEST".
+func Zone(at int64) string { return local(at, "MST") }
+
+func local(at int64, layout string) string {
+	if at == 0 {
+		return ""
+	}
+	return time.Unix(0, at).Format(layout)
+}
