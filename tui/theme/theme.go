@@ -9,6 +9,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report"
 )
 
 // Style paints one line of text. The zero Style leaves it as it is. It is an
@@ -119,3 +120,20 @@ func (t *Theme) DimKind(kind model.Kind) Style { return t.dimKinds[kind] }
 
 // Series is the colour of the ith of several things that are compared, such as agents.
 func (t *Theme) Series(i int) Style { return t.series[i%len(t.series)] }
+
+// Tone is the style for a tone of the report package.
+func (t *Theme) Tone(tone report.Tone) Style {
+	return [...]Style{
+		report.Plain: t.Text, report.Muted: t.Muted, report.Strong: t.Strong, report.Accent: t.Accent,
+		report.Good: t.Good, report.Warning: t.Warning, report.Error: t.Error,
+	}[tone]
+}
+
+// Badges paints badges in a row.
+func (t *Theme) Badges(badges []report.Badge) string {
+	painted := make([]string, len(badges))
+	for i, badge := range badges {
+		painted[i] = t.Tone(badge.Tone).Render(badge.Text)
+	}
+	return strings.Join(painted, " ")
+}

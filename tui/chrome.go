@@ -1,0 +1,150 @@
+package tui
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"charm.land/bubbles/v2/key"
+
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/tui/keys"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const (
+	brand         = " tracewalk  "
+	progressWidth = 10
+	// Below these widths the header drops the brand, then the names of closed tabs.
+	brandFrom, tabNamesFrom = 72, 48
+)
+
+// screen draws the header, the open view and the footer.
+func (a *app) screen() string {
+	if a.env.Width <= 0 {
+		return ""
+	}
+	lines := append([]string{a.header()}, view.Fill(a.current().Render(), a.env.Height)...)
+	lines = view.Fill(append(lines, a.footer()), a.height)
+	for i, line := range lines {
+		lines[i] = report.Truncate(line, a.env.Width)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// headerParts is the brand, then a label for each tab.
+func (a *app) headerParts() []string {
+	t := a.env.Theme
+	parts := []string{" "}
+	if a.env.Width >= brandFrom {
+		parts[0] = t.Accent.Bold().Render(brand)
+	}
+	for i, tab := range a.tabs {
+		number := fmt.Sprint(i + 1)
+		switch {
+		case Tab(i+1) == a.open:
+			parts = append(parts, t.Tab.Render("["+number+" "+tab.name+"]"))
+		case a.env.Width >= tabNamesFrom:
+			parts = append(parts, " "+t.Muted.Render(number)+" "+tab.name+" ")
+		default:
+			parts = append(parts, " "+t.Muted.Render(number)+" ")
+		}
+	}
+	return parts
+}
+
+// tabAt is the tab whose label is at column x, or 0.
+func (a *app) tabAt(x int) Tab {
+	for i, part := range a.headerParts() {
+		if x -= report.Width(part); x < 0 {
+			return Tab(i)
+		}
+	}
+	return 0
+}
+
+func (a *app) header() string {
+	left := strings.Join(a.headerParts(), "")
+	room := a.env.Width - report.Width(left) - 2
+	right := strings.Join(a.states(), "  ")
+	const shortestName = 8
+	if spare := room - report.Width(right) - 2; spare >= shortestName {
+		right = strings.TrimSuffix(a.env.Theme.Muted.Render(a.inputNames(spare))+"  "+right, "  ")
+	}
+	return left + " " + report.PadLeft(right, room)
+}
+
+func (a *app) inputNames(width int) string {
+	if len(a.env.Inputs) == 0 {
+		return ""
+	}
+	names := make([]string, min(len(a.env.Inputs), width))
+	for i := range names {
+		names[i] = report.Line(filepath.Base(a.env.Inputs[i]))
+	}
+	if all := strings.Join(names, ", "); len(names) == 1 || report.Width(all) <= width {
+		return report.Truncate(all, width)
+	}
+	more := " +" + report.Count(len(a.env.Inputs)-1)
+	return report.Truncate(names[0], width-len(more)) + more
+}
+
+// states says what the inputs are doing, and what needs a look.
+func (a *app) states() (states []string) {
+	t, status := a.env.Theme, &a.env.Status
+	if status.Skipped > 0 {
+		states = append(states, t.Warning.Render("! "+report.Tokens(status.Skipped)+" skipped"))
+	} else if len(status.Problems) > 0 {
+		states = append(states, t.Warning.Render("! "+report.Plural(len(status.Problems), "warning")))
+	}
+	if a.alerts.count > 0 {
+		states = append(states, t.Error.Render("! "+report.Plural(a.alerts.count, "alert")))
+	}
+	switch {
+	case a.updates == nil && !status.Loaded:
+	case len(status.WaitingFor) > 0 && status.Loaded:
+		states = append(states, t.Warning.Render("○ waiting"))
+	case !status.Loaded && status.Total > 0:
+		share := min(float64(status.Read)/float64(status.Total), 1)
+		done := int(share * progressWidth)
+		bar := t.Accent.Render(strings.Repeat("━", done)) + t.Faint.Render(strings.Repeat("─", progressWidth-done))
+		states = append(states, bar+" "+report.PadLeft(report.Percent(share), len("<0.1%")))
+	case !status.Loaded:
+		states = append(states, t.Accent.Render("◌ loading"))
+	case len(status.Listening) > 0:
+		states = append(states, t.Good.Render("● listening"))
+	case status.Following:
+		states = append(states, t.Good.Render("● following"))
+	}
+	return states
+}
+
+func (a *app) footer() string {
+	t := a.env.Theme
+	switch {
+	case a.message != "":
+		return " " + t.Accent.Render(report.Clip(a.message, a.env.Width))
+	case a.alerts.showing:
+		text := " ! " + report.Clip(a.alerts.newest().text, a.env.Width)
+		return t.Banner.Render(view.Spread(text, "esc ", a.env.Width))
+	}
+	return a.hints(a.current().Hints())
+}
+
+// hints draws as many of a view's keys as fit, and always the key for help.
+func (a *app) hints(bindings []key.Binding) string {
+	t := a.env.Theme
+	var line string
+	draw := func(b key.Binding) string { return t.Accent.Render(b.Help().Key) + " " + t.Muted.Render(b.Help().Desc) }
+	dot, help := t.Faint.Render(" · "), draw(keys.Help)
+	room := a.env.Width - 2 - report.Width(help)
+	for _, binding := range slices.Concat(bindings, []key.Binding{keys.Hint(keys.Quit, "quit")}) {
+		hint := draw(binding) + dot
+		if room -= report.Width(hint); room < 0 {
+			break
+		}
+		line += hint
+	}
+	return " " + line + help
+}

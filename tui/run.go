@@ -1,0 +1,83 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/colorprofile"
+
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+// Options say what the explorer opens, and how.
+type Options struct {
+	// Updates brings the data. The explorer takes the next when it has drawn the last.
+	Updates <-chan Update
+	Inputs  []string // their names, for the header
+	Tab     Tab      // the view to start in; by default the data decides
+	Content bool     // show content and user ids from the start
+	NoColor bool
+}
+
+// Update is the state of the inputs after more has been read.
+type Update struct {
+	view.Status
+	Alerts []string // raised since the last Update
+	Err    error    // ends the explorer, and is returned by Run
+}
+
+// Run shows the explorer until the user quits or ctx ends. It leaves the terminal
+// as it found it, also after a panic.
+func Run(ctx context.Context, options Options) error {
+	settings := []tea.ProgramOption{tea.WithContext(ctx)}
+	if options.NoColor {
+		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
+	}
+	a := newApp(options)
+	_, err := tea.NewProgram(a, settings...).Run()
+	if err != nil && !errors.Is(err, tea.ErrInterrupted) && !errors.Is(err, context.Canceled) {
+		return fmt.Errorf("explorer: %w", err)
+	}
+	return a.err
+}
+
+func (a *app) listen() {
+	updates := a.updates
+	if updates == nil {
+		return
+	}
+	a.do(func() tea.Msg {
+		if update, ok := <-updates; ok {
+			return update
+		}
+		return nil
+	})
+}
+
+func (a *app) receive(update Update) {
+	if update.Err != nil {
+		a.err = update.Err
+		a.do(tea.Quit)
+		return
+	}
+	a.listen()
+	if update.Snapshot == nil {
+		update.Snapshot = a.env.Snapshot
+	}
+	if update.Inputs == nil {
+		update.Inputs = a.env.Inputs
+	}
+	a.env.Status = update.Status
+	for _, text := range update.Alerts {
+		a.env.Ask(view.Alert{Text: text})
+	}
+	for _, t := range a.tabs {
+		if watcher, ok := t.view.(view.Watcher); ok {
+			watcher.Watch()
+		}
+	}
+	a.pickFirstTab()
+	a.current().Refresh()
+}
