@@ -16,7 +16,7 @@ const textTag = 0xFFFF << 48
 // ID returns the ID of a span id as written. Hex digits must be in lower case
 // to be stored as a number.
 func (t *Symbols) ID(text string) ID {
-	if id, ok := hexID(text); ok && id&textTag != textTag {
+	if id, ok := HexID(text); ok {
 		return id
 	}
 	if text == "" {
@@ -42,7 +42,8 @@ var hexDigits = [256]uint8{
 	'a': 11, 'b': 12, 'c': 13, 'd': 14, 'e': 15, 'f': 16,
 }
 
-func hexID(text string) (ID, bool) {
+// HexID returns the ID of 16 lower-case hex digits, where they can stand as a number.
+func HexID(text string) (ID, bool) {
 	if len(text) != 16 {
 		return 0, false
 	}
@@ -52,7 +53,7 @@ func hexID(text string) (ID, bool) {
 		digit := hexDigits[text[i]] - 1
 		id, seen = id<<4|ID(digit&15), seen|digit
 	}
-	return id, seen < 16
+	return id, seen < 16 && id&textTag != textTag
 }
 
 // Key identifies something across traces, such as a call by its response id.

@@ -22,9 +22,11 @@ var table = []row{
 	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
 	{meaning: LooseKind, keys: `kind span_kind span_type type step_type`},
 	{meaning: Start, keys: `start_time started_at start start_ts start_timestamp start_at started begin starttime
-		start_time_unix_nano start_time_ns start_time_ms start_ms start_ns`},
+		start_time_unix_nano start_time_ns start_ns`},
+	{meaning: Start, unit: time.Millisecond, keys: `start_time_ms start_ms`},
 	{meaning: End, keys: `end_time ended_at end end_ts end_timestamp end_at ended finished_at completed_at endtime
-		end_time_unix_nano end_time_ns end_time_ms end_ms end_ns`},
+		end_time_unix_nano end_time_ns end_ns`},
+	{meaning: End, unit: time.Millisecond, keys: `end_time_ms end_ms`},
 	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date`},
 	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
 		duration_millis response_time_ms total_time_ms total_duration_ms total_latency_ms`},

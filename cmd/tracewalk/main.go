@@ -1,0 +1,58 @@
+// Command tracewalk explores the traces of LLM agents in a terminal.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// Exit statuses other than success.
+const (
+	exitBroken      = 1 // a rule is broken
+	exitUsage       = 2 // wrong usage, or no readable input
+	exitInterrupted = 130
+)
+
+// exitError ends the program with a status, after a command has said all there is to say.
+type exitError int
+
+func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+func main() {
+	// The store has no pointers, so collecting often costs little, and it keeps the
+	// heap close to the size of the spans.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	os.Exit(run())
+}
+
+const gcPercent = 50
+
+func run() int {
+	err := newRootCommand().ExecuteContext(context.Background())
+	var status exitError
+	switch {
+	case err == nil, errors.Is(err, syscall.EPIPE):
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	case errors.Is(err, context.Canceled):
+		return exitInterrupted
+	}
+	fmt.Fprintln(os.Stderr, "tracewalk:", report.Lines(err.Error()))
+	return exitUsage
+}
+
+// untilInterrupted is for commands that have something to finish after ctrl+c.
+// Others leave the signal to end the program at once.
+func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+}

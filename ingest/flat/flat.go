@@ -1,0 +1,115 @@
+// Package flat reads records that follow no schema: JSON objects and key=value
+// lines, whose keys the field table knows.
+package flat
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format takes any object with a trace, run, request or span id, or a token count.
+var Format = &reader.Format{Name: "flat JSON", Decode: decodeRecord, Loose: true}
+
+func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, above{}) }
+
+// above is what a record takes from the one that lists it.
+type above struct {
+	trace  model.Symbol
+	parent model.ID
+	scope  model.Scope
+	listed bool
+}
+
+func decode(b *reader.Batch, record *fastjson.Value, outer above) {
+	s := begin(b)
+	var nested []*fastjson.Value
+	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		if list := v.GetArray(); len(list) > 0 && listsSpans(reader.View(key)) && list[0].GetObject() != nil {
+			nested = append(nested, list...)
+		} else {
+			s.JSON(reader.View(key), v)
+		}
+	})
+	s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
+	if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, record)) {
+		s.ID = s.RecordID
+	}
+	s.Parent = cmp.Or(s.Parent, outer.parent)
+	inner := above{traceOf(s), outer.parent, s.Scope, true}
+	content := func() model.Key { return model.KeyOf(b.Value(record).Text) }
+
+	if nested == nil {
+		finish(s, content, outer.listed)
+		return
+	}
+	if inner.trace == 0 && s.ID == 0 && s.Name == 0 {
+		s.Drop() // a page of records, which may be of any format
+		return
+	}
+	if s.Name == 0 && s.ID == 0 {
+		s.AsLog("trace", 0)
+		s.Trace = inner.trace
+		s.Done()
+	} else {
+		s.ID = cmp.Or(s.ID, content().ID())
+		inner.parent = s.ID
+		finish(s, content, true)
+	}
+	for _, child := range nested {
+		decode(b, child, inner)
+	}
+}
+
+func listsSpans(key string) bool {
+	return key == "spans" || key == "children" || key == "steps" || key == "child_spans"
+}
+
+// isRoot reports whether a record's bare id is a span's although it names no parent.
+func isRoot(s *reader.Builder, record *fastjson.Value) bool {
+	if s.RecordID == 0 {
+		return false
+	}
+	found := s.Trace != 0 && s.Name != 0
+	record.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
+		found = found || key != nil && field.Lookup(reader.View(key)).Meaning == field.ParentID
+	})
+	return found && (s.Trace != 0 || s.Name != 0)
+}
+
+func begin(b *reader.Batch) *reader.Builder {
+	s := b.Span()
+	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	return s
+}
+
+func traceOf(s *reader.Builder) model.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
+
+// finish decides whether a record is a span, a step, a log line or none of these.
+func finish(s *reader.Builder, content func() model.Key, listed bool) {
+	s.Trace = traceOf(s)
+	isLogLine := s.Has(field.Level) || s.Has(field.Message)
+	measured := s.HasUsage() || s.Has(field.Finish)
+	switch {
+	case s.Trace == 0 && s.ID == 0 && !listed && !s.HasUsage() && (!isLogLine || !measured):
+		s.Drop()
+		return
+	case isLogLine && !measured && s.Name == 0 && !s.Has(field.Duration) && (s.Start == 0 || s.End == 0):
+		s.AsLog("log", cmp.Or(s.Timestamp, s.Start, s.End))
+	case s.ID == 0:
+		s.ID = content().ID()
+		s.Flags |= model.Anonymous
+	case s.Trace == 0 && s.Call == 0 && s.HasUsage():
+		// Its trace will be named after its file, so this is what a copy shares.
+		s.Call = content()
+	}
+	if s.OpenEnd || !measured && !s.Flags.Has(model.Anonymous|model.Failed) {
+		s.AwaitEnd()
+	}
+	s.Done()
+}

@@ -1,0 +1,98 @@
+package flat
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/jsontext"
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Pairs reads a timestamped line of key=value pairs as a flat record:
+//
+//	2026-09-15T14:03:22Z ERROR finish_reason=content_filter query_hash=a3f9
+var Pairs = jsontext.LineFormat{Match: hasPairs, Decode: decodePairs}
+
+func hasPairs(line []byte) bool {
+	line = bytes.TrimLeft(line, "[")
+	for _, key := range []string{"time=", "ts=", "timestamp="} {
+		line = bytes.TrimPrefix(line, []byte(key))
+	}
+	line = bytes.TrimLeft(line, `"`)
+	if len(line) < 20 || line[0] != '2' || line[4] != line[7] || line[4] != '-' && line[4] != '/' {
+		return false
+	}
+	// A line that only introduces a JSON record is left to the JSON formats.
+	pair, brace := bytes.IndexByte(line, '='), bytes.IndexByte(line, '{')
+	return pair >= 0 && (brace < 0 || pair < brace)
+}
+
+func decodePairs(b *reader.Batch, line []byte) {
+	b.Format = Format
+	s := begin(b)
+	whole := strings.TrimSpace(reader.View(line))
+	stamp, rest := leadingTime(whole)
+	s.Attr("time", reader.Text(stamp))
+	var message []string
+	for rest != "" {
+		var key, value string
+		switch key, value, rest = nextPair(rest); {
+		case key != "":
+			s.Attr(key, typed(value))
+		case !s.Has(field.Level) && isLevel(value):
+			s.Attr("level", reader.Text(strings.Trim(value, "[]:")))
+		case value != "-" && value != "|":
+			message = append(message, value)
+		}
+	}
+	s.Attr("message", reader.Text(strings.Join(message, " ")))
+	s.Set(field.Level, reader.Text("info")) // it is a log line whether or not it names a level
+	finish(s, func() model.Key { return model.KeyOf(whole) }, false)
+}
+
+// leadingTime splits off a date, and a time of day after a space, in brackets or not.
+func leadingTime(line string) (stamp, rest string) {
+	if line[0] == '[' {
+		stamp, rest, _ = strings.Cut(line[1:], "]")
+		return stamp, strings.TrimSpace(rest)
+	}
+	if line[0] != '2' {
+		return "", line
+	}
+	from := min(len("2026-09-15T"), len(line))
+	if length := strings.IndexByte(line[from:], ' '); length >= 0 {
+		return line[:from+length], strings.TrimSpace(line[from+length:])
+	}
+	return "", line
+}
+
+// nextPair reads key=value, key="a value" or, with an empty key, a bare word.
+func nextPair(text string) (key, value, rest string) {
+	end := strings.IndexAny(text, " \t=")
+	if end > 0 && text[end] == '=' {
+		key, text = text[:end], text[end+1:]
+		if quoted, err := strconv.QuotedPrefix(text); err == nil {
+			value, _ = strconv.Unquote(quoted)
+			return key, value, strings.TrimLeft(text[len(quoted):], " \t,")
+		}
+	}
+	if end = strings.IndexAny(text, " \t"); end < 0 {
+		end = len(text)
+	}
+	return key, strings.Trim(text[:end], ",'"), strings.TrimSpace(text[end:])
+}
+
+func isLevel(word string) bool {
+	switch strings.ToUpper(strings.Trim(word, "[]:")) {
+	case "TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
+		return true
+	}
+	return false
+}
+
+func typed(text string) reader.Value {
+	return reader.Value{Text: text, Type: reader.TypeOf(text)}
+}

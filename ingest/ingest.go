@@ -1,0 +1,36 @@
+// Package ingest opens inputs and recognises their formats. The packages below it
+// read one family of formats each, or one kind of source.
+package ingest
+
+import (
+	"context"
+	"io"
+
+	"github.com/tracewalk/tracewalk/ingest/files"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+)
+
+// Environment is what opening an input may need besides its name.
+type Environment struct {
+	Stdin io.Reader
+}
+
+// Open returns the source of an input as the user named it.
+func Open(input string, env Environment) (pipeline.Source, error) {
+	if input == "-" {
+		return pipeline.Pipe("stdin", env.Stdin), nil
+	}
+	return files.Source{Path: input, Database: database}, nil
+}
+
+// Start begins to read sources in every known format.
+func Start(ctx context.Context, options pipeline.Options, sources ...pipeline.Source) *pipeline.Session {
+	options.Sniffers = sniffers
+	return pipeline.Start(ctx, options, sources...)
+}
+
+// Load reads sources in every known format, once, to their end.
+func Load(ctx context.Context, options pipeline.Options, sources ...pipeline.Source) pipeline.Update {
+	options.Sniffers = sniffers
+	return pipeline.Load(ctx, options, sources...)
+}

@@ -1,0 +1,152 @@
+// Package jsontext reads text that holds JSON values: one document, one a line, or
+// indented ones back to back, with any other output between them.
+package jsontext
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+)
+
+// Syntax hands each JSON object to the first format that matches it, so one file
+// may mix formats.
+type Syntax struct {
+	formats []*reader.Format
+	always  uint64 // the formats that have no Keys
+	lines   []LineFormat
+}
+
+// LineFormat reads a line that is not JSON, such as one of key=value pairs.
+type LineFormat struct {
+	Match  func(line []byte) bool
+	Decode func(b *reader.Batch, line []byte)
+}
+
+// New returns the syntax of up to 64 formats, which are tried in order.
+func New(formats []*reader.Format, lines ...LineFormat) *Syntax {
+	s := &Syntax{formats: formats, lines: lines}
+	for i, format := range formats {
+		if len(format.Keys) == 0 {
+			s.always |= 1 << i
+		}
+	}
+	return s
+}
+
+// sniffLimit is how much plain text settles that a file has no header of another syntax.
+const sniffLimit = 64 << 10
+
+// Sniff accepts any text, as soon as it shows a record or has gone on for long enough.
+func (s *Syntax) Sniff(head []byte, flow reader.Flow) reader.Syntax {
+	head = head[:min(len(head), sniffLimit)]
+	if bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0 {
+		return nil
+	}
+	if flow == reader.Ended || len(head) == sniffLimit {
+		return s
+	}
+	for line := range bytes.Lines(head) {
+		if valueStart(head[offsetIn(head, line):], len(line)) >= 0 || s.lineFormat(line) != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+func (s *Syntax) lineFormat(line []byte) *LineFormat {
+	if i := slices.IndexFunc(s.lines, func(format LineFormat) bool { return format.Match(line) }); i >= 0 {
+		return &s.lines[i]
+	}
+	return nil
+}
+
+// decoder is one goroutine's state.
+type decoder struct {
+	syntax     *Syntax
+	batch      *reader.Batch
+	parser     fastjson.Parser
+	signatures reader.Memo[uint64]
+}
+
+// Decode implements reader.Syntax.
+func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
+	d := reader.State[decoder](b)
+	if d.syntax != s {
+		*d = decoder{syntax: s, batch: b}
+		d.signatures.Compute = s.signature
+	}
+	for start := 0; start < len(block); {
+		end := segmentEnd(block, start)
+		d.segment(block, start, end)
+		start = end
+	}
+	if len(block) > retainLimit {
+		d.parser = fastjson.Parser{}
+	}
+	return s
+}
+
+// retainLimit is the largest block whose parse is kept for reuse.
+const retainLimit = 8 << 20
+
+// signature returns the formats that a top-level key points to.
+func (s *Syntax) signature(key string) (string, uint64) {
+	var formats uint64
+	for i, format := range s.formats {
+		if slices.Contains(format.Keys, key) {
+			formats |= 1 << i
+		}
+	}
+	return strings.Clone(key), formats
+}
+
+func (d *decoder) segment(block []byte, start, end int) {
+	start = skipSpace(block, start)
+	if start >= end {
+		return
+	}
+	if c := block[start]; c == '{' || c == '[' {
+		if v, err := d.parser.ParseBytes(block[start:end]); err == nil {
+			d.batch.Offset = start
+			d.value(v)
+			return
+		}
+	}
+	d.salvage(block[:end], start)
+}
+
+// envelopes are the keys under which a page or a dump may hold a list of records.
+var envelopes = []string{"data", "traces", "records", "items", "results", "runs", "rows", "calls", "spans"}
+
+// value decodes an object, or each element of an array. Any other value is ignored.
+func (d *decoder) value(v *fastjson.Value) {
+	object := v.GetObject()
+	if object == nil {
+		for _, element := range v.GetArray() {
+			d.value(element)
+		}
+		return
+	}
+	candidates := d.syntax.always
+	object.Visit(func(key []byte, _ *fastjson.Value) { candidates |= *d.signatures.Get(reader.View(key)) })
+	b := d.batch
+	for i, format := range d.syntax.formats {
+		if candidates&(1<<i) == 0 || format.Match != nil && !format.Match(v) {
+			continue
+		}
+		drafts, faults := len(b.Drafts), len(b.Faults)
+		b.Format = format
+		if format.Decode(b, v); !format.Loose || len(b.Drafts) > drafts || len(b.Faults) > faults {
+			return
+		}
+	}
+	for _, key := range envelopes {
+		if list := v.Get(key); list != nil {
+			d.value(list)
+		}
+	}
+}

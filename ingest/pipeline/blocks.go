@@ -1,0 +1,145 @@
+package pipeline
+
+import (
+	"hash/maphash"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+const (
+	// Small files stay in memory, within a budget, so that their details outlive them.
+	smallFile  = 1 << 20
+	keepBudget = 32 << 20
+	// cachedBlocks is how many decoded blocks a reader holds on to.
+	cachedBlocks = 6
+)
+
+var hashSeed = maphash.MakeSeed()
+
+// blocks is a model.Content: it knows how to get each block again.
+type blocks struct {
+	symbols *model.Symbols
+	kept    atomic.Int64
+	batches sync.Pool
+
+	mu   sync.RWMutex
+	list []block
+}
+
+type block struct {
+	syntax reader.Syntax
+	// Either its bytes, compressed, or where they are and their hash.
+	packed []byte
+	file   *file
+	offset int64
+	length int
+	hash   uint64
+}
+
+func (bs *blocks) shouldKeep(input Input) bool {
+	return bs != nil && (input.Path == "" || input.Size <= smallFile && bs.kept.Add(input.Size) <= keepBudget)
+}
+
+var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func newBlock(j *job) block {
+	// A small file that is followed may grow large.
+	if f := j.file; !f.keep || f.onDisk && j.offset > smallFile {
+		return block{file: f, offset: j.offset, length: len(j.data), hash: maphash.Bytes(hashSeed, j.data)}
+	}
+	buffer, _ := packBuffers.Get().(*[]byte)
+	defer packBuffers.Put(buffer)
+	*buffer = s2.Encode((*buffer)[:cap(*buffer)], j.data)
+	return block{packed: slices.Clone(*buffer)}
+}
+
+func (bs *blocks) add(b block) {
+	if bs != nil {
+		bs.mu.Lock()
+		defer bs.mu.Unlock()
+		bs.list = append(bs.list, b)
+	}
+}
+
+func (bs *blocks) get(number uint32) block {
+	bs.mu.RLock()
+	defer bs.mu.RUnlock()
+	return bs.list[number-1]
+}
+
+func (b block) bytes(buffer []byte) ([]byte, error) {
+	if b.packed != nil {
+		return s2.Decode(buffer[:cap(buffer)], b.packed)
+	}
+	source, err := os.Open(*b.file.path.Load())
+	if err != nil {
+		return nil, model.ErrSourceChanged
+	}
+	defer source.Close()
+	buffer = slices.Grow(buffer[:0], b.length)[:b.length]
+	if n, _ := source.ReadAt(buffer, b.offset); n != b.length || maphash.Bytes(hashSeed, buffer) != b.hash {
+		return nil, model.ErrSourceChanged
+	}
+	return buffer, nil
+}
+
+// NewReader implements model.Content.
+func (bs *blocks) NewReader() model.ContentReader { return &blockReader{blocks: bs} }
+
+type blockReader struct {
+	blocks *blocks
+	cache  []cachedBlock // the one used last comes first
+}
+
+type cachedBlock struct {
+	number  uint32
+	details []model.Detail
+	err     error
+}
+
+// detailer is what decoding a block again needs, kept for the next time.
+type detailer struct {
+	batch  *reader.Batch
+	buffer []byte
+	spare  reader.Decoded
+}
+
+// Read implements model.ContentReader.
+func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
+	i := slices.IndexFunc(r.cache, func(c cachedBlock) bool { return c.number == number })
+	if i < 0 {
+		details, err := r.blocks.decode(number)
+		r.cache = append(r.cache[:min(len(r.cache), cachedBlocks-1)], cachedBlock{number, details, err})
+		i = len(r.cache) - 1
+	}
+	found := r.cache[i]
+	if i > 0 {
+		copy(r.cache[1:i+1], r.cache)
+		r.cache[0] = found
+	}
+	if int(index) >= len(found.details) {
+		return model.Detail{}, found.err
+	}
+	return found.details[index], nil
+}
+
+func (bs *blocks) decode(number uint32) (details []model.Detail, err error) {
+	d, ok := bs.batches.Get().(*detailer)
+	if !ok {
+		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
+	}
+	defer bs.batches.Put(d)
+	b := bs.get(number)
+	if d.buffer, err = b.bytes(d.buffer); err != nil {
+		return nil, err
+	}
+	d.spare, _ = d.batch.Decode(b.syntax, d.buffer, d.spare)
+	return d.spare.Details, nil
+}

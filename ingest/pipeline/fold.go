@@ -1,0 +1,171 @@
+package pipeline
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// folding is the writer's state of one file.
+type folding struct {
+	number    uint32
+	lines     int
+	records   int
+	faults    int
+	exclusive bool
+	reviewed  bool
+	folders   map[*reader.Format]reader.Folder
+	held      []Problem // a stray file's, until it shows that it holds traces
+	trace     model.Symbol
+}
+
+// fold takes a decoded block into the store.
+func (w *writer) fold(j *job) {
+	s, f := w.session, j.file
+	if current := *f.syntax.Load(); current != j.syntax {
+		if w.batch == nil {
+			w.batch = reader.NewBatch(s.store.Symbols(), false)
+		}
+		j.decodeAs(w.batch, current)
+	}
+	if next := j.next; next != j.syntax {
+		f.syntax.Store(&next)
+	}
+	if f.number == 0 {
+		w.files++
+		f.number = w.files
+	}
+	if len(j.decoded.Drafts) > 0 {
+		w.blocks++
+		j.stored.syntax = j.syntax
+		s.blocks.add(j.stored)
+		w.foldDrafts(f, j.decoded.Drafts)
+	}
+	w.reportFaults(j)
+	f.lines += j.lines
+	if !w.update.Loaded {
+		w.update.Read += j.progress
+	}
+}
+
+func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
+	store := w.session.store
+	var full error
+	emit := func(r *model.Record) {
+		if r.Trace == 0 {
+			r.Trace = w.ownTrace(f, r)
+		}
+		if f.records++; full == nil {
+			full = store.Upsert(r)
+		}
+	}
+	var format *reader.Format
+	var folder reader.Folder
+	for i := range drafts {
+		d := &drafts[i]
+		if d.Format != format {
+			format, folder = d.Format, w.folderOf(f, d.Format)
+		}
+		d.Origin = model.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
+		switch {
+		case folder != nil:
+			folder.Fold(d, emit)
+		case !f.exclusive || !format.Loose:
+			emit(&d.Record)
+		}
+	}
+	if full != nil {
+		w.session.stop(full)
+	}
+}
+
+func (w *writer) folderOf(f *file, format *reader.Format) reader.Folder {
+	f.exclusive = f.exclusive || format.Exclusive
+	if (!f.exclusive || !format.Loose) && !slices.Contains(w.update.Formats, format.Name) {
+		w.update.Formats = append(w.update.Formats, format.Name)
+	}
+	if format.NewFolder != nil && f.folders[format] == nil {
+		if f.folders == nil {
+			f.folders = map[*reader.Format]reader.Folder{}
+		}
+		f.folders[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols()})
+	}
+	return f.folders[format]
+}
+
+// ownTrace names the trace of a record that names none. Span ids may only be unique
+// within their file, so each file has such a trace. A record known by its content
+// must be the same in any file, so all of those share one.
+func (w *writer) ownTrace(f *file, r *model.Record) model.Symbol {
+	symbols := w.session.store.Symbols()
+	switch {
+	case r.Flags.Has(model.Row):
+		return symbols.Intern("calls")
+	case r.Flags.Has(model.Anonymous):
+		return symbols.Intern("steps")
+	case f.trace != 0:
+		return f.trace
+	}
+	base := filepath.Base(f.Name)
+	name := base
+	for n := 2; w.traceNames[name] != "" && w.traceNames[name] != f.Name; n++ {
+		name = fmt.Sprintf("%s (%d)", base, n)
+	}
+	w.traceNames[name], f.trace = f.Name, symbols.Intern(name)
+	return f.trace
+}
+
+func (w *writer) reportFaults(j *job) {
+	f := j.file
+	line, counted := f.lines+1, 0
+	for _, fault := range j.decoded.Faults {
+		if fault.Offset > counted {
+			line, counted = line+bytes.Count(j.data[counted:fault.Offset], []byte{'\n'}), fault.Offset
+		}
+		f.held = append(f.held, Problem{f.Name, line, fault.Cause, fault.Skipped})
+		f.faults++
+	}
+	if f.Stray && f.records == 0 {
+		f.held = f.held[:min(len(f.held), maxProblems)]
+		return
+	}
+	for _, problem := range f.held {
+		w.report(problem)
+	}
+	f.held = nil
+}
+
+// refuse reports a file that cannot be read any further.
+func (w *writer) refuse(f *file, cause error) {
+	if f.Stray && f.records == 0 && errors.Is(cause, errBinary) {
+		return
+	}
+	w.report(Problem{Path: f.Name, Cause: cause.Error()})
+	if f.records == 0 && !f.Stray {
+		w.noteEmpty(fmt.Errorf("%s: %w", f.Name, cause))
+	}
+}
+
+// review reports a file that was asked for and has held no traces.
+func (w *writer) review(f *file, empty bool) {
+	if f.records > 0 || f.reviewed {
+		return
+	}
+	f.reviewed = true
+	cause := "no traces in it; " + formatsHint
+	switch {
+	case empty:
+		cause = "it is empty; if an agent is about to write to it, open it in the explorer or with tracewalk tail"
+	case f.faults > 0:
+		cause = "none of its records could be read"
+	}
+	w.noteEmpty(fmt.Errorf("%s: %s", f.Name, cause))
+	if !w.session.options.Follow {
+		w.report(Problem{Path: f.Name, Cause: cause})
+	}
+}

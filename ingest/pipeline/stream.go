@@ -1,0 +1,257 @@
+package pipeline
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+)
+
+const (
+	// blockSize is about how much is decoded at a time. It fits a core's cache, and
+	// it is what opening one span has to read again.
+	blockSize = 256 << 10
+	// MaxRecord is the size of the largest JSON document or other record.
+	MaxRecord = 1 << 30
+)
+
+// Input describes what a Stream reads.
+type Input struct {
+	// Name is how messages call it: a path, a URL, "stdin".
+	Name string
+	// Path is set if the bytes are a file's from its start, and can be read there again.
+	Path string
+	// Size is how many bytes there are to begin with, if that is known.
+	Size int64
+	// Stray marks a file that was only found in a folder. If it holds no traces,
+	// nothing is said about it.
+	Stray bool
+	// Syntax is set if it is known. Otherwise the first bytes decide.
+	Syntax reader.Syntax
+}
+
+// Stream is one reading of one input from its start. It belongs to one goroutine.
+type Stream struct {
+	sink *Sink
+	file *file
+
+	sniffed bool
+	packed  bool
+	refused bool
+	pending *job  // holds the bytes that are not yet a whole record
+	seen    int   // how many of them have been searched for an end
+	offset  int64 // of the first of them
+}
+
+// file is the part of a stream that the decoders and the writer use.
+type file struct {
+	Input
+	path   atomic.Pointer[string]
+	syntax atomic.Pointer[reader.Syntax] // of the block after the last that was folded
+	keep   bool                          // its blocks are kept in memory
+	onDisk bool                          // its blocks can be read again at their offsets
+	folding
+}
+
+// Open begins a stream.
+func (k *Sink) Open(input Input) *Stream {
+	f := &file{Input: input, onDisk: input.Path != ""}
+	f.path.Store(&input.Path)
+	f.keep = k.session.blocks.shouldKeep(input)
+	st := &Stream{sink: k, file: f, sniffed: input.Syntax != nil}
+	if st.sniffed {
+		f.syntax.Store(&f.Syntax)
+	}
+	return st
+}
+
+// Moved says that the stream's file has been renamed.
+func (st *Stream) Moved(path string) { st.file.path.Store(&path) }
+
+// Resumable reports whether bytes appended to the input can be passed to another
+// ReadFile. A compressed or UTF-16 input has to be read afresh in a new stream.
+func (st *Stream) Resumable() bool { return !st.packed }
+
+// Refused reports whether the input is of no use, so that reading more is pointless.
+func (st *Stream) Refused() bool { return st.refused }
+
+// ReadFile reads r to its end and returns how much that was. A record that is not
+// whole yet is held for the next call, or for Close.
+func (st *Stream) ReadFile(r io.Reader) (int64, error) { return st.read(r, false) }
+
+// ReadPipe is ReadFile for a reader that waits for its writer. It hands over each
+// record as soon as it is whole.
+func (st *Stream) ReadPipe(r io.Reader) (int64, error) { return st.read(r, st.sink.Following()) }
+
+func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
+	counted := &countingReader{Reader: source}
+	var r io.Reader = counted
+	if st.offset == 0 && !st.sniffed && (st.pending == nil || len(st.pending.data) < magicSize) {
+		unpacked, err := st.unpack(r)
+		if err != nil {
+			return counted.total, err
+		}
+		defer unpacked.Close()
+		r = unpacked
+	}
+	for !st.refused {
+		if err := st.sink.ctx.Err(); err != nil {
+			return counted.total, err
+		}
+		full, err := st.fill(r, eager)
+		st.pending.progress += counted.take()
+		switch {
+		case errors.Is(err, io.EOF):
+			if st.sink.Following() {
+				st.cut(reader.Paused)
+			}
+			return counted.total, nil
+		case err != nil:
+			return counted.total, err
+		case eager && (len(st.pending.data) < blockSize || !full && endsAtMargin(st.pending.data)):
+			st.cut(reader.Paused)
+		default:
+			st.cut(reader.More)
+		}
+	}
+	return counted.total, nil
+}
+
+// endsAtMargin reports whether data ends as a whole document does: with a line that
+// is not indented. Only then is it worth checking all of a large one.
+func endsAtMargin(data []byte) bool {
+	tail := data[max(len(data)-4, 0):]
+	return tail[len(tail)-1] == '\n' && !bytes.ContainsAny(tail[:1], " \t,")
+}
+
+// fill reads until the buffer is full or, if eager, just once.
+func (st *Stream) fill(r io.Reader, eager bool) (full bool, err error) {
+	if st.pending == nil {
+		st.pending = st.sink.session.newJob()
+	}
+	data := st.pending.data
+	if cap(data)-len(data) < blockSize/4 {
+		data = slices.Grow(data, max(len(data), blockSize))
+	}
+	for limit := min(cap(data), len(data)+4*blockSize); err == nil && !full; {
+		var n int
+		n, err = r.Read(data[len(data):limit])
+		data = data[:len(data)+n]
+		if full = len(data) == limit; eager && n > 0 {
+			break
+		}
+	}
+	st.pending.data = data
+	return full, err
+}
+
+// cut hands over the whole records that are pending.
+func (st *Stream) cut(flow reader.Flow) {
+	j := st.pending
+	if j == nil || st.refused || !st.sniffed && !st.sniff(flow) {
+		return
+	}
+	length := (*st.file.syntax.Load()).Cut(j.data, st.seen, flow)
+	rest := j.data[length:]
+	if st.seen = len(rest); len(rest) > MaxRecord {
+		st.refuse(fmt.Errorf("one record is larger than %d GiB, the most that tracewalk reads; write a record a line", MaxRecord>>30))
+		return
+	}
+	if length == 0 && len(rest) > 0 {
+		return
+	}
+	st.pending = nil
+	if len(rest) > 0 {
+		st.pending = st.sink.session.newJob()
+		st.pending.data = append(st.pending.data, rest...)
+	}
+	j.data = j.data[:length]
+	st.submit(j)
+}
+
+// Push hands over a block of whole records in the stream's given Syntax. It copies them.
+func (st *Stream) Push(block []byte) {
+	j := st.sink.session.newJob()
+	j.data = append(j.data, block...)
+	st.submit(j)
+}
+
+func (st *Stream) submit(j *job) {
+	j.file, j.offset = st.file, st.offset
+	st.offset += int64(len(j.data))
+	st.sink.session.write <- j
+	st.sink.session.decode <- j
+}
+
+func (st *Stream) sniff(flow reader.Flow) bool {
+	head := st.pending.data
+	for _, sniff := range st.sink.session.options.Sniffers {
+		if syntax := sniff(head, flow); syntax != nil {
+			st.file.syntax.Store(&syntax)
+			st.sniffed = true
+			return true
+		}
+	}
+	if len(head) >= blockSize/2 || flow == reader.Ended && len(head) > 0 {
+		st.refuse(errBinary)
+	}
+	return false
+}
+
+var errBinary = errors.New("binary data of a kind that tracewalk does not read; " + formatsHint)
+
+const formatsHint = "it reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
+
+func (st *Stream) refuse(cause error) {
+	st.refused, st.pending = true, nil
+	f := st.file
+	st.sink.tell(func(w *writer) { w.refuse(f, cause) })
+}
+
+// Fail ends the stream after an error in reading it. What was read stays.
+func (st *Stream) Fail(cause error) {
+	if st.sink.ctx.Err() != nil {
+		return
+	}
+	if st.cut(reader.Ended); !st.refused {
+		st.refuse(cause)
+	}
+}
+
+// Close says that the input has ended, so that a last record is read as it is.
+func (st *Stream) Close() {
+	if st.sink.ctx.Err() == nil {
+		st.cut(reader.Ended)
+		st.Review()
+	}
+}
+
+// Review reports an input that has held no traces so far. A source that follows
+// calls it when it has caught up.
+func (st *Stream) Review() {
+	f, empty := st.file, st.offset == 0 && (st.pending == nil || len(bytes.TrimSpace(st.pending.data)) == 0)
+	if !st.refused && !f.Stray {
+		st.sink.tell(func(w *writer) { w.review(f, empty) })
+	}
+}
+
+type countingReader struct {
+	io.Reader
+	total, taken int64
+}
+
+func (c *countingReader) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.total += int64(n)
+	return n, err
+}
+
+// take returns how much has been read since the last call.
+func (c *countingReader) take() (n int64) {
+	n, c.taken = c.total-c.taken, c.total
+	return n
+}

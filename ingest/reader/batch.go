@@ -1,0 +1,164 @@
+package reader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Decoded is what one block held.
+type Decoded struct {
+	Drafts  []Draft
+	Details []model.Detail // one for each draft, if they were asked for
+	Faults  []Fault
+}
+
+// Fault is something wrong with a record.
+type Fault struct {
+	Offset  int // in its block
+	Cause   string
+	Skipped bool // false if the record was kept without the faulty part
+}
+
+// Batch collects the drafts of a block. It belongs to one goroutine, and keeps its
+// caches from one block to the next.
+type Batch struct {
+	Decoded
+	// Offset and Format describe the record being decoded. Its Syntax sets them.
+	Offset int
+	Format *Format
+
+	symbols  *model.Symbols
+	detailed bool
+	builder  Builder
+	scratch  []byte
+	arena    []byte
+	attrs    []model.Attribute // the details of the whole block
+	states   map[any]any
+
+	lastTrace      model.Symbol
+	lastTraceText  string
+	lastTraceBytes []byte
+
+	keys     Memo[knownKey]
+	texts    Memo[model.Symbol]
+	kinds    Memo[model.Kind]
+	finishes Memo[finish]
+	names    Memo[nameHint]
+}
+
+type knownKey struct {
+	field.Field
+	text string
+}
+
+// NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
+// one also collects every attribute and event.
+func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
+	b := &Batch{symbols: symbols, detailed: detailed}
+	b.keys.Compute = func(key string) (string, knownKey) {
+		key = strings.Clone(key)
+		return key, knownKey{field.Lookup(key), key}
+	}
+	b.texts.Compute = func(text string) (string, model.Symbol) {
+		symbol := symbols.Intern(text)
+		return symbols.Text(symbol), symbol
+	}
+	b.kinds.Compute = func(word string) (string, model.Kind) { return strings.Clone(word), KindOf(word) }
+	b.finishes.Compute = func(text string) (string, finish) {
+		reason, word := FinishOf(text)
+		return strings.Clone(text), finish{reason, symbols.Intern(word)}
+	}
+	b.names.Compute = func(name string) (string, nameHint) { return name, hintOf(symbols, name) }
+	return b
+}
+
+// Decode decodes a block, reusing the memory of spare. It also returns the Syntax
+// of the next block.
+func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syntax) {
+	b.Decoded = Decoded{Drafts: spare.Drafts[:0], Faults: spare.Faults[:0]}
+	b.Offset, b.Format = 0, nil
+	next := syntax.Decode(b, block)
+	decoded := b.Decoded
+	b.Decoded = Decoded{}
+	return decoded, next
+}
+
+// State returns the batch's own T, for a decoder's parser or buffers.
+func State[T any](b *Batch) *T {
+	key := (*T)(nil)
+	state, ok := b.states[key].(*T)
+	if !ok {
+		if b.states == nil {
+			b.states = map[any]any{}
+		}
+		state = new(T)
+		b.states[key] = state
+	}
+	return state
+}
+
+// Detailed reports whether attributes and events are wanted. When they are not, a
+// decoder can save the work of fetching content.
+func (b *Batch) Detailed() bool { return b.detailed }
+
+// Wants reports whether the value of an attribute with this key would be used.
+func (b *Batch) Wants(key string) bool { return b.detailed || b.keys.Get(key).Meaning.IsStored() }
+
+// Skip reports that the record, or a span of it, cannot be read. The cause must
+// not quote content.
+func (b *Batch) Skip(format string, args ...any) {
+	b.Faults = append(b.Faults, Fault{b.Offset, fmt.Sprintf(format, args...), true})
+}
+
+// Warn reports a part of a record that was left out.
+func (b *Batch) Warn(format string, args ...any) {
+	b.Faults = append(b.Faults, Fault{b.Offset, fmt.Sprintf(format, args...), false})
+}
+
+// Note adds a draft that is only a note for the format's Folder.
+func (b *Batch) Note(note any) {
+	s := b.Span()
+	s.Note = note
+	s.Done()
+}
+
+// maxLabel bounds the bytes of a name, so that no label makes a frame slow.
+const maxLabel = 400
+
+// Symbol interns a name. It keeps no reference to text.
+func (b *Batch) Symbol(text string) model.Symbol {
+	if len(text) > maxLabel {
+		text = strings.ToValidUTF8(text[:maxLabel], "") + "…"
+	}
+	return *b.texts.Get(text)
+}
+
+// Text returns the text of a symbol.
+func (b *Batch) Text(symbol model.Symbol) string { return b.symbols.Text(symbol) }
+
+// keep copies text into memory that is never reused.
+func (b *Batch) keep(text string) string {
+	if len(text) > cap(b.arena)-len(b.arena) {
+		b.arena = make([]byte, 0, max(len(text), 32<<10))
+	}
+	b.arena = append(b.arena, text...)
+	return View(b.arena[len(b.arena)-len(text):])
+}
+
+// appendAttribute is append for a list that is usually the newest in b.attrs, where
+// it grows without an allocation of its own.
+func (b *Batch) appendAttribute(list []model.Attribute, a model.Attribute) []model.Attribute {
+	newest := len(list) == 0 || &list[len(list)-1] == &b.attrs[len(b.attrs)-1]
+	if !newest || len(b.attrs) == cap(b.attrs) {
+		if cap(b.attrs)-len(b.attrs) <= len(list) {
+			b.attrs = make([]model.Attribute, 0, max(2*len(list), 1024))
+		}
+		b.attrs = append(b.attrs, list...)
+	}
+	b.attrs = append(b.attrs, a)
+	return slices.Clip(b.attrs[len(b.attrs)-len(list)-1:])
+}

@@ -1,0 +1,173 @@
+package reader
+
+import (
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Builder makes one draft. A decoder sets what its format's envelope gives straight
+// on the record or through Set, passes everything else to Attr or JSON, and calls
+// Done. The field table does the rest. A batch has one Builder in use at a time.
+type Builder struct {
+	*Draft
+	batch *Batch
+
+	// Flat makes keys such as "name" and "span_id" count, as no envelope gives them.
+	Flat bool
+	// ErrorKey makes an attribute named "error" fail the span.
+	ErrorKey bool
+	// CacheBeside and ReasoningBeside say that the input leaves out the cache, and
+	// the output the reasoning. Otherwise the numbers decide.
+	CacheBeside, ReasoningBeside bool
+	// Zone is that of times which name none. Nil is UTC.
+	Zone *time.Location
+
+	// Loose holds what was given but has no place in a record as it stands.
+	Loose
+
+	ranks   [field.Meanings]uint8 // of the key that gave each meaning; higher wins
+	inEvent bool
+	broken  bool
+}
+
+// Loose is what a Builder was given beyond its record's fields.
+type Loose struct {
+	Timestamp     int64
+	Duration      time.Duration
+	Total         uint32
+	RecordID      model.ID
+	RequestID     model.Symbol
+	LooseKind     model.Kind
+	ExceptionType model.Symbol
+	ErrorLevel    bool // its log level is that of an error
+	OpenEnd       bool // its end is there but empty
+}
+
+// Span begins a draft.
+func (b *Batch) Span() *Builder {
+	b.Drafts = append(b.Drafts, Draft{Format: b.Format})
+	if b.detailed {
+		b.Details = append(b.Details, model.Detail{})
+	}
+	b.builder = Builder{Draft: &b.Drafts[len(b.Drafts)-1], batch: b}
+	return &b.builder
+}
+
+// Drop abandons the draft.
+func (s *Builder) Drop() {
+	b := s.batch
+	b.Drafts = b.Drafts[:len(b.Drafts)-1]
+	if b.detailed {
+		b.Details = b.Details[:len(b.Details)-1]
+	}
+}
+
+// Has reports whether Set or an attribute gave this meaning.
+func (s *Builder) Has(meaning field.Meaning) bool { return s.ranks[meaning] != 0 }
+
+// Set gives a meaning outright: no attribute overrides it. It adds no detail.
+func (s *Builder) Set(meaning field.Meaning, value Value) {
+	s.take("a field", field.Field{Meaning: meaning}, value)
+}
+
+// SetJSON is Set for a JSON value, which may be nil.
+func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
+	s.Set(meaning, s.batch.Value(v))
+}
+
+// Attr gives an attribute, whose key decides what it means.
+func (s *Builder) Attr(key string, value Value) {
+	known := s.batch.keys.Get(key)
+	s.Field(known.text, known.Field, value)
+}
+
+// Field is Attr for a lasting key whose meaning has been looked up.
+func (s *Builder) Field(key string, f field.Field, value Value) {
+	taken := s.takes(f.Meaning)
+	if taken {
+		s.take(key, f, value)
+	}
+	if s.batch.detailed && (!taken || !f.Meaning.IsEnvelope() || f.Meaning > field.Duration || f.Meaning == field.RequestID) {
+		s.addDetail(key, value)
+	}
+}
+
+// Detail gives an attribute that is only shown, whatever its key would mean.
+func (s *Builder) Detail(key string, value Value) {
+	if s.batch.detailed {
+		s.addDetail(s.batch.keys.Get(key).text, value)
+	}
+}
+
+// DetailJSON is Detail for a JSON value, which may be nil. It costs nothing while loading.
+func (s *Builder) DetailJSON(key string, v *fastjson.Value) {
+	if s.batch.detailed {
+		s.Detail(key, s.batch.Value(v))
+	}
+}
+
+func (s *Builder) addDetail(key string, value Value) {
+	if value.Text == "" {
+		return
+	}
+	b := s.batch
+	detail := &b.Details[len(b.Details)-1]
+	list := &detail.Attributes
+	if s.inEvent {
+		list = &detail.Events[len(detail.Events)-1].Attributes
+	}
+	*list = b.appendAttribute(*list, model.Attribute{Key: key, Value: b.keep(value.Text), Type: value.Type})
+}
+
+// JSON gives an attribute with a JSON value, which may be nil. An object is
+// flattened into dotted keys, unless it is content.
+func (s *Builder) JSON(key string, v *fastjson.Value) {
+	known := s.batch.keys.Get(key)
+	switch object := v.GetObject(); {
+	case object != nil && !known.Meaning.IsContent():
+		if known.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
+			s.Flags |= model.Failed
+		}
+		s.Members(known.text+".", v)
+	case s.batch.detailed || known.Meaning.IsStored():
+		s.Field(known.text, known.Field, s.batch.Value(v))
+	}
+}
+
+// Members gives each member of a JSON object as an attribute, with prefix before its key.
+func (s *Builder) Members(prefix string, object *fastjson.Value) {
+	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		if prefix == "" {
+			s.JSON(View(key), v)
+		} else {
+			s.JSON(prefix+View(key), v)
+		}
+	})
+}
+
+// Event adds an event or log line, whose attributes are those that fill gives.
+// They supply usage and a finish reason only where the span has none.
+func (s *Builder) Event(name string, at int64, fill func()) {
+	if b := s.batch; b.detailed {
+		detail := &b.Details[len(b.Details)-1]
+		detail.Events = append(detail.Events, model.Event{Name: b.keep(name), Time: at})
+	}
+	s.inEvent = true
+	fill()
+	s.inEvent = false
+}
+
+// AsLog turns the draft into a log line with the attributes given so far. It attaches
+// to the span with its ID, or to its trace if that is zero, and says nothing else.
+func (s *Builder) AsLog(name string, at int64) {
+	s.Record = model.Record{Trace: s.Trace, ID: s.ID, Labels: model.Labels{Flags: model.Attachment}}
+	s.Loose, s.ranks = Loose{}, [field.Meanings]uint8{}
+	if b := s.batch; b.detailed {
+		detail := &b.Details[len(b.Details)-1]
+		*detail = model.Detail{Events: append(detail.Events, model.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}
+	}
+}

@@ -1,0 +1,118 @@
+package reader
+
+import (
+	"cmp"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Done finishes the draft. If one of its counts was unreadable, it drops the draft,
+// which has been reported, and returns false.
+func (s *Builder) Done() bool {
+	if s.broken {
+		s.Drop()
+		return false
+	}
+	s.settleKind()
+	s.settleUsage()
+	s.settleTimes()
+	if s.Flags.Has(model.Failed) {
+		s.ErrorType = cmp.Or(s.ErrorType, s.ExceptionType)
+	}
+	return true
+}
+
+// AwaitEnd marks the span as running if it has begun but not ended. A format that
+// records ends calls it before Done.
+func (s *Builder) AwaitEnd() {
+	if s.Start != 0 && s.End == 0 && !s.Has(field.Duration) {
+		s.Flags |= model.Running
+	}
+}
+
+// HasUsage reports whether the draft was given a token count, even of zero.
+func (s *Builder) HasUsage() bool {
+	return s.Has(field.InputTokens) || s.Has(field.OutputTokens) || s.Has(field.TotalTokens)
+}
+
+func (s *Builder) settleKind() {
+	if s.Model = cmp.Or(s.Model, s.RequestModel); s.RequestModel == s.Model {
+		s.RequestModel = 0
+	}
+	s.Kind = cmp.Or(s.Kind, s.LooseKind)
+	var hint nameHint
+	if s.Name != 0 {
+		hint = *s.batch.names.Get(s.batch.Text(s.Name))
+	}
+	switch {
+	case s.Kind != model.KindNone:
+	case hint.kind != model.KindNone && (!hint.kind.IsCall() || s.Model != 0 || s.HasUsage()):
+		s.Kind = hint.kind
+	case s.Tool != 0 && s.Usage.Tokens() == 0:
+		s.Kind = model.KindTool
+	case s.Model != 0 && s.HasUsage() && s.Usage.Tokens() == 0:
+		s.Kind = model.KindChat // a call whose usage is missing
+	}
+	subject := s.Name
+	if hint.kind == s.Kind && hint.subject != 0 {
+		subject = hint.subject
+	}
+	switch {
+	case s.Kind == model.KindTool:
+		s.Tool = cmp.Or(s.Tool, subject)
+	case s.Kind == model.KindAgent:
+		s.Agent = cmp.Or(s.Agent, subject)
+	case s.Kind.IsCall() && hint.kind == s.Kind:
+		s.Model = cmp.Or(s.Model, subject)
+	}
+}
+
+// settleUsage makes the input include the cache, and the output the reasoning.
+func (s *Builder) settleUsage() {
+	u := &s.Usage
+	u.CacheWrite = max(u.CacheWrite, u.CacheWriteHour)
+	cache, sum := u.CacheRead+u.CacheWrite, u.Input+u.Output
+	if s.Total > sum {
+		switch gap := s.Total - sum; {
+		case !s.Has(field.InputTokens) && (s.Has(field.OutputTokens) || s.Kind == model.KindEmbedding):
+			u.Input = gap
+		case !s.Has(field.OutputTokens) && s.Has(field.InputTokens) && !s.CacheBeside:
+			u.Output = gap
+		case gap == cache:
+			s.CacheBeside = true
+		case gap == u.Reasoning:
+			s.ReasoningBeside = true
+		case gap == cache+u.Reasoning:
+			s.CacheBeside, s.ReasoningBeside = true, true
+		}
+	}
+	if s.CacheBeside || cache > u.Input {
+		u.Input += cache
+	}
+	if s.ReasoningBeside || u.Reasoning > u.Output {
+		u.Output += u.Reasoning
+	}
+}
+
+func (s *Builder) settleTimes() {
+	switch {
+	case s.Timestamp == 0 || s.Start != 0:
+	case s.End != 0 && s.Timestamp <= s.End, s.OpenEnd, s.Flags.Has(model.Running):
+		s.Start = s.Timestamp
+	case s.End == 0:
+		s.End = s.Timestamp
+	}
+	switch duration := int64(s.Duration); {
+	case !s.Has(field.Duration) || s.Start != 0 && s.End != 0:
+	case s.Start != 0:
+		s.End = s.Start + duration
+	case s.End != 0:
+		s.Start = max(s.End-duration, 1)
+	default:
+		s.End, s.Flags = duration, s.Flags|model.DurationOnly
+	}
+	if s.End != 0 {
+		s.Flags &^= model.Running
+	}
+}

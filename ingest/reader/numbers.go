@@ -1,0 +1,106 @@
+package reader
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson/fastfloat"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// isBlank reports whether text is one of the ways to write "no value".
+func isBlank(text string) bool {
+	switch text {
+	case "", "null", "NULL", "None", "none", "nil", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "undefined", "-":
+		return true
+	}
+	return false
+}
+
+// digits reads the run of digits that text begins with.
+func digits(text string) (value uint64, length int) {
+	for length < len(text) && text[length]-'0' <= 9 {
+		value = value*10 + uint64(text[length]-'0')
+		length++
+	}
+	return value, length
+}
+
+var (
+	errNotCount = errors.New("is not a whole number")
+	errNegative = errors.New("is negative")
+	errAbsurd   = errors.New("is more than a billion")
+)
+
+// Count reads a number of tokens, written as 1922, 1922.0 or with its thousands
+// marked in any way. A count is whole, so 1.922 can only be the last of these.
+func Count(text string) (uint32, error) {
+	value, length := digits(text)
+	count := float64(value)
+	if length != len(text) || length > 18 {
+		var ok bool
+		if count, ok = Number(ungrouped(strings.TrimSpace(text))); !ok {
+			return 0, errNotCount
+		}
+	}
+	switch {
+	case count < 0:
+		return 0, errNegative
+	case count > model.MaxTokens:
+		return 0, errAbsurd
+	case count != math.Trunc(count):
+		return 0, errNotCount
+	}
+	return uint32(count), nil
+}
+
+// ungrouped removes the marks between a whole number's thousands.
+func ungrouped(text string) string {
+	const marks = ",. '_\u00a0\u202f\u2019"
+	groups := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(marks, r) })
+	last := len(groups) - 1
+	// Zeros after a point are decimals, as in 412.000; so are fewer than three.
+	if last > 0 && strings.Trim(groups[last], "0") == "" &&
+		(len(groups[last]) != 3 || strings.Count(text, ".") == 1 && strings.HasSuffix(text, ".000")) {
+		groups = groups[:last]
+	}
+	for i, group := range groups {
+		if _, length := digits(group); length != len(group) || i > 0 && length != 3 ||
+			i == 0 && len(groups) > 1 && (length > 3 || group[0] == '0') {
+			return text
+		}
+	}
+	return strings.Join(groups, "")
+}
+
+// Number reads a finite number.
+func Number(text string) (float64, bool) {
+	value, err := fastfloat.Parse(text)
+	if err != nil {
+		value, err = fastfloat.Parse(strings.Trim(text, " $+"))
+	}
+	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+}
+
+// maxDuration is about ten years; no span is longer.
+const maxDuration = 3e17
+
+// Duration reads a number of units, or text such as "1.5s". Where neither gives
+// the unit, a fraction below 100 is seconds and anything else is milliseconds.
+func Duration(text string, unit time.Duration) (time.Duration, bool) {
+	value, ok := Number(text)
+	if !ok {
+		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
+		return duration, err == nil && duration >= 0 && duration < maxDuration
+	}
+	if unit == 0 {
+		if unit = time.Millisecond; value < 100 && strings.Contains(text, ".") {
+			unit = time.Second
+		}
+	}
+	value *= float64(unit)
+	return time.Duration(value + 0.5), value >= 0 && value < maxDuration
+}

@@ -1,0 +1,253 @@
+package reader
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// takes reports whether an attribute with this meaning counts here.
+func (s *Builder) takes(m field.Meaning) bool {
+	switch {
+	case s.inEvent:
+		return m.IsCount() || m == field.Finish || m == field.ExceptionType
+	case m.IsEnvelope():
+		return s.Flat
+	}
+	return m.IsStored()
+}
+
+// take stores a value under its meaning, unless a better key has given one.
+func (s *Builder) take(key string, f field.Field, value Value) {
+	rank := 255 - f.Rank
+	if s.inEvent {
+		rank -= 128
+	}
+	m, text := f.Meaning, value.Text
+	if rank <= s.ranks[m] {
+		return
+	}
+	if isBlank(text) {
+		s.OpenEnd = s.OpenEnd || m == field.End
+		return
+	}
+	var taken bool
+	switch {
+	case m.IsCount():
+		taken = s.takeCount(key, m, value)
+	case m == field.Finish:
+		known := s.batch.finishes.Get(text[:min(len(text), maxLabel)])
+		if taken = known.reason != model.FinishNone && value.Type != field.Bool; taken {
+			s.Finish, s.FinishWord = known.reason, known.word
+		}
+	case value.Type == field.JSON && m != field.Error && m != field.Message:
+	case m >= field.Start && m <= field.Duration, m >= field.Cost:
+		taken = s.takeMeasure(key, f, text)
+	case m >= field.Status && m <= field.Tripped:
+		taken = s.takeOutcome(m, value)
+	default:
+		taken = value.Type != field.Bool && s.takeName(m, text)
+	}
+	if taken {
+		s.ranks[m] = rank
+	}
+}
+
+func (s *Builder) takeName(m field.Meaning, text string) bool {
+	b := s.batch
+	var symbol *model.Symbol
+	switch m {
+	case field.TraceID:
+		s.Trace = b.TraceID(text)
+	case field.SpanID:
+		s.ID = b.SpanID(text)
+	case field.RecordID:
+		s.RecordID = b.SpanID(text)
+	case field.ParentID:
+		s.Parent = b.SpanID(text)
+	case field.CallID:
+		s.Call = model.KeyOf(text)
+	case field.Kind, field.LooseKind:
+		kind := *b.kinds.Get(text[:min(len(text), maxLabel)])
+		if m == field.LooseKind {
+			s.LooseKind = cmp.Or(kind, s.LooseKind)
+		} else {
+			s.Kind = cmp.Or(kind, s.Kind)
+		}
+		return kind != model.KindNone
+	case field.Title:
+		s.Title = b.Symbol(oneLine(text))
+	case field.RequestID:
+		symbol = &s.RequestID
+	case field.Name:
+		symbol = &s.Name
+	case field.Run:
+		symbol = &s.Run
+	case field.Session:
+		symbol = &s.Session
+	case field.Project:
+		symbol = &s.Project
+	case field.User:
+		symbol = &s.User
+	case field.Agent:
+		symbol = &s.Agent
+	case field.Tool:
+		symbol = &s.Tool
+	case field.Service:
+		symbol = &s.Service
+	case field.Model:
+		symbol = &s.Model
+	case field.RequestModel:
+		symbol = &s.RequestModel
+	case field.Provider:
+		symbol = &s.Provider
+	case field.Address:
+		symbol = &s.Address
+	}
+	if symbol != nil {
+		*symbol = b.Symbol(text)
+	}
+	return true
+}
+
+// oneLine returns the start of text with its white space collapsed.
+func oneLine(text string) string {
+	const most = 160
+	text = strings.TrimSpace(text)
+	line := strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), most)], "")), " ")
+	if len(text) > most {
+		line += "…"
+	}
+	return line
+}
+
+func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
+	if value.Type == field.JSON {
+		return false
+	}
+	count, err := Count(value.Text)
+	if err != nil {
+		if !s.broken {
+			s.batch.Skip("%s %s%s", key, quoted(value.Text), err)
+		}
+		s.broken = true
+		return false
+	}
+	switch m {
+	case field.InputTokens:
+		s.Usage.Input = count
+	case field.OutputTokens:
+		s.Usage.Output = count
+	case field.CacheRead:
+		s.Usage.CacheRead = count
+	case field.CacheWrite:
+		s.Usage.CacheWrite = count
+	case field.CacheWriteHour:
+		s.Usage.CacheWriteHour = count
+	case field.Reasoning:
+		s.Usage.Reasoning = count
+	default:
+		s.Total = count
+	}
+	return true
+}
+
+// quoted shows a faulty value if it is made of digits, and so cannot be content.
+func quoted(text string) string {
+	if len(text) > 40 || strings.Trim(text, "0123456789 .,:/+-eETZAPM") != "" {
+		return ""
+	}
+	return `"` + text + `" `
+}
+
+// maxCost is more dollars than any one call costs.
+const maxCost = 1e6
+
+func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
+	switch f.Meaning {
+	case field.Cost:
+		cost, ok := Number(text)
+		if ok = ok && cost > 0 && cost < maxCost; ok {
+			s.Cost = cost
+		}
+		return ok
+	case field.Start, field.End, field.Timestamp:
+		return s.takeTime(key, f, text)
+	}
+	duration, ok := Duration(text, f.Unit)
+	if !ok {
+		return false
+	}
+	switch seconds := float32(float64(duration) / float64(time.Second)); f.Meaning {
+	case field.LoadTime:
+		s.Timing.Load = seconds
+	case field.PromptTime:
+		s.Timing.Prompt = seconds
+	case field.GenerateTime:
+		s.Timing.Generate = seconds
+	default:
+		s.Duration = duration
+	}
+	return true
+}
+
+func (s *Builder) takeTime(key string, f field.Field, text string) bool {
+	at, err := Time(text, f.Unit, cmp.Or(s.Zone, time.UTC))
+	if err != nil {
+		s.batch.Warn("%s %s%s", key, quoted(text), err)
+		return false
+	}
+	switch f.Meaning {
+	case field.Start:
+		if s.Start = at; at == 0 && s.Flat && len(text) < 5 {
+			s.Start = 1 // times that count from the start of the run; 0 would mean unknown
+		}
+	case field.End:
+		s.End, s.OpenEnd = at, at == 0
+	default:
+		s.Timestamp = at
+	}
+	return true
+}
+
+func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "false") }
+
+// takeOutcome handles what says that a span failed. Any one sign is enough.
+func (s *Builder) takeOutcome(m field.Meaning, value Value) bool {
+	text, flag := value.Text, model.Failed
+	var yes bool
+	switch m {
+	case field.Status:
+		status := field.Statuses.Name(text[:min(len(text), maxLabel)])
+		if yes = status != ""; status == "running" {
+			flag = model.Running
+		}
+		if yes {
+			s.Flags |= flag
+		}
+		return yes
+	case field.Level:
+		s.ErrorLevel = strings.EqualFold(text, "error") || strings.EqualFold(text, "fatal") || strings.EqualFold(text, "critical")
+	case field.Success:
+		yes = isFalse(text)
+	case field.Tripped:
+		yes, flag = text == "1" || strings.EqualFold(text, "true"), model.Tripped
+	case field.Error:
+		yes = s.ErrorKey && !isFalse(text) && text != "[]" && text != "{}"
+	case field.ErrorType:
+		if yes = !isFalse(text); yes && field.IsWord(text) {
+			s.ErrorType = s.batch.Symbol(text)
+		}
+	case field.ExceptionType:
+		if field.IsWord(text) {
+			s.ExceptionType = s.batch.Symbol(text)
+		}
+	}
+	if yes {
+		s.Flags |= flag
+	}
+	return true
+}

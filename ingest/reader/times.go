@@ -1,0 +1,180 @@
+package reader
+
+import (
+	"errors"
+	"math"
+	"strings"
+	"time"
+)
+
+var (
+	errNotTime       = errors.New("is not a time that tracewalk can read; write it as 2026-10-05T14:03:22Z")
+	errAmbiguousDate = errors.New("could be day/month or month/day; write it as 2026-10-05T14:03:22Z")
+)
+
+// Time reads a moment as Unix nanoseconds: a date in ISO or another common spelling,
+// in zone if it names none, or a count of units since 1970. With no unit, the size of
+// the count decides. A year before 1970, as in Go's zero time, gives 0.
+func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+	whole, length := digits(text)
+	switch {
+	case length == 4 && len(text) >= 8 && (text[4] == '-' || text[4] == '/' || text[4] == '.' && strings.Count(text, ".") > 1):
+		return isoTime(text, zone)
+	case length == len(text) && length > 0:
+		return epochTime(whole, length, "", unit)
+	case length > 0 && text[length] == '.' && strings.Trim(text[length+1:], "0123456789") == "":
+		return epochTime(whole, length, text[length+1:], unit)
+	}
+	if value, ok := Number(text); ok && value >= 0 && value < math.MaxInt64 {
+		return epochTime(uint64(value), 0, "", unit)
+	}
+	return spelledTime(strings.TrimSpace(text), zone)
+}
+
+func epochTime(whole uint64, length int, fraction string, unit time.Duration) (int64, error) {
+	switch {
+	case unit != 0:
+	case whole < 1e11:
+		unit = time.Second
+	case whole < 1e14:
+		unit = time.Millisecond
+	case whole < 1e17:
+		unit = time.Microsecond
+	default:
+		unit = time.Nanosecond
+	}
+	if length > 19 || whole >= math.MaxInt64/uint64(unit) {
+		return 0, errNotTime
+	}
+	return int64(whole)*int64(unit) + nanoseconds(fraction)*int64(unit)/1e9, nil
+}
+
+// nanoseconds reads the digits after a second's decimal point.
+func nanoseconds(fraction string) int64 {
+	value, length := digits(fraction[:min(len(fraction), 9)])
+	return int64(value) * [...]int64{1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}[length]
+}
+
+// isoTime reads year, month, day and as much of the time of day as is given,
+// whatever separates them.
+func isoTime(text string, zone *time.Location) (int64, error) {
+	var parts [6]int
+	i, found := 0, 0
+	for {
+		value, length := digits(text[i:])
+		if length == 0 || length > 4 {
+			return 0, errNotTime
+		}
+		parts[found], found, i = int(value), found+1, i+length
+		if found == len(parts) || i+1 >= len(text) || text[i+1]-'0' > 9 || found > 3 && text[i] != ':' {
+			break
+		}
+		i++
+	}
+	rest, nanos := text[i:], int64(0)
+	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') {
+		_, length := digits(rest[1:])
+		nanos, rest = nanoseconds(rest[1:]), rest[1+length:]
+	}
+	if found < 3 {
+		return 0, errNotTime
+	}
+	return moment(parts, nanos, rest, zone)
+}
+
+// moment joins a date and time of day with what followed them: AM or PM, and a zone.
+func moment(parts [6]int, nanos int64, suffix string, zone *time.Location) (int64, error) {
+	year, month, day, hour, minute, second := parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
+	offset := 0
+	if suffix == "Z" || suffix == "+00:00" {
+		zone = time.UTC
+	} else {
+		suffix = strings.ToUpper(strings.TrimSpace(suffix))
+		if strings.HasPrefix(suffix, "AM") || strings.HasPrefix(suffix, "PM") {
+			if hour %= 12; suffix[0] == 'P' {
+				hour += 12
+			}
+			suffix = strings.TrimSpace(suffix[2:])
+		}
+		if suffix != "" {
+			var ok bool
+			if offset, ok = zoneOffset(suffix); !ok {
+				return 0, errNotTime
+			}
+			zone = time.UTC
+		}
+	}
+	switch {
+	case month < 1 || month > 12 || day < 1 || day > 31 || hour > 24 || minute > 59 || second > 60 || year > 2260:
+		return 0, errNotTime
+	case year < 1970:
+		return 0, nil
+	}
+	return time.Date(year, time.Month(month), day, hour, minute, second-offset, 0, zone).UnixNano() + nanos, nil
+}
+
+// zoneOffset reads Z, UTC, +02, +0200 or +02:00, as seconds.
+func zoneOffset(text string) (int, bool) {
+	for _, name := range []string{"Z", "UTC", "GMT"} {
+		text = strings.TrimPrefix(text, name)
+	}
+	if text == "" {
+		return 0, true
+	}
+	hours, length := digits(text[1:])
+	minutes, _ := digits(strings.TrimPrefix(text[1+length:], ":"))
+	if length == 4 {
+		hours, minutes = hours/100, hours%100
+	}
+	offset := int(hours*3600 + minutes*60)
+	if text[0] == '-' {
+		offset = -offset
+	}
+	return offset, (text[0] == '+' || text[0] == '-') && length > 0 && hours < 24
+}
+
+// spelledTime reads a date whose year comes last, as spreadsheets write it.
+func spelledTime(text string, zone *time.Location) (int64, error) {
+	tokens := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
+	if len(tokens) > 0 && len(tokens[0]) >= 3 && strings.Contains("mon tue wed thu fri sat sun", strings.ToLower(tokens[0][:3])) {
+		tokens = tokens[1:]
+	}
+	var date []string
+	dotted := len(tokens) > 0 && strings.Contains(tokens[0], ".")
+	for len(date) < 3 && len(tokens) > 0 {
+		date = append(date, strings.FieldsFunc(tokens[0], func(r rune) bool { return strings.ContainsRune("/.-", r) })...)
+		tokens = tokens[1:]
+	}
+	if len(date) != 3 {
+		return 0, errNotTime
+	}
+	day, month := date[0], date[1]
+	first, _ := digits(day)
+	second, _ := digits(month)
+	switch named := monthNumber(day); {
+	case named != "":
+		day, month = month, named
+	case monthNumber(month) != "":
+		month = monthNumber(month)
+	case second > 12:
+		day, month = month, day
+	case first <= 12 && first != second && !dotted:
+		return 0, errAmbiguousDate
+	}
+	year := date[2]
+	if len(year) == 2 {
+		year = "20" + year
+	}
+	return isoTime(strings.TrimSpace(year+"-"+month+"-"+day+" "+strings.Join(tokens, " ")), zone)
+}
+
+func monthNumber(name string) string {
+	if len(name) < 3 {
+		return ""
+	}
+	month, err := time.Parse("Jan", name[:3])
+	if err != nil {
+		return ""
+	}
+	return month.Format("1")
+}

@@ -1,0 +1,89 @@
+package reader
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+	"github.com/valyala/fastjson/fastfloat"
+
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Value is an attribute's value as text. It may point into a buffer that is about
+// to be reused. The zero Value is "absent".
+type Value struct {
+	Text string
+	Type field.Type
+}
+
+// Text returns a text value.
+func Text(text string) Value { return Value{text, field.Text} }
+
+// Int returns a number value.
+func Int(n int64) Value { return Value{strconv.FormatInt(n, 10), field.Number} }
+
+// String returns the text of the JSON string at a path, or "". It lasts as long as v.
+func String(v *fastjson.Value, path ...string) string { return View(v.GetStringBytes(path...)) }
+
+// First returns the first of these members of v that is present and not null.
+func First(v *fastjson.Value, keys ...string) *fastjson.Value {
+	for _, key := range keys {
+		if member := v.Get(key); member != nil && member.Type() != fastjson.TypeNull {
+			return member
+		}
+	}
+	return nil
+}
+
+// Value returns any JSON value as text, which lasts until the next call. Null and
+// nil are absent.
+func (b *Batch) Value(v *fastjson.Value) Value {
+	if v == nil {
+		return Value{}
+	}
+	var t field.Type
+	switch v.Type() {
+	case fastjson.TypeString:
+		text, _ := v.StringBytes()
+		return Value{View(text), field.Text}
+	case fastjson.TypeNull:
+		return Value{}
+	case fastjson.TypeNumber:
+		t = field.Number
+	case fastjson.TypeTrue, fastjson.TypeFalse:
+		t = field.Bool
+	default:
+		t = field.JSON
+		b.scratch = AppendJSON(b.scratch[:0], v)
+		return Value{View(b.scratch), t}
+	}
+	b.scratch = v.MarshalTo(b.scratch[:0])
+	return Value{View(b.scratch), t}
+}
+
+// TypeOf returns the type of a value in a format that has only text.
+func TypeOf(text string) field.Type {
+	if _, err := fastfloat.Parse(text); err == nil && text[len(text)-1]-'0' <= 9 {
+		return field.Number
+	}
+	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
+		return field.Bool
+	}
+	return field.Text
+}
+
+// Nanos reads a JSON count of nanoseconds since 1970, quoted or not. It gives 0 for
+// anything else.
+func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecond) }
+
+// Time reads a JSON time in UTC as the function Time does. It gives 0 for anything else.
+func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
+	text := b.Value(v).Text
+	if text == "" {
+		return 0
+	}
+	at, _ := Time(text, unit, time.UTC)
+	return at
+}

@@ -1,0 +1,58 @@
+package reader
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// KindOf returns the kind that a producer's word stands for, if any.
+func KindOf(word string) model.Kind {
+	return model.Kind(max(slices.Index(model.KindNames(), field.Kinds.Name(word)), 0))
+}
+
+type finish struct {
+	reason model.Finish
+	word   model.Symbol
+}
+
+// FinishOf reads a finish reason, or a list of them in any notation. Of several
+// it returns the one of most concern. It also returns the provider's word.
+func FinishOf(text string) (reason model.Finish, word string) {
+	separates := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-. ", r)
+	}
+	for candidate := range strings.FieldsFuncSeq(text, separates) {
+		if candidate = strings.TrimSpace(candidate); isBlank(candidate) {
+			continue
+		}
+		known := max(model.Finish(slices.Index(model.FinishNames(), field.Finishes.Name(candidate))), model.FinishOther)
+		if known > reason {
+			reason, word = known, candidate
+		}
+	}
+	if !field.IsWord(word) {
+		word = ""
+	}
+	return reason, word
+}
+
+// nameHint is what a name such as "execute_tool lookup_order" says about its span.
+type nameHint struct {
+	kind    model.Kind
+	subject model.Symbol
+}
+
+func hintOf(symbols *model.Symbols, name string) nameHint {
+	operation, subject, _ := strings.Cut(name, " ")
+	switch operation {
+	case "chat", "text_completion", "generate_content", "embeddings", "execute_tool", "invoke_agent":
+		if subject != "" && (!strings.Contains(subject, " ") || operation == "invoke_agent") {
+			return nameHint{KindOf(operation), symbols.Intern(subject)}
+		}
+	}
+	return nameHint{}
+}

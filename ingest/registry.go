@@ -1,0 +1,30 @@
+package ingest
+
+import (
+	"github.com/tracewalk/tracewalk/ingest/flat"
+	"github.com/tracewalk/tracewalk/ingest/jsontext"
+	"github.com/tracewalk/tracewalk/ingest/otlp"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/tokencsv"
+)
+
+// Text is the syntax of every JSON format. The first to match a record reads it.
+var Text = jsontext.New([]*reader.Format{
+	// Tracing tools.
+	otlp.JSON,
+
+	// Coding agents and raw responses.
+
+	// Anything else.
+	flat.Format,
+}, flat.Pairs)
+
+// sniffers recognise a file by its first bytes, in this order.
+var sniffers = []reader.Sniffer{
+	tokencsv.Sniff,
+	Text.Sniff,
+}
+
+// database returns the source of a file that is queried rather than read.
+func database(string, []byte, bool) pipeline.Source { return nil }

@@ -1,0 +1,120 @@
+package tokencsv
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Decode implements reader.Syntax. A header may come again, or change, at any row.
+func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
+	b.Format = Format
+	r := reader.State[row](b)
+	for at := 0; at < len(block); {
+		if isLineEnd(block[at]) {
+			at++
+			continue
+		}
+		b.Offset = at
+		line := block[at : at+r.split(block[at:], l.separator)]
+		at += len(line)
+		if l.looksLikeCall(r) {
+			l.decodeRow(b, r, bytes.TrimRight(line, "\r\n"))
+			continue
+		}
+		if header := parseHeader(line); header != nil {
+			if header.separator != l.separator || !slices.Equal(header.columns, l.columns) {
+				l = header
+			}
+		} else if l.columns != nil && !isRemark(r) {
+			l.decodeRow(b, r, bytes.TrimRight(line, "\r\n"))
+		}
+	}
+	return l
+}
+
+// looksLikeCall spares nearly every row the test for being a header.
+func (l *layout) looksLikeCall(r *row) bool {
+	if l.columns == nil || len(r.cells) < l.needed || r.cells[l.needed-1] == "" || isRemark(r) {
+		return false
+	}
+	return r.cells[l.needed-1][0]-'0' <= 9
+}
+
+// isRemark reports whether a row is empty, a comment, or a spreadsheet's sum of the others.
+func isRemark(r *row) bool {
+	for _, cell := range r.cells {
+		if cell != "" {
+			first := cell[0] | 0x20
+			return cell[0] == '#' || (first == 't' || first == 's' || first == 'g') && isTotal(cell)
+		}
+	}
+	return true
+}
+
+func isTotal(cell string) bool {
+	cell = strings.ToLower(strings.TrimSuffix(cell, ":"))
+	return cell == "total" || cell == "totals" || cell == "sum" || cell == "subtotal" || cell == "grand total"
+}
+
+func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
+	switch cells := len(r.cells); {
+	case r.unclosed:
+		b.Skip("a quote is never closed")
+		return
+	case cells < len(l.columns) && cells <= l.needed,
+		cells > len(l.columns) && strings.Join(r.cells[len(l.columns):], "") != "":
+		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
+		return
+	}
+	s := b.Span()
+	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
+		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.key != "" {
+			s.Field(c.key, c.Field, l.value(b, c, cell))
+		}
+	}
+	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
+		s.ID, s.Parent = model.KeyOf(reader.View(line)).ID(), 0
+		s.Flags |= model.Anonymous | model.Row
+		if s.LooseKind == model.KindNone {
+			s.LooseKind = model.KindChat
+		}
+	}
+	s.Done()
+}
+
+func (l *layout) value(b *reader.Batch, c *column, cell string) reader.Value {
+	switch {
+	case c.Meaning.IsCount():
+		// Where a comma may be the decimal mark, 2.000 is two thousand.
+		if l.separator == ';' && strings.HasSuffix(cell, ".000") {
+			cell = strings.ReplaceAll(cell, ".", "")
+		}
+	case c.Meaning == field.Duration || c.Meaning >= field.Cost && c.Meaning.IsStored():
+		cell = l.decimal(cell)
+	}
+	if b.Detailed() && (c.Meaning == field.None || c.Meaning.IsCount()) {
+		return reader.Value{Text: cell, Type: reader.TypeOf(cell)}
+	}
+	return reader.Text(cell)
+}
+
+// decimal rewrites a number that has commas so that it has only a decimal point.
+func (l *layout) decimal(cell string) string {
+	comma := strings.LastIndexByte(cell, ',')
+	if comma < 0 {
+		return cell
+	}
+	marksThousands := l.separator == ',' && len(cell)-comma == 4 && cell[0] != '0'
+	if marksThousands || strings.LastIndexByte(cell, '.') > comma || strings.IndexByte(cell, ',') < comma {
+		return strings.ReplaceAll(cell, ",", "")
+	}
+	return strings.ReplaceAll(cell[:comma], ".", "") + "." + cell[comma+1:]
+}

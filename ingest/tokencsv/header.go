@@ -1,0 +1,85 @@
+// Package tokencsv reads a token ledger: a CSV with a row for each model call.
+package tokencsv
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format names the rows that this package reads.
+var Format = &reader.Format{Name: "token CSV"}
+
+// layout is the syntax of a CSV under one header. Before the first, it has no columns.
+type layout struct {
+	separator byte
+	columns   []column
+	needed    int // the cells that a row must have: up to its last token count
+}
+
+type column struct {
+	key string
+	field.Field
+}
+
+// maxTitleLines is how many lines may stand above the header.
+const maxTitleLines = 30
+
+// Sniff accepts text that has a header with a token column near its top.
+func Sniff(head []byte, flow reader.Flow) reader.Syntax {
+	lines := 0
+	for rest := head; len(rest) > 0 && lines < maxTitleLines; {
+		length := lineLength(rest)
+		line := bytes.TrimSpace(rest[:length])
+		if rest = rest[length:]; len(line) == 0 {
+			continue
+		}
+		if lines++; line[0] == '{' || len(rest) == 0 && !isLineEnd(head[len(head)-1]) && flow != reader.Ended {
+			break
+		}
+		if header := parseHeader(line); header != nil {
+			return &layout{separator: header.separator}
+		}
+	}
+	return nil
+}
+
+// maxHeader bounds the bytes of a header.
+const maxHeader = 16 << 10
+
+// parseHeader returns the layout that a line declares, or nil if it is no header.
+func parseHeader(line []byte) (best *layout) {
+	if len(line) > maxHeader {
+		return nil
+	}
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	for _, separator := range []byte(",;\t|") {
+		l := &layout{separator: separator}
+		var row row
+		row.split(line, separator)
+		known := 0
+		for i, cell := range row.cells {
+			c := column{strings.Clone(cell), columnField(cell)}
+			if c.Meaning == field.InputTokens || c.Meaning == field.OutputTokens || c.Meaning == field.TotalTokens {
+				l.needed = i + 1
+			}
+			if c.Meaning != field.None {
+				known++
+			}
+			l.columns = append(l.columns, c)
+		}
+		if l.needed > 0 && known > 1 && (best == nil || len(l.columns) > len(best.columns)) {
+			best = l
+		}
+	}
+	return best
+}
+
+func columnField(name string) field.Field {
+	if strings.ContainsAny(name, "=:{") {
+		return field.Field{}
+	}
+	return field.Lookup(name)
+}
