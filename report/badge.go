@@ -1,6 +1,11 @@
 package report
 
-import "github.com/tracewalk/tracewalk/model"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+)
 
 // Badge is a short piece of safe text with a tone.
 type Badge struct {
@@ -80,4 +85,32 @@ func counted(badges []Badge, sign string, n int, tone Tone) []Badge {
 		return badges
 	}
 	return append(badges, Badge{sign + Tokens(n), tone})
+}
+
+// RowBadges is everything that a span's row shows: its own badges, then counts of
+// the problems below it. Until the analysis is ready, a may be nil.
+func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
+	badges := SpanBadges(span)
+	if analysis.LacksUsage(span) {
+		badges = append(badges, Badge{SignNoUsage + " no usage", Warning})
+	}
+	if a != nil && a.IsRepeat(span) {
+		badges = append(badges, Badge{SignLoop + " loop", Warning})
+	}
+	if !span.HasChildren() {
+		return badges
+	}
+	below, own := span.Totals(), Own(span)
+	below.Errors -= own.Errors
+	below.Truncated -= own.Truncated
+	below.Filtered -= own.Filtered
+	badges = append(badges, TotalsBadges(below)...)
+	for kind := analysis.Loop; a != nil && kind <= analysis.MissingUsage; kind++ {
+		n := a.Within(span, kind)
+		if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
+			n--
+		}
+		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+	}
+	return badges
 }

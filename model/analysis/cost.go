@@ -1,0 +1,47 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Costliest returns the call at a rank of cost, from 0. Calls that cost nothing, or
+// have no price, follow in order of tokens.
+func (a *Analysis) Costliest(rank int) (model.Span, bool) {
+	if rank < 0 || rank >= len(a.costly) {
+		return model.Span{}, false
+	}
+	return a.span(int32(uint32(a.costly[rank]))), true
+}
+
+// CostRanks is the number of calls that Costliest ranks: those that spent anything.
+func (a *Analysis) CostRanks() int { return len(a.costly) }
+
+// Share is part's share of whole's cost, or of its tokens where nothing costs money.
+func Share(part, whole model.Totals) float64 {
+	switch {
+	case whole.Cost > 0:
+		return part.Cost / whole.Cost
+	case whole.Tokens() > 0:
+		return float64(part.Tokens()) / float64(whole.Tokens())
+	}
+	return 0
+}
+
+// costKey is a call's weight and position in one integer, which sorts a million
+// calls several times faster than a comparison function does.
+type costKey uint64
+
+func (a *Analysis) rankCosts(calls []int32) {
+	const tokenWeight = 1e-30 // below any price
+	a.costly = make([]costKey, 0, len(calls))
+	for _, position := range calls {
+		span := a.span(position)
+		if weight := max(span.Cost(), float64(span.Usage().Tokens())*tokenWeight); weight > 0 {
+			a.costly = append(a.costly, costKey(^math.Float32bits(float32(weight)))<<32|costKey(position))
+		}
+	}
+	slices.Sort(a.costly)
+}

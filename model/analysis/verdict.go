@@ -1,0 +1,81 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Verdict is the one thing to say about a trace.
+type Verdict struct {
+	// Lead is the finding that the user felt, or nil if nothing is marked wrong.
+	Lead *Finding
+	// Cause is the last failure before Lead, if there was one that stayed unmended.
+	Cause *Finding
+	// Adjacent says that Cause is in the step before Lead.
+	Adjacent bool
+	// More counts the other findings.
+	More int
+}
+
+// Verdict returns the one thing to say about the trace.
+func (a *Analysis) Verdict() Verdict { return a.verdict }
+
+// judge leads with the most important finding. But where the request outlived a
+// failure, a spoilt answer or a loop that came of it is what the user saw.
+func (a *Analysis) judge() (v Verdict) {
+	if len(a.findings) == 0 {
+		return v
+	}
+	v.Lead, v.More = &a.findings[0], len(a.findings)-1
+	if v.Lead.Severity() != int(Error) {
+		return v
+	}
+	outcome := slices.IndexFunc(a.findings, func(f Finding) bool {
+		return f.Kind >= Truncated && f.Kind <= Tripped && a.compareTimes(positionOf(v.Lead.Span), positionOf(f.Span)) <= 0
+	})
+	if outcome < 0 {
+		return v
+	}
+	v.Lead = &a.findings[outcome]
+	for i := 0; a.findings[i].Kind == Error && a.compareTimes(positionOf(a.findings[i].Span), positionOf(v.Lead.Span)) <= 0; i++ {
+		v.Cause = &a.findings[i]
+	}
+	before, ok := a.StepBefore(v.Lead.Span)
+	v.Adjacent = ok && Contains(before, v.Cause.Span)
+	v.More--
+	return v
+}
+
+// Sources are the places to look when nothing is marked wrong but the answer is.
+type Sources struct {
+	// Answer is the last chat call. It is valid only if Answered.
+	Answer   model.Span
+	Answered bool
+	// Steps are the last few retrieval and tool steps that were over before Answer
+	// began, in time order, and Total counts all of them.
+	Steps []model.Span
+	Total int
+}
+
+// Sources returns the trace's last answer and the steps that fed it.
+func (a *Analysis) Sources() Sources { return a.sources }
+
+func (a *Analysis) findSources(calls, steps []int32) (s Sources) {
+	const listed = 5
+	for _, position := range slices.Backward(calls) {
+		if call := a.span(position); call.Kind() == model.KindChat {
+			s.Answer, s.Answered = call, true
+			break
+		}
+	}
+	for _, position := range slices.Backward(steps) {
+		if step := a.span(position); s.Answered && follows(step, s.Answer) {
+			if s.Total++; s.Total <= listed {
+				s.Steps = append(s.Steps, step)
+			}
+		}
+	}
+	slices.Reverse(s.Steps)
+	return s
+}

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+)
+
+// The sentences here name only what is safe to pass on.
+
+const nameWidth = 48
+
+// Verdict says in one line what happened to a trace: "✂ Answer cut off: chat
+// model-a hit its token limit. Before it, lookup_order failed: timeout."
+func Verdict(a *analysis.Analysis) Badge {
+	v := a.Verdict()
+	if v.Lead == nil {
+		return allClear(a)
+	}
+	line := Sentence(*v.Lead)
+	switch {
+	case v.Cause == nil:
+	case v.Cause.Span == v.Lead.Span:
+		line.Text += " It failed" + reason(v.Cause.Span) + "."
+	case v.Adjacent:
+		line.Text += " Before it, " + failure(v.Cause.Span) + "."
+	default:
+		line.Text += " Earlier, " + failure(v.Cause.Span) + "."
+	}
+	if v.More > 0 {
+		line.Text += " " + Plural(v.More, "more finding") + "."
+	}
+	return line
+}
+
+func allClear(a *analysis.Analysis) Badge {
+	if a.Trace().Running() {
+		return Badge{SignRunning + " Still running. Nothing is marked wrong so far.", Accent}
+	}
+	line := Badge{SignHealthy + " Nothing is marked wrong.", Good}
+	var names []string
+	for _, step := range a.Sources().Steps {
+		if name := stepName(step); !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if earlier := a.Sources().Total - len(a.Sources().Steps); earlier > 0 {
+		names = append(names, Plural(earlier, "earlier step"))
+	}
+	if len(names) > 0 {
+		line.Text += " The last answer drew on " + listed(names) + "."
+	}
+	return line
+}
+
+func listed(items []string) string {
+	last := len(items) - 1
+	return joinPresent(" and ", strings.Join(items[:last], ", "), items[last])
+}
+
+// Sentence says a finding in plain words, after its sign.
+func Sentence(f analysis.Finding) Badge {
+	name := stepName(f.Span)
+	var text string
+	switch f.Kind {
+	case analysis.Error:
+		text = failure(f.Span) + "." + aftermath(f)
+	case analysis.Truncated:
+		text = "Answer cut off: " + name + " hit its token limit."
+	case analysis.Filtered:
+		text = "Answer filtered: " + name + " was stopped by its provider (" + Clip(f.Span.FinishWord(), nameWidth) + ")."
+	case analysis.Loop:
+		text = "Loop: " + name + " was called " + Count(f.Repeats) + " times with the same input."
+	case analysis.Tripped:
+		text = "Guardrail tripped: " + name + "."
+	case analysis.MissingUsage:
+		text = "Usage missing: " + name + " records no tokens, so totals are too low."
+	default:
+		text = "Broken links: " + name + " is its own ancestor, and is shown as a root."
+	}
+	badge := KindBadge(f.Kind)
+	if f.Recovered {
+		badge.Tone = Muted
+	}
+	return Badge{badge.Text + " " + text, badge.Tone}
+}
+
+// KindBadge is the sign and tone of a kind of finding.
+func KindBadge(kind analysis.Kind) Badge {
+	return [...]Badge{
+		analysis.Error:        {SignError, Error},
+		analysis.Truncated:    {SignTruncated, Warning},
+		analysis.Filtered:     {SignFiltered, Warning},
+		analysis.Loop:         {SignLoop, Warning},
+		analysis.Tripped:      {SignTripped, Warning},
+		analysis.MissingUsage: {SignNoUsage, Warning},
+		analysis.Cycle:        {SignCycle, Warning},
+	}[kind]
+}
+
+func failure(span model.Span) string { return stepName(span) + " failed" + reason(span) }
+
+func reason(span model.Span) string {
+	cause := span.ErrorType()
+	if span.Finish() == model.FinishError {
+		cause = cmp.Or(cause, span.FinishWord())
+	}
+	if cause == "" || strings.EqualFold(cause, "error") {
+		return ""
+	}
+	return ": " + Clip(cause, nameWidth)
+}
+
+func aftermath(f analysis.Finding) string {
+	top, rose := f.Reached()
+	switch {
+	case f.Recovered:
+		return " Recovered: a later call succeeded."
+	case !rose:
+		return ""
+	case top.ErrorType() != f.Span.ErrorType():
+		return " With it, " + failure(top) + "."
+	}
+	return " With it, " + stepName(top) + " failed."
+}
+
+// stepName is a span's name in a sentence, where a tool goes by its own.
+func stepName(span model.Span) string {
+	name := span.Name()
+	if span.Kind() == model.KindTool || span.Kind() == model.KindNone {
+		name = cmp.Or(span.Tool(), strings.TrimPrefix(name, "execute_tool "))
+	}
+	return Clip(name, nameWidth)
+}
+
+// NoteSentence says a note on cost in plain words.
+func NoteSentence(note analysis.Note) string {
+	whole := note.First.Trace().Totals()
+	input := Percent(float64(note.Totals.Input) / float64(whole.Input))
+	who := cmp.Or(Clip(note.First.Agent(), nameWidth), stepName(note.First))
+	if note.Kind == analysis.HeavyReader {
+		return who + " takes " + input + " of the input and writes " +
+			Percent(float64(note.Totals.Output)/float64(whole.Output)) + " of the output."
+	}
+	text := "Context grows: " + who + " went from " + Tokens(note.First.Usage().Input) + " to " +
+		Tokens(note.Last.Usage().Input) + " input tokens over " + Plural(note.Totals.Calls, "call")
+	if note.Totals.CacheRead > 0 {
+		text += ", " + Percent(float64(note.Totals.CacheRead)/float64(note.Totals.Input)) + " read from cache"
+	}
+	return text + "."
+}
