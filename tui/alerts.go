@@ -70,11 +70,14 @@ func newProblems(env *view.Env, raised *alerts) *view.Page {
 		} else {
 			lines = append(lines, "", " "+t.Good.Render(report.SignHealthy)+" No record was skipped.")
 		}
-		for _, path := range env.WaitingFor {
-			add("waiting for " + path)
-		}
 		for _, problem := range env.Problems {
 			add(problem)
+		}
+		if len(env.Sources) > 0 {
+			lines = append(lines, "", " "+t.Strong.Render("Inputs"))
+		}
+		for _, line := range env.Sources {
+			add(line)
 		}
 		return lines
 	})

@@ -46,7 +46,7 @@ type tick struct{}
 
 func newApp(options Options) *app {
 	a := &app{options: options, updates: options.Updates}
-	a.env = &view.Env{Theme: theme.New(true), Content: options.Content}
+	a.env = &view.Env{Theme: theme.New(true), Privacy: options.Privacy}
 	a.env.Snapshot = model.NewStore(model.Options{}).Snapshot()
 	a.env.Inputs = options.Inputs
 	if options.NoColor {

@@ -103,8 +103,6 @@ func (a *app) states() (states []string) {
 	}
 	switch {
 	case a.updates == nil && !status.Loaded:
-	case len(status.WaitingFor) > 0 && status.Loaded:
-		states = append(states, t.Warning.Render("○ waiting"))
 	case !status.Loaded && status.Total > 0:
 		share := min(float64(status.Read)/float64(status.Total), 1)
 		done := int(share * progressWidth)
@@ -114,6 +112,8 @@ func (a *app) states() (states []string) {
 		states = append(states, t.Accent.Render("◌ loading"))
 	case len(status.Listening) > 0:
 		states = append(states, t.Good.Render("● listening"))
+	case status.Following && status.Snapshot.Len() == 0:
+		states = append(states, t.Warning.Render("○ waiting"))
 	case status.Following:
 		states = append(states, t.Good.Render("● following"))
 	}

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -17,7 +18,7 @@ type Options struct {
 	Updates <-chan Update
 	Inputs  []string // their names, for the header
 	Tab     Tab      // the view to start in; by default the data decides
-	Content bool     // show content and user ids from the start
+	Privacy report.Privacy
 	NoColor bool
 }
 
@@ -30,12 +31,13 @@ type Update struct {
 
 // Run shows the explorer until the user quits or ctx ends. It leaves the terminal
 // as it found it, also after a panic.
-func Run(ctx context.Context, options Options) error {
+func Run(ctx context.Context, options Options) error { return newApp(options).run(ctx) }
+
+func (a *app) run(ctx context.Context) error {
 	settings := []tea.ProgramOption{tea.WithContext(ctx)}
-	if options.NoColor {
+	if a.options.NoColor {
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
 	}
-	a := newApp(options)
 	_, err := tea.NewProgram(a, settings...).Run()
 	if err != nil && !errors.Is(err, tea.ErrInterrupted) && !errors.Is(err, context.Canceled) {
 		return fmt.Errorf("explorer: %w", err)

@@ -65,3 +65,22 @@ func Notice(env *Env, lines ...string) []string {
 	}
 	return out
 }
+
+// NoData fills a view while there are no traces, with what is being waited for.
+func NoData(env *Env) []string {
+	t := env.Theme
+	if !env.Loaded {
+		return Notice(env, t.Muted.Render("Reading…"))
+	}
+	lines, reasons := []string{t.Strong.Render("No traces yet"), ""}, env.Sources
+	if len(reasons) == 0 && env.Nothing != nil {
+		reasons = []string{env.Nothing.Error()}
+	}
+	for _, line := range report.Wrap(report.Lines(strings.Join(reasons, "\n")), env.Width-4) {
+		lines = append(lines, t.Muted.Render(line))
+	}
+	if env.Following {
+		lines = append(lines, "", t.Muted.Render("They will show here as they come."))
+	}
+	return Notice(env, lines...)
+}

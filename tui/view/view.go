@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
 
@@ -54,7 +55,7 @@ type Env struct {
 	Theme         *theme.Theme
 	Width, Height int // of the view
 	Now           time.Time
-	Content       bool // content and user ids show without being asked for
+	Privacy       report.Privacy // what shows without being asked for
 
 	requests []Request
 	jobs     []Job
@@ -68,7 +69,8 @@ type Status struct {
 	Loaded      bool            // what was there at the start has been read
 	Following   bool            // more may come
 	LedgerOnly  bool            // nothing but token CSVs has been read
-	WaitingFor  []string        // paths that do not exist yet
+	Sources     []string        // a line from each source with something to say, such as what it waits for
+	Nothing     error           // why there are no traces so far
 	Listening   []string        // the receiver's addresses
 	Skipped     int             // records that could not be read
 	Problems    []string        // the first of those, and other warnings: file, line and cause

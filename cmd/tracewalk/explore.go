@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/tokencsv"
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/tui"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
+
+// runExplorer is the root command.
+func (o *options) runExplorer(cmd *cobra.Command, inputs []string) error {
+	if !stdoutIsTerminal() {
+		return errNoInput
+	}
+	sources, err := o.sources(cmd, inputs)
+	if err != nil {
+		return err
+	}
+	if len(sources) == 0 {
+		return errNoInput
+	}
+	if len(inputs) == 0 && stdinIsPiped() || slices.Equal(inputs, []string{"-"}) {
+		inputs = []string{"stdin"}
+	}
+	return o.explore(cmd, tui.Options{Inputs: inputs}, sources)
+}
+
+// explore follows sources in the explorer, until the user quits. Of screen, the
+// caller gives only the names of the inputs and, if it matters, the first tab.
+func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipeline.Source) error {
+	pricer, err := o.pricer()
+	if err != nil {
+		return err
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+	defer stop()
+	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
+	defer session.Close()
+
+	feed := &feed{inputs: screen.Inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
+	go feed.run(ctx, session.Updates())
+	screen.Updates, screen.NoColor = feed.updates, os.Getenv("NO_COLOR") != ""
+	screen.Privacy = report.Privacy{Content: o.content, Keep: o.keep}
+	err = tui.Run(ctx, screen)
+	stop()
+	<-feed.ended
+	if feed.last.Nothing != nil {
+		printProblems(cmd.ErrOrStderr(), feed.last)
+	}
+	return err
+}
+
+// feed turns a session's updates into the explorer's.
+type feed struct {
+	inputs  []string
+	updates chan tui.Update
+	ended   chan struct{}
+
+	last     pipeline.Update
+	problems []string
+}
+
+func (f *feed) run(ctx context.Context, updates <-chan pipeline.Update) {
+	defer close(f.ended)
+	defer close(f.updates)
+	for update := range updates {
+		f.last = update
+		select {
+		case f.updates <- f.adapt(update):
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (f *feed) adapt(u pipeline.Update) tui.Update {
+	for _, problem := range u.Problems[len(f.problems):] {
+		f.problems = append(f.problems, problem.String())
+	}
+	adapted := tui.Update{Err: u.Err, Status: view.Status{
+		Snapshot: u.Snapshot, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done,
+		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
+		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
+	}}
+	if u.Err == nil && u.Nothing != nil && !f.worthWaiting(u) {
+		adapted.Err = u.Nothing
+	}
+	return adapted
+}
+
+// worthWaiting reports whether inputs with no traces may yet get some, as a folder or
+// an empty file may. A file that is full of something else will not.
+func (f *feed) worthWaiting(u pipeline.Update) bool {
+	mayFill := func(input string) bool {
+		info, err := os.Stat(input)
+		return err != nil || !info.Mode().IsRegular() || info.Size() == 0
+	}
+	return !u.Done && (len(u.Formats)+len(u.Status) > 0 || slices.ContainsFunc(f.inputs, mayFill))
+}
