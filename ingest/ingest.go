@@ -20,6 +20,9 @@ func Open(input string, env Environment) (pipeline.Source, error) {
 	if input == "-" {
 		return pipeline.Pipe("stdin", env.Stdin), nil
 	}
+	if isStoreName(input) {
+		return openStore(input)
+	}
 	return files.Source{Path: input, Database: database}, nil
 }
 

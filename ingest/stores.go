@@ -1,0 +1,107 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/files"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+)
+
+// Store is where a coding agent keeps its own logs.
+type Store struct {
+	Input string   // how to open it: "@claude"
+	Tool  string   // "Claude Code"
+	Paths []string // its log folders or databases, never its settings
+
+	variable string // the environment variable that moves it
+}
+
+// Stores lists the stores that exist on this machine, without reading them.
+func Stores() []Store {
+	var found []Store
+	for _, store := range knownStores() {
+		if store.Paths = existing(store.Paths); len(store.Paths) > 0 {
+			found = append(found, store)
+		}
+	}
+	return found
+}
+
+func knownStores() []Store {
+	home, _ := os.UserHomeDir()
+	from := func(variable string, usual ...string) string {
+		return cmp.Or(os.Getenv(variable), filepath.Join(home, filepath.Join(usual...)))
+	}
+	claude := []string{filepath.Join(from("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
+	if os.Getenv("CLAUDE_CONFIG_DIR") == "" {
+		claude = append(claude, filepath.Join(from("XDG_CONFIG_HOME", ".config"), "claude", "projects"))
+	}
+	codex := from("CODEX_HOME", ".codex")
+	return []Store{
+		{"@claude", "Claude Code", claude, "CLAUDE_CONFIG_DIR"},
+		{"@codex", "Codex", []string{filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}, "CODEX_HOME"},
+		{"@gemini", "Gemini CLI", []string{filepath.Join(from("GEMINI_CLI_HOME"), ".gemini", "tmp")}, "GEMINI_CLI_HOME"},
+		{"@opencode", "OpenCode", openCodePaths(filepath.Join(from("XDG_DATA_HOME", ".local", "share"), "opencode")), "OPENCODE_DB"},
+	}
+}
+
+// openCodePaths returns the database of each release channel, or the one that the user chose.
+func openCodePaths(data string) []string {
+	if chosen := os.Getenv("OPENCODE_DB"); filepath.IsAbs(chosen) {
+		return []string{chosen}
+	} else if chosen != "" {
+		return []string{filepath.Join(data, chosen)}
+	}
+	paths := []string{filepath.Join(data, "opencode.db")}
+	entries, _ := os.ReadDir(data)
+	for _, entry := range entries {
+		if name := entry.Name(); strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db") {
+			paths = append(paths, filepath.Join(data, name))
+		}
+	}
+	return paths
+}
+
+func existing(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		_, err := os.Stat(path)
+		return err != nil
+	})
+}
+
+// isStoreName reports whether input is meant as a store rather than as a file.
+func isStoreName(input string) bool {
+	return strings.HasPrefix(input, "@") && !strings.ContainsAny(input, `./\`)
+}
+
+func openStore(input string) (pipeline.Source, error) {
+	var names []string
+	for _, store := range knownStores() {
+		if store.Input == input {
+			return store, nil
+		}
+		names = append(names, store.Input)
+	}
+	return nil, fmt.Errorf("%s: no such store; use one of %s, or ./%[1]s for a file of that name", input, strings.Join(names, ", "))
+}
+
+// Read implements pipeline.Source. When following, it waits for a store that does not exist yet.
+func (s Store) Read(_ context.Context, sink *pipeline.Sink) error {
+	paths := existing(s.Paths)
+	if len(paths) == 0 {
+		if !sink.Following() {
+			return fmt.Errorf("%s: no %s logs at %s; if they are elsewhere, set %s or give their path", s.Input, s.Tool, s.Paths[0], s.variable)
+		}
+		paths = s.Paths[:1]
+	}
+	for _, path := range paths {
+		sink.Run(files.Source{Path: path, Database: database})
+	}
+	return nil
+}
