@@ -38,21 +38,24 @@ type block struct {
 	// Either its bytes, compressed, or where they are and their hash.
 	packed []byte
 	file   *file
-	offset int64
-	length int
+	parts  []reader.Part
 	hash   uint64
 }
 
 func (bs *blocks) shouldKeep(input Input) bool {
-	return bs != nil && (input.Path == "" || input.Size <= smallFile && bs.kept.Add(input.Size) <= keepBudget)
+	return bs != nil && input.Size <= smallFile && bs.kept.Add(input.Size) <= keepBudget
 }
 
 var packBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func newBlock(j *job) block {
 	// A small file that is followed may grow large.
-	if f := j.file; !f.keep || f.onDisk && j.offset > smallFile {
-		return block{file: f, offset: j.offset, length: len(j.data), hash: maphash.Bytes(hashSeed, j.data)}
+	if f := j.file; f.onDisk && (!f.keep || j.offset > smallFile || j.parts != nil) {
+		b := block{file: f, parts: j.parts, hash: maphash.Bytes(hashSeed, j.data)}
+		if b.parts == nil {
+			b.parts = []reader.Part{{Offset: j.offset, Length: int64(len(j.data))}}
+		}
+		return b
 	}
 	buffer, _ := packBuffers.Get().(*[]byte)
 	defer packBuffers.Put(buffer)
@@ -83,8 +86,7 @@ func (b block) bytes(buffer []byte) ([]byte, error) {
 		return nil, model.ErrSourceChanged
 	}
 	defer source.Close()
-	buffer = slices.Grow(buffer[:0], b.length)[:b.length]
-	if n, _ := source.ReadAt(buffer, b.offset); n != b.length || maphash.Bytes(hashSeed, buffer) != b.hash {
+	if buffer, err = assemble(buffer, source, b.parts); err != nil || maphash.Bytes(hashSeed, buffer) != b.hash {
 		return nil, model.ErrSourceChanged
 	}
 	return buffer, nil

@@ -122,7 +122,7 @@ func (w *writer) ownTrace(f *file, r *model.Record) model.Symbol {
 
 func (w *writer) reportFaults(j *job) {
 	f := j.file
-	line, counted := f.lines+1, 0
+	line, counted := f.lines+j.lineInRecord+1, 0
 	for _, fault := range j.decoded.Faults {
 		if fault.Offset > counted {
 			line, counted = line+bytes.Count(j.data[counted:fault.Offset], []byte{'\n'}), fault.Offset

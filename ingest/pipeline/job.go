@@ -14,6 +14,9 @@ type job struct {
 	data     []byte
 	offset   int64
 	progress int64 // bytes of the source that it accounts for
+	// A piece of a large record has these in place of an offset.
+	parts        []reader.Part
+	lineInRecord int
 
 	ready        chan struct{} // gets a value when the rest is set
 	syntax, next reader.Syntax
@@ -50,7 +53,9 @@ func (s *Session) runDecoder() {
 				batch = reader.NewBatch(s.store.Symbols(), false)
 			}
 			j.decodeAs(batch, *j.file.syntax.Load())
-			j.lines = bytes.Count(j.data, []byte{'\n'})
+			if j.parts == nil {
+				j.lines = bytes.Count(j.data, []byte{'\n'})
+			}
 			if s.blocks != nil {
 				j.stored = newBlock(j)
 			}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"sync/atomic"
@@ -117,6 +116,14 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 		default:
 			st.cut(reader.More)
 		}
+		if st.seen > largeRecord && !st.refused {
+			if divider, ok := (*st.file.syntax.Load()).(reader.Divider); ok {
+				if err := st.readLarge(divider, r); err != nil {
+					return counted.total, err
+				}
+				counted.take()
+			}
+		}
 	}
 	return counted.total, nil
 }
@@ -158,7 +165,7 @@ func (st *Stream) cut(flow reader.Flow) {
 	length := (*st.file.syntax.Load()).Cut(j.data, st.seen, flow)
 	rest := j.data[length:]
 	if st.seen = len(rest); len(rest) > MaxRecord {
-		st.refuse(fmt.Errorf("one record is larger than %d GiB, the most that tracewalk reads; write a record a line", MaxRecord>>30))
+		st.refuse(errTooLarge)
 		return
 	}
 	if length == 0 && len(rest) > 0 {
@@ -181,8 +188,13 @@ func (st *Stream) Push(block []byte) {
 }
 
 func (st *Stream) submit(j *job) {
-	j.file, j.offset = st.file, st.offset
+	j.offset = st.offset
 	st.offset += int64(len(j.data))
+	st.queue(j)
+}
+
+func (st *Stream) queue(j *job) {
+	j.file = st.file
 	st.sink.session.write <- j
 	st.sink.session.decode <- j
 }

@@ -65,7 +65,7 @@ func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
 		default:
 			return u, nil
 		}
-		st.packed, st.file.keep, st.file.onDisk = true, true, false
+		st.packed, st.file.onDisk = true, false
 	}
 	return u, nil
 }

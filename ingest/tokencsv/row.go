@@ -18,6 +18,9 @@ type row struct {
 // maxQuotedLines bounds a quoted cell, so that a stray quote loses only its own row.
 const maxQuotedLines = 200
 
+// maxRow is the length past which a row is taken for a broken one.
+const maxRow = 8 << 20
+
 func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // lineLength returns the length of the first line, with its end.
@@ -95,6 +98,9 @@ func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
 	}
 	text := reader.View(data)
 	whole := strings.LastIndexAny(text, "\r\n") + 1
+	if len(text)-whole > maxRow {
+		return len(text)
+	}
 	for at := 0; ; {
 		length := strings.IndexByte(text[at:whole], '"')
 		if length < 0 {
