@@ -69,10 +69,11 @@ linters:
           allow:
             - github.com/tracewalk/tracewalk/model$
             - github.com/tracewalk/tracewalk/model/analysis
+            - github.com/tracewalk/tracewalk/model/field
             - github.com/tracewalk/tracewalk/model/query
           deny:
             - pkg: github.com/tracewalk/tracewalk
-              desc: model/analysis imports only model and model/query
+              desc: model/analysis imports only model, model/field and model/query
         ingest:
           list-mode: lax
           files: ["${config-path}/ingest/**", "!$test"]
