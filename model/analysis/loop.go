@@ -9,7 +9,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // An agent is in a loop when it calls a tool with the same input again and again,
@@ -188,19 +187,15 @@ const noArguments = 2
 
 // digest hashes a tool's input and result, whatever the order of their parts.
 func digest(detail model.Detail) (input, result uint64) {
+	var sums [model.Outward + 1]uint64
 	empty := false
 	add := func(attributes []model.Attribute) {
 		for _, attribute := range attributes {
-			value := strings.TrimSpace(attribute.Value)
-			switch meaning := meaningOf(attribute.Key); {
-			case meaning == field.None, isWithheld(value):
-			case meaning == field.ToolResult, meaning == field.Output, meaning == field.Documents:
-				result += xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1)
-			case meaning != field.ToolArguments && meaning != field.Input:
-			case value == "{}", value == "[]":
+			switch direction, value := attribute.Direction(), strings.TrimSpace(attribute.Value); {
+			case direction == model.Inward && (value == "{}" || value == "[]"):
 				empty = true
-			default:
-				input += xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1)
+			case direction != model.Neither && !isWithheld(value):
+				sums[direction] += xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1)
 			}
 		}
 	}
@@ -208,27 +203,16 @@ func digest(detail model.Detail) (input, result uint64) {
 	for _, event := range detail.Events {
 		add(event.Attributes)
 	}
-	if input == 0 && empty {
-		input = noArguments
+	if sums[model.Inward] == 0 && empty {
+		return noArguments, sums[model.Outward]
 	}
-	return input, result
-}
-
-// meaningOf also knows the parts of a flattened object, such as "arguments.city".
-func meaningOf(key string) field.Meaning {
-	for {
-		meaning, dot := field.Lookup(key).Meaning, strings.LastIndexByte(key, '.')
-		if meaning != field.None || dot < 0 || strings.HasSuffix(key, "mime_type") {
-			return meaning
-		}
-		key = key[:dot]
-	}
+	return sums[model.Inward], sums[model.Outward]
 }
 
 // isWithheld reports whether a value only stands in for one that was not recorded.
 func isWithheld(value string) bool {
 	const longest = 20
-	return len(value) <= longest &&
-		slices.Contains([]string{"", "null", "none", "redacted", "hidden", "masked", "omitted"}, strings.ToLower(strings.Trim(value, `"_*<>[] `))) &&
-		value != "[]"
+	return len(value) <= longest && slices.Contains(
+		[]string{"", "null", "none", "redacted", "hidden", "masked", "omitted"},
+		strings.ToLower(strings.Trim(value, `"_*<>[] `)))
 }

@@ -1,0 +1,191 @@
+package analysis
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Driver is one thing that a step's cost depends on.
+type Driver uint8
+
+// The drivers. The last three are the reasons that a token's price can change.
+const (
+	Calls Driver = iota
+	InputLength
+	OutputLength
+	OtherModel
+	Caching
+	Price
+)
+
+func (d Driver) String() string {
+	return [...]string{"calls", "input", "output", "model", "cache", "price"}[d]
+}
+
+// Cause is the part of a step's change that one driver explains.
+type Cause struct {
+	Driver Driver
+	Change float64 // per trace: dollars, or tokens if the step goes ByTokens
+}
+
+// ByTokens reports whether the step's change is better told in tokens: it costs no
+// money, or some of its calls have no price.
+func (s *Step) ByTokens() bool {
+	before, after := s.Before.Totals, s.After.Totals
+	return before.Cost+after.Cost == 0 || before.Unpriced+after.Unpriced > 0
+}
+
+// Change is CostChange, or TokenChange if the step goes ByTokens.
+func (s *Step) Change() float64 {
+	if s.ByTokens() {
+		return s.TokenChange()
+	}
+	return s.CostChange()
+}
+
+// ModelChanged reports whether the step's calls go to other models than they did.
+func (s *Step) ModelChanged() bool {
+	return len(s.Before.Models) > 0 && len(s.After.Models) > 0 && !slices.Equal(s.Before.Models, s.After.Models)
+}
+
+// Causes splits Change among its drivers, largest first. It changes one at a time:
+// the number of calls, then their input and output at the old prices, then the
+// prices. The parts add up to Change.
+func (s *Step) Causes() []Cause {
+	before, after := s.Before.Totals, s.After.Totals
+	if before.Calls == 0 || after.Calls == 0 {
+		return slices.DeleteFunc([]Cause{{Calls, s.Change()}}, func(c Cause) bool { return c.Change == 0 })
+	}
+	spent, inputPrice, outputPrice := float64(before.Tokens()), 1.0, 1.0
+	if !s.ByTokens() {
+		spent = before.Cost
+		inputPrice = (before.Cost - s.Before.outputCost) / float64(max(before.Input, 1))
+		outputPrice = s.Before.outputCost / float64(max(before.Output, 1))
+	}
+	calls := s.After.PerTrace(float64(after.Calls))
+	growth := func(from, to int64) float64 {
+		return float64(to)/float64(after.Calls) - float64(from)/float64(before.Calls)
+	}
+	causes := []Cause{
+		{Calls, s.CallChange() * spent / float64(before.Calls)},
+		{InputLength, calls * growth(before.Input, after.Input) * inputPrice},
+		{OutputLength, calls * growth(before.Output, after.Output) * outputPrice},
+	}
+	causes = append(causes, Cause{s.priceDriver(), s.Change() - causes[0].Change - causes[1].Change - causes[2].Change})
+	noise := 1e-9 * (s.Before.PerTrace(spent) + math.Abs(s.Change()))
+	causes = slices.DeleteFunc(causes, func(c Cause) bool {
+		return math.Abs(c.Change) <= noise && c.Driver != OtherModel // a new model is news at any price
+	})
+	slices.SortStableFunc(causes, func(x, y Cause) int { return cmp.Compare(math.Abs(y.Change), math.Abs(x.Change)) })
+	return causes
+}
+
+// MainCauses is Causes without those too small to mention.
+func (s *Step) MainCauses() []Cause {
+	const worthMentioning = 0.15
+	causes := s.Causes()
+	if len(causes) == 0 {
+		return nil
+	}
+	least := worthMentioning * math.Abs(causes[0].Change)
+	return slices.DeleteFunc(causes, func(c Cause) bool { return math.Abs(c.Change) < least && c.Driver != OtherModel })
+}
+
+func (s *Step) priceDriver() Driver {
+	before, after := s.Before.Totals, s.After.Totals
+	switch {
+	case s.ModelChanged():
+		return OtherModel
+	case before.CacheRead+before.CacheWrite+after.CacheRead+after.CacheWrite > 0:
+		return Caching
+	}
+	return Price
+}
+
+// outputCost is the part of a span's cost that its output makes. A cost that was
+// recorded without rates is split by tokens.
+func outputCost(span model.Span) (dollars float64) {
+	if span.Cost() == 0 {
+		return 0
+	}
+	terms := span.Working().Terms
+	if len(terms) == 0 {
+		return span.Cost() * float64(span.Usage().Output) / float64(max(span.Usage().Tokens(), 1))
+	}
+	for _, term := range terms {
+		if term.Label == "out" || term.Label == "reasoning" {
+			dollars += float64(term.Tokens) * term.PerMillion / 1e6
+		}
+	}
+	return dollars
+}
+
+// Movers lists the steps whose cost or tokens rose and fell, largest change first.
+// A repeated step is listed by position where its runs moved in opposite
+// directions, so that a rise is never hidden by a fall.
+func (d *Diff) Movers() (rose, fell []*Step) {
+	for _, step := range d.Steps {
+		parts := []*Step{step}
+		if step.Mixed() {
+			parts = step.Positions
+		}
+		for _, part := range parts {
+			if change := part.Change(); change > 0 {
+				rose = append(rose, part)
+			} else if change < 0 {
+				fell = append(fell, part)
+			}
+		}
+	}
+	slices.SortStableFunc(rose, d.byWeight)
+	slices.SortStableFunc(fell, d.byWeight)
+	return rose, fell
+}
+
+// Mixed reports whether the step rose at some positions and fell at others.
+func (s *Step) Mixed() bool {
+	return slices.ContainsFunc(s.Positions, func(p *Step) bool { return p.Change() > 0 }) &&
+		slices.ContainsFunc(s.Positions, func(p *Step) bool { return p.Change() < 0 })
+}
+
+// Weight is the size of a step's change beside the whole, in cost or else in tokens.
+func (d *Diff) Weight(s *Step) float64 {
+	size := func(m Measure) float64 {
+		if s.ByTokens() {
+			return m.PerTrace(float64(m.Totals.Tokens()))
+		}
+		return m.PerTrace(m.Totals.Cost)
+	}
+	if s.Change() == 0 {
+		return 0
+	}
+	return math.Abs(s.Change()) / max(size(d.Whole.Before), size(d.Whole.After))
+}
+
+func (d *Diff) byWeight(x, y *Step) int { return cmp.Compare(d.Weight(y), d.Weight(x)) }
+
+// Notable lists up to limit steps and positions in the order of Steps: those that
+// changed most, with the steps above them. It also counts those left out.
+func (d *Diff) Notable(limit int) (steps []*Step, omitted int) {
+	for _, step := range d.Steps {
+		steps = append(append(steps, step), step.Positions...)
+	}
+	if len(steps) <= limit {
+		return steps, 0
+	}
+	ranked := slices.Clone(steps)
+	slices.SortStableFunc(ranked, func(x, y *Step) int {
+		return cmp.Or(d.byWeight(x, y), cmp.Compare(min(x.Position, 1), min(y.Position, 1)),
+			cmp.Compare(y.TimeChange().Abs(), x.TimeChange().Abs()))
+	})
+	kept := map[*Step]bool{}
+	for i := 0; len(kept) < limit; i++ {
+		for step := ranked[i]; step != nil; step = cmp.Or(step.whole, step.Parent) {
+			kept[step] = true
+		}
+	}
+	return slices.DeleteFunc(steps, func(s *Step) bool { return !kept[s] }), len(ranked) - len(kept)
+}

@@ -1,0 +1,35 @@
+package model
+
+import (
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Direction says whether a value went into a step or came out of it.
+type Direction uint8
+
+// The directions. Most attributes have Neither.
+const (
+	Neither Direction = iota
+	Inward
+	Outward
+)
+
+// Direction says whether the attribute is part of its step's input or result. It
+// also knows the parts of a flattened object, such as "arguments.city".
+func (a Attribute) Direction() Direction {
+	for key := a.Key; !strings.HasSuffix(key, "mime_type"); {
+		switch meaning, dot := field.Lookup(key).Meaning, strings.LastIndexByte(key, '.'); {
+		case meaning == field.ToolArguments, meaning == field.Input:
+			return Inward
+		case meaning == field.ToolResult, meaning == field.Output, meaning == field.Documents:
+			return Outward
+		case meaning != field.None, dot < 0:
+			return Neither
+		default:
+			key = key[:dot]
+		}
+	}
+	return Neither
+}
