@@ -1,0 +1,206 @@
+package query
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// A label is a text that the store has for every span. Filters and groupings share them.
+type label struct {
+	name string
+	// code is cheap, and spans with the same code have the same text.
+	code func(model.Span) uint64
+	text func(model.Span, *time.Location) string
+
+	fits    matcher                     // what ":" means
+	partial bool                        // fits takes any part of the text
+	resolve func(token) (string, error) // checks a value against a closed set
+	masked  bool
+	timely  bool // its texts sort in order of time
+}
+
+func symbolLabel(name string, fits matcher, symbol func(model.Span) model.Symbol) *label {
+	return &label{
+		name: name, fits: fits,
+		code: func(s model.Span) uint64 { return uint64(symbol(s)) },
+		text: func(s model.Span, _ *time.Location) string { return s.Trace().Snapshot().Text(symbol(s)) },
+	}
+}
+
+func textLabel(name string, fits matcher, code func(model.Span) uint64, text func(model.Span) string) *label {
+	return &label{name: name, fits: fits, code: code, text: func(s model.Span, _ *time.Location) string { return text(s) }}
+}
+
+// timeLabel names the period that a span began in. Every zone's hours begin on a
+// quarter hour of UTC, so that is the largest grain that is safe.
+func timeLabel(name, layout string, grain time.Duration) *label {
+	return &label{
+		name: name, fits: strings.HasPrefix, timely: true,
+		code: func(s model.Span) uint64 { return (uint64(s.Time())/uint64(grain))<<1 | uint64(one(s.Time() != 0)) },
+		text: func(s model.Span, zone *time.Location) string {
+			if s.Time() == 0 {
+				return ""
+			}
+			return time.Unix(0, s.Time()).In(zone).Format(layout)
+		},
+	}
+}
+
+func (l *label) with(change func(*label)) *label { change(l); return l }
+
+var labels = sync.OnceValue(func() []*label {
+	partial := func(l *label) { l.partial = true }
+	const quarter = 15 * time.Minute
+	return []*label{
+		symbolLabel("agent", isWhole, func(s model.Span) model.Symbol { return s.Scope().Agent }),
+		symbolLabel("model", isModel, func(s model.Span) model.Symbol { return s.Labels().Model }),
+		symbolLabel("run", isID, func(s model.Span) model.Symbol { return s.Scope().Run }),
+		symbolLabel("session", isID, func(s model.Span) model.Symbol { return s.Scope().Session }),
+		symbolLabel("project", isPath, func(s model.Span) model.Symbol { return s.Scope().Project }),
+		textLabel("trace", isID, traceCode, func(s model.Span) string { return s.Trace().ID() }),
+		textLabel("name", strings.Contains, nameCode, model.Span.Name).with(partial),
+		symbolLabel("tool", isWhole, func(s model.Span) model.Symbol { return s.Labels().Tool }),
+		textLabel("finish", isWhole, func(s model.Span) uint64 { return uint64(s.Finish()) },
+			func(s model.Span) string { return s.Finish().String() }).
+			with(func(l *label) { l.resolve = oneOf("a finish reason", model.FinishNames()[1:], field.Finishes) }),
+		textLabel("kind", isWhole, func(s model.Span) uint64 { return uint64(s.Kind()) },
+			func(s model.Span) string { return s.Kind().String() }).
+			with(func(l *label) { l.resolve = oneOf("a kind of span", model.KindNames(), field.Kinds) }),
+		symbolLabel("provider", isWhole, func(s model.Span) model.Symbol { return s.Labels().Provider }),
+		symbolLabel("service", isWhole, func(s model.Span) model.Symbol { return s.Labels().Service }),
+		symbolLabel("user", isWhole, func(s model.Span) model.Symbol { return s.Scope().User }).
+			with(func(l *label) { l.masked = true }),
+		symbolLabel("error", strings.Contains, func(s model.Span) model.Symbol { return s.Labels().ErrorType }).with(partial),
+		symbolLabel("title", strings.Contains, func(s model.Span) model.Symbol { return s.Labels().Title }).with(partial),
+		textLabel("span", isID, func(s model.Span) uint64 { return traceCode(s)<<32 | uint64(s.Position()) }, model.Span.ID),
+		timeLabel("month", "2006-01", quarter),
+		timeLabel("day", time.DateOnly, quarter),
+		timeLabel("hour", "2006-01-02 15:00", quarter),
+		timeLabel("minute", "2006-01-02 15:04", time.Minute),
+	}
+})
+
+// LabelNames lists the built-in keys that spans can be grouped by.
+func LabelNames() (names []string) {
+	for _, l := range labels() {
+		names = append(names, l.name)
+	}
+	return names
+}
+
+func labelNamed(name string) *label {
+	if i := slices.IndexFunc(labels(), func(l *label) bool { return l.name == name }); i >= 0 {
+		return labels()[i]
+	}
+	return nil
+}
+
+// aliases are the spellings that records commonly give to the built-in keys.
+var aliases = map[string]string{
+	"trace_id": "trace", "span_id": "span", "id": "span", "run_id": "run", "session_id": "session", "user_id": "user",
+	"agent_name": "agent", "model_name": "model", "tool_name": "tool", "error_type": "error", "date": "day",
+	"finish_reason": "finish", "done_reason": "finish", "stop_reason": "finish", "latency": "duration",
+	"in": "input_tokens", "prompt_tokens": "input_tokens", "out": "output_tokens", "completion_tokens": "output_tokens",
+	"total_tokens": "tokens", "cached_tokens": "cache_read_tokens", "model_calls": "calls",
+}
+
+func canonical(key string) string {
+	key = strings.ToLower(key)
+	return cmp.Or(aliases[key], key)
+}
+
+func traceCode(s model.Span) uint64 { return uint64(s.Trace().Key()) }
+
+// nameCode covers all that Span.Name makes a name from.
+func nameCode(s model.Span) uint64 {
+	labels := s.Labels()
+	switch {
+	case labels.Name != 0:
+		return uint64(labels.Name)
+	case isStandIn(s):
+		return 1<<63 | uint64(s.Handle())<<1 | uint64(one(s.Depth() == 0))
+	case labels.Model != 0 && s.Kind().IsCall():
+		return 1<<62 | uint64(s.Kind())<<32 | uint64(labels.Model)
+	}
+	return 1<<61 | uint64(s.Kind())<<32 | uint64(labels.Tool)
+}
+
+func oneOf(what string, names []string, spellings field.Words) func(token) (string, error) {
+	return func(value token) (string, error) {
+		if name := strings.ToLower(value.text); slices.Contains(names, name) {
+			return name, nil
+		}
+		if name := spellings.Name(value.text); name != "" {
+			return name, nil
+		}
+		return "", value.unknown(what, names)
+	}
+}
+
+// A matcher reports whether a text is what was asked for. Both are in lower case.
+type matcher func(text, wanted string) bool
+
+// withWildcards is the matcher in any case, with "*" standing for any run of characters.
+func (fits matcher) withWildcards(text, wanted string) bool {
+	if text == "" || wanted == "" {
+		return text == wanted
+	}
+	text, wanted = strings.ToLower(text), strings.ToLower(wanted)
+	head, tail, wild := strings.Cut(wanted, "*")
+	if !wild {
+		return fits(text, wanted)
+	}
+	text, ok := strings.CutPrefix(text, head)
+	for ok {
+		if head, tail, wild = strings.Cut(tail, "*"); !wild {
+			return strings.HasSuffix(text, head)
+		}
+		_, text, ok = strings.Cut(text, head)
+	}
+	return false
+}
+
+func isWhole(text, wanted string) bool { return text == wanted }
+
+// isPath also takes the last parts of a path.
+func isPath(text, wanted string) bool {
+	head, ok := strings.CutSuffix(text, wanted)
+	return ok && (head == "" || strings.ContainsAny(head[len(head)-1:], `/\`))
+}
+
+// isID also takes the start of a long random id. Where ids are numbered, run-1 must not find run-10.
+func isID(text, wanted string) bool {
+	text, wanted = strings.TrimPrefix(text, "0x"), strings.TrimPrefix(wanted, "0x")
+	const shortestPrefix, shortestRandom = 4, 8
+	return text == wanted ||
+		len(wanted) >= shortestPrefix && len(text)-len(wanted) >= shortestRandom && strings.HasPrefix(text, wanted)
+}
+
+var releaseSuffix = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:[-@]20\d\d-?\d\d-?\d\d|-latest|:[^:]*)$`)
+})
+
+// isModel takes a plain word, such as "sonnet", for a family. Any other value names
+// one model, give or take a router's prefix, a date or a tag: gpt-4o is not gpt-4o-mini.
+func isModel(text, wanted string) bool {
+	if strings.TrimFunc(wanted, unicode.IsLetter) == "" {
+		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), wanted)
+	}
+	return isPath(text, wanted) || isPath(releaseSuffix().ReplaceAllString(text, ""), wanted)
+}
+
+// one is 1 for true and 0 for false.
+func one(yes bool) int32 {
+	if yes {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,138 @@
+package query
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// layout numbers the spans of some traces, one trace after another, so that a
+// bit or an array item can stand for each.
+type layout struct {
+	snapshot *model.Snapshot
+	traces   []model.Trace
+	starts   []int32 // the number of each trace's first span, then the count of all
+	// places gives each trace's place in traces, plus one, by its key.
+	places func() []int32
+}
+
+func newLayout(snapshot *model.Snapshot, traces []model.Trace) *layout {
+	starts := make([]int32, len(traces)+1)
+	var lastKey model.TraceKey
+	for i, trace := range traces {
+		starts[i+1] = starts[i] + int32(trace.Len())
+		lastKey = max(lastKey, trace.Key())
+	}
+	return &layout{snapshot, traces, starts, sync.OnceValue(func() []int32 {
+		places := make([]int32, lastKey+1)
+		for i, trace := range traces {
+			places[trace.Key()] = int32(i + 1)
+		}
+		return places
+	})}
+}
+
+func (l *layout) size() int { return int(l.starts[len(l.traces)]) }
+
+// startOf returns the number of the first span of trace, if it is here unchanged.
+func (l *layout) startOf(trace model.Trace) (int, bool) {
+	places := l.places()
+	if int(trace.Key()) >= len(places) || places[trace.Key()] == 0 {
+		return 0, false
+	}
+	i := places[trace.Key()] - 1
+	return int(l.starts[i]), l.traces[i].Same(trace)
+}
+
+// A visitor is given spans in order, each with its number.
+type visitor func(number int, span model.Span)
+
+const (
+	// stride is how many spans are visited between looks at the context. As a
+	// multiple of wordBits, it keeps goroutines out of each other's words.
+	stride = 1 << 12
+	// partSize is the fewest spans that are worth a goroutine.
+	partSize = 8 * stride
+)
+
+// walk visits the members of among in [from, to), or every span if among is nil.
+func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit visitor) {
+	place, exact := slices.BinarySearch(l.starts, int32(from))
+	if !exact {
+		place--
+	}
+	for from < to && ctx.Err() == nil {
+		for pause := min(from+stride, to); from < pause; {
+			trace, start, end := l.traces[place], int(l.starts[place]), int(l.starts[place+1])
+			for stop := min(end, pause); from < stop; from++ {
+				if among == nil || among.has(from) {
+					visit(from, trace.Span(from-start))
+				}
+			}
+			if from == end {
+				place++
+			}
+		}
+	}
+}
+
+// parts is how many goroutines walkParts uses.
+func (l *layout) parts() int { return min(maxWorkers(), l.size()/partSize+1) }
+
+// walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
+func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(part int) visitor) error {
+	parts := l.parts()
+	share := (l.size()/parts/stride + 1) * stride
+	model.Parallel(parts, func(part int) {
+		l.walk(ctx, among, part*share, min((part+1)*share, l.size()), newVisitor(part))
+	})
+	return ctx.Err()
+}
+
+// withAncestors returns members together with every span above one.
+func (l *layout) withAncestors(members bitset) bitset {
+	if members == nil {
+		return nil
+	}
+	kept := slices.Clone(members)
+	for place, trace := range l.traces {
+		start, end := int(l.starts[place]), int(l.starts[place+1])
+		for i := members.next(start, end); i < end; i = members.next(i+1, end) {
+			above, ok := trace.Span(i - start).Parent()
+			for ; ok && !kept.has(start+above.Position()); above, ok = above.Parent() {
+				kept.set(start + above.Position())
+			}
+		}
+	}
+	return kept
+}
+
+// readDetails calls visit, from several goroutines, with the details of each member
+// of among, or of every span if that is nil.
+func (l *layout) readDetails(ctx context.Context, among bitset, visit func(number int, detail model.Detail)) error {
+	count := l.size()
+	if among != nil {
+		count = among.count(0, count)
+	}
+	spans, numbers := make([]model.Span, 0, count), make([]int32, 0, count)
+	l.walk(ctx, among, 0, l.size(), func(number int, span model.Span) {
+		spans, numbers = append(spans, span), append(numbers, int32(number))
+	})
+	return l.snapshot.ScanDetails(ctx, spans, func(i int, detail model.Detail) { visit(int(numbers[i]), detail) })
+}
+
+// inherit gives each member of among whose value is zero that of its parent.
+// Among must hold the ancestors of its members.
+func inherit[T comparable](ctx context.Context, l *layout, among bitset, values []T) {
+	var none T
+	l.walk(ctx, among, 0, l.size(), func(number int, span model.Span) {
+		if parent, ok := span.Parent(); ok && values[number] == none {
+			values[number] = values[number-span.Position()+parent.Position()]
+		}
+	})
+}
+
+func maxWorkers() int { return runtime.GOMAXPROCS(0) }

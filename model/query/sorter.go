@@ -1,0 +1,106 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// sorter deals spans into piles, for one goroutine. Its branches form a tree with
+// a level for each key.
+type sorter struct {
+	selection *Selection
+	columns   []*column
+	hosted    model.Tariff
+	root      *branch
+	branches  map[edge]*branch
+	recent    []memo[codedEdge, *branch] // one for each column
+	piles     []*pile
+}
+
+type branch struct {
+	id     uint64
+	values []Value
+	pile   *pile // at the last level
+}
+
+type edge struct {
+	from *branch
+	text string
+}
+
+type codedEdge struct{ from, code uint64 }
+
+func newSorter(s *Selection, columns []*column, hosted model.Tariff) *sorter {
+	return &sorter{
+		selection: s, columns: columns, hosted: hosted, root: new(branch),
+		branches: map[edge]*branch{}, recent: make([]memo[codedEdge, *branch], len(columns)),
+	}
+}
+
+func (s *sorter) add(number int, span model.Span) {
+	p := s.pileOf(number, span)
+	p.addSpan(span)
+	switch {
+	case span.IsCall():
+		p.addCall(span, s.hosted)
+	case p.Calls == 0 && !p.unnamed && span.IsRecorded():
+		if seconds, ok := secondsOf(span); ok && !s.isInside(p, number, span) {
+			p.others.add(seconds)
+		}
+	}
+}
+
+// isInside reports whether the span's time is already part of its parent's, in the same pile.
+func (s *sorter) isInside(p *pile, number int, span model.Span) bool {
+	parent, ok := span.Parent()
+	number += parent.Position() - span.Position()
+	matched := s.selection.matched
+	return ok && parent.IsRecorded() && (matched == nil || matched.has(number)) && s.pileOf(number, parent) == p
+}
+
+func (s *sorter) pileOf(number int, span model.Span) *pile {
+	at := s.root
+	for i, c := range s.columns {
+		code := c.code(number, span)
+		next, known := s.recent[i].slot(codedEdge{at.id, code}, at.id<<20+code)
+		if !known {
+			*next = s.follow(at, c.value(number, span))
+		}
+		at = *next
+	}
+	return s.pileAt(at)
+}
+
+func (s *sorter) follow(from *branch, value Value) *branch {
+	next := s.branches[edge{from, value.Text}]
+	if next == nil {
+		next = &branch{id: uint64(len(s.branches) + 1), values: append(slices.Clip(from.values), value)}
+		s.branches[edge{from, value.Text}] = next
+	}
+	return next
+}
+
+func (s *sorter) pileAt(b *branch) *pile {
+	if b.pile == nil {
+		named := slices.ContainsFunc(b.values, func(v Value) bool { return v.Text != "" })
+		b.pile = &pile{Group: Group{Values: b.values}, unnamed: len(b.values) > 0 && !named}
+		s.piles = append(s.piles, b.pile)
+	}
+	return b.pile
+}
+
+// join takes over the piles of the sorter that had the next run of spans.
+func (s *sorter) join(next *sorter) {
+	for _, p := range next.piles {
+		at := s.root
+		for _, value := range p.Values {
+			at = s.follow(at, value)
+		}
+		if at.pile == nil {
+			at.pile, s.piles = p, append(s.piles, p)
+		} else {
+			at.pile.join(p)
+		}
+	}
+}

@@ -1,0 +1,211 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Stats is a selection in groups. Each span is in exactly one, so they add up to Total.
+type Stats struct {
+	By          Grouping
+	Assumptions Assumptions
+	// Total is all of the selection. Its Latency is that of the model calls.
+	Total Group
+	// TraceLatency is that of the whole traces that have a selected span.
+	TraceLatency Latency
+	Groups       []*Group
+
+	// Doubt points at a key that is no attribute of any span. It may be nil.
+	Doubt *SyntaxError
+	// Unread says why the attributes of some spans could not be read, or is nil.
+	Unread error
+}
+
+// Summarise groups a selection, in the order of time if that is the first key,
+// and else with the largest share first. It fails only when ctx ends.
+func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assumptions) (*Stats, error) {
+	columns, unread := by.columns(ctx, s)
+	sorters := make([]*sorter, s.parts())
+	err := s.walkParts(ctx, s.matched, func(part int) visitor {
+		sorters[part] = newSorter(s, columns, assumptions.Hosted)
+		return sorters[part].add
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, next := range sorters[1:] {
+		sorters[0].join(next)
+	}
+	stats := &Stats{By: by, Assumptions: assumptions, Unread: unread}
+	stats.close(sorters[0].piles)
+	stats.addTraces(s)
+	if s.whole && !s.Filtered() {
+		stats.addDropped(s.snapshot)
+	}
+	for i, c := range columns {
+		if len(c.values) == 1 && stats.Total.Spans > 0 {
+			stats.Doubt = noSuchAttribute(by.keys[i], LabelNames())
+		}
+	}
+	stats.Sort(stats.DefaultOrder())
+	return stats, nil
+}
+
+// close turns the piles into groups, and sums them.
+func (s *Stats) close(piles []*pile) {
+	var calls samples
+	s.Groups = make([]*Group, 0, len(piles))
+	for _, p := range piles {
+		if p.Totals == (model.Totals{Traces: p.Traces}) {
+			continue // it has only spans that are not counted
+		}
+		s.Groups = append(s.Groups, &p.Group)
+		s.Total.add(&p.Group)
+		calls.join(&p.calls)
+	}
+	s.Total.Latency = calls.latency()
+	const pilesEach = 1024
+	workers := min(len(piles)/pilesEach+1, maxWorkers())
+	model.Parallel(workers, func(worker int) {
+		for _, p := range piles[len(piles)*worker/workers : len(piles)*(worker+1)/workers] {
+			if p.Latency = p.calls.latency(); p.Calls == 0 {
+				p.Latency = p.others.latency()
+			}
+			p.calls, p.others = samples{}, samples{}
+		}
+	})
+}
+
+func (s *Stats) addTraces(selection *Selection) {
+	var durations samples
+	s.Total.Traces, s.Total.FailedTraces = 0, 0
+	for matches := range selection.Matches() {
+		s.Total.Traces++
+		s.Total.FailedTraces += one(matches.Trace().Totals().Errors > 0 && matches.Totals().Errors > 0)
+		if seconds, ok := traceSeconds(matches.Trace()); ok {
+			durations.add(seconds)
+		}
+	}
+	s.TraceLatency = durations.latency()
+}
+
+// traceSeconds tells a trace that took no time from one whose time is unknown.
+func traceSeconds(trace model.Trace) (float64, bool) {
+	if d := trace.Duration(); d > 0 {
+		return d.Seconds(), true
+	}
+	root := trace.Root()
+	_, timed := secondsOf(root)
+	return 0, timed && root.IsRecorded()
+}
+
+// addDropped accounts for the traces that a live store has let go.
+func (s *Stats) addDropped(snapshot *model.Snapshot) {
+	if dropped := snapshot.Dropped(); dropped.Traces > 0 {
+		values := slices.Repeat([]Value{{"(dropped)", field.Safe}}, len(s.By.keys))
+		s.Groups = append(s.Groups, &Group{Values: values, Totals: dropped, Dropped: true})
+	}
+	// The store's own sum is the same to the last digit however the spans are grouped.
+	s.Total.Totals = snapshot.Totals()
+}
+
+// Measure is what shares are of.
+type Measure uint8
+
+// Shares go by cost; where nothing costs money, by tokens; and with no tokens, by spans.
+const (
+	ByCost Measure = iota
+	ByTokens
+	BySpans
+)
+
+func (m Measure) String() string { return [...]string{"cost", "tokens", "spans"}[m] }
+
+// Of returns the measure of some totals.
+func (m Measure) Of(t *model.Totals) float64 {
+	return [...]float64{t.Cost, float64(t.Tokens()), float64(t.Spans)}[m]
+}
+
+// Measure returns what the shares of these stats are of.
+func (s *Stats) Measure() Measure {
+	switch {
+	case s.Total.Cost > 0:
+		return ByCost
+	case s.Total.Tokens() > 0:
+		return ByTokens
+	}
+	return BySpans
+}
+
+// Share is the group's part of the total, by Measure.
+func (s *Stats) Share(g *Group) float64 {
+	return ratio(s.Measure().Of(&g.Totals), s.Measure().Of(&s.Total.Totals))
+}
+
+// InputShare is the group's part of all input tokens.
+func (s *Stats) InputShare(g *Group) float64 { return ratio(g.Input, s.Total.Input) }
+
+// OutputShare is the group's part of all output tokens.
+func (s *Stats) OutputShare(g *Group) float64 { return ratio(g.Output, s.Total.Output) }
+
+// Order names a way to sort groups: one of Orders.
+type Order string
+
+// Orders lists the ways to sort groups. All but "key" put the largest first.
+func Orders() []Order {
+	return []Order{"cost", "calls", "input", "output", "cache", "seconds", "p95", "errors", "key"}
+}
+
+// DefaultOrder is by key when that starts with a time or there are several keys,
+// and else by cost.
+func (s *Stats) DefaultOrder() Order {
+	if s.By.Timely() || len(s.By.keys) > 1 {
+		return "key"
+	}
+	return "cost"
+}
+
+func (o Order) size() func(*Group) float64 {
+	switch o {
+	case "cost":
+		return func(g *Group) float64 { return g.Cost }
+	case "calls":
+		return func(g *Group) float64 { return float64(g.Calls) }
+	case "input":
+		return func(g *Group) float64 { return float64(g.Input) }
+	case "output":
+		return func(g *Group) float64 { return float64(g.Output) }
+	case "cache":
+		return (*Group).CacheHitRate
+	case "seconds":
+		return func(g *Group) float64 { return g.Latency.Sum }
+	case "p95":
+		return func(g *Group) float64 { return g.Latency.P95 }
+	case "errors":
+		return func(g *Group) float64 { return float64(g.Errors + g.Truncated + g.Filtered) }
+	}
+	return nil
+}
+
+// Sort orders the groups. It replaces Groups, and leaves the old slice as it was.
+func (s *Stats) Sort(by Order) {
+	s.Groups = slices.Clone(s.Groups)
+	size := by.size()
+	slices.SortFunc(s.Groups, func(a, b *Group) int {
+		if size != nil {
+			if order := cmp.Compare(size(b), size(a)); order != 0 {
+				return order
+			}
+			if order := cmp.Or(cmp.Compare(b.Tokens(), a.Tokens()), cmp.Compare(b.Spans, a.Spans)); order != 0 {
+				return order
+			}
+		}
+		return slices.CompareFunc(a.Values, b.Values, func(a, b Value) int {
+			return cmp.Or(cmp.Compare(one(a.Text == ""), one(b.Text == "")), cmp.Compare(a.Text, b.Text))
+		})
+	})
+}

@@ -1,0 +1,175 @@
+package query
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+func compile(c clause, now time.Time) (term, error) {
+	if c.isWord() {
+		return wordTerm(c.values[0])
+	}
+	name := canonical(c.key.text)
+	if name == "input" || name == "output" {
+		// With a number these are sizes; otherwise they are the content itself.
+		if _, err := Count.parse(c.values[0]); err == nil {
+			name += "_tokens"
+		}
+	}
+	if d := labelNamed(name); d != nil {
+		return labelTerm(c, d, now.Location())
+	}
+	if m := metricNamed(name); m != nil {
+		return metricTerm(c, m)
+	}
+	switch name {
+	case "is":
+		return stateTerm(c)
+	case "at":
+		return atTerm(c, now)
+	case "since", "until":
+		return boundTerm(c.values[0], name, now)
+	}
+	return attributeTerm(c)
+}
+
+// filterKeys lists every key that is not an attribute.
+func filterKeys() []string {
+	return slices.Concat(LabelNames(), metricNames(), []string{"is", "at", "since", "until"})
+}
+
+// storedTerm is a term whose test keeps no state.
+func storedTerm(test func(model.Span) bool) term {
+	judge := func(span model.Span) verdict { return verdictOf(test(span)) }
+	return term{stored: func() func(model.Span) verdict { return judge }}
+}
+
+func labelTerm(c clause, l *label, zone *time.Location) (term, error) {
+	if isOrdering(c.operator.text) {
+		return term{}, c.operator.mistake("%s is text, so it takes : or =, as in %s:%s", l.name, l.name, c.values[0].text)
+	}
+	wanted := make([]string, len(c.values))
+	for i, value := range c.values {
+		if wanted[i] = value.text; l.resolve != nil && value.text != "" && value.text != "*" {
+			var err error
+			if wanted[i], err = l.resolve(value); err != nil {
+				return term{}, err
+			}
+		}
+	}
+	fits := func(text, wanted string) bool { return text == wanted }
+	var unmatched *SyntaxError
+	if c.operator.text == ":" {
+		fits = l.fits.withWildcards
+		if value := c.values[0]; l.resolve == nil && !l.partial && !strings.Contains(value.text, "*") {
+			unmatched = value.mistake("%s: takes a whole value; for a part of one, write %s:*%s*", l.name, l.name, value.text)
+		}
+	}
+	t := l.term(zone, func(text string) bool {
+		return slices.ContainsFunc(wanted, func(value string) bool { return fits(text, value) })
+	})
+	t.unmatched = unmatched
+	return t, nil
+}
+
+// term tests each distinct value of the label once.
+func (l *label) term(zone *time.Location, test func(string) bool) term {
+	return term{stored: func() func(model.Span) verdict {
+		known := new(memo[uint64, verdict])
+		return func(span model.Span) verdict {
+			code := l.code(span)
+			v, ok := known.slot(code, code)
+			if !ok {
+				*v = verdictOf(test(l.text(span, zone)))
+			}
+			return *v
+		}
+	}}
+}
+
+func metricTerm(c clause, m *metric) (term, error) {
+	limits := make([]float64, len(c.values))
+	for i, value := range c.values {
+		var err error
+		if limits[i], err = m.unit.parse(value); err != nil {
+			return term{}, err
+		}
+	}
+	return storedTerm(func(span model.Span) bool {
+		value, ok := m.ofSpan(span)
+		return ok && slices.ContainsFunc(limits, func(limit float64) bool { return compare(c.operator.text, order(value, limit)) })
+	}), nil
+}
+
+// states are the words that may follow "is:".
+var states = map[string]func(model.Span) bool{
+	"error":     model.Span.Failed,
+	"truncated": isTruncated,
+	"filtered":  isFiltered,
+	"tripped":   model.Span.Tripped,
+	"problem":   func(s model.Span) bool { return s.Failed() || isTruncated(s) || isFiltered(s) || s.Tripped() },
+	"call":      model.Span.IsCall,
+	"running":   model.Span.Running,
+	"root":      func(s model.Span) bool { return s.Depth() == 0 },
+	"leaf":      func(s model.Span) bool { return !s.HasChildren() },
+	"orphan":    func(s model.Span) bool { parent, ok := s.Parent(); return ok && parent.IsPlaceholder() },
+	"local":     isLocal,
+	"unpriced":  model.Span.Unpriced,
+	"cached":    func(s model.Span) bool { return s.Usage().CacheRead > 0 },
+	"inferred":  model.Span.Inferred,
+	"wrapper":   model.Span.IsWrapper,
+}
+
+var stateAliases = map[string]string{
+	"failed": "error", "errors": "error", "cut": "truncated", "cutoff": "truncated", "cut-off": "truncated", "length": "truncated",
+}
+
+func isTruncated(s model.Span) bool { return s.Finish() == model.FinishLength }
+func isFiltered(s model.Span) bool  { return s.Finish() == model.FinishFiltered }
+func isLocal(s model.Span) bool     { return s.IsCall() && s.PriceSource() == model.PriceLocal }
+
+func stateTerm(c clause) (term, error) {
+	if isOrdering(c.operator.text) {
+		return term{}, c.operator.mistake("is takes a colon, as in is:error")
+	}
+	tests := make([]func(model.Span) bool, len(c.values))
+	for i, value := range c.values {
+		word := strings.ToLower(value.text)
+		if tests[i] = states[cmp.Or(stateAliases[word], word)]; tests[i] != nil {
+			continue
+		}
+		if slices.Contains(model.KindNames(), word) {
+			err := c.whole.mistake("%q is a kind of span", word)
+			err.Suggestion = "kind:" + word
+			return term{}, err
+		}
+		return term{}, value.unknown("something a span can be", slices.Sorted(maps.Keys(states)))
+	}
+	return storedTerm(func(span model.Span) bool {
+		return slices.ContainsFunc(tests, func(test func(model.Span) bool) bool { return test(span) })
+	}), nil
+}
+
+// memo remembers recent answers in a table of fixed size. It is for one goroutine.
+type memo[K comparable, V any] struct {
+	slots [1 << memoBits]struct {
+		key   K
+		used  bool
+		value V
+	}
+}
+
+const memoBits = 9
+
+// slot returns where the answer for key belongs, and whether it is there already.
+func (m *memo[K, V]) slot(key K, hash uint64) (*V, bool) {
+	s := &m.slots[hash*0x9E3779B97F4A7C15>>(64-memoBits)]
+	known := s.used && s.key == key
+	s.key, s.used = key, true
+	return &s.value, known
+}
