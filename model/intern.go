@@ -6,17 +6,16 @@ import (
 	"unsafe"
 )
 
-var hashSeed = maphash.MakeSeed()
-
 // interner numbers distinct values. The zero value is number 0.
 type interner[T comparable] struct {
 	mu    sync.Mutex
 	index slots
+	hash  func(T) uint64
 	items stable[T]
 }
 
-func newInterner[T comparable]() *interner[T] {
-	in := new(interner[T])
+func newInterner[T comparable](hash func(T) uint64) *interner[T] {
+	in := &interner[T]{hash: hash}
 	in.add(*new(T))
 	return in
 }
@@ -24,12 +23,12 @@ func newInterner[T comparable]() *interner[T] {
 func (in *interner[T]) at(i uint32) *T { return in.items.at(i) }
 
 func (in *interner[T]) find(value T) (uint32, bool) {
-	return in.index.find(maphash.Comparable(hashSeed, value), func(i uint32) bool { return *in.at(i) == value })
+	return in.index.find(in.hash(value), func(i uint32) bool { return *in.at(i) == value })
 }
 
 func (in *interner[T]) add(value T) uint32 {
 	i := in.items.add(value)
-	in.index.extend(i+1, func(i uint32) uint64 { return maphash.Comparable(hashSeed, *in.at(i)) })
+	in.index.extend(i+1, func(i uint32) uint64 { return in.hash(*in.at(i)) })
 	return i
 }
 
@@ -59,7 +58,10 @@ type Symbols struct {
 const arenaSize = 64 << 10
 
 // NewSymbols returns an empty table.
-func NewSymbols() *Symbols { return &Symbols{texts: newInterner[string]()} }
+func NewSymbols() *Symbols {
+	seed := maphash.MakeSeed()
+	return &Symbols{texts: newInterner(func(text string) uint64 { return maphash.String(seed, text) })}
+}
 
 // Intern returns the symbol of text, which it copies.
 func (t *Symbols) Intern(text string) Symbol {
@@ -80,3 +82,20 @@ func (t *Symbols) Intern(text string) Symbol {
 
 // Text returns the text that s stands for.
 func (t *Symbols) Text(s Symbol) string { return *t.texts.at(uint32(s)) }
+
+// Every span's Labels and Scope are interned, so these hashes are spelled out: the
+// general one takes three times as long.
+
+func (l Labels) hash() uint64 {
+	return hashWords(
+		pack(l.Name, l.Title), pack(l.Model, l.RequestModel), pack(l.Provider^l.Address<<16, l.Tool^l.Service<<16),
+		pack(l.FinishWord^l.ErrorType<<16, Symbol(l.Kind)<<24|Symbol(l.Finish)<<16|Symbol(l.Flags)))
+}
+
+func (s Scope) hash() uint64 {
+	return hashWords(pack(s.Agent, s.Run), pack(s.Session, s.Project), uint64(s.User), 0)
+}
+
+func pack(a, b Symbol) uint64 { return uint64(a)<<32 | uint64(b) }
+
+func hashWords(a, b, c, d uint64) uint64 { return mix(mix(a^mix(b)) + mix(c^mix(d+1))) }

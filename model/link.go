@@ -15,9 +15,10 @@ type linker struct {
 	items    []item
 	logs     []Handle
 	fillers  map[Handle][]Handle
-	standIns map[standIn]int32
-	children []int32 // items, grouped by parent and in order
-	offsets  []int32 // where each item's children end; the roots come first
+	missing  map[missingParent]int32
+	groups   map[Symbol]int32 // by agent
+	children []int32          // items, grouped by parent and in order
+	offsets  []int32          // where each item's children end; the roots come first
 	stack    []frame
 	below    []spending
 
@@ -41,11 +42,9 @@ const (
 	isStep   = -3 // to be hung under the root
 )
 
-// standIn names a span that is not stored: a missing parent or an agent's group.
-type standIn struct {
+type missingParent struct {
 	trace uint32
 	id    ID
-	agent Symbol
 }
 
 // link builds the tree of a trace. It returns nil if there is nothing to show.
@@ -70,7 +69,7 @@ func (l *linker) link(home uint32) *tree {
 func (l *linker) gather(home uint32) {
 	s := l.store
 	l.items, l.logs, l.fillers = l.items[:0], l.logs[:0], nil
-	l.resetStandIns()
+	l.missing, l.groups = emptied(l.missing), emptied(l.groups)
 	if l.family = s.family(l.family, home); l.unjoined {
 		l.family = l.family[:1]
 	}
@@ -107,11 +106,13 @@ func (l *linker) gather(home uint32) {
 	}
 }
 
-func (l *linker) resetStandIns() {
-	if len(l.standIns) > scanLimit {
-		l.standIns = nil // clearing a large map for every small trace would be quadratic
+// emptied clears a small map. Clearing a large one for every later trace would be quadratic.
+func emptied[K comparable](m map[K]int32) map[K]int32 {
+	if m == nil || len(m) > scanLimit {
+		return map[K]int32{}
 	}
-	clear(l.standIns)
+	clear(m)
+	return m
 }
 
 func (l *linker) itemOf(h Handle) item {
@@ -150,7 +151,7 @@ func (l *linker) findParents(ti uint32, base, top int32) {
 			if id != 0 {
 				position, found := s.find(t, id)
 				if lastParent = base + int32(position); !found || l.items[lastParent].parent == isHidden {
-					lastParent = l.standIn(standIn{trace: ti, id: id}, h, rolePlaceholder, top)
+					lastParent = l.placeholder(missingParent{ti, id}, h, top)
 				}
 			}
 		}
@@ -165,18 +166,20 @@ func (l *linker) adopt(parent, child int32) {
 	}
 }
 
-// standIn returns the item that stands in for the parent of child, adding it if new.
-func (l *linker) standIn(key standIn, child Handle, r role, parent int32) int32 {
-	i, ok := l.standIns[key]
+// placeholder returns the item of a missing parent, adding it if child is its first.
+func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {
+	i, ok := l.missing[key]
 	if !ok {
-		if l.standIns == nil {
-			l.standIns = map[standIn]int32{}
-		}
-		i = int32(len(l.items))
-		l.standIns[key] = i
-		l.items = append(l.items, item{handle: parentOfTag | child, parent: parent, role: r})
+		i = l.addStandIn(child, rolePlaceholder, top)
+		l.missing[key] = i
 	}
 	return i
+}
+
+// addStandIn adds an item that is not stored, to be the parent of child.
+func (l *linker) addStandIn(child Handle, r role, parent int32) int32 {
+	l.items = append(l.items, item{handle: parentOfTag | child, parent: parent, role: r})
+	return int32(len(l.items) - 1)
 }
 
 // welcome takes in the records that fill in a span of this tree, or join it as steps.
@@ -222,132 +225,18 @@ func (l *linker) hangSteps(home uint32) {
 		if h := l.items[i].handle; l.items[i].parent == isStep {
 			l.adopt(root, i)
 			if agent := s.scopes.at(s.entry(h).scope).Agent; roots == 0 && rows == steps && agent != 0 {
-				l.adopt(l.standIn(standIn{agent: agent}, h, roleGroup, root), i)
+				l.adopt(l.groupOf(agent, h, root), i)
 			}
 		}
 	}
 }
 
-// cutCycles makes a root of the earliest span of each cycle.
-func (l *linker) cutCycles() {
-	const onPath, cleared = 1, 2
-	items := l.items
-	for first := range int32(len(items)) {
-		i := first
-		for ; i >= 0 && items[i].mark == 0; i = items[i].parent {
-			items[i].mark = onPath
-		}
-		cut := int32(-1)
-		if i >= 0 && items[i].mark == onPath {
-			cut = i
-			for other := items[i].parent; other != i; other = items[other].parent {
-				if l.before(other, cut) {
-					cut = other
-				}
-			}
-		}
-		for i = first; i >= 0 && items[i].mark == onPath; i = items[i].parent {
-			items[i].mark = cleared
-		}
-		if cut >= 0 {
-			items[cut].parent = isRoot
-			items[cut].role |= roleCycleCut
-		}
+// groupOf returns the item of an agent's group, adding it if row is its first.
+func (l *linker) groupOf(agent Symbol, row Handle, root int32) int32 {
+	group, ok := l.groups[agent]
+	if !ok {
+		group = l.addStandIn(row, roleGroup, root)
+		l.groups[agent] = group
 	}
-}
-
-// before orders items by time and then by id, so that arrival plays no part.
-func (l *linker) before(a, b int32) bool {
-	x, y := l.items[a], l.items[b]
-	if x.at != y.at {
-		return x.at < y.at
-	}
-	text := func(h Handle) string { return l.store.symbols.IDText(l.store.entry(h &^ handleTags).id) }
-	return text(x.handle) < text(y.handle)
-}
-
-// sortChildren groups items by parent, and returns how many are shown. Siblings
-// go by time if all of them have one, and else stay in order of arrival.
-func (l *linker) sortChildren() int {
-	l.offsets = zeroed(l.offsets, len(l.items)+2)
-	for _, it := range l.items {
-		if it.parent != isHidden {
-			l.offsets[it.parent+2]++
-		}
-	}
-	for i := 1; i < len(l.offsets); i++ {
-		l.offsets[i] += l.offsets[i-1]
-	}
-	l.children = zeroed(l.children, int(l.offsets[len(l.offsets)-1]))
-	for i, it := range l.items {
-		if it.parent != isHidden {
-			l.children[l.offsets[it.parent+1]] = int32(i)
-			l.offsets[it.parent+1]++
-		}
-	}
-	from := int32(0)
-	for _, to := range l.offsets {
-		if to-from > 1 {
-			l.sortSiblings(l.children[from:to])
-		}
-		from = to
-	}
-	return len(l.children)
-}
-
-func (l *linker) sortSiblings(siblings []int32) {
-	sorted, previous := true, int64(0)
-	for _, i := range siblings {
-		at := l.items[i].at
-		if at == 0 {
-			return
-		}
-		sorted, previous = sorted && previous <= at, at
-	}
-	if !sorted {
-		slices.SortFunc(siblings, func(a, b int32) int {
-			if order := cmp.Compare(l.items[a].at, l.items[b].at); order != 0 {
-				return order
-			}
-			return cmp.Compare(a, b)
-		})
-	}
-}
-
-// frame is an open span in a depth-first walk, with its children still to come.
-type frame struct {
-	position int32
-	next, to int32
-}
-
-// walk lays the items out depth first.
-func (l *linker) walk(t *tree) {
-	stack := append(l.stack[:0], frame{position: isRoot, to: l.offsets[0]})
-	for len(stack) > 0 {
-		top := &stack[len(stack)-1]
-		if top.next == top.to {
-			if top.position >= 0 {
-				t.nodes[top.position].end = int32(len(t.nodes))
-			}
-			stack = stack[:len(stack)-1]
-			continue
-		}
-		i := l.children[top.next]
-		top.next++
-		position := int32(len(t.nodes))
-		t.nodes = append(t.nodes, node{
-			handle: l.items[i].handle, role: l.items[i].role,
-			parent: top.position, end: position + 1, depth: int32(len(stack) - 1),
-		})
-		if from, to := l.offsets[i], l.offsets[i+1]; from < to {
-			stack = append(stack, frame{position, from, to})
-		}
-	}
-	l.stack = stack
-}
-
-func zeroed[T any](buffer []T, size int) []T {
-	buffer = slices.Grow(buffer[:0], size)[:size]
-	clear(buffer)
-	return buffer
+	return group
 }

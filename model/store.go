@@ -56,6 +56,7 @@ type trace struct {
 	id      Symbol
 	rows    uint32
 	dirty   bool
+	sieve   sieve
 	members []Handle // in order of arrival
 	links   *traceLinks
 }
@@ -89,7 +90,7 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{NewSymbols(), newInterner[Labels](), newInterner[Scope](), new(stable[originLink])},
+		tables:  tables{NewSymbols(), newInterner(Labels.hash), newInterner(Scope.hash), new(stable[originLink])},
 		options: options,
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
@@ -147,7 +148,7 @@ func (s *Store) traceOf(id Symbol) uint32 {
 		var t *trace
 		ti, t = s.traces.add()
 		// Neighbouring traces tend to be alike in size.
-		t.id, t.members = id, make([]Handle, 0, min(len(s.traces.at(ti-1).members), scanLimit))
+		t.id, t.members = id, make([]Handle, 0, min(cap(s.traces.at(ti-1).members), 2*len(s.traces.at(ti-1).members), scanLimit))
 		s.byID[id] = ti
 	}
 	s.current = ti
@@ -173,6 +174,9 @@ func (s *Store) find(t *trace, id ID) (int, bool) {
 	if len(t.members) > scanLimit {
 		position, ok := t.links.index.find(mix(uint64(id)), func(i uint32) bool { return s.entry(t.members[i]).id == id })
 		return int(position), ok
+	}
+	if !t.sieve.mayHold(id) {
+		return 0, false
 	}
 	entries := s.entries.chunks
 	for i := len(t.members) - 1; i >= 0; i-- {
@@ -217,6 +221,7 @@ func (s *Store) insert(ti uint32, r *Record) Handle {
 
 	t := s.traces.at(ti)
 	t.members = append(t.members, Handle(i))
+	t.sieve.add(r.ID)
 	s.indexNewest(t)
 	return Handle(i)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"runtime/debug"
 	"syscall"
 
 	"github.com/tracewalk/tracewalk/report"
@@ -26,15 +25,9 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
-	// The store has no pointers, so collecting often costs little, and it keeps the
-	// heap close to the size of the spans.
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	tuneCollector()
 	os.Exit(run())
 }
-
-const gcPercent = 50
 
 func run() int {
 	err := newRootCommand().ExecuteContext(context.Background())

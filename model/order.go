@@ -1,0 +1,130 @@
+package model
+
+import (
+	"cmp"
+	"slices"
+)
+
+// cutCycles makes a root of the earliest span of each cycle.
+func (l *linker) cutCycles() {
+	const onPath, cleared = 1, 2
+	items := l.items
+	for first := range int32(len(items)) {
+		i := first
+		for ; i >= 0 && items[i].mark == 0; i = items[i].parent {
+			items[i].mark = onPath
+		}
+		cut := int32(-1)
+		if i >= 0 && items[i].mark == onPath {
+			cut = i
+			for other := items[i].parent; other != i; other = items[other].parent {
+				if l.before(other, cut) {
+					cut = other
+				}
+			}
+		}
+		for i = first; i >= 0 && items[i].mark == onPath; i = items[i].parent {
+			items[i].mark = cleared
+		}
+		if cut >= 0 {
+			items[cut].parent = isRoot
+			items[cut].role |= roleCycleCut
+		}
+	}
+}
+
+// before orders items by time and then by id, so that arrival plays no part.
+func (l *linker) before(a, b int32) bool {
+	x, y := l.items[a], l.items[b]
+	if x.at != y.at {
+		return x.at < y.at
+	}
+	text := func(h Handle) string { return l.store.symbols.IDText(l.store.entry(h &^ handleTags).id) }
+	return text(x.handle) < text(y.handle)
+}
+
+// sortChildren groups items by parent, and returns how many are shown. Siblings
+// go by time if all of them have one, and else stay in order of arrival.
+func (l *linker) sortChildren() int {
+	l.offsets = zeroed(l.offsets, len(l.items)+2)
+	for _, it := range l.items {
+		if it.parent != isHidden {
+			l.offsets[it.parent+2]++
+		}
+	}
+	for i := 1; i < len(l.offsets); i++ {
+		l.offsets[i] += l.offsets[i-1]
+	}
+	l.children = zeroed(l.children, int(l.offsets[len(l.offsets)-1]))
+	for i, it := range l.items {
+		if it.parent != isHidden {
+			l.children[l.offsets[it.parent+1]] = int32(i)
+			l.offsets[it.parent+1]++
+		}
+	}
+	from := int32(0)
+	for _, to := range l.offsets {
+		if to-from > 1 {
+			l.sortSiblings(l.children[from:to])
+		}
+		from = to
+	}
+	return len(l.children)
+}
+
+func (l *linker) sortSiblings(siblings []int32) {
+	sorted, previous := true, int64(0)
+	for _, i := range siblings {
+		at := l.items[i].at
+		if at == 0 {
+			return
+		}
+		sorted, previous = sorted && previous <= at, at
+	}
+	if !sorted {
+		slices.SortFunc(siblings, func(a, b int32) int {
+			if order := cmp.Compare(l.items[a].at, l.items[b].at); order != 0 {
+				return order
+			}
+			return cmp.Compare(a, b)
+		})
+	}
+}
+
+// frame is an open span in a depth-first walk, with its children still to come.
+type frame struct {
+	position int32
+	next, to int32
+}
+
+// walk lays the items out depth first.
+func (l *linker) walk(t *tree) {
+	stack := append(l.stack[:0], frame{position: isRoot, to: l.offsets[0]})
+	for len(stack) > 0 {
+		top := &stack[len(stack)-1]
+		if top.next == top.to {
+			if top.position >= 0 {
+				t.nodes[top.position].end = int32(len(t.nodes))
+			}
+			stack = stack[:len(stack)-1]
+			continue
+		}
+		i := l.children[top.next]
+		top.next++
+		position := int32(len(t.nodes))
+		t.nodes = append(t.nodes, node{
+			handle: l.items[i].handle, role: l.items[i].role,
+			parent: top.position, end: position + 1, depth: int32(len(stack) - 1),
+		})
+		if from, to := l.offsets[i], l.offsets[i+1]; from < to {
+			stack = append(stack, frame{position, from, to})
+		}
+	}
+	l.stack = stack
+}
+
+func zeroed[T any](buffer []T, size int) []T {
+	buffer = slices.Grow(buffer[:0], size)[:size]
+	clear(buffer)
+	return buffer
+}
