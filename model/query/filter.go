@@ -71,6 +71,11 @@ func (f *Filter) And(other *Filter) *Filter {
 	return &Filter{slices.Concat(f.terms, other.terms)}
 }
 
+// ReadsDetails reports whether the filter looks at attributes, which means reading the input again.
+func (f *Filter) ReadsDetails() bool {
+	return f != nil && slices.ContainsFunc(f.terms, func(t term) bool { return t.detail != nil })
+}
+
 // Where returns the spans of s that meet a filter. Spans that only stand in for
 // a parent, run or agent never do. It fails only when ctx ends.
 //
@@ -85,7 +90,7 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 	for i := range filter.terms {
 		result.doubts[i].term = &filter.terms[i]
 	}
-	if s.hidden != nil || slices.ContainsFunc(filter.terms, func(t term) bool { return t.detail != nil }) {
+	if s.hidden != nil || filter.ReadsDetails() {
 		result.hidden = newBitset(s.size())
 	}
 	among := s.matched

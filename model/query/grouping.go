@@ -52,6 +52,11 @@ func (g Grouping) Keys() []string {
 
 func (g Grouping) String() string { return strings.Join(g.Keys(), ",") }
 
+// ReadsDetails reports whether any key is an attribute, which means reading the input again.
+func (g Grouping) ReadsDetails() bool {
+	return slices.ContainsFunc(g.keys, func(key token) bool { return labelNamed(key.text) == nil })
+}
+
 // Timely reports whether the first key is a period of time, such as day.
 func (g Grouping) Timely() bool { return len(g.keys) > 0 && isTimely(g.keys[0]) }
 

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// selector is the flags that choose spans: --trace, --where, --since and --until.
+type selector struct {
+	trace, since, until string
+	wheres              []string
+
+	// Set by parse.
+	where, period *query.Filter
+}
+
+func (s *selector) addFlags(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&s.trace, "trace", "", "one trace, by a trace, run, request or span `ID`, or the start of one")
+	flags.StringArrayVar(&s.wheres, "where", nil, "only spans that meet a `FILTER`, such as 'agent:critic cost>0.01'")
+	flags.StringVar(&s.since, "since", "", "only spans from this `TIME` on: 7d, 14:03, 2026-10-05, today")
+	flags.StringVar(&s.until, "until", "", "only spans before this `TIME`, or to the end of this date")
+}
+
+// parse checks the flags. Call it before loading, so that a mistake is told at once.
+func (s *selector) parse() error {
+	now := time.Now()
+	s.where, s.period = nil, nil
+	for _, text := range s.wheres {
+		filter, err := query.ParseFilter(text, now)
+		if err != nil {
+			return fmt.Errorf("--where: %w", err)
+		}
+		s.where = s.where.And(filter)
+	}
+	for _, bound := range []struct {
+		flag, text string
+		parse      func(string, time.Time) (*query.Filter, error)
+	}{{"--since", s.since, query.Since}, {"--until", s.until, query.Until}} {
+		if bound.text == "" {
+			continue
+		}
+		filter, err := bound.parse(bound.text, now)
+		if err != nil {
+			return fmt.Errorf("%s: %w", bound.flag, err)
+		}
+		s.period = s.period.And(filter)
+	}
+	return nil
+}
+
+// filter is --where, --since and --until together. It is nil without them.
+func (s *selector) filter() *query.Filter { return s.period.And(s.where) }
+
+// traces selects the whole of what --trace names, or of every trace.
+func (s *selector) traces(snapshot *model.Snapshot) (*query.Selection, error) {
+	if s.trace == "" {
+		return query.All(snapshot), nil
+	}
+	const shown = 5
+	switch traces, ids := snapshot.Find(s.trace); {
+	case len(ids) == 0:
+		return nil, fmt.Errorf("--trace: no trace, run, session or span has the id %q; list them with tracewalk stats --by trace", s.trace)
+	case len(ids) > shown:
+		return nil, fmt.Errorf("--trace: %q starts %s, such as %s; give more of it",
+			s.trace, report.Plural(len(ids), "id"), strings.Join(ids[:shown], ", "))
+	case len(ids) > 1:
+		return nil, fmt.Errorf("--trace: %q could be %s; give more of it", s.trace, strings.Join(ids, " or "))
+	default:
+		return query.Only(snapshot, traces...), nil
+	}
+}
+
+// choose applies all the flags to a snapshot.
+func (s *selector) choose(cmd *cobra.Command, snapshot *model.Snapshot) (*query.Selection, error) {
+	within, err := s.traces(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return narrow(cmd, within, s.filter())
+}
+
+// narrow applies a filter, and says on standard error what the user should know of
+// the result. A key that looks misspelt, and that no span has, is an error.
+func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (*query.Selection, error) {
+	selection, err := within.Where(cmd.Context(), filter, nil)
+	if err != nil || filter == nil {
+		return selection, err
+	}
+	if err := raise(cmd, selection.Doubt(), selection.Unread()); err != nil {
+		return nil, err
+	}
+	if selection.Len() == 0 {
+		warn(cmd, "no span matches "+filter.String())
+	}
+	if hidden := selection.HiddenLen(); hidden > 0 {
+		warn(cmd, "match in hidden content: "+report.Plural(hidden, "span"))
+	}
+	return selection, nil
+}
+
+// raise returns a doubt that has a likely correction, and warns of anything else.
+func raise(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error {
+	if unread != nil {
+		warn(cmd, "the attributes of some spans could not be read: "+unread.Error())
+	}
+	if doubt != nil && doubt.Suggestion != "" {
+		return doubt
+	}
+	if doubt != nil {
+		warn(cmd, doubt.Error())
+	}
+	return nil
+}
+
+func warn(cmd *cobra.Command, message string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", report.Lines(message))
+}
+
+// loadSelection reads inputs and applies the flags to them. It also returns the count
+// of skipped records. Details is as for load; a filter that needs them gets them anyway.
+func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, details bool) (*query.Selection, int, error) {
+	if err := s.parse(); err != nil {
+		return nil, 0, err
+	}
+	update, err := o.load(cmd, inputs, details || s.where.ReadsDetails())
+	if err != nil {
+		return nil, 0, err
+	}
+	selection, err := s.choose(cmd, update.Snapshot)
+	return selection, update.Skipped, err
+}
