@@ -31,7 +31,7 @@ type metric struct {
 	// ofSpan is the span's own value, or false if it has none.
 	ofSpan func(model.Span) (float64, bool)
 	// ofTotals is the value for a sum of spans. It is nil unless values add up.
-	ofTotals func(*model.Totals) float64
+	ofTotals func(model.Totals) float64
 	spent    bool // only model calls have it
 }
 
@@ -39,7 +39,7 @@ type metric struct {
 func summed(name string, unit Unit, spent bool, part func(model.Totals) float64) *metric {
 	return &metric{
 		name: name, unit: unit, spent: spent,
-		ofTotals: func(t *model.Totals) float64 { return part(*t) },
+		ofTotals: part,
 		ofSpan: func(s model.Span) (float64, bool) {
 			if spent && !s.IsCall() || unit == Dollars && s.Unpriced() {
 				return 0, false

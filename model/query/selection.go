@@ -67,12 +67,16 @@ func (s *Selection) Unread() error { return s.unread }
 // Matches yields the selected spans of each trace that has any.
 func (s *Selection) Matches() iter.Seq[Matches] {
 	return func(yield func(Matches) bool) {
-		for place, trace := range s.traces {
-			if m := (Matches{s, trace, int(s.starts[place]), trace.Len()}); m.Any() && !yield(m) {
+		for place := range s.traces {
+			if m := s.matchesAt(place); m.Any() && !yield(m) {
 				return
 			}
 		}
 	}
+}
+
+func (s *Selection) matchesAt(place int) Matches {
+	return Matches{s, s.traces[place], int(s.starts[place]), int(s.starts[place+1] - s.starts[place])}
 }
 
 // Traces lists the traces with a selected span, oldest first.

@@ -1,0 +1,203 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// An item is one thing that a rule measures: a span, or a whole trace.
+type item struct {
+	at            int64 // when it ended, or 0 if unknown
+	value, weight float64
+	itemID
+}
+
+type itemID struct {
+	trace model.TraceKey
+	span  model.Handle // 0 for a whole trace
+}
+
+// inOrder sorts items by time, and those of one time as they arrived.
+func inOrder(a, b item) int {
+	if a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.trace, b.trace))
+}
+
+// A rate is a share of traces, or else of the spans that ofSpan gives a weight.
+type rate struct {
+	name, of     string
+	ofSpan       func(model.Span) (value, weight float64)
+	moreIsBetter bool
+}
+
+var rates = []*rate{
+	{name: "error_rate", of: "trace"},
+	{name: "length_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, isTruncated(s)) }},
+	{name: "filtered_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, isFiltered(s)) }},
+	{name: "span_error_rate", of: "span", ofSpan: func(s model.Span) (float64, float64) {
+		return float64(one(s.Failed())), float64(one(s.IsRecorded()))
+	}},
+	{name: "cache_hit_rate", of: "call", moreIsBetter: true, ofSpan: func(s model.Span) (float64, float64) {
+		return float64(s.Usage().CacheRead), float64(s.Usage().Input)
+	}},
+}
+
+func finishShare(s model.Span, counts bool) (value, weight float64) {
+	return float64(one(counts)), float64(one(counts || s.IsCall()))
+}
+
+// fewestForRate is how many items a window needs before its rate is judged.
+const fewestForRate = 10
+
+// Measures names what the rule's items are: "trace", "span" or "call".
+func (r *Rule) Measures() string {
+	switch {
+	case r.rate != nil:
+		return r.rate.of
+	case r.metric.name == "duration" && r.where == nil:
+		return "trace"
+	// A sum is the same over spans as over traces, and spans say when it was spent.
+	case r.where == nil && r.metric.ofTotals != nil && r.form != summing:
+		return "trace"
+	case r.metric.spent:
+		return "call"
+	}
+	return "span"
+}
+
+// appendItems adds what the rule measures in one trace.
+func (r *Rule) appendItems(items []item, matches Matches) []item {
+	trace := matches.Trace()
+	if r.Measures() == "trace" {
+		if value, ok := r.ofTrace(matches); ok {
+			items = append(items, item{trace.End(), value, 1, itemID{trace: trace.Key()}})
+		}
+		return items
+	}
+	for span := range matches.Spans() {
+		if value, weight := r.ofSpan(span); weight > 0 && !isStandIn(span) {
+			items = append(items, item{cmp.Or(span.End(), span.Start()), value, weight, itemID{trace.Key(), span.Handle()}})
+		}
+	}
+	return items
+}
+
+func (r *Rule) ofTrace(matches Matches) (float64, bool) {
+	if r.rate == nil && r.metric.ofTotals == nil {
+		return traceSeconds(matches.Trace())
+	}
+	totals := matches.Totals()
+	if r.rate != nil {
+		return float64(one(totals.Errors > 0)), true
+	}
+	return r.metric.ofTotals(totals), true
+}
+
+func (r *Rule) ofSpan(span model.Span) (value, weight float64) {
+	if r.rate != nil {
+		return r.rate.ofSpan(span)
+	}
+	value, ok := r.metric.ofSpan(span)
+	return value, float64(one(ok))
+}
+
+// A tally knows whether a rule holds for some items, which may come and go.
+type tally struct {
+	count, allowed int
+	sum, weight    float64
+}
+
+// add counts items in, or with a sign of -1, out.
+func (t *tally) add(r *Rule, sign int, items ...item) {
+	for _, it := range items {
+		t.count += sign
+		t.sum += float64(sign) * it.value
+		t.weight += float64(sign) * it.weight
+		if r.form == ranked && r.allows(it.value) {
+			t.allowed += sign
+		}
+	}
+	if t.count == 0 {
+		*t = tally{} // sheds the rounding
+	}
+}
+
+// value is what a rule that is not ranked measures.
+func (t *tally) value(r *Rule) float64 {
+	if r.form == summing {
+		return t.sum
+	}
+	return ratio(t.sum, t.weight)
+}
+
+// holds needs no sorting: a percentile is under a limit when enough of the items are.
+func (t *tally) holds(r *Rule) bool {
+	switch {
+	case t.count == 0:
+		return true
+	case r.form != ranked:
+		return r.allows(t.value(r))
+	case r.isCeiling():
+		return t.allowed >= nearestRank(r.percent, t.count)
+	}
+	return t.allowed > t.count-nearestRank(r.percent, t.count)
+}
+
+// valueOf is what the rule measures over items, of which there are some.
+func (r *Rule) valueOf(items []item) float64 {
+	if r.form == ranked {
+		return sortedValues(items)[nearestRank(r.percent, len(items))-1]
+	}
+	var t tally
+	t.add(r, 1, items...)
+	return t.value(r)
+}
+
+func sortedValues(items []item) []float64 {
+	values := make([]float64, len(items))
+	for i, it := range items {
+		values[i] = it.value
+	}
+	slices.Sort(values)
+	return values
+}
+
+// A window is the items that ended after end less the rule's window, up to end.
+type window struct {
+	end   int64
+	items []item
+	tally
+}
+
+// slide visits each distinct window that ends by the last item and has enough items
+// to judge, until visit returns false. Items are in order of time.
+func (r *Rule) slide(items []item, visit func(*window) bool) {
+	var w window
+	length := r.window.Nanoseconds()
+	for first, next := 0, 0; next < len(items); {
+		if w.end = items[next].at; first < next && w.end-items[first].at > length {
+			w.end = items[first].at + length
+		}
+		for ; next < len(items) && items[next].at <= w.end; next++ {
+			w.add(r, 1, items[next])
+		}
+		for ; first < next && w.end-items[first].at >= length; first++ {
+			w.add(r, -1, items[first])
+		}
+		w.items = items[first:next]
+		if w.count > 0 && (r.rate == nil || w.count >= fewestForRate) && !visit(&w) {
+			return
+		}
+	}
+}
+
+// timed drops the items that have no time, and sorts the rest.
+func timed(items []item) []item {
+	items = slices.DeleteFunc(items, func(it item) bool { return it.at == 0 })
+	slices.SortFunc(items, inOrder)
+	return items
+}
