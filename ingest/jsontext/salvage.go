@@ -9,9 +9,6 @@ import (
 	"sync"
 )
 
-// maxDepth is how deeply JSON may nest.
-const maxDepth = 256
-
 // valueStart returns where a JSON object, or an array of them, begins in the first
 // limit bytes of data, or -1. Text such as "[planner]" or "{'a': 1}" is not one.
 func valueStart(data []byte, limit int) int {
@@ -115,7 +112,10 @@ func (d *decoder) salvageLine(data []byte, at, lineEnd int) int {
 			return lineEnd
 		default:
 			d.batch.Skip("%s", fault(data[start:start+length], state))
-			if at = restart(data[:lineEnd], start); at < 0 {
+			switch at = restart(data[:lineEnd], start); {
+			case state == closed && (at < 0 || at >= start+length):
+				at = start + length
+			case at < 0:
 				return afterBroken(data, start)
 			}
 		}
@@ -128,18 +128,24 @@ func endsAfterElement(data []byte) bool {
 	return bytes.HasSuffix(data, []byte("}"))
 }
 
-// infinity matches a string, or the word that Python writes for an infinite number.
-var infinity = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`("(?:[^"\\]|\\.)*")|-?(Infinity)`) })
+// lapses matches a string, or else what people and Python write that JSON does not
+// allow: an infinite number, or a comma after the last item.
+var lapses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|,\s*[]}]`) })
+
+func mended(lapse []byte) []byte {
+	switch lapse[0] {
+	case '"':
+		return lapse
+	case ',':
+		return lapse[1:]
+	}
+	return []byte("null")
+}
 
 func (d *decoder) parse(text []byte) bool {
 	v, err := d.parser.ParseBytes(text)
-	if err != nil && bytes.Contains(text, []byte("Infinity")) {
-		v, err = d.parser.ParseBytes(infinity().ReplaceAllFunc(text, func(match []byte) []byte {
-			if match[0] == '"' {
-				return match
-			}
-			return []byte("null")
-		}))
+	if err != nil {
+		v, err = d.parser.ParseBytes(lapses().ReplaceAllFunc(text, mended))
 	}
 	if err == nil {
 		d.value(v)

@@ -69,6 +69,7 @@ type decoder struct {
 	syntax     *Syntax
 	batch      *reader.Batch
 	parser     fastjson.Parser
+	padded     []byte
 	signatures reader.Memo[uint64]
 }
 
@@ -85,7 +86,7 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 		start = end
 	}
 	if len(block) > retainLimit {
-		d.parser = fastjson.Parser{}
+		d.parser, d.padded = fastjson.Parser{}, nil
 	}
 	return s
 }
@@ -110,7 +111,7 @@ func (d *decoder) segment(block []byte, start, end int) {
 		return
 	}
 	if c := block[start]; c == '{' || c == '[' {
-		if v, err := d.parser.ParseBytes(block[start:end]); err == nil {
+		if v, err := d.parseWithinDepth(block[start:end]); err == nil {
 			d.batch.Offset = start
 			d.value(v)
 			return

@@ -18,6 +18,7 @@ type folding struct {
 	records   int
 	faults    int
 	exclusive bool
+	headed    bool // a header has changed its syntax
 	reviewed  bool
 	folders   map[*reader.Format]reader.Folder
 	held      []Problem // a stray file's, until it shows that it holds traces
@@ -35,6 +36,7 @@ func (w *writer) fold(j *job) {
 	}
 	if next := j.next; next != j.syntax {
 		f.syntax.Store(&next)
+		f.headed = true
 	}
 	if f.number == 0 {
 		w.files++
@@ -163,6 +165,8 @@ func (w *writer) review(f *file, empty bool) {
 		cause = "it is empty; if an agent is about to write to it, open it in the explorer or with tracewalk tail"
 	case f.faults > 0:
 		cause = "none of its records could be read"
+	case f.headed:
+		cause = "it has a header but no rows"
 	}
 	w.noteEmpty(fmt.Errorf("%s: %s", f.Name, cause))
 	if !w.session.options.Follow {

@@ -194,17 +194,21 @@ func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
 	return true
 }
 
+const relativeLimit = int64(365 * 24 * time.Hour)
+
 func (s *Builder) takeTime(key string, f field.Field, text string) bool {
 	at, err := Time(text, f.Unit, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
 		s.batch.Warn("%s %s%s", key, quoted(text), err)
 		return false
 	}
+	// Times may count from the start of a run, and then 0 does not mean unknown.
+	if s.Flat && at < relativeLimit && len(text) < 15 && (at > 0 || f.Meaning != field.End) {
+		at++
+	}
 	switch f.Meaning {
 	case field.Start:
-		if s.Start = at; at == 0 && s.Flat && len(text) < 5 {
-			s.Start = 1 // times that count from the start of the run; 0 would mean unknown
-		}
+		s.Start = at
 	case field.End:
 		s.End, s.OpenEnd = at, at == 0
 	default:

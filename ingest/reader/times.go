@@ -56,61 +56,63 @@ func nanoseconds(fraction string) int64 {
 }
 
 // isoTime reads year, month, day and as much of the time of day as is given,
-// whatever separates them.
+// whatever separates them. The year has four digits.
 func isoTime(text string, zone *time.Location) (int64, error) {
-	var parts [6]int
-	i, found := 0, 0
-	for {
-		value, length := digits(text[i:])
-		if length == 0 || length > 4 {
-			return 0, errNotTime
-		}
-		parts[found], found, i = int(value), found+1, i+length
-		if found == len(parts) || i+1 >= len(text) || text[i+1]-'0' > 9 || found > 3 && text[i] != ':' {
+	var parts [5]int // month to second
+	i, found := 4, 0
+	for ; found < len(parts) && i+1 < len(text); found++ {
+		part := text[i+1] - '0'
+		if part > 9 || found > 2 && text[i] != ':' {
 			break
 		}
-		i++
+		if i += 2; i < len(text) && text[i]-'0' <= 9 {
+			part, i = part*10+text[i]-'0', i+1
+		}
+		parts[found] = int(part)
 	}
-	rest, nanos := text[i:], int64(0)
-	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') {
-		_, length := digits(rest[1:])
-		nanos, rest = nanoseconds(rest[1:]), rest[1+length:]
+	suffix, nanos := text[i:], int64(0)
+	if len(suffix) > 1 && (suffix[0] == '.' || suffix[0] == ',') {
+		_, length := digits(suffix[1:])
+		nanos, suffix = nanoseconds(suffix[1:1+length]), suffix[1+length:]
 	}
-	if found < 3 {
+	year := int(text[0]-'0')*1000 + int(text[1]-'0')*100 + int(text[2]-'0')*10 + int(text[3]-'0')
+	month, day, hour, minute, second := parts[0], parts[1], parts[2], parts[3], parts[4]
+	if month < 1 || month > 12 || day < 1 || day > daysIn(year, month) || hour > 24 || minute > 59 || second > 60 || year > 2260 {
 		return 0, errNotTime
 	}
-	return moment(parts, nanos, rest, zone)
-}
-
-// moment joins a date and time of day with what followed them: AM or PM, and a zone.
-func moment(parts [6]int, nanos int64, suffix string, zone *time.Location) (int64, error) {
-	year, month, day, hour, minute, second := parts[0], parts[1], parts[2], parts[3], parts[4], parts[5]
-	offset := 0
-	if suffix == "Z" || suffix == "+00:00" {
-		zone = time.UTC
-	} else {
-		suffix = strings.ToUpper(strings.TrimSpace(suffix))
-		if strings.HasPrefix(suffix, "AM") || strings.HasPrefix(suffix, "PM") {
-			if hour %= 12; suffix[0] == 'P' {
-				hour += 12
-			}
-			suffix = strings.TrimSpace(suffix[2:])
-		}
-		if suffix != "" {
-			var ok bool
-			if offset, ok = zoneOffset(suffix); !ok {
-				return 0, errNotTime
-			}
-			zone = time.UTC
-		}
-	}
-	switch {
-	case month < 1 || month > 12 || day < 1 || day > 31 || hour > 24 || minute > 59 || second > 60 || year > 2260:
-		return 0, errNotTime
-	case year < 1970:
+	if year < 1970 {
 		return 0, nil
 	}
-	return time.Date(year, time.Month(month), day, hour, minute, second-offset, 0, zone).UnixNano() + nanos, nil
+	offset := 0
+	if suffix != "Z" && suffix != "+00:00" {
+		if hour, suffix = withMeridiem(hour, suffix); suffix == "" {
+			return time.Date(year, time.Month(month), day, hour, minute, second, 0, zone).UnixNano() + nanos, nil
+		}
+		var ok bool
+		if offset, ok = zoneOffset(suffix); !ok {
+			return 0, errNotTime
+		}
+	}
+	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).UnixNano() + int64(hour*3600+minute*60+second-offset)*1e9 + nanos, nil
+}
+
+func daysIn(year, month int) int {
+	if month == 2 && year%4 == 0 {
+		return 29
+	}
+	return [...]int{0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}[month]
+}
+
+// withMeridiem applies a leading AM or PM, and returns what is left in upper case.
+func withMeridiem(hour int, suffix string) (int, string) {
+	suffix = strings.ToUpper(strings.TrimSpace(suffix))
+	if !strings.HasPrefix(suffix, "AM") && !strings.HasPrefix(suffix, "PM") {
+		return hour, suffix
+	}
+	if hour %= 12; suffix[0] == 'P' {
+		hour += 12
+	}
+	return hour, strings.TrimSpace(suffix[2:])
 }
 
 // zoneOffset reads Z, UTC, +02, +0200 or +02:00, as seconds.
@@ -164,6 +166,9 @@ func spelledTime(text string, zone *time.Location) (int64, error) {
 	year := date[2]
 	if len(year) == 2 {
 		year = "20" + year
+	}
+	if _, length := digits(year); length != 4 || len(year) != 4 {
+		return 0, errNotTime
 	}
 	return isoTime(strings.TrimSpace(year+"-"+month+"-"+day+" "+strings.Join(tokens, " ")), zone)
 }

@@ -16,6 +16,7 @@ import (
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
 	r := reader.State[row](b)
+	l = l.withDateOrder(r, block)
 	for at := 0; at < len(block); {
 		if isLineEnd(block[at]) {
 			at++
@@ -24,16 +25,19 @@ func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 		b.Offset = at
 		line := block[at : at+r.split(block[at:], l.separator)]
 		at += len(line)
-		if l.looksLikeCall(r) {
-			l.decodeRow(b, r, bytes.TrimRight(line, "\r\n"))
-			continue
-		}
-		if header := parseHeader(line); header != nil {
-			if header.separator != l.separator || !slices.Equal(header.columns, l.columns) {
-				l = header
+		if !l.looksLikeCall(r) {
+			if header := parseHeader(line); header != nil {
+				if l.above || header.separator != l.separator || !slices.Equal(header.columns, l.columns) {
+					l = header.withDateOrder(r, block[at:])
+				}
+				continue
 			}
-		} else if l.columns != nil && !isRemark(r) {
-			l.decodeRow(b, r, bytes.TrimRight(line, "\r\n"))
+			if l.isNote(r, line) {
+				continue
+			}
+		}
+		if !l.above && !isRemark(r) {
+			l.decodeRow(b, r, line)
 		}
 	}
 	return l
@@ -41,10 +45,17 @@ func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 
 // looksLikeCall spares nearly every row the test for being a header.
 func (l *layout) looksLikeCall(r *row) bool {
-	if l.columns == nil || len(r.cells) < l.needed || r.cells[l.needed-1] == "" || isRemark(r) {
-		return false
+	return len(r.cells) > l.counts && r.cells[l.counts] != "" && r.cells[l.counts][0]-'0' <= 9
+}
+
+// isNote reports whether a row is words alone, such as a row of units or a footer,
+// and not a call that lacks its counts.
+func (l *layout) isNote(r *row, line []byte) bool {
+	if bytes.ContainsAny(line, "0123456789") {
+		sentence := strings.Contains(r.cells[0], " ") && r.cells[0][0]-'0' > 9
+		return sentence && strings.Join(r.cells[1:], "") == ""
 	}
-	return r.cells[l.needed-1][0]-'0' <= 9
+	return len(r.cells) != len(l.columns) || r.cells[l.counts] != ""
 }
 
 // isRemark reports whether a row is empty, a comment, or a spreadsheet's sum of the others.
@@ -68,7 +79,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	case r.unclosed:
 		b.Skip("a quote is never closed")
 		return
-	case cells < len(l.columns) && cells <= l.needed,
+	case cells < len(l.columns) && (cells <= l.needed || !isLineEnd(line[len(line)-1])),
 		cells > len(l.columns) && strings.Join(r.cells[len(l.columns):], "") != "":
 		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
 		return
@@ -81,13 +92,20 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
-		s.ID, s.Parent = model.KeyOf(reader.View(line)).ID(), 0
+		s.ID, s.Parent = model.KeyOf(reader.View(withoutEnd(line))).ID(), 0
 		s.Flags |= model.Anonymous | model.Row
 		if s.LooseKind == model.KindNone {
 			s.LooseKind = model.KindChat
 		}
 	}
 	s.Done()
+}
+
+func withoutEnd(line []byte) []byte {
+	if last := len(line) - 1; isLineEnd(line[last]) {
+		return line[:last]
+	}
+	return line
 }
 
 func (l *layout) value(b *reader.Batch, c *column, cell string) reader.Value {
@@ -97,6 +115,8 @@ func (l *layout) value(b *reader.Batch, c *column, cell string) reader.Value {
 		if l.separator == ';' && strings.HasSuffix(cell, ".000") {
 			cell = strings.ReplaceAll(cell, ".", "")
 		}
+	case c.isTime():
+		cell = l.date(cell)
 	case c.Meaning == field.Duration || c.Meaning >= field.Cost && c.Meaning.IsStored():
 		cell = l.decimal(cell)
 	}

@@ -12,11 +12,14 @@ import (
 // Format names the rows that this package reads.
 var Format = &reader.Format{Name: "token CSV"}
 
-// layout is the syntax of a CSV under one header. Before the first, it has no columns.
+// layout is the syntax of a CSV under one header.
 type layout struct {
+	above     bool // the header has yet to come
 	separator byte
 	columns   []column
+	counts    int // the first column with a count of input, output or total tokens
 	needed    int // the cells that a row must have: up to its last token count
+	order     dateOrder
 }
 
 type column struct {
@@ -40,7 +43,8 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 			break
 		}
 		if header := parseHeader(line); header != nil {
-			return &layout{separator: header.separator}
+			header.above = true
+			return header
 		}
 	}
 	return nil
@@ -56,13 +60,16 @@ func parseHeader(line []byte) (best *layout) {
 	}
 	line = bytes.TrimPrefix(line, []byte("\ufeff"))
 	for _, separator := range []byte(",;\t|") {
-		l := &layout{separator: separator}
+		l := &layout{separator: separator, counts: -1}
 		var row row
 		row.split(line, separator)
 		known := 0
 		for i, cell := range row.cells {
 			c := column{strings.Clone(cell), columnField(cell)}
-			if c.Meaning == field.InputTokens || c.Meaning == field.OutputTokens || c.Meaning == field.TotalTokens {
+			if l.counts < 0 && c.Meaning >= field.InputTokens && c.Meaning <= field.TotalTokens {
+				l.counts = i
+			}
+			if c.Meaning.IsCount() {
 				l.needed = i + 1
 			}
 			if c.Meaning != field.None {
@@ -70,7 +77,7 @@ func parseHeader(line []byte) (best *layout) {
 			}
 			l.columns = append(l.columns, c)
 		}
-		if l.needed > 0 && known > 1 && (best == nil || len(l.columns) > len(best.columns)) {
+		if l.counts >= 0 && known > 1 && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
 		}
 	}
