@@ -13,6 +13,10 @@ type options struct {
 	prices  []string
 	content bool
 	keep    []string
+
+	configPath string
+	config     *config // once read
+	ruleTexts  []string
 }
 
 func (o *options) addFlags(root *cobra.Command) {
@@ -20,15 +24,22 @@ func (o *options) addFlags(root *cobra.Command) {
 	flags.StringArrayVar(&o.prices, "price", nil, "dollars per million tokens, as `[MODEL=]IN/OUT[/CACHED]` or MODEL=local")
 	flags.BoolVar(&o.content, "content", false, "show messages, documents and whole user ids")
 	flags.StringSliceVar(&o.keep, "keep", nil, "let one private `FIELD` through")
+	flags.StringVar(&o.configPath, "config", "", "read prices and rules from this TOML `FILE`, not from tracewalk.toml and the user's")
 }
 
 func (o *options) pricer() (*price.Pricer, error) {
+	settings, err := o.settings()
+	if err != nil {
+		return nil, err
+	}
 	overrides := make([]price.Override, len(o.prices))
 	for i, text := range o.prices {
-		var err error
 		if overrides[i], err = price.ParseOverride(text); err != nil {
 			return nil, fmt.Errorf("--price: %w", err)
 		}
+	}
+	for _, setting := range settings.Prices {
+		overrides = append(overrides, *setting.override)
 	}
 	return price.New(overrides...), nil
 }

@@ -19,6 +19,8 @@ type Override struct {
 	Model                 string // empty for every model
 	Local                 bool   // the model runs locally, so the rates are unused
 	Input, Output, Cached float64
+	// Fallback applies only where no other kind fits, as a file's price yields to a flag's.
+	Fallback bool
 }
 
 // maxRate is a dollar a token: far above any price, and low enough that no sum
@@ -112,7 +114,11 @@ const (
 func bestOverride(overrides []Override, route model.Route) (best Override, found bool) {
 	closest := fitsEveryModel
 	for _, override := range overrides {
-		if fit := override.fit(route); fit >= closest {
+		fit := override.fit(route)
+		if fit != fitsNot && !override.Fallback {
+			fit += fitsModel
+		}
+		if fit >= closest {
 			best, closest, found = override, fit, true
 		}
 	}
