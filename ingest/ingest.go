@@ -8,17 +8,22 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/remote"
 )
 
 // Environment is what opening an input may need besides its name.
 type Environment struct {
-	Stdin io.Reader
+	Stdin  io.Reader
+	Remote remote.Options
 }
 
 // Open returns the source of an input as the user named it.
 func Open(input string, env Environment) (pipeline.Source, error) {
 	if input == "-" {
 		return pipeline.Pipe("stdin", env.Stdin), nil
+	}
+	if remote.IsURL(input) {
+		return remote.Open(input, env.Remote)
 	}
 	if isStoreName(input) {
 		return openStore(input)

@@ -53,6 +53,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	feed := &feed{inputs: screen.Inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
 	go feed.run(ctx, session.Updates())
 	screen.Updates, screen.NoColor = feed.updates, os.Getenv("NO_COLOR") != ""
+	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = report.Privacy{Content: o.content, Keep: o.keep}
 	err = tui.Run(ctx, screen)
 	stop()

@@ -29,7 +29,7 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 	sources := make([]pipeline.Source, len(inputs))
 	for i, input := range inputs {
 		var err error
-		if sources[i], err = ingest.Open(input, ingest.Environment{Stdin: cmd.InOrStdin()}); err != nil {
+		if sources[i], err = ingest.Open(input, ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remote()}); err != nil {
 			return nil, err
 		}
 	}

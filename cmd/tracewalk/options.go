@@ -13,6 +13,7 @@ type options struct {
 	prices  []string
 	content bool
 	keep    []string
+	headers []string
 
 	configPath string
 	config     *config // once read
@@ -25,6 +26,7 @@ func (o *options) addFlags(root *cobra.Command) {
 	flags.BoolVar(&o.content, "content", false, "show messages, documents and whole user ids")
 	flags.StringSliceVar(&o.keep, "keep", nil, "let one private `FIELD` through")
 	flags.StringVar(&o.configPath, "config", "", "read prices and rules from this TOML `FILE`, not from tracewalk.toml and the user's")
+	flags.StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to URL inputs; a bearer token can also be in TRACEWALK_TOKEN")
 }
 
 func (o *options) pricer() (*price.Pricer, error) {

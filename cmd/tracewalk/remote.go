@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/charmbracelet/x/term"
+
+	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+func (o *options) remote() remote.Options {
+	settings := remote.Options{Token: os.Getenv("TRACEWALK_TOKEN"), Headers: o.headers}
+	if width, _, err := term.GetSize(os.Stderr.Fd()); err == nil {
+		settings.Progress = func(line string) {
+			fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, report.Clip(line, max(width-1, 20)))
+		}
+	}
+	return settings
+}
+
+// shownInputs names inputs without the secrets that a URL may hold.
+func shownInputs(inputs []string) []string {
+	names := make([]string, len(inputs))
+	for i, input := range inputs {
+		names[i] = remote.Name(input)
+	}
+	return names
+}
