@@ -32,8 +32,6 @@ func separates(before, after byte) bool {
 		after != ',' && after != '}' && after != ']' && after != ':'
 }
 
-func offsetIn(data, part []byte) int { return cap(data) - cap(part) }
-
 // segmentEnd returns the end of the segment that begins at start.
 func segmentEnd(data []byte, start int) int {
 	for i := skipSpace(data, start); ; {

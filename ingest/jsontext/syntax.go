@@ -50,9 +50,10 @@ func (s *Syntax) Sniff(head []byte, flow reader.Flow) reader.Syntax {
 		return s
 	}
 	for line := range bytes.Lines(head) {
-		if valueStart(head[offsetIn(head, line):], len(line)) >= 0 || s.lineFormat(line) != nil {
+		if valueStart(head, len(line)) >= 0 || s.lineFormat(line) != nil {
 			return s
 		}
+		head = head[len(line):]
 	}
 	return nil
 }
