@@ -23,6 +23,14 @@ const (
 
 func (o Outcome) String() string { return [...]string{"holds", "broken", "unmeasured"}[o] }
 
+// WorstOutcome is the outcome of some rules together.
+func WorstOutcome(results []Result) (worst Outcome) {
+	for _, result := range results {
+		worst = max(worst, result.Outcome)
+	}
+	return worst
+}
+
 // Result is a rule applied to some spans.
 type Result struct {
 	Rule    *Rule
@@ -102,6 +110,9 @@ func (r *Rule) whyUnmeasured(totals model.Totals, items int) string {
 func unpricedModels(selection *Selection) []string {
 	names := map[string]bool{}
 	for matches := range selection.Matches() {
+		if matches.Trace().Totals().Unpriced == 0 {
+			continue
+		}
 		for span := range matches.Spans() {
 			if span.Unpriced() {
 				names[span.Model()] = true

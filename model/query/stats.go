@@ -18,6 +18,10 @@ type Stats struct {
 	// TraceLatency is that of the whole traces that have a selected span.
 	TraceLatency Latency
 	Groups       []*Group
+	// UnpricedModels names the models of the calls without a price.
+	UnpricedModels []string
+	// HostedRates are those of Assumptions.Hosted for a small call today.
+	HostedRates []model.Term
 
 	// Doubt points at a key that is no attribute of any span. It may be nil.
 	Doubt *SyntaxError
@@ -43,6 +47,10 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 	stats := &Stats{By: by, Assumptions: assumptions, Unread: unread}
 	stats.close(sorters[0].piles)
 	stats.addTraces(s)
+	stats.UnpricedModels = unpricedModels(s)
+	if assumptions.Hosted != nil {
+		stats.HostedRates = assumptions.Hosted.Explain(model.Charge{Usage: model.Usage{Input: 1, Output: 1}}).Terms
+	}
 	if s.whole && !s.Filtered() {
 		stats.addDropped(s.snapshot)
 	}

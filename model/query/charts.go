@@ -1,0 +1,234 @@
+package query
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Charts are the shapes of a selection, as numbers to draw.
+type Charts struct {
+	// Latency counts model calls by duration, or spans if there is no call.
+	Latency []Bin
+	OfCalls bool
+
+	// Series has the totals of each Step of time, from the first span to the last.
+	Series []Period
+	Step   time.Duration
+
+	// Sizes has the input of the first call of each trace, then of the second, and so
+	// on, which shows context growing. Where no trace has a second call, it has the
+	// calls one after another instead, and ByPlace is false.
+	Sizes   []Size
+	ByPlace bool
+}
+
+// Bin counts the durations that are at least From and less than To.
+type Bin struct {
+	From, To time.Duration
+	Count    int
+}
+
+// Period is the totals of the spans that began in one step of a series.
+type Period struct {
+	Start int64 // Unix nanoseconds
+	model.Totals
+}
+
+// Size is the input tokens of the calls from the First to the Last, counting from 1.
+type Size struct {
+	First, Last int
+	Calls       int
+	Sum, Max    int64
+}
+
+// Mean is the average input of a call.
+func (s Size) Mean() float64 { return ratio(float64(s.Sum), float64(s.Calls)) }
+
+// Frame is the room that charts have: at most Bins bins, and Points in the others.
+type Frame struct {
+	Bins, Points int
+	Zone         *time.Location
+}
+
+// Chart measures the shapes of a selection. It fails only when ctx ends.
+func Chart(ctx context.Context, s *Selection, frame Frame) (*Charts, error) {
+	var calls, others histogram
+	var growth growth
+	first, last := int64(math.MaxInt64), int64(0)
+	charts := new(Charts)
+	s.walk(ctx, s.matched, 0, s.size(), func(_ int, span model.Span) {
+		if isStandIn(span) {
+			return
+		}
+		if at := span.Time(); at != 0 {
+			first, last = min(first, at), max(last, at)
+		}
+		if span.IsCall() {
+			charts.OfCalls = true
+			calls.add(span)
+			growth.add(span)
+		} else if !charts.OfCalls {
+			others.add(span)
+		}
+	})
+	if charts.Latency = others.bins(frame.Bins); charts.OfCalls {
+		charts.Latency = calls.bins(frame.Bins)
+	}
+	charts.Sizes, charts.ByPlace = growth.sizes(max(frame.Points, 1))
+	if first <= last {
+		charts.Series, charts.Step = series(ctx, s, first, last, frame)
+	}
+	return charts, ctx.Err()
+}
+
+// edges are round lengths of time, each about half again the one before.
+var edges = func() (edges [51]time.Duration) {
+	const ms, s, m, h = time.Millisecond, time.Second, time.Minute, time.Hour
+	copy(edges[1:], []time.Duration{
+		ms, 2 * ms, 3 * ms, 5 * ms, 7 * ms, 10 * ms, 15 * ms, 20 * ms, 30 * ms, 50 * ms, 70 * ms,
+		100 * ms, 150 * ms, 200 * ms, 300 * ms, 500 * ms, 700 * ms, s, 1500 * ms, 2 * s, 3 * s, 5 * s, 7 * s,
+		10 * s, 15 * s, 20 * s, 30 * s, 45 * s, m, 90 * s, 2 * m, 3 * m, 5 * m, 7 * m, 10 * m, 15 * m, 20 * m, 30 * m,
+		45 * m, h, 2 * h, 3 * h, 6 * h, 12 * h, day, 2 * day, 7 * day, 30 * day, 365 * day, math.MaxInt64,
+	})
+	return edges
+}()
+
+type histogram [len(edges) - 1]int
+
+func (h *histogram) add(span model.Span) {
+	if _, ok := secondsOf(span); ok {
+		i, exact := slices.BinarySearch(edges[:len(h)], span.Duration())
+		h[i-int(one(!exact))]++
+	}
+}
+
+// bins leaves out the empty ends, and joins neighbours until the rest fits.
+func (h *histogram) bins(most int) (bins []Bin) {
+	from, to := 0, len(h)
+	for from < to && h[from] == 0 {
+		from++
+	}
+	for from < to && h[to-1] == 0 {
+		to--
+	}
+	for each := (to-from-1)/max(most, 1) + 1; from < to; from += each {
+		bin := Bin{From: edges[from], To: edges[min(from+each, to)]}
+		for _, count := range h[from:min(from+each, to)] {
+			bin.Count += count
+		}
+		bins = append(bins, bin)
+	}
+	return bins
+}
+
+func series(ctx context.Context, s *Selection, first, last int64, frame Frame) ([]Period, time.Duration) {
+	step := roundStep(time.Duration(last-first) / time.Duration(max(frame.Points-1, 1)))
+	wall := &wallClock{zone: frame.Zone}
+	offset := wall.offsetAt(first)
+	index := func(at int64) int64 {
+		if step >= day { // days begin at midnight in summer too
+			return (at + wall.offsetAt(at)) / int64(step)
+		}
+		return (at + offset) / int64(step)
+	}
+	origin := index(first)
+	periods := make([]Period, index(last)-origin+1)
+	for i := range periods {
+		local := (origin + int64(i)) * int64(step)
+		if periods[i].Start = local - offset; step >= day {
+			periods[i].Start = local - wall.offsetAt(periods[i].Start)
+		}
+	}
+	s.walk(ctx, s.matched, 0, s.size(), func(_ int, span model.Span) {
+		if at := span.Time(); at != 0 && !isStandIn(span) {
+			periods[min(max(index(at)-origin, 0), int64(len(periods)-1))].AddSpan(span)
+		}
+	})
+	return periods, step
+}
+
+// roundStep returns a step longer than least that divides a day, or is some days.
+func roundStep(least time.Duration) time.Duration {
+	const s, m, h = time.Second, time.Minute, time.Hour
+	for _, step := range []time.Duration{
+		s / 10, s / 2, s, 2 * s, 5 * s, 10 * s, 15 * s, 30 * s, m, 2 * m, 5 * m, 10 * m, 15 * m, 30 * m, h, 2 * h, 3 * h, 6 * h, 12 * h,
+	} {
+		if step > least {
+			return step
+		}
+	}
+	return (least/day + 1) * day
+}
+
+// growth gathers the input of calls by their place in their trace.
+type growth struct {
+	trace   model.TraceKey
+	pending []sizedCall // those of trace
+	firsts  []sizedCall // of each trace, while none has a second
+	places  []Size
+}
+
+type sizedCall struct {
+	at    int64
+	input uint32
+}
+
+func sortCalls(calls []sizedCall) {
+	slices.SortStableFunc(calls, func(a, b sizedCall) int { return cmp.Compare(a.at, b.at) })
+}
+
+func (g *growth) add(span model.Span) {
+	if key := span.Trace().Key(); key != g.trace {
+		g.flush()
+		g.trace = key
+	}
+	if input := span.Usage().Input; input > 0 {
+		g.pending = append(g.pending, sizedCall{span.Time(), input})
+	}
+}
+
+func (g *growth) flush() {
+	sortCalls(g.pending)
+	g.places = placed(g.places, g.pending)
+	if len(g.places) == 1 {
+		g.firsts = append(g.firsts, g.pending...)
+	}
+	g.pending = g.pending[:0]
+}
+
+// placed adds each call to the size at its own place.
+func placed(places []Size, calls []sizedCall) []Size {
+	places = slices.Grow(places, max(len(calls)-len(places), 0))
+	for i, call := range calls {
+		if i == len(places) {
+			places = append(places, Size{First: i + 1})
+		}
+		places[i].add(Size{Last: i + 1, Calls: 1, Sum: int64(call.input), Max: int64(call.input)})
+	}
+	return places
+}
+
+func (s *Size) add(other Size) {
+	s.Last, s.Calls, s.Sum, s.Max = other.Last, s.Calls+other.Calls, s.Sum+other.Sum, max(s.Max, other.Max)
+}
+
+func (g *growth) sizes(most int) (sizes []Size, byPlace bool) {
+	g.flush()
+	if byPlace = len(g.places) > 1; !byPlace {
+		sortCalls(g.firsts)
+		g.places = placed(nil, g.firsts)
+	}
+	for run := range slices.Chunk(g.places, (max(len(g.places), 1)-1)/most+1) {
+		size := Size{First: run[0].First}
+		for _, place := range run {
+			size.add(place)
+		}
+		sizes = append(sizes, size)
+	}
+	return sizes, byPlace
+}

@@ -1,0 +1,198 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// Stats is what the stats command prints.
+type Stats struct {
+	*query.Stats
+	Order   query.Order
+	Charts  *query.Charts // nil to leave them out
+	Privacy Privacy
+	Skipped int // records that could not be read
+}
+
+// Write writes the stats in any form.
+func (s Stats) Write(w io.Writer, form Form, style Style) error {
+	switch form {
+	case JSON:
+		return WriteJSON(w, s.json())
+	case CSV:
+		return s.csv().Write(w, CSV, style)
+	case Markdown:
+		return s.writeMarkdown(w)
+	default:
+		return s.writeText(w, style)
+	}
+}
+
+// StatsSummary says in a few lines what the whole selection did, spent and took.
+func StatsSummary(s *query.Stats) []string {
+	t := &s.Total
+	counts := []string{Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call")}
+	lines := []string{joinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
+	if t.Calls > 0 {
+		lines = append(lines, joinPresent(" · ", TokenParts(t.Totals), when(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits")))
+	}
+	return slices.DeleteFunc(append(lines,
+		joinPresent(" · ", percentiles("trace", s.TraceLatency), percentiles("call", t.Latency)),
+		joinPresent(" · ",
+			when(t.Errors > 0, SignError+" "+Plural(t.Errors, "error")+" in "+Percent(t.ErrorRate())+" of traces"),
+			when(t.Truncated > 0, SignTruncated+" "+Percent(t.LengthRate())+" of calls cut off"),
+			when(t.Filtered > 0, SignFiltered+" "+Percent(t.FilteredRate())+" of calls filtered")),
+	), func(line string) bool { return line == "" })
+}
+
+func percentiles(noun string, l query.Latency) string {
+	switch {
+	case l.Max == 0:
+		return ""
+	case l.Count == 1:
+		return "the " + noun + " took " + Seconds(l.Max)
+	}
+	return noun + "s p50 " + OrZero(Seconds(l.P50)) + " p95 " + OrZero(Seconds(l.P95)) + " p99 " + OrZero(Seconds(l.P99))
+}
+
+// OrZero is for a duration that is known to be zero rather than unknown.
+func OrZero(duration string) string { return when(duration == "", "0s") + duration }
+
+// StatsNotes says what the numbers rest on: assumptions, and prices that are missing.
+// They have yet to go through Line.
+func StatsNotes(s *query.Stats) (notes []string) {
+	t, a := &s.Total, s.Assumptions
+	if t.Unpriced > 0 {
+		flags := make([]string, min(len(s.UnpricedModels), 3))
+		for i := range flags {
+			flags[i] = PriceFlag(s.UnpricedModels[i])
+		}
+		more := when(len(s.UnpricedModels) > len(flags), " and "+Count(len(s.UnpricedModels)-len(flags))+" more")
+		notes = append(notes, "No price for "+Plural(t.Unpriced, "call")+", so cost is a floor"+
+			when(len(flags) > 0, ": add "+strings.Join(flags, " ")+more)+".")
+	}
+	if t.Local > 0 && a.Hosted == nil && !a.HasEnergy {
+		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as MODEL adds the hosted price, --wh-per-1k IN/OUT the energy.")
+	}
+	return append(notes, assumptionNotes(s)...)
+}
+
+func assumptionNotes(s *query.Stats) (notes []string) {
+	t, a := &s.Total, s.Assumptions
+	if a.Hosted != nil {
+		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+ExactDollars(t.HostedCost)+
+			", assuming the same token counts at "+a.HostedName+hostedRates(s)+".")
+	}
+	if a.HasEnergy {
+		notes = append(notes, "Energy is "+threeDigits(a.WattHours(t.Totals))+" Wh, assuming "+CSVNumber(a.InputWh)+
+			" Wh per 1,000 input tokens, cached or not, and "+CSVNumber(a.OutputWh)+" Wh per 1,000 output tokens, for every call.")
+	}
+	if a.HasGrid {
+		notes = append(notes, "Carbon is "+threeDigits(a.Grams(t.Totals))+" g CO2e, assuming "+CSVNumber(a.Grid)+" g per kWh.")
+	}
+	return notes
+}
+
+func hostedRates(s *query.Stats) string {
+	var rates []string
+	for _, term := range s.HostedRates {
+		rates = append(rates, rate(term.PerMillion)+" "+term.Label)
+	}
+	return when(len(rates) > 0, " ("+strings.Join(rates, ", ")+" per million)")
+}
+
+func shareNote(s *query.Stats) string {
+	note := "Share is of " + s.Measure().String() + "."
+	if s.Total.Latency.Count > 0 {
+		note += " Times are of a group's model calls, or of its spans if it has none."
+	}
+	return note
+}
+
+func (s Stats) writeText(w io.Writer, style Style) error {
+	lines := StatsSummary(s.Stats)
+	lines[0] = style.Paint(Strong, lines[0])
+	if len(s.Groups) > 0 {
+		lines = append(append(lines, ""), s.textTable(style)...)
+	}
+	if s.Charts != nil {
+		lines = append(lines, chartLines(s.Charts, s.Measure(), style)...)
+	}
+	if len(s.Groups) > 0 {
+		lines = append(lines, "")
+		for _, note := range append([]string{shareNote(s.Stats)}, StatsNotes(s.Stats)...) {
+			lines = append(lines, style.Paint(Muted, Line(note)))
+		}
+	}
+	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	return err
+}
+
+func (s Stats) textTable(style Style) []string {
+	const longestKey = 28
+	number, room := Count[int64], 0
+	if style.Width > 0 {
+		keys := statsTable(s.Stats, s.Privacy, nil).widths(0)
+		number, room = Tokens[int64], style.Width+len(columnGap)
+		for _, width := range keys {
+			room -= min(width, longestKey) + len(columnGap)
+		}
+		room = max(room, 1)
+	}
+	columns, _ := FitColumns(StatsColumns(s.Stats, number), withTotal(s.Stats), room, s.Order)
+	return statsTable(s.Stats, s.Privacy, columns).Lines(style)
+}
+
+// writeMarkdown has whole numbers, plain seconds and no bars, and the shares of
+// input and output that a report on tokens needs.
+func (s Stats) writeMarkdown(w io.Writer) error {
+	var columns []StatsColumn
+	share := func(title string, of func(*query.Group) float64) StatsColumn {
+		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *query.Group) Cell {
+			return Cell{Text: when(g.Tokens() > 0, Percent(of(g)))}
+		}}
+	}
+	for _, column := range StatsColumns(s.Stats, Count[int64]) {
+		switch column.Title {
+		case "input":
+			columns = append(columns, column.titled("input tokens"), share("input share", s.InputShare))
+		case "output":
+			columns = append(columns, column.titled("output tokens"), share("output share", s.OutputShare))
+		case "hit":
+			columns = append(columns, column.titled("cache hits"))
+		case "written":
+			columns = append(columns, column.titled("cache writes"))
+		case "tok/s":
+			columns = append(columns, column.titled("tokens/s"))
+		case "share":
+			columns = append(columns, column.titled("share of "+s.Measure().String()))
+		case "time":
+			column.Cell = func(g *query.Group) Cell { return Cell{Text: when(g.Latency.Sum > 0, Decimal(g.Latency.Sum, 2))} }
+			columns = append(columns, column.titled("seconds"))
+		case "", "new", "spans":
+			if column.Rank == 1 {
+				columns = append(columns, column)
+			}
+		default:
+			columns = append(columns, column)
+		}
+	}
+	columns, _ = FitColumns(columns, withTotal(s.Stats), 0, s.Order)
+	if err := statsTable(s.Stats, s.Privacy, columns).Write(w, Markdown, Style{}); err != nil {
+		return err
+	}
+	var text string
+	for _, note := range StatsNotes(s.Stats) {
+		text += "\n" + MarkdownText(note) + "\n"
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func (c StatsColumn) titled(title string) StatsColumn {
+	c.Title = title
+	return c
+}

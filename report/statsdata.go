@@ -1,0 +1,159 @@
+package report
+
+import (
+	"reflect"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// groupJSON is a group's numbers, for JSON and CSV alike. None is ever null.
+type groupJSON struct {
+	TotalsJSON
+	Share           float64 `json:"share"`
+	InputShare      float64 `json:"input_share"`
+	OutputShare     float64 `json:"output_share"`
+	CacheHitRate    float64 `json:"cache_hit_rate"`
+	Seconds         float64 `json:"seconds"`
+	PromptSeconds   float64 `json:"prompt_seconds"`
+	GenerateSeconds float64 `json:"generate_seconds"`
+	TokensPerSecond float64 `json:"tokens_per_second"`
+	latencyJSON
+	ErrorRate     float64 `json:"error_rate"`
+	SpanErrorRate float64 `json:"span_error_rate"`
+	LengthRate    float64 `json:"length_rate"`
+	FilteredRate  float64 `json:"filtered_rate"`
+
+	HostedCost *float64 `json:"hosted_cost,omitempty"`
+	WattHours  *float64 `json:"energy_wh,omitempty"`
+	Grams      *float64 `json:"carbon_g,omitempty"`
+}
+
+type latencyJSON struct {
+	Timed int     `json:"timed"`
+	P50   float64 `json:"p50_seconds"`
+	P95   float64 `json:"p95_seconds"`
+	P99   float64 `json:"p99_seconds"`
+	Max   float64 `json:"max_seconds"`
+}
+
+func newLatencyJSON(l query.Latency) latencyJSON { return latencyJSON{l.Count, l.P50, l.P95, l.P99, l.Max} }
+
+func (s Stats) numbers(g *query.Group) groupJSON {
+	a := s.Assumptions
+	return groupJSON{
+		TotalsJSON: NewTotalsJSON(g.Totals),
+		Share:      s.Share(g), InputShare: s.InputShare(g), OutputShare: s.OutputShare(g), CacheHitRate: g.CacheHitRate(),
+		Seconds: g.Latency.Sum, PromptSeconds: g.PromptSeconds, GenerateSeconds: g.GenerateSeconds,
+		TokensPerSecond: g.TokensPerSecond(), latencyJSON: newLatencyJSON(g.Latency),
+		ErrorRate: g.ErrorRate(), SpanErrorRate: g.SpanErrorRate(), LengthRate: g.LengthRate(), FilteredRate: g.FilteredRate(),
+		HostedCost: assumed(a.Hosted != nil, g.HostedCost),
+		WattHours:  assumed(a.HasEnergy, a.WattHours(g.Totals)),
+		Grams:      assumed(a.HasGrid, a.Grams(g.Totals)),
+	}
+}
+
+func assumed(given bool, value float64) *float64 {
+	if given {
+		return &value
+	}
+	return nil
+}
+
+type assumptionsJSON struct {
+	PriceAs  string   `json:"price_as,omitempty"`
+	InputWh  *float64 `json:"wh_per_1k_input,omitempty"`
+	OutputWh *float64 `json:"wh_per_1k_output,omitempty"`
+	Grid     *float64 `json:"grid_g_per_kwh,omitempty"`
+}
+
+func (s Stats) assumptions() assumptionsJSON {
+	a := s.Assumptions
+	return assumptionsJSON{a.HostedName, assumed(a.HasEnergy, a.InputWh), assumed(a.HasEnergy, a.OutputWh), assumed(a.HasGrid, a.Grid)}
+}
+
+func (s Stats) json() any {
+	type keyed struct {
+		Key    string   `json:"key"`
+		Values []string `json:"values"`
+		groupJSON
+	}
+	groups := make([]keyed, len(s.Groups))
+	for i, g := range s.Groups {
+		groups[i] = keyed{s.Privacy.GroupKey(s.By, g), s.Privacy.GroupValues(s.By, g), s.numbers(g)}
+	}
+	return struct {
+		Totals         groupJSON       `json:"totals"`
+		TraceLatency   latencyJSON     `json:"trace_latency"`
+		By             []string        `json:"by"`
+		ShareOf        string          `json:"share_of"`
+		Groups         []keyed         `json:"groups"`
+		UnpricedModels []string        `json:"unpriced_models,omitempty"`
+		Assumptions    assumptionsJSON `json:"assumptions,omitzero"`
+		Charts         any             `json:"charts,omitempty"`
+		Skipped        int             `json:"skipped_records"`
+	}{
+		s.numbers(&s.Total), newLatencyJSON(s.TraceLatency), s.By.Keys(), s.Measure().String(), groups,
+		s.UnpricedModels, s.assumptions(), chartsJSON(s.Charts), s.Skipped,
+	}
+}
+
+func chartsJSON(c *query.Charts) any {
+	if c == nil {
+		return nil
+	}
+	type object = map[string]any
+	latency, series, sizes := []object{}, []object{}, []object{}
+	for _, bin := range c.Latency {
+		latency = append(latency, object{"from_seconds": bin.From.Seconds(), "to_seconds": bin.To.Seconds(), "count": bin.Count})
+	}
+	for _, p := range c.Series {
+		series = append(series, object{
+			"start": MachineTime(p.Start), "spans": p.Spans, "model_calls": p.Calls,
+			"input_tokens": p.Input, "output_tokens": p.Output, "cost": p.Cost, "errors": p.Errors,
+		})
+	}
+	for _, size := range c.Sizes {
+		sizes = append(sizes, object{"first_call": size.First, "last_call": size.Last, "calls": size.Calls, "mean": size.Mean(), "max": size.Max})
+	}
+	return object{
+		"latency": latency, "latency_of_calls": c.OfCalls, "series": series, "step_seconds": c.Step.Seconds(),
+		"input_per_call": sizes, "input_by_place_in_trace": c.ByPlace,
+	}
+}
+
+// csv has the keys of the JSON as its columns. It has no total, so that a column can be summed.
+func (s Stats) csv() *Table {
+	table := new(Table)
+	fields := func(g *query.Group, visit func(name, value string)) {
+		eachField(reflect.ValueOf(s.numbers(g)), visit)
+		eachField(reflect.ValueOf(s.assumptions()), visit)
+	}
+	for _, key := range s.By.Keys() {
+		table.Columns = append(table.Columns, Column{Title: key})
+	}
+	fields(&s.Total, func(name, _ string) { table.Columns = append(table.Columns, Column{Title: name}) })
+	for _, g := range s.Groups {
+		row := s.Privacy.GroupValues(s.By, g)
+		fields(g, func(_, value string) { row = append(row, value) })
+		table.Add(row...)
+	}
+	return table
+}
+
+// eachField visits the numbers and texts that JSON would write for a struct.
+func eachField(object reflect.Value, visit func(name, value string)) {
+	for field, value := range object.Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch value = reflect.Indirect(value); {
+		case field.Anonymous:
+			eachField(value, visit)
+		case value.CanInt():
+			visit(name, CSVNumber(value.Int()))
+		case value.CanFloat():
+			visit(name, CSVNumber(value.Float()))
+		case value.IsValid() && value.String() != "":
+			visit(name, value.String())
+		}
+	}
+}

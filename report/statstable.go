@@ -1,0 +1,206 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// StatsColumn is one measure in a table of groups.
+type StatsColumn struct {
+	Column
+	Order query.Order // the order that sorts by it, if any
+	// Rank says which columns give way in a narrow table: the highest first, and never 0.
+	Rank int
+	Cell func(*query.Group) Cell
+}
+
+// GroupValues returns a group's value for each key, with user ids masked unless
+// they were let through. They have yet to go through Line.
+func (p Privacy) GroupValues(by query.Grouping, g *query.Group) []string {
+	keys, texts := by.Keys(), make([]string, len(g.Values))
+	for i, value := range g.Values {
+		texts[i] = value.String()
+		if value.Class == field.UserID && (p.Keeps(keys[i]) || keys[i] == "user" && p.User(value.Text) == value.Text) {
+			texts[i] = cmp.Or(value.Text, query.None)
+		}
+	}
+	return texts
+}
+
+// GroupKey joins GroupValues, as in "planner / llama3.2".
+func (p Privacy) GroupKey(by query.Grouping, g *query.Group) string {
+	return strings.Join(p.GroupValues(by, g), " / ")
+}
+
+// KeyTitle is the heading of a key's column. That of a time names the zone.
+func KeyTitle(key string) string {
+	if slices.Contains([]string{"month", "day", "hour", "minute"}, key) {
+		return key + " (local time)"
+	}
+	return key
+}
+
+// Seconds writes a length of time that is given in seconds, as Duration does.
+func Seconds(seconds float64) string {
+	return Duration(time.Duration(min(seconds*float64(time.Second), 1<<62)))
+}
+
+// ShareBarWidth is the cells that a whole share takes in a table.
+const ShareBarWidth = 10
+
+// StatsColumns lists the measures of some stats. Number writes their counts of
+// tokens: Tokens[int64] or Count[int64]. A cell with nothing to say is empty.
+func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
+	right := func(title string, rank int, order query.Order, text func(*query.Group) string) StatsColumn {
+		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell { return Cell{Text: text(g)} }}
+	}
+	ofCalls := func(text func(*query.Group) string) func(*query.Group) string {
+		return func(g *query.Group) string { return when(g.Calls > 0, text(g)) }
+	}
+	part := func(title string, rank int, count func(*query.Group) int64) StatsColumn {
+		return right(title, rank, "", func(g *query.Group) string { return when(count(g) > 0, number(count(g))) })
+	}
+	spansRank := 13
+	if slices.ContainsFunc(s.Groups, func(g *query.Group) bool { return g.Calls == 0 && g.Latency.Count > 0 }) {
+		spansRank = 1 // they are all that such a group has
+	}
+	columns := []StatsColumn{
+		right("spans", spansRank, "", func(g *query.Group) string { return Count(g.Spans) }),
+		right("calls", 0, "calls", ofCalls(func(g *query.Group) string { return Count(g.Calls) })),
+		right("input", 0, "input", ofCalls(func(g *query.Group) string { return number(g.Input) })),
+		part("new", 14, func(g *query.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
+		part("cached", 9, func(g *query.Group) int64 { return g.CacheRead }),
+		part("written", 15, func(g *query.Group) int64 { return g.CacheWrite }),
+		right("hit", 4, "cache", func(g *query.Group) string { return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate())) }),
+		right("output", 0, "output", ofCalls(func(g *query.Group) string { return number(g.Output) })),
+		part("reasoning", 12, func(g *query.Group) int64 { return g.Reasoning }),
+		right("cost", 0, "cost", func(g *query.Group) string { return Cost(g.Totals) }),
+	}
+	columns = append(columns, assumedColumns(s.Assumptions)...)
+	return append(columns,
+		right("share", 2, "", func(g *query.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
+		StatsColumn{Rank: 5, Cell: func(g *query.Group) Cell {
+			return Cell{when(g != &s.Total, Bar(s.Share(g), ShareBarWidth)), Accent}
+		}},
+		right("time", 6, "seconds", func(g *query.Group) string { return Seconds(g.Latency.Sum) }),
+		right("tok/s", 10, "", func(g *query.Group) string { return when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)) }),
+		right("p50", 8, "", func(g *query.Group) string { return Seconds(g.Latency.P50) }),
+		right("p95", 3, "p95", func(g *query.Group) string { return Seconds(g.Latency.P95) }),
+		right("p99", 11, "", func(g *query.Group) string { return Seconds(g.Latency.P99) }),
+		rateColumn("errors", "errors", 1, SignError, Error, func(g *query.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
+		rateColumn("cut off", "", 1, SignTruncated, Warning, func(g *query.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
+		rateColumn("filtered", "", 7, SignFiltered, Warning, func(g *query.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
+	)
+}
+
+func rateColumn(title string, order query.Order, rank int, sign string, tone Tone, of func(*query.Group) (int32, float64)) StatsColumn {
+	return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell {
+		count, rate := of(g)
+		return Cell{when(count > 0, sign+Tokens(count)+" "+Percent(rate)), tone}
+	}}
+}
+
+func assumedColumns(a query.Assumptions) (columns []StatsColumn) {
+	add := func(wanted bool, title string, text func(*query.Group) string) {
+		if wanted {
+			columns = append(columns, StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *query.Group) Cell {
+				return Cell{Text: when(g.Calls > 0, text(g))}
+			}})
+		}
+	}
+	add(a.Hosted != nil, "if hosted", func(g *query.Group) string { return when(g.Local > 0, Dollars(g.HostedCost)) })
+	add(a.HasEnergy, "Wh", func(g *query.Group) string { return threeDigits(a.WattHours(g.Totals)) })
+	add(a.HasGrid, "g CO2e", func(g *query.Group) string { return threeDigits(a.Grams(g.Totals)) })
+	return columns
+}
+
+func threeDigits(value float64) string {
+	decimals := 0
+	for scaled := value; scaled > 0 && scaled < 100 && decimals < 9; scaled *= 10 {
+		decimals++
+	}
+	return Decimal(value, decimals)
+}
+
+func when(shown bool, text string) string {
+	if shown {
+		return text
+	}
+	return ""
+}
+
+// FitColumns returns the columns that have something to say about groups and fit in
+// width, with the cells that each needs. A width of 0 has no limit. The column of
+// the given order stays whatever its rank.
+func FitColumns(columns []StatsColumn, groups []*query.Group, width int, order query.Order) (fitted []StatsColumn, widths []int) {
+	needs := make([]int, len(columns))
+	for i, column := range columns {
+		for _, g := range groups {
+			needs[i] = max(needs[i], Width(column.Cell(g).Text))
+		}
+	}
+	rank := func(i int) int {
+		if columns[i].Order == order {
+			return 0
+		}
+		return columns[i].Rank
+	}
+	byRank := make([]int, len(columns))
+	for i := range byRank {
+		byRank[i] = i
+	}
+	slices.SortStableFunc(byRank, func(a, b int) int { return rank(a) - rank(b) })
+	used := 0
+	for _, i := range byRank {
+		if needs[i] == 0 {
+			continue
+		}
+		needs[i] = max(needs[i], Width(columns[i].Title))
+		if used += needs[i] + len(columnGap); width != 0 && used > width && rank(i) > 0 {
+			needs[i] = 0
+		}
+	}
+	for i, need := range needs {
+		if need > 0 {
+			fitted, widths = append(fitted, columns[i]), append(widths, need)
+		}
+	}
+	return fitted, widths
+}
+
+// statsTable has a row for each group and one for the total.
+func statsTable(s *query.Stats, privacy Privacy, columns []StatsColumn) *Table {
+	table, keys := new(Table), s.By.Keys()
+	for _, key := range keys {
+		table.Columns = append(table.Columns, Column{Title: KeyTitle(key), Shrinks: true})
+	}
+	for _, column := range columns {
+		table.Columns = append(table.Columns, column.Column)
+	}
+	for _, g := range withTotal(s) {
+		row := make([]Cell, len(keys), len(table.Columns))
+		for i, text := range privacy.GroupValues(s.By, g) {
+			if row[i].Text = text; g.Values[i].Text == "" {
+				row[i].Tone = Muted
+			}
+		}
+		for _, column := range columns {
+			row = append(row, column.Cell(g))
+		}
+		if g == &s.Total {
+			row[0].Text = "total"
+			for i := range row {
+				row[i].Tone = Strong
+			}
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func withTotal(s *query.Stats) []*query.Group { return append(slices.Clip(s.Groups), &s.Total) }
