@@ -11,7 +11,6 @@ import (
 // Stats is what the stats command prints.
 type Stats struct {
 	*query.Stats
-	Order   query.Order
 	Charts  *query.Charts // nil to leave them out
 	Privacy Privacy
 	Skipped int // records that could not be read

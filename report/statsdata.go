@@ -37,7 +37,9 @@ type latencyJSON struct {
 	Max   float64 `json:"max_seconds"`
 }
 
-func newLatencyJSON(l query.Latency) latencyJSON { return latencyJSON{l.Count, l.P50, l.P95, l.P99, l.Max} }
+func newLatencyJSON(l query.Latency) latencyJSON {
+	return latencyJSON{l.Count, l.P50, l.P95, l.P99, l.Max}
+}
 
 func (s Stats) numbers(g *query.Group) groupJSON {
 	a := s.Assumptions

@@ -76,7 +76,9 @@ func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
 		part("new", 14, func(g *query.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
 		part("cached", 9, func(g *query.Group) int64 { return g.CacheRead }),
 		part("written", 15, func(g *query.Group) int64 { return g.CacheWrite }),
-		right("hit", 4, "cache", func(g *query.Group) string { return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate())) }),
+		right("hit", 4, "cache", func(g *query.Group) string {
+			return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate()))
+		}),
 		right("output", 0, "output", ofCalls(func(g *query.Group) string { return number(g.Output) })),
 		part("reasoning", 12, func(g *query.Group) int64 { return g.Reasoning }),
 		right("cost", 0, "cost", func(g *query.Group) string { return Cost(g.Totals) }),

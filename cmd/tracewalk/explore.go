@@ -13,7 +13,6 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/tokencsv"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -54,7 +53,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	go feed.run(ctx, session.Updates())
 	screen.Updates, screen.NoColor = feed.updates, os.Getenv("NO_COLOR") != ""
 	screen.Inputs = shownInputs(screen.Inputs)
-	screen.Privacy = report.Privacy{Content: o.content, Keep: o.keep}
+	screen.Privacy = o.privacy()
 	err = tui.Run(ctx, screen)
 	stop()
 	<-feed.ended

@@ -39,6 +39,7 @@ from the content. The explorer follows its inputs as they grow.`,
 	o.addFlags(root)
 	root.AddCommand(
 		newStatsCommand(o),
+		newCheckCommand(o),
 	)
 	return root
 }

@@ -1,25 +1,96 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 )
 
+type statsFlags struct {
+	selector
+	assumed assumptionFlags
+	by      []string
+	order   string
+	charts  bool
+}
+
 func newStatsCommand(o *options) *cobra.Command {
+	var f statsFlags
 	cmd := &cobra.Command{
 		Use:   "stats INPUT...",
-		Short: "Total the tokens, cost and problems",
-		RunE: func(cmd *cobra.Command, inputs []string) error {
-			update, err := o.load(cmd, inputs, false)
-			if err != nil {
-				return err
-			}
-			return report.WriteJSON(cmd.OutOrStdout(), map[string]any{
-				"totals": report.NewTotalsJSON(update.Snapshot.Totals()), "skipped_records": update.Skipped,
-			})
-		},
+		Short: "Total the calls, tokens, cost, time and problems, in groups",
+		Long: `Total the calls, tokens, cost, time and problems, in groups.
+
+--by takes any attribute, or these keys:
+  ` + strings.Join(report.Wrap(strings.Join(query.LabelNames(), ", "), 76), "\n  "),
+		Example: `  tracewalk stats traces/                           totals, by model
+  tracewalk stats token_usage.csv --by run,agent --markdown
+  tracewalk stats @claude --by day --since 7d
+  tracewalk stats traces/ --by tool --where kind:tool --sort errors
+  tracewalk stats token_usage.csv --price-as gpt-4o-mini --wh-per-1k 0.05/0.5 --grid 400`,
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runStats(cmd, inputs, &f) },
 	}
-	cmd.Flags().Bool("json", true, "write JSON")
+	cmd.Flags().StringArrayVar(&f.by, "by", nil, "group by `KEY[,KEY...]` (default model, or name if there is no model call)")
+	cmd.Flags().StringVar(&f.order, "sort", "", "sort groups by `ORDER`: "+strings.Join(orderNames(), ", "))
+	cmd.Flags().BoolVar(&f.charts, "charts", false, "add latency, time series and input size per call (on for text; also for JSON)")
+	f.addFlags(cmd)
+	f.assumed.addFlags(cmd)
+	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
+	for flag, words := range map[string][]string{"by": query.LabelNames(), "sort": orderNames()} {
+		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
+	}
 	return cmd
+}
+
+func orderNames() (names []string) {
+	for _, order := range query.Orders() {
+		names = append(names, string(order))
+	}
+	return names
+}
+
+func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) error {
+	if f.order != "" && !slices.Contains(orderNames(), f.order) {
+		return fmt.Errorf("--sort: %q is not one of %s", f.order, strings.Join(orderNames(), ", "))
+	}
+	var by query.Grouping
+	assumptions, err := o.assumptions(f.assumed)
+	if err != nil {
+		return err
+	}
+	if len(f.by) > 0 {
+		if by, err = query.ParseGrouping(strings.Join(f.by, ","), time.Local); err != nil {
+			return fmt.Errorf("--by: %w", err)
+		}
+	}
+	selection, skipped, err := o.loadSelection(cmd, inputs, &f.selector, by.ReadsDetails())
+	if err != nil {
+		return err
+	}
+	if len(f.by) == 0 {
+		by = query.DefaultGrouping(selection)
+	}
+	out := report.Stats{Privacy: o.privacy(), Skipped: skipped}
+	if out.Stats, err = query.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
+		return err
+	}
+	if err := raise(cmd, out.Doubt, out.Unread); err != nil {
+		return fmt.Errorf("--by: %w", err)
+	}
+	if f.order != "" {
+		out.Sort(query.Order(f.order))
+	}
+	form, style := outputForm(cmd), outputStyle()
+	if f.charts || form == report.Text && !cmd.Flags().Changed("charts") {
+		if out.Charts, err = query.Chart(cmd.Context(), selection, report.TextFrame(style)); err != nil {
+			return err
+		}
+	}
+	return out.Write(cmd.OutOrStdout(), form, style)
 }

@@ -41,6 +41,18 @@ func ParseGrouping(text string, zone *time.Location) (Grouping, error) {
 	return grouping, nil
 }
 
+// DefaultGrouping is by model, or by name where the selection has no model call.
+func DefaultGrouping(s *Selection) Grouping {
+	key := "name"
+	for matches := range s.Matches() {
+		if matches.Trace().Totals().Calls > 0 && matches.Totals().Calls > 0 {
+			key = "model"
+			break
+		}
+	}
+	return Grouping{keys: []token{{input: key, to: len(key), text: key}}}
+}
+
 // Keys lists the names of the keys.
 func (g Grouping) Keys() []string {
 	names := make([]string, len(g.keys))
@@ -59,9 +71,6 @@ func (g Grouping) ReadsDetails() bool {
 
 // Timely reports whether the first key is a period of time, such as day.
 func (g Grouping) Timely() bool { return len(g.keys) > 0 && isTimely(g.keys[0]) }
-
-// UsesTime reports whether any key is a period of time.
-func (g Grouping) UsesTime() bool { return slices.ContainsFunc(g.keys, isTimely) }
 
 func isTimely(key token) bool {
 	l := labelNamed(key.text)

@@ -18,6 +18,7 @@ type Stats struct {
 	// TraceLatency is that of the whole traces that have a selected span.
 	TraceLatency Latency
 	Groups       []*Group
+	Order        Order // that of Groups
 	// UnpricedModels names the models of the calls without a price.
 	UnpricedModels []string
 	// HostedRates are those of Assumptions.Hosted for a small call today.
@@ -201,7 +202,7 @@ func (o Order) size() func(*Group) float64 {
 
 // Sort orders the groups. It replaces Groups, and leaves the old slice as it was.
 func (s *Stats) Sort(by Order) {
-	s.Groups = slices.Clone(s.Groups)
+	s.Groups, s.Order = slices.Clone(s.Groups), by
 	size := by.size()
 	slices.SortFunc(s.Groups, func(a, b *Group) int {
 		if size != nil {

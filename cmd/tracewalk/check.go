@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+func newCheckCommand(o *options) *cobra.Command {
+	var flags selector
+	cmd := &cobra.Command{
+		Use:   "check INPUT... --rule RULE...",
+		Short: "Check that traces meet their targets, for CI",
+		Long: `Check that traces meet their targets. A rule says what must hold:
+
+  p50|p95|p99|max|min|avg|sum(METRIC) < LIMIT [over TIME] [where FILTER]
+  error_rate|length_rate|filtered_rate < RATE [over TIME] [where FILTER]
+
+METRIC is duration, cost, tokens, input_tokens, output_tokens, calls or errors. It is
+that of whole traces, or of the spans that "where" or --where selects. Without --rule,
+the rules come from the config file.
+
+The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot be measured.`,
+		Example: `  tracewalk check traces/ --rule 'p95(duration) < 2s' --rule 'error_rate < 0.1%'
+  tracewalk check traces/ --rule 'p95(duration) < 500ms where name:retrieve'
+  tracewalk check token_usage.csv --rule 'sum(tokens) < 200k over 1m'`,
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runCheck(cmd, inputs, &flags) },
+	}
+	o.addRuleFlag(cmd)
+	flags.addFlags(cmd)
+	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
+	return cmd
+}
+
+func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector) error {
+	rules, err := o.rules(cmd)
+	if err != nil {
+		return err
+	}
+	if len(rules) == 0 {
+		return errors.New("no rule to check; give one with --rule 'p95(duration) < 2s', or list rules in tracewalk.toml")
+	}
+	if err := flags.parse(); err != nil {
+		return err
+	}
+	for i, rule := range rules {
+		rules[i] = rule.Where(flags.where)
+	}
+	update, err := o.load(cmd, inputs, slices.ContainsFunc(rules, (*query.Rule).ReadsDetails))
+	if err != nil {
+		return err
+	}
+	within, err := flags.traces(update.Snapshot)
+	if err == nil {
+		within, err = narrow(cmd, within, flags.period)
+	}
+	if err != nil {
+		return err
+	}
+	out := report.Check{Results: make([]query.Result, len(rules)), Skipped: update.Skipped}
+	for i, rule := range rules {
+		if out.Results[i], err = rule.Check(cmd.Context(), within); err != nil {
+			return err
+		}
+		if err := raise(cmd, out.Results[i].Doubt, out.Results[i].Unread); err != nil {
+			return fmt.Errorf("--rule: %w", err)
+		}
+	}
+	// The status matters more than the report, so a closed pipe does not hide it.
+	err = out.Write(cmd.OutOrStdout(), outputForm(cmd), outputStyle())
+	switch query.WorstOutcome(out.Results) {
+	case query.Broken:
+		return exitError(exitBroken)
+	case query.Unmeasured:
+		return exitError(exitUsage)
+	default:
+		return err
+	}
+}

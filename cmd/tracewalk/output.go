@@ -1,0 +1,47 @@
+package main
+
+import (
+	"os"
+
+	"github.com/charmbracelet/x/term"
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/report"
+)
+
+var formFlags = map[report.Form]struct{ name, usage string }{
+	report.JSON:     {"json", "write JSON"},
+	report.CSV:      {"csv", "write CSV"},
+	report.Markdown: {"markdown", "write Markdown"},
+}
+
+// addFormFlags gives a command a flag for each form that it can write besides text.
+func addFormFlags(cmd *cobra.Command, forms ...report.Form) {
+	names := make([]string, len(forms))
+	for i, form := range forms {
+		names[i] = formFlags[form].name
+		cmd.Flags().Bool(names[i], false, formFlags[form].usage)
+	}
+	cmd.MarkFlagsMutuallyExclusive(names...)
+}
+
+// outputForm is the form that the flags ask for.
+func outputForm(cmd *cobra.Command) report.Form {
+	for form, flag := range formFlags {
+		if chosen, _ := cmd.Flags().GetBool(flag.name); chosen {
+			return form
+		}
+	}
+	return report.Text
+}
+
+// outputStyle suits standard output: a terminal gets colour and its own width.
+func outputStyle() report.Style {
+	if !stdoutIsTerminal() {
+		return report.Style{}
+	}
+	width, _, _ := term.GetSize(os.Stdout.Fd())
+	return report.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: width}
+}
+
+func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.content, Keep: o.keep} }
