@@ -1,11 +1,10 @@
 package field
 
 import (
-	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -32,32 +31,49 @@ var (
 		output outputs response query question answer reply document documents doc docs chunk chunks args arguments
 		argument params result results instructions instruction body payload thought thoughts thinking reasoning
 		transcript snippet summary observation statement history stdout stderr command`)
-	secretWords = set(`email emails mail ip phone mobile ssn card iban password passwd secret apikey authorization
-		cookie credential credentials bearer dob birth birthday zip postcode postal lat latitude lon lng longitude
-		passport pin salary`)
-	personWords = set(`user users enduser customer account person patient member employee student client owner author`)
-	idWords     = set(`id ids uuid hash`)
+	secretWords = set(`email emails mail ip phone mobile telephone tel fax msisdn ssn card iban cvv otp password passwd secret
+		apikey authorization cookie credential credentials bearer dob birth birthday birthdate zip zipcode postcode postal
+		street lat latitude lon lng longitude passport pin salary`)
+	personWords = set(`user users enduser customer customers account person patient member employee student client owner author
+		sender recipient subscriber visitor device installation`)
+	idWords = set(`id ids uuid hash`)
 	// A number under one of these is a measure, whatever else the key says.
-	measureWords = set(`count tokens token chars length len size bytes ms s seconds duration latency score rate`)
+	measureWords = set(`count tokens chars length len size bytes ms s us ns nano seconds duration latency score rate
+		index at time timestamp created`)
 )
 
 // Classify returns the class of a value. Only what is known to be safe is Safe.
 func Classify(key, value string, t Type) Class {
-	switch m := Lookup(key).Meaning; {
+	if t == Number && !isNumber(value) {
+		t = Text // OTLP lets a sender call any text a number
+	}
+	k := traitsOf(key)
+	switch m := k.meaning; {
 	case m == User && t != JSON:
 		return UserID
 	case m.IsContent(), m == User:
 		return Content
-	case m == None, m == Error, m == ErrorMessage, m == Message, m == Title, m == Project, m == Address:
-		return classifyUnlisted(key, value, t, m)
+	case m == None:
+		return k.classifyUnlisted(value, t)
+	case m == Error && t != Text && t != JSON:
+		return Safe
+	case m == Error, m == ErrorMessage, m == Message, m == Title, m == Project, m == Address, m == Name:
+		// Messages show, so one that quotes an address does too. A bare address is hidden.
+		// A span's own name is no attribute, so a Name here is that of anything.
+		if isIP(value) || m == Name && HoldsAddress(value) {
+			return Content
+		}
+		return Other
 	case t == Number || t == Bool:
 		return Safe
-	case holdsAddress(value):
+	case HoldsAddress(value):
 		return Content
 	case m.IsCount() || m >= Cost || m == Success || m == Tripped || m >= Start && m <= Duration:
 		return safeIf(isMeasure(value))
 	case m == Finish || m == Status || m == Level || m == LooseKind || m == Kind || m == ErrorType || m == ExceptionType:
-		return safeIf(IsWord(strings.Trim(value, `[]"`)) || t == JSON && isIDList(value))
+		return safeIf(isIDList(value))
+	case m.IsEnvelope() || m == CallID:
+		return safeIf(IsWord(value))
 	}
 	return safeIf(t == Text)
 }
@@ -69,76 +85,94 @@ func safeIf(safe bool) Class {
 	return Other
 }
 
-func classifyUnlisted(key, value string, t Type, m Meaning) Class {
-	parts := words(key)
-	has := func(in map[string]bool) bool {
-		return slices.ContainsFunc(parts, func(word string) bool { return in[word] })
+// traits are what a key says about its values.
+type traits struct {
+	meaning Meaning
+	// The rest is set for keys that the table does not list.
+	isData      bool // the key is itself something that a user wrote
+	measure, id bool
+	secret      bool
+	content     bool // it has a word for content
+	inContent   bool // it lies inside messages, arguments or results
+	person      bool // it is about somebody
+	namesPerson bool
+}
+
+// maxRemembered bounds the keys whose traits are kept, since keys can be data.
+const maxRemembered = 1 << 13
+
+var (
+	remembered      sync.Map
+	rememberedCount atomic.Int64
+)
+
+func traitsOf(key string) *traits {
+	known, _ := remembered.Load(key)
+	k, ok := known.(*traits)
+	if !ok {
+		if k = (&traits{meaning: Lookup(key).Meaning}); k.meaning == None {
+			k.read(key)
+		}
+		if len(key) <= maxWord && rememberedCount.Add(1) <= maxRemembered {
+			remembered.Store(strings.Clone(key), k)
+		}
 	}
-	last := ""
+	return k
+}
+
+func (k *traits) read(key string) {
+	has := func(key string, in map[string]bool) bool {
+		return slices.ContainsFunc(words(key), func(word string) bool { return in[word] })
+	}
+	parts, last := words(key), ""
 	if len(parts) > 0 {
 		last = parts[len(parts)-1]
 	}
-	switch {
-	case t == Bool, t == Number && measureWords[last] && last != "token":
-		return Safe
-	case has(secretWords), last == "token", last == "key" && len(parts) > 1:
-		return Content
-	case has(personWords) && t != JSON && (idWords[last] || t == Number || last == "name"):
-		return UserID
-	case t == Number:
-		return Safe
-	case m != None:
-		// Messages show, so one that quotes an address does too. A bare address is hidden.
-		if isAddress(value) {
-			return Content
+	k.isData, k.measure, k.id = !IsIdentifier(key), measureWords[last], idWords[last]
+	k.secret = has(key, secretWords) || last == "token" || last == "key" && len(parts) > 1 || HoldsAddress(key)
+	k.content = has(key, contentWords) && last != "role" && last != "type"
+
+	levels := strings.Split(key[:min(len(key), 2*maxWord)], ".")
+	for depth := 1; depth < len(levels); depth++ {
+		switch outer := Lookup(strings.Join(levels[:depth], ".")).Meaning; outer {
+		case Input, Output, Documents:
+			// Counts and a document's id stand beside the text.
+			k.inContent = k.inContent || !k.measure && last != "role" && last != "type" && (outer != Documents || !k.id)
+		default:
+			k.inContent = k.inContent || outer.IsContent()
 		}
-		return Other
-	case holdsAddress(value):
+	}
+	// Deeper down, as in users.pat.id, a level may be somebody's name.
+	near := strings.Join(levels[max(len(levels)-2, 0):], ".")
+	k.namesPerson = has(near, personWords) && (k.id || last == "name" || last == "number") && !k.isData
+	k.person = has(strings.Join(levels[:len(levels)-1], "."), personWords) || has(key, personWords) && !k.measure
+}
+
+// longestPlainNumber is the most digits that an unexplained whole number may have. A
+// longer one could be a telephone or an account.
+const longestPlainNumber = 8
+
+func (k *traits) classifyUnlisted(value string, t Type) Class {
+	switch {
+	case k.secret && (t != Bool || k.isData), k.inContent:
 		return Content
-	case idWords[last] && !has(personWords):
-		return safeIf(isIDList(value))
-	case has(contentWords) && last != "role" && last != "type":
+	case k.namesPerson && t != JSON && t != Bool:
+		return UserID
+	case k.person && (k.id || t == Number):
+		return Content
+	case t == Bool:
+		return safeIf(!k.isData && !k.person)
+	case t == Number:
+		isLong := len(value) > longestPlainNumber && !strings.ContainsAny(value, ".eE")
+		return safeIf(!k.isData && (k.measure || k.id || !isLong))
+	case HoldsAddress(value):
+		return Content
+	case k.id:
+		return safeIf(!k.isData && isIDList(value))
+	case k.content:
 		return Content
 	}
 	return Other
-}
-
-// IsWord reports whether text is a short name, such as an error's type, rather than prose.
-func IsWord(text string) bool {
-	return len(text) <= 100 && !strings.ContainsFunc(text, func(r rune) bool {
-		letter := r|0x20 >= 'a' && r|0x20 <= 'z'
-		return !letter && (r < '0' || r > '9') && !strings.ContainsRune("_-.:/$*#", r)
-	})
-}
-
-func isIDList(text string) bool {
-	for id := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
-		if !IsWord(strings.Trim(id, `" `)) {
-			return false
-		}
-	}
-	return true
-}
-
-func isMeasure(text string) bool {
-	return strings.Trim(text, "0123456789 .,:/+-$TZeEmsuµnh") == "" ||
-		strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
-}
-
-func isAddress(text string) bool {
-	address, err := netip.ParseAddr(text)
-	return err == nil && !address.IsLoopback()
-}
-
-var emailPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[\w.+-]@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*\.[A-Za-z]{2,}`)
-})
-
-func holdsAddress(text string) bool {
-	if strings.IndexByte(text, '@') >= 0 && emailPattern().MatchString(text) {
-		return true
-	}
-	return len(text) <= 45 && (strings.Count(text, ".") == 3 || strings.Count(text, ":") >= 2) && isAddress(text)
 }
 
 // Mask returns a user id as its first two characters and three stars.

@@ -1,0 +1,67 @@
+package field
+
+import "testing"
+
+func TestClassify(t *testing.T) {
+	for _, c := range []struct {
+		key, value string
+		t          Type
+		want       Class
+	}{
+		{"model", "claude-3-5-sonnet@20240620", Text, Safe},
+		{"gen_ai.response.finish_reasons", `["stop","length"]`, JSON, Safe},
+		{"retrieved_document_ids", `["doc-7","doc-9"]`, JSON, Safe},
+		{"retrieval.documents.0.document.id", "doc-7", Text, Safe},
+		{"retrieval.documents.0.document.score", "0.8", Number, Safe},
+		{"session_duration_ms", "5400", Number, Safe},
+		{"user_prompt_length", "54", Number, Safe},
+		{"created_at", "1790000000", Number, Safe},
+		{"top_k", "5", Number, Safe},
+		{"cache_hit", "true", Bool, Safe},
+		{"error.type", "TimeoutError", Text, Safe},
+
+		{"user_id", "ab12345", Text, UserID},
+		{"customer.id", "8812", Number, UserID},
+		{"device_id", "f3a9", Text, UserID},
+
+		{"name", "Pat", Text, Other},
+		{"parent", "Pat Doe", Text, Other},
+		{"error", "no such order: 4421", Text, Other},
+		{"error.type", "no such order", Text, Other},
+		{"message", "4421", Number, Other},
+		{"project", "shop", Text, Other},
+		{"file_id", "/home/pat/tax.pdf", Text, Other},
+		{"peer_ids", `["192.0.2.7"]`, JSON, Other},
+		{"retries", "my card ends 4421", Number, Other},
+		{"contact", "14155550123", Number, Other},
+		{"votes.Pat Doe", "3", Number, Other},
+		{"calls.415-555-0123", "true", Bool, Other},
+		{"hits.192.0.2.7", "3", Number, Other},
+		{"user.is_diabetic", "true", Bool, Other},
+		{"start_time", "the sun", Text, Other},
+
+		{"full_prompt_text", "hello", Text, Content},
+		{"scores.pat@example.com", "1", Number, Content},
+		{"seen.pat@example.com", "true", Bool, Content},
+		{"users.pat.id", "u-1", Text, Content},
+		{"user.age", "42", Number, Content},
+		{"tool_args.amount", "250", Number, Content},
+		{"tool_args.order_id", "A-4421", Text, Content},
+		{"session_id", "zoë@exämple.com", Text, Content},
+		{"peer", "192.0.2.7:443", Text, Content},
+		{"phone", "5550123", Number, Content},
+		{"api_key", "k", Text, Content},
+	} {
+		if got := Classify(c.key, c.value, c.t); got != c.want {
+			t.Errorf("%s = %s is %v, want %v", c.key, c.value, got, c.want)
+		}
+	}
+}
+
+func TestMask(t *testing.T) {
+	for id, want := range map[string]string{"ab12345": "ab***", "q": "q***", "q***": "q***", "žőx": "žő***", "": ""} {
+		if got := Mask(id); got != want {
+			t.Errorf("%q is masked as %q", id, got)
+		}
+	}
+}

@@ -1,0 +1,87 @@
+package field
+
+import (
+	"net/netip"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+const maxWord = 100
+
+// IsWord reports whether text is a short name, such as an error's type, rather than
+// prose, a path or a URL.
+func IsWord(text string) bool {
+	return len(text) <= maxWord && madeOf(text, "_-.:/$*#") && !strings.HasPrefix(text, "/") && !strings.Contains(text, ":/")
+}
+
+// IsIdentifier reports whether a key or an event's name looks like part of a program,
+// rather than like data: prose, a path, an address or a long number.
+func IsIdentifier(text string) bool {
+	const mostDigits = 6
+	digits, numbers := 0, 0
+	for level := range strings.SplitSeq(text, ".") {
+		if strings.Trim(level, "0123456789") == "" {
+			numbers++ // a list index, or part of an IP address
+			if numbers == 4 || len(level) > 4 {
+				return false
+			}
+			continue
+		}
+		numbers = 0
+		for i := range len(level) {
+			if level[i]-'0' <= 9 {
+				digits++
+			}
+		}
+	}
+	return text != "" && len(text) <= maxWord && digits <= mostDigits && madeOf(text, "_-.")
+}
+
+// madeOf reports whether text has only ASCII letters, digits and these marks.
+func madeOf(text, marks string) bool {
+	for i := range len(text) {
+		if c := text[i]; (c|0x20)-'a' >= 26 && c-'0' > 9 && strings.IndexByte(marks, c) < 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// isIDList reports whether text is a word or a list of them.
+func isIDList(text string) bool {
+	for id := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
+		if id = strings.Trim(id, `" `); !IsWord(id) || isIP(id) {
+			return false
+		}
+	}
+	return true
+}
+
+func isNumber(text string) bool { return strings.Trim(text, "0123456789.+-eE") == "" }
+
+func isMeasure(text string) bool {
+	return strings.Trim(text, "0123456789 .,:/+-$TZeEmsuµnh") == "" && (text == "" || strings.ContainsAny(text, "0123456789")) ||
+		strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+}
+
+// isIP reports whether text is an IP address other than this machine's, with a port or not.
+func isIP(text string) bool {
+	if len(text) > 53 || strings.Count(text, ".") != 3 && strings.Count(text, ":") < 2 {
+		return false
+	}
+	address, err := netip.ParseAddr(text)
+	if withPort, portErr := netip.ParseAddrPort(text); portErr == nil {
+		address, err = withPort.Addr(), nil
+	}
+	return err == nil && !address.IsLoopback()
+}
+
+var emailPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\pL\pN_.+-]@[\pL\pN-]+(\.[\pL\pN-]+)*\.\pL{2,}`)
+})
+
+// HoldsAddress reports whether text has an email address in it, or is an IP address.
+func HoldsAddress(text string) bool {
+	return strings.IndexByte(text, '@') >= 0 && emailPattern().MatchString(text) || isIP(text)
+}
