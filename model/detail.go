@@ -112,6 +112,7 @@ type DetailReader struct {
 	snapshot *Snapshot
 	content  ContentReader
 	links    []originLink
+	distinct bool
 }
 
 // NewDetailReader returns a reader for the spans of s.
@@ -136,6 +137,30 @@ func (r *DetailReader) Read(span Span) (detail Detail, err error) {
 	if r.content == nil {
 		return Detail{}, nil
 	}
+	r.locate(span)
+	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
+		more, failure := r.content.Read(link.block, link.index)
+		detail, err = detail.with(more), cmp.Or(err, failure)
+	}
+	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
+	if !slices.IsSortedFunc(detail.Events, byTime) {
+		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
+	}
+	return detail, err
+}
+
+// Origins yields where the records of span are, without their File. Of an anonymous
+// record it leaves out the copies in other files, which in one file would count again.
+func (r *DetailReader) Origins(span Span, yield func(Origin)) {
+	r.distinct = true
+	r.locate(span)
+	r.distinct = false
+	for _, link := range r.links {
+		yield(Origin{Block: link.block, Index: link.index})
+	}
+}
+
+func (r *DetailReader) locate(span Span) {
 	r.links = r.links[:0]
 	r.collect(span.FilledBy()...)
 	if h := span.Handle(); h.stored() {
@@ -149,15 +174,6 @@ func (r *DetailReader) Read(span Span) (detail Detail, err error) {
 			}
 		}
 	}
-	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
-		more, failure := r.content.Read(link.block, link.index)
-		detail, err = detail.with(more), cmp.Or(err, failure)
-	}
-	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
-	if !slices.IsSortedFunc(detail.Events, byTime) {
-		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
-	}
-	return detail, err
 }
 
 // collect notes where each handle's records are, oldest first.
@@ -165,7 +181,8 @@ func (r *DetailReader) collect(handles ...Handle) {
 	s := r.snapshot
 	for _, h := range handles {
 		e, from := s.entries.at(uint32(h)), len(r.links)
-		for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
+		skipCopies := r.distinct && s.labels.at(e.labels).Flags.Has(Anonymous)
+		for link := s.rare.at(e.rare).origins; link != 0 && !skipCopies; link = s.origins.at(link).older {
 			r.links = append(r.links, *s.origins.at(link))
 		}
 		if e.block != 0 {

@@ -25,12 +25,15 @@ func (t *Symbols) ID(text string) ID {
 	return textTag | ID(t.Intern(text))
 }
 
+// IsText reports whether the id was written as anything but 16 hex digits.
+func (id ID) IsText() bool { return id&textTag == textTag }
+
 // IDText returns id as it was written.
 func (t *Symbols) IDText(id ID) string {
 	switch {
 	case id == 0:
 		return ""
-	case id&textTag == textTag:
+	case id.IsText():
 		return t.Text(Symbol(id))
 	}
 	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))

@@ -129,7 +129,7 @@ func (l *linker) itemOf(h Handle) item {
 	case flags.Has(Anonymous) && e.parent == 0:
 		it.parent = isStep
 	}
-	if rare.twin != 0 {
+	if rare.twin != 0 || flags.Has(Repeat) {
 		it.role = roleRepeat
 	}
 	return it

@@ -84,6 +84,8 @@ const (
 	// Synthetic marks a span that a reader made up to group others. It is elastic,
 	// and is not counted.
 	Synthetic
+	// Repeat marks a span whose call is known to be counted at another span.
+	Repeat
 )
 
 // Has reports whether any of flags is set.

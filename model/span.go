@@ -53,7 +53,9 @@ func (s Span) IsLastChild() bool {
 }
 
 // ID is the span's id as it was written, or one made up for it.
-func (s Span) ID() string {
+func (s Span) ID() string { return s.snapshot.symbols.IDText(s.id()) }
+
+func (s Span) id() ID {
 	id := s.entry().id
 	switch h := s.Handle(); {
 	case s.IsPlaceholder():
@@ -61,7 +63,7 @@ func (s Span) ID() string {
 	case s.node().role.has(roleGroup):
 		id = KeyOf("group", s.Trace().ID(), s.Agent()).ID()
 	}
-	return s.snapshot.symbols.IDText(id)
+	return id
 }
 
 // ParentID is the ID of the span above, or "" for a root.

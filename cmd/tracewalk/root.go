@@ -40,6 +40,7 @@ from the content. The explorer follows its inputs as they grow.`,
 	root.AddCommand(
 		newStatsCommand(o),
 		newCheckCommand(o),
+		newRedactCommand(o),
 	)
 	return root
 }

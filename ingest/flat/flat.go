@@ -16,6 +16,12 @@ import (
 // Format takes any object with a trace, run, request or span id, or a token count.
 var Format = &reader.Format{Name: "flat JSON", Decode: decodeRecord, Loose: true}
 
+// These are read as Format is, but are not one JSON object a span.
+var (
+	nestedFormat = &reader.Format{Name: "nested JSON", Loose: true}
+	pairsFormat  = &reader.Format{Name: "key=value lines", Loose: true}
+)
+
 func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, above{}) }
 
 // above is what a record takes from the one that lists it.
@@ -52,7 +58,7 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 		s.Drop() // a page of records, which may be of any format
 		return
 	}
-	if s.Name == 0 && s.ID == 0 {
+	if s.Format = nestedFormat; s.Name == 0 && s.ID == 0 {
 		s.AsLog("trace", 0)
 		s.Trace = inner.trace
 		s.Done()

@@ -31,7 +31,7 @@ func hasPairs(line []byte) bool {
 }
 
 func decodePairs(b *reader.Batch, line []byte) {
-	b.Format = Format
+	b.Format = pairsFormat
 	s := begin(b)
 	whole := strings.TrimSpace(reader.View(line))
 	stamp, rest := leadingTime(whole)

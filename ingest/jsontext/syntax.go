@@ -143,6 +143,9 @@ func (d *decoder) value(v *fastjson.Value) {
 		drafts, faults := len(b.Drafts), len(b.Faults)
 		b.Format = format
 		if format.Decode(b, v); !format.Loose || len(b.Drafts) > drafts || len(b.Faults) > faults {
+			if b.Witness != nil && len(b.Drafts) == drafts+1 {
+				b.Witness(v)
+			}
 			return
 		}
 	}

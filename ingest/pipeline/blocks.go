@@ -27,7 +27,8 @@ var hashSeed = maphash.MakeSeed()
 type blocks struct {
 	symbols *model.Symbols
 	kept    atomic.Int64
-	batches sync.Pool
+	batches sync.Pool // of detailers
+	plain   sync.Pool // the same, for replays, which need no details
 
 	mu   sync.RWMutex
 	list []block
@@ -132,13 +133,16 @@ func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 	return found.details[index], nil
 }
 
-func (bs *blocks) decode(number uint32) (details []model.Detail, err error) {
+func (bs *blocks) decode(number uint32) ([]model.Detail, error) {
 	d, ok := bs.batches.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
 	}
 	defer bs.batches.Put(d)
-	b := bs.get(number)
+	return d.decode(bs.get(number))
+}
+
+func (d *detailer) decode(b block) (details []model.Detail, err error) {
 	if d.buffer, err = b.bytes(d.buffer); err != nil {
 		return nil, err
 	}

@@ -119,6 +119,7 @@ func (w *writer) ownTrace(f *file, r *model.Record) model.Symbol {
 		name = fmt.Sprintf("%s (%d)", base, n)
 	}
 	w.traceNames[name], f.trace = f.Name, symbols.Intern(name)
+	w.update.OwnTraces++
 	return f.trace
 }
 

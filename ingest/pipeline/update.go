@@ -30,6 +30,10 @@ type Update struct {
 	Nothing error
 	// Err is what ended the reading early.
 	Err error
+
+	// OwnTraces counts the files whose spans name no trace, and so got one named after the file.
+	OwnTraces int
+	blocks    *blocks
 }
 
 // maxProblems is how many problems are kept.

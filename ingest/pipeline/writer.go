@@ -34,7 +34,7 @@ func (s *Session) runWriter(ctx context.Context) {
 	defer close(s.finished)
 	defer close(s.updates)
 	w := &writer{session: s, status: map[string]string{}, traceNames: map[string]string{}}
-	w.update.Snapshot = s.store.Snapshot()
+	w.update.Snapshot, w.update.blocks = s.store.Snapshot(), s.blocks
 	var due <-chan time.Time // set while there are changes to publish
 	var rested time.Time
 	for {

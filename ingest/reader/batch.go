@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -30,6 +32,8 @@ type Batch struct {
 	// Offset and Format describe the record being decoded. Its Syntax sets them.
 	Offset int
 	Format *Format
+	// Witness, if set, is shown each JSON record that made one draft, the newest.
+	Witness func(record *fastjson.Value)
 
 	symbols  *model.Symbols
 	detailed bool

@@ -30,6 +30,7 @@ type Builder struct {
 	Loose
 
 	ranks   [field.Meanings]uint8 // of the key that gave each meaning; higher wins
+	seal    string
 	inEvent bool
 	broken  bool
 }
@@ -91,7 +92,7 @@ func (s *Builder) Field(key string, f field.Field, value Value) {
 	if taken {
 		s.take(key, f, value)
 	}
-	if s.batch.detailed && (!taken || !f.Meaning.IsEnvelope() || f.Meaning > field.Duration || f.Meaning == field.RequestID) {
+	if s.batch.detailed && f.Meaning != field.Seal && (!taken || !f.Meaning.IsEnvelope() || f.Meaning > field.Duration || f.Meaning == field.RequestID) {
 		s.addDetail(key, value)
 	}
 }

@@ -14,6 +14,10 @@ func (s *Builder) Done() bool {
 		s.Drop()
 		return false
 	}
+	if s.seal != "" {
+		s.Unseal(s.seal, s.batch.symbols)
+		return true
+	}
 	s.settleKind()
 	s.settleUsage()
 	s.settleTimes()

@@ -12,6 +12,8 @@ import (
 // takes reports whether an attribute with this meaning counts here.
 func (s *Builder) takes(m field.Meaning) bool {
 	switch {
+	case s.seal != "":
+		return m == field.Service && !s.inEvent
 	case s.inEvent:
 		return m.IsCount() || m == field.Finish || m == field.ExceptionType
 	case m.IsEnvelope():
@@ -78,6 +80,8 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 			s.Kind = cmp.Or(kind, s.Kind)
 		}
 		return kind != model.KindNone
+	case field.Seal:
+		s.seal = b.keep(text)
 	case field.Title:
 		s.Title = b.Symbol(oneLine(text))
 	case field.RequestID:

@@ -38,6 +38,7 @@ const (
 	Tripped
 	Kind
 	Title
+	Seal // of a span that tracewalk wrote; the attributes after it are only shown
 	Run
 	Session
 	Project

@@ -19,11 +19,11 @@ func whyLocal(route model.Route) string {
 	switch {
 	case vendorOnly(route.Model), vendorOnly(rest):
 		return ""
-	case host == "ollama.com", strings.HasPrefix(route.Provider, "ollama") && strings.HasSuffix(route.Provider, "cloud"):
+	case host == ollamaCloud, strings.HasPrefix(route.Provider, "ollama") && strings.HasSuffix(route.Provider, "cloud"):
 		return ""
 	case localServer(route.Provider), routed && localServer(prefix):
 		return "its provider is a local server"
-	case localHost(host), slices.Contains(localPorts, port):
+	case localAddress(host, port):
 		return "its address is a local server"
 	case route.LocalTimings:
 		return "it has Ollama's timings"
@@ -71,6 +71,12 @@ var (
 	localPorts   = []string{"11434", "1234", "12434"} // Ollama, LM Studio, Docker Model Runner
 	localDomains = []string{".localhost", ".local", ".localdomain", ".lan", ".internal", ".home.arpa"}
 )
+
+const ollamaCloud = "ollama.com"
+
+func localAddress(host, port string) bool {
+	return localHost(host) || slices.Contains(localPorts, port)
+}
 
 func localHost(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {

@@ -32,10 +32,7 @@ type reading struct {
 // readings lists the ways to understand a name, the most literal first. None
 // of them matches by likeness.
 func readings(route model.Route, name string) []reading {
-	var byAddress *list.Provider
-	if route.Address != "" {
-		byAddress = list.ProviderAt(asURL(route.Address))
-	}
+	byAddress := providerAt(route.Address)
 	// Gemini writes models/NAME, and Vertex publishers/google/models/NAME.
 	if strings.HasPrefix(name, "models/") || strings.Contains(name, "publishers/") {
 		name = baseName(name)

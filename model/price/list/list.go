@@ -37,6 +37,9 @@ type Provider struct {
 	lines               string
 }
 
+// ID is the provider's name in the list.
+func (p *Provider) ID() string { return p.id }
+
 // Entry is one model's prices.
 type Entry struct {
 	Provider, Model string

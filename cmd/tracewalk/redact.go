@@ -1,0 +1,84 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/ingest/flat"
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/redact"
+)
+
+type redactFlags struct {
+	selector
+	output string
+	dryRun bool
+}
+
+func newRedactCommand(o *options) *cobra.Command {
+	var f redactFlags
+	cmd := &cobra.Command{
+		Use:   "redact INPUT...",
+		Short: "Write a copy that is safe to share, with the same totals",
+		Long: `Write a copy that is safe to share, with the same totals.
+
+It keeps ids, counts, timings, kinds, finish reasons, error types and names, and masks
+user ids. All else is left out, unless --keep names it. Flat JSON lines keep their
+shape; any other input becomes OTLP JSON lines.`,
+		Example: `  tracewalk redact trace.jsonl --dry-run            what would become of each field
+  tracewalk redact trace.jsonl -o safe.jsonl
+  tracewalk redact @claude --trace 4f2a --keep error.message`,
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runRedact(cmd, inputs, &f) },
+	}
+	cmd.Flags().StringVarP(&f.output, "output", "o", "-", "write to this `FILE`, which only you can read")
+	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "list what would become of each field, and write no copy")
+	f.addFlags(cmd)
+	return cmd
+}
+
+func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags) error {
+	if err := f.parse(); err != nil {
+		return err
+	}
+	if err := refuseToOverwrite(f.output, inputs); err != nil {
+		return err
+	}
+	update, err := o.load(cmd, inputs, true)
+	if err != nil {
+		return err
+	}
+	safe := redact.Copy{Privacy: o.privacy()}
+	if safe.Selection, err = f.choose(cmd, update.Snapshot); err != nil {
+		return err
+	}
+	// Lines that name no trace are told apart by their files, of which a copy has one.
+	if slices.Equal(update.Formats, []string{flat.Format.Name}) && update.OwnTraces <= 1 {
+		safe.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}
+	}
+	switch {
+	case f.dryRun:
+		return printFates(cmd.OutOrStdout(), safe)
+	case f.output == "-":
+		return safe.Write(cmd.OutOrStdout())
+	}
+	return writePrivateFile(cmd.Context(), f.output, safe.Write)
+}
+
+func printFates(w io.Writer, safe redact.Copy) error {
+	tally, err := safe.Fates()
+	if err != nil {
+		return err
+	}
+	table := report.Table{Columns: []report.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
+	for _, outcome := range tally.Sorted() {
+		tone := report.Plain
+		if outcome.Fate == redact.Dropped {
+			tone = report.Muted
+		}
+		table.AddToned(tone, outcome.Field, outcome.Fate.String(), report.Count(tally[outcome]))
+	}
+	return table.Write(w, report.Text, outputStyle())
+}

@@ -1,0 +1,85 @@
+package model
+
+// Restatement gives the spans of a trace as records that, stored on their own, make
+// the same tree with the same totals. What the store worked out from other traces
+// (joined rows, repeated calls, sub-agents) is part of them.
+type Restatement struct {
+	trace   Trace
+	renamed map[int32]ID // by position
+}
+
+// Restate returns the trace's Restatement.
+func (t Trace) Restate() Restatement {
+	r := Restatement{trace: t}
+	isOwn := func(span Span) bool { return span.entry().trace == t.tree.home && span.entry().id != 0 }
+	var guests []Span
+	for span := range t.Spans() {
+		if !isOwn(span) {
+			guests = append(guests, span)
+		}
+	}
+	if len(guests) == 0 || len(guests) == 1 && !guests[0].Handle().stored() {
+		return r
+	}
+	// An id is only unique within the trace that it was recorded in.
+	r.renamed = map[int32]ID{}
+	taken := map[ID]bool{0: true}
+	for span := range t.Spans() {
+		if isOwn(span) {
+			taken[span.id()] = true
+		}
+	}
+	for _, span := range guests {
+		id := span.id()
+		for taken[id] {
+			id = (id + ID(span.position)).next()
+			r.renamed[span.position] = id
+		}
+		taken[id] = true
+	}
+	return r
+}
+
+func (r Restatement) id(span Span) ID {
+	if id, ok := r.renamed[span.position]; ok {
+		return id
+	}
+	return span.id()
+}
+
+// Record returns the span at a position. There is none for a missing root, which
+// its children imply.
+func (r Restatement) Record(position int) (Record, bool) {
+	span := r.trace.Span(position)
+	s, e := span.snapshot, span.entry()
+	rare := s.rareOf(span.tree, span.position, e)
+	record := s.unpack(e, rare, span.tree.id)
+	record.ID, record.Parent, record.Kind, record.Scope = r.id(span), 0, span.Kind(), span.Scope()
+	if parent, ok := span.Parent(); ok {
+		record.Parent = r.id(parent)
+	} else if span.IsPlaceholder() {
+		return Record{}, false
+	}
+	if start, end := span.Start(), span.End(); start|end != 0 {
+		record.Start, record.End, record.Flags = start, end, record.Flags&^DurationOnly
+	}
+	record.Flags &^= Anonymous | Row | Attachment
+	switch {
+	case !span.Handle().stored():
+		record.Flags |= Synthetic
+	case span.IsWrapper(), s.rare.at(s.entries.at(uint32(span.Handle())).rare).twin != 0:
+		record.Flags, record.Call = record.Flags|Repeat, 0
+	}
+	return record, true
+}
+
+// Symbols is the table that the snapshot's records take their symbols from.
+func (s *Snapshot) Symbols() *Symbols { return s.symbols }
+
+// Arrival orders spans as their records were read. A stand-in goes with a child.
+func (s Span) Arrival() uint32 {
+	for s.Handle()&rootOfTag != 0 {
+		s.position++
+	}
+	return uint32(s.Handle() &^ handleTags)
+}

@@ -1,0 +1,132 @@
+package redact
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// Copy is a redacted copy of some spans, with the ancestors that hold them together.
+type Copy struct {
+	Selection *query.Selection
+	Privacy   report.Privacy
+	// Lines is set if the input is flat JSON lines, which then keep their shape.
+	Lines *Lines
+}
+
+// Write writes the copy to w, on every core and in the order of the input.
+func (c Copy) Write(w io.Writer) error { return c.write(w, nil) }
+
+// Fates returns what Write would do to each field.
+func (c Copy) Fates() (Tally, error) {
+	tally := Tally{}
+	return tally, c.write(io.Discard, tally)
+}
+
+// part encodes one of the pieces of a copy. Its bytes last until it is called again.
+type part func(number int) ([]byte, error)
+
+func (c Copy) write(w io.Writer, tally Tally) error {
+	plan := c.planSpans
+	if c.Lines != nil {
+		plan = c.planLines
+	}
+	count, newPart := plan()
+	workers := min(runtime.GOMAXPROCS(0), count)
+	policies, parts := make([]*policy, workers), make([]part, workers)
+	for i := range workers {
+		if policies[i], parts[i] = newPart(); tally != nil {
+			policies[i].tally = Tally{}
+		}
+	}
+	err := writeInTurn(w, count, parts)
+	for _, p := range policies {
+		for outcome, n := range p.tally {
+			tally[outcome] += n
+		}
+	}
+	return err
+}
+
+// writeInTurn has each worker encode every nth piece, and write it when its turn comes.
+func writeInTurn(w io.Writer, count int, workers []part) (failure error) {
+	turn, next := sync.NewCond(new(sync.Mutex)), 0
+	model.Parallel(len(workers), func(worker int) {
+		for number, failed := worker, false; number < count && !failed; number += len(workers) {
+			bytes, err := workers[worker](number)
+			if err != nil {
+				err = fmt.Errorf("the copy is incomplete: %w", err)
+			}
+			turn.L.Lock()
+			for next != number && failure == nil {
+				turn.Wait()
+			}
+			if failure = cmp.Or(failure, err); failure == nil {
+				_, failure = w.Write(bytes)
+			}
+			next, failed = number+1, failure != nil
+			turn.L.Unlock()
+			turn.Broadcast()
+		}
+	})
+	return failure
+}
+
+// spansPerPart is enough that few blocks of the input are decoded for two parts.
+const spansPerPart = 4096
+
+// planSpans divides a copy in OTLP into parts.
+func (c Copy) planSpans() (int, func() (*policy, part)) {
+	type source struct {
+		query.Matches
+		model.Restatement
+	}
+	type place struct{ arrival, trace, position uint32 }
+	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
+	for matches := range c.Selection.Matches() {
+		for position, ok := matches.NextShown(-1); ok; position, ok = matches.NextShown(position) {
+			places = append(places, place{matches.Trace().Span(position).Arrival(), uint32(len(sources)), uint32(position)})
+		}
+		sources = append(sources, source{matches, matches.Trace().Restate()})
+	}
+	slices.SortFunc(places, func(a, b place) int {
+		return cmp.Compare(uint64(a.arrival)<<32|uint64(a.position), uint64(b.arrival)<<32|uint64(b.position))
+	})
+
+	snapshot := c.Selection.Snapshot()
+	return (len(places) + spansPerPart - 1) / spansPerPart, func() (*policy, part) {
+		encoder, details := NewEncoder(snapshot.Symbols(), c.Privacy), snapshot.NewDetailReader()
+		return &encoder.policy, func(number int) ([]byte, error) {
+			for _, p := range places[number*spansPerPart : min((number+1)*spansPerPart, len(places))] {
+				from, position := &sources[p.trace], int(p.position)
+				span := from.Trace().Span(position)
+				switch record, ok := from.Record(position); {
+				case !ok:
+				case !from.Has(position):
+					record = outline(record)
+					encoder.add(&record, span.Name(), model.Detail{})
+				default:
+					detail, err := details.Read(span)
+					if err != nil {
+						return nil, err
+					}
+					encoder.add(&record, span.Name(), detail)
+				}
+			}
+			return encoder.Lines(), nil
+		}
+	}
+}
+
+// outline is an ancestor that was not selected: it has its place, and counts for nothing.
+func outline(r model.Record) model.Record {
+	labels := model.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&model.DurationOnly | model.Synthetic | model.Repeat}
+	return model.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
+}

@@ -1,0 +1,135 @@
+package redact
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// ids begins a span. OTLP demands hex ids, so any other is hashed, and the seal holds it.
+func (e *Encoder) ids(r *model.Record) {
+	e.item(`{"traceId":"`)
+	trace := e.symbols.Text(r.Trace)
+	if len(trace) == 32 && strings.Trim(trace, "0123456789abcdef") == "" {
+		e.raw(trace)
+	} else {
+		trace = e.id(trace)
+		e.hex(uint64(model.KeyOf("trace", trace)))
+		e.hex(uint64(model.KeyOf(trace, "trace")))
+		e.seal = model.AppendSealID(e.seal, "trace", trace)
+	}
+	if r.Flags.Has(model.Attachment) || r.ID == 0 {
+		// To other tools, a log is a child of its span rather than a second copy of it.
+		e.logs++
+		e.raw(`","spanId":"`)
+		e.hex(uint64(model.KeyOf(trace, strconv.Itoa(e.logs), e.salt).ID()))
+		e.seal = model.AppendSealID(e.seal, "id", e.id(e.symbols.IDText(r.ID)))
+		e.seal = model.AppendSealID(e.seal, "parent", e.id(e.symbols.IDText(r.Parent)))
+		e.spanID(`","parentSpanId":"`, "id", r.ID)
+	} else {
+		e.spanID(`","spanId":"`, "id", r.ID)
+		e.spanID(`","parentSpanId":"`, "parent", r.Parent)
+	}
+	e.raw(`"`)
+}
+
+func (e *Encoder) spanID(opening, name string, id model.ID) {
+	if id == 0 {
+		return
+	}
+	if id.IsText() {
+		text := e.id(e.symbols.IDText(id))
+		id, e.seal = model.KeyOf(text).ID(), model.AppendSealID(e.seal, name, text)
+	}
+	e.raw(opening)
+	e.hex(uint64(id))
+}
+
+func (e *Encoder) hex(value uint64) {
+	var bytes [8]byte
+	binary.BigEndian.PutUint64(bytes[:], value)
+	e.out = hex.AppendEncode(e.out, bytes[:])
+}
+
+var operations = map[model.Kind]string{
+	model.KindChat: "chat", model.KindEmbedding: "embeddings", model.KindTool: "execute_tool",
+	model.KindAgent: "invoke_agent", model.KindWorkflow: "invoke_workflow", model.KindRetrieval: "retrieval",
+}
+
+// isRestated reports whether facts writes this meaning, whatever key it came under.
+func isRestated(m field.Meaning) bool {
+	return m >= field.Kind && m.IsStored() && m != field.CallID && m != field.TotalTokens || m == field.ErrorType
+}
+
+// facts writes what a record says, under OpenTelemetry's keys where it has some.
+func (e *Encoder) facts(r *model.Record) {
+	e.text("gen_ai.operation.name", operations[r.Kind])
+	e.label("gen_ai.response.model", r.Model)
+	e.label("gen_ai.request.model", r.RequestModel)
+	e.label("gen_ai.provider.name", r.Provider)
+	e.label("gen_ai.tool.name", r.Tool)
+	e.label("gen_ai.agent.name", r.Agent)
+	e.label("error.type", r.ErrorType)
+	e.text("run.id", e.id(e.symbols.Text(r.Run)))
+	e.text("gen_ai.conversation.id", e.id(e.symbols.Text(r.Session)))
+	if r.User != 0 {
+		e.text("user.id", e.privacy.User(e.symbols.Text(r.User)))
+	}
+	if r.Address != 0 {
+		e.text("server.address", e.address(e.symbols.Text(r.Address)))
+	}
+	e.private("project", field.Project, r.Project)
+	e.private("tracewalk.title", field.Title, r.Title)
+	if r.Finish != model.FinishNone {
+		word := e.symbols.Text(r.FinishWord)
+		if word == "" {
+			word = r.Finish.String()
+		}
+		e.key("gen_ai.response.finish_reasons", `"arrayValue":{"values":[{"stringValue":`)
+		e.quoted(word)
+		e.raw("}]}}}")
+	}
+	e.measures(r)
+}
+
+// private writes a label that is passed on only if the user asks for it.
+func (e *Encoder) private(key string, m field.Meaning, symbol model.Symbol) {
+	switch {
+	case symbol == 0:
+	case e.kept[m]:
+		e.label(key, symbol)
+		e.note(strings.TrimPrefix(key, "tracewalk."), Kept)
+	default:
+		e.note(strings.TrimPrefix(key, "tracewalk."), Dropped)
+	}
+}
+
+var countKeys = [...]string{
+	"gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens", "gen_ai.usage.cache_read.input_tokens",
+	"gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_1h.input_tokens", "gen_ai.usage.reasoning.output_tokens",
+}
+
+// counts are in the order of countKeys.
+func counts(u model.Usage) [len(countKeys)]uint32 {
+	return [...]uint32{u.Input, u.Output, u.CacheRead, u.CacheWrite, u.CacheWriteHour, u.Reasoning}
+}
+
+func (e *Encoder) measures(r *model.Record) {
+	for i, count := range counts(r.Usage) {
+		if count != 0 {
+			e.whole(countKeys[i], int64(count))
+		}
+	}
+	if r.Cost != 0 {
+		e.fraction("gen_ai.usage.cost", r.Cost, 64)
+	}
+	for i, seconds := range [...]float32{r.Timing.Load, r.Timing.Prompt, r.Timing.Generate} {
+		if seconds != 0 {
+			e.fraction([...]string{"load_s", "prompt_eval_s", "eval_s"}[i], float64(seconds), 32)
+		}
+	}
+}

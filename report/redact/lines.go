@@ -1,0 +1,243 @@
+package redact
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// Lines is an input of flat JSON lines.
+type Lines struct {
+	// Replay shows the lines of one block again, each with what was read from it.
+	Replay func(block uint32, visit func(index uint32, r *model.Record, line *fastjson.Value)) error
+	// AppendJSON appends part of a line as the reader saw it.
+	AppendJSON func(dst []byte, v *fastjson.Value) []byte
+}
+
+// share is how much of a line goes into the copy.
+type share uint8
+
+const (
+	nothing share = iota
+	unspent       // all but its counts: the calls that they sum may be left out
+	entirety
+)
+
+// planLines divides a copy of flat lines into parts, a block each.
+func (c Copy) planLines() (int, func() (*policy, part)) {
+	snapshot := c.Selection.Snapshot()
+	details := snapshot.NewDetailReader()
+	var shares [][]share // by block and index
+	for matches := range c.Selection.Matches() {
+		for position, ok := matches.NextShown(-1); ok; position, ok = matches.NextShown(position) {
+			span, wanted := matches.Trace().Span(position), entirety
+			if c.Selection.Filtered() && (!matches.Has(position) || span.IsWrapper()) {
+				wanted = unspent
+			}
+			details.Origins(span, func(o model.Origin) {
+				shares = reach(shares, o.Block)
+				shares[o.Block] = reach(shares[o.Block], o.Index)
+				shares[o.Block][o.Index] = max(shares[o.Block][o.Index], wanted)
+			})
+		}
+	}
+	return len(shares), func() (*policy, part) {
+		w := &lineWriter{policy: newPolicy(c.Privacy), input: c.Lines, symbols: snapshot.Symbols()}
+		return &w.policy, func(block int) ([]byte, error) {
+			if w.out = w.out[:0]; shares[block] == nil {
+				return nil, nil
+			}
+			err := c.Lines.Replay(uint32(block), func(index uint32, r *model.Record, line *fastjson.Value) {
+				if int(index) < len(shares[block]) && shares[block][index] != nothing {
+					w.line(r, line, shares[block][index])
+				}
+			})
+			return w.out, err
+		}
+	}
+}
+
+// reach extends a list so that it has an index.
+func reach[T any](list []T, index uint32) []T {
+	return append(list, make([]T, max(int(index)+1-len(list), 0))...)
+}
+
+// lineWriter redacts flat records key by key.
+type lineWriter struct {
+	policy
+	input   *Lines
+	symbols *model.Symbols
+	out     []byte
+	scratch []byte
+
+	record  *model.Record
+	share   share
+	written [field.Meanings]bool
+}
+
+func (w *lineWriter) line(r *model.Record, line *fastjson.Value, s share) {
+	w.record, w.share, w.written = r, s, [field.Meanings]bool{}
+	w.out = append(w.out, '{')
+	w.members("", line)
+	if s == entirety {
+		w.restore()
+	}
+	w.out = append(w.out, "}\n"...)
+}
+
+// restore adds what was read out of content, and so has gone with it.
+func (w *lineWriter) restore() {
+	r := w.record
+	if r.Finish != model.FinishNone && !w.written[field.Finish] {
+		w.key("finish_reason")
+		w.out = appendQuoted(w.out, r.Finish.String())
+	}
+	if w.written[field.InputTokens] || w.written[field.OutputTokens] || w.written[field.TotalTokens] {
+		return
+	}
+	for i, count := range counts(r.Usage) {
+		if count != 0 {
+			w.key(countKeys[i])
+			w.out = strconv.AppendUint(w.out, uint64(count), 10)
+		}
+	}
+}
+
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
+
+func (w *lineWriter) key(key string) {
+	if w.out[len(w.out)-1] != '{' {
+		w.out = append(w.out, ',')
+	}
+	w.out = append(appendQuoted(w.out, key), ':')
+}
+
+func (w *lineWriter) members(prefix string, object *fastjson.Value) {
+	object.GetObject().Visit(func(name []byte, v *fastjson.Value) {
+		before, key := len(w.out), prefix+view(name)
+		w.key(view(name))
+		if !w.member(key, v) {
+			w.out = w.out[:before]
+		}
+	})
+}
+
+// member writes a value, unless nothing of it may be passed on.
+func (w *lineWriter) member(key string, v *fastjson.Value) bool {
+	m := w.meaning(key)
+	if w.share == unspent && (m.IsCount() || m == field.Cost || m == field.Finish) {
+		return false
+	}
+	if v.Type() == fastjson.TypeObject && !m.IsContent() {
+		return w.object(key, m, v)
+	}
+	a := w.attribute(key, v)
+	value, fate := w.judge(a)
+	if fate == Dropped || a.Value == "" {
+		value, fate = w.substitute(m, a)
+	}
+	switch w.note(key, fate); {
+	case fate == Dropped:
+		return false
+	case fate == Kept && (a.Type == field.JSON || a.Type == field.Number && !json.Valid(w.scratch)):
+		w.out = appendEscaped(w.out, json.RawMessage(value))
+	case fate == Kept && v.Type() != fastjson.TypeString:
+		w.out = append(w.out, cmp.Or(value, "null")...)
+	default:
+		w.out = appendQuoted(w.out, value)
+	}
+	w.written[m] = w.written[m] || value != ""
+	return true
+}
+
+func (w *lineWriter) object(key string, m field.Meaning, v *fastjson.Value) bool {
+	start := len(w.out)
+	w.out = append(w.out, '{')
+	w.members(key+".", v)
+	switch {
+	case len(w.out) > start+1:
+		w.out = append(w.out, '}')
+	case m == field.Error && v.GetObject().Len() > 0:
+		w.out = append(w.out[:start], `"error"`...)
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *lineWriter) attribute(key string, v *fastjson.Value) model.Attribute {
+	a := model.Attribute{Key: key, Type: field.JSON}
+	switch v.Type() {
+	case fastjson.TypeNull:
+		return model.Attribute{Key: key}
+	case fastjson.TypeString:
+		return model.Attribute{Key: key, Value: view(v.GetStringBytes())}
+	case fastjson.TypeNumber:
+		a.Type = field.Number
+	case fastjson.TypeTrue, fastjson.TypeFalse:
+		a.Type = field.Bool
+	}
+	w.scratch = w.input.AppendJSON(w.scratch[:0], v)
+	a.Value = view(w.scratch)
+	return a
+}
+
+// substitute returns what stands for a value that is empty or not safe, so that the
+// line is read as before.
+func (w *lineWriter) substitute(m field.Meaning, a model.Attribute) (string, Fate) {
+	r := w.record
+	failed, isText := r.Flags.Has(model.Failed), a.Type != field.JSON
+	var stand string
+	switch {
+	case a.Value == "" && (m.IsStored() || w.privacy.Keeps(a.Key)):
+		return "", Kept
+	case a.Value == "":
+	case m == field.Name && a.Value == w.symbols.Text(r.Name):
+		return a.Value, Kept
+	case m == field.Name && r.Name != 0 && !w.written[m] && strings.HasSuffix(w.symbols.Text(r.Name), "…"):
+		stand = w.symbols.Text(r.Name)
+	case isText && w.isID(m, a.Value):
+		if stand = w.id(a.Value); stand == a.Value {
+			return stand, Kept
+		}
+	case failed && (m == field.Error || m == field.ErrorType || m == field.ErrorMessage):
+		stand = "error"
+	case m == field.Status && field.Statuses.Name(a.Value) != "":
+		stand = field.Statuses.Name(a.Value)
+	case (m == field.Kind || m == field.LooseKind) && isText:
+		stand = field.Kinds.Name(a.Value)
+	case m == field.Finish:
+		stand = r.Finish.String()
+	case m == field.Address:
+		stand = w.address(a.Value)
+	case m == field.Start && r.Start != 0:
+		stand = report.MachineTime(r.Start)
+	case (m == field.End || m == field.Timestamp) && r.End != 0 && !r.Flags.Has(model.DurationOnly):
+		stand = report.MachineTime(r.End)
+	case (m == field.Message || m == field.Level) && (r.Flags.Has(model.Attachment) || r.Trace == 0 && r.Usage.Tokens() == 0):
+		stand = "[redacted]" // without it, the line would not be a log
+	}
+	if stand == "" {
+		return "", Dropped
+	}
+	return stand, Replaced
+}
+
+// isID reports whether a value is one that holds spans together. A bare "id" or "parent" may be anything.
+func (w *lineWriter) isID(m field.Meaning, value string) bool {
+	switch m {
+	case field.TraceID, field.SpanID, field.RequestID, field.Run, field.Session, field.CallID:
+		return true
+	case field.RecordID:
+		return value == w.symbols.IDText(w.record.ID)
+	}
+	return m == field.ParentID && value == w.symbols.IDText(w.record.Parent)
+}

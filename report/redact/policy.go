@@ -1,0 +1,154 @@
+package redact
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"hash/maphash"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// Fate is what becomes of a value in a copy.
+type Fate uint8
+
+// The fates, the most revealing first.
+const (
+	Kept     Fate = iota
+	Masked        // cut to two characters
+	Replaced      // by a word that counts the same, such as "error"
+	Dropped
+)
+
+func (f Fate) String() string { return [...]string{"kept", "masked", "replaced", "dropped"}[f] }
+
+// Outcome is a field and what became of some of its values.
+type Outcome struct {
+	Field string
+	Fate  Fate
+}
+
+// Tally counts the values of each Outcome.
+type Tally map[Outcome]int
+
+// Sorted lists the outcomes by fate, then by field.
+func (t Tally) Sorted() []Outcome {
+	return slices.SortedFunc(maps.Keys(t), func(a, b Outcome) int {
+		return cmp.Or(cmp.Compare(a.Fate, b.Fate), cmp.Compare(a.Field, b.Field))
+	})
+}
+
+// maxRemembered bounds each of a policy's tables, since keys can be data.
+const maxRemembered = 1 << 12
+
+// policy applies the user's Privacy for one goroutine.
+type policy struct {
+	privacy   report.Privacy
+	kept      [field.Meanings]bool
+	tally     Tally // nil unless it is wanted
+	meanings  map[string]field.Meaning
+	addresses map[string]string
+	salt      string
+}
+
+func newPolicy(privacy report.Privacy) policy {
+	p := policy{privacy: privacy, meanings: map[string]field.Meaning{}, addresses: map[string]string{}, salt: rand.Text()}
+	for m := range p.kept {
+		p.kept[m] = privacy.Content
+	}
+	for _, key := range privacy.Keep {
+		p.kept[field.Lookup(key).Meaning] = true
+	}
+	p.kept[field.Title] = p.kept[field.Title] || privacy.Keeps("title")
+	return p
+}
+
+// remember returns compute(key), from table if it has been asked for before.
+func remember[T any](table map[string]T, key string, compute func(string) T) T {
+	value, ok := table[key]
+	if !ok {
+		if len(table) == maxRemembered {
+			clear(table)
+		}
+		key = strings.Clone(key)
+		value = compute(key)
+		table[key] = value
+	}
+	return value
+}
+
+func (p *policy) meaning(key string) field.Meaning {
+	return remember(p.meanings, key, func(key string) field.Meaning { return field.Lookup(key).Meaning })
+}
+
+func (p *policy) judge(a model.Attribute) (string, Fate) {
+	switch value, ok := p.privacy.PassedOn(a); {
+	case !ok:
+		return "", Dropped
+	case value != a.Value:
+		return value, Masked
+	}
+	return a.Value, Kept
+}
+
+// address returns a server's address, or a substitute that prices its calls the same.
+func (p *policy) address(address string) string {
+	if p.kept[field.Address] {
+		return address
+	}
+	return remember(p.addresses, address, price.PublicAddress)
+}
+
+var pseudonymSeed = maphash.MakeSeed()
+
+// id returns an id, or a pseudonym if it is somebody's address.
+func (p *policy) id(id string) string {
+	if p.privacy.Content || !field.HoldsAddress(id) {
+		return id
+	}
+	return fmt.Sprintf("id-%x", maphash.String(pseudonymSeed, id))
+}
+
+func (p *policy) note(key string, fate Fate) {
+	if p.tally == nil {
+		return
+	}
+	if field.HoldsAddress(key) && !p.privacy.Content {
+		key = "(a key that is an address)"
+	}
+	p.tally[Outcome{withoutIndexes(key), fate}]++
+}
+
+// withoutIndexes makes one field of the members of a list. The result is a copy.
+func withoutIndexes(key string) string {
+	levels := strings.Split(strings.Clone(key), ".")
+	for i, level := range levels {
+		if level != "" && strings.Trim(level, "0123456789") == "" {
+			levels[i] = "N"
+		}
+	}
+	return strings.Join(levels, ".")
+}
+
+// noteRestated notes an attribute whose value is written under a key of ours.
+func (p *policy) noteRestated(a model.Attribute) {
+	if p.tally == nil {
+		return
+	}
+	_, fate := p.judge(a)
+	switch m := p.meaning(a.Key); {
+	case m == field.Title, m == field.Project:
+		return // noted with the record
+	case p.kept[m]:
+		fate = Kept
+	case m == field.Address && p.address(a.Value) != "":
+		fate = Replaced
+	}
+	p.note(a.Key, fate)
+}

@@ -1,0 +1,73 @@
+package redact
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// appendQuoted appends text as a JSON string.
+func appendQuoted(dst []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf-1 {
+			return appendEscaped(dst, text)
+		}
+	}
+	return append(append(append(dst, '"'), text...), '"')
+}
+
+// appendEscaped appends a string or raw JSON as every command writes it: safe for a terminal.
+func appendEscaped(dst []byte, value any) []byte {
+	buffer := bytes.NewBuffer(dst)
+	if report.WriteJSONLine(buffer, value) != nil {
+		return append(dst, "null"...) // such as Python's NaN, which is no JSON
+	}
+	return buffer.Bytes()[:buffer.Len()-1]
+}
+
+// key begins an attribute, up to its value.
+func (e *Encoder) key(key, valueKey string) {
+	e.item(`{"key":`)
+	e.quoted(key)
+	e.raw(`,"value":{`)
+	e.raw(valueKey)
+}
+
+func (e *Encoder) text(key, value string) {
+	if value != "" {
+		e.key(key, `"stringValue":`)
+		e.quoted(value)
+		e.raw("}}")
+	}
+}
+
+func (e *Encoder) label(key string, symbol model.Symbol) {
+	if symbol != 0 {
+		e.text(key, e.symbols.Text(symbol))
+	}
+}
+
+func (e *Encoder) whole(key string, value int64) {
+	e.key(key, `"intValue":"`)
+	e.out = append(strconv.AppendInt(e.out, value, 10), `"}}`...)
+}
+
+func (e *Encoder) fraction(key string, value float64, bits int) {
+	e.key(key, `"doubleValue":`)
+	e.out = append(strconv.AppendFloat(e.out, value, 'g', -1, bits), "}}"...)
+}
+
+// number writes the text of a number as the type that fits it.
+func (e *Encoder) number(key, text string) {
+	if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+		e.whole(key, value)
+	} else if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+		e.fraction(key, value, 64)
+	} else {
+		e.text(key, text)
+	}
+}
