@@ -95,8 +95,9 @@ func ParseRule(text string, now time.Time) (*Rule, error) {
 		case keyword.text == "over":
 			err = keyword.mistake("a rule has one window")
 		default:
-			s.while(func(r rune) bool { return !unicode.IsSpace(r) })
-			err = s.since(keyword.from).unknown("what may follow the limit", []string{"over", "where"})
+			s.at = keyword.from
+			word := s.while(func(r rune) bool { return !unicode.IsSpace(r) })
+			err = word.unknown("what may follow the limit", []string{"over", "where"})
 		}
 		if err != nil {
 			return nil, err
