@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
 
@@ -81,7 +80,9 @@ func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 	case result.Reason == "":
 		result = r.judgeWindows(selection.snapshot, timed(items))
 	case r.Unit() == Dollars:
-		result.UnpricedModels = unpricedModels(selection)
+		unpriced := modelSet{}
+		selection.walk(ctx, selection.matched, 0, selection.size(), func(_ int, span model.Span) { unpriced.addUnpriced(span) })
+		result.UnpricedModels = unpriced.names(selection.snapshot)
 	}
 	result.Doubt, result.Unread = selection.Doubt(), selection.Unread()
 	if result.Unread != nil {
@@ -105,21 +106,6 @@ func (r *Rule) whyUnmeasured(totals model.Totals, items int) string {
 		return fmt.Sprintf("no %s recorded what %s needs", r.Measures(), r.subject)
 	}
 	return ""
-}
-
-func unpricedModels(selection *Selection) []string {
-	names := map[string]bool{}
-	for matches := range selection.Matches() {
-		if matches.Trace().Totals().Unpriced == 0 {
-			continue
-		}
-		for span := range matches.Spans() {
-			if span.Unpriced() {
-				names[span.Model()] = true
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(names))
 }
 
 // judge applies the rule to items, of which there are some.

@@ -56,6 +56,8 @@ const (
 	stride = 1 << 12
 	// partSize is the fewest spans that are worth a goroutine.
 	partSize = 8 * stride
+	// lookAhead is how many spans are fetched together.
+	lookAhead = 128
 )
 
 // walk visits the members of among in [from, to), or every span if among is nil.
@@ -67,7 +69,11 @@ func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit vis
 	for from < to && ctx.Err() == nil {
 		for pause := min(from+stride, to); from < pause; {
 			trace, start, end := l.traces[place], int(l.starts[place]), int(l.starts[place+1])
-			for stop := min(end, pause); from < stop; from++ {
+			stop := min(end, pause, from+lookAhead)
+			if among == nil {
+				fetch(trace, from-start, stop-start)
+			}
+			for ; from < stop; from++ {
 				if among == nil || among.has(from) {
 					visit(from, trace.Span(from-start))
 				}
@@ -79,8 +85,19 @@ func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit vis
 	}
 }
 
+// fetch brings spans into the processor's cache. They are stored as they arrived,
+// not depth first, and in a loop this tight the waits for memory overlap.
+//
+//go:noinline
+func fetch(trace model.Trace, from, to int) (flags model.Flags) {
+	for position := from; position < to; position++ {
+		flags |= trace.Span(position).Labels().Flags
+	}
+	return flags
+}
+
 // parts is how many goroutines walkParts uses.
-func (l *layout) parts() int { return min(maxWorkers(), l.size()/partSize+1) }
+func (l *layout) parts() int { return min(runtime.GOMAXPROCS(0), l.size()/partSize+1) }
 
 // walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
 func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(part int) visitor) error {
@@ -134,5 +151,3 @@ func inherit[T comparable](ctx context.Context, l *layout, among bitset, values 
 		}
 	})
 }
-
-func maxWorkers() int { return runtime.GOMAXPROCS(0) }

@@ -92,7 +92,10 @@ func secondsOf(s model.Span) (float64, bool) {
 
 // writingSeconds is the time that a call's output took: the server's own figure, or else all of the call.
 func writingSeconds(timing model.Timing, seconds float64) float64 {
-	return cmp.Or(float64(timing.Generate), seconds)
+	if timing.Generate > 0 {
+		return float64(timing.Generate)
+	}
+	return seconds
 }
 
 // order compares two measures, ignoring the rounding of sums: 0.1 + 0.2 is 0.3.

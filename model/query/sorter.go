@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -16,6 +17,7 @@ type sorter struct {
 	branches  map[edge]*branch
 	recent    []memo[codedEdge, *branch] // one for each column
 	piles     []*pile
+	unpriced  modelSet
 }
 
 type branch struct {
@@ -33,7 +35,7 @@ type codedEdge struct{ from, code uint64 }
 
 func newSorter(s *Selection, columns []*column, hosted model.Tariff) *sorter {
 	return &sorter{
-		selection: s, columns: columns, hosted: hosted, root: new(branch),
+		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: modelSet{},
 		branches: map[edge]*branch{}, recent: make([]memo[codedEdge, *branch], len(columns)),
 	}
 }
@@ -44,6 +46,7 @@ func (s *sorter) add(number int, span model.Span) {
 	switch {
 	case span.IsCall():
 		p.addCall(span, s.hosted)
+		s.unpriced.addUnpriced(span)
 	case p.Calls == 0 && !p.unnamed && span.IsRecorded():
 		if seconds, ok := secondsOf(span); ok && !s.isInside(p, number, span) {
 			p.others.add(seconds)
@@ -92,6 +95,7 @@ func (s *sorter) pileAt(b *branch) *pile {
 
 // join takes over the piles of the sorter that had the next run of spans.
 func (s *sorter) join(next *sorter) {
+	maps.Copy(s.unpriced, next.unpriced)
 	for _, p := range next.piles {
 		at := s.root
 		for _, value := range p.Values {
@@ -103,4 +107,21 @@ func (s *sorter) join(next *sorter) {
 			at.pile.join(p)
 		}
 	}
+}
+
+// modelSet gathers the models of unpriced calls.
+type modelSet map[model.Symbol]struct{}
+
+func (m modelSet) addUnpriced(span model.Span) {
+	if span.Unpriced() {
+		m[span.Labels().Model] = struct{}{}
+	}
+}
+
+func (m modelSet) names(snapshot *model.Snapshot) (names []string) {
+	for symbol := range m {
+		names = append(names, snapshot.Text(symbol))
+	}
+	slices.Sort(names)
+	return names
 }

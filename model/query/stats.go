@@ -46,9 +46,9 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 		sorters[0].join(next)
 	}
 	stats := &Stats{By: by, Assumptions: assumptions, Unread: unread}
-	stats.close(sorters[0].piles)
+	stats.close(sorters[0].piles, len(sorters))
 	stats.addTraces(s)
-	stats.UnpricedModels = unpricedModels(s)
+	stats.UnpricedModels = sorters[0].unpriced.names(s.snapshot)
 	if assumptions.Hosted != nil {
 		stats.HostedRates = assumptions.Hosted.Explain(model.Charge{Usage: model.Usage{Input: 1, Output: 1}}).Terms
 	}
@@ -65,7 +65,7 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 }
 
 // close turns the piles into groups, and sums them.
-func (s *Stats) close(piles []*pile) {
+func (s *Stats) close(piles []*pile, workers int) {
 	var calls samples
 	s.Groups = make([]*Group, 0, len(piles))
 	for _, p := range piles {
@@ -77,8 +77,6 @@ func (s *Stats) close(piles []*pile) {
 		calls.join(&p.calls)
 	}
 	s.Total.Latency = calls.latency()
-	const pilesEach = 1024
-	workers := min(len(piles)/pilesEach+1, maxWorkers())
 	model.Parallel(workers, func(worker int) {
 		for _, p := range piles[len(piles)*worker/workers : len(piles)*(worker+1)/workers] {
 			if p.Latency = p.calls.latency(); p.Calls == 0 {
