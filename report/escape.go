@@ -41,6 +41,17 @@ func MarkdownText(text string) string {
 	return out.String()
 }
 
+// markdownItem is MarkdownText for the start of a line, where more signs have a meaning.
+func markdownItem(text string) string {
+	text = MarkdownText(strings.TrimSpace(text))
+	rest := strings.TrimLeft(text, "0123456789")
+	number := text[:len(text)-len(rest)]
+	if number == "" && strings.IndexAny(rest, "-+=") == 0 || number != "" && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
+		return number + `\` + rest
+	}
+	return text
+}
+
 func startsMarkup(before []rune, r, next rune) bool {
 	switch r {
 	case '\\', '`', '*', '[', ']', '<', '>', '|', '#', '~', '&':

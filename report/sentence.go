@@ -81,6 +81,26 @@ func Sentence(f analysis.Finding) Badge {
 	default:
 		text = "Broken links: " + name + " is its own ancestor, and is shown as a root."
 	}
+	return withSign(f, text)
+}
+
+// Headline is Sentence in a few words, which fit every finding of its pattern.
+func Headline(f analysis.Finding) Badge {
+	text := stepName(f.Span) + [...]string{
+		analysis.Error: " failed" + reason(f.Span), analysis.Truncated: " was cut off", analysis.Filtered: " was filtered",
+		analysis.Loop: " was called in a loop", analysis.Tripped: " tripped",
+		analysis.MissingUsage: " records no tokens", analysis.Cycle: " is its own ancestor",
+	}[f.Kind]
+	switch {
+	case f.Recovered:
+		text += " (recovered)"
+	case f.Fatal():
+		text += " (fatal)"
+	}
+	return withSign(f, text)
+}
+
+func withSign(f analysis.Finding, text string) Badge {
 	badge := KindBadge(f.Kind)
 	if f.Recovered {
 		badge.Tone = Muted

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bufio"
-	"encoding/csv"
 	"io"
 	"strings"
 )
@@ -20,6 +19,8 @@ type Column struct {
 	Right bool // aligned to the right, as numbers are
 	// Shrinks lets the column be cut short where plain text would be too wide.
 	Shrinks bool
+	// Spare lets the column go where plain text would be too wide: the highest first.
+	Spare int
 }
 
 // Cell is one value in a table.
@@ -113,6 +114,18 @@ func (t *Table) widths(limit int) []int {
 			total += widths[i] + len(columnGap)
 		}
 	}
+	for limit > 0 && total-t.slack(widths) > limit {
+		spare := -1
+		for i, column := range t.Columns {
+			if column.Spare > 0 && widths[i] > 0 && (spare < 0 || column.Spare > t.Columns[spare].Spare) {
+				spare = i
+			}
+		}
+		if spare < 0 {
+			break
+		}
+		total, widths[spare] = total-widths[spare]-len(columnGap), 0
+	}
 	for ; limit > 0 && total > limit; total-- {
 		widest := -1
 		for i, column := range t.Columns {
@@ -128,19 +141,28 @@ func (t *Table) widths(limit int) []int {
 	return widths
 }
 
+// slack is how much the columns that shrink can give up and still read well.
+func (t *Table) slack(widths []int) (cells int) {
+	for i, column := range t.Columns {
+		if column.Shrinks {
+			cells += max(widths[i]-narrowestName, 0)
+		}
+	}
+	return cells
+}
+
 func (t *Table) writeCSV(w io.Writer) error {
-	out := csv.NewWriter(w)
+	out := newCSVStream(w)
 	for _, row := range t.withHeading() {
 		record := make([]string, len(t.Columns))
 		for i, cell := range row {
-			record[i] = CSVCell(cell.Text)
+			record[i] = cell.Text
 		}
-		if err := out.Write(record); err != nil {
+		if err := out.row(record...); err != nil {
 			return err
 		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.end()
 }
 
 func (t *Table) markdownLines() []string {

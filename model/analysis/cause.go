@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
@@ -167,12 +168,21 @@ func (d *Diff) Weight(s *Step) float64 {
 
 func (d *Diff) byWeight(x, y *Step) int { return cmp.Compare(d.Weight(y), d.Weight(x)) }
 
+// All yields each step, followed by its positions.
+func (d *Diff) All() iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		for _, step := range d.Steps {
+			if !yield(step) || slices.ContainsFunc(step.Positions, func(part *Step) bool { return !yield(part) }) {
+				return
+			}
+		}
+	}
+}
+
 // Notable lists up to limit steps and positions in the order of Steps: those that
 // changed most, with the steps above them. It also counts those left out.
 func (d *Diff) Notable(limit int) (steps []*Step, omitted int) {
-	for _, step := range d.Steps {
-		steps = append(append(steps, step), step.Positions...)
-	}
+	steps = slices.Collect(d.All())
 	if len(steps) <= limit {
 		return steps, 0
 	}

@@ -1,0 +1,83 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/report/messages"
+)
+
+// Reveals reports whether the user asked for anything private, so that reports must read details.
+func (p Privacy) Reveals() bool { return p.Content || len(p.Keep) > 0 }
+
+// revealed lists the attributes of a span and its events that the user asked for.
+func (p Privacy) revealed(detail model.Detail) []model.Attribute {
+	return slices.DeleteFunc(everyAttribute(detail), func(a model.Attribute) bool { return !p.Keeps(a.Key) })
+}
+
+func everyAttribute(detail model.Detail) []model.Attribute {
+	all := slices.Clone(detail.Attributes)
+	for _, event := range detail.Events {
+		all = append(all, event.Attributes...)
+	}
+	return all
+}
+
+// revealedJSON is revealed as an object. Of values that share a key, it has the first.
+func (p Privacy) revealedJSON(detail model.Detail) map[string]string {
+	values := map[string]string{}
+	for _, a := range slices.Backward(p.revealed(detail)) {
+		values[a.Key] = a.Value
+	}
+	return values
+}
+
+// revealedText is what the user asked for as safe text: messages by role, then the
+// other values that are private or were asked for by name.
+func (p Privacy) revealedText(detail model.Detail) (texts []string) {
+	fields, rest := messages.Split(p.revealed(detail))
+	for _, section := range messages.Read(fields) {
+		for _, m := range section.Messages {
+			if m.Role == "" {
+				m.Role = section.Key
+			}
+			texts = append(texts, Line(joinPresent(" ", m.Role, m.Subject))+": "+Lines(strings.TrimSpace(m.Text)))
+		}
+	}
+	for _, a := range rest {
+		if a.Class() >= field.UserID || (Privacy{Keep: p.Keep}).Keeps(a.Key) {
+			texts = append(texts, Line(a.Key)+": "+Lines(a.Value))
+		}
+	}
+	return texts
+}
+
+// errorMessage returns what a failed span said, as far as the form of output allows.
+func (out Output) errorMessage(detail model.Detail) string {
+	const longest = 400
+	allow := out.Privacy.PassedOn
+	if out.Form == Text {
+		allow = out.Privacy.Shown
+	}
+	for _, meaning := range []field.Meaning{field.ErrorMessage, field.Error, field.Message} {
+		for _, a := range everyAttribute(detail) {
+			if field.Lookup(a.Key).Meaning != meaning || a.Type != field.Text {
+				continue
+			}
+			if text, ok := allow(a); ok && text != "" {
+				return Clip(strings.TrimSpace(text), longest)
+			}
+		}
+	}
+	return ""
+}
+
+// label is Label where a title may show, and else the span's name.
+func (out Output) label(span model.Span, width int) string {
+	if out.Form == Text || out.Privacy.Content {
+		return Label(span, width)
+	}
+	return Clip(span.Name(), width)
+}

@@ -1,0 +1,249 @@
+package report
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model/analysis"
+)
+
+const listedMovers = 3
+
+// Diff writes what changed between two sides with these names. Plain text and
+// Markdown list at most limit steps; 0 is no limit.
+func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
+	switch out.Form {
+	case JSON:
+		return writeDiffJSON(out, d)
+	case CSV:
+		return writeDiffCSV(out, d)
+	}
+	p, summary := newPage(out), DiffSummary(d)
+	p.heading(2, summary[0])
+	p.facts(
+		fact{"before", joinPresent(dot, Line(before), grandTotal(d.Whole.Before.Totals))},
+		fact{"after", joinPresent(dot, Line(after), grandTotal(d.Whole.After.Totals))},
+	)
+	if len(summary) > 1 {
+		p.gap()
+	}
+	for _, sentence := range summary[1:] {
+		p.paragraph(sentence)
+	}
+	p.gap()
+	p.table(DiffTable(d, limit, out.Form))
+	return p.flush()
+}
+
+// DiffSummary says what changed in plain words: first in all, then at the steps that
+// rose and fell most, with the reasons.
+func DiffSummary(d *analysis.Diff) []Badge {
+	sentences := []Badge{{overallChange(&d.Whole), Strong}}
+	rose, fell := d.Movers()
+	for _, movers := range [][]*analysis.Step{rose, fell} {
+		for _, step := range first(movers, listedMovers) {
+			sentences = append(sentences, moverSentence(step))
+		}
+		if rest := len(movers) - listedMovers; rest > 0 {
+			sign := changeBadge(movers[0])
+			sentences = append(sentences, Badge{arrow(sign.Tone) + " and " + Plural(rest, "smaller change"), Muted})
+		}
+	}
+	if unpriced := d.Whole.Before.Totals.Unpriced + d.Whole.After.Totals.Unpriced; unpriced > 0 {
+		sentences = append(sentences, Badge{"No price for " + Plural(unpriced, "call") + ", so their steps go by tokens: add " +
+			PriceFlag("MODEL") + ".", Muted})
+	}
+	return sentences
+}
+
+func overallChange(whole *analysis.Step) string {
+	subject, from, to := "Cost", averageCost(whole.Before), averageCost(whole.After)
+	before := whole.Before.PerTrace(whole.Before.Totals.Cost)
+	if whole.ByTokens() {
+		before = whole.Before.PerTrace(float64(whole.Before.Totals.Tokens()))
+		subject, from, to = "Tokens", Decimal(before, 0), Decimal(before+whole.TokenChange(), 0)
+	}
+	verb := " rose"
+	switch change := whole.Change(); {
+	case change == 0:
+		return subject + " per trace did not change: " + to + "."
+	case change < 0:
+		verb = " fell"
+	}
+	return joinPresent(" ", subject+" per trace"+verb, Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
+}
+
+func arrow(tone Tone) string {
+	if tone == Good {
+		return "▼"
+	}
+	return "▲"
+}
+
+func moverSentence(step *analysis.Step) Badge {
+	const shownNames = 3
+	path := step.Path()
+	if len(path) > 1 {
+		path = path[max(len(path)-shownNames, 1):]
+	}
+	for i, name := range path {
+		path[i] = Clip(name, nameWidth)
+	}
+	var reasons []string
+	for _, cause := range step.MainCauses() {
+		reasons = append(reasons, causeWords(step, cause)+causeFigures(step, cause))
+	}
+	change := changeBadge(step)
+	return Badge{arrow(change.Tone) + " " + strings.Join(path, " › ") + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
+}
+
+// changeBadge is a step's change per trace, in dollars or else in tokens.
+func changeBadge(step *analysis.Step) Badge {
+	change := step.Change()
+	text := Dollars(math.Abs(change))
+	if step.ByTokens() {
+		text = average(math.Abs(change)) + " tokens"
+	}
+	switch {
+	case change > 0:
+		return Badge{"+" + text, Warning}
+	case change < 0:
+		return Badge{"-" + text, Good}
+	}
+	return Badge{}
+}
+
+func causeWords(step *analysis.Step, cause analysis.Cause) string {
+	switch {
+	case step.Added():
+		return "added"
+	case step.Gone():
+		return "gone"
+	}
+	words := [...][2]string{
+		analysis.Calls:        {"more calls", "fewer calls"},
+		analysis.InputLength:  {"longer input", "shorter input"},
+		analysis.OutputLength: {"longer output", "shorter output"},
+		analysis.OtherModel:   {"another model", "another model"},
+		analysis.Caching:      {"less caching", "more caching"},
+		analysis.Price:        {"higher price", "lower price"},
+	}[cause.Driver]
+	if cause.Change < 0 {
+		return words[1]
+	}
+	return words[0]
+}
+
+func causeFigures(step *analysis.Step, cause analysis.Cause) string {
+	if step.Added() || step.Gone() || cause.Driver == analysis.Price {
+		return ""
+	}
+	figure := func(m analysis.Measure) string {
+		calls := float64(max(m.Totals.Calls, 1))
+		return [...]string{
+			analysis.Calls:        average(m.PerTrace(float64(m.Totals.Calls))),
+			analysis.InputLength:  Decimal(float64(m.Totals.Input)/calls, 0),
+			analysis.OutputLength: Decimal(float64(m.Totals.Output)/calls, 0),
+			analysis.OtherModel:   Clip(strings.Join(m.Models, " + "), nameWidth),
+			analysis.Caching:      Percent(float64(m.Totals.CacheRead) / float64(max(m.Totals.Input, 1))),
+		}[cause.Driver]
+	}
+	unit := [...]string{" a trace", " tokens a call", " tokens a call", "", " of input cached"}[cause.Driver]
+	return " (" + figure(step.Before) + " → " + figure(step.After) + unit + ")"
+}
+
+// average writes a count per trace, with decimals only where they matter.
+func average(count float64) string {
+	switch {
+	case count >= 10 || count == math.Round(count):
+		return Tokens(int64(math.Round(count)))
+	case count < 0.005:
+		return "<0.01"
+	}
+	return strings.TrimSuffix(Decimal(count, 2), "0")
+}
+
+func averageCost(m analysis.Measure) string {
+	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
+	return Cost(m.Totals)
+}
+
+// DiffTable lists the steps as a tree, with their averages per trace before and
+// after. With more than limit steps it keeps those that changed most; 0 is no limit.
+func DiffTable(d *analysis.Diff, limit int, form Form) *Table {
+	table := &Table{Columns: []Column{
+		{Title: "Step, per trace", Shrinks: true}, {Title: "Calls", Right: true, Spare: 2},
+		{Title: "Input", Right: true}, {Title: "Output", Right: true},
+		{Title: "Cost", Right: true, Spare: 3}, {Title: "Change", Right: true}, {Title: "Time", Right: true, Spare: 1},
+		{Title: "Because of", Spare: 4},
+	}}
+	indent := "  "
+	if form == Markdown {
+		indent = "· "
+	}
+	if limit == 0 {
+		limit = math.MaxInt
+	}
+	steps, omitted := d.Notable(limit)
+	for _, step := range steps {
+		name := Cell{strings.Repeat(indent, min(step.Depth, deepestIndent)) + step.Label(), Plain}
+		if step.Position > 0 {
+			name = Cell{indent + name.Text, Muted}
+		}
+		table.Rows = append(table.Rows, diffRow(name, step))
+	}
+	if omitted > 0 {
+		table.AddToned(Muted, "and "+Count(omitted)+" more")
+	}
+	total := diffRow(Cell{"Whole trace", Strong}, &d.Whole)
+	table.Rows = append(table.Rows, total[:len(total)-1])
+	return table
+}
+
+func diffRow(name Cell, step *analysis.Step) []Cell {
+	pair := func(write func(analysis.Measure) string) Cell {
+		sides := []string{write(step.Before), write(step.After)}
+		if sides[0] == sides[1] {
+			return Cell{sides[0], Muted}
+		}
+		if blank := slices.Index(sides, ""); blank >= 0 {
+			sides[blank] = "–"
+		}
+		return Cell{Text: sides[0] + " → " + sides[1]}
+	}
+	count := func(sum func(analysis.Measure) int64) Cell {
+		return pair(func(m analysis.Measure) string {
+			if m.Totals.Calls == 0 {
+				return ""
+			}
+			return average(m.PerTrace(float64(sum(m))))
+		})
+	}
+	return []Cell{
+		name,
+		count(func(m analysis.Measure) int64 { return int64(m.Totals.Calls) }),
+		count(func(m analysis.Measure) int64 { return m.Totals.Input }),
+		count(func(m analysis.Measure) int64 { return m.Totals.Output }),
+		pair(averageCost),
+		Cell(changeBadge(step)),
+		pair(func(m analysis.Measure) string { return Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
+		{Text: because(step)},
+	}
+}
+
+func because(step *analysis.Step) string {
+	causes := step.MainCauses()
+	switch runs := step.After.PerTrace(float64(step.After.Runs)) - step.Before.PerTrace(float64(step.Before.Runs)); {
+	case step.Added(), step.Gone():
+		return causeWords(step, analysis.Cause{})
+	case len(causes) == 0 && math.Abs(runs) >= 0.05:
+		return "runs " + average(step.Before.PerTrace(float64(step.Before.Runs))) + " → " + average(step.After.PerTrace(float64(step.After.Runs))) + " times"
+	}
+	words := make([]string, len(causes))
+	for i, cause := range causes {
+		words[i] = causeWords(step, cause)
+	}
+	return strings.Join(words, ", ")
+}

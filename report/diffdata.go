@@ -1,0 +1,108 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/analysis"
+)
+
+type changeJSON struct {
+	CostChange       float64 `json:"cost_change"`
+	TokenChange      float64 `json:"token_change"`
+	CallChange       float64 `json:"call_change"`
+	DurationChangeMS float64 `json:"duration_change_ms"`
+}
+
+type diffJSON struct {
+	Before measureJSON `json:"before"`
+	After  measureJSON `json:"after"`
+	changeJSON
+}
+
+type stepJSON struct {
+	Path     []string `json:"path"`
+	Position int      `json:"position,omitempty"`
+	Status   string   `json:"status"`
+	diffJSON
+	Causes []causeJSON `json:"causes"`
+}
+
+type measureJSON struct {
+	TotalsJSON
+	DurationMS float64  `json:"duration_ms"`
+	Models     []string `json:"models"`
+}
+
+type causeJSON struct {
+	Cause  string  `json:"cause"`
+	Change float64 `json:"change"`
+	Unit   string  `json:"unit"`
+}
+
+func newDiffJSON(s *analysis.Step) diffJSON {
+	side := func(m analysis.Measure) measureJSON {
+		return measureJSON{NewTotalsJSON(m.Totals), Milliseconds(m.Time), append([]string{}, m.Models...)}
+	}
+	return diffJSON{side(s.Before), side(s.After), changeJSON{s.CostChange(), s.TokenChange(), s.CallChange(), Milliseconds(s.TimeChange())}}
+}
+
+func statusOf(s *analysis.Step) string {
+	switch {
+	case s.Added():
+		return "added"
+	case s.Gone():
+		return "gone"
+	case s.CostChange() != 0 || len(s.Causes()) > 0 || s.Mixed():
+		return "changed"
+	}
+	return "same"
+}
+
+func writeDiffJSON(out Output, d *analysis.Diff) error {
+	s := newJSONStream(out)
+	s.open(newDiffJSON(&d.Whole), "steps")
+	for step := range d.All() {
+		shape := stepJSON{step.Path(), step.Position, statusOf(step), newDiffJSON(step), []causeJSON{}}
+		unit := "dollars"
+		if step.ByTokens() {
+			unit = "tokens"
+		}
+		for _, cause := range step.Causes() {
+			shape.Causes = append(shape.Causes, causeJSON{cause.Driver.String(), cause.Change, unit})
+		}
+		if s.item(shape); s.err != nil {
+			return s.err
+		}
+	}
+	return s.end()
+}
+
+func writeDiffCSV(out Output, d *analysis.Diff) error {
+	s := newCSVStream(out)
+	heading := strings.Fields("path position status cost_change token_change call_change duration_change_ms because")
+	for _, side := range []string{"before_", "after_"} {
+		for column := range strings.FieldsSeq("calls input_tokens output_tokens cost unpriced_calls duration_ms") {
+			heading = append(heading, side+column)
+		}
+	}
+	if err := s.row(heading...); err != nil {
+		return err
+	}
+	for step := range d.All() {
+		cells := []string{
+			strings.Join(step.Path(), " / "), strings.TrimPrefix(CSVNumber(step.Position), "0"), statusOf(step),
+			CSVNumber(step.CostChange()), CSVNumber(step.TokenChange()), CSVNumber(step.CallChange()),
+			CSVNumber(Milliseconds(step.TimeChange())), because(step),
+		}
+		for _, m := range []analysis.Measure{step.Before, step.After} {
+			t := m.Totals
+			for _, sum := range []float64{float64(t.Calls), float64(t.Input), float64(t.Output), t.Cost, float64(t.Unpriced), Milliseconds(m.Time)} {
+				cells = append(cells, CSVNumber(m.PerTrace(sum)))
+			}
+		}
+		if err := s.row(cells...); err != nil {
+			return err
+		}
+	}
+	return s.end()
+}

@@ -1,0 +1,203 @@
+package report
+
+import (
+	"cmp"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// Tree writes the selected spans of analysed traces, with the spans above them.
+func Tree(out Output, selection *query.Selection, all []*analysis.Analysis) error {
+	w := treeWriter{Output: out, selection: selection, details: selection.Snapshot().NewDetailReader()}
+	var err error
+	switch out.Form {
+	case JSON:
+		err = w.writeJSON(all)
+	case CSV:
+		err = w.writeCSV(all)
+	default:
+		err = w.writePage(all)
+	}
+	return cmp.Or(err, w.unread)
+}
+
+type treeWriter struct {
+	Output
+	selection *query.Selection
+	details   *model.DetailReader
+	unread    error
+}
+
+// shown yields the spans that a tree keeps.
+func shown(matches query.Matches) iter.Seq[model.Span] {
+	return func(yield func(model.Span) bool) {
+		for position, ok := matches.NextShown(-1); ok && yield(matches.Trace().Span(position)); {
+			position, ok = matches.NextShown(position)
+		}
+	}
+}
+
+// detail reads a span's details only if the user asked for some.
+func (w *treeWriter) detail(span model.Span) model.Detail {
+	if !w.Privacy.Reveals() {
+		return model.Detail{}
+	}
+	detail, err := w.details.Read(span)
+	w.unread = cmp.Or(w.unread, err)
+	return detail
+}
+
+type traceJSON struct {
+	ID         string     `json:"id"`
+	Start      string     `json:"start,omitempty"`
+	DurationMS float64    `json:"duration_ms,omitempty"`
+	Totals     TotalsJSON `json:"totals"`
+}
+
+func newTraceJSON(trace model.Trace) traceJSON {
+	return traceJSON{trace.ID(), MachineTime(trace.Start()), Milliseconds(trace.Duration()), NewTotalsJSON(trace.Totals())}
+}
+
+type treeSpanJSON struct {
+	SpanJSON
+	SelfMS     float64           `json:"self_ms,omitempty"`
+	TimeShare  float64           `json:"time_share,omitempty"`
+	Critical   bool              `json:"critical,omitempty"`
+	Ancestor   bool              `json:"ancestor,omitempty"` // kept only because a match is below it
+	Attributes map[string]string `json:"attributes,omitempty"`
+}
+
+type documentJSON struct {
+	Totals TotalsJSON `json:"totals"`
+}
+
+func (w *treeWriter) selectedTotals() (sum model.Totals) {
+	for matches := range w.selection.Matches() {
+		sum.Add(new(matches.Totals()))
+	}
+	return sum
+}
+
+func (w *treeWriter) writeJSON(all []*analysis.Analysis) error {
+	s := newJSONStream(w.Output)
+	s.open(documentJSON{NewTotalsJSON(w.selectedTotals())}, "traces")
+	row := new(treeSpanJSON)
+	for _, a := range all {
+		matches := w.selection.In(a.Trace())
+		s.open(newTraceJSON(a.Trace()), "spans")
+		for span := range shown(matches) {
+			*row = treeSpanJSON{
+				SpanJSON: NewSpanJSON(span), SelfMS: Milliseconds(a.SelfTime(span)), TimeShare: a.TimeShare(span),
+				Critical: span.Duration() > 0 && a.OnCriticalPath(span), Ancestor: !matches.Has(span.Position()),
+			}
+			if w.Privacy.Reveals() {
+				row.Attributes = w.Privacy.revealedJSON(w.detail(span))
+			}
+			if s.item(row); s.err != nil {
+				return s.err
+			}
+		}
+		s.close()
+	}
+	return s.end()
+}
+
+func (w *treeWriter) writeCSV(all []*analysis.Analysis) error {
+	s := newCSVStream(w.Writer)
+	heading := strings.Fields(`trace_id id parent_id depth name kind agent model input_tokens output_tokens
+		cache_read_tokens cache_write_tokens reasoning_tokens cost finish error_type start duration_ms self_ms critical`)
+	if w.Privacy.Reveals() {
+		heading = append(heading, "content")
+	}
+	if err := s.row(heading...); err != nil {
+		return err
+	}
+	for _, a := range all {
+		for span := range shown(w.selection.In(a.Trace())) {
+			cells := spanCells(a, span)
+			if w.Privacy.Reveals() {
+				cells = append(cells, strings.Join(w.Privacy.revealedText(w.detail(span)), "\n"))
+			}
+			if err := s.row(cells...); err != nil {
+				return err
+			}
+		}
+	}
+	return s.end()
+}
+
+func spanCells(a *analysis.Analysis, span model.Span) []string {
+	s := NewSpanJSON(span)
+	var cost, errorType string
+	if s.Cost != nil {
+		cost = CSVNumber(*s.Cost)
+	}
+	if s.ErrorType != nil {
+		errorType = *s.ErrorType
+	}
+	return []string{
+		a.Trace().ID(), s.ID, span.ParentID(), CSVNumber(s.Depth), s.Name, s.Kind, s.Agent, span.Model(),
+		CSVNumber(s.InputTokens), CSVNumber(s.OutputTokens),
+		CSVNumber(s.CacheReadTokens), CSVNumber(s.CacheWriteTokens), CSVNumber(s.ReasoningTokens),
+		cost, span.Finish().String(), errorType,
+		s.Start, CSVNumber(s.DurationMS), CSVNumber(Milliseconds(a.SelfTime(span))), strconv.FormatBool(a.OnCriticalPath(span)),
+	}
+}
+
+func (w *treeWriter) writePage(all []*analysis.Analysis) error {
+	p := newPage(w.Output)
+	traces := make([]model.Trace, len(all))
+	for i, a := range all {
+		if traces[i] = a.Trace(); i > 0 {
+			p.gap()
+		}
+		p.heading(2, Badge{traceLine(a.Trace()), Strong})
+		p.paragraph(Verdict(a))
+		if p.gap(); p.Form == Markdown {
+			w.writeMarkdownRows(p, a)
+		} else {
+			w.writeRows(p, a)
+		}
+		p.gap()
+		if p.paragraph(Badge{spending(a.Trace().Totals()), Muted}); p.err != nil {
+			return p.err
+		}
+	}
+	if w.selection.Filtered() && len(all) > 0 {
+		p.gap()
+		p.paragraph(Badge{"Selected: " + grandTotal(w.selectedTotals()), Strong})
+	} else if len(all) > 1 {
+		p.gap()
+		p.paragraph(Badge{"In all: " + grandTotal(w.selectedTotals()), Strong})
+	}
+	if hint := priceHint(traces...); hint != "" {
+		p.paragraph(Badge{hint, Muted})
+	}
+	return p.flush()
+}
+
+func (w *treeWriter) writeMarkdownRows(p *page, a *analysis.Analysis) {
+	table := Table{Columns: []Column{
+		{Title: "Span"}, {Title: "Outcome"}, {Title: "Tokens", Right: true}, {Title: "Cost", Right: true},
+		{Title: "Time", Right: true}, {Title: "Share", Right: true},
+	}}
+	if w.Privacy.Reveals() {
+		table.Columns = append(table.Columns, Column{Title: "Content"})
+	}
+	for span := range shown(w.selection.In(a.Trace())) {
+		cells := []string{
+			strings.Repeat("· ", min(span.Depth(), deepestIndent)) + depthMark(span) + w.label(span, widestName),
+			Style{}.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
+		}
+		if w.Privacy.Reveals() {
+			cells = append(cells, strings.Join(w.Privacy.revealedText(w.detail(span)), "\n"))
+		}
+		table.Add(cells...)
+	}
+	p.table(&table)
+}

@@ -1,0 +1,155 @@
+package report
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+const (
+	// deepestIndent keeps the output linear in a chain of any depth.
+	deepestIndent = 12
+	widestName    = 72
+	narrowestName = 24
+	widestBar     = 40
+	narrowestBar  = 8
+	pipedBar      = 20
+)
+
+// The columns of a tree after the name.
+const (
+	badgeColumn = iota
+	flowColumn
+	costColumn
+	durationColumn
+	shareColumn
+	treeColumns
+)
+
+// treeLayout is the widths of one trace's rows. A column with no values has none.
+type treeLayout struct {
+	name, bar int
+	columns   [treeColumns]int
+}
+
+func (w *treeWriter) cells(a *analysis.Analysis, span model.Span) [treeColumns]string {
+	return [...]string{
+		w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
+	}
+}
+
+func timeShare(a *analysis.Analysis, span model.Span) string {
+	if share := a.TimeShare(span); share > 0 {
+		return Percent(share)
+	}
+	return ""
+}
+
+// depthMark stands for the indentation that a very deep span goes without.
+func depthMark(span model.Span) string {
+	if span.Depth() <= deepestIndent {
+		return ""
+	}
+	return "[" + strconv.Itoa(span.Depth()) + "] "
+}
+
+func (w *treeWriter) layOut(a *analysis.Analysis, matches query.Matches) (l treeLayout) {
+	for span := range shown(matches) {
+		l.name = max(l.name, 2*min(span.Depth(), deepestIndent)+len(depthMark(span))+Width(Label(span, widestName)))
+		for i, cell := range w.cells(a, span) {
+			l.columns[i] = max(l.columns[i], Width(cell))
+		}
+	}
+	l.name = min(l.name, widestName)
+	timed := a.Trace().End() > a.Trace().Start()
+	if w.Style.Width == 0 {
+		if timed {
+			l.bar = pipedBar
+		}
+		return l
+	}
+	room := w.Style.Width
+	for _, width := range l.columns {
+		room -= width + min(width, 1)*len(columnGap)
+	}
+	if bar := room - len(columnGap) - min(l.name, narrowestName); timed && bar >= narrowestBar {
+		l.bar = min(max(room-len(columnGap)-l.name, narrowestBar), widestBar)
+		room -= l.bar + len(columnGap)
+	}
+	l.name = min(l.name, max(room, narrowestName))
+	return l
+}
+
+func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
+	matches := w.selection.In(a.Trace())
+	layout := w.layOut(a, matches)
+	var guides [deepestIndent + 1]string // what is drawn under the open span at each depth
+	for span := range shown(matches) {
+		depth, branch := min(span.Depth(), deepestIndent), ""
+		if depth > 0 {
+			branch, guides[depth] = guides[depth-1]+"└ ", guides[depth-1]+"  "
+			if hasNextSibling(matches, span) {
+				branch, guides[depth] = guides[depth-1]+"├ ", guides[depth-1]+"│ "
+			}
+		}
+		tone := Plain
+		if !matches.Has(span.Position()) {
+			tone = Muted
+		}
+		branch += depthMark(span)
+		room := max(layout.name-Width(branch), narrowestBar)
+		name := Label(span, room)
+		row := w.Style.Paint(Muted, branch) + w.Style.Paint(tone, name) + spaces(room-Width(name))
+		for i, cell := range w.cells(a, span) {
+			switch width := layout.columns[i]; {
+			case width == 0:
+			case i == badgeColumn:
+				row += columnGap + Pad(cell, width)
+			case i == shareColumn:
+				row += columnGap + spaces(width-Width(cell)) + w.Style.Paint(Muted, cell)
+			default:
+				row += columnGap + PadLeft(cell, width)
+			}
+		}
+		if p.line(strings.TrimRight(row+columnGap+w.bar(a, span, layout.bar), " ")); p.err != nil {
+			return
+		}
+		w.writeContent(p, span, guides[depth])
+	}
+}
+
+func hasNextSibling(matches query.Matches, span model.Span) bool {
+	parent, _ := span.Parent()
+	next, ok := matches.NextShown(span.SubtreeEnd() - 1)
+	return ok && next < parent.SubtreeEnd()
+}
+
+func (w *treeWriter) bar(a *analysis.Analysis, span model.Span, width int) string {
+	bar, tone := Waterfall(span, a.Trace().Start(), a.Trace().End(), width), Accent
+	if !a.OnCriticalPath(span) {
+		bar, tone = OffPath(bar), Muted
+	}
+	if found := a.FindingsAt(span); len(found) > 0 {
+		tone = KindBadge(found[0].Kind).Tone
+	}
+	return w.Style.Paint(tone, bar)
+}
+
+func (w *treeWriter) writeContent(p *page, span model.Span, guide string) {
+	if !w.Privacy.Reveals() {
+		return
+	}
+	below := "  "
+	if span.HasChildren() {
+		below = "│ "
+	}
+	guide += below
+	for _, text := range w.Privacy.revealedText(w.detail(span)) {
+		for i, line := range p.wrapped(text, Width(guide)+2) {
+			p.line(w.Style.Paint(Muted, guide+spaces(2*min(i, 1))+line))
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+)
+
+const (
+	listedPatterns = 12
+	listedSinks    = 4
+)
+
+// Why writes what went wrong in analysed traces. Plain text and Markdown explain
+// only the worst limit traces, and of each its first limit findings; 0 is no limit.
+func Why(out Output, all []*analysis.Analysis, limit int) error {
+	switch out.Form {
+	case JSON:
+		return writeWhyJSON(out, all)
+	case CSV:
+		return writeWhyCSV(out, all)
+	}
+	p, overview := newPage(out), analysis.Survey(all)
+	worst := first(overview.Worst, limit)
+	if len(all) > 1 {
+		p.overview(overview)
+		if overview.Troubled > 0 && limit > 0 {
+			worst = first(worst, overview.Troubled)
+		}
+	}
+	for _, a := range worst {
+		if len(all) > 1 && out.Form == Text {
+			p.line("\n", out.Style.Paint(Muted, strings.Repeat("─", min(cmp.Or(out.Style.Width, 80), 100))))
+		}
+		if p.explain(a, limit); p.err != nil {
+			return p.err
+		}
+	}
+	if rest := len(all) - len(worst); rest > 0 {
+		p.gap()
+		p.paragraph(Badge{Plural(rest, "more trace") + ", " + Count(max(overview.Troubled-len(worst), 0)) +
+			" with findings. Pick one with --trace ID, or show more with -n.", Muted})
+	}
+	return p.flush()
+}
+
+// first returns up to limit items, or all of them if that is 0.
+func first[T any](items []T, limit int) []T {
+	if limit == 0 {
+		return items
+	}
+	return items[:min(len(items), limit)]
+}
+
+func (p *page) overview(o analysis.Overview) {
+	if o.Troubled == 0 {
+		p.heading(1, Badge{SignHealthy + " Nothing is marked wrong in " + Plural(len(o.Worst), "trace") + ". The costliest come first.", Good})
+	} else {
+		p.heading(1, Badge{"Something is marked wrong in " + Count(o.Troubled) + " of " + Plural(len(o.Worst), "trace") +
+			" (" + Percent(float64(o.Troubled)/float64(len(o.Worst))) + ").", Strong})
+	}
+	p.paragraph(Badge{grandTotal(o.Totals), Muted})
+	if len(o.Patterns) == 0 {
+		return
+	}
+	table := Table{Columns: []Column{
+		{Title: "Finding", Shrinks: true}, {Title: "Times", Right: true}, {Title: "Traces", Right: true},
+		{Title: "For example", Shrinks: true},
+	}}
+	for _, pattern := range first(o.Patterns, listedPatterns) {
+		table.Rows = append(table.Rows, []Cell{
+			Cell(Headline(pattern.Example)), {Text: Count(pattern.Findings)}, {Text: Count(pattern.Traces)},
+			{pattern.Example.Span.Trace().ID(), Muted},
+		})
+	}
+	if rest := len(o.Patterns) - listedPatterns; rest > 0 {
+		table.AddToned(Muted, "and "+Count(rest)+" more")
+	}
+	p.gap()
+	p.table(&table)
+}
+
+func (p *page) explain(a *analysis.Analysis, limit int) {
+	p.heading(2, Verdict(a))
+	p.paragraph(Badge{traceLine(a.Trace()), Muted})
+	findings := first(a.Findings(), limit)
+	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
+		findings = append(slices.Clip(findings), *lead)
+	}
+	for _, f := range findings {
+		p.gap()
+		p.heading(3, Sentence(f))
+		p.facts(p.spanFacts(a, f.Span)...)
+	}
+	if rest := len(a.Findings()) - len(findings); rest > 0 {
+		p.gap()
+		p.paragraph(Badge{Plural(rest, "more finding") + " in this trace. Show more with -n.", Muted})
+	}
+	if sources := a.Sources(); len(findings) == 0 && sources.Answered {
+		p.section("If the answer is wrong, look at what fed it", p.sourceFacts(sources))
+	}
+	p.section("Where the tokens and money went", p.costFacts(a))
+	p.timeSinks(a)
+}
+
+func (p *page) section(title string, facts []fact) {
+	if len(facts) > 0 {
+		p.gap()
+		p.heading(3, Badge{title, Strong})
+		p.facts(facts...)
+	}
+}
+
+func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
+	if earlier := sources.Total - len(sources.Steps); earlier > 0 {
+		facts = append(facts, fact{"earlier", Plural(earlier, "more step")})
+	}
+	add := func(label string, span model.Span) {
+		facts = append(facts, fact{label, p.brief(span)})
+		if p.Privacy.Reveals() {
+			facts = append(facts, p.contentFacts(span.Detail())...)
+		}
+	}
+	for _, step := range sources.Steps {
+		if step.Kind() == model.KindRetrieval {
+			add("retrieval", step)
+		} else {
+			add("tool", step)
+		}
+	}
+	if sources.Total == 0 {
+		facts = append(facts, fact{"sources", "no retrieval or tool step came before it, so look at its prompt"})
+	}
+	add("answer", sources.Answer)
+	return facts
+}
+
+func (p *page) costFacts(a *analysis.Analysis) []fact {
+	costliest, ok := a.Costliest(0)
+	if !ok {
+		return nil
+	}
+	facts := []fact{
+		{"in all", spending(a.Trace().Totals())},
+		{"costliest", joinPresent(dot, p.mention(costliest), Flow(Own(costliest)), costShare(costliest))},
+	}
+	if !costliest.Unpriced() {
+		facts = append(facts, fact{"", Working(costliest) + " (" + PriceOrigin(costliest) + ")"})
+	}
+	facts = append(facts, fact{"unpriced", priceHint(a.Trace())})
+	for _, note := range a.Notes() {
+		facts = append(facts, fact{"note", NoteSentence(note)})
+	}
+	return facts
+}
+
+func (p *page) timeSinks(a *analysis.Analysis) {
+	const barWidth = 20
+	sinks := first(a.TimeSinks(), listedSinks)
+	if len(sinks) == 0 {
+		return
+	}
+	p.gap()
+	p.heading(3, Badge{"Where the time went", Strong})
+	table := Table{Columns: []Column{{Title: "On the critical path", Shrinks: true}, {Title: "Time", Right: true}, {Title: "Share", Right: true}}}
+	if p.Form == Text {
+		table.Columns = append(table.Columns, Column{})
+	}
+	for _, sink := range sinks {
+		name := Clip(sink.Longest.Name(), nameWidth)
+		if sink.Steps > 1 {
+			name += " ×" + Count(sink.Steps)
+		}
+		if sink.Longest.HasChildren() {
+			name += " (self)"
+		}
+		row := []Cell{{Text: name}, {Text: Duration(sink.Time)}, {Text: Percent(sink.Share)}, {Bar(sink.Share, barWidth), Accent}}
+		table.Rows = append(table.Rows, row[:len(table.Columns)])
+	}
+	if p.Form == Markdown {
+		p.table(&table)
+		return
+	}
+	for _, line := range table.Lines(Style{p.Style.Colour, max(p.Style.Width-2, 0)})[1:] {
+		p.line("  ", line)
+	}
+}
