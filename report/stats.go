@@ -146,7 +146,7 @@ func (s Stats) textTable(style Style) []string {
 }
 
 // writeMarkdown has whole numbers, plain seconds and no bars, and the shares of
-// input and output that a report on tokens needs.
+// input and output that a report on tokens needs. It has no empty row.
 func (s Stats) writeMarkdown(w io.Writer) error {
 	var columns []StatsColumn
 	share := func(title string, of func(*query.Group) float64) StatsColumn {
@@ -180,7 +180,11 @@ func (s Stats) writeMarkdown(w io.Writer) error {
 		}
 	}
 	columns, _ = FitColumns(columns, withTotal(s.Stats), 0, s.Order)
-	if err := statsTable(s.Stats, s.Privacy, columns).Write(w, Markdown, Style{}); err != nil {
+	table := statsTable(s.Stats, s.Privacy, columns)
+	table.Rows = slices.DeleteFunc(table.Rows, func(row []Cell) bool {
+		return !slices.ContainsFunc(row[len(s.By.Keys()):], func(cell Cell) bool { return cell.Text != "" })
+	})
+	if err := table.Write(w, Markdown, Style{}); err != nil {
 		return err
 	}
 	var text string
