@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"github.com/tracewalk/tracewalk/ingest/console"
 	"github.com/tracewalk/tracewalk/ingest/flat"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/otlp"
@@ -13,6 +14,8 @@ import (
 var Text = jsontext.New([]*reader.Format{
 	// Tracing tools.
 	otlp.JSON,
+	console.Python,
+	console.Go,
 
 	// Coding agents and raw responses.
 
@@ -22,6 +25,7 @@ var Text = jsontext.New([]*reader.Format{
 
 // sniffers recognise a file by its first bytes, in this order.
 var sniffers = []reader.Sniffer{
+	otlp.Sniff,
 	tokencsv.Sniff,
 	Text.Sniff,
 }

@@ -25,7 +25,8 @@ func (u Usage) filledFrom(other Usage) Usage {
 	if u.Input == 0 {
 		u.Input = other.Input
 	}
-	if u.Output == 0 {
+	// One report of a call may leave out the reasoning that another includes.
+	if u.Output == 0 || u.Reasoning == 0 && u.Output+other.Reasoning == other.Output {
 		u.Output = other.Output
 	}
 	if u.CacheRead == 0 && other.CacheRead+u.CacheWrite <= u.Input {

@@ -1,4 +1,3 @@
-// Package otlp reads OpenTelemetry's own formats.
 package otlp
 
 import (
@@ -7,43 +6,70 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // JSON is an OTLP export request, as the specification or any known producer spells it.
 var JSON = &reader.Format{
-	Name:   "OTLP JSON",
-	Keys:   []string{"resourceSpans", "resource_spans", "batches"},
+	Name: "OTLP JSON",
+	Keys: []string{
+		"resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics",
+		"batches", "trace", "result",
+	},
+	Match:  func(record *fastjson.Value) bool { return requestIn(record) != nil },
 	Decode: decodeJSON,
 }
 
-// pair is an attribute of a resource, which each of its spans gets.
-type pair struct {
-	key   string
-	value reader.Value
+// requestIn returns the request that a record is, or that Tempo or Jaeger wrapped in it.
+func requestIn(record *fastjson.Value) *fastjson.Value {
+	for _, v := range [...]*fastjson.Value{record, record.Get("trace"), record.Get("result")} {
+		signal := reader.First(v, "resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics")
+		if signal != nil || scopeSpans(v.Get("batches", "0")) != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+func scopeSpans(resource *fastjson.Value) *fastjson.Value {
+	return reader.First(resource, "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
 }
 
 type jsonDecoder struct {
-	batch   *reader.Batch
-	shared  []pair
+	request
 	scratch []byte
 }
 
-func decodeJSON(b *reader.Batch, request *fastjson.Value) {
+func decodeJSON(b *reader.Batch, record *fastjson.Value) {
 	d := reader.State[jsonDecoder](b)
 	d.batch = b
-	for _, resource := range reader.First(request, "resourceSpans", "resource_spans", "batches").GetArray() {
-		d.shared = d.shared[:0]
-		d.attributes(resource.Get("resource", "attributes"), func(key string, value reader.Value) {
-			d.shared = append(d.shared, pair{key, reader.Value{Text: strings.Clone(value.Text), Type: value.Type}})
-		})
-		for _, scope := range reader.First(resource, "scopeSpans", "scope_spans", "instrumentationLibrarySpans").GetArray() {
-			for _, span := range scope.GetArray("spans") {
+	request, format := requestIn(record), b.Format
+	for _, resource := range d.list(reader.First(request, "resourceSpans", "resource_spans", "batches")) {
+		d.beginResource(func() { d.attributes(resource.Get("resource", "attributes"), d.resource.add) })
+		for _, scope := range d.list(scopeSpans(resource)) {
+			d.scope = reader.String(reader.First(scope, "scope", "instrumentationLibrary", "instrumentation_library"), "name")
+			for _, span := range d.list(reader.First(scope, "spans")) {
 				d.span(span)
 			}
 		}
 	}
+	for _, resource := range d.list(reader.First(request, "resourceLogs", "resource_logs")) {
+		d.beginResource(func() { d.attributes(resource.Get("resource", "attributes"), d.resource.add) })
+		for _, scope := range d.list(reader.First(resource, "scopeLogs", "scope_logs", "instrumentationLibraryLogs")) {
+			for _, log := range d.list(reader.First(scope, "logRecords", "log_records", "logs")) {
+				d.logRecord(log)
+			}
+		}
+	}
+	b.Format = format
+}
+
+// list returns the items of a list that may be absent.
+func (d *jsonDecoder) list(v *fastjson.Value) []*fastjson.Value {
+	if v != nil && v.Type() != fastjson.TypeArray {
+		d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", v.Type())
+	}
+	return v.GetArray()
 }
 
 func (d *jsonDecoder) span(span *fastjson.Value) {
@@ -66,32 +92,57 @@ func (d *jsonDecoder) span(span *fastjson.Value) {
 		case "attributes":
 			d.attributes(v, s.Attr)
 		case "status":
-			d.status(s, v)
+			code := b.Value(v.Get("code")).Text
+			s.Status(code == "2" || strings.HasSuffix(code, "ERROR"), reader.String(v, "message"))
 		case "events":
-			for _, event := range v.GetArray() {
-				s.Event(reader.String(event, "name"), b.Nanos(reader.First(event, "timeUnixNano", "time_unix_nano")), func() {
-					d.attributes(event.Get("attributes"), s.Attr)
-				})
+			d.events(s, v)
+		case "links":
+			d.links(s, v)
+		}
+	})
+	d.endSpan(s)
+}
+
+func (d *jsonDecoder) events(s *reader.Builder, list *fastjson.Value) {
+	for _, event := range list.GetArray() {
+		s.Event(reader.String(event, "name"), d.batch.Nanos(reader.First(event, "timeUnixNano", "time_unix_nano")), func() {
+			d.attributes(event.Get("attributes"), s.Attr)
+		})
+	}
+}
+
+func (d *jsonDecoder) links(s *reader.Builder, list *fastjson.Value) {
+	for _, link := range list.GetArray() {
+		trace, span := reader.First(link, "traceId", "trace_id"), reader.First(link, "spanId", "span_id")
+		s.Link(reader.String(trace), reader.String(span), func() { d.attributes(link.Get("attributes"), s.Detail) })
+	}
+}
+
+func (d *jsonDecoder) logRecord(record *fastjson.Value) {
+	b, l := d.batch, d.beginLog()
+	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		switch reader.View(key) {
+		case "traceId", "trace_id":
+			l.trace = b.TraceID(reader.String(v))
+		case "spanId", "span_id":
+			l.span = b.SpanID(reader.String(v))
+		case "timeUnixNano", "time_unix_nano":
+			l.time = b.Nanos(v)
+		case "observedTimeUnixNano", "observed_time_unix_nano":
+			l.observed = b.Nanos(v)
+		case "eventName", "event_name":
+			l.name = reader.String(v)
+		case "severityText", "severity_text":
+			l.severity = reader.String(v)
+		case "body":
+			l.body = l.keep(d.value(v))
+		case "attributes":
+			for _, attribute := range v.GetArray() {
+				l.add(reader.String(attribute, "key"), d.value(attribute.Get("value")))
 			}
 		}
 	})
-	if s.Trace == 0 || s.ID == 0 {
-		s.Drop()
-		b.Skip("an OTLP span has no trace id or no span id")
-		return
-	}
-	for _, shared := range d.shared {
-		s.Attr(shared.key, shared.value)
-	}
-	s.AwaitEnd()
-	s.Done()
-}
-
-func (d *jsonDecoder) status(s *reader.Builder, status *fastjson.Value) {
-	if code := d.batch.Value(status.Get("code")).Text; code == "2" || strings.HasSuffix(code, "ERROR") {
-		s.Flags |= model.Failed
-	}
-	s.DetailJSON("status.message", status.Get("message"))
+	d.endLog()
 }
 
 // attributes passes on each wanted member of a list of key-value pairs.

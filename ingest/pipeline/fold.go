@@ -130,7 +130,11 @@ func (w *writer) reportFaults(j *job) {
 		if fault.Offset > counted {
 			line, counted = line+bytes.Count(j.data[counted:fault.Offset], []byte{'\n'}), fault.Offset
 		}
-		f.held = append(f.held, Problem{f.Name, line, fault.Cause, fault.Skipped})
+		problem := Problem{f.Name, line, fault.Cause, fault.Skipped}
+		if _, binary := j.syntax.(reader.Binary); binary {
+			problem.Line, problem.Cause = 0, fmt.Sprintf("at byte %d: %s", j.offset+int64(fault.Offset), fault.Cause)
+		}
+		f.held = append(f.held, problem)
 		f.faults++
 	}
 	if f.Stray && f.records == 0 {

@@ -42,6 +42,9 @@ type Batch struct {
 	arena    []byte
 	attrs    []model.Attribute // the details of the whole block
 	states   map[any]any
+	parsers  []*fastjson.Parser // for JSON inside text
+	parsed   int                // how many of them the draft is using
+	reply    []byte             // a copy of the draft's Reply attribute
 
 	lastTrace      model.Symbol
 	lastTraceText  string
@@ -58,6 +61,9 @@ type knownKey struct {
 	field.Field
 	text string
 }
+
+// isUsed reports whether the key's value plays a part in making a record.
+func (k *knownKey) isUsed() bool { return k.Meaning.IsStored() || k.Rule != field.NoRule }
 
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
@@ -110,7 +116,7 @@ func State[T any](b *Batch) *T {
 func (b *Batch) Detailed() bool { return b.detailed }
 
 // Wants reports whether the value of an attribute with this key would be used.
-func (b *Batch) Wants(key string) bool { return b.detailed || b.keys.Get(key).Meaning.IsStored() }
+func (b *Batch) Wants(key string) bool { return b.detailed || b.keys.Get(key).isUsed() }
 
 // Skip reports that the record, or a span of it, cannot be read. The cause must
 // not quote content.

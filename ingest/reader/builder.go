@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
@@ -31,6 +32,7 @@ type Builder struct {
 
 	ranks   [field.Meanings]uint8 // of the key that gave each meaning; higher wins
 	seal    string
+	dialect dialect
 	inEvent bool
 	broken  bool
 }
@@ -44,8 +46,9 @@ type Loose struct {
 	RequestID     model.Symbol
 	LooseKind     model.Kind
 	ExceptionType model.Symbol
-	ErrorLevel    bool // its log level is that of an error
-	OpenEnd       bool // its end is there but empty
+	ToolCall      model.Key // the id that a model gave its call of this tool
+	ErrorLevel    bool      // its log level is that of an error
+	OpenEnd       bool      // its end is there but empty
 }
 
 // Span begins a draft.
@@ -54,6 +57,7 @@ func (b *Batch) Span() *Builder {
 	if b.detailed {
 		b.Details = append(b.Details, model.Detail{})
 	}
+	b.parsed = 0
 	b.builder = Builder{Draft: &b.Drafts[len(b.Drafts)-1], batch: b}
 	return &b.builder
 }
@@ -88,6 +92,9 @@ func (s *Builder) Attr(key string, value Value) {
 
 // Field is Attr for a lasting key whose meaning has been looked up.
 func (s *Builder) Field(key string, f field.Field, value Value) {
+	if f.Rule != field.NoRule {
+		value = s.apply(key, f.Rule, value)
+	}
 	taken := s.takes(f.Meaning)
 	if taken {
 		s.take(key, f, value)
@@ -116,6 +123,9 @@ func (s *Builder) addDetail(key string, value Value) {
 		return
 	}
 	b := s.batch
+	if s.dialect.message != "" && isMessagePart(key) {
+		key = s.dialect.message + "." + key
+	}
 	detail := &b.Details[len(b.Details)-1]
 	list := &detail.Attributes
 	if s.inEvent {
@@ -129,12 +139,15 @@ func (s *Builder) addDetail(key string, value Value) {
 func (s *Builder) JSON(key string, v *fastjson.Value) {
 	known := s.batch.keys.Get(key)
 	switch object := v.GetObject(); {
-	case object != nil && !known.Meaning.IsContent():
+	case known.Rule == field.Reply && v != nil && !s.inEvent:
+		s.dialect.reply = v
+		s.DetailJSON(key, v)
+	case object != nil && !known.Meaning.IsContent() && known.Rule != field.Buckets && (s.dialect.message == "" || !isMessagePart(key)):
 		if known.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
 			s.Flags |= model.Failed
 		}
 		s.Members(known.text+".", v)
-	case s.batch.detailed || known.Meaning.IsStored():
+	case s.batch.detailed || known.isUsed():
 		s.Field(known.text, known.Field, s.batch.Value(v))
 	}
 }
@@ -157,16 +170,18 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 		detail := &b.Details[len(b.Details)-1]
 		detail.Events = append(detail.Events, model.Event{Name: b.keep(name), Time: at})
 	}
-	s.inEvent = true
+	if s.inEvent = true; strings.HasPrefix(name, "gen_ai.") {
+		s.dialect.message = name
+	}
 	fill()
-	s.inEvent = false
+	s.inEvent, s.dialect.message = false, ""
 }
 
 // AsLog turns the draft into a log line with the attributes given so far. It attaches
 // to the span with its ID, or to its trace if that is zero, and says nothing else.
 func (s *Builder) AsLog(name string, at int64) {
 	s.Record = model.Record{Trace: s.Trace, ID: s.ID, Labels: model.Labels{Flags: model.Attachment}}
-	s.Loose, s.ranks = Loose{}, [field.Meanings]uint8{}
+	s.Loose, s.dialect, s.ranks = Loose{}, dialect{}, [field.Meanings]uint8{}
 	if b := s.batch; b.detailed {
 		detail := &b.Details[len(b.Details)-1]
 		*detail = model.Detail{Events: append(detail.Events, model.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}

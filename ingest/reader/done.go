@@ -18,7 +18,9 @@ func (s *Builder) Done() bool {
 		s.Unseal(s.seal, s.batch.symbols)
 		return true
 	}
+	s.settleDialect()
 	s.settleKind()
+	s.settleFinish()
 	s.settleUsage()
 	s.settleTimes()
 	if s.Flags.Has(model.Failed) {

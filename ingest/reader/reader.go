@@ -26,6 +26,12 @@ type Syntax interface {
 	Decode(b *Batch, block []byte) Syntax
 }
 
+// Binary is a Syntax without lines. Its faults are placed by byte.
+type Binary interface {
+	Syntax
+	IsBinary()
+}
+
 // Sniffer returns the Syntax of a file that begins with head, or nil if it is not
 // one that it knows, or if it cannot tell yet.
 type Sniffer func(head []byte, flow Flow) Syntax

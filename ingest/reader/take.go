@@ -29,7 +29,7 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 		rank -= 128
 	}
 	m, text := f.Meaning, value.Text
-	if rank <= s.ranks[m] {
+	if rank <= s.ranks[m] && (m != field.Finish || rank < s.ranks[m]) {
 		return
 	}
 	if isBlank(text) {
@@ -42,7 +42,9 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 		taken = s.takeCount(key, m, value)
 	case m == field.Finish:
 		known := s.batch.finishes.Get(text[:min(len(text), maxLabel)])
-		if taken = known.reason != model.FinishNone && value.Type != field.Bool; taken {
+		// Each of several choices has its own reason. The one of most concern stands.
+		taken = known.reason != model.FinishNone && value.Type != field.Bool && (rank > s.ranks[m] || known.reason > s.Finish)
+		if taken {
 			s.Finish, s.FinishWord = known.reason, known.word
 		}
 	case value.Type == field.JSON && m != field.Error && m != field.Message:

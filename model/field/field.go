@@ -3,6 +3,7 @@
 package field
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -106,17 +107,18 @@ type Field struct {
 	Meaning Meaning
 	// Rank settles which of several keys with one meaning wins: the lowest, from 1.
 	Rank uint8
+	Rule Rule
 	// Unit is what one of a duration stands for. Zero means that the key does not say.
 	Unit time.Duration
 }
 
 var byKey = sync.OnceValue(func() map[string]Field {
-	fields := make(map[string]Field, 512)
+	fields := make(map[string]Field, 768)
 	var ranks [Meanings]uint8
-	for _, row := range table {
+	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
 			ranks[row.meaning]++
-			fields[normal(key)] = Field{row.meaning, ranks[row.meaning], row.unit}
+			fields[normal(key)] = Field{row.meaning, ranks[row.meaning], row.rule, row.unit}
 		}
 	}
 	return fields
@@ -125,11 +127,27 @@ var byKey = sync.OnceValue(func() map[string]Field {
 // Lookup returns the meaning of a key, whatever its case, separators or list
 // indexes, and also inside a wrapper such as "attributes." or "usage.".
 func Lookup(key string) Field {
-	fields := byKey()
-	if f, ok := fields[key]; ok {
+	if f, ok := byKey()[key]; ok {
 		return f
 	}
 	key = normal(key)
+	if f := unwrapped(key); f != (Field{}) {
+		return f
+	}
+	// An item of a list of content is content, apart from what only labels it.
+	list, _, indexed := strings.Cut(key+".", ".n.")
+	if indexed && !itemLabels[key[strings.LastIndexByte(key, '.')+1:]] {
+		if f := unwrapped(list); f.Meaning.IsContent() {
+			return Field{Meaning: f.Meaning, Rank: f.Rank}
+		}
+	}
+	return Field{}
+}
+
+var itemLabels = set(`role type id tool_call_id score`)
+
+func unwrapped(key string) Field {
+	fields := byKey()
 	for wrapped := false; ; wrapped = true {
 		if f, ok := fields[key]; ok && !(wrapped && f.Meaning.IsEnvelope() && !keepsEnvelope(f.Meaning)) {
 			return f

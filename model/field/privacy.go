@@ -37,6 +37,8 @@ var (
 	personWords = set(`user users enduser customer customers account person patient member employee student client owner author
 		sender recipient subscriber visitor device installation`)
 	idWords = set(`id ids uuid hash`)
+	// A single word under one of these describes content rather than being it.
+	settingWords = set(`role type tier effort timestamp source safe format mode status version model`)
 	// A number under one of these is a measure, whatever else the key says.
 	measureWords = set(`count tokens chars length len size bytes ms s us ns nano seconds duration latency score rate
 		index at time timestamp created`)
@@ -93,6 +95,7 @@ type traits struct {
 	measure, id bool
 	secret      bool
 	content     bool // it has a word for content
+	setting     bool
 	inContent   bool // it lies inside messages, arguments or results
 	person      bool // it is about somebody
 	namesPerson bool
@@ -130,7 +133,7 @@ func (k *traits) read(key string) {
 	}
 	k.isData, k.measure, k.id = !IsIdentifier(key), measureWords[last], idWords[last]
 	k.secret = has(key, secretWords) || last == "token" || last == "key" && len(parts) > 1 || HoldsAddress(key)
-	k.content = has(key, contentWords) && last != "role" && last != "type"
+	k.content, k.setting = has(key, contentWords), settingWords[last]
 
 	levels := strings.Split(key[:min(len(key), 2*maxWord)], ".")
 	for depth := 1; depth < len(levels); depth++ {
@@ -169,7 +172,7 @@ func (k *traits) classifyUnlisted(value string, t Type) Class {
 		return Content
 	case k.id:
 		return safeIf(!k.isData && isIDList(value))
-	case k.content:
+	case k.content && (!k.setting || !IsWord(value)):
 		return Content
 	}
 	return Other

@@ -6,13 +6,14 @@ type row struct {
 	meaning Meaning
 	keys    string // separated by white space; an earlier key outranks a later one
 	unit    time.Duration
+	rule    Rule
 }
 
 // wrappers are objects whose keys mean what they would mean outside.
 var wrappers = set(`attributes attrs tags metadata meta fields extra properties data context resource
 	usage token_usage usage_metadata tokens metrics llm response span`)
 
-// table lists every key that has a meaning. N stands for a list index.
+// table lists the standard keys and the plain spellings of each meaning. N stands for a list index.
 var table = []row{
 	{meaning: TraceID, keys: `trace_id traceid otel_trace_id trace.id dd.trace_id`},
 	{meaning: SpanID, keys: `span_id spanid otel_span_id span.id dd.span_id`},
@@ -96,8 +97,7 @@ var table = []row{
 		otel.status_description exception.message error_msg`},
 	{meaning: Input, keys: `gen_ai.input.messages gen_ai.prompt input.value input_messages messages prompt full_prompt_text
 		prompt_text user_prompt user_message input inputs query question`},
-	{meaning: Output, keys: `gen_ai.output.messages gen_ai.completion output.value output_messages completion response_text
-		output outputs answer reply`},
+	{meaning: Output, keys: `completion response_text answer reply`},
 	{meaning: Instructions, keys: `gen_ai.system_instructions system_instructions system_prompt instructions`},
 	{meaning: ToolArguments, keys: `gen_ai.tool.call.arguments tool_arguments tool_args tool_input arguments args`},
 	{meaning: ToolResult, keys: `gen_ai.tool.call.result tool_result tool_output tool_response result observation`},

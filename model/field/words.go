@@ -36,15 +36,16 @@ func (w Words) Name(word string) string {
 // Kinds are the words for each kind of span.
 var Kinds = newWords(map[string]string{
 	"chat": `chat llm text_completion generate_content completion chat_completion generation llm_call model_call
-		chat_model llm_request inference model`,
-	"embedding": `embedding embeddings embed`,
-	"tool":      `tool execute_tool tool_call tool_use function function_call`,
-	"agent":     `agent invoke_agent`,
-	"workflow":  `workflow invoke_workflow chain task create_agent`,
+		chat_model llm_request inference inference.framework inference.modelapi model do_generate do_stream`,
+	"embedding": `embedding embeddings embed do_embed`,
+	"tool":      `tool execute_tool tool_call tool_use function function_call agentic.tool.invocation`,
+	"agent":     `agent invoke_agent agent_call agentic.invocation`,
+	"workflow": `workflow invoke_workflow chain task create_agent agentic.request
+		ai.generate_text ai.stream_text ai.generate_object ai.stream_object ai.embed ai.embed_many`,
 	"retrieval": `retrieval retriever retrieve reranker rerank`,
 	"guardrail": `guardrail`,
-	"handoff":   `handoff`,
-	"turn":      `turn`,
+	"handoff":   `handoff agentic.delegation`,
+	"turn":      `turn interaction user_prompt`,
 	"event":     `event`,
 })
 

@@ -1,0 +1,83 @@
+// Package console reads what the OpenTelemetry SDKs' console exporters print.
+package console
+
+import (
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Python is the output of the Python SDK's ConsoleSpanExporter.
+var Python = &reader.Format{
+	Name: "OpenTelemetry Python console",
+	Keys: []string{"context"},
+	Match: func(span *fastjson.Value) bool {
+		return span.Exists("context", "trace_id") && span.Exists("status", "status_code")
+	},
+	Decode: decodePython,
+}
+
+func decodePython(b *reader.Batch, span *fastjson.Value) {
+	s := b.Span()
+	s.SetJSON(field.TraceID, span.Get("context", "trace_id"))
+	s.SetJSON(field.SpanID, span.Get("context", "span_id"))
+	s.SetJSON(field.ParentID, span.Get("parent_id"))
+	s.SetJSON(field.Name, span.Get("name"))
+	s.SetJSON(field.Start, span.Get("start_time"))
+	s.SetJSON(field.End, span.Get("end_time"))
+	s.Status(reader.String(span, "status", "status_code") == "ERROR", reader.String(span, "status", "description"))
+	s.Members("", span.Get("attributes"))
+	// Before version 1.12 the resource was the map itself.
+	if resource := span.Get("resource"); resource.Exists("attributes") {
+		s.Members("", resource.Get("attributes"))
+	} else {
+		s.Members("", resource)
+	}
+	s.Events(span.Get("events"))
+	for _, link := range span.GetArray("links") {
+		s.Link(reader.String(link, "context", "trace_id"), reader.String(link, "context", "span_id"), func() {
+			link.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { s.DetailJSON(reader.View(key), v) })
+		})
+	}
+	s.DoneSpan()
+}
+
+// Go is the output of the Go SDK's stdouttrace exporter.
+var Go = &reader.Format{
+	Name:   "OpenTelemetry Go stdout",
+	Keys:   []string{"SpanContext"},
+	Match:  func(span *fastjson.Value) bool { return span.Exists("SpanContext", "TraceID") },
+	Decode: decodeGo,
+}
+
+func decodeGo(b *reader.Batch, span *fastjson.Value) {
+	s := b.Span()
+	s.SetJSON(field.TraceID, span.Get("SpanContext", "TraceID"))
+	s.SetJSON(field.SpanID, span.Get("SpanContext", "SpanID"))
+	s.SetJSON(field.ParentID, span.Get("Parent", "SpanID"))
+	s.SetJSON(field.Name, span.Get("Name"))
+	s.SetJSON(field.Start, span.Get("StartTime"))
+	s.SetJSON(field.End, span.Get("EndTime"))
+	// As a number, Go's Error is 1, where OTLP's is 2.
+	code := b.Value(span.Get("Status", "Code")).Text
+	s.Status(code == "Error" || code == "1", reader.String(span, "Status", "Description"))
+	goAttributes(span.Get("Attributes"), s.JSON)
+	goAttributes(span.Get("Resource"), s.JSON)
+	s.DetailJSON("otel.scope.name", reader.First(span, "InstrumentationScope", "InstrumentationLibrary").Get("Name"))
+	for _, event := range span.GetArray("Events") {
+		s.Event(reader.String(event, "Name"), b.Time(event.Get("Time"), 0), func() { goAttributes(event.Get("Attributes"), s.JSON) })
+	}
+	for _, link := range span.GetArray("Links") {
+		s.Link(reader.String(link, "SpanContext", "TraceID"), reader.String(link, "SpanContext", "SpanID"), func() {
+			goAttributes(link.Get("Attributes"), s.DetailJSON)
+		})
+	}
+	s.DoneSpan()
+}
+
+func goAttributes(list *fastjson.Value, give func(key string, v *fastjson.Value)) {
+	for _, attribute := range list.GetArray() {
+		give(reader.String(attribute, "Key"), attribute.Get("Value", "Value"))
+	}
+}

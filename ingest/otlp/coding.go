@@ -1,0 +1,146 @@
+package otlp
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// codingEvent returns the coding agent that logged the record, and its name for it.
+func (r *request) codingEvent() (producer, string) {
+	l := &r.log
+	if event, ok := strings.CutPrefix(l.name, "codex."); ok {
+		return codex, event
+	}
+	if event, ok := strings.CutPrefix(l.name, "gemini_cli."); ok {
+		return geminiCLI, event
+	}
+	for _, name := range []string{l.name, l.body.Text} {
+		if event, ok := strings.CutPrefix(name, "claude_code."); ok {
+			return claudeCode, event
+		}
+	}
+	if r.producer == claudeCode && l.name != "" {
+		return claudeCode, l.name
+	}
+	return anyProducer, ""
+}
+
+// kindOf returns the kind of span that an event stands for, if any.
+func (l *logRecord) kindOf(from producer, event string) model.Kind {
+	switch event {
+	case "user_prompt":
+		return model.KindTurn
+	case "tool_result":
+		return model.KindTool
+	case "tool_call":
+		// It has no id to match with its span, which is there if it names one.
+		if l.span == 0 {
+			return model.KindTool
+		}
+	case "api_response", "api_error":
+		return model.KindChat
+	case "api_request":
+		// The others log this before the answer, and again with it.
+		if from == claudeCode {
+			return model.KindChat
+		}
+	case "sse_event", "websocket_event":
+		if l.get("event.kind") == "response.completed" && l.get("input_token_count") != "" {
+			return model.KindChat
+		}
+	}
+	return model.KindNone
+}
+
+// addCodingEvent makes a turn, a call, a tool span or a log line of an event.
+func (r *request) addCodingEvent(from producer, event string) {
+	b, l := r.batch, &r.log
+	kind := l.kindOf(from, event)
+	trace := cmp.Or(l.trace, b.Symbol(cmp.Or(l.get("prompt.id"), l.get("prompt_id"))))
+	var note any
+	if trace == 0 {
+		trace, note = b.Symbol(cmp.Or(l.get("conversation.id"), l.get("session.id"))), inTurn{}
+	}
+	if kind == model.KindNone {
+		if trace != 0 {
+			s := r.addLine(trace)
+			s.Note = note
+			s.Done()
+		}
+		return
+	}
+	s := b.Span()
+	s.Trace, s.Note, s.Kind = trace, note, kind
+	l.giveTo(s)
+	r.resource.giveTo(s)
+	if kind == model.KindTurn {
+		r.describeTurn(s)
+	} else {
+		r.describeStep(s, from, event)
+	}
+	s.Done()
+}
+
+func (r *request) describeTurn(s *reader.Builder) {
+	l := &r.log
+	if prompt := l.get("prompt"); strings.Trim(prompt, "<>[]") != "REDACTED" {
+		s.Set(field.Title, reader.Text(prompt))
+	}
+	s.ID, s.Start, s.End = cmp.Or(l.span, l.identity().ID()), l.time, l.time
+	s.Flags |= model.Synthetic
+	if s.Note != nil {
+		s.Note = opensTurn{r.batch.Symbol(r.batch.Text(s.Trace) + "/" + strconv.FormatInt(l.time/int64(time.Millisecond), 10))}
+	}
+}
+
+func (r *request) describeStep(s *reader.Builder, from producer, event string) {
+	l := &r.log
+	s.Set(field.Tool, reader.Text(l.get("function_name")))
+	s.Set(field.Duration, reader.Text(l.get("duration_ms")+"ms"))
+	s.Status(event == "api_error" || s.Flags.Has(model.Failed), l.get("error"))
+	s.CacheBeside, s.ReasoningBeside = from == claudeCode, from == geminiCLI
+	switch {
+	case from == claudeCode:
+		s.Call = cmp.Or(s.ToolCall, model.KeyOf(l.get("request_id")))
+	case l.trace != 0:
+		r.identify(s)
+	}
+	r.standAlone(s)
+}
+
+// identify gives a span of Codex or Gemini CLI and the log of the same step one key.
+// They share no id for a model call, so its trace and counts have to do.
+func (r *request) identify(s *reader.Builder) {
+	switch u := s.Usage; {
+	case u.Tokens() > 0:
+		s.Call = model.KeyOf(r.batch.Text(s.Trace), strconv.Itoa(int(u.Input)), strconv.Itoa(int(u.Output)))
+	case s.Tool != 0:
+		s.Call = s.ToolCall
+	}
+}
+
+// The notes of events that name only their session.
+type (
+	opensTurn struct{ trace model.Symbol }
+	inTurn    struct{}
+)
+
+// turns puts each such event in the trace of its session's latest prompt.
+type turns map[model.Symbol]model.Symbol
+
+// Fold implements reader.Folder.
+func (t turns) Fold(d *reader.Draft, emit func(*model.Record)) {
+	if opens, ok := d.Note.(opensTurn); ok {
+		t[d.Trace] = opens.trace
+	}
+	if d.Note != nil {
+		d.Trace = cmp.Or(t[d.Trace], d.Trace)
+	}
+	emit(&d.Record)
+}

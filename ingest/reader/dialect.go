@@ -1,0 +1,172 @@
+package reader
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// dialect is what the keys with a field.Rule said. Attributes come in any order, so
+// it is acted on when the draft is done.
+type dialect struct {
+	reply         *fastjson.Value
+	message       string // the name of the gen_ai event being read
+	pendingParent model.ID
+	subject       model.Symbol
+	entityModel   model.Symbol
+	entityVendor  model.Symbol
+
+	seen        bool
+	replyIsText bool // it is in the batch's copy
+	asksForTool bool
+	hasSpanType bool
+	pending     bool
+	vercel5     bool
+}
+
+// apply carries out a key's rule, and returns what is left of the value to take.
+func (s *Builder) apply(key string, rule field.Rule, value Value) Value {
+	b, d, text := s.batch, &s.dialect, value.Text
+	if text == "" {
+		return value
+	}
+	d.seen = true
+	switch rule {
+	case field.Reply:
+		if (text[0] == '{' || text[0] == '[') && s.lacksFinish() {
+			b.reply, d.replyIsText = append(b.reply[:0], text...), true
+		}
+	case field.ToolRequest:
+		d.asksForTool = d.asksForTool || text != "[]"
+	case field.Embedded, field.Buckets:
+		return s.embed(key, rule, value)
+	case field.Quoted:
+		value.Text = strings.Trim(text, `"`)
+	case field.Entity:
+		d.noteEntity(b, key, text)
+	case field.ToolCallID:
+		s.ToolCall = model.KeyOf(text)
+	case field.SpanType:
+		d.hasSpanType = true
+	case field.LogfireType:
+		if d.pending = text == "pending_span"; text == "log" {
+			s.LooseKind = model.KindEvent
+		}
+	case field.LogfireParent:
+		d.pendingParent = b.SpanID(text)
+	case field.VercelVersion:
+		d.vercel5 = strings.HasPrefix(text, "ai/5.")
+	}
+	return value
+}
+
+// embed takes the members of an object in place of the object. Content stays whole.
+func (s *Builder) embed(key string, rule field.Rule, value Value) Value {
+	b := s.batch
+	object := b.Parse(value.Text)
+	if object.GetObject() == nil {
+		return value
+	}
+	if b.keys.Get(key).Meaning.IsContent() {
+		s.Detail(key, value)
+		detailed := b.detailed
+		b.detailed = false
+		defer func() { b.detailed = detailed }()
+	}
+	if rule == field.Buckets {
+		s.Buckets(object)
+	} else {
+		s.Members(key+".", object)
+	}
+	return Value{}
+}
+
+// Buckets gives Langfuse's usage details. Each bucket with "input" or "output" in
+// its name adds to that side, unless the total shows that they overlap.
+func (s *Builder) Buckets(usage *fastjson.Value) {
+	s.Members("usage.", usage)
+	var input, output uint32
+	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		name := View(key)
+		count, err := Count(s.batch.Value(v).Text)
+		switch {
+		case err != nil, strings.Contains(name, "details"):
+		case strings.Contains(name, "input"):
+			input = min(input+count, model.MaxTokens)
+		case strings.Contains(name, "output"):
+			output = min(output+count, model.MaxTokens)
+		}
+	})
+	if !s.HasUsage() {
+		return
+	}
+	if u := &s.Usage; s.Total != u.Input+u.Output {
+		u.Input, u.Output = max(u.Input, input), max(u.Output, output)
+	}
+	s.ranks[field.InputTokens], s.ranks[field.OutputTokens], s.ranks[field.TotalTokens] = 255, 255, 255
+}
+
+// noteEntity reads OpenLLMetry's entity name and Monocle's numbered entities.
+func (d *dialect) noteEntity(b *Batch, key, text string) {
+	switch {
+	case strings.HasSuffix(key, "1.type"):
+		if vendor, ok := strings.CutPrefix(text, "inference."); ok {
+			d.entityVendor = b.Symbol(vendor)
+		}
+	case strings.HasSuffix(key, "2.name"):
+		d.entityModel = b.Symbol(text)
+	case strings.HasSuffix(key, "1.name"), strings.HasSuffix(key, "entity.name"):
+		d.subject = b.Symbol(text)
+	}
+}
+
+// isMessagePart reports whether a key of a gen_ai event holds its message. Such a key
+// is shown with the event's name before it, which makes it known as content.
+func isMessagePart(key string) bool {
+	return key == "content" || key == "message" || key == "tool_calls"
+}
+
+func (s *Builder) settleDialect() {
+	if s.Title == s.Name {
+		s.Title = 0
+	}
+	d := &s.dialect
+	if !d.seen {
+		return
+	}
+	switch {
+	case s.Kind == model.KindTool:
+		s.Tool = cmp.Or(s.Tool, d.subject)
+	case s.Kind == model.KindAgent:
+		s.Agent = cmp.Or(s.Agent, d.subject)
+	case s.Kind.IsCall():
+		s.Model, s.Provider = cmp.Or(s.Model, d.entityModel), cmp.Or(s.Provider, d.entityVendor)
+	}
+	if d.pending && s.Parent != 0 {
+		// The notice hangs under the span that it announces, and stands for it until that ends.
+		s.ID, s.Parent, s.End = s.Parent, d.pendingParent, 0
+		s.Flags |= model.Running
+	}
+	if d.vercel5 && strings.Contains(s.batch.Text(s.Provider), "anthropic") {
+		s.CacheBeside = true
+	}
+	if d.hasSpanType {
+		s.settleClaudeCode()
+	}
+}
+
+func (s *Builder) settleClaudeCode() {
+	switch name := s.batch.Text(s.Name); {
+	case name == "claude_code.llm_request":
+		// Under the standard key the input would include the cache.
+		s.CacheBeside = s.ranks[field.InputTokens] == 255-s.batch.keys.Get("input_tokens").Rank
+	case name == "claude_code.tool":
+		s.Call = s.ToolCall
+	case strings.HasPrefix(name, "claude_code.tool."):
+		s.Tool = 0 // a phase of the tool call above it, not another one
+	}
+}
