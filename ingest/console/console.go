@@ -1,4 +1,5 @@
-// Package console reads what the OpenTelemetry SDKs' console exporters print.
+// Package console reads what the OpenTelemetry SDKs' console exporters print. The
+// program's own output around the spans tends to repeat them, and adds only logs.
 package console
 
 import (
@@ -15,7 +16,8 @@ var Python = &reader.Format{
 	Match: func(span *fastjson.Value) bool {
 		return span.Exists("context", "trace_id") && span.Exists("status", "status_code")
 	},
-	Decode: decodePython,
+	Decode:    decodePython,
+	Exclusive: true,
 }
 
 func decodePython(b *reader.Batch, span *fastjson.Value) {
@@ -28,7 +30,7 @@ func decodePython(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.End, span.Get("end_time"))
 	s.Status(reader.String(span, "status", "status_code") == "ERROR", reader.String(span, "status", "description"))
 	s.Members("", span.Get("attributes"))
-	// Before version 1.12 the resource was the map itself.
+	// In older releases the resource is the map itself.
 	if resource := span.Get("resource"); resource.Exists("attributes") {
 		s.Members("", resource.Get("attributes"))
 	} else {
@@ -45,10 +47,11 @@ func decodePython(b *reader.Batch, span *fastjson.Value) {
 
 // Go is the output of the Go SDK's stdouttrace exporter.
 var Go = &reader.Format{
-	Name:   "OpenTelemetry Go stdout",
-	Keys:   []string{"SpanContext"},
-	Match:  func(span *fastjson.Value) bool { return span.Exists("SpanContext", "TraceID") },
-	Decode: decodeGo,
+	Name:      "OpenTelemetry Go stdout",
+	Keys:      []string{"SpanContext"},
+	Match:     func(span *fastjson.Value) bool { return span.Exists("SpanContext", "TraceID") },
+	Decode:    decodeGo,
+	Exclusive: true,
 }
 
 func decodeGo(b *reader.Batch, span *fastjson.Value) {

@@ -66,6 +66,9 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 			full = store.Upsert(r)
 		}
 	}
+	for i := range drafts {
+		f.exclusive = f.exclusive || drafts[i].Format.Exclusive
+	}
 	var format *reader.Format
 	var folder reader.Folder
 	for i := range drafts {
@@ -77,7 +80,7 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		switch {
 		case folder != nil:
 			folder.Fold(d, emit)
-		case !f.exclusive || !format.Loose:
+		case !f.exclusive || !format.Loose || d.Flags.Has(model.Attachment):
 			emit(&d.Record)
 		}
 	}
@@ -87,7 +90,6 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 }
 
 func (w *writer) folderOf(f *file, format *reader.Format) reader.Folder {
-	f.exclusive = f.exclusive || format.Exclusive
 	if (!f.exclusive || !format.Loose) && !slices.Contains(w.update.Formats, format.Name) {
 		w.update.Formats = append(w.update.Formats, format.Name)
 	}

@@ -60,6 +60,7 @@ type Format struct {
 	NewFolder func(file File) Folder
 	// Loose marks a format that accepts almost anything. Its records are ignored in
 	// a file once that has shown an Exclusive format, whose stray lines they would be.
+	// Logs that name a trace still attach to it.
 	Loose, Exclusive bool
 }
 
