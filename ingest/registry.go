@@ -3,19 +3,33 @@ package ingest
 import (
 	"github.com/tracewalk/tracewalk/ingest/console"
 	"github.com/tracewalk/tracewalk/ingest/flat"
+	"github.com/tracewalk/tracewalk/ingest/jaeger"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
+	"github.com/tracewalk/tracewalk/ingest/langfuse"
+	"github.com/tracewalk/tracewalk/ingest/langsmith"
+	"github.com/tracewalk/tracewalk/ingest/mlflow"
+	"github.com/tracewalk/tracewalk/ingest/openaiagents"
 	"github.com/tracewalk/tracewalk/ingest/otlp"
+	"github.com/tracewalk/tracewalk/ingest/phoenix"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/ingest/tokencsv"
+	"github.com/tracewalk/tracewalk/ingest/zipkin"
 )
 
 // Text is the syntax of every JSON format. The first to match a record reads it.
 var Text = jsontext.New([]*reader.Format{
 	// Tracing tools.
 	otlp.JSON,
+	mlflow.Format,
+	jaeger.Format,
+	langfuse.Format,
+	openaiagents.Format,
+	langsmith.Format,
+	phoenix.Format,
 	console.Python,
 	console.Go,
+	zipkin.Format,
 
 	// Coding agents and raw responses.
 

@@ -146,7 +146,11 @@ func (l *linker) findParents(ti uint32, base, top int32) {
 		if l.items[child].parent != isRoot {
 			continue
 		}
-		if id := s.entry(h).parent; id != lastID {
+		id := s.entry(h).parent
+		if t.links != nil && t.links.halves {
+			id = s.parentAmongHalves(t, s.entry(h))
+		}
+		if id != lastID {
 			lastID, lastParent = id, top
 			if id != 0 {
 				position, found := s.find(t, id)

@@ -84,6 +84,9 @@ const (
 	// Synthetic marks a span that a reader made up to group others. It is elastic,
 	// and is not counted.
 	Synthetic
+	// Shared marks the server's half of a request whose client has the same id. Its ID
+	// is the OtherHalf of that id. It goes under the client, and takes its children.
+	Shared
 	// Repeat marks a span whose call is known to be counted at another span.
 	Repeat
 )

@@ -68,6 +68,7 @@ type traceLinks struct {
 	guests map[Handle]struct{} // records of other traces that fill in or join this one
 	seeks  []Key               // the keys of the span that started it
 	host   Handle              // that span
+	halves bool                // some member is Shared
 	grafts []uint32            // the traces that its spans started
 }
 
@@ -222,6 +223,9 @@ func (s *Store) insert(ti uint32, r *Record) Handle {
 	t := s.traces.at(ti)
 	t.members = append(t.members, Handle(i))
 	t.sieve.add(r.ID)
+	if r.Flags.Has(Shared) {
+		t.linked().halves = true
+	}
 	s.indexNewest(t)
 	return Handle(i)
 }

@@ -148,6 +148,9 @@ var dialects = [][]row{
 		{meaning: Output, keys: `mlflow.traceOutputs`},
 		{meaning: Instructions, keys: `mlflow.chat.tools`},
 	},
+	{ // OpenAI Agents SDK
+		{meaning: Address, keys: `model_config.base_url`},
+	},
 	{ // Google ADK
 		{meaning: Session, keys: `gcp.vertex.agent.session_id`},
 		{meaning: Input, keys: `gcp.vertex.agent.llm_request gcp.vertex.agent.data`},

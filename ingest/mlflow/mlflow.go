@@ -1,0 +1,68 @@
+// Package mlflow reads MLflow traces, of schema versions 2 and 3.
+package mlflow
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format is a trace with its spans, or one span.
+var Format = &reader.Format{
+	Name: "MLflow",
+	Keys: []string{"info", "attributes"},
+	Match: func(record *fastjson.Value) bool {
+		return record.Exists("info") && record.Exists("data", "spans") || record.Exists("attributes", "mlflow.traceRequestId")
+	},
+	Decode: decode,
+}
+
+func decode(b *reader.Batch, record *fastjson.Value) {
+	info := record.Get("info")
+	if info == nil {
+		decodeSpan(b, record, nil)
+	}
+	for _, span := range record.GetArray("data", "spans") {
+		decodeSpan(b, span, info)
+	}
+}
+
+func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
+	s := b.Span()
+	ids := cmp.Or(reader.First(span, "context"), span)
+	trace := cmp.Or(reader.String(ids, "trace_id"), reader.String(reader.First(info, "trace_id", "request_id")))
+	s.Trace = b.TraceID(strings.TrimPrefix(trace, "tr-"))
+	s.SetJSON(field.SpanID, ids.Get("span_id"))
+	s.SetJSON(field.ParentID, reader.First(span, "parent_span_id", "parent_id"))
+	s.SetJSON(field.Name, span.Get("name"))
+	s.Start = b.Nanos(reader.First(span, "start_time_unix_nano", "start_time"))
+	s.End = b.Nanos(reader.First(span, "end_time_unix_nano", "end_time"))
+	code := cmp.Or(reader.String(span, "status", "code"), reader.String(span, "status_code"))
+	s.Status(strings.HasSuffix(code, "ERROR"), cmp.Or(reader.String(span, "status", "message"), reader.String(span, "status_message")))
+	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) {
+		if b.Wants(reader.View(key)) {
+			s.Attr(reader.View(key), decoded(b, v))
+		}
+	})
+	metadata := reader.First(info, "trace_metadata", "request_metadata")
+	s.SetJSON(field.Session, metadata.Get("mlflow.trace.session"))
+	s.SetJSON(field.User, metadata.Get("mlflow.trace.user"))
+	if s.Parent == 0 && b.Detailed() {
+		info.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) { s.DetailJSON("mlflow.tag."+string(key), v) })
+	}
+	s.Events(span.Get("events"))
+	s.DoneSpan()
+}
+
+// decoded returns the value that an attribute holds as JSON text.
+func decoded(b *reader.Batch, v *fastjson.Value) reader.Value {
+	text := reader.String(v)
+	if text != "" && (text[0] == '{' || text[0] == '[') {
+		return reader.Value{Text: text, Type: field.JSON}
+	}
+	return b.Value(cmp.Or(b.Parse(text), v))
+}

@@ -1,0 +1,64 @@
+// Package phoenix reads spans from Arize Phoenix: its API, downloads, CLI and DataFrames.
+package phoenix
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format is one span, or the CLI's trace with its list of them.
+var Format = &reader.Format{
+	Name:   "Phoenix",
+	Keys:   []string{"span_kind", "context.span_id", "spans"},
+	Match:  func(record *fastjson.Value) bool { return isSpan(record) || isSpan(record.Get("spans", "0")) },
+	Decode: decode,
+}
+
+func isSpan(v *fastjson.Value) bool {
+	return v.Exists("span_kind") && (v.Exists("context", "span_id") || v.Exists("context.trace_id"))
+}
+
+func decode(b *reader.Batch, record *fastjson.Value) {
+	if isSpan(record) {
+		decodeSpan(b, record)
+		return
+	}
+	for _, span := range record.GetArray("spans") {
+		decodeSpan(b, span)
+	}
+}
+
+func decodeSpan(b *reader.Batch, span *fastjson.Value) {
+	s := b.Span()
+	s.SetJSON(field.TraceID, cmp.Or(span.Get("context", "trace_id"), span.Get("context.trace_id")))
+	s.SetJSON(field.SpanID, cmp.Or(span.Get("context", "span_id"), span.Get("context.span_id")))
+	s.SetJSON(field.ParentID, span.Get("parent_id"))
+	s.SetJSON(field.Name, span.Get("name"))
+	s.SetJSON(field.Kind, span.Get("span_kind"))
+	s.SetJSON(field.Start, span.Get("start_time"))
+	s.SetJSON(field.End, span.Get("end_time"))
+	s.Status(reader.String(span, "status_code") == "ERROR", reader.String(span, "status_message"))
+	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { attribute(s, reader.View(key), v) })
+	span.GetObject().Visit(func(column []byte, v *fastjson.Value) {
+		if key, ok := strings.CutPrefix(reader.View(column), "attributes."); ok {
+			attribute(s, key, v)
+		}
+	})
+	s.Events(span.Get("events"))
+	s.DoneSpan()
+}
+
+// attribute undoes Phoenix's nesting of input.value and output.value, which would
+// otherwise be taken whole for the content.
+func attribute(s *reader.Builder, key string, v *fastjson.Value) {
+	if (key == "input" || key == "output") && v.Exists("value") {
+		s.Members(key+".", v)
+	} else {
+		s.JSON(key, v)
+	}
+}
