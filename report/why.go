@@ -23,6 +23,9 @@ func Why(out Output, all []*analysis.Analysis, limit int) error {
 	case CSV:
 		return writeWhyCSV(out, all)
 	}
+	if len(all) == 0 {
+		return nil
+	}
 	p, overview := newPage(out), analysis.Survey(all)
 	worst := first(overview.Worst, limit)
 	if len(all) > 1 {

@@ -22,7 +22,7 @@ func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
 // runExplorer is the root command.
 func (o *options) runExplorer(cmd *cobra.Command, inputs []string) error {
 	if !stdoutIsTerminal() {
-		return errNoInput
+		return o.runTree(cmd, inputs, new(selector))
 	}
 	sources, err := o.sources(cmd, inputs)
 	if err != nil {

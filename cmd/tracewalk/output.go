@@ -45,3 +45,7 @@ func outputStyle() report.Style {
 }
 
 func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.content, Keep: o.keep} }
+
+func (o *options) output(cmd *cobra.Command) report.Output {
+	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: outputStyle(), Privacy: o.privacy()}
+}

@@ -38,7 +38,10 @@ from the content. The explorer follows its inputs as they grow.`,
 	})
 	o.addFlags(root)
 	root.AddCommand(
+		newTreeCommand(o),
+		newWhyCommand(o),
 		newStatsCommand(o),
+		newDiffCommand(o),
 		newCheckCommand(o),
 		newRedactCommand(o),
 	)

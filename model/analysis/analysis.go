@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -59,6 +60,18 @@ func Analyse(trace model.Trace) *Analysis {
 	a.sources = a.findSources(calls, steps)
 	a.suspects = a.loopSuspects(steps)
 	return a
+}
+
+// AnalyseAll is Analyse for many traces, on every core.
+func AnalyseAll(traces []model.Trace) []*Analysis {
+	all := make([]*Analysis, len(traces))
+	workers := max(min(runtime.GOMAXPROCS(0), len(traces)), 1)
+	model.Parallel(workers, func(worker int) {
+		for i := worker; i < len(traces); i += workers {
+			all[i] = Analyse(traces[i])
+		}
+	})
+	return all
 }
 
 // Trace returns the trace that was analysed.

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -37,25 +36,13 @@ func (a *Analysis) NeedsDetails() bool { return len(a.suspects) > 0 }
 // tools that are called often. With an error, the result has what could be read.
 func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
 	all := []*Analysis{a}
-	err := addLoops(ctx, all)
+	err := AddDetails(ctx, all)
 	return all[0], err
 }
 
-// AnalyseAll is Analyse and WithDetails for many traces of one snapshot, on every
-// core and in one pass over the input.
-func AnalyseAll(ctx context.Context, traces []model.Trace) ([]*Analysis, error) {
-	all := make([]*Analysis, len(traces))
-	workers := max(min(runtime.GOMAXPROCS(0), len(traces)), 1)
-	model.Parallel(workers, func(worker int) {
-		for i := worker; i < len(traces); i += workers {
-			all[i] = Analyse(traces[i])
-		}
-	})
-	return all, addLoops(ctx, all)
-}
-
-// addLoops replaces each analysis that needs details with one that has them.
-func addLoops(ctx context.Context, all []*Analysis) error {
+// AddDetails is WithDetails for many traces of one snapshot, in one pass over the
+// input. It replaces each analysis that needs details with one that has them.
+func AddDetails(ctx context.Context, all []*Analysis) error {
 	var spans []model.Span
 	var calls []*toolCall
 	for i, a := range all {

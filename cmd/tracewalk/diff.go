@@ -1,0 +1,108 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+type diffFlags struct {
+	selector
+	filters [2]string
+	limit   limitFlag
+}
+
+var sideFlags = [2]string{"before", "after"}
+
+func newDiffCommand(o *options) *cobra.Command {
+	f := diffFlags{limit: 40}
+	cmd := &cobra.Command{
+		Use:   "diff {BEFORE AFTER | INPUT... --before FILTER --after FILTER}",
+		Short: "Show what each step's tokens, cost and time did between two sets of traces",
+		Long: `Show what each step's tokens, cost and time did between two sets of traces.
+
+Steps are matched by their path of names, without the model's name, and compared as
+averages per trace. A step that repeats is shown in total and by position.
+
+With --before and --after, a trace goes whole to the side whose filter matches one of
+its spans. A trace that both match gives each side only its own matches.`,
+		Example: `  tracewalk diff before.jsonl after.jsonl
+  tracewalk diff traces/ --before prompt_version:1 --after prompt_version:2
+  tracewalk diff token_usage.csv --before run:1f3a --after run:9c2e
+  tracewalk diff old/ new/ --where agent:writer --markdown`,
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runDiff(cmd, inputs, &f) },
+	}
+	f.addFlags(cmd)
+	for i, name := range sideFlags {
+		cmd.Flags().StringVar(&f.filters[i], name, "", "the traces "+name+" the change, by a `FILTER` on one input")
+	}
+	cmd.Flags().VarP(&f.limit, "limit", "n", "list the `N` steps that changed most, or all (JSON and CSV list all)")
+	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
+	return cmd
+}
+
+func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (err error) {
+	var sides [2]analysis.Side
+	names := f.filters[:]
+	switch {
+	case f.filters[0] != "" && f.filters[1] != "":
+		sides, err = o.sidesByFilter(cmd, inputs, f)
+	case f.filters != [2]string{}:
+		return errors.New("--before and --after go together; give a filter for each")
+	case len(inputs) != 2:
+		return errors.New("diff needs two inputs, BEFORE and AFTER, or one with --before FILTER and --after FILTER")
+	case inputs[0] == "-" && inputs[1] == "-":
+		return errors.New("standard input can be only one side; use --before and --after to split it")
+	default:
+		names = shownInputs(inputs)
+		sides, err = o.sidesByInput(cmd, inputs, f)
+	}
+	if err != nil {
+		return err
+	}
+	for i, side := range sides {
+		if side.Len() == 0 {
+			return fmt.Errorf("nothing to compare: no trace is left on the %s side (%s)", sideFlags[i], names[i])
+		}
+	}
+	return report.Diff(o.output(cmd), analysis.Compare(sides[0], sides[1]), names[0], names[1], int(f.limit))
+}
+
+// sidesByInput gives each input a store of its own, since the two may use the same ids.
+func (o *options) sidesByInput(cmd *cobra.Command, inputs []string, f *diffFlags) (sides [2]analysis.Side, err error) {
+	for i, input := range inputs {
+		selection, _, err := o.loadSelection(cmd, []string{input}, &f.selector, false)
+		if err != nil {
+			return sides, err
+		}
+		sides[i] = analysis.SideOf(selection)
+	}
+	return sides, nil
+}
+
+func (o *options) sidesByFilter(cmd *cobra.Command, inputs []string, f *diffFlags) (sides [2]analysis.Side, err error) {
+	var filters [2]*query.Filter
+	for i, text := range f.filters {
+		if filters[i], err = query.ParseFilter(text, time.Now()); err != nil {
+			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
+		}
+	}
+	within, _, err := o.loadSelection(cmd, inputs, &f.selector, filters[0].ReadsDetails() || filters[1].ReadsDetails())
+	if err != nil {
+		return sides, err
+	}
+	var matched [2]*query.Selection
+	for i, filter := range filters {
+		if matched[i], err = narrow(cmd, query.Only(within.Snapshot(), within.Traces()...), filter); err != nil {
+			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
+		}
+	}
+	sides[0], sides[1] = analysis.Split(within, matched[0], matched[1])
+	return sides, nil
+}

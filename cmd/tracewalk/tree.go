@@ -1,0 +1,54 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+func newTreeCommand(o *options) *cobra.Command {
+	var s selector
+	cmd := &cobra.Command{
+		Use:   "tree INPUT...",
+		Short: "Print each trace's spans, with their tokens, cost and time",
+		Long: `Print each trace's spans, with their tokens, cost and time.
+
+A row sums all below it. Solid bars are the critical path, and shaded ones ran beside it.
+With --where, --since or --until, the spans above a match are kept.`,
+		Example: `  tracewalk tree trace.jsonl
+  tracewalk tree traces/ --trace 4bf92f --content    one trace, with its messages
+  tracewalk tree traces/ --where finish:length       the way to each cut-off answer
+  tracewalk tree traces/ --csv > spans.csv`,
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runTree(cmd, inputs, &s) },
+	}
+	s.addFlags(cmd)
+	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
+	return cmd
+}
+
+func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) error {
+	out := o.output(cmd)
+	showsFindings := out.Form == report.Text || out.Form == report.Markdown
+	selection, _, err := o.loadSelection(cmd, inputs, s, showsFindings || out.Privacy.Reveals())
+	if err != nil {
+		return err
+	}
+	var all []*analysis.Analysis
+	if showsFindings {
+		all = analyseFully(cmd, selection)
+	} else {
+		all = analysis.AnalyseAll(selection.Traces())
+	}
+	return report.Tree(out, selection, all)
+}
+
+// analyseFully analyses the traces that have a selected span, loops included.
+func analyseFully(cmd *cobra.Command, selection *query.Selection) []*analysis.Analysis {
+	all := analysis.AnalyseAll(selection.Traces())
+	if err := analysis.AddDetails(cmd.Context(), all); err != nil {
+		warn(cmd, "loops may be missed, since some tool inputs could not be read: "+err.Error())
+	}
+	return all
+}
