@@ -120,7 +120,7 @@ func PriceOrigin(span model.Span) string {
 	basis := Line(working.Basis)
 	switch working.Source {
 	case model.PriceUser:
-		return joinPresent(": ", "your price", basis)
+		return cmp.Or(basis, "your price")
 	case model.PriceReported:
 		return "as recorded in the trace"
 	case model.PriceLocal:

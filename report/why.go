@@ -43,9 +43,12 @@ func Why(out Output, all []*analysis.Analysis, limit int) error {
 		}
 	}
 	if rest := len(all) - len(worst); rest > 0 {
+		troubled := "none"
+		if overview.Troubled > len(worst) {
+			troubled = Count(overview.Troubled - len(worst))
+		}
 		p.gap()
-		p.paragraph(Badge{Plural(rest, "more trace") + ", " + Count(max(overview.Troubled-len(worst), 0)) +
-			" with findings. Pick one with --trace ID, or show more with -n.", Muted})
+		p.paragraph(Badge{Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all.", Muted})
 	}
 	return p.flush()
 }
@@ -94,13 +97,15 @@ func (p *page) explain(a *analysis.Analysis, limit int) {
 		findings = append(slices.Clip(findings), *lead)
 	}
 	for _, f := range findings {
-		p.gap()
-		p.heading(3, Sentence(f))
+		// A lone finding has just been said, as the verdict.
+		if p.gap(); len(a.Findings()) > 1 {
+			p.heading(3, Sentence(f))
+		}
 		p.facts(p.spanFacts(a, f.Span)...)
 	}
 	if rest := len(a.Findings()) - len(findings); rest > 0 {
 		p.gap()
-		p.paragraph(Badge{Plural(rest, "more finding") + " in this trace. Show more with -n.", Muted})
+		p.paragraph(Badge{Plural(rest, "more finding") + " in this trace. Show them with -n all.", Muted})
 	}
 	if sources := a.Sources(); len(findings) == 0 && sources.Answered {
 		p.section("If the answer is wrong, look at what fed it", p.sourceFacts(sources))
@@ -128,7 +133,7 @@ func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
 		}
 	}
 	for _, step := range sources.Steps {
-		if step.Kind() == model.KindRetrieval {
+		if analysis.IsRetrieval(step) {
 			add("retrieval", step)
 		} else {
 			add("tool", step)

@@ -8,6 +8,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -102,7 +103,7 @@ func (a *Analysis) callsAndSteps() (calls, steps []int32) {
 		switch {
 		case span.IsCall():
 			calls = append(calls, positionOf(span))
-		case isTool(span), span.Kind() == model.KindRetrieval:
+		case isTool(span), IsRetrieval(span):
 			steps = append(steps, positionOf(span))
 		}
 	}
@@ -114,6 +115,16 @@ func (a *Analysis) callsAndSteps() (calls, steps []int32) {
 func isTool(span model.Span) bool {
 	labels := span.Labels()
 	return labels.Kind == model.KindTool || labels.Kind == model.KindNone && labels.Tool != 0 && !span.IsCall()
+}
+
+// IsRetrieval reports whether span fetches documents. Plain traces say so only in
+// its name, such as "retrieve_docs" or "vector_search".
+func IsRetrieval(span model.Span) bool {
+	if labels := span.Labels(); labels.Kind != model.KindNone || labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
+		return labels.Kind == model.KindRetrieval
+	}
+	name := strings.ToLower(span.Name())
+	return strings.Contains(name, "retriev") || strings.Contains(name, "search") && !strings.Contains(name, "research")
 }
 
 // fillMoments gives a span with no time that of the span above it, so that every
