@@ -1,0 +1,155 @@
+package receiver
+
+import (
+	"compress/zlib"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"mime"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/tracewalk/tracewalk/ingest/otlp"
+)
+
+const (
+	protobufType = "application/x-protobuf"
+	jsonType     = "application/json"
+)
+
+type httpServer struct {
+	*http.Server
+	in *intake
+}
+
+func newHTTPServer(in *intake) server {
+	s := &httpServer{in: in}
+	s.Server = &http.Server{
+		Handler: s, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: slowestUpload, IdleTimeout: 10 * time.Minute,
+		ErrorLog: log.New(io.Discard, "", 0), // it would write over the screen
+	}
+	return s
+}
+
+func (s *httpServer) stop() {
+	ctx, cancel := context.WithTimeout(context.Background(), lastAnswers)
+	defer cancel()
+	_ = s.Shutdown(ctx) // what is left is closed next
+	_ = s.Close()
+}
+
+func (s *httpServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
+	answer, refused := s.export(w, r, mediaType)
+	if w.Header().Set("Content-Type", jsonType); mediaType == protobufType {
+		w.Header().Set("Content-Type", protobufType)
+	}
+	if refused != nil {
+		s.in.complain(refused)
+		marshal := protojson.Marshal
+		if mediaType == protobufType {
+			marshal = proto.Marshal
+		}
+		answer, _ = marshal(status.New(refused.code(), refused.cause).Proto())
+		if refused.code() == codes.Unavailable {
+			w.Header().Set("Retry-After", fmt.Sprint(retryDelay.Seconds()))
+		}
+		w.WriteHeader(refused.status)
+	}
+	_, _ = w.Write(answer) // a sender that has gone will try again
+}
+
+func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType string) ([]byte, *refusal) {
+	i := slices.IndexFunc(signals, func(s signal) bool { return s.path == r.URL.Path })
+	switch {
+	// A browser adds one of these to whatever a page sends, and the page cannot stop it.
+	case r.Header["Origin"] != nil, r.Header["Sec-Fetch-Site"] != nil:
+		return nil, &refusal{http.StatusForbidden, "tracewalk takes no requests from web pages"}
+	case i < 0:
+		return nil, &refusal{http.StatusNotFound, "OTLP goes to /v1/traces, /v1/logs or /v1/metrics, and gRPC to the other port"}
+	case r.Method != http.MethodPost:
+		w.Header().Set("Allow", http.MethodPost)
+		return nil, &refusal{http.StatusMethodNotAllowed, "OTLP is sent with POST"}
+	case mediaType != protobufType && mediaType != jsonType:
+		return nil, &refusal{http.StatusUnsupportedMediaType, "the Content-Type must be " + protobufType + " or " + jsonType}
+	case r.ContentLength > otlp.MaxRequest:
+		return nil, tooLarge
+	}
+	upload := &upload{in: s.in}
+	defer upload.release()
+	if refused := upload.read(http.MaxBytesReader(w, r.Body, otlp.MaxRequest), r.Header.Get("Content-Encoding")); refused != nil {
+		return nil, refused
+	}
+	syntax, body := signals[i].protobuf, upload.body
+	if syntax == nil {
+		body = nil
+	}
+	if mediaType == jsonType {
+		taken, refused := s.in.accept(r.Context(), jsonSyntax, body)
+		return taken.json(signals[i]), refused
+	}
+	taken, refused := s.in.accept(r.Context(), syntax, body)
+	return taken.protobuf(), refused
+}
+
+// upload is a body that counts as in flight from its first byte.
+type upload struct {
+	in   *intake
+	body []byte
+}
+
+func (u *upload) Write(p []byte) (int, error) {
+	switch {
+	case len(u.body)+len(p) > otlp.MaxRequest:
+		return 0, tooLarge
+	case !u.in.inFlight.TryAcquire(int64(len(p))):
+		return 0, overloaded
+	}
+	u.body = append(u.body, p...)
+	return len(p), nil
+}
+
+func (u *upload) release() { u.in.inFlight.Release(int64(len(u.body))) }
+
+func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
+	body, err := unpack(packed, strings.ToLower(encoding))
+	if err == nil {
+		defer body.Close()
+		_, err = io.Copy(u, body)
+	}
+	var refused *refusal
+	var limit *http.MaxBytesError
+	switch {
+	case err == nil, errors.Is(err, io.EOF), errors.As(err, &refused):
+		return refused
+	case errors.As(err, &limit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
+		return tooLarge
+	}
+	return badRequest("the body is cut off, or not packed as its Content-Encoding says")
+}
+
+func unpack(packed io.ReadCloser, encoding string) (io.ReadCloser, error) {
+	switch encoding {
+	case "", "identity":
+		return packed, nil
+	case "gzip":
+		return gzip.NewReader(packed)
+	case "deflate":
+		return zlib.NewReader(packed)
+	case "zstd":
+		decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(otlp.MaxRequest))
+		return decoder.IOReadCloser(), err
+	}
+	return nil, &refusal{http.StatusUnsupportedMediaType, "the Content-Encoding must be gzip, deflate, zstd or none"}
+}

@@ -1,0 +1,158 @@
+// Package receiver takes OTLP from running programs, over gRPC and HTTP. A request is
+// checked, recorded and handed to the ordinary readers before it is acknowledged.
+package receiver
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net"
+	"sync"
+	"time"
+
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Recorder keeps what is received. It is called by one goroutine at a time.
+type Recorder interface {
+	// Record writes all the records of a request, or fails and keeps none of them.
+	Record(symbols *model.Symbols, records iter.Seq2[*model.Record, model.Detail]) error
+}
+
+// Options say where to listen, and what to do with what comes.
+type Options struct {
+	// Host is a name or an address of this machine. Loopback means both of its addresses.
+	Host string
+	// A port of 0 is any free one.
+	GRPCPort, HTTPPort int
+	// Recorder may be nil.
+	Recorder Recorder
+	// Patience is how long a request may wait for its turn. Zero means the default.
+	Patience time.Duration
+}
+
+// The defaults of OpenTelemetry's SDKs.
+const (
+	Loopback        = "localhost"
+	DefaultGRPCPort = 4317
+	DefaultHTTPPort = 4318
+)
+
+const (
+	// defaultPatience is well within the ten seconds that SDKs wait.
+	defaultPatience = 3 * time.Second
+	// slowestUpload is how long a sender may take over one request.
+	slowestUpload = time.Minute
+	// lastAnswers is how long answers may take to leave once the receiver stops.
+	lastAnswers = 500 * time.Millisecond
+)
+
+// name is how messages call the receiver.
+const name = "OTLP receiver"
+
+// Receiver is a pipeline.Source with its ports open.
+type Receiver struct {
+	options    Options
+	grpc, http []net.Listener
+}
+
+// Listen opens the ports, so that a busy one is known before anything else starts.
+func Listen(options Options) (*Receiver, error) {
+	r := &Receiver{options: options}
+	var err error
+	if r.grpc, err = listen(options.Host, options.GRPCPort, "--grpc-port"); err == nil {
+		r.http, err = listen(options.Host, options.HTTPPort, "--http-port")
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
+	return r, nil
+}
+
+// Ports returns the ports in use.
+func (r *Receiver) Ports() (grpc, http int) { return portOf(r.grpc[0]), portOf(r.http[0]) }
+
+// Close frees the ports. Read does so too when it ends.
+func (r *Receiver) Close() {
+	closeAll(r.grpc)
+	closeAll(r.http)
+}
+
+// Read implements pipeline.Source. It serves until ctx ends.
+func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
+	defer r.Close()
+	if !sink.Following() {
+		return errors.New("--listen needs the explorer, in a terminal; without one, use tracewalk tail --listen")
+	}
+	in := newIntake(sink, r.options)
+	r.announce(sink, true)
+	sink.CaughtUp()
+
+	failures := make(chan error, len(r.grpc)+len(r.http))
+	var serving sync.WaitGroup
+	defer serving.Wait()
+	defer in.close()
+	for _, s := range []struct {
+		server
+		listeners []net.Listener
+	}{{newGRPCServer(in), r.grpc}, {newHTTPServer(in), r.http}} {
+		defer s.stop()
+		for _, listener := range s.listeners {
+			serving.Go(func() { failures <- s.Serve(listener) })
+		}
+	}
+
+	told := map[string]bool{}
+	for first := in.first; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case err := <-failures:
+			return fmt.Errorf("%s: %w", name, err)
+		case <-first:
+			first = nil
+			r.announce(sink, false)
+		case cause := <-in.complaints:
+			// A sender that is set up wrongly repeats itself.
+			if !told[cause] && len(told) < cap(in.complaints) {
+				told[cause] = true
+				sink.Report(name, errors.New(cause))
+			}
+		}
+	}
+}
+
+type server interface {
+	Serve(net.Listener) error
+	stop()
+}
+
+// announce says where the receiver listens and, while it waits, what to set.
+func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
+	grpcPort, httpPort := r.Ports()
+	host, container := r.options.Host, "  from a container, replace localhost by host.docker.internal"
+	switch address, _ := r.http[0].Addr().(*net.TCPAddr); {
+	case address.IP.IsLoopback():
+		container += " (on Linux, with --listen=0.0.0.0)"
+	case address.IP.IsUnspecified():
+		host = Loopback
+	default:
+		container = "  from a container, use the same settings"
+	}
+	export := func(protocol string, port int) string {
+		return fmt.Sprintf("  export OTEL_EXPORTER_OTLP_ENDPOINT=http://%s OTEL_EXPORTER_OTLP_PROTOCOL=%s", hostPort(host, port), protocol)
+	}
+	lines := []string{
+		fmt.Sprintf("listening for OTLP on %s (gRPC) and %s (HTTP)", hostPort(r.options.Host, grpcPort), hostPort(r.options.Host, httpPort)),
+		export("http/protobuf", httpPort), export("grpc", grpcPort), container,
+	}
+	for i, line := range lines {
+		if i > 0 && !waiting {
+			line = ""
+		}
+		sink.SetStatus(fmt.Sprint(name, i), line)
+	}
+}
