@@ -33,6 +33,9 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 			return nil, err
 		}
 	}
+	if o.receiver != nil {
+		sources = append(sources, o.receiver)
+	}
 	return sources, nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/receiver"
 	"github.com/tracewalk/tracewalk/model/price"
 )
 
@@ -18,6 +19,7 @@ type options struct {
 	configPath string
 	config     *config // once read
 	ruleTexts  []string
+	receiver   *receiver.Receiver // with --listen
 }
 
 func (o *options) addFlags(root *cobra.Command) {

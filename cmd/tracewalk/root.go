@@ -37,6 +37,7 @@ from the content. The explorer follows its inputs as they grow.`,
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	o.addFlags(root)
+	o.addListenFlags(root)
 	root.AddCommand(
 		newTreeCommand(o),
 		newWhyCommand(o),

@@ -133,21 +133,20 @@ type server interface {
 // announce says where the receiver listens and, while it waits, what to set.
 func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
 	grpcPort, httpPort := r.Ports()
-	host, container := r.options.Host, "  from a container, replace localhost by host.docker.internal"
+	host, container := r.options.Host, "from a container, the host is host.docker.internal"
 	switch address, _ := r.http[0].Addr().(*net.TCPAddr); {
 	case address.IP.IsLoopback():
-		container += " (on Linux, with --listen=0.0.0.0)"
+		container += " (Linux: --listen=0.0.0.0)"
 	case address.IP.IsUnspecified():
 		host = Loopback
 	default:
-		container = "  from a container, use the same settings"
+		container = "from a container, use the same settings"
 	}
-	export := func(protocol string, port int) string {
-		return fmt.Sprintf("  export OTEL_EXPORTER_OTLP_ENDPOINT=http://%s OTEL_EXPORTER_OTLP_PROTOCOL=%s", hostPort(host, port), protocol)
-	}
+	const endpoint, protocol = "  export OTEL_EXPORTER_OTLP_ENDPOINT=http://", "  export OTEL_EXPORTER_OTLP_PROTOCOL="
 	lines := []string{
 		fmt.Sprintf("listening for OTLP on %s (gRPC) and %s (HTTP)", hostPort(r.options.Host, grpcPort), hostPort(r.options.Host, httpPort)),
-		export("http/protobuf", httpPort), export("grpc", grpcPort), container,
+		"point an OpenTelemetry SDK at it with", endpoint + hostPort(host, httpPort), protocol + "http/protobuf",
+		"or", endpoint + hostPort(host, grpcPort), protocol + "grpc", container,
 	}
 	for i, line := range lines {
 		if i > 0 && !waiting {
