@@ -87,6 +87,8 @@ func (d Detail) with(more Detail) Detail {
 	for _, a := range more.Attributes {
 		i := slices.IndexFunc(d.Attributes[:earlier], func(old Attribute) bool { return old.Key == a.Key })
 		switch {
+		case i >= 0 && a.Type == field.Piece:
+			d.Attributes[i].Value += a.Value
 		case i >= 0 && slices.Contains(d.Attributes[i:earlier], a):
 		case i >= 0 && (a.Class() != field.Content || strings.HasPrefix(a.Value, d.Attributes[i].Value)):
 			d.Attributes[i] = a
@@ -141,6 +143,14 @@ func (r *DetailReader) Read(span Span) (detail Detail, err error) {
 	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
 		more, failure := r.content.Read(link.block, link.index)
 		detail, err = detail.with(more), cmp.Or(err, failure)
+	}
+	if isPiece := func(a Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
+		detail.Attributes = slices.Clone(detail.Attributes)
+		for i, a := range detail.Attributes {
+			if isPiece(a) {
+				detail.Attributes[i].Type = field.Text
+			}
+		}
 	}
 	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
 	if !slices.IsSortedFunc(detail.Events, byTime) {

@@ -14,14 +14,14 @@ func merged(old, next Record) Record {
 	if rest.Flags.Has(Attachment) {
 		return out
 	}
-	out.Flags |= rest.Flags & (Failed | Running)
+	out.Flags |= rest.Flags & (Failed | Running | Ended)
 	if !rest.Flags.Has(Synthetic) {
 		out.Flags &^= Synthetic
 	}
 	if !out.Flags.Has(DurationOnly) && !rest.Flags.Has(DurationOnly) {
 		out.Start, out.End = earliest(lead.Start, rest.Start), max(lead.End, rest.End)
 	}
-	if out.End != 0 {
+	if out.End != 0 || out.Flags.Has(Ended) {
 		out.Flags &^= Running
 	}
 	return out

@@ -89,6 +89,8 @@ const (
 	Shared
 	// Repeat marks a span whose call is known to be counted at another span.
 	Repeat
+	// Ended marks a copy that says that a running span is over, but not since when.
+	Ended
 )
 
 // Has reports whether any of flags is set.

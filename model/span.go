@@ -95,6 +95,8 @@ func (s Span) Name() string {
 		return s.Kind().String() + " " + s.Model()
 	case labels.Tool != 0:
 		return s.Tool()
+	case labels.Kind == KindAgent && s.Agent() != "":
+		return s.Agent()
 	}
 	return s.Kind().String()
 }

@@ -97,7 +97,7 @@ func (w *writer) folderOf(f *file, format *reader.Format) reader.Folder {
 		if f.folders == nil {
 			f.folders = map[*reader.Format]reader.Folder{}
 		}
-		f.folders[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols()})
+		f.folders[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.states})
 	}
 	return f.folders[format]
 }

@@ -28,12 +28,13 @@ type writer struct {
 	files      uint32
 	blocks     uint32
 	traceNames map[string]string // the name of each file's own trace, and its owner
+	states     map[any]any       // what folders share
 }
 
 func (s *Session) runWriter(ctx context.Context) {
 	defer close(s.finished)
 	defer close(s.updates)
-	w := &writer{session: s, status: map[string]string{}, traceNames: map[string]string{}}
+	w := &writer{session: s, status: map[string]string{}, traceNames: map[string]string{}, states: map[any]any{}}
 	w.update.Snapshot, w.update.blocks = s.store.Snapshot(), s.blocks
 	var due <-chan time.Time // set while there are changes to publish
 	var rested time.Time

@@ -68,7 +68,7 @@ func (k *knownKey) isUsed() bool { return k.Meaning.IsStored() || k.Rule != fiel
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
 func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
-	b := &Batch{symbols: symbols, detailed: detailed}
+	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}}
 	b.keys.Compute = func(key string) (string, knownKey) {
 		key = strings.Clone(key)
 		return key, knownKey{field.Lookup(key), key}
@@ -98,15 +98,14 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 }
 
 // State returns the batch's own T, for a decoder's parser or buffers.
-func State[T any](b *Batch) *T {
+func State[T any](b *Batch) *T { return stateIn[T](b.states) }
+
+func stateIn[T any](states map[any]any) *T {
 	key := (*T)(nil)
-	state, ok := b.states[key].(*T)
+	state, ok := states[key].(*T)
 	if !ok {
-		if b.states == nil {
-			b.states = map[any]any{}
-		}
 		state = new(T)
-		b.states[key] = state
+		states[key] = state
 	}
 	return state
 }

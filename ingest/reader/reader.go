@@ -68,7 +68,13 @@ type Format struct {
 type File struct {
 	Path    string
 	Symbols *model.Symbols
+	// States is the same map for every file of a reading. See Shared.
+	States map[any]any
 }
+
+// Shared returns the one T that the folders of all files have in common, for what
+// may be copied from file to file. Folders run on one goroutine.
+func Shared[T any](file File) *T { return stateIn[T](file.States) }
 
 // Folder sees one format's drafts of one file, in order. It calls emit for each
 // span that a draft adds to or changes; the store merges the parts. A file may be

@@ -99,7 +99,8 @@ const (
 	Text Type = iota
 	Number
 	Bool
-	JSON // a list or an object
+	JSON  // a list or an object
+	Piece // streamed text, which continues the piece before it under the same key
 )
 
 // Field is a row of the table.

@@ -1,0 +1,41 @@
+package reader
+
+import (
+	"slices"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// The keys under which a format without attributes of its own gives its content.
+const (
+	InputKey     = "gen_ai.input.messages"
+	OutputKey    = "gen_ai.output.messages"
+	ArgumentsKey = "gen_ai.tool.call.arguments"
+	ResultKey    = "gen_ai.tool.call.result"
+	ErrorKey     = "error.message"
+)
+
+// Message gives one message as a detail. Its content is text or a provider's list of
+// parts, and may be nil. It costs nothing while loading.
+func (s *Builder) Message(key, role string, content *fastjson.Value) {
+	if s.batch.detailed && content != nil {
+		message := AppendJSON([]byte(`[{"role":"`+role+`","content":`), content)
+		s.Detail(key, Value{View(append(message, "}]"...)), field.JSON})
+	}
+}
+
+// AddPiece adds streamed text to the newest draft's details, after what came under the same key.
+func (b *Batch) AddPiece(key, text string) {
+	if !b.detailed || text == "" {
+		return
+	}
+	detail := &b.Details[len(b.Details)-1]
+	if i := slices.IndexFunc(detail.Attributes, func(a model.Attribute) bool { return a.Key == key }); i >= 0 {
+		detail.Attributes[i].Value += text
+		return
+	}
+	detail.Attributes = b.appendAttribute(detail.Attributes, model.Attribute{Key: key, Value: b.keep(text), Type: field.Piece})
+}
