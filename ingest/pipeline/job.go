@@ -35,7 +35,7 @@ func (s *Session) newJob() *job {
 }
 
 func (s *Session) recycle(j *job) {
-	if cap(j.data) > 8*blockSize {
+	if cap(j.data) > 8*blockSize || cap(j.data) < blockSize {
 		return
 	}
 	*j = job{data: j.data[:0], ready: j.ready, decoded: j.decoded}

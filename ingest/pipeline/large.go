@@ -73,7 +73,7 @@ func (st *Stream) readLarge(divider reader.Divider, r io.Reader) error {
 func (st *Stream) finishLarge(division reader.Division) {
 	st.offset += division.Length
 	f, stillWriting := st.file, st.sink.Following() && st.file.onDisk
-	st.packed = st.packed || division.CutOff // the rest of it makes no sense alone
+	st.halved = division.CutOff // the rest of it makes no sense alone
 	st.sink.tell(func(w *writer) {
 		f.lines += division.Lines
 		if division.CutOff && !stillWriting && (f.records > 0 || !f.Stray) {

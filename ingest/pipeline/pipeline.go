@@ -55,6 +55,7 @@ type Session struct {
 	updates       chan Update
 	running       sync.WaitGroup // the sources
 	finished      chan struct{}
+	shared        sync.Map // see Shared
 }
 
 // Start begins to read sources, in order: each starts when the one before has caught up.

@@ -53,5 +53,18 @@ func (k *Sink) ReportEmpty(reason error) {
 // what it is waiting for. An empty line removes it.
 func (k *Sink) SetStatus(name, line string) { k.tell(func(w *writer) { w.setStatus(name, line) }) }
 
+// Shared returns the session's one T, through which sources of a kind work together.
+func Shared[T any](k *Sink) *T {
+	value, _ := k.session.shared.LoadOrStore((*T)(nil), new(T))
+	return value.(*T)
+}
+
+// wait returns when the writer has folded all that was handed over before.
+func (k *Sink) wait() {
+	done := make(chan struct{})
+	k.tell(func(*writer) { close(done) })
+	<-done
+}
+
 // tell has the writer do something, after all that was handed over before.
 func (k *Sink) tell(do func(*writer)) { k.session.write <- &job{do: do} }

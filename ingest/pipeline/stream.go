@@ -31,6 +31,11 @@ type Input struct {
 	Stray bool
 	// Syntax is set if it is known. Otherwise the first bytes decide.
 	Syntax reader.Syntax
+	// Offset is where in the file the bytes begin, if something was skipped.
+	Offset int64
+	// After is the stream of the file that this one has taken the place of. Its
+	// syntax holds here too, unless the first bytes announce another.
+	After *Stream
 }
 
 // Stream is one reading of one input from its start. It belongs to one goroutine.
@@ -39,8 +44,11 @@ type Stream struct {
 	file *file
 
 	sniffed bool
-	packed  bool
+	packed  bool // compressed, or UTF-16
+	halved  bool // it stopped inside a large record
+	vetted  bool // a stray file has shown that it is worth reading on
 	refused bool
+	earlier *file // that of Input.After
 	pending *job  // holds the bytes that are not yet a whole record
 	seen    int   // how many of them have been searched for an end
 	offset  int64 // of the first of them
@@ -61,7 +69,10 @@ func (k *Sink) Open(input Input) *Stream {
 	f := &file{Input: input, onDisk: input.Path != ""}
 	f.path.Store(&input.Path)
 	f.keep = k.session.blocks.shouldKeep(input)
-	st := &Stream{sink: k, file: f, sniffed: input.Syntax != nil}
+	st := &Stream{sink: k, file: f, sniffed: input.Syntax != nil, offset: input.Offset}
+	if input.After != nil {
+		st.earlier, f.After = input.After.file, nil
+	}
 	if st.sniffed {
 		f.syntax.Store(&f.Syntax)
 	}
@@ -71,16 +82,25 @@ func (k *Sink) Open(input Input) *Stream {
 // Moved says that the stream's file has been renamed.
 func (st *Stream) Moved(path string) { st.file.path.Store(&path) }
 
-// Resumable reports whether bytes appended to the input can be passed to another
-// ReadFile. A compressed or UTF-16 input has to be read afresh in a new stream.
-func (st *Stream) Resumable() bool { return !st.packed }
+// Resumable reports whether ReadFile can go on once the input has grown. If not, the
+// input has to be read afresh in a new stream.
+func (st *Stream) Resumable() bool { return !st.halved }
+
+// Packed reports whether the input is compressed or UTF-16. To go on, ReadFile then
+// needs it from its start, and not only what was appended.
+func (st *Stream) Packed() bool { return st.packed }
 
 // Refused reports whether the input is of no use, so that reading more is pointless.
 func (st *Stream) Refused() bool { return st.refused }
 
 // ReadFile reads r to its end and returns how much that was. A record that is not
 // whole yet is held for the next call, or for Close.
-func (st *Stream) ReadFile(r io.Reader) (int64, error) { return st.read(r, false) }
+func (st *Stream) ReadFile(r io.Reader) (int64, error) {
+	if st.sink.Following() {
+		defer st.park()
+	}
+	return st.read(r, false)
+}
 
 // ReadPipe is ReadFile for a reader that waits for its writer. It hands over each
 // record as soon as it is whole.
@@ -89,8 +109,8 @@ func (st *Stream) ReadPipe(r io.Reader) (int64, error) { return st.read(r, st.si
 func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 	counted := &countingReader{Reader: source}
 	var r io.Reader = counted
-	if st.offset == 0 && !st.sniffed && (st.pending == nil || len(st.pending.data) < magicSize) {
-		unpacked, err := st.unpack(r)
+	if st.packed || st.offset == 0 && !st.sniffed && (st.pending == nil || len(st.pending.data) < magicSize) {
+		unpacked, err := st.unpackRest(r)
 		if err != nil {
 			return counted.total, err
 		}
@@ -110,13 +130,16 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 			}
 			return counted.total, nil
 		case err != nil:
+			if st.sink.Following() && errors.Is(err, io.ErrUnexpectedEOF) {
+				st.cut(reader.Paused)
+			}
 			return counted.total, err
 		case eager && (len(st.pending.data) < blockSize || !full && endsAtMargin(st.pending.data)):
 			st.cut(reader.Paused)
 		default:
 			st.cut(reader.More)
 		}
-		if st.seen > largeRecord && !st.refused {
+		if st.vet(); st.seen > largeRecord && !st.refused {
 			if divider, ok := (*st.file.syntax.Load()).(reader.Divider); ok {
 				if err := st.readLarge(divider, r); err != nil {
 					return counted.total, err
@@ -201,17 +224,28 @@ func (st *Stream) queue(j *job) {
 
 func (st *Stream) sniff(flow reader.Flow) bool {
 	head := st.pending.data
-	for _, sniff := range st.sink.session.options.Sniffers {
-		if syntax := sniff(head, flow); syntax != nil {
-			st.file.syntax.Store(&syntax)
-			st.sniffed = true
-			return true
-		}
+	syntax := st.inherited(head)
+	if syntax == nil {
+		syntax = st.recognise(head, flow)
+	}
+	if syntax != nil {
+		st.file.syntax.Store(&syntax)
+		st.sniffed, st.earlier = true, nil
+		return true
 	}
 	if len(head) >= blockSize/2 || flow == reader.Ended && len(head) > 0 {
 		st.refuse(errBinary)
 	}
 	return false
+}
+
+func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
+	for _, sniff := range st.sink.session.options.Sniffers {
+		if syntax := sniff(head, flow); syntax != nil {
+			return syntax
+		}
+	}
+	return nil
 }
 
 var errBinary = errors.New("binary data of a kind that tracewalk does not read; " + formatsHint)
@@ -239,13 +273,15 @@ func (st *Stream) Close() {
 	if st.sink.ctx.Err() == nil {
 		st.cut(reader.Ended)
 		st.Review()
+		f := st.file
+		st.sink.tell(func(*writer) { f.folders = nil })
 	}
 }
 
 // Review reports an input that has held no traces so far. A source that follows
 // calls it when it has caught up.
 func (st *Stream) Review() {
-	f, empty := st.file, st.offset == 0 && (st.pending == nil || len(bytes.TrimSpace(st.pending.data)) == 0)
+	f, empty := st.file, st.offset == 0 && !st.hasPending()
 	if !st.refused && !f.Stray {
 		st.sink.tell(func(w *writer) { w.review(f, empty) })
 	}

@@ -1,0 +1,42 @@
+package files
+
+import (
+	"bytes"
+	"hash/crc32"
+	"io"
+)
+
+// A file can be cut short and grow past our offset between two looks. So the bytes
+// at its start, and those just before the offset, are checked to be what we read.
+const (
+	headSize = 64 << 10
+	tailSize = 256
+)
+
+// marks remembers enough of what is written to it to know those bytes again.
+type marks struct {
+	offset int64
+	head   uint32
+	tail   []byte
+}
+
+func (m *marks) Write(data []byte) (int, error) {
+	if m.offset < headSize {
+		m.head = crc32.Update(m.head, crc32.IEEETable, data[:min(int64(len(data)), headSize-m.offset)])
+	}
+	m.offset += int64(len(data))
+	fresh := data[max(len(data)-tailSize, 0):]
+	kept := copy(m.tail, m.tail[max(len(m.tail)+len(fresh)-tailSize, 0):])
+	m.tail = append(m.tail[:kept], fresh...)
+	return len(data), nil
+}
+
+// foundIn reports whether a file begins with what was written.
+func (m *marks) foundIn(file io.ReaderAt) bool {
+	buffer := make([]byte, min(m.offset, headSize))
+	if n, _ := file.ReadAt(buffer, 0); n < len(buffer) || crc32.ChecksumIEEE(buffer) != m.head {
+		return false
+	}
+	n, _ := file.ReadAt(buffer[:len(m.tail)], m.offset-int64(len(m.tail)))
+	return bytes.Equal(buffer[:n], m.tail)
+}
