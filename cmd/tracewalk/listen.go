@@ -48,6 +48,9 @@ func (o *options) addListenFlags(cmd *cobra.Command) {
 			f.Recorder = recording
 			defer f.closeRecording(cmd, recording)
 		}
+		if f.record != "off" {
+			o.recordPath = f.record
+		}
 		if o.receiver, err = receiver.Listen(f.Options); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/report"
 )
@@ -32,6 +33,9 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 		if sources[i], err = ingest.Open(input, ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remote()}); err != nil {
 			return nil, err
 		}
+	}
+	if o.recordPath != "" {
+		sources = append(sources, files.Own(o.recordPath))
 	}
 	if o.receiver != nil {
 		sources = append(sources, o.receiver)

@@ -20,6 +20,7 @@ type options struct {
 	config     *config // once read
 	ruleTexts  []string
 	receiver   *receiver.Receiver // with --listen
+	recordPath string             // with --record FILE
 }
 
 func (o *options) addFlags(root *cobra.Command) {

@@ -52,7 +52,7 @@ type follower struct {
 	byID     map[identity]*file
 	folders  map[string]*folder
 	realDirs map[string]string // the name that each folder is read under, by its real path
-	taken    map[string]bool   // pipes and databases, which have sources of their own
+	taken    map[string]bool   // not read here: pipes, databases and our own output
 	reported map[string]bool
 	own      []fs.FileInfo // what this program writes
 
@@ -74,12 +74,18 @@ func (s Source) Read(ctx context.Context, sink *pipeline.Sink) error {
 	return err
 }
 
-// Exclude keeps a file that this program writes from being read out of a folder.
-func Exclude(sink *pipeline.Sink, info fs.FileInfo) {
-	fw := pipeline.Shared[follower](sink)
-	fw.mu.Lock()
-	defer fw.mu.Unlock()
-	fw.own = append(fw.own, info)
+// Own returns a source that adds nothing, but says that this program writes to path
+// from here on. What it writes is not read back out of a followed folder.
+func Own(path string) pipeline.Source {
+	return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
+		info, err := os.Stat(path)
+		if err != nil {
+			return err
+		}
+		fw := pipeline.Shared[follower](sink)
+		fw.locked(func() { fw.own = append(fw.own, info) })
+		return nil
+	})
 }
 
 // add reads an input as it stands, and reports whether the caller is to run the loop.

@@ -1,9 +1,7 @@
 package files_test
 
 import (
-	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -75,13 +73,12 @@ func TestAMissingInputEndsALoad(t *testing.T) {
 
 func TestOwnOutputIsNotReadBack(t *testing.T) {
 	dir := t.TempDir()
-	own := filepath.Join(dir, "recording")
-	write(t, own, header+rows(90))
-	write(t, filepath.Join(dir, "usage.csv"), header+rows(1))
-	recorder := pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
-		info, err := os.Stat(own)
-		files.Exclude(sink, info)
-		return err
-	})
-	expect(t, ingest.Load(t.Context(), pipeline.Options{}, recorder, source(t, dir)), 1)
+	own, other := filepath.Join(dir, "a-recording"), filepath.Join(dir, "usage.csv")
+	write(t, own, header+rows(1))
+	f := follow(t, source(t, dir), files.Own(own))
+	add(t, own, rows(90))
+	write(t, other, header+rows(2))
+	f.expect(1, 2)
+	add(t, other, rows(3))
+	f.expect(1, 2, 3)
 }

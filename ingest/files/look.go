@@ -103,8 +103,9 @@ func (fw *follower) leave(path string, o opened) bool {
 	}
 	// Closing a database later would drop the locks that its source has on it by then.
 	_ = o.handle.Close()
-	fw.forget(path)
-	if database != nil {
+	if isOwn {
+		fw.taken[path] = true
+	} else if database != nil {
 		fw.handOver(path, database)
 	}
 	return true

@@ -48,6 +48,7 @@ func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
 		switch starts := func(with string) bool { return n == magicSize && string(magic[:len(with)]) == with }; {
 		case starts("\x1f\x8b"):
 			if u.Reader, err = gzip.NewReader(u.Reader); err != nil {
+				st.packed = true // its header may be half written
 				return nil, fmt.Errorf("broken gzip data: %w", err)
 			}
 		case starts("\x28\xb5\x2f\xfd"):
