@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
 )
@@ -51,6 +50,8 @@ func DiffSummary(d *analysis.Diff) []Badge {
 			sentences = append(sentences, Badge{arrow(sign.Tone) + " and " + Plural(rest, "smaller change"), Muted})
 		}
 	}
+	added, gone := d.AddedAndGone()
+	sentences = slices.Concat(sentences, stepList("Added: ", added), stepList("Gone: ", gone))
 	if unpriced := d.Whole.Before.Totals.Unpriced + d.Whole.After.Totals.Unpriced; unpriced > 0 {
 		sentences = append(sentences, Badge{"No price for " + Plural(unpriced, "call") + ", so their steps go by tokens: add " +
 			PriceFlag("MODEL") + ".", Muted})
@@ -82,7 +83,22 @@ func arrow(tone Tone) string {
 	return "▲"
 }
 
-func moverSentence(step *analysis.Step) Badge {
+func stepList(label string, steps []*analysis.Step) []Badge {
+	if len(steps) == 0 {
+		return nil
+	}
+	var names []string
+	for _, step := range first(steps, listedMovers) {
+		names = append(names, stepPath(step))
+	}
+	if rest := len(steps) - len(names); rest > 0 {
+		names = append(names, Plural(rest, "more step"))
+	}
+	return []Badge{{label + listed(names) + ".", Accent}}
+}
+
+// stepPath is the last few names on the way to a step, without the root's.
+func stepPath(step *analysis.Step) string {
 	const shownNames = 3
 	path := step.Path()
 	if len(path) > 1 {
@@ -91,12 +107,16 @@ func moverSentence(step *analysis.Step) Badge {
 	for i, name := range path {
 		path[i] = Clip(name, nameWidth)
 	}
+	return strings.Join(path, " › ")
+}
+
+func moverSentence(step *analysis.Step) Badge {
 	var reasons []string
 	for _, cause := range step.MainCauses() {
 		reasons = append(reasons, causeWords(step, cause)+causeFigures(step, cause))
 	}
 	change := changeBadge(step)
-	return Badge{arrow(change.Tone) + " " + strings.Join(path, " › ") + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
+	return Badge{arrow(change.Tone) + " " + stepPath(step) + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
 }
 
 // changeBadge is a step's change per trace, in dollars or else in tokens.
@@ -116,11 +136,8 @@ func changeBadge(step *analysis.Step) Badge {
 }
 
 func causeWords(step *analysis.Step, cause analysis.Cause) string {
-	switch {
-	case step.Added():
-		return "added"
-	case step.Gone():
-		return "gone"
+	if step.Added() || step.Gone() {
+		return statusOf(step)
 	}
 	words := [...][2]string{
 		analysis.Calls:        {"more calls", "fewer calls"},
@@ -168,82 +185,4 @@ func average(count float64) string {
 func averageCost(m analysis.Measure) string {
 	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
 	return Cost(m.Totals)
-}
-
-// DiffTable lists the steps as a tree, with their averages per trace before and
-// after. With more than limit steps it keeps those that changed most; 0 is no limit.
-func DiffTable(d *analysis.Diff, limit int, form Form) *Table {
-	table := &Table{Columns: []Column{
-		{Title: "Step, per trace", Shrinks: true}, {Title: "Calls", Right: true, Spare: 2},
-		{Title: "Input", Right: true}, {Title: "Output", Right: true},
-		{Title: "Cost", Right: true, Spare: 3}, {Title: "Change", Right: true}, {Title: "Time", Right: true, Spare: 1},
-		{Title: "Because of", Spare: 4},
-	}}
-	indent := "  "
-	if form == Markdown {
-		indent = "· "
-	}
-	if limit == 0 {
-		limit = math.MaxInt
-	}
-	steps, omitted := d.Notable(limit)
-	for _, step := range steps {
-		name := Cell{strings.Repeat(indent, min(step.Depth, deepestIndent)) + step.Label(), Plain}
-		if step.Position > 0 {
-			name = Cell{indent + name.Text, Muted}
-		}
-		table.Rows = append(table.Rows, diffRow(name, step))
-	}
-	if omitted > 0 {
-		table.AddToned(Muted, "and "+Count(omitted)+" more")
-	}
-	total := diffRow(Cell{"Whole trace", Strong}, &d.Whole)
-	table.Rows = append(table.Rows, total[:len(total)-1])
-	return table
-}
-
-func diffRow(name Cell, step *analysis.Step) []Cell {
-	pair := func(write func(analysis.Measure) string) Cell {
-		sides := []string{write(step.Before), write(step.After)}
-		if sides[0] == sides[1] {
-			return Cell{sides[0], Muted}
-		}
-		if blank := slices.Index(sides, ""); blank >= 0 {
-			sides[blank] = "–"
-		}
-		return Cell{Text: sides[0] + " → " + sides[1]}
-	}
-	count := func(sum func(analysis.Measure) int64) Cell {
-		return pair(func(m analysis.Measure) string {
-			if m.Totals.Calls == 0 {
-				return ""
-			}
-			return average(m.PerTrace(float64(sum(m))))
-		})
-	}
-	return []Cell{
-		name,
-		count(func(m analysis.Measure) int64 { return int64(m.Totals.Calls) }),
-		count(func(m analysis.Measure) int64 { return m.Totals.Input }),
-		count(func(m analysis.Measure) int64 { return m.Totals.Output }),
-		pair(averageCost),
-		Cell(changeBadge(step)),
-		pair(func(m analysis.Measure) string { return Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
-		{Text: because(step)},
-	}
-}
-
-func because(step *analysis.Step) string {
-	causes := step.MainCauses()
-	switch runs := step.After.PerTrace(float64(step.After.Runs)) - step.Before.PerTrace(float64(step.Before.Runs)); {
-	case step.Added(), step.Gone():
-		return causeWords(step, analysis.Cause{})
-	case len(causes) == 0 && math.Abs(runs) >= 0.05:
-		return "runs " + average(step.Before.PerTrace(float64(step.Before.Runs))) + " → " + average(step.After.PerTrace(float64(step.After.Runs))) + " times"
-	}
-	words := make([]string, len(causes))
-	for i, cause := range causes {
-		words[i] = causeWords(step, cause)
-	}
-	return strings.Join(words, ", ")
 }

@@ -52,7 +52,7 @@ func statusOf(s *analysis.Step) string {
 		return "added"
 	case s.Gone():
 		return "gone"
-	case s.CostChange() != 0 || len(s.Causes()) > 0 || s.Mixed():
+	case s.Changed():
 		return "changed"
 	}
 	return "same"

@@ -12,7 +12,7 @@ import (
 )
 
 // Tree writes the selected spans of analysed traces, with the spans above them.
-func Tree(out Output, selection *query.Selection, all []*analysis.Analysis) error {
+func Tree(out Output, selection *query.Selection, all iter.Seq[*analysis.Analysis]) error {
 	w := treeWriter{Output: out, selection: selection, details: selection.Snapshot().NewDetailReader()}
 	var err error
 	switch out.Form {
@@ -83,11 +83,11 @@ func (w *treeWriter) selectedTotals() (sum model.Totals) {
 	return sum
 }
 
-func (w *treeWriter) writeJSON(all []*analysis.Analysis) error {
+func (w *treeWriter) writeJSON(all iter.Seq[*analysis.Analysis]) error {
 	s := newJSONStream(w.Output)
 	s.open(documentJSON{NewTotalsJSON(w.selectedTotals())}, "traces")
 	row := new(treeSpanJSON)
-	for _, a := range all {
+	for a := range all {
 		matches := w.selection.In(a.Trace())
 		s.open(newTraceJSON(a.Trace()), "spans")
 		for span := range shown(matches) {
@@ -107,7 +107,7 @@ func (w *treeWriter) writeJSON(all []*analysis.Analysis) error {
 	return s.end()
 }
 
-func (w *treeWriter) writeCSV(all []*analysis.Analysis) error {
+func (w *treeWriter) writeCSV(all iter.Seq[*analysis.Analysis]) error {
 	s := newCSVStream(w.Writer)
 	heading := strings.Fields(`trace_id id parent_id depth name kind agent model input_tokens output_tokens
 		cache_read_tokens cache_write_tokens reasoning_tokens cost finish error_type start duration_ms self_ms critical`)
@@ -117,7 +117,7 @@ func (w *treeWriter) writeCSV(all []*analysis.Analysis) error {
 	if err := s.row(heading...); err != nil {
 		return err
 	}
-	for _, a := range all {
+	for a := range all {
 		for span := range shown(w.selection.In(a.Trace())) {
 			cells := spanCells(a, span)
 			if w.Privacy.Reveals() {
@@ -149,11 +149,11 @@ func spanCells(a *analysis.Analysis, span model.Span) []string {
 	}
 }
 
-func (w *treeWriter) writePage(all []*analysis.Analysis) error {
+func (w *treeWriter) writePage(all iter.Seq[*analysis.Analysis]) error {
 	p := newPage(w.Output)
-	traces := make([]model.Trace, len(all))
-	for i, a := range all {
-		if traces[i] = a.Trace(); i > 0 {
+	var traces []model.Trace
+	for a := range all {
+		if traces = append(traces, a.Trace()); len(traces) > 1 {
 			p.gap()
 		}
 		p.heading(2, Badge{traceLine(a.Trace()), Strong})
@@ -168,10 +168,10 @@ func (w *treeWriter) writePage(all []*analysis.Analysis) error {
 			return p.err
 		}
 	}
-	if w.selection.Filtered() && len(all) > 0 {
+	if w.selection.Filtered() && len(traces) > 0 {
 		p.gap()
 		p.paragraph(Badge{"Selected: " + grandTotal(w.selectedTotals()), Strong})
-	} else if len(all) > 1 {
+	} else if len(traces) > 1 {
 		p.gap()
 		p.paragraph(Badge{"In all: " + grandTotal(w.selectedTotals()), Strong})
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -35,13 +37,10 @@ func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) erro
 	if err != nil {
 		return err
 	}
-	var all []*analysis.Analysis
 	if showsFindings {
-		all = analyseFully(cmd, selection)
-	} else {
-		all = analysis.AnalyseAll(selection.Traces())
+		return report.Tree(out, selection, slices.Values(analyseFully(cmd, selection)))
 	}
-	return report.Tree(out, selection, all)
+	return report.Tree(out, selection, analysis.Each(selection.Traces()))
 }
 
 // analyseFully analyses the traces that have a selected span, loops included.

@@ -30,7 +30,7 @@ type Analysis struct {
 	findings   []Finding // most important first
 	problems   []int32   // their spans in time order, once each
 	byPosition []int32   // indexes of findings
-	byKind     [problemKinds][]int32
+	byKind     []kindAt  // sorted
 	verdict    Verdict
 	notes      []Note
 	sources    Sources
@@ -73,6 +73,17 @@ func AnalyseAll(traces []model.Trace) []*Analysis {
 		}
 	})
 	return all
+}
+
+// Each analyses traces one by one as they are asked for, so that none need be kept.
+func Each(traces []model.Trace) iter.Seq[*Analysis] {
+	return func(yield func(*Analysis) bool) {
+		for _, trace := range traces {
+			if !yield(Analyse(trace)) {
+				return
+			}
+		}
+	}
 }
 
 // Trace returns the trace that was analysed.

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 
@@ -122,80 +121,4 @@ func outputCost(span model.Span) (dollars float64) {
 		}
 	}
 	return dollars
-}
-
-// Movers lists the steps whose cost or tokens rose and fell, largest change first.
-// A repeated step is listed by position where its runs moved in opposite
-// directions, so that a rise is never hidden by a fall.
-func (d *Diff) Movers() (rose, fell []*Step) {
-	for _, step := range d.Steps {
-		parts := []*Step{step}
-		if step.Mixed() {
-			parts = step.Positions
-		}
-		for _, part := range parts {
-			if change := part.Change(); change > 0 {
-				rose = append(rose, part)
-			} else if change < 0 {
-				fell = append(fell, part)
-			}
-		}
-	}
-	slices.SortStableFunc(rose, d.byWeight)
-	slices.SortStableFunc(fell, d.byWeight)
-	return rose, fell
-}
-
-// Mixed reports whether the step rose at some positions and fell at others.
-func (s *Step) Mixed() bool {
-	return slices.ContainsFunc(s.Positions, func(p *Step) bool { return p.Change() > 0 }) &&
-		slices.ContainsFunc(s.Positions, func(p *Step) bool { return p.Change() < 0 })
-}
-
-// Weight is the size of a step's change beside the whole, in cost or else in tokens.
-func (d *Diff) Weight(s *Step) float64 {
-	size := func(m Measure) float64 {
-		if s.ByTokens() {
-			return m.PerTrace(float64(m.Totals.Tokens()))
-		}
-		return m.PerTrace(m.Totals.Cost)
-	}
-	if s.Change() == 0 {
-		return 0
-	}
-	return math.Abs(s.Change()) / max(size(d.Whole.Before), size(d.Whole.After))
-}
-
-func (d *Diff) byWeight(x, y *Step) int { return cmp.Compare(d.Weight(y), d.Weight(x)) }
-
-// All yields each step, followed by its positions.
-func (d *Diff) All() iter.Seq[*Step] {
-	return func(yield func(*Step) bool) {
-		for _, step := range d.Steps {
-			if !yield(step) || slices.ContainsFunc(step.Positions, func(part *Step) bool { return !yield(part) }) {
-				return
-			}
-		}
-	}
-}
-
-// Notable lists up to limit steps and positions in the order of Steps: those that
-// changed most, with the steps above them. It also counts those left out.
-func (d *Diff) Notable(limit int) (steps []*Step, omitted int) {
-	steps = slices.Collect(d.All())
-	if len(steps) <= limit {
-		return steps, 0
-	}
-	ranked := slices.Clone(steps)
-	slices.SortStableFunc(ranked, func(x, y *Step) int {
-		return cmp.Or(d.byWeight(x, y), cmp.Compare(min(x.Position, 1), min(y.Position, 1)),
-			cmp.Compare(y.TimeChange().Abs(), x.TimeChange().Abs()))
-	})
-	kept := map[*Step]bool{}
-	for i := 0; len(kept) < limit; i++ {
-		for step := ranked[i]; step != nil; step = cmp.Or(step.whole, step.Parent) {
-			kept[step] = true
-		}
-	}
-	return slices.DeleteFunc(steps, func(s *Step) bool { return !kept[s] }), len(ranked) - len(kept)
 }

@@ -82,10 +82,15 @@ func (a *Analysis) FindingsAt(span model.Span) []Finding {
 
 // Within counts the findings of one kind at span and below it.
 func (a *Analysis) Within(span model.Span, kind Kind) int {
-	from, _ := slices.BinarySearch(a.byKind[kind], positionOf(span))
-	to, _ := slices.BinarySearch(a.byKind[kind], int32(span.SubtreeEnd()))
+	from, _ := slices.BinarySearch(a.byKind, newKindAt(kind, span.Position()))
+	to, _ := slices.BinarySearch(a.byKind, newKindAt(kind, span.SubtreeEnd()))
 	return to - from
 }
+
+// kindAt is a finding's kind and then its position, as one integer to search for.
+type kindAt uint64
+
+func newKindAt(kind Kind, position int) kindAt { return kindAt(kind)<<32 | kindAt(position) }
 
 // Problems is the number of spans with a finding.
 func (a *Analysis) Problems() int { return len(a.problems) }
@@ -162,12 +167,12 @@ func (a *Analysis) index() {
 	slices.SortFunc(a.byPosition, func(x, y int32) int {
 		return cmp.Or(cmp.Compare(a.findings[x].Span.Position(), a.findings[y].Span.Position()), cmp.Compare(x, y))
 	})
-	a.byKind, a.problems = [problemKinds][]int32{}, nil
-	for _, i := range a.byPosition {
-		kind, position := a.findings[i].Kind, positionOf(a.findings[i].Span)
-		a.byKind[kind] = append(a.byKind[kind], position)
-		a.problems = append(a.problems, position)
+	a.byKind, a.problems = make([]kindAt, len(a.findings)), make([]int32, len(a.findings))
+	for place, i := range a.byPosition {
+		f := a.findings[i]
+		a.byKind[place], a.problems[place] = newKindAt(f.Kind, f.Span.Position()), positionOf(f.Span)
 	}
+	slices.Sort(a.byKind)
 	a.problems = slices.Compact(a.problems)
 	a.sortByTime(a.problems)
 	a.verdict = a.judge()

@@ -20,10 +20,8 @@ const (
 
 // toolCall is a tool step with digests of what went in and came out.
 type toolCall struct {
-	position int32
-	// candidate says that the agent made enough calls that look like this one.
-	candidate     bool
-	input, result uint64 // 0 is not recorded
+	position      int32
+	input, result uint32 // 0 is not recorded
 }
 
 // IsRepeat reports whether span is one of the calls of a Loop.
@@ -43,8 +41,11 @@ func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
 // AddDetails is WithDetails for many traces of one snapshot, in one pass over the
 // input. It replaces each analysis that needs details with one that has them.
 func AddDetails(ctx context.Context, all []*Analysis) error {
-	var spans []model.Span
-	var calls []*toolCall
+	most := 0
+	for _, a := range all {
+		most += len(a.suspects)
+	}
+	spans, calls := make([]model.Span, 0, most), make([]*toolCall, 0, most)
 	for i, a := range all {
 		if !a.NeedsDetails() {
 			continue
@@ -52,13 +53,13 @@ func AddDetails(ctx context.Context, all []*Analysis) error {
 		fuller := *a
 		fuller.suspects, all[i] = slices.Clone(a.suspects), &fuller
 		for j := range fuller.suspects {
-			if call := &fuller.suspects[j]; call.candidate {
+			if call := &fuller.suspects[j]; call.input == unread {
 				call.input = 0
 				spans, calls = append(spans, a.span(call.position)), append(calls, call)
 			}
 		}
 	}
-	if len(spans) == 0 {
+	if most == 0 {
 		return nil
 	}
 	err := spans[0].Trace().Snapshot().ScanDetails(ctx, spans, func(i int, detail model.Detail) {
@@ -89,7 +90,7 @@ func (a *Analysis) record(loops [][]int32) {
 // callKey is what the calls of one loop have in common.
 type callKey struct {
 	agent, tool, title model.Symbol
-	input              uint64
+	input              uint32
 }
 
 func (a *Analysis) keyOf(call toolCall) callKey {
@@ -114,7 +115,7 @@ func (a *Analysis) loopSuspects(steps []int32) []toolCall {
 	}
 	for i, call := range calls {
 		if alike[a.keyOf(call)] >= loopRepeats {
-			calls[i].candidate, calls[i].input = true, 1
+			calls[i].input = unread
 		}
 	}
 	if len(a.loops(calls)) == 0 {
@@ -127,7 +128,7 @@ func (a *Analysis) loopSuspects(steps []int32) []toolCall {
 type streak struct {
 	novelties int // how many new things the agent had tried when it began
 	calls     []int32
-	result    uint64
+	result    uint32
 	unchanged int // calls in a row with that result
 	loop      int // its number among the loops, from 1, once it is one
 }
@@ -169,12 +170,15 @@ func (a *Analysis) loops(calls []toolCall) (loops [][]int32) {
 	return loops
 }
 
-// noArguments is the digest of a call such as next_page(), whose result is all that tells.
-const noArguments = 2
+// Inputs that are not digests.
+const (
+	unread      = 1 // of a call that has enough like it to be worth reading
+	noArguments = 2 // of a call such as next_page(), whose result is all that tells
+)
 
 // digest hashes a tool's input and result, whatever the order of their parts.
-func digest(detail model.Detail) (input, result uint64) {
-	var sums [model.Outward + 1]uint64
+func digest(detail model.Detail) (input, result uint32) {
+	var sums [model.Outward + 1]uint32
 	empty := false
 	add := func(attributes []model.Attribute) {
 		for _, attribute := range attributes {
@@ -182,7 +186,7 @@ func digest(detail model.Detail) (input, result uint64) {
 			case direction == model.Inward && (value == "{}" || value == "[]"):
 				empty = true
 			case direction != model.Neither && !isWithheld(value):
-				sums[direction] += xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1)
+				sums[direction] += uint32(xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1))
 			}
 		}
 	}
