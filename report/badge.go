@@ -114,3 +114,15 @@ func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
 	}
 	return badges
 }
+
+// FindingBadges counts a trace's findings of the kinds that its totals do not: "↻1".
+func FindingBadges(a *analysis.Analysis) (badges []Badge) {
+	for kind := analysis.Loop; kind <= analysis.Cycle; kind++ {
+		n := 0
+		for root := range a.Trace().Roots() {
+			n += a.Within(root, kind)
+		}
+		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+	}
+	return badges
+}

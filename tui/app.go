@@ -9,8 +9,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/theme"
+	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -27,14 +29,20 @@ type app struct {
 	height  int
 
 	tabs    []tab
+	tree    *tree.View
 	open    Tab
 	opener  []Tab       // the tabs that esc goes back through
 	pushed  []view.View // over the open tab
 	settled bool        // the first tab has been chosen, by the data or the user
 
-	held    []tea.KeyPressMsg // keys behind one that waits for background work
-	message string
-	alerts  alerts
+	// The filter that came with the open tab, and the one that a drill-down replaced.
+	filterOnEntry, filterOfStats *query.Filter
+
+	held     []tea.KeyPressMsg // keys behind one that waits for background work
+	lastFree time.Time         // when no key had to wait
+	filter   *filterBar        // set while a filter is typed
+	message  string
+	alerts   alerts
 
 	updates  <-chan Update
 	commands []tea.Cmd
@@ -46,7 +54,7 @@ type tick struct{}
 
 func newApp(options Options) *app {
 	a := &app{options: options, updates: options.Updates}
-	a.env = &view.Env{Theme: theme.New(true), Privacy: options.Privacy}
+	a.env = &view.Env{Theme: theme.New(true), Privacy: options.Privacy, Filter: options.Filter}
 	a.env.Snapshot = model.NewStore(model.Options{}).Snapshot()
 	a.env.Inputs = options.Inputs
 	if options.NoColor {
@@ -70,7 +78,7 @@ func (a *app) Init() tea.Cmd {
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.env.Now = time.Now()
 	a.handle(msg)
-	if ticker, ok := a.current().(view.Ticker); ok && !a.ticking && ticker.Ticking() {
+	if ticker, ok := a.current().(view.Ticker); !a.ticking && (a.waiting() || ok && ticker.Ticking()) {
 		a.ticking = true
 		a.do(tea.Tick(tickInterval, func(time.Time) tea.Msg { return tick{} }))
 	}
@@ -81,6 +89,9 @@ func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 func (a *app) View() tea.View {
 	v := tea.NewView(a.screen())
 	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
+	if page, ok := a.current().(*view.Page); ok && page.Selectable {
+		v.MouseMode = tea.MouseModeNone
+	}
 	return v
 }
 
@@ -96,9 +107,16 @@ func (a *app) takeCommands() tea.Cmd {
 }
 
 func (a *app) handle(msg tea.Msg) {
+	if !a.waiting() {
+		a.lastFree = a.env.Now
+	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
 		a.press(msg)
+	case tea.PasteMsg:
+		if a.filter != nil {
+			a.editFilter(msg)
+		}
 	case tea.MouseClickMsg:
 		if msg.Button == tea.MouseLeft {
 			a.mouse(view.Mouse{X: msg.X, Y: msg.Y})
@@ -107,11 +125,11 @@ func (a *app) handle(msg tea.Msg) {
 		a.wheel(msg)
 	case tea.WindowSizeMsg:
 		a.height, a.env.Width, a.env.Height = msg.Height, msg.Width, max(msg.Height-frameLines, 1)
-		a.current().Refresh()
+		a.refresh()
 	case tea.BackgroundColorMsg:
 		if !a.options.NoColor {
 			a.env.Theme = theme.New(msg.IsDark())
-			a.current().Refresh()
+			a.refresh()
 		}
 	case Update:
 		a.receive(msg)
@@ -131,8 +149,11 @@ func (a *app) handle(msg tea.Msg) {
 
 func (a *app) waiting() bool {
 	waiter, ok := a.current().(view.Waiter)
-	return ok && waiter.Waiting()
+	return ok && a.filter == nil && waiter.Waiting()
 }
+
+// stalled reports whether the user has waited long enough to want a way out.
+func (a *app) stalled() bool { return a.waiting() && a.env.Now.Sub(a.lastFree) >= tickInterval }
 
 // press queues a key. Those that get the user out of trouble jump the queue.
 func (a *app) press(msg tea.KeyPressMsg) {
@@ -142,7 +163,7 @@ func (a *app) press(msg tea.KeyPressMsg) {
 		a.do(tea.Suspend)
 	case key.Matches(msg, keys.Quit) && msg.Text == "":
 		a.do(tea.Quit)
-	case key.Matches(msg, keys.Back, keys.Quit) && a.waiting():
+	case key.Matches(msg, keys.Back, keys.Quit) && a.stalled():
 		a.held = nil
 		a.key(msg)
 	default:
@@ -152,6 +173,10 @@ func (a *app) press(msg tea.KeyPressMsg) {
 
 func (a *app) key(msg tea.KeyPressMsg) {
 	a.message = ""
+	if a.filter != nil {
+		a.filterKey(msg)
+		return
+	}
 	if a.alerts.dismiss(msg, a.env.Now) || a.current().Key(msg) {
 		return
 	}
@@ -162,6 +187,8 @@ func (a *app) key(msg tea.KeyPressMsg) {
 		a.choose(Tab(msg.Code - '0'))
 	case key.Matches(msg, keys.Back):
 		a.back()
+	case key.Matches(msg, keys.Filter):
+		a.openFilterBar()
 	case key.Matches(msg, keys.Help):
 		a.toggle(newHelp(a.env))
 	case key.Matches(msg, keys.Problems):
@@ -209,10 +236,17 @@ func (a *app) serve(request view.Request) {
 	case view.Push:
 		a.push(r.View)
 	case view.OpenSpan:
+		a.tree.OpenSpan(r.Span)
 		a.goTo(Tree)
 	case view.OpenTrace:
+		a.env.Trace = r.Trace
 		a.goTo(Tree)
 	case view.ShowMatches:
-		a.goTo(Traces)
+		a.filterOfStats, a.env.Filter = a.env.Filter, r.Filter
+		if a.env.Snapshot.Len() == 1 {
+			a.goTo(Tree)
+		} else {
+			a.goTo(Traces)
+		}
 	}
 }

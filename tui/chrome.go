@@ -26,7 +26,14 @@ func (a *app) screen() string {
 		return ""
 	}
 	lines := append([]string{a.header()}, view.Fill(a.current().Render(), a.env.Height)...)
-	lines = view.Fill(append(lines, a.footer()), a.height)
+	footer := a.footer()
+	if a.filter != nil {
+		var above string
+		if above, footer = a.filter.render(a.env); above != "" {
+			lines[len(lines)-1] = above
+		}
+	}
+	lines = view.Fill(append(lines, footer), a.height)
 	for i, line := range lines {
 		lines[i] = report.Truncate(line, a.env.Width)
 	}
@@ -41,6 +48,9 @@ func (a *app) headerParts() []string {
 		parts[0] = t.Accent.Bold().Render(brand)
 	}
 	for i, tab := range a.tabs {
+		if tab.name == "" {
+			continue
+		}
 		number := fmt.Sprint(i + 1)
 		switch {
 		case Tab(i+1) == a.open:
@@ -93,6 +103,9 @@ func (a *app) inputNames(width int) string {
 // states says what the inputs are doing, and what needs a look.
 func (a *app) states() (states []string) {
 	t, status := a.env.Theme, &a.env.Status
+	if a.env.Filter != nil && a.filter == nil {
+		states = append(states, t.Accent.Render("/ "+report.Clip(a.env.Filter.String(), a.env.Width/4)))
+	}
 	if status.Skipped > 0 {
 		states = append(states, t.Warning.Render("! "+report.Tokens(status.Skipped)+" skipped"))
 	} else if len(status.Problems) > 0 {
@@ -125,6 +138,8 @@ func (a *app) footer() string {
 	switch {
 	case a.message != "":
 		return " " + t.Accent.Render(report.Clip(a.message, a.env.Width))
+	case a.stalled():
+		return " " + t.Muted.Render("Working… esc cancels")
 	case a.alerts.showing:
 		text := " ! " + report.Clip(a.alerts.newest().text, a.env.Width)
 		return t.Banner.Render(view.Spread(text, "esc ", a.env.Width))

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -18,6 +19,8 @@ type Options struct {
 	Updates <-chan Update
 	Inputs  []string // their names, for the header
 	Tab     Tab      // the view to start in; by default the data decides
+	Filter  *query.Filter
+	Trace   string // the id of a trace or span to open, once all is loaded
 	Privacy report.Privacy
 	NoColor bool
 }
@@ -81,5 +84,5 @@ func (a *app) receive(update Update) {
 		}
 	}
 	a.pickFirstTab()
-	a.current().Refresh()
+	a.refresh()
 }

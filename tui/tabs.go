@@ -3,6 +3,8 @@ package tui
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/tui/traces"
+	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -24,11 +26,11 @@ type tab struct {
 
 func (a *app) addTabs() {
 	empty := func() view.View { return view.NewPage(a.env, "", func(int) []string { return nil }) }
-	a.open = Traces
+	a.open, a.tree = Traces, tree.New(a.env)
 	a.tabs = []tab{
-		{"Traces", empty()},
+		{"Traces", traces.New(a.env)},
 
-		{"Tree", empty()},
+		{"Tree", a.tree},
 
 		{"Live", empty()},
 
@@ -43,8 +45,18 @@ func (a *app) current() view.View {
 	return a.tabs[a.open-1].view
 }
 
+func (a *app) refresh() {
+	a.env.Open = a.current()
+	a.env.Open.Refresh()
+}
+
 // pickFirstTab opens the view that suits the data, until it has loaded or the user acts.
 func (a *app) pickFirstTab() {
+	if id := a.options.Trace; id != "" && a.env.Loaded && a.env.Snapshot.Len() > 0 {
+		a.options.Trace = ""
+		a.tree.OpenID(id)
+		a.choose(Tree)
+	}
 	if a.settled {
 		return
 	}
@@ -73,17 +85,18 @@ func (a *app) goTo(t Tab) {
 	if t != a.open {
 		a.opener = append(slices.DeleteFunc(a.opener, func(old Tab) bool { return old == a.open }), a.open)
 	}
+	a.filterOnEntry = a.env.Filter
 	a.show(t)
 }
 
 func (a *app) show(t Tab) {
 	a.open, a.pushed, a.settled = t, nil, true
-	a.current().Refresh()
+	a.refresh()
 }
 
 func (a *app) push(v view.View) {
 	a.pushed = append(a.pushed, v)
-	v.Refresh()
+	a.refresh()
 }
 
 // toggle opens a page, or closes it if it is the one that is open.
@@ -95,16 +108,25 @@ func (a *app) toggle(page *view.Page) {
 	a.push(page)
 }
 
-// back undoes one step: it closes a page, or returns to the tab that led here.
+// back undoes one step: it closes a page, or returns to the tab that led here, or
+// clears the filter. A filter stays on the way back from Tree to the list of its matches.
 func (a *app) back() {
+	previous := Tab(0)
+	if len(a.opener) > 0 {
+		previous = a.opener[len(a.opener)-1]
+	}
 	switch {
 	case len(a.pushed) > 0:
 		a.pushed = a.pushed[:len(a.pushed)-1]
-		a.current().Refresh()
-	case len(a.opener) > 0:
-		last := a.opener[len(a.opener)-1]
-		a.opener = a.opener[:len(a.opener)-1]
-		a.show(last)
+		a.refresh()
+	case a.env.Filter != nil && (previous == 0 || a.env.Filter != a.filterOnEntry):
+		a.setFilter(nil)
+	case previous != 0:
+		if a.opener = a.opener[:len(a.opener)-1]; previous == Stats {
+			a.env.Filter = a.filterOfStats
+		}
+		a.filterOnEntry = a.env.Filter
+		a.show(previous)
 	case a.open == Tree:
 		a.show(Traces)
 	}

@@ -19,22 +19,33 @@ import (
 
 func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
 
-// runExplorer is the root command.
-func (o *options) runExplorer(cmd *cobra.Command, inputs []string) error {
+func noColor() bool { return os.Getenv("NO_COLOR") != "" }
+
+// addExplorer makes the explorer what the root command runs.
+func (o *options) addExplorer(root *cobra.Command) {
+	var s selector
+	s.addFlags(root)
+	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }
+}
+
+func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) error {
 	if !stdoutIsTerminal() {
-		return o.runTree(cmd, inputs, new(selector))
+		return o.runTree(cmd, inputs, s)
+	}
+	if err := s.parse(); err != nil {
+		return err
 	}
 	sources, err := o.sources(cmd, inputs)
 	if err != nil {
 		return err
 	}
 	if len(sources) == 0 {
-		return errNoInput
+		return offerInputs(cmd)
 	}
 	if len(inputs) == 0 && stdinIsPiped() || slices.Equal(inputs, []string{"-"}) {
 		inputs = []string{"stdin"}
 	}
-	return o.explore(cmd, tui.Options{Inputs: inputs}, sources)
+	return o.explore(cmd, tui.Options{Inputs: inputs, Filter: s.filter(), Trace: s.trace}, sources)
 }
 
 // explore follows sources in the explorer, until the user quits. Of screen, the
@@ -51,7 +62,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 
 	feed := &feed{inputs: screen.Inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
 	go feed.run(ctx, session.Updates())
-	screen.Updates, screen.NoColor = feed.updates, os.Getenv("NO_COLOR") != ""
+	screen.Updates, screen.NoColor = feed.updates, noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = o.privacy()
 	err = tui.Run(ctx, screen)

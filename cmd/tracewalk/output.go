@@ -41,7 +41,7 @@ func outputStyle() report.Style {
 		return report.Style{}
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd())
-	return report.Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: width}
+	return report.Style{Colour: !noColor() && os.Getenv("TERM") != "dumb", Width: width}
 }
 
 func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.content, Keep: o.keep} }

@@ -31,12 +31,12 @@ from the content. The explorer follows its inputs as they grow.`,
 		Version:       buildVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
-		RunE:          o.runExplorer,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	o.addFlags(root)
+	o.addExplorer(root)
 	o.addListenFlags(root)
 	root.AddCommand(
 		newTreeCommand(o),

@@ -30,12 +30,16 @@ func Share(part, whole model.Totals) float64 {
 	return 0
 }
 
+const tokenWeight = 1e-30 // below any price
+
+// Weight orders totals by cost, and those that cost nothing after them, by tokens.
+func Weight(t model.Totals) float64 { return max(t.Cost, float64(t.Tokens())*tokenWeight) }
+
 // costKey is a call's weight and position in one integer, which sorts a million
 // calls several times faster than a comparison function does.
 type costKey uint64
 
 func (a *Analysis) rankCosts(calls []int32) {
-	const tokenWeight = 1e-30 // below any price
 	a.costly = make([]costKey, 0, len(calls))
 	for _, position := range calls {
 		span := a.span(position)

@@ -166,3 +166,9 @@ func (p *pile) join(next *pile) {
 	p.calls.join(&next.calls)
 	p.others.join(&next.others)
 }
+
+// TokensPerSecond is the speed of one call's output, or 0 if it was not timed.
+func TokensPerSecond(span model.Span) float64 {
+	seconds, _ := secondsOf(span)
+	return ratio(float64(span.Usage().Output), writingSeconds(span.Timing(), seconds))
+}

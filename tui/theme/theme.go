@@ -48,6 +48,7 @@ type Theme struct {
 	Match   Style // what the filter selects
 
 	Selected Style // behind the cursor's row: use Over
+	Cursor   Style // in text that is being typed
 	Tab      Style // the open view's name
 	Banner   Style // an alert
 
@@ -79,6 +80,7 @@ func New(dark bool) *Theme {
 		Good: green, Warning: amber, Error: fg("#c4243f", "#f7768e"),
 		Cost: teal, Input: blue, Output: violet, Match: amber.Bold() + underline,
 		Selected: bg("#dde5f7", "#2a3150"),
+		Cursor:   reverse,
 		Tab:      inverse.Bold() + bg("#2459c9", "#7aa2f7"),
 		Banner:   inverse.Bold() + bg("#c4243f", "#f7768e"),
 		kinds:    byKind(grey, violet, cyan, blue, green, pink),
@@ -97,7 +99,7 @@ func Plain() *Theme {
 	bold := Style("").Bold()
 	return &Theme{
 		Strong: bold, Accent: bold, Error: bold, Warning: bold, Match: underline,
-		Selected: reverse, Tab: reverse.Bold(), Banner: reverse.Bold(), series: []Style{""},
+		Selected: reverse, Cursor: reverse, Tab: reverse.Bold(), Banner: reverse.Bold(), series: []Style{""},
 	}
 }
 

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"context"
 	"fmt"
 
 	"charm.land/bubbles/v2/key"
@@ -32,11 +33,18 @@ func (s Scroll) Place(lines, height int) string {
 
 // Page is a View of a short text that scrolls, such as the help.
 type Page struct {
+	// Selectable leaves the mouse to the terminal, so that the text can be selected.
+	Selectable bool
+
 	env    *Env
 	title  string
 	write  func(width int) []string
 	lines  []string
 	scroll Scroll
+
+	writeSlowly func(ctx context.Context, width int) []string
+	writing     Task[[]string]
+	width       int // that was last asked for
 }
 
 // NewPage returns a page whose lines come from write, on every Refresh.
@@ -44,11 +52,25 @@ func NewPage(env *Env, title string, write func(width int) []string) *Page {
 	return &Page{env: env, title: title, write: write}
 }
 
+// NewSlowPage returns a page whose lines are written off the UI thread, once for each width.
+func NewSlowPage(env *Env, title string, write func(ctx context.Context, width int) []string) *Page {
+	return &Page{env: env, title: title, writeSlowly: write, lines: []string{" Working…"}}
+}
+
 // Title is the page's heading.
 func (p *Page) Title() string { return p.title }
 
 // Refresh implements View.
-func (p *Page) Refresh() { p.lines = p.write(p.env.Width) }
+func (p *Page) Refresh() {
+	width := p.env.Width
+	if p.write != nil {
+		p.lines = p.write(width)
+	} else if width != p.width {
+		p.writing.Start(p.env, func(ctx context.Context) []string { return p.writeSlowly(ctx, width) },
+			func(lines []string) { p.lines = lines })
+	}
+	p.width = width
+}
 
 // Key implements View.
 func (p *Page) Key(msg tea.KeyPressMsg) bool {

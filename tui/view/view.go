@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
@@ -57,6 +58,11 @@ type Env struct {
 	Now           time.Time
 	Privacy       report.Privacy // what shows without being asked for
 
+	Filter *query.Filter  // nil selects everything; a new filter is a new pointer
+	Trace  model.TraceKey // the trace that Traces has its cursor on, and Tree shows
+	Marked model.TraceKey // the first of two traces to diff
+	Open   View           // the view on screen
+
 	requests []Request
 	jobs     []Job
 }
@@ -85,7 +91,7 @@ type (
 	// OpenTrace opens Tree on a trace.
 	OpenTrace struct{ Trace model.TraceKey }
 	// ShowMatches sets the filter and shows the spans that it selects.
-	ShowMatches struct{ Filter string }
+	ShowMatches struct{ Filter *query.Filter }
 	// Say puts a message in the footer until the next key.
 	Say struct{ Text string }
 	// Alert rings the bell and puts a banner in the footer.

@@ -1,0 +1,170 @@
+package detail
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/messages"
+	"github.com/tracewalk/tracewalk/tui/theme"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const hiddenValue = "(hidden)"
+
+// body is what had to be read again from the input, ready to draw.
+type body struct {
+	failure      string // the error's message
+	content      string // whether there is any, and how to see it
+	contentStyle theme.Style
+	lines        []string
+}
+
+type bodyWriter struct {
+	*sheet
+	privacy       report.Privacy
+	hidden, shown int // fields of content
+}
+
+func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy report.Privacy) *body {
+	w := &bodyWriter{sheet: s, privacy: privacy}
+	fields, rest := messages.Split(detail.Attributes)
+	w.content(fields, true)
+	w.events(span, detail.Events)
+	if rest = slices.DeleteFunc(rest, isSummarised); len(rest) > 0 {
+		w.heading("attributes")
+		w.attributes(rest)
+	}
+	if w.full() {
+		w.lines = append(w.lines, margin+s.theme.Muted.Render("… the rest is too long to show"))
+	}
+	b := &body{lines: w.lines, failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
+	switch {
+	case errors.Is(err, model.ErrSourceChanged):
+		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
+	case err != nil:
+		b.content, b.contentStyle = "could not be read: "+err.Error(), s.theme.Warning
+	case w.hidden == 1:
+		b.content = "1 field hidden (c shows it)"
+	case w.hidden > 0:
+		b.content = report.Plural(w.hidden, "field") + " hidden (c shows them)"
+	case w.shown > 0:
+		b.content = report.Plural(w.shown, "field") + " shown below"
+	case span.IsRecorded():
+		b.content = "not recorded"
+	}
+	return b
+}
+
+// isSummarised reports whether an attribute only repeats the ids and times above it.
+func isSummarised(a model.Attribute) bool {
+	switch field.Lookup(a.Key).Meaning {
+	case field.TraceID, field.SpanID, field.ParentID:
+		return true
+	}
+	return a.Value == "" || a.Value == "null"
+}
+
+func failureOf(span model.Span, detail model.Detail, privacy report.Privacy) string {
+	if !span.Failed() {
+		return ""
+	}
+	const longest = 2000
+	message := cmp.Or(detail.First(field.ErrorMessage), detail.First(field.Error), detail.First(field.Message))
+	if message == "true" || message == span.ErrorType() {
+		return ""
+	}
+	message, _ = privacy.Shown(model.Attribute{Key: "error.message", Value: message})
+	return report.Clip(message, longest)
+}
+
+// content adds the fields that may show, as messages, and counts the others.
+func (w *bodyWriter) content(fields []messages.Field, headed bool) {
+	all := len(fields)
+	fields = slices.DeleteFunc(fields, func(f messages.Field) bool { return !w.privacy.Keeps(f.Key) })
+	w.hidden, w.shown = w.hidden+all-len(fields), w.shown+len(fields)
+	for _, section := range messages.Read(fields) {
+		if headed {
+			w.heading(section.Key)
+		} else {
+			w.hang("", "", w.theme.Muted, section.Key)
+		}
+		var previous messages.Message
+		for _, m := range section.Messages {
+			style := w.roleStyle(m.Role)
+			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "") {
+				w.hang("", margin, style.Bold(), title)
+			}
+			if bar := style.Render("│ "); m.Text != "" {
+				w.hang(bar, bar, w.theme.Text, strings.Trim(m.Text, "\n"))
+			}
+			previous = m
+		}
+	}
+}
+
+func (w *bodyWriter) roleStyle(role string) theme.Style {
+	switch t := w.theme; role {
+	case messages.User:
+		return t.Accent
+	case messages.Assistant:
+		return t.Kind(model.KindChat)
+	case messages.ToolCall, messages.ToolResult:
+		return t.Kind(model.KindTool)
+	case messages.Document:
+		return t.Kind(model.KindRetrieval)
+	default:
+		return t.Muted
+	}
+}
+
+func (w *bodyWriter) attributes(attributes []model.Attribute) {
+	keyWidth := 0
+	for _, a := range attributes {
+		if width := report.Width(report.Clip(a.Key, w.width)); width <= w.width/2 {
+			keyWidth = max(keyWidth, width)
+		}
+	}
+	for _, a := range attributes {
+		if value, ok := w.privacy.Shown(a); ok {
+			w.pair(a.Key, keyWidth, w.theme.Text, value)
+		} else {
+			w.hidden++
+			w.pair(a.Key, keyWidth, w.theme.Muted, hiddenValue)
+		}
+	}
+}
+
+func (w *bodyWriter) events(span model.Span, events []model.Event) {
+	if len(events) > 0 {
+		w.heading("events and logs")
+	}
+	for _, event := range events {
+		when := report.Clock(event.Time)
+		if start := span.Start(); start != 0 && event.Time >= start {
+			when = "+" + cmp.Or(report.Duration(time.Duration(event.Time-start)), "0s")
+		}
+		name, ok := w.privacy.Shown(model.Attribute{Key: "message", Value: event.Name})
+		if !ok {
+			name = hiddenValue
+		}
+		w.hang(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(when, name))
+
+		inner := &bodyWriter{sheet: &sheet{theme: w.theme, width: max(w.width-len(margin), 1)}, privacy: w.privacy}
+		fields, rest := messages.Split(event.Attributes)
+		inner.attributes(slices.DeleteFunc(rest, isSummarised))
+		inner.content(fields, false)
+		w.hidden, w.shown = w.hidden+inner.hidden, w.shown+inner.shown
+		for _, line := range inner.lines {
+			w.lines = append(w.lines, margin+line)
+		}
+		if w.full() {
+			return
+		}
+	}
+}

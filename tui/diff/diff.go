@@ -1,0 +1,49 @@
+// Package diff is the explorer's comparison of two marked traces.
+package diff
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const mostSteps = 1000
+
+// Mark marks a trace, or unmarks it. With another one marked, it compares the two.
+func Mark(env *view.Env, key model.TraceKey) {
+	before, marked := env.Snapshot.TraceByKey(env.Marked)
+	after, present := env.Snapshot.TraceByKey(key)
+	switch {
+	case env.Marked == key:
+		env.Marked = 0
+		env.Say("Unmarked.")
+	case env.Snapshot.Len() < 2:
+		env.Say("A diff needs two traces, and there is only one.")
+	case env.Marked == 0 || !marked || !present:
+		env.Marked = key
+		env.Say(`Marked as "before". Press d on another trace to compare them.`)
+	default:
+		env.Marked = 0
+		env.Ask(view.Push{View: view.NewSlowPage(env, "Diff", func(_ context.Context, width int) []string {
+			return compare(before, after, width)
+		})})
+	}
+}
+
+// compare draws what the diff command prints.
+func compare(before, after model.Trace, width int) []string {
+	const nameWidth = 32
+	name := func(trace model.Trace) string { return "trace " + report.Clip(trace.ID(), nameWidth) }
+	var text strings.Builder
+	out := report.Output{Writer: &text, Style: report.Style{Colour: true, Width: width - 2}}
+	_ = report.Diff(out, analysis.CompareTraces(before, after), name(before), name(after), mostSteps) // a Builder cannot fail
+	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = " " + line
+	}
+	return lines
+}

@@ -1,0 +1,187 @@
+// Package traces is the explorer's Traces view: the list of traces, with each
+// session's turns under its total.
+package traces
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const outcomesKept = 2000
+
+// View is the Traces view.
+type View struct {
+	env  *view.Env
+	list *listing // nil until the first is built
+
+	rows      []int // the entries outside folds
+	cursor    view.Cursor
+	chosen    model.TraceKey // what this view last put in the Env
+	allFolded bool
+	toggled   map[model.Symbol]bool // sessions that differ from allFolded
+	order     order
+	following bool
+	costRank  int
+	jumps     []*entry
+
+	listing view.Task[*listing]
+	search  *view.Search
+	sorting bool
+	finding view.Task[int]
+
+	outcomes map[model.TraceKey]outcome // of traces that have been on screen
+	judging  view.Task[[]outcome]
+}
+
+// outcome is what the analysis of a trace adds to its row.
+type outcome struct {
+	trace    model.Trace
+	verdict  report.Badge
+	troubled bool
+	badges   []report.Badge
+}
+
+// New returns the Traces view.
+func New(env *view.Env) *View {
+	return &View{env: env, toggled: map[model.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
+}
+
+// Refresh implements view.View.
+func (v *View) Refresh() {
+	switch l := v.list; {
+	case v.search.IsFor(v.env):
+	case l == nil || l.filter != v.env.Filter || v.search != nil:
+		v.search = view.NewSearch(v.env)
+		v.rebuild()
+	case l.selection.Snapshot() != v.env.Snapshot && !v.listing.Busy():
+		v.rebuild()
+	}
+	if v.list != nil && v.env.Trace != v.chosen {
+		if index, ok := v.list.ofTrace[v.env.Trace]; ok {
+			v.goTo(index)
+		}
+	}
+	v.settle()
+}
+
+func (v *View) rebuild() {
+	snapshot, filter, by := v.env.Snapshot, v.env.Filter, v.order
+	var earlier *query.Selection
+	if v.list != nil {
+		earlier = v.list.selection
+	}
+	v.listing.Start(v.env, func(ctx context.Context) *listing {
+		return newListing(ctx, snapshot, filter, by, earlier)
+	}, func(l *listing) {
+		v.show(l)
+		v.search, v.sorting = nil, false
+		if v.env.Open == v {
+			v.Refresh()
+		}
+	})
+}
+
+// show keeps the cursor on its trace and on its line. After a new sort, it goes to the top.
+func (v *View) show(l *listing) {
+	index, found := 0, false
+	if len(v.rows) > 0 && v.list.order == l.order {
+		if index, found = l.find(v.current()); !found && v.list.filter == l.filter {
+			index = v.rows[v.cursor.Row]
+		}
+	}
+	v.list = l
+	v.relist(index)
+	if v.following && len(v.rows) > 0 {
+		v.goTo(l.newest)
+	}
+}
+
+func (v *View) current() *entry { return v.list.entries[v.rows[v.cursor.Row]] }
+
+func (v *View) isFolded(session model.Symbol) bool { return v.toggled[session] != v.allFolded }
+
+func (v *View) rowOf(index int) int {
+	row, found := slices.BinarySearch(v.rows, index)
+	if !found {
+		row--
+	}
+	return row
+}
+
+// relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
+func (v *View) relist(index int) {
+	v.rows = v.rows[:0]
+	for i := 0; i < len(v.list.entries); i++ {
+		v.rows = append(v.rows, i)
+		if e := v.list.entries[i]; e.isHeading() && v.isFolded(e.session) {
+			i += len(e.turns)
+		}
+	}
+	v.cursor.Top += v.rowOf(index) - v.cursor.Row
+	v.cursor.MoveTo(v.rowOf(index), len(v.rows), v.layout().rows)
+}
+
+func (v *View) setFolded(session model.Symbol, folded bool) {
+	v.toggled[session] = folded != v.allFolded
+	v.relist(v.rows[v.cursor.Row])
+}
+
+// goTo moves the cursor to an entry, unfolding its session.
+func (v *View) goTo(index int) {
+	if e := v.list.entries[index]; e.session != 0 && !e.isHeading() && v.isFolded(e.session) {
+		v.setFolded(e.session, false)
+	}
+	v.cursor.JumpTo(v.rowOf(index), len(v.rows), v.layout().rows)
+}
+
+// settle tells the other views which trace is chosen, and analyses those on screen.
+func (v *View) settle() {
+	if len(v.rows) == 0 {
+		return
+	}
+	height := v.layout().rows
+	v.cursor.MoveTo(v.cursor.Row, len(v.rows), height)
+	v.chosen = v.current().trace.Key()
+	v.env.Trace = v.chosen
+
+	var unknown []model.Trace
+	for _, index := range v.rows[v.cursor.Top:min(v.cursor.Top+height, len(v.rows))] {
+		if e := v.list.entries[index]; !e.isHeading() && !v.outcomes[e.trace.Key()].trace.Same(e.trace) {
+			unknown = append(unknown, e.trace)
+		}
+	}
+	if len(unknown) > 0 && !v.judging.Busy() {
+		v.judging.Start(v.env, func(ctx context.Context) []outcome { return judge(ctx, unknown) }, v.keep)
+	}
+}
+
+func judge(ctx context.Context, traces []model.Trace) []outcome {
+	all := analysis.AnalyseAll(traces)
+	_ = analysis.AddDetails(ctx, all) // the detail pane reports what cannot be read
+	outcomes := make([]outcome, len(all))
+	for i, a := range all {
+		outcomes[i] = outcome{a.Trace(), report.Verdict(a), a.Problems() > 0, report.FindingBadges(a)}
+	}
+	return outcomes
+}
+
+func (v *View) keep(outcomes []outcome) {
+	if len(v.outcomes) > outcomesKept {
+		clear(v.outcomes)
+	}
+	for _, o := range outcomes {
+		v.outcomes[o.trace.Key()] = o
+	}
+	if v.env.Open == v {
+		v.settle()
+	}
+}
+
+// Waiting implements view.Waiter.
+func (v *View) Waiting() bool { return v.sorting || v.finding.Busy() || v.search.Holds(v.env) }
