@@ -56,17 +56,17 @@ func roundTime(d time.Duration) string {
 	return when(d == 0, "0") + when(d != 0, d.String())
 }
 
-// SeriesChart draws a measure over time, in at most width by height cells.
-func SeriesChart(c *query.Charts, measure query.Measure, width, height int, paint Painter) Chart {
+// SeriesChart draws cost, tokens or spans over time, in at most width by height cells.
+func SeriesChart(c *query.Charts, width, height int, paint Painter) Chart {
 	if len(c.Series) == 0 {
-		return Chart{Title: measure.String() + " over time"}
+		return Chart{Title: c.Measure.String() + " over time"}
 	}
 	values := make([]float64, len(c.Series))
 	for i := range c.Series {
-		values[i] = measure.Of(&c.Series[i].Totals)
+		values[i] = c.Measure.Of(&c.Series[i].Totals)
 	}
 	top := Tokens(int64(slices.Max(values)))
-	if measure == query.ByCost {
+	if c.Measure == query.ByCost {
 		top = Dollars(slices.Max(values))
 	}
 	first, last := c.Series[0].Start, c.Series[len(c.Series)-1].Start+int64(c.Step)
@@ -79,7 +79,7 @@ func SeriesChart(c *query.Charts, measure query.Measure, width, height int, pain
 	case last-first > int64(24*time.Hour):
 		layout = "Jan 02 15h"
 	}
-	title := measure.String() + " per " + roundTime(c.Step) + " (" + Zone(first) + ")"
+	title := c.Measure.String() + " per " + roundTime(c.Step) + " (" + Zone(first) + ")"
 	return Chart{title, plot(values, top, local(first, layout), local(last, layout), width, height, Good, paint)}
 }
 
@@ -166,7 +166,7 @@ func textChartWidth(style Style) int {
 }
 
 // chartLines stacks the charts that have a shape to show.
-func chartLines(c *query.Charts, measure query.Measure, style Style) (lines []string) {
+func chartLines(c *query.Charts, style Style) (lines []string) {
 	const height = 5
 	width := textChartWidth(style)
 	add := func(points int, chart Chart) {
@@ -175,7 +175,7 @@ func chartLines(c *query.Charts, measure query.Measure, style Style) (lines []st
 		}
 	}
 	add(len(c.Latency), LatencyChart(c, width*2/3, style.Paint))
-	add(len(c.Series), SeriesChart(c, measure, width, height, style.Paint))
+	add(len(c.Series), SeriesChart(c, width, height, style.Paint))
 	add(len(c.Sizes), SizesChart(c, width, height, style.Paint))
 	return lines
 }

@@ -22,7 +22,7 @@ func (s Stats) Write(w io.Writer, form Form, style Style) error {
 	case JSON:
 		return WriteJSON(w, s.json())
 	case CSV:
-		return s.csv().Write(w, CSV, style)
+		return s.writeCSV(w)
 	case Markdown:
 		return s.writeMarkdown(w)
 	default:
@@ -118,7 +118,7 @@ func (s Stats) writeText(w io.Writer, style Style) error {
 		lines = append(append(lines, ""), s.textTable(style)...)
 	}
 	if s.Charts != nil {
-		lines = append(lines, chartLines(s.Charts, s.Measure(), style)...)
+		lines = append(lines, chartLines(s.Charts, style)...)
 	}
 	if len(s.Groups) > 0 {
 		lines = append(lines, "")

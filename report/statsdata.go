@@ -1,6 +1,8 @@
 package report
 
 import (
+	"encoding/csv"
+	"io"
 	"reflect"
 	"strings"
 
@@ -124,38 +126,47 @@ func chartsJSON(c *query.Charts) any {
 	}
 }
 
-// csv has the keys of the JSON as its columns. It has no total, so that a column can be summed.
-func (s Stats) csv() *Table {
-	table := new(Table)
-	fields := func(g *query.Group, visit func(name, value string)) {
-		eachField(reflect.ValueOf(s.numbers(g)), visit)
-		eachField(reflect.ValueOf(s.assumptions()), visit)
+// writeCSV has the keys of the JSON as its columns. It has no total, so that a column
+// can be summed. Rows go out one by one, as there may be one for each span.
+func (s Stats) writeCSV(w io.Writer) error {
+	type row struct {
+		groupJSON
+		assumptionsJSON
 	}
-	for _, key := range s.By.Keys() {
-		table.Columns = append(table.Columns, Column{Title: key})
-	}
-	fields(&s.Total, func(name, _ string) { table.Columns = append(table.Columns, Column{Title: name}) })
-	for _, g := range s.Groups {
-		row := s.Privacy.GroupValues(s.By, g)
-		fields(g, func(_, value string) { row = append(row, value) })
-		table.Add(row...)
-	}
-	return table
-}
-
-// eachField visits the numbers and texts that JSON would write for a struct.
-func eachField(object reflect.Value, visit func(name, value string)) {
-	for field, value := range object.Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch value = reflect.Indirect(value); {
-		case field.Anonymous:
-			eachField(value, visit)
-		case value.CanInt():
-			visit(name, CSVNumber(value.Int()))
-		case value.CanFloat():
-			visit(name, CSVNumber(value.Float()))
-		case value.IsValid() && value.String() != "":
-			visit(name, value.String())
+	out, record := csv.NewWriter(w), s.By.Keys()
+	var columns [][]int
+	total := reflect.ValueOf(row{s.numbers(&s.Total), s.assumptions()})
+	for _, field := range reflect.VisibleFields(total.Type()) {
+		name, omit := strings.CutSuffix(field.Tag.Get("json"), ",omitempty")
+		if !field.Anonymous && (!omit || !total.FieldByIndex(field.Index).IsZero()) {
+			record, columns = append(record, name), append(columns, field.Index)
 		}
 	}
+	write := func() {
+		for i := range len(record) - len(columns) {
+			record[i] = CSVCell(record[i])
+		}
+		_ = out.Write(record) // Error reports it
+	}
+	write()
+	for _, g := range s.Groups {
+		record = append(record[:0], s.Privacy.GroupValues(s.By, g)...)
+		values := reflect.ValueOf(row{s.numbers(g), s.assumptions()})
+		for _, index := range columns {
+			record = append(record, csvValue(reflect.Indirect(values.FieldByIndex(index))))
+		}
+		write()
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func csvValue(value reflect.Value) string {
+	switch {
+	case value.CanInt():
+		return CSVNumber(value.Int())
+	case value.CanFloat():
+		return CSVNumber(value.Float())
+	}
+	return CSVCell(value.String())
 }

@@ -17,8 +17,9 @@ type Charts struct {
 	OfCalls bool
 
 	// Series has the totals of each Step of time, from the first span to the last.
-	Series []Period
-	Step   time.Duration
+	Series  []Period
+	Step    time.Duration
+	Measure Measure // what the series is best drawn by
 
 	// Sizes has the input of the first call of each trace, then of the second, and so
 	// on, which shows context growing. Where no trace has a second call, it has the
@@ -83,6 +84,11 @@ func Chart(ctx context.Context, s *Selection, frame Frame) (*Charts, error) {
 	if first <= last {
 		charts.Series, charts.Step = series(ctx, s, first, last, frame)
 	}
+	var sum model.Totals
+	for i := range charts.Series {
+		sum.Add(&charts.Series[i].Totals)
+	}
+	charts.Measure = measureOf(&sum)
 	return charts, ctx.Err()
 }
 

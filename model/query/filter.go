@@ -173,12 +173,14 @@ func isStandIn(span model.Span) bool {
 // judgeDetails selects the pending spans whose details meet the filter.
 func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bitset) error {
 	verdicts := s.readVerdicts(ctx, filter, pending)
+	// With one such term, it is known to be the one that left a span pending.
+	alone := len(slices.DeleteFunc(slices.Clone(verdicts), func(column []verdict) bool { return column == nil })) == 1
 	return s.walkParts(ctx, pending, func(int) visitor {
 		judges := filter.judges()
 		return func(number int, span model.Span) {
 			hidden := false
 			for i, column := range verdicts {
-				if column == nil || judges[i](span) != undecided {
+				if column == nil || !alone && judges[i](span) != undecided {
 					continue
 				}
 				v := column[number]

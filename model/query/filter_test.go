@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -159,6 +160,17 @@ func TestMatchesInHiddenContentAreTold(t *testing.T) {
 		if got := where(t, snapshot, text).HiddenLen(); got != want {
 			t.Errorf("%s has %d hidden matches, want %d", text, got, want)
 		}
+	}
+}
+
+func TestAPhraseIsFoundAnywhereInALongValue(t *testing.T) {
+	var spans []span
+	for indent := range 600 {
+		text := strings.Repeat("x", indent) + `Caf\u00e9 \n\n  au lait` + strings.Repeat("y", 300)
+		spans = append(spans, span{ID: strconv.Itoa(indent), Attributes: []string{"answer", text}})
+	}
+	if got := where(t, modeltest.Snapshot(spans...), `"café au lait"`).Len(); got != len(spans) {
+		t.Errorf("found in %d of %d spans", got, len(spans))
 	}
 }
 

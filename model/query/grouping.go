@@ -62,7 +62,14 @@ func (g Grouping) Keys() []string {
 	return names
 }
 
-func (g Grouping) String() string { return strings.Join(g.Keys(), ",") }
+// String returns the grouping as it would be typed.
+func (g Grouping) String() string {
+	names := g.Keys()
+	for i, name := range names {
+		names[i] = quote(name)
+	}
+	return strings.Join(names, ",")
+}
 
 // ReadsDetails reports whether any key is an attribute, which means reading the input again.
 func (g Grouping) ReadsDetails() bool {

@@ -2,9 +2,10 @@ package query
 
 import (
 	"bytes"
+	"math"
+	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -16,30 +17,35 @@ import (
 // copied: in any case, wrapped anywhere, with curly quotes or without Markdown's stars.
 type phrase []byte
 
-func newPhrase(text string) phrase { return bytes.TrimSpace(fold(nil, text, false)) }
-
-var foldBuffers = sync.Pool{New: func() any { return new([]byte) }}
+func newPhrase(text string) phrase {
+	folded, _ := fold(nil, text, math.MaxInt, false)
+	return bytes.TrimSpace(folded)
+}
 
 // in reports whether text holds the phrase, as it stands or with its JSON escapes undone.
 func (p phrase) in(text string) bool {
-	if len(text) < len(p) {
-		return false
-	}
-	buffer := foldBuffers.Get().(*[]byte) //nolint:errcheck // the pool holds nothing else
-	defer foldBuffers.Put(buffer)
-	if *buffer = fold((*buffer)[:0], text, false); bytes.Contains(*buffer, p) {
-		return true
-	}
-	if !strings.Contains(text, `\`) {
-		return false
-	}
-	*buffer = fold((*buffer)[:0], text, true)
-	return bytes.Contains(*buffer, p)
+	return len(text) >= len(p) && (p.inFolded(text, false) || strings.Contains(text, `\`) && p.inFolded(text, true))
 }
 
+// inFolded folds a little of text at a time, so a value of megabytes needs no more memory.
+func (p phrase) inFolded(text string, unescape bool) bool {
+	var room [2 * foldedAtOnce]byte
+	for folded := room[:0]; text != ""; {
+		if folded, text = fold(folded, text, len(folded)+foldedAtOnce+len(p), unescape); bytes.Contains(folded, p) {
+			return true
+		}
+		folded = append(folded[:0], folded[max(len(folded)-len(p), 0):]...)
+	}
+	return false
+}
+
+const foldedAtOnce = 128
+
 // fold appends text to out in lower case, with one space for each run of white space.
-func fold(out []byte, text string, unescape bool) []byte {
-	for i := 0; i < len(text); {
+// It stops once out has limit bytes, and returns the rest of text too.
+func fold(out []byte, text string, limit int, unescape bool) ([]byte, string) {
+	i := 0
+	for i < len(text) && len(out) < limit {
 		r, size := rune(text[i]), 1
 		switch {
 		case r >= '_' && r < utf8.RuneSelf && r != '`', r > '*' && r < 'A':
@@ -52,7 +58,7 @@ func fold(out []byte, text string, unescape bool) []byte {
 		}
 		out, i = foldRune(out, r), i+size
 	}
-	return out
+	return out, text[i:]
 }
 
 func foldRune(out []byte, r rune) []byte {
@@ -116,18 +122,29 @@ func wordTerm(word token) (term, error) {
 	return term{stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
 }
 
+// judgeNames looks once at each set of Labels, and once at each value of the rest.
 func (p phrase) judgeNames() func(model.Span) verdict {
-	var judges []func(model.Span) verdict
-	for _, l := range labels() {
-		if !l.masked && !l.timely {
-			judges = append(judges, l.term(nil, p.in).stored())
-		}
+	type described struct {
+		labels *model.Labels
+		kind   model.Kind
+		finish model.Finish
 	}
-	return func(span model.Span) verdict {
-		for _, judge := range judges {
-			if judge(span) == meets {
-				return meets
-			}
+	known := new(memo[described, bool])
+	var judges []func(model.Span) verdict
+	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
+		judges = append(judges, labelNamed(name).term(nil, p.in).stored())
+	}
+	return func(s model.Span) verdict {
+		found, ok := known.slot(described{s.Labels(), s.Kind(), s.Finish()}, nameCode(s)^uint64(s.Finish())<<40)
+		if !ok {
+			*found = slices.ContainsFunc([]string{
+				s.Name(), s.Title(), s.Kind().String(), s.Model(), s.Provider(), s.Tool(), s.Service(), s.ErrorType(),
+				s.Finish().String(), s.FinishWord(),
+			}, p.in)
+		}
+		if *found || p.in(s.ID()) ||
+			slices.ContainsFunc(judges, func(judge func(model.Span) verdict) bool { return judge(s) == meets }) {
+			return meets
 		}
 		return undecided
 	}

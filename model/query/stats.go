@@ -138,11 +138,13 @@ func (m Measure) Of(t *model.Totals) float64 {
 }
 
 // Measure returns what the shares of these stats are of.
-func (s *Stats) Measure() Measure {
+func (s *Stats) Measure() Measure { return measureOf(&s.Total.Totals) }
+
+func measureOf(t *model.Totals) Measure {
 	switch {
-	case s.Total.Cost > 0:
+	case t.Cost > 0:
 		return ByCost
-	case s.Total.Tokens() > 0:
+	case t.Tokens() > 0:
 		return ByTokens
 	}
 	return BySpans
