@@ -27,15 +27,7 @@ type filterBar struct {
 }
 
 func (a *app) openFilterBar() {
-	input := textinput.New()
-	input.Prompt = ""
-	input.SetStyles(textinput.Styles{})
-	input.KeyMap.Paste.SetEnabled(false) // the terminal pastes; this would run a clipboard tool
-	input.SetValue(a.env.Filter.String())
-	input.Focus()
-	a.pushed = nil
-	a.refresh()
-	a.filter = &filterBar{input: input, before: a.env.Filter}
+	a.filter = &filterBar{input: view.NewInput(a.env.Filter.String()), before: a.env.Filter}
 }
 
 func (a *app) setFilter(filter *query.Filter) {
@@ -72,15 +64,10 @@ func (a *app) editFilter(msg tea.Msg) {
 
 // render returns the line above the footer, or "" to leave it, and the footer.
 func (b *filterBar) render(env *view.Env) (above, footer string) {
-	t, text := env.Theme, []rune(b.input.Value()+" ")
-	at := b.input.Position()
-	first := 0
-	for report.Width(string(text[first:at])) > max(env.Width-len(filterPrompt)-2, 0) {
-		first++
-	}
-	piece := func(from, to int) string { return report.Line(string(text[from:to])) }
-	footer = t.Accent.Bold().Render(filterPrompt) + piece(first, at) + t.Cursor.Render(piece(at, at+1)) + piece(at+1, len(text))
-	if len(text) == 1 {
+	t := env.Theme
+	typed, scrolled := view.InputLine(t, b.input, env.Width-len(filterPrompt)-2)
+	footer = t.Accent.Bold().Render(filterPrompt) + typed
+	if b.input.Value() == "" {
 		footer += t.Muted.Render(filterExamples)
 	}
 	if b.mistake == nil {
@@ -90,7 +77,7 @@ func (b *filterBar) render(env *view.Env) (above, footer string) {
 	if b.insists {
 		style = t.Error
 	}
-	column := report.Width(b.mistake.Input[:b.mistake.From]) - report.Width(string(text[:first])) + len(filterPrompt)
+	column := report.Width(b.mistake.Input[:b.mistake.From]) - scrolled + len(filterPrompt)
 	pointer := view.Spaces(column) + "↓ "
 	message := report.Line(b.mistake.Message())
 	if report.Width(pointer+message) > env.Width && report.Width(message)+2 < column {

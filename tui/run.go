@@ -23,6 +23,8 @@ type Options struct {
 	Trace   string // the id of a trace or span to open, once all is loaded
 	Privacy report.Privacy
 	NoColor bool
+	// Assumptions add hosted cost, energy and carbon to Stats.
+	Assumptions query.Assumptions
 }
 
 // Update is the state of the inputs after more has been read.

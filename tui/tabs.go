@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
 	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -34,7 +35,7 @@ func (a *app) addTabs() {
 
 		{"Live", empty()},
 
-		{"Stats", empty()},
+		{"Stats", stats.New(a.env, a.options.Assumptions)},
 	}
 }
 

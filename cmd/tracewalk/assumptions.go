@@ -44,7 +44,8 @@ func parseFactor(text string) (float64, bool) {
 func isFactor(factor float64) bool { return factor >= 0 && factor <= 1e9 }
 
 // assumptions returns what the flags say, and where they are silent, the config.
-func (o *options) assumptions(f assumptionFlags) (a query.Assumptions, err error) {
+func (o *options) assumptions() (a query.Assumptions, err error) {
+	f := o.assumed
 	settings, err := o.settings()
 	if err != nil {
 		return a, err

@@ -25,6 +25,7 @@ func noColor() bool { return os.Getenv("NO_COLOR") != "" }
 func (o *options) addExplorer(root *cobra.Command) {
 	var s selector
 	s.addFlags(root)
+	o.assumed.addFlags(root)
 	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }
 }
 
@@ -53,6 +54,9 @@ func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) 
 func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipeline.Source) error {
 	pricer, err := o.pricer()
 	if err != nil {
+		return err
+	}
+	if screen.Assumptions, err = o.assumptions(); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)

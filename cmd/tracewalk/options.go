@@ -18,6 +18,7 @@ type options struct {
 
 	configPath string
 	config     *config // once read
+	assumed    assumptionFlags
 	ruleTexts  []string
 	receiver   *receiver.Receiver // with --listen
 	recordPath string             // with --record FILE

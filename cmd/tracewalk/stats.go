@@ -14,10 +14,9 @@ import (
 
 type statsFlags struct {
 	selector
-	assumed assumptionFlags
-	by      []string
-	order   string
-	charts  bool
+	by     []string
+	order  string
+	charts bool
 }
 
 func newStatsCommand(o *options) *cobra.Command {
@@ -40,7 +39,7 @@ func newStatsCommand(o *options) *cobra.Command {
 	cmd.Flags().StringVar(&f.order, "sort", "", "sort groups by `ORDER`: "+strings.Join(orderNames(), ", "))
 	cmd.Flags().BoolVar(&f.charts, "charts", false, "add latency, time series and input size per call (on for text; also for JSON)")
 	f.addFlags(cmd)
-	f.assumed.addFlags(cmd)
+	o.assumed.addFlags(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
 	for flag, words := range map[string][]string{"by": query.LabelNames(), "sort": orderNames()} {
 		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
@@ -60,7 +59,7 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 		return fmt.Errorf("--sort: %q is not one of %s", f.order, strings.Join(orderNames(), ", "))
 	}
 	var by query.Grouping
-	assumptions, err := o.assumptions(f.assumed)
+	assumptions, err := o.assumptions()
 	if err != nil {
 		return err
 	}

@@ -37,6 +37,7 @@ var (
 	NextMatch     = bind("n", "next match", "n")
 	PreviousMatch = bind("N", "previous match", "N")
 	Sort          = bind("s", "sort", "s")
+	GroupBy       = bind("a", "group Stats by any key", "a")
 	Follow        = bind("f", "follow the newest", "f")
 
 	Content = bind("c", "show this trace's content", "c")
@@ -64,7 +65,7 @@ type Group struct {
 func Groups() []Group {
 	return []Group{
 		{"Jump", []key.Binding{NextProblem, PreviousProblem, StepBefore, Parent, Root, Costliest, JumpBack, NextTrace, PreviousTrace}},
-		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Sort, Follow}},
+		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Sort, GroupBy, Follow}},
 		{"Inspect", []key.Binding{Content, Copy, Note, Diff}},
 		{"Fold", []key.Binding{Fold, Left, Right, FoldAll, UnfoldAll, Zoom}},
 		{"Views", []key.Binding{Views, Pane, Open, Back, Problems, Help, Suspend, Quit}},
