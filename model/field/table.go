@@ -46,6 +46,7 @@ var table = []row{
 	{meaning: ExceptionType, keys: `exception.type exception_type error_code error.code`},
 	{meaning: Tripped, keys: `guardrail.triggered tripwire_triggered guardrail_triggered triggered tripped`},
 	{meaning: Kind, keys: `gen_ai.operation.name openinference.span.kind`},
+	{meaning: Title, keys: `tracewalk.title`},
 	{meaning: Seal, keys: `tracewalk.seal`},
 	{meaning: Run, keys: `run_id runid run.id run`},
 	{meaning: Session, keys: `gen_ai.conversation.id session.id session_id conversation.id conversation_id`},

@@ -99,7 +99,7 @@ func (e *Encoder) add(r *model.Record, name string, detail model.Detail) {
 	e.facts(r)
 	e.text("tracewalk.seal", string(e.seal))
 	for _, a := range detail.Attributes {
-		if isRestated(e.meaning(a.Key)) {
+		if isRestated(e.lookUp(a.Key).Meaning) {
 			e.noteRestated(a)
 		} else {
 			e.attribute(a)

@@ -108,6 +108,8 @@ func (e *Encoder) private(key string, m field.Meaning, symbol model.Symbol) {
 	}
 }
 
+const costKey = "gen_ai.usage.cost"
+
 var countKeys = [...]string{
 	"gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens", "gen_ai.usage.cache_read.input_tokens",
 	"gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_1h.input_tokens", "gen_ai.usage.reasoning.output_tokens",
@@ -125,7 +127,7 @@ func (e *Encoder) measures(r *model.Record) {
 		}
 	}
 	if r.Cost != 0 {
-		e.fraction("gen_ai.usage.cost", r.Cost, 64)
+		e.fraction(costKey, r.Cost, 64)
 	}
 	for i, seconds := range [...]float32{r.Timing.Load, r.Timing.Prompt, r.Timing.Generate} {
 		if seconds != 0 {

@@ -81,33 +81,61 @@ type lineWriter struct {
 	record  *model.Record
 	share   share
 	written [field.Meanings]bool
+	// lostRule says that a dropped value may have borne on the counts.
+	lostRule bool
 }
 
 func (w *lineWriter) line(r *model.Record, line *fastjson.Value, s share) {
-	w.record, w.share, w.written = r, s, [field.Meanings]bool{}
-	w.out = append(w.out, '{')
-	w.members("", line)
-	if s == entirety {
-		w.restore()
+	start := len(w.out)
+	w.begin(r, line, s)
+	switch {
+	case s == unspent:
+	case w.lostRule:
+		tally := w.tally
+		w.out, w.tally = w.out[:start], nil
+		w.begin(r, line, unspent)
+		w.tally = tally
+		w.restate()
+		fallthrough
+	default:
+		if !w.written[field.Finish] {
+			w.label("finish_reason", r.Finish.String()) // it was inside the reply
+		}
 	}
 	w.out = append(w.out, "}\n"...)
 }
 
-// restore adds what was read out of content, and so has gone with it.
-func (w *lineWriter) restore() {
+func (w *lineWriter) begin(r *model.Record, line *fastjson.Value, s share) {
+	w.record, w.share, w.written, w.lostRule = r, s, [field.Meanings]bool{}, false
+	w.out = append(w.out, '{')
+	w.members("", line)
+}
+
+// restate writes what the call spent, where reading that took a value which has gone.
+func (w *lineWriter) restate() {
 	r := w.record
-	if r.Finish != model.FinishNone && !w.written[field.Finish] {
-		w.key("finish_reason")
-		w.out = appendQuoted(w.out, r.Finish.String())
+	if !w.written[field.Model] {
+		w.label("gen_ai.response.model", w.symbols.Text(r.Model))
 	}
-	if w.written[field.InputTokens] || w.written[field.OutputTokens] || w.written[field.TotalTokens] {
-		return
+	if !w.written[field.Provider] {
+		w.label("gen_ai.provider.name", w.symbols.Text(r.Provider))
 	}
 	for i, count := range counts(r.Usage) {
 		if count != 0 {
 			w.key(countKeys[i])
 			w.out = strconv.AppendUint(w.out, uint64(count), 10)
 		}
+	}
+	if r.Cost != 0 {
+		w.key(costKey)
+		w.out = strconv.AppendFloat(w.out, r.Cost, 'g', -1, 64)
+	}
+}
+
+func (w *lineWriter) label(key, text string) {
+	if text != "" {
+		w.key(key)
+		w.out = appendQuoted(w.out, text)
 	}
 }
 
@@ -132,7 +160,8 @@ func (w *lineWriter) members(prefix string, object *fastjson.Value) {
 
 // member writes a value, unless nothing of it may be passed on.
 func (w *lineWriter) member(key string, v *fastjson.Value) bool {
-	m := w.meaning(key)
+	f := w.lookUp(key)
+	m := f.Meaning
 	if w.share == unspent && (m.IsCount() || m == field.Cost || m == field.Finish) {
 		return false
 	}
@@ -146,6 +175,7 @@ func (w *lineWriter) member(key string, v *fastjson.Value) bool {
 	}
 	switch w.note(key, fate); {
 	case fate == Dropped:
+		w.lostRule = w.lostRule || f.Rule != field.NoRule && f.Rule != field.Reply && f.Rule != field.ToolRequest
 		return false
 	case fate == Kept && (a.Type == field.JSON || a.Type == field.Number && !json.Valid(w.scratch)):
 		w.out = appendEscaped(w.out, json.RawMessage(value))

@@ -52,13 +52,13 @@ type policy struct {
 	privacy   report.Privacy
 	kept      [field.Meanings]bool
 	tally     Tally // nil unless it is wanted
-	meanings  map[string]field.Meaning
+	fields    map[string]field.Field
 	addresses map[string]string
 	salt      string
 }
 
 func newPolicy(privacy report.Privacy) policy {
-	p := policy{privacy: privacy, meanings: map[string]field.Meaning{}, addresses: map[string]string{}, salt: rand.Text()}
+	p := policy{privacy: privacy, fields: map[string]field.Field{}, addresses: map[string]string{}, salt: rand.Text()}
 	for m := range p.kept {
 		p.kept[m] = privacy.Content
 	}
@@ -83,9 +83,7 @@ func remember[T any](table map[string]T, key string, compute func(string) T) T {
 	return value
 }
 
-func (p *policy) meaning(key string) field.Meaning {
-	return remember(p.meanings, key, func(key string) field.Meaning { return field.Lookup(key).Meaning })
-}
+func (p *policy) lookUp(key string) field.Field { return remember(p.fields, key, field.Lookup) }
 
 func (p *policy) judge(a model.Attribute) (string, Fate) {
 	switch value, ok := p.privacy.PassedOn(a); {
@@ -142,7 +140,7 @@ func (p *policy) noteRestated(a model.Attribute) {
 		return
 	}
 	_, fate := p.judge(a)
-	switch m := p.meaning(a.Key); {
+	switch m := p.lookUp(a.Key).Meaning; {
 	case m == field.Title, m == field.Project:
 		return // noted with the record
 	case p.kept[m]:
