@@ -63,7 +63,7 @@ func (r Restatement) Record(position int) (Record, bool) {
 	if start, end := span.Start(), span.End(); start|end != 0 {
 		record.Start, record.End, record.Flags = start, end, record.Flags&^DurationOnly
 	}
-	record.Flags &^= Anonymous | Row | Attachment
+	record.Flags &^= Anonymous | Row | Attachment | Shared
 	switch {
 	case !span.Handle().stored():
 		record.Flags |= Synthetic

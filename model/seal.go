@@ -2,6 +2,7 @@ package model
 
 import (
 	"fmt"
+	"math/bits"
 	"net/url"
 	"slices"
 	"strconv"
@@ -13,10 +14,17 @@ import (
 //
 //	chat finish=length failed call=9f3a id=sp5
 
-// flagNames are in the order of the bits.
-var flagNames = []string{
-	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment", "elastic", "synthetic", "repeat",
-}
+// flagNames are by bit.
+var flagNames = func() (names [16]string) {
+	for flag, name := range map[Flags]string{
+		Failed: "failed", Running: "running", Tripped: "tripped", DurationOnly: "timeless", Anonymous: "anonymous",
+		Row: "row", Echo: "echo", Attachment: "attachment", Elastic: "elastic", Synthetic: "synthetic",
+		Shared: "shared", Repeat: "repeat", Ended: "ended",
+	} {
+		names[bits.TrailingZeros16(uint16(flag))] = name
+	}
+	return names
+}()
 
 // AppendSeal appends the seal of a record, without its ids.
 func (r *Record) AppendSeal(dst []byte) []byte {
@@ -24,10 +32,8 @@ func (r *Record) AppendSeal(dst []byte) []byte {
 	if r.Finish != FinishNone {
 		dst = append(append(dst, " finish="...), r.Finish.String()...)
 	}
-	for bit, name := range flagNames {
-		if r.Flags.Has(1 << bit) {
-			dst = append(append(dst, ' '), name...)
-		}
+	for flags := uint16(r.Flags); flags != 0; flags &= flags - 1 {
+		dst = append(append(dst, ' '), flagNames[bits.TrailingZeros16(flags)]...)
 	}
 	if r.Flags.Has(DurationOnly) {
 		dst = fmt.Appendf(dst, " nanoseconds=%d", r.End)
@@ -66,7 +72,7 @@ func (r *Record) Unseal(seal string, symbols *Symbols) {
 		case "parent":
 			r.Parent = symbols.ID(value)
 		default:
-			if bit := slices.Index(flagNames, name); bit >= 0 {
+			if bit := slices.Index(flagNames[:], name); bit >= 0 && name != "" {
 				r.Flags |= 1 << bit
 			}
 		}

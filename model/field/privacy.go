@@ -57,7 +57,7 @@ func Classify(key, value string, t Type) Class {
 		return Content
 	case m == None:
 		return k.classifyUnlisted(value, t)
-	case m == Error && t != Text && t != JSON:
+	case m == Error && (t == Bool || t == Number && len(value) <= longestPlainNumber):
 		return Safe
 	case m == Error, m == ErrorMessage, m == Message, m == Title, m == Project, m == Address, m == Name:
 		// Messages show, so one that quotes an address does too. A bare address is hidden.

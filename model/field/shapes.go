@@ -58,16 +58,24 @@ func isIDList(text string) bool {
 	return true
 }
 
-func isNumber(text string) bool { return strings.Trim(text, "0123456789.+-eE") == "" }
+func isNumber(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
+			return false
+		}
+	}
+	return true
+}
 
 func isMeasure(text string) bool {
-	return strings.Trim(text, "0123456789 .,:/+-$TZeEmsuµnh") == "" && (text == "" || strings.ContainsAny(text, "0123456789")) ||
+	rest := strings.Trim(strings.TrimSuffix(text, "µs"), "0123456789 .,:/+-$TZeEmsunh")
+	return rest == "" && (text == "" || strings.ContainsAny(text, "0123456789")) ||
 		strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
 }
 
 // isIP reports whether text is an IP address other than this machine's, with a port or not.
 func isIP(text string) bool {
-	if len(text) > 53 || strings.Count(text, ".") != 3 && strings.Count(text, ":") < 2 {
+	if len(text) > 53 || strings.Count(text, ".") != 3 && (strings.Count(text, ":") < 2 || strings.Contains(text, "-")) {
 		return false
 	}
 	address, err := netip.ParseAddr(text)

@@ -93,8 +93,7 @@ var flatInputs = map[string][]string{
 		`"cache_creation":{"ephemeral_1h_input_tokens":600},"output_tokens":4}}`},
 	"odd ids and times": {`{"trace_id":"a b","id":"the root","parent":null,"name":"root","start":"2026-10-05T14:03:22Z","end":null}
 		{"trace_id":"a b","id":"x&y=z","parent":"the root","name":"step","duration_ms":12,"score":NaN}
-		{"trace_id":"a b","id":"lost","parent":"never came","name":"step\u009b\"","ts":"Mon, 05 Oct 2026 14:03:22 GMT"}
-		{"run_id":"PRIVATE@example.com","in_tokens":1}`},
+		{"trace_id":"a b","id":"lost","parent":"never came","name":"step\u009b\"","ts":"Mon, 05 Oct 2026 14:03:22 GMT"}`},
 	"a wrapper and a repeat": {`{"trace_id":"t","span_id":"a","in_tokens":9,"finish_reason":"length"}
 		{"trace_id":"t","span_id":"b","parent_id":"a","in_tokens":9,"finish_reason":"length","response_id":"resp_1"}
 		{"trace_id":"u","span_id":"b","in_tokens":9,"finish_reason":"length","response_id":"resp_1"}`},
@@ -113,6 +112,14 @@ func TestTotalsSurviveInBothShapes(t *testing.T) {
 			expectTotals(t, written(t, asOTLP(ingesttest.Text(t, copied))), update.Snapshot.Totals())
 		})
 	}
+}
+
+func TestAnAddressAsAnIDGetsAPseudonym(t *testing.T) {
+	update := ingesttest.Text(t, `{"run_id":"PRIVATE@example.com","in_tokens":1}
+		{"run_id":"PRIVATE@example.com","in_tokens":2}
+		{"run_id":"PRIVATE@example.org","in_tokens":3}`)
+	expectTotals(t, written(t, asLines(update)), update.Snapshot.Totals())
+	expectTotals(t, written(t, asOTLP(update)), update.Snapshot.Totals())
 }
 
 func TestTotalsSurviveForTheSamples(t *testing.T) {

@@ -19,11 +19,11 @@ type Encoder struct {
 	policy
 	symbols *model.Symbols
 
-	out       []byte
-	lineStart int // -1 between lines
-	service   model.Symbol
-	seal      []byte
-	logs      int // written so far
+	out           []byte
+	lineStart     int // -1 between lines
+	service       model.Symbol
+	seal, scratch []byte
+	logs          int // written so far
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
@@ -87,7 +87,7 @@ func (e *Encoder) add(r *model.Record, name string, detail model.Detail) {
 	e.seal = r.AppendSeal(e.seal[:0])
 	e.ids(r)
 	e.raw(`,"name":`)
-	e.quoted(name)
+	e.quoted(e.id(name)) // a made-up root is named after its run
 	if !r.Flags.Has(model.DurationOnly) {
 		e.time(`,"startTimeUnixNano":"`, r.Start)
 		e.time(`,"endTimeUnixNano":"`, r.End)
@@ -97,7 +97,7 @@ func (e *Encoder) add(r *model.Record, name string, detail model.Detail) {
 	}
 	e.raw(`,"attributes":[`)
 	e.facts(r)
-	e.text("tracewalk.seal", string(e.seal))
+	e.text("tracewalk.seal", view(e.seal))
 	for _, a := range detail.Attributes {
 		if isRestated(e.lookUp(a.Key).Meaning) {
 			e.noteRestated(a)
@@ -144,9 +144,11 @@ func (e *Encoder) events(events []model.Event) {
 // attribute writes as much of a recorded value as may be passed on.
 func (e *Encoder) attribute(a model.Attribute) {
 	value, fate := e.judge(a)
-	e.note(a.Key, fate)
-	switch {
-	case fate == Dropped:
+	if e.note(a.Key, fate); fate == Dropped {
+		return
+	}
+	e.scratch = appendQuoted(e.scratch[:0], a.Key)
+	switch a.Key = view(e.scratch[1 : len(e.scratch)-1]); {
 	case fate == Masked || a.Type == field.Text || a.Type == field.JSON:
 		e.text(a.Key, value)
 	case a.Type == field.Bool:

@@ -55,7 +55,7 @@ func (e *Encoder) hex(value uint64) {
 	e.out = hex.AppendEncode(e.out, bytes[:])
 }
 
-var operations = map[model.Kind]string{
+var operations = [256]string{
 	model.KindChat: "chat", model.KindEmbedding: "embeddings", model.KindTool: "execute_tool",
 	model.KindAgent: "invoke_agent", model.KindWorkflow: "invoke_workflow", model.KindRetrieval: "retrieval",
 }

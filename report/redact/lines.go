@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
-	"unsafe"
 
 	"github.com/valyala/fastjson"
 
@@ -138,8 +137,6 @@ func (w *lineWriter) label(key, text string) {
 		w.out = appendQuoted(w.out, text)
 	}
 }
-
-func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 func (w *lineWriter) key(key string) {
 	if w.out[len(w.out)-1] != '{' {

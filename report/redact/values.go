@@ -4,11 +4,16 @@ import (
 	"bytes"
 	"math"
 	"strconv"
+	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/report"
 )
+
+// view returns bytes as a string for as long as they last.
+func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
 // appendQuoted appends text as a JSON string.
 func appendQuoted(dst []byte, text string) []byte {
@@ -29,11 +34,11 @@ func appendEscaped(dst []byte, value any) []byte {
 	return buffer.Bytes()[:buffer.Len()-1]
 }
 
-// key begins an attribute, up to its value.
+// key begins an attribute, up to its value. The key needs no escaping.
 func (e *Encoder) key(key, valueKey string) {
-	e.item(`{"key":`)
-	e.quoted(key)
-	e.raw(`,"value":{`)
+	e.item(`{"key":"`)
+	e.raw(key)
+	e.raw(`","value":{`)
 	e.raw(valueKey)
 }
 
@@ -63,9 +68,13 @@ func (e *Encoder) fraction(key string, value float64, bits int) {
 
 // number writes the text of a number as the type that fits it.
 func (e *Encoder) number(key, text string) {
-	if value, err := strconv.ParseInt(text, 10, 64); err == nil {
-		e.whole(key, value)
-	} else if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
+	if !strings.Contains(text, ".") {
+		if value, err := strconv.ParseInt(text, 10, 64); err == nil {
+			e.whole(key, value)
+			return
+		}
+	}
+	if value, err := strconv.ParseFloat(text, 64); err == nil && !math.IsNaN(value) && !math.IsInf(value, 0) {
 		e.fraction(key, value, 64)
 	} else {
 		e.text(key, text)
