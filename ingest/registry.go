@@ -1,18 +1,22 @@
 package ingest
 
 import (
+	"github.com/tracewalk/tracewalk/ingest/claude"
+	"github.com/tracewalk/tracewalk/ingest/codex"
 	"github.com/tracewalk/tracewalk/ingest/console"
 	"github.com/tracewalk/tracewalk/ingest/flat"
+	"github.com/tracewalk/tracewalk/ingest/gemini"
 	"github.com/tracewalk/tracewalk/ingest/jaeger"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/langfuse"
 	"github.com/tracewalk/tracewalk/ingest/langsmith"
 	"github.com/tracewalk/tracewalk/ingest/mlflow"
 	"github.com/tracewalk/tracewalk/ingest/openaiagents"
+	"github.com/tracewalk/tracewalk/ingest/opencode"
 	"github.com/tracewalk/tracewalk/ingest/otlp"
 	"github.com/tracewalk/tracewalk/ingest/phoenix"
-	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/responses"
 	"github.com/tracewalk/tracewalk/ingest/tokencsv"
 	"github.com/tracewalk/tracewalk/ingest/zipkin"
 )
@@ -32,6 +36,15 @@ var Text = jsontext.New([]*reader.Format{
 	zipkin.Format,
 
 	// Coding agents and raw responses.
+	claude.Session,
+	claude.Stream,
+	codex.Format,
+	codex.Earliest,
+	gemini.Format,
+	opencode.Export,
+	opencode.Run,
+	opencode.Storage,
+	responses.Format,
 
 	// Anything else.
 	flat.Format,
@@ -45,4 +58,4 @@ var sniffers = []reader.Sniffer{
 }
 
 // database returns the source of a file that is queried rather than read.
-func database(string, []byte, bool) pipeline.Source { return nil }
+var database = opencode.Database

@@ -1,0 +1,135 @@
+package claude
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/turns"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+const service = "claude-code"
+
+// Session reads the files that Claude Code keeps: a session's, a sub-agent's, and the
+// note beside that.
+var Session = &reader.Format{
+	Name: "Claude Code", Keys: []string{"parentUuid", "isSidechain", "sessionId", "agentType"}, Exclusive: true,
+	Match:     matchSession,
+	Decode:    decodeSession,
+	NewFolder: func(file reader.File) reader.Folder { return newThreads(file) },
+}
+
+func matchSession(v *fastjson.Value) bool {
+	return v.Exists("parentUuid") && v.Exists("uuid") || v.Exists("sessionId") && v.Exists("message", "role") || isAgentNote(v)
+}
+
+func isAgentNote(v *fastjson.Value) bool {
+	return v.Exists("agentType") && !v.Exists("timestamp") && !v.Exists("traceId") && !v.Exists("spanId")
+}
+
+// link is a note that a line of a sub-agent without an id follows another.
+type link struct{ line, parent model.Symbol }
+
+// agentNote is the Note of the draft of a sub-agent's meta.json.
+type agentNote struct{}
+
+func decodeSession(b *reader.Batch, v *fastjson.Value) {
+	l := line{Value: v, batch: b, session: reader.String(v, "sessionId")}
+	if l.session == "" && isAgentNote(v) {
+		s := b.Span()
+		s.Note, s.Agent, s.SpawnedBy = agentNote{}, b.Symbol(reader.String(v, "agentType")), model.KeyOf(reader.String(v, "toolUseId"))
+		s.Done()
+		return
+	}
+	if v.GetBool("isSidechain") {
+		if l.thread = b.Symbol(reader.String(v, "agentId")); l.thread == 0 {
+			l.thread = b.Symbol(reader.String(v, "uuid"))
+			b.Note(link{l.thread, b.Symbol(reader.String(v, "parentUuid"))})
+		}
+	}
+	kind := reader.String(v, "type")
+	if kind != "assistant" && kind != "user" && kind != "system" {
+		return
+	}
+	l.at = b.Time(v.Get("timestamp"), 0)
+	l.scope.Project = b.Symbol(reader.String(v, "cwd"))
+	l.scope.Session = b.Symbol(l.session)
+	if origin := v.Get("forkedFrom"); origin != nil {
+		l.scope.Session = cmp.Or(b.Symbol(reader.String(origin, "sessionId")), l.scope.Session)
+	}
+	l.decode(kind)
+}
+
+// threads sorts a file's steps into the main conversation and its sub-agents'.
+type threads struct {
+	file reader.File
+	main *turns.Thread
+	subs map[model.Symbol]*subAgent
+}
+
+type subAgent struct {
+	*turns.Thread
+	trace model.Symbol
+}
+
+func newThreads(file reader.File) *threads {
+	f := &threads{file: file, main: turns.NewThread(file, service), subs: map[model.Symbol]*subAgent{}}
+	f.main.Scope.Agent = file.Symbols.Intern("claude")
+	return f
+}
+
+// Fold implements reader.Folder.
+func (f *threads) Fold(d *reader.Draft, emit turns.Emit) {
+	switch note := d.Note.(type) {
+	case turns.Step:
+		f.fold(note, &d.Record, emit)
+	case link:
+		if parent := f.subs[note.parent]; parent != nil {
+			f.subs[note.line] = parent
+		} else {
+			f.sub(note.line)
+		}
+	case agentNote:
+		if name, ok := strings.CutSuffix(filepath.Base(f.file.Path), ".meta.json"); ok {
+			id := strings.TrimPrefix(name, "agent-")
+			d.Trace, d.ID, d.Flags = f.file.Symbols.Intern(id), f.file.Symbols.ID(id), model.Attachment
+			emit(&d.Record)
+		}
+	}
+}
+
+func (f *threads) fold(step turns.Step, r *model.Record, emit turns.Emit) {
+	thread := f.main
+	if r.Run != 0 {
+		sub := f.sub(r.Run)
+		thread, r.Trace = sub.Thread, sub.trace
+		if step <= turns.TentativePrompt {
+			// All of a sub-agent's work is one span, named by its first prompt.
+			if step = turns.Prompt; sub.Turn() == 0 {
+				sub.Seeks = append(sub.Seeks, r.SpawnedBy)
+			} else {
+				r.Title = 0
+			}
+		}
+	}
+	// The working directory moves with the agent's shell. The project is where it began.
+	if r.Session != thread.Scope.Session || thread.Scope.Project == 0 {
+		thread.Scope.Session, thread.Scope.Project = r.Session, cmp.Or(r.Project, f.main.Scope.Project)
+	}
+	r.Scope = model.Scope{Agent: r.Agent}
+	thread.Fold(step, r, emit)
+}
+
+func (f *threads) sub(id model.Symbol) *subAgent {
+	sub := f.subs[id]
+	if sub == nil {
+		sub = &subAgent{turns.NewThread(f.file, service), id}
+		sub.Sub, sub.Seeks = true, []model.Key{model.KeyOf(f.file.Symbols.Text(id))}
+		f.subs[id] = sub
+	}
+	return sub
+}

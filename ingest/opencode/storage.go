@@ -1,0 +1,86 @@
+package opencode
+
+import (
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/turns"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Storage reads the folder that came before the database: a file for each message,
+// and one for each part.
+var Storage = &reader.Format{
+	Name: "OpenCode storage", Keys: []string{"sessionID"}, Exclusive: true,
+	Match: func(v *fastjson.Value) bool {
+		id := reader.String(v, "id")
+		return strings.HasPrefix(id, "msg_") && v.Exists("role") || strings.HasPrefix(id, "prt_") && v.Exists("messageID")
+	},
+	Decode:    decodeFile,
+	NewFolder: func(file reader.File) reader.Folder { return storageFolder{file} },
+}
+
+// A file stands alone, so each draft names its message in Run and its session.
+func decodeFile(b *reader.Batch, v *fastjson.Value) {
+	c, first := session{batch: b, id: reader.String(v, "sessionID")}, len(b.Drafts)
+	message := reader.String(reader.First(v, "messageID", "id"))
+	switch kind := reader.String(v, "type"); {
+	case v.Exists("role"):
+		c.message(v, nil, false)
+	case kind == "tool":
+		c.tool(v)
+	case kind == "text", kind == "reasoning":
+		// Whether it is a prompt's or a reply's shows in its having a time.
+		s := turns.Begin(b, turns.Remark, "")
+		if v.Exists("time", "start") && v.GetInt64("time", "start") != 0 {
+			addToReply(s, v)
+		} else {
+			addToPrompt(s, v)
+		}
+		s.Done()
+	}
+	for i := range b.Drafts[first:] {
+		d := &b.Drafts[first+i]
+		d.Run, d.Session, d.Project = b.Symbol(message), b.Symbol(c.id), b.Symbol(reader.String(v, "path", "cwd"))
+	}
+}
+
+// turnOfMessage is shared by all files. A folder lists messages before parts.
+type turnOfMessage map[model.Symbol]model.Symbol
+
+type storageFolder struct{ file reader.File }
+
+// Fold implements reader.Folder.
+func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
+	known, symbols := reader.Shared[turnOfMessage](f.file), f.file.Symbols
+	if *known == nil {
+		*known = turnOfMessage{}
+	}
+	r, message := &d.Record, d.Run
+	r.Run = 0
+	switch d.Note {
+	case turns.Prompt:
+		(*known)[message] = message
+		r.ID, r.Kind, r.Flags, r.SpawnedBy = symbols.ID(symbols.Text(message)), model.KindTurn, model.Elastic, model.KeyOf(symbols.Text(r.Session))
+	case turns.Call:
+		if r.Trace == 0 {
+			r.Trace = r.Session // the first versions name no prompt
+		} else {
+			r.Parent = symbols.ID(symbols.Text(r.Trace))
+			emit(&model.Record{Trace: r.Trace, ID: r.Parent, Labels: model.Labels{Kind: model.KindTurn}, Scope: model.Scope{Project: r.Project}})
+		}
+		(*known)[message] = r.Trace
+	default:
+		if r.Trace = (*known)[message]; r.Trace == 0 {
+			return
+		}
+		if d.Note == turns.Remark {
+			r.ID = symbols.ID(symbols.Text(message))
+		} else if r.Trace != r.Session {
+			r.Parent = symbols.ID(symbols.Text(r.Trace))
+		}
+	}
+	emit(r)
+}

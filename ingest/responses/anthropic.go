@@ -1,0 +1,123 @@
+package responses
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+func isAnthropic(v *fastjson.Value, kind string) bool {
+	switch kind {
+	case "message":
+		return v.Exists("model") && v.Exists("content") && v.Exists("stop_reason")
+	case "message_start":
+		return v.GetObject("message") != nil
+	case "message_delta":
+		return v.GetObject("delta") != nil
+	}
+	return kind == "message_stop" || strings.HasPrefix(kind, "content_block_")
+}
+
+func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
+	index := v.GetInt("index")
+	switch reader.String(v, "type") {
+	case "message":
+		s := beginAnthropic(b, whole, v)
+		s.Message(reader.OutputKey, "assistant", v.Get("content"))
+		s.Done()
+	case "message_start":
+		beginAnthropic(b, opening, v.Get("message")).Done()
+	case "content_block_start":
+		if piece(b, "") && strings.HasSuffix(reader.String(v, "content_block", "type"), "tool_use") {
+			addToolCall(b, index, 0, v.Get("content_block", "name"), nil)
+		}
+	case "content_block_delta":
+		if piece(b, "") {
+			addText(b, index, v.Get("delta", "text"), v.Get("delta", "thinking"))
+			addToolCall(b, index, 0, nil, v.Get("delta", "partial_json"))
+		}
+	case "message_delta":
+		s := b.Span()
+		s.Note = AnthropicDelta(s, v)
+		s.Done()
+	case "message_stop":
+		begin(b, closing, "").Done()
+	}
+}
+
+func beginAnthropic(b *reader.Batch, p part, message *fastjson.Value) *reader.Builder {
+	s := begin(b, p, reader.String(message, "id"))
+	AnthropicMessage(s, message)
+	return s
+}
+
+// AnthropicMessage gives a call the model, finish reason and tokens of a message.
+func AnthropicMessage(s *reader.Builder, message *fastjson.Value) {
+	s.SetJSON(field.Model, message.Get("model"))
+	s.SetJSON(field.Finish, message.Get("stop_reason"))
+	AnthropicUsage(s, message.Get("usage"))
+}
+
+// AnthropicUsage gives a call its tokens.
+func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
+	s.CacheBeside = true
+	s.SetJSON(field.InputTokens, usage.Get("input_tokens"))
+	s.SetJSON(field.OutputTokens, usage.Get("output_tokens"))
+	s.SetJSON(field.CacheRead, usage.Get("cache_read_input_tokens"))
+	s.SetJSON(field.CacheWrite, usage.Get("cache_creation_input_tokens"))
+	s.SetJSON(field.CacheWriteHour, usage.Get("cache_creation", "ephemeral_1h_input_tokens"))
+	s.SetJSON(field.Reasoning, usage.Get("output_tokens_details", "thinking_tokens"))
+	// Other iterations break the counts down, but a compaction is billed on top of them.
+	for _, iteration := range usage.GetArray("iterations") {
+		if reader.String(iteration, "type") == "compaction" {
+			s.Usage.Input += Count(iteration, "input_tokens")
+			s.Usage.Output += Count(iteration, "output_tokens")
+			s.Usage.CacheRead += Count(iteration, "cache_read_input_tokens")
+			s.Usage.CacheWrite += Count(iteration, "cache_creation_input_tokens")
+		}
+	}
+}
+
+// Count reads a number of tokens that adds to another. One that is not believable is 0.
+func Count(v *fastjson.Value, key string) uint32 {
+	if count := v.GetUint64(key); count <= model.MaxTokens {
+		return uint32(count)
+	}
+	return 0
+}
+
+// Revision says which parts of the input a message_delta event restates.
+type Revision struct{ fresh, read, written bool }
+
+// AnthropicDelta gives a call what a message_delta event says.
+func AnthropicDelta(s *reader.Builder, event *fastjson.Value) Revision {
+	usage := event.Get("usage")
+	s.SetJSON(field.Finish, event.Get("delta", "stop_reason"))
+	AnthropicUsage(s, usage)
+	return Revision{s.Has(field.InputTokens), s.Has(field.CacheRead), s.Has(field.CacheWrite)}
+}
+
+// Apply returns the delta's usage, with the counts that it leaves out taken from before.
+func (r Revision) Apply(before, delta model.Usage) model.Usage {
+	if delta.Input == 0 {
+		r = Revision{} // some gateways write zeros for what they leave out
+	}
+	fresh := delta.NewInput()
+	if !r.fresh {
+		fresh = before.NewInput()
+	}
+	if !r.read {
+		delta.CacheRead = before.CacheRead
+	}
+	if !r.written {
+		delta.CacheWrite = before.CacheWrite
+	}
+	delta.Input, delta.Output = fresh+delta.CacheRead+delta.CacheWrite, cmp.Or(delta.Output, before.Output)
+	delta.CacheWriteHour = min(cmp.Or(delta.CacheWriteHour, before.CacheWriteHour), delta.CacheWrite)
+	return delta
+}

@@ -1,0 +1,177 @@
+package responses
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// folder gathers the parts of a file's responses.
+type folder struct {
+	symbols *model.Symbols
+	seen    *history
+	streams map[model.Symbol]*call // those with an id, which may be interleaved
+	current *call                  // the latest, to which parts without an id belong
+	repeats map[model.Key]int      // of responses without an id
+	rumours []model.Record         // failures from before the first response
+}
+
+// call is a response that further parts may add to.
+type call struct {
+	id     model.Symbol // the provider's
+	trace  model.Symbol
+	span   model.ID
+	key    model.Key
+	start  int64
+	model  model.Symbol
+	usage  model.Usage
+	finish model.Finish
+	over   bool
+	copied bool // its text has been read before
+}
+
+// history is what all files of a reading have shown.
+type history struct {
+	firsts map[model.Symbol]fingerprint // the first response under each id
+	traces map[model.Symbol]struct{}
+}
+
+// fingerprint tells apart responses that share an id, as those of local servers may.
+type fingerprint struct {
+	start int64
+	input uint32
+}
+
+const (
+	maxStreams = 4096
+	maxRumours = 100
+)
+
+func newFolder(file reader.File) reader.Folder {
+	seen := reader.Shared[history](file)
+	if seen.firsts == nil {
+		*seen = history{map[model.Symbol]fingerprint{}, map[model.Symbol]struct{}{}}
+	}
+	return &folder{symbols: file.Symbols, seen: seen, streams: map[model.Symbol]*call{}, repeats: map[model.Key]int{}}
+}
+
+// Fold implements reader.Folder.
+func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
+	r := &d.Record
+	p, _ := d.Note.(part)
+	if revision, ok := d.Note.(Revision); ok {
+		if p = chunk; f.current != nil && !f.current.over {
+			r.Usage = revision.Apply(f.current.usage, r.Usage)
+		}
+	}
+	if p == rumour && f.current == nil {
+		f.rumours = append(f.rumours[:min(len(f.rumours), maxRumours)], *r)
+		return
+	}
+	for i := range f.rumours {
+		f.add(f.begin(&f.rumours[i], emit), failure, &f.rumours[i], emit)
+	}
+	f.rumours = nil
+
+	c := f.continued(p, r)
+	switch {
+	case c != nil:
+	case r.Trace == 0 && r.Model == 0 && r.Usage.Tokens() == 0 && r.Finish == model.FinishNone && !r.Flags.Has(model.Failed):
+		return // the rest of a stream whose start is missing
+	default:
+		c = f.begin(r, emit)
+	}
+	f.add(c, p, r, emit)
+}
+
+// continued returns the call that a part adds to, if any.
+func (f *folder) continued(p part, r *model.Record) *call {
+	c := f.current
+	if r.Trace != 0 {
+		c = f.streams[r.Trace]
+	}
+	switch {
+	case c == nil, p == whole, p == opening:
+		return nil
+	case r.Trace != 0:
+		// Usage may follow the finish reason, but new text is a new response.
+		if c.over && (p == text || r.Usage.Input != c.usage.Input && c.usage.Input != 0 && r.Usage.Input != 0) {
+			return nil
+		}
+	case c.over, r.Model != 0 && (c.id != 0 || r.Model != c.model):
+		return nil
+	}
+	return c
+}
+
+// begin names a new call so that any copy of it gets the same name.
+func (f *folder) begin(r *model.Record, emit func(*model.Record)) *call {
+	// A stream that is cut off by the next one is over. Those with times may be interleaved.
+	if c := f.current; c != nil && !c.over && (c.id == 0 || c.start == 0) {
+		c.over = true
+		emit(&model.Record{Trace: c.trace, ID: c.span, Labels: model.Labels{Flags: model.Ended | model.Echo}})
+	}
+	c := &call{id: r.Trace, trace: r.Trace, start: r.Start, model: r.Model}
+	if c.id == 0 {
+		content := model.KeyOf(f.symbols.Text(r.Model), fmt.Sprint(r.ID, r.Start, r.End, r.Usage, r.Timing))
+		if f.repeats[content]++; f.repeats[content] > 1 {
+			content, r.Call = model.KeyOf(fmt.Sprint(content, f.repeats[content])), 0
+		}
+		c.trace = f.symbols.Intern(f.symbols.IDText(content.ID()))
+	} else {
+		f.name(c, fingerprint{r.Start, r.Usage.Input})
+	}
+	c.span = f.symbols.ID(f.symbols.Text(c.trace))
+	_, c.copied = f.seen.traces[c.trace]
+	f.seen.traces[c.trace] = struct{}{}
+	return c
+}
+
+func (f *folder) name(c *call, own fingerprint) {
+	id := f.symbols.Text(c.id)
+	first, known := f.seen.firsts[c.id]
+	if !known {
+		first, f.seen.firsts[c.id] = own, own
+	}
+	// Streams without times restate their input as they go, so only the id can tell.
+	if first.start == own.start && (first.input == own.input || first.input == 0 || own.input == 0 || own.start == 0 && len(id) > 20) {
+		c.key = model.KeyOf(id)
+	} else {
+		c.trace = f.symbols.Intern(fmt.Sprintf("%s-%08x", id, uint32(model.KeyOf(fmt.Sprint(own)))))
+	}
+	if len(f.streams) >= maxStreams {
+		for other, stream := range f.streams {
+			if stream.over || len(f.streams) > maxStreams/2 {
+				delete(f.streams, other)
+			}
+		}
+	}
+	f.streams[c.id] = c
+}
+
+func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record)) {
+	f.current = c
+	if r.Usage.Tokens() > 0 {
+		c.usage = r.Usage
+	}
+	// A request for a tool may come before the chunk that says "stop".
+	ends := r.Finish != model.FinishNone && r.FinishWord != 0
+	if r.Finish != model.FinishNone {
+		c.finish = max(c.finish, r.Finish)
+		r.Finish = c.finish
+	}
+	if c.over = c.over || ends || p == whole || p >= closing; !c.over {
+		r.Flags |= model.Running
+		r.Finish = model.FinishNone
+	} else if r.Flags |= model.Ended; r.End == 0 && !r.Flags.Has(model.DurationOnly) {
+		r.End = cmp.Or(r.Start, c.start)
+	}
+	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), model.KindChat
+	r.Flags |= model.Echo
+	if c.copied {
+		r.Origin = model.Origin{}
+	}
+	emit(r)
+}

@@ -1,0 +1,52 @@
+package responses
+
+import (
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// The API writes camel case, and the Python SDK's dumps snake case.
+
+func isGemini(v *fastjson.Value) bool {
+	candidate := v.Get("candidates", "0")
+	return v.GetObject("usageMetadata") != nil || v.Exists("promptFeedback") || v.Exists("prompt_feedback") ||
+		candidate.Exists("content", "parts") || candidate.Exists("finishReason") || candidate.Exists("finish_reason")
+}
+
+func decodeGemini(b *reader.Batch, v *fastjson.Value) {
+	s := begin(b, chunk, reader.String(reader.First(v, "responseId", "response_id")))
+	s.SetJSON(field.Model, reader.First(v, "modelVersion", "model_version"))
+	s.Start = b.Time(reader.First(v, "createTime", "create_time"), 0)
+	s.SetJSON(field.Finish, reader.First(v.Get("candidates", "0"), "finishReason", "finish_reason"))
+	if reason := reader.First(reader.First(v, "promptFeedback", "prompt_feedback"), "blockReason", "block_reason"); reason != nil {
+		s.SetJSON(field.Finish, reason)
+		s.Finish = model.FinishFiltered
+	}
+	if s.Finish != model.FinishNone {
+		s.Note = closing
+	}
+
+	usage := reader.First(v, "usageMetadata", "usage_metadata")
+	s.ReasoningBeside = true
+	s.SetJSON(field.InputTokens, reader.First(usage, "promptTokenCount", "prompt_token_count"))
+	s.SetJSON(field.OutputTokens, reader.First(usage, "candidatesTokenCount", "candidates_token_count"))
+	s.SetJSON(field.CacheRead, reader.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
+	s.SetJSON(field.Reasoning, reader.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
+	s.Usage.Input += Count(usage, "toolUsePromptTokenCount") + Count(usage, "tool_use_prompt_token_count")
+
+	for _, p := range v.GetArray("candidates", "0", "content", "parts") {
+		switch {
+		case reader.First(p, "functionCall", "function_call") != nil:
+			askedForTool(s)
+			addWholeToolCall(s, p)
+		case p.GetBool("thought"):
+			addText(b, 0, nil, p.Get("text"))
+		default:
+			addText(b, 0, p.Get("text"), nil)
+		}
+	}
+	s.Done()
+}

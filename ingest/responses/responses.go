@@ -1,0 +1,165 @@
+// Package responses reads what model servers answer, whole or streamed: Ollama,
+// OpenAI's chat and Responses APIs, Anthropic and Gemini. Each response is a trace
+// of one call.
+package responses
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format reads the responses of every provider, since one log may mix them.
+var Format = &reader.Format{
+	Name: "model responses",
+	Keys: []string{
+		"done", "object", "choices", "stop_reason", "delta", "content_block", "sequence_number", "response", "message",
+		"candidates", "usageMetadata", "promptFeedback", "prompt_feedback", "error", "type",
+	},
+	Match:     func(v *fastjson.Value) bool { return decoderOf(v) != nil && !isTraced(v) },
+	Decode:    func(b *reader.Batch, v *fastjson.Value) { decoderOf(v)(b, v) },
+	NewFolder: newFolder,
+}
+
+func decoderOf(v *fastjson.Value) func(*reader.Batch, *fastjson.Value) {
+	switch kind := reader.String(v, "type"); {
+	case isChat(v):
+		return decodeChat
+	case isAnthropic(v, kind):
+		return decodeAnthropic
+	case isResponse(v, kind):
+		return decodeResponse
+	case isOllama(v):
+		return decodeOllama
+	case isGemini(v):
+		return decodeGemini
+	case isFailure(v, kind):
+		return decodeFailure
+	}
+	return nil
+}
+
+// isTraced reports whether a program has added its own ids, which make the record a span.
+func isTraced(v *fastjson.Value) bool {
+	return v.Exists("trace_id") || v.Exists("span_id") || v.Exists("run_id")
+}
+
+// part is the Note of a draft: what it is to its response.
+type part uint8
+
+const (
+	whole   part = iota + 1
+	opening      // begins a stream
+	chunk        // adds to its stream, or begins it
+	text         // a chunk that holds nothing but pieces of the reply
+	closing      // ends its stream, or is a whole response if there is none
+	failure      // ends any stream that is open, or is a failed request
+	rumour       // a failure that any program might have printed
+)
+
+// begin starts a draft of the response with this id, or of the one under way.
+func begin(b *reader.Batch, p part, id string) *reader.Builder {
+	s := b.Span()
+	s.Note, s.Kind, s.Trace = p, model.KindChat, b.TraceID(id)
+	return s
+}
+
+// follows reports whether the newest draft is a part of the stream with this id
+// that further pieces of text can be added to.
+func follows(b *reader.Batch, id string) bool {
+	if len(b.Drafts) == 0 {
+		return false
+	}
+	last := &b.Drafts[len(b.Drafts)-1]
+	return last.Format == b.Format && last.Note == text && last.Trace == b.TraceID(id)
+}
+
+// piece makes sure that there is a draft for streamed text, and reports whether the
+// text is wanted. A run of pieces shares one draft.
+func piece(b *reader.Batch, id string) bool {
+	if !follows(b, id) {
+		begin(b, text, id)
+	}
+	return b.Detailed()
+}
+
+func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
+	if !b.Detailed() || b.Value(v).Text == "" {
+		return
+	}
+	prefix := reader.OutputKey + "." + strconv.Itoa(message) + "."
+	b.AddPiece(prefix+member, b.Value(v).Text)
+	detail, role := &b.Details[len(b.Details)-1], model.Attribute{Key: prefix + "role", Value: "assistant"}
+	if !slices.Contains(detail.Attributes, role) {
+		detail.Attributes = append(detail.Attributes, role)
+	}
+}
+
+func addText(b *reader.Batch, message int, content, reasoning *fastjson.Value) {
+	addPiece(b, message, "reasoning_content", reasoning)
+	addPiece(b, message, "content", content)
+}
+
+func addToolCall(b *reader.Batch, message, call int, name, arguments *fastjson.Value) {
+	prefix := "tool_calls." + strconv.Itoa(call) + ".function."
+	addPiece(b, message, prefix+"name", name)
+	addPiece(b, message, prefix+"arguments", arguments)
+}
+
+// addWholeToolCall is for streams that send each request for a tool in one piece.
+func addWholeToolCall(s *reader.Builder, call *fastjson.Value) {
+	s.DetailJSON(reader.OutputKey+".1", call)
+}
+
+// askedForTool corrects a provider that says "stop" when the model asks for a tool.
+func askedForTool(s *reader.Builder) {
+	if s.Finish <= model.FinishStop {
+		s.Finish = model.FinishToolCall
+	}
+}
+
+// failureKeys are all that a failed request has.
+var failureKeys = []string{"error", "type", "request_id", "sequence_number", "code", "message", "param", "status", "model"}
+
+func isFailure(v *fastjson.Value, kind string) bool {
+	cause := reader.First(v, "error")
+	switch {
+	case kind == "error" && (cause.GetObject() != nil || v.Exists("sequence_number")):
+	case cause == nil, kind != "", v.Exists("request_id"), v.Exists("message"):
+		return false
+	case cause.GetObject() == nil && reader.String(cause) == "":
+		return false
+	}
+	plain := true
+	v.GetObject().Visit(func(key []byte, _ *fastjson.Value) { plain = plain && slices.Contains(failureKeys, reader.View(key)) })
+	return plain
+}
+
+func decodeFailure(b *reader.Batch, v *fastjson.Value) {
+	cause, p := cmp.Or(reader.First(v, "error"), v), rumour
+	if cause.Exists("message") && (cause.Exists("type") || cause.Exists("status") || cause.Exists("param")) {
+		p = failure
+	}
+	s := begin(b, p, "")
+	s.ID = model.KeyOf(b.Value(v).Text).ID()
+	s.SetJSON(field.Model, v.Get("model"))
+	fail(s, cause)
+	s.Done()
+}
+
+// fail marks a call with a provider's error, which is an object or a text.
+func fail(s *reader.Builder, cause *fastjson.Value) {
+	s.Flags |= model.Failed
+	word := cmp.Or(reader.String(cause, "code"), reader.String(cause, "status"), reader.String(cause, "type"))
+	if !field.IsWord(word) || word == "" || word == "error" {
+		word = "api_error"
+	}
+	s.Set(field.ErrorType, reader.Text(word))
+	s.DetailJSON(reader.ErrorKey, cmp.Or(cause.Get("message"), cause))
+}
