@@ -110,7 +110,7 @@ func SizesChart(c *query.Charts, width, height int, paint Painter) Chart {
 // plot draws values as columns on an axis, with the top one's value beside it and
 // a label under each end.
 func plot(values []float64, top, left, right string, width, height int, tone Tone, paint Painter) []string {
-	const widestColumn = 4
+	const widestColumn = 7
 	margin := Width(top)
 	each := min(max((width-margin-2)/len(values), 1), widestColumn)
 	if slices.Max(values) == 0 {

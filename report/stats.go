@@ -47,6 +47,20 @@ func StatsSummary(s *query.Stats) []string {
 	), func(line string) bool { return line == "" })
 }
 
+// GroupFacts has the rates and times of a group that a narrow table has no room for.
+func GroupFacts(g *query.Group) string {
+	return joinPresent(" · ",
+		when(g.Errors > 0, Percent(g.SpanErrorRate())+" failed"),
+		when(g.Truncated > 0, Percent(g.LengthRate())+" cut off"),
+		when(g.Latency.Max > 0, threePercentiles(g.Latency)),
+		when(g.CacheRead > 0, Percent(g.CacheHitRate())+" cached"),
+		when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)+" tok/s"))
+}
+
+func threePercentiles(l query.Latency) string {
+	return "p50 " + OrZero(Seconds(l.P50)) + " p95 " + OrZero(Seconds(l.P95)) + " p99 " + OrZero(Seconds(l.P99))
+}
+
 func percentiles(noun string, l query.Latency) string {
 	switch {
 	case l.Max == 0:
@@ -54,7 +68,7 @@ func percentiles(noun string, l query.Latency) string {
 	case l.Count == 1:
 		return "the " + noun + " took " + Seconds(l.Max)
 	}
-	return noun + "s p50 " + OrZero(Seconds(l.P50)) + " p95 " + OrZero(Seconds(l.P95)) + " p99 " + OrZero(Seconds(l.P99))
+	return noun + "s " + threePercentiles(l)
 }
 
 // OrZero is for a duration that is known to be zero rather than unknown.
@@ -131,17 +145,16 @@ func (s Stats) writeText(w io.Writer, style Style) error {
 }
 
 func (s Stats) textTable(style Style) []string {
-	const longestKey = 28
-	number, room := Count[int64], 0
+	room := 0
 	if style.Width > 0 {
 		keys := statsTable(s.Stats, s.Privacy, nil).widths(0)
-		number, room = Tokens[int64], style.Width+len(columnGap)
+		room = style.Width + len(columnGap)
 		for _, width := range keys {
-			room -= min(width, longestKey) + len(columnGap)
+			room -= min(width, max(style.Width/4/len(keys), narrowestCut)) + len(columnGap)
 		}
 		room = max(room, 1)
 	}
-	columns, _ := FitColumns(StatsColumns(s.Stats, number), withTotal(s.Stats), room, s.Order)
+	columns, _ := FitColumns(StatsColumns(s.Stats, style.Width), withTotal(s.Stats), room, s.Order)
 	return statsTable(s.Stats, s.Privacy, columns).Lines(style)
 }
 
@@ -154,7 +167,7 @@ func (s Stats) writeMarkdown(w io.Writer) error {
 			return Cell{Text: when(g.Tokens() > 0, Percent(of(g)))}
 		}}
 	}
-	for _, column := range StatsColumns(s.Stats, Count[int64]) {
+	for _, column := range StatsColumns(s.Stats, 0) {
 		switch column.Title {
 		case "input":
 			columns = append(columns, column.titled("input tokens"), share("input share", s.InputShare))

@@ -50,12 +50,14 @@ func Seconds(seconds float64) string {
 	return Duration(time.Duration(min(seconds*float64(time.Second), 1<<62)))
 }
 
-// ShareBarWidth is the cells that a whole share takes in a table.
-const ShareBarWidth = 10
-
-// StatsColumns lists the measures of some stats. Number writes their counts of
-// tokens: Tokens[int64] or Count[int64]. A cell with nothing to say is empty.
-func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
+// StatsColumns lists the measures of some stats, for a screen of some width. With a
+// width of 0, counts are written in full. A cell with nothing to say is empty.
+func StatsColumns(s *query.Stats, width int) []StatsColumn {
+	const narrow = 120
+	number, barWidth, compact := Count[int64], 10, width > 0 && width < narrow
+	if width > 0 {
+		number, barWidth = Tokens[int64], min(max(width/12, 6), 24)
+	}
 	right := func(title string, rank int, order query.Order, text func(*query.Group) string) StatsColumn {
 		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell { return Cell{Text: text(g)} }}
 	}
@@ -65,8 +67,8 @@ func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
 	part := func(title string, rank int, count func(*query.Group) int64) StatsColumn {
 		return right(title, rank, "", func(g *query.Group) string { return when(count(g) > 0, number(count(g))) })
 	}
-	spansRank := 13
-	if slices.ContainsFunc(s.Groups, func(g *query.Group) bool { return g.Calls == 0 && g.Latency.Count > 0 }) {
+	spansRank := 6
+	if s.HasSteps {
 		spansRank = 1 // they are all that such a group has
 	}
 	columns := []StatsColumn{
@@ -76,7 +78,7 @@ func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
 		part("new", 14, func(g *query.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
 		part("cached", 9, func(g *query.Group) int64 { return g.CacheRead }),
 		part("written", 15, func(g *query.Group) int64 { return g.CacheWrite }),
-		right("hit", 4, "cache", func(g *query.Group) string {
+		right("hit", 5, "cache", func(g *query.Group) string {
 			return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate()))
 		}),
 		right("output", 0, "output", ofCalls(func(g *query.Group) string { return number(g.Output) })),
@@ -84,24 +86,38 @@ func StatsColumns(s *query.Stats, number func(int64) string) []StatsColumn {
 		right("cost", 0, "cost", func(g *query.Group) string { return Cost(g.Totals) }),
 	}
 	columns = append(columns, assumedColumns(s.Assumptions)...)
-	return append(columns,
-		right("share", 2, "", func(g *query.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
-		StatsColumn{Rank: 5, Cell: func(g *query.Group) Cell {
-			return Cell{when(g != &s.Total, Bar(s.Share(g), ShareBarWidth)), Accent}
+	return slices.Concat(columns, []StatsColumn{
+		right("share", 4, "", func(g *query.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
+		{Rank: 2, Cell: func(g *query.Group) Cell {
+			return Cell{when(g != &s.Total, Bar(s.Share(g), barWidth)), Accent}
 		}},
 		right("time", 6, "seconds", func(g *query.Group) string { return Seconds(g.Latency.Sum) }),
 		right("tok/s", 10, "", func(g *query.Group) string { return when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)) }),
 		right("p50", 8, "", func(g *query.Group) string { return Seconds(g.Latency.P50) }),
 		right("p95", 3, "p95", func(g *query.Group) string { return Seconds(g.Latency.P95) }),
 		right("p99", 11, "", func(g *query.Group) string { return Seconds(g.Latency.P99) }),
-		rateColumn("errors", "errors", 1, SignError, Error, func(g *query.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
-		rateColumn("cut off", "", 1, SignTruncated, Warning, func(g *query.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
-		rateColumn("filtered", "", 7, SignFiltered, Warning, func(g *query.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
-	)
+	}, problemColumns(compact))
 }
 
-func rateColumn(title string, order query.Order, rank int, sign string, tone Tone, of func(*query.Group) (int32, float64)) StatsColumn {
-	return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell {
+// problemColumns gives each kind of problem a count and a rate, or if compact, all of them one column.
+func problemColumns(compact bool) []StatsColumn {
+	if compact {
+		return []StatsColumn{{Column{Title: "problems"}, "errors", 1, func(g *query.Group) Cell {
+			if badges := TotalsBadges(g.Totals); len(badges) > 0 {
+				return Cell{Style{}.Badges(badges), badges[0].Tone}
+			}
+			return Cell{}
+		}}}
+	}
+	return []StatsColumn{
+		rateColumn("errors", "errors", SignError, Error, func(g *query.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
+		rateColumn("cut off", "", SignTruncated, Warning, func(g *query.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
+		rateColumn("filtered", "", SignFiltered, Warning, func(g *query.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
+	}
+}
+
+func rateColumn(title string, order query.Order, sign string, tone Tone, of func(*query.Group) (int32, float64)) StatsColumn {
+	return StatsColumn{Column{Title: title, Right: true}, order, 1, func(g *query.Group) Cell {
 		count, rate := of(g)
 		return Cell{when(count > 0, sign+Tokens(count)+" "+Percent(rate)), tone}
 	}}
@@ -163,7 +179,9 @@ func FitColumns(columns []StatsColumn, groups []*query.Group, width int, order q
 			continue
 		}
 		needs[i] = max(needs[i], Width(columns[i].Title))
-		if used += needs[i] + len(columnGap); width != 0 && used > width && rank(i) > 0 {
+		if width == 0 || rank(i) == 0 || used+needs[i]+len(columnGap) <= width {
+			used += needs[i] + len(columnGap)
+		} else {
 			needs[i] = 0
 		}
 	}

@@ -19,6 +19,8 @@ type Stats struct {
 	TraceLatency Latency
 	Groups       []*Group
 	Order        Order // that of Groups
+	// HasSteps reports whether a group with a value for its last key has no model call, as a tool's has none.
+	HasSteps bool
 	// UnpricedModels names the models of the calls without a price.
 	UnpricedModels []string
 	// HostedRates are those of Assumptions.Hosted for a small call today.
@@ -74,6 +76,7 @@ func (s *Stats) close(piles []*pile, workers int) {
 		}
 		s.Groups = append(s.Groups, &p.Group)
 		s.Total.add(&p.Group)
+		s.HasSteps = s.HasSteps || p.Calls == 0 && len(p.Values) > 0 && p.Values[len(p.Values)-1].Text != ""
 		calls.join(&p.calls)
 	}
 	s.Total.Latency = calls.latency()

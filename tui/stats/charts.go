@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/query"
@@ -53,7 +54,11 @@ func (v *View) chartLines(l layout) []string {
 		lines, left = view.Beside(lines, left, "  ", pane), left+2+width
 	}
 	name := t.Strong.Render(report.Clip(v.name(v.charts.table, v.charts.group), l.width-8))
-	return view.Fill(append([]string{view.Rule(t, name, "", l.width)}, lines...), l.charts)
+	facts := report.GroupFacts(v.charts.group)
+	for report.Width(name+facts)+10 > l.width && facts != "" {
+		facts = facts[:max(strings.LastIndex(facts, " · "), 0)]
+	}
+	return view.Fill(append([]string{view.Rule(t, name, t.Muted.Render(facts), l.width)}, lines...), l.charts)
 }
 
 func (v *View) drawChart(kind chartKind, width, height int) report.Chart {

@@ -22,7 +22,7 @@ type layout struct {
 }
 
 func (v *View) layout() layout {
-	const fewestRows, shortestCharts, tallestCharts, tall = 3, 5, 22, 30
+	const fewestRows, shortestCharts, tallestCharts, tall = 3, 5, 20, 30
 	l, height := layout{width: v.env.Width}, v.env.Height
 	if v.table != nil {
 		l.summary, l.notes = len(v.summary()), len(report.StatsNotes(v.table.stats))
@@ -167,7 +167,7 @@ func (v *View) tableLines(l layout) []string {
 		nameWidth = max(nameWidth, report.Width(report.Clip(v.name(v.table, g), l.width)))
 	}
 	room := l.width - cursorCells - 2
-	columns, widths := report.FitColumns(v.table.columns, measured, max(room-min(nameWidth, l.width*3/10), 1), stats.Order)
+	columns, widths := report.FitColumns(report.StatsColumns(stats, l.width), measured, max(room-min(nameWidth, l.width/4), 1), stats.Order)
 	for _, width := range widths {
 		room -= width + len(gap)
 	}
@@ -175,7 +175,11 @@ func (v *View) tableLines(l layout) []string {
 
 	heading := report.Pad(v.heading(title, "key"), nameWidth)
 	for i, column := range columns {
-		heading += report.PadLeft(v.heading(column.Title, column.Order), widths[i]+len(gap))
+		if title := v.heading(column.Title, column.Order); column.Right || column.Order == stats.Order {
+			heading += report.PadLeft(title, widths[i]+len(gap))
+		} else {
+			heading += gap + report.Pad(title, widths[i])
+		}
 	}
 	var lines []string
 	for row := v.cursor.Top; row < end; row++ {
@@ -193,7 +197,7 @@ func (v *View) tableLines(l layout) []string {
 			}
 			text += gap + pad(cmp.Or(v.columnStyle(column), t.Tone(cell.Tone), style).Render(cell.Text), widths[i])
 		}
-		lines = append(lines, view.Row(t, text, l.width, row == v.cursor.Row))
+		lines = append(lines, view.Row(t, text, l.width-1, row == v.cursor.Row))
 	}
 	return append([]string{view.Row(t, heading, l.width, false)}, view.WithScrollbar(t, lines, l.width, v.cursor.Top, v.rows())...)
 }

@@ -3,6 +3,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -11,7 +12,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -48,7 +48,6 @@ type table struct {
 	question
 	selection *query.Selection
 	stats     *query.Stats
-	columns   []report.StatsColumn
 }
 
 // subject is all that charts depend on.
@@ -110,10 +109,9 @@ func (q question) answer(ctx context.Context, earlier *table, assumptions query.
 	} else if t.stats, err = query.Summarise(ctx, t.selection, q.groupingOf(t.selection), assumptions); err != nil {
 		return nil
 	}
-	if q.order != "" {
-		t.stats.Sort(q.order)
+	if order := cmp.Or(q.order, t.stats.DefaultOrder()); order != t.stats.Order {
+		t.stats.Sort(order)
 	}
-	t.columns = report.StatsColumns(t.stats, report.Tokens[int64])
 	return t
 }
 
