@@ -127,13 +127,24 @@ func observe(b *reader.Batch, o *fastjson.Value, outer above) {
 	s.JSON("output", o.Get("output"))
 	b.Unquote(o.Get("metadata")).GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		if name := reader.View(key); name == "attributes" || name == "resourceAttributes" {
-			s.Members("", b.Unquote(v))
+			attributes(s, b.Unquote(v))
 		} else {
 			s.JSON("metadata."+name, v)
 		}
 	})
 	s.Scope = s.FilledFrom(outer.scope)
 	s.DoneSpan()
+}
+
+// attributes gives the span's original attributes, whose numbers Langfuse keeps as text.
+func attributes(s *reader.Builder, object *fastjson.Value) {
+	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		if text := reader.String(v); text != "" {
+			s.Attr(reader.View(key), reader.Value{Text: text, Type: reader.TypeOf(text)})
+		} else {
+			s.JSON(reader.View(key), v)
+		}
+	})
 }
 
 // spend gives an observation's tokens and cost. Zeros there mean "not recorded".

@@ -99,7 +99,7 @@ func describe(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 		}
 	})
 	if b.Detailed() {
-		s.Members("invocation_params.", run.Get("extra", "invocation_params"))
+		s.Members("llm.invocation_parameters.", run.Get("extra", "invocation_params"))
 		s.DetailJSON("tags", filled(run.Get("tags")))
 		s.Events(run.Get("events"))
 	}

@@ -43,7 +43,7 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 	if failure := reader.First(record, "error"); failure != nil {
 		// The SDK's own message is the same for every failed tool.
 		s.Status(true, cmp.Or(reader.String(failure, "data", "error"), reader.String(failure, "message")))
-		s.DetailJSON("error.summary", failure.Get("message"))
+		s.DetailJSON("error.stage", failure.Get("message"))
 	}
 	if s.DoneSpan() && parent == "" {
 		beginRoot(b, trace).Done() // the trace's own record may not have been saved

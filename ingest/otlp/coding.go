@@ -105,22 +105,24 @@ func (r *request) describeStep(s *reader.Builder, from producer, event string) {
 	s.Set(field.Duration, reader.Text(l.get("duration_ms")+"ms"))
 	s.Status(event == "api_error" || s.Flags.Has(model.Failed), l.get("error"))
 	s.CacheBeside, s.ReasoningBeside = from == claudeCode, from == geminiCLI
-	switch {
-	case from == claudeCode:
+	if s.End = l.time; from == claudeCode {
 		s.Call = cmp.Or(s.ToolCall, model.KeyOf(l.get("request_id")))
-	case l.trace != 0:
-		r.identify(s)
+	}
+	if l.trace != 0 {
+		r.identify(s, from)
 	}
 	r.standAlone(s)
 }
 
-// identify gives a span of Codex or Gemini CLI and the log of the same step one key.
-// They share no id for a model call, so its trace and counts have to do.
-func (r *request) identify(s *reader.Builder) {
-	switch u := s.Usage; {
-	case u.Tokens() > 0:
-		s.Call = model.KeyOf(r.batch.Text(s.Trace), strconv.Itoa(int(u.Input)), strconv.Itoa(int(u.Output)))
-	case s.Tool != 0:
+// identify gives a coding agent's span and its log of the same step one key. Where
+// they share no id, the trace has to do, with the counts or else the time.
+func (r *request) identify(s *reader.Builder, from producer) {
+	switch u, trace := s.Usage, r.batch.Text(s.Trace); {
+	case u.Tokens() > 0 && from != claudeCode:
+		s.Call = model.KeyOf(trace, strconv.Itoa(int(u.Input)), strconv.Itoa(int(u.Output)))
+	case u.Tokens() == 0 && s.Kind.IsCall() && s.Flags.Has(model.Failed):
+		s.Call = model.KeyOf(trace, strconv.FormatInt(s.End/int64(time.Second), 10))
+	case s.Tool != 0 && from == codex:
 		s.Call = s.ToolCall
 	}
 }

@@ -85,8 +85,8 @@ func (r *request) beginResource(fill func()) {
 func (r *request) endSpan(s *reader.Builder) {
 	r.resource.giveTo(s)
 	s.Detail("otel.scope.name", reader.Text(r.scope))
-	if r.producer == codex || r.producer == geminiCLI {
-		r.identify(s)
+	if r.producer != anyProducer {
+		r.identify(s, r.producer)
 	}
 	s.DoneSpan()
 }

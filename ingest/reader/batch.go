@@ -57,6 +57,9 @@ type Batch struct {
 	names    Memo[nameHint]
 }
 
+// maxKeys bounds the keys that a batch remembers, since keys can be data.
+const maxKeys = 1 << 15
+
 type knownKey struct {
 	field.Field
 	text string
@@ -69,9 +72,16 @@ func (k *knownKey) isUsed() bool { return k.Meaning.IsStored() || k.Rule != fiel
 // one also collects every attribute and event.
 func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
 	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}}
+	// A long conversation, flattened, has more keys than a Memo holds.
+	seen := map[string]knownKey{}
 	b.keys.Compute = func(key string) (string, knownKey) {
-		key = strings.Clone(key)
-		return key, knownKey{field.Lookup(key), key}
+		known, ok := seen[key]
+		if !ok {
+			if known = (knownKey{field.Lookup(key), strings.Clone(key)}); len(seen) < maxKeys && len(key) <= maxLabel {
+				seen[known.text] = known
+			}
+		}
+		return known.text, known
 	}
 	b.texts.Compute = func(text string) (string, model.Symbol) {
 		symbol := symbols.Intern(text)

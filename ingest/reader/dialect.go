@@ -157,6 +157,24 @@ func (s *Builder) settleDialect() {
 	if d.hasSpanType {
 		s.settleClaudeCode()
 	}
+	s.nameAfterSubject()
+}
+
+// nameAfterSubject tells apart the spans of a library that gives all tools, or all
+// agents, one name.
+func (s *Builder) nameAfterSubject() {
+	b, name := s.batch, s.batch.Text(s.Name)
+	isMonocle := s.dialect.hasSpanType && s.dialect.subject != 0
+	var subject model.Symbol
+	switch {
+	case s.Kind == model.KindTool && (isMonocle || name == "ai.toolCall" || name == "claude_code.tool"):
+		subject = s.Tool
+	case s.Kind == model.KindAgent && isMonocle:
+		subject = s.Agent
+	}
+	if subject != 0 && !strings.Contains(name, b.Text(subject)) {
+		s.Name = b.Symbol(name + " " + b.Text(subject))
+	}
 }
 
 func (s *Builder) settleClaudeCode() {
@@ -164,6 +182,11 @@ func (s *Builder) settleClaudeCode() {
 	case name == "claude_code.llm_request":
 		// Under the standard key the input would include the cache.
 		s.CacheBeside = s.ranks[field.InputTokens] == 255-s.batch.keys.Get("input_tokens").Rank
+		// A suffix such as [1m] names a context window, not another model.
+		for _, symbol := range [...]*model.Symbol{&s.Model, &s.RequestModel} {
+			plain, _, _ := strings.Cut(s.batch.Text(*symbol), "[")
+			*symbol = s.batch.Symbol(plain)
+		}
 	case name == "claude_code.tool":
 		s.Call = s.ToolCall
 	case strings.HasPrefix(name, "claude_code.tool."):

@@ -49,6 +49,8 @@ type nameHint struct {
 func hintOf(symbols *model.Symbols, name string) nameHint {
 	operation, subject, _ := strings.Cut(name, " ")
 	switch operation {
+	case "agent_run": // Google ADK before it took up the standard names
+		return nameHint{model.KindAgent, symbols.Intern(strings.Trim(subject, "[]"))}
 	case "chat", "text_completion", "generate_content", "embeddings", "execute_tool", "invoke_agent":
 		if subject != "" && (!strings.Contains(subject, " ") || operation == "invoke_agent") {
 			return nameHint{KindOf(operation), symbols.Intern(subject)}

@@ -38,7 +38,8 @@ var dialects = [][]row{
 		{meaning: Input, keys: `gen_ai.user.message.content gen_ai.assistant.message.content
 			gen_ai.assistant.message.tool_calls gen_ai.tool.message.content gen_ai.retrieval.query.text`},
 		{meaning: Output, keys: `gen_ai.choice.message gen_ai.choice.content gen_ai.choice.tool_calls`},
-		{rule: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id`},
+		{meaning: ErrorMessage, keys: `grpc.error_message`},
+		{rule: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id ai.toolCall.id`},
 	},
 	{ // OpenInference
 		{meaning: Model, keys: `embedding.model_name reranker.model_name`},
@@ -128,7 +129,7 @@ var dialects = [][]row{
 		{meaning: RequestModel, keys: `ls_model_name langsmith.metadata.ls_model_name`},
 		{meaning: Provider, keys: `ls_provider langsmith.metadata.ls_provider`},
 		{meaning: Session, keys: `metadata.thread_id langsmith.metadata.thread_id`},
-		{meaning: Instructions, keys: `invocation_params.tools`},
+		{meaning: Instructions, keys: `invocation_params.tools llm.invocation_parameters.tools metadata.tools`},
 	},
 	{ // MLflow
 		{meaning: Kind, rule: Quoted, keys: `mlflow.spanType`},
@@ -164,6 +165,7 @@ var dialects = [][]row{
 	{ // Monocle and Claude Code
 		{meaning: Kind, rule: SpanType, keys: `span.type`},
 		{rule: Entity, keys: `entity.N.name entity.N.type`},
+		{meaning: RequestID, keys: `prompt.id client_request_id`},
 		{meaning: Input, keys: `new_context`},
 		{meaning: Output, keys: `response.model_output`},
 		{meaning: ToolArguments, keys: `tool_parameters full_command`},

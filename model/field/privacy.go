@@ -38,7 +38,7 @@ var (
 		sender recipient subscriber visitor device installation`)
 	idWords = set(`id ids uuid hash`)
 	// A single word under one of these describes content rather than being it.
-	settingWords = set(`role type tier effort timestamp source safe format mode status version model`)
+	settingWords = set(`role type tier effort timestamp source safe format mode status version model choice`)
 	// A number under one of these is a measure, whatever else the key says.
 	measureWords = set(`count tokens chars length len size bytes ms s us ns nano seconds duration latency score rate
 		index at time timestamp created`)
@@ -56,6 +56,9 @@ func Classify(key, value string, t Type) Class {
 	case m.IsContent(), m == User:
 		return Content
 	case m == None:
+		if k.measure && t == Text && isNumber(value) {
+			t = Number // some tools write every number as text
+		}
 		return k.classifyUnlisted(value, t)
 	case m == Error && (t == Bool || t == Number && len(value) <= longestPlainNumber):
 		return Safe
@@ -132,7 +135,8 @@ func (k *traits) read(key string) {
 		last = parts[len(parts)-1]
 	}
 	k.isData, k.measure, k.id = !IsIdentifier(key), measureWords[last], idWords[last]
-	k.secret = has(key, secretWords) || last == "token" || last == "key" && len(parts) > 1 || HoldsAddress(key)
+	timesToken := strings.HasSuffix(key, "first_token")
+	k.secret = has(key, secretWords) || last == "token" && !timesToken || last == "key" && len(parts) > 1 || HoldsAddress(key)
 	k.content, k.setting = has(key, contentWords), settingWords[last]
 
 	levels := strings.Split(key[:min(len(key), 2*maxWord)], ".")
