@@ -45,6 +45,7 @@ from the content. The explorer follows its inputs as they grow.`,
 		newDiffCommand(o),
 		newCheckCommand(o),
 		newRedactCommand(o),
+		newFormatsTopic(),
 	)
 	return root
 }
