@@ -76,7 +76,7 @@ func (out Output) errorMessage(detail model.Detail) string {
 
 // label is Label where a title may show, and else the span's name.
 func (out Output) label(span model.Span, width int) string {
-	if out.Form == Text || out.Privacy.Content {
+	if out.Form == Text {
 		return Label(span, width)
 	}
 	return Clip(span.Name(), width)

@@ -101,7 +101,7 @@ func stepList(label string, steps []*analysis.Step) []Badge {
 func stepPath(step *analysis.Step) string {
 	const shownNames = 3
 	path := step.Path()
-	if len(path) > 1 {
+	if len(path) > 2 {
 		path = path[max(len(path)-shownNames, 1):]
 	}
 	for i, name := range path {

@@ -75,7 +75,11 @@ func (w *treeWriter) layOut(a *analysis.Analysis, matches query.Matches) (l tree
 	for _, width := range l.columns {
 		room -= width + min(width, 1)*len(columnGap)
 	}
-	if bar := room - len(columnGap) - min(l.name, narrowestName); timed && bar >= narrowestBar {
+	lacking := narrowestBar + len(columnGap) + min(l.name, narrowestName) - room
+	if share := l.columns[shareColumn] + len(columnGap); timed && lacking > 0 && lacking <= share {
+		room, lacking, l.columns[shareColumn] = room+share, 0, 0 // the bar shows the share too
+	}
+	if timed && lacking <= 0 {
 		l.bar = min(max(room-len(columnGap)-l.name, narrowestBar), widestBar)
 		room -= l.bar + len(columnGap)
 	}

@@ -168,7 +168,7 @@ func (p *page) costFacts(a *analysis.Analysis) []fact {
 func (p *page) timeSinks(a *analysis.Analysis) {
 	const barWidth = 20
 	sinks := first(a.TimeSinks(), listedSinks)
-	if len(sinks) == 0 {
+	if len(sinks) == 0 || a.Trace().Len() == 1 {
 		return
 	}
 	p.gap()

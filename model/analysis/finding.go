@@ -44,10 +44,10 @@ func (f Finding) Reached() (model.Span, bool) {
 	return f.Span.Trace().Span(int(f.rose)), f.Kind == Error && f.rose != positionOf(f.Span)
 }
 
-// Fatal reports whether the finding is an Error that failed its root.
+// Fatal reports whether the finding is an Error that failed the root, or the last of several.
 func (f Finding) Fatal() bool {
 	top, _ := f.Reached()
-	return f.Kind == Error && !f.Recovered && top.Depth() == 0
+	return f.Kind == Error && !f.Recovered && top.Depth() == 0 && top.SubtreeEnd() == top.Trace().Len()
 }
 
 // Severity orders findings: the lower, the more important.

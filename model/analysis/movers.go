@@ -88,7 +88,9 @@ func (d *Diff) All() iter.Seq[*Step] {
 // Notable lists up to limit steps and positions in the order of Steps: those that
 // changed most, with the steps above them. It also counts those left out.
 func (d *Diff) Notable(limit int) (steps []*Step, omitted int) {
-	steps = slices.Collect(d.All())
+	steps = slices.DeleteFunc(slices.Collect(d.All()), func(s *Step) bool {
+		return s.whole != nil && (s.whole.Added() || s.whole.Gone()) // no position has a counterpart
+	})
 	if len(steps) <= limit {
 		return steps, 0
 	}

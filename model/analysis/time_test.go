@@ -48,6 +48,24 @@ func TestARunningStepIsNeverBeforeAnother(t *testing.T) {
 	expect(t, "waiting for it", a.OnCriticalPath(find(t, a, "s2")), true)
 }
 
+func TestALedgersAgentsTakeTurns(t *testing.T) {
+	var rows []span
+	for i, agent := range []string{"planner", "critic", "planner", "critic"} {
+		start := time.Duration(1+10*i) * time.Second
+		// A row's end is cut to the second, so it may seem to overlap the next.
+		rows = append(rows, span{
+			ID: fmt.Sprint(i), Agent: agent, Model: agent, In: 10, Flags: model.Row | model.Anonymous,
+			Start: start - 400*ms, End: start + 10*time.Second,
+		})
+	}
+	a := analyse(t, rows...)
+	for s := range a.Trace().Spans() {
+		expect(t, s.Name()+" being critical", a.OnCriticalPath(s), true)
+	}
+	expect(t, "the number of sinks", len(a.TimeSinks()), 2)
+	expect(t, "the step before", idOf(a.StepBefore(find(t, a, "3"))), "1")
+}
+
 // lastToFinishBefore is the definition of the step before, read literally.
 func lastToFinishBefore(s model.Span) (end int64) {
 	for step := range analysis.PathToRoot(s) {

@@ -1,0 +1,148 @@
+package analysis
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// siblings works on one group of siblings at a time, and keeps its buffers.
+type siblings struct {
+	*Analysis
+	timed    []int32 // in time order
+	finishes []moment
+}
+
+// walkSiblings finds each span's step before, its self time and the critical path.
+// Parents come first, so a child can build on its parent's results.
+func (a *Analysis) walkSiblings() {
+	group := siblings{Analysis: a}
+	group.link(a.trace.Roots(), none, true)
+	ledger := isLedger(a.trace)
+	for span := range a.trace.Spans() {
+		switch inherited := a.previous[span.Position()]; {
+		case !span.HasChildren():
+		case ledger:
+			a.parents = append(a.parents, group.crossAgents(span))
+			group.link(span.Children(), inherited, false)
+		default:
+			group.link(span.Children(), inherited, a.OnCriticalPath(span))
+			a.parents = append(a.parents, group.timeBeside(span))
+		}
+	}
+}
+
+// isLedger reports whether a trace is only calls, in groups that were made up for their agents.
+func isLedger(trace model.Trace) bool {
+	last := trace.Span(trace.Len() - 1)
+	return last.Labels().Flags.Has(model.Row) && !trace.Root().IsRecorded() && !trace.Root().IsPlaceholder() &&
+		trace.Root().SubtreeEnd() == trace.Len()
+}
+
+// crossAgents finds the critical path of a ledger. Its agents take turns, so their
+// groups overlap without running side by side: the path goes from call to call.
+func (g *siblings) crossAgents(group model.Span) parentTime {
+	if group.Depth() > 0 {
+		for call := range group.Children() {
+			g.marks[group.Position()] |= g.marks[call.Position()] & markCritical
+		}
+		return parentTime{position: positionOf(group)}
+	}
+	g.link(func(yield func(model.Span) bool) {
+		for span := range g.trace.Spans() {
+			if span.IsRecorded() && !yield(span) {
+				return
+			}
+		}
+	}, none, true)
+	return g.timeBeside(group)
+}
+
+func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical bool) {
+	g.timed = g.timed[:0]
+	above, untimedAbove := inherited, inherited
+	for span := range members {
+		position := positionOf(span)
+		if span.Time() != 0 {
+			g.timed = append(g.timed, position)
+			g.previous[position] = untimedAbove
+		} else {
+			g.previous[position], untimedAbove = above, position
+			if critical {
+				g.marks[position] |= markCritical // with no clock, steps are taken to run in a row
+			}
+		}
+		above = position
+	}
+	g.linkTimed()
+	if !critical || len(g.timed) == 0 {
+		return
+	}
+	last := slices.MaxFunc(g.timed, func(x, y int32) int { return cmp.Compare(g.endOf(g.span(x)), g.endOf(g.span(y))) })
+	for step := last; step != inherited && g.marks[step]&markCritical == 0; step = g.previous[step] {
+		g.marks[step] |= markCritical
+	}
+}
+
+// linkTimed sweeps the siblings' starts and finishes together.
+func (g *siblings) linkTimed() {
+	if len(g.timed) < 2 {
+		return
+	}
+	g.sortByTime(g.timed)
+	g.finishes = slices.Grow(g.finishes[:0], len(g.timed))
+	for order, position := range g.timed {
+		g.finishes = append(g.finishes, moment{finishOf(g.span(position)), int32(order)})
+	}
+	slices.SortFunc(g.finishes, moment.compare)
+	finished := 0
+	for order, position := range g.timed {
+		start := moment{g.span(position).Time(), int32(order)}
+		for finished < len(g.finishes) && g.finishes[finished].compare(start) < 0 && g.finishes[finished].position < start.position {
+			finished++
+		}
+		if finished > 0 {
+			g.previous[position] = g.timed[g.finishes[finished-1].position]
+		}
+	}
+}
+
+// endOf is the end of a span with a time. One that is running has lasted until now.
+func (a *Analysis) endOf(span model.Span) int64 {
+	if span.Running() {
+		return a.trace.End()
+	}
+	return max(span.End(), span.Time())
+}
+
+// timeBeside takes the children that were just linked out of their parent's duration.
+func (g *siblings) timeBeside(parent model.Span) parentTime {
+	from, to := parent.Start(), g.endOf(parent)
+	if from == 0 {
+		from, to = math.MinInt64, math.MaxInt64
+	}
+	left := parentTime{positionOf(parent), parent.Duration(), parent.Duration()}
+	covered, waitedUntil := from, from
+	take := func(rest *time.Duration, until *int64, child model.Span) {
+		if start, end := max(child.Time(), *until), min(g.endOf(child), to); end > start {
+			*rest, *until = *rest-time.Duration(end-start), end
+		}
+	}
+	for _, position := range g.timed {
+		child := g.span(position)
+		if take(&left.self, &covered, child); g.OnCriticalPath(child) {
+			take(&left.waited, &waitedUntil, child)
+		}
+	}
+	for child := range parent.Children() {
+		if child.Time() == 0 {
+			left.self, left.waited = left.self-child.Duration(), left.waited-child.Duration()
+		}
+	}
+	left.self, left.waited = max(left.self, 0), max(left.waited, 0)
+	return left
+}

@@ -1,0 +1,84 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+)
+
+func expectText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestLine(t *testing.T) {
+	expectText(t, Line("red\x1b[31m\r\n\tx"), "red␛[31m␍↵ x")
+	expectText(t, Line("a\u202eb\u009bc\x7fd\xffe"), "a�b�c�d�e")
+	expectText(t, Line("naïve 検索 👩‍💻"), "naïve 検索 👩‍💻")
+	expectText(t, Lines("one\r\n\ttwo\a"), "one\n    two␇")
+}
+
+func TestFittingGoesByCells(t *testing.T) {
+	expectText(t, Pad("検索ツール", 6), "検索… ")
+	expectText(t, PadLeft("→", 3), "  →")
+	expectText(t, Clip(strings.Repeat("x", 1<<20), 4), "xxx…")
+	expectText(t, Clip("abc", 0), "")
+}
+
+func TestAnyTextStaysText(t *testing.T) {
+	pieces := []string{"a", " ", "検", "👩‍💻", "e\u0301", "\x1b[2J", "\x1b]0;t\a", "\r", "\n", "\b", "\u009b", "\u2066", "\xc2", "\x00", `"`}
+	unsafe := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 2000 {
+		var text string
+		for range random.IntN(12) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		width := 1 + random.IntN(20)
+		if cell := Pad(Clip(text, width), width); Width(cell) != width {
+			t.Fatalf("%q takes %d cells, want %d", cell, Width(cell), width)
+		}
+		var encoded bytes.Buffer
+		if err := WriteJSONLine(&encoded, text); err != nil {
+			t.Fatal(err)
+		}
+		for _, out := range []string{Line(text), CSVCell(text), MarkdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {
+			if !utf8.ValidString(out) || strings.ContainsFunc(out, unsafe) {
+				t.Fatalf("%q came out as %q", text, out)
+			}
+		}
+		var decoded string
+		if err := json.Unmarshal(encoded.Bytes(), &decoded); err != nil || utf8.ValidString(text) && decoded != text {
+			t.Fatalf("%q came back from JSON as %q: %v", text, decoded, err)
+		}
+	}
+}
+
+func TestCSVCell(t *testing.T) {
+	for text, want := range map[string]string{
+		"=1+1": "'=1+1", " +cmd": "' +cmd", "@SUM(A1)": "'@SUM(A1)", "-2+3": "'-2+3", "\t=x": "' =x", "-Inf": "'-Inf",
+		"-0.5": "-0.5", "a=b": "a=b", "": "",
+	} {
+		expectText(t, CSVCell(text), want)
+	}
+}
+
+func TestMarkdownText(t *testing.T) {
+	for text, want := range map[string]string{
+		"lookup_order costs $0.01": "lookup_order costs $0.01",
+		"![x](https://a.test)":     `!\[x\](https\://a.test)`,
+		"<b>*a* _b_ `c` | d":       "\\<b\\>\\*a\\* \\_b\\_ \\`c\\` \\| d",
+		"www.a.test $x$ @team":     `www\.a.test \$x\$ @&#8288;team`,
+	} {
+		expectText(t, MarkdownText(text), want)
+	}
+	expectText(t, markdownItem("- item"), `\- item`)
+	expectText(t, markdownItem("1. item"), `1\. item`)
+	expectText(t, markdownItem("1.5k tokens"), "1.5k tokens")
+}
