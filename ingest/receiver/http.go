@@ -9,6 +9,7 @@ import (
 	"log"
 	"mime"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -133,6 +134,8 @@ func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
 	switch {
 	case err == nil, errors.Is(err, io.EOF), errors.As(err, &refused):
 		return refused
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return overloaded // which is worth another try
 	case errors.As(err, &limit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return tooLarge
 	}
