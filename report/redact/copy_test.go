@@ -117,7 +117,7 @@ func TestTotalsSurviveInBothShapes(t *testing.T) {
 func TestAnAddressAsAnIDGetsAPseudonym(t *testing.T) {
 	update := ingesttest.Text(t, `{"run_id":"PRIVATE@example.com","in_tokens":1}
 		{"run_id":"PRIVATE@example.com","in_tokens":2}
-		{"run_id":"PRIVATE@example.org","in_tokens":3}`)
+		{"run_id":"PRIVATE@example.org","agent":"PRIVATE@example.com","in_tokens":3}`)
 	expectTotals(t, written(t, asLines(update)), update.Snapshot.Totals())
 	expectTotals(t, written(t, asOTLP(update)), update.Snapshot.Totals())
 }

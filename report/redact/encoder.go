@@ -78,7 +78,7 @@ func (e *Encoder) enter(service model.Symbol) {
 	}
 	e.service = service
 	e.item(`{"resource":{"attributes":[`)
-	e.label("service.name", service)
+	e.identity("service.name", service)
 	e.raw(`]},"scopeSpans":[{"scope":{"name":"tracewalk"},"spans":[`)
 }
 

@@ -71,11 +71,11 @@ func (e *Encoder) facts(r *model.Record) {
 	e.label("gen_ai.response.model", r.Model)
 	e.label("gen_ai.request.model", r.RequestModel)
 	e.label("gen_ai.provider.name", r.Provider)
-	e.label("gen_ai.tool.name", r.Tool)
-	e.label("gen_ai.agent.name", r.Agent)
+	e.identity("gen_ai.tool.name", r.Tool)
+	e.identity("gen_ai.agent.name", r.Agent)
 	e.label("error.type", r.ErrorType)
-	e.text("run.id", e.id(e.symbols.Text(r.Run)))
-	e.text("gen_ai.conversation.id", e.id(e.symbols.Text(r.Session)))
+	e.identity("run.id", r.Run)
+	e.identity("gen_ai.conversation.id", r.Session)
 	if r.User != 0 {
 		e.text("user.id", e.privacy.User(e.symbols.Text(r.User)))
 	}
@@ -94,6 +94,13 @@ func (e *Encoder) facts(r *model.Record) {
 		e.raw("}]}}}")
 	}
 	e.measures(r)
+}
+
+// identity writes an id or a name, which may turn out to be somebody's address.
+func (e *Encoder) identity(key string, symbol model.Symbol) {
+	if symbol != 0 {
+		e.text(key, e.id(e.symbols.Text(symbol)))
+	}
 }
 
 // private writes a label that is passed on only if the user asks for it.
