@@ -123,7 +123,7 @@ func checkWhole(syntax reader.Syntax, body []byte) *refusal {
 	switch {
 	case syntax != jsonSyntax && syntax.Cut(body, 0, reader.More) < len(body):
 		return badRequest("the body is not a whole protobuf message")
-	case syntax == jsonSyntax && !(bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) && json.Valid(body)):
+	case syntax == jsonSyntax && (!bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) || !json.Valid(body)):
 		return badRequest("the body is not one JSON object")
 	}
 	return nil
