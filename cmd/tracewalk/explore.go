@@ -110,7 +110,7 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
 		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
 	}}
-	if u.Err == nil && u.Nothing != nil && !f.worthWaiting(u) {
+	if u.Err == nil && u.Nothing != nil && !worthWaiting(u, f.inputs) {
 		adapted.Err = u.Nothing
 	}
 	return adapted
@@ -118,10 +118,10 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 
 // worthWaiting reports whether inputs with no traces may yet get some, as a folder or
 // an empty file may. A file that is full of something else will not.
-func (f *feed) worthWaiting(u pipeline.Update) bool {
+func worthWaiting(u pipeline.Update, inputs []string) bool {
 	mayFill := func(input string) bool {
 		info, err := os.Stat(input)
 		return err != nil || !info.Mode().IsRegular() || info.Size() == 0
 	}
-	return !u.Done && (len(u.Formats)+len(u.Status) > 0 || slices.ContainsFunc(f.inputs, mayFill))
+	return !u.Done && (len(u.Formats)+len(u.Status) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

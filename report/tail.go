@@ -1,0 +1,145 @@
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/live"
+)
+
+// SignSpike marks a call that spent far more than is usual.
+const SignSpike = "▲"
+
+// Alert says an alert in one line that is safe to pass on.
+func Alert(a live.Alert) string {
+	if a.Kind == live.Breach {
+		return Breach(*a.Result)
+	}
+	who := cmp.Or(Clip(a.Span.Agent(), nameWidth), stepName(a.Span))
+	var text string
+	switch a.Kind {
+	case live.Loop:
+		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
+	case live.Echo:
+		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(Own(a.Span)) + "."
+	case live.CallSpike:
+		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."
+	default:
+		return SignSpike + " Spike: " + Tokens(a.Count) + " uncached tokens in one minute, up from at most " + Tokens(a.Usual) + "."
+	}
+	return text + " In " + ShortID(a.Span.Trace().Snapshot().Text(live.RunOf(a.Span.Trace()))) + "."
+}
+
+// ShortID is enough of an id to find it again with --trace.
+func ShortID(id string) string {
+	const hexDigits, longest = 12, 24
+	if len(id) > longest && strings.Trim(id, "0123456789abcdefx-") == "" {
+		return id[:hexDigits]
+	}
+	return Clip(id, longest)
+}
+
+// CallName is what a feed calls a span: a call goes by its model.
+func CallName(span model.Span) string {
+	if span.IsCall() && span.Model() != "" {
+		return Clip(span.Model(), nameWidth)
+	}
+	return stepName(span)
+}
+
+// tailJSON is a line of tail. Its ids stay the same for as long as the line is updated.
+type tailJSON struct {
+	TraceID string `json:"trace_id"`
+	SpanJSON
+	End       string   `json:"end,omitempty"`
+	Run       string   `json:"run,omitempty"`
+	Call      bool     `json:"call"` // it counts as one
+	Update    bool     `json:"update,omitempty"`
+	Withdrawn bool     `json:"withdrawn,omitempty"`
+	Now       *spanRef `json:"now,omitempty"` // where the span is, if not under these ids
+}
+
+type spanRef struct {
+	TraceID string `json:"trace_id"`
+	ID      string `json:"id"`
+}
+
+func newTailJSON(c live.Change) *tailJSON {
+	span := c.Span
+	line := &tailJSON{
+		SpanJSON: NewSpanJSON(span), End: MachineTime(span.End()), Run: span.Run(),
+		Call: span.IsCall(), Update: c.News != live.Landed,
+	}
+	if c.News == live.Withdrawn {
+		was := line.SpanJSON
+		line.SpanJSON = SpanJSON{ID: was.ID, ParentID: was.ParentID, Depth: was.Depth, Name: was.Name, Kind: was.Kind, Model: was.Model, Cost: new(0.0)}
+		line.Call, line.Withdrawn = false, true
+	}
+	now := spanRef{span.Trace().ID(), line.ID}
+	if line.TraceID, line.ID = c.IDs(); now != (spanRef{line.TraceID, line.ID}) {
+		line.Now = &now
+	}
+	return line
+}
+
+// Tail writes a line for each change, and has written them all when it returns. No
+// write ends inside a line.
+func Tail(out Output, changes []live.Change, now time.Time) error {
+	var lines bytes.Buffer
+	encoder := newJSONEncoder(&lines)
+	for i, c := range changes {
+		if out.Form == JSON {
+			if err := encoder.Encode(newTailJSON(c)); err != nil {
+				return err
+			}
+		} else if c.News != live.Relabelled {
+			lines.WriteString(changeLine(c, out.Style, now))
+		}
+		if lines.Len() >= outputBuffer || i == len(changes)-1 {
+			if _, err := lines.WriteTo(out); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func changeLine(c live.Change, style Style, now time.Time) string {
+	const agentWidth, modelWidth, inWidth, outWidth, costWidth, timeWidth, badgesWidth = 11, 18, 7, 5, 8, 6, 10
+	span := c.Span
+	own, badges := Own(span), RowBadges(nil, span)
+	var in, out string
+	switch {
+	case c.News == live.Withdrawn:
+		own, badges = model.Totals{}, []Badge{{"withdrawn: it is counted on another line", Accent}}
+	case span.IsCall():
+		in, out = Count(own.Input)+"→", Count(own.Output)
+	}
+	if c.News == live.Changed {
+		badges = append(badges, Badge{"update", Accent})
+	}
+	// A long value takes the room it needs, so that nothing is cut from a log.
+	left := func(text string, width int) string { return text + spaces(width-Width(text)) }
+	right := func(text string, width int) string { return spaces(width-Width(text)) + text }
+	return strings.Join([]string{
+		style.Paint(Muted, tailTime(live.LandedAt(span), now)),
+		style.Paint(Strong, left(Clip(span.Agent(), nameWidth), agentWidth)), left(CallName(span), modelWidth),
+		right(in, inWidth+1) + left(out, outWidth), right(Cost(own), costWidth), right(Duration(span.Duration()), timeWidth),
+		left(style.Badges(badges), badgesWidth), style.Paint(Muted, ShortID(span.Trace().ID())),
+	}, " ") + "\n"
+}
+
+// tailTime gives the day too, unless it is today.
+func tailTime(at int64, now time.Time) string {
+	switch {
+	case at == 0:
+		return "-"
+	case local(at, time.DateOnly) == local(now.UnixNano(), time.DateOnly):
+		return Clock(at) + " " + Zone(at)
+	}
+	return DayAndClock(at) + " " + Zone(at)
+}
