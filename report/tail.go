@@ -109,7 +109,7 @@ func Tail(out Output, changes []live.Change, now time.Time) error {
 }
 
 func changeLine(c live.Change, style Style, now time.Time) string {
-	const agentWidth, modelWidth, inWidth, outWidth, costWidth, timeWidth, badgesWidth = 11, 18, 7, 5, 8, 6, 10
+	const agentWidth, modelWidth, inWidth, outWidth, costWidth, timeWidth, badgesWidth = 11, 18, 7, 5, 9, 6, 12
 	span := c.Span
 	own, badges := Own(span), RowBadges(nil, span)
 	var in, out string

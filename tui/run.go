@@ -25,6 +25,10 @@ type Options struct {
 	NoColor bool
 	// Assumptions add hosted cost, energy and carbon to Stats.
 	Assumptions query.Assumptions
+	// Rules raise an alert when new data breaks them.
+	Rules []*query.Rule
+	// Welcome stands in the footer until the first key.
+	Welcome string
 }
 
 // Update is the state of the inputs after more has been read.

@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/tui/live"
 	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
 	"github.com/tracewalk/tracewalk/tui/tree"
@@ -26,14 +27,13 @@ type tab struct {
 }
 
 func (a *app) addTabs() {
-	empty := func() view.View { return view.NewPage(a.env, "", func(int) []string { return nil }) }
 	a.open, a.tree = Traces, tree.New(a.env)
 	a.tabs = []tab{
 		{"Traces", traces.New(a.env)},
 
 		{"Tree", a.tree},
 
-		{"Live", empty()},
+		{"Live", live.New(a.env, a.options.Rules)},
 
 		{"Stats", stats.New(a.env, a.options.Assumptions)},
 	}

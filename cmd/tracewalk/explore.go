@@ -26,6 +26,7 @@ func (o *options) addExplorer(root *cobra.Command) {
 	var s selector
 	s.addFlags(root)
 	o.assumed.addFlags(root)
+	o.addRuleFlag(root)
 	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }
 }
 
@@ -57,6 +58,9 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 		return err
 	}
 	if screen.Assumptions, err = o.assumptions(); err != nil {
+		return err
+	}
+	if screen.Rules, err = o.rules(cmd); err != nil {
 		return err
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)

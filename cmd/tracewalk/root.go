@@ -39,6 +39,7 @@ from the content. The explorer follows its inputs as they grow.`,
 	o.addExplorer(root)
 	o.addListenFlags(root)
 	root.AddCommand(
+		newDemoCommand(o),
 		newTreeCommand(o),
 		newWhyCommand(o),
 		newStatsCommand(o),

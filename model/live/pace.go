@@ -11,6 +11,8 @@ import (
 type Pace struct {
 	Step time.Duration
 	Last int64 // when the latest call landed, or 0 if none has a time
+	// Unpriced says that some of the dollars are missing.
+	Unpriced bool
 
 	origin int64 // the number of the first step, counted from 1970
 	steps  []Spending
@@ -44,26 +46,23 @@ func measurePace(selection *query.Selection, last int64, points int) Pace {
 		switch trace := matches.Trace(); {
 		case p.stepOf(trace.End()) < p.origin:
 		case p.stepOf(trace.Start()) == p.stepOf(trace.End()) && !selection.Filtered():
-			p.add(trace.End(), trace.Totals().Tokens(), trace.Totals().Cost)
+			p.add(trace.End(), trace.Totals())
 		default:
 			for span := range matches.Spans() {
-				p.addCall(span)
+				var own model.Totals
+				own.AddSpan(span)
+				p.add(LandedAt(span), own)
 			}
 		}
 	}
 	return p
 }
 
-func (p *Pace) addCall(span model.Span) {
-	if span.IsCall() {
-		p.add(LandedAt(span), span.Usage().Tokens(), span.Cost())
-	}
-}
-
-func (p *Pace) add(at, tokens int64, dollars float64) {
+func (p *Pace) add(at int64, totals model.Totals) {
 	if i := p.stepOf(at) - p.origin; i >= 0 && i < int64(len(p.steps)) {
-		p.steps[i].Tokens += float64(tokens)
-		p.steps[i].Dollars += dollars
+		p.steps[i].Tokens += float64(totals.Tokens())
+		p.steps[i].Dollars += totals.Cost
+		p.Unpriced = p.Unpriced || totals.Unpriced > 0
 	}
 }
 
