@@ -11,12 +11,12 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// Format is a trace with its observations, or one observation.
+// Format is a trace with its observations, one observation, or a score.
 var Format = &reader.Format{
 	Name: "Langfuse",
-	Keys: []string{"observations", "trace", "parentObservationId", "parent_observation_id", "usageDetails"},
+	Keys: []string{"observations", "trace", "parentObservationId", "parent_observation_id", "usageDetails", "dataType", "data_type"},
 	Match: func(record *fastjson.Value) bool {
-		return observationsIn(record) != nil ||
+		return observationsIn(record) != nil || isScore(record) ||
 			record.Exists("parentObservationId") || record.Exists("parent_observation_id") ||
 			record.Exists("usageDetails") && record.Exists("traceId") && record.Exists("startTime")
 	},
@@ -41,6 +41,10 @@ type above struct {
 }
 
 func decode(b *reader.Batch, record *fastjson.Value) {
+	if isScore(record) {
+		attachScore(b, record)
+		return
+	}
 	observations := observationsIn(record)
 	if observations == nil {
 		observe(b, record, above{})
@@ -50,6 +54,24 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 	for _, observation := range observations {
 		observe(b, observation, outer)
 	}
+}
+
+func isScore(record *fastjson.Value) bool {
+	return reader.First(record, "dataType", "data_type") != nil && record.Exists("source") && record.Exists("value")
+}
+
+// attachScore shows a score among the events of what it rates.
+func attachScore(b *reader.Batch, score *fastjson.Value) {
+	trace := b.TraceID(reader.String(reader.First(score, "traceId", "trace_id")))
+	if trace == 0 {
+		return
+	}
+	s := b.Span()
+	s.Trace, s.ID = trace, b.SpanID(reader.String(reader.First(score, "observationId", "observation_id")))
+	s.DetailJSON("score.name", score.Get("name"))
+	s.DetailJSON("score.value", score.Get("value"))
+	s.AsLog("score", b.Time(score.Get("timestamp"), 0))
+	s.Done()
 }
 
 func parentOf(observation *fastjson.Value) *fastjson.Value {

@@ -71,3 +71,12 @@ subset [chat] 1s 10>3
 		t.Errorf("%+v", totals)
 	}
 }
+
+func TestScoreIsNoSpan(t *testing.T) {
+	snapshot := ingesttest.Text(t, observations,
+		`{"id":"s","trace_id":"t1","observation_id":"g","name":"helpful","value":0.5,"data_type":"NUMERIC","source":"API"}`).Snapshot
+	if spans := snapshot.Totals().Spans; spans != 4 {
+		t.Errorf("%d spans", spans)
+	}
+	ingesttest.ExpectDetails(t, ingesttest.Named(t, snapshot, "call"), "score: score.name=helpful", "score: score.value=0.5")
+}

@@ -101,8 +101,8 @@ func describe(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	if b.Detailed() {
 		s.Members("llm.invocation_parameters.", run.Get("extra", "invocation_params"))
 		s.DetailJSON("tags", filled(run.Get("tags")))
-		s.Events(run.Get("events"))
 	}
+	s.Events(run.Get("events"))
 }
 
 // filled returns nil for an empty object or list.

@@ -16,9 +16,14 @@ var Format = &reader.Format{
 	Name: "MLflow",
 	Keys: []string{"info", "attributes"},
 	Match: func(record *fastjson.Value) bool {
-		return record.Exists("info") && record.Exists("data", "spans") || record.Exists("attributes", "mlflow.traceRequestId")
+		return record.Exists("info") && record.Exists("data", "spans") || isSpan(record)
 	},
 	Decode: decode,
+}
+
+// isSpan tells MLflow's own spelling of a span from another exporter's of the same span.
+func isSpan(v *fastjson.Value) bool {
+	return v.Exists("attributes", "mlflow.traceRequestId") && !v.Exists("status", "status_code") && !v.Exists("span_kind")
 }
 
 func decode(b *reader.Batch, record *fastjson.Value) {

@@ -59,7 +59,7 @@ func (r *request) addLine(trace model.Symbol) *reader.Builder {
 	if isMessage || r.batch.Detailed() {
 		s.Event(cmp.Or(l.name, "log"), l.time, func() {
 			s.Detail("level", reader.Text(l.severity))
-			r.giveBody(s)
+			r.giveBody(s, isMessage)
 			if isMessage {
 				l.giveTo(s)
 				return
@@ -74,11 +74,11 @@ func (r *request) addLine(trace model.Symbol) *reader.Builder {
 	return s
 }
 
-func (r *request) giveBody(s *reader.Builder) {
+func (r *request) giveBody(s *reader.Builder, isMessage bool) {
 	l := &r.log
-	switch isMessage := strings.HasPrefix(l.name, "gen_ai."); {
+	switch {
 	case l.body.Type != field.JSON:
-		s.Detail("message", l.body)
+		s.Detail("message", l.body) // in a gen_ai event, this key too is known as content
 	case isMessage && l.body.Text[0] == '{':
 		s.Members("", r.batch.Parse(l.body.Text))
 	default:

@@ -34,9 +34,10 @@ const (
 var dialects = [][]row{
 	{ // OpenTelemetry
 		{meaning: Output, rule: Reply, keys: `gen_ai.output.messages gen_ai.completion`},
-		{meaning: Instructions, keys: `gen_ai.tool.definitions gen_ai.system.message.content`},
+		{meaning: Instructions, keys: `gen_ai.tool.definitions gen_ai.system.message.content gen_ai.system.message.message`},
 		{meaning: Input, keys: `gen_ai.user.message.content gen_ai.assistant.message.content
-			gen_ai.assistant.message.tool_calls gen_ai.tool.message.content gen_ai.retrieval.query.text`},
+			gen_ai.assistant.message.tool_calls gen_ai.tool.message.content gen_ai.retrieval.query.text
+			gen_ai.user.message.message gen_ai.assistant.message.message gen_ai.tool.message.message`},
 		{meaning: Output, keys: `gen_ai.choice.message gen_ai.choice.content gen_ai.choice.tool_calls`},
 		{meaning: ErrorMessage, keys: `grpc.error_message`},
 		{rule: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id ai.toolCall.id`},
