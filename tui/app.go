@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/tree"
@@ -31,12 +30,9 @@ type app struct {
 	tabs    []tab
 	tree    *tree.View
 	open    Tab
-	opener  []Tab       // the tabs that esc goes back through
+	steps   []step      // that esc goes back through
 	pushed  []view.View // over the open tab
 	settled bool        // the first tab has been chosen, by the data or the user
-
-	// The filter that came with the open tab, and the one that a drill-down replaced.
-	filterOnEntry, filterOfStats *query.Filter
 
 	held     []tea.KeyPressMsg // keys behind one that waits for background work
 	lastFree time.Time         // when no key had to wait
@@ -237,16 +233,15 @@ func (a *app) serve(request view.Request) {
 		a.push(r.View)
 	case view.OpenSpan:
 		a.tree.OpenSpan(r.Span)
-		a.goTo(Tree)
+		a.goTo(Tree, a.env.Filter)
 	case view.OpenTrace:
 		a.env.Trace = r.Trace
-		a.goTo(Tree)
+		a.goTo(Tree, a.env.Filter)
 	case view.ShowMatches:
-		a.filterOfStats, a.env.Filter = a.env.Filter, r.Filter
 		if a.env.Snapshot.Len() == 1 {
-			a.goTo(Tree)
+			a.goTo(Tree, r.Filter)
 		} else {
-			a.goTo(Traces)
+			a.goTo(Traces, r.Filter)
 		}
 	}
 }

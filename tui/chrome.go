@@ -33,7 +33,9 @@ func (a *app) screen() string {
 			lines[len(lines)-1] = above
 		}
 	}
-	lines = view.Fill(append(lines, footer), a.height)
+	onBar := func(line string) string { return a.env.Theme.Bar.Over(report.Pad(line, a.env.Width)) }
+	lines[0] = onBar(lines[0])
+	lines = view.Fill(append(lines, onBar(footer)), a.height)
 	for i, line := range lines {
 		lines[i] = report.Truncate(line, a.env.Width)
 	}
@@ -81,6 +83,9 @@ func (a *app) header() string {
 	const shortestName = 8
 	if spare := room - report.Width(right) - 2; spare >= shortestName {
 		right = strings.TrimSuffix(a.env.Theme.Muted.Render(a.inputNames(spare))+"  "+right, "  ")
+	}
+	if room < shortestName {
+		return strings.TrimRight(left, " ")
 	}
 	return left + " " + report.PadLeft(right, room)
 }

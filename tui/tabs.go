@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/tui/live"
 	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
@@ -66,8 +67,8 @@ func (a *app) pickFirstTab() {
 		a.open = Live
 	case traces == 1:
 		a.open = Tree
-	default:
-		a.open = Traces
+	case a.open != Traces:
+		a.open, a.env.Trace = Traces, 0
 	}
 	a.settled = a.env.Loaded && (a.env.Snapshot.Len() > 0 || a.open == Live)
 }
@@ -77,16 +78,23 @@ func (a *app) choose(t Tab) {
 	if t == 0 {
 		return
 	}
-	a.opener = nil
+	a.steps = nil
 	a.show(t)
 }
 
+// step is a move from one tab to another, with the filter on either side of it.
+type step struct {
+	from          Tab
+	before, after *query.Filter
+}
+
 // goTo opens a tab on behalf of another, to which esc then returns.
-func (a *app) goTo(t Tab) {
+func (a *app) goTo(t Tab, filter *query.Filter) {
 	if t != a.open {
-		a.opener = append(slices.DeleteFunc(a.opener, func(old Tab) bool { return old == a.open }), a.open)
+		a.steps = slices.DeleteFunc(a.steps, func(s step) bool { return s.from == a.open })
+		a.steps = append(a.steps, step{a.open, a.env.Filter, filter})
 	}
-	a.filterOnEntry = a.env.Filter
+	a.env.Filter = filter
 	a.show(t)
 }
 
@@ -112,22 +120,21 @@ func (a *app) toggle(page *view.Page) {
 // back undoes one step: it closes a page, or returns to the tab that led here, or
 // clears the filter. A filter stays on the way back from Tree to the list of its matches.
 func (a *app) back() {
-	previous := Tab(0)
-	if len(a.opener) > 0 {
-		previous = a.opener[len(a.opener)-1]
+	var last step
+	if len(a.steps) > 0 {
+		last = a.steps[len(a.steps)-1]
 	}
 	switch {
 	case len(a.pushed) > 0:
 		a.pushed = a.pushed[:len(a.pushed)-1]
 		a.refresh()
-	case a.env.Filter != nil && (previous == 0 || a.env.Filter != a.filterOnEntry):
+	case a.env.Filter != nil && a.env.Filter != last.after:
 		a.setFilter(nil)
-	case previous != 0:
-		if a.opener = a.opener[:len(a.opener)-1]; previous == Stats {
-			a.env.Filter = a.filterOfStats
+	case last.from != 0:
+		if a.steps = a.steps[:len(a.steps)-1]; a.env.Filter == last.after {
+			a.env.Filter = last.before
 		}
-		a.filterOnEntry = a.env.Filter
-		a.show(previous)
+		a.show(last.from)
 	case a.open == Tree:
 		a.show(Traces)
 	}

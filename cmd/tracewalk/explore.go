@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/signal"
@@ -76,10 +77,11 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	err = tui.Run(ctx, screen)
 	stop()
 	<-feed.ended
-	if feed.last.Nothing != nil {
-		printProblems(cmd.ErrOrStderr(), feed.last)
+	if feed.last.Nothing == nil || o.receiver != nil {
+		return err
 	}
-	return err
+	printProblems(cmd.ErrOrStderr(), feed.last)
+	return cmp.Or(err, feed.last.Nothing)
 }
 
 // feed turns a session's updates into the explorer's.

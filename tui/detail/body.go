@@ -25,13 +25,32 @@ type body struct {
 	lines        []string
 }
 
+// viewer is what may be seen. Revealing a trace shows its content, but not its user ids.
+type viewer struct {
+	report.Privacy
+	revealed bool
+}
+
+func (v viewer) Shown(a model.Attribute) (string, bool) {
+	if value, ok := v.Privacy.Shown(a); ok {
+		return value, true
+	}
+	if v.revealed {
+		return a.Value, true
+	}
+	return "", false
+}
+
+// shortKey drops the wrapper that flat records put their attributes in.
+func shortKey(key string) string { return strings.TrimPrefix(key, "attributes.") }
+
 type bodyWriter struct {
 	*sheet
-	privacy       report.Privacy
+	privacy       viewer
 	hidden, shown int // fields of content
 }
 
-func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy report.Privacy) *body {
+func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy viewer) *body {
 	w := &bodyWriter{sheet: s, privacy: privacy}
 	fields, rest := messages.Split(detail.Attributes)
 	w.content(fields, true)
@@ -70,7 +89,7 @@ func isSummarised(a model.Attribute) bool {
 	return a.Value == "" || a.Value == "null"
 }
 
-func failureOf(span model.Span, detail model.Detail, privacy report.Privacy) string {
+func failureOf(span model.Span, detail model.Detail, privacy viewer) string {
 	if !span.Failed() {
 		return ""
 	}
@@ -86,18 +105,18 @@ func failureOf(span model.Span, detail model.Detail, privacy report.Privacy) str
 // content adds the fields that may show, as messages, and counts the others.
 func (w *bodyWriter) content(fields []messages.Field, headed bool) {
 	all := len(fields)
-	fields = slices.DeleteFunc(fields, func(f messages.Field) bool { return !w.privacy.Keeps(f.Key) })
+	fields = slices.DeleteFunc(fields, func(f messages.Field) bool { return !w.privacy.revealed && !w.privacy.Keeps(f.Key) })
 	w.hidden, w.shown = w.hidden+all-len(fields), w.shown+len(fields)
 	for _, section := range messages.Read(fields) {
 		if headed {
-			w.heading(section.Key)
+			w.heading(shortKey(section.Key))
 		} else {
-			w.hang("", "", w.theme.Muted, section.Key)
+			w.hang("", "", w.theme.Muted, shortKey(section.Key))
 		}
 		var previous messages.Message
 		for _, m := range section.Messages {
 			style := w.roleStyle(m.Role)
-			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "") {
+			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "" || m.Role == messages.ToolResult) {
 				w.hang("", margin, style.Bold(), title)
 			}
 			if bar := style.Render("│ "); m.Text != "" {
@@ -126,16 +145,16 @@ func (w *bodyWriter) roleStyle(role string) theme.Style {
 func (w *bodyWriter) attributes(attributes []model.Attribute) {
 	keyWidth := 0
 	for _, a := range attributes {
-		if width := report.Width(report.Clip(a.Key, w.width)); width <= w.width/2 {
+		if width := report.Width(report.Clip(shortKey(a.Key), w.width)); width <= w.width/2 {
 			keyWidth = max(keyWidth, width)
 		}
 	}
 	for _, a := range attributes {
 		if value, ok := w.privacy.Shown(a); ok {
-			w.pair(a.Key, keyWidth, w.theme.Text, value)
+			w.pair(shortKey(a.Key), keyWidth, w.theme.Text, value)
 		} else {
 			w.hidden++
-			w.pair(a.Key, keyWidth, w.theme.Muted, hiddenValue)
+			w.pair(shortKey(a.Key), keyWidth, w.theme.Muted, hiddenValue)
 		}
 	}
 }

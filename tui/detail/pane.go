@@ -19,7 +19,7 @@ import (
 type Subject struct {
 	Span     model.Span
 	Analysis *analysis.Analysis
-	Privacy  report.Privacy
+	Revealed bool // the user has asked for this trace's content
 	// From is a span below, whose path up to Span is lit. It is the zero Span otherwise.
 	From model.Span
 }
@@ -53,7 +53,7 @@ func New(env *view.Env) *Pane { return &Pane{env: env} }
 // Show points the pane at a span, in a space of this size.
 func (p *Pane) Show(subject Subject, width, height int) {
 	p.subject, p.width, p.height = subject, width, height
-	next := order{subject.Span, subject.Privacy.Content, width, p.env.Theme}
+	next := order{subject.Span, subject.Revealed, width, p.env.Theme}
 	if next == p.ordered {
 		return
 	}
@@ -64,10 +64,10 @@ func (p *Pane) Show(subject Subject, width, height int) {
 	if snapshot := subject.Span.Trace().Snapshot(); snapshot != p.snapshot {
 		p.snapshot, p.reader = snapshot, snapshot.NewDetailReader()
 	}
-	reader := p.reader
+	reader, privacy := p.reader, viewer{p.env.Privacy, subject.Revealed}
 	p.reading.Queue(p.env, func(context.Context) *body {
 		detail, err := reader.Read(next.span)
-		return newBody(newSheet(next.theme, next.width), next.span, detail, err, subject.Privacy)
+		return newBody(newSheet(next.theme, next.width), next.span, detail, err, privacy)
 	}, func(b *body) {
 		if next.isLike(p.ordered) {
 			p.body = b
@@ -92,7 +92,7 @@ func (p *Pane) Scroll(lines int) { p.scroll.By(lines, len(p.lines()), p.height-1
 
 func (p *Pane) lines() []string {
 	s := newSheet(p.env.Theme, p.width)
-	s.summary(p.subject, p.body)
+	s.summary(p.subject, p.env.Privacy, p.body)
 	if p.body == nil {
 		return s.lines
 	}

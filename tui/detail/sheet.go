@@ -64,7 +64,9 @@ func (s *sheet) pair(key string, keyWidth int, style theme.Style, value string) 
 
 func (s *sheet) heading(text string) {
 	if !s.full() {
-		s.lines = append(s.lines, "", margin+s.theme.Strong.Render(report.Clip(text, s.width)))
+		text = report.Clip(text, s.width-1)
+		dots := strings.Repeat("┈", max(s.width-report.Width(text)-1, 0))
+		s.lines = append(s.lines, "", margin+s.theme.Strong.Render(text)+" "+s.theme.Faint.Render(dots))
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 
 // summary adds what the store knows of a span, the most telling first. The body
 // may be nil.
-func (s *sheet) summary(subject Subject, b *body) {
+func (s *sheet) summary(subject Subject, privacy report.Privacy, b *body) {
 	t, span := s.theme, subject.Span
 	if subject.From != (model.Span{}) {
 		s.fact("path", t.Accent, litPath(subject.From))
@@ -36,7 +36,7 @@ func (s *sheet) summary(subject Subject, b *body) {
 	s.fact("about", t.Text, view.Dotted(
 		span.Kind().String(), labelled("tool", span.Tool()), labelled("agent", span.Agent()), labelled("run", span.Run()),
 		labelled("session", span.Session()), labelled("project", span.Project()), labelled("service", span.Service()),
-		labelled("user", subject.Privacy.User(span.User())), report.Stamp(span.Time())))
+		labelled("user", privacy.User(span.User())), report.Stamp(span.Time())))
 	if span.Depth() == 0 {
 		s.fact("trace", t.Text, strings.TrimSpace(labelled("", span.Trace().ID())))
 	}

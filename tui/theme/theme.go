@@ -48,6 +48,7 @@ type Theme struct {
 	Match   Style // what the filter selects
 
 	Selected Style // behind the cursor's row: use Over
+	Bar      Style // behind the header and the footer: use Over
 	Cursor   Style // in text that is being typed
 	Tab      Style // the open view's name
 	Banner   Style // an alert
@@ -80,6 +81,7 @@ func New(dark bool) *Theme {
 		Good: green, Warning: amber, Error: fg("#c4243f", "#f7768e"),
 		Cost: teal, Input: blue, Output: violet, Match: amber.Bold() + underline,
 		Selected: bg("#dde5f7", "#2a3150"),
+		Bar:      bg("#eef0f6", "#22253a"),
 		Cursor:   reverse,
 		Tab:      inverse.Bold() + bg("#2459c9", "#7aa2f7"),
 		Banner:   inverse.Bold() + bg("#c4243f", "#f7768e"),

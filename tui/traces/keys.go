@@ -26,6 +26,7 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 		return false
 	}
 	defer v.settle()
+	v.held = true
 	if v.cursor.Key(msg, len(v.rows), v.layout().rows) || v.foldKey(msg) || v.jumpKey(msg) {
 		v.following = false
 		return true
@@ -155,7 +156,7 @@ func (v *View) Mouse(m view.Mouse) {
 		return
 	}
 	l := v.layout()
-	if v.following = false; v.cursor.Mouse(m, l.above, len(v.rows), l.rows) {
+	if v.following, v.held = false, true; v.cursor.Mouse(m, l.above, len(v.rows), l.rows) {
 		v.open()
 	}
 	v.settle()
@@ -165,7 +166,7 @@ func (v *View) Mouse(m view.Mouse) {
 func (v *View) Hints() []key.Binding {
 	var hints []key.Binding
 	if v.env.Filter != nil {
-		hints = append(hints, keys.Hint(keys.Back, "clear filter"))
+		hints = append(hints, keys.Hint(keys.Back, "back"))
 	}
 	if len(v.rows) == 0 {
 		return hints

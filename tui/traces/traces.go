@@ -27,6 +27,7 @@ type View struct {
 	toggled   map[model.Symbol]bool // sessions that differ from allFolded
 	order     order
 	following bool
+	held      bool // the cursor keeps to its trace: the input has loaded, or the user has acted
 	costRank  int
 	jumps     []*entry
 
@@ -71,7 +72,7 @@ func (v *View) Refresh() {
 }
 
 func (v *View) rebuild() {
-	snapshot, filter, by := v.env.Snapshot, v.env.Filter, v.order
+	snapshot, filter, by, loaded := v.env.Snapshot, v.env.Filter, v.order, v.env.Loaded
 	var earlier *query.Selection
 	if v.list != nil {
 		earlier = v.list.selection
@@ -80,7 +81,7 @@ func (v *View) rebuild() {
 		return newListing(ctx, snapshot, filter, by, earlier)
 	}, func(l *listing) {
 		v.show(l)
-		v.search, v.sorting = nil, false
+		v.search, v.sorting, v.held = nil, false, v.held || loaded
 		if v.env.Open == v {
 			v.Refresh()
 		}
@@ -90,7 +91,7 @@ func (v *View) rebuild() {
 // show keeps the cursor on its trace and on its line. After a new sort, it goes to the top.
 func (v *View) show(l *listing) {
 	index, found := 0, false
-	if len(v.rows) > 0 && v.list.order == l.order {
+	if len(v.rows) > 0 && v.list.order == l.order && v.held {
 		if index, found = l.find(v.current()); !found && v.list.filter == l.filter {
 			index = v.rows[v.cursor.Row]
 		}

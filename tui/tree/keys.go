@@ -14,17 +14,17 @@ import (
 
 // Key implements view.View.
 func (v *View) Key(msg tea.KeyPressMsg) bool {
-	if v.opening && v.page != nil && key.Matches(msg, keys.Back) {
+	if v.opening && key.Matches(msg, keys.Back) {
 		v.loading.Cancel()
 		v.opening = false
-		return v.env.Trace == v.page.key()
+		return v.page != nil && v.env.Trace == v.page.key()
 	}
 	if v.page == nil || v.opening {
 		return false
 	}
 	defer v.settle()
 	again := v.atEnd == msg.String()
-	v.atEnd = ""
+	v.atEnd, v.touched = "", true
 	if v.focus != onTree && v.pane.Key(msg) {
 		return true
 	}
@@ -92,7 +92,7 @@ func (v *View) modeKey(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.Back):
 		return v.back()
 	case key.Matches(msg, keys.Sort):
-		v.order = (v.order + 1) % orders
+		v.order = (p.order + 1) % orders
 		v.open(request{find: byKey(p.key()), keep: p.currentSpan().Handle()}, "")
 	case key.Matches(msg, keys.Follow):
 		if v.following = !v.following; v.following {
@@ -160,6 +160,7 @@ func (v *View) Mouse(m view.Mouse) {
 		return
 	}
 	defer v.settle()
+	v.touched = true
 	p, l := v.page, v.layout()
 	if m.X >= l.treeWidth || m.Y > l.verdict+l.rows || l.rows == 0 {
 		if v.pane.Scroll(m.Wheel); m.Wheel == 0 && v.focus == onTree {
@@ -187,10 +188,10 @@ func (v *View) Hints() []key.Binding {
 	}
 	var hints []key.Binding
 	if v.env.Filter != nil {
-		hints = append(hints, keys.NextMatch, keys.Hint(keys.Back, "clear filter"))
+		hints = append(hints, keys.NextMatch, keys.Hint(keys.Back, "back"))
 	}
 	if v.page.analysis.Problems() > 0 {
-		hints = append(hints, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.StepBefore, "before"))
+		hints = append(hints, keys.NextProblem, keys.Hint(keys.StepBefore, "before"))
 	}
 	hints = append(hints, keys.Hint(keys.Root, "root"), keys.Hint(keys.Costliest, "costliest"))
 	if len(v.jumps) > 0 {

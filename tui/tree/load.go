@@ -162,3 +162,9 @@ func endMatch(first bool) aimer {
 		return l.trace.Span(position), ok && l.filter != nil
 	}
 }
+
+// firstSpan picks where the cursor starts: on the first match, or else the root.
+func firstSpan(l *loaded) (model.Span, bool) {
+	position, _ := l.selected.In(l.trace).Next(-1)
+	return l.trace.Span(position % l.trace.Len()), true
+}

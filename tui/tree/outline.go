@@ -21,8 +21,8 @@ type outline struct {
 	height int
 }
 
-func newOutline(s *shape, height int) *outline {
-	o := &outline{shape: s, folded: make([]bool, s.trace.Len()), zoom: none, lit: none, height: height}
+func newOutline(s *shape) *outline {
+	o := &outline{shape: s, folded: make([]bool, s.trace.Len()), zoom: none, lit: none}
 	o.list()
 	return o
 }

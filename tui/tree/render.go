@@ -14,8 +14,8 @@ const (
 	twoLineFrom = 16  // lines: and for a second line of verdict
 )
 
-// layout divides the view. It depends on the size and the mode, never on the data,
-// so that rows stay where they are.
+// layout divides the view. Data never changes where the rows begin, nor takes lines
+// from them, so that they stay where they are.
 type layout struct {
 	verdict, rules, rows  int // lines
 	treeWidth             int
@@ -44,6 +44,10 @@ func (v *View) layout() layout {
 		l.paneHeight = max(height*3/10, 5)
 	}
 	l.rows = max(height-l.verdict-l.rules-l.paneHeight, 1)
+	if l.paneHeight > 0 && v.page != nil { // the pane takes the lines that a small trace leaves
+		spare := max(l.rows-v.page.trace.Len(), 0)
+		l.rows, l.paneHeight = l.rows-spare, l.paneHeight+spare
+	}
 	return l
 }
 
@@ -97,7 +101,11 @@ func (v *View) overview() string {
 	if totals.Calls > 0 {
 		parts = append(parts, report.Plural(totals.Calls, "call"), report.TokenParts(totals), report.ExactCost(totals))
 	}
-	return view.Dotted(append(parts, report.Stamp(trace.Start()), "trace "+report.Clip(trace.ID(), v.env.Width))...)
+	parts = append(parts, report.Stamp(trace.Start()), "trace "+report.Clip(trace.ID(), v.env.Width))
+	for len(parts) > 1 && report.Width(view.Dotted(parts...)) > v.env.Width-4 {
+		parts = parts[:len(parts)-1]
+	}
+	return view.Dotted(parts...)
 }
 
 // modes lists what is changing the tree's usual look.

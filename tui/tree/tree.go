@@ -27,6 +27,7 @@ type page struct {
 	*outline
 	*loaded
 	snapshot *model.Snapshot // the newest that it is known to be right for
+	partial  bool            // the input was still being read
 }
 
 // focus is the pane that movement keys go to.
@@ -47,6 +48,7 @@ type View struct {
 
 	order     order
 	focus     focus
+	touched   bool // the user has acted, so the cursor is theirs
 	following bool
 	revealed  map[model.TraceKey]bool // traces whose content shows
 	jumps     []place
@@ -94,7 +96,7 @@ func (v *View) OpenID(id string) {
 
 // OpenSpan shows the trace of a span, with the cursor on it.
 func (v *View) OpenSpan(handle model.Handle) {
-	v.following, v.focus = false, onTree
+	v.following, v.focus, v.touched = false, onTree, true
 	find := func(_ context.Context, snapshot *model.Snapshot) (model.Trace, bool) {
 		span, ok := snapshot.Locate(handle)
 		return span.Trace(), ok
@@ -151,6 +153,8 @@ func (v *View) update() {
 		r := request{find: byKey(now.Key()), keep: p.currentSpan().Handle()}
 		if now.Key() != p.key() { // it has turned out to be a sub-agent of another trace
 			r.aim = spanOf(r.keep)
+		} else if p.partial && !v.touched {
+			r.aim = firstSpan
 		}
 		v.load(r, func(bool) {})
 	}
@@ -158,6 +162,7 @@ func (v *View) update() {
 
 func (v *View) load(r request, done func(found bool)) {
 	r.snapshot, r.filter, r.order = v.env.Snapshot, v.env.Filter, v.order
+	partial := !v.env.Loaded
 	r.known = make(map[model.TraceKey]*loaded, len(v.past))
 	for _, p := range v.past {
 		r.known[p.key()] = p.loaded
@@ -170,6 +175,7 @@ func (v *View) load(r request, done func(found bool)) {
 		}
 		if l != nil {
 			v.show(l, r.snapshot)
+			v.page.partial = partial
 		}
 		done(l != nil)
 		v.Refresh()
@@ -182,16 +188,20 @@ func (v *View) show(l *loaded, snapshot *model.Snapshot) {
 	next := &page{loaded: l, snapshot: snapshot}
 	switch i := slices.IndexFunc(v.past, func(p *page) bool { return p.key() == l.trace.Key() }); {
 	case i < 0:
-		next.outline = newOutline(l.laidOut, v.layout().rows)
+		next.outline = newOutline(l.laidOut)
 		v.past = slices.Delete(v.past, 0, max(len(v.past)+1-tracesKept, 0))
 	default:
-		if next.outline = v.past[i].outline; l.moved != nil {
-			next.outline, l.moved = next.reshaped(l.laidOut, l.moved), nil
-		}
+		next.outline = v.past[i].outline
 		v.past = slices.Delete(v.past, i, i+1)
 	}
 	v.page, v.past, v.env.Trace = next, append(v.past, next), next.key()
-	if l.target != none {
+	if rows := v.layout().rows; rows > 0 {
+		next.height = rows
+	}
+	if l.moved != nil && next.shape != l.laidOut {
+		next.outline = next.reshaped(l.laidOut, l.moved)
+	}
+	if l.moved = nil; l.target != none {
 		next.goTo(next.indexOf[l.target])
 	}
 	v.findLoops()
@@ -227,8 +237,7 @@ func (v *View) settle() {
 		p.height = l.rows
 		p.cursor.MoveTo(p.cursor.Row, len(p.rows), p.height)
 	}
-	subject := detail.Subject{Span: p.currentSpan(), Analysis: p.analysis, Privacy: v.env.Privacy}
-	subject.Privacy.Content = subject.Privacy.Content || v.revealed[p.key()]
+	subject := detail.Subject{Span: p.currentSpan(), Analysis: p.analysis, Revealed: v.revealed[p.key()]}
 	if p.lit != none && p.lit != p.current() && p.contains(p.current(), p.lit) {
 		subject.From = p.span(p.lit)
 	}

@@ -55,5 +55,5 @@ func WithScrollbar(t *theme.Theme, lines []string, width, top, total int) []stri
 
 // Dotted joins the parts that are not empty.
 func Dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
 }

@@ -1,0 +1,108 @@
+package tui
+
+import (
+	"strconv"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const million = 1_000_000
+
+// Each shape gives the trace and the parent of the ith span.
+var shapes = []struct {
+	name  string
+	place func(i int) (trace, parent int)
+}{
+	{"one-trace", func(i int) (int, int) { return 0, (i+7)/8 - 1 }},
+	{"40000-traces", func(i int) (int, int) { return i / 25, i/25*25 - max(1-i%25, 0)*(i+1) }},
+	{"million-children", func(i int) (int, int) { return 0, min(i, 1) - 1 }},
+	{"chain-300000-deep", func(i int) (int, int) { return 0, min(i, 300_000) - 1 }},
+}
+
+func shapedStore(place func(int) (int, int)) *modeltest.Store {
+	store := modeltest.NewStore(defaults)
+	for i := range million {
+		trace, parent := place(i)
+		s := span{Trace: strconv.Itoa(trace), ID: strconv.Itoa(i + 1), Name: "step", Start: time.Duration(i+1) * time.Millisecond}
+		if s.End = s.Start + time.Millisecond; parent >= 0 {
+			s.Parent = strconv.Itoa(parent + 1)
+		}
+		if i > million/2 && i%2 == 0 {
+			s.Model, s.In, s.Out, s.Finish = "m", uint32(100+i%977), 20, model.FinishStop
+		}
+		if i%100_000 == 99_999 {
+			s.Error = "timeout"
+		}
+		if err := store.Upsert(store.Record(s)); err != nil {
+			panic(err)
+		}
+	}
+	return store
+}
+
+// BenchmarkKeys times each message on the UI thread, update plus view, at a million
+// spans. The slowest must stay under 16 ms; it is the best of that message's runs, so
+// that a busy machine does not count. Background work runs between messages, untimed.
+func BenchmarkKeys(b *testing.B) {
+	const walk = "g j j pgdown G k pgup r backspace e e b p $ $ space space z esc h l - j G e - E $ - space G + s s s s " +
+		"/ is:error enter n N esc c c tab j tab y"
+	for _, shape := range shapes {
+		b.Run(shape.name, func(b *testing.B) {
+			store := shapedStore(shape.place)
+			h := NewHeadless(Options{}, 200, 50, modeltest.Epoch)
+			status := view.Status{Snapshot: store.Snapshot(), Loaded: true}
+			h.Send(Update{Status: status})
+			keys := parseKeys("1 g j pgdown G e E $ s - + enter " + walk)
+			best := make([]time.Duration, len(keys)+1)
+			var total time.Duration
+			for b.Loop() {
+				for i := range best {
+					var msg tea.Msg
+					if i < len(keys) {
+						msg = keys[i]
+					} else {
+						status.Snapshot = store.Add(span{Trace: "0", ID: "later" + total.String(), Parent: "1", Name: "late", Start: 1, End: 2})
+						msg = Update{Status: status}
+					}
+					took := longestFrame(h.app, msg)
+					if total += took; best[i] == 0 || took < best[i] {
+						best[i] = took
+					}
+				}
+			}
+			slowest := 0
+			for i := range best {
+				if best[i] > best[slowest] {
+					slowest = i
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(best[slowest].Seconds()*1000, "slowest-ms")
+			b.ReportMetric(total.Seconds()*1000/float64(b.N*len(best)), "mean-ms")
+			if slowest < len(keys) {
+				b.Logf("slowest: key %d, %s", slowest, keys[slowest])
+			}
+		})
+	}
+}
+
+// longestFrame is the longest that the UI thread takes over msg or any result that follows from it.
+func longestFrame(a *app, msg tea.Msg) (longest time.Duration) {
+	for messages := []tea.Msg{msg}; len(messages) > 0; messages = messages[1:] {
+		began := time.Now()
+		a.handle(messages[0])
+		_ = a.View()
+		longest = max(longest, time.Since(began))
+		for _, job := range a.env.TakeJobs() {
+			messages = append(messages, job())
+		}
+		a.commands = nil
+	}
+	return longest
+}
