@@ -19,7 +19,10 @@ const (
 // Direction says whether the attribute is part of its step's input or result. It
 // also knows the parts of a flattened object, such as "arguments.city".
 func (a Attribute) Direction() Direction {
-	for key := a.Key; !strings.HasSuffix(key, "mime_type"); {
+	if _, part, _ := strings.Cut(a.Key, "put."); part == "mime_type" || part == "length" {
+		return Neither // these describe an input or output that may not be there
+	}
+	for key := a.Key; ; {
 		switch meaning, dot := field.Lookup(key).Meaning, strings.LastIndexByte(key, '.'); {
 		case meaning == field.ToolArguments, meaning == field.Input:
 			return Inward
@@ -31,5 +34,4 @@ func (a Attribute) Direction() Direction {
 			key = key[:dot]
 		}
 	}
-	return Neither
 }

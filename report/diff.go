@@ -19,7 +19,7 @@ func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
 	case CSV:
 		return writeDiffCSV(out, d)
 	}
-	p, summary := newPage(out), DiffSummary(d)
+	p, summary := newPage(out), diffSummary(d)
 	p.heading(2, summary[0])
 	p.facts(
 		fact{"before", joinPresent(dot, Line(before), grandTotal(d.Whole.Before.Totals))},
@@ -32,13 +32,13 @@ func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
 		p.paragraph(sentence)
 	}
 	p.gap()
-	p.table(DiffTable(d, limit, out.Form))
+	p.table(diffTable(d, limit, out.Form))
 	return p.flush()
 }
 
-// DiffSummary says what changed in plain words: first in all, then at the steps that
+// diffSummary says what changed in plain words: first in all, then at the steps that
 // rose and fell most, with the reasons.
-func DiffSummary(d *analysis.Diff) []Badge {
+func diffSummary(d *analysis.Diff) []Badge {
 	sentences := []Badge{{overallChange(&d.Whole), Strong}}
 	rose, fell := d.Movers()
 	for _, movers := range [][]*analysis.Step{rose, fell} {

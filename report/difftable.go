@@ -9,9 +9,9 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 )
 
-// DiffTable lists the steps as a tree, with their averages per trace before and
+// diffTable lists the steps as a tree, with their averages per trace before and
 // after. With more than limit steps it keeps those that changed most; 0 is no limit.
-func DiffTable(d *analysis.Diff, limit int, form Form) *Table {
+func diffTable(d *analysis.Diff, limit int, form Form) *Table {
 	table := &Table{Columns: []Column{
 		{Title: "Step, per trace", Shrinks: true}, {Title: "Calls", Right: true, Spare: 2},
 		{Title: "Input", Right: true}, {Title: "Output", Right: true},

@@ -62,7 +62,7 @@ func TestAnyTextStaysText(t *testing.T) {
 
 func TestCSVCell(t *testing.T) {
 	for text, want := range map[string]string{
-		"=1+1": "'=1+1", " +cmd": "' +cmd", "@SUM(A1)": "'@SUM(A1)", "-2+3": "'-2+3", "\t=x": "' =x", "-Inf": "'-Inf",
+		"=1+1": "'=1+1", "+cmd": "'+cmd", "@SUM(A1)": "'@SUM(A1)", "-2+3": "'-2+3", "\t=x": "' =x", "-Inf": "'-Inf",
 		"-0.5": "-0.5", "a=b": "a=b", "": "",
 	} {
 		expectText(t, CSVCell(text), want)

@@ -140,7 +140,7 @@ func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
 		}
 	}
 	if sources.Total == 0 {
-		facts = append(facts, fact{"sources", "no retrieval or tool step came before it, so look at its prompt"})
+		facts = append(facts, fact{"sources", "no retrieval or tool step is recorded before it, so look at its prompt"})
 	}
 	add("answer", sources.Answer)
 	return facts

@@ -20,7 +20,7 @@ func TestFindings(t *testing.T) {
 	}{
 		"healthy": {under(tool("search"), call), ""},
 		"most important first": {
-			under(span{Kind: model.KindChat}, span{Flags: model.Tripped}, ending(model.FinishFiltered), ending(model.FinishLength), failing(tool("a"), "x")),
+			under(span{Kind: model.KindChat}, span{Flags: model.Tripped}, ending(model.FinishFiltered), ending(model.FinishLength), failing(tool("a"))),
 			"error:s5 truncated:s4 filtered:s3 guardrail:s2 missing_usage:s1",
 		},
 		"a failure that bubbles up is found at its source": {
@@ -36,22 +36,22 @@ func TestFindings(t *testing.T) {
 			"error:r(fatal) error:b",
 		},
 		"recovered ranks last": {
-			under(failing(tool("a"), "x"), tool("a"), ending(model.FinishLength), failing(tool("b"), "x")),
+			under(failing(tool("a")), tool("a"), ending(model.FinishLength), failing(tool("b"))),
 			"error:s4 truncated:s3 error:s1(recovered)",
 		},
-		"an earlier success mends nothing": {under(tool("a"), failing(tool("a"), "x")), "error:s2"},
-		"nor does another tool":            {under(failing(tool("a"), "x"), tool("b")), "error:s1"},
+		"an earlier success mends nothing": {under(tool("a"), failing(tool("a"))), "error:s2"},
+		"nor does another tool":            {under(failing(tool("a")), tool("b")), "error:s1"},
 		"nor does a call that ran beside it": {
 			under(span{Tool: "a", Error: "x", Start: 1 * ms, End: 900 * ms}, span{Tool: "a", Start: 2 * ms, End: 50 * ms}),
 			"error:s1",
 		},
 		"a failure inside a tool is mended with the tool": {
-			under(failing(tool("a"), "x"), span{Parent: "s1", Name: "GET", Error: "503"}, tool("a")),
+			under(failing(tool("a")), span{Parent: "s1", Name: "GET", Error: "503"}, tool("a")),
 			"error:s2(recovered)",
 		},
 		"a retried model call": {under(span{Kind: model.KindChat, Model: "m", Error: "429"}, call), "error:s1(recovered)"},
 		"a mended failure does not explain the root's": {
-			append([]span{{ID: "r", Error: "MaxTurns"}}, under(failing(tool("a"), "x"), tool("a"))[1:]...),
+			append([]span{{ID: "r", Error: "MaxTurns"}}, under(failing(tool("a")), tool("a"))[1:]...),
 			"error:r(fatal) error:s1(recovered)",
 		},
 		"a model that ends in error":      {under(ending(model.FinishError)), "error:s1"},
@@ -64,13 +64,13 @@ func TestFindings(t *testing.T) {
 
 func TestVerdictLeadsWithWhatTheUserSaw(t *testing.T) {
 	cutOff := span{Model: "m", In: 10, Finish: model.FinishLength}
-	v := analyse(t, under(failing(tool("a"), "x"), failing(tool("b"), "x"), cutOff)...).Verdict()
+	v := analyse(t, under(failing(tool("a")), failing(tool("b")), cutOff)...).Verdict()
 	expect(t, "verdict", fmt.Sprint(v.Lead.Span.ID(), " ", v.Cause.Span.ID(), v.Adjacent, v.More), "s3 s2true 1")
 
-	v = analyse(t, under(failing(tool("a"), "x"), tool("b"), cutOff)...).Verdict()
+	v = analyse(t, under(failing(tool("a")), tool("b"), cutOff)...).Verdict()
 	expect(t, "adjacent", v.Adjacent, false)
 
-	v = analyse(t, under(cutOff, failing(tool("a"), "x"))...).Verdict()
+	v = analyse(t, under(cutOff, failing(tool("a")))...).Verdict()
 	expect(t, "lead after a later failure", v.Lead.Span.ID(), "s2")
 }
 

@@ -46,8 +46,8 @@ func tool(name string, attributes ...string) span {
 	return span{Kind: model.KindTool, Tool: name, Attributes: attributes}
 }
 
-func failing(s span, cause string) span {
-	s.Error = cause
+func failing(s span) span {
+	s.Error = "x"
 	return s
 }
 

@@ -62,6 +62,7 @@ type TimeSink struct {
 // largest first. It takes linear time.
 func (a *Analysis) TimeSinks() []TimeSink {
 	var sinks []TimeSink
+	var sum time.Duration
 	byName := map[string]int{}
 	for span := range a.trace.Spans() {
 		waited := a.timeOf(span).waited
@@ -79,7 +80,11 @@ func (a *Analysis) TimeSinks() []TimeSink {
 		}
 		sink.Steps++
 		sink.Time += waited
-		sink.Share = min(float64(sink.Time)/float64(a.duration), 1)
+		sum += waited
+	}
+	for i := range sinks {
+		// Rounded or skewed clocks can make the parts add up to more than the trace.
+		sinks[i].Share = float64(sinks[i].Time) / float64(max(a.duration, sum))
 	}
 	slices.SortStableFunc(sinks, func(x, y TimeSink) int { return cmp.Compare(y.Time, x.Time) })
 	return sinks

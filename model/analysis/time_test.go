@@ -62,7 +62,8 @@ func TestALedgersAgentsTakeTurns(t *testing.T) {
 	for s := range a.Trace().Spans() {
 		expect(t, s.Name()+" being critical", a.OnCriticalPath(s), true)
 	}
-	expect(t, "the number of sinks", len(a.TimeSinks()), 2)
+	sinks := a.TimeSinks()
+	expect(t, "the sinks", fmt.Sprint(len(sinks), sinks[0].Share, sinks[1].Share), "2 0.5 0.5")
 	expect(t, "the step before", idOf(a.StepBefore(find(t, a, "3"))), "1")
 }
 

@@ -100,8 +100,9 @@ var table = []row{
 		prompt_text user_prompt user_message input inputs query question`},
 	{meaning: Output, keys: `completion response_text answer reply`},
 	{meaning: Instructions, keys: `gen_ai.system_instructions system_instructions system_prompt instructions`},
-	{meaning: ToolArguments, keys: `gen_ai.tool.call.arguments tool_arguments tool_args tool_input arguments args`},
-	{meaning: ToolResult, keys: `gen_ai.tool.call.result tool_result tool_output tool_response result observation`},
+	{meaning: ToolArguments, keys: `gen_ai.tool.call.arguments tool_arguments tool_args tool_input arguments args
+		tool.arguments tool.args tool.input`},
+	{meaning: ToolResult, keys: `gen_ai.tool.call.result tool_result tool_output tool_response result observation tool.output`},
 	{meaning: Documents, keys: `gen_ai.retrieval.documents retrieval.documents retrieval.documents.N.document.content
 		retrieved_document_content retrieved_documents documents`},
 	{meaning: Private, keys: `user.email user_email email ip_address client.address client_ip ip`},
