@@ -107,7 +107,7 @@ func TestFilter(t *testing.T) {
 
 func TestFilterMistakesArePointedAt(t *testing.T) {
 	for _, c := range []struct{ text, at, says string }{
-		{"agent:a finish:lenght", "lenght", "did you mean length?"},
+		{"agent:a finish:lenght", "lenght", "did you mean length?"}, //nolint:misspell // the slip under test
 		{"is:eror", "eror", "did you mean error?"},
 		{"is:tool", "is:tool", "did you mean kind:tool?"},
 		{"kind:banana", "banana", "use span, chat,"},

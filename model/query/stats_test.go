@@ -34,7 +34,7 @@ func TestGroupKeysAndOrder(t *testing.T) {
 			t.Errorf("by %s: got %q, want %q", by, got, want)
 		}
 	}
-	wantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?")
+	wantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
 	_, err := query.ParseGrouping("run agent", time.UTC)
 	wantMistake(t, err, "run agent", "", "comma")
 }

@@ -51,7 +51,8 @@ func (v *View) Render() []string {
 		return view.Notice(env, t.Strong.Render("No span matches the filter"), "", t.Muted.Render("/ changes it, esc clears it"))
 	}
 	l := v.layout()
-	lines := append(v.summary()[:l.summary], v.groupingLine())
+	lines := v.summary()[:l.summary]
+	lines = append(lines, v.groupingLine())
 	lines = append(lines, view.Fill(v.tableLines(l), l.rows+1)...)
 	lines = append(lines, v.chartLines(l)...)
 	for _, note := range report.StatsNotes(v.table.stats)[:l.notes] {

@@ -133,7 +133,7 @@ func TestGroupingByAnAttribute(t *testing.T) {
 	screen := open(modeltest.Snapshot(hostile), 80, 24)
 	screen.Press("a tenant enter")
 	wantText(t, screen, "[tenant]", "ac␛[31mme")
-	screen.Press("a modle enter")
+	screen.Press("a modle enter") //nolint:misspell // the slip under test
 	wantText(t, screen, "did you mean model?")
 	screen.Press("a run space agent enter")
 	wantText(t, screen, "put a comma between keys", "group by run agent")
