@@ -43,6 +43,10 @@ func filled(r, other Record) Record {
 		r.Start, r.End = other.Start, other.End
 		r.Flags |= other.Flags & DurationOnly
 	}
+	// A step logged with only its end took as long as the row that it spent.
+	if r.Start == 0 && other.Start != 0 && other.End != 0 && other.Flags.Has(Row) && !r.Flags.Has(DurationOnly|Row) {
+		r.Start = r.End - (other.End - other.Start)
+	}
 	r.Parent = cmp.Or(r.Parent, other.Parent)
 	r.Labels = r.filledFrom(other.Labels)
 	r.Scope = r.FilledFrom(other.Scope)
