@@ -49,7 +49,7 @@ func roundTime(d time.Duration) string {
 		name   string
 		length time.Duration
 	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}} {
-		if d >= unit.length && d%(unit.length/2) == 0 {
+		if d >= unit.length && d%(unit.length/10) == 0 {
 			return CSVNumber(float64(d)/float64(unit.length)) + unit.name
 		}
 	}

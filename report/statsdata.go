@@ -90,6 +90,7 @@ func (s Stats) json() any {
 		Totals         groupJSON       `json:"totals"`
 		TraceLatency   latencyJSON     `json:"trace_latency"`
 		By             []string        `json:"by"`
+		Zone           string          `json:"time_zone,omitempty"`
 		ShareOf        string          `json:"share_of"`
 		Groups         []keyed         `json:"groups"`
 		UnpricedModels []string        `json:"unpriced_models,omitempty"`
@@ -97,7 +98,7 @@ func (s Stats) json() any {
 		Charts         any             `json:"charts,omitempty"`
 		Skipped        int             `json:"skipped_records"`
 	}{
-		s.numbers(&s.Total), newLatencyJSON(s.TraceLatency), s.By.Keys(), s.Measure().String(), groups,
+		s.numbers(&s.Total), newLatencyJSON(s.TraceLatency), s.By.Keys(), Zone(s.Latest), s.Measure().String(), groups,
 		s.UnpricedModels, s.assumptions(), chartsJSON(s.Charts), s.Skipped,
 	}
 }

@@ -37,12 +37,15 @@ func (p Privacy) GroupKey(by query.Grouping, g *query.Group) string {
 	return strings.Join(p.GroupValues(by, g), " / ")
 }
 
-// KeyTitle is the heading of a key's column. That of a time names the zone.
-func KeyTitle(key string) string {
-	if slices.Contains([]string{"month", "day", "hour", "minute"}, key) {
-		return key + " (local time)"
+// KeyTitles are the headings of the keys' columns. That of a time names the zone.
+func KeyTitles(s *query.Stats) []string {
+	titles := s.By.Keys()
+	for i := range titles {
+		if s.By.IsTime(i) && s.Latest != 0 {
+			titles[i] += " (" + Zone(s.Latest) + ")"
+		}
 	}
-	return key
+	return titles
 }
 
 // Seconds writes a length of time that is given in seconds, as Duration does.
@@ -56,7 +59,7 @@ func StatsColumns(s *query.Stats, width int) []StatsColumn {
 	const narrow = 120
 	number, barWidth, compact := Count[int64], 10, width > 0 && width < narrow
 	if width > 0 {
-		number, barWidth = Tokens[int64], min(max(width/12, 6), 24)
+		number, barWidth = Tokens[int64], min(max(width/12, 6, (width-narrow)/2), 40)
 	}
 	right := func(title string, rank int, order query.Order, text func(*query.Group) string) StatsColumn {
 		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell { return Cell{Text: text(g)} }}
@@ -195,9 +198,9 @@ func FitColumns(columns []StatsColumn, groups []*query.Group, width int, order q
 
 // statsTable has a row for each group and one for the total.
 func statsTable(s *query.Stats, privacy Privacy, columns []StatsColumn) *Table {
-	table, keys := new(Table), s.By.Keys()
+	table, keys := new(Table), KeyTitles(s)
 	for _, key := range keys {
-		table.Columns = append(table.Columns, Column{Title: KeyTitle(key), Shrinks: true})
+		table.Columns = append(table.Columns, Column{Title: key, Shrinks: true})
 	}
 	for _, column := range columns {
 		table.Columns = append(table.Columns, column.Column)

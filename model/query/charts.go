@@ -92,14 +92,20 @@ func Chart(ctx context.Context, s *Selection, frame Frame) (*Charts, error) {
 	return charts, ctx.Err()
 }
 
-// edges are round lengths of time, each about half again the one before.
-var edges = func() (edges [51]time.Duration) {
-	const ms, s, m, h = time.Millisecond, time.Second, time.Minute, time.Hour
-	copy(edges[1:], []time.Duration{
-		ms, 2 * ms, 3 * ms, 5 * ms, 7 * ms, 10 * ms, 15 * ms, 20 * ms, 30 * ms, 50 * ms, 70 * ms,
-		100 * ms, 150 * ms, 200 * ms, 300 * ms, 500 * ms, 700 * ms, s, 1500 * ms, 2 * s, 3 * s, 5 * s, 7 * s,
-		10 * s, 15 * s, 20 * s, 30 * s, 45 * s, m, 90 * s, 2 * m, 3 * m, 5 * m, 7 * m, 10 * m, 15 * m, 20 * m, 30 * m,
-		45 * m, h, 2 * h, 3 * h, 6 * h, 12 * h, day, 2 * day, 7 * day, 30 * day, 365 * day, math.MaxInt64,
+// edges are round lengths of time. Up to a minute there are ten to each power of ten.
+var edges = func() (edges [74]time.Duration) {
+	const s, m, h = time.Second, time.Minute, time.Hour
+	list := edges[:1]
+	for tenth := time.Millisecond / 10; tenth <= s; tenth *= 10 {
+		for _, tenths := range []time.Duration{10, 12, 15, 20, 25, 30, 40, 50, 60, 80} {
+			if tenths*tenth <= m {
+				list = append(list, tenths*tenth)
+			}
+		}
+	}
+	copy(edges[len(list):], []time.Duration{
+		90 * s, 2 * m, 3 * m, 4 * m, 5 * m, 7 * m, 10 * m, 15 * m, 20 * m, 30 * m, 45 * m,
+		h, 90 * m, 2 * h, 3 * h, 6 * h, 12 * h, day, 2 * day, 7 * day, 30 * day, 90 * day, 365 * day, math.MaxInt64,
 	})
 	return edges
 }()

@@ -76,11 +76,9 @@ func (g Grouping) ReadsDetails() bool {
 	return slices.ContainsFunc(g.keys, func(key token) bool { return labelNamed(key.text) == nil })
 }
 
-// Timely reports whether the first key is a period of time, such as day.
-func (g Grouping) Timely() bool { return len(g.keys) > 0 && isTimely(g.keys[0]) }
-
-func isTimely(key token) bool {
-	l := labelNamed(key.text)
+// IsTime reports whether the ith key is a period of time, such as day.
+func (g Grouping) IsTime(i int) bool {
+	l := labelNamed(g.keys[i].text)
 	return l != nil && l.timely
 }
 

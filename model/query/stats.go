@@ -17,6 +17,7 @@ type Stats struct {
 	Total Group
 	// TraceLatency is that of the whole traces that have a selected span.
 	TraceLatency Latency
+	Latest       int64 // the end of the last of them, or 0
 	Groups       []*Group
 	Order        Order // that of Groups
 	// HasSteps reports whether a group with a value for its last key has no model call, as a tool's has none.
@@ -95,6 +96,7 @@ func (s *Stats) addTraces(selection *Selection) {
 	s.Total.Traces, s.Total.FailedTraces = 0, 0
 	for matches := range selection.Matches() {
 		s.Total.Traces++
+		s.Latest = max(s.Latest, matches.Trace().End())
 		s.Total.FailedTraces += one(matches.Trace().Totals().Errors > 0 && matches.Totals().Errors > 0)
 		if seconds, ok := traceSeconds(matches.Trace()); ok {
 			durations.add(seconds)
@@ -175,7 +177,7 @@ func Orders() []Order {
 // DefaultOrder is by key when that starts with a time or there are several keys,
 // and else by cost.
 func (s *Stats) DefaultOrder() Order {
-	if s.By.Timely() || len(s.By.keys) > 1 {
+	if len(s.By.keys) > 1 || len(s.By.keys) == 1 && s.By.IsTime(0) {
 		return "key"
 	}
 	return "cost"

@@ -167,12 +167,22 @@ func TestDrillingDownMasksTheUser(t *testing.T) {
 
 func TestCharts(t *testing.T) {
 	charts := must(query.Chart(t.Context(), query.All(support()), query.Frame{Bins: 2, Points: 2, Zone: time.UTC}))
-	if want := []query.Bin{{From: 700 * ms, To: 1500 * ms, Count: 1}, {From: 1500 * ms, To: 3 * sec, Count: 2}}; !reflect.DeepEqual(charts.Latency, want) {
+	if want := []query.Bin{{From: 800 * ms, To: 1500 * ms, Count: 1}, {From: 1500 * ms, To: 2500 * ms, Count: 2}}; !reflect.DeepEqual(charts.Latency, want) {
 		t.Errorf("latency is %v, want %v", charts.Latency, want)
 	}
 	want := []query.Size{{First: 1, Last: 1, Calls: 2, Sum: 1300, Max: 1200}, {First: 2, Last: 2, Calls: 1, Sum: 1500, Max: 1500}}
 	if !charts.ByPlace || !reflect.DeepEqual(charts.Sizes, want) {
 		t.Errorf("sizes are %v, want %v", charts.Sizes, want)
+	}
+}
+
+func TestHistogramTakesAnyDuration(t *testing.T) {
+	for d := time.Nanosecond; d < 50*365*24*time.Hour; d += d/7 + 1 {
+		all := query.All(modeltest.Snapshot(span{ID: "a", End: d}))
+		bins := must(query.Chart(t.Context(), all, query.Frame{Bins: 5, Points: 5, Zone: time.UTC})).Latency
+		if len(bins) != 1 || bins[0].From > d || bins[0].To <= d {
+			t.Fatalf("%v is in %v", d, bins)
+		}
 	}
 }
 

@@ -159,10 +159,7 @@ func (v *View) tableLines(l layout) []string {
 		}
 		measured = append(measured, v.groupAt(row))
 	}
-	title := report.Line(strings.Join(stats.By.Keys(), " / "))
-	if stats.By.Timely() {
-		title += " (" + report.Zone(v.env.Now.UnixNano()) + ")"
-	}
+	title := report.Line(strings.Join(report.KeyTitles(stats), " / "))
 	nameWidth := report.Width(title) + 2
 	for _, g := range measured {
 		nameWidth = max(nameWidth, report.Width(report.Clip(v.name(v.table, g), l.width)))
