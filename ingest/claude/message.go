@@ -99,6 +99,9 @@ func (l *line) toolUse(block *fastjson.Value) {
 		return
 	}
 	s.Agent, s.Spawns = l.batch.Symbol(cmp.Or(reader.String(input, "subagent_type"), "general-purpose")), model.KeyOf(id)
+	if l.at == 0 {
+		s.Flags |= model.Elastic // only the sub-agent's lines say when it began
+	}
 	s.Done()
 	// Until the result names the sub-agent, its first prompt is all that ties it to this call.
 	s = l.begin(turns.Result, id)

@@ -158,9 +158,8 @@ func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record))
 	}
 	// A request for a tool may come before the chunk that says "stop".
 	ends := r.Finish != model.FinishNone && r.FinishWord != 0
-	if r.Finish != model.FinishNone {
-		c.finish = max(c.finish, r.Finish)
-		r.Finish = c.finish
+	if c.finish = max(c.finish, r.Finish); r.Finish != model.FinishNone && r.Finish != c.finish {
+		r.Finish, r.FinishWord = c.finish, 0
 	}
 	if c.over = c.over || ends || p == whole || p >= closing; !c.over {
 		r.Flags |= model.Running

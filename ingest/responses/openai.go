@@ -114,7 +114,6 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 	for _, item := range response.GetArray("output") {
 		if kind := reader.String(item, "type"); p != chunk && (kind == "function_call" || kind == "custom_tool_call") {
 			askedForTool(s)
-			s.FinishWord = 0
 		}
 	}
 	if cause := reader.First(response, "error"); cause != nil || s.Finish == model.FinishError {

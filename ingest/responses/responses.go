@@ -120,7 +120,7 @@ func addWholeToolCall(s *reader.Builder, call *fastjson.Value) {
 // askedForTool corrects a provider that says "stop" when the model asks for a tool.
 func askedForTool(s *reader.Builder) {
 	if s.Finish <= model.FinishStop {
-		s.Finish = model.FinishToolCall
+		s.Finish, s.FinishWord = model.FinishToolCall, 0
 	}
 }
 

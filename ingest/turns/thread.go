@@ -102,7 +102,10 @@ func (t *Thread) Fold(step Step, r *model.Record, emit Emit) {
 		t.addResult(r, emit)
 	case Remark, End:
 		if step == End && r.Flags.Has(model.DurationOnly) {
-			t.stop(0, emit)
+			// With only a duration, the last time that the log gives stands for the end.
+			if t.stop(0, emit); t.clock > r.End {
+				r.Start, r.End, r.Flags = t.clock-r.End, t.clock, r.Flags&^model.DurationOnly|model.Elastic
+			}
 		} else if step == End {
 			t.stop(r.End, emit)
 		}
