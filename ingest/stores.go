@@ -20,6 +20,22 @@ type Store struct {
 	Paths []string // its log folders or databases, never its settings
 
 	variable string // the environment variable that moves it
+	wants    func(names []string, isFolder bool) bool
+}
+
+// The tools keep notes, plans and saved output among their logs.
+
+func isClaudeLog(names []string, isFolder bool) bool {
+	name := names[len(names)-1]
+	return isFolder || strings.Contains(name, ".jsonl") || strings.HasSuffix(name, ".meta.json")
+}
+
+func isGeminiChat(names []string, isFolder bool) bool {
+	return len(names) == 1 && isFolder || len(names) > 1 && names[1] == "chats"
+}
+
+func isOpenCodeRecord(names []string, _ bool) bool {
+	return names[0] == "message" || names[0] == "part"
 }
 
 // Stores lists the stores that exist on this machine, without reading them.
@@ -44,10 +60,10 @@ func knownStores() []Store {
 	}
 	codex := from("CODEX_HOME", ".codex")
 	return []Store{
-		{"@claude", "Claude Code", claude, "CLAUDE_CONFIG_DIR"},
-		{"@codex", "Codex", []string{filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}, "CODEX_HOME"},
-		{"@gemini", "Gemini CLI", []string{filepath.Join(from("GEMINI_CLI_HOME"), ".gemini", "tmp")}, "GEMINI_CLI_HOME"},
-		{"@opencode", "OpenCode", openCodePaths(filepath.Join(from("XDG_DATA_HOME", ".local", "share"), "opencode")), "OPENCODE_DB"},
+		{"@claude", "Claude Code", claude, "CLAUDE_CONFIG_DIR", isClaudeLog},
+		{"@codex", "Codex", []string{filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}, "CODEX_HOME", nil},
+		{"@gemini", "Gemini CLI", []string{filepath.Join(from("GEMINI_CLI_HOME"), ".gemini", "tmp")}, "GEMINI_CLI_HOME", isGeminiChat},
+		{"@opencode", "OpenCode", openCodePaths(filepath.Join(from("XDG_DATA_HOME", ".local", "share"), "opencode")), "OPENCODE_DB", isOpenCodeRecord},
 	}
 }
 
@@ -64,6 +80,10 @@ func openCodePaths(data string) []string {
 		if name := entry.Name(); strings.HasPrefix(name, "opencode-") && strings.HasSuffix(name, ".db") {
 			paths = append(paths, filepath.Join(data, name))
 		}
+	}
+	// The folder that came before the database stays behind when its records are moved there.
+	if len(existing(paths)) == 0 {
+		paths = append(paths, filepath.Join(data, "storage"))
 	}
 	return paths
 }
@@ -101,7 +121,7 @@ func (s Store) Read(_ context.Context, sink *pipeline.Sink) error {
 		paths = s.Paths[:1]
 	}
 	for _, path := range paths {
-		sink.Run(files.Source{Path: path, Database: database})
+		sink.Run(files.Source{Path: path, Database: database, Wants: s.wants})
 	}
 	return nil
 }

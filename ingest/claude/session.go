@@ -24,11 +24,15 @@ var Session = &reader.Format{
 }
 
 func matchSession(v *fastjson.Value) bool {
-	return v.Exists("parentUuid") && v.Exists("uuid") || v.Exists("sessionId") && v.Exists("message", "role") || isAgentNote(v)
+	if v.Exists("parentUuid") && v.Exists("uuid") {
+		return true
+	}
+	kind := reader.String(v, "type")
+	return (kind == "user" || kind == "assistant") && v.Exists("sessionId") && v.GetObject("message") != nil || isAgentNote(v)
 }
 
 func isAgentNote(v *fastjson.Value) bool {
-	return v.Exists("agentType") && !v.Exists("timestamp") && !v.Exists("traceId") && !v.Exists("spanId")
+	return v.Exists("agentType") && !v.Exists("usage") && !reader.IsFlat(v)
 }
 
 // link is a note that a line of a sub-agent without an id follows another.

@@ -39,11 +39,11 @@ var Earliest = &reader.Format{
 	Match: func(v *fastjson.Value) bool {
 		switch reader.String(v, "type") {
 		case "":
-			return v.Exists("instructions") && v.Exists("id") && v.Exists("timestamp") && v.GetObject().Len() <= 4
+			return v.Exists("instructions") && v.Exists("id") && v.Exists("timestamp") && v.GetObject().Len() <= 4 && !reader.IsFlat(v)
 		case "message":
-			return strings.HasSuffix(reader.String(v, "content", "0", "type"), "put_text")
+			return strings.HasSuffix(reader.String(v, "content", "0", "type"), "put_text") && !reader.IsFlat(v)
 		case "reasoning", "function_call", "function_call_output", "local_shell_call":
-			return !v.Exists("timestamp") && !v.Exists("trace_id") && !v.Exists("run_id")
+			return !v.Exists("usage") && !reader.IsFlat(v)
 		}
 		return false
 	},

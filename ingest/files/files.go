@@ -32,6 +32,8 @@ type Source struct {
 	// Database returns the source of a file that is queried rather than read, given
 	// its first bytes, or nil for any other.
 	Database func(path string, head []byte, stray bool) pipeline.Source
+	// Wants, if set, chooses among the files and folders under Path, by their path below it.
+	Wants func(names []string, isFolder bool) bool
 }
 
 // follower holds all the files of a session, so that none is read twice and one
@@ -54,6 +56,7 @@ type follower struct {
 	realDirs map[string]string // the name that each folder is read under, by its real path
 	taken    map[string]bool   // not read here: pipes, databases and our own output
 	reported map[string]bool
+	choosy   []Source      // the inputs that want only some of their files
 	own      []fs.FileInfo // what this program writes
 
 	active   []*file // those that changed last, which keep their handles
@@ -94,6 +97,9 @@ func (fw *follower) add(ctx context.Context, sink *pipeline.Sink, s Source) (loo
 	defer fw.mu.Unlock()
 	if fw.sink == nil {
 		fw.start(ctx, sink, s)
+	}
+	if s.Wants != nil {
+		fw.choosy = append(fw.choosy, s)
 	}
 	path := filepath.Clean(s.Path)
 	info, err := os.Stat(path)

@@ -108,7 +108,7 @@ func (fw *follower) find(path, resolved string, found *finds) error {
 	switch {
 	case isGone(err):
 		return nil
-	case err != nil, isLeftOut(filepath.Base(path), info):
+	case err != nil, fw.isLeftOut(path, info):
 		return err
 	case info.IsDir():
 		return fw.list(path, resolved, info, found)
@@ -118,9 +118,18 @@ func (fw *follower) find(path, resolved string, found *finds) error {
 }
 
 // isLeftOut reports whether an entry of a folder is passed over.
-func isLeftOut(name string, info fs.FileInfo) bool {
+func (fw *follower) isLeftOut(path string, info fs.FileInfo) bool {
+	const separator = string(filepath.Separator)
+	for _, s := range fw.choosy {
+		if below, ok := strings.CutPrefix(path, filepath.Clean(s.Path)+separator); ok && !s.Wants(strings.Split(below, separator), info.IsDir()) {
+			return true
+		}
+	}
+	name := filepath.Base(path)
 	if info.IsDir() {
-		return strings.HasPrefix(name, ".") || name == "node_modules"
+		// Claude Code saves what its tools printed, which may be anything, under a session's UUID.
+		toolResults := name == "tool-results" && strings.Count(filepath.Base(filepath.Dir(path)), "-") == 4
+		return strings.HasPrefix(name, ".") || name == "node_modules" || toolResults
 	}
 	return isPipe(info) || isTemporary(name)
 }

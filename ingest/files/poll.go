@@ -80,5 +80,5 @@ func (fw *follower) wants(path string) bool {
 		return false
 	}
 	info, err := os.Stat(path)
-	return err == nil && !isLeftOut(filepath.Base(path), info)
+	return err == nil && !fw.isLeftOut(path, info)
 }

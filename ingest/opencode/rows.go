@@ -21,6 +21,7 @@ type exporter struct {
 
 	since   int64              // the latest time_updated so far
 	watched map[string]version // the messages whose parts may yet change
+	info    []byte             // the session being written
 	block   []byte
 	open    bool // its last line holds a prompt, and has room for the reply
 }
@@ -115,7 +116,7 @@ type pass struct {
 
 	sessions, parts *sqlite3.Stmt
 	sessionID       string
-	info, message   []byte
+	message         []byte
 }
 
 func (p *pass) read(conn *sqlite3.Conn, l layout) (err error) {
@@ -162,17 +163,7 @@ func (p *pass) add(row *sqlite3.Stmt) error {
 			return err
 		}
 	}
-	if p.open {
-		p.block = append(append(p.block, ','), p.message...)
-	} else {
-		p.block = append(append(append(append(p.block, `{"info":`...), p.info...), `,"messages":[`...), p.message...)
-	}
-	if p.open = isPrompt && !p.open; !p.open {
-		p.block = append(p.block, "]}\n"...)
-		if len(p.block) >= blockSize {
-			p.flush()
-		}
-	}
+	p.write(p.message, isPrompt)
 	return nil
 }
 
@@ -221,9 +212,23 @@ func appendJoined(dst, first, second []byte) []byte {
 	return append(dst, members...)
 }
 
+func (e *exporter) write(message []byte, isPrompt bool) {
+	opening, isFirst := ",", !e.open
+	if isFirst {
+		opening = `{"messages":[`
+	}
+	e.block, e.open = append(append(e.block, opening...), message...), true
+	if isFirst && isPrompt {
+		return
+	}
+	if e.closeLine(); len(e.block) >= blockSize {
+		e.flush()
+	}
+}
+
 func (e *exporter) closeLine() {
 	if e.open {
-		e.block, e.open = append(e.block, "]}\n"...), false
+		e.block, e.open = fmt.Appendf(e.block, `],"info":%s}`+"\n", e.info), false
 	}
 }
 

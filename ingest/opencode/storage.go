@@ -77,7 +77,9 @@ func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
 			return
 		}
 		if d.Note == turns.Remark {
-			r.ID = symbols.ID(symbols.Text(message))
+			if r.ID = symbols.ID(symbols.Text(message)); r.Trace != message {
+				r.Title = 0 // the text of a reply
+			}
 		} else if r.Trace != r.Session {
 			r.Parent = symbols.ID(symbols.Text(r.Trace))
 		}

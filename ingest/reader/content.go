@@ -39,3 +39,13 @@ func (b *Batch) AddPiece(key, text string) {
 	}
 	detail.Attributes = b.appendAttribute(detail.Attributes, model.Attribute{Key: key, Value: b.keep(text), Type: field.Piece})
 }
+
+// IsFlat reports whether an object has a key that makes it a flat record: an id that
+// places it in a trace, or a token count. Formats with weak signatures leave those alone.
+func IsFlat(v *fastjson.Value) (flat bool) {
+	v.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
+		m := field.Lookup(View(key)).Meaning
+		flat = flat || m.IsCount() || m == field.TraceID || m == field.SpanID || m == field.RequestID || m == field.Run
+	})
+	return flat
+}

@@ -20,7 +20,7 @@ func isAnthropic(v *fastjson.Value, kind string) bool {
 	case "message_delta":
 		return v.GetObject("delta") != nil
 	}
-	return kind == "message_stop" || strings.HasPrefix(kind, "content_block_")
+	return kind == "content_block_start" || kind == "content_block_delta"
 }
 
 func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
@@ -45,8 +45,6 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 		s := b.Span()
 		s.Note = AnthropicDelta(s, v)
 		s.Done()
-	case "message_stop":
-		begin(b, closing, "").Done()
 	}
 }
 

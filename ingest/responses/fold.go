@@ -47,6 +47,8 @@ type fingerprint struct {
 const (
 	maxStreams = 4096
 	maxRumours = 100
+	// randomID is the length from which an id is unlikely to be used twice.
+	randomID = 22
 )
 
 func newFolder(file reader.File) reader.Folder {
@@ -135,8 +137,8 @@ func (f *folder) name(c *call, own fingerprint) {
 	if !known {
 		first, f.seen.firsts[c.id] = own, own
 	}
-	// Streams without times restate their input as they go, so only the id can tell.
-	if first.start == own.start && (first.input == own.input || first.input == 0 || own.input == 0 || own.start == 0 && len(id) > 20) {
+	// A stream may revise its input, so a long id is trusted over that.
+	if first.start == own.start && (first.input == own.input || first.input == 0 || own.input == 0 || len(id) >= randomID) {
 		c.key = model.KeyOf(id)
 	} else {
 		c.trace = f.symbols.Intern(fmt.Sprintf("%s-%08x", id, uint32(model.KeyOf(fmt.Sprint(own)))))
@@ -152,7 +154,7 @@ func (f *folder) name(c *call, own fingerprint) {
 }
 
 func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record)) {
-	f.current = c
+	f.current, c.copied = c, c.copied || c.over && p == closing && !r.Flags.Has(model.Failed)
 	if r.Usage.Tokens() > 0 {
 		c.usage = r.Usage
 	}
@@ -169,7 +171,7 @@ func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record))
 	}
 	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), model.KindChat
 	r.Flags |= model.Echo
-	if c.copied {
+	if c.copied && p != whole {
 		r.Origin = model.Origin{}
 	}
 	emit(r)

@@ -119,6 +119,7 @@ func (t *Thread) Fold(step Step, r *model.Record, emit Emit) {
 // Leave ends the turn, so that the next call begins one even without a prompt.
 func (t *Thread) Leave(emit Emit) {
 	t.stop(0, emit)
+	t.open = slices.DeleteFunc(t.open, func(span openSpan) bool { return span.turn != t.turn })
 	t.named, t.turn, t.waiting, t.call, t.copied, t.clock = 0, place{}, nil, 0, false, 0
 }
 

@@ -1,0 +1,81 @@
+package claude_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+)
+
+func event(kind, members string) string {
+	return fmt.Sprintf(`{"type":%q,"session_id":"s1",%s}`+"\n", kind, members)
+}
+
+func streamed(id string) string {
+	return event("assistant", message(id, 1, "null", `{"type":"text","text":"Done."}`))
+}
+
+// result ends a turn that had calls, after total of them in the session.
+func result(id string, calls, total int, more string) string {
+	return event("result", fmt.Sprintf(`"subtype":"success","uuid":%q,"duration_ms":9000,"stop_reason":"end_turn",`+
+		`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d},`+
+		`"modelUsage":{"claude-sonnet-4-5[1m]":{"inputTokens":%d,"cacheReadInputTokens":%d,"outputTokens":%d}%s}`,
+		id, 10*calls, 90*calls, 50*calls, 10*total, 90*total, 50*total, more))
+}
+
+var opening = event("system", `"subtype":"hook_started"`) + event("system", `"subtype":"init","cwd":"/src/shop"`)
+
+func TestStreamAddsWhatOnlyTheResultHas(t *testing.T) {
+	working := opening + event("assistant", message("m1", 1, "null", use("t1", "Agent", `{"description":"Look","subagent_type":"Explore"}`)))
+	ingesttest.Expect(t, ingesttest.Live(t, working), `
+turn [turn]
+  chat claude-sonnet-4-5 [chat] 100>1
+  Agent [tool] "Look" running
+`)
+	snapshot := ingesttest.Live(t, working+
+		event("user", `"parent_tool_use_id":"t1",`+says(`"Look around"`))+
+		event("assistant", `"parent_tool_use_id":"t1",`+message("m2", 50, "null", ""))+
+		event("user", outcome("t1", "Nothing", false))+streamed("m3")+
+		result("r1", 2, 3, `,"claude-haiku-4-5":{"inputTokens":500,"outputTokens":12}`)+
+		streamed("m4")+result("r2", 1, 4, `,"claude-haiku-4-5":{"inputTokens":500,"outputTokens":12}`))
+	ingesttest.Expect(t, snapshot, `
+turn [turn] 9s
+  chat claude-sonnet-4-5 [chat] 100>1
+  Agent [tool] "Look"
+    Explore [agent] "Look around"
+      chat claude-sonnet-4-5 [chat] 100>50
+  chat claude-sonnet-4-5 [chat] 100>99 stop
+  unlogged usage [chat] 500>12
+turn [turn] 9s
+  chat claude-sonnet-4-5 [chat] 100>50 stop
+`)
+	if project := ingesttest.Named(t, snapshot, "Explore").Project(); project != "/src/shop" {
+		t.Errorf("project = %q", project)
+	}
+}
+
+func TestStreamTotals(t *testing.T) {
+	once := opening + streamed("m1") + result("r1", 1, 1, "")
+	failure := event("result", `"subtype":"success","is_error":true,"uuid":"r1","result":"Overloaded"`)
+	for name, c := range map[string]struct {
+		files []string
+		want  string // calls, input, output and errors
+	}{
+		"a copy":                        {[]string{once, once}, "1 100 50 0"},
+		"after the session's own file":  {[]string{prompt(1, "Hi") + line(2, "assistant", message("m1", 50, "null", "")), once}, "1 100 50 0"},
+		"before the session's own file": {[]string{once, prompt(1, "Hi") + line(2, "assistant", message("m1", 50, "null", ""))}, "1 100 50 0"},
+		"totals carried over":           {[]string{streamed("m1") + result("r1", 1, 8, "")}, "1 100 50 0"},
+		"a result alone":                {[]string{result("r1", 2, 2, "")}, "1 200 100 0"},
+		"a failed result":               {[]string{failure}, "0 0 0 1"},
+		"a failure told twice":          {[]string{event("assistant", `"error":"server_error",`+message("m1", 0, "null", "")) + failure}, "1 100 0 1"},
+		"partial messages": {[]string{
+			event("stream_event", `"event":{"type":"message_start",`+message("m1", 1, "null", "")+`}`) + streamed("m1") +
+				event("stream_event", `"event":{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":44}}`),
+		}, "1 100 44 0"},
+	} {
+		totals := ingesttest.Text(t, c.files...).Snapshot.Totals()
+		if got := fmt.Sprint(totals.Calls, totals.Input, totals.Output, totals.Errors); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
+}
