@@ -148,6 +148,7 @@ func TestSurvey(t *testing.T) {
 		span{Trace: "cheap", ID: "a", Model: "m", In: 10, Finish: model.FinishLength},
 		span{Trace: "dear", ID: "a", Model: "m", In: 500, Finish: model.FinishLength},
 		span{Trace: "dear", ID: "b", Model: "m", In: 500, Finish: model.FinishLength},
+		span{Trace: "failed", ID: "b", Model: "m", In: 1, Finish: model.FinishLength, Error: "y"},
 		span{Trace: "failed", ID: "a", Error: "x"},
 	)
 	o := analysis.Survey(analysis.AnalyseAll(snapshot.ByTime()))
@@ -156,6 +157,6 @@ func TestSurvey(t *testing.T) {
 		order = append(order, a.Trace().ID())
 	}
 	expect(t, "order", fmt.Sprint(order, o.Troubled), "[failed dear cheap healthy] 3")
-	cutOffs := o.Patterns[1]
-	expect(t, "cut-offs", fmt.Sprint(len(o.Patterns), cutOffs.Findings, cutOffs.Traces, cutOffs.Example.Span.Trace().ID()), "2 3 2dear")
+	cutOffs := o.Patterns[2]
+	expect(t, "cut-offs", fmt.Sprint(len(o.Patterns), cutOffs.Findings, cutOffs.Traces, cutOffs.Example.Span.Trace().ID()), "3 4 3failed")
 }

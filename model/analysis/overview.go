@@ -31,9 +31,9 @@ func Survey(all []*Analysis) Overview {
 		return cmp.Or(cmp.Compare(x.severity(), y.severity()), cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
 	})
 	type likeness struct {
-		severity int
-		name     string
-		reason   model.Symbol
+		severity     int
+		name         string
+		tool, reason model.Symbol
 	}
 	known := map[likeness]int{}
 	for _, a := range o.Worst {
@@ -41,7 +41,10 @@ func Survey(all []*Analysis) Overview {
 		o.Totals.Add(&totals)
 		o.Troubled += min(len(a.findings), 1)
 		for _, f := range a.findings {
-			key := likeness{f.Severity(), f.Span.Name() + "\x00" + f.Span.Tool(), f.Span.Labels().ErrorType}
+			key := likeness{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}
+			if f.Kind == Error {
+				key.reason = f.Span.Labels().ErrorType
+			}
 			i, ok := known[key]
 			if !ok {
 				i, known[key] = len(o.Patterns), len(o.Patterns)
