@@ -203,6 +203,8 @@ func outputOf(command, input string) (stdout, stderr string) {
 	var out, warnings bytes.Buffer
 	root := newRootCommand()
 	root.SetArgs(strings.Fields(strings.ReplaceAll(command, "IN", input)))
+	piped, _ := os.ReadFile(input)
+	root.SetIn(bytes.NewReader(piped))
 	root.SetOut(&out)
 	root.SetErr(&warnings)
 	_ = root.Execute() // a broken rule is an error, and any other leaves no output
@@ -223,6 +225,8 @@ func TestNothingPrivateIsPassedOn(t *testing.T) {
 				out, _ := outputOf(command, name)
 				expectNoMarker(t, fmt.Sprint(command, " of ", name, ", seed ", seed), out)
 			}
+			out, _ := outputOf("tail - -n all --json", name)
+			expectNoMarker(t, fmt.Sprint("tail of ", name, ", seed ", seed), out)
 			if out, _ := outputOf("redact IN --content", name); !strings.Contains(out, marker) {
 				t.Errorf("--content lets nothing of %s through", name)
 			}

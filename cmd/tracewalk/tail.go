@@ -73,8 +73,14 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 		switch {
 		case update.Err != nil && !t.begun:
 			return update.Err
-		case !update.Loaded, ctx.Err() != nil && !t.begun:
+		case !update.Loaded, ctx.Err() != nil && !t.begun && update.History == nil:
 			continue
+		}
+		if history := update; update.History != nil {
+			history.Snapshot, history.Err = update.History, nil
+			if err := t.print(history); err != nil {
+				return err
+			}
 		}
 		if err := t.print(update); err != nil {
 			return err

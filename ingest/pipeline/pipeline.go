@@ -54,6 +54,7 @@ type Session struct {
 	spare         chan *job
 	updates       chan Update
 	running       sync.WaitGroup // the sources
+	loaded        chan struct{}
 	finished      chan struct{}
 	shared        sync.Map // see Shared
 }
@@ -67,6 +68,7 @@ func Start(ctx context.Context, options Options, sources ...Source) *Session {
 		write:    make(chan *job, 2*workers+2),
 		spare:    make(chan *job, 2*workers+4),
 		updates:  make(chan Update, 1),
+		loaded:   make(chan struct{}),
 		finished: make(chan struct{}),
 	}
 	storeOptions := model.Options{Pricer: options.Pricer, SpanLimit: options.SpanLimit, DropOldest: options.Follow}
@@ -89,7 +91,9 @@ func Start(ctx context.Context, options Options, sources ...Source) *Session {
 		for _, source := range sources {
 			sink.Run(source)
 		}
-		sink.tell(func(w *writer) { w.update.Loaded = true })
+		whole := ctx.Err() == nil
+		sink.tell(func(w *writer) { w.noteLoaded(whole) })
+		close(s.loaded)
 		s.running.Wait()
 		close(s.decode)
 		decoders.Wait()

@@ -18,6 +18,9 @@ func (k *Sink) Following() bool { return k.session.options.Follow }
 // CaughtUp says that the source has handed over all that there was at the start.
 func (k *Sink) CaughtUp() { k.caughtUp() }
 
+// AwaitLoaded returns when every source has caught up. What is handed over after that is new.
+func (k *Sink) AwaitLoaded() { <-k.session.loaded }
+
 // Run starts another source, and returns when that has caught up.
 func (k *Sink) Run(source Source) {
 	s, ready := k.session, make(chan struct{})

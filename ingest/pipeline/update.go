@@ -13,6 +13,9 @@ type Update struct {
 	Read, Size int64
 	// Loaded says that every source has caught up, so that what follows is new.
 	Loaded bool
+	// History is what there was at that moment, since Snapshot may already hold more.
+	// When following, the first update taken that is Loaded has it, unless the reading was stopped first.
+	History *model.Snapshot
 	// Done says that every source has ended.
 	Done bool
 	// Formats names the formats seen so far.

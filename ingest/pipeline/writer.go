@@ -18,11 +18,12 @@ const (
 
 // writer is the one goroutine that writes the store.
 type writer struct {
-	session *Session
-	update  Update
-	status  map[string]string
-	empty   []error // why each input held nothing
-	failed  bool
+	session    *Session
+	update     Update
+	status     map[string]string
+	empty      []error // why each input held nothing
+	failed     bool
+	sentLoaded bool
 
 	batch      *reader.Batch // for blocks that were decoded under an outdated header
 	files      uint32
@@ -82,6 +83,12 @@ func (w *writer) handle(j *job) {
 	w.session.recycle(j)
 }
 
+func (w *writer) noteLoaded(whole bool) {
+	if w.update.Loaded = true; whole && w.session.options.Follow {
+		w.guard(func() { w.update.History = w.session.store.Snapshot() })
+	}
+}
+
 func (w *writer) publish(ctx context.Context) {
 	u := &w.update
 	w.guard(func() { u.Snapshot = w.session.store.Snapshot() })
@@ -102,7 +109,11 @@ func (w *writer) send(ctx context.Context) {
 	select {
 	case <-w.session.updates:
 	default:
+		if w.sentLoaded {
+			w.update.History = nil
+		}
 	}
+	w.sentLoaded = w.update.Loaded
 	w.session.updates <- w.update
 }
 

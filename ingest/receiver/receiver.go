@@ -90,6 +90,7 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 	in := newIntake(sink, r.options)
 	r.announce(sink, true)
 	sink.CaughtUp()
+	sink.AwaitLoaded() // so that the very first request counts as news
 
 	failures := make(chan error, len(r.grpc)+len(r.http))
 	var serving sync.WaitGroup
