@@ -226,6 +226,7 @@ func (a *app) serve(request view.Request) {
 		a.message = r.Text
 	case view.Alert:
 		a.alerts.raise(r.Text, a.env.Now)
+		a.message = ""
 		a.do(tea.Raw("\a"))
 	case view.Copy:
 		a.do(tea.SetClipboard(r.Text))

@@ -86,7 +86,7 @@ func (v *View) Refresh() {
 	request := live.Request{Pick: v.pick, Filter: v.env.Filter, Points: v.chartPoints(), Runs: v.showsRuns()}
 	switch {
 	case v.report.Snapshot == nil:
-	case request != v.asked:
+	case request != v.asked, v.board == nil && !v.building.Busy():
 		v.build(request, time.Time{})
 	case !v.building.Busy() && v.board.Snapshot != v.report.Snapshot:
 		v.build(request, v.restTill)
