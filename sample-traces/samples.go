@@ -4,6 +4,9 @@ package samples
 
 import "embed"
 
+// FirstLook is the id of the trace that shows best what tracewalk is for.
+const FirstLook = "87751d4ca8501e2c44dcda6a797d76de"
+
 // Files holds the sample traces that README.md describes, and nothing else.
 //
 //go:embed *.json *.jsonl planner-critic

@@ -15,7 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/tui"
 )
 
-const welcome = "Try enter, then e to see what went wrong. 3 watches an agent run. ? is help."
+const welcome = "Press e for what went wrong, 3 to watch an agent run, 1 for more, ? for help"
 
 func newDemoCommand(o *options) *cobra.Command {
 	return &cobra.Command{
@@ -51,5 +51,5 @@ func (o *options) runDemo(cmd *cobra.Command) (err error) {
 		sink.CaughtUp()
 		return samples.PlayRun(ctx, dir, time.Second)
 	})
-	return o.explore(cmd, tui.Options{Inputs: []string{"demo"}, Welcome: welcome}, append(sources, play))
+	return o.explore(cmd, tui.Options{Inputs: []string{"demo"}, Trace: samples.FirstLook, Welcome: welcome}, append(sources, play))
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"slices"
@@ -70,6 +71,10 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	defer session.Close()
 
 	feed := &feed{inputs: screen.Inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
+	if o.receiver != nil {
+		grpc, http := o.receiver.Ports()
+		feed.listening = []string{fmt.Sprint(":", grpc), fmt.Sprint(":", http)}
+	}
 	go feed.run(ctx, session.Updates())
 	screen.Updates, screen.NoColor = feed.updates, noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
@@ -86,9 +91,10 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 
 // feed turns a session's updates into the explorer's.
 type feed struct {
-	inputs  []string
-	updates chan tui.Update
-	ended   chan struct{}
+	inputs    []string
+	listening []string
+	updates   chan tui.Update
+	ended     chan struct{}
 
 	last     pipeline.Update
 	problems []string
@@ -112,7 +118,7 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 		f.problems = append(f.problems, problem.String())
 	}
 	adapted := tui.Update{Err: u.Err, Status: view.Status{
-		Snapshot: u.Snapshot, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done,
+		Snapshot: u.Snapshot, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done, Listening: f.listening,
 		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
 		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
 	}}

@@ -99,14 +99,12 @@ func (s *spikes) minuteOf(at int64) *minute {
 	if s.minutes == nil {
 		s.minutes = map[int64]*minute{}
 	}
+	maps.DeleteFunc(s.minutes, func(other int64, _ *minute) bool { return max(other-number, number-other) > minutesKept })
 	m := new(minute)
 	if len(s.minutes) >= minutesKnown {
 		for _, other := range s.minutes {
 			m.usual = max(m.usual, other.tokens)
 		}
-	}
-	if len(s.minutes) >= minutesKept {
-		delete(s.minutes, slices.Min(slices.Collect(maps.Keys(s.minutes))))
 	}
 	s.minutes[number] = m
 	return m

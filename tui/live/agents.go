@@ -41,7 +41,7 @@ func (v *View) agentColumns() table[group] {
 	}
 	return slices.Concat(
 		table[group]{
-			words(stats.By.String(), min(max(longest+1, 9), 12), max(longest+2, 14), 0, func(g group, width int) string {
+			words(stats.By.String(), min(max(longest+1, 9), 12), max(longest+2, 24), 0, func(g group, width int) string {
 				return t.Series(v.colourOf(g.Values[0].Text)).Render(report.Clip(g.Key(), width))
 			}),
 			number("calls", 7, 1, func(g group) string { return report.Tokens(g.Calls) }),
@@ -63,7 +63,7 @@ func (v *View) shareColumns(title string, style theme.Style, of func(group) int6
 	return table[group]{
 		number(title, 6, 0, func(g group) string { return report.Tokens(of(g)) }),
 		number("%", 6, 2, func(g group) string { return v.env.Theme.Muted.Render(report.Percent(share(g))) }),
-		words("", 7, 44, 6, func(g group, width int) string { return " " + style.Render(report.Bar(share(g), width-1)) }),
+		words("", 7, 60, 6, func(g group, width int) string { return " " + style.Render(report.Bar(share(g), width-1)) }),
 	}
 }
 

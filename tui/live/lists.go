@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -29,18 +30,22 @@ func (v *View) callLines(l layout) []string {
 
 func (v *View) callColumns() table[model.Span] {
 	t, last := v.env.Theme, v.board.Pace.Last
-	some := func(has func(model.Span) bool) bool { return slices.ContainsFunc(v.calls, has) }
+	var timed bool
+	var agent, name int // the longest
+	for _, s := range v.calls {
+		timed, agent, name = timed || live.LandedAt(s) != 0, max(agent, len(s.Agent())), max(name, len(s.Model()), len(s.Tool()))
+	}
 	outcome := "outcome"
 	if !v.following {
 		outcome = t.Accent.Render("paused")
 	}
 	return slices.Concat(
-		keepIf(some(func(s model.Span) bool { return live.LandedAt(s) != 0 }), words(report.Zone(max(last, 1)), 9, 10, 3, v.landedCell)),
-		keepIf(some(func(s model.Span) bool { return s.Scope().Agent != 0 }), words("agent", 11, 18, 2, func(s model.Span, width int) string {
+		keepIf(timed, words(report.Zone(last), 9, 9, 3, v.landedCell)),
+		keepIf(agent > 0, words("agent", 8, min(agent+1, 24), 2, func(s model.Span, width int) string {
 			return t.Series(v.colourOf(s.Agent())).Render(report.Clip(s.Agent(), width))
 		})),
 		table[model.Span]{
-			words("call", 14, 30, 0, func(s model.Span, width int) string { return report.Truncate(report.CallName(s), width) }),
+			words("call", 16, min(max(name+2, 22), 40), 0, func(s model.Span, width int) string { return report.Truncate(report.CallName(s), width) }),
 			number("in→out", 10, 0, func(s model.Span) string { return report.Flow(report.Own(s)) }),
 			number("tok/s", 8, 5, func(s model.Span) string { return t.Muted.Render(speed(query.TokensPerSecond(s))) }),
 			number("time", 7, 4, v.durationCell),
@@ -50,24 +55,25 @@ func (v *View) callColumns() table[model.Span] {
 				}
 				return t.Cost.Render(report.Cost(report.Own(s)))
 			}),
-			gap[model.Span](1), words(outcome, 12, 24, 1, v.outcomeCell),
+			gap[model.Span](1), words(outcome, 13, 13+max(v.env.Width-100, 0)/4, 1, v.outcomeCell),
 			words("run", 14, 20, 6, func(s model.Span, width int) string {
 				return t.Muted.Render(report.Truncate(report.ShortID(s.Trace().Snapshot().Text(live.RunOf(s.Trace()))), width))
 			}),
 		})
 }
 
+// landedCell is the time of day, or only the date if that is not the latest call's.
 func (v *View) landedCell(span model.Span, _ int) string {
-	return v.env.Theme.Muted.Render(v.moment(live.LandedAt(span)))
+	day, clock := dayAndClock(live.LandedAt(span))
+	if latest, _ := dayAndClock(v.board.Pace.Last); latest != "" && day != latest {
+		clock = day
+	}
+	return v.env.Theme.Muted.Render(clock)
 }
 
-// moment is the time of day, or only the date if that is not the latest call's.
-func (v *View) moment(at int64) string {
-	const day = len("Jan 02")
-	if full, latest := report.DayAndClock(at), report.DayAndClock(v.board.Pace.Last); at != 0 && latest != "" && full[:day] != latest[:day] {
-		return full[:day]
-	}
-	return report.Clock(at)
+func dayAndClock(at int64) (day, clock string) {
+	clock = report.Clock(at)
+	return strings.TrimSuffix(report.DayAndClock(at), " "+clock), clock
 }
 
 func (v *View) durationCell(span model.Span) string {
@@ -92,11 +98,11 @@ func (v *View) outcomeCell(span model.Span, _ int) string {
 func (v *View) runLines(l layout) []string {
 	t, runs := v.env.Theme, v.board.Runs
 	columns := table[live.Run]{
-		words("run", 14, 28, 0, func(r live.Run, width int) string {
+		words("run", 15, 28, 0, func(r live.Run, width int) string {
 			name := report.Truncate(report.ShortID(v.board.Snapshot.Text(r.ID)), width-2)
 			return v.pickName(name, live.Pick{Run: r.ID})
 		}),
-		words("start", 9, 9, 2, func(r live.Run, _ int) string { return t.Muted.Render(v.moment(r.Start)) }),
+		words("start", 16, 16, 2, func(r live.Run, _ int) string { return t.Muted.Render(report.DayAndClock(r.Start)) }),
 		number("calls", 7, 1, func(r live.Run) string { return report.Tokens(r.Calls) }),
 		number("in→out", 11, 3, func(r live.Run) string { return report.Flow(r.Totals) }),
 		number("cost", 10, 0, func(r live.Run) string { return t.Cost.Render(report.Cost(r.Totals)) }),

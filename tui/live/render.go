@@ -16,8 +16,8 @@ type layout struct {
 
 const (
 	// From this width the list of runs stands beside the calls.
-	besideFrom = 150
-	runsWidth  = 56
+	besideFrom = 160
+	runsWidth  = 72
 )
 
 func (v *View) showsRuns() bool { return v.picking || v.env.Width >= besideFrom }

@@ -76,8 +76,17 @@ func NoData(env *Env) []string {
 	if len(reasons) == 0 && env.Nothing != nil {
 		reasons = []string{env.Nothing.Error()}
 	}
-	for _, line := range report.Wrap(report.Lines(strings.Join(reasons, "\n")), env.Width-4) {
-		lines = append(lines, t.Muted.Render(line))
+	// The lines share a left edge, and the indented ones, which are to be pasted, stand out.
+	wrapped, widest := report.Wrap(report.Lines(strings.Join(reasons, "\n")), env.Width-4), 0
+	for _, line := range wrapped {
+		widest = max(widest, report.Width(line))
+	}
+	for _, line := range wrapped {
+		style := t.Muted
+		if strings.HasPrefix(line, " ") {
+			style = t.Accent
+		}
+		lines = append(lines, report.Pad(style.Render(line), widest))
 	}
 	if env.Following {
 		lines = append(lines, "", t.Muted.Render("They will show here as they come."))
