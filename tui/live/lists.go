@@ -41,11 +41,11 @@ func (v *View) callColumns() table[model.Span] {
 	}
 	return slices.Concat(
 		keepIf(timed, words(report.Zone(last), 9, 9, 3, v.landedCell)),
-		keepIf(agent > 0, words("agent", 8, min(agent+1, 24), 2, func(s model.Span, width int) string {
+		keepIf(agent > 0, words("agent", min(max(agent+1, 8), 11), min(agent+2, 24), 2, func(s model.Span, width int) string {
 			return t.Series(v.colourOf(s.Agent())).Render(report.Clip(s.Agent(), width))
 		})),
 		table[model.Span]{
-			words("call", 16, min(max(name+2, 22), 40), 0, func(s model.Span, width int) string { return report.Truncate(report.CallName(s), width) }),
+			words("call", 14, min(max(name+2, 22), 40), 0, func(s model.Span, width int) string { return report.Truncate(report.CallName(s), width) }),
 			number("in→out", 10, 0, func(s model.Span) string { return report.Flow(report.Own(s)) }),
 			number("tok/s", 8, 5, func(s model.Span) string { return t.Muted.Render(speed(query.TokensPerSecond(s))) }),
 			number("time", 7, 4, v.durationCell),

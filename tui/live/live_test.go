@@ -42,12 +42,12 @@ func call(n int) span {
 
 type screen struct {
 	*tui.Headless
-	t     *testing.T
+	t     testing.TB
 	store *modeltest.Store
 	next  int
 }
 
-func open(t *testing.T, options tui.Options, width, height, calls int) *screen {
+func open(t testing.TB, options tui.Options, width, height, calls int) *screen {
 	s := &screen{Headless: tui.NewHeadless(options, width, height, modeltest.Epoch.Add(150*time.Second)), t: t, store: modeltest.NewStore(model.Options{})}
 	s.land(calls)
 	return s
@@ -178,5 +178,14 @@ func TestTextFromATraceStaysText(t *testing.T) {
 	s.land(0, span{Trace: evil, Run: evil, ID: "c", Agent: evil, Model: evil, Error: evil, In: 1, End: time.Second})
 	if s.want("1 call"); strings.ContainsAny(s.Screen(), "\x07\r\u202e") || strings.Contains(s.Screen(), "\x1b]") {
 		t.Errorf("%q", s.Screen())
+	}
+}
+
+// BenchmarkKey is a key and its frame, with a full feed.
+func BenchmarkKey(b *testing.B) {
+	s := open(b, inLive, 200, 50, 100_000)
+	for i := 0; b.Loop(); i++ {
+		s.Press([]string{"up", "down"}[i%2])
+		_ = s.Screen()
 	}
 }
