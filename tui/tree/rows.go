@@ -175,7 +175,7 @@ func (p *painter) guides(index int32) string {
 		levels = max(most-(len(number)-1)/2, 1)
 		lead = report.PadLeft(number, max(2*(most-levels), report.Width(number)))
 	}
-	if levels = min(levels, p.name); levels == 0 {
+	if levels = min(levels, p.name); levels <= 0 {
 		return ""
 	}
 	parts := make([]string, 0, levels+1)
