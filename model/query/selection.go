@@ -138,11 +138,6 @@ func (m Matches) member(of bitset, position int) bool {
 	return position >= 0 && position < m.size && (of == nil || of.has(m.start+position))
 }
 
-// Hidden reports whether only hidden content selected the span.
-func (m Matches) Hidden(position int) bool {
-	return m.Has(position) && m.selection.hidden.has(m.start+position)
-}
-
 // Next returns the first selected position after one; -1 finds the very first.
 func (m Matches) Next(after int) (int, bool) { return m.next(m.selection.matched, after) }
 
