@@ -216,14 +216,16 @@ func TestSideQuestionLeavesParentItsCalls(t *testing.T) {
 func TestFolderWithSideFiles(t *testing.T) {
 	const id = "0a1b2c3d-0000-4000-8000-000000000001"
 	folder := t.TempDir()
+	launch := asks(10, "m3", use("t2", "Workflow", "{}")) + line(11, "user", outcome("t2", "Launched", false)+`,"toolUseResult":{"status":"async_launched","runId":"w1"}`)
 	for name, text := range map[string]string{
-		id + ".jsonl": strings.Replace(delegates, "How many?", "Reworded", 1),
-		id + "/subagents/workflows/w1/agent-a1.jsonl":     child,
-		id + "/subagents/workflows/w1/agent-a1.meta.json": `{"agentType":"counter","description":"Count files","toolUseId":"t1"}`,
-		id + "/subagents/agent-gone.meta.json":            `{"agentType":"counter"}`,
-		id + "/tool-results/b1.txt":                       `{"trace_id":"printed by a tool","input_tokens":5}`,
-		"history.jsonl":                                   `{"display":"Count","timestamp":1791208801000,"project":"/src/shop","sessionId":"s1"}`,
-		"settings.json":                                   `{"model":"opus","permissions":{"allow":[]}}`,
+		id + ".jsonl": strings.Replace(delegates, "How many?", "Reworded", 1) + launch,
+		id + "/subagents/workflows/w1/agent-a2.jsonl": sidechain(`,"agentId":"a2"`, prompt(12, "Review")+answer(13, "m4")),
+		id + "/subagents/agent-a1.jsonl":              child,
+		id + "/subagents/agent-a1.meta.json":          `{"agentType":"counter","description":"Count files","toolUseId":"t1"}`,
+		id + "/subagents/agent-gone.meta.json":        `{"agentType":"counter"}`,
+		id + "/tool-results/b1.txt":                   `{"trace_id":"printed by a tool","input_tokens":5}`,
+		"history.jsonl":                               `{"display":"Count","timestamp":1791208801000,"project":"/src/shop","sessionId":"s1"}`,
+		"settings.json":                               `{"model":"opus","permissions":{"allow":[]}}`,
 	} {
 		path := filepath.Join(folder, name)
 		if os.MkdirAll(filepath.Dir(path), 0o700) != nil || os.WriteFile(path, []byte(text), 0o600) != nil {
@@ -231,11 +233,15 @@ func TestFolderWithSideFiles(t *testing.T) {
 		}
 	}
 	ingesttest.Expect(t, ingesttest.Paths(t, folder).Snapshot, `
-turn [turn] "Count" 1s
+turn [turn] "Count" 10s
   chat claude-sonnet-4-5 [chat] 1s 100>20 tool_call
   Agent [tool] "Count files" running
     counter [agent] "How many?" 2s
       chat claude-sonnet-4-5 [chat] 2s 100>5 stop
+  chat claude-sonnet-4-5 [chat] 8s 100>20 tool_call
+  Workflow [tool] 1s
+    claude [agent] "Review" 1s
+      chat claude-sonnet-4-5 [chat] 1s 100>5 stop
 `)
 }
 

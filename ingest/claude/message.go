@@ -130,7 +130,7 @@ func (l *line) toolResult(block *fastjson.Value) {
 	s.DetailJSON(reader.ResultKey, block.Get("content"))
 	// The result also has the tokens of the sub-agent's last call, which its own lines give.
 	outcome := cmp.Or(l.Get("toolUseResult"), l.Get("tool_use_result"))
-	s.Spawns = model.KeyOf(reader.String(outcome, "agentId"))
+	s.Spawns = model.KeyOf(reader.String(reader.First(outcome, "agentId", "runId")))
 	if block.GetBool("is_error") {
 		judge(s, turns.Text(block.Get("content")))
 	}

@@ -50,6 +50,15 @@ func (f *stream) finish(note *result, r *model.Record, emit turns.Emit) {
 	f.addUnlogged(note, r, emit)
 	r.Usage, r.Finish, r.FinishWord = model.Usage{}, model.FinishNone, 0
 	f.fold(turns.End, r, emit)
+	for id := range f.latest {
+		switch {
+		case f.copied:
+		case id == 0:
+			f.main.Settle()
+		default:
+			f.sub(id).Settle()
+		}
+	}
 	f.leave(emit)
 }
 

@@ -133,6 +133,10 @@ func (f *threads) sub(id model.Symbol) *subAgent {
 	if sub == nil {
 		sub = &subAgent{turns.NewThread(f.file, service), id}
 		sub.Sub, sub.Seeks = true, []model.Key{model.KeyOf(f.file.Symbols.Text(id))}
+		// A workflow's agents are in a folder named after its run.
+		if folder := filepath.Dir(f.file.Path); filepath.Base(filepath.Dir(folder)) == "workflows" {
+			sub.Seeks = append(sub.Seeks, model.KeyOf(filepath.Base(folder)))
+		}
 		f.subs[id] = sub
 	}
 	return sub

@@ -37,6 +37,9 @@ func matchStream(v *fastjson.Value) bool {
 // opened is the Note of the line that names the working directory.
 type opened struct{}
 
+// task is a note of a sub-agent's id, by which the session's files know it too.
+type task struct{ id, tool model.Symbol }
+
 func decodeStream(b *reader.Batch, v *fastjson.Value) {
 	l := line{Value: v, batch: b, session: reader.String(v, "session_id"), at: b.Time(v.Get("timestamp"), 0)}
 	l.scope.Session, l.thread = b.Symbol(l.session), b.Symbol(reader.String(v, "parent_tool_use_id"))
@@ -49,6 +52,8 @@ func decodeStream(b *reader.Batch, v *fastjson.Value) {
 		s := l.own(b.Span())
 		s.Note, s.Project = opened{}, b.Symbol(reader.String(v, "cwd"))
 		s.Done()
+	case kind == "system" && reader.String(v, "subtype") == "task_started":
+		b.Note(task{b.Symbol(reader.String(v, "task_id")), b.Symbol(reader.String(v, "tool_use_id"))})
 	default:
 		l.decode(kind)
 	}
@@ -115,6 +120,8 @@ func (f *stream) Fold(d *reader.Draft, emit turns.Emit) {
 			f.leave(emit)
 		}
 		f.main.Scope.Session, f.main.Scope.Project = r.Session, r.Project
+	case task:
+		f.sub(note.tool).trace = cmp.Or(note.id, note.tool)
 	case responses.Revision:
 		if call := f.latest[r.Run]; call != nil {
 			call.Usage, call.Finish, call.FinishWord = note.Apply(call.Usage, r.Usage), r.Finish, r.FinishWord

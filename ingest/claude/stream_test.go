@@ -79,3 +79,24 @@ func TestStreamTotals(t *testing.T) {
 		}
 	}
 }
+
+func TestStreamBesideItsSessionCountsOnce(t *testing.T) {
+	delegate := use("t1", "Agent", `{"prompt":"How many?"}`)
+	stream := opening + event("assistant", message("m1", 1, "null", delegate)) +
+		event("system", `"subtype":"task_started","task_id":"a1","tool_use_id":"t1"`) +
+		event("assistant", `"parent_tool_use_id":"t1",`+message("m2", 1, "null", use("t2", "Bash", "{}"))) +
+		event("user", `"parent_tool_use_id":"t1",`+outcome("t2", "Exit code 1", true)) +
+		event("user", outcome("t1", "21", false)) + streamed("m4") + result("r1", 2, 4, "")
+	call := func(second int, id, block string) string {
+		return line(second, "assistant", message(id, 50, "null", block))
+	}
+	parent := prompt(1, "Count") + call(2, "m1", delegate) + reported + call(7, "m4", "")
+	child := sidechain(`,"agentId":"a1"`, prompt(3, "How many?")+call(4, "m2", use("t2", "Bash", "{}"))+
+		line(4, "user", outcome("t2", "Exit code 1", true))+call(5, "m3", ""))
+	for _, files := range [][]string{{stream}, {stream, child, parent}, {child, parent, stream}} {
+		totals := ingesttest.Text(t, files...).Snapshot.Totals()
+		if got := fmt.Sprint(totals.Calls, totals.Input, totals.Output, totals.Errors); got != "4 400 200 1" {
+			t.Errorf("calls, input, output and errors = %s", got)
+		}
+	}
+}

@@ -58,6 +58,7 @@ const maxOpen = 1024
 type history struct {
 	prompts map[promptKey]struct{}
 	calls   map[model.Key]knownCall
+	settled map[model.Symbol]*Thread // by trace: who has given all of its tokens
 }
 
 type promptKey struct {
@@ -75,7 +76,7 @@ type knownCall struct {
 func NewThread(file reader.File, service string) *Thread {
 	seen := reader.Shared[history](file)
 	if seen.calls == nil {
-		*seen = history{map[promptKey]struct{}{}, map[model.Key]knownCall{}}
+		*seen = history{map[promptKey]struct{}{}, map[model.Key]knownCall{}, map[model.Symbol]*Thread{}}
 	}
 	return &Thread{symbols: file.Symbols, service: file.Symbols.Intern(service), seen: seen}
 }
@@ -115,6 +116,10 @@ func (t *Thread) Fold(step Step, r *model.Record, emit Emit) {
 		}
 	}
 }
+
+// Settle says that the turn's tokens add up to its true total, though perhaps not call
+// by call. What other logs say of its calls would then count twice.
+func (t *Thread) Settle() { t.seen.settled[t.turn.trace] = t }
 
 // Leave ends the turn, so that the next call begins one even without a prompt.
 func (t *Thread) Leave(emit Emit) {
@@ -180,6 +185,10 @@ func (t *Thread) require(r *model.Record, emit Emit) {
 func (t *Thread) addCall(r *model.Record, emit Emit) {
 	if r.ID != t.call {
 		t.enterCall(r, emit)
+	}
+	if owner := t.seen.settled[t.callTurn.trace]; owner != nil && owner != t {
+		t.clock = max(t.clock, r.End)
+		return
 	}
 	if t.copied {
 		r.Start, r.End, r.Flags = 0, 0, r.Flags&^model.Running|model.Ended
