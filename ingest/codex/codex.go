@@ -162,8 +162,10 @@ func (l *line) message() {
 	switch l.text("type") {
 	case "task_started", "turn_started":
 		id := l.text("turn_id")
-		if l.began = timeOfUUID(id); l.began == 0 && l.Exists("started_at") {
-			l.began = l.batch.Time(l.Get("started_at"), time.Second) + int64(time.Second) - 1 // the latest that it can mean
+		l.began = timeOfUUID(id)
+		// The id, where it agrees, is exact. Otherwise take the latest that the second can mean.
+		if second := l.batch.Time(l.Get("started_at"), time.Second); second != 0 && l.began/1e9 != second/1e9 {
+			l.began = second + 1e9 - 1
 		}
 		l.begin(turnBegan).Trace = l.batch.TraceID(id)
 	case "user_message":

@@ -163,6 +163,7 @@ func TestForkCountsOnlyItsOwn(t *testing.T) {
 	for name, text := range map[string]string{
 		"by start time":         fork,
 		"by the second meta":    strings.Replace(fork, `"forked_from_id"`, `"x"`, 1),
+		"by the time in an id":  strings.Replace(fork, fmt.Sprintf(`"turn1","started_at":%d`, minute+1), fmt.Sprintf(`"%08x-%04x-7000-8000-000000000000"`, minute*1000>>16, minute*1000&0xffff), 1),
 		"by ordinal":            strings.Replace(numbered, `"cwd"`, fmt.Sprintf(`"subagent_history_start_ordinal":%d,"cwd"`, strings.Count(parent, "\n")+1), 1),
 		"by the pause after it": without("task_started", fork),
 	} {

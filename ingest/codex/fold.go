@@ -21,6 +21,7 @@ type folder struct {
 type rollout struct {
 	thread   *turns.Thread
 	id       string
+	path     model.Symbol // a sub-agent's name, for when its task is encrypted
 	provider model.Symbol
 	model    model.Symbol
 	replay   replay
@@ -93,7 +94,7 @@ func (f *folder) beginSession(r *model.Record, n *note, emit turns.Emit) {
 		f.thread.Leave(emit)
 	}
 	f.rollout = rollout{
-		thread: turns.NewThread(f.file, "codex"), id: id, provider: r.Provider, unknown: from.copied || from.linked,
+		thread: turns.NewThread(f.file, "codex"), id: id, path: from.path, provider: r.Provider, unknown: from.copied || from.linked,
 		replay: replay{active: from.copied || from.own > 0, own: from.own, began: n.began, last: n.at},
 	}
 	if f.thread.Scope = r.Scope; from.parent != 0 {
@@ -114,6 +115,7 @@ func (f *folder) fold(r *model.Record, n *note, emit turns.Emit) {
 			r.Trace = f.thread.Turn() // its prompt came first
 		} else {
 			f.beginTurn(r, emit)
+			r.Title = f.path
 		}
 		f.bracketed = true
 		f.thread.Fold(turns.Prompt, r, emit)

@@ -59,7 +59,7 @@ func Ask(s *reader.Builder, title string, content *fastjson.Value) {
 // summaryKeys are the arguments that say most about a tool call, best first.
 var summaryKeys = []string{
 	"command", "cmd", "file_path", "filePath", "pattern", "query", "url", "path", "dir_path", "absolute_path",
-	"notebook_path", "description", "skill", "name", "subject", "prompt", "message",
+	"notebook_path", "description", "skill", "name", "subject", "task_name", "target", "prompt", "message",
 }
 
 // Use gives a tool its name, its arguments as content, and a line of them as its title.
