@@ -86,21 +86,31 @@ func newTailJSON(c live.Change) *tailJSON {
 	return line
 }
 
-// Tail writes a line for each change, and has written them all when it returns. No
+// Tail writes the lines of a feed. Its columns widen as longer names come.
+type Tail struct {
+	Output
+	agentWidth, nameWidth int
+}
+
+// Print writes a line for each change, and has written them all when it returns. No
 // write ends inside a line.
-func Tail(out Output, changes []live.Change, now time.Time) error {
+func (t *Tail) Print(changes []live.Change, now time.Time) error {
+	const measured = 100
+	for _, c := range changes[:min(len(changes), measured)] {
+		t.widen(c.Span)
+	}
 	var lines bytes.Buffer
 	encoder := newJSONEncoder(&lines)
 	for i, c := range changes {
-		if out.Form == JSON {
+		if t.Form == JSON {
 			if err := encoder.Encode(newTailJSON(c)); err != nil {
 				return err
 			}
 		} else if c.News != live.Relabelled {
-			lines.WriteString(changeLine(c, out.Style, now))
+			lines.WriteString(t.line(c, now))
 		}
 		if lines.Len() >= outputBuffer || i == len(changes)-1 {
-			if _, err := lines.WriteTo(out); err != nil {
+			if _, err := lines.WriteTo(t.Writer); err != nil {
 				return err
 			}
 		}
@@ -108,9 +118,17 @@ func Tail(out Output, changes []live.Change, now time.Time) error {
 	return nil
 }
 
-func changeLine(c live.Change, style Style, now time.Time) string {
-	const agentWidth, modelWidth, inWidth, outWidth, costWidth, timeWidth, badgesWidth = 11, 18, 7, 5, 9, 6, 12
-	span := c.Span
+// widen makes room for a span's agent and name, and returns them.
+func (t *Tail) widen(span model.Span) (agent, name string) {
+	agent, name = Clip(span.Agent(), nameWidth), CallName(span)
+	t.agentWidth, t.nameWidth = max(t.agentWidth, Width(agent)), max(t.nameWidth, Width(name))
+	return agent, name
+}
+
+func (t *Tail) line(c live.Change, now time.Time) string {
+	const inWidth, outWidth, costWidth, timeWidth, badgesWidth = 7, 5, 9, 6, 12
+	span, style := c.Span, t.Style
+	agent, name := t.widen(span)
 	own, badges := Own(span), RowBadges(nil, span)
 	var in, out string
 	switch {
@@ -127,7 +145,7 @@ func changeLine(c live.Change, style Style, now time.Time) string {
 	right := func(text string, width int) string { return spaces(width-Width(text)) + text }
 	return strings.Join([]string{
 		style.Paint(Muted, tailTime(live.LandedAt(span), now)),
-		style.Paint(Strong, left(Clip(span.Agent(), nameWidth), agentWidth)), left(CallName(span), modelWidth),
+		style.Paint(Strong, left(agent, t.agentWidth)), left(name, t.nameWidth),
 		right(in, inWidth+1) + left(out, outWidth), right(Cost(own), costWidth), right(Duration(span.Duration()), timeWidth),
 		left(style.Badges(badges), badgesWidth), style.Paint(Muted, ShortID(span.Trace().ID())),
 	}, " ") + "\n"

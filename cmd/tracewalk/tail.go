@@ -68,7 +68,7 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
 
-	t := &tailer{cmd: cmd, out: o.output(cmd), monitor: monitor, selector: s}
+	t := &tailer{cmd: cmd, out: report.Tail{Output: o.output(cmd)}, monitor: monitor, selector: s}
 	for update := range session.Updates() {
 		switch {
 		case update.Err != nil && !t.begun:
@@ -109,7 +109,7 @@ func (o *options) monitor(cmd *cobra.Command, s *selector, lines string) (*live.
 // tailer prints what each update brings.
 type tailer struct {
 	cmd      *cobra.Command
-	out      report.Output
+	out      report.Tail
 	monitor  *live.Monitor
 	selector *selector
 
@@ -127,7 +127,7 @@ func (t *tailer) print(update pipeline.Update) error {
 	if err != nil {
 		return err
 	}
-	if err := report.Tail(t.out, news.Changes, time.Now()); err != nil {
+	if err := t.out.Print(news.Changes, time.Now()); err != nil {
 		return err
 	}
 	for _, alert := range news.Alerts {

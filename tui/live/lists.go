@@ -55,8 +55,8 @@ func (v *View) callColumns() table[model.Span] {
 				}
 				return t.Cost.Render(report.Cost(report.Own(s)))
 			}),
-			gap[model.Span](1), words(outcome, 13, 13+max(v.env.Width-100, 0)/4, 1, v.outcomeCell),
-			words("run", 14, 20, 6, func(s model.Span, width int) string {
+			gap[model.Span](1), words(outcome, 13, 13+max(v.env.Width-100, 0)/12, 1, v.outcomeCell),
+			words("run", 14, 16, 6, func(s model.Span, width int) string {
 				return t.Muted.Render(report.Truncate(report.ShortID(s.Trace().Snapshot().Text(live.RunOf(s.Trace()))), width))
 			}),
 		})
