@@ -1,0 +1,120 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/tools/bench/workload"
+)
+
+// benchCase is a command on an input.
+type benchCase struct {
+	group, name string
+	input       string
+	args        []string // in which inputMark stands for the input's path
+	piped       bool     // the input comes through a pipe
+	check       checker
+	peer        *peer
+	// relative cases are also shown as a multiple of the time that their input takes to load.
+	relative bool
+}
+
+const inputMark = "INPUT"
+
+// load is the case that reads an input and does little else.
+func load(input string) benchCase {
+	return benchCase{name: input, input: input, args: []string{"stats", "--by", "model", "--json", inputMark}, check: sameTotals}
+}
+
+func (c benchCase) named(name string) benchCase {
+	c.name = name
+	return c
+}
+
+func (c benchCase) beside(p *peer) benchCase {
+	c.peer = p
+	return c
+}
+
+func (c benchCase) throughPipe() benchCase {
+	c.name, c.piped = c.name+", from a pipe", true
+	return c
+}
+
+// command makes a case of a command line in which + stands for a space inside an argument.
+func command(name, input, line string, check checker) benchCase {
+	args := strings.Fields(line)
+	for i := range args {
+		args[i] = strings.ReplaceAll(args[i], "+", " ")
+	}
+	return benchCase{name: name, input: input, args: append(args, inputMark), check: check, relative: true}
+}
+
+func group(name string, cases ...benchCase) []benchCase {
+	for i := range cases {
+		cases[i].group = name
+	}
+	return cases
+}
+
+func loads(inputs string) (cases []benchCase) {
+	for input := range strings.FieldsSeq(inputs) {
+		cases = append(cases, load(input))
+	}
+	return cases
+}
+
+var failurePhrase = `"` + strings.ReplaceAll(workload.FailureMessage, " ", "+") + `"`
+
+// commands lists every command on one input.
+func commands(input string) []benchCase {
+	return []benchCase{
+		command("stats by three keys", input, "stats --by agent,model,day --json", sameTotals),
+		command("stats by trace", input, "stats --by trace --json", sameTotals),
+		command("search", input, "stats --json --where "+failurePhrase, onlyFailures),
+		command("tree", input, "tree", lineForEachSpan),
+		command("tree --json", input, "tree --json", treeTotals),
+		command("why", input, "why", mentionsCost),
+		command("why --json", input, "why --json", findingForEachFault),
+		command("check", input, "check --rule p95(duration)<3s+where+kind:tool --rule sum(tokens)<9000k+over+1m+where+kind:chat --rule length_rate<50%", rulesHold(3)),
+		command("diff", input, "diff --json --before duration<1s --after duration>=1s", sidesAddUp),
+		command("redact", input, "redact", sameTotalsWhenLoaded),
+		command("tail -n all", input, "tail -n all --json", tailTotals).throughPipe(),
+	}
+}
+
+// shape lists a load of an input and the commands that walk its trees.
+func shape(name, input string) []benchCase {
+	cases := []benchCase{load(input).named(name)}
+	for _, c := range commands(input) {
+		if slices.Contains([]string{"tree", "why", "diff"}, c.name) {
+			cases = append(cases, c.named(name+": "+c.name))
+		}
+	}
+	return cases
+}
+
+func allCases() []benchCase {
+	return slices.Concat(
+		group("Beside peers",
+			load("otlp").beside(duckDB(otlpSQL)), load("flat").beside(duckDB(flatSQL)),
+			load("csv").beside(duckDB(csvSQL)), load("claude").beside(ccusage)),
+		group("Commands on a million OTLP spans", commands("otlp")...),
+		group("Commands on a Claude Code folder",
+			command("search", "claude", "stats --json --where "+failurePhrase, nothingFound),
+			command("why", "claude", "why", mentionsCost),
+			command("redact", "claude", "redact", sameTotalsWhenLoaded)),
+		group("Shapes", slices.Concat(shape("40,000 traces", "flat"), shape("one trace", "one-trace"),
+			shape("one parent", "wide"), shape("one chain", "deep"))...),
+		group("Sources",
+			load("otlp").throughPipe(), load("otlp-gzip"), load("otlp-zstd"),
+			load("otlp-document").named("one pretty-printed document"), load("otlp-files").named("10,000 small files"),
+			load("otlp-tiny").named("one small file")),
+		group("Tracing formats", loads(`otlp-content otlp-response-ids otlp-logs protobuf protobuf-framed python-console go-stdout
+			jaeger zipkin openai-agents langfuse phoenix langsmith mlflow`)...),
+		group("Flat formats", loads("flat-content flat-uuids flat-names flat-steps pairs csv-joined")...),
+		group("Coding agents", loads("claude-stream codex gemini-cli opencode-export opencode-run opencode-sqlite")...),
+		group("Raw responses", loads(`openai-chat openai-chat-stream openai-responses anthropic anthropic-stream
+			gemini-api ollama ollama-stream`)...),
+	)
+}

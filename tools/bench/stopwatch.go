@@ -1,0 +1,55 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"time"
+)
+
+// order is a command to time. A fresh copy of this program carries it out, because
+// Linux counts a parent's peak memory in that of each child that it starts.
+type order struct {
+	Program, Dir  string
+	Args, Env     []string
+	Input, Output string // files, of which the input is optional and goes through a pipe
+}
+
+// usage is what a command took.
+type usage struct {
+	Wall, CPU time.Duration
+	Peak      int64 // bytes of memory, or 0 if the system does not say
+}
+
+// stopwatch carries out an order, and prints its usage. Both are JSON.
+func stopwatch(text string) error {
+	var o order
+	if err := json.Unmarshal([]byte(text), &o); err != nil {
+		return err
+	}
+	output, err := os.Create(o.Output)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	var complaints bytes.Buffer
+	cmd := exec.Command(o.Program, o.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = o.Dir, o.Env, output, &complaints
+	if o.Input != "" {
+		input, err := os.Open(o.Input)
+		if err != nil {
+			return err
+		}
+		defer input.Close()
+		cmd.Stdin = struct{ io.Reader }{input} // a bare file would be handed over, with no pipe
+	}
+	began := time.Now()
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("%w\n%s", err, complaints.Bytes())
+	}
+	state := cmd.ProcessState
+	return json.NewEncoder(os.Stdout).Encode(usage{time.Since(began), state.UserTime() + state.SystemTime(), peakMemory(state)})
+}
