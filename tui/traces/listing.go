@@ -81,12 +81,13 @@ type listing struct {
 	order     order
 	selection *query.Selection
 
-	entries   []*entry // each heading is followed by its turns
-	ofTrace   map[model.TraceKey]int
-	ofSession map[model.Symbol]int
-	costly    []int // the traces' entries, costliest first
-	newest    int
-	totals    model.Totals
+	entries      []*entry // each heading is followed by its turns
+	ofTrace      map[model.TraceKey]int
+	ofSession    map[model.Symbol]int
+	costly       []int // the traces' entries, costliest first
+	newest       int
+	totals       model.Totals
+	severalYears bool // so dates need theirs
 }
 
 // newListing returns nil if ctx ends. Earlier may be nil.
@@ -107,6 +108,9 @@ func newListing(ctx context.Context, snapshot *model.Snapshot, filter *query.Fil
 	}
 	if filter == nil {
 		l.totals = snapshot.Totals()
+	}
+	if timed := slices.IndexFunc(all, func(e entry) bool { return e.trace.Start() != 0 }); timed >= 0 {
+		l.severalYears = time.Unix(0, all[timed].trace.Start()).Year() != time.Unix(0, all[len(all)-1].trace.Start()).Year()
 	}
 	l.index(sorted(grouped(all), by))
 	return l

@@ -30,7 +30,7 @@ func (v *View) layout() layout {
 type columns struct{ time, name, badges, duration, calls, tokens, cost, bar, verdict int }
 
 func (v *View) columns() (c columns) {
-	const narrowestName, widestName, gutters, withDay = 22, 60, 3, 17
+	const narrowestName, widestName, gutters, withSeconds = 20, 60, 3, 18
 	room := v.env.Width - gutters - narrowestName
 	take := func(cells int) int {
 		if cells > room {
@@ -41,11 +41,11 @@ func (v *View) columns() (c columns) {
 	}
 	c.cost, c.badges = take(11), take(7)
 	if v.list.entries[v.list.newest].trace.End() != 0 {
-		c.time = take(withDay - 3)
+		c.time = take(withSeconds - 4)
 	}
 	c.duration, c.tokens, c.calls = take(8), take(10), take(6)
 	if c.time > 0 && room > narrowestName {
-		c.time += take(3)
+		c.time += take(4)
 	}
 	if room > narrowestName {
 		c.badges += take(4)
@@ -147,7 +147,12 @@ func (v *View) row(index int, c columns) string {
 		verdict = "  " + t.Tone(known.verdict.Tone).Render(report.Truncate(known.verdict.Text, c.verdict-2))
 	}
 	start := report.DayAndClock(e.trace.Start())
-	start = start[:min(len(start), max(c.time-2, 0))]
+	if v.list.severalYears {
+		start = report.Stamp(e.trace.Start())
+	}
+	if width := max(c.time-2, 0); len(start) > width { // the seconds go first, then the time of day
+		start = start[:max(strings.LastIndexAny(start[:width+1], ": "), 0)]
+	}
 	return t.Muted.Render(report.Pad(start, c.time)) + view.Spread(v.label(index, c.name+c.badges), signs, c.name+c.badges) +
 		report.PadLeft(report.Duration(e.duration), c.duration) + report.PadLeft(calls, c.calls) +
 		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.Cost(totals), c.cost)) +

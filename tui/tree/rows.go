@@ -21,7 +21,7 @@ const (
 	durationWidth = 7
 	narrowestName = 24
 	narrowestBar  = 10
-	widestBadges  = 16
+	widestBadges  = 18
 )
 
 // painter draws the rows of one frame.
@@ -101,7 +101,7 @@ func (p *painter) row(index int32, chosen bool) string {
 	if !span.IsCall() {
 		costStyle = t.Muted
 	}
-	badges := report.Truncate(t.Badges(p.badgesOf(span)), max((p.name+p.badges)/2, 1))
+	badges := report.Truncate(t.Badges(badgesOf(p.analysis, span)), max((p.name+p.badges)/2, 1))
 	room := p.name + p.badges
 	if badges != "" {
 		room = min(p.name, room-report.Width(badges)-1)
@@ -119,8 +119,9 @@ func (p *painter) row(index int32, chosen bool) string {
 
 func (p *painter) isLit(index int32) bool { return p.lit != none && p.contains(index, p.lit) }
 
-func (p *painter) badgesOf(span model.Span) []report.Badge {
-	badges := report.RowBadges(p.analysis, span)
+// badgesOf takes a nil analysis too.
+func badgesOf(a *analysis.Analysis, span model.Span) []report.Badge {
+	badges := report.RowBadges(a, span)
 	if span.Inferred() {
 		badges = append(badges, report.Badge{Text: "inferred", Tone: report.Muted})
 	}

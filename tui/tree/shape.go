@@ -111,7 +111,7 @@ func (s *shape) measure() {
 		s.deepest = max(s.deepest, span.Depth())
 		s.widestLabel = max(s.widestLabel, report.Width(report.Label(span, longestLabel)))
 		s.widestCost = max(s.widestCost, report.Width(report.SpanCost(span)))
-		s.widestBadges = max(s.widestBadges, report.Width(report.Style{}.Badges(report.RowBadges(nil, span))))
+		s.widestBadges = max(s.widestBadges, report.Width(report.Style{}.Badges(badgesOf(nil, span))))
 	}
 }
 
