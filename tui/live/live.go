@@ -26,7 +26,6 @@ type View struct {
 
 	building view.Task[*live.Board]
 	asked    live.Request
-	restTill time.Time
 	board    *live.Board // nil until the first is built
 
 	calls     []model.Span
@@ -87,28 +86,20 @@ func (v *View) Refresh() {
 	switch {
 	case v.report.Snapshot == nil:
 	case request != v.asked, v.board == nil && !v.building.Busy():
-		v.build(request, time.Time{})
+		v.build(request, v.building.Start)
 	case !v.building.Busy() && v.board.Snapshot != v.report.Snapshot:
-		v.build(request, v.restTill)
+		v.build(request, v.building.Repeat)
 	}
 	v.settle()
 }
 
-// restFactor keeps boards to a quarter of a core, however fast data comes.
-const restFactor = 3
-
-func (v *View) build(request live.Request, notBefore time.Time) {
+func (v *View) build(request live.Request, start view.Starter[*live.Board]) {
 	v.asked = request
 	news := v.report
-	var took time.Duration
-	v.building.Start(v.env, func(ctx context.Context) *live.Board {
-		time.Sleep(time.Until(notBefore))
-		began := time.Now()
+	start(v.env, func(ctx context.Context) *live.Board {
 		board, _ := live.NewBoard(ctx, news, request) // a cancelled task's result is dropped
-		took = time.Since(began)
 		return board
 	}, func(board *live.Board) {
-		v.restTill = time.Now().Add(restFactor * took)
 		if v.show(board); v.env.Open == v {
 			v.Refresh()
 		}

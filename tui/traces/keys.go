@@ -36,7 +36,7 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 		v.open()
 	case key.Matches(msg, keys.Sort):
 		v.order, v.sorting, v.following = (v.order+1)%orders, true, false
-		v.rebuild()
+		v.rebuild(v.listing.Start)
 	case key.Matches(msg, keys.Follow):
 		if v.following = !v.following; v.following {
 			v.goTo(v.list.newest)

@@ -59,9 +59,9 @@ func (v *View) Refresh() {
 	case v.search.IsFor(v.env):
 	case l == nil || l.filter != v.env.Filter || v.search != nil:
 		v.search = view.NewSearch(v.env)
-		v.rebuild()
+		v.rebuild(v.listing.Start)
 	case l.selection.Snapshot() != v.env.Snapshot && !v.listing.Busy():
-		v.rebuild()
+		v.rebuild(v.listing.Repeat)
 	}
 	if v.list != nil && v.env.Trace != v.chosen {
 		if index, ok := v.list.ofTrace[v.env.Trace]; ok {
@@ -71,13 +71,13 @@ func (v *View) Refresh() {
 	v.settle()
 }
 
-func (v *View) rebuild() {
+func (v *View) rebuild(start view.Starter[*listing]) {
 	snapshot, filter, by, loaded := v.env.Snapshot, v.env.Filter, v.order, v.env.Loaded
 	var earlier *query.Selection
 	if v.list != nil {
 		earlier = v.list.selection
 	}
-	v.listing.Start(v.env, func(ctx context.Context) *listing {
+	start(v.env, func(ctx context.Context) *listing {
 		return newListing(ctx, snapshot, filter, by, earlier)
 	}, func(l *listing) {
 		v.show(l)

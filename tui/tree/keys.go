@@ -24,7 +24,8 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	}
 	defer v.settle()
 	again := v.atEnd == msg.String()
-	v.atEnd, v.touched = "", true
+	v.atEnd = ""
+	v.touch()
 	if v.focus != onTree && v.pane.Key(msg) {
 		return true
 	}
@@ -160,7 +161,7 @@ func (v *View) Mouse(m view.Mouse) {
 		return
 	}
 	defer v.settle()
-	v.touched = true
+	v.touch()
 	p, l := v.page, v.layout()
 	if m.X >= l.treeWidth || m.Y > l.verdict+l.rows || l.rows == 0 {
 		if v.pane.Scroll(m.Wheel); m.Wheel == 0 && v.focus == onTree {

@@ -32,6 +32,10 @@ type request struct {
 	aim  aimer // if it is nil or fails, the cursor stays
 	// keep is a span that stays in view although the filter does not select it.
 	keep model.Handle
+	// routine marks an update for new data, which nobody waits for.
+	routine bool
+	// afresh starts again from the root, with nothing folded.
+	afresh bool
 }
 
 // loaded is everything that takes time to work out about a trace. It never changes.

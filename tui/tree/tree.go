@@ -6,6 +6,7 @@
 package tree
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -114,10 +115,19 @@ func (v *View) Refresh() {
 		v.open(request{find: byKey(env.Trace), aim: endMatch(true)}, "")
 	case p.filter != env.Filter || v.search != nil:
 		v.refilter()
-	case p.snapshot != env.Snapshot && !v.loading.Busy():
+	case (p.snapshot != env.Snapshot || p.partial && env.Loaded) && !v.loading.Busy():
 		v.update()
 	}
 	v.settle()
+}
+
+// touch notes that the user has acted, so that the cursor no longer returns to the root.
+func (v *View) touch() {
+	if !v.touched && v.page.partial && v.search == nil {
+		v.loading.Cancel()
+		defer v.Refresh()
+	}
+	v.touched = true
 }
 
 // open loads what the user asked for. Keys wait for it.
@@ -144,20 +154,28 @@ func (v *View) refilter() {
 
 // update brings the trace up to date with the newest snapshot.
 func (v *View) update() {
+	// While a file loads, each version of a large trace has to be worth its analysis.
+	const growth = 4
 	p := v.page
-	if v.following {
-		v.load(request{find: newestTrace, aim: newestSpan}, func(bool) {})
-	} else if now, ok := v.env.Snapshot.TraceByKey(p.trace.Key()); !ok || now.Same(p.trace) {
-		p.snapshot = v.env.Snapshot // a trace that was dropped from memory stays on screen
-	} else {
-		r := request{find: byKey(now.Key()), keep: p.currentSpan().Handle()}
-		if now.Key() != p.key() { // it has turned out to be a sub-agent of another trace
-			r.aim = spanOf(r.keep)
-		} else if p.partial && !v.touched {
-			r.aim = firstSpan
+	now, present := v.env.Snapshot.TraceByKey(p.key())
+	r := request{find: byKey(p.key()), keep: p.currentSpan().Handle(), routine: true}
+	switch {
+	case v.following:
+		r.find, r.aim = newestTrace, newestSpan
+	case !present, now.Same(p.trace): // a trace that was dropped from memory stays on screen
+		if p.snapshot = v.env.Snapshot; p.partial && v.env.Loaded {
+			p.partial = false
+			v.findLoops()
 		}
-		v.load(r, func(bool) {})
+		return
+	case !v.env.Loaded && p.trace.Len() > smallTrace && now.Len() < growth*p.trace.Len():
+		return
+	case now.Key() != p.key(): // it has turned out to be a sub-agent of another trace
+		r.aim = spanOf(r.keep)
+	case p.partial && !v.touched:
+		r.aim, r.afresh, r.routine = firstSpan, true, !v.env.Loaded
 	}
+	v.load(r, func(bool) {})
 }
 
 func (v *View) load(r request, done func(found bool)) {
@@ -165,17 +183,22 @@ func (v *View) load(r request, done func(found bool)) {
 	partial := !v.env.Loaded
 	r.known = make(map[model.TraceKey]*loaded, len(v.past))
 	for _, p := range v.past {
-		r.known[p.key()] = p.loaded
+		if !r.afresh {
+			r.known[p.key()] = p.loaded
+		}
 	}
 	v.opening, v.search = false, nil
-	v.loading.Start(v.env, r.load, func(l *loaded) {
+	start := v.loading.Start
+	if r.routine {
+		start = v.loading.Repeat
+	}
+	start(v.env, r.load, func(l *loaded) {
 		v.opening, v.search = false, nil
 		if v.env.Open != v {
 			return
 		}
 		if l != nil {
-			v.show(l, r.snapshot)
-			v.page.partial = partial
+			v.show(&page{loaded: l, snapshot: r.snapshot, partial: partial})
 		}
 		done(l != nil)
 		v.Refresh()
@@ -184,25 +207,25 @@ func (v *View) load(r request, done func(found bool)) {
 
 func (p *page) key() model.TraceKey { return p.trace.Key() }
 
-func (v *View) show(l *loaded, snapshot *model.Snapshot) {
-	next := &page{loaded: l, snapshot: snapshot}
-	switch i := slices.IndexFunc(v.past, func(p *page) bool { return p.key() == l.trace.Key() }); {
-	case i < 0:
-		next.outline = newOutline(l.laidOut)
-		v.past = slices.Delete(v.past, 0, max(len(v.past)+1-tracesKept, 0))
-	default:
-		next.outline = v.past[i].outline
+// show gives a page the outline that its trace last had, and opens it.
+func (v *View) show(next *page) {
+	var old *outline
+	if i := slices.IndexFunc(v.past, func(p *page) bool { return p.key() == next.key() }); i >= 0 {
+		old = v.past[i].outline
 		v.past = slices.Delete(v.past, i, i+1)
 	}
-	v.page, v.past, v.env.Trace = next, append(v.past, next), next.key()
-	if rows := v.layout().rows; rows > 0 {
-		next.height = rows
+	switch {
+	case old != nil && old.shape == next.laidOut:
+		next.outline = old
+	case old != nil && next.moved != nil:
+		next.outline, next.moved = old.reshaped(next.laidOut, next.moved), nil
+	default:
+		next.outline = newOutline(next.laidOut)
 	}
-	if l.moved != nil && next.shape != l.laidOut {
-		next.outline = next.reshaped(l.laidOut, l.moved)
-	}
-	if l.moved = nil; l.target != none {
-		next.goTo(next.indexOf[l.target])
+	v.past = append(slices.Delete(v.past, 0, max(len(v.past)+1-tracesKept, 0)), next)
+	v.page, v.env.Trace = next, next.key()
+	if next.height = cmp.Or(v.layout().rows, next.height); next.target != none {
+		next.goTo(next.indexOf[next.target])
 	}
 	v.findLoops()
 }
@@ -210,7 +233,7 @@ func (v *View) show(l *loaded, snapshot *model.Snapshot) {
 // findLoops completes the analysis of a large trace, which takes a pass over its input.
 func (v *View) findLoops() {
 	before := v.page.analysis
-	if !before.NeedsDetails() {
+	if !before.NeedsDetails() || v.page.partial {
 		v.loops.Cancel()
 		return
 	}
