@@ -27,7 +27,7 @@ type filterBar struct {
 }
 
 func (a *app) openFilterBar() {
-	a.filter = &filterBar{input: view.NewInput(a.env.Filter.String()), before: a.env.Filter}
+	a.filter = &filterBar{input: view.NewInput(""), before: a.env.Filter}
 }
 
 func (a *app) setFilter(filter *query.Filter) {
@@ -44,6 +44,11 @@ func (a *app) filterKey(msg tea.KeyPressMsg) {
 		bar.insists = true
 	case key.Matches(msg, keys.Open):
 		a.filter = nil
+	case msg.Code == tea.KeyUp:
+		bar.input.SetValue(bar.before.String())
+		bar.input.CursorEnd()
+		bar.mistake = nil
+		a.setFilter(bar.before)
 	default:
 		a.editFilter(msg)
 	}
@@ -67,7 +72,9 @@ func (b *filterBar) render(env *view.Env) (above, footer string) {
 	t := env.Theme
 	typed, scrolled := view.InputLine(t, b.input, env.Width-len(filterPrompt)-2)
 	footer = t.Accent.Bold().Render(filterPrompt) + typed
-	if b.input.Value() == "" {
+	if b.input.Value() == "" && b.before != nil {
+		footer += t.Muted.Render("a new filter, or ↑ to edit " + report.Clip(b.before.String(), env.Width))
+	} else if b.input.Value() == "" {
 		footer += t.Muted.Render(filterExamples)
 	}
 	if b.mistake == nil {

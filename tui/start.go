@@ -89,7 +89,7 @@ func (s *start) lines() (lines []string, rows map[int]int) {
 		lines = append(lines, view.Row(t, text, width, i == s.row))
 	}
 	if len(at) == 0 {
-		return lines, nil
+		return append(lines, "", " "+t.Muted.Render("Looking for traces here…")), nil
 	}
 	top, rows := max(at[s.row]+1-s.env.Height, 0), map[int]int{}
 	for row, line := range at {

@@ -101,6 +101,7 @@ func TestFilter(t *testing.T) {
 	s.press("g enter / is:error space duration>x").shows("↓").press("enter").shows(" / is:error duration>x").press("esc").lacks("match")
 	s.press("/ name:tool,other enter").at("a1").press("n").at("c2").lacks("├ chat").press("N").at("a1")
 	s.press("n E").at("c1").shows("other") // a jump brings in what the filter leaves out
+	s.press("/ chat enter").at("c1").lacks("other").press("/ up space is:error enter").shows("/ chat is:error", "no match")
 }
 
 func TestContentIsHiddenUntilAskedForInThatTrace(t *testing.T) {

@@ -93,7 +93,7 @@ func filesNearby() (files []nearbyFile) {
 				path := filepath.Join(folder, entry.Name())
 				if entry.IsDir() {
 					folders = append(folders, path)
-				} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+				} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && looksLikeData(path) {
 					files = append(files, nearbyFile{path, info.ModTime()})
 				}
 			}
@@ -107,6 +107,12 @@ func filesNearby() (files []nearbyFile) {
 func isClutter(entry fs.DirEntry) bool {
 	return strings.HasPrefix(entry.Name(), ".") ||
 		slices.Contains([]string{"node_modules", "venv", "vendor", "__pycache__", "Library", "AppData"}, entry.Name())
+}
+
+// looksLikeData leaves out code and documents, which may quote a trace but are none.
+func looksLikeData(path string) bool {
+	extensions := []string{"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".log", ".txt", ".out", ".otlp", ".pb", ".gz", ".zst"}
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
 }
 
 // formatsOf names the formats of the traces that a file starts with, or is "".

@@ -69,7 +69,7 @@ func (v *View) Render() []string {
 		return view.Notice(v.env, t.Muted.Render("Working…"))
 	case len(v.rows) == 0:
 		return view.Notice(v.env, t.Strong.Render("No span matches "+report.Clip(v.list.filter.String(), v.env.Width)),
-			t.Warning.Render(report.Clip(view.Doubt(v.list.selection), v.env.Width)), t.Muted.Render("/ edits the filter; esc clears it"))
+			t.Warning.Render(report.Clip(view.Doubt(v.list.selection), v.env.Width)), t.Muted.Render("/ starts another filter; esc goes back"))
 	}
 	l, c := v.layout(), v.columns()
 	rows := make([]string, l.rows)

@@ -28,18 +28,23 @@ func (s *Search) Holds(env *Env) bool {
 
 // Found says what a filter selected, and whether the user cannot see why.
 func Found(selection *query.Selection, contentShows bool) string {
-	text := report.Count(selection.Len()) + " matches"
-	switch hidden := selection.HiddenLen(); {
-	case selection.Len() == 0:
-		return "no match"
-	case hidden == 1 && selection.Len() == 1 && !contentShows:
-		return "1 match in hidden content"
-	case hidden > 0 && !contentShows:
-		return text + ", " + report.Count(hidden) + " match in hidden content"
-	case selection.Len() == 1:
-		return "1 match"
+	count, hidden := selection.Len(), selection.HiddenLen()
+	if contentShows {
+		hidden = 0
 	}
-	return text
+	switch {
+	case count == 0:
+		return "no match"
+	case count == 1 && hidden == 1:
+		return "1 match in hidden content"
+	case count == 1:
+		return "1 match"
+	case hidden == 0:
+		return report.Count(count) + " matches"
+	case hidden == count:
+		return report.Count(count) + " spans match in hidden content"
+	}
+	return report.Count(count) + " matches, " + report.Count(hidden) + " of them in hidden content"
 }
 
 // Doubt says why a filter may have selected too little, or is "".
