@@ -135,5 +135,5 @@ func worthWaiting(u pipeline.Update, inputs []string) bool {
 		info, err := os.Stat(input)
 		return err != nil || !info.Mode().IsRegular() || info.Size() == 0
 	}
-	return !u.Done && (len(u.Formats)+len(u.Status) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
+	return !u.Done && (u.Promising || len(u.Formats)+len(u.Status) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -24,14 +23,14 @@ func cpuTime(pid int) (sum time.Duration) {
 	return sum
 }
 
-// BenchmarkIdle leaves the explorer alone in Live for a second a turn.
+// BenchmarkIdle leaves the explorer alone in Live for a second a turn, just after a
+// call, which is when the charts still move with the clock.
 func BenchmarkIdle(b *testing.B) {
 	for _, files := range []int{1, 10_000} {
 		b.Run(fmt.Sprint(files, " files"), func(b *testing.B) {
 			folder := b.TempDir()
 			for i := range files {
-				_, row, _ := strings.Cut(usageRow("r", "planner", i+1), ",")
-				appendTo(b, filepath.Join(folder, fmt.Sprint(i, ".csv")), usageHeader+"2026-10-05T14:00:00Z,"+row)
+				appendTo(b, filepath.Join(folder, fmt.Sprint(i, ".csv")), usageHeader+usageRow("r", "planner", i+1))
 			}
 			command, began := explorerIn(folder, "."), time.Now()
 			ptytest.Start(b, command, 120, 40).WaitFor("r · " + report.Plural(files, "call"))

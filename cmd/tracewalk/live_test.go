@@ -55,6 +55,21 @@ func TestLiveWaitsForALedgerAndShowsEachRow(t *testing.T) {
 	expectExit(t, term, 0)
 }
 
+func TestAFileThatHasOnlyBegunIsWaitedFor(t *testing.T) {
+	ledger, record := usageHeader+usageRow("r1", "planner", 300), `{"agent": "planner", "input_tokens": 300}`+"\n"
+	for _, parts := range [][2]string{
+		{ledger[:len(usageHeader)], ledger[len(usageHeader):]}, {ledger[:12], ledger[12:]}, {record[:12], record[12:]},
+	} {
+		folder := folderWith(t, "log", parts[0])
+		term := ptytest.Start(t, explorerIn(folder, "log"), 100, 24)
+		term.WaitFor("○ waiting")
+		appendTo(t, filepath.Join(folder, "log"), parts[1])
+		term.WaitFor("● following", "300")
+		term.Type("q")
+		expectExit(t, term, 0)
+	}
+}
+
 func TestLiveShowsTheSettingsWhileItListens(t *testing.T) {
 	command := explorerIn(t.TempDir(), "--listen", "--grpc-port", "0", "--http-port", "0", "--record", "off")
 	term := ptytest.Start(t, command, 80, 24)

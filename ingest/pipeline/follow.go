@@ -16,6 +16,10 @@ func (st *Stream) hasPending() bool {
 	return st.pending != nil && len(bytes.TrimSpace(st.pending.data)) > 0
 }
 
+func isHalfAHeader(data []byte) bool {
+	return bytes.ContainsAny(data, ",;\t") && !bytes.ContainsAny(data, "\r\n\x00")
+}
+
 // Flush reads a record that is being held as it is, because no more of it is expected.
 func (st *Stream) Flush() {
 	if st.hasPending() && st.sink.ctx.Err() == nil {

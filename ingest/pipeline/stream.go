@@ -283,7 +283,11 @@ func (st *Stream) Close() {
 func (st *Stream) Review() {
 	f, empty := st.file, st.offset == 0 && !st.hasPending()
 	if !st.refused && !f.Stray {
-		st.sink.tell(func(w *writer) { w.review(f, empty) })
+		half := st.Holding() || st.hasPending() && isHalfAHeader(st.pending.data)
+		st.sink.tell(func(w *writer) {
+			w.update.Promising = w.update.Promising || f.faults == 0 && (half || f.headed)
+			w.review(f, empty)
+		})
 	}
 }
 

@@ -31,6 +31,9 @@ type Update struct {
 
 	// Nothing says why there are no traces, once Loaded. More input may yet cure it.
 	Nothing error
+	// Promising says that an input with no traces has begun like one that will have
+	// some: with a header, or with half of a record.
+	Promising bool
 	// Err is what ended the reading early.
 	Err error
 
