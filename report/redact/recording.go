@@ -90,11 +90,7 @@ func (r *Recording) append(lines []byte) error {
 func (r *Recording) takeBack(n int) bool {
 	end, err := r.file.Seek(0, io.SeekCurrent)
 	info, statErr := r.file.Stat()
-	if err != nil || statErr != nil || info.Size() != end || r.file.Truncate(end-int64(n)) != nil {
-		return false
-	}
-	_, err = r.file.Seek(0, io.SeekEnd)
-	return err == nil
+	return err == nil && statErr == nil && info.Size() == end && r.file.Truncate(end-int64(n)) == nil
 }
 
 // Close returns the path of the file, or "" if nothing was recorded.

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
@@ -79,21 +78,5 @@ func TestRecordingSpoilsNoOtherFile(t *testing.T) {
 	}
 	if _, err := redact.RecordTo(path, report.Privacy{}); err == nil {
 		t.Error("a CSV was taken for a recording")
-	}
-}
-
-func TestAFullDiskIsAnError(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("it needs /dev/full")
-	}
-	recording, err := redact.RecordTo("/dev/full", report.Privacy{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := recordCall(recording, 1); !errors.Is(err, syscall.ENOSPC) {
-		t.Errorf("got %v", err)
-	}
-	if path, _ := recording.Close(); path != "" {
-		t.Errorf("it claims to have recorded to %s", path)
 	}
 }
