@@ -30,8 +30,8 @@ func open(t *testing.T, snapshot *model.Snapshot, width, height int) screen {
 	return s
 }
 
-func openFiles(t *testing.T, width, height int, paths ...string) screen {
-	return open(t, ingesttest.Paths(t, paths...).Snapshot, width, height)
+func openWorked(t *testing.T) screen {
+	return open(t, ingesttest.Paths(t, "testdata/support-request.jsonl").Snapshot, 80, 24)
 }
 
 func (s screen) receive(snapshot *model.Snapshot) {

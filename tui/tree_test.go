@@ -19,10 +19,7 @@ import (
 
 type span = modeltest.Span
 
-const (
-	worked = "testdata/support-request.jsonl"
-	second = time.Second
-)
+const second = time.Second
 
 var defaults model.Options
 
@@ -39,7 +36,7 @@ func randomSpan(random *rand.Rand) span {
 }
 
 func TestWalkFromAProblemToItsRoot(t *testing.T) {
-	s := openFiles(t, 80, 24, worked).shows("[2 Tree]", "Answer cut off").at("sp1")
+	s := openWorked(t).shows("[2 Tree]", "Answer cut off").at("sp1")
 	s.press("e").at("sp4").press("e").at("sp5").press("b").at("sp4").press("r").at("sp1")
 	s.shows("» ", "handle_request › execute_tool lookup_order")
 	s.press("backspace").at("sp4").lacks("» ").press("ctrl+o").at("sp5")
@@ -48,7 +45,7 @@ func TestWalkFromAProblemToItsRoot(t *testing.T) {
 }
 
 func TestFoldsAndZoom(t *testing.T) {
-	s := openFiles(t, 80, 24, worked)
+	s := openWorked(t)
 	s.press("space").on("▸ handle_request").on("✗1 ✂1").lacks("retrieve_docs")
 	s.press("l G k h").at("sp6").press("h").lacks("model-b").on("300→60").press("l l").at("sp7")
 	s.press("z").lacks("retrieve_docs").shows("zoomed", "summariser").press("esc").shows("retrieve_docs").at("sp7")
@@ -57,11 +54,11 @@ func TestFoldsAndZoom(t *testing.T) {
 }
 
 func TestSortKeepsTheCursorOnItsSpan(t *testing.T) {
-	openFiles(t, 80, 24, worked).press("j s").at("sp2").shows("by cost").inOrder("1.5k→400", "1.2k→150", "summariser", "retrieve_docs")
+	openWorked(t).press("j s").at("sp2").shows("by cost").inOrder("1.5k→400", "1.2k→150", "summariser", "retrieve_docs")
 }
 
 func TestMouse(t *testing.T) {
-	s := openFiles(t, 80, 24, worked)
+	s := openWorked(t)
 	click := func(x, y int) { s.Send(tea.MouseClickMsg{X: x, Y: y, Button: tea.MouseLeft}) }
 	root, _ := s.cursor()
 	click(10, root+5)

@@ -22,7 +22,7 @@ type value struct {
 
 // parse reads text as JSON if it is a list or an object, and otherwise keeps it as it is.
 func parse(text string, depth int) *value {
-	if trimmed := strings.TrimSpace(text); depth < deepest && trimmed != "" && strings.Contains("[{", trimmed[:1]) {
+	if trimmed := strings.TrimSpace(text); depth < deepest && strings.IndexAny(trimmed, "[{") == 0 {
 		if parsed, err := fastjson.Parse(trimmed); err == nil {
 			return convert(parsed, depth+1)
 		}

@@ -30,7 +30,7 @@ func main() {
 func run() error {
 	var (
 		output = flag.String("o", "docs/screenshot.svg", "the `file` to write, or - for the screen's text")
-		size   = flag.String("size", "112x30", "`columns`xrows")
+		size   = flag.String("size", "112x27", "`columns`xrows")
 		keys   = flag.String("keys", "", "`keys` to press first, with spaces between; 1 to 4 choose the view")
 		light  = flag.Bool("light", false, "a light background")
 	)

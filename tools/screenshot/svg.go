@@ -77,7 +77,7 @@ func runsOf(screen uv.ScreenBuffer, y int) (runs []cellRun) {
 		}
 		if last := len(runs) - 1; last >= 0 && runs[last].style.Equal(&cell.Style) {
 			run := &runs[last]
-			if isWord(run.text+cell.Content) || strings.Contains(" ─█░", cell.Content) && strings.HasPrefix(run.text, cell.Content) {
+			if isWord(run.text+cell.Content) || strings.ContainsAny(cell.Content, " ─█░") && strings.HasPrefix(run.text, cell.Content) {
 				run.text, run.cells = run.text+cell.Content, run.cells+cell.Width
 				continue
 			}

@@ -36,7 +36,8 @@ func (s *sheet) summary(subject Subject, privacy report.Privacy, b *body) {
 	s.fact("about", t.Text, view.Dotted(
 		span.Kind().String(), labelled("tool", span.Tool()), labelled("agent", span.Agent()), labelled("run", span.Run()),
 		labelled("session", span.Session()), labelled("project", span.Project()), labelled("service", span.Service()),
-		labelled("user", privacy.User(span.User())), report.Stamp(span.Time())))
+		labelled("user", privacy.User(span.User()))))
+	s.fact("when", t.Text, report.Stamp(span.Time()))
 	if span.Depth() == 0 {
 		s.fact("trace", t.Text, strings.TrimSpace(labelled("", span.Trace().ID())))
 	}

@@ -99,7 +99,7 @@ func (v *View) overview() string {
 	totals := trace.Totals()
 	parts := []string{report.Plural(totals.Spans, "span")}
 	if totals.Calls > 0 {
-		parts = append(parts, report.Plural(totals.Calls, "call"), report.TokenParts(totals), report.ExactCost(totals))
+		parts = append(parts, report.Plural(totals.Calls, "call"), report.ExactCost(totals), report.TokenParts(totals))
 	}
 	parts = append(parts, report.Stamp(trace.Start()), "trace "+report.Clip(trace.ID(), v.env.Width))
 	for len(parts) > 1 && report.Width(view.Dotted(parts...)) > v.env.Width-4 {
