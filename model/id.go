@@ -39,24 +39,26 @@ func (t *Symbols) IDText(id ID) string {
 	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))
 }
 
-// hexDigits holds each digit's value plus one.
-var hexDigits = [256]uint8{
-	'0': 1, '1': 2, '2': 3, '3': 4, '4': 5, '5': 6, '6': 7, '7': 8, '8': 9, '9': 10,
-	'a': 11, 'b': 12, 'c': 13, 'd': 14, 'e': 15, 'f': 16,
-}
-
 // HexID returns the ID of 16 lower-case hex digits, where they can stand as a number.
 func HexID(text string) (ID, bool) {
 	if len(text) != 16 {
 		return 0, false
 	}
-	var id ID
-	var seen uint8
-	for i := range 16 {
-		digit := hexDigits[text[i]] - 1
-		id, seen = id<<4|ID(digit&15), seen|digit
-	}
-	return id, seen < 16 && id&textTag != textTag
+	high, highOK := hex8(binary.BigEndian.Uint64([]byte(text[:8])))
+	low, lowOK := hex8(binary.BigEndian.Uint64([]byte(text[8:])))
+	id := ID(high<<32 | low)
+	return id, highOK && lowOK && id&textTag != textTag
+}
+
+// hex8 reads eight hex digits at once, one in each byte of word.
+func hex8(word uint64) (uint64, bool) {
+	const ones = 0x0101010101010101
+	value := (word&(15*ones) + word>>6&ones*9) & (15 * ones)
+	isLetter := (value + 6*ones) >> 4 & ones
+	ok := value+'0'*ones+isLetter*('a'-'0'-10) == word
+	value = (value | value>>4) & 0x00FF00FF00FF00FF
+	value = (value | value>>8) & 0x0000FFFF0000FFFF
+	return (value | value>>16) & 0xFFFFFFFF, ok
 }
 
 // Key identifies something across traces, such as a call by its response id.

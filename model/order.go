@@ -99,7 +99,8 @@ type frame struct {
 
 // walk lays the items out depth first.
 func (l *linker) walk(t *tree) {
-	stack := append(l.stack[:0], frame{position: isRoot, to: l.offsets[0]})
+	stack := l.stack[:0]
+	stack = append(stack, frame{position: isRoot, to: l.offsets[0]})
 	for len(stack) > 0 {
 		top := &stack[len(stack)-1]
 		if top.next == top.to {

@@ -3,6 +3,7 @@ package jsontext
 import (
 	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -23,7 +24,7 @@ var (
 // parseWithinDepth parses one value. It fails for any that nests deeper than
 // maxDepth, and may for one that reaches it.
 func (d *decoder) parseWithinDepth(text []byte) (*fastjson.Value, error) {
-	if len(text) <= 2*maxDepth || bytes.Count(text, []byte("{"))+bytes.Count(text, []byte("[")) <= maxDepth {
+	if !mayBeTooDeep(text) {
 		return d.parser.ParseBytes(text)
 	}
 	d.padded = append(append(append(d.padded[:0], openers...), text...), closers...)
@@ -36,4 +37,17 @@ func (d *decoder) parseWithinDepth(text []byte) (*fastjson.Value, error) {
 		v = inner[0]
 	}
 	return v, err
+}
+
+func mayBeTooDeep(text []byte) bool {
+	if len(text) <= 2*maxDepth {
+		return false
+	}
+	brackets := 0
+	for part := range slices.Chunk(text, 8<<10) {
+		if brackets += bytes.Count(part, []byte("{")) + bytes.Count(part, []byte("[")); brackets > maxDepth {
+			return true
+		}
+	}
+	return false
 }

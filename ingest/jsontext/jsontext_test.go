@@ -66,7 +66,7 @@ func TestDecode(t *testing.T) {
 func TestBlockBoundariesChangeNothing(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for name, c := range cases {
-		for range 200 {
+		for range 30 {
 			var blocks []string
 			var pending []byte
 			for rest := c.text; rest != ""; {

@@ -50,6 +50,7 @@ type Batch struct {
 	lastTraceText  string
 	lastTraceBytes []byte
 
+	wanted   *knownKey // the last that Wants was asked about, which is given next
 	keys     Memo[knownKey]
 	texts    Memo[model.Symbol]
 	kinds    Memo[model.Kind]
@@ -71,7 +72,7 @@ func (k *knownKey) isUsed() bool { return k.Meaning.IsStored() || k.Rule != fiel
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
 func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
-	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}}
+	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}, wanted: new(knownKey)}
 	// A long conversation, flattened, has more keys than a Memo holds.
 	seen := map[string]knownKey{}
 	b.keys.Compute = func(key string) (string, knownKey) {
@@ -125,7 +126,10 @@ func stateIn[T any](states map[any]any) *T {
 func (b *Batch) Detailed() bool { return b.detailed }
 
 // Wants reports whether the value of an attribute with this key would be used.
-func (b *Batch) Wants(key string) bool { return b.detailed || b.keys.Get(key).isUsed() }
+func (b *Batch) Wants(key string) bool {
+	b.wanted = b.keys.Get(key)
+	return b.detailed || b.wanted.isUsed()
+}
 
 // Skip reports that the record, or a span of it, cannot be read. The cause must
 // not quote content.

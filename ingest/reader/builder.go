@@ -86,7 +86,10 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 
 // Attr gives an attribute, whose key decides what it means.
 func (s *Builder) Attr(key string, value Value) {
-	known := s.batch.keys.Get(key)
+	known := s.batch.wanted
+	if known.text != key {
+		known = s.batch.keys.Get(key)
+	}
 	s.Field(known.text, known.Field, value)
 }
 

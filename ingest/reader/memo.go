@@ -7,46 +7,53 @@ import (
 )
 
 const (
-	memoBits   = 10
+	memoSize   = 1024
 	memoProbes = 4
 )
 
 // Memo remembers what a function gave for the texts it saw last. Keys and names
-// repeat endlessly in traces, and this finds them several times faster than a map.
+// repeat endlessly in traces, mostly in the same order, and this finds them several
+// times faster than a map.
 type Memo[T any] struct {
-	slots [1<<memoBits + memoProbes]memoSlot[T]
 	// Compute returns a lasting copy of text, and its value.
 	Compute func(text string) (string, T)
+
+	last  uint32 // the slot that was asked for last
+	slots [memoSize]memoSlot[T]
 }
 
 type memoSlot[T any] struct {
 	text  string
+	next  uint32 // the slot that was asked for after this one
 	value T
 }
 
 // Get returns the value of text. That of "" is the zero value. The result lasts
 // until the next call.
 func (m *Memo[T]) Get(text string) *T {
-	hash := sketch(text)
-	slots := m.slots[hash>>(64-memoBits):][:memoProbes]
-	for i := range slots {
-		if slots[i].text == text {
-			return &slots[i].value
-		}
-		if slots[i].text == "" {
-			break
-		}
+	previous := &m.slots[m.last%memoSize]
+	if m.last = previous.next; m.slots[m.last%memoSize].text != text {
+		m.last = m.find(text)
+		previous.next = m.last
 	}
-	return m.add(slots, text)
+	return &m.slots[m.last%memoSize].value
 }
 
-func (m *Memo[T]) add(slots []memoSlot[T], text string) *T {
+// find returns the slot of text, filling one if need be. Slot 0 stays empty, for "".
+func (m *Memo[T]) find(text string) uint32 {
 	if text == "" {
-		return new(T)
+		return 0
+	}
+	first := 1 + uint32(sketch(text)>>32*(memoSize-memoProbes)>>32)
+	slots := m.slots[first:][:memoProbes]
+	for i := range slots {
+		if slots[i].text == text {
+			return first + uint32(i)
+		}
 	}
 	copy(slots[1:], slots)
 	slots[0].text, slots[0].value = m.Compute(text)
-	return &slots[0].value
+	return first
 }
 
 // sketch hashes the length, the ends and the middle of text.

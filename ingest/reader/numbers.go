@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"strings"
@@ -22,6 +23,17 @@ func isBlank(text string) bool {
 
 // digits reads the run of digits that text begins with.
 func digits(text string) (value uint64, length int) {
+	// Times have up to 19, so they go eight at once, one in each byte of a word.
+	const ones = 0x0101010101010101
+	for ; len(text)-length >= 8; length += 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[length:length+8])) ^ ('0' * ones)
+		if (word|(word+6*ones))&(0xF0*ones) != 0 {
+			break
+		}
+		word = (word*10 + word>>8) & 0x00FF00FF00FF00FF
+		word = (word*100 + word>>16) & 0x0000FFFF0000FFFF
+		value = value*1e8 + (word*10000+word>>32)&0xFFFFFFFF
+	}
 	for length < len(text) && text[length]-'0' <= 9 {
 		value = value*10 + uint64(text[length]-'0')
 		length++

@@ -3,6 +3,7 @@ package reader
 import (
 	"errors"
 	"math"
+	"math/bits"
 	"strings"
 	"time"
 )
@@ -43,16 +44,23 @@ func epochTime(whole uint64, length int, fraction string, unit time.Duration) (i
 	default:
 		unit = time.Nanosecond
 	}
-	if length > 19 || whole >= math.MaxInt64/uint64(unit) {
+	overflow, at := bits.Mul64(whole, uint64(unit))
+	if length > 19 || overflow != 0 || at >= math.MaxInt64-1e9 {
 		return 0, errNotTime
 	}
-	return int64(whole)*int64(unit) + nanoseconds(fraction)*int64(unit)/1e9, nil
+	nanos, _ := nanoseconds(fraction)
+	return int64(at) + nanos*int64(unit)/1e9, nil
 }
 
 // nanoseconds reads the digits after a second's decimal point.
-func nanoseconds(fraction string) int64 {
-	value, length := digits(fraction[:min(len(fraction), 9)])
-	return int64(value) * [...]int64{1e9, 1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}[length]
+func nanoseconds(fraction string) (nanos int64, length int) {
+	places := [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+	for ; length < len(fraction) && fraction[length]-'0' <= 9; length++ {
+		if length < len(places) {
+			nanos += int64(fraction[length]-'0') * places[length]
+		}
+	}
+	return nanos, length
 }
 
 // isoTime reads year, month, day and as much of the time of day as is given,
@@ -72,8 +80,9 @@ func isoTime(text string, zone *time.Location) (int64, error) {
 	}
 	suffix, nanos := text[i:], int64(0)
 	if len(suffix) > 1 && (suffix[0] == '.' || suffix[0] == ',') {
-		_, length := digits(suffix[1:])
-		nanos, suffix = nanoseconds(suffix[1:1+length]), suffix[1+length:]
+		var length int
+		nanos, length = nanoseconds(suffix[1:])
+		suffix = suffix[1+length:]
 	}
 	year := int(text[0]-'0')*1000 + int(text[1]-'0')*100 + int(text[2]-'0')*10 + int(text[3]-'0')
 	month, day, hour, minute, second := parts[0], parts[1], parts[2], parts[3], parts[4]
@@ -93,7 +102,17 @@ func isoTime(text string, zone *time.Location) (int64, error) {
 			return 0, errNotTime
 		}
 	}
-	return time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC).UnixNano() + int64(hour*3600+minute*60+second-offset)*1e9 + nanos, nil
+	return (daysSince1970(year, month, day)*86400+int64(hour*3600+minute*60+second-offset))*1e9 + nanos, nil
+}
+
+// daysSince1970 takes a fifth of the time of time.Date. Its years begin in March,
+// which puts the leap day last.
+func daysSince1970(year, month, day int) int64 {
+	y, m := uint32(year), uint32(month)
+	if m < 3 {
+		y, m = y-1, m+12
+	}
+	return int64(y*365+y/4-y/100+y/400+(153*(m-3)+2)/5) + int64(day) - 719469
 }
 
 func daysIn(year, month int) int {

@@ -86,9 +86,10 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	}
 	s := b.Span()
 	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
 		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.key != "" {
-			s.Field(c.key, c.Field, l.value(b, c, cell))
+			s.Field(c.key, c.Field, l.value(b, c, cell, plain))
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
@@ -108,7 +109,7 @@ func withoutEnd(line []byte) []byte {
 	return line
 }
 
-func (l *layout) value(b *reader.Batch, c *column, cell string) reader.Value {
+func (l *layout) value(b *reader.Batch, c *column, cell string, plain bool) reader.Value {
 	switch {
 	case c.Meaning.IsCount():
 		// Where a comma may be the decimal mark, 2.000 is two thousand.
@@ -118,7 +119,9 @@ func (l *layout) value(b *reader.Batch, c *column, cell string) reader.Value {
 	case c.isTime():
 		cell = l.date(cell)
 	case c.Meaning == field.Duration || c.Meaning >= field.Cost && c.Meaning.IsStored():
-		cell = l.decimal(cell)
+		if !plain {
+			cell = l.decimal(cell)
+		}
 	}
 	if b.Detailed() && (c.Meaning == field.None || c.Meaning.IsCount()) {
 		return reader.Value{Text: cell, Type: reader.TypeOf(cell)}

@@ -2,6 +2,8 @@ package tokencsv
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -13,6 +15,7 @@ type row struct {
 	cells []string
 	// unclosed says that a quote was opened and not closed on the way.
 	unclosed bool
+	quoted   bool // a cell was
 }
 
 // maxQuotedLines bounds a quoted cell, so that a stray quote loses only its own row.
@@ -34,7 +37,7 @@ func lineLength(data []byte) int {
 // split reads the first row of data and returns its length, with its line end.
 func (r *row) split(data []byte, separator byte) int {
 	text := reader.View(data)
-	r.cells, r.unclosed = r.cells[:0], false
+	*r = row{cells: r.cells[:0]}
 	for i := 0; ; i++ {
 		for i < len(text) && text[i] == ' ' {
 			i++
@@ -42,15 +45,14 @@ func (r *row) split(data []byte, separator byte) int {
 		start, cell := i, ""
 		quoted := i < len(text) && text[i] == '"'
 		if quoted {
+			r.quoted = true
 			if length := quotedLength(text[i:], separator); length > 0 {
 				cell, i = strings.TrimSpace(strings.ReplaceAll(text[i+1:i+length-1], `""`, `"`)), i+length
 			} else {
 				quoted, r.unclosed = false, true
 			}
 		}
-		for i < len(text) && (text[i] > '\r' && text[i] != separator || text[i] != separator && !isLineEnd(text[i])) {
-			i++
-		}
+		i = cellEnd(data, i, separator)
 		if !quoted {
 			end := i
 			for end > start && text[end-1] == ' ' {
@@ -66,6 +68,23 @@ func (r *row) split(data []byte, separator byte) int {
 			return i + 1
 		}
 	}
+}
+
+// cellEnd returns the next separator or line end from i on. It looks at eight bytes
+// at once, which most cells fit in.
+func cellEnd(data []byte, i int, separator byte) int {
+	const ones = 0x0101010101010101
+	for ; i+8 <= len(data); i += 8 {
+		word := binary.LittleEndian.Uint64(data[i:])
+		a, b, c := word^(uint64(separator)*ones), word^('\n'*ones), word^('\r'*ones)
+		if zeros := ((a-ones)&^a | (b-ones)&^b | (c-ones)&^c) & (0x80 * ones); zeros != 0 {
+			return i + bits.TrailingZeros64(zeros)/8
+		}
+	}
+	for i < len(data) && data[i] != separator && !isLineEnd(data[i]) {
+		i++
+	}
+	return i
 }
 
 // quotedLength returns the length of the quoted cell that text begins with, or 0
