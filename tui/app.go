@@ -74,11 +74,22 @@ func (a *app) Init() tea.Cmd {
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.env.Now = time.Now()
 	a.handle(msg)
-	if ticker, ok := a.current().(view.Ticker); !a.ticking && (a.waiting() || ok && ticker.Ticking()) {
+	if after := a.nextTick(); !a.ticking && after > 0 {
 		a.ticking = true
-		a.do(tea.Tick(tickInterval, func(time.Time) tea.Msg { return tick{} }))
+		a.do(tea.Tick(after, func(time.Time) tea.Msg { return tick{} }))
 	}
 	return a, a.takeCommands()
+}
+
+// nextTick is how soon the open view wants to be drawn again, or 0 for not at all.
+func (a *app) nextTick() time.Duration {
+	if ticker, ok := a.current().(view.Ticker); a.waiting() || ok && ticker.Ticking() {
+		return tickInterval
+	}
+	if drifter, ok := a.current().(view.Drifter); ok && drifter.Drifting() {
+		return time.Second
+	}
+	return 0
 }
 
 // View implements tea.Model.

@@ -48,6 +48,20 @@ func (m Manual) Read(ctx context.Context, sink *pipeline.Sink) error {
 	}
 }
 
+// AfterOverflow is a Source that has no timer, and loses the events of change.
+func AfterOverflow(path string, change func()) pipeline.Source {
+	return pipeline.SourceFunc(func(ctx context.Context, sink *pipeline.Sink) error {
+		fw := pipeline.Shared[follower](sink)
+		defer fw.stop()
+		_, err := fw.add(ctx, sink, Source{Path: path, Database: noDatabase})
+		clear(fw.watcher.names)
+		change()
+		fw.watcher.mark("")
+		fw.lookAtEvents()
+		return err
+	})
+}
+
 // WithoutEvents is a Source on a mount that sends no events.
 func WithoutEvents(path string) pipeline.Source {
 	return pipeline.SourceFunc(func(ctx context.Context, sink *pipeline.Sink) error {

@@ -229,3 +229,13 @@ func TestAFloodOfNewFiles(t *testing.T) {
 	add(t, filepath.Join(dir, "1", "1", "1.csv"), rows(601))
 	f.expect(append(want, 601)...)
 }
+
+func TestEverythingIsLookedAtWhenEventsWereLost(t *testing.T) {
+	dir := t.TempDir()
+	write(t, filepath.Join(dir, "sub", "a.csv"), header+rows(1))
+	f := follow(t, files.AfterOverflow(dir, func() {
+		add(t, filepath.Join(dir, "sub", "a.csv"), rows(2))
+		write(t, filepath.Join(dir, "sub", "b.csv"), header+rows(3))
+	}))
+	expect(t, f.last, 1, 2, 3)
+}

@@ -170,8 +170,11 @@ func (v *View) isFresh(at int64) bool {
 
 // Ticking implements view.Ticker.
 func (v *View) Ticking() bool {
-	return v.board != nil && (v.isFresh(v.board.Pace.Last) || v.isFresh(v.board.Run.End))
+	return v.board != nil && v.board.Run.Running && v.isFresh(v.board.Run.End)
 }
+
+// Drifting implements view.Drifter.
+func (v *View) Drifting() bool { return v.board != nil && v.isFresh(v.board.Pace.Last) }
 
 // Waiting implements view.Waiter. Keys wait for the list of runs, which they move in.
 func (v *View) Waiting() bool {

@@ -39,6 +39,10 @@ type Watcher interface{ Watch() }
 // it is drawn a few times a second.
 type Ticker interface{ Ticking() bool }
 
+// Drifter is a View that at times moves slowly with the clock. While it is open and
+// Drifting, it is drawn once a second.
+type Drifter interface{ Drifting() bool }
+
 // Waiter is a View whose keys may depend on background work. While it is open
 // and Waiting, further keys are held back, so that they apply in order.
 type Waiter interface{ Waiting() bool }
