@@ -133,7 +133,7 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 func worthWaiting(u pipeline.Update, inputs []string) bool {
 	mayFill := func(input string) bool {
 		info, err := os.Stat(input)
-		return err != nil || !info.Mode().IsRegular() || info.Size() == 0
+		return err != nil || !info.Mode().IsRegular()
 	}
-	return !u.Done && (u.Promising || len(u.Formats)+len(u.Status) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
+	return !u.Done && (u.Promising || len(u.Formats) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

@@ -206,7 +206,9 @@ func TestFollowingByItself(t *testing.T) {
 					t.Errorf("status is %q", f.last.Status)
 				}
 				write(t, path, header+rows(1))
-				f.expect(1)
+				if f.expect(1); !f.last.Promising {
+					t.Error("an input that was waited for is no longer promising")
+				}
 				add(t, path, rows(2))
 				f.expect(1, 2)
 				must(t, os.Rename(path, path+".1"))

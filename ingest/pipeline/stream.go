@@ -285,7 +285,7 @@ func (st *Stream) Review() {
 	if !st.refused && !f.Stray {
 		half := st.Holding() || st.hasPending() && isHalfAHeader(st.pending.data)
 		st.sink.tell(func(w *writer) {
-			w.update.Promising = w.update.Promising || f.faults == 0 && (half || f.headed)
+			w.update.Promising = w.update.Promising || f.faults == 0 && (empty || half || f.headed)
 			w.review(f, empty)
 		})
 	}

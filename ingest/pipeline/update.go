@@ -31,8 +31,9 @@ type Update struct {
 
 	// Nothing says why there are no traces, once Loaded. More input may yet cure it.
 	Nothing error
-	// Promising says that an input with no traces has begun like one that will have
-	// some: with a header, or with half of a record.
+	// Promising says that an input may well get traces: it was waited for, or was empty,
+	// or held only a header or half of a record. It stays set, so that the moment
+	// between an input's arrival and its first record does not look like a dead end.
 	Promising bool
 	// Err is what ended the reading early.
 	Err error

@@ -121,7 +121,7 @@ func (w *writer) setStatus(name, line string) {
 	if w.status[name] = line; line == "" {
 		delete(w.status, name)
 	}
-	w.update.Status = nil
+	w.update.Status, w.update.Promising = nil, true
 	for _, name := range slices.Sorted(maps.Keys(w.status)) {
 		w.update.Status = append(w.update.Status, w.status[name])
 	}
