@@ -25,7 +25,7 @@ const (
 	longestWait = time.Minute
 )
 
-// client asks one server, and shows its credentials to no other.
+// client asks one server, and no other.
 type client struct {
 	http                *http.Client
 	origin              *url.URL
@@ -60,15 +60,23 @@ func newClient(origin *url.URL, options Options) (*client, error) {
 	return c, nil
 }
 
-var errDowngrade = errors.New("it redirects from https to plain http, which tracewalk does not follow")
+var (
+	errDowngrade = errors.New("it redirects from https to plain http, which tracewalk does not follow")
+	errElsewhere = errors.New("tracewalk asks only the server that you name")
+)
 
-// checkRedirect takes off the credentials once the way has led to another server.
+// checkRedirect stays with the server. The step up to https may change the port, and
+// then the credentials stay behind unless the ports are the default ones.
 func (c *client) checkRedirect(next *http.Request, via []*http.Request) error {
-	switch {
+	last := via[len(via)-1].URL
+	switch upgrade := last.Scheme == "http" && next.URL.Scheme == "https"; {
 	case len(via) >= maxRedirects:
 		return errors.New("it redirects in a circle, as a login may; " + credentialsHint)
-	case via[len(via)-1].URL.Scheme == "https" && next.URL.Scheme != "https":
+	case last.Scheme == "https" && next.URL.Scheme != "https":
 		return errDowngrade
+	case !strings.EqualFold(next.URL.Hostname(), last.Hostname()), portOf(next.URL) != portOf(last) && !upgrade:
+		return fmt.Errorf("it redirects to %s, and %w; open that address instead or, if it is a login page, %s",
+			c.shownSafely(next.URL), errElsewhere, credentialsHint)
 	}
 	next.Header.Del("Referer") // it would repeat the query
 	trusted := c.isOrigin(next.URL)
@@ -83,13 +91,14 @@ func (c *client) checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-// isOrigin also accepts the step from http up to https on the default ports.
+// isOrigin reports whether an address of the host has the port that the user gave. It also
+// accepts the step from http up to https on the default ports.
 func (c *client) isOrigin(address *url.URL) bool {
-	port := func(u *url.URL) string {
-		return cmp.Or(u.Port(), map[string]string{"http": "80", "https": "443"}[u.Scheme])
-	}
-	upgraded := port(c.origin) == "80" && port(address) == "443" && address.Scheme == "https"
-	return strings.EqualFold(address.Hostname(), c.origin.Hostname()) && (port(address) == port(c.origin) || upgraded)
+	return portOf(address) == portOf(c.origin) || portOf(c.origin) == "80" && portOf(address) == "443" && address.Scheme == "https"
+}
+
+func portOf(address *url.URL) string {
+	return cmp.Or(address.Port(), map[string]string{"http": "80", "https": "443"}[address.Scheme])
 }
 
 // answer is a response that holds data, or says that nothing has changed.

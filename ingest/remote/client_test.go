@@ -16,8 +16,10 @@ func TestRedirectRules(t *testing.T) {
 	}{
 		{"https://a.test/x", "https://A.test:443/y", true, nil},
 		{"http://a.test/x", "https://a.test/x", true, nil},
-		{"https://a.test/x", "https://sub.a.test/x", false, nil},
-		{"https://a.test/x", "https://a.test:8443/x", false, nil},
+		{"https://a.test/x", "https://sub.a.test/x", false, errElsewhere},
+		{"http://a.test/x", "https://b.test/x", false, errElsewhere},
+		{"https://a.test/x", "https://a.test:8443/x", false, errElsewhere},
+		{"http://a.test:8080/x", "https://a.test:8443/x", false, nil},
 		{"https://a.test/x", "http://a.test/x", false, errDowngrade},
 	} {
 		first, next := httptest.NewRequest(http.MethodGet, c.from, nil), httptest.NewRequest(http.MethodGet, c.to, nil)

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -75,12 +76,23 @@ func isWebPage(head []byte) bool {
 // complaint returns the first error in an answer of Jaeger's, unless it repeats a secret.
 func (c *client) complaint(answer *fastjson.Value) string {
 	message := string(answer.GetStringBytes("errors", "0", "msg"))
-	for _, secret := range c.secrets() {
-		if secret != "" && strings.Contains(message, secret) {
-			return "(its message repeats part of the request)"
-		}
+	if c.repeatsSecret(message) {
+		return "(its message repeats part of the request)"
 	}
 	return message[:min(len(message), 300)]
+}
+
+// shownSafely names an address that a server gave, as far as that repeats no secret.
+func (c *client) shownSafely(address *url.URL) string {
+	plain := url.URL{Scheme: address.Scheme, Host: address.Host}
+	if path, _, _ := strings.Cut(address.Path, ";"); !c.repeatsSecret(path) { // a session id may follow
+		plain.Path = path
+	}
+	return plain.String()
+}
+
+func (c *client) repeatsSecret(text string) bool {
+	return slices.ContainsFunc(c.secrets(), func(secret string) bool { return secret != "" && strings.Contains(text, secret) })
 }
 
 func (c *client) secrets() (secrets []string) {

@@ -167,24 +167,17 @@ func TestCredentialsStayWithTheirServer(t *testing.T) {
 	note := func(r *http.Request) {
 		seen <- r.Header.Get("Authorization") + "|" + r.Header.Get("X-Key") + "|" + r.Referer()
 	}
-	var home string
-	other := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		note(r)
-		http.Redirect(w, r, home+"/data", http.StatusFound)
-	})
-	home = serve(t, func(w http.ResponseWriter, r *http.Request) {
+	home := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/moved":
 			http.Redirect(w, r, "/data", http.StatusFound)
-		case "/away":
-			http.Redirect(w, r, other, http.StatusFound)
 		default:
 			note(r)
 			fmt.Fprint(w, call)
 		}
 	})
 	for address, wants := range map[string][]string{
-		home + "/moved": {"Bearer t|k|"}, home + "/away?key=q": {"||", "||"},
+		home + "/moved":                          {"Bearer t|k|"},
 		strings.Replace(home, "//", "//u:p@", 1): {"Basic dTpw|k|"},
 	} {
 		if update := load(t, address, remote.Options{Token: "t", Headers: []string{"x-key: k"}}); update.Err != nil {
@@ -194,6 +187,19 @@ func TestCredentialsStayWithTheirServer(t *testing.T) {
 			if got := <-seen; got != want {
 				t.Errorf("%s: a server saw %q, want %q", address, got, want)
 			}
+		}
+	}
+}
+
+func TestARedirectToAnotherServerIsNotFollowed(t *testing.T) {
+	other := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("the other server was asked") })
+	for to, want := range map[string]string{"/traces;session=s3cret?signature=s3cret": other + "/traces,", "/for/s3cret": other + ","} {
+		home := serve(t, func(w http.ResponseWriter, r *http.Request) {
+			http.Redirect(w, r, strings.Replace(other, "//", "//u:s3cret@", 1)+to, http.StatusFound)
+		})
+		message := fmt.Sprint(load(t, home, remote.Options{Token: "s3cret"}).Err)
+		if !strings.Contains(message, "it redirects to "+want) || strings.Contains(message, "s3cret") {
+			t.Errorf("%s: %s", to, message)
 		}
 	}
 }
