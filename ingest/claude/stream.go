@@ -92,9 +92,12 @@ func (l *line) result() {
 	}
 	s.DetailJSON("client_estimate_usd", l.Get("total_cost_usd"))
 	l.GetObject("modelUsage").Visit(func(name []byte, v *fastjson.Value) {
-		u := model.Usage{Output: responses.Count(v, "outputTokens"), CacheRead: responses.Count(v, "cacheReadInputTokens"),
-			CacheWrite: responses.Count(v, "cacheCreationInputTokens")}
-		u.Input = responses.Count(v, "inputTokens") + u.CacheRead + u.CacheWrite
+		var u model.Usage
+		s.Add(&u.Output, v, "outputTokens")
+		s.Add(&u.CacheRead, v, "cacheReadInputTokens")
+		s.Add(&u.CacheWrite, v, "cacheCreationInputTokens")
+		u.Input = u.CacheRead + u.CacheWrite
+		s.Add(&u.Input, v, "inputTokens")
 		note.models = append(note.models, modelUsage{l.batch.Symbol(baseModel(reader.View(name))), u})
 	})
 	s.Done()

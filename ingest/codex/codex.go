@@ -10,7 +10,6 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/responses"
 	"github.com/tracewalk/tracewalk/ingest/turns"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -174,7 +173,7 @@ func (l *line) message() {
 		l.completed(l.Get("item"))
 	case "token_count":
 		if total := l.Get("info", "total_token_usage"); total != nil {
-			l.total = model.Key(responses.Count(total, "output_tokens"))<<32 ^ model.Key(total.GetUint64("input_tokens"))
+			l.total = model.Key(total.GetUint64("output_tokens"))<<32 ^ model.Key(total.GetUint64("input_tokens"))
 			s := l.begin(counted)
 			setUsage(s, l.Get("info", "last_token_usage"))
 			s.Done()

@@ -10,7 +10,6 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/responses"
 	"github.com/tracewalk/tracewalk/ingest/turns"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -104,7 +103,7 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 	s.SetJSON(field.OutputTokens, tokens.Get("output"))
 	s.SetJSON(field.CacheRead, tokens.Get("cached"))
 	s.SetJSON(field.Reasoning, tokens.Get("thoughts"))
-	s.Usage.Input += responses.Count(tokens, "tool")
+	s.Add(&s.Usage.Input, tokens, "tool")
 	if v.Exists("toolCalls", "0") {
 		s.Finish = model.FinishToolCall
 	}

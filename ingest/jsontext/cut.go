@@ -100,8 +100,8 @@ func settled(tail []byte) int {
 			continue
 		}
 		start += at
-		length, state := valueEnd(tail[start:])
-		if state != closed {
+		length, err := reader.Extent(reader.View(tail[start:]))
+		if err != nil {
 			break
 		}
 		at = start + length

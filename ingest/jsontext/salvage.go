@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"regexp"
 	"sync"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
 )
 
 // valueStart returns where a JSON object, or an array of them, begins in the first
@@ -27,47 +29,11 @@ func valueStart(data []byte, limit int) int {
 				return at
 			}
 		}
-		if inner-at > maxDepth && bytes.Count(data[at:inner], []byte("[")) > maxDepth {
+		if inner-at > reader.MaxDepth && bytes.Count(data[at:inner], []byte("[")) > reader.MaxDepth {
 			return at
 		}
 		at = min(max(at, inner-1), limit-1)
 	}
-}
-
-type closing uint8
-
-const (
-	closed closing = iota
-	cutOff
-	tooDeep
-)
-
-// valueEnd returns the length of the object or array that data begins with, going
-// by brackets and quotes alone.
-func valueEnd(data []byte) (int, closing) {
-	depth := 0
-	for i := 0; i < len(data); i++ {
-		switch data[i] {
-		case '"':
-			for i++; i < len(data) && data[i] != '"'; i++ {
-				if data[i] == '\n' {
-					return i, cutOff
-				}
-				if data[i] == '\\' {
-					i++
-				}
-			}
-		case '{', '[':
-			if depth++; depth > maxDepth {
-				return i, tooDeep
-			}
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1, closed
-			}
-		}
-	}
-	return len(data), cutOff
 }
 
 // salvage reads a segment that is not one JSON value: text around or between
@@ -96,26 +62,28 @@ func (d *decoder) salvageLine(data []byte, at, lineEnd int) int {
 		// Text may quote JSON, or something like it, without being a record.
 		quoted := len(bytes.Trim(data[at:start], " \t\r,\x00\ufeff")) > 0
 		d.batch.Offset = start
-		length, state := valueEnd(data[start:])
+		length, err := reader.Extent(reader.View(data[start:]))
 		switch {
-		case state == closed && d.parse(data[start:start+length]):
+		case err == nil && d.parse(data[start:start+length]):
 			at = start + length
-		case state == tooDeep:
-			d.batch.Skip("JSON is nested more than %d levels deep", maxDepth)
+		case reader.IsLimit(err):
+			d.batch.Skip("%v", err)
 			return afterBroken(data, start)
 		case data[start] == '[':
 			at = start + 1
-			if state == cutOff && !quoted && endsAfterElement(data) {
+			if err != nil && !quoted && endsAfterElement(data) {
 				d.batch.Warn("the JSON array is never closed; the file may be cut off")
 			}
 		case quoted:
 			return lineEnd
-		default:
-			d.batch.Skip("%s", fault(data[start:start+length], state))
-			switch at = restart(data[:lineEnd], start); {
-			case state == closed && (at < 0 || at >= start+length):
+		case err == nil:
+			d.batch.Skip("%s", fault(data[start:start+length]))
+			if at = restart(data[:min(start+length, lineEnd)], start); at < 0 {
 				at = start + length
-			case at < 0:
+			}
+		default:
+			d.batch.Skip("%v", err)
+			if at = restart(data[:lineEnd], start); at < 0 {
 				return afterBroken(data, start)
 			}
 		}
@@ -143,9 +111,9 @@ func mended(lapse []byte) []byte {
 }
 
 func (d *decoder) parse(text []byte) bool {
-	v, err := d.parser.ParseBytes(text)
-	if err != nil {
-		v, err = d.parser.ParseBytes(lapses().ReplaceAllFunc(text, mended))
+	v, err := d.parser.Parse(reader.View(text))
+	if err != nil && len(text) <= retainLimit {
+		v, err = d.parser.Parse(reader.View(lapses().ReplaceAllFunc(text, mended)))
 	}
 	if err == nil {
 		d.value(v)
@@ -154,16 +122,16 @@ func (d *decoder) parse(text []byte) bool {
 }
 
 // fault says what is wrong with a value, without quoting it.
-func fault(text []byte, state closing) string {
+func fault(text []byte) string {
 	var syntax *json.SyntaxError
-	if state == closed && errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
+	if errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
 		before := text[:syntax.Offset]
 		if lines := bytes.Count(before, []byte("\n")); lines > 0 {
 			return fmt.Sprintf("broken JSON %d lines further down: %v", lines, syntax)
 		}
 		return fmt.Sprintf("broken JSON at column %d: %v", syntax.Offset, syntax)
 	}
-	return "the JSON record is cut off"
+	return "broken JSON"
 }
 
 // restart finds a record that was appended to a cut-off one on the same line, as

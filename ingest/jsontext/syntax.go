@@ -69,8 +69,7 @@ func (s *Syntax) lineFormat(line []byte) *LineFormat {
 type decoder struct {
 	syntax     *Syntax
 	batch      *reader.Batch
-	parser     fastjson.Parser
-	padded     []byte
+	parser     reader.Parser
 	signatures reader.Memo[uint64]
 }
 
@@ -87,7 +86,7 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 		start = end
 	}
 	if len(block) > retainLimit {
-		d.parser, d.padded = fastjson.Parser{}, nil
+		d.parser = reader.Parser{}
 	}
 	return s
 }
@@ -112,7 +111,7 @@ func (d *decoder) segment(block []byte, start, end int) {
 		return
 	}
 	if c := block[start]; c == '{' || c == '[' {
-		if v, err := d.parseWithinDepth(block[start:end]); err == nil {
+		if v, err := d.parser.Parse(reader.View(block[start:end])); err == nil {
 			d.batch.Offset = start
 			d.value(v)
 			return

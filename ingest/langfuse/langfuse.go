@@ -172,7 +172,7 @@ func attributes(s *reader.Builder, object *fastjson.Value) {
 // spend gives an observation's tokens and cost. Zeros there mean "not recorded".
 func spend(b *reader.Batch, s *reader.Builder, o *fastjson.Value) {
 	usage := b.Unquote(reader.First(o, "usageDetails", "usage_details"))
-	if old := o.Get("usage"); usage == nil && old.GetInt("total") > 0 && cmp.Or(reader.String(old, "unit"), "TOKENS") == "TOKENS" {
+	if old := o.Get("usage"); usage == nil && old.GetFloat64("total") != 0 && cmp.Or(reader.String(old, "unit"), "TOKENS") == "TOKENS" {
 		usage = old
 	}
 	s.Buckets(usage)

@@ -121,7 +121,7 @@ func spend(s *reader.Builder, run, outputs *fastjson.Value) {
 		reader.First(outputs, "usage_metadata"), reader.First(message, "usage_metadata"),
 		reader.First(run.Get("extra", "metadata"), "usage_metadata"),
 		reader.First(summary, "token_usage", "tokenUsage", "usage"), reader.First(outputs, "usage")))
-	if !s.HasUsage() && run.GetInt("prompt_tokens")+run.GetInt("completion_tokens") > 0 {
+	if !s.HasUsage() && (run.GetFloat64("prompt_tokens") != 0 || run.GetFloat64("completion_tokens") != 0) {
 		s.SetJSON(field.InputTokens, run.Get("prompt_tokens"))
 		s.SetJSON(field.OutputTokens, run.Get("completion_tokens"))
 		s.SetJSON(field.CacheRead, run.Get("prompt_token_details", "cache_read"))

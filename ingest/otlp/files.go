@@ -7,7 +7,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/zstd"
-	"github.com/valyala/fastjson"
 	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -185,7 +184,7 @@ func (f *framed) Decode(b *reader.Batch, block []byte) reader.Syntax {
 // unpacker is one goroutine's means of reading frames.
 type unpacker struct {
 	zstd   *zstd.Decoder
-	parser fastjson.Parser
+	parser reader.Parser
 	buffer []byte
 	budget int
 }
@@ -202,13 +201,16 @@ func (u *unpacker) read(b *reader.Batch, frame []byte) {
 		protoState(b).message(frame, anySignal)
 		return
 	}
-	request, err := u.parser.ParseBytes(frame)
-	if err != nil {
+	request, err := u.parser.Parse(reader.View(frame))
+	switch {
+	case reader.IsLimit(err):
+		b.Skip("%v", err)
+	case err != nil:
 		b.Skip("the JSON in a frame is broken")
-		return
+	default:
+		b.Format = JSON
+		decodeJSON(b, request)
 	}
-	b.Format = JSON
-	decodeJSON(b, request)
 }
 
 func (u *unpacker) unpack(frame []byte) (unpacked []byte, err error) {

@@ -70,7 +70,7 @@ func TestDeepValuesAreCutShort(t *testing.T) {
 		deep = []any{deep}
 	}
 	snapshot := ingesttest.Text(t, asProto(spansOf("shop", span(1, 0, "deep", 0, 1, "nest", deep)))).Snapshot
-	ingesttest.ExpectDetails(t, snapshot.Trace(0).Span(0), "nest="+strings.Repeat("[", 256)+"null"+strings.Repeat("]", 256))
+	ingesttest.ExpectDetails(t, snapshot.Trace(0).Span(0), "nest="+strings.Repeat("[", 256)+`"a value is nested more than 256 levels deep"`+strings.Repeat("]", 256))
 }
 
 // A span's details are found by its place among the drafts, so no damage may make

@@ -49,7 +49,7 @@ func (d *protoDecoder) fields(message []byte) iter.Seq[protoField] {
 		for len(message) > 0 && d.err == nil {
 			f, length := consume(message)
 			if length < 0 {
-				d.err = errors.New("a field runs past the end of its message, or is not protobuf")
+				d.err = errCorrupt
 				return
 			}
 			if message = message[length:]; !yield(f) {

@@ -40,9 +40,6 @@ func (d *protoDecoder) value(anyValue []byte) reader.Value {
 	return reader.Value{Text: reader.View(d.scratch), Type: t}
 }
 
-// maxDepth is how deeply values may nest. What lies deeper reads as null.
-const maxDepth = 256
-
 // appendPlain appends an AnyValue as the JSON that it stands for.
 func (d *protoDecoder) appendPlain(dst, anyValue []byte, depth int) []byte {
 	f, _ := consume(anyValue)
@@ -55,8 +52,11 @@ func (d *protoDecoder) appendPlain(dst, anyValue []byte, depth int) []byte {
 		return strconv.AppendInt(dst, int64(f.number), 10)
 	case f.tag == doubleValue && !math.IsNaN(number) && !math.IsInf(number, 0):
 		return strconv.AppendFloat(dst, number, 'f', -1, 64)
-	case f.tag != arrayValue && f.tag != kvlistValue, depth == maxDepth:
+	case f.tag != arrayValue && f.tag != kvlistValue:
 		return append(dst, "null"...)
+	case depth == reader.MaxDepth:
+		d.batch.Warn("%v; what lies deeper was left out", errTooDeep)
+		return reader.AppendQuoted(dst, errTooDeep.Error())
 	}
 	brackets := "[]"
 	if f.tag == kvlistValue {

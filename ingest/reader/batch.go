@@ -42,9 +42,9 @@ type Batch struct {
 	arena    []byte
 	attrs    []model.Attribute // the details of the whole block
 	states   map[any]any
-	parsers  []*fastjson.Parser // for JSON inside text
-	parsed   int                // how many of them the draft is using
-	reply    []byte             // a copy of the draft's Reply attribute
+	parsers  []*Parser // for JSON inside text
+	parsed   int       // how many of them the draft is using
+	reply    []byte    // a copy of the draft's Reply attribute
 
 	lastTrace      model.Symbol
 	lastTraceText  string

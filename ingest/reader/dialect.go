@@ -90,15 +90,13 @@ func (s *Builder) embed(key string, rule field.Rule, value Value) Value {
 func (s *Builder) Buckets(usage *fastjson.Value) {
 	s.Members("usage.", usage)
 	var input, output uint32
-	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		name := View(key)
-		count, err := Count(s.batch.Value(v).Text)
-		switch {
-		case err != nil, strings.Contains(name, "details"):
+	usage.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
+		switch name := View(key); {
+		case strings.Contains(name, "details"):
 		case strings.Contains(name, "input"):
-			input = min(input+count, model.MaxTokens)
+			s.Add(&input, usage, name)
 		case strings.Contains(name, "output"):
-			output = min(output+count, model.MaxTokens)
+			s.Add(&output, usage, name)
 		}
 	})
 	if !s.HasUsage() {

@@ -21,7 +21,11 @@ func (s *Builder) Done() bool {
 	s.settleDialect()
 	s.settleKind()
 	s.settleFinish()
-	s.settleUsage()
+	if s.settleUsage(); s.Usage.Input > model.MaxTokens || s.Usage.Output > model.MaxTokens {
+		s.refuse("the sum of its tokens", "", errAbsurd)
+		s.Drop()
+		return false
+	}
 	s.settleTimes()
 	if s.Flags.Has(model.Failed) {
 		s.ErrorType = cmp.Or(s.ErrorType, s.ExceptionType)

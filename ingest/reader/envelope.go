@@ -14,9 +14,12 @@ import (
 // until the next draft begins.
 func (b *Batch) Parse(text string) *fastjson.Value {
 	if b.parsed == len(b.parsers) {
-		b.parsers = append(b.parsers, new(fastjson.Parser))
+		b.parsers = append(b.parsers, new(Parser))
 	}
 	v, err := b.parsers[b.parsed].Parse(text)
+	if IsLimit(err) {
+		b.Warn("a string was not looked into: %v", err)
+	}
 	if err != nil {
 		return nil
 	}

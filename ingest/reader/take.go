@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -136,10 +138,7 @@ func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
 	}
 	count, err := Count(value.Text)
 	if err != nil {
-		if !s.broken {
-			s.batch.Skip("%s %s%s", key, quoted(value.Text), err)
-		}
-		s.broken = true
+		s.refuse(key, value.Text, err)
 		return false
 	}
 	switch m {
@@ -161,9 +160,33 @@ func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
 	return true
 }
 
+// Add adds a member of object, if it is there, to a sum of tokens.
+func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
+	value := s.batch.Value(object.Get(key))
+	if isBlank(value.Text) || value.Type == field.JSON {
+		return
+	}
+	switch count, err := Count(value.Text); {
+	case err != nil:
+		s.refuse(key, value.Text, err)
+	case *sum+count > model.MaxTokens:
+		s.refuse("the sum with "+key, "", errAbsurd)
+	default:
+		*sum += count
+	}
+}
+
+// refuse reports a count that cannot be right, so that Done drops the draft.
+func (s *Builder) refuse(key, text string, cause error) {
+	if !s.broken {
+		s.batch.Skip("%s %s%s", key, quoted(text), cause)
+	}
+	s.broken = true
+}
+
 // quoted shows a faulty value if it is made of digits, and so cannot be content.
 func quoted(text string) string {
-	if len(text) > 40 || strings.Trim(text, "0123456789 .,:/+-eETZAPM") != "" {
+	if text == "" || len(text) > 40 || strings.Trim(text, "0123456789 .,:/+-eETZAPM") != "" {
 		return ""
 	}
 	return `"` + text + `" `

@@ -120,10 +120,11 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 
 // checkWhole refuses what the readers, being made for files, would salvage.
 func checkWhole(syntax reader.Syntax, body []byte) *refusal {
-	switch {
-	case syntax != jsonSyntax && syntax.Cut(body, 0, reader.More) < len(body):
-		return badRequest("the body is not a whole protobuf message")
-	case syntax == jsonSyntax && (!bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) || !json.Valid(body)):
+	if syntax != jsonSyntax {
+		if err := otlp.Check(syntax, body); err != nil {
+			return badRequest("the protobuf body cannot be read: %v", err)
+		}
+	} else if !bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) || !json.Valid(body) {
 		return badRequest("the body is not one JSON object")
 	}
 	return nil

@@ -18,6 +18,7 @@ import (
 	sdk "go.opentelemetry.io/otel/sdk/trace"
 	colmetrics "go.opentelemetry.io/proto/otlp/collector/metrics/v1"
 	coltrace "go.opentelemetry.io/proto/otlp/collector/trace/v1"
+	common "go.opentelemetry.io/proto/otlp/common/v1"
 	metrics "go.opentelemetry.io/proto/otlp/metrics/v1"
 	trace "go.opentelemetry.io/proto/otlp/trace/v1"
 	"google.golang.org/genproto/googleapis/rpc/errdetails"
@@ -231,5 +232,33 @@ func TestBothLoopbackAddresses(t *testing.T) {
 		if got := r.post("/v1/traces", jsonType, []byte(jsonCall)); got.status != 200 {
 			t.Errorf("on %s: %+v", host, got)
 		}
+	}
+}
+
+func TestACorruptBodyAddsNothing(t *testing.T) {
+	r := start(t, receiver.Options{})
+	good := encode(batch(call(1, 1, 0), call(1, 2, 1, text("note", "the last"))))
+	deep := text("note", "the deepest")
+	for range 257 {
+		deep.Value = &common.AnyValue{Value: &common.AnyValue_ArrayValue{ArrayValue: &common.ArrayValue{Values: []*common.AnyValue{deep.Value}}}}
+	}
+	for name, body := range map[string][]byte{
+		"text follows":        append(bytes.Clone(good), "\x07garbage"...),
+		"in a later resource": append(bytes.Clone(good), "\x0a\x05\x12\x7fabc"...),
+		"in a later span":     bytes.Replace(good, []byte("\x04note"), []byte("\x7fnote"), 1),
+		"in an unused value":  bytes.Replace(good, []byte("\x08the last"), []byte("\x7fthe last"), 1),
+		"too deep":            encode(batch(call(1, 1, 0), call(1, 2, 1, deep))),
+	} {
+		if got := r.post("/v1/traces", protobufType, body); got.status != http.StatusBadRequest {
+			t.Errorf("%s: over HTTP, %d %q", name, got.status, got.body)
+		}
+		raw := new(coltrace.ExportTraceServiceRequest)
+		raw.ProtoReflect().SetUnknown(body) // which is sent as it is
+		if _, err := r.export(raw); status.Code(err) != codes.InvalidArgument {
+			t.Errorf("%s: over gRPC, %v", name, err)
+		}
+	}
+	if got := r.finish().Snapshot.Totals(); got.Spans != 0 {
+		t.Errorf("kept %+v", got)
 	}
 }

@@ -73,20 +73,12 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	// Other iterations break the counts down, but a compaction is billed on top of them.
 	for _, iteration := range usage.GetArray("iterations") {
 		if reader.String(iteration, "type") == "compaction" {
-			s.Usage.Input += Count(iteration, "input_tokens")
-			s.Usage.Output += Count(iteration, "output_tokens")
-			s.Usage.CacheRead += Count(iteration, "cache_read_input_tokens")
-			s.Usage.CacheWrite += Count(iteration, "cache_creation_input_tokens")
+			s.Add(&s.Usage.Input, iteration, "input_tokens")
+			s.Add(&s.Usage.Output, iteration, "output_tokens")
+			s.Add(&s.Usage.CacheRead, iteration, "cache_read_input_tokens")
+			s.Add(&s.Usage.CacheWrite, iteration, "cache_creation_input_tokens")
 		}
 	}
-}
-
-// Count reads a number of tokens that adds to another. One that is not believable is 0.
-func Count(v *fastjson.Value, key string) uint32 {
-	if count := v.GetUint64(key); count <= model.MaxTokens {
-		return uint32(count)
-	}
-	return 0
 }
 
 // Revision says which parts of the input a message_delta event restates.

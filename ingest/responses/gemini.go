@@ -35,7 +35,8 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 	s.SetJSON(field.OutputTokens, reader.First(usage, "candidatesTokenCount", "candidates_token_count"))
 	s.SetJSON(field.CacheRead, reader.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
 	s.SetJSON(field.Reasoning, reader.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
-	s.Usage.Input += Count(usage, "toolUsePromptTokenCount") + Count(usage, "tool_use_prompt_token_count")
+	s.Add(&s.Usage.Input, usage, "toolUsePromptTokenCount")
+	s.Add(&s.Usage.Input, usage, "tool_use_prompt_token_count")
 
 	for _, p := range v.GetArray("candidates", "0", "content", "parts") {
 		switch {
