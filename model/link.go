@@ -13,12 +13,15 @@ type linker struct {
 
 	family   []uint32
 	items    []item
+	members  int32   // how many of the items are the family's own; the rest were added
+	added    []int64 // when each added item began
 	logs     []Handle
 	fillers  map[Handle][]Handle
 	missing  map[missingParent]int32
 	groups   map[Symbol]int32 // by agent
 	children []int32          // items, grouped by parent and in order
 	offsets  []int32          // where each item's children end; the roots come first
+	siblings []sibling
 	stack    []frame
 	below    []spending
 
@@ -28,7 +31,6 @@ type linker struct {
 
 // item is a span on its way into a tree.
 type item struct {
-	at     int64 // orders it among its siblings; 0 is unknown
 	handle Handle
 	parent int32
 	role   role
@@ -77,7 +79,7 @@ func (l *linker) gather(home uint32) {
 	for _, ti := range l.family {
 		size += len(s.traces.at(ti).members)
 	}
-	l.items = slices.Grow(l.items, size+scanLimit)
+	l.items, l.members, l.added = slices.Grow(l.items, size+size/64+scanLimit), int32(size), l.added[:0]
 	for _, ti := range l.family {
 		for _, h := range s.traces.at(ti).members {
 			l.items = append(l.items, l.itemOf(h))
@@ -119,7 +121,7 @@ func (l *linker) itemOf(h Handle) item {
 	s := l.store
 	e := s.entry(h)
 	flags, rare := s.flags(e), s.rare.at(e.rare)
-	it := item{handle: h, parent: isRoot, at: cmp.Or(e.times(flags))}
+	it := item{handle: h, parent: isRoot}
 	switch {
 	case flags.Has(Attachment) && e.usage.Tokens() == 0:
 		it.parent = isHidden
@@ -165,25 +167,34 @@ func (l *linker) findParents(ti uint32, base, top int32) {
 
 func (l *linker) adopt(parent, child int32) {
 	l.items[child].parent = parent
-	if parent >= 0 && !l.items[parent].handle.stored() {
-		l.items[parent].at = earliest(l.items[parent].at, l.items[child].at)
+	if parent >= l.members && !l.items[parent].handle.stored() {
+		l.added[parent-l.members] = earliest(l.timeOf(parent), l.timeOf(child))
 	}
+}
+
+// add adds an item that is not a member of the family.
+func (l *linker) add(it item, at int64) int32 {
+	l.items, l.added = append(l.items, it), append(l.added, at)
+	return int32(len(l.items) - 1)
+}
+
+// timeOf returns what orders an item among its siblings. 0 is unknown.
+func (l *linker) timeOf(i int32) int64 {
+	if i >= l.members {
+		return l.added[i-l.members]
+	}
+	e := l.store.entry(l.items[i].handle)
+	return cmp.Or(e.times(l.store.flags(e)))
 }
 
 // placeholder returns the item of a missing parent, adding it if child is its first.
 func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {
 	i, ok := l.missing[key]
 	if !ok {
-		i = l.addStandIn(child, rolePlaceholder, top)
+		i = l.add(item{handle: parentOfTag | child, parent: top, role: rolePlaceholder}, 0)
 		l.missing[key] = i
 	}
 	return i
-}
-
-// addStandIn adds an item that is not stored, to be the parent of child.
-func (l *linker) addStandIn(child Handle, r role, parent int32) int32 {
-	l.items = append(l.items, item{handle: parentOfTag | child, parent: parent, role: r})
-	return int32(len(l.items) - 1)
 }
 
 // welcome takes in the records that fill in a span of this tree, or join it as steps.
@@ -193,7 +204,7 @@ func (l *linker) welcome(guests map[Handle]struct{}) {
 		e := s.entry(h)
 		twin := s.rare.at(e.rare).twin
 		if twin == 0 {
-			l.items = append(l.items, item{handle: h, parent: isStep, at: cmp.Or(e.times(s.flags(e)))})
+			l.add(item{handle: h, parent: isStep}, cmp.Or(e.times(s.flags(e))))
 			continue
 		}
 		if l.fillers == nil {
@@ -222,8 +233,7 @@ func (l *linker) hangSteps(home uint32) {
 		return
 	}
 	if roots != 1 {
-		root = int32(len(l.items))
-		l.items = append(l.items, item{handle: rootOfTag | Handle(home), parent: isRoot, role: roleGroup})
+		root = l.add(item{handle: rootOfTag | Handle(home), parent: isRoot, role: roleGroup}, 0)
 	}
 	for i := range int32(len(l.items)) {
 		if h := l.items[i].handle; l.items[i].parent == isStep {
@@ -239,7 +249,7 @@ func (l *linker) hangSteps(home uint32) {
 func (l *linker) groupOf(agent Symbol, row Handle, root int32) int32 {
 	group, ok := l.groups[agent]
 	if !ok {
-		group = l.addStandIn(row, roleGroup, root)
+		group = l.add(item{handle: parentOfTag | row, parent: root, role: roleGroup}, 0)
 		l.groups[agent] = group
 	}
 	return group

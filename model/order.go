@@ -35,12 +35,11 @@ func (l *linker) cutCycles() {
 
 // before orders items by time and then by id, so that arrival plays no part.
 func (l *linker) before(a, b int32) bool {
-	x, y := l.items[a], l.items[b]
-	if x.at != y.at {
-		return x.at < y.at
+	if x, y := l.timeOf(a), l.timeOf(b); x != y {
+		return x < y
 	}
 	text := func(h Handle) string { return l.store.symbols.IDText(l.store.entry(h &^ handleTags).id) }
-	return text(x.handle) < text(y.handle)
+	return text(l.items[a].handle) < text(l.items[b].handle)
 }
 
 // sortChildren groups items by parent, and returns how many are shown. Siblings
@@ -72,22 +71,30 @@ func (l *linker) sortChildren() int {
 	return len(l.children)
 }
 
-func (l *linker) sortSiblings(siblings []int32) {
+type sibling struct {
+	at   int64
+	item int32
+}
+
+func (l *linker) sortSiblings(items []int32) {
 	sorted, previous := true, int64(0)
-	for _, i := range siblings {
-		at := l.items[i].at
+	for _, i := range items {
+		at := l.timeOf(i)
 		if at == 0 {
 			return
 		}
 		sorted, previous = sorted && previous <= at, at
 	}
-	if !sorted {
-		slices.SortFunc(siblings, func(a, b int32) int {
-			if order := cmp.Compare(l.items[a].at, l.items[b].at); order != 0 {
-				return order
-			}
-			return cmp.Compare(a, b)
-		})
+	if sorted {
+		return
+	}
+	l.siblings = zeroed(l.siblings, len(items))
+	for n, i := range items {
+		l.siblings[n] = sibling{l.timeOf(i), i}
+	}
+	slices.SortFunc(l.siblings, func(a, b sibling) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.item, b.item)) })
+	for n, s := range l.siblings {
+		items[n] = s.item
 	}
 }
 
