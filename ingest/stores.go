@@ -41,7 +41,7 @@ func isOpenCodeRecord(names []string, _ bool) bool {
 // Stores lists the stores that exist on this machine, without reading them.
 func Stores() []Store {
 	var found []Store
-	for _, store := range knownStores() {
+	for _, store := range KnownStores() {
 		if store.Paths = existing(store.Paths); len(store.Paths) > 0 {
 			found = append(found, store)
 		}
@@ -49,7 +49,8 @@ func Stores() []Store {
 	return found
 }
 
-func knownStores() []Store {
+// KnownStores lists every store, whether or not it exists on this machine.
+func KnownStores() []Store {
 	home, _ := os.UserHomeDir()
 	from := func(variable string, usual ...string) string {
 		return cmp.Or(os.Getenv(variable), filepath.Join(home, filepath.Join(usual...)))
@@ -102,7 +103,7 @@ func isStoreName(input string) bool {
 
 func openStore(input string) (pipeline.Source, error) {
 	var names []string
-	for _, store := range knownStores() {
+	for _, store := range KnownStores() {
 		if store.Input == input {
 			return store, nil
 		}

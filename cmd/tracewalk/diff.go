@@ -33,7 +33,7 @@ averages per trace. A step that repeats is shown in total and by position.
 With --before and --after, a trace goes whole to the side whose filter matches one of
 its spans. A trace that both match gives each side only its own matches.`,
 		Example: `  tracewalk diff before.jsonl after.jsonl
-  tracewalk diff traces/ --before prompt_version:1 --after prompt_version:2
+  tracewalk diff traces/ --before prompt_version:v7 --after prompt_version:v8
   tracewalk diff token_usage.csv --before run:1f3a --after run:9c2e
   tracewalk diff old/ new/ --where agent:writer --markdown`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runDiff(cmd, inputs, &f) },

@@ -3,9 +3,15 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"os"
+	"runtime"
 	"runtime/debug"
+	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // version is set by the release build.
@@ -27,13 +33,14 @@ from the content. The explorer follows its inputs as they grow.`,
   tracewalk --listen                      receive OTLP from an unchanged SDK
   tracewalk why trace.jsonl               what went wrong, in plain words
   tracewalk stats @claude --by day        what a coding agent cost`,
-		Args:          cobra.ArbitraryArgs,
-		Version:       buildVersion(),
+		Args:          notAMistypedCommand,
+		Version:       fmt.Sprintf("%s (%s %s/%s)", buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
+		// In "tracewalk stat --by model", the flag is not what is wrong.
+		return cmp.Or(notAMistypedCommand(cmd, cmd.Flags().Args()), fmt.Errorf("%w; see %s --help", err, cmd.CommandPath()))
 	})
 	o.addFlags(root)
 	o.addExplorer(root)
@@ -48,10 +55,41 @@ from the content. The explorer follows its inputs as they grow.`,
 		newCheckCommand(o),
 		newRedactCommand(o),
 		newFormatsTopic(),
+		newManCommand(),
 	)
+	addCompletions(root)
 	return root
 }
 
+// notAMistypedCommand refuses a first input that names no file and is a slip away from
+// a command, since the explorer would wait for a file of that name.
+func notAMistypedCommand(cmd *cobra.Command, inputs []string) error {
+	if cmd.HasParent() || len(inputs) == 0 || cmd.ArgsLenAtDash() == 0 || !isBareWord(inputs[0]) {
+		return nil
+	}
+	word := inputs[0]
+	if _, err := os.Lstat(word); err == nil {
+		return nil
+	}
+	names := []string{"version"}
+	for _, sub := range cmd.Commands() {
+		if !sub.Hidden {
+			names = append(names, sub.Name())
+		}
+	}
+	meant := query.Closest(word, names)
+	switch meant {
+	case "":
+		return nil
+	case "version":
+		meant = "--version"
+	}
+	return fmt.Errorf("%q is no command or file; did you mean tracewalk %s? For a file that is still to come, write ./%[1]s", word, meant)
+}
+
+func isBareWord(text string) bool { return strings.TrimFunc(text, unicode.IsLetter) == "" }
+
+// buildVersion is the release's version, or else the one that go build took from the checkout.
 func buildVersion() string {
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" {
 		return cmp.Or(version, info.Main.Version, "dev")

@@ -41,9 +41,6 @@ func newStatsCommand(o *options) *cobra.Command {
 	f.addFlags(cmd)
 	o.assumed.addFlags(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
-	for flag, words := range map[string][]string{"by": query.LabelNames(), "sort": orderNames()} {
-		cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)))
-	}
 	return cmd
 }
 

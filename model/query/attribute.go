@@ -92,7 +92,7 @@ func attributeTerm(c clause) (term, error) {
 
 func noSuchAttribute(key token, builtIn []string) *SyntaxError {
 	err := key.mistake("no span has an attribute %q", key.text)
-	err.Suggestion = closest(key.text, builtIn)
+	err.Suggestion = Closest(key.text, builtIn)
 	return err
 }
 
@@ -139,7 +139,7 @@ func (k attributeKey) number(value token) (float64, error) {
 	if _, ok := parseSeconds(value.text); ok && strings.HasSuffix(value.text, "s") || strings.HasPrefix(value.text, "$") {
 		// Only a built-in key knows its unit, so this may be one that is misspelt.
 		err := value.mistake("the attribute %s takes a plain number", k.name)
-		if meant := closest(k.name, metricNames()); meant != "" {
+		if meant := Closest(k.name, metricNames()); meant != "" {
 			err.Suggestion = "the key " + meant
 		}
 		return 0, err

@@ -50,14 +50,14 @@ func (t token) mistake(format string, args ...any) *SyntaxError {
 // unknown reports a word that is none of the choices, and offers the closest or else all.
 func (t token) unknown(what string, choices []string) *SyntaxError {
 	err := t.mistake("%q is not %s", t.text, what)
-	if err.Suggestion = closest(t.text, choices); err.Suggestion == "" {
+	if err.Suggestion = Closest(t.text, choices); err.Suggestion == "" {
 		err.Problem += "; use " + strings.Join(choices, ", ")
 	}
 	return err
 }
 
-// closest returns the choice that word is a slip of the fingers away from, or "".
-func closest(word string, choices []string) (best string) {
+// Closest returns the choice that word is a slip of the fingers away from, or "".
+func Closest(word string, choices []string) (best string) {
 	word = strings.ToLower(word)
 	limit := min(len(word)/3, 2)
 	for _, choice := range choices {

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// addCompletions tells the shells what may follow each command and flag.
+func addCompletions(root *cobra.Command) {
+	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
+		cmd.ValidArgsFunction = cobra.NoFileCompletions
+		if strings.Contains(cmd.Use, "INPUT") {
+			cmd.ValidArgsFunction = completeInput
+		}
+		register := func(flag *pflag.Flag) {
+			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag.Name, flagCompletion(flag.Name)))
+		}
+		cmd.Flags().VisitAll(register)
+		cmd.PersistentFlags().VisitAll(register)
+	}
+}
+
+func flagCompletion(name string) cobra.CompletionFunc {
+	words := func(words ...string) cobra.CompletionFunc {
+		return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder)
+	}
+	switch name {
+	case "by":
+		return completeKeys
+	case "where", "before", "after":
+		return completeTerm
+	case "sort":
+		return words(orderNames()...)
+	case "limit", "lines":
+		return words("10", "100", "all")
+	case "since", "until":
+		return words("1h", "1d", "7d", "30d", "today", "yesterday")
+	case "config":
+		return cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt)
+	case "output", "record":
+		return cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+	}
+	return cobra.NoFileCompletions
+}
+
+// completeInput offers the stores after an @, and otherwise leaves files to the shell.
+func completeInput(cmd *cobra.Command, inputs []string, typed string) (found []string, _ cobra.ShellCompDirective) {
+	if strings.HasPrefix(typed, "@") {
+		for _, store := range ingest.KnownStores() {
+			found = append(found, cobra.CompletionWithDesc(store.Input, store.Tool+"'s own logs"))
+		}
+		return startingWith(typed, found), cobra.ShellCompDirectiveNoFileComp
+	}
+	// A shell that is offered a command offers no file, and would turn "tr" into "tree"
+	// although trace.jsonl is there.
+	fits := func(sub *cobra.Command) bool { return !sub.Hidden && strings.HasPrefix(sub.Name(), typed) }
+	if len(inputs) == 0 && typed != "" && slices.ContainsFunc(cmd.Commands(), fits) {
+		entries, _ := os.ReadDir(".")
+		for _, entry := range entries {
+			found = append(found, entry.Name())
+		}
+	}
+	return startingWith(typed, found), cobra.ShellCompDirectiveDefault
+}
+
+// completeKeys completes the last key of a list such as run,agent.
+func completeKeys(_ *cobra.Command, _ []string, typed string) (found []string, _ cobra.ShellCompDirective) {
+	earlier := typed[:strings.LastIndex(typed, ",")+1]
+	for _, key := range query.LabelNames() {
+		if !slices.Contains(strings.Split(earlier, ","), key) {
+			found = append(found, earlier+key)
+		}
+	}
+	return startingWith(typed, found), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeTerm(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	found := startingWith(typed, query.FilterTerms())
+	if len(found) == 1 && strings.HasSuffix(found[0], ":") {
+		return found, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+	}
+	return found, cobra.ShellCompDirectiveNoFileComp
+}
+
+func startingWith(typed string, words []string) []string {
+	return slices.DeleteFunc(words, func(word string) bool { return !strings.HasPrefix(word, typed) })
+}

@@ -1,0 +1,28 @@
+package query
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// FilterTerms lists what a term can be, for completion: "is:error" where the values
+// are a closed set, and "agent:" where they are not.
+func FilterTerms() []string {
+	closed := map[string][]string{
+		"is":     slices.Sorted(maps.Keys(states)),
+		"finish": model.FinishNames()[1:],
+		"kind":   model.KindNames(),
+	}
+	var terms []string
+	for _, key := range append(LabelNames(), "is", "at") {
+		if closed[key] == nil {
+			terms = append(terms, key+":")
+		}
+		for _, value := range closed[key] {
+			terms = append(terms, key+":"+value)
+		}
+	}
+	return terms
+}
