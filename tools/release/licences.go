@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// goPackage is what go list says of a package.
+type goPackage struct {
+	Dir, Root string
+	Module    *goModule // nil in the standard library
+}
+
+type goModule struct {
+	Path, Version, Dir string
+	Main               bool
+}
+
+var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)([-_][\w.-]+|\.(txt|md))?$`)
+
+// licences joins the licence files of all that is linked into the program on any system.
+func licences() ([]byte, error) {
+	paths := map[string]string{} // by title
+	for _, system := range []string{"linux", "darwin", "windows"} {
+		list, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + system}, "list", "-deps", "-json=Dir,Root,Module", program)
+		if err != nil {
+			return nil, err
+		}
+		for decoder := json.NewDecoder(bytes.NewReader(list)); decoder.More(); {
+			var p goPackage
+			if err := decoder.Decode(&p); err != nil {
+				return nil, err
+			}
+			if err := p.addLicences(paths); err != nil {
+				return nil, err
+			}
+		}
+	}
+	out := bytes.NewBufferString("tracewalk includes the following works, under these terms.\n")
+	rule := strings.Repeat("=", 80)
+	for _, title := range slices.Sorted(maps.Keys(paths)) {
+		text, err := os.ReadFile(paths[title])
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(out, "\n%s\n%s\n%s\n\n%s\n", rule, title, rule, bytes.Trim(text, "\r\n"))
+	}
+	return out.Bytes(), nil
+}
+
+// addLicences looks from the package's folder up to its module's, since code or data
+// that a module took from elsewhere, such as our price table, has its own licence beside it.
+func (p goPackage) addLicences(paths map[string]string) error {
+	module := p.Module
+	if module == nil {
+		module = &goModule{Path: "Go", Version: runtime.Version(), Dir: p.Root}
+	}
+	found := module.Main
+	for dir := p.Dir; len(dir) >= len(module.Dir) && !(module.Main && dir == module.Dir); dir = filepath.Dir(dir) {
+		entries, err := os.ReadDir(dir)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			if name := entry.Name(); !entry.IsDir() && licenceName.MatchString(name) && filepath.Ext(name) != ".go" {
+				path := filepath.Join(dir, name)
+				owner := strings.TrimSpace(module.Path + " " + module.Version)
+				paths[owner+": "+filepath.ToSlash(path[len(module.Dir)+1:])], found = path, true
+			}
+		}
+	}
+	if !found {
+		return fmt.Errorf("%s has no licence file in %s", module.Path, module.Dir)
+	}
+	return nil
+}
