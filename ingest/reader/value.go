@@ -65,13 +65,25 @@ func (b *Batch) Value(v *fastjson.Value) Value {
 
 // TypeOf returns the type of a value in a format that has only text.
 func TypeOf(text string) field.Type {
-	if _, err := fastfloat.Parse(text); err == nil && text[len(text)-1]-'0' <= 9 {
-		return field.Number
+	// The parser's error quotes all of the text, so it is shown only what may be a number.
+	if mayBeNumber(text) {
+		if _, err := fastfloat.Parse(text); err == nil {
+			return field.Number
+		}
 	}
 	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
 		return field.Bool
 	}
 	return field.Text
+}
+
+func mayBeNumber(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c-'0' > 9 && (i == len(text)-1 || c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E') {
+			return false
+		}
+	}
+	return text != ""
 }
 
 // Nanos reads a JSON count of nanoseconds since 1970, quoted or not. It gives 0 for

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 func TestTime(t *testing.T) {
@@ -79,6 +80,20 @@ func TestAppendJSONIsValidAfterStringsWereRead(t *testing.T) {
 	for range 2 {
 		if got := reader.AppendJSON(nil, v); string(got) != text || !json.Valid(got) {
 			t.Errorf("%s", got)
+		}
+	}
+}
+
+func TestTypeOf(t *testing.T) {
+	for want, texts := range map[field.Type][]string{
+		field.Number: {"0", "-12", "0.25", "1e-3", "2E+6"},
+		field.Bool:   {"true", "False"},
+		field.Text:   {"", "-", "1.", "12e", "2026-10-01", "3 apples", "gpt-4", "inf", "NaN"},
+	} {
+		for _, text := range texts {
+			if got := reader.TypeOf(text); got != want {
+				t.Errorf("%q has type %v, want %v", text, got, want)
+			}
 		}
 	}
 }
