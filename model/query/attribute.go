@@ -126,7 +126,7 @@ func (k attributeKey) test(operator string, value token) (func(string) bool, err
 	part := newPhrase(value.text)
 	return func(text string) bool {
 		return matcher(isWhole).withWildcards(text, value.text) || sameNumber(text, value.text) ||
-			len(part) > 0 && !field.IsWord(text) && part.in(text)
+			len(part.folded) > 0 && !field.IsWord(text) && part.in(text)
 	}, nil
 }
 

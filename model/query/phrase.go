@@ -15,26 +15,73 @@ import (
 
 // A phrase is text to search for, folded so that it is found however it was
 // copied: in any case, wrapped anywhere, with curly quotes or without Markdown's stars.
-type phrase []byte
+type phrase struct {
+	folded []byte
+	clue   []byte // a few of its bytes, from its rarest letter on
+}
 
-func newPhrase(text string) phrase {
+const (
+	// byRarity leaves out i and k, which letters outside ASCII also fold to.
+	byRarity     = "zqxjvbwygpfmhulcdrsnoate9876543210"
+	shortestClue = 3
+	longestClue  = 8
+)
+
+func newPhrase(text string) *phrase {
 	folded, _ := fold(nil, text, math.MaxInt, false)
-	return bytes.TrimSpace(folded)
+	p := &phrase{folded: bytes.TrimSpace(folded)}
+	for _, letter := range []byte(byRarity) {
+		if at := bytes.IndexByte(p.folded, letter); at >= 0 && at <= max(len(p.folded)-shortestClue, 0) {
+			p.clue = p.folded[at:min(at+longestClue, len(p.folded))]
+			break
+		}
+	}
+	return p
+}
+
+// mayBeIn rules out most texts without folding them whole: it looks only where the
+// clue's first letter stands. No encoder writes a letter or a digit as an escape.
+func (p *phrase) mayBeIn(text string) bool {
+	if p.clue == nil {
+		return true
+	}
+	for _, letter := range [...]byte{p.clue[0], byte(unicode.ToUpper(rune(p.clue[0])))} {
+		for rest := text; ; rest = rest[1:] {
+			at := strings.IndexByte(rest, letter)
+			if at < 0 {
+				break
+			}
+			if rest = rest[at:]; opensWith(rest, p.clue, false) || opensWith(rest, p.clue, true) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// opensWith folds text only for as long as it agrees with want.
+func opensWith(text string, want []byte, unescape bool) bool {
+	var room [2 * longestClue]byte
+	folded := room[:0]
+	for text != "" && len(folded) < len(want) && bytes.HasPrefix(want, folded) {
+		folded, text = fold(folded, text, len(folded)+2, unescape)
+	}
+	return bytes.HasPrefix(folded, want)
 }
 
 // in reports whether text holds the phrase, as it stands or with its JSON escapes undone.
-func (p phrase) in(text string) bool {
-	return len(text) >= len(p) && (p.inFolded(text, false) || strings.Contains(text, `\`) && p.inFolded(text, true))
+func (p *phrase) in(text string) bool {
+	return len(text) >= len(p.folded) && p.mayBeIn(text) && (p.inFolded(text, false) || strings.Contains(text, `\`) && p.inFolded(text, true))
 }
 
 // inFolded folds a little of text at a time, so a value of megabytes needs no more memory.
-func (p phrase) inFolded(text string, unescape bool) bool {
+func (p *phrase) inFolded(text string, unescape bool) bool {
 	var room [2 * foldedAtOnce]byte
 	for folded := room[:0]; text != ""; {
-		if folded, text = fold(folded, text, len(folded)+foldedAtOnce+len(p), unescape); bytes.Contains(folded, p) {
+		if folded, text = fold(folded, text, len(folded)+foldedAtOnce+len(p.folded), unescape); bytes.Contains(folded, p.folded) {
 			return true
 		}
-		folded = append(folded[:0], folded[max(len(folded)-len(p), 0):]...)
+		folded = append(folded[:0], folded[max(len(folded)-len(p.folded), 0):]...)
 	}
 	return false
 }
@@ -116,14 +163,14 @@ func codeUnit(text string) (rune, bool) {
 // wordTerm searches names and ids, and for spans that those do not settle, every value.
 func wordTerm(word token) (term, error) {
 	p := newPhrase(word.text)
-	if len(p) == 0 {
+	if len(p.folded) == 0 {
 		return term{}, word.mistake("there is nothing here to search for")
 	}
 	return term{stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
 }
 
 // judgeNames looks once at each set of Labels, and once at each value of the rest.
-func (p phrase) judgeNames() func(model.Span) verdict {
+func (p *phrase) judgeNames() func(model.Span) verdict {
 	type described struct {
 		labels *model.Labels
 		kind   model.Kind
@@ -150,7 +197,7 @@ func (p phrase) judgeNames() func(model.Span) verdict {
 	}
 }
 
-func (p phrase) judgeDetail(detail model.Detail) verdict {
+func (p *phrase) judgeDetail(detail model.Detail) verdict {
 	best := p.judgeValues(detail.Attributes)
 	for i := 0; best != meets && i < len(detail.Events); i++ {
 		best = max(best, verdictOf(p.in(detail.Events[i].Name)), p.judgeValues(detail.Events[i].Attributes))
@@ -158,7 +205,7 @@ func (p phrase) judgeDetail(detail model.Detail) verdict {
 	return best
 }
 
-func (p phrase) judgeValues(attributes []model.Attribute) verdict {
+func (p *phrase) judgeValues(attributes []model.Attribute) verdict {
 	best := fails
 	for _, a := range attributes {
 		if !p.in(a.Value) {
