@@ -76,13 +76,9 @@ func (d Detail) First(meaning field.Meaning) string {
 	return value
 }
 
-// with adds another record of the same span. A later value replaces an earlier
+// add adds another record of the same span. A later value replaces an earlier
 // one, except that differing content is kept side by side: a reply may come in parts.
-func (d Detail) with(more Detail) Detail {
-	if len(d.Attributes)+len(d.Events) == 0 {
-		return more
-	}
-	d.Attributes, d.Events = slices.Clone(d.Attributes), slices.Clip(d.Events)
+func (d *Detail) add(more Detail) {
 	earlier, events := len(d.Attributes), len(d.Events)
 	for _, a := range more.Attributes {
 		i := slices.IndexFunc(d.Attributes[:earlier], func(old Attribute) bool { return old.Key == a.Key })
@@ -97,15 +93,19 @@ func (d Detail) with(more Detail) Detail {
 		}
 	}
 	for _, e := range more.Events {
-		if !slices.ContainsFunc(d.Events[:events], e.equal) {
+		if !e.isAmong(d.Events[:events]) {
 			d.Events = append(d.Events, e)
 		}
 	}
-	return d
 }
 
-func (e Event) equal(other Event) bool {
-	return e.Time == other.Time && e.Name == other.Name && slices.Equal(e.Attributes, other.Attributes)
+func (e *Event) isAmong(events []Event) bool {
+	for i := range events {
+		if other := &events[i]; e.Time == other.Time && e.Name == other.Name && slices.Equal(e.Attributes, other.Attributes) {
+			return true
+		}
+	}
+	return false
 }
 
 // DetailReader fetches the details of spans, for one goroutine. Reuse it: spans
@@ -142,7 +142,11 @@ func (r *DetailReader) Read(span Span) (detail Detail, err error) {
 	r.locate(span)
 	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
 		more, failure := r.content.Read(link.block, link.index)
-		detail, err = detail.with(more), cmp.Or(err, failure)
+		if err = cmp.Or(err, failure); len(r.links) == 1 {
+			detail = more
+		} else {
+			detail.add(more)
+		}
 	}
 	if isPiece := func(a Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
 		detail.Attributes = slices.Clone(detail.Attributes)
@@ -178,10 +182,8 @@ func (r *DetailReader) locate(span Span) {
 	}
 	if span.position == 0 {
 		r.collect(span.tree.logs...)
-		for _, t := range r.snapshot.logOnly {
-			if t.id == span.Scope().Run {
-				r.collect(t.logs...)
-			}
+		if t := r.snapshot.logOnly[span.Scope().Run]; t != nil {
+			r.collect(t.logs...)
 		}
 	}
 }

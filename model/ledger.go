@@ -21,7 +21,7 @@ func (l *ledger) note(t *trace, ti uint32, r *Record, isNew bool) {
 		return
 	}
 	l.hasSpans = true
-	if r.Run == 0 || r.Run == r.Trace || slices.Contains(t.linked().runs, r.Run) {
+	if r.Run == 0 || r.Run == r.Trace || l.names(t, ti, r.Run) {
 		return
 	}
 	if l.runs == nil {
@@ -29,6 +29,15 @@ func (l *ledger) note(t *trace, ti uint32, r *Record, isNew bool) {
 	}
 	t.links.runs = append(t.links.runs, r.Run)
 	l.runs[r.Run] = append(l.runs[r.Run], ti)
+}
+
+// names reports whether a trace is known to name a run. A run may have any number of
+// traces and a trace any number of runs, so it searches the shorter list.
+func (l *ledger) names(t *trace, ti uint32, run Symbol) bool {
+	if runs := t.linked().runs; len(runs) <= scanLimit || len(runs) <= len(l.runs[run]) {
+		return slices.Contains(runs, run)
+	}
+	return slices.Contains(l.runs[run], ti)
 }
 
 // side is a row, or a span that a row could belong to.
@@ -99,6 +108,7 @@ func (s *Store) settleRun(l *linker, ti uint32) {
 	}
 	rows := s.rowsOf(nil, run)
 	matchRun(rows, spans)
+	trees = inSequence(trees)
 	for _, row := range rows {
 		var movedTo uint32
 		if row.match == 0 && len(trees) > 0 {
@@ -129,9 +139,26 @@ func (s *Store) spenders(into []side, t *tree, run Symbol) []side {
 	return into
 }
 
+// inSequence orders trees by time. It leaves out those that lie within an earlier one,
+// so that their ends are in order too.
+func inSequence(trees []*tree) []*tree {
+	slices.SortStableFunc(trees, func(a, b *tree) int { return cmp.Compare(a.start, b.start) })
+	kept := trees[:0]
+	for _, t := range trees {
+		if len(kept) == 0 || t.end > kept[len(kept)-1].end {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// nearestTree returns the home of the tree that is closest to a time, of some inSequence.
 func nearestTree(trees []*tree, at int64) uint32 {
-	distance := func(t *tree) int64 { return max(t.start-at, at-t.end, 0) }
-	return slices.MinFunc(trees, func(a, b *tree) int { return cmp.Compare(distance(a), distance(b)) }).home
+	i, _ := slices.BinarySearchFunc(trees, at, func(t *tree, at int64) int { return cmp.Compare(t.end, at) })
+	if i == len(trees) || i > 0 && at-trees[i-1].end <= trees[i].start-at {
+		i--
+	}
+	return trees[i].home
 }
 
 // settleLooseRows matches the rows whose run no span names with spans that name

@@ -22,6 +22,7 @@ func (s *Store) Snapshot() *Snapshot {
 		tariffs: &s.tariffs,
 		byHome:  s.trees,
 		trees:   make([]*tree, 0, len(s.trees)),
+		logOnly: map[Symbol]*tree{},
 		dropped: s.dropped.totals,
 		totals:  s.dropped.totals,
 	}
@@ -29,7 +30,7 @@ func (s *Store) Snapshot() *Snapshot {
 		switch {
 		case t == nil || int(t.home) != ti:
 		case len(t.nodes) == 0:
-			snapshot.logOnly = append(snapshot.logOnly, t)
+			snapshot.logOnly[t.id] = t
 		default:
 			snapshot.trees = append(snapshot.trees, t)
 			snapshot.totals.Add(&t.totals)

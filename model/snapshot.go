@@ -13,8 +13,8 @@ type Snapshot struct {
 	options Options
 	tariffs *tariffs
 	trees   []*tree
-	byHome  []*tree // the tree that shows each stored trace
-	logOnly []*tree
+	byHome  []*tree          // the tree that shows each stored trace
+	logOnly map[Symbol]*tree // by id
 	totals  Totals
 	dropped Totals
 }

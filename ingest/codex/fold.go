@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -39,7 +38,7 @@ type turn struct {
 	titled    bool
 	calls     int
 	call      call
-	tools     []model.ID
+	tools     map[model.ID]bool
 	script    model.ID // the last tool, if it runs commands of its own
 }
 
@@ -214,7 +213,10 @@ func (f *folder) addTool(r *model.Record, n *note, emit turns.Emit) {
 	step := turns.Tool
 	switch name := f.file.Symbols.Text(r.Name); n.event {
 	case toolCalled:
-		if f.tools, f.script = append(f.tools, r.ID), 0; name == "exec" || name == "wait" {
+		if f.tools == nil {
+			f.tools = map[model.ID]bool{}
+		}
+		if f.tools[r.ID], f.script = true, 0; name == "exec" || name == "wait" {
 			f.script = r.ID
 		} else if name == "spawn_agent" {
 			r.Spawns = spawnKey(f.id, 1)
@@ -228,7 +230,7 @@ func (f *folder) addTool(r *model.Record, n *note, emit turns.Emit) {
 			f.thread.Fold(step, &model.Record{ID: r.ID, Spawns: spawnKey(f.id, r.Spawns)}, emit)
 		}
 	case commandRan:
-		if slices.Contains(f.tools, r.ID) {
+		if f.tools[r.ID] {
 			r.Name, r.Title, r.Origin = 0, 0, model.Origin{}
 		} else if r.Parent = f.script; r.Parent == 0 {
 			return

@@ -137,6 +137,7 @@ func (bs *blocks) decode(number uint32) ([]model.Detail, error) {
 	d, ok := bs.batches.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
+		d.batch.DetailsOnly = true
 	}
 	defer bs.batches.Put(d)
 	return d.decode(bs.get(number))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/valyala/fastjson"
 
@@ -34,6 +35,9 @@ type Batch struct {
 	Format *Format
 	// Witness, if set, is shown each JSON record that made one draft, the newest.
 	Witness func(record *fastjson.Value)
+	// DetailsOnly says that the drafts will be thrown away, which spares looking up
+	// what is different in each: ids and titles.
+	DetailsOnly bool
 
 	symbols  *model.Symbols
 	detailed bool
@@ -165,11 +169,27 @@ func (b *Batch) Text(symbol model.Symbol) string { return b.symbols.Text(symbol)
 
 // keep copies text into memory that is never reused.
 func (b *Batch) keep(text string) string {
-	if len(text) > cap(b.arena)-len(b.arena) {
-		b.arena = make([]byte, 0, max(len(text), 32<<10))
-	}
+	b.reserve(len(text))
 	b.arena = append(b.arena, text...)
 	return View(b.arena[len(b.arena)-len(text):])
+}
+
+// extend is keep for the two texts joined. It copies only the second, if the first is
+// the last that was kept.
+func (b *Batch) extend(kept, more string) string {
+	start := len(b.arena) - len(kept)
+	if start < 0 || len(more) > cap(b.arena)-len(b.arena) || unsafe.StringData(kept) != unsafe.SliceData(b.arena[start:]) {
+		b.reserve(2 * (len(kept) + len(more)))
+		start, b.arena = len(b.arena), append(b.arena, kept...)
+	}
+	b.arena = append(b.arena, more...)
+	return View(b.arena[start:])
+}
+
+func (b *Batch) reserve(size int) {
+	if size > cap(b.arena)-len(b.arena) {
+		b.arena = make([]byte, 0, max(size, 32<<10))
+	}
 }
 
 // appendAttribute is append for a list that is usually the newest in b.attrs, where

@@ -34,7 +34,7 @@ func (b *Batch) AddPiece(key, text string) {
 	}
 	detail := &b.Details[len(b.Details)-1]
 	if i := slices.IndexFunc(detail.Attributes, func(a model.Attribute) bool { return a.Key == key }); i >= 0 {
-		detail.Attributes[i].Value += text
+		detail.Attributes[i].Value = b.extend(detail.Attributes[i].Value, text)
 		return
 	}
 	detail.Attributes = b.appendAttribute(detail.Attributes, model.Attribute{Key: key, Value: b.keep(text), Type: field.Piece})

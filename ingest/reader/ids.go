@@ -25,7 +25,10 @@ func (b *Batch) SpanID(text string) model.ID {
 	if id, ok := model.HexID(text); ok {
 		return id
 	}
-	return b.symbols.ID(canonicalID(text, 8))
+	if text = canonicalID(text, 8); b.DetailsOnly {
+		return model.KeyOf(text).ID()
+	}
+	return b.symbols.ID(text)
 }
 
 // canonicalID spells an id of size bytes in lower-case hex. Encodings are told

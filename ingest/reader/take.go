@@ -87,7 +87,9 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 	case field.Seal:
 		s.seal = b.keep(text)
 	case field.Title:
-		s.Title = b.Symbol(oneLine(text))
+		if !b.DetailsOnly {
+			s.Title = b.Symbol(oneLine(text))
+		}
 	case field.RequestID:
 		symbol = &s.RequestID
 	case field.Name:
