@@ -1,11 +1,11 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tracewalk/tracewalk/model"
 )
@@ -129,17 +129,20 @@ func newJSONEncoder(w io.Writer) *json.Encoder {
 type terminalSafeJSON struct{ w io.Writer }
 
 func (t terminalSafeJSON) Write(data []byte) (int, error) {
-	needsEscape := func(r rune) bool { return r > '~' && steersTerminal(r) }
-	safe := data
-	if bytes.ContainsFunc(data, needsEscape) {
-		safe = nil
-		for _, r := range string(data) {
-			if needsEscape(r) {
-				safe = fmt.Appendf(safe, `\u%04x`, r)
-			} else {
-				safe = append(safe, string(r)...)
-			}
+	var safe []byte
+	copied := 0
+	for i := 0; i < len(data); i++ {
+		if data[i] <= '~' {
+			continue
 		}
+		if r, size := utf8.DecodeRune(data[i:]); steersTerminal(r) {
+			safe, copied = fmt.Appendf(append(safe, data[copied:i]...), `\u%04x`, r), i+size
+		}
+	}
+	if copied == 0 {
+		safe = data
+	} else {
+		safe = append(safe, data[copied:]...)
 	}
 	if _, err := t.w.Write(safe); err != nil {
 		return 0, err

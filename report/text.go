@@ -56,7 +56,12 @@ func isPlain(text string) bool {
 }
 
 // Width is the number of terminal cells that text takes, styling aside.
-func Width(text string) int { return ansi.StringWidth(text) }
+func Width(text string) int {
+	if isPlain(text) {
+		return len(text)
+	}
+	return ansi.StringWidth(text)
+}
 
 // Truncate cuts text that is already safe to at most width cells, ending it with "…".
 func Truncate(text string, width int) string {

@@ -31,6 +31,7 @@ type treeWriter struct {
 	selection *query.Selection
 	details   *model.DetailReader
 	unread    error
+	kept      []treeRow // of the trace being written
 }
 
 // shown yields the spans that a tree keeps.

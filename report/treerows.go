@@ -1,8 +1,10 @@
 package report
 
 import (
+	"bytes"
+	"iter"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -35,10 +37,36 @@ type treeLayout struct {
 	columns   [treeColumns]int
 }
 
-func (w *treeWriter) cells(a *analysis.Analysis, span model.Span) [treeColumns]string {
-	return [...]string{
-		w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
+// treeRow is the text of a span's row, with the width of each cell.
+type treeRow struct {
+	span   model.Span
+	cells  [treeColumns]string
+	widths [treeColumns]int
+}
+
+// keptRows is the size of the largest trace whose rows are made once, and not once to
+// be measured and again to be written.
+const keptRows = 1 << 14
+
+func (w *treeWriter) rows(a *analysis.Analysis, matches query.Matches) iter.Seq[treeRow] {
+	rows := func(yield func(treeRow) bool) {
+		for span := range shown(matches) {
+			row := treeRow{span: span, cells: [...]string{
+				w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
+			}}
+			for i, cell := range row.cells {
+				row.widths[i] = Width(cell)
+			}
+			if !yield(row) {
+				return
+			}
+		}
 	}
+	if a.Trace().Len() > keptRows {
+		return rows
+	}
+	w.kept = slices.AppendSeq(w.kept[:0], rows)
+	return slices.Values(w.kept)
 }
 
 func timeShare(a *analysis.Analysis, span model.Span) string {
@@ -56,11 +84,12 @@ func depthMark(span model.Span) string {
 	return "[" + strconv.Itoa(span.Depth()) + "] "
 }
 
-func (w *treeWriter) layOut(a *analysis.Analysis, matches query.Matches) (l treeLayout) {
-	for span := range shown(matches) {
+func (w *treeWriter) layOut(a *analysis.Analysis, rows iter.Seq[treeRow]) (l treeLayout) {
+	for row := range rows {
+		span := row.span
 		l.name = max(l.name, 2*min(span.Depth(), deepestIndent)+len(depthMark(span))+Width(Label(span, widestName)))
-		for i, cell := range w.cells(a, span) {
-			l.columns[i] = max(l.columns[i], Width(cell))
+		for i, width := range row.widths {
+			l.columns[i] = max(l.columns[i], width)
 		}
 	}
 	l.name = min(l.name, widestName)
@@ -89,9 +118,12 @@ func (w *treeWriter) layOut(a *analysis.Analysis, matches query.Matches) (l tree
 
 func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
 	matches := w.selection.In(a.Trace())
-	layout := w.layOut(a, matches)
+	rows := w.rows(a, matches)
+	layout := w.layOut(a, rows)
 	var guides [deepestIndent + 1]string // what is drawn under the open span at each depth
-	for span := range shown(matches) {
+	var line []byte
+	for row := range rows {
+		span := row.span
 		depth, branch := min(span.Depth(), deepestIndent), ""
 		if depth > 0 {
 			branch, guides[depth] = guides[depth-1]+"└ ", guides[depth-1]+"  "
@@ -103,26 +135,33 @@ func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
 		if !matches.Has(span.Position()) {
 			tone = Muted
 		}
-		branch += depthMark(span)
-		room := max(layout.name-Width(branch), narrowestBar)
+		room := max(layout.name-2*depth-len(depthMark(span)), narrowestBar)
 		name := Label(span, room)
-		row := w.Style.Paint(Muted, branch) + w.Style.Paint(tone, name) + spaces(room-Width(name))
-		for i, cell := range w.cells(a, span) {
-			switch width := layout.columns[i]; {
-			case width == 0:
+		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), spaces(room-Width(name)))
+		for i, cell := range row.cells {
+			switch fill := spaces(layout.columns[i] - row.widths[i]); {
+			case layout.columns[i] == 0:
 			case i == badgeColumn:
-				row += columnGap + Pad(cell, width)
+				line = appendAll(line, columnGap, cell, fill)
 			case i == shareColumn:
-				row += columnGap + spaces(width-Width(cell)) + w.Style.Paint(Muted, cell)
+				line = appendAll(line, columnGap, fill, w.Style.Paint(Muted, cell))
 			default:
-				row += columnGap + PadLeft(cell, width)
+				line = appendAll(line, columnGap, fill, cell)
 			}
 		}
-		if p.line(strings.TrimRight(row+columnGap+w.bar(a, span, layout.bar), " ")); p.err != nil {
+		line = appendAll(line, columnGap, w.bar(a, span, layout.bar))
+		if p.line(string(bytes.TrimRight(line, " "))); p.err != nil {
 			return
 		}
 		w.writeContent(p, span, guides[depth])
 	}
+}
+
+func appendAll(line []byte, parts ...string) []byte {
+	for _, part := range parts {
+		line = append(line, part...)
+	}
+	return line
 }
 
 func hasNextSibling(matches query.Matches, span model.Span) bool {

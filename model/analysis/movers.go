@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"time"
 )
 
 // Movers lists the steps whose cost or tokens rose and fell, largest change first.
@@ -20,9 +21,7 @@ func (d *Diff) Movers() (rose, fell []*Step) {
 			}
 		}
 	}
-	slices.SortStableFunc(rose, d.byWeight)
-	slices.SortStableFunc(fell, d.byWeight)
-	return rose, fell
+	return d.ranked(rose), d.ranked(fell)
 }
 
 // movers is the step with the positions that went against it, or only its positions
@@ -72,7 +71,30 @@ func (d *Diff) weight(s *Step) float64 {
 	return math.Abs(s.Change()) / max(size(d.Whole.Before), size(d.Whole.After))
 }
 
-func (d *Diff) byWeight(x, y *Step) int { return cmp.Compare(d.weight(y), d.weight(x)) }
+// ranked returns steps by weight. Among equals, whole steps come before positions, and
+// then those whose time changed more.
+func (d *Diff) ranked(steps []*Step) []*Step {
+	type rank struct {
+		weight            float64
+		time              time.Duration
+		isPosition, index int
+	}
+	ranks := make([]rank, len(steps))
+	for i, s := range steps {
+		ranks[i] = rank{d.weight(s), s.TimeChange().Abs(), min(s.Position, 1), i}
+	}
+	slices.SortFunc(ranks, func(x, y rank) int {
+		if x.weight != y.weight {
+			return cmp.Compare(y.weight, x.weight)
+		}
+		return cmp.Or(x.isPosition-y.isPosition, cmp.Compare(y.time, x.time), x.index-y.index)
+	})
+	sorted := make([]*Step, len(steps))
+	for i, r := range ranks {
+		sorted[i] = steps[r.index]
+	}
+	return sorted
+}
 
 // All yields each step, followed by its positions.
 func (d *Diff) All() iter.Seq[*Step] {
@@ -94,11 +116,7 @@ func (d *Diff) Notable(limit int) (steps []*Step, omitted int) {
 	if len(steps) <= limit {
 		return steps, 0
 	}
-	ranked := slices.Clone(steps)
-	slices.SortStableFunc(ranked, func(x, y *Step) int {
-		return cmp.Or(d.byWeight(x, y), cmp.Compare(min(x.Position, 1), min(y.Position, 1)),
-			cmp.Compare(y.TimeChange().Abs(), x.TimeChange().Abs()))
-	})
+	ranked := d.ranked(steps)
 	kept := map[*Step]bool{}
 	for i := 0; len(kept) < limit; i++ {
 		for step := ranked[i]; step != nil; step = cmp.Or(step.whole, step.Parent) {
