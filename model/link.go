@@ -232,7 +232,7 @@ func (l *linker) hangSteps(home uint32) {
 	if steps == 0 {
 		return
 	}
-	if roots != 1 {
+	if roots != 1 || rows > 0 && l.isCall(l.items[root].handle) {
 		root = l.add(item{handle: rootOfTag | Handle(home), parent: isRoot, role: roleGroup}, 0)
 	}
 	for i := range int32(len(l.items)) {
@@ -243,6 +243,13 @@ func (l *linker) hangSteps(home uint32) {
 			}
 		}
 	}
+}
+
+// isCall reports whether a record is surely a model call, which a row below it would
+// turn into a wrapper.
+func (l *linker) isCall(h Handle) bool {
+	s := l.store
+	return h.stored() && (s.labels.at(s.entry(h).labels).Kind.IsCall() || l.fillers[h] != nil)
 }
 
 // groupOf returns the item of an agent's group, adding it if row is its first.

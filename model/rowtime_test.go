@@ -23,3 +23,13 @@ func TestAStepWithOnlyAnEndTakesItsRowsDuration(t *testing.T) {
 		t.Errorf("%s (inferred: %v) took %v, want the row's 3s", span.ID(), span.Inferred(), span.Duration())
 	}
 }
+
+func TestARowWithNoMatchDoesNotHideALoneCall(t *testing.T) {
+	store := modeltest.NewStore(model.Options{})
+	store.Add(modeltest.Span{Trace: "t", Run: "run", ID: "call", In: 400, Out: 40})
+	store.Add(modeltest.Span{Trace: "run", Run: "run", ID: "row1", In: 400, Out: 40, Flags: model.Row})
+	snapshot := store.Add(modeltest.Span{Trace: "run", Run: "run", ID: "row2", In: 7, Out: 1, Flags: model.Row})
+	if totals := snapshot.Totals(); totals.Calls != 2 || totals.Input != 407 {
+		t.Errorf("%d calls with %d in, want 2 with 407", totals.Calls, totals.Input)
+	}
+}
