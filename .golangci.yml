@@ -74,6 +74,17 @@ linters:
           deny:
             - pkg: github.com/tracewalk/tracewalk
               desc: model/analysis imports only model, model/field and model/query
+        live:
+          list-mode: lax
+          files: ["${config-path}/model/live/**", "!$test"]
+          allow:
+            - github.com/tracewalk/tracewalk/model$
+            - github.com/tracewalk/tracewalk/model/analysis
+            - github.com/tracewalk/tracewalk/model/field
+            - github.com/tracewalk/tracewalk/model/query
+          deny:
+            - pkg: github.com/tracewalk/tracewalk
+              desc: model/live imports only model, model/field, model/query and model/analysis
         ingest:
           list-mode: lax
           files: ["${config-path}/ingest/**", "!$test"]
