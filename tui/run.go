@@ -43,7 +43,7 @@ type Update struct {
 func Run(ctx context.Context, options Options) error { return newApp(options).run(ctx) }
 
 func (a *app) run(ctx context.Context) error {
-	settings := []tea.ProgramOption{tea.WithContext(ctx)}
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()} // signals end ctx
 	if a.options.NoColor {
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
 	}

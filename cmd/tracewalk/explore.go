@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -65,7 +63,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	if screen.Rules, err = o.rules(cmd); err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
+	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
@@ -79,7 +77,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	screen.Updates, screen.NoColor = feed.updates, noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = o.privacy()
-	err = tui.Run(ctx, screen)
+	err = onScreen(ctx, func(ctx context.Context) error { return tui.Run(ctx, screen) })
 	stop()
 	<-feed.ended
 	if feed.last.Nothing == nil || o.receiver != nil {

@@ -82,14 +82,14 @@ func TestExplorerReadsAPipeAndLeavesWhileItIsOpen(t *testing.T) {
 }
 
 func TestExplorerRestoresTheTerminalOnASignal(t *testing.T) {
-	for _, signal := range []os.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
 		command := explorerIn(folderWith(t, "t.jsonl", supportRequest(t)), "t.jsonl")
 		term := ptytest.Start(t, command, 80, 24)
 		term.WaitFor("span sp1")
 		if err := command.Process.Signal(signal); err != nil {
 			t.Fatal(err)
 		}
-		expectExit(t, term, 0)
+		expectExit(t, term, exitSignalled+int(signal))
 	}
 }
 

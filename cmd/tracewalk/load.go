@@ -66,17 +66,24 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 	return update, update.Nothing
 }
 
-// shownProblems is how many problems a command prints.
+// shownProblems is how many problems a command prints of records, and how many of whole files.
 const shownProblems = 10
 
 func printProblems(w io.Writer, update pipeline.Update) {
-	for _, problem := range update.Problems[:min(len(update.Problems), shownProblems)] {
+	// Broken records must not crowd out that a whole file was given up.
+	counts := map[bool]int{}
+	more := update.ProblemCount
+	for _, problem := range update.Problems {
+		whole := problem.Line == 0
+		if counts[whole]++; counts[whole] > shownProblems {
+			continue
+		}
 		// With nothing to show, the final error already speaks of whole files.
-		if problem.Line > 0 || update.Nothing == nil {
+		if more--; !whole || update.Nothing == nil {
 			fmt.Fprintln(w, "tracewalk:", report.Line(problem.String()))
 		}
 	}
-	if more := update.ProblemCount - shownProblems; more > 0 {
+	if more > 0 {
 		fmt.Fprintf(w, "tracewalk: and %s more\n", report.Count(more))
 	}
 	if update.Skipped > 0 {

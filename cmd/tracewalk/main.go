@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/tracewalk/tracewalk/report"
@@ -14,9 +15,10 @@ import (
 
 // Exit statuses other than success.
 const (
-	exitBroken      = 1 // a rule is broken
-	exitUsage       = 2 // wrong usage, or no readable input
-	exitInterrupted = 130
+	exitBroken      = 1   // a rule is broken
+	exitUsage       = 2   // wrong usage, or no readable input
+	exitSignalled   = 128 // plus the number of the signal
+	exitInterrupted = exitSignalled + int(syscall.SIGINT)
 )
 
 // exitError ends the program with a status, after a command has said all there is to say.
@@ -47,5 +49,27 @@ func run() int {
 // untilInterrupted is for commands that have something to finish after ctrl+c.
 // Others leave the signal to end the program at once.
 func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	return signal.NotifyContext(ctx, endingSignals()...)
+}
+
+// endingSignals leaves out what the program was started to ignore, as by nohup.
+func endingSignals() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{syscall.SIGHUP}, signal.Ignored), os.Interrupt, syscall.SIGTERM)
+}
+
+// onScreen runs something that takes over the terminal. A signal ends it through its
+// context, so that it gives the terminal back, and then decides the exit status.
+func onScreen(ctx context.Context, show func(context.Context) error) error {
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, endingSignals()...)
+	defer signal.Stop(caught)
+	ctx, stop := untilInterrupted(ctx)
+	err := show(ctx)
+	stop()
+	select {
+	case number := <-caught:
+		return exitError(exitSignalled + number.(syscall.Signal))
+	default:
+		return err
+	}
 }

@@ -29,7 +29,11 @@ const (
 
 // offerInputs shows the start screen, and then runs what was picked as if it had been typed.
 func offerInputs(cmd *cobra.Command) error {
-	choice, err := tui.Pick(cmd.Context(), tui.Options{NoColor: noColor()}, findChoices)
+	var choice *tui.Choice
+	err := onScreen(cmd.Context(), func(ctx context.Context) (err error) {
+		choice, err = tui.Pick(ctx, tui.Options{NoColor: noColor()}, findChoices)
+		return err
+	})
 	if err != nil || choice == nil {
 		return err
 	}
