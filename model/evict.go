@@ -75,6 +75,12 @@ func (s *Store) removeMember(ti uint32, h Handle) {
 	if s.flags(s.entry(h)).Has(Row) {
 		t.rows--
 	}
+	s.reindex(ti)
+}
+
+// reindex is for a trace that has lost members.
+func (s *Store) reindex(ti uint32) {
+	t := s.traces.at(ti)
 	t.linked().index = nil
 	s.indexNewest(t)
 	s.touch(ti)

@@ -106,6 +106,9 @@ func NewStore(options Options) *Store {
 // Symbols is the table that records for this store must take their symbols from.
 func (s *Store) Symbols() *Symbols { return s.symbols }
 
+// SpanLimit is how many spans the store holds at most.
+func (s *Store) SpanLimit() int { return s.options.SpanLimit }
+
 // Upsert adds r, or merges it into the span that it is a copy or a part of.
 func (s *Store) Upsert(r *Record) error {
 	if s.held >= s.options.SpanLimit && !s.makeRoom() {

@@ -28,10 +28,18 @@ func holdsRecords(key string) bool {
 
 // LargeStart implements reader.Divider.
 func (s *Syntax) LargeStart(data []byte) int {
-	if start := valueStart(data, len(data)); start >= 0 {
-		return start
+	// Many small values may share one long line.
+	for at := 0; ; {
+		start := valueStart(data[at:], len(data)-at)
+		if start < 0 {
+			return len(data)
+		}
+		length, err := reader.Extent(reader.View(data[at+start:]))
+		if err != nil {
+			return at + start
+		}
+		at += start + length
 	}
-	return len(data)
 }
 
 // Divide implements reader.Divider.

@@ -18,6 +18,8 @@ type Syntax struct {
 	formats []*reader.Format
 	always  uint64 // the formats that have no Keys
 	lines   []LineFormat
+
+	decorated *decorated
 }
 
 // LineFormat reads a line that is not JSON, such as one of key=value pairs.
@@ -29,6 +31,7 @@ type LineFormat struct {
 // New returns the syntax of up to 64 formats, which are tried in order.
 func New(formats []*reader.Format, lines ...LineFormat) *Syntax {
 	s := &Syntax{formats: formats, lines: lines}
+	s.decorated = &decorated{s}
 	for i, format := range formats {
 		if len(format.Keys) == 0 {
 			s.always |= 1 << i
@@ -46,16 +49,20 @@ func (s *Syntax) Sniff(head []byte, flow reader.Flow) reader.Syntax {
 	if bytes.IndexByte(head[:min(len(head), 512)], 0) >= 0 {
 		return nil
 	}
-	if flow == reader.Ended || len(head) == sniffLimit {
+	plain, end, found := undecorated(head), 0, false
+	for line := range bytes.Lines(plain) {
+		found = valueStart(plain[end:], len(line)) >= 0 || s.lineFormat(line) != nil
+		if end += len(line); found {
+			break
+		}
+	}
+	switch {
+	case !found && flow != reader.Ended && len(head) < sniffLimit:
+		return nil
+	case bytes.Equal(plain[:end], head[:end]):
 		return s
 	}
-	for line := range bytes.Lines(head) {
-		if valueStart(head, len(line)) >= 0 || s.lineFormat(line) != nil {
-			return s
-		}
-		head = head[len(line):]
-	}
-	return nil
+	return s.decorated
 }
 
 func (s *Syntax) lineFormat(line []byte) *LineFormat {

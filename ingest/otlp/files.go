@@ -117,12 +117,9 @@ type plain struct {
 	holds signal
 }
 
-// maxResource is the size of the largest part of a plain file that cannot be cut.
-const maxResource = 1 << 30
-
 func splitPlain(data []byte) ([]byte, int, error) {
-	if size, length := protowire.ConsumeVarint(data[1:]); tag(data[0]) == 1<<3|delimited && length > 0 && size > maxResource {
-		return nil, 0, errors.New("an OTLP protobuf message claims more than 1 GiB, the most that tracewalk reads")
+	if size, length := protowire.ConsumeVarint(data[1:]); tag(data[0]) == 1<<3|delimited && length > 0 && size > MaxRequest {
+		return nil, 0, errTooLarge
 	}
 	f, length := consume(data)
 	switch err := protowire.ParseError(length); {

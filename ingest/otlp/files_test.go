@@ -50,7 +50,7 @@ func TestBrokenFilesSayWhereAndKeepTheRest(t *testing.T) {
 	framed := frame(plain)
 	for _, c := range []struct{ good, bad, cause string }{
 		{plain, plain[:len(plain)/2], "the OTLP protobuf message is cut off"},
-		{plain, "\x0a\xff\xff\xff\xff\x7f", "an OTLP protobuf message claims more than 1 GiB"},
+		{plain, "\x0a\xff\xff\xff\xff\x7f", "an OTLP request is larger than 64 MiB"},
 		{plain, "\x07garbage", "this is not OTLP protobuf"},
 		{framed, framed[:2], "the OTLP protobuf message is cut off"},
 		{framed, "\x7f\xff\xff\xff" + strings.Repeat("x", 1<<20), "an OTLP request is larger than 64 MiB"},

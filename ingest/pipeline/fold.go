@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -21,9 +20,14 @@ type folding struct {
 	headed    bool // a header has changed its syntax
 	reviewed  bool
 	folders   map[*reader.Format]reader.Folder
-	held      []Problem // a stray file's, until it shows that it holds traces
+	held      []Problem   // a stray file's, until it shows that it holds traces
+	loose     []model.Ref // its first loose records, until it shows an exclusive format
+	drought   drought
 	trace     model.Symbol
 }
+
+// maxLoose is how many loose records can be taken back. A file with more is made of them.
+const maxLoose = 10_000
 
 // fold takes a decoded block into the store.
 func (w *writer) fold(j *job) {
@@ -49,6 +53,7 @@ func (w *writer) fold(j *job) {
 		w.foldDrafts(f, j.decoded.Drafts)
 	}
 	w.reportFaults(j)
+	f.noteYield(j)
 	f.lines += j.lines
 	if !w.update.Loaded {
 		w.update.Read += j.progress
@@ -69,6 +74,10 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 	for i := range drafts {
 		f.exclusive = f.exclusive || drafts[i].Format.Exclusive
 	}
+	if f.exclusive && f.loose != nil {
+		store.Withdraw(f.number, f.loose)
+		f.loose = nil
+	}
 	var format *reader.Format
 	var folder reader.Folder
 	for i := range drafts {
@@ -80,8 +89,12 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		switch {
 		case folder != nil:
 			folder.Fold(d, emit)
-		case !f.exclusive || !format.Loose || d.Flags.Has(model.Attachment):
+		case !format.Loose || d.Flags.Has(model.Attachment):
 			emit(&d.Record)
+		case !f.exclusive:
+			if emit(&d.Record); len(f.loose) < maxLoose {
+				f.loose = append(f.loose, model.Ref{Trace: d.Trace, ID: d.ID})
+			}
 		}
 	}
 	if full != nil {
@@ -151,10 +164,12 @@ func (w *writer) reportFaults(j *job) {
 
 // refuse reports a file that cannot be read any further.
 func (w *writer) refuse(f *file, cause error) {
-	if f.Stray && f.records == 0 && errors.Is(cause, errBinary) {
+	if f.Stray && f.records == 0 && isUnknownBinary(cause) {
 		return
 	}
-	w.report(Problem{Path: f.Name, Cause: cause.Error()})
+	// This one is shown however many records were broken before it.
+	u, problem := &w.update, Problem{Path: f.Name, Cause: cause.Error()}
+	u.Problems, u.ProblemCount = append(u.Problems, problem), u.ProblemCount+1
 	if f.records == 0 && !f.Stray {
 		w.noteEmpty(fmt.Errorf("%s: %w", f.Name, cause))
 	}

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -15,8 +14,6 @@ import (
 
 // largeRecord is the size past which a record is divided rather than held whole.
 const largeRecord = 8 << 20
-
-var errTooLarge = fmt.Errorf("one record is larger than %d GiB, the most that tracewalk reads; write a record a line", MaxRecord>>30)
 
 // readLarge reads the large record that is pending in two passes: one to find its
 // pieces, and one to hand them over. Between them it lies on disk, or compressed.
@@ -30,7 +27,8 @@ func (st *Stream) readLarge(divider reader.Divider, r io.Reader) error {
 	if start == len(head.data) {
 		return nil
 	}
-	limited := &io.LimitedReader{R: io.MultiReader(bytes.NewReader(head.data[start:]), r), N: MaxRecord + 1}
+	held := bytes.NewBuffer(head.data[start:])
+	limited := &io.LimitedReader{R: io.MultiReader(held, r), N: MaxRecord + 1}
 	var source io.Reader = limited
 	var again io.ReaderAt
 	base := st.offset
@@ -66,7 +64,7 @@ func (st *Stream) readLarge(divider reader.Divider, r io.Reader) error {
 	}
 	st.finishLarge(division)
 	st.pending = st.sink.session.newJob()
-	st.pending.data = append(st.pending.data, division.Unread...)
+	st.pending.data = append(append(st.pending.data, division.Unread...), held.Bytes()...)
 	return nil
 }
 

@@ -16,10 +16,11 @@ const (
 // patientReader reads a pipe so that the wait can be given up, which closing the
 // pipe does not achieve on every system.
 type patientReader struct {
-	ctx    context.Context
-	source io.Reader
-	idle   func()
-	began  time.Time
+	session *Session
+	ctx     context.Context
+	source  io.Reader
+	idle    func()
+	began   time.Time
 }
 
 func (r *patientReader) Read(p []byte) (int, error) {
@@ -33,8 +34,9 @@ func (r *patientReader) Read(p []byte) (int, error) {
 	var err error
 	done := make(chan struct{})
 	go func() {
-		n, err = r.source.Read(p)
-		close(done)
+		defer close(done)
+		err = context.Canceled // which stays after a panic
+		r.session.guard(func() { n, err = r.source.Read(p) })
 	}()
 	for idle := time.After(idleAfter); ; {
 		select {

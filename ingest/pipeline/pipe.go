@@ -12,7 +12,7 @@ func Pipe(name string, r io.Reader) Source {
 		stream := sink.Open(Input{Name: name})
 		source, read := r, stream.ReadFile
 		if sink.Following() && !isFile(r) {
-			source, read = &patientReader{ctx: ctx, source: r, idle: sink.CaughtUp}, stream.ReadPipe
+			source, read = &patientReader{session: sink.session, ctx: ctx, source: r, idle: sink.CaughtUp}, stream.ReadPipe
 		}
 		if _, err := read(source); err != nil {
 			stream.Fail(err)

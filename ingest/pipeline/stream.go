@@ -61,6 +61,8 @@ type file struct {
 	syntax atomic.Pointer[reader.Syntax] // of the block after the last that was folded
 	keep   bool                          // its blocks are kept in memory
 	onDisk bool                          // its blocks can be read again at their offsets
+
+	hopeless atomic.Pointer[error] // why the writer expects no more records
 	folding
 }
 
@@ -139,6 +141,7 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 		default:
 			st.cut(reader.More)
 		}
+		st.heedDrought(eager)
 		if st.vet(); st.seen > largeRecord && !st.refused {
 			if divider, ok := (*st.file.syntax.Load()).(reader.Divider); ok {
 				if err := st.readLarge(divider, r); err != nil {
@@ -234,12 +237,15 @@ func (st *Stream) sniff(flow reader.Flow) bool {
 		return true
 	}
 	if len(head) >= blockSize/2 || flow == reader.Ended && len(head) > 0 {
-		st.refuse(errBinary)
+		st.refuse(whatToDo(head))
 	}
 	return false
 }
 
 func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
+	if isArchive(head) {
+		return nil
+	}
 	for _, sniff := range st.sink.session.options.Sniffers {
 		if syntax := sniff(head, flow); syntax != nil {
 			return syntax
@@ -247,8 +253,6 @@ func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
 	}
 	return nil
 }
-
-var errBinary = errors.New("binary data of a kind that tracewalk does not read; " + formatsHint)
 
 const formatsHint = "it reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
 
@@ -274,16 +278,18 @@ func (st *Stream) Close() {
 		st.cut(reader.Ended)
 		st.Review()
 		f := st.file
-		st.sink.tell(func(*writer) { f.folders = nil })
+		st.sink.tell(func(*writer) { f.folders, f.loose = nil, nil })
 	}
 }
 
 // Review reports an input that has held no traces so far. A source that follows
 // calls it when it has caught up.
 func (st *Stream) Review() {
-	f, empty := st.file, st.offset == 0 && !st.hasPending()
-	if !st.refused && !f.Stray {
-		half := st.Holding() || st.hasPending() && isHalfAHeader(st.pending.data)
+	f, empty := st.file, st.offset < magicSize && !st.hasPending()
+	if !st.refused && !f.Stray && st.sink.ctx.Err() == nil {
+		// A shell may write a byte order mark long before the program prints anything.
+		marked := !st.sniffed && (st.pending == nil || len(st.pending.data) < magicSize)
+		half := marked || st.Holding() || st.hasPending() && isHalfAHeader(st.pending.data)
 		st.sink.tell(func(w *writer) {
 			w.update.Promising = w.update.Promising || f.faults == 0 && (empty || half || f.headed)
 			w.review(f, empty)

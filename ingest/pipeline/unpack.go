@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	gzipMagic = "\x1f\x8b"
+	zstdMagic = "\x28\xb5\x2f\xfd"
 	magicSize = 4
 	maxLayers = 3
 	// maxWindow is the most memory that a zstd frame may ask for.
@@ -45,13 +47,13 @@ func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
 			return nil, err
 		}
 		u.Reader = io.MultiReader(bytes.NewReader(magic[:n]), u.Reader)
-		switch starts := func(with string) bool { return n == magicSize && string(magic[:len(with)]) == with }; {
-		case starts("\x1f\x8b"):
+		switch starts := func(with string) bool { return bytes.HasPrefix(magic[:n], []byte(with)) }; {
+		case starts(gzipMagic):
 			if u.Reader, err = gzip.NewReader(u.Reader); err != nil {
 				st.packed = true // its header may be half written
 				return nil, fmt.Errorf("broken gzip data: %w", err)
 			}
-		case starts("\x28\xb5\x2f\xfd"):
+		case starts(zstdMagic):
 			decoder, err := zstd.NewReader(u.Reader, zstd.WithDecoderMaxWindow(maxWindow))
 			if err != nil {
 				return nil, fmt.Errorf("broken zstd data: %w", err)

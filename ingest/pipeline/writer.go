@@ -23,6 +23,7 @@ type writer struct {
 	status     map[string]string
 	empty      []error // why each input held nothing
 	failed     bool
+	whole      bool // the first reading came to its end
 	sentLoaded bool
 
 	batch      *reader.Batch // for blocks that were decoded under an outdated header
@@ -73,7 +74,7 @@ func (w *writer) guard(work func()) {
 
 func (w *writer) handle(j *job) {
 	if j.do != nil {
-		j.do(w)
+		w.session.guard(func() { j.do(w) })
 		return
 	}
 	<-j.ready
@@ -84,7 +85,7 @@ func (w *writer) handle(j *job) {
 }
 
 func (w *writer) noteLoaded(whole bool) {
-	if w.update.Loaded = true; whole && w.session.options.Follow {
+	if w.update.Loaded, w.whole = true, whole; whole && w.session.options.Follow {
 		w.guard(func() { w.update.History = w.session.store.Snapshot() })
 	}
 }
@@ -92,7 +93,8 @@ func (w *writer) noteLoaded(whole bool) {
 func (w *writer) publish(ctx context.Context) {
 	u := &w.update
 	w.guard(func() { u.Snapshot = w.session.store.Snapshot() })
-	if u.Nothing = nil; u.Loaded && u.Snapshot.Len() == 0 {
+	w.noteDropped(u.Snapshot)
+	if u.Nothing = nil; w.whole && u.Snapshot.Len() == 0 {
 		u.Nothing = errors.Join(w.empty...)
 		if u.Nothing == nil {
 			u.Nothing = errors.New("no traces in the input; " + formatsHint)

@@ -145,7 +145,7 @@ func (s *Builder) JSON(key string, v *fastjson.Value) {
 	case known.Rule == field.Reply && v != nil && !s.inEvent:
 		s.dialect.reply = v
 		s.DetailJSON(key, v)
-	case object != nil && !known.Meaning.IsContent() && known.Rule != field.Buckets && (s.dialect.message == "" || !isMessagePart(key)):
+	case object != nil && len(key) <= maxLabel && !known.Meaning.IsContent() && known.Rule != field.Buckets && (s.dialect.message == "" || !isMessagePart(key)):
 		if known.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
 			s.Flags |= model.Failed
 		}

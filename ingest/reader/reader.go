@@ -58,8 +58,8 @@ type Format struct {
 	Decode func(b *Batch, record *fastjson.Value)
 	// NewFolder is set by formats that need state. It is called once per file.
 	NewFolder func(file File) Folder
-	// Loose marks a format that accepts almost anything. Its records are ignored in
-	// a file once that has shown an Exclusive format, whose stray lines they would be.
+	// Loose marks a format that accepts almost anything. Its records are left out of
+	// a file that shows an Exclusive format, whose stray lines they would be.
 	// Logs that name a trace still attach to it.
 	Loose, Exclusive bool
 }

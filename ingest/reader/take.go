@@ -201,15 +201,18 @@ func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
 	switch f.Meaning {
 	case field.Cost:
 		cost, ok := Number(text)
-		if ok = ok && cost > 0 && cost < maxCost; ok {
-			s.Cost = cost
+		if ok && (cost < 0 || cost >= maxCost) {
+			s.batch.Warn("%s %sis negative or absurd, so it was left out", key, quoted(text))
+		} else if ok {
+			s.Cost = cmp.Or(cost, s.Cost)
 		}
-		return ok
+		return ok && cost > 0 && cost < maxCost
 	case field.Start, field.End, field.Timestamp:
 		return s.takeTime(key, f, text)
 	}
 	duration, ok := Duration(text, f.Unit)
 	if !ok {
+		s.batch.Warn("%s %sis not a length of time, so it was left out", key, quoted(text))
 		return false
 	}
 	switch seconds := float32(float64(duration) / float64(time.Second)); f.Meaning {

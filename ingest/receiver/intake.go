@@ -86,9 +86,6 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	if len(body) == 0 {
 		return receipt{}, nil
 	}
-	if refused := checkWhole(syntax, body); refused != nil {
-		return receipt{}, refused
-	}
 	if !in.await(ctx, in.turn) {
 		return receipt{}, overloaded
 	}
@@ -100,6 +97,9 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 		}
 	}()
 
+	if refused := checkWhole(syntax, body); refused != nil {
+		return receipt{}, refused
+	}
 	if in.batch == nil {
 		in.batch = reader.NewBatch(in.sink.Symbols(), in.recorder != nil)
 	}

@@ -16,6 +16,15 @@ import (
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
 	r := reader.State[row](b)
+	if len(block) > maxRow {
+		if whole := wholeLines(reader.View(block)); len(block)-whole > maxRow {
+			defer func() {
+				b.Offset = whole
+				b.Skip("a row is longer than %d MiB, the most that tracewalk reads", maxRow>>20)
+			}()
+			block = block[:whole]
+		}
+	}
 	l = l.withDateOrder(r, block)
 	for at := 0; at < len(block); {
 		if isLineEnd(block[at]) {

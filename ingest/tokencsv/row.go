@@ -34,6 +34,14 @@ func lineLength(data []byte) int {
 	return len(data)
 }
 
+// wholeLines returns the length of text up to its last line end.
+func wholeLines(text string) int {
+	if !strings.Contains(text, "\n") && !strings.Contains(text, "\r") {
+		return 0 // found many times faster than by looking backwards
+	}
+	return strings.LastIndexAny(text, "\r\n") + 1
+}
+
 // split reads the first row of data and returns its length, with its line end.
 func (r *row) split(data []byte, separator byte) int {
 	text := reader.View(data)
@@ -116,7 +124,7 @@ func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
 		return len(data)
 	}
 	text := reader.View(data)
-	whole := strings.LastIndexAny(text, "\r\n") + 1
+	whole := wholeLines(text)
 	if len(text)-whole > maxRow {
 		return len(text)
 	}
@@ -136,6 +144,6 @@ func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
 			continue
 		}
 		// The cell is still open. So may be an earlier one of its row, once that is cut.
-		whole, at = strings.LastIndexAny(text[:at], "\r\n")+1, 0
+		whole, at = wholeLines(text[:at]), 0
 	}
 }

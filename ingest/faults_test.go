@@ -1,0 +1,185 @@
+package ingest_test
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+)
+
+const oneCall = `{"trace_id":"t","span_id":"good","input_tokens":7}` + "\n"
+
+// endless repeats a text for ever.
+type endless struct {
+	text string
+	at   int
+}
+
+func (e *endless) Read(p []byte) (int, error) {
+	n := copy(p, e.text[e.at:])
+	e.at = (e.at + n) % len(e.text)
+	return n, nil
+}
+
+func TestEndlessInputIsRefused(t *testing.T) {
+	for unit, cause := range map[string]string{
+		`{"span_id":"a","input_tokens":-1}` + "\n": "records in a row cannot be read",
+		strings.Repeat("plain text ", 1000) + "\n": "1 GiB without a record",
+	} {
+		source := io.MultiReader(strings.NewReader(oneCall), &endless{text: unit})
+		update := ingest.Load(t.Context(), pipeline.Options{}, pipeline.Pipe("stdin", source))
+		if update.Snapshot.Totals().Input != 7 || !strings.Contains(fmt.Sprint(update.Problems), cause) {
+			t.Errorf("%.20q: %+v, and no %q", unit, update.Snapshot.Totals(), cause)
+		}
+	}
+}
+
+func TestLimitsOfOneRecord(t *testing.T) {
+	nested := func(depth int) string { return strings.Repeat("[", depth) + "1" + strings.Repeat("]", depth) }
+	for _, c := range []struct {
+		members, cause string
+		input          int64
+	}{
+		{`"x":` + nested(256), "nested more than 256 levels", 7},
+		{`"x":[` + strings.Repeat("1,", 4_200_000) + "1]", "more than 4 million values", 7},
+		{`"output.value":"` + nested(257) + `"`, "nested more than 256 levels", 8},
+		{`"cost":-3`, "negative or absurd", 8},
+		{`"duration_ms":-3`, "not a length of time", 8},
+	} {
+		update := ingesttest.Text(t, oneCall+`{"span_id":"a","input_tokens":1,`+c.members+"}\n")
+		if ingesttest.ExpectProblem(t, update, 2, c.cause); update.Snapshot.Totals().Input != c.input {
+			t.Errorf("%s: %+v", c.cause, update.Snapshot.Totals())
+		}
+	}
+	if update := ingesttest.Text(t, `{"span_id":"a","x":`+nested(255)+"}"); update.ProblemCount > 0 || update.Snapshot.Len() != 1 {
+		t.Errorf("at the limit: %v", update.Problems)
+	}
+	ingesttest.ExpectProblem(t, ingesttest.Text(t, "run_id,input_tokens\nr,1\n"+strings.Repeat("r,1,", 2_100_000)), 3, "longer than 8 MiB")
+}
+
+func TestCountsThatAddUpAreChecked(t *testing.T) {
+	compaction := `{"type":"compaction","input_tokens":999999999}`
+	message := `{"type":"message","id":"msg_1","stop_reason":"end_turn","role":"assistant","model":"m","content":[],"usage":{"input_tokens":1,%s}}`
+	for record, cause := range map[string]string{
+		fmt.Sprintf(message, `"iterations":[`+strings.Repeat(compaction+",", 4)+compaction+"]"):                      "more than a billion",
+		fmt.Sprintf(message, `"iterations":[{"type":"compaction","output_tokens":-5}]`):                              "negative",
+		fmt.Sprintf(message, `"cache_read_input_tokens":900000000,"cache_creation_input_tokens":900000000`):          "more than a billion",
+		`{"candidates":[],"modelVersion":"m","usageMetadata":{"promptTokenCount":1,"toolUsePromptTokenCount":1e12}}`: "more than a billion",
+	} {
+		update := ingesttest.Text(t, oneCall+record)
+		if ingesttest.ExpectProblem(t, update, 2, cause); update.Snapshot.Totals().Tokens() != 7 {
+			t.Errorf("%s: %+v", record, update.Snapshot.Totals())
+		}
+	}
+}
+
+func TestManyRecordsOnOneLongLine(t *testing.T) {
+	const record = `{"span_id": "s%d", "input_tokens": 2, "note": "%s"}`
+	tooDeep := `{"x":` + strings.Repeat("[", 300) + strings.Repeat("]", 300) + "},\n"
+	for _, text := range []string{largeList(record, ""), largeList(record, ",\n"), tooDeep + largeList(record, ",\n")} {
+		if totals := ingesttest.Text(t, text).Snapshot.Totals(); totals.Spans != largeSpans {
+			t.Errorf("%.20q: %+v", text, totals)
+		}
+	}
+}
+
+func TestTerminalDecorationIsTakenOff(t *testing.T) {
+	for _, name := range []string{"../sample-traces/planner-critic/agent.log", "testdata/seeds/flat-pairs", "testdata/seeds/flat-logs"} {
+		data, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		want := describe(t, nil, sample{"log", data})
+		for _, format := range []string{
+			"agent-1  | %s\n", "\x1b[36magent-1  | \x1b[0m%s\r\n", "agent-1  | 2026-09-15T14:03:22.123456789Z %s\n", "\x1b[32m%s\x1b[0m\n",
+		} {
+			text := []byte("Attaching to agent-1\n")
+			for line := range strings.Lines(string(data)) {
+				text = fmt.Appendf(text, format, strings.TrimSuffix(line, "\n"))
+			}
+			expectSame(t, fmt.Sprintf("%s as %q", name, format), describe(t, seeded(1), sample{"log", text}), want)
+		}
+	}
+	ingesttest.ExpectProblem(t, ingesttest.Text(t, "a | "+oneCall+"a | {\"span_id\": oops}\n"), 2, "broken JSON")
+}
+
+func TestFilesGivenByMistake(t *testing.T) {
+	zipped := func(name string) string {
+		var out bytes.Buffer
+		archive := zip.NewWriter(&out)
+		file, _ := archive.CreateHeader(&zip.FileHeader{Name: name})
+		fmt.Fprint(file, "\nrun_id,input_tokens\nr,1\n")
+		_ = archive.Close()
+		return out.String()
+	}
+	gzipped := func(text string, times int) string {
+		for range times {
+			var out bytes.Buffer
+			packer := gzip.NewWriter(&out)
+			fmt.Fprint(packer, text)
+			_ = packer.Close()
+			text = out.String()
+		}
+		return text
+	}
+	var tarred bytes.Buffer
+	_ = tar.NewWriter(&tarred).WriteHeader(&tar.Header{Name: "usage.csv"})
+	for text, advice := range map[string]string{
+		zipped("xl/workbook.xml"): "save it as CSV", zipped("usage.csv"): "unpack it",
+		gzipped(tarred.String()+"\nrun_id,input_tokens\nr,1\n", 1): "unpack it", gzipped(oneCall, 4): "more than 3 times",
+		"\xef\xbb\xbf": "it is empty", "\xff\xfe": "it is empty",
+	} {
+		if got := fmt.Sprint(ingesttest.Text(t, text).Nothing); !strings.Contains(got, advice) {
+			t.Errorf("%.12q: %s, want %q", text, got, advice)
+		}
+	}
+}
+
+func TestAFullStoreSaysSo(t *testing.T) {
+	var text strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&text, `{"trace_id":"t%d","span_id":"s","input_tokens":1}`+"\n", i)
+	}
+	var update pipeline.Update
+	for next := range ingest.Start(t.Context(), pipeline.Options{SpanLimit: 40, Follow: true}, pipeline.Pipe("stdin", strings.NewReader(text.String()))).Updates() {
+		update = next
+	}
+	said := slices.ContainsFunc(update.Status, func(line string) bool { return strings.Contains(line, "at most 40 spans") })
+	if update.Snapshot.Totals().Input != 100 || update.Snapshot.Len() > 40 || !said {
+		t.Errorf("%+v, %q", update.Snapshot.Totals(), update.Status)
+	}
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
+
+func TestAPanicInAPipeEndsTheReading(t *testing.T) {
+	var update pipeline.Update
+	source := pipeline.Pipe("stdin", readerFunc(func([]byte) (int, error) { panic("oh") }))
+	for next := range ingest.Start(t.Context(), pipeline.Options{Follow: true}, source).Updates() {
+		update = next
+	}
+	if !strings.Contains(fmt.Sprint(update.Err), "internal error: oh") {
+		t.Errorf("got %v", update.Err)
+	}
+}
+
+func TestAnInterruptedInputIsNotCalledEmpty(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	source := pipeline.Pipe("stdin", readerFunc(func([]byte) (int, error) { cancel(); return 0, ctx.Err() }))
+	if update := ingest.Load(ctx, pipeline.Options{}, source); update.Nothing != nil {
+		t.Errorf("got %v", update.Nothing)
+	}
+}
