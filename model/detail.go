@@ -18,7 +18,8 @@ type Content interface {
 	NewReader() ContentReader
 }
 
-// ContentReader fetches one record at a time. The caller must not change the result.
+// ContentReader fetches one record at a time. The caller must not change the result,
+// whose texts last, but whose lists may be used again by the next call.
 type ContentReader interface {
 	Read(block, index uint32) (Detail, error)
 }
@@ -94,6 +95,7 @@ func (d *Detail) add(more Detail) {
 	}
 	for _, e := range more.Events {
 		if !e.isAmong(d.Events[:events]) {
+			e.Attributes = slices.Clone(e.Attributes)
 			d.Events = append(d.Events, e)
 		}
 	}
@@ -136,6 +138,14 @@ const maxOrigins = 4096
 // Read returns the details of span. The first root also has the logs that name
 // only its trace or run. With an error, it still returns what could be read.
 func (r *DetailReader) Read(span Span) (detail Detail, err error) {
+	borrowed, err := r.Borrow(span)
+	detail.add(borrowed)
+	return detail, err
+}
+
+// Borrow is Read for a pass over many spans. The lists of its result last only until
+// the next call.
+func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
 	if r.content == nil {
 		return Detail{}, nil
 	}
@@ -206,7 +216,8 @@ func (r *DetailReader) collect(handles ...Handle) {
 
 // ScanDetails reads the details of many spans in one pass over the input, on every
 // core. It calls visit from several goroutines, in no fixed order, with the index
-// of each span. It stops when ctx ends; of other errors it returns the first, at the end.
+// of each span and its borrowed details. It stops when ctx ends; of other errors it
+// returns the first, at the end.
 func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i int, detail Detail)) error {
 	order := make([]uint64, len(spans))
 	for i, span := range spans {
@@ -222,7 +233,7 @@ func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i i
 				return
 			}
 			i := int(uint32(key))
-			detail, err := reader.Read(spans[i])
+			detail, err := reader.Borrow(spans[i])
 			failures[worker] = cmp.Or(failures[worker], err)
 			visit(i, detail)
 		}

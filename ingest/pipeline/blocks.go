@@ -103,7 +103,7 @@ type blockReader struct {
 
 type cachedBlock struct {
 	number  uint32
-	details []model.Detail
+	decoded reader.Decoded
 	err     error
 }
 
@@ -111,42 +111,49 @@ type cachedBlock struct {
 type detailer struct {
 	batch  *reader.Batch
 	buffer []byte
-	spare  reader.Decoded
+	drafts []reader.Draft
 }
 
 // Read implements model.ContentReader.
 func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 	i := slices.IndexFunc(r.cache, func(c cachedBlock) bool { return c.number == number })
 	if i < 0 {
-		details, err := r.blocks.decode(number)
-		r.cache = append(r.cache[:min(len(r.cache), cachedBlocks-1)], cachedBlock{number, details, err})
+		if len(r.cache) < cachedBlocks {
+			r.cache = append(r.cache, cachedBlock{})
+		}
 		i = len(r.cache) - 1
+		decoded, err := r.blocks.decode(number, r.cache[i].decoded)
+		r.cache[i] = cachedBlock{number, decoded, err}
 	}
-	found := r.cache[i]
 	if i > 0 {
+		found := r.cache[i]
 		copy(r.cache[1:i+1], r.cache)
 		r.cache[0] = found
 	}
-	if int(index) >= len(found.details) {
+	found := &r.cache[0]
+	if int(index) >= len(found.decoded.Details) {
 		return model.Detail{}, found.err
 	}
-	return found.details[index], nil
+	return found.decoded.Details[index], nil
 }
 
-func (bs *blocks) decode(number uint32) ([]model.Detail, error) {
+func (bs *blocks) decode(number uint32, spare reader.Decoded) (reader.Decoded, error) {
 	d, ok := bs.batches.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
 		d.batch.DetailsOnly = true
 	}
 	defer bs.batches.Put(d)
-	return d.decode(bs.get(number))
+	return d.decode(bs.get(number), spare)
 }
 
-func (d *detailer) decode(b block) (details []model.Detail, err error) {
+// decode returns all but the drafts of a block, in the memory of spare.
+func (d *detailer) decode(b block, spare reader.Decoded) (decoded reader.Decoded, err error) {
 	if d.buffer, err = b.bytes(d.buffer); err != nil {
-		return nil, err
+		return decoded, err
 	}
-	d.spare, _ = d.batch.Decode(b.syntax, d.buffer, d.spare)
-	return d.spare.Details, nil
+	spare.Drafts = d.drafts
+	decoded, _ = d.batch.Decode(b.syntax, d.buffer, spare)
+	d.drafts, decoded.Drafts = decoded.Drafts, nil
+	return decoded, nil
 }

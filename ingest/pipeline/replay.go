@@ -19,7 +19,7 @@ func (u Update) Replay(number uint32, visit func(index uint32, r *model.Record, 
 		newest := len(d.batch.Drafts) - 1
 		visit(uint32(newest), &d.batch.Drafts[newest].Record, source)
 	}
-	_, err := d.decode(u.blocks.get(number))
+	_, err := d.decode(u.blocks.get(number), reader.Decoded{})
 	return err
 }
 

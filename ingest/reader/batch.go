@@ -17,6 +17,8 @@ type Decoded struct {
 	Drafts  []Draft
 	Details []model.Detail // one for each draft, if they were asked for
 	Faults  []Fault
+
+	attrs []model.Attribute // where the lists of the Details lie
 }
 
 // Fault is something wrong with a record.
@@ -44,7 +46,6 @@ type Batch struct {
 	builder  Builder
 	scratch  []byte
 	arena    []byte
-	attrs    []model.Attribute // the details of the whole block
 	states   map[any]any
 	parsers  []*Parser // for JSON inside text
 	parsed   int       // how many of them the draft is using
@@ -104,7 +105,7 @@ func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
 // Decode decodes a block, reusing the memory of spare. It also returns the Syntax
 // of the next block.
 func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syntax) {
-	b.Decoded = Decoded{Drafts: spare.Drafts[:0], Faults: spare.Faults[:0]}
+	b.Decoded = Decoded{spare.Drafts[:0], spare.Details[:0], spare.Faults[:0], spare.attrs[:0]}
 	b.Offset, b.Format = 0, nil
 	next := syntax.Decode(b, block)
 	decoded := b.Decoded
@@ -198,7 +199,7 @@ func (b *Batch) appendAttribute(list []model.Attribute, a model.Attribute) []mod
 	newest := len(list) == 0 || &list[len(list)-1] == &b.attrs[len(b.attrs)-1]
 	if !newest || len(b.attrs) == cap(b.attrs) {
 		if cap(b.attrs)-len(b.attrs) <= len(list) {
-			b.attrs = make([]model.Attribute, 0, max(2*len(list), 1024))
+			b.attrs = make([]model.Attribute, 0, max(2*cap(b.attrs), 256))
 		}
 		b.attrs = append(b.attrs, list...)
 	}

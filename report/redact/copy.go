@@ -113,7 +113,7 @@ func (c Copy) planSpans() (int, func() (*policy, part)) {
 					record = outline(record)
 					encoder.add(&record, span.Name(), model.Detail{})
 				default:
-					detail, err := details.Read(span)
+					detail, err := details.Borrow(span)
 					if err != nil {
 						return nil, err
 					}
