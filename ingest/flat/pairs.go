@@ -71,18 +71,24 @@ func leadingTime(line string) (stamp, rest string) {
 
 // nextPair reads key=value, key="a value" or, with an empty key, a bare word.
 func nextPair(text string) (key, value, rest string) {
-	end := strings.IndexAny(text, " \t=")
-	if end > 0 && text[end] == '=' {
+	if end := wordEnd(text, '='); end > 0 && end < len(text) && text[end] == '=' {
 		key, text = text[:end], text[end+1:]
 		if quoted, err := strconv.QuotedPrefix(text); err == nil {
 			value, _ = strconv.Unquote(quoted)
 			return key, value, strings.TrimLeft(text[len(quoted):], " \t,")
 		}
 	}
-	if end = strings.IndexAny(text, " \t"); end < 0 {
-		end = len(text)
-	}
+	end := wordEnd(text, ' ')
 	return key, strings.Trim(text[:end], ",'"), strings.TrimSpace(text[end:])
+}
+
+// wordEnd returns the length of text up to a space, a tab or stop.
+func wordEnd(text string, stop byte) int {
+	end := 0
+	for end < len(text) && text[end] != ' ' && text[end] != '\t' && text[end] != stop {
+		end++
+	}
+	return end
 }
 
 func isLevel(word string) bool {

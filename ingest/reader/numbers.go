@@ -103,10 +103,13 @@ const maxDuration = 3e17
 // Duration reads a number of units, or text such as "1.5s". Where neither gives
 // the unit, a fraction below 100 is seconds and anything else is milliseconds.
 func Duration(text string, unit time.Duration) (time.Duration, bool) {
-	value, ok := Number(text)
-	if !ok {
+	if text = strings.TrimRight(text, " "); strings.HasSuffix(text, "s") || strings.HasSuffix(text, "m") || strings.HasSuffix(text, "h") {
 		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 		return duration, err == nil && duration >= 0 && duration < maxDuration
+	}
+	value, ok := Number(text)
+	if !ok {
+		return 0, false
 	}
 	if unit == 0 {
 		if unit = time.Millisecond; value < 100 && strings.Contains(text, ".") {

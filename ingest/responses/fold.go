@@ -2,6 +2,7 @@ package responses
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -117,7 +118,7 @@ func (f *folder) begin(r *model.Record, emit func(*model.Record)) *call {
 	}
 	c := &call{id: r.Trace, trace: r.Trace, start: r.Start, model: r.Model}
 	if c.id == 0 {
-		content := model.KeyOf(f.symbols.Text(r.Model), fmt.Sprint(r.ID, r.Start, r.End, r.Usage, r.Timing))
+		content := f.contentOf(r)
 		if f.repeats[content]++; f.repeats[content] > 1 {
 			content, r.Call = model.KeyOf(fmt.Sprint(content, f.repeats[content])), 0
 		}
@@ -129,6 +130,15 @@ func (f *folder) begin(r *model.Record, emit func(*model.Record)) *call {
 	_, c.copied = f.seen.traces[c.trace]
 	f.seen.traces[c.trace] = struct{}{}
 	return c
+}
+
+// contentOf is what a response without an id is known by.
+func (f *folder) contentOf(r *model.Record) model.Key {
+	facts := make([]byte, 0, 64)
+	for _, fact := range [...]int64{int64(r.ID), r.Start, r.End, int64(r.Usage.Input), int64(r.Usage.Output), int64(r.Usage.CacheRead), int64(r.Timing.Generate * 1e9)} {
+		facts = binary.LittleEndian.AppendUint64(facts, uint64(fact))
+	}
+	return model.KeyOf(f.symbols.Text(r.Model), reader.View(facts))
 }
 
 func (f *folder) name(c *call, own fingerprint) {

@@ -46,43 +46,76 @@ const (
 	growthNotes  = 3
 )
 
+type caller struct{ agent, model model.Symbol }
+
+// callerOf returns who made a call, and its input if it is a chat.
+func callerOf(call model.Span) (who caller, input int64) {
+	if call.Kind() != model.KindChat {
+		return who, 0
+	}
+	return caller{call.Scope().Agent, call.Labels().Model}, int64(call.Usage().Input)
+}
+
+// rise is a run of one caller's calls in which the input never falls.
+type rise struct {
+	from, to, calls            int // the first two bound it, among the calls of all callers
+	firstInput, lastInput, sum int64
+}
+
+func (r *rise) add(index int, input int64) {
+	r.to, r.calls, r.lastInput, r.sum = index+1, r.calls+1, input, r.sum+input
+}
+
+func (r *rise) hasGrown() bool {
+	return r.calls >= growthCalls && r.lastInput >= max(r.firstInput*growthFactor, r.firstInput+growthTokens)
+}
+
 // growingContexts notes the heaviest rising run of calls of each agent and model.
 func (a *Analysis) growingContexts(calls []int32) (notes []Note) {
 	if len(calls) < growthCalls {
 		return nil
 	}
-	type runs struct{ current, heaviest Note }
-	byCaller := map[[2]model.Symbol]*runs{}
-	for _, position := range calls {
-		call := a.span(position)
-		input := int64(call.Usage().Input)
-		if input == 0 || call.Kind() != model.KindChat {
+	type runs struct{ current, heaviest rise }
+	byCaller := map[caller]runs{}
+	for i, position := range calls {
+		who, input := callerOf(a.span(position))
+		if input == 0 {
 			continue
 		}
-		caller := [2]model.Symbol{call.Scope().Agent, call.Labels().Model}
-		r := byCaller[caller]
-		if r == nil {
-			r = &runs{}
-			byCaller[caller] = r
-		} else if input < int64(r.current.Last.Usage().Input) {
-			r.current = Note{}
+		r := byCaller[who]
+		if r.current.calls == 0 || input < r.current.lastInput {
+			r.current = rise{from: i, firstInput: input}
 		}
-		r.current.add(call)
-		first := int64(r.current.First.Usage().Input)
-		if r.current.Totals.Calls >= growthCalls && input >= max(first*growthFactor, first+growthTokens) &&
-			r.current.Totals.Input > r.heaviest.Totals.Input {
+		r.current.add(i, input)
+		if r.current.hasGrown() && r.current.sum > r.heaviest.sum {
 			r.heaviest = r.current
 		}
+		byCaller[who] = r
 	}
+	var rises []rise
 	for _, r := range byCaller {
-		if r.heaviest.Totals.Calls > 0 {
-			notes = append(notes, r.heaviest)
+		if r.heaviest.calls > 0 {
+			rises = append(rises, r.heaviest)
 		}
 	}
-	slices.SortFunc(notes, func(x, y Note) int {
-		return cmp.Or(cmp.Compare(y.Totals.Input, x.Totals.Input), cmp.Compare(x.First.Position(), y.First.Position()))
+	slices.SortFunc(rises, func(x, y rise) int {
+		return cmp.Or(cmp.Compare(y.sum, x.sum), cmp.Compare(calls[x.from], calls[y.from]))
 	})
-	return notes[:min(len(notes), growthNotes)]
+	for _, r := range rises[:min(len(rises), growthNotes)] {
+		notes = append(notes, a.growthNote(calls[r.from:r.to]))
+	}
+	return notes
+}
+
+// growthNote sums those of some calls that have the same caller as the first.
+func (a *Analysis) growthNote(calls []int32) (note Note) {
+	first, _ := callerOf(a.span(calls[0]))
+	for _, position := range calls {
+		if who, input := callerOf(a.span(position)); who == first && input > 0 {
+			note.add(a.span(position))
+		}
+	}
+	return note
 }
 
 // heavyReader notes an agent with most of the input, but a far smaller share of the output.

@@ -104,7 +104,7 @@ func allCases() []benchCase {
 			command("search", "claude", "stats --json --where "+failurePhrase, nothingFound),
 			command("why", "claude", "why", mentionsCost),
 			command("redact", "claude", "redact", sameTotalsWhenLoaded)),
-		group("Shapes", slices.Concat(shape("40,000 traces", "flat"), shape("one trace", "one-trace"),
+		group("Shapes", slices.Concat([]benchCase{load("flat").named("40,000 traces")}, shape("one trace", "one-trace"),
 			shape("one parent", "wide"), shape("one chain", "deep"))...),
 		group("Sources",
 			load("otlp").throughPipe(), load("otlp-gzip"), load("otlp-zstd"),
