@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -181,5 +182,24 @@ func TestAnInterruptedInputIsNotCalledEmpty(t *testing.T) {
 	source := pipeline.Pipe("stdin", readerFunc(func([]byte) (int, error) { cancel(); return 0, ctx.Err() }))
 	if update := ingest.Load(ctx, pipeline.Options{}, source); update.Nothing != nil {
 		t.Errorf("got %v", update.Nothing)
+	}
+}
+
+var tokenCount = regexp.MustCompile(`(?i)(tokens?|count|input|output|read|write|total|reasoning|thoughts|cached|tool)\\?"(: ?|, ?"value": ?\{"intValue": ?"?)(\d+)`)
+
+func TestNoFormatSumsABadCount(t *testing.T) {
+	for _, s := range slices.DeleteFunc(allSamples(t), func(s sample) bool { return isProtobuf(s) || len(s.data) > 8<<10 }) {
+		// These totals are only compared, and may be as large as a session.
+		text := regexp.MustCompile(`("total_token_usage":\{)[^}]*|("tokens":\{)"total":\d+,`).ReplaceAllString(string(s.data), "$1$2")
+		want := ingesttest.Text(t, text)
+		for _, match := range tokenCount.FindAllStringSubmatchIndex(text, -1) {
+			for _, bad := range []string{"-5", "5000000000"} {
+				got := ingesttest.Text(t, text[:match[6]]+bad+text[match[7]:])
+				a, b := got.Snapshot.Totals(), want.Snapshot.Totals()
+				if a.Tokens() > 1e8 || got.ProblemCount == want.ProblemCount && (a.Input != b.Input || a.Output != b.Output || a.CacheRead != b.CacheRead) {
+					t.Errorf("%s: %s%s gives %+v, and the problems %v", s.name, text[max(match[0]-20, 0):match[6]], bad, a, got.Problems)
+				}
+			}
+		}
 	}
 }

@@ -51,6 +51,9 @@ func (d *decoder) salvage(data []byte, at int) {
 	}
 }
 
+// maxFaults is more than a block of ordinary lines can hold.
+const maxFaults = 200_000
+
 // salvageLine reads the values that begin in a line, and returns where to go on.
 func (d *decoder) salvageLine(data []byte, at, lineEnd int) int {
 	for at < lineEnd {
@@ -61,7 +64,10 @@ func (d *decoder) salvageLine(data []byte, at, lineEnd int) int {
 		start += at
 		// Text may quote JSON, or something like it, without being a record.
 		quoted := len(bytes.Trim(data[at:start], " \t\r,\x00\ufeff")) > 0
-		d.batch.Offset = start
+		if d.batch.Offset = start; len(d.batch.Faults) > maxFaults {
+			d.batch.Skip("too many records are broken, so the rest of the line was left out")
+			break
+		}
 		length, err := reader.Extent(reader.View(data[start:]))
 		switch {
 		case err == nil && d.parse(data[start:start+length]):
