@@ -58,7 +58,10 @@ func (t trace) root() *span { return &t[len(t)-1] }
 // steps yields each call of an agentTurn with its tool.
 func (t trace) steps() iter.Seq2[*span, *span] {
 	return func(yield func(call, tool *span) bool) {
-		for i := 0; i+2 < len(t) && yield(&t[i], &t[i+1]); i += 2 {
+		for i := 0; i+2 < len(t); i += 2 {
+			if !yield(&t[i], &t[i+1]) {
+				return
+			}
 		}
 	}
 }
