@@ -108,26 +108,20 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 		s.Finish = model.FinishToolCall
 	}
 	if b.Detailed() {
-		s.Message(reader.OutputKey, "assistant", reply(v))
+		s.Detail(reader.OutputKey, reply(v))
 	}
 	s.Done()
 }
 
-// reply returns a message's thoughts and text as parts.
-func reply(v *fastjson.Value) *fastjson.Value {
-	var arena fastjson.Arena
-	parts := arena.NewArray()
-	add := func(kind, text string) {
-		part := arena.NewObject()
-		part.Set("type", arena.NewString(kind))
-		part.Set("text", arena.NewString(text))
-		parts.SetArrayItem(len(parts.GetArray()), part)
-	}
+// reply returns a message whose parts are its thoughts and its text.
+func reply(v *fastjson.Value) reader.Value {
+	text := []byte(`[{"role":"assistant","content":[`)
 	for _, thought := range v.GetArray("thoughts") {
-		add("reasoning", strings.TrimSpace(reader.String(thought, "subject")+"\n"+reader.String(thought, "description")))
+		whole := strings.TrimSpace(reader.String(thought, "subject") + "\n" + reader.String(thought, "description"))
+		text = append(reader.AppendQuoted(append(text, `{"type":"reasoning","text":`...), whole), "},"...)
 	}
-	add("text", turns.Text(v.Get("content")))
-	return parts
+	text = reader.AppendQuoted(append(text, `{"type":"text","text":`...), turns.Text(v.Get("content")))
+	return reader.Value{Text: reader.View(append(text, "}]}]"...)), Type: field.JSON}
 }
 
 // decodeTool reads a tool that began when the one before it ended, or else when it
