@@ -64,7 +64,7 @@ func (p goPackage) addLicences(paths map[string]string) error {
 		module = &goModule{Path: "Go", Version: runtime.Version(), Dir: p.Root}
 	}
 	found := module.Main
-	for dir := p.Dir; len(dir) >= len(module.Dir) && !(module.Main && dir == module.Dir); dir = filepath.Dir(dir) {
+	for dir := p.Dir; len(dir) > len(module.Dir) || dir == module.Dir && !module.Main; dir = filepath.Dir(dir) {
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			return err
