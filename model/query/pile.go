@@ -1,0 +1,73 @@
+package query
+
+import (
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// pile is a Group that is still being added to.
+type pile struct {
+	Group
+	traces, failed traceRun
+	calls, others  samples
+	unnamed        bool // every value is None, so its spans have nothing in common to time
+}
+
+// traceRun counts distinct traces among spans that come a trace at a time.
+type traceRun struct{ first, last model.TraceKey }
+
+// see returns 1 for the first span of a trace, else 0.
+func (r *traceRun) see(trace model.TraceKey) int32 {
+	if r.last == trace {
+		return 0
+	}
+	if r.last = trace; r.first == 0 {
+		r.first = trace
+	}
+	return 1
+}
+
+// join continues the run with the next one, and returns 1 if they share a trace.
+func (r *traceRun) join(next traceRun) int32 {
+	if next.first == 0 {
+		return 0
+	}
+	shared := 1 - r.see(next.first)
+	r.last = next.last
+	return shared
+}
+
+func (p *pile) addSpan(span model.Span) {
+	errors := p.Errors
+	p.AddSpan(span)
+	p.Traces += p.traces.see(span.Trace().Key())
+	if p.Errors > errors {
+		p.FailedTraces += p.failed.see(span.Trace().Key())
+	}
+}
+
+func (p *pile) addCall(span model.Span, hosted model.Tariff) {
+	seconds, timed := secondsOf(span)
+	if timed {
+		p.calls.add(seconds)
+	}
+	timing := span.Timing()
+	p.PromptSeconds += float64(timing.Prompt)
+	p.GenerateSeconds += float64(timing.Generate)
+	if output, writing := span.Usage().Output, writingSeconds(timing, seconds); output > 0 && writing > 0 {
+		p.timedOutput += int64(output)
+		p.writingSeconds += writing
+	}
+	if hosted != nil && isLocal(span) {
+		dollars, _ := hosted.Cost(span.Charge())
+		p.HostedCost += dollars
+	}
+}
+
+// join adds the pile of the spans that came next.
+func (p *pile) join(next *pile) {
+	p.add(&next.Group)
+	p.Traces -= p.traces.join(next.traces)
+	p.FailedTraces -= p.failed.join(next.failed)
+	p.calls.join(&next.calls)
+	p.others.join(&next.others)
+}
