@@ -44,14 +44,6 @@ func (s Span) Parent() (Span, bool) {
 // Children yields the spans directly below, in order.
 func (s Span) Children() iter.Seq[Span] { return s.Trace().siblings(s.Position()+1, s.SubtreeEnd()) }
 
-// IsLastChild reports whether no sibling follows the span.
-func (s Span) IsLastChild() bool {
-	if parent, ok := s.Parent(); ok {
-		return s.SubtreeEnd() == parent.SubtreeEnd()
-	}
-	return s.SubtreeEnd() == len(s.tree.nodes)
-}
-
 // ID is the span's id as it was written, or one made up for it.
 func (s Span) ID() string { return s.snapshot.symbols.IDText(s.id()) }
 
@@ -280,4 +272,10 @@ func (s Span) Totals() (sum Totals) {
 		s.snapshot.addSpan(&sum, s.tree, position)
 	}
 	return sum
+}
+
+// Own is the totals of the span alone, without those below it.
+func (s Span) Own() (own Totals) {
+	own.AddSpan(s)
+	return own
 }

@@ -18,6 +18,9 @@ func (t Totals) Tokens() int64 { return t.Input + t.Output }
 // NewInput is the input that was neither read from nor written to a cache.
 func (t Totals) NewInput() int64 { return max(t.Input-t.CacheRead-t.CacheWrite, 0) }
 
+// Problems counts the errors, and the answers that were cut off or filtered.
+func (t Totals) Problems() int32 { return t.Errors + t.Truncated + t.Filtered }
+
 // Add adds other to t.
 func (t *Totals) Add(other *Totals) {
 	t.Input += other.Input

@@ -100,7 +100,7 @@ func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
 	if !span.HasChildren() {
 		return badges
 	}
-	below, own := span.Totals(), Own(span)
+	below, own := span.Totals(), span.Own()
 	below.Errors -= own.Errors
 	below.Truncated -= own.Truncated
 	below.Filtered -= own.Filtered

@@ -114,9 +114,3 @@ func Percent(share float64) string {
 		return Decimal(percent, 0) + "%"
 	}
 }
-
-// Own returns the totals of one span, without those below it.
-func Own(span model.Span) (own model.Totals) {
-	own.AddSpan(span)
-	return own
-}

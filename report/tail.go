@@ -25,7 +25,7 @@ func Alert(a live.Alert) string {
 	case live.Loop:
 		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
 	case live.Echo:
-		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(Own(a.Span)) + "."
+		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(a.Span.Own()) + "."
 	case live.CallSpike:
 		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."
 	default:
@@ -129,7 +129,7 @@ func (t *Tail) line(c live.Change, now time.Time) string {
 	const inWidth, outWidth, costWidth, timeWidth, badgesWidth = 7, 5, 9, 6, 12
 	span, style := c.Span, t.Style
 	agent, name := t.widen(span)
-	own, badges := Own(span), RowBadges(nil, span)
+	own, badges := span.Own(), RowBadges(nil, span)
 	var in, out string
 	switch {
 	case c.News == live.Withdrawn:

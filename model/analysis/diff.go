@@ -119,9 +119,7 @@ func (a *aligner) nextPosition(step *alignedStep) *Step {
 }
 
 func measure(span model.Span) Measure {
-	m := Measure{Runs: 1, Time: span.Duration(), outputCost: outputCost(span)}
-	m.Totals.AddSpan(span)
-	return m
+	return Measure{Totals: span.Own(), Runs: 1, Time: span.Duration(), outputCost: outputCost(span)}
 }
 
 func (m *Measure) add(one *Measure, name string) {

@@ -49,9 +49,7 @@ func measurePace(selection *query.Selection, last int64, points int) Pace {
 			p.add(trace.End(), trace.Totals())
 		default:
 			for span := range matches.Spans() {
-				var own model.Totals
-				own.AddSpan(span)
-				p.add(LandedAt(span), own)
+				p.add(LandedAt(span), span.Own())
 			}
 		}
 	}

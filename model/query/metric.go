@@ -29,9 +29,7 @@ func summed(name string, unit Unit, spent bool, part func(model.Totals) float64)
 			if spent && !s.IsCall() || unit == Dollars && s.Unpriced() {
 				return 0, false
 			}
-			var own model.Totals
-			own.AddSpan(s)
-			return part(own), true
+			return part(s.Own()), true
 		},
 	}
 }

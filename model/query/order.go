@@ -39,7 +39,7 @@ func (o Order) size() func(*Group) float64 {
 	case "p95":
 		return func(g *Group) float64 { return g.Latency.P95 }
 	case "errors":
-		return func(g *Group) float64 { return float64(g.Errors + g.Truncated + g.Filtered) }
+		return func(g *Group) float64 { return float64(g.Problems()) }
 	}
 	return nil
 }

@@ -85,7 +85,7 @@ func (s *sheet) cost(span model.Span) {
 			return report.Percent(fraction) + " of the trace"
 		}
 	}
-	own := report.Own(span)
+	own := span.Own()
 	if span.IsCall() {
 		s.fact("cost", t.Text, commas(report.Working(span), share(own)))
 		if span.Unpriced() {

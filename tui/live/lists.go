@@ -46,14 +46,14 @@ func (v *View) callColumns() table[model.Span] {
 		})),
 		table[model.Span]{
 			words("call", 14, min(max(name+2, 22), 40), 0, func(s model.Span, width int) string { return report.Truncate(report.CallName(s), width) }),
-			number("in→out", 10, 0, func(s model.Span) string { return report.Flow(report.Own(s)) }),
+			number("in→out", 10, 0, func(s model.Span) string { return report.Flow(s.Own()) }),
 			number("tok/s", 8, 5, func(s model.Span) string { return t.Muted.Render(speed(query.TokensPerSecond(s))) }),
 			number("time", 7, 4, v.durationCell),
 			number("cost", 10, 0, func(s model.Span) string {
 				if !live.Listed(s) {
 					return ""
 				}
-				return t.Cost.Render(report.Cost(report.Own(s)))
+				return t.Cost.Render(report.Cost(s.Own()))
 			}),
 			gap[model.Span](1), words(outcome, 13, 13+max(v.env.Width-100, 0)/12, 1, v.outcomeCell),
 			words("run", 14, 16, 6, func(s model.Span, width int) string {

@@ -42,8 +42,7 @@ func (o order) compare(a, b *entry) int {
 	case byDuration:
 		first = cmp.Compare(b.duration, a.duration)
 	case byProblems:
-		x, y := a.totals(), b.totals()
-		first = cmp.Compare(y.Errors+y.Truncated+y.Filtered, x.Errors+x.Truncated+x.Filtered)
+		first = cmp.Compare(b.totals().Problems(), a.totals().Problems())
 	}
 	return cmp.Or(first, cmp.Compare(a.trace.Start(), b.trace.Start()), cmp.Compare(a.trace.Key(), b.trace.Key()))
 }

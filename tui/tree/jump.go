@@ -103,7 +103,7 @@ func (v *View) toCostliest() {
 	}
 	span, ok := p.analysis.Costliest(v.costRank)
 	if v.jumpIf(ok, span, "No call in this trace spent any tokens."); ok {
-		share := analysis.Share(report.Own(span), span.Trace().Totals())
+		share := analysis.Share(span.Own(), span.Trace().Totals())
 		v.env.Say(fmt.Sprintf("Costliest call %s of %s: %s of the trace. $ again for the next.",
 			report.Count(v.costRank+1), report.Count(ranks), report.Percent(share)))
 	}
