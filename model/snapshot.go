@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -36,12 +35,10 @@ func (s *Snapshot) Traces() iter.Seq[Trace] {
 	}
 }
 
-// ByTime lists the traces oldest first. Those with no time come first, in order of arrival.
+// ByTime lists the traces oldest first.
 func (s *Snapshot) ByTime() []Trace {
 	traces := slices.AppendSeq(make([]Trace, 0, s.Len()), s.Traces())
-	slices.SortFunc(traces, func(a, b Trace) int {
-		return cmp.Or(cmp.Compare(a.tree.start, b.tree.start), cmp.Compare(a.tree.home, b.tree.home))
-	})
+	slices.SortFunc(traces, Trace.Compare)
 	return traces
 }
 

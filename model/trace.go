@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"iter"
 	"time"
 )
@@ -24,6 +25,11 @@ func (t Trace) Snapshot() *Snapshot { return t.snapshot }
 // Same reports whether other is this trace, unchanged, in any snapshot. Positions
 // in one are then valid in the other.
 func (t Trace) Same(other Trace) bool { return t.tree == other.tree }
+
+// Compare orders traces oldest first. Those with no time come first, in order of arrival.
+func (t Trace) Compare(other Trace) int {
+	return cmp.Or(cmp.Compare(t.tree.start, other.tree.start), cmp.Compare(t.tree.home, other.tree.home))
+}
 
 // ID is the trace's id as it was written.
 func (t Trace) ID() string { return t.snapshot.Text(t.tree.id) }
@@ -88,6 +94,16 @@ func (t Trace) Duration() time.Duration {
 
 // Running reports whether any span has yet to end.
 func (t Trace) Running() bool { return t.tree.running }
+
+// Scope says whose work the trace is. It looks just below the root too, which may be
+// a stand-in, or leave its ids to the calls under it.
+func (t Trace) Scope() (scope Scope) {
+	const spansTried = 8
+	for position := range min(t.Len(), spansTried) {
+		scope = scope.FilledFrom(t.Span(position).Scope())
+	}
+	return scope
+}
 
 // Locate returns the position of each handle's span, or -1 where the trace has
 // none, in one pass. See Snapshot.Locate for handles that have changed meaning.

@@ -19,17 +19,8 @@ type Run struct {
 
 // RunOf names the run of a trace.
 func RunOf(trace model.Trace) model.Symbol {
-	// The root may be a stand-in, or leave the id to the steps below it.
-	const near = 8
-	var session model.Symbol
-	for position := range min(trace.Len(), near) {
-		scope := trace.Span(position).Scope()
-		if scope.Run != 0 {
-			return scope.Run
-		}
-		session = cmp.Or(session, scope.Session)
-	}
-	return cmp.Or(session, trace.IDSymbol())
+	scope := trace.Scope()
+	return cmp.Or(scope.Run, scope.Session, trace.IDSymbol())
 }
 
 func (r *Run) add(trace model.Trace) {

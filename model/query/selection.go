@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 	"sync"
@@ -85,9 +84,7 @@ func (s *Selection) Traces() []model.Trace {
 	for matches := range s.Matches() {
 		traces = append(traces, matches.trace)
 	}
-	slices.SortFunc(traces, func(a, b model.Trace) int {
-		return cmp.Or(cmp.Compare(a.Start(), b.Start()), cmp.Compare(a.Key(), b.Key()))
-	})
+	slices.SortFunc(traces, model.Trace.Compare)
 	return traces
 }
 

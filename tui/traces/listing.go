@@ -44,7 +44,7 @@ func (o order) compare(a, b *entry) int {
 	case byProblems:
 		first = cmp.Compare(b.totals().Problems(), a.totals().Problems())
 	}
-	return cmp.Or(first, cmp.Compare(a.trace.Start(), b.trace.Start()), cmp.Compare(a.trace.Key(), b.trace.Key()))
+	return cmp.Or(first, a.trace.Compare(b.trace))
 }
 
 // entry is a trace, or the heading of a session that has several.
@@ -98,7 +98,7 @@ func newListing(ctx context.Context, snapshot *model.Snapshot, filter *query.Fil
 	l := &listing{filter: filter, order: by, selection: selection}
 	var all []entry
 	for _, trace := range selection.Traces() {
-		e := entry{trace: trace, duration: trace.Duration(), session: sessionOf(trace)}
+		e := entry{trace: trace, duration: trace.Duration(), session: trace.Scope().Session}
 		if filter != nil {
 			e.sum = new(selection.In(trace).Totals())
 		}
@@ -113,15 +113,6 @@ func newListing(ctx context.Context, snapshot *model.Snapshot, filter *query.Fil
 	}
 	l.index(sorted(grouped(all), by))
 	return l
-}
-
-// sessionOf looks just below the root too, as some tools name the session only on calls.
-func sessionOf(trace model.Trace) (session model.Symbol) {
-	const spansTried = 8
-	for position := 0; session == 0 && position < min(trace.Len(), spansTried); position++ {
-		session = trace.Span(position).Scope().Session
-	}
-	return session
 }
 
 // grouped puts the traces of each session that has several under a heading.
