@@ -27,11 +27,8 @@ func Quantity(unit query.Unit, value float64) string {
 func Measured(r query.Result) string {
 	rule := r.Rule
 	if r.Outcome == query.Unmeasured {
-		var flags []string
-		for _, name := range r.UnpricedModels[:min(len(r.UnpricedModels), 3)] {
-			flags = append(flags, PriceFlag(name))
-		}
-		return joinPresent(": add ", r.Reason, strings.Join(flags, " "))
+		flags, _ := priceFlags(r.UnpricedModels)
+		return joinPresent(": add ", r.Reason, flags)
 	}
 	text := rule.Subject() + " is " + Quantity(rule.Unit(), r.Value) + " over " + Plural(r.Count, rule.Measures())
 	if r.WindowEnd != 0 {

@@ -140,6 +140,15 @@ func PriceFlag(name string) string {
 	return "--price " + shellWord(name+"=IN/OUT")
 }
 
+// priceFlags is PriceFlag for the first few models, and how many more there are.
+func priceFlags(models []string) (flags string, more int) {
+	const listed = 3
+	for _, name := range first(models, listed) {
+		flags = joinPresent(" ", flags, PriceFlag(name))
+	}
+	return flags, max(len(models)-listed, 0)
+}
+
 // shellWord quotes text from a trace that the user may paste into a shell.
 func shellWord(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_-.:/=@", r) }) {

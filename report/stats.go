@@ -79,13 +79,9 @@ func OrZero(duration string) string { return when(duration == "", "0s") + durati
 func StatsNotes(s *query.Stats) (notes []string) {
 	t, a := &s.Total, s.Assumptions
 	if t.Unpriced > 0 {
-		flags := make([]string, min(len(s.UnpricedModels), 3))
-		for i := range flags {
-			flags[i] = PriceFlag(s.UnpricedModels[i])
-		}
-		more := when(len(s.UnpricedModels) > len(flags), " and "+Count(len(s.UnpricedModels)-len(flags))+" more")
+		flags, more := priceFlags(s.UnpricedModels)
 		notes = append(notes, "No price for "+Plural(t.Unpriced, "call")+", so cost is a floor"+
-			when(len(flags) > 0, ": add "+strings.Join(flags, " ")+more)+".")
+			when(flags != "", ": add "+flags)+when(more > 0, " and "+Count(more)+" more")+".")
 	}
 	if t.Local > 0 && a.Hosted == nil && !a.HasEnergy {
 		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as MODEL adds the hosted price, --wh-per-1k IN/OUT the energy.")

@@ -1,11 +1,8 @@
 package report
 
 import (
-	"maps"
-	"slices"
-	"strings"
-
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 const (
@@ -33,29 +30,18 @@ func grandTotal(t model.Totals) string {
 
 // priceHint says how to price the calls in traces that have no price, or is "".
 func priceHint(traces ...model.Trace) string {
-	const listed = 3
-	models, calls := map[string]bool{}, 0
-	for _, trace := range traces {
-		if trace.Totals().Unpriced == 0 {
-			continue
-		}
-		for span := range trace.Spans() {
-			if span.Unpriced() {
-				models[span.Model()] = true
-				calls++
-			}
-		}
-	}
-	if calls == 0 {
+	if len(traces) == 0 {
 		return ""
 	}
-	names := slices.Sorted(maps.Keys(models))
-	flags := make([]string, min(len(names), listed))
-	for i := range flags {
-		flags[i] = PriceFlag(Clip(names[i], idWidth))
+	whole := query.Only(traces[0].Snapshot(), traces...)
+	models := whole.UnpricedModels()
+	if len(models) == 0 {
+		return ""
 	}
-	if len(names) > listed {
-		flags = append(flags, "and so on")
+	for i, name := range models {
+		models[i] = Clip(name, idWidth)
 	}
-	return "No price for " + Plural(calls, "call") + ": add " + strings.Join(flags, " ") + ", in dollars per million tokens."
+	flags, more := priceFlags(models)
+	return "No price for " + Plural(whole.Totals().Unpriced, "call") + ": add " + flags + when(more > 0, " and so on") +
+		", in dollars per million tokens."
 }

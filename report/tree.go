@@ -34,15 +34,6 @@ type treeWriter struct {
 	kept      []treeRow // of the trace being written
 }
 
-// shown yields the spans that a tree keeps.
-func shown(matches query.Matches) iter.Seq[model.Span] {
-	return func(yield func(model.Span) bool) {
-		for position, ok := matches.NextShown(-1); ok && yield(matches.Trace().Span(position)); {
-			position, ok = matches.NextShown(position)
-		}
-	}
-}
-
 // detail reads a span's details only if the user asked for some.
 func (w *treeWriter) detail(span model.Span) model.Detail {
 	if !w.Privacy.Reveals() {
@@ -77,21 +68,14 @@ type documentJSON struct {
 	Totals TotalsJSON `json:"totals"`
 }
 
-func (w *treeWriter) selectedTotals() (sum model.Totals) {
-	for matches := range w.selection.Matches() {
-		sum.Add(new(matches.Totals()))
-	}
-	return sum
-}
-
 func (w *treeWriter) writeJSON(all iter.Seq[*analysis.Analysis]) error {
 	s := newJSONStream(w.Output)
-	s.open(documentJSON{NewTotalsJSON(w.selectedTotals())}, "traces")
+	s.open(documentJSON{NewTotalsJSON(w.selection.Totals())}, "traces")
 	row := new(treeSpanJSON)
 	for a := range all {
 		matches := w.selection.In(a.Trace())
 		s.open(newTraceJSON(a.Trace()), "spans")
-		for span := range shown(matches) {
+		for span := range matches.Shown() {
 			*row = treeSpanJSON{
 				SpanJSON: NewSpanJSON(span), SelfMS: Milliseconds(a.SelfTime(span)), TimeShare: a.TimeShare(span),
 				Critical: span.Duration() > 0 && a.OnCriticalPath(span), Ancestor: !matches.Has(span.Position()),
@@ -119,7 +103,7 @@ func (w *treeWriter) writeCSV(all iter.Seq[*analysis.Analysis]) error {
 		return err
 	}
 	for a := range all {
-		for span := range shown(w.selection.In(a.Trace())) {
+		for span := range w.selection.In(a.Trace()).Shown() {
 			cells := spanCells(a, span)
 			if w.Privacy.Reveals() {
 				cells = append(cells, strings.Join(w.Privacy.revealedText(w.detail(span)), "\n"))
@@ -171,10 +155,10 @@ func (w *treeWriter) writePage(all iter.Seq[*analysis.Analysis]) error {
 	}
 	if w.selection.Filtered() && len(traces) > 0 {
 		p.gap()
-		p.paragraph(Badge{"Selected: " + grandTotal(w.selectedTotals()), Strong})
+		p.paragraph(Badge{"Selected: " + grandTotal(w.selection.Totals()), Strong})
 	} else if len(traces) > 1 {
 		p.gap()
-		p.paragraph(Badge{"In all: " + grandTotal(w.selectedTotals()), Strong})
+		p.paragraph(Badge{"In all: " + grandTotal(w.selection.Totals()), Strong})
 	}
 	if hint := priceHint(traces...); hint != "" {
 		p.paragraph(Badge{hint, Muted})
@@ -190,7 +174,7 @@ func (w *treeWriter) writeMarkdownRows(p *page, a *analysis.Analysis) {
 	if w.Privacy.Reveals() {
 		table.Columns = append(table.Columns, Column{Title: "Content"})
 	}
-	for span := range shown(w.selection.In(a.Trace())) {
+	for span := range w.selection.In(a.Trace()).Shown() {
 		cells := []string{
 			strings.Repeat("· ", min(span.Depth(), deepestIndent)) + depthMark(span) + w.label(span, widestName),
 			Style{}.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),

@@ -50,7 +50,7 @@ const keptRows = 1 << 14
 
 func (w *treeWriter) rows(a *analysis.Analysis, matches query.Matches) iter.Seq[treeRow] {
 	rows := func(yield func(treeRow) bool) {
-		for span := range shown(matches) {
+		for span := range matches.Shown() {
 			row := treeRow{span: span, cells: [...]string{
 				w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
 			}}

@@ -80,9 +80,7 @@ func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 	case result.Reason == "":
 		result = r.judgeWindows(selection.snapshot, timed(items))
 	case r.Unit() == Dollars:
-		unpriced := modelSet{}
-		selection.walk(ctx, selection.matched, 0, selection.size(), func(_ int, span model.Span) { unpriced.addUnpriced(span) })
-		result.UnpricedModels = unpriced.names(selection.snapshot)
+		result.UnpricedModels = selection.UnpricedModels()
 	}
 	result.Doubt, result.Unread = selection.Doubt(), selection.Unread()
 	if result.Unread != nil {

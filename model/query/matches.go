@@ -65,10 +65,15 @@ func (m Matches) Previous(before int) (int, bool) {
 }
 
 // Spans yields the selected spans, depth first.
-func (m Matches) Spans() iter.Seq[model.Span] {
+func (m Matches) Spans() iter.Seq[model.Span] { return m.spans(m.selection.matched) }
+
+// Shown yields the spans that a tree keeps, depth first.
+func (m Matches) Shown() iter.Seq[model.Span] { return m.spans(m.selection.shown) }
+
+func (m Matches) spans(of bitset) iter.Seq[model.Span] {
 	return func(yield func(model.Span) bool) {
-		for position, ok := m.Next(-1); ok && yield(m.trace.Span(position)); {
-			position, ok = m.Next(position)
+		for position, ok := m.next(of, -1); ok && yield(m.trace.Span(position)); {
+			position, ok = m.next(of, position)
 		}
 	}
 }

@@ -88,6 +88,14 @@ func (s *Selection) Traces() []model.Trace {
 	return traces
 }
 
+// Totals sums the selected spans.
+func (s *Selection) Totals() (sum model.Totals) {
+	for matches := range s.Matches() {
+		sum.Add(new(matches.Totals()))
+	}
+	return sum
+}
+
 // In returns the selected spans of one trace. A trace from another snapshot has
 // none unless it is the same in both.
 func (s *Selection) In(trace model.Trace) Matches {

@@ -108,20 +108,3 @@ func (s *sorter) join(next *sorter) {
 		}
 	}
 }
-
-// modelSet gathers the models of unpriced calls.
-type modelSet map[model.Symbol]struct{}
-
-func (m modelSet) addUnpriced(span model.Span) {
-	if span.Unpriced() {
-		m[span.Labels().Model] = struct{}{}
-	}
-}
-
-func (m modelSet) names(snapshot *model.Snapshot) (names []string) {
-	for symbol := range m {
-		names = append(names, snapshot.Text(symbol))
-	}
-	slices.Sort(names)
-	return names
-}

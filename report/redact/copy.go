@@ -91,8 +91,8 @@ func (c Copy) planSpans() (int, func() (*policy, part)) {
 	type place struct{ arrival, trace, position uint32 }
 	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
 	for matches := range c.Selection.Matches() {
-		for position, ok := matches.NextShown(-1); ok; position, ok = matches.NextShown(position) {
-			places = append(places, place{matches.Trace().Span(position).Arrival(), uint32(len(sources)), uint32(position)})
+		for span := range matches.Shown() {
+			places = append(places, place{span.Arrival(), uint32(len(sources)), uint32(span.Position())})
 		}
 		sources = append(sources, source{matches, matches.Trace().Restate()})
 	}

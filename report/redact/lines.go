@@ -36,9 +36,9 @@ func (c Copy) planLines() (int, func() (*policy, part)) {
 	details := snapshot.NewDetailReader()
 	var shares [][]share // by block and index
 	for matches := range c.Selection.Matches() {
-		for position, ok := matches.NextShown(-1); ok; position, ok = matches.NextShown(position) {
-			span, wanted := matches.Trace().Span(position), entirety
-			if c.Selection.Filtered() && (!matches.Has(position) || span.IsWrapper()) {
+		for span := range matches.Shown() {
+			wanted := entirety
+			if c.Selection.Filtered() && (!matches.Has(span.Position()) || span.IsWrapper()) {
 				wanted = unspent
 			}
 			details.Origins(span, func(o model.Origin) {
