@@ -30,10 +30,13 @@ func Share(part, whole model.Totals) float64 {
 	return 0
 }
 
-const tokenWeight = 1e-30 // below any price
-
 // Weight orders totals by cost, and those that cost nothing after them, by tokens.
-func Weight(t model.Totals) float64 { return max(t.Cost, float64(t.Tokens())*tokenWeight) }
+func Weight(t model.Totals) float64 { return weigh(t.Cost, t.Tokens()) }
+
+func weigh(cost float64, tokens int64) float64 {
+	const tokenWeight = 1e-30 // below any price
+	return max(cost, float64(tokens)*tokenWeight)
+}
 
 // costKey is a call's weight and position in one integer, which sorts a million
 // calls several times faster than a comparison function does.
@@ -43,7 +46,7 @@ func (a *Analysis) rankCosts(calls []int32) {
 	a.costly = make([]costKey, 0, len(calls))
 	for _, position := range calls {
 		span := a.span(position)
-		if weight := max(span.Cost(), float64(span.Usage().Tokens())*tokenWeight); weight > 0 {
+		if weight := weigh(span.Cost(), span.Usage().Tokens()); weight > 0 {
 			a.costly = append(a.costly, costKey(^math.Float32bits(float32(weight)))<<32|costKey(position))
 		}
 	}

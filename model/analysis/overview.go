@@ -37,8 +37,7 @@ func Survey(all []*Analysis) Overview {
 	}
 	known := map[likeness]int{}
 	for _, a := range o.Worst {
-		totals := a.trace.Totals()
-		o.Totals.Add(&totals)
+		o.Totals.Add(new(a.trace.Totals()))
 		o.Troubled += min(len(a.findings), 1)
 		for _, f := range a.findings {
 			key := likeness{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}

@@ -77,9 +77,3 @@ func (g *Group) add(other *Group) {
 	g.timedOutput += other.timedOutput
 	g.writingSeconds += other.writingSeconds
 }
-
-// TokensPerSecond is the speed of one call's output, or 0 if it was not timed.
-func TokensPerSecond(span model.Span) float64 {
-	seconds, _ := secondsOf(span)
-	return ratio(float64(span.Usage().Output), writingSeconds(span.Timing(), seconds))
-}

@@ -47,8 +47,8 @@ var metrics = []*metric{
 	summed("errors", Count, false, func(t model.Totals) float64 { return float64(t.Errors) }),
 	summed("spans", Count, false, func(t model.Totals) float64 { return float64(t.Spans) }),
 	{name: "tokens_per_s", ofSpan: func(s model.Span) (float64, bool) {
-		seconds := writingSeconds(s.Timing(), s.Duration().Seconds())
-		return float64(s.Usage().Output) / seconds, seconds > 0 && s.Usage().Output > 0
+		speed := TokensPerSecond(s)
+		return speed, speed > 0
 	}},
 	{name: "depth", ofSpan: func(s model.Span) (float64, bool) { return float64(s.Depth()), true }},
 }
@@ -79,6 +79,12 @@ func writingSeconds(timing model.Timing, seconds float64) float64 {
 		return float64(timing.Generate)
 	}
 	return seconds
+}
+
+// TokensPerSecond is the speed of one call's output, or 0 if it was not timed.
+func TokensPerSecond(span model.Span) float64 {
+	seconds, _ := secondsOf(span)
+	return ratio(float64(span.Usage().Output), writingSeconds(span.Timing(), seconds))
 }
 
 // order compares two measures, ignoring the rounding of sums: 0.1 + 0.2 is 0.3.
