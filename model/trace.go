@@ -99,8 +99,11 @@ func (t Trace) Running() bool { return t.tree.running }
 // a stand-in, or leave its ids to the calls under it.
 func (t Trace) Scope() (scope Scope) {
 	const spansTried = 8
-	for position := range min(t.Len(), spansTried) {
-		scope = scope.FilledFrom(t.Span(position).Scope())
+	var previous uint32
+	for _, n := range t.tree.nodes[:min(t.Len(), spansTried)] {
+		if n.scope != previous {
+			scope, previous = scope.FilledFrom(t.snapshot.scope(n.scope, t.tree.id)), n.scope
+		}
 	}
 	return scope
 }
