@@ -43,19 +43,6 @@ func LatencyChart(c *query.Charts, width int, paint Painter) Chart {
 	return chart
 }
 
-// roundTime writes a round length of time with no needless digits: "1.5s", "2m".
-func roundTime(d time.Duration) string {
-	for _, unit := range []struct {
-		name   string
-		length time.Duration
-	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}} {
-		if d >= unit.length && d%(unit.length/10) == 0 {
-			return CSVNumber(float64(d)/float64(unit.length)) + unit.name
-		}
-	}
-	return when(d == 0, "0") + when(d != 0, d.String())
-}
-
 // SeriesChart draws cost, tokens or spans over time, in at most width by height cells.
 func SeriesChart(c *query.Charts, width, height int, paint Painter) Chart {
 	if len(c.Series) == 0 {

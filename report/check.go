@@ -37,15 +37,6 @@ func Measured(r query.Result) string {
 	return text
 }
 
-// Breach is a broken rule in one safe line, for an alert.
-func Breach(r query.Result) string {
-	text := "Rule broken: " + r.Rule.String() + ". " + Measured(r)
-	if len(r.Worst) > 0 {
-		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
-	}
-	return Line(text)
-}
-
 // culpritValue writes a trace's part in a broken rule.
 func culpritValue(r query.Result, c query.Culprit) string {
 	switch rule := r.Rule; {

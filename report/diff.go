@@ -171,17 +171,6 @@ func causeFigures(step *analysis.Step, cause analysis.Cause) string {
 	return " (" + figure(step.Before) + " → " + figure(step.After) + unit + ")"
 }
 
-// average writes a count per trace, with decimals only where they matter.
-func average(count float64) string {
-	switch {
-	case count >= 10 || count == math.Round(count):
-		return Tokens(int64(math.Round(count)))
-	case count < 0.005:
-		return "<0.01"
-	}
-	return strings.TrimSuffix(Decimal(count, 2), "0")
-}
-
 func averageCost(m analysis.Measure) string {
 	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
 	return Cost(m.Totals)

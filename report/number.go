@@ -114,3 +114,22 @@ func Percent(share float64) string {
 		return Decimal(percent, 0) + "%"
 	}
 }
+
+func threeDigits(value float64) string {
+	decimals := 0
+	for scaled := value; scaled > 0 && scaled < 100 && decimals < 9; scaled *= 10 {
+		decimals++
+	}
+	return Decimal(value, decimals)
+}
+
+// average writes a count per trace, with decimals only where they matter.
+func average(count float64) string {
+	switch {
+	case count >= 10 || count == math.Round(count):
+		return Tokens(int64(math.Round(count)))
+	case count < 0.005:
+		return "<0.01"
+	}
+	return strings.TrimSuffix(Decimal(count, 2), "0")
+}

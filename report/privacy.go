@@ -1,11 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Privacy decides which values show and which are passed on. The zero value is the safe default.
@@ -60,4 +62,22 @@ func (p Privacy) User(id string) string {
 // Whatever is passed on uses the name alone.
 func Label(span model.Span, width int) string {
 	return Truncate(joinPresent("  ", Clip(span.Name(), width), Clip(span.Title(), width)), width)
+}
+
+// GroupValues returns a group's value for each key, with user ids masked unless
+// they were let through. They have yet to go through Line.
+func (p Privacy) GroupValues(by query.Grouping, g *query.Group) []string {
+	keys, texts := by.Keys(), make([]string, len(g.Values))
+	for i, value := range g.Values {
+		texts[i] = value.String()
+		if value.Class == field.UserID && (p.Keeps(keys[i]) || keys[i] == "user" && p.User(value.Text) == value.Text) {
+			texts[i] = cmp.Or(value.Text, query.None)
+		}
+	}
+	return texts
+}
+
+// GroupKey joins GroupValues, as in "planner / llama3.2".
+func (p Privacy) GroupKey(by query.Grouping, g *query.Group) string {
+	return strings.Join(p.GroupValues(by, g), " / ")
 }

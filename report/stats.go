@@ -71,9 +71,6 @@ func percentiles(noun string, l query.Latency) string {
 	return noun + "s " + threePercentiles(l)
 }
 
-// OrZero is for a duration that is known to be zero rather than unknown.
-func OrZero(duration string) string { return when(duration == "", "0s") + duration }
-
 // StatsNotes says what the numbers rest on: assumptions, and prices that are missing.
 // They have yet to go through Line.
 func StatsNotes(s *query.Stats) (notes []string) {

@@ -1,12 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
@@ -19,24 +15,6 @@ type StatsColumn struct {
 	Cell func(*query.Group) Cell
 }
 
-// GroupValues returns a group's value for each key, with user ids masked unless
-// they were let through. They have yet to go through Line.
-func (p Privacy) GroupValues(by query.Grouping, g *query.Group) []string {
-	keys, texts := by.Keys(), make([]string, len(g.Values))
-	for i, value := range g.Values {
-		texts[i] = value.String()
-		if value.Class == field.UserID && (p.Keeps(keys[i]) || keys[i] == "user" && p.User(value.Text) == value.Text) {
-			texts[i] = cmp.Or(value.Text, query.None)
-		}
-	}
-	return texts
-}
-
-// GroupKey joins GroupValues, as in "planner / llama3.2".
-func (p Privacy) GroupKey(by query.Grouping, g *query.Group) string {
-	return strings.Join(p.GroupValues(by, g), " / ")
-}
-
 // KeyTitles are the headings of the keys' columns. That of a time names the zone.
 func KeyTitles(s *query.Stats) []string {
 	titles := s.By.Keys()
@@ -46,11 +24,6 @@ func KeyTitles(s *query.Stats) []string {
 		}
 	}
 	return titles
-}
-
-// Seconds writes a length of time that is given in seconds, as Duration does.
-func Seconds(seconds float64) string {
-	return Duration(time.Duration(min(seconds*float64(time.Second), 1<<62)))
 }
 
 // StatsColumns lists the measures of some stats, for a screen of some width. With a
@@ -138,21 +111,6 @@ func assumedColumns(a query.Assumptions) (columns []StatsColumn) {
 	add(a.HasEnergy, "Wh", func(g *query.Group) string { return threeDigits(a.WattHours(g.Totals)) })
 	add(a.HasGrid, "g CO2e", func(g *query.Group) string { return threeDigits(a.Grams(g.Totals)) })
 	return columns
-}
-
-func threeDigits(value float64) string {
-	decimals := 0
-	for scaled := value; scaled > 0 && scaled < 100 && decimals < 9; scaled *= 10 {
-		decimals++
-	}
-	return Decimal(value, decimals)
-}
-
-func when(shown bool, text string) string {
-	if shown {
-		return text
-	}
-	return ""
 }
 
 // FitColumns returns the columns that have something to say about groups and fit in

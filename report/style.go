@@ -15,17 +15,6 @@ const (
 	Error
 )
 
-// Form is the shape of a command's output.
-type Form uint8
-
-// The forms of output. All but Text are made to be passed on.
-const (
-	Text Form = iota
-	JSON
-	CSV
-	Markdown
-)
-
 // Style is how plain text is drawn. The zero Style suits a pipe.
 type Style struct {
 	Colour bool

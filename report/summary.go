@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 )
@@ -44,4 +46,13 @@ func priceHint(traces ...model.Trace) string {
 	flags, more := priceFlags(models)
 	return "No price for " + Plural(whole.Totals().Unpriced, "call") + ": add " + flags + when(more > 0, " and so on") +
 		", in dollars per million tokens."
+}
+
+// ShortID is enough of an id to find it again with --trace.
+func ShortID(id string) string {
+	const hexDigits, longest = 12, 24
+	if len(id) > longest && strings.Trim(id, "0123456789abcdefx-") == "" {
+		return id[:hexDigits]
+	}
+	return Clip(id, longest)
 }

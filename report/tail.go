@@ -2,46 +2,12 @@ package report
 
 import (
 	"bytes"
-	"cmp"
 	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/live"
 )
-
-// SignSpike marks a call that spent far more than is usual.
-const SignSpike = "▲"
-
-// Alert says an alert in one line that is safe to pass on.
-func Alert(a live.Alert) string {
-	if a.Kind == live.Breach {
-		return Breach(*a.Result)
-	}
-	who := cmp.Or(Clip(a.Span.Agent(), nameWidth), stepName(a.Span))
-	var text string
-	switch a.Kind {
-	case live.Loop:
-		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
-	case live.Echo:
-		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(a.Span.Own()) + "."
-	case live.CallSpike:
-		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."
-	default:
-		return SignSpike + " Spike: " + Tokens(a.Count) + " uncached tokens in one minute, up from at most " + Tokens(a.Usual) + "."
-	}
-	return text + " In " + ShortID(a.Span.Trace().Snapshot().Text(live.RunOf(a.Span.Trace()))) + "."
-}
-
-// ShortID is enough of an id to find it again with --trace.
-func ShortID(id string) string {
-	const hexDigits, longest = 12, 24
-	if len(id) > longest && strings.Trim(id, "0123456789abcdefx-") == "" {
-		return id[:hexDigits]
-	}
-	return Clip(id, longest)
-}
 
 // CallName is what a feed calls a span: a call goes by its model.
 func CallName(span model.Span) string {

@@ -121,3 +121,10 @@ func joinPresent(separator string, parts ...string) string {
 	}
 	return joined
 }
+
+func when(shown bool, text string) string {
+	if shown {
+		return text
+	}
+	return ""
+}

@@ -53,14 +53,6 @@ func Why(out Output, all []*analysis.Analysis, limit int) error {
 	return p.flush()
 }
 
-// first returns up to limit items, or all of them if that is 0.
-func first[T any](items []T, limit int) []T {
-	if limit == 0 {
-		return items
-	}
-	return items[:min(len(items), limit)]
-}
-
 func (p *page) overview(o analysis.Overview) {
 	if o.Troubled == 0 {
 		p.heading(1, Badge{SignHealthy + " Nothing is marked wrong in " + Plural(len(o.Worst), "trace") + ". The costliest come first.", Good})

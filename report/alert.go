@@ -1,0 +1,41 @@
+package report
+
+import (
+	"cmp"
+
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/live"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// SignSpike marks a call that spent far more than is usual.
+const SignSpike = "▲"
+
+// Alert says an alert in one line that is safe to pass on.
+func Alert(a live.Alert) string {
+	if a.Kind == live.Breach {
+		return Breach(*a.Result)
+	}
+	who := cmp.Or(Clip(a.Span.Agent(), nameWidth), stepName(a.Span))
+	var text string
+	switch a.Kind {
+	case live.Loop:
+		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
+	case live.Echo:
+		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(a.Span.Own()) + "."
+	case live.CallSpike:
+		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."
+	default:
+		return SignSpike + " Spike: " + Tokens(a.Count) + " uncached tokens in one minute, up from at most " + Tokens(a.Usual) + "."
+	}
+	return text + " In " + ShortID(a.Span.Trace().Snapshot().Text(live.RunOf(a.Span.Trace()))) + "."
+}
+
+// Breach is a broken rule in one safe line, for an alert.
+func Breach(r query.Result) string {
+	text := "Rule broken: " + r.Rule.String() + ". " + Measured(r)
+	if len(r.Worst) > 0 {
+		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
+	}
+	return Line(text)
+}

@@ -1,0 +1,100 @@
+package report
+
+import (
+	"bufio"
+	"strings"
+)
+
+// page writes plain text or Markdown. It keeps its first error, so that a long
+// report can stop when its reader has gone.
+type page struct {
+	Output
+	buffer *bufio.Writer
+	err    error
+}
+
+func newPage(out Output) *page {
+	p := &page{Output: out, buffer: bufio.NewWriterSize(out.Writer, outputBuffer)}
+	p.Writer = p.buffer
+	return p
+}
+
+func (p *page) put(parts ...string) {
+	for _, part := range parts {
+		_, p.err = p.buffer.WriteString(part) // the buffer repeats its first error
+	}
+}
+
+func (p *page) line(parts ...string) {
+	p.put(parts...)
+	p.put("\n")
+}
+
+func (p *page) flush() error { return p.buffer.Flush() }
+
+// wrapped breaks safe text to fit beside an indent, if the width is known.
+func (p *page) wrapped(text string, indent int) []string {
+	const narrowest = 20
+	if p.Style.Width == 0 {
+		return strings.Split(text, "\n")
+	}
+	return Wrap(text, max(p.Style.Width-indent, narrowest))
+}
+
+// paragraph writes a sentence. In plain text, later lines hang under its first word.
+func (p *page) paragraph(sentence Badge) {
+	if p.Form == Markdown {
+		p.line(markdownItem(sentence.Text), "\n")
+		return
+	}
+	for i, line := range p.wrapped(sentence.Text, 2) {
+		p.line(spaces(2*min(i, 1)), p.Style.Paint(sentence.Tone, line))
+	}
+}
+
+// heading begins a part of the page, at a Markdown level.
+func (p *page) heading(level int, title Badge) {
+	if p.Form == Markdown {
+		p.put(strings.Repeat("#", level), " ")
+	}
+	p.paragraph(title)
+}
+
+// gap sets two parts apart. In Markdown each part ends with its own empty line.
+func (p *page) gap() {
+	if p.Form != Markdown {
+		p.line()
+	}
+}
+
+func (p *page) table(t *Table) {
+	if p.err = t.Write(p.buffer, p.Form, p.Style); p.Form == Markdown {
+		p.line()
+	}
+}
+
+// fact is a labelled line of safe text. One with no label continues the one above.
+type fact struct{ label, text string }
+
+const factIndent = 13
+
+// facts writes a list, leaving out the facts that have no text.
+func (p *page) facts(facts ...fact) {
+	for _, f := range facts {
+		switch {
+		case f.text == "":
+		case p.Form == Markdown && f.label == "":
+			p.line("  - ", markdownItem(f.text))
+		case p.Form == Markdown:
+			p.line("- **", strings.ToUpper(f.label[:1]), f.label[1:], ":** ", MarkdownText(f.text))
+		default:
+			for _, line := range p.wrapped(f.text, factIndent) {
+				p.line("  ", p.Style.Paint(Muted, Pad(f.label, factIndent-2)), line)
+				f.label = ""
+			}
+		}
+	}
+	if p.Form == Markdown {
+		p.line()
+	}
+}
