@@ -1,7 +1,6 @@
 package report
 
 import (
-	"encoding/csv"
 	"io"
 	"reflect"
 	"strings"
@@ -134,7 +133,7 @@ func (s Stats) writeCSV(w io.Writer) error {
 		groupJSON
 		assumptionsJSON
 	}
-	out, record := csv.NewWriter(w), s.By.Keys()
+	out, record := newCSVStream(w), s.By.Keys()
 	var columns [][]int
 	total := reflect.ValueOf(row{s.numbers(&s.Total), s.assumptions()})
 	for _, field := range reflect.VisibleFields(total.Type()) {
@@ -143,23 +142,20 @@ func (s Stats) writeCSV(w io.Writer) error {
 			record, columns = append(record, name), append(columns, field.Index)
 		}
 	}
-	write := func() {
-		for i := range len(record) - len(columns) {
-			record[i] = CSVCell(record[i])
-		}
-		_ = out.Write(record) // Error reports it
+	if err := out.row(record...); err != nil {
+		return err
 	}
-	write()
 	for _, g := range s.Groups {
 		record = append(record[:0], s.Privacy.GroupValues(s.By, g)...)
 		values := reflect.ValueOf(row{s.numbers(g), s.assumptions()})
 		for _, index := range columns {
 			record = append(record, csvValue(reflect.Indirect(values.FieldByIndex(index))))
 		}
-		write()
+		if err := out.row(record...); err != nil {
+			return err
+		}
 	}
-	out.Flush()
-	return out.Error()
+	return out.end()
 }
 
 func csvValue(value reflect.Value) string {
@@ -169,5 +165,5 @@ func csvValue(value reflect.Value) string {
 	case value.CanFloat():
 		return CSVNumber(value.Float())
 	}
-	return CSVCell(value.String())
+	return value.String()
 }
