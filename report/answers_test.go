@@ -109,7 +109,7 @@ func TestVerdicts(t *testing.T) {
 	for want, input := range map[string]spans{
 		"✓ Nothing is marked wrong.":                                              {call},
 		"✓ Nothing is marked wrong. The last answer drew on retrieve and search.": {{ID: "a", Name: "retrieve"}, {ID: "b", Tool: "search"}, call},
-		"● Still running. Nothing is marked wrong so far.":                        {{ID: "a", Start: 1, Flags: model.Running}},
+		"● Not finished. Nothing is marked wrong so far.":                         {{ID: "a", Start: 1, Flags: model.Running}},
 		"✗ GET failed: 503. With it, handle failed: RunError.": {
 			{ID: "a", Name: "handle", Error: "RunError"}, {ID: "b", Parent: "a", Name: "GET", Error: "503"},
 		},

@@ -24,7 +24,14 @@ const (
 	SignCycle     = "∞"
 	SignHealthy   = "✓"
 	SignRunning   = "●"
+	SignStopped   = "○"
 	SignNote      = "·"
+)
+
+// The badges of a span with no end: while it may yet get one, and once it will not.
+var (
+	RunningBadge    = Badge{SignRunning + " running", Accent}
+	UnfinishedBadge = Badge{SignStopped + " unfinished", Muted}
 )
 
 const badgeWordWidth = 24
@@ -46,7 +53,7 @@ func SpanBadges(span model.Span) []Badge {
 		badges = append(badges, Badge{SignCycle + " cycle cut", Warning})
 	}
 	if span.Running() {
-		badges = append(badges, Badge{SignRunning + " running", Accent})
+		badges = append(badges, RunningBadge)
 	}
 	return badges
 }

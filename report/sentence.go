@@ -38,7 +38,7 @@ func Verdict(a *analysis.Analysis) Badge {
 
 func allClear(a *analysis.Analysis) Badge {
 	if a.Trace().Running() {
-		return Badge{SignRunning + " Still running. Nothing is marked wrong so far.", Accent}
+		return Badge{SignRunning + " Not finished. Nothing is marked wrong so far.", Accent}
 	}
 	line := Badge{SignHealthy + " Nothing is marked wrong.", Good}
 	var names []string

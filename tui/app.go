@@ -131,7 +131,8 @@ func (a *app) handle(msg tea.Msg) {
 	case tea.MouseWheelMsg:
 		a.wheel(msg)
 	case tea.WindowSizeMsg:
-		a.height, a.env.Width, a.env.Height = msg.Height, msg.Width, max(msg.Height-frameLines, 1)
+		a.height, a.env.Width = msg.Height, msg.Width
+		a.fit()
 		a.refresh()
 	case tea.BackgroundColorMsg:
 		if !a.options.NoColor {
@@ -153,6 +154,9 @@ func (a *app) handle(msg tea.Msg) {
 		a.serveRequests()
 	}
 }
+
+// fit gives the views the lines that the frame leaves.
+func (a *app) fit() { a.env.Height = max(a.height-frameLines-len(a.sourceLines()), 1) }
 
 func (a *app) waiting() bool {
 	waiter, ok := a.current().(view.Waiter)

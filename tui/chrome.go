@@ -25,7 +25,7 @@ func (a *app) screen() string {
 	if a.env.Width <= 0 {
 		return ""
 	}
-	lines := append([]string{a.header()}, view.Fill(a.current().Render(), a.env.Height)...)
+	lines := slices.Concat([]string{a.header()}, view.Fill(a.current().Render(), a.env.Height), a.sourceLines())
 	footer := a.footer()
 	if a.filter != nil {
 		var above string
@@ -136,6 +136,22 @@ func (a *app) states() (states []string) {
 		states = append(states, t.Good.Render("● following"))
 	}
 	return states
+}
+
+// sourceLines is a line on what the inputs wait for, if they do. While there are no
+// traces, each view says it all.
+func (a *app) sourceLines() []string {
+	const fewestLines = 10
+	sources := a.env.Sources
+	if len(sources) == 0 || a.env.Snapshot.Len() == 0 || a.height < fewestLines {
+		return nil
+	}
+	t, more := a.env.Theme, ""
+	if len(sources) > 1 {
+		more = t.Muted.Render("! shows " + report.Count(len(sources)-1) + " more ")
+	}
+	text := " " + t.Warning.Render(report.SignStopped) + " " + t.Muted.Render(report.Clip(sources[0], a.env.Width))
+	return []string{view.Spread(text, more, a.env.Width)}
 }
 
 func (a *app) footer() string {

@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,8 +35,7 @@ type Options struct {
 // Update is the state of the inputs after more has been read.
 type Update struct {
 	view.Status
-	Alerts []string // raised since the last Update
-	Err    error    // ends the explorer, and is returned by Run
+	Err error // ends the explorer, and is returned by Run
 }
 
 // Run shows the explorer until the user quits or ctx ends. It leaves the terminal
@@ -80,10 +80,9 @@ func (a *app) receive(update Update) {
 	if update.Inputs == nil {
 		update.Inputs = a.env.Inputs
 	}
+	a.keepHistory(&update.Status)
 	a.env.Status = update.Status
-	for _, text := range update.Alerts {
-		a.env.Ask(view.Alert{Text: text})
-	}
+	a.fit()
 	for _, t := range a.tabs {
 		if watcher, ok := t.view.(view.Watcher); ok {
 			watcher.Watch()
@@ -91,4 +90,24 @@ func (a *app) receive(update Update) {
 	}
 	a.pickFirstTab()
 	a.refresh()
+}
+
+// keepHistory carries over what tells new data from old, which only one Update brings.
+func (a *app) keepHistory(next *view.Status) {
+	if !next.Loaded {
+		return
+	}
+	before := a.env.Snapshot
+	if a.env.Loaded {
+		next.History = a.env.History
+	} else {
+		next.History = cmp.Or(next.History, next.Snapshot)
+		before = next.History
+	}
+	if next.Snapshot != before {
+		a.env.Grew = a.env.Now
+	}
+	if a.env.Loaded && next.Snapshot.Dropped().Traces > 0 {
+		next.History = nil // it would keep them in memory
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -55,7 +56,8 @@ func TestStateOfTheInputs(t *testing.T) {
 	s.shows("25%", "Reading")
 	s.Send(Update{Status: view.Status{Loaded: true, Following: true, Nothing: errors.New("a.csv is empty")}})
 	s.shows("○ waiting", "a.csv is empty")
-	s.Send(Update{Alerts: []string{"a loop"}, Status: view.Status{
+	s.app.env.Ask(view.Alert{Text: "a loop"})
+	s.Send(Update{Status: view.Status{
 		Snapshot: threeTraces(), Loaded: true, Skipped: 1, Problems: []string{"a.csv:7: not a number"},
 	}})
 	s.shows("1 skipped", "! a loop").press("j").shows("! a loop").press("esc").lacks("a loop")
@@ -74,4 +76,31 @@ func TestTraceOptionOpensItsSpan(t *testing.T) {
 	s := screen{NewHeadless(Options{Trace: "c2"}, 80, 24, modeltest.Epoch), t}
 	s.receive(threeTraces())
 	s.at("c2")
+}
+
+func TestWhatAnInputWaitsForShowsBesideItsTraces(t *testing.T) {
+	const held = "waiting for the end of the last record of usage.csv"
+	s := open(t, threeTraces(), 80, 24).lacks(held)
+	s.Send(Update{Status: view.Status{Loaded: true, Following: true, Sources: []string{held}}})
+	for _, keys := range []string{"1", "2", "3", "4"} {
+		s.press(keys).shows("○ "+held, "? help")
+	}
+	s.receive(threeTraces())
+	s.lacks(held)
+}
+
+func TestOnlyALiveTraceRuns(t *testing.T) {
+	store := modeltest.NewStore(defaults)
+	store.Add(span{Trace: "t", ID: "a", Name: "build", Start: time.Second, Flags: model.Running})
+	s := open(t, store.Snapshot(), 100, 24).on("● running").on("59.0s")
+
+	s.SetNow(modeltest.Epoch.Add(30 * 24 * time.Hour))
+	s.on("○ unfinished").press("1").on("○").press("2")
+	if s.app.nextTick() != 0 || strings.Contains(s.Text(), "719h") {
+		t.Errorf("the clock goes on:\n%s", s.Text())
+	}
+
+	store.Add(span{Trace: "t", ID: "b", Parent: "later", Name: "step"})
+	s.receive(store.Snapshot())
+	s.shows("● running", "(running)")
 }

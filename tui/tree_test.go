@@ -134,7 +134,8 @@ func TestTraceTextCannotSteerTheTerminal(t *testing.T) {
 		{Trace: "other", ID: "x", Name: evil, Session: evil},
 	}
 	s := open(t, modeltest.Snapshot(spans...), 160, 50)
-	s.Send(Update{Alerts: []string{evil}, Status: view.Status{Loaded: true, Inputs: []string{evil}, Problems: []string{evil}, Sources: []string{evil}}})
+	s.app.env.Ask(view.Alert{Text: evil})
+	s.Send(Update{Status: view.Status{Loaded: true, Inputs: []string{evil}, Problems: []string{evil}, Sources: []string{evil}}})
 	for _, keys := range []string{"", "esc j", "d j d", "esc k enter", "c", "Y", "esc !", "esc / x"} {
 		frame := s.press(keys).Screen()
 		if strings.ContainsAny(frame, "\a\r\u202e\u009b") || strings.Contains(frame, "\x1b]") ||

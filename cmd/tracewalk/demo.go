@@ -18,7 +18,7 @@ import (
 const welcome = "Press e for what went wrong, 3 to watch an agent run, 1 for more, ? for help"
 
 func newDemoCommand(o *options) *cobra.Command {
-	return &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Look around in sample traces, with a simulated run in Live",
 		Long: `Look around in sample traces, with a simulated run in Live.
@@ -28,6 +28,9 @@ at the end. When standard output is not a terminal, demo prints the samples' tre
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.runDemo(cmd) },
 	}
+	o.addRuleFlag(cmd)
+	o.assumed.addFlags(cmd)
+	return cmd
 }
 
 func (o *options) runDemo(cmd *cobra.Command) (err error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -13,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/tokencsv"
+	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -27,11 +29,15 @@ func (o *options) addExplorer(root *cobra.Command) {
 	s.addFlags(root)
 	o.assumed.addFlags(root)
 	o.addRuleFlag(root)
+	addFormFlags(root, report.JSON, report.CSV, report.Markdown)
+	for _, flag := range formFlags {
+		root.Flags().Lookup(flag.name).Usage += " as tree does, and open no screen"
+	}
 	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }
 }
 
 func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) error {
-	if !stdoutIsTerminal() {
+	if !stdoutIsTerminal() || outputForm(cmd) != report.Text {
 		return o.runTree(cmd, inputs, s)
 	}
 	if err := s.parse(); err != nil {
@@ -116,7 +122,7 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 		f.problems = append(f.problems, problem.String())
 	}
 	adapted := tui.Update{Err: u.Err, Status: view.Status{
-		Snapshot: u.Snapshot, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done, Listening: f.listening,
+		Snapshot: u.Snapshot, History: u.History, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done, Listening: f.listening,
 		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
 		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
 	}}
@@ -126,12 +132,16 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 	return adapted
 }
 
-// worthWaiting reports whether inputs with no traces may yet get some, as a folder or
-// an empty file may. A file that is full of something else will not.
+// writtenLately is how long after its last write a file may still have a writer.
+const writtenLately = 5 * time.Minute
+
+// worthWaiting reports whether inputs with no traces may yet get some, as a folder, an
+// empty file or a log that is being written may. An old file of something else will not.
 func worthWaiting(u pipeline.Update, inputs []string) bool {
+	refused := slices.ContainsFunc(u.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })
 	mayFill := func(input string) bool {
 		info, err := os.Stat(input)
-		return err != nil || !info.Mode().IsRegular()
+		return err != nil || !info.Mode().IsRegular() || !refused && time.Since(info.ModTime()) < writtenLately
 	}
 	return !u.Done && (u.Promising || len(u.Formats) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/base64"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
 
 	"github.com/tracewalk/tracewalk/tui/ptytest"
 )
@@ -93,8 +97,24 @@ func TestExplorerRestoresTheTerminalOnASignal(t *testing.T) {
 	}
 }
 
-func TestExplorerRefusesWhatHoldsNoTraces(t *testing.T) {
-	term := ptytest.Start(t, explorerIn(folderWith(t, "notes.txt", "milk\neggs\n"), "notes.txt"), 200, 24)
+func TestExplorerWaitsForALogThatHasOnlyPrintsSoFar(t *testing.T) {
+	folder := folderWith(t, "agent.log", "Starting the agent\n")
+	term := ptytest.Start(t, explorerIn(folder, "agent.log"), 100, 24)
+	term.WaitFor("○ waiting", "agent.log: no traces in it")
+	if err := os.WriteFile(filepath.Join(folder, "agent.log"), []byte("Starting the agent\n"+supportRequest(t)), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term.WaitFor("Answer cut off")
+	term.Type("q")
+	expectExit(t, term, 0)
+}
+
+func TestExplorerRefusesAnOldFileThatHoldsNoTraces(t *testing.T) {
+	folder, old := folderWith(t, "notes.txt", "milk\neggs\n"), time.Now().Add(-time.Hour)
+	if err := os.Chtimes(filepath.Join(folder, "notes.txt"), old, old); err != nil {
+		t.Fatal(err)
+	}
+	term := ptytest.Start(t, explorerIn(folder, "notes.txt"), 200, 24)
 	expectExit(t, term, exitUsage)
 	term.WaitFor("tracewalk: notes.txt")
 }
@@ -116,6 +136,32 @@ func TestStartScreenOpensAFileThatItFound(t *testing.T) {
 	term.WaitFor("▶ demo", "tracewalk @claude", "tracewalk demo", "tracewalk --listen")
 	term.Type("\r")
 	term.WaitFor("$0.018150")
+	term.Type("q")
+	expectExit(t, term, 0)
+}
+
+func TestStartScreenOffersOnlyADatabaseOfTraces(t *testing.T) {
+	folder := t.TempDir()
+	for name, script := range map[string]string{
+		"shop.db": `CREATE TABLE orders(id)`,
+		"agent.db": `CREATE TABLE session(id, parent_id, directory, version, time_created, time_updated);
+			CREATE TABLE message(id, session_id, time_created, time_updated, data);
+			CREATE TABLE part(id, message_id, session_id, time_created, time_updated, data);
+			INSERT INTO session VALUES ('ses_1', NULL, '/src/shop', '1.4.0', 1, 1);
+			INSERT INTO message VALUES ('msg_1', 'ses_1', 1, 1, '{"role":"assistant","modelID":"gpt-4o","tokens":{"input":5,"output":2}}')`,
+	} {
+		conn, err := sqlite3.Open(filepath.Join(folder, name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(conn.Exec(script), conn.Close()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	term := ptytest.Start(t, explorerIn(folder), 80, 24)
+	if term.WaitFor("▶ agent.db", "OpenCode"); strings.Contains(term.Screen(), "shop.db") {
+		t.Errorf("the screen is:\n%s", term.Screen())
+	}
 	term.Type("q")
 	expectExit(t, term, 0)
 }

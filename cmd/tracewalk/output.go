@@ -1,7 +1,9 @@
 package main
 
 import (
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -17,12 +19,21 @@ var formFlags = map[report.Form]struct{ name, usage string }{
 
 // addFormFlags gives a command a flag for each form that it can write besides text.
 func addFormFlags(cmd *cobra.Command, forms ...report.Form) {
-	names := make([]string, len(forms))
-	for i, form := range forms {
-		names[i] = formFlags[form].name
-		cmd.Flags().Bool(names[i], false, formFlags[form].usage)
+	for _, form := range forms {
+		cmd.Flags().Bool(formFlags[form].name, false, formFlags[form].usage)
 	}
-	cmd.MarkFlagsMutuallyExclusive(names...)
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		var chosen []string
+		for _, form := range forms {
+			if on, _ := cmd.Flags().GetBool(formFlags[form].name); on {
+				chosen = append(chosen, "--"+formFlags[form].name)
+			}
+		}
+		if len(chosen) > 1 {
+			return fmt.Errorf("%s cannot go together; choose one form of output", strings.Join(chosen, " and "))
+		}
+		return nil
+	}
 }
 
 // outputForm is the form that the flags ask for.

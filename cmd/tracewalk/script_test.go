@@ -1,8 +1,10 @@
 package main
 
 import (
+	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -19,6 +21,13 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// backdate FILE makes a file look as if nothing writes to it any more.
+			"backdate": func(ts *testscript.TestScript, _ bool, args []string) {
+				old := time.Now().Add(-time.Hour)
+				ts.Check(os.Chtimes(ts.MkAbs(args[0]), old, old))
+			},
+		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("TZ", "UTC")

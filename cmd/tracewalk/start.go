@@ -116,7 +116,11 @@ func isClutter(entry fs.DirEntry) bool {
 // looksLikeData leaves out code and documents, which may quote a trace but are none.
 func looksLikeData(path string) bool {
 	extensions := []string{"", ".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".log", ".txt", ".out", ".otlp", ".pb", ".gz", ".zst"}
-	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path)))
+	return slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) || looksLikeDatabase(path)
+}
+
+func looksLikeDatabase(path string) bool {
+	return slices.Contains([]string{".db", ".sqlite", ".sqlite3"}, strings.ToLower(filepath.Ext(path)))
 }
 
 // formatsOf names the formats of the traces that a file starts with, or is "".
@@ -126,6 +130,13 @@ func formatsOf(ctx context.Context, path string) string {
 		return ""
 	}
 	defer file.Close()
-	update := ingest.Load(ctx, pipeline.Options{}, pipeline.Pipe(path, io.LimitReader(file, glanceBytes)))
-	return strings.Join(update.Formats, ", ")
+	source := pipeline.Pipe(path, io.LimitReader(file, glanceBytes))
+	if looksLikeDatabase(path) { // it is queried, so the glance ends by time and not by bytes
+		if source, err = ingest.Open("."+string(filepath.Separator)+path, ingest.Environment{}); err != nil {
+			return ""
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, glanceTime)
+	defer cancel()
+	return strings.Join(ingest.Load(ctx, pipeline.Options{}, source).Formats, ", ")
 }

@@ -87,6 +87,9 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 		}
 		if update.Nothing != nil && ctx.Err() == nil && !worthWaiting(update, inputs) {
 			return update.Nothing
+		} else if update.Nothing != nil && !t.saidWhy && len(update.Status) == 0 && ctx.Err() == nil {
+			t.saidWhy = true
+			warn(cmd, "waiting: "+update.Nothing.Error())
 		}
 	}
 	return nil
@@ -114,6 +117,7 @@ type tailer struct {
 	selector *selector
 
 	begun    bool
+	saidWhy  bool // there are no traces yet
 	status   []string
 	problems int
 	rang     time.Time

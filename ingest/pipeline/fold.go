@@ -183,6 +183,8 @@ func (w *writer) review(f *file, empty bool) {
 	f.reviewed = true
 	cause := "no traces in it; " + formatsHint
 	switch {
+	case empty && w.session.options.Follow:
+		cause = "it is empty"
 	case empty:
 		cause = "it is empty; if an agent is about to write to it, open it in the explorer or with tracewalk tail"
 	case f.faults > 0:

@@ -254,7 +254,7 @@ func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
 	return nil
 }
 
-const formatsHint = "it reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
+const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
 
 func (st *Stream) refuse(cause error) {
 	st.refused, st.pending = true, nil

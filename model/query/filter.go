@@ -38,6 +38,7 @@ type term struct {
 	stored func() func(model.Span) verdict
 	// detail judges the spans that stored leaves undecided, or all if stored is nil.
 	detail    func(model.Detail) verdict
+	anyRoot   bool // it asks for roots, so one that was made up will do
 	inherited bool // a span without the attribute goes by its nearest ancestor with it
 	// ifAbsent is the verdict on a span whose details leave it undecided.
 	ifAbsent verdict
@@ -146,19 +147,20 @@ func (f *Filter) judges() []func(model.Span) verdict {
 // returns those that their details must decide.
 func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitset) (bitset, error) {
 	pending := newBitset(s.size())
+	anyRoot := slices.ContainsFunc(filter.terms, func(t term) bool { return t.anyRoot })
 	return pending, s.walkParts(ctx, among, func(int) visitor {
 		judges := filter.judges()
 		return func(number int, span model.Span) {
-			into := s.matched
+			into, decided := s.matched, true
 			for i, judge := range judges {
 				switch v := judge(span); {
 				case v == undecided:
-					into = pending
+					into, decided = pending, false
 				case filter.terms[i].rejects(v):
 					return
 				}
 			}
-			if !isStandIn(span) {
+			if !isStandIn(span) || anyRoot && decided && span.Depth() == 0 {
 				into.set(number)
 			}
 		}

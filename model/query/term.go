@@ -137,9 +137,10 @@ func stateTerm(c clause) (term, error) {
 	if isOrdering(c.operator.text) {
 		return term{}, c.operator.mistake("is takes a colon, as in is:error")
 	}
-	tests := make([]func(model.Span) bool, len(c.values))
+	tests, anyRoot := make([]func(model.Span) bool, len(c.values)), false
 	for i, value := range c.values {
 		word := strings.ToLower(value.text)
+		anyRoot = anyRoot || word == "root"
 		if tests[i] = states[cmp.Or(stateAliases[word], word)]; tests[i] != nil {
 			continue
 		}
@@ -150,7 +151,9 @@ func stateTerm(c clause) (term, error) {
 		}
 		return term{}, value.unknown("something a span can be", slices.Sorted(maps.Keys(states)))
 	}
-	return storedTerm(func(span model.Span) bool {
+	t := storedTerm(func(span model.Span) bool {
 		return slices.ContainsFunc(tests, func(test func(model.Span) bool) bool { return test(span) })
-	}), nil
+	})
+	t.anyRoot = anyRoot
+	return t, nil
 }

@@ -154,7 +154,7 @@ func finish(span model.Span) string {
 func remark(span model.Span) string {
 	switch {
 	case span.IsPlaceholder():
-		return "The spans below name this parent, which has not been seen. It is not counted."
+		return "The spans below name this parent, which has not been seen: most tools write a span only when it ends. It is not counted."
 	case !span.IsRecorded():
 		return "Made up to hold the spans below. It is not counted."
 	case span.Inferred():

@@ -77,14 +77,14 @@ func dayAndClock(at int64) (day, clock string) {
 }
 
 func (v *View) durationCell(span model.Span) string {
-	if !span.Running() || !v.isFresh(span.Start()) {
+	if !span.Running() || span.Start() == 0 || !v.env.IsRecent(span.Trace().End()) {
 		return report.Duration(span.Duration())
 	}
 	return v.env.Theme.Accent.Render(report.Duration(max(v.env.Now.Sub(time.Unix(0, span.Start())), 0)))
 }
 
 func (v *View) outcomeCell(span model.Span, _ int) string {
-	badges := report.RowBadges(nil, span)
+	badges := v.env.Settle(span.Trace(), report.RowBadges(nil, span))
 	if v.spikes[span.Handle()] {
 		badges = append(badges, report.Badge{Text: report.SignSpike + " spike", Tone: report.Error})
 	}

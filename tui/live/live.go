@@ -52,8 +52,15 @@ func (v *View) Watch() {
 	if !v.env.Loaded || snapshot == v.watched {
 		return
 	}
+	var history *model.Snapshot
+	if v.watched == nil && v.env.History != snapshot {
+		history = v.env.History
+	}
 	v.watched = snapshot
 	v.watching.Queue(v.env, func(ctx context.Context) live.Report {
+		if history != nil {
+			_, _ = monitor.Observe(ctx, history) // the first raises no alert
+		}
 		news, _ := monitor.Observe(ctx, snapshot) // nothing cancels this task
 		news.Changes = nil
 		return news
@@ -170,7 +177,7 @@ func (v *View) isFresh(at int64) bool {
 
 // Ticking implements view.Ticker.
 func (v *View) Ticking() bool {
-	return v.board != nil && v.board.Run.Running && v.isFresh(v.board.Run.End)
+	return v.board != nil && v.board.Run.Running && v.env.IsRecent(v.board.Run.End)
 }
 
 // Drifting implements view.Drifter.

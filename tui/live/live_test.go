@@ -189,3 +189,16 @@ func BenchmarkKey(b *testing.B) {
 		_ = s.Screen()
 	}
 }
+
+func TestWhatCameWithTheFirstUpdateButAfterHistoryIsNew(t *testing.T) {
+	rule, err := query.ParseRule("max(output_tokens) < 10", modeltest.Epoch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := &screen{Headless: tui.NewHeadless(tui.Options{Rules: []*query.Rule{rule}}, 120, 24, modeltest.Epoch), t: t}
+	store := modeltest.NewStore(model.Options{})
+	history := store.Snapshot()
+	store.Add(call(0))
+	s.Send(tui.Update{Status: view.Status{Snapshot: store.Snapshot(), History: history, Loaded: true, Following: true}})
+	s.want("Rule broken: max(output_tokens) < 10")
+}

@@ -85,8 +85,8 @@ func (v *View) summary() string {
 	}
 	parts := []string{t.Strong.Render(name), report.Plural(totals.Calls, "call"), report.Flow(totals), t.Cost.Render(report.Cost(totals))}
 	end := b.Run.End
-	if b.Run.Running && v.isFresh(end) {
-		end, which = max(end, v.env.Now.UnixNano()), view.Dotted(t.Accent.Render(report.SignRunning+" running"), t.Muted.Render(which))
+	if b.Run.Running && v.env.IsRecent(end) {
+		end, which = max(end, v.env.Now.UnixNano()), view.Dotted(t.Accent.Render(report.RunningBadge.Text), t.Muted.Render(which))
 	} else {
 		which = t.Muted.Render(which)
 	}

@@ -133,7 +133,11 @@ func (v *View) row(index int, c columns) string {
 		badges = append(badges, known.badges...)
 	}
 	if e.trace.Running() && !e.isHeading() {
-		badges = append(badges, report.Badge{Text: report.SignRunning, Tone: report.Accent})
+		sign := report.Badge{Text: report.SignStopped, Tone: report.Muted}
+		if v.env.IsLive(e.trace) {
+			sign = report.Badge{Text: report.SignRunning, Tone: report.Accent}
+		}
+		badges = append(badges, sign)
 	}
 	signs := report.Truncate(t.Badges(badges), c.badges*2)
 	var calls, bar, verdict string

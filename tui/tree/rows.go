@@ -27,6 +27,7 @@ const (
 // painter draws the rows of one frame.
 type painter struct {
 	*page
+	env   *view.Env
 	theme *theme.Theme
 	width int
 
@@ -35,14 +36,14 @@ type painter struct {
 
 	root     model.Span // of the zoom
 	from, to int64      // the waterfall's times
-	live     bool
+	ticking  bool       // running spans last until now
 }
 
 func (v *View) newPainter(width int) *painter {
-	p := &painter{page: v.page, theme: v.env.Theme, width: width, live: v.isLive()}
+	p := &painter{page: v.page, env: v.env, theme: v.env.Theme, width: width, ticking: v.Ticking()}
 	trace := v.page.trace
 	p.root, p.from, p.to = trace.Root(), trace.Start(), trace.End()
-	if p.live && trace.Running() {
+	if p.ticking {
 		p.to = max(p.to, v.env.Now.UnixNano())
 	}
 	if p.zoom != none {
@@ -101,7 +102,7 @@ func (p *painter) row(index int32, chosen bool) string {
 	if !span.IsCall() {
 		costStyle = t.Muted
 	}
-	badges := report.Truncate(t.Badges(badgesOf(p.analysis, span)), max((p.name+p.badges)/2, 1))
+	badges := report.Truncate(t.Badges(p.env.Settle(p.trace, badgesOf(p.analysis, span))), max((p.name+p.badges)/2, 1))
 	room := p.name + p.badges
 	if badges != "" {
 		room = min(p.name, room-report.Width(badges)-1)
@@ -129,7 +130,7 @@ func badgesOf(a *analysis.Analysis, span model.Span) []report.Badge {
 }
 
 func (p *painter) durationOf(span model.Span) time.Duration {
-	if p.live && span.Running() && span.Start() != 0 {
+	if p.ticking && span.Running() && span.Start() != 0 {
 		return time.Duration(max(p.to-span.Start(), 0))
 	}
 	return span.Duration()
@@ -156,7 +157,7 @@ func (p *painter) label(index int32, width int) string {
 		text += t.Muted.Render("▾ ")
 	}
 	name := span.Name()
-	if span.IsPlaceholder() && p.live {
+	if span.IsPlaceholder() && p.env.IsLive(p.trace) {
 		name = "(running)"
 	}
 	text += style.Render(report.Clip(name, width))

@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -17,11 +16,7 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-const (
-	tracesKept = 32 // whose folds and cursor are remembered
-	// A trace that has been silent this long was left unfinished: its clock stops.
-	liveFor = 30 * time.Minute
-)
+const tracesKept = 32 // whose folds and cursor are remembered
 
 // page is a trace as it was last shown.
 type page struct {
@@ -271,9 +266,6 @@ func (v *View) settle() {
 func (v *View) Waiting() bool { return v.opening || v.search.Holds(v.env) }
 
 // Ticking implements view.Ticker.
-func (v *View) Ticking() bool { return v.page != nil && v.isLive() && v.page.trace.Running() }
-
-// isLive reports whether the trace's unfinished spans can be taken to be running now.
-func (v *View) isLive() bool {
-	return v.env.Following && v.env.Now.Sub(time.Unix(0, v.page.trace.End())) < liveFor
+func (v *View) Ticking() bool {
+	return v.page != nil && v.page.trace.Running() && v.env.IsRecent(v.page.trace.End())
 }

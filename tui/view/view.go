@@ -60,6 +60,7 @@ type Env struct {
 	Theme         *theme.Theme
 	Width, Height int // of the view
 	Now           time.Time
+	Grew          time.Time      // when data last came, after the first load
 	Privacy       report.Privacy // what shows without being asked for
 
 	Filter *query.Filter  // nil selects everything; a new filter is a new pointer
@@ -74,6 +75,7 @@ type Env struct {
 // Status is the state of the inputs. Each one replaces the one before.
 type Status struct {
 	Snapshot    *model.Snapshot // in an Env, never nil
+	History     *model.Snapshot // what there was when Loaded was first set; all else is new
 	Inputs      []string        // their names, for the header
 	Read, Total int64           // bytes; Total is 0 when unknown
 	Loaded      bool            // what was there at the start has been read
