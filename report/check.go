@@ -100,22 +100,22 @@ var outcomeBadges = [...]Badge{
 }
 
 // Write writes the results in any form.
-func (c Check) Write(w io.Writer, form Form, style Style) error {
-	switch form {
+func (c Check) Write(out Output) error {
+	switch out.Form {
 	case JSON:
 		rules := make([]RuleJSON, len(c.Results))
 		for i, r := range c.Results {
 			rules[i] = NewRuleJSON(r)
 		}
-		return WriteJSON(w, struct {
+		return WriteJSON(out, struct {
 			OK      bool       `json:"ok"`
 			Rules   []RuleJSON `json:"rules"`
 			Skipped int        `json:"skipped_records"`
 		}{query.WorstOutcome(c.Results) == query.Holds, rules, c.Skipped})
 	case CSV, Markdown:
-		return c.table().Write(w, form, style)
+		return c.table().Write(out)
 	default:
-		_, err := io.WriteString(w, strings.Join(c.lines(style), "\n")+"\n")
+		_, err := io.WriteString(out, strings.Join(c.lines(out.Style), "\n")+"\n")
 		return err
 	}
 }

@@ -68,7 +68,7 @@ func (p *page) gap() {
 }
 
 func (p *page) table(t *Table) {
-	if p.err = t.Write(p.buffer, p.Form, p.Style); p.Form == Markdown {
+	if p.err = t.Write(p.Output); p.Form == Markdown {
 		p.line()
 	}
 }

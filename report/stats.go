@@ -12,21 +12,20 @@ import (
 type Stats struct {
 	*query.Stats
 	Charts  *query.Charts // nil to leave them out
-	Privacy Privacy
-	Skipped int // records that could not be read
+	Skipped int           // records that could not be read
 }
 
 // Write writes the stats in any form.
-func (s Stats) Write(w io.Writer, form Form, style Style) error {
-	switch form {
+func (s Stats) Write(out Output) error {
+	switch out.Form {
 	case JSON:
-		return WriteJSON(w, s.json())
+		return WriteJSON(out, s.json(out.Privacy))
 	case CSV:
-		return s.writeCSV(w)
+		return s.writeCSV(out)
 	case Markdown:
-		return s.writeMarkdown(w)
+		return s.writeMarkdown(out)
 	default:
-		return s.writeText(w, style)
+		return s.writeText(out)
 	}
 }
 
@@ -118,11 +117,11 @@ func shareNote(s *query.Stats) string {
 	return note
 }
 
-func (s Stats) writeText(w io.Writer, style Style) error {
-	lines := StatsSummary(s.Stats)
+func (s Stats) writeText(out Output) error {
+	lines, style := StatsSummary(s.Stats), out.Style
 	lines[0] = style.Paint(Strong, lines[0])
 	if len(s.Groups) > 0 {
-		lines = append(append(lines, ""), s.textTable(style)...)
+		lines = append(append(lines, ""), s.textTable(style, out.Privacy)...)
 	}
 	if s.Charts != nil {
 		lines = append(lines, chartLines(s.Charts, style)...)
@@ -133,14 +132,14 @@ func (s Stats) writeText(w io.Writer, style Style) error {
 			lines = append(lines, style.Paint(Muted, Line(note)))
 		}
 	}
-	_, err := io.WriteString(w, strings.Join(lines, "\n")+"\n")
+	_, err := io.WriteString(out, strings.Join(lines, "\n")+"\n")
 	return err
 }
 
-func (s Stats) textTable(style Style) []string {
+func (s Stats) textTable(style Style, privacy Privacy) []string {
 	room := 0
 	if style.Width > 0 {
-		keys := statsTable(s.Stats, s.Privacy, nil).widths(0)
+		keys := statsTable(s.Stats, privacy, nil).widths(0)
 		room = style.Width + len(columnGap)
 		for _, width := range keys {
 			room -= min(width, max(style.Width/4/len(keys), narrowestCut)) + len(columnGap)
@@ -148,12 +147,12 @@ func (s Stats) textTable(style Style) []string {
 		room = max(room, 1)
 	}
 	columns, _ := FitColumns(StatsColumns(s.Stats, style.Width), withTotal(s.Stats), room, s.Order)
-	return statsTable(s.Stats, s.Privacy, columns).Lines(style)
+	return statsTable(s.Stats, privacy, columns).Lines(style)
 }
 
 // writeMarkdown has whole numbers, plain seconds and no bars, and the shares of
 // input and output that a report on tokens needs. It has no empty row.
-func (s Stats) writeMarkdown(w io.Writer) error {
+func (s Stats) writeMarkdown(out Output) error {
 	var columns []StatsColumn
 	share := func(title string, of func(*query.Group) float64) StatsColumn {
 		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *query.Group) Cell {
@@ -186,18 +185,18 @@ func (s Stats) writeMarkdown(w io.Writer) error {
 		}
 	}
 	columns, _ = FitColumns(columns, withTotal(s.Stats), 0, s.Order)
-	table := statsTable(s.Stats, s.Privacy, columns)
+	table := statsTable(s.Stats, out.Privacy, columns)
 	table.Rows = slices.DeleteFunc(table.Rows, func(row []Cell) bool {
 		return !slices.ContainsFunc(row[len(s.By.Keys()):], func(cell Cell) bool { return cell.Text != "" })
 	})
-	if err := table.Write(w, Markdown, Style{}); err != nil {
+	if err := table.Write(out); err != nil {
 		return err
 	}
 	var text string
 	for _, note := range StatsNotes(s.Stats) {
 		text += "\n" + MarkdownText(note) + "\n"
 	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(out, text)
 	return err
 }
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"io"
 	"reflect"
 	"strings"
 
@@ -75,7 +74,7 @@ func (s Stats) assumptions() assumptionsJSON {
 	return assumptionsJSON{a.HostedName, assumed(a.HasEnergy, a.InputWh), assumed(a.HasEnergy, a.OutputWh), assumed(a.HasGrid, a.Grid)}
 }
 
-func (s Stats) json() any {
+func (s Stats) json(privacy Privacy) any {
 	type keyed struct {
 		Key    string   `json:"key"`
 		Values []string `json:"values"`
@@ -83,7 +82,7 @@ func (s Stats) json() any {
 	}
 	groups := make([]keyed, len(s.Groups))
 	for i, g := range s.Groups {
-		groups[i] = keyed{s.Privacy.GroupKey(s.By, g), s.Privacy.GroupValues(s.By, g), s.numbers(g)}
+		groups[i] = keyed{privacy.GroupKey(s.By, g), privacy.GroupValues(s.By, g), s.numbers(g)}
 	}
 	return struct {
 		Totals         groupJSON       `json:"totals"`
@@ -128,12 +127,12 @@ func chartsJSON(c *query.Charts) any {
 
 // writeCSV has the keys of the JSON as its columns. It has no total, so that a column
 // can be summed. Rows go out one by one, as there may be one for each span.
-func (s Stats) writeCSV(w io.Writer) error {
+func (s Stats) writeCSV(out Output) error {
 	type row struct {
 		groupJSON
 		assumptionsJSON
 	}
-	out, record := newCSVStream(w), s.By.Keys()
+	stream, record := newCSVStream(out), s.By.Keys()
 	var columns [][]int
 	total := reflect.ValueOf(row{s.numbers(&s.Total), s.assumptions()})
 	for _, field := range reflect.VisibleFields(total.Type()) {
@@ -142,20 +141,20 @@ func (s Stats) writeCSV(w io.Writer) error {
 			record, columns = append(record, name), append(columns, field.Index)
 		}
 	}
-	if err := out.row(record...); err != nil {
+	if err := stream.row(record...); err != nil {
 		return err
 	}
 	for _, g := range s.Groups {
-		record = append(record[:0], s.Privacy.GroupValues(s.By, g)...)
+		record = append(record[:0], out.Privacy.GroupValues(s.By, g)...)
 		values := reflect.ValueOf(row{s.numbers(g), s.assumptions()})
 		for _, index := range columns {
 			record = append(record, csvValue(reflect.Indirect(values.FieldByIndex(index))))
 		}
-		if err := out.row(record...); err != nil {
+		if err := stream.row(record...); err != nil {
 			return err
 		}
 	}
-	return out.end()
+	return stream.end()
 }
 
 func csvValue(value reflect.Value) string {

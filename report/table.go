@@ -48,21 +48,21 @@ func (t *Table) AddToned(tone Tone, texts ...string) {
 }
 
 // Write writes the table as CSV, as Markdown, or else as aligned text.
-func (t *Table) Write(w io.Writer, form Form, style Style) error {
-	if form == CSV {
-		return t.writeCSV(w)
+func (t *Table) Write(out Output) error {
+	if out.Form == CSV {
+		return t.writeCSV(out)
 	}
 	var lines []string
-	if form == Markdown {
+	if out.Form == Markdown {
 		lines = t.markdownLines()
 	} else {
-		lines = t.Lines(style)
+		lines = t.Lines(out.Style)
 	}
-	out := bufio.NewWriter(w)
+	buffer := bufio.NewWriter(out)
 	for _, line := range lines {
-		_, _ = out.WriteString(line + "\n") // Flush reports the error
+		_, _ = buffer.WriteString(line + "\n") // Flush reports the error
 	}
-	return out.Flush()
+	return buffer.Flush()
 }
 
 // Lines returns the table as aligned text, heading first. Columns with no values are left out.

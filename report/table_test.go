@@ -15,7 +15,7 @@ func TestTableForms(t *testing.T) {
 		Markdown: "| Name | Empty | Cost |\n| --- | --- | --: |\n| =検索\\|x |  | -1 |\n| **all** |  | **12.50** |\n",
 	} {
 		var out strings.Builder
-		if err := table.Write(&out, form, Style{}); err != nil {
+		if err := table.Write(Output{Writer: &out, Form: form}); err != nil {
 			t.Fatal(err)
 		}
 		expectText(t, out.String(), want)

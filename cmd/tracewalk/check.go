@@ -62,18 +62,18 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	if err != nil {
 		return err
 	}
-	out := report.Check{Results: make([]query.Result, len(rules)), Skipped: update.Skipped}
+	checked := report.Check{Results: make([]query.Result, len(rules)), Skipped: update.Skipped}
 	for i, rule := range rules {
-		if out.Results[i], err = rule.Check(cmd.Context(), within); err != nil {
+		if checked.Results[i], err = rule.Check(cmd.Context(), within); err != nil {
 			return err
 		}
-		if err := raise(cmd, out.Results[i].Doubt, out.Results[i].Unread); err != nil {
+		if err := raise(cmd, checked.Results[i].Doubt, checked.Results[i].Unread); err != nil {
 			return fmt.Errorf("--rule: %w", err)
 		}
 	}
 	// The status matters more than the report, so a closed pipe does not hide it.
-	err = out.Write(cmd.OutOrStdout(), outputForm(cmd), outputStyle())
-	switch query.WorstOutcome(out.Results) {
+	err = checked.Write(o.output(cmd))
+	switch query.WorstOutcome(checked.Results) {
 	case query.Broken:
 		return exitError(exitBroken)
 	case query.Unmeasured:

@@ -1,14 +1,12 @@
 package main
 
 import (
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest/flat"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -60,25 +58,9 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	}
 	switch {
 	case f.dryRun:
-		return printFates(cmd.OutOrStdout(), safe)
+		return safe.WriteFates(o.output(cmd))
 	case f.output == "-":
 		return safe.Write(cmd.OutOrStdout())
 	}
 	return writePrivateFile(cmd.Context(), f.output, safe.Write)
-}
-
-func printFates(w io.Writer, safe redact.Copy) error {
-	tally, err := safe.Fates()
-	if err != nil {
-		return err
-	}
-	table := report.Table{Columns: []report.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
-	for _, outcome := range tally.Sorted() {
-		tone := report.Plain
-		if outcome.Fate == redact.Dropped {
-			tone = report.Muted
-		}
-		table.AddToned(tone, outcome.Field, outcome.Fate.String(), report.Count(tally[outcome]))
-	}
-	return table.Write(w, report.Text, outputStyle())
 }

@@ -72,21 +72,21 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	if len(f.by) == 0 {
 		by = query.DefaultGrouping(selection)
 	}
-	out := report.Stats{Privacy: o.privacy(), Skipped: skipped}
-	if out.Stats, err = query.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
+	stats := report.Stats{Skipped: skipped}
+	if stats.Stats, err = query.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
 		return err
 	}
-	if err := raise(cmd, out.Doubt, out.Unread); err != nil {
+	if err := raise(cmd, stats.Doubt, stats.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
 	}
 	if f.order != "" {
-		out.Sort(query.Order(f.order))
+		stats.Sort(query.Order(f.order))
 	}
-	form, style := outputForm(cmd), outputStyle()
-	if f.charts || form == report.Text && !cmd.Flags().Changed("charts") {
-		if out.Charts, err = query.Chart(cmd.Context(), selection, report.TextFrame(style)); err != nil {
+	out := o.output(cmd)
+	if f.charts || out.Form == report.Text && !cmd.Flags().Changed("charts") {
+		if stats.Charts, err = query.Chart(cmd.Context(), selection, report.TextFrame(out.Style)); err != nil {
 			return err
 		}
 	}
-	return out.Write(cmd.OutOrStdout(), form, style)
+	return stats.Write(out)
 }

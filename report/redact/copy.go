@@ -30,6 +30,23 @@ func (c Copy) Fates() (Tally, error) {
 	return tally, c.write(io.Discard, tally)
 }
 
+// WriteFates lists what Write would do to each field.
+func (c Copy) WriteFates(out report.Output) error {
+	tally, err := c.Fates()
+	if err != nil {
+		return err
+	}
+	table := report.Table{Columns: []report.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
+	for _, outcome := range tally.Sorted() {
+		tone := report.Plain
+		if outcome.Fate == Dropped {
+			tone = report.Muted
+		}
+		table.AddToned(tone, outcome.Field, outcome.Fate.String(), report.Count(tally[outcome]))
+	}
+	return table.Write(out)
+}
+
 // part encodes one of the pieces of a copy. Its bytes last until it is called again.
 type part func(number int) ([]byte, error)
 

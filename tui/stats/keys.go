@@ -137,13 +137,13 @@ func (v *View) drillDown() {
 }
 
 func (v *View) copyTable() {
-	out := report.Stats{Stats: v.table.stats, Privacy: v.env.Privacy}
+	stats, privacy := report.Stats{Stats: v.table.stats}, v.env.Privacy
 	v.copying.Start(v.env, func(context.Context) string {
 		var text strings.Builder
-		_ = out.Write(&text, report.Markdown, report.Style{}) // a Builder does not fail
+		_ = stats.Write(report.Output{Writer: &text, Form: report.Markdown, Privacy: privacy}) // a Builder does not fail
 		return text.String()
 	}, func(text string) {
 		v.env.Ask(view.Copy{Text: text})
-		v.env.Say("Copied the table as Markdown. If nothing pastes, use: tracewalk stats --markdown --by " + out.By.String())
+		v.env.Say("Copied the table as Markdown. If nothing pastes, use: tracewalk stats --markdown --by " + stats.By.String())
 	})
 }
