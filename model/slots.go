@@ -4,6 +4,15 @@ package model
 // eight bytes an item, where a map would take five times that.
 type slots []uint32
 
+// A slot holds its item plus one, under a few bits of the item's hash. They spare
+// most look-ups a visit to items that only lie in the way.
+const (
+	itemBits = 27
+	itemMask = 1<<itemBits - 1
+)
+
+func tagOf(hash uint64) uint32 { return uint32(hash>>32) &^ itemMask }
+
 // find returns the item with this hash that is accepts.
 func (s slots) find(hash uint64, is func(item uint32) bool) (uint32, bool) {
 	if len(s) == 0 {
@@ -11,8 +20,8 @@ func (s slots) find(hash uint64, is func(item uint32) bool) (uint32, bool) {
 	}
 	mask := uint64(len(s) - 1)
 	for i := hash & mask; s[i] != 0; i = (i + 1) & mask {
-		if is(s[i] - 1) {
-			return s[i] - 1, true
+		if item := s[i]&itemMask - 1; s[i]&^itemMask == tagOf(hash) && is(item) {
+			return item, true
 		}
 	}
 	return 0, false
@@ -31,11 +40,12 @@ func (s *slots) extend(count uint32, hashOf func(item uint32) uint64) {
 	}
 	table, mask := *s, uint64(len(*s)-1)
 	for item := from; item < count; item++ {
-		i := hashOf(item) & mask
+		hash := hashOf(item)
+		i := hash & mask
 		for table[i] != 0 {
 			i = (i + 1) & mask
 		}
-		table[i] = item + 1
+		table[i] = tagOf(hash) | (item + 1)
 	}
 }
 
