@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"slices"
 	"strings"
 	"time"
 )
@@ -154,10 +155,12 @@ func zoneOffset(text string) (int, bool) {
 	return offset, (text[0] == '+' || text[0] == '-') && length > 0 && hours < 24
 }
 
+var weekdays = []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
+
 // spelledTime reads a date whose year comes last, as spreadsheets write it.
 func spelledTime(text string, zone *time.Location) (int64, error) {
 	tokens := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
-	if len(tokens) > 0 && len(tokens[0]) >= 3 && strings.Contains("mon tue wed thu fri sat sun", strings.ToLower(tokens[0][:3])) {
+	if len(tokens) > 0 && len(tokens[0]) >= 3 && slices.Contains(weekdays, strings.ToLower(tokens[0][:3])) {
 		tokens = tokens[1:]
 	}
 	var date []string

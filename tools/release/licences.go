@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -15,8 +16,8 @@ import (
 
 // goPackage is what go list says of a package.
 type goPackage struct {
-	Dir, Root string
-	Module    *goModule // nil in the standard library
+	Dir    string
+	Module *goModule
 }
 
 type goModule struct {
@@ -26,11 +27,16 @@ type goModule struct {
 
 var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice|patents)([-_][\w.-]+|\.(txt|md))?$`)
 
-// licences joins the licence files of all that is linked into the program on any system.
-func licences() ([]byte, error) {
+// licences joins the licence files of all that is linked into the program on these systems.
+func licences(systems ...string) ([]byte, error) {
+	root, err := goTool(nil, "env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	standard := &goModule{Path: "Go", Version: runtime.Version(), Dir: string(bytes.TrimSpace(root))}
 	paths := map[string]string{} // by title
-	for _, system := range []string{"linux", "darwin", "windows"} {
-		list, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + system}, "list", "-deps", "-json=Dir,Root,Module", program)
+	for _, system := range systems {
+		list, err := goTool([]string{"CGO_ENABLED=0", "GOOS=" + system}, "list", "-deps", "-json=Dir,Module", program)
 		if err != nil {
 			return nil, err
 		}
@@ -39,6 +45,7 @@ func licences() ([]byte, error) {
 			if err := decoder.Decode(&p); err != nil {
 				return nil, err
 			}
+			p.Module = cmp.Or(p.Module, standard)
 			if err := p.addLicences(paths); err != nil {
 				return nil, err
 			}
@@ -60,9 +67,6 @@ func licences() ([]byte, error) {
 // that a module took from elsewhere, such as our price table, has its own licence beside it.
 func (p goPackage) addLicences(paths map[string]string) error {
 	module := p.Module
-	if module == nil {
-		module = &goModule{Path: "Go", Version: runtime.Version(), Dir: p.Root}
-	}
 	found := module.Main
 	for dir := p.Dir; len(dir) > len(module.Dir) || dir == module.Dir && !module.Main; dir = filepath.Dir(dir) {
 		entries, err := os.ReadDir(dir)

@@ -4,7 +4,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 )
@@ -37,5 +39,18 @@ func TestLicencesFromAPackageUpToItsModule(t *testing.T) {
 	}
 	if got, err := titles("bare", goModule{Path: "bare"}); err == nil {
 		t.Errorf("a module with no licence passed, with %q", got)
+	}
+}
+
+func TestTheProgramsLicences(t *testing.T) {
+	t.Chdir("../..")
+	text, err := licences(runtime.GOOS)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"The Go Authors", "github.com/spf13/cobra v", "Pydantic Services Inc."} {
+		if !strings.Contains(string(text), want) {
+			t.Errorf("the licences lack %q", want)
+		}
 	}
 }

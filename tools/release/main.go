@@ -43,7 +43,7 @@ func run(version string) (err error) {
 	if files["tracewalk.1.gz"], err = gzipped(files["tracewalk.1"]); err != nil {
 		return err
 	}
-	if files["THIRD_PARTY_LICENSES"], err = licences(); err != nil {
+	if files["THIRD_PARTY_LICENSES"], err = licences("linux", "darwin", "windows"); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Join(folder, "completions"), 0o755); err != nil {
