@@ -95,8 +95,8 @@ func TestStreamBesideItsSessionCountsOnce(t *testing.T) {
 		line(4, "user", outcome("t2", "Exit code 1", true))+call(5, "m3", ""))
 	for _, files := range [][]string{{stream}, {stream, child, parent}, {child, parent, stream}} {
 		totals := ingesttest.Text(t, files...).Snapshot.Totals()
-		if got := fmt.Sprint(totals.Calls, totals.Input, totals.Output, totals.Errors); got != "4 400 200 1" {
-			t.Errorf("calls, input, output and errors = %s", got)
+		if got := fmt.Sprint(totals.Traces, totals.Calls, totals.Input, totals.Output, totals.Errors); got != "1 4 400 200 1" {
+			t.Errorf("traces, calls, input, output and errors = %s", got)
 		}
 	}
 }

@@ -181,6 +181,10 @@ func TestStorageFolder(t *testing.T) {
 			}
 		}
 	}
+	for _, m := range parent.messages {
+		fork := strings.NewReplacer("msg_", "msg_copy").Replace
+		write("message/ses_zfork/"+fork(m.id), fork(fmt.Sprintf(`{"id":%q,"sessionID":"ses_zfork",%s}`, m.id, m.data)))
+	}
 	ingesttest.Expect(t, ingesttest.Paths(t, folder).Snapshot, `
 turn [turn] "Build it" 11s
   chat gpt-5 [chat] 8s 100>20 tool_call

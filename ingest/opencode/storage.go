@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -47,33 +48,62 @@ func decodeFile(b *reader.Batch, v *fastjson.Value) {
 	}
 }
 
-// turnOfMessage is shared by all files. A folder lists messages before parts.
-type turnOfMessage map[model.Symbol]model.Symbol
+// messages is shared by all files. A folder lists messages before parts.
+type messages struct {
+	turnOf map[model.Symbol]model.Symbol
+	firsts map[likeness]model.Symbol
+	// held are prompts that may be a fork's copies, until a call of their own follows.
+	held map[model.Symbol]model.Record
+}
+
+// likeness is what a fork's copy of a message keeps.
+type likeness struct {
+	start, end int64
+	usage      model.Usage
+}
+
+func (m *messages) isCopy(message model.Symbol, r *model.Record) bool {
+	key := likeness{r.Start, r.End, r.Usage}
+	m.firsts[key] = cmp.Or(m.firsts[key], message)
+	return r.Start != 0 && m.firsts[key] != message
+}
 
 type storageFolder struct{ file reader.File }
 
 // Fold implements reader.Folder.
 func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
-	known, symbols := reader.Shared[turnOfMessage](f.file), f.file.Symbols
-	if *known == nil {
-		*known = turnOfMessage{}
+	known, symbols := reader.Shared[messages](f.file), f.file.Symbols
+	if known.turnOf == nil {
+		*known = messages{map[model.Symbol]model.Symbol{}, map[likeness]model.Symbol{}, map[model.Symbol]model.Record{}}
 	}
 	r, message := &d.Record, d.Run
 	r.Run = 0
 	switch d.Note {
 	case turns.Prompt:
-		(*known)[message] = message
 		r.ID, r.Kind, r.Flags, r.SpawnedBy = symbols.ID(symbols.Text(message)), model.KindTurn, model.Elastic, model.KeyOf(symbols.Text(r.Session))
+		if known.isCopy(message, r) {
+			known.held[message] = *r
+			return
+		}
+		known.turnOf[message] = message
 	case turns.Call:
+		if r.End != 0 && known.isCopy(message, r) {
+			return
+		}
+		if prompt, ok := known.held[r.Trace]; ok {
+			delete(known.held, r.Trace)
+			known.turnOf[r.Trace] = r.Trace
+			emit(&prompt)
+		}
 		if r.Trace == 0 {
 			r.Trace = r.Session // the first versions name no prompt
 		} else {
 			r.Parent = symbols.ID(symbols.Text(r.Trace))
 			emit(&model.Record{Trace: r.Trace, ID: r.Parent, Labels: model.Labels{Kind: model.KindTurn}, Scope: model.Scope{Project: r.Project}})
 		}
-		(*known)[message] = r.Trace
+		known.turnOf[message] = r.Trace
 	default:
-		if r.Trace = (*known)[message]; r.Trace == 0 {
+		if r.Trace = known.turnOf[message]; r.Trace == 0 {
 			return
 		}
 		if d.Note == turns.Remark {

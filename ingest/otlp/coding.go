@@ -64,6 +64,9 @@ func (r *request) addCodingEvent(from producer, event string) {
 	kind := l.kindOf(from, event)
 	trace := cmp.Or(l.trace, b.Symbol(cmp.Or(l.get("prompt.id"), l.get("prompt_id"))))
 	var note any
+	if l.trace == 0 && kind != model.KindNone {
+		note = ofPrompt{model.KeyOf(b.Text(trace)).ID()}
+	}
 	if trace == 0 {
 		trace, note = b.Symbol(cmp.Or(l.get("conversation.id"), l.get("session.id"))), inTurn{}
 	}
@@ -94,7 +97,9 @@ func (r *request) describeTurn(s *reader.Builder) {
 	}
 	s.ID, s.Start, s.End = cmp.Or(l.span, l.identity().ID()), l.time, l.time
 	s.Flags |= model.Synthetic
-	if s.Note != nil {
+	if prompt, ok := s.Note.(ofPrompt); ok {
+		s.ID = prompt.root
+	} else if s.Note != nil {
 		s.Note = opensTurn{r.batch.Symbol(r.batch.Text(s.Trace) + "/" + strconv.FormatInt(l.time/int64(time.Millisecond), 10))}
 	}
 }
@@ -133,15 +138,20 @@ type (
 	inTurn    struct{}
 )
 
+// ofPrompt is the note of an event that names its prompt, whose own event may be missing.
+type ofPrompt struct{ root model.ID }
+
 // turns puts each such event in the trace of its session's latest prompt.
 type turns map[model.Symbol]model.Symbol
 
 // Fold implements reader.Folder.
 func (t turns) Fold(d *reader.Draft, emit func(*model.Record)) {
-	if opens, ok := d.Note.(opensTurn); ok {
-		t[d.Trace] = opens.trace
-	}
-	if d.Note != nil {
+	switch note := d.Note.(type) {
+	case ofPrompt:
+		emit(&model.Record{Trace: d.Trace, ID: note.root, Labels: model.Labels{Kind: model.KindTurn, Flags: model.Synthetic}})
+	case opensTurn:
+		t[d.Trace], d.Trace = note.trace, note.trace
+	case inTurn:
 		d.Trace = cmp.Or(t[d.Trace], d.Trace)
 	}
 	emit(&d.Record)

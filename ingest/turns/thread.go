@@ -56,9 +56,10 @@ const maxOpen = 1024
 
 // history is what all files of a reading have shown.
 type history struct {
-	prompts map[promptKey]struct{}
-	calls   map[model.Key]knownCall
-	settled map[model.Symbol]*Thread // by trace: who has given all of its tokens
+	prompts    map[promptKey]struct{}
+	calls      map[model.Key]knownCall
+	settled    map[model.Symbol]*Thread // by trace: who has given all of its tokens
+	unprompted map[model.Symbol]*Thread // by session: who has shown calls without their prompt
 }
 
 type promptKey struct {
@@ -76,7 +77,7 @@ type knownCall struct {
 func NewThread(file reader.File, service string) *Thread {
 	seen := reader.Shared[history](file)
 	if seen.calls == nil {
-		*seen = history{map[promptKey]struct{}{}, map[model.Key]knownCall{}, map[model.Symbol]*Thread{}}
+		*seen = history{map[promptKey]struct{}{}, map[model.Key]knownCall{}, map[model.Symbol]*Thread{}, map[model.Symbol]*Thread{}}
 	}
 	return &Thread{symbols: file.Symbols, service: file.Symbols.Intern(service), seen: seen}
 }
@@ -138,6 +139,9 @@ func (t *Thread) begin(r *model.Record, tentative bool, emit Emit) {
 		_, repeated := t.seen.prompts[key]
 		t.seen.prompts[key], tentative = struct{}{}, tentative || repeated
 	}
+	if other := t.seen.unprompted[r.Session]; other != nil && other != t && !t.Sub && r.Title != 0 {
+		tentative = true
+	}
 	if tentative && t.turn.trace == 0 {
 		t.waiting = new(*r)
 		return
@@ -177,6 +181,9 @@ func (t *Thread) require(r *model.Record, emit Emit) {
 	case t.waiting != nil:
 		t.show(t.waiting, emit)
 	case t.turn.trace == 0:
+		if !t.Sub && t.Scope.Session != 0 {
+			t.seen.unprompted[t.Scope.Session] = t
+		}
 		t.named = cmp.Or(r.Trace, t.symbols.Intern("turn-"+t.symbols.IDText(r.ID)))
 		t.show(&model.Record{Trace: t.named, Start: cmp.Or(r.Start, r.End), Scope: t.Scope}, emit)
 	}
