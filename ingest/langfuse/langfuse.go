@@ -3,6 +3,7 @@ package langfuse
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -162,6 +163,10 @@ func observe(b *reader.Batch, o *fastjson.Value, outer above) {
 func attributes(s *reader.Builder, object *fastjson.Value) {
 	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		if text := reader.String(v); text != "" {
+			// Some releases leave a zero in OTLP's wrapping.
+			if number, ok := strings.CutPrefix(text, `{"intValue":`); ok {
+				text = strings.Trim(number, `"}`)
+			}
 			s.Attr(reader.View(key), reader.Value{Text: text, Type: reader.TypeOf(text)})
 		} else {
 			s.JSON(reader.View(key), v)
@@ -169,10 +174,18 @@ func attributes(s *reader.Builder, object *fastjson.Value) {
 	})
 }
 
+func isEmpty(object *fastjson.Value) bool {
+	return object.GetObject() == nil || object.GetObject().Len() == 0
+}
+
+func spendsAny(usage *fastjson.Value) bool {
+	return usage.GetFloat64("total")+usage.GetFloat64("input")+usage.GetFloat64("output") != 0
+}
+
 // spend gives an observation's tokens and cost. Zeros there mean "not recorded".
 func spend(b *reader.Batch, s *reader.Builder, o *fastjson.Value) {
 	usage := b.Unquote(reader.First(o, "usageDetails", "usage_details"))
-	if old := o.Get("usage"); usage == nil && old.GetFloat64("total") != 0 && cmp.Or(reader.String(old, "unit"), "TOKENS") == "TOKENS" {
+	if old := o.Get("usage"); isEmpty(usage) && spendsAny(old) && cmp.Or(reader.String(old, "unit"), "TOKENS") == "TOKENS" {
 		usage = old
 	}
 	s.Buckets(usage)

@@ -80,3 +80,10 @@ func TestScoreIsNoSpan(t *testing.T) {
 	}
 	ingesttest.ExpectDetails(t, ingesttest.Named(t, snapshot, "call"), "score: score.name=helpful", "score: score.value=0.5")
 }
+
+func TestCountsOfOlderReleases(t *testing.T) {
+	snapshot := ingesttest.Text(t, `{"id":"a","traceId":"t","parentObservationId":null,"type":"GENERATION","name":"ask",
+		"startTime":"2026-10-05T09:00:00Z","endTime":"2026-10-05T09:00:01Z","usageDetails":{},"usage":{"input":9,"output":2},
+		"metadata":{"attributes":{"ai.usage.reasoningTokens":"{\"intValue\":0}"}}}`).Snapshot
+	ingesttest.Expect(t, snapshot, "ask [chat] 1s 9>2\n")
+}
