@@ -76,6 +76,14 @@ func KeyOf(parts ...string) Key {
 	return key
 }
 
+// With returns a key that also depends on some numbers.
+func (k Key) With(numbers ...uint64) Key {
+	for _, n := range numbers {
+		k = Key(mix(mix(uint64(k)) + n))
+	}
+	return k | 1
+}
+
 // ID makes a span id out of the key, for a record that has none.
 func (k Key) ID() ID {
 	if id := ID(k); id&textTag != textTag {

@@ -189,6 +189,12 @@ func (l *linker) timeOf(i int32) int64 {
 
 // placeholder returns the item of a missing parent, adding it if child is its first.
 func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {
+	if key.id.IsText() {
+		// Where no span has such an id, it is a way to write "no parent".
+		if text := l.store.symbols.IDText(key.id); text == "0" || text == "-1" {
+			return top
+		}
+	}
 	i, ok := l.missing[key]
 	if !ok {
 		i = l.add(item{handle: parentOfTag | child, parent: top, role: rolePlaceholder}, 0)

@@ -15,6 +15,9 @@ func merged(old, next Record) Record {
 		return out
 	}
 	out.Flags |= rest.Flags & (Failed | Running | Ended)
+	if lead.Start == 0 && rest.End == 0 && rest.Start != 0 {
+		out.Name = cmp.Or(rest.Name, lead.Name) // the other is only the event of its end
+	}
 	if !rest.Flags.Has(Synthetic) {
 		out.Flags &^= Synthetic
 	}

@@ -19,6 +19,7 @@ var Format = &reader.Format{Name: "flat JSON", Decode: decodeRecord, Loose: true
 // These are read as Format is, but are not one JSON object a span.
 var (
 	nestedFormat = &reader.Format{Name: "nested JSON", Loose: true}
+	loggedFormat = &reader.Format{Name: "logged responses", Loose: true}
 	pairsFormat  = &reader.Format{Name: "key=value lines", Loose: true}
 )
 
@@ -35,23 +36,31 @@ type above struct {
 func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	s := begin(b)
 	var nested []*fastjson.Value
+	var holdsResponse bool
 	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		if list := v.GetArray(); len(list) > 0 && listsSpans(reader.View(key)) && list[0].GetObject() != nil {
 			nested = append(nested, list...)
 		} else {
 			s.JSON(reader.View(key), v)
+			holdsResponse = holdsResponse || mayHoldResponse(reader.View(key))
 		}
 	})
+	if holdsResponse && takeResponse(b, s, record) {
+		s.Format = loggedFormat
+	}
 	s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
 	if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, record)) {
 		s.ID = s.RecordID
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
+	if s.Timestamp != 0 && s.ID != 0 {
+		notePhase(b, s, record)
+	}
 	inner := above{traceOf(s), outer.parent, s.Scope, true}
 	content := func() model.Key { return model.KeyOf(b.Value(record).Text) }
 
 	if nested == nil {
-		finish(s, content, outer.listed)
+		finish(b, s, content, outer.listed)
 		return
 	}
 	if inner.trace == 0 && s.ID == 0 && s.Name == 0 {
@@ -65,7 +74,7 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	} else {
 		s.ID = cmp.Or(s.ID, content().ID())
 		inner.parent = s.ID
-		finish(s, content, true)
+		finish(b, s, content, true)
 	}
 	for _, child := range nested {
 		decode(b, child, inner)
@@ -97,7 +106,7 @@ func begin(b *reader.Batch) *reader.Builder {
 func traceOf(s *reader.Builder) model.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
 
 // finish decides whether a record is a span, a step, a log line or none of these.
-func finish(s *reader.Builder, content func() model.Key, listed bool) {
+func finish(b *reader.Batch, s *reader.Builder, content func() model.Key, listed bool) {
 	s.Trace = traceOf(s)
 	isLogLine := s.Has(field.Level) || s.Has(field.Message)
 	measured := s.HasUsage() || s.Has(field.Finish)
@@ -108,13 +117,17 @@ func finish(s *reader.Builder, content func() model.Key, listed bool) {
 	case isLogLine && !measured && s.Name == 0 && !s.Has(field.Duration) && (s.Start == 0 || s.End == 0):
 		s.AsLog("log", cmp.Or(s.Timestamp, s.Start, s.End))
 	case s.ID == 0:
-		s.ID = content().ID()
-		s.Flags |= model.Anonymous
+		s.ID = identity(b, s, content).ID()
+		if s.Trace != 0 && s.HasUsage() && isSummary(b.Text(s.Name)) {
+			s.Flags |= model.Elastic // the root, which adds nothing to the calls below it
+		} else {
+			s.Flags |= model.Anonymous
+		}
 	case s.Trace == 0 && s.Call == 0 && s.HasUsage():
-		// Its trace will be named after its file, so this is what a copy shares.
-		s.Call = content()
+		// Its trace will be named after its file, so this is what an excerpt shares.
+		s.Call = identity(b, s, content)
 	}
-	if s.OpenEnd || !measured && !s.Flags.Has(model.Anonymous|model.Failed) {
+	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(model.Anonymous|model.Failed) {
 		s.AwaitEnd()
 	}
 	s.Done()

@@ -96,7 +96,7 @@ func TestSpanIDsWithoutATraceBelongToTheirFile(t *testing.T) {
 	file := func(tokens int) string {
 		return `{"span_id": "a"}` + "\n" + fmt.Sprintf(`{"span_id": "b", "parent_id": "a", "input_tokens": %d}`, tokens)
 	}
-	want := model.Totals{Input: 3, Traces: 3, Spans: 6, Calls: 2, Unpriced: 2}
+	want := model.Totals{Input: 3, Traces: 2, Spans: 4, Calls: 2, Unpriced: 2}
 	if got := ingesttest.Text(t, file(1), file(2), file(1)).Snapshot.Totals(); got != want {
 		t.Errorf("%+v", got)
 	}

@@ -50,7 +50,7 @@ func decodePairs(b *reader.Batch, line []byte) {
 	}
 	s.Attr("message", reader.Text(strings.Join(message, " ")))
 	s.Set(field.Level, reader.Text("info")) // it is a log line whether or not it names a level
-	finish(s, func() model.Key { return model.KeyOf(whole) }, false)
+	finish(b, s, func() model.Key { return model.KeyOf(whole) }, false)
 }
 
 // leadingTime splits off a date, and a time of day after a space, in brackets or not.

@@ -40,3 +40,12 @@ agent [agent] 3s failed:ValueError
 		ingesttest.ExpectDetails(t, ingesttest.Named(t, snapshot, "agent"), "note=not JSON")
 	}
 }
+
+func TestCountsThatOnlyTheReplyHas(t *testing.T) {
+	snapshot := ingesttest.Text(t, `{"info":{"request_id":"r"},"data":{"spans":[{"name":"ask","context":{"trace_id":"t","span_id":"a"},
+		"attributes":{"mlflow.spanType":"\"CHAT_MODEL\"",
+		"mlflow.spanOutputs":"{\"model\":\"gpt-4o\",\"usage\":{\"prompt_tokens\":9,\"completion_tokens\":2}}"}}]}}`).Snapshot
+	if totals := snapshot.Totals(); totals.Input != 9 || totals.Output != 2 || totals.Unpriced != 0 {
+		t.Errorf("%+v", totals)
+	}
+}

@@ -23,7 +23,8 @@ type folding struct {
 	held      []Problem   // a stray file's, until it shows that it holds traces
 	loose     []model.Ref // its first loose records, until it shows an exclusive format
 	drought   drought
-	trace     model.Symbol
+	request   request
+	ownsTrace bool // a trace is named after it
 }
 
 // maxLoose is how many loose records can be taken back. A file with more is made of them.
@@ -62,14 +63,9 @@ func (w *writer) fold(j *job) {
 
 func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 	store := w.session.store
-	var full error
-	emit := func(r *model.Record) {
-		if r.Trace == 0 {
-			r.Trace = w.ownTrace(f, r)
-		}
-		if f.records++; full == nil {
-			full = store.Upsert(r)
-		}
+	emit := func(r *model.Record) { w.emit(f, r) }
+	if f.Stray && isSource(f.Name) {
+		f.exclusive = true
 	}
 	for i := range drafts {
 		f.exclusive = f.exclusive || drafts[i].Format.Exclusive
@@ -92,14 +88,42 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		case !format.Loose || d.Flags.Has(model.Attachment):
 			emit(&d.Record)
 		case !f.exclusive:
+			if d.Parent == 0 && d.Trace != 0 && !d.Flags.Has(model.Anonymous) {
+				f.request.noteRoot(&d.Record)
+			}
 			if emit(&d.Record); len(f.loose) < maxLoose {
 				f.loose = append(f.loose, model.Ref{Trace: d.Trace, ID: d.ID})
 			}
 		}
 	}
-	if full != nil {
-		w.session.stop(full)
+}
+
+func (w *writer) emit(f *file, r *model.Record) {
+	if f.records++; r.Trace == 0 {
+		w.place(f, r)
+	} else {
+		w.upsert(r)
 	}
+}
+
+func (w *writer) upsert(r *model.Record) {
+	if !w.full {
+		if err := w.session.store.Upsert(r); err != nil {
+			w.full = true
+			w.session.stop(err)
+		}
+	}
+}
+
+// isSource reports whether a name is that of code or prose, in which a flat record is
+// only an example of one.
+func isSource(name string) bool {
+	switch filepath.Ext(name) {
+	case ".md", ".mdx", ".rst", ".html", ".ipynb", ".py", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java",
+		".kt", ".cs", ".rb", ".php", ".sh", ".yaml", ".yml", ".toml":
+		return true
+	}
+	return false
 }
 
 func (w *writer) folderOf(f *file, format *reader.Format) reader.Folder {
@@ -113,29 +137,6 @@ func (w *writer) folderOf(f *file, format *reader.Format) reader.Folder {
 		f.folders[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.states})
 	}
 	return f.folders[format]
-}
-
-// ownTrace names the trace of a record that names none. Span ids may only be unique
-// within their file, so each file has such a trace. A record known by its content
-// must be the same in any file, so all of those share one.
-func (w *writer) ownTrace(f *file, r *model.Record) model.Symbol {
-	symbols := w.session.store.Symbols()
-	switch {
-	case r.Flags.Has(model.Row):
-		return symbols.Intern("calls")
-	case r.Flags.Has(model.Anonymous):
-		return symbols.Intern("steps")
-	case f.trace != 0:
-		return f.trace
-	}
-	base := filepath.Base(f.Name)
-	name := base
-	for n := 2; w.traceNames[name] != "" && w.traceNames[name] != f.Name; n++ {
-		name = fmt.Sprintf("%s (%d)", base, n)
-	}
-	w.traceNames[name], f.trace = f.Name, symbols.Intern(name)
-	w.update.OwnTraces++
-	return f.trace
 }
 
 func (w *writer) reportFaults(j *job) {
@@ -177,6 +178,11 @@ func (w *writer) refuse(f *file, cause error) {
 
 // review reports a file that was asked for and has held no traces.
 func (w *writer) review(f *file, empty bool) {
+	for _, folder := range f.folders {
+		if doubter, ok := folder.(reader.Doubter); ok && f.records == 0 {
+			doubter.Concede(func(r *model.Record) { w.emit(f, r) })
+		}
+	}
 	if f.records > 0 || f.reviewed {
 		return
 	}

@@ -26,17 +26,18 @@ type writer struct {
 	whole      bool // the first reading came to its end
 	sentLoaded bool
 
-	batch      *reader.Batch // for blocks that were decoded under an outdated header
-	files      uint32
-	blocks     uint32
-	traceNames map[string]string // the name of each file's own trace, and its owner
-	states     map[any]any       // what folders share
+	batch    *reader.Batch // for blocks that were decoded under an outdated header
+	files    uint32
+	blocks   uint32
+	requests requests
+	full     bool        // the store has refused a record
+	states   map[any]any // what folders share
 }
 
 func (s *Session) runWriter(ctx context.Context) {
 	defer close(s.finished)
 	defer close(s.updates)
-	w := &writer{session: s, status: map[string]string{}, traceNames: map[string]string{}, states: map[any]any{}}
+	w := &writer{session: s, status: map[string]string{}, states: map[any]any{}}
 	w.update.Snapshot, w.update.blocks = s.store.Snapshot(), s.blocks
 	var due <-chan time.Time // set while there are changes to publish
 	var rested time.Time

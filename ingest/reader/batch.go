@@ -44,6 +44,7 @@ type Batch struct {
 	symbols  *model.Symbols
 	detailed bool
 	builder  Builder
+	aside    *Batch
 	scratch  []byte
 	arena    []byte
 	states   map[any]any
@@ -111,6 +112,20 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 	decoded := b.Decoded
 	b.Decoded = Decoded{}
 	return decoded, next
+}
+
+// Aside returns the last draft that decode makes, without adding it to the block. It
+// can be called while a draft is being built.
+func (b *Batch) Aside(decode func(*Batch)) (r model.Record, ok bool) {
+	if b.aside == nil {
+		b.aside = NewBatch(b.symbols, false)
+	}
+	aside := b.aside
+	aside.Drafts, aside.Faults, aside.DetailsOnly = aside.Drafts[:0], aside.Faults[:0], b.DetailsOnly
+	if decode(aside); len(aside.Drafts) == 0 {
+		return r, false
+	}
+	return aside.Drafts[len(aside.Drafts)-1].Record, true
 }
 
 // State returns the batch's own T, for a decoder's parser or buffers.

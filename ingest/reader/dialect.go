@@ -26,6 +26,8 @@ type dialect struct {
 	hasSpanType bool
 	pending     bool
 	vercel5     bool
+	anthropic   bool
+	gemini      bool
 }
 
 // apply carries out a key's rule, and returns what is left of the value to take.
@@ -60,6 +62,10 @@ func (s *Builder) apply(key string, rule field.Rule, value Value) Value {
 		d.pendingParent = b.SpanID(text)
 	case field.VercelVersion:
 		d.vercel5 = strings.HasPrefix(text, "ai/5.")
+	case field.AnthropicCache:
+		d.anthropic = true
+	case field.GeminiOutput:
+		d.gemini = true
 	}
 	return value
 }
@@ -175,11 +181,16 @@ func (s *Builder) nameAfterSubject() {
 	}
 }
 
+// hasPlainInput reports whether the input came from the key that Anthropic uses.
+func (s *Builder) hasPlainInput() bool {
+	return s.ranks[field.InputTokens] == 255-s.batch.keys.Get("input_tokens").Rank
+}
+
 func (s *Builder) settleClaudeCode() {
 	switch name := s.batch.Text(s.Name); {
 	case name == "claude_code.llm_request":
 		// Under the standard key the input would include the cache.
-		s.CacheBeside = s.ranks[field.InputTokens] == 255-s.batch.keys.Get("input_tokens").Rank
+		s.CacheBeside = s.hasPlainInput()
 		// A suffix such as [1m] names a context window, not another model.
 		for _, symbol := range [...]*model.Symbol{&s.Model, &s.RequestModel} {
 			plain, _, _ := strings.Cut(s.batch.Text(*symbol), "[")

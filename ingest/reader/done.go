@@ -46,6 +46,14 @@ func (s *Builder) HasUsage() bool {
 	return s.Has(field.InputTokens) || s.Has(field.OutputTokens) || s.Has(field.TotalTokens)
 }
 
+// SetUsage gives all counts outright, with the cache and the reasoning included.
+func (s *Builder) SetUsage(usage model.Usage) {
+	s.Usage, s.Total = usage, usage.Input+usage.Output
+	for m := field.InputTokens; m.IsCount(); m++ {
+		s.ranks[m] = 255
+	}
+}
+
 func (s *Builder) settleKind() {
 	if s.Model = cmp.Or(s.Model, s.RequestModel); s.RequestModel == s.Model {
 		s.RequestModel = 0
@@ -63,6 +71,8 @@ func (s *Builder) settleKind() {
 		s.Kind = model.KindTool
 	case s.Model != 0 && s.HasUsage() && s.Usage.Tokens() == 0:
 		s.Kind = model.KindChat // a call whose usage is missing
+	case s.Flat && s.Model != 0 && s.Cost != 0:
+		s.Kind = model.KindChat
 	}
 	subject := s.Name
 	if hint.kind == s.Kind && hint.subject != 0 {
@@ -83,9 +93,14 @@ func (s *Builder) settleUsage() {
 	u := &s.Usage
 	u.CacheWrite = max(u.CacheWrite, u.CacheWriteHour)
 	cache, sum := u.CacheRead+u.CacheWrite, u.Input+u.Output
+	if d := &s.dialect; d.seen && s.Total != sum {
+		// A gateway lists Anthropic's cache beside prompt_tokens, which include it.
+		s.CacheBeside = s.CacheBeside || d.anthropic && s.hasPlainInput()
+		s.ReasoningBeside = s.ReasoningBeside || d.gemini
+	}
 	if s.Total > sum {
 		switch gap := s.Total - sum; {
-		case !s.Has(field.InputTokens) && (s.Has(field.OutputTokens) || s.Kind == model.KindEmbedding):
+		case !s.Has(field.InputTokens) && (s.Has(field.OutputTokens) || s.totalIsACall()):
 			u.Input = gap
 		case !s.Has(field.OutputTokens) && s.Has(field.InputTokens) && !s.CacheBeside:
 			u.Output = gap
@@ -103,6 +118,12 @@ func (s *Builder) settleUsage() {
 	if s.ReasoningBeside || u.Reasoning > u.Output {
 		u.Output += u.Reasoning
 	}
+}
+
+// totalIsACall reports whether a total with no parts is a call's, and not the size of
+// a document or a tool's result. It is then taken as input, so its cost is a floor.
+func (s *Builder) totalIsACall() bool {
+	return s.Kind.IsCall() || s.Kind == model.KindNone && (s.Flat || s.Model != 0)
 }
 
 func (s *Builder) settleTimes() {

@@ -84,6 +84,12 @@ type Folder interface {
 	Fold(d *Draft, emit func(*model.Record))
 }
 
+// Doubter is a Folder that holds back records which any program might have printed.
+type Doubter interface {
+	// Concede emits them, since a file that was asked for has nothing else.
+	Concede(emit func(*model.Record))
+}
+
 // Draft is a decoded record. Without a Folder it goes to the store as it is. If
 // it has no Trace, it joins one named after its file.
 type Draft struct {

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"cmp"
+
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -20,11 +22,22 @@ func (s *Builder) settleFinish() {
 		return
 	}
 	if d.replyIsText {
-		s.searchReply(b.Parse(View(b.reply)))
+		s.readReply(b.Parse(View(b.reply)))
 	}
-	s.searchReply(b.Unquote(d.reply))
+	s.readReply(b.Unquote(d.reply))
 	if d.asksForTool && s.Finish == model.FinishStop {
 		s.Finish = model.FinishToolCall
+	}
+}
+
+// readReply also takes the counts of a call that has them nowhere else, as in MLflow 2.
+func (s *Builder) readReply(reply *fastjson.Value) {
+	if s.searchReply(reply); s.HasUsage() {
+		return
+	}
+	s.Members("usage.", cmp.Or(First(reply, "usage", "usage_metadata"), reply.Get("llm_output", "token_usage")))
+	if s.Model == 0 && s.HasUsage() {
+		s.SetJSON(field.Model, cmp.Or(reply.Get("model"), reply.Get("llm_output", "model_name")))
 	}
 }
 

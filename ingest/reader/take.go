@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"errors"
 	"strings"
 	"time"
 
@@ -55,6 +56,9 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 	case m >= field.Status && m <= field.Tripped:
 		taken = s.takeOutcome(m, value)
 	default:
+		if value.Type == field.Number {
+			text = strings.TrimSuffix(text, ".0") // pandas makes floats of a column with gaps
+		}
 		taken = value.Type != field.Bool && s.takeName(m, text)
 	}
 	if taken {
@@ -140,7 +144,10 @@ func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
 	}
 	count, err := Count(value.Text)
 	if err != nil {
-		s.refuse(key, value.Text, err)
+		// A key such as "tokens" may hold something else.
+		if m != field.TotalTokens || !errors.Is(err, errNotCount) {
+			s.refuse(key, value.Text, err)
+		}
 		return false
 	}
 	switch m {
@@ -260,6 +267,9 @@ func (s *Builder) takeOutcome(m field.Meaning, value Value) bool {
 	switch m {
 	case field.Status:
 		status := field.Statuses.Name(text[:min(len(text), maxLabel)])
+		if len(text) == 3 && text >= "400" && text <= "599" && TypeOf(text) == field.Number {
+			status = "failed" // an HTTP status
+		}
 		if yes = status != ""; status == "running" {
 			flag = model.Running
 		}

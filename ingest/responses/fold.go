@@ -47,7 +47,7 @@ type fingerprint struct {
 
 const (
 	maxStreams = 4096
-	maxRumours = 100
+	maxRumours = 10_000
 	// randomID is the length from which an id is unlikely to be used twice.
 	randomID = 22
 )
@@ -73,10 +73,7 @@ func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
 		f.rumours = append(f.rumours[:min(len(f.rumours), maxRumours)], *r)
 		return
 	}
-	for i := range f.rumours {
-		f.add(f.begin(&f.rumours[i], emit), failure, &f.rumours[i], emit)
-	}
-	f.rumours = nil
+	f.Concede(emit)
 
 	c := f.continued(p, r)
 	switch {
@@ -87,6 +84,14 @@ func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
 		c = f.begin(r, emit)
 	}
 	f.add(c, p, r, emit)
+}
+
+// Concede implements reader.Doubter.
+func (f *folder) Concede(emit func(*model.Record)) {
+	for i := range f.rumours {
+		f.add(f.begin(&f.rumours[i], emit), failure, &f.rumours[i], emit)
+	}
+	f.rumours = nil
 }
 
 // continued returns the call that a part adds to, if any.
@@ -179,7 +184,7 @@ func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record))
 	} else if r.Flags |= model.Ended; r.End == 0 && !r.Flags.Has(model.DurationOnly) {
 		r.End = cmp.Or(r.Start, c.start)
 	}
-	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), model.KindChat
+	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), cmp.Or(r.Kind, model.KindChat)
 	r.Flags |= model.Echo
 	if c.copied && p != whole {
 		r.Origin = model.Origin{}

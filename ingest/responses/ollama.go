@@ -11,7 +11,11 @@ import (
 )
 
 func isOllama(v *fastjson.Value) bool {
-	return v.Exists("done") && v.Exists("model") && (v.GetObject("message") != nil || v.Exists("response"))
+	return isOllamaEmbedding(v) || v.Exists("done") && v.Exists("model") && (v.GetObject("message") != nil || v.Exists("response"))
+}
+
+func isOllamaEmbedding(v *fastjson.Value) bool {
+	return v.Exists("embeddings") && v.Exists("model") && v.Exists("total_duration")
 }
 
 func decodeOllama(b *reader.Batch, v *fastjson.Value) {
@@ -20,7 +24,7 @@ func decodeOllama(b *reader.Batch, v *fastjson.Value) {
 		return
 	}
 	p := text
-	if v.GetBool("done") {
+	if v.GetBool("done") || isOllamaEmbedding(v) {
 		p = closing
 	} else if len(calls) > 0 {
 		p = chunk
@@ -47,7 +51,9 @@ func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 		s.Start = at
 		return s
 	}
-	s.End = at
+	if s.End = at; isOllamaEmbedding(v) {
+		s.Kind = model.KindEmbedding
+	}
 	s.SetJSON(field.Finish, v.Get("done_reason"))
 	s.SetJSON(field.InputTokens, v.Get("prompt_eval_count"))
 	s.SetJSON(field.OutputTokens, v.Get("eval_count"))

@@ -20,7 +20,7 @@ var Format = &reader.Format{
 	Name: "model responses",
 	Keys: []string{
 		"done", "object", "choices", "stop_reason", "delta", "content_block", "sequence_number", "response", "message",
-		"candidates", "usageMetadata", "promptFeedback", "prompt_feedback", "error",
+		"candidates", "usageMetadata", "promptFeedback", "prompt_feedback", "error", "embeddings",
 	},
 	Match:     func(v *fastjson.Value) bool { return decoderOf(v) != nil && !isTraced(v) },
 	Decode:    func(b *reader.Batch, v *fastjson.Value) { decoderOf(v)(b, v) },

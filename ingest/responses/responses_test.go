@@ -203,3 +203,19 @@ func BenchmarkResponses(b *testing.B) {
 		})
 	}
 }
+
+func TestBareErrorsAreCallsOnlyAmongResponsesOrAlone(t *testing.T) {
+	const failure = `{"error":"model not found"}`
+	for text, want := range map[string]int{lines(failure, failure): 2, lines(failure, `{"span_id":"a"}`): 0} {
+		if got := ingesttest.Text(t, text).Snapshot.Totals().Errors; int(got) != want {
+			t.Errorf("%d errors in %s", got, text)
+		}
+	}
+}
+
+func TestOllamaEmbeddingIsLocal(t *testing.T) {
+	totals := ingesttest.Text(t, `{"model":"nomic","embeddings":[[0.1]],"total_duration":5000,"prompt_eval_count":8}`).Snapshot.Totals()
+	if totals.Input != 8 || totals.Local != 1 {
+		t.Errorf("%+v", totals)
+	}
+}

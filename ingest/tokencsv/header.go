@@ -63,7 +63,7 @@ func parseHeader(line []byte) (best *layout) {
 		l := &layout{separator: separator, counts: -1}
 		var row row
 		row.split(line, separator)
-		known := 0
+		known, named := 0, false
 		for i, cell := range row.cells {
 			c := column{strings.Clone(cell), columnField(cell)}
 			if l.counts < 0 && c.Meaning >= field.InputTokens && c.Meaning <= field.TotalTokens {
@@ -74,10 +74,12 @@ func parseHeader(line []byte) (best *layout) {
 			}
 			if c.Meaning != field.None {
 				known++
+				// These two also stand in a row of units.
+				named = named || !strings.EqualFold(cell, "tokens") && !strings.EqualFold(cell, "usd")
 			}
 			l.columns = append(l.columns, c)
 		}
-		if l.counts >= 0 && known > 1 && (best == nil || len(l.columns) > len(best.columns)) {
+		if l.counts >= 0 && known > 1 && named && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
 		}
 	}

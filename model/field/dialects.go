@@ -28,6 +28,10 @@ const (
 	LogfireParent
 	// VercelVersion gives the release of the Vercel AI SDK, on which its counts depend.
 	VercelVersion
+	// AnthropicCache is a count of Anthropic's usage object, whose input leaves it out.
+	AnthropicCache
+	// GeminiOutput is Gemini's count of the output, which leaves out the reasoning.
+	GeminiOutput
 )
 
 // dialects lists the keys that belong to one library or tool. They rank after table.

@@ -155,10 +155,19 @@ func unwrapped(key string) Field {
 		}
 		head, rest, found := strings.Cut(key, ".")
 		if !found || !wrappers[head] {
-			return Field{}
+			return prefixedCount(key)
 		}
 		key = rest
 	}
+}
+
+func prefixedCount(key string) Field {
+	for _, prefix := range countPrefixes {
+		if rest, ok := strings.CutPrefix(key, prefix); ok && byKey()[rest].Meaning.IsCount() {
+			return byKey()[rest]
+		}
+	}
+	return Field{}
 }
 
 // keepsEnvelope reports whether a key can mean nothing else inside a wrapper,

@@ -11,7 +11,11 @@ type row struct {
 
 // wrappers are objects whose keys mean what they would mean outside.
 var wrappers = set(`attributes attrs tags metadata meta fields extra properties data context resource
-	usage token_usage usage_metadata tokens metrics llm response span`)
+	usage token_usage usage_metadata tokens token_count token_counts metrics stats llm response span
+	payload json_payload details event_data record response_metadata llm_output`)
+
+// countPrefixes may stand before the key of any count, as in num_input_tokens.
+var countPrefixes = []string{"n_", "num_", "llm_", "usage_", "gen_ai_usage_"}
 
 // table lists the standard keys and the plain spellings of each meaning. N stands for a list index.
 var table = []row{
@@ -28,7 +32,8 @@ var table = []row{
 	{meaning: End, keys: `end_time ended_at end end_ts end_timestamp end_at ended finished_at completed_at endtime
 		end_time_unix_nano end_time_ns end_ns`},
 	{meaning: End, unit: time.Millisecond, keys: `end_time_ms end_ms`},
-	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date`},
+	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date
+		record.time.timestamp`},
 	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
 		duration_millis response_time_ms total_time_ms total_duration_ms total_latency_ms`},
 	{meaning: Duration, unit: time.Second, keys: `duration_s total_s latency_s elapsed_s time_s duration_sec duration_secs
@@ -37,10 +42,10 @@ var table = []row{
 	{meaning: Duration, unit: time.Nanosecond, keys: `duration_ns latency_ns elapsed_ns total_duration`},
 	{meaning: Duration, keys: `duration latency elapsed`},
 	{meaning: Status, keys: `status status.status_code status.code status_code otel.status_code outcome`},
-	{meaning: Level, keys: `level severity levelname log_level severity_text log.level lvl`},
-	{meaning: Message, keys: `message msg`},
+	{meaning: Level, keys: `level severity levelname log_level severity_text log.level lvl record.level.name`},
+	{meaning: Message, keys: `message msg record.message`},
 
-	{meaning: Error, keys: `error err`},
+	{meaning: Error, keys: `error err is_error has_error`},
 	{meaning: Success, keys: `success ok tool.success tool_success succeeded`},
 	{meaning: ErrorType, keys: `error.type error_type error_kind error.kind error_class error.name`},
 	{meaning: ExceptionType, keys: `exception.type exception_type error_code error.code`},
@@ -55,38 +60,52 @@ var table = []row{
 	{meaning: Agent, keys: `gen_ai.agent.name agent.name agent_name agent`},
 	{meaning: Tool, keys: `gen_ai.tool.name tool.name tool_name tool`},
 	{meaning: Service, keys: `service.name service_name service`},
-	{meaning: Model, keys: `gen_ai.response.model llm.model_name response_model model model_name model_id`},
-	{meaning: RequestModel, keys: `gen_ai.request.model request_model request.model`},
-	{meaning: Provider, keys: `gen_ai.provider.name llm.provider gen_ai.system llm.system provider provider_name model_provider`},
+	{meaning: Model, keys: `gen_ai.response.model llm.model_name response_model model model_name model_id
+		llm_model llm_name model_used model_permaslug`},
+	{meaning: RequestModel, keys: `gen_ai.request.model request_model request.model request.body.model llm`},
+	{meaning: Provider, keys: `gen_ai.provider.name llm.provider gen_ai.system llm.system provider provider_name model_provider
+		llm_provider custom_llm_provider`},
 	{meaning: Address, keys: `server.address base_url api_base`},
 	{meaning: CallID, keys: `gen_ai.response.id response_id completion_id`},
 	{meaning: Finish, keys: `gen_ai.response.finish_reasons gen_ai.response.finish_reason llm.finish_reason
-		finish_reason finish_reasons done_reason stop_reason finish`},
+		finish_reason finish_reasons done_reason stop_reason finish finish_reason_normalized`},
 
 	{meaning: InputTokens, keys: `gen_ai.usage.input_tokens gen_ai.usage.prompt_tokens llm.token_count.prompt
 		input_tokens prompt_tokens in_tokens tokens_in tokens_input tokens_prompt input_token_count prompt_token_count
-		prompt_eval_count tokens.input tokens.in tokens.prompt usage.input inputtokens prompttokens`},
+		prompt_eval_count tokens.input tokens.in tokens.prompt usage.input inputtokens prompttokens
+		usage.prompt token_usage.input token_usage.prompt token_count.input token_count.prompt request_tokens tokens_sent
+		in_tok tok_in input_tok total_input_tokens total_prompt_tokens`},
 	{meaning: OutputTokens, keys: `gen_ai.usage.output_tokens gen_ai.usage.completion_tokens llm.token_count.completion
 		output_tokens completion_tokens out_tokens tokens_out tokens_output tokens_completion output_token_count
-		completion_token_count candidates_token_count response_tokens eval_count tokens.output tokens.out
-		tokens.completion usage.output outputtokens completiontokens`},
+		completion_token_count response_tokens eval_count tokens.output tokens.out
+		tokens.completion usage.output outputtokens completiontokens
+		usage.completion token_usage.output token_usage.completion token_count.output token_count.completion
+		generated_tokens generation_token_count tokens_received out_tok tok_out output_tok total_output_tokens
+		total_completion_tokens`},
+	{meaning: OutputTokens, rule: GeminiOutput, keys: `candidates_token_count`},
 	{meaning: TotalTokens, keys: `gen_ai.usage.total_tokens llm.token_count.total total_tokens total_token_count tokens_total
-		tokens.total usage.total`},
+		tokens.total usage.total token_usage.total tokens_used tokens`},
 	{meaning: CacheRead, keys: `gen_ai.usage.cache_read.input_tokens gen_ai.usage.cache_read_input_tokens
 		llm.token_count.prompt_details.cache_read cached_input_tokens cache_read_tokens cache_read_input_tokens
 		cached_tokens cached_prompt_tokens prompt_tokens_details.cached_tokens input_tokens_details.cached_tokens
-		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached`},
+		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached
+		tokens_cached tokens.cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
+	{meaning: CacheRead, rule: AnthropicCache, keys: `usage.cache_read_input_tokens`},
+	{meaning: CacheWrite, rule: AnthropicCache, keys: `usage.cache_creation_input_tokens`},
 	{meaning: CacheWrite, keys: `gen_ai.usage.cache_write.input_tokens gen_ai.usage.cache_creation.input_tokens
 		gen_ai.usage.cache_creation_input_tokens gen_ai.usage.cache_write_input_tokens
 		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens cache_creation_input_tokens
-		cache_write_input_tokens input_tokens_details.cache_write_tokens input_token_details.cache_creation`},
+		cache_write_input_tokens input_tokens_details.cache_write_tokens input_token_details.cache_creation
+		tokens.cache_write tokens.cache.write`},
 	{meaning: CacheWriteHour, keys: `gen_ai.usage.cache_write_1h.input_tokens cache_write_1h_tokens
 		cache_creation.ephemeral_1h_input_tokens`},
 	{meaning: Reasoning, keys: `gen_ai.usage.reasoning.output_tokens gen_ai.usage.reasoning_tokens
 		llm.token_count.completion_details.reasoning reasoning_tokens reasoning_output_tokens thinking_tokens
 		thoughts_token_count completion_tokens_details.reasoning_tokens output_tokens_details.reasoning_tokens
-		output_token_details.reasoning tokens.reasoning`},
-	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd total_cost_usd total_cost cost`},
+		output_token_details.reasoning tokens.reasoning tokens_reasoning thought_tokens total_thought_tokens`},
+	{rule: Embedded, keys: `usage`},
+	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd total_cost_usd total_cost cost
+		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
 	{meaning: LoadTime, unit: time.Second, keys: `load_s`},
 	{meaning: LoadTime, unit: time.Nanosecond, keys: `load_duration`},
 	{meaning: PromptTime, unit: time.Second, keys: `prompt_eval_s`},

@@ -101,6 +101,9 @@ func (w *lineWriter) line(r *model.Record, line *fastjson.Value, s share) {
 			w.label("finish_reason", r.Finish.String()) // it was inside the reply
 		}
 	}
+	if r.Start != 0 && r.End == 0 && !w.written[field.Start] && !w.written[field.End] && !r.Flags.Has(model.Anonymous) {
+		w.label("start_time", report.MachineTime(r.Start)) // a word that has gone made its time the start
+	}
 	w.out = append(w.out, "}\n"...)
 }
 
