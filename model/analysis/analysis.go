@@ -25,6 +25,7 @@ type Analysis struct {
 	marks    []mark
 	moments  []int64 // only where some spans have a time and others have none
 	parents  []parentTime
+	overlaps map[int32]time.Duration // of a critical call with the critical tool that it began
 	costly   []costKey
 
 	findings   []Finding // most important first

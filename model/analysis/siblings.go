@@ -83,9 +83,35 @@ func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical 
 		return
 	}
 	last := slices.MaxFunc(g.timed, func(x, y int32) int { return cmp.Compare(g.endOf(g.span(x)), g.endOf(g.span(y))) })
-	for step := last; step != inherited && g.marks[step]&markCritical == 0; step = g.previous[step] {
+	for step := last; step != inherited && g.marks[step]&markCritical == 0; step = g.leadUp(step) {
 		g.marks[step] |= markCritical
 	}
+}
+
+// leadUp is what a step waited for: its step before or, for a tool that began while
+// the model that asked for it was still writing, that call.
+func (g *siblings) leadUp(position int32) int32 {
+	const mostTools = 64 // of one call; it bounds the search
+	step := g.span(position)
+	if !isTool(step) {
+		return g.previous[position]
+	}
+	at, _ := slices.BinarySearchFunc(g.timed, position, g.compareTimes)
+	for _, earlier := range slices.Backward(g.timed[max(at-mostTools, 0):at]) {
+		call := g.span(earlier)
+		if !call.IsCall() {
+			continue
+		}
+		if call.Finish() != model.FinishToolCall || call.Running() || finishOf(call) <= step.Time() {
+			break
+		}
+		if g.overlaps == nil {
+			g.overlaps = map[int32]time.Duration{}
+		}
+		g.overlaps[earlier] = time.Duration(min(call.End(), g.endOf(step)) - step.Time())
+		return earlier
+	}
+	return g.previous[position]
 }
 
 // linkTimed sweeps the siblings' starts and finishes together.

@@ -65,7 +65,7 @@ func (a *Analysis) TimeSinks() []TimeSink {
 	var sum time.Duration
 	byName := map[string]int{}
 	for span := range a.trace.Spans() {
-		waited := a.timeOf(span).waited
+		waited := a.timeOf(span).waited - a.overlaps[positionOf(span)]
 		if waited <= 0 || a.duration <= 0 || !a.OnCriticalPath(span) {
 			continue
 		}

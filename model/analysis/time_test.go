@@ -136,3 +136,20 @@ func TestADeepChain(t *testing.T) {
 	expect(t, "steps, with the deep ones folded", len(d.Steps), 34)
 	expect(t, "spans compared", d.Whole.After.Totals.Spans, 50_000)
 }
+
+func TestACallWhoseToolsBeginWhileItStreamsIsCritical(t *testing.T) {
+	for finish, want := range map[model.Finish]bool{model.FinishToolCall: true, model.FinishStop: false} {
+		a := analyse(t,
+			span{ID: "r", Name: "turn", Start: 100 * ms, End: 1100 * ms},
+			span{ID: "ask", Name: "chat", Parent: "r", In: 1, Finish: finish, Start: 100 * ms, End: 500 * ms},
+			span{ID: "quick", Name: "read", Parent: "r", Kind: model.KindTool, Start: 200 * ms, End: 250 * ms},
+			span{ID: "slow", Name: "test", Parent: "r", Kind: model.KindTool, Start: 400 * ms, End: 1100 * ms},
+		)
+		expect(t, "the call on the path", a.OnCriticalPath(find(t, a, "ask")), want)
+		expect(t, "the quick tool on the path", a.OnCriticalPath(find(t, a, "quick")), !want)
+		expect(t, "the step before", idOf(a.StepBefore(find(t, a, "slow"))), "quick")
+		if want {
+			expect(t, "the time waited for the call", a.TimeSinks()[1].Time, 300*ms)
+		}
+	}
+}
