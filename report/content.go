@@ -41,7 +41,7 @@ func (p Privacy) revealedText(detail model.Detail) (texts []string) {
 	for _, section := range messages.Read(fields) {
 		for _, m := range section.Messages {
 			if m.Role == "" {
-				m.Role = section.Key
+				m.Role = strings.TrimPrefix(section.Key, "gen_ai.tool.call.")
 			}
 			texts = append(texts, Line(joinPresent(" ", m.Role, m.Subject))+": "+Lines(strings.TrimSpace(m.Text)))
 		}

@@ -22,6 +22,7 @@ const (
 	ToolCall   = "tool call"
 	ToolResult = "tool result"
 	Document   = "document"
+	Tools      = "tools offered"
 	Other      = "other fields"
 )
 
@@ -89,16 +90,12 @@ func isProse(a model.Attribute, root string) bool {
 
 // stage orders fields as a call runs: instructions, what went in, the rest, what came out.
 func (f Field) stage() int {
-	key := strings.ToLower(f.Key)
-	has := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key, word) })
-	}
 	switch {
-	case has("system", "instructions"):
+	case f.has("system", "instructions"):
 		return 0
-	case has("output", "completion", "response", "result", "answer", "reply", "observation"):
+	case f.has("output", "completion", "response", "result", "answer", "reply", "observation"):
 		return 3
-	case has("input", "prompt", "request", "arg", "query", "question"):
+	case f.has("input", "prompt", "request", "arg", "query", "question"):
 		return 1
 	}
 	return 2
@@ -114,14 +111,32 @@ func (f Field) Messages() []Message {
 	switch content, meaning := root.items[0], field.Lookup(f.Key).Meaning; {
 	case meaning == field.Documents, strings.HasSuffix(f.Key, "documents"):
 		t.readDocuments(content)
+	case meaning == field.Instructions && f.has("tool", "function", "parameters"):
+		t.say(Tools, "", content.outline())
 	case meaning == field.Instructions:
 		t.read(content, System)
 	case meaning == field.ToolArguments:
 		t.say("", "", content.outline())
 	default:
-		t.read(content, "")
+		t.read(content, f.speaker())
 	}
 	return t
+}
+
+// speaker is the role that a key gives its text, as the events of OpenTelemetry do.
+func (f Field) speaker() string {
+	switch {
+	case f.has("user.message"):
+		return User
+	case f.has("assistant.message", "gen_ai.choice", "response.text"):
+		return Assistant
+	}
+	return ""
+}
+
+func (f Field) has(words ...string) bool {
+	key := strings.ToLower(f.Key)
+	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(key, word) })
 }
 
 // Section is a field and its messages.

@@ -114,3 +114,32 @@ func TestDeepNestingIsKeptAsText(t *testing.T) {
 		t.Errorf("lost the innermost value: %s", got)
 	}
 }
+
+func TestPythonAndOtherSpellings(t *testing.T) {
+	for _, c := range [][3]string{
+		{"output", `[{'title': "It's", 'score': 0.5, 'next': None, 'ok': True, 'n': (1, -2e3)}]`, "<> title: It's\nscore: 0.5\nnext:\nok: True\nn:\n  - 1\n  - -2e3"},
+		{"input", `[{'role': 'user', 'content': 'caf\xe9\nnow'}]`, "<user> café\nnow"},
+		{"input", `messages=[SystemMessage(content='Be brief.'), HumanMessage(content="Hi", additional_kwargs={})]`, "<system> Be brief. <user> Hi"},
+		{"output", `page_content='Q4' metadata={'at': datetime.date(2026, 1, 2), 'kind': <Kind.A: 1>}`, "<> page_content: Q4\nmetadata:\n  at: datetime.date(2026, 1, 2)\n  kind: <Kind.A: 1>"},
+		{"output", `"{\"name\":\"twice encoded\"}"`, "<> name: twice encoded"},
+		{"llm.input_messages", `[{"message.role":"user","message.content":"Hi"}]`, "<user> Hi"},
+		{"gen_ai.output.messages", `[{"role":"thinking","content":""},{"role":"assistant","content":"Hi"}]`, "<assistant> Hi"},
+		{"gen_ai.user.message.content", `[{"text":"Hi"}]`, "<user> Hi"},
+		{"gen_ai.tool.definitions", `[{"name":"lookup"}]`, "<tools offered> - name: lookup"},
+	} {
+		if got := read(c[0], c[1]); got != c[2] {
+			t.Errorf("%s reads as %q, want %q", c[1], got, c[2])
+		}
+	}
+}
+
+func TestTextThatOnlyResemblesPythonStaysAsItIs(t *testing.T) {
+	for _, text := range []string{
+		`[link] here`, `[x]`, `{name}`, `search(query='a')`, `Done(3)`, `x='a' is wrong`, `"Quoted"`, `['cut off`, `{'a': 1} and more`,
+		`['a' 'b']`, `A(`, `a=`, `a=[`, `[1, 2,]`, strings.Repeat("[", 100_000),
+	} {
+		if got := read("output", text); got != "<> "+text {
+			t.Errorf("%.40q reads as %.40q", text, got)
+		}
+	}
+}

@@ -88,7 +88,7 @@ func knownRole(word string) string {
 }
 
 func roleOf(v *value) string {
-	if role := v.word("role"); role != "" && v.get(slices.Concat(bodyKeys, thinkingKeys)...) != nil {
+	if role := v.word("role"); role != "" && (v.get(slices.Concat(bodyKeys, thinkingKeys)...) != nil || v.lastNamed("content") != nil && len(v.items) == 2) {
 		return cmp.Or(knownRole(role), role)
 	}
 	if v.get(bodyKeys...) == nil {

@@ -1,6 +1,7 @@
 package messages
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,14 +21,19 @@ type value struct {
 	isList bool
 }
 
-// parse reads text as JSON if it is a list or an object, and otherwise keeps it as it is.
+// parse reads text that is JSON or a Python repr, and keeps any other as it is.
 func parse(text string, depth int) *value {
-	if trimmed := strings.TrimSpace(text); depth < deepest && strings.IndexAny(trimmed, "[{") == 0 {
+	trimmed := strings.TrimSpace(text)
+	if depth >= deepest {
+		return &value{text: text}
+	}
+	// A string is decoded only if it holds JSON in turn: other quotes may be the writer's.
+	if strings.IndexAny(strings.TrimPrefix(trimmed, `"`), "[{") == 0 {
 		if parsed, err := fastjson.Parse(trimmed); err == nil {
 			return convert(parsed, depth+1)
 		}
 	}
-	return &value{text: text}
+	return cmp.Or(parseRepr(trimmed, depth+1), &value{text: text})
 }
 
 func convert(json *fastjson.Value, depth int) *value {
@@ -47,7 +53,13 @@ func convert(json *fastjson.Value, depth int) *value {
 			add(strconv.Itoa(i), item)
 		}
 	case kind == fastjson.TypeObject && depth < deepest:
-		json.GetObject().Visit(func(key []byte, item *fastjson.Value) { add(string(key), item) })
+		json.GetObject().Visit(func(key []byte, item *fastjson.Value) {
+			if wrapper, _, dotted := strings.Cut(string(key), "."); dotted && slices.Contains(wrapperKeys, wrapper) {
+				v.put(string(key), convert(item, depth+1)) // Phoenix flattens each message
+			} else {
+				add(string(key), item)
+			}
+		})
 	default:
 		v.text = json.String()
 	}
