@@ -25,7 +25,6 @@ type box struct{ x, y, width, height float64 }
 // shapes draws lines and blocks as boxes, so that they join up in any font.
 func shapes(glyph string) []box {
 	const thin, flat, midX, midY = 1. / cellWidth, 1. / cellHeight, 4. / cellWidth, 10. / cellHeight
-	const top, tall = 0.15, 0.7 // bars keep clear of the rows above and below
 	upright, arm := box{midX, 0, thin, 1}, box{midX, midY, 1 - midX, flat}
 	switch r := []rune(glyph + " ")[0]; {
 	case r == '─':
@@ -39,11 +38,11 @@ func shapes(glyph string) []box {
 	case r == '└':
 		return []box{{midX, 0, thin, midY}, arm}
 	case r == '▐':
-		return []box{{0.5, top, 0.5, tall}}
+		return []box{{0.5, 0, 0.5, 1}}
 	case r == '░':
-		return []box{{0, top, 1, tall}}
+		return []box{{0, 0, 1, 1}}
 	case r >= '█' && r <= '▏':
-		return []box{{0, top, float64('▏'-r+1) / 8, tall}}
+		return []box{{0, 0, float64('▏'-r+1) / 8, 1}}
 	case r >= '▁' && r <= '▇':
 		height := float64(r-'▁'+1) / 8
 		return []box{{0, 1 - height, 1, height}}

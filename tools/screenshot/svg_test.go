@@ -20,3 +20,9 @@ func TestPictureKeepsTextColourAndPlace(t *testing.T) {
 		t.Errorf("the texts are %+v", got)
 	}
 }
+
+func TestAColumnOfAChartHasNoGaps(t *testing.T) {
+	if got := shapes("█"); len(got) != 1 || got[0] != (box{0, 0, 1, 1}) {
+		t.Errorf("a full block is %v", got)
+	}
+}
