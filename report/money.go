@@ -9,9 +9,12 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
+// wholeDollars is the least amount that is written to the cent.
+const wholeDollars = 0.99995
+
 // Dollars writes an amount for a row: "$12.34", "$0.0182", "$0.000024".
 func Dollars(amount float64) string {
-	if math.Abs(amount) >= 0.99995 {
+	if math.Abs(amount) >= wholeDollars {
 		return dollars(amount, 2)
 	}
 	return dollars(amount, 4)
@@ -58,11 +61,43 @@ func cost(t model.Totals, write func(float64) string) string {
 	return write(t.Cost)
 }
 
-// SpanCost writes the cost of a span and all below it, with "Σ" before a sum.
+// CostColumn writes costs with one number of decimals, so that they line up.
+type CostColumn struct{ decimals int }
+
+// CostsOf returns the column for the parts of a whole. Its typical call has two digits.
+func CostsOf(whole model.Totals) CostColumn {
+	const cheapCall = 0.001
+	if paid := whole.Calls - whole.Unpriced - whole.Local; whole.Cost < cheapCall*float64(paid) {
+		return CostColumn{6}
+	}
+	return CostColumn{4}
+}
+
+// Cost is like the function Cost. An amount that would round to nothing is "<$0.0001".
+func (c CostColumn) Cost(t model.Totals) string {
+	return cost(t, func(amount float64) string {
+		switch least := math.Pow10(-c.decimals); {
+		case amount <= 0, amount >= wholeDollars:
+			return Dollars(amount)
+		case amount >= least/2:
+			return "$" + Decimal(amount, c.decimals)
+		case t.Unpriced > 0:
+			return "$0"
+		default:
+			return "<$" + Decimal(least, c.decimals)
+		}
+	})
+}
+
+// SpanCost writes the cost of a span and all below it, for the column of its trace,
+// with "Σ" before a sum. A call that is under way has none yet.
 func SpanCost(span model.Span) string {
 	totals := span.Totals()
-	text := Cost(totals)
-	if strings.HasPrefix(text, "$") && (totals.Calls > 1 || !span.IsCall()) {
+	if span.Running() && totals.Tokens() == 0 && totals.Cost == 0 {
+		return ""
+	}
+	text := CostsOf(span.Trace().Totals()).Cost(totals)
+	if totals.Unpriced == 0 && strings.Contains(text, "$") && (totals.Calls > 1 || !span.IsCall()) {
 		return "Σ" + text
 	}
 	return text

@@ -82,3 +82,26 @@ func TestBars(t *testing.T) {
 		}
 	}
 }
+
+func TestCostsInAColumnLineUp(t *testing.T) {
+	usual, cheap := CostsOf(model.Totals{Calls: 4, Cost: 0.02}), CostsOf(model.Totals{Calls: 4, Cost: 0.0004})
+	for amount, want := range map[float64][2]string{
+		0.0111: {"$0.0111", "$0.011100"}, 0.000074: {"$0.0001", "$0.000074"}, 0.00002: {"<$0.0001", "$0.000020"}, 12.5: {"$12.50", "$12.50"}, 0: {"$0", "$0"},
+	} {
+		expectText(t, usual.Cost(model.Totals{Calls: 1, Cost: amount}), want[0])
+		expectText(t, cheap.Cost(model.Totals{Calls: 1, Cost: amount}), want[1])
+	}
+	expectText(t, usual.Cost(model.Totals{Calls: 2, Unpriced: 1, Cost: 0.00002}), "≥$0")
+}
+
+func TestALabelAddsWhatTheNameLeavesOut(t *testing.T) {
+	trace := modeltest.Snapshot(
+		modeltest.Span{ID: "r", Name: "server.events.queue.EventQueue.close", Agent: "planner"},
+		modeltest.Span{ID: "a", Parent: "r", Name: "generate", Agent: "critic", Model: "llama3.2", In: 1},
+		modeltest.Span{ID: "b", Parent: "r", Name: "generate", Model: "llama3.2", In: 1},
+		modeltest.Span{ID: "c", Parent: "r", Name: "chat gpt-4o", Model: "gpt-4o-2024-08-06", In: 1},
+	).Trace(0)
+	for i, want := range []string{"….events.queue.EventQueue.close", "generate  critic · llama3.2", "generate  llama3.2", "chat gpt-4o"} {
+		expectText(t, Label(trace.Span(i), 31), want)
+	}
+}

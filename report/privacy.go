@@ -58,12 +58,6 @@ func (p Privacy) User(id string) string {
 	return field.Mask(id)
 }
 
-// Label is how a span is named on screen and in plain text: its name, then its title.
-// Whatever is passed on uses the name alone.
-func Label(span model.Span, width int) string {
-	return Truncate(joinPresent("  ", Clip(span.Name(), width), Clip(span.Title(), width)), width)
-}
-
 // GroupValues returns a group's value for each key, with user ids masked unless
 // they were let through. They have yet to go through Line.
 func (p Privacy) GroupValues(by query.Grouping, g *query.Group) []string {

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"math"
 	"reflect"
 	"strings"
 
@@ -46,7 +47,7 @@ func (s Stats) numbers(g *query.Group) groupJSON {
 	return groupJSON{
 		TotalsJSON: NewTotalsJSON(g.Totals),
 		Share:      s.Share(g), InputShare: s.InputShare(g), OutputShare: s.OutputShare(g), CacheHitRate: g.CacheHitRate(),
-		Seconds: g.Latency.Sum, PromptSeconds: g.PromptSeconds, GenerateSeconds: g.GenerateSeconds,
+		Seconds: g.Latency.Sum, PromptSeconds: toMicros(g.PromptSeconds), GenerateSeconds: toMicros(g.GenerateSeconds),
 		TokensPerSecond: g.TokensPerSecond(), latencyJSON: newLatencyJSON(g.Latency),
 		ErrorRate: g.ErrorRate(), SpanErrorRate: g.SpanErrorRate(), LengthRate: g.LengthRate(), FilteredRate: g.FilteredRate(),
 		HostedCost: assumed(a.Hosted != nil, g.HostedCost),
@@ -166,3 +167,6 @@ func csvValue(value reflect.Value) string {
 	}
 	return value.String()
 }
+
+// toMicros drops the noise of seconds that were kept in 32 bits.
+func toMicros(seconds float64) float64 { return math.Round(seconds*1e6) / 1e6 }

@@ -59,7 +59,7 @@ func StatsColumns(s *query.Stats, width int) []StatsColumn {
 		}),
 		right("output", 0, "output", ofCalls(func(g *query.Group) string { return number(g.Output) })),
 		part("reasoning", 12, func(g *query.Group) int64 { return g.Reasoning }),
-		right("cost", 0, "cost", func(g *query.Group) string { return Cost(g.Totals) }),
+		right("cost", 0, "cost", func(g *query.Group) string { return CostsOf(s.Total.Totals).Cost(g.Totals) }),
 	}
 	columns = append(columns, assumedColumns(s.Assumptions)...)
 	return slices.Concat(columns, []StatsColumn{

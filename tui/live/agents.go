@@ -53,7 +53,7 @@ func (v *View) agentColumns() table[group] {
 		seconds("prompt", 4, func(g group) float64 { return g.PromptSeconds }),
 		seconds("gen", 4, func(g group) float64 { return g.GenerateSeconds }),
 		seconds("time", 5, func(g group) float64 { return g.Latency.Sum }),
-		table[group]{number("cost", 10, 0, func(g group) string { return t.Cost.Render(report.Cost(g.Totals)) })},
+		table[group]{number("cost", 10, 0, func(g group) string { return t.Cost.Render(report.CostsOf(total.Totals).Cost(g.Totals)) })},
 	)
 }
 

@@ -53,7 +53,7 @@ func (v *View) callColumns() table[model.Span] {
 				if !live.Listed(s) {
 					return ""
 				}
-				return t.Cost.Render(report.Cost(s.Own()))
+				return t.Cost.Render(v.costs().Cost(s.Own()))
 			}),
 			gap[model.Span](1), words(outcome, 13, 13+max(v.env.Width-100, 0)/12, 1, v.outcomeCell),
 			words("run", 14, 16, 6, func(s model.Span, width int) string {
@@ -61,6 +61,8 @@ func (v *View) callColumns() table[model.Span] {
 			}),
 		})
 }
+
+func (v *View) costs() report.CostColumn { return report.CostsOf(v.board.Snapshot.Totals()) }
 
 // landedCell is the time of day, or only the date if that is not the latest call's.
 func (v *View) landedCell(span model.Span, _ int) string {
@@ -105,7 +107,7 @@ func (v *View) runLines(l layout) []string {
 		words("start", 16, 16, 2, func(r live.Run, _ int) string { return t.Muted.Render(report.DayAndClock(r.Start)) }),
 		number("calls", 7, 1, func(r live.Run) string { return report.Tokens(r.Calls) }),
 		number("in→out", 11, 3, func(r live.Run) string { return report.Flow(r.Totals) }),
-		number("cost", 10, 0, func(r live.Run) string { return t.Cost.Render(report.Cost(r.Totals)) }),
+		number("cost", 10, 0, func(r live.Run) string { return t.Cost.Render(v.costs().Cost(r.Totals)) }),
 		gap[live.Run](4), words("", 6, 12, 4, func(r live.Run, _ int) string { return t.Badges(report.TotalsBadges(r.Totals)) }),
 	}.fit(l.runsWidth - 1)
 	fixed := []string{v.pickName("the newest run", live.Pick{}), v.pickName("all runs", live.Pick{Every: true})}

@@ -159,7 +159,7 @@ func (v *View) row(index int, c columns) string {
 	}
 	return t.Muted.Render(report.Pad(start, c.time)) + view.Spread(v.label(index, c.name+c.badges), signs, c.name+c.badges) +
 		report.PadLeft(report.Duration(e.duration), c.duration) + report.PadLeft(calls, c.calls) +
-		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.Cost(totals), c.cost)) +
+		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.CostsOf(v.list.totals).Cost(totals), c.cost)) +
 		report.Pad(bar, c.bar) + verdict
 }
 

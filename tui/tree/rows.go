@@ -136,7 +136,7 @@ func (p *painter) durationOf(span model.Span) time.Duration {
 	return span.Duration()
 }
 
-// label is the guides, the fold marker, the name and the title.
+// label is the guides, the fold marker, the name and the subtitle.
 func (p *painter) label(index int32, width int) string {
 	t, span := p.theme, p.span(index)
 	style := t.Text
@@ -156,13 +156,14 @@ func (p *painter) label(index int32, width int) string {
 	} else if p.hasChildren(index) {
 		text += t.Muted.Render("▾ ")
 	}
-	name := span.Name()
+	name := report.Name(span, width-report.Width(text))
 	if span.IsPlaceholder() && p.env.IsLive(p.trace) {
 		name = "(running)"
 	}
-	text += style.Render(report.Clip(name, width))
-	if title := span.Title(); title != "" {
-		text += t.Muted.Render("  " + report.Clip(title, width))
+	text += style.Render(name)
+	const shortestSubtitle = 4
+	if subtitle := report.Subtitle(span, width); subtitle != "" && width-report.Width(text) >= 2+shortestSubtitle {
+		text += t.Muted.Render("  " + subtitle)
 	}
 	return text
 }
