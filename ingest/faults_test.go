@@ -14,6 +14,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
@@ -152,10 +154,7 @@ func TestAFullStoreSaysSo(t *testing.T) {
 	for i := range 100 {
 		fmt.Fprintf(&text, `{"trace_id":"t%d","span_id":"s","input_tokens":1}`+"\n", i)
 	}
-	var update pipeline.Update
-	for next := range ingest.Start(t.Context(), pipeline.Options{SpanLimit: 40, Follow: true}, pipeline.Pipe("stdin", strings.NewReader(text.String()))).Updates() {
-		update = next
-	}
+	update := follow(t, pipeline.Options{SpanLimit: 40}, pipeline.Pipe("stdin", strings.NewReader(text.String())))
 	said := slices.ContainsFunc(update.Status, func(line string) bool { return strings.Contains(line, "at most 40 spans") })
 	if update.Snapshot.Totals().Input != 100 || update.Snapshot.Len() > 40 || !said {
 		t.Errorf("%+v, %q", update.Snapshot.Totals(), update.Status)
@@ -167,12 +166,8 @@ type readerFunc func([]byte) (int, error)
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }
 
 func TestAPanicInAPipeEndsTheReading(t *testing.T) {
-	var update pipeline.Update
 	source := pipeline.Pipe("stdin", readerFunc(func([]byte) (int, error) { panic("oh") }))
-	for next := range ingest.Start(t.Context(), pipeline.Options{Follow: true}, source).Updates() {
-		update = next
-	}
-	if !strings.Contains(fmt.Sprint(update.Err), "internal error: oh") {
+	if update := follow(t, pipeline.Options{}, source); !strings.Contains(fmt.Sprint(update.Err), "internal error: oh") {
 		t.Errorf("got %v", update.Err)
 	}
 }
@@ -201,5 +196,21 @@ func TestNoFormatSumsABadCount(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestUTF16IsFollowedFromAnyByte(t *testing.T) {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("{\r\n \"span_id\": \"a\",\r\n \"input_tokens\": 7\r\n}\r\n")
+	source := pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
+		stream := sink.Open(pipeline.Input{Name: "log"})
+		for end := 2; end <= len(text); end++ {
+			if _, err := stream.ReadFile(strings.NewReader(text[:end])); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if update := follow(t, pipeline.Options{}, source); update.Snapshot.Totals().Input != 7 || update.ProblemCount > 0 {
+		t.Errorf("%+v, %v", update.Snapshot.Totals(), update.Problems)
 	}
 }

@@ -3,6 +3,7 @@ package ingest_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
@@ -95,6 +96,12 @@ func mutated(random *rand.Rand, text []byte) []byte {
 // exercise does with an input what the commands do.
 func exercise(t *testing.T, data []byte) {
 	expectSameDrafts(t, data)
+	if otlp.Check(otlp.ProtoTraces, data) == nil {
+		decoded, _ := reader.NewBatch(model.NewSymbols(), false).Decode(otlp.ProtoTraces, data, reader.Decoded{})
+		if faults := fmt.Sprint(decoded.Faults); strings.Contains(faults, "runs past") || strings.Contains(faults, "cut off") {
+			t.Fatalf("passed as a whole request, yet: %s", faults)
+		}
+	}
 	update := ingesttest.Text(t, string(data))
 	selection := query.All(update.Snapshot)
 	for _, trace := range selection.Traces() {

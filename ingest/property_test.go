@@ -35,10 +35,18 @@ func (r *trickle) Read(p []byte) (int, error) {
 	return n, nil
 }
 
+// follow returns the last update of a source that ends by itself.
+func follow(t *testing.T, options pipeline.Options, source pipeline.Source) (last pipeline.Update) {
+	options.Follow = true
+	for update := range ingest.Start(t.Context(), options, source).Updates() {
+		last = update
+	}
+	return last
+}
+
 // describe follows files, cut at random unless that is nil, and lists all that is known of each span.
 func describe(t *testing.T, random *rand.Rand, files ...sample) []string {
 	t.Helper()
-	var update pipeline.Update
 	source := pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
 		for _, file := range files {
 			stream := sink.Open(pipeline.Input{Name: file.name})
@@ -49,10 +57,9 @@ func describe(t *testing.T, random *rand.Rand, files ...sample) []string {
 		}
 		return nil
 	})
-	for next := range ingest.Start(t.Context(), pipeline.Options{Pricer: price.New(), Follow: true}, source).Updates() {
-		if update = next; update.Err != nil {
-			t.Fatal(update.Err)
-		}
+	update := follow(t, pipeline.Options{Pricer: price.New()}, source)
+	if update.Err != nil {
+		t.Fatal(update.Err)
 	}
 	lines := []string{fmt.Sprintln("skipped", update.Skipped)}
 	for trace := range update.Snapshot.Traces() {

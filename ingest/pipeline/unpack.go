@@ -33,6 +33,16 @@ func (u *unpacked) Close() {
 	}
 }
 
+// wholeCharacters leaves out half a character at the end, whose rest may yet be written.
+type wholeCharacters struct{ transform.Transformer }
+
+func (w wholeCharacters) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	if written, read, err = w.Transformer.Transform(dst, src, false); atEOF && errors.Is(err, transform.ErrShortSrc) {
+		return written, len(src), nil
+	}
+	return written, read, err
+}
+
 // unpack takes off what the first bytes of r announce: gzip, zstd, a byte order mark.
 func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
 	u := &unpacked{Reader: r}
@@ -60,7 +70,7 @@ func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
 			}
 			u.Reader, u.decoders = decoder, append(u.decoders, decoder)
 		case starts("\xff\xfe"), starts("\xfe\xff"):
-			u.Reader = transform.NewReader(u.Reader, unicode.BOMOverride(transform.Nop))
+			u.Reader = transform.NewReader(u.Reader, wholeCharacters{unicode.BOMOverride(transform.Nop)})
 		case starts("\xef\xbb\xbf"):
 			// Skipping it keeps the file's offsets, which decoding it would not.
 			st.offset, err = io.CopyN(io.Discard, u.Reader, 3)

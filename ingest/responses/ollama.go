@@ -29,7 +29,8 @@ func decodeOllama(b *reader.Batch, v *fastjson.Value) {
 	} else if len(calls) > 0 {
 		p = chunk
 	}
-	if p != text || !follows(b, "") {
+	// With no id, only the model tells one stream from the next.
+	if p != text || !follows(b, "") || b.Drafts[len(b.Drafts)-1].Model != b.Symbol(reader.String(v, "model")) {
 		s := beginOllama(b, p, v)
 		for _, call := range calls {
 			askedForTool(s)
