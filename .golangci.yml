@@ -85,6 +85,15 @@ linters:
           deny:
             - pkg: github.com/tracewalk/tracewalk
               desc: model/live imports only model, model/field, model/query and model/analysis
+        # This one also holds for a package that has no rule of its own yet.
+        under-model:
+          list-mode: lax
+          files: ["${config-path}/model/**", "!$test"]
+          allow:
+            - github.com/tracewalk/tracewalk/model
+          deny:
+            - pkg: github.com/tracewalk/tracewalk
+              desc: model/... imports only model/...
         ingest:
           list-mode: lax
           files: ["${config-path}/ingest/**", "!$test"]
@@ -125,6 +134,10 @@ linters:
           deny:
             - pkg: github.com/tracewalk/tracewalk/model/modeltest
               desc: model/modeltest is for tests
+            - pkg: github.com/tracewalk/tracewalk/ingest/ingesttest
+              desc: ingest/ingesttest is for tests
+            - pkg: github.com/tracewalk/tracewalk/tui/ptytest
+              desc: tui/ptytest is for tests
   exclusions:
     rules:
       - linters: [errcheck]
