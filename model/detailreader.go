@@ -1,0 +1,141 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// DetailReader fetches the details of spans, for one goroutine. Reuse it: spans
+// that were read together come from its cache.
+type DetailReader struct {
+	snapshot *Snapshot
+	content  ContentReader
+	links    []originLink
+}
+
+// NewDetailReader returns a reader for the spans of s.
+func (s *Snapshot) NewDetailReader() *DetailReader {
+	r := &DetailReader{snapshot: s}
+	if s.options.Content != nil {
+		r.content = s.options.Content.NewReader()
+	}
+	return r
+}
+
+// Detail reads one span's details. It does I/O. With an error, it still returns
+// what could be read.
+func (s Span) Detail() (Detail, error) { return s.snapshot.NewDetailReader().Read(s) }
+
+// maxOrigins bounds the records read for one span, since each may cost a block.
+const maxOrigins = 4096
+
+// Read returns the details of span. The first root also has the logs that name
+// only its trace or run. With an error, it still returns what could be read.
+func (r *DetailReader) Read(span Span) (detail Detail, err error) {
+	borrowed, err := r.Borrow(span)
+	detail.add(borrowed)
+	return detail, err
+}
+
+// Borrow is Read for a pass over many spans. The lists of its result last only until
+// the next call.
+func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
+	if r.content == nil {
+		return Detail{}, nil
+	}
+	r.locate(span, 0)
+	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
+		more, failure := r.content.Read(link.block, link.index)
+		if err = cmp.Or(err, failure); len(r.links) == 1 {
+			detail = more
+		} else {
+			detail.add(more)
+		}
+	}
+	if isPiece := func(a Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
+		detail.Attributes = slices.Clone(detail.Attributes)
+		for i, a := range detail.Attributes {
+			if isPiece(a) {
+				detail.Attributes[i].Type = field.Text
+			}
+		}
+	}
+	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
+	if !slices.IsSortedFunc(detail.Events, byTime) {
+		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
+	}
+	return detail, err
+}
+
+// Origins yields where the records of span are, without their File. Of an anonymous
+// record it leaves out the copies in other files, which in one file would count again.
+func (r *DetailReader) Origins(span Span, yield func(Origin)) {
+	r.locate(span, Anonymous)
+	for _, link := range r.links {
+		yield(Origin{Block: link.block, Index: link.index})
+	}
+}
+
+// locate notes where the records of span are. Of those with one of the flags
+// firstOnly, it leaves out the later copies.
+func (r *DetailReader) locate(span Span, firstOnly Flags) {
+	r.links = r.links[:0]
+	r.collect(firstOnly, span.FilledBy()...)
+	if h := span.Handle(); h.stored() {
+		r.collect(firstOnly, h)
+	}
+	if span.position == 0 {
+		r.collect(firstOnly, span.tree.logs...)
+		if t := r.snapshot.logOnly[span.Scope().Run]; t != nil {
+			r.collect(firstOnly, t.logs...)
+		}
+	}
+}
+
+// collect notes where each handle's records are, oldest first.
+func (r *DetailReader) collect(firstOnly Flags, handles ...Handle) {
+	s := r.snapshot
+	for _, h := range handles {
+		e, from := s.entries.at(uint32(h)), len(r.links)
+		skipCopies := s.labels.at(e.labels).Flags.Has(firstOnly)
+		for link := s.rare.at(e.rare).origins; link != 0 && !skipCopies; link = s.origins.at(link).older {
+			r.links = append(r.links, *s.origins.at(link))
+		}
+		if e.block != 0 {
+			r.links = append(r.links, originLink{block: e.block, index: e.index})
+		}
+		slices.Reverse(r.links[from:])
+	}
+}
+
+// ScanDetails reads the details of many spans in one pass over the input, on every
+// core. It calls visit from several goroutines, in no fixed order, with the index
+// of each span and its borrowed details. It stops when ctx ends; of other errors it
+// returns the first, at the end.
+func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i int, detail Detail)) error {
+	order := make([]uint64, len(spans))
+	for i, span := range spans {
+		order[i] = uint64(span.entry().block)<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	const spansWorthAWorker = 64
+	workers := min(runtime.GOMAXPROCS(0), len(spans)/spansWorthAWorker+1)
+	failures := make([]error, workers)
+	Parallel(workers, func(worker int) {
+		reader := s.NewDetailReader()
+		for _, key := range order[len(order)*worker/workers : len(order)*(worker+1)/workers] {
+			if ctx.Err() != nil {
+				return
+			}
+			i := int(uint32(key))
+			detail, err := reader.Borrow(spans[i])
+			failures[worker] = cmp.Or(failures[worker], err)
+			visit(i, detail)
+		}
+	})
+	return cmp.Or(ctx.Err(), cmp.Or(failures...))
+}
