@@ -73,9 +73,6 @@ func (r Restatement) Record(position int) (Record, bool) {
 	return record, true
 }
 
-// Symbols is the table that the snapshot's records take their symbols from.
-func (s *Snapshot) Symbols() *Symbols { return s.symbols }
-
 // Arrival orders spans as their records were read. A stand-in goes with a child.
 func (s Span) Arrival() uint32 {
 	for s.Handle()&rootOfTag != 0 {

@@ -79,12 +79,6 @@ func (t *trace) linked() *traceLinks {
 	return t.links
 }
 
-// repeat names the identical anonymous records of one file.
-type repeat struct {
-	file, trace uint32
-	id          ID
-}
-
 // NewStore returns an empty store.
 func NewStore(options Options) *Store {
 	if options.SpanLimit == 0 {
@@ -136,13 +130,6 @@ func (s *Store) Upsert(r *Record) error {
 	return nil
 }
 
-func (s *Store) noteFile(origin Origin) {
-	for int(origin.Block) >= len(s.fileOfBlock) {
-		s.fileOfBlock = append(s.fileOfBlock, 0)
-	}
-	s.fileOfBlock[origin.Block] = origin.File
-}
-
 func (s *Store) traceOf(id Symbol) uint32 {
 	if s.current != 0 && s.traces.at(s.current).id == id {
 		return s.current
@@ -189,32 +176,6 @@ func (s *Store) find(t *trace, id ID) (int, bool) {
 		}
 	}
 	return 0, false
-}
-
-// findRepeat gives the nth identical record of a file the same ID as the nth
-// such record of any other file.
-func (s *Store) findRepeat(ti uint32, r *Record, position int) (int, bool) {
-	t := s.traces.at(ti)
-	if !s.readFrom(t.members[position], r.Origin.File) {
-		return position, true
-	}
-	key := repeat{r.Origin.File, ti, r.ID}
-	if latest, ok := s.repeats[key]; ok {
-		r.ID = latest
-	}
-	r.ID = r.ID.next()
-	s.repeats[key] = r.ID
-	return s.find(t, r.ID)
-}
-
-func (s *Store) readFrom(h Handle, file uint32) bool {
-	e := s.entry(h)
-	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
-		if s.fileOfBlock[s.origins.at(link).block] == file {
-			return true
-		}
-	}
-	return s.fileOfBlock[e.block] == file
 }
 
 func (s *Store) insert(ti uint32, r *Record) Handle {
@@ -283,40 +244,6 @@ func (s *Store) editRare(h Handle) *rareParts {
 		s.entries.edit(uint32(h)).rare, _ = s.rare.add()
 	}
 	return s.rare.edit(s.entry(h).rare)
-}
-
-// shownIn returns the trace where a record shows, or where its call is counted.
-func (s *Store) shownIn(h Handle) uint32 {
-	switch rare := s.rare.at(s.entry(h).rare); {
-	case rare.twin != 0:
-		return s.entry(rare.twin).trace
-	case rare.movedTo != 0:
-		return rare.movedTo
-	}
-	return s.entry(h).trace
-}
-
-// place says where a record's call is counted: at twin, else in the trace
-// movedTo, else where the record is.
-func (s *Store) place(h, twin Handle, movedTo uint32) {
-	if rare := s.rare.at(s.entry(h).rare); rare.twin == twin && rare.movedTo == movedTo {
-		return
-	}
-	before := s.shownIn(h)
-	delete(s.traces.at(before).linked().guests, h)
-	rare := s.editRare(h)
-	rare.twin, rare.movedTo = twin, movedTo
-	after := s.shownIn(h)
-	if twin != 0 || movedTo != 0 {
-		links := s.traces.at(after).linked()
-		if links.guests == nil {
-			links.guests = map[Handle]struct{}{}
-		}
-		links.guests[h] = struct{}{}
-	}
-	s.touch(before)
-	s.touch(after)
-	s.touch(s.entry(h).trace)
 }
 
 func appendNew[T comparable](list []T, item T) []T {

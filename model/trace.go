@@ -34,6 +34,9 @@ func (t Trace) Compare(other Trace) int {
 // ID is the trace's id as it was written.
 func (t Trace) ID() string { return t.snapshot.Text(t.tree.id) }
 
+// IDSymbol is the trace's ID as a symbol, which outlives the trace.
+func (t Trace) IDSymbol() Symbol { return t.tree.id }
+
 // Len is the number of spans to show, placeholders and groups included.
 func (t Trace) Len() int { return len(t.tree.nodes) }
 
@@ -106,65 +109,4 @@ func (t Trace) Scope() (scope Scope) {
 		}
 	}
 	return scope
-}
-
-// Locate returns the position of each handle's span, or -1 where the trace has
-// none, in one pass. See Snapshot.Locate for handles that have changed meaning.
-func (t Trace) Locate(handles ...Handle) []int {
-	positions := make([]int, len(handles))
-	wanted := make(map[Handle]int, len(handles))
-	var sieve [1 << 10]uint64 // spares most nodes the map look-up
-	for _, h := range handles {
-		shown, _ := t.snapshot.resolve(h)
-		wanted[shown] = -1
-		sieve[shown>>6%1024] |= 1 << (shown % 64)
-	}
-	missing := len(wanted)
-	for position := 0; position < len(t.tree.nodes) && missing > 0; position++ {
-		if h := t.tree.nodes[position].handle; sieve[h>>6%1024]&(1<<(h%64)) != 0 {
-			if _, ok := wanted[h]; ok {
-				wanted[h] = position
-				missing--
-			}
-		}
-	}
-	for i, h := range handles {
-		shown, home := t.snapshot.resolve(h)
-		switch position := wanted[shown]; {
-		case position >= 0 && h&parentOfTag != 0:
-			positions[i] = int(t.tree.nodes[position].parent)
-		case position < 0 && h&rootOfTag != 0 && t.snapshot.treeOf(home) == t.tree:
-			positions[i] = 0
-		default:
-			positions[i] = position
-		}
-	}
-	return positions
-}
-
-// names yields the ids that the trace as a whole goes by.
-func (t Trace) names() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		if !yield(t.ID()) {
-			return
-		}
-		var previous uint32
-		for span := range t.Spans() {
-			if scope := span.node().scope; scope != previous {
-				if previous = scope; !yield(span.Run()) || !yield(span.Session()) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (t Trace) spanIDs() iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for span := range t.Spans() {
-			if !yield(span.ID()) {
-				return
-			}
-		}
-	}
 }

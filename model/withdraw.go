@@ -35,13 +35,3 @@ func (s *Store) Withdraw(file uint32, refs []Ref) {
 		s.reindex(ti)
 	}
 }
-
-func (s *Store) readOnlyFrom(h Handle, file uint32) bool {
-	e := s.entry(h)
-	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
-		if s.fileOfBlock[s.origins.at(link).block] != file {
-			return false
-		}
-	}
-	return s.fileOfBlock[e.block] == file
-}
