@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"slices"
 
@@ -50,47 +49,4 @@ func (st *Stream) unpackRest(r io.Reader) (*unpacked, error) {
 	}
 	st.offset = max(st.offset, done)
 	return u, err
-}
-
-// announcement is how far into a file its header or first record is looked for.
-const announcement = 32 << 10
-
-// inherited returns the syntax of the file that this one replaced, if head has a line
-// and announces none. A writer does not know that its CSV was rotated or emptied, so
-// it writes no new header.
-func (st *Stream) inherited(head []byte) reader.Syntax {
-	head = head[:min(len(head), announcement)]
-	if st.earlier == nil || !bytes.ContainsAny(bytes.TrimLeft(head, "\r\n"), "\r\n") ||
-		bytes.IndexByte(head, 0) >= 0 || st.recognise(head, reader.Paused) != nil {
-		return nil
-	}
-	st.sink.wait()
-	if syntax := st.earlier.syntax.Load(); syntax != nil && st.earlier.records > 0 {
-		return *syntax
-	}
-	return nil
-}
-
-var errUnrelated = fmt.Errorf("no traces in its first %d MiB, so the rest was left out; name the file to read all of it", largeRecord>>20)
-
-// vet gives up on a large file that was only found in a folder, and shows no traces.
-func (st *Stream) vet() {
-	if !st.file.Stray || st.vetted || st.refused || st.offset+int64(st.seen) <= largeRecord {
-		return
-	}
-	st.vetted = true
-	if st.sink.wait(); st.file.records > 0 {
-		return
-	}
-	// One large document gives no records before its end, so its words have to do.
-	if st.seen < 4*blockSize || !speaksOfTraces(st.pending.data[:4*blockSize]) {
-		st.refuse(errUnrelated)
-	}
-}
-
-func speaksOfTraces(text []byte) bool {
-	text = bytes.ToLower(text)
-	return slices.ContainsFunc([]string{"trace", "span", "token", "usage", "run_id", "request_id"}, func(word string) bool {
-		return bytes.Contains(text, []byte(word))
-	})
 }

@@ -2,8 +2,8 @@ package pipeline
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
 )
@@ -55,38 +55,26 @@ func (w *writer) noteDropped(snapshot *model.Snapshot) {
 	}
 }
 
-// unknownBinary is the refusal of a file that no syntax reads.
-type unknownBinary string
+var errUnrelated = fmt.Errorf("no traces in its first %d MiB, so the rest was left out; name the file to read all of it", largeRecord>>20)
 
-func (e unknownBinary) Error() string { return string(e) }
-
-func isUnknownBinary(err error) bool { return errors.As(err, new(unknownBinary)) }
-
-// whatToDo tells of the binary files that people give by mistake.
-func whatToDo(head []byte) unknownBinary {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	has := func(name string) bool { return bytes.Contains(head, []byte(name)) }
-	switch {
-	case starts(zipMagic) && (has("xl/workbook") || has("xl/worksheets") || has("opendocument.spreadsheet")), starts("\xd0\xcf\x11\xe0"):
-		return "this is a spreadsheet; save it as CSV and open that"
-	case starts(zipMagic), isTar(head), starts("7z\xbc\xaf"):
-		return "this is an archive; unpack it and open the folder"
-	case starts(gzipMagic), starts(zstdMagic):
-		return unknownBinary(fmt.Sprintf("it is compressed more than %d times over, the most that tracewalk unpacks", maxLayers))
-	case starts("BZh"), starts("\xfd7zXZ"):
-		return "tracewalk unpacks only gzip and zstd; pipe it in through bzcat or xzcat"
-	case starts("PAR1"):
-		return "this is Parquet; export it as JSON lines or CSV and open that"
+// vet gives up on a large file that was only found in a folder, and shows no traces.
+func (st *Stream) vet() {
+	if !st.file.Stray || st.vetted || st.refused || st.offset+int64(st.seen) <= largeRecord {
+		return
 	}
-	return "binary data of a kind that tracewalk does not read; " + formatsHint
+	st.vetted = true
+	if st.sink.wait(); st.file.records > 0 {
+		return
+	}
+	// One large document gives no records before its end, so its words have to do.
+	if st.seen < 4*blockSize || !speaksOfTraces(st.pending.data[:4*blockSize]) {
+		st.refuse(errUnrelated)
+	}
 }
 
-const zipMagic = "PK\x03\x04"
-
-// isArchive spots what may hold text as it is, and so pass for it.
-func isArchive(head []byte) bool { return bytes.HasPrefix(head, []byte(zipMagic)) || isTar(head) }
-
-func isTar(head []byte) bool {
-	const at = 257
-	return len(head) > at && head[at-1] == 0 && bytes.HasPrefix(head[at:], []byte("ustar"))
+func speaksOfTraces(text []byte) bool {
+	text = bytes.ToLower(text)
+	return slices.ContainsFunc([]string{"trace", "span", "token", "usage", "run_id", "request_id"}, func(word string) bool {
+		return bytes.Contains(text, []byte(word))
+	})
 }

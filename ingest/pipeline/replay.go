@@ -22,6 +22,3 @@ func (u Update) Replay(number uint32, visit func(index uint32, r *model.Record, 
 	_, err := d.decode(u.blocks.get(number), reader.Decoded{})
 	return err
 }
-
-// Symbols is the table of the session's store, for a source that decodes on its own too.
-func (k *Sink) Symbols() *model.Symbols { return k.session.store.Symbols() }

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"context"
 	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // Sink is a source's way into a session. It is safe for concurrent use.
@@ -14,6 +16,9 @@ type Sink struct {
 
 // Following reports whether the source should keep reading as more comes.
 func (k *Sink) Following() bool { return k.session.options.Follow }
+
+// Symbols is the table of the session's store, for a source that decodes on its own too.
+func (k *Sink) Symbols() *model.Symbols { return k.session.store.Symbols() }
 
 // CaughtUp says that the source has handed over all that there was at the start.
 func (k *Sink) CaughtUp() { k.caughtUp() }

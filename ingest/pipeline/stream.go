@@ -225,37 +225,6 @@ func (st *Stream) queue(j *job) {
 	st.sink.session.decode <- j
 }
 
-func (st *Stream) sniff(flow reader.Flow) bool {
-	head := st.pending.data
-	syntax := st.inherited(head)
-	if syntax == nil {
-		syntax = st.recognise(head, flow)
-	}
-	if syntax != nil {
-		st.file.syntax.Store(&syntax)
-		st.sniffed, st.earlier = true, nil
-		return true
-	}
-	if len(head) >= blockSize/2 || flow == reader.Ended && len(head) > 0 {
-		st.refuse(whatToDo(head))
-	}
-	return false
-}
-
-func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
-	if isArchive(head) {
-		return nil
-	}
-	for _, sniff := range st.sink.session.options.Sniffers {
-		if syntax := sniff(head, flow); syntax != nil {
-			return syntax
-		}
-	}
-	return nil
-}
-
-const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
-
 func (st *Stream) refuse(cause error) {
 	st.refused, st.pending = true, nil
 	f := st.file

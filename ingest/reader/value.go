@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
@@ -20,9 +19,6 @@ type Value struct {
 
 // Text returns a text value.
 func Text(text string) Value { return Value{text, field.Text} }
-
-// Int returns a number value.
-func Int(n int64) Value { return Value{strconv.FormatInt(n, 10), field.Number} }
 
 // String returns the text of the JSON string at a path, or "". It lasts as long as v.
 func String(v *fastjson.Value, path ...string) string { return View(v.GetStringBytes(path...)) }
