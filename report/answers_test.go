@@ -150,7 +150,7 @@ func TestTextFitsItsTerminal(t *testing.T) {
 		{Trace: "other", ID: "c", Model: "unpriced", In: 5},
 	}
 	for _, width := range []int{72, 80, 120, 200} {
-		for command, text := range answers(t, Output{Style: Style{Colour: true, Width: width}}, spans...) {
+		for command, text := range answers(t, Output{Style: Style{Colour: TerminalColour, Width: width}}, spans...) {
 			for line := range strings.Lines(text) {
 				if Width(line) > width {
 					t.Errorf("%s at %d cells wrote %d: %s", command, width, Width(line), line)

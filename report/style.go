@@ -17,19 +17,24 @@ const (
 
 // Style is how plain text is drawn. The zero Style suits a pipe.
 type Style struct {
-	Colour bool
-	Width  int // cells in a line, or 0 for no limit
+	Colour func(tone Tone, text string) string // nil for none
+	Width  int                                 // cells in a line, or 0 for no limit
 }
 
-// The terminal's own palette reads well on its own background, light or dark.
+// TerminalColour paints in the terminal's own palette, which reads well on its own
+// background, light or dark.
+func TerminalColour(tone Tone, text string) string {
+	return "\x1b[" + toneCodes[tone] + "m" + text + "\x1b[m"
+}
+
 var toneCodes = [...]string{Muted: "2", Strong: "1", Accent: "36", Good: "32", Warning: "33", Error: "31"}
 
 // Paint colours text that is already safe.
 func (s Style) Paint(tone Tone, text string) string {
-	if !s.Colour || tone == Plain || text == "" {
+	if s.Colour == nil || tone == Plain || text == "" {
 		return text
 	}
-	return "\x1b[" + toneCodes[tone] + "m" + text + "\x1b[m"
+	return s.Colour(tone, text)
 }
 
 // Badges paints badges in a row.

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -103,4 +104,11 @@ func TestOnlyALiveTraceRuns(t *testing.T) {
 	store.Add(span{Trace: "t", ID: "b", Parent: "later", Name: "step"})
 	s.receive(store.Snapshot())
 	s.shows("● running", "(running)")
+}
+
+func TestTheDiffIsInTheColoursOfTheTheme(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, samples).Snapshot, 100, 30).press("/ answer_ticket enter d G d").shows("longer input")
+	if warning, _, _ := strings.Cut(s.app.env.Theme.Warning.Render("|"), "|"); !strings.Contains(s.Screen(), warning+"▲ writer") {
+		t.Errorf("the frame is %q", s.Screen())
+	}
 }

@@ -208,3 +208,8 @@ func TestKeysWaitForTheWorkTheyDependOn(t *testing.T) {
 	s.shows("Opening…").Send(nil)
 	s.at("c0").press("backspace").at("c1")
 }
+
+func TestContentShowsWithoutScrolling(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24)
+	s.press("e e").lacks("│ You are").press("c").inOrder("cost ", "time ", "system", "│ You are")
+}

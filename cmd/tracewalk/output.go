@@ -52,7 +52,10 @@ func outputStyle() report.Style {
 		return report.Style{}
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd())
-	return report.Style{Colour: !noColor() && os.Getenv("TERM") != "dumb", Width: width}
+	if noColor() || os.Getenv("TERM") == "dumb" {
+		return report.Style{Width: width}
+	}
+	return report.Style{Colour: report.TerminalColour, Width: width}
 }
 
 func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.content, Keep: o.keep} }

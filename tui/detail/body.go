@@ -22,7 +22,8 @@ type body struct {
 	failure      string // the error's message
 	content      string // whether there is any, and how to see it
 	contentStyle theme.Style
-	lines        []string
+	messages     []string // the content that shows
+	lines        []string // events and attributes
 }
 
 // viewer is what may be seen. Revealing a trace shows its content, but not its user ids.
@@ -54,6 +55,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	w := &bodyWriter{sheet: s, privacy: privacy}
 	fields, rest := messages.Split(detail.Attributes)
 	w.content(fields, true)
+	spoken := len(w.lines)
 	w.events(span, detail.Events)
 	if rest = slices.DeleteFunc(rest, isSummarised); len(rest) > 0 {
 		w.heading("attributes")
@@ -62,7 +64,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	if w.full() {
 		w.lines = append(w.lines, margin+s.theme.Muted.Render("… the rest is too long to show"))
 	}
-	b := &body{lines: w.lines, failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
+	b := &body{messages: w.lines[:spoken], lines: w.lines[spoken:], failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
 	switch {
 	case errors.Is(err, model.ErrSourceChanged):
 		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
@@ -72,6 +74,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 		b.content = "1 field hidden (c shows it)"
 	case w.hidden > 0:
 		b.content = report.Plural(w.hidden, "field") + " hidden (c shows them)"
+	case spoken > 0:
 	case w.shown > 0:
 		b.content = report.Plural(w.shown, "field") + " shown below"
 	case span.IsRecorded():

@@ -3,6 +3,7 @@
 package detail
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -91,12 +92,14 @@ func (p *Pane) Key(msg tea.KeyPressMsg) bool {
 func (p *Pane) Scroll(lines int) { p.scroll.By(lines, len(p.lines()), p.height-1) }
 
 func (p *Pane) lines() []string {
-	s := newSheet(p.env.Theme, p.width)
-	s.summary(p.subject, p.env.Privacy, p.body)
-	if p.body == nil {
-		return s.lines
+	above, below := newSheet(p.env.Theme, p.width), newSheet(p.env.Theme, p.width)
+	above.summary(p.subject, p.body)
+	b := cmp.Or(p.body, &body{})
+	if len(b.messages) > 0 { // who asks for content sees it without scrolling
+		below.heading("span")
 	}
-	return slices.Concat(s.lines, p.body.lines)
+	below.particulars(p.subject.Span, p.env.Privacy)
+	return slices.Concat(above.lines, b.messages, below.lines, b.lines)
 }
 
 // Render draws the pane under a rule that has the span's path and id.

@@ -14,7 +14,7 @@ import (
 
 // summary adds what the store knows of a span, the most telling first. The body
 // may be nil.
-func (s *sheet) summary(subject Subject, privacy report.Privacy, b *body) {
+func (s *sheet) summary(subject Subject, b *body) {
 	t, span := s.theme, subject.Span
 	if subject.From != (model.Span{}) {
 		s.fact("path", t.Accent, litPath(subject.From))
@@ -30,6 +30,11 @@ func (s *sheet) summary(subject Subject, privacy report.Privacy, b *body) {
 	if b != nil {
 		s.fact("content", b.contentStyle, b.content)
 	}
+}
+
+// particulars adds what the store knows of a span besides its summary.
+func (s *sheet) particulars(span model.Span, privacy report.Privacy) {
+	t := s.theme
 	s.fact("model", t.Text, view.Dotted(
 		strings.TrimSpace(labelled("", span.Model())+" "+labelled("at", span.Provider())), labelled("finish", finish(span))))
 	s.fact("note", t.Muted, remark(span))

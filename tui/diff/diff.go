@@ -28,18 +28,19 @@ func Mark(env *view.Env, key model.TraceKey) {
 		env.Say(`Marked as "before". Press d on another trace to compare them.`)
 	default:
 		env.Marked = 0
+		theme := env.Theme
 		env.Ask(view.Push{View: view.NewSlowPage(env, "Diff", func(_ context.Context, width int) []string {
-			return compare(before, after, width)
+			return compare(before, after, theme.Report(width-2))
 		})})
 	}
 }
 
 // compare draws what the diff command prints.
-func compare(before, after model.Trace, width int) []string {
+func compare(before, after model.Trace, style report.Style) []string {
 	const nameWidth = 32
 	name := func(trace model.Trace) string { return "trace " + report.Clip(trace.ID(), nameWidth) }
 	var text strings.Builder
-	out := report.Output{Writer: &text, Style: report.Style{Colour: true, Width: width - 2}}
+	out := report.Output{Writer: &text, Style: style}
 	_ = report.Diff(out, analysis.CompareTraces(before, after), name(before), name(after), mostSteps) // a Builder cannot fail
 	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
 	for i, line := range lines {

@@ -15,9 +15,17 @@ const (
 	fewestPoints = 20
 )
 
-// chartPoints is the columns of each of the two charts, or 0 if they have no room.
+// chartWidth is half the screen, or all of it where no call costs money.
+func (v *View) chartWidth() int {
+	if totals := v.env.Snapshot.Totals(); totals.Local == totals.Calls {
+		return v.env.Width
+	}
+	return v.env.Width / 2
+}
+
+// chartPoints is the columns of each chart, or 0 if they have no room.
 func (v *View) chartPoints() int {
-	if points := v.env.Width/2 - 2*chartMargin; points >= fewestPoints {
+	if points := v.chartWidth() - 2*chartMargin; points >= fewestPoints {
 		return points
 	}
 	return 0
@@ -43,6 +51,9 @@ func (v *View) chartLines(height int) []string {
 		return v.chart(title, style, values, write, from, until, height)
 	}
 	tokens := draw("tokens", t.Input, func(s live.Spending) float64 { return s.Tokens }, func(n float64) string { return report.Tokens(int64(n)) })
+	if v.chartWidth() == v.env.Width {
+		return tokens
+	}
 	dollars := draw("dollars", t.Cost, func(s live.Spending) float64 { return s.Dollars }, v.writeDollars)
 	return view.Beside(tokens, v.env.Width/2, "", dollars)
 }
@@ -55,7 +66,7 @@ func (v *View) writeDollars(amount float64) string {
 }
 
 func (v *View) chart(title string, style theme.Style, values []float64, write func(float64) string, from, until int64, height int) []string {
-	t, width, margin := v.env.Theme, v.env.Width/2, view.Spaces(chartMargin)
+	t, width, margin := v.env.Theme, v.chartWidth(), view.Spaces(chartMargin)
 	peak := slices.Max(values)
 	heading := t.Muted.Render(title + " per minute")
 	if peak == 0 {

@@ -202,3 +202,13 @@ func TestWhatCameWithTheFirstUpdateButAfterHistoryIsNew(t *testing.T) {
 	s.Send(tui.Update{Status: view.Status{Snapshot: store.Snapshot(), History: history, Loaded: true, Following: true}})
 	s.want("Rule broken: max(output_tokens) < 10")
 }
+
+func TestLocalCallsGetNoChartOfDollars(t *testing.T) {
+	s := open(t, inLive, 80, 24, 0)
+	s.land(0, call(2))
+	if s.want("tokens per minute"); strings.Contains(s.Text(), "dollars") {
+		t.Errorf("the screen is:\n%s", s.Text())
+	}
+	s.land(0, call(3))
+	s.want("tokens per minute", "dollars per minute")
+}

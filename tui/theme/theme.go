@@ -134,10 +134,9 @@ func (t *Theme) Tone(tone report.Tone) Style {
 }
 
 // Badges paints badges in a row.
-func (t *Theme) Badges(badges []report.Badge) string {
-	painted := make([]string, len(badges))
-	for i, badge := range badges {
-		painted[i] = t.Tone(badge.Tone).Render(badge.Text)
-	}
-	return strings.Join(painted, " ")
+func (t *Theme) Badges(badges []report.Badge) string { return t.Report(0).Badges(badges) }
+
+// Report is the style that draws a report of this width in the theme's colours.
+func (t *Theme) Report(width int) report.Style {
+	return report.Style{Colour: func(tone report.Tone, text string) string { return t.Tone(tone).Render(text) }, Width: width}
 }

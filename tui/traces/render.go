@@ -43,7 +43,7 @@ func (v *View) columns() (c columns) {
 	if v.list.entries[v.list.newest].trace.End() != 0 {
 		c.time = take(withSeconds - 4)
 	}
-	c.duration, c.tokens, c.calls = take(8), take(10), take(6)
+	c.duration, c.tokens, c.calls = take(8), take(10), take(7)
 	if c.time > 0 && room > narrowestName {
 		c.time += take(4)
 	}
@@ -117,7 +117,7 @@ func (v *View) heading(c columns) string {
 	return view.Heading(t, []view.Column{
 		{Width: 2}, {Title: "start, " + report.Zone(v.list.entries[v.list.newest].trace.End()), Width: c.time, Left: true},
 		{Title: view.Dotted(modes...), Width: c.name + c.badges, Left: true}, {Title: "time", Width: c.duration},
-		{Title: "calls", Width: c.calls + 1}, {Title: "in→out", Width: c.tokens - min(c.tokens, 1)}, {Title: "cost", Width: c.cost},
+		{Title: "calls", Width: c.calls}, {Title: "in→out", Width: c.tokens}, {Title: "cost", Width: c.cost},
 	}, v.env.Width)
 }
 

@@ -105,7 +105,9 @@ func (p *painter) row(index int32, chosen bool) string {
 	badges := report.Truncate(t.Badges(p.env.Settle(p.trace, badgesOf(p.analysis, span))), max((p.name+p.badges)/2, 1))
 	room := p.name + p.badges
 	if badges != "" {
-		room = min(p.name, room-report.Width(badges)-1)
+		// A name that would be cut pushes the badges out of line, as far as they leave room.
+		needed := report.Width(p.lead(index)) + report.Width(report.Name(span, room))
+		room = min(max(p.name, needed), room-report.Width(badges)-1)
 		badges = " " + badges
 	}
 	text := report.Pad(report.Pad(p.label(index, room), room)+badges, p.name+p.badges) +
@@ -136,7 +138,7 @@ func (p *painter) durationOf(span model.Span) time.Duration {
 	return span.Duration()
 }
 
-// label is the guides, the fold marker, the name and the subtitle.
+// label is the lead, the name and the subtitle.
 func (p *painter) label(index int32, width int) string {
 	t, span := p.theme, p.span(index)
 	style := t.Text
@@ -150,12 +152,7 @@ func (p *painter) label(index int32, width int) string {
 	case span.HasChildren():
 		style = t.Strong
 	}
-	text := t.Faint.Render(p.guides(index))
-	if p.isFolded(index) {
-		text += t.Accent.Render("▸ ")
-	} else if p.hasChildren(index) {
-		text += t.Muted.Render("▾ ")
-	}
+	text := p.lead(index)
 	name := report.Name(span, width-report.Width(text))
 	if span.IsPlaceholder() && p.env.IsLive(p.trace) {
 		name = "(running)"
@@ -166,6 +163,18 @@ func (p *painter) label(index int32, width int) string {
 		text += t.Muted.Render("  " + subtitle)
 	}
 	return text
+}
+
+// lead is the guides and the fold marker.
+func (p *painter) lead(index int32) string {
+	guides := p.theme.Faint.Render(p.guides(index))
+	switch {
+	case p.isFolded(index):
+		return guides + p.theme.Accent.Render("▸ ")
+	case p.hasChildren(index):
+		return guides + p.theme.Muted.Render("▾ ")
+	}
+	return guides
 }
 
 // guides draws the lines to a row's nearest ancestors. Where there are too many to
