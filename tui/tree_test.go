@@ -213,3 +213,14 @@ func TestContentShowsWithoutScrolling(t *testing.T) {
 	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24)
 	s.press("e e").lacks("│ You are").press("c").inOrder("cost ", "time ", "system", "│ You are")
 }
+
+func TestContentOpensAtThePhraseThatWasSought(t *testing.T) {
+	prompt := strings.Repeat("filler\n", 200) + strings.Repeat("word ", 12) + "Refund, APPROVED today\n" + strings.Repeat("more\n", 200)
+	s := open(t, modeltest.Snapshot(span{ID: "a", Name: "chat", Attributes: []string{"prompt", prompt}}), 80, 24)
+	s.press(`/ "refund, space approved" enter`).shows("hidden content").lacks("APPROVED").press("c").shows("APPROVED")
+	for _, part := range []string{"Refund,", "APPROVED"} {
+		if !strings.Contains(s.Screen(), s.app.env.Theme.Match.Render(part)) {
+			t.Errorf("%q is not lit on its line:\n%q", part, s.Screen())
+		}
+	}
+}

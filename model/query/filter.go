@@ -33,6 +33,7 @@ func verdictOf(met bool) verdict {
 
 type term struct {
 	text    string
+	word    string // what a bare word or phrase searches for
 	negated bool
 	// stored makes a judge of what the store keeps. A judge is for one goroutine.
 	stored func() func(model.Span) verdict
@@ -70,6 +71,19 @@ func (f *Filter) And(other *Filter) *Filter {
 		return f
 	}
 	return &Filter{slices.Concat(f.terms, other.terms)}
+}
+
+// Words lists the bare words and phrases that a match must hold. The filter may be nil.
+func (f *Filter) Words() (words []string) {
+	if f == nil {
+		return nil
+	}
+	for _, t := range f.terms {
+		if t.word != "" && !t.negated {
+			words = append(words, t.word)
+		}
+	}
+	return words
 }
 
 // ReadsDetails reports whether the filter looks at attributes, which means reading the input again.

@@ -166,7 +166,7 @@ func wordTerm(word token) (term, error) {
 	if len(p.folded) == 0 {
 		return term{}, word.mistake("there is nothing here to search for")
 	}
-	return term{stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
+	return term{word: word.text, stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
 }
 
 // judgeNames looks once at each set of Labels, and once at each value of the rest.

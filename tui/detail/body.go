@@ -23,6 +23,7 @@ type body struct {
 	content      string // whether there is any, and how to see it
 	contentStyle theme.Style
 	messages     []string // the content that shows
+	found        int      // the messages' lines down to the first that the filter sought, or 0
 	lines        []string // events and attributes
 }
 
@@ -55,7 +56,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	w := &bodyWriter{sheet: s, privacy: privacy}
 	fields, rest := messages.Split(detail.Attributes)
 	w.content(fields, true)
-	spoken := len(w.lines)
+	spoken, found := len(w.lines), w.found
 	w.events(span, detail.Events)
 	if rest = slices.DeleteFunc(rest, isSummarised); len(rest) > 0 {
 		w.heading("attributes")
@@ -64,7 +65,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	if w.full() {
 		w.lines = append(w.lines, margin+s.theme.Muted.Render("… the rest is too long to show"))
 	}
-	b := &body{messages: w.lines[:spoken], lines: w.lines[spoken:], failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
+	b := &body{messages: w.lines[:spoken], found: found, lines: w.lines[spoken:], failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
 	switch {
 	case errors.Is(err, model.ErrSourceChanged):
 		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
@@ -177,7 +178,7 @@ func (w *bodyWriter) events(span model.Span, events []model.Event) {
 		}
 		w.hang(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(when, name))
 
-		inner := &bodyWriter{sheet: &sheet{theme: w.theme, width: max(w.width-len(margin), 1)}, privacy: w.privacy}
+		inner := &bodyWriter{sheet: &sheet{theme: w.theme, width: max(w.width-len(margin), 1), sought: w.sought}, privacy: w.privacy}
 		fields, rest := messages.Split(event.Attributes)
 		inner.attributes(slices.DeleteFunc(rest, isSummarised))
 		inner.content(fields, false)

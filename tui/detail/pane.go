@@ -11,6 +11,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -31,6 +32,7 @@ type order struct {
 	content bool
 	width   int
 	theme   *theme.Theme
+	filter  *query.Filter
 }
 
 // Pane is the detail pane.
@@ -54,7 +56,7 @@ func New(env *view.Env) *Pane { return &Pane{env: env} }
 // Show points the pane at a span, in a space of this size.
 func (p *Pane) Show(subject Subject, width, height int) {
 	p.subject, p.width, p.height = subject, width, height
-	next := order{subject.Span, subject.Revealed, width, p.env.Theme}
+	next := order{subject.Span, subject.Revealed, width, p.env.Theme, p.env.Filter}
 	if next == p.ordered {
 		return
 	}
@@ -68,12 +70,25 @@ func (p *Pane) Show(subject Subject, width, height int) {
 	reader, privacy := p.reader, viewer{p.env.Privacy, subject.Revealed}
 	p.reading.Queue(p.env, func(context.Context) *body {
 		detail, err := reader.Read(next.span)
-		return newBody(newSheet(next.theme, next.width), next.span, detail, err, privacy)
+		s := newSheet(next.theme, next.width)
+		s.sought = soughtBy(next.filter)
+		return newBody(s, next.span, detail, err, privacy)
 	}, func(b *body) {
-		if next.isLike(p.ordered) {
-			p.body = b
+		if !next.isLike(p.ordered) {
+			return
+		}
+		opening := p.body == nil
+		if p.body = b; opening && b.found > 0 {
+			p.scrollToFound()
 		}
 	})
+}
+
+// scrollToFound brings what the filter sought in the content to the middle, if it is below the pane.
+func (p *Pane) scrollToFound() {
+	if line, height := len(p.summary())+p.body.found, p.height-1; line > height {
+		p.Scroll(line - (height+1)/2)
+	}
 }
 
 // isLike reports whether the body of one order may stand in until that of the other is ready.
@@ -91,15 +106,19 @@ func (p *Pane) Key(msg tea.KeyPressMsg) bool {
 // Scroll moves down by some lines.
 func (p *Pane) Scroll(lines int) { p.scroll.By(lines, len(p.lines()), p.height-1) }
 
+func (p *Pane) summary() []string {
+	s := newSheet(p.env.Theme, p.width)
+	s.summary(p.subject, p.body)
+	return s.lines
+}
+
 func (p *Pane) lines() []string {
-	above, below := newSheet(p.env.Theme, p.width), newSheet(p.env.Theme, p.width)
-	above.summary(p.subject, p.body)
-	b := cmp.Or(p.body, &body{})
+	b, below := cmp.Or(p.body, &body{}), newSheet(p.env.Theme, p.width)
 	if len(b.messages) > 0 { // who asks for content sees it without scrolling
 		below.heading("span")
 	}
 	below.particulars(p.subject.Span, p.env.Privacy)
-	return slices.Concat(above.lines, b.messages, below.lines, b.lines)
+	return slices.Concat(p.summary(), b.messages, below.lines, b.lines)
 }
 
 // Render draws the pane under a rule that has the span's path and id.

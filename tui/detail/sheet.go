@@ -1,6 +1,7 @@
 package detail
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/report"
@@ -21,6 +22,9 @@ type sheet struct {
 	theme *theme.Theme
 	width int // inside the margins
 	lines []string
+
+	sought *regexp.Regexp // lit wherever it shows; may be nil
+	found  int            // how many lines there are down to the first with it, or 0
 }
 
 func newSheet(t *theme.Theme, width int) *sheet {
@@ -37,8 +41,12 @@ func (s *sheet) hang(lead, further string, style theme.Style, text string) {
 	if len(text) > longestValue {
 		text = text[:longestValue] + "… (" + report.Count(len(text)-longestValue) + " more bytes)"
 	}
-	for _, line := range report.Wrap(report.Lines(text), s.width-report.Width(lead)) {
-		s.lines, lead = append(s.lines, margin+lead+style.Render(line)), further
+	lines := report.Wrap(report.Lines(text), s.width-report.Width(lead))
+	if first := s.paint(lines, style); first >= 0 && s.found == 0 {
+		s.found = len(s.lines) + first + 1
+	}
+	for _, line := range lines {
+		s.lines, lead = append(s.lines, margin+lead+line), further
 	}
 }
 
