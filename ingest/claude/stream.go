@@ -110,7 +110,7 @@ type stream struct {
 	latest  map[model.Symbol]*model.Record // the last call of each thread
 	totals  map[model.Symbol]model.Usage   // by model, as of the last result
 	session model.Symbol                   // of those totals
-	hidden  bool                           // a compaction has made a call that no line shows
+	hidden  bool                           // a compaction or a sub-agent has made a call that no line shows
 	copied  bool                           // another log has the turn's calls
 }
 
@@ -124,7 +124,7 @@ func (f *stream) Fold(d *reader.Draft, emit turns.Emit) {
 		}
 		f.main.Scope.Session, f.main.Scope.Project = r.Session, r.Project
 	case task:
-		f.sub(note.tool).trace = cmp.Or(note.id, note.tool)
+		f.sub(note.tool).trace, f.hidden = cmp.Or(note.id, note.tool), true
 	case responses.Revision:
 		if call := f.latest[r.Run]; call != nil {
 			call.Usage, call.Finish, call.FinishWord = note.Apply(call.Usage, r.Usage), r.Finish, r.FinishWord

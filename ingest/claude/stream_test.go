@@ -65,9 +65,12 @@ func TestStreamTotals(t *testing.T) {
 		"after the session's own file":  {[]string{prompt(1, "Hi") + line(2, "assistant", message("m1", 50, "null", "")), once}, "1 100 50 0"},
 		"before the session's own file": {[]string{once, prompt(1, "Hi") + line(2, "assistant", message("m1", 50, "null", ""))}, "1 100 50 0"},
 		"totals carried over":           {[]string{streamed("m1") + result("r1", 1, 8, "")}, "1 100 50 0"},
-		"a result alone":                {[]string{result("r1", 2, 2, "")}, "1 200 100 0"},
-		"a failed result":               {[]string{failure}, "0 0 0 1"},
-		"a failure told twice":          {[]string{event("assistant", `"error":"server_error",`+message("m1", 0, "null", "")) + failure}, "1 100 0 1"},
+		"a sub-agent that shows no call": {[]string{
+			event("system", `"subtype":"task_started","task_id":"a1","tool_use_id":"t1"`) + streamed("m1") + result("r1", 1, 2, ""),
+		}, "2 200 100 0"},
+		"a result alone":       {[]string{result("r1", 2, 2, "")}, "1 200 100 0"},
+		"a failed result":      {[]string{failure}, "0 0 0 1"},
+		"a failure told twice": {[]string{event("assistant", `"error":"server_error",`+message("m1", 0, "null", "")) + failure}, "1 100 0 1"},
 		"partial messages": {[]string{
 			event("stream_event", `"event":{"type":"message_start",`+message("m1", 1, "null", "")+`}`) + streamed("m1") +
 				event("stream_event", `"event":{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":44}}`),
