@@ -30,6 +30,7 @@ type above struct {
 	trace  model.Symbol
 	parent model.ID
 	scope  model.Scope
+	model  model.Symbol
 	listed bool
 }
 
@@ -38,25 +39,35 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	var nested []*fastjson.Value
 	var holdsResponse bool
 	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if list := v.GetArray(); len(list) > 0 && listsSpans(reader.View(key)) && list[0].GetObject() != nil {
-			nested = append(nested, list...)
-		} else {
-			s.JSON(reader.View(key), v)
-			holdsResponse = holdsResponse || mayHoldResponse(reader.View(key))
+		if list := v.GetArray(); len(list) > 0 {
+			spans, all := spansIn(reader.View(key), list)
+			if nested = append(nested, spans...); all {
+				return
+			}
 		}
+		s.JSON(reader.View(key), v)
+		holdsResponse = holdsResponse || mayHoldResponse(reader.View(key)) || marksResponse(reader.View(key))
 	})
 	if holdsResponse && takeResponse(b, s, record) {
 		s.Format = loggedFormat
 	}
 	s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
-	if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, record)) {
+	if s.HasUsage() {
+		s.Model = cmp.Or(s.Model, s.RequestModel, outer.model)
+	}
+	if s.ID == 0 && s.RecordID != 0 && !outer.listed && reader.String(record, "message", "role") != "" {
+		s.Parent = 0 // in a conversation, that is the message before
+	} else if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, record)) {
 		s.ID = s.RecordID
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
 	if s.Timestamp != 0 && s.ID != 0 {
 		notePhase(b, s, record)
 	}
-	inner := above{traceOf(s), outer.parent, s.Scope, true}
+	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0) && !nested[0].Exists("trace_id") {
+		s.Trace = nameDocument(b, s, record, nested[0])
+	}
+	inner := above{traceOf(s), outer.parent, s.Scope, cmp.Or(s.Model, outer.model), true}
 	content := func() model.Key { return model.KeyOf(b.Value(record).Text) }
 
 	if nested == nil {
@@ -79,10 +90,6 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	for _, child := range nested {
 		decode(b, child, inner)
 	}
-}
-
-func listsSpans(key string) bool {
-	return key == "spans" || key == "children" || key == "steps" || key == "child_spans"
 }
 
 // isRoot reports whether a record's bare id is a span's although it names no parent.

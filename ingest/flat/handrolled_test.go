@@ -34,6 +34,7 @@ func TestWaysToLogOneCall(t *testing.T) {
 		`{"payload":{` + cut + `,"input_tokens":100,"output_tokens":10}}`,
 		`{"text":"hi","record":{"level":{"name":"INFO"},"extra":{` + cut + `,"input_tokens":100,"output_tokens":10}}}`,
 		fmt.Sprintf(`{"log":%q,"stream":"stdout"}`, `{`+cut+`,"input_tokens":100,"output_tokens":10}`),
+		`{"run_id":"r",` + gemini[1:],
 		`{"request":{"model":"gpt-4o"},"response":` + openAI + `}`,
 		`{"custom_id":"a","response":{"status_code":200,"body":` + openAI + `},"error":null}`,
 		`{"custom_id":"a","result":{"type":"succeeded","message":` + anthropic + `}}`,
@@ -114,6 +115,29 @@ run_end [span]
   pay [chat] 0>0
 run_end [chat] 7>0
 `},
+		"a conversation": {`
+{"id": "a", "parentId": null, "message": {"role": "user"}}
+{"id": "b", "parentId": "a", "message": {"role": "assistant", "model": "m", "usage": {"input": 2, "cacheRead": 3, "output": 1}}}
+{"id": "c", "parentId": "b", "message": {"role": "assistant", "model": "m", "usage": {"input": 7, "output": 1}}}`, `
+steps [workflow]
+  chat m [chat] 5>1
+  chat m [chat] 7>1
+`},
+		"a document for each request": {`
+{"name": "first", "model": "m", "steps": [{"id": 1, "input_tokens": 1}, {"input_tokens": 2}]}
+{"name": "second", "steps": [{"id": 1, "name": "ask", "input_tokens": 1}]}
+{"request_id": "r", "name": "third", "input_tokens": 9, "events": [{"name": "x"}, {"name": "ask", "usage": {"input_tokens": 4}}]}
+{"request_id": "s", "name": "fourth", "results": [{"doc": "a", "tokens": 50}]}`, `
+first [span]
+  chat m [chat] 1>0
+  chat m [chat] 2>0
+second [span]
+  ask [chat] 1>0
+third [span]
+  ask [chat] 4>0
+s [workflow]
+  fourth [span]
+`},
 		"HTTP statuses": {`
 {"span_id": "a", "name": "a", "status": 200}
 {"span_id": "b", "name": "b", "status_code": 429}
@@ -126,6 +150,12 @@ run_end [chat] 7>0
 				t.Errorf("a copy made %+v of %+v", twice, once)
 			}
 		})
+	}
+}
+
+func TestOwnCostOutranksARunningTotal(t *testing.T) {
+	if got := ingesttest.Text(t, `{"input_tokens": 1, "total_cost": 9, "cost": 2}`).Snapshot.Totals().Cost; got != 2 {
+		t.Errorf("cost = %v", got)
 	}
 }
 

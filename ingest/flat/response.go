@@ -22,10 +22,15 @@ func mayHoldResponse(key string) bool {
 	return false
 }
 
+// marksResponse reports whether a key is one of a response to which a program may have added its ids.
+func marksResponse(key string) bool {
+	return key == "choices" || key == "candidates" || key == "incomplete_details"
+}
+
 // takeResponse fills in a record from the provider's response that it logs, as an
 // object or as text, and reports whether that told anything new.
 func takeResponse(b *reader.Batch, s *reader.Builder, record *fastjson.Value) bool {
-	found := false
+	found := responses.Fill(b, s, record)
 	var search func(v *fastjson.Value, depth int)
 	search = func(v *fastjson.Value, depth int) {
 		v.GetObject().Visit(func(key []byte, member *fastjson.Value) {

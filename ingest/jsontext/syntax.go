@@ -128,7 +128,10 @@ func (d *decoder) segment(block []byte, start, end int) {
 }
 
 // envelopes are the keys under which a page or a dump may hold a list of records.
-var envelopes = []string{"data", "traces", "records", "items", "results", "runs", "rows", "calls", "spans"}
+var envelopes = []string{
+	"data", "traces", "records", "items", "results", "runs", "rows", "calls", "spans",
+	"trace", "logs", "entries", "steps", "llm_calls", "model_calls", "turns", "events", "requests", "iterations",
+}
 
 // value decodes an object, or each element of an array. Any other value is ignored.
 func (d *decoder) value(v *fastjson.Value) {

@@ -23,8 +23,16 @@ var Format = &reader.Format{
 		"candidates", "usageMetadata", "promptFeedback", "prompt_feedback", "error", "embeddings",
 	},
 	Match:     func(v *fastjson.Value) bool { return decoderOf(v) != nil && !isTraced(v) },
-	Decode:    func(b *reader.Batch, v *fastjson.Value) { decoderOf(v)(b, v) },
+	Decode:    decode,
 	NewFolder: newFolder,
+}
+
+func decode(b *reader.Batch, v *fastjson.Value) {
+	before := len(b.Drafts)
+	if decoderOf(v)(b, v); len(b.Drafts) > before {
+		// A program may add its agent's name to what it logs.
+		b.Drafts[before].Agent = b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
+	}
 }
 
 func decoderOf(v *fastjson.Value) func(*reader.Batch, *fastjson.Value) {

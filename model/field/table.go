@@ -35,12 +35,13 @@ var table = []row{
 	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date
 		record.time.timestamp`},
 	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
-		duration_millis response_time_ms total_time_ms total_duration_ms total_latency_ms`},
+		duration_millis response_time_ms execution_time_ms duration_in_ms total_time_ms total_duration_ms total_latency_ms`},
 	{meaning: Duration, unit: time.Second, keys: `duration_s total_s latency_s elapsed_s time_s duration_sec duration_secs
-		duration_seconds latency_sec latency_seconds elapsed_sec elapsed_seconds total_seconds seconds wall_s`},
+		duration_seconds latency_sec latency_seconds elapsed_sec elapsed_seconds total_seconds seconds wall_s
+		latency_secs wall_time_s runtime_s`},
 	{meaning: Duration, unit: time.Microsecond, keys: `duration_us latency_us elapsed_us`},
 	{meaning: Duration, unit: time.Nanosecond, keys: `duration_ns latency_ns elapsed_ns total_duration`},
-	{meaning: Duration, keys: `duration latency elapsed`},
+	{meaning: Duration, keys: `duration latency elapsed elapsed_time response_time execution_time time_taken total_time`},
 	{meaning: Status, keys: `status status.status_code status.code status_code otel.status_code outcome`},
 	{meaning: Level, keys: `level severity levelname log_level severity_text log.level lvl record.level.name`},
 	{meaning: Message, keys: `message msg record.message`},
@@ -57,7 +58,7 @@ var table = []row{
 	{meaning: Session, keys: `gen_ai.conversation.id session.id session_id conversation.id conversation_id`},
 	{meaning: Project, keys: `project project_name`},
 	{meaning: User, keys: `user.id user_id userid enduser.id user uid username user_name user.name customer_id account_id`},
-	{meaning: Agent, keys: `gen_ai.agent.name agent.name agent_name agent`},
+	{meaning: Agent, keys: `gen_ai.agent.name agent.name agent_name agent agent_role agent_type`},
 	{meaning: Tool, keys: `gen_ai.tool.name tool.name tool_name tool`},
 	{meaning: Service, keys: `service.name service_name service`},
 	{meaning: Model, keys: `gen_ai.response.model llm.model_name response_model model model_name model_id
@@ -89,14 +90,14 @@ var table = []row{
 		llm.token_count.prompt_details.cache_read cached_input_tokens cache_read_tokens cache_read_input_tokens
 		cached_tokens cached_prompt_tokens prompt_tokens_details.cached_tokens input_tokens_details.cached_tokens
 		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached
-		tokens_cached tokens.cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
+		tokens_cached tokens.cache_read usage.cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
 	{meaning: CacheRead, rule: AnthropicCache, keys: `usage.cache_read_input_tokens`},
 	{meaning: CacheWrite, rule: AnthropicCache, keys: `usage.cache_creation_input_tokens`},
 	{meaning: CacheWrite, keys: `gen_ai.usage.cache_write.input_tokens gen_ai.usage.cache_creation.input_tokens
 		gen_ai.usage.cache_creation_input_tokens gen_ai.usage.cache_write_input_tokens
 		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens cache_creation_input_tokens
 		cache_write_input_tokens input_tokens_details.cache_write_tokens input_token_details.cache_creation
-		tokens.cache_write tokens.cache.write`},
+		tokens.cache_write usage.cache_write tokens.cache.write`},
 	{meaning: CacheWriteHour, keys: `gen_ai.usage.cache_write_1h.input_tokens cache_write_1h_tokens
 		cache_creation.ephemeral_1h_input_tokens`},
 	{meaning: Reasoning, keys: `gen_ai.usage.reasoning.output_tokens gen_ai.usage.reasoning_tokens
@@ -104,7 +105,7 @@ var table = []row{
 		thoughts_token_count completion_tokens_details.reasoning_tokens output_tokens_details.reasoning_tokens
 		output_token_details.reasoning tokens.reasoning tokens_reasoning thought_tokens total_thought_tokens`},
 	{rule: Embedded, keys: `usage`},
-	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd total_cost_usd total_cost cost
+	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd cost total_cost_usd total_cost
 		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
 	{meaning: LoadTime, unit: time.Second, keys: `load_s`},
 	{meaning: LoadTime, unit: time.Nanosecond, keys: `load_duration`},
