@@ -102,9 +102,15 @@ func (s *Builder) Field(key string, f field.Field, value Value) {
 	if taken {
 		s.take(key, f, value)
 	}
-	if s.batch.detailed && f.Meaning != field.Seal && (!taken || !f.Meaning.IsEnvelope() || f.Meaning > field.Duration || f.Meaning == field.RequestID) {
+	if s.batch.detailed && f.Meaning != field.Seal && (!taken || !onlyPlaces(f.Meaning)) {
 		s.addDetail(key, value)
 	}
+}
+
+// onlyPlaces reports whether a meaning is all in the span's name, ids and times, so
+// that a detail would add nothing.
+func onlyPlaces(m field.Meaning) bool {
+	return m.IsEnvelope() && !m.IsOutcome() && m != field.RequestID
 }
 
 // Detail gives an attribute that is only shown, whatever its key would mean.

@@ -51,9 +51,9 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 			s.Finish, s.FinishWord = known.reason, known.word
 		}
 	case value.Type == field.JSON && m != field.Error && m != field.Message:
-	case m >= field.Start && m <= field.Duration, m >= field.Cost:
+	case m.IsMoment(), m.IsAmount():
 		taken = s.takeMeasure(key, f, text)
-	case m >= field.Status && m <= field.Tripped:
+	case m.IsOutcome():
 		taken = s.takeOutcome(m, value)
 	default:
 		if value.Type == field.Number {

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // dateOrder is how a spreadsheet wrote dates such as 1/2/2027.
@@ -16,8 +15,6 @@ const (
 	dayFirst
 	monthFirst
 )
-
-func (c *column) isTime() bool { return c.Meaning >= field.Start && c.Meaning <= field.Timestamp }
 
 // slashed splits a date whose year comes last.
 func slashed(cell string) (first, second, rest string, ok bool) {
@@ -39,7 +36,7 @@ func (l *layout) withDateOrder(r *row, rows []byte) *layout {
 		anySlashed := false
 		for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
 			first, second, _, ok := slashed(cell)
-			if !ok || !l.columns[i].isTime() {
+			if !ok || !l.columns[i].Meaning.IsMoment() {
 				continue
 			}
 			anySlashed = true

@@ -125,9 +125,9 @@ func (l *layout) value(b *reader.Batch, c *column, cell string, plain bool) read
 		if l.separator == ';' && strings.HasSuffix(cell, ".000") {
 			cell = strings.ReplaceAll(cell, ".", "")
 		}
-	case c.isTime():
+	case c.Meaning.IsMoment():
 		cell = l.date(cell)
-	case c.Meaning == field.Duration || c.Meaning >= field.Cost && c.Meaning.IsStored():
+	case c.Meaning.IsAmount():
 		if !plain {
 			cell = l.decimal(cell)
 		}

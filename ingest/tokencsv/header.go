@@ -66,7 +66,7 @@ func parseHeader(line []byte) (best *layout) {
 		known, named := 0, false
 		for i, cell := range row.cells {
 			c := column{strings.Clone(cell), columnField(cell)}
-			if l.counts < 0 && c.Meaning >= field.InputTokens && c.Meaning <= field.TotalTokens {
+			if l.counts < 0 && c.Meaning.IsWholeCount() {
 				l.counts = i
 			}
 			if c.Meaning.IsCount() {

@@ -73,7 +73,7 @@ func Classify(key, value string, t Type) Class {
 		return Safe
 	case HoldsAddress(value):
 		return Content
-	case m.IsCount() || m >= Cost || m == Success || m == Tripped || m >= Start && m <= Duration:
+	case m.IsCount() || m.IsAmount() || m.IsMoment() || m == Success || m == Tripped:
 		return safeIf(isMeasure(value))
 	case m == Finish || m == Status || m == Level || m == LooseKind || m == Kind || m == ErrorType || m == ExceptionType:
 		return safeIf(isIDList(value))

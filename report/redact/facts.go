@@ -62,7 +62,7 @@ var operations = [256]string{
 
 // isRestated reports whether facts writes this meaning, whatever key it came under.
 func isRestated(m field.Meaning) bool {
-	return m >= field.Kind && m.IsStored() && m != field.CallID && m != field.TotalTokens || m == field.ErrorType
+	return m.IsFact() && m != field.CallID && m != field.TotalTokens || m == field.ErrorType
 }
 
 // facts writes what a record says, under OpenTelemetry's keys where it has some.

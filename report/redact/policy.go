@@ -145,7 +145,8 @@ func (p *policy) noteRestated(a model.Attribute) {
 		return // noted with the record
 	case p.kept[m]:
 		fate = Kept
-	case m == field.Address && p.address(a.Value) != "", m >= field.Run && m <= field.Service && fate == Dropped && p.id(a.Value) != a.Value:
+	case m == field.Address && p.address(a.Value) != "",
+		(m.IsScope() || m == field.Tool || m == field.Service) && fate == Dropped && p.id(a.Value) != a.Value:
 		fate = Replaced
 	}
 	p.note(a.Key, fate)
