@@ -4,7 +4,6 @@ package flat
 
 import (
 	"cmp"
-	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -35,7 +34,7 @@ type above struct {
 }
 
 func decode(b *reader.Batch, record *fastjson.Value, outer above) {
-	s := begin(b)
+	s := b.FlatSpan()
 	var nested []*fastjson.Value
 	var holdsResponse bool
 	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
@@ -102,12 +101,6 @@ func isRoot(s *reader.Builder, record *fastjson.Value) bool {
 		found = found || key != nil && field.Lookup(reader.View(key)).Meaning == field.ParentID
 	})
 	return found && (s.Trace != 0 || s.Name != 0)
-}
-
-func begin(b *reader.Batch) *reader.Builder {
-	s := b.Span()
-	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
-	return s
 }
 
 func traceOf(s *reader.Builder) model.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }

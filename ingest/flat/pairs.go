@@ -32,7 +32,7 @@ func hasPairs(line []byte) bool {
 
 func decodePairs(b *reader.Batch, line []byte) {
 	b.Format = pairsFormat
-	s := begin(b)
+	s := b.FlatSpan()
 	whole := strings.TrimSpace(reader.View(line))
 	stamp, rest := leadingTime(whole)
 	s.Attr("time", reader.Text(stamp))
@@ -41,7 +41,7 @@ func decodePairs(b *reader.Batch, line []byte) {
 		var key, value string
 		switch key, value, rest = nextPair(rest); {
 		case key != "":
-			s.Attr(key, typed(value))
+			s.Attr(key, reader.Typed(value))
 		case !s.Has(field.Level) && isLevel(value):
 			s.Attr("level", reader.Text(strings.Trim(value, "[]:")))
 		case value != "-" && value != "|":
@@ -97,8 +97,4 @@ func isLevel(word string) bool {
 		return true
 	}
 	return false
-}
-
-func typed(text string) reader.Value {
-	return reader.Value{Text: text, Type: reader.TypeOf(text)}
 }

@@ -167,7 +167,7 @@ func attributes(s *reader.Builder, object *fastjson.Value) {
 			if number, ok := strings.CutPrefix(text, `{"intValue":`); ok {
 				text = strings.Trim(number, `"}`)
 			}
-			s.Attr(reader.View(key), reader.Value{Text: text, Type: reader.TypeOf(text)})
+			s.Attr(reader.View(key), reader.Typed(text))
 		} else {
 			s.JSON(reader.View(key), v)
 		}

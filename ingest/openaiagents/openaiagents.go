@@ -78,9 +78,9 @@ func describe(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 		switch key := reader.View(member); {
 		case key == "type", key == "name":
 		case key == "input" && s.Kind == model.KindTool:
-			s.DetailJSON("gen_ai.tool.call.arguments", v)
+			s.DetailJSON(reader.ArgumentsKey, v)
 		case key == "output" && s.Kind == model.KindTool:
-			s.DetailJSON("gen_ai.tool.call.result", v)
+			s.DetailJSON(reader.ResultKey, v)
 		case key == "usage" && !s.Kind.IsCall(), key == "data" && s.Kind != model.KindNone:
 			s.DetailJSON(key, v)
 		default:

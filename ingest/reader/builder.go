@@ -62,6 +62,13 @@ func (b *Batch) Span() *Builder {
 	return &b.builder
 }
 
+// FlatSpan begins the draft of a record that follows no schema.
+func (b *Batch) FlatSpan() *Builder {
+	s := b.Span()
+	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	return s
+}
+
 // Drop abandons the draft.
 func (s *Builder) Drop() {
 	b := s.batch

@@ -20,6 +20,9 @@ type Value struct {
 // Text returns a text value.
 func Text(text string) Value { return Value{text, field.Text} }
 
+// Typed returns a value of a format that has only text, with the type that it looks to have.
+func Typed(text string) Value { return Value{text, TypeOf(text)} }
+
 // String returns the text of the JSON string at a path, or "". It lasts as long as v.
 func String(v *fastjson.Value, path ...string) string { return View(v.GetStringBytes(path...)) }
 

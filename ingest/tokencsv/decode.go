@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
@@ -93,8 +92,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
 		return
 	}
-	s := b.Span()
-	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	s := b.FlatSpan()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
 		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.key != "" {
@@ -133,7 +131,7 @@ func (l *layout) value(b *reader.Batch, c *column, cell string, plain bool) read
 		}
 	}
 	if b.Detailed() && (c.Meaning == field.None || c.Meaning.IsCount()) {
-		return reader.Value{Text: cell, Type: reader.TypeOf(cell)}
+		return reader.Typed(cell)
 	}
 	return reader.Text(cell)
 }

@@ -45,7 +45,7 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) {
 		switch text := b.Value(v).Text; {
 		case string(key) != "error":
-			s.Attr(reader.View(key), reader.Value{Text: text, Type: reader.TypeOf(text)})
+			s.Attr(reader.View(key), reader.Typed(text))
 		case text == "true":
 			s.Status(true, "")
 		default:

@@ -105,7 +105,7 @@ func normal(key string) string {
 		if i > 0 {
 			out.WriteByte('.')
 		}
-		if part != "" && strings.Trim(part, "0123456789") == "" {
+		if IsIndex(part) {
 			part = "n"
 		}
 		out.WriteString(strings.Join(words(part), "_"))

@@ -15,6 +15,9 @@ func IsWord(text string) bool {
 	return len(text) <= maxWord && madeOf(text, "_-.:/$*#") && !strings.HasPrefix(text, "/") && !strings.Contains(text, ":/")
 }
 
+// IsIndex reports whether one level of a dotted key is a place in a list.
+func IsIndex(level string) bool { return level != "" && strings.Trim(level, "0123456789") == "" }
+
 // IsIdentifier reports whether a key or an event's name looks like part of a program,
 // rather than like data: prose, a path, an address or a long number.
 func IsIdentifier(text string) bool {

@@ -69,7 +69,7 @@ func isMessageKey(key string) bool {
 // rootOf is the key that an attribute was flattened from.
 func rootOf(key string) string {
 	parts := strings.SplitN(key, ".", deepest)
-	if index := slices.IndexFunc(parts, isIndex); index > 0 {
+	if index := slices.IndexFunc(parts, field.IsIndex); index > 0 {
 		parts = parts[:index]
 	}
 	for n := len(parts); n > 0; n-- {

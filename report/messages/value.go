@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/valyala/fastjson"
 )
 
@@ -69,7 +70,7 @@ func convert(json *fastjson.Value, depth int) *value {
 // put undoes the flattening of a key such as "0.message.content".
 func (v *value) put(path string, leaf *value) {
 	for _, key := range strings.SplitN(path, ".", deepest) {
-		v.isList = isIndex(key) && (v.isList || len(v.items) == 0)
+		v.isList = field.IsIndex(key) && (v.isList || len(v.items) == 0)
 		next := v.lastNamed(key)
 		if next == nil {
 			next = &value{key: key}
@@ -106,8 +107,6 @@ func (v *value) insert(item *value) {
 	}
 	v.items = slices.Insert(v.items, at, item)
 }
-
-func isIndex(key string) bool { return key != "" && strings.Trim(key, "0123456789") == "" }
 
 func (v *value) isEmpty() bool { return v == nil || v.text == "" && len(v.items) == 0 }
 

@@ -127,7 +127,7 @@ func (p *policy) note(key string, fate Fate) {
 func withoutIndexes(key string) string {
 	levels := strings.Split(strings.Clone(key), ".")
 	for i, level := range levels {
-		if level != "" && strings.Trim(level, "0123456789") == "" {
+		if field.IsIndex(level) {
 			levels[i] = "N"
 		}
 	}
