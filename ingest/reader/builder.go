@@ -47,7 +47,6 @@ type Loose struct {
 	LooseKind     model.Kind
 	ExceptionType model.Symbol
 	ToolCall      model.Key // the id that a model gave its call of this tool
-	ErrorLevel    bool      // its log level is that of an error
 	OpenEnd       bool      // its end is there but empty
 }
 

@@ -111,7 +111,7 @@ func (s *Builder) Buckets(usage *fastjson.Value) {
 	if u := &s.Usage; s.Total != u.Input+u.Output {
 		u.Input, u.Output = max(u.Input, input), max(u.Output, output)
 	}
-	s.ranks[field.InputTokens], s.ranks[field.OutputTokens], s.ranks[field.TotalTokens] = 255, 255, 255
+	s.ranks[field.InputTokens], s.ranks[field.OutputTokens], s.ranks[field.TotalTokens] = topRank, topRank, topRank
 }
 
 // noteEntity reads OpenLLMetry's entity name and Monocle's numbered entities.
@@ -183,7 +183,7 @@ func (s *Builder) nameAfterSubject() {
 
 // hasPlainInput reports whether the input came from the key that Anthropic uses.
 func (s *Builder) hasPlainInput() bool {
-	return s.ranks[field.InputTokens] == 255-s.batch.keys.Get("input_tokens").Rank
+	return s.ranks[field.InputTokens] == topRank-s.batch.keys.Get("input_tokens").Rank
 }
 
 func (s *Builder) settleClaudeCode() {

@@ -50,7 +50,7 @@ func (s *Builder) HasUsage() bool {
 func (s *Builder) SetUsage(usage model.Usage) {
 	s.Usage, s.Total = usage, usage.Input+usage.Output
 	for m := field.InputTokens; m.IsCount(); m++ {
-		s.ranks[m] = 255
+		s.ranks[m] = topRank
 	}
 }
 

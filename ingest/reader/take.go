@@ -2,14 +2,16 @@ package reader
 
 import (
 	"cmp"
-	"errors"
 	"strings"
-	"time"
-
-	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Of several keys with one meaning, the one of the highest rank wins.
+const (
+	topRank      = 255 // of what is Set outright
+	eventPenalty = 128 // puts an event's keys below all of the span's own
 )
 
 // takes reports whether an attribute with this meaning counts here.
@@ -27,9 +29,9 @@ func (s *Builder) takes(m field.Meaning) bool {
 
 // take stores a value under its meaning, unless a better key has given one.
 func (s *Builder) take(key string, f field.Field, value Value) {
-	rank := 255 - f.Rank
+	rank := topRank - f.Rank
 	if s.inEvent {
-		rank -= 128
+		rank -= eventPenalty
 	}
 	m, text := f.Meaning, value.Text
 	if rank <= s.ranks[m] && (m != field.Finish || rank < s.ranks[m]) {
@@ -138,126 +140,6 @@ func oneLine(text string) string {
 	return line
 }
 
-func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
-	if value.Type == field.JSON {
-		return false
-	}
-	count, err := Count(value.Text)
-	if err != nil {
-		// A key such as "tokens" may hold something else.
-		if m != field.TotalTokens || !errors.Is(err, errNotCount) {
-			s.refuse(key, value.Text, err)
-		}
-		return false
-	}
-	switch m {
-	case field.InputTokens:
-		s.Usage.Input = count
-	case field.OutputTokens:
-		s.Usage.Output = count
-	case field.CacheRead:
-		s.Usage.CacheRead = count
-	case field.CacheWrite:
-		s.Usage.CacheWrite = count
-	case field.CacheWriteHour:
-		s.Usage.CacheWriteHour = count
-	case field.Reasoning:
-		s.Usage.Reasoning = count
-	default:
-		s.Total = count
-	}
-	return true
-}
-
-// Add adds a member of object, if it is there, to a sum of tokens.
-func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
-	value := s.batch.Value(object.Get(key))
-	if isBlank(value.Text) || value.Type == field.JSON {
-		return
-	}
-	switch count, err := Count(value.Text); {
-	case err != nil:
-		s.refuse(key, value.Text, err)
-	case *sum+count > model.MaxTokens:
-		s.refuse("the sum with "+key, "", errAbsurd)
-	default:
-		*sum += count
-	}
-}
-
-// refuse reports a count that cannot be right, so that Done drops the draft.
-func (s *Builder) refuse(key, text string, cause error) {
-	if !s.broken {
-		s.batch.Skip("%s %s%s", key, quoted(text), cause)
-	}
-	s.broken = true
-}
-
-// quoted shows a faulty value if it is made of digits, and so cannot be content.
-func quoted(text string) string {
-	if text == "" || len(text) > 40 || strings.Trim(text, "0123456789 .,:/+-eETZAPM") != "" {
-		return ""
-	}
-	return `"` + text + `" `
-}
-
-// maxCost is more dollars than any one call costs.
-const maxCost = 1e6
-
-func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
-	switch f.Meaning {
-	case field.Cost:
-		cost, ok := Number(text)
-		if ok && (cost < 0 || cost >= maxCost) {
-			s.batch.Warn("%s %sis negative or absurd, so it was left out", key, quoted(text))
-		} else if ok {
-			s.Cost = cmp.Or(cost, s.Cost)
-		}
-		return ok && cost > 0 && cost < maxCost
-	case field.Start, field.End, field.Timestamp:
-		return s.takeTime(key, f, text)
-	}
-	duration, ok := Duration(text, f.Unit)
-	if !ok {
-		s.batch.Warn("%s %sis not a length of time, so it was left out", key, quoted(text))
-		return false
-	}
-	switch seconds := float32(float64(duration) / float64(time.Second)); f.Meaning {
-	case field.LoadTime:
-		s.Timing.Load = seconds
-	case field.PromptTime:
-		s.Timing.Prompt = seconds
-	case field.GenerateTime:
-		s.Timing.Generate = seconds
-	default:
-		s.Duration = duration
-	}
-	return true
-}
-
-const relativeLimit = int64(365 * 24 * time.Hour)
-
-func (s *Builder) takeTime(key string, f field.Field, text string) bool {
-	at, err := Time(text, f.Unit, cmp.Or(s.Zone, time.UTC))
-	if err != nil {
-		s.batch.Warn("%s %s%s", key, quoted(text), err)
-		return false
-	}
-	// Times may count from the start of a run, and then 0 does not mean unknown.
-	if s.Flat && at < relativeLimit && len(text) < 15 && (at > 0 || f.Meaning != field.End) {
-		at++
-	}
-	switch f.Meaning {
-	case field.Start:
-		s.Start = at
-	case field.End:
-		s.End, s.OpenEnd = at, at == 0
-	default:
-		s.Timestamp = at
-	}
-	return true
-}
-
 func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "false") }
 
 // takeOutcome handles what says that a span failed. Any one sign is enough.
@@ -277,8 +159,6 @@ func (s *Builder) takeOutcome(m field.Meaning, value Value) bool {
 			s.Flags |= flag
 		}
 		return yes
-	case field.Level:
-		s.ErrorLevel = strings.EqualFold(text, "error") || strings.EqualFold(text, "fatal") || strings.EqualFold(text, "critical")
 	case field.Success:
 		yes = isFalse(text)
 	case field.Tripped:
