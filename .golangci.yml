@@ -74,9 +74,9 @@ linters:
           deny:
             - pkg: github.com/tracewalk/tracewalk
               desc: model/analysis imports only model, model/field and model/query
-        live:
+        live-and-listing:
           list-mode: lax
-          files: ["${config-path}/model/live/**", "!$test"]
+          files: ["${config-path}/model/live/**", "${config-path}/model/listing/**", "!$test"]
           allow:
             - github.com/tracewalk/tracewalk/model$
             - github.com/tracewalk/tracewalk/model/analysis
@@ -84,7 +84,7 @@ linters:
             - github.com/tracewalk/tracewalk/model/query
           deny:
             - pkg: github.com/tracewalk/tracewalk
-              desc: model/live imports only model, model/field, model/query and model/analysis
+              desc: model/live and model/listing import only model, model/field, model/query and model/analysis
         # This one also holds for a package that has no rule of its own yet.
         under-model:
           list-mode: lax

@@ -35,16 +35,16 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.Open):
 		v.open()
 	case key.Matches(msg, keys.Sort):
-		v.order, v.sorting, v.following = (v.order+1)%orders, true, false
-		v.rebuild(v.listing.Start)
+		v.order, v.sorting, v.following = v.order.Next(), true, false
+		v.rebuild(v.building.Start)
 	case key.Matches(msg, keys.Follow):
 		if v.following = !v.following; v.following {
-			v.goTo(v.list.newest)
+			v.goTo(v.list.Newest)
 		}
-	case key.Matches(msg, keys.Diff) && e.isHeading():
+	case key.Matches(msg, keys.Diff) && e.IsHeading():
 		v.env.Say("d compares two traces: move to one of this session's turns.")
 	case key.Matches(msg, keys.Diff):
-		diff.Mark(v.env, e.trace.Key())
+		diff.Mark(v.env, e.Trace.Key())
 	default:
 		return false
 	}
@@ -52,10 +52,10 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 }
 
 func (v *View) open() {
-	if e := v.current(); e.isHeading() {
-		v.setFolded(e.session, !v.isFolded(e.session))
+	if e := v.current(); e.IsHeading() {
+		v.setFolded(e.Session, !v.isFolded(e.Session))
 	} else {
-		v.env.Ask(view.OpenTrace{Trace: e.trace.Key()})
+		v.env.Ask(view.OpenTrace{Trace: e.Trace.Key()})
 	}
 }
 
@@ -65,14 +65,14 @@ func (v *View) foldKey(msg tea.KeyPressMsg) bool {
 		v.allFolded = key.Matches(msg, keys.FoldAll)
 		clear(v.toggled)
 		v.relist(v.rows[v.cursor.Row])
-	case key.Matches(msg, keys.Right) && !e.isHeading():
+	case key.Matches(msg, keys.Right) && !e.IsHeading():
 		v.open()
-	case e.session == 0:
+	case e.Session == 0:
 		return false
 	case key.Matches(msg, keys.Fold):
-		v.setFolded(e.session, !v.isFolded(e.session))
+		v.setFolded(e.Session, !v.isFolded(e.Session))
 	case key.Matches(msg, keys.Left, keys.Right):
-		v.setFolded(e.session, key.Matches(msg, keys.Left))
+		v.setFolded(e.Session, key.Matches(msg, keys.Left))
 	default:
 		return false
 	}
@@ -90,7 +90,7 @@ func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.PreviousMatch, keys.PreviousTrace):
 		v.cursor.Row--
 	case key.Matches(msg, keys.JumpBack) && len(v.jumps) > 0:
-		if index, ok := v.list.find(v.jumps[len(v.jumps)-1]); ok {
+		if index, ok := v.list.Find(v.jumps[len(v.jumps)-1]); ok {
 			v.goTo(index)
 		}
 		v.jumps = v.jumps[:len(v.jumps)-1]
@@ -106,7 +106,7 @@ func (v *View) jump(index int) {
 }
 
 func (v *View) toCostliest() {
-	costly := v.list.costly
+	costly := v.list.Costly
 	if len(costly) == 0 {
 		v.env.Say("No trace spent any tokens.")
 		return
@@ -123,19 +123,19 @@ func (v *View) toCostliest() {
 func (v *View) toProblem(forward bool) {
 	list, from := v.list, v.rows[v.cursor.Row]
 	v.finding.Start(v.env, func(ctx context.Context) int {
-		candidates := list.entries[from+1:]
+		candidates := list.Entries[from+1:]
 		if !forward {
-			candidates = slices.Clone(list.entries[:from])
+			candidates = slices.Clone(list.Entries[:from])
 			slices.Reverse(candidates)
 		}
 		var traces []model.Trace
 		for _, e := range candidates {
-			if !e.isHeading() {
-				traces = append(traces, e.trace)
+			if !e.IsHeading() {
+				traces = append(traces, e.Trace)
 			}
 		}
 		if i := analysis.FirstTroubled(ctx, traces); i >= 0 {
-			return list.ofTrace[traces[i].Key()]
+			return list.OfTrace[traces[i].Key()]
 		}
 		return -1
 	}, func(found int) {
@@ -143,7 +143,7 @@ func (v *View) toProblem(forward bool) {
 			v.env.Say("No trace below has a problem.")
 		} else if found < 0 {
 			v.env.Say("No trace above has a problem.")
-		} else if index, ok := v.list.find(list.entries[found]); ok {
+		} else if index, ok := v.list.Find(list.Entries[found]); ok {
 			v.jump(index)
 			v.settle()
 		}
@@ -173,7 +173,7 @@ func (v *View) Hints() []key.Binding {
 	}
 	hints = append(hints, keys.Open, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.Costliest, "costliest"),
 		keys.Filter, keys.Sort, keys.Hint(keys.Diff, "diff"))
-	if len(v.list.ofSession) > 0 {
+	if len(v.list.OfSession) > 0 {
 		hints = append(hints, keys.Hint(keys.Fold, "fold"), keys.FoldAll)
 	}
 	return append(hints, keys.Hint(keys.Follow, "follow"))

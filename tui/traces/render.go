@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -40,7 +41,7 @@ func (v *View) columns() (c columns) {
 		return cells
 	}
 	c.cost, c.badges = take(11), take(7)
-	if v.list.entries[v.list.newest].trace.End() != 0 {
+	if v.list.Entries[v.list.Newest].Trace.End() != 0 {
 		c.time = take(withSeconds - 4)
 	}
 	c.duration, c.tokens, c.calls = take(8), take(10), take(7)
@@ -65,11 +66,11 @@ func (v *View) Render() []string {
 	switch {
 	case v.env.Snapshot.Len() == 0:
 		return view.NoData(v.env)
-	case len(v.rows) == 0 && (v.listing.Busy() && v.env.Filter == nil || v.search != nil):
+	case len(v.rows) == 0 && (v.building.Busy() && v.env.Filter == nil || v.search != nil):
 		return view.Notice(v.env, t.Muted.Render("Working…"))
 	case len(v.rows) == 0:
-		return view.Notice(v.env, t.Strong.Render("No span matches "+report.Clip(v.list.filter.String(), v.env.Width)),
-			t.Warning.Render(report.Clip(view.Doubt(v.list.selection), v.env.Width)), t.Muted.Render("/ starts another filter; esc goes back"))
+		return view.Notice(v.env, t.Strong.Render("No span matches "+report.Clip(v.list.Filter.String(), v.env.Width)),
+			t.Warning.Render(report.Clip(view.Doubt(v.list.Selection), v.env.Width)), t.Muted.Render("/ starts another filter; esc goes back"))
 	}
 	l, c := v.layout(), v.columns()
 	rows := make([]string, l.rows)
@@ -84,10 +85,10 @@ func (v *View) Render() []string {
 }
 
 func (v *View) totalsLine() string {
-	t, totals := v.env.Theme, v.list.totals
+	t, totals := v.env.Theme, v.list.Totals
 	parts := []string{t.Strong.Render(report.Plural(totals.Traces, "trace"))}
-	if v.list.filter != nil {
-		parts = append(parts, t.Accent.Render(view.Found(v.list.selection, v.env.Privacy.Content)))
+	if v.list.Filter != nil {
+		parts = append(parts, t.Accent.Render(view.Found(v.list.Selection, v.env.Privacy.Content)))
 	}
 	if totals.Calls > 0 {
 		parts = append(parts, report.Plural(totals.Calls, "call"), report.Flow(totals), t.Cost.Render(report.Cost(totals)))
@@ -96,7 +97,7 @@ func (v *View) totalsLine() string {
 	if totals.Unpriced > 0 {
 		parts = append(parts, t.Warning.Render(report.Count(totals.Unpriced)+" unpriced"))
 	}
-	if dropped := v.env.Snapshot.Dropped().Traces; dropped > 0 && v.list.filter == nil {
+	if dropped := v.env.Snapshot.Dropped().Traces; dropped > 0 && v.list.Filter == nil {
 		parts = append(parts, t.Warning.Render("the oldest "+report.Count(dropped)+" dropped from memory, still counted"))
 	}
 	return " " + view.Dotted(parts...)
@@ -111,30 +112,30 @@ func (v *View) heading(c columns) string {
 	if v.following {
 		modes = append(modes, t.Accent.Render("following the newest"))
 	}
-	if v.list.order != oldestFirst {
-		modes = append(modes, t.Accent.Render(v.list.order.String()))
+	if v.list.Order != listing.OldestFirst {
+		modes = append(modes, t.Accent.Render(v.list.Order.String()))
 	}
 	return view.Heading(t, []view.Column{
-		{Width: 2}, {Title: "start, " + report.Zone(v.list.entries[v.list.newest].trace.End()), Width: c.time, Left: true},
+		{Width: 2}, {Title: "start, " + report.Zone(v.list.Entries[v.list.Newest].Trace.End()), Width: c.time, Left: true},
 		{Title: view.Dotted(modes...), Width: c.name + c.badges, Left: true}, {Title: "time", Width: c.duration},
 		{Title: "calls", Width: c.calls}, {Title: "in→out", Width: c.tokens}, {Title: "cost", Width: c.cost},
 	}, v.env.Width)
 }
 
 func (v *View) row(index int, c columns) string {
-	t, e := v.env.Theme, v.list.entries[index]
-	totals := e.totals()
+	t, e := v.env.Theme, v.list.Entries[index]
+	totals := e.Totals()
 	var known outcome
-	if !e.isHeading() {
-		known = v.outcomes[e.trace.Key()]
+	if !e.IsHeading() {
+		known = v.outcomes[e.Trace.Key()]
 	}
 	badges := report.TotalsBadges(totals)
-	if v.list.filter == nil {
+	if v.list.Filter == nil {
 		badges = append(badges, known.badges...)
 	}
-	if e.trace.Running() && !e.isHeading() {
+	if e.Trace.Running() && !e.IsHeading() {
 		sign := report.Badge{Text: report.SignStopped, Tone: report.Muted}
-		if v.env.IsLive(e.trace) {
+		if v.env.IsLive(e.Trace) {
 			sign = report.Badge{Text: report.SignRunning, Tone: report.Accent}
 		}
 		badges = append(badges, sign)
@@ -144,54 +145,54 @@ func (v *View) row(index int, c columns) string {
 	if totals.Calls > 0 {
 		calls = report.Tokens(totals.Calls)
 	}
-	if c.bar > 0 && len(v.list.costly) > 0 && !e.isHeading() {
-		bar = "  " + t.Faint.Render(report.Bar(analysis.Share(totals, v.list.entries[v.list.costly[0]].totals()), c.bar-2))
+	if c.bar > 0 && len(v.list.Costly) > 0 && !e.IsHeading() {
+		bar = "  " + t.Faint.Render(report.Bar(analysis.Share(totals, v.list.Entries[v.list.Costly[0]].Totals()), c.bar-2))
 	}
 	if known.troubled && c.verdict > 0 {
 		verdict = "  " + t.Tone(known.verdict.Tone).Render(report.Truncate(known.verdict.Text, c.verdict-2))
 	}
-	start := report.DayAndClock(e.trace.Start())
-	if v.list.severalYears {
-		start = report.Stamp(e.trace.Start())
+	start := report.DayAndClock(e.Trace.Start())
+	if v.list.SeveralYears {
+		start = report.Stamp(e.Trace.Start())
 	}
 	if width := max(c.time-2, 0); len(start) > width { // the seconds go first, then the time of day
 		start = start[:max(strings.LastIndexAny(start[:width+1], ": "), 0)]
 	}
 	return t.Muted.Render(report.Pad(start, c.time)) + view.Spread(v.label(index, c.name+c.badges), signs, c.name+c.badges) +
-		report.PadLeft(report.Duration(e.duration), c.duration) + report.PadLeft(calls, c.calls) +
-		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.CostsOf(v.list.totals).Cost(totals), c.cost)) +
+		report.PadLeft(report.Duration(e.Duration), c.duration) + report.PadLeft(calls, c.calls) +
+		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.CostsOf(v.list.Totals).Cost(totals), c.cost)) +
 		report.Pad(bar, c.bar) + verdict
 }
 
 func (v *View) label(index, width int) string {
-	t, e := v.env.Theme, v.list.entries[index]
-	root := e.trace.Root()
+	t, e := v.env.Theme, v.list.Entries[index]
+	root := e.Trace.Root()
 	var lead string
 	switch {
-	case e.isHeading():
-		if lead = t.Muted.Render("▾ "); v.isFolded(e.session) {
+	case e.IsHeading():
+		if lead = t.Muted.Render("▾ "); v.isFolded(e.Session) {
 			lead = t.Accent.Render("▸ ")
 		}
-		name := report.Clip(e.trace.Snapshot().Text(e.session), width/2)
+		name := report.Clip(e.Trace.Snapshot().Text(e.Session), width/2)
 		if project := root.Project(); project != "" {
 			name = report.Clip(path.Base(strings.ReplaceAll(project, `\`, "/")), width/2)
 		}
-		return lead + t.Strong.Render(name) + t.Muted.Render("  "+view.Dotted(report.Plural(len(e.turns), "turn"), report.Clip(root.Title(), width)))
-	case e.session == 0:
-	case index+1 < len(v.list.entries) && v.list.entries[index+1].session == e.session:
+		return lead + t.Strong.Render(name) + t.Muted.Render("  "+view.Dotted(report.Plural(len(e.Turns), "turn"), report.Clip(root.Title(), width)))
+	case e.Session == 0:
+	case index+1 < len(v.list.Entries) && v.list.Entries[index+1].Session == e.Session:
 		lead = t.Faint.Render("├ ")
 	default:
 		lead = t.Faint.Render("└ ")
 	}
-	if v.env.Marked == e.trace.Key() {
+	if v.env.Marked == e.Trace.Key() {
 		lead += t.Accent.Render("◆ ")
 	}
 	if root.IsPlaceholder() && root.HasChildren() {
-		root = e.trace.Span(1)
+		root = e.Trace.Span(1)
 	}
 	text := lead + report.Clip(cmp.Or(root.Title(), root.Name()), width)
 	const idWidth = 9
-	if id := e.trace.ID(); root.Title() == "" && id != root.Name() && report.Width(text)+idWidth+2 <= width-len("✗1 ✂1") {
+	if id := e.Trace.ID(); root.Title() == "" && id != root.Name() && report.Width(text)+idWidth+2 <= width-len("✗1 ✂1") {
 		text += t.Muted.Render("  " + report.Clip(id, idWidth))
 	}
 	return text
@@ -200,16 +201,16 @@ func (v *View) label(index, width int) string {
 // preview gives the verdict on the chosen trace.
 func (v *View) preview() []string {
 	t, e, width := v.env.Theme, v.current(), v.env.Width
-	if e.isHeading() {
-		session := report.Clip(e.trace.Snapshot().Text(e.session), width/2)
+	if e.IsHeading() {
+		session := report.Clip(e.Trace.Snapshot().Text(e.Session), width/2)
 		return []string{
 			view.Rule(t, t.Muted.Render("session ")+session, "", width),
-			"  " + view.Dotted(report.TokenParts(e.totals()), report.ExactCost(e.totals())),
-			"  " + t.Muted.Render(report.Clip(e.trace.Root().Project(), width)),
+			"  " + view.Dotted(report.TokenParts(e.Totals()), report.ExactCost(e.Totals())),
+			"  " + t.Muted.Render(report.Clip(e.Trace.Root().Project(), width)),
 		}
 	}
-	lines := []string{view.Rule(t, t.Muted.Render("trace ")+report.Clip(e.trace.ID(), width/2), t.Muted.Render(report.Plural(e.trace.Totals().Spans, "span")), width)}
-	verdict := v.outcomes[e.trace.Key()].verdict
+	lines := []string{view.Rule(t, t.Muted.Render("trace ")+report.Clip(e.Trace.ID(), width/2), t.Muted.Render(report.Plural(e.Trace.Totals().Spans, "span")), width)}
+	verdict := v.outcomes[e.Trace.Key()].verdict
 	for _, line := range report.Wrap(verdict.Text, width-4) {
 		lines = append(lines, "  "+t.Tone(verdict.Tone).Render(line))
 	}

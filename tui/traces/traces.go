@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -18,23 +19,23 @@ const outcomesKept = 2000
 // View is the Traces view.
 type View struct {
 	env  *view.Env
-	list *listing // nil until the first is built
+	list *listing.Listing // nil until the first is built
 
 	rows      []int // the entries outside folds
 	cursor    view.Cursor
 	chosen    model.TraceKey // what this view last put in the Env
 	allFolded bool
 	toggled   map[model.Symbol]bool // sessions that differ from allFolded
-	order     order
+	order     listing.Order
 	following bool
 	held      bool // the cursor keeps to its trace: the input has loaded, or the user has acted
 	costRank  int
-	jumps     []*entry
+	jumps     []*listing.Entry
 
-	listing view.Task[*listing]
-	search  *view.Search
-	sorting bool
-	finding view.Task[int]
+	building view.Task[*listing.Listing]
+	search   *view.Search
+	sorting  bool
+	finding  view.Task[int]
 
 	outcomes map[model.TraceKey]outcome // of traces that have been on screen
 	judging  view.Task[[]outcome]
@@ -57,29 +58,29 @@ func New(env *view.Env) *View {
 func (v *View) Refresh() {
 	switch l := v.list; {
 	case v.search.IsFor(v.env):
-	case l == nil || l.filter != v.env.Filter || v.search != nil:
+	case l == nil || l.Filter != v.env.Filter || v.search != nil:
 		v.search = view.NewSearch(v.env)
-		v.rebuild(v.listing.Start)
-	case l.selection.Snapshot() != v.env.Snapshot && !v.listing.Busy():
-		v.rebuild(v.listing.Repeat)
+		v.rebuild(v.building.Start)
+	case l.Selection.Snapshot() != v.env.Snapshot && !v.building.Busy():
+		v.rebuild(v.building.Repeat)
 	}
 	if v.list != nil && v.env.Trace != v.chosen {
-		if index, ok := v.list.ofTrace[v.env.Trace]; ok {
+		if index, ok := v.list.OfTrace[v.env.Trace]; ok {
 			v.goTo(index)
 		}
 	}
 	v.settle()
 }
 
-func (v *View) rebuild(start view.Starter[*listing]) {
+func (v *View) rebuild(start view.Starter[*listing.Listing]) {
 	snapshot, filter, by, loaded := v.env.Snapshot, v.env.Filter, v.order, v.env.Loaded
 	var earlier *query.Selection
 	if v.list != nil {
-		earlier = v.list.selection
+		earlier = v.list.Selection
 	}
-	start(v.env, func(ctx context.Context) *listing {
-		return newListing(ctx, snapshot, filter, by, earlier)
-	}, func(l *listing) {
+	start(v.env, func(ctx context.Context) *listing.Listing {
+		return listing.New(ctx, snapshot, filter, by, earlier)
+	}, func(l *listing.Listing) {
 		v.show(l)
 		v.search, v.sorting, v.held = nil, false, v.held || loaded
 		if v.env.Open == v {
@@ -89,21 +90,21 @@ func (v *View) rebuild(start view.Starter[*listing]) {
 }
 
 // show keeps the cursor on its trace and on its line. After a new sort, it goes to the top.
-func (v *View) show(l *listing) {
+func (v *View) show(l *listing.Listing) {
 	index, found := 0, false
-	if len(v.rows) > 0 && v.list.order == l.order && v.held {
-		if index, found = l.find(v.current()); !found && v.list.filter == l.filter {
+	if len(v.rows) > 0 && v.list.Order == l.Order && v.held {
+		if index, found = l.Find(v.current()); !found && v.list.Filter == l.Filter {
 			index = v.rows[v.cursor.Row]
 		}
 	}
 	v.list = l
 	v.relist(index)
 	if v.following && len(v.rows) > 0 {
-		v.goTo(l.newest)
+		v.goTo(l.Newest)
 	}
 }
 
-func (v *View) current() *entry { return v.list.entries[v.rows[v.cursor.Row]] }
+func (v *View) current() *listing.Entry { return v.list.Entries[v.rows[v.cursor.Row]] }
 
 func (v *View) isFolded(session model.Symbol) bool { return v.toggled[session] != v.allFolded }
 
@@ -118,10 +119,10 @@ func (v *View) rowOf(index int) int {
 // relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
 func (v *View) relist(index int) {
 	v.rows = v.rows[:0]
-	for i := 0; i < len(v.list.entries); i++ {
+	for i := 0; i < len(v.list.Entries); i++ {
 		v.rows = append(v.rows, i)
-		if e := v.list.entries[i]; e.isHeading() && v.isFolded(e.session) {
-			i += len(e.turns)
+		if e := v.list.Entries[i]; e.IsHeading() && v.isFolded(e.Session) {
+			i += len(e.Turns)
 		}
 	}
 	v.cursor.Top += v.rowOf(index) - v.cursor.Row
@@ -135,8 +136,8 @@ func (v *View) setFolded(session model.Symbol, folded bool) {
 
 // goTo moves the cursor to an entry, unfolding its session.
 func (v *View) goTo(index int) {
-	if e := v.list.entries[index]; e.session != 0 && !e.isHeading() && v.isFolded(e.session) {
-		v.setFolded(e.session, false)
+	if e := v.list.Entries[index]; e.Session != 0 && !e.IsHeading() && v.isFolded(e.Session) {
+		v.setFolded(e.Session, false)
 	}
 	v.cursor.JumpTo(v.rowOf(index), len(v.rows), v.layout().rows)
 }
@@ -148,13 +149,13 @@ func (v *View) settle() {
 	}
 	height := v.layout().rows
 	v.cursor.MoveTo(v.cursor.Row, len(v.rows), height)
-	v.chosen = v.current().trace.Key()
+	v.chosen = v.current().Trace.Key()
 	v.env.Trace = v.chosen
 
 	var unknown []model.Trace
 	for _, index := range v.rows[v.cursor.Top:min(v.cursor.Top+height, len(v.rows))] {
-		if e := v.list.entries[index]; !e.isHeading() && !v.outcomes[e.trace.Key()].trace.Same(e.trace) {
-			unknown = append(unknown, e.trace)
+		if e := v.list.Entries[index]; !e.IsHeading() && !v.outcomes[e.Trace.Key()].trace.Same(e.Trace) {
+			unknown = append(unknown, e.Trace)
 		}
 	}
 	if len(unknown) > 0 && !v.judging.Busy() {
