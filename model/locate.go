@@ -93,3 +93,20 @@ func (t Trace) Locate(handles ...Handle) []int {
 	}
 	return positions
 }
+
+// PositionsOf returns where each span of an earlier snapshot of the trace is now, or -1.
+func (t Trace) PositionsOf(earlier Trace) []int32 {
+	positions := make([]int32, earlier.Len())
+	same := 0
+	for ; same < min(earlier.Len(), t.Len()) && earlier.Span(same).Handle() == t.Span(same).Handle(); same++ {
+		positions[same] = int32(same)
+	}
+	rest := make([]Handle, earlier.Len()-same)
+	for i := range rest {
+		rest[i] = earlier.Span(same + i).Handle()
+	}
+	for i, position := range t.Locate(rest...) {
+		positions[same+i] = int32(position)
+	}
+	return positions
+}

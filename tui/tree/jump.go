@@ -10,7 +10,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/keys"
 )
@@ -157,24 +156,7 @@ func (v *View) toMatch(forward bool) {
 	case next >= 0 && next < len(p.matches):
 		v.jumpIf(true, p.span(p.matches[next]), "")
 	default:
-		v.cross(forward, "match", withMatch(filter), endMatch(forward))
-	}
-}
-
-func withMatch(filter *query.Filter) picker {
-	const batch = 256
-	return func(ctx context.Context, traces []model.Trace) int {
-		for from := 0; from < len(traces); from += batch {
-			some := traces[from:min(from+batch, len(traces))]
-			selected, err := query.Only(some[0].Snapshot(), some...).Where(ctx, filter, nil)
-			if err != nil {
-				break
-			}
-			if i := slices.IndexFunc(some, func(t model.Trace) bool { return selected.In(t).Any() }); i >= 0 {
-				return from + i
-			}
-		}
-		return -1
+		v.cross(forward, "match", filter.FirstMatching, endMatch(forward))
 	}
 }
 

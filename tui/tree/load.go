@@ -86,7 +86,7 @@ func (r request) load(ctx context.Context) *loaded {
 		l.laidOut.markMatches(l.selected.In(trace))
 	}
 	if old != nil {
-		l.moved = movedTo(old.trace, trace)
+		l.moved = trace.PositionsOf(old.trace)
 	}
 	return l
 }

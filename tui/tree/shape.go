@@ -134,20 +134,3 @@ func (s *shape) isMatch(index int32) bool {
 	_, found := slices.BinarySearch(s.matches, index)
 	return found
 }
-
-// movedTo returns where each span of old is in a later snapshot of its trace, or none.
-func movedTo(old, now model.Trace) []int32 {
-	moved := make([]int32, old.Len())
-	same := 0
-	for ; same < min(old.Len(), now.Len()) && old.Span(same).Handle() == now.Span(same).Handle(); same++ {
-		moved[same] = int32(same)
-	}
-	rest := make([]model.Handle, old.Len()-same)
-	for i := range rest {
-		rest[i] = old.Span(same + i).Handle()
-	}
-	for i, position := range now.Locate(rest...) {
-		moved[same+i] = int32(position)
-	}
-	return moved
-}
