@@ -31,7 +31,7 @@ type alerts struct {
 }
 
 func (a *alerts) raise(text string, at time.Time) {
-	a.list = append(a.list[max(len(a.list)+1-alertsKept, 0):], alert{text, at})
+	a.list = view.Remember(a.list, alert{text, at}, alertsKept)
 	a.count++
 	a.showing = true
 }

@@ -27,7 +27,7 @@ type filterBar struct {
 }
 
 func (a *app) openFilterBar() {
-	a.filter = &filterBar{input: view.NewInput(""), before: a.env.Filter}
+	a.filter = &filterBar{input: view.NewInput(), before: a.env.Filter}
 }
 
 func (a *app) setFilter(filter *query.Filter) {

@@ -34,7 +34,7 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.Right):
 		v.stepGrouping(1)
 	case key.Matches(msg, keys.GroupBy):
-		v.prompt = new(view.NewInput(""))
+		v.prompt = new(view.NewInput())
 	case key.Matches(msg, keys.Sort):
 		v.stepOrder()
 	case key.Matches(msg, keys.Pane):

@@ -101,7 +101,7 @@ func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 }
 
 func (v *View) jump(index int) {
-	v.jumps = append(v.jumps[max(len(v.jumps)+1-jumpsKept, 0):], new(*v.current()))
+	v.jumps = view.Remember(v.jumps, new(*v.current()), jumpsKept)
 	v.goTo(index)
 }
 

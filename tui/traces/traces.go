@@ -4,7 +4,6 @@ package traces
 
 import (
 	"context"
-	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -108,14 +107,6 @@ func (v *View) current() *listing.Entry { return v.list.Entries[v.rows[v.cursor.
 
 func (v *View) isFolded(session model.Symbol) bool { return v.toggled[session] != v.allFolded }
 
-func (v *View) rowOf(index int) int {
-	row, found := slices.BinarySearch(v.rows, index)
-	if !found {
-		row--
-	}
-	return row
-}
-
 // relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
 func (v *View) relist(index int) {
 	v.rows = v.rows[:0]
@@ -125,8 +116,8 @@ func (v *View) relist(index int) {
 			i += len(e.Turns)
 		}
 	}
-	v.cursor.Top += v.rowOf(index) - v.cursor.Row
-	v.cursor.MoveTo(v.rowOf(index), len(v.rows), v.layout().rows)
+	v.cursor.Top += view.RowOf(v.rows, index) - v.cursor.Row
+	v.cursor.MoveTo(view.RowOf(v.rows, index), len(v.rows), v.layout().rows)
 }
 
 func (v *View) setFolded(session model.Symbol, folded bool) {
@@ -139,7 +130,7 @@ func (v *View) goTo(index int) {
 	if e := v.list.Entries[index]; e.Session != 0 && !e.IsHeading() && v.isFolded(e.Session) {
 		v.setFolded(e.Session, false)
 	}
-	v.cursor.JumpTo(v.rowOf(index), len(v.rows), v.layout().rows)
+	v.cursor.JumpTo(view.RowOf(v.rows, index), len(v.rows), v.layout().rows)
 }
 
 // settle tells the other views which trace is chosen, and analyses those on screen.

@@ -12,6 +12,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/keys"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const jumpsKept = 1000
@@ -59,7 +60,7 @@ func (v *View) jumpIf(ok bool, span model.Span, otherwise string) {
 func (v *View) here() place { return place{v.page.key(), v.page.currentSpan().Handle()} }
 
 func (v *View) remember(from place) {
-	v.jumps = append(v.jumps[max(len(v.jumps)+1-jumpsKept, 0):], from)
+	v.jumps = view.Remember(v.jumps, from, jumpsKept)
 }
 
 // moveTo brings in a span that the filter leaves out.

@@ -52,21 +52,12 @@ func (o *outline) list() {
 	o.rows = rows
 }
 
-// rowOf is the row of an entry, or of the fold that holds it.
-func (o *outline) rowOf(index int32) int {
-	row, found := slices.BinarySearch(o.rows, index)
-	if !found {
-		row--
-	}
-	return max(row, 0)
-}
-
 // relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
 func (o *outline) relist(index int32) {
 	line := o.cursor.Row - o.cursor.Top
 	o.list()
-	o.cursor.Top = o.rowOf(index) - line
-	o.cursor.MoveTo(o.rowOf(index), len(o.rows), o.height)
+	o.cursor.Top = view.RowOf(o.rows, index) - line
+	o.cursor.MoveTo(view.RowOf(o.rows, index), len(o.rows), o.height)
 }
 
 // expose undoes the folds and the zoom that hide an entry, and reports whether there were any.
@@ -86,7 +77,7 @@ func (o *outline) goTo(index int32) {
 	if o.expose(index) {
 		o.relist(o.current())
 	}
-	o.cursor.JumpTo(o.rowOf(index), len(o.rows), o.height)
+	o.cursor.JumpTo(view.RowOf(o.rows, index), len(o.rows), o.height)
 }
 
 func (o *outline) setFolded(folded bool) {

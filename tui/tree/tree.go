@@ -217,7 +217,7 @@ func (v *View) show(next *page) {
 	default:
 		next.outline = newOutline(next.laidOut)
 	}
-	v.past = append(slices.Delete(v.past, 0, max(len(v.past)+1-tracesKept, 0)), next)
+	v.past = view.Remember(v.past, next, tracesKept)
 	v.page, v.env.Trace = next, next.key()
 	if next.height = cmp.Or(v.layout().rows, next.height); next.target != none {
 		next.goTo(next.indexOf[next.target])

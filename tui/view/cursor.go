@@ -1,6 +1,9 @@
 package view
 
 import (
+	"cmp"
+	"slices"
+
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
@@ -74,4 +77,19 @@ func (c *Cursor) Mouse(m Mouse, y, rows, height int) (again bool) {
 	}
 	again, c.Row = row == c.Row, row
 	return again
+}
+
+// RowOf returns the row of an entry, or of the fold that holds it. Rows lists the
+// entries outside folds, in order.
+func RowOf[T cmp.Ordered](rows []T, entry T) int {
+	row, found := slices.BinarySearch(rows, entry)
+	if !found {
+		row--
+	}
+	return max(row, 0)
+}
+
+// Remember appends an item to a history, and forgets the oldest beyond most.
+func Remember[T any](history []T, item T, most int) []T {
+	return append(slices.Delete(history, 0, max(len(history)+1-most, 0)), item)
 }

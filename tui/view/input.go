@@ -7,13 +7,12 @@ import (
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
 
-// NewInput returns a line of text to edit. Draw it with InputLine.
-func NewInput(text string) textinput.Model {
+// NewInput returns an empty line of text to edit. Draw it with InputLine.
+func NewInput() textinput.Model {
 	input := textinput.New()
 	input.Prompt = ""
 	input.SetStyles(textinput.Styles{})
 	input.KeyMap.Paste.SetEnabled(false) // the terminal pastes; this would run a clipboard tool
-	input.SetValue(text)
 	input.Focus()
 	return input
 }
