@@ -52,7 +52,6 @@ func newApp(options Options) *app {
 	a := &app{options: options, updates: options.Updates, message: options.Welcome}
 	a.env = &view.Env{Theme: theme.New(true), Privacy: options.Privacy, Filter: options.Filter}
 	a.env.Snapshot = model.NewStore(model.Options{}).Snapshot()
-	a.env.Inputs = options.Inputs
 	if options.NoColor {
 		a.env.Theme = theme.Plain()
 	}

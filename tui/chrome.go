@@ -91,17 +91,17 @@ func (a *app) header() string {
 }
 
 func (a *app) inputNames(width int) string {
-	if len(a.env.Inputs) == 0 {
+	if len(a.options.Inputs) == 0 {
 		return ""
 	}
-	names := make([]string, min(len(a.env.Inputs), width))
+	names := make([]string, min(len(a.options.Inputs), width))
 	for i := range names {
-		names[i] = report.Line(filepath.Base(a.env.Inputs[i]))
+		names[i] = report.Line(filepath.Base(a.options.Inputs[i]))
 	}
 	if all := strings.Join(names, ", "); len(names) == 1 || report.Width(all) <= width {
 		return report.Truncate(all, width)
 	}
-	more := " +" + report.Count(len(a.env.Inputs)-1)
+	more := " +" + report.Count(len(a.options.Inputs)-1)
 	return report.Truncate(names[0], width-len(more)) + more
 }
 

@@ -77,9 +77,6 @@ func (a *app) receive(update Update) {
 	if update.Snapshot == nil {
 		update.Snapshot = a.env.Snapshot
 	}
-	if update.Inputs == nil {
-		update.Inputs = a.env.Inputs
-	}
 	a.keepHistory(&update.Status)
 	a.env.Status = update.Status
 	a.fit()

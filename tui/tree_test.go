@@ -135,7 +135,8 @@ func TestTraceTextCannotSteerTheTerminal(t *testing.T) {
 	}
 	s := open(t, modeltest.Snapshot(spans...), 160, 50)
 	s.app.env.Ask(view.Alert{Text: evil})
-	s.Send(Update{Status: view.Status{Loaded: true, Inputs: []string{evil}, Problems: []string{evil}, Sources: []string{evil}}})
+	s.app.options.Inputs = []string{evil}
+	s.Send(Update{Status: view.Status{Loaded: true, Problems: []string{evil}, Sources: []string{evil}}})
 	for _, keys := range []string{"", "esc j", "d j d", "esc k enter", "c", "Y", "esc !", "esc / x"} {
 		frame := s.press(keys).Screen()
 		if strings.ContainsAny(frame, "\a\r\u202e\u009b") || strings.Contains(frame, "\x1b]") ||

@@ -76,7 +76,6 @@ type Env struct {
 type Status struct {
 	Snapshot    *model.Snapshot // in an Env, never nil
 	History     *model.Snapshot // what there was when Loaded was first set; all else is new
-	Inputs      []string        // their names, for the header
 	Read, Total int64           // bytes; Total is 0 when unknown
 	Loaded      bool            // what was there at the start has been read
 	Following   bool            // more may come
