@@ -30,7 +30,7 @@ func Interval(from, to float64, width int) string {
 	to = max(min(to, 1)*cells, from)
 	// Blocks grow from the left by eighths, but from the right only by a half.
 	halves := min(int(from*2+0.5), 2*width-1)
-	lead, start := spaces(halves/2), float64(halves/2)
+	lead, start := Spaces(halves/2), float64(halves/2)
 	if halves%2 == 1 {
 		return lead + "▐" + Bar(math.Round((to-start-1)*8)/8/cells, width)
 	}

@@ -105,15 +105,15 @@ func plot(values []float64, top, left, right string, width, height int, tone Ton
 	}
 	lines := Columns(values, each, max(height-1, 1))
 	for i, line := range lines {
-		axis := spaces(margin) + " │"
+		axis := Spaces(margin) + " │"
 		if i == 0 {
 			axis = top + " ┤"
 		}
 		lines[i] = paint(Muted, axis) + paint(tone, line)
 	}
 	gap := max(each*len(values)-Width(left+right), 1)
-	labels := left + spaces(gap) + right
-	return append(lines, paint(Muted, Truncate(spaces(min(margin+2, width-Width(labels)))+labels, width)))
+	labels := left + Spaces(gap) + right
+	return append(lines, paint(Muted, Truncate(Spaces(min(margin+2, width-Width(labels)))+labels, width)))
 }
 
 var rising = []rune(" ▁▂▃▄▅▆▇█")
@@ -131,7 +131,7 @@ func Columns(values []float64, each, height int) []string {
 				eighths = max(int(math.Round(value/most*float64(height)*8)), 1)
 			}
 			block := rising[min(max(eighths-(height-1-row)*8, 0), 8)]
-			line.WriteString(strings.Repeat(string(block), each-gap) + spaces(gap))
+			line.WriteString(strings.Repeat(string(block), each-gap) + Spaces(gap))
 		}
 		lines[row] = strings.TrimRight(line.String(), " ")
 	}

@@ -28,7 +28,7 @@ func Measured(r query.Result) string {
 	rule := r.Rule
 	if r.Outcome == query.Unmeasured {
 		flags, _ := priceFlags(r.UnpricedModels)
-		return joinPresent(": add ", r.Reason, flags)
+		return JoinPresent(": add ", r.Reason, flags)
 	}
 	text := rule.Subject() + " is " + Quantity(rule.Unit(), r.Value) + " over " + Plural(r.Count, rule.Measures())
 	if r.WindowEnd != 0 {
@@ -150,7 +150,7 @@ func (c Check) lines(style Style) (lines []string) {
 			lines = append(lines, indent+line)
 		}
 	}
-	return append(lines, "", Plural(len(c.Results), "rule")+": "+joinPresent(", ",
+	return append(lines, "", Plural(len(c.Results), "rule")+": "+JoinPresent(", ",
 		when(counts[query.Holds] > 0, Count(counts[query.Holds])+" held"),
 		when(counts[query.Broken] > 0, Count(counts[query.Broken])+" broken"),
 		when(counts[query.Unmeasured] > 0, Count(counts[query.Unmeasured])+" could not be measured")))

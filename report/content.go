@@ -43,7 +43,7 @@ func (p Privacy) revealedText(detail model.Detail) (texts []string) {
 			if m.Role == "" {
 				m.Role = strings.TrimPrefix(section.Key, "gen_ai.tool.call.")
 			}
-			texts = append(texts, Line(joinPresent(" ", m.Role, m.Subject))+": "+Lines(strings.TrimSpace(m.Text)))
+			texts = append(texts, Line(JoinPresent(" ", m.Role, m.Subject))+": "+Lines(strings.TrimSpace(m.Text)))
 		}
 	}
 	for _, a := range rest {

@@ -22,8 +22,8 @@ func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
 	p, summary := newPage(out), diffSummary(d)
 	p.heading(2, summary[0])
 	p.facts(
-		fact{"before", joinPresent(dot, Line(before), grandTotal(d.Whole.Before.Totals))},
-		fact{"after", joinPresent(dot, Line(after), grandTotal(d.Whole.After.Totals))},
+		fact{"before", JoinPresent(dot, Line(before), grandTotal(d.Whole.Before.Totals))},
+		fact{"after", JoinPresent(dot, Line(after), grandTotal(d.Whole.After.Totals))},
 	)
 	if len(summary) > 1 {
 		p.gap()
@@ -73,7 +73,7 @@ func overallChange(whole *analysis.Step) string {
 	case change < 0:
 		verb = " fell"
 	}
-	return joinPresent(" ", subject+" per trace"+verb, Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
+	return JoinPresent(" ", subject+" per trace"+verb, Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
 }
 
 func arrow(tone Tone) string {

@@ -11,7 +11,7 @@ import (
 // Label is how a span is named on screen and in plain text: its name, then its
 // subtitle. Whatever is passed on uses the name alone.
 func Label(span model.Span, width int) string {
-	return Truncate(joinPresent("  ", Name(span, width), Subtitle(span, width)), width)
+	return Truncate(JoinPresent("  ", Name(span, width), Subtitle(span, width)), width)
 }
 
 // Name is a span's name in at most width cells. A qualified one, such as
@@ -43,5 +43,5 @@ func Subtitle(span model.Span, width int) string {
 	if _, asked, ok := strings.Cut(name, " "); strings.Contains(name, used) || ok && strings.Contains(used, asked) {
 		used = ""
 	}
-	return Truncate(joinPresent(dot, Clip(agent, width), Clip(used, width)), width)
+	return Truncate(JoinPresent(dot, Clip(agent, width), Clip(used, width)), width)
 }

@@ -159,9 +159,9 @@ func PriceOrigin(span model.Span) string {
 	case model.PriceReported:
 		return "as recorded in the trace"
 	case model.PriceLocal:
-		return joinPresent(": ", "no charge", basis)
+		return JoinPresent(": ", "no charge", basis)
 	case model.PriceList:
-		return joinPresent(" of ", "list price", basis)
+		return JoinPresent(" of ", "list price", basis)
 	default:
 		return ""
 	}
@@ -179,7 +179,7 @@ func PriceFlag(name string) string {
 func priceFlags(models []string) (flags string, more int) {
 	const listed = 3
 	for _, name := range first(models, listed) {
-		flags = joinPresent(" ", flags, PriceFlag(name))
+		flags = JoinPresent(" ", flags, PriceFlag(name))
 	}
 	return flags, max(len(models)-listed, 0)
 }

@@ -48,7 +48,7 @@ func (p *page) paragraph(sentence Badge) {
 		return
 	}
 	for i, line := range p.wrapped(sentence.Text, 2) {
-		p.line(spaces(2*min(i, 1)), p.Style.Paint(sentence.Tone, line))
+		p.line(Spaces(2*min(i, 1)), p.Style.Paint(sentence.Tone, line))
 	}
 }
 

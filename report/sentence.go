@@ -58,7 +58,7 @@ func allClear(a *analysis.Analysis) Badge {
 
 func listed(items []string) string {
 	last := len(items) - 1
-	return joinPresent(" and ", strings.Join(items[:last], ", "), items[last])
+	return JoinPresent(" and ", strings.Join(items[:last], ", "), items[last])
 }
 
 // Sentence says a finding in plain words, after its sign.

@@ -33,13 +33,13 @@ func (s Stats) Write(out Output) error {
 func StatsSummary(s *query.Stats) []string {
 	t := &s.Total
 	counts := []string{Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call")}
-	lines := []string{joinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
+	lines := []string{JoinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
 	if t.Calls > 0 {
-		lines = append(lines, joinPresent(" · ", TokenParts(t.Totals), when(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits")))
+		lines = append(lines, JoinPresent(" · ", TokenParts(t.Totals), when(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits")))
 	}
 	return slices.DeleteFunc(append(lines,
-		joinPresent(" · ", percentiles("trace", s.TraceLatency), percentiles("call", t.Latency)),
-		joinPresent(" · ",
+		JoinPresent(" · ", percentiles("trace", s.TraceLatency), percentiles("call", t.Latency)),
+		JoinPresent(" · ",
 			when(t.Errors > 0, SignError+" "+Plural(t.Errors, "error")+" in "+Percent(t.ErrorRate())+" of traces"),
 			when(t.Truncated > 0, SignTruncated+" "+Percent(t.LengthRate())+" of calls cut off"),
 			when(t.Filtered > 0, SignFiltered+" "+Percent(t.FilteredRate())+" of calls filtered")),
@@ -48,7 +48,7 @@ func StatsSummary(s *query.Stats) []string {
 
 // GroupFacts has the rates and times of a group that a narrow table has no room for.
 func GroupFacts(g *query.Group) string {
-	return joinPresent(" · ",
+	return JoinPresent(" · ",
 		when(g.Errors > 0, Percent(g.SpanErrorRate())+" failed"),
 		when(g.Truncated > 0, Percent(g.LengthRate())+" cut off"),
 		when(g.Latency.Max > 0, threePercentiles(g.Latency)),

@@ -41,7 +41,7 @@ func (s Style) Paint(tone Tone, text string) string {
 func (s Style) Badges(badges []Badge) string {
 	var row string
 	for _, badge := range badges {
-		row = joinPresent(" ", row, s.Paint(badge.Tone, badge.Text))
+		row = JoinPresent(" ", row, s.Paint(badge.Tone, badge.Text))
 	}
 	return row
 }

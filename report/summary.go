@@ -17,17 +17,17 @@ func spending(t model.Totals) string {
 	if t.Calls == 0 {
 		return "no model calls"
 	}
-	return joinPresent(dot, Plural(t.Calls, "call"), TokenParts(t), ExactCost(t))
+	return JoinPresent(dot, Plural(t.Calls, "call"), TokenParts(t), ExactCost(t))
 }
 
 // traceLine names a trace and says when it ran.
 func traceLine(trace model.Trace) string {
-	return joinPresent(dot, "trace "+Clip(trace.ID(), idWidth), Stamp(trace.Start()), Duration(trace.Duration()))
+	return JoinPresent(dot, "trace "+Clip(trace.ID(), idWidth), Stamp(trace.Start()), Duration(trace.Duration()))
 }
 
 // grandTotal sums up many traces.
 func grandTotal(t model.Totals) string {
-	return joinPresent(dot, Plural(t.Traces, "trace"), Plural(t.Spans, "span"), spending(t))
+	return JoinPresent(dot, Plural(t.Traces, "trace"), Plural(t.Spans, "span"), spending(t))
 }
 
 // priceHint says how to price the calls in traces that have no price, or is "".

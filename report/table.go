@@ -82,7 +82,7 @@ func (t *Table) Lines(style Style) []string {
 				before, after = after, before
 			}
 			if owed += before; text != "" {
-				line.WriteString(spaces(owed) + style.Paint(cell.Tone, text))
+				line.WriteString(Spaces(owed) + style.Paint(cell.Tone, text))
 				owed = 0
 			}
 			owed += after + len(columnGap)

@@ -107,8 +107,8 @@ func (t *Tail) line(c live.Change, now time.Time) string {
 		badges = append(badges, Badge{"update", Accent})
 	}
 	// A long value takes the room it needs, so that nothing is cut from a log.
-	left := func(text string, width int) string { return text + spaces(width-Width(text)) }
-	right := func(text string, width int) string { return spaces(width-Width(text)) + text }
+	left := func(text string, width int) string { return text + Spaces(width-Width(text)) }
+	right := func(text string, width int) string { return Spaces(width-Width(text)) + text }
 	return strings.Join([]string{
 		style.Paint(Muted, tailTime(live.LandedAt(span), now)),
 		style.Paint(Strong, left(agent, t.agentWidth)), left(name, t.nameWidth),

@@ -86,13 +86,13 @@ func Clip(text string, width int) string {
 // Pad truncates safe text, or fills it with spaces on the right, to exactly width cells.
 func Pad(text string, width int) string {
 	text, room := fit(text, width)
-	return text + spaces(room)
+	return text + Spaces(room)
 }
 
 // PadLeft is Pad for text that is aligned to the right.
 func PadLeft(text string, width int) string {
 	text, room := fit(text, width)
-	return spaces(room) + text
+	return Spaces(room) + text
 }
 
 func fit(text string, width int) (fitted string, room int) {
@@ -108,10 +108,11 @@ func Wrap(text string, width int) []string {
 	return strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")
 }
 
-func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
+// Spaces returns n spaces, or none if n is negative.
+func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
 
-// joinPresent joins the parts that are not empty.
-func joinPresent(separator string, parts ...string) string {
+// JoinPresent joins the parts that are not empty.
+func JoinPresent(separator string, parts ...string) string {
 	var joined string
 	for _, part := range parts {
 		if joined != "" && part != "" {

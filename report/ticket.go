@@ -41,13 +41,13 @@ func (p *page) mention(span model.Span) string {
 
 // brief is a mention with the span's outcome, tokens and time.
 func (p *page) brief(span model.Span) string {
-	return joinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Flow(span.Totals()), Duration(span.Duration()))
+	return JoinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Flow(span.Totals()), Duration(span.Duration()))
 }
 
 func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
 	detail, err := span.Detail()
 	facts := []fact{
-		{"span", joinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Stamp(span.Time()))},
+		{"span", JoinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Stamp(span.Time()))},
 		{"path", Path(span)},
 	}
 	if message := p.errorMessage(detail); span.Failed() && message != span.ErrorType() {
@@ -57,7 +57,7 @@ func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
 		facts = append(facts, fact{"before it", p.brief(before)})
 	}
 	if totals := span.Totals(); totals.Tokens() > 0 {
-		facts = append(facts, fact{"spent", joinPresent(dot, TokenParts(totals), SpanCost(span), costShare(span))})
+		facts = append(facts, fact{"spent", JoinPresent(dot, TokenParts(totals), SpanCost(span), costShare(span))})
 	}
 	if share := timeShare(a, span); share != "" {
 		facts = append(facts, fact{"time", Duration(span.Duration()) + ", " + share + " of the trace"})

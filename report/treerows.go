@@ -137,9 +137,9 @@ func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
 		}
 		room := max(layout.name-2*depth-len(depthMark(span)), narrowestBar)
 		name := Label(span, room)
-		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), spaces(room-Width(name)))
+		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), Spaces(room-Width(name)))
 		for i, cell := range row.cells {
-			switch fill := spaces(layout.columns[i] - row.widths[i]); {
+			switch fill := Spaces(layout.columns[i] - row.widths[i]); {
 			case layout.columns[i] == 0:
 			case i == badgeColumn:
 				line = appendAll(line, columnGap, cell, fill)
@@ -192,7 +192,7 @@ func (w *treeWriter) writeContent(p *page, span model.Span, guide string) {
 	guide += below
 	for _, text := range w.Privacy.revealedText(w.detail(span)) {
 		for i, line := range p.wrapped(text, Width(guide)+2) {
-			p.line(w.Style.Paint(Muted, guide+spaces(2*min(i, 1))+line))
+			p.line(w.Style.Paint(Muted, guide+Spaces(2*min(i, 1))+line))
 		}
 	}
 }

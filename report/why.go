@@ -145,7 +145,7 @@ func (p *page) costFacts(a *analysis.Analysis) []fact {
 	}
 	facts := []fact{
 		{"in all", spending(a.Trace().Totals())},
-		{"costliest", joinPresent(dot, p.mention(costliest), Flow(costliest.Own()), costShare(costliest))},
+		{"costliest", JoinPresent(dot, p.mention(costliest), Flow(costliest.Own()), costShare(costliest))},
 	}
 	if !costliest.Unpriced() {
 		facts = append(facts, fact{"", Working(costliest) + " (" + PriceOrigin(costliest) + ")"})

@@ -56,7 +56,7 @@ func newProblems(env *view.Env, raised *alerts) *view.Page {
 		t := env.Theme
 		add := func(text string) {
 			for i, line := range report.Wrap(report.Line(text), width-6) {
-				lines = append(lines, view.Spaces(3+2*min(i, 1))+line)
+				lines = append(lines, report.Spaces(3+2*min(i, 1))+line)
 			}
 		}
 		if raised.count > 0 {

@@ -85,7 +85,7 @@ func (b *filterBar) render(env *view.Env) (above, footer string) {
 		style = t.Error
 	}
 	column := report.Width(b.mistake.Input[:b.mistake.From]) - scrolled + len(filterPrompt)
-	pointer := view.Spaces(column) + "↓ "
+	pointer := report.Spaces(column) + "↓ "
 	message := report.Line(b.mistake.Message())
 	if report.Width(pointer+message) > env.Width && report.Width(message)+2 < column {
 		return style.Render(report.PadLeft(message+" ↓", column+1)), footer

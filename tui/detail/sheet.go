@@ -6,7 +6,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
-	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const (
@@ -53,7 +52,7 @@ func (s *sheet) hang(lead, further string, style theme.Style, text string) {
 // fact adds a line such as "time     1.41s", unless the text is empty.
 func (s *sheet) fact(label string, style theme.Style, text string) {
 	if text != "" {
-		s.hang(s.theme.Muted.Render(report.Pad(label, labelWidth)), view.Spaces(labelWidth), style, text)
+		s.hang(s.theme.Muted.Render(report.Pad(label, labelWidth)), report.Spaces(labelWidth), style, text)
 	}
 }
 
@@ -67,7 +66,7 @@ func (s *sheet) pair(key string, keyWidth int, style theme.Style, value string) 
 			return
 		}
 	}
-	s.hang(s.theme.Muted.Render(report.Pad(key, keyWidth+2)), view.Spaces(keyWidth+2), style, value)
+	s.hang(s.theme.Muted.Render(report.Pad(key, keyWidth+2)), report.Spaces(keyWidth+2), style, value)
 }
 
 func (s *sheet) heading(text string) {
@@ -79,7 +78,7 @@ func (s *sheet) heading(text string) {
 }
 
 // commas joins the parts that are not empty.
-func commas(parts ...string) string { return strings.ReplaceAll(view.Dotted(parts...), " · ", ", ") }
+func commas(parts ...string) string { return report.JoinPresent(", ", parts...) }
 
 // labelled is "label value", or "" with no value.
 func labelled(label, value string) string {

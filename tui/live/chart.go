@@ -66,7 +66,7 @@ func (v *View) writeDollars(amount float64) string {
 }
 
 func (v *View) chart(title string, style theme.Style, values []float64, write func(float64) string, from, until int64, height int) []string {
-	t, width, margin := v.env.Theme, v.chartWidth(), view.Spaces(chartMargin)
+	t, width, margin := v.env.Theme, v.chartWidth(), report.Spaces(chartMargin)
 	peak := slices.Max(values)
 	heading := t.Muted.Render(title + " per minute")
 	if peak == 0 {
@@ -84,7 +84,7 @@ func (v *View) chart(title string, style theme.Style, values []float64, write fu
 	if spare < 2 {
 		return append(lines, margin+t.Muted.Render(middle))
 	}
-	return append(lines, margin+t.Muted.Render(left+view.Spaces(spare/2)+middle+view.Spaces(spare-spare/2)+right))
+	return append(lines, margin+t.Muted.Render(left+report.Spaces(spare/2)+middle+report.Spaces(spare-spare/2)+right))
 }
 
 func (v *View) whyFlat(title string) string {

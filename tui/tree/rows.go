@@ -181,7 +181,7 @@ func (p *painter) lead(index int32) string {
 // draw, the row's depth stands in for the rest.
 func (p *painter) guides(index int32) string {
 	depth := p.span(index).Depth() - p.root.Depth()
-	levels, lead := depth, view.Spaces(p.step-2)
+	levels, lead := depth, report.Spaces(p.step-2)
 	if most := p.name / 2 / p.step; depth > most && p.step == 2 {
 		number := strconv.Itoa(depth) + "┊"
 		levels = max(most-(len(number)-1)/2, 1)
@@ -198,9 +198,9 @@ func (p *painter) guides(index int32) string {
 		case level == 0:
 			parts = append(parts, "├ ")
 		case e.last:
-			parts = append(parts, view.Spaces(p.step))
+			parts = append(parts, report.Spaces(p.step))
 		default:
-			parts = append(parts, "│"+view.Spaces(p.step-1))
+			parts = append(parts, "│"+report.Spaces(p.step-1))
 		}
 		index = p.entries[index].parent
 	}

@@ -7,9 +7,6 @@ import (
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
 
-// Spaces returns n spaces, or none if n is negative.
-func Spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }
-
 // Spread puts left and right at the two ends of a line. Left gives way first.
 func Spread(left, right string, width int) string {
 	if right == "" {
@@ -61,7 +58,7 @@ func Row(t *theme.Theme, text string, width int, chosen bool) string {
 func Notice(env *Env, lines ...string) []string {
 	out := Fill(nil, (env.Height-len(lines))/2)
 	for _, line := range lines {
-		out = append(out, Spaces((env.Width-report.Width(line))/2)+line)
+		out = append(out, report.Spaces((env.Width-report.Width(line))/2)+line)
 	}
 	return out
 }

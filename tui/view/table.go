@@ -1,7 +1,6 @@
 package view
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/report"
@@ -54,6 +53,4 @@ func WithScrollbar(t *theme.Theme, lines []string, width, top, total int) []stri
 }
 
 // Dotted joins the parts that are not empty.
-func Dotted(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" }), " · ")
-}
+func Dotted(parts ...string) string { return report.JoinPresent(" · ", parts...) }
