@@ -14,7 +14,7 @@ const SignSpike = "▲"
 // Alert says an alert in one line that is safe to pass on.
 func Alert(a live.Alert) string {
 	if a.Kind == live.Breach {
-		return Breach(*a.Result)
+		return breach(*a.Result)
 	}
 	who := cmp.Or(Clip(a.Span.Agent(), nameWidth), stepName(a.Span))
 	var text string
@@ -31,9 +31,9 @@ func Alert(a live.Alert) string {
 	return text + " In " + ShortID(a.Span.Trace().Snapshot().Text(live.RunOf(a.Span.Trace()))) + "."
 }
 
-// Breach is a broken rule in one safe line, for an alert.
-func Breach(r query.Result) string {
-	text := "Rule broken: " + r.Rule.String() + ". " + Measured(r)
+// breach is a broken rule in one safe line, for an alert.
+func breach(r query.Result) string {
+	text := "Rule broken: " + r.Rule.String() + ". " + measurement(r)
 	if len(r.Worst) > 0 {
 		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
 	}

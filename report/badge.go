@@ -25,7 +25,6 @@ const (
 	SignHealthy   = "✓"
 	SignRunning   = "●"
 	SignStopped   = "○"
-	SignNote      = "·"
 )
 
 // The badges of a span with no end: while it may yet get one, and once it will not.
@@ -36,14 +35,14 @@ var (
 
 const badgeWordWidth = 24
 
-// SpanBadges says what a span records about its own outcome, worst first:
+// spanBadges says what a span records about its own outcome, worst first:
 // "✗ timeout", "✂ length", "tool_calls".
-func SpanBadges(span model.Span) []Badge {
+func spanBadges(span model.Span) []Badge {
 	var badges []Badge
 	if span.Failed() {
 		badges = append(badges, signed(SignError, span.ErrorType(), "error", Error))
 	}
-	if finish := FinishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > model.FinishError) {
+	if finish := finishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > model.FinishError) {
 		badges = append(badges, finish)
 	}
 	if span.Tripped() {
@@ -58,8 +57,8 @@ func SpanBadges(span model.Span) []Badge {
 	return badges
 }
 
-// FinishBadge says why a model stopped, in its provider's word. Its text is "" if unknown.
-func FinishBadge(span model.Span) Badge {
+// finishBadge says why a model stopped, in its provider's word. Its text is "" if unknown.
+func finishBadge(span model.Span) Badge {
 	word := span.FinishWord()
 	switch span.Finish() {
 	case model.FinishLength:
@@ -97,7 +96,7 @@ func counted(badges []Badge, sign string, n int, tone Tone) []Badge {
 // RowBadges is everything that a span's row shows: its own badges, then counts of
 // the problems below it. Until the analysis is ready, a may be nil.
 func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
-	badges := SpanBadges(span)
+	badges := spanBadges(span)
 	if analysis.LacksUsage(span) {
 		badges = append(badges, Badge{SignNoUsage + " no usage", Warning})
 	}
@@ -117,7 +116,7 @@ func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
 		if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
 			n--
 		}
-		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+		badges = counted(badges, kindBadge(kind).Text, n, kindBadge(kind).Tone)
 	}
 	return badges
 }
@@ -129,7 +128,7 @@ func FindingBadges(a *analysis.Analysis) (badges []Badge) {
 		for root := range a.Trace().Roots() {
 			n += a.Within(root, kind)
 		}
-		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+		badges = counted(badges, kindBadge(kind).Text, n, kindBadge(kind).Tone)
 	}
 	return badges
 }

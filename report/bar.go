@@ -19,9 +19,9 @@ func Bar(share float64, width int) string {
 	return strings.Repeat("█", length/8) + eighths[length%8]
 }
 
-// Interval draws the stretch between two shares of width cells, with the spaces
+// interval draws the stretch between two shares of width cells, with the spaces
 // before it. It is never empty.
-func Interval(from, to float64, width int) string {
+func interval(from, to float64, width int) string {
 	if width <= 0 {
 		return ""
 	}
@@ -48,7 +48,7 @@ func Waterfall(span model.Span, from, to int64, width int) string {
 		end = to
 	}
 	length := float64(to - from)
-	return Interval(float64(start-from)/length, float64(end-from)/length, width)
+	return interval(float64(start-from)/length, float64(end-from)/length, width)
 }
 
 // OffPath redraws a bar in a lighter shade, for a span that is not on the critical path.

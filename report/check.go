@@ -8,29 +8,29 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
-// Quantity writes a number in a rule's unit.
-func Quantity(unit query.Unit, value float64) string {
+// quantity writes a number in a rule's unit.
+func quantity(unit query.Unit, value float64) string {
 	switch unit {
 	case query.Seconds:
-		return OrZero(Seconds(value))
+		return orZero(Seconds(value))
 	case query.Dollars:
 		return Dollars(value)
 	case query.Share:
-		return CSVNumber(math.Round(value*1e5)/1e3) + "%"
+		return csvNumber(math.Round(value*1e5)/1e3) + "%"
 	default:
 		return strings.TrimSuffix(Decimal(value, 1), ".0")
 	}
 }
 
-// Measured says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
+// measurement says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
 // or why it found nothing. It has yet to go through Line.
-func Measured(r query.Result) string {
+func measurement(r query.Result) string {
 	rule := r.Rule
 	if r.Outcome == query.Unmeasured {
 		flags, _ := priceFlags(r.UnpricedModels)
 		return JoinPresent(": add ", r.Reason, flags)
 	}
-	text := rule.Subject() + " is " + Quantity(rule.Unit(), r.Value) + " over " + Plural(r.Count, rule.Measures())
+	text := rule.Subject() + " is " + quantity(rule.Unit(), r.Value) + " over " + Plural(r.Count, rule.Measures())
 	if r.WindowEnd != 0 {
 		text += " in the " + roundTime(rule.Window()) + " to " + Stamp(r.WindowEnd)
 	}
@@ -41,7 +41,7 @@ func Measured(r query.Result) string {
 func culpritValue(r query.Result, c query.Culprit) string {
 	switch rule := r.Rule; {
 	case rule.Unit() != query.Share:
-		return Quantity(rule.Unit(), c.Value)
+		return quantity(rule.Unit(), c.Value)
 	case rule.Measures() == "trace":
 		return Plural(c.Span.Trace().Totals().Errors, "error")
 	default:
@@ -49,8 +49,8 @@ func culpritValue(r query.Result, c query.Culprit) string {
 	}
 }
 
-// RuleJSON is a rule's result as commands print it.
-type RuleJSON struct {
+// ruleJSON is a rule's result as commands print it.
+type ruleJSON struct {
 	Rule      string        `json:"rule"`
 	Outcome   string        `json:"outcome"`
 	Value     *float64      `json:"value"` // null when unmeasured
@@ -71,14 +71,14 @@ type culpritJSON struct {
 	Value   float64 `json:"value"`
 }
 
-// NewRuleJSON returns the JSON shape of r.
-func NewRuleJSON(r query.Result) RuleJSON {
-	shape := RuleJSON{
+// newRuleJSON returns the JSON shape of r.
+func newRuleJSON(r query.Result) ruleJSON {
+	shape := ruleJSON{
 		Rule: r.Rule.String(), Outcome: r.Outcome.String(), Value: &r.Value, Limit: r.Rule.Limit(), Unit: r.Rule.Unit().String(),
 		Count: r.Count, Of: r.Rule.Measures() + "s", WindowEnd: MachineTime(r.WindowEnd), Worst: []culpritJSON{},
 	}
 	if r.Outcome == query.Unmeasured {
-		shape.Value, shape.Reason = nil, Measured(r)
+		shape.Value, shape.Reason = nil, measurement(r)
 	}
 	if hint := r.Rule.Hint(); hint != nil {
 		shape.Hint = hint.Message()
@@ -103,13 +103,13 @@ var outcomeBadges = [...]Badge{
 func (c Check) Write(out Output) error {
 	switch out.Form {
 	case JSON:
-		rules := make([]RuleJSON, len(c.Results))
+		rules := make([]ruleJSON, len(c.Results))
 		for i, r := range c.Results {
-			rules[i] = NewRuleJSON(r)
+			rules[i] = newRuleJSON(r)
 		}
-		return WriteJSON(out, struct {
+		return writeJSON(out, struct {
 			OK      bool       `json:"ok"`
-			Rules   []RuleJSON `json:"rules"`
+			Rules   []ruleJSON `json:"rules"`
 			Skipped int        `json:"skipped_records"`
 		}{query.WorstOutcome(c.Results) == query.Holds, rules, c.Skipped})
 	case CSV, Markdown:
@@ -127,7 +127,7 @@ func (c Check) table() *Table {
 		for _, culprit := range r.Worst {
 			worst = append(worst, culprit.Span.Trace().ID()+" ("+culpritValue(r, culprit)+")")
 		}
-		table.Add(outcomeBadges[r.Outcome].Text, r.Rule.String(), Measured(r), strings.Join(worst, ", "))
+		table.Add(outcomeBadges[r.Outcome].Text, r.Rule.String(), measurement(r), strings.Join(worst, ", "))
 	}
 	return table
 }
@@ -138,7 +138,7 @@ func (c Check) lines(style Style) (lines []string) {
 	for _, r := range c.Results {
 		counts[r.Outcome]++
 		badge := outcomeBadges[r.Outcome]
-		lines = append(lines, style.Paint(badge.Tone, badge.Text)+"  "+style.Paint(Strong, Line(r.Rule.String())), indent+Line(Measured(r)))
+		lines = append(lines, style.Paint(badge.Tone, badge.Text)+"  "+style.Paint(Strong, Line(r.Rule.String())), indent+Line(measurement(r)))
 		if len(r.Worst) == 0 {
 			continue
 		}

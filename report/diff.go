@@ -54,7 +54,7 @@ func diffSummary(d *analysis.Diff) []Badge {
 	sentences = slices.Concat(sentences, stepList("Added: ", added), stepList("Gone: ", gone))
 	if unpriced := d.Whole.Before.Totals.Unpriced + d.Whole.After.Totals.Unpriced; unpriced > 0 {
 		sentences = append(sentences, Badge{"No price for " + Plural(unpriced, "call") + ", so their steps go by tokens: add " +
-			PriceFlag("MODEL") + ".", Muted})
+			priceFlag("MODEL") + ".", Muted})
 	}
 	return sentences
 }

@@ -28,7 +28,7 @@ type stepJSON struct {
 }
 
 type measureJSON struct {
-	TotalsJSON
+	totalsJSON
 	DurationMS float64  `json:"duration_ms"`
 	Models     []string `json:"models"`
 }
@@ -41,7 +41,7 @@ type causeJSON struct {
 
 func newDiffJSON(s *analysis.Step) diffJSON {
 	side := func(m analysis.Measure) measureJSON {
-		return measureJSON{NewTotalsJSON(m.Totals), Milliseconds(m.Time), append([]string{}, m.Models...)}
+		return measureJSON{newTotalsJSON(m.Totals), Milliseconds(m.Time), append([]string{}, m.Models...)}
 	}
 	return diffJSON{side(s.Before), side(s.After), changeJSON{s.CostChange(), s.TokenChange(), s.CallChange(), Milliseconds(s.TimeChange())}}
 }
@@ -90,14 +90,14 @@ func writeDiffCSV(out Output, d *analysis.Diff) error {
 	}
 	for step := range d.All() {
 		cells := []string{
-			strings.Join(step.Path(), " / "), strings.TrimPrefix(CSVNumber(step.Position), "0"), statusOf(step),
-			CSVNumber(step.CostChange()), CSVNumber(step.TokenChange()), CSVNumber(step.CallChange()),
-			CSVNumber(Milliseconds(step.TimeChange())), because(step),
+			strings.Join(step.Path(), " / "), strings.TrimPrefix(csvNumber(step.Position), "0"), statusOf(step),
+			csvNumber(step.CostChange()), csvNumber(step.TokenChange()), csvNumber(step.CallChange()),
+			csvNumber(Milliseconds(step.TimeChange())), because(step),
 		}
 		for _, m := range []analysis.Measure{step.Before, step.After} {
 			t := m.Totals
 			for _, sum := range []float64{float64(t.Calls), float64(t.Input), float64(t.Output), t.Cost, float64(t.Unpriced), Milliseconds(m.Time)} {
-				cells = append(cells, CSVNumber(m.PerTrace(sum)))
+				cells = append(cells, csvNumber(m.PerTrace(sum)))
 			}
 		}
 		if err := s.row(cells...); err != nil {

@@ -6,9 +6,9 @@ import (
 	"unicode"
 )
 
-// CSVCell makes text safe for a spreadsheet: what would start a formula gets an
+// csvCell makes text safe for a spreadsheet: what would start a formula gets an
 // apostrophe before it. A negative number stays a number.
-func CSVCell(text string) string {
+func csvCell(text string) string {
 	text = Line(text)
 	start := strings.TrimLeftFunc(text, unicode.IsSpace)
 	if start == "" || !strings.ContainsRune("=+-@＝＋－＠", []rune(start[:min(len(start), 4)])[0]) {
@@ -20,12 +20,12 @@ func CSVCell(text string) string {
 	return "'" + text
 }
 
-// CSVNumber writes a number for a machine: unrounded, with no exponent or commas.
-func CSVNumber[N Integer | ~float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
+// csvNumber writes a number for a machine: unrounded, with no exponent or commas.
+func csvNumber[N Integer | ~float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
 
-// MarkdownText escapes text for a table cell or the middle of a line, so that it
+// markdownText escapes text for a table cell or the middle of a line, so that it
 // adds no emphasis, link, image, HTML, formula or mention.
-func MarkdownText(text string) string {
+func markdownText(text string) string {
 	runes := []rune(" " + Line(text) + " ")
 	var out strings.Builder
 	for i := 1; i < len(runes)-1; i++ {
@@ -41,9 +41,9 @@ func MarkdownText(text string) string {
 	return out.String()
 }
 
-// markdownItem is MarkdownText for the start of a line, where more signs have a meaning.
+// markdownItem is markdownText for the start of a line, where more signs have a meaning.
 func markdownItem(text string) string {
-	text = MarkdownText(strings.TrimSpace(text))
+	text = markdownText(strings.TrimSpace(text))
 	rest := strings.TrimLeft(text, "0123456789")
 	number := text[:len(text)-len(rest)]
 	if number == "" && strings.IndexAny(rest, "-+=") == 0 || number != "" && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {

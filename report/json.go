@@ -10,8 +10,8 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
-// TotalsJSON is model.Totals as every command prints it. Embed it to add keys.
-type TotalsJSON struct {
+// totalsJSON is model.Totals as every command prints it. Embed it to add keys.
+type totalsJSON struct {
 	Traces           int32   `json:"traces"`
 	Spans            int32   `json:"spans"`
 	ModelCalls       int32   `json:"model_calls"`
@@ -28,9 +28,9 @@ type TotalsJSON struct {
 	Filtered         int32   `json:"filtered"`
 }
 
-// NewTotalsJSON returns the JSON shape of t.
-func NewTotalsJSON(t model.Totals) TotalsJSON {
-	return TotalsJSON{
+// newTotalsJSON returns the JSON shape of t.
+func newTotalsJSON(t model.Totals) totalsJSON {
+	return totalsJSON{
 		Traces: t.Traces, Spans: t.Spans, ModelCalls: t.Calls,
 		InputTokens: t.Input, OutputTokens: t.Output,
 		CacheReadTokens: t.CacheRead, CacheWriteTokens: t.CacheWrite, ReasoningTokens: t.Reasoning,
@@ -39,9 +39,9 @@ func NewTotalsJSON(t model.Totals) TotalsJSON {
 	}
 }
 
-// SpanJSON is one span, without those below it, as every command prints it. It
+// spanJSON is one span, without those below it, as every command prints it. It
 // holds only what is safe to pass on. Embed it to add keys.
-type SpanJSON struct {
+type spanJSON struct {
 	ID           string   `json:"id"`
 	ParentID     *string  `json:"parent_id"`
 	Depth        int      `json:"depth"`
@@ -68,10 +68,10 @@ type SpanJSON struct {
 	Inferred         bool    `json:"inferred,omitempty"`
 }
 
-// NewSpanJSON returns the JSON shape of span.
-func NewSpanJSON(span model.Span) SpanJSON {
+// newSpanJSON returns the JSON shape of span.
+func newSpanJSON(span model.Span) spanJSON {
 	usage := span.Usage()
-	shape := SpanJSON{
+	shape := spanJSON{
 		ID: span.ID(), ParentID: orNull(span.ParentID()), Depth: span.Depth(),
 		Name: span.Name(), Kind: span.Kind().String(), Model: orNull(span.Model()),
 		InputTokens: usage.Input, OutputTokens: usage.Output,
@@ -106,13 +106,13 @@ func MachineTime(at int64) string { return local(at, time.RFC3339Nano) }
 // Milliseconds is a duration as JSON and CSV give it.
 func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
-// WriteJSON writes value as an indented document.
-func WriteJSON(w io.Writer, value any) error { return writeJSON(w, value, "  ") }
+// writeJSON writes value as an indented document.
+func writeJSON(w io.Writer, value any) error { return encodeJSON(w, value, "  ") }
 
 // WriteJSONLine writes value on one line, in one Write.
-func WriteJSONLine(w io.Writer, value any) error { return writeJSON(w, value, "") }
+func WriteJSONLine(w io.Writer, value any) error { return encodeJSON(w, value, "") }
 
-func writeJSON(w io.Writer, value any, indent string) error {
+func encodeJSON(w io.Writer, value any, indent string) error {
 	encoder := newJSONEncoder(w)
 	encoder.SetIndent("", indent)
 	return encoder.Encode(value)

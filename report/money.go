@@ -20,8 +20,8 @@ func Dollars(amount float64) string {
 	return dollars(amount, 4)
 }
 
-// ExactDollars writes a total with enough digits to check it: "$0.018150".
-func ExactDollars(amount float64) string {
+// exactDollars writes a total with enough digits to check it: "$0.018150".
+func exactDollars(amount float64) string {
 	if math.Abs(amount) >= 100 {
 		return dollars(amount, 2)
 	}
@@ -44,8 +44,8 @@ func dollars(amount float64, decimals int) string {
 // "$?" if all are, "local", or "" if there are no calls.
 func Cost(t model.Totals) string { return cost(t, Dollars) }
 
-// ExactCost is Cost with the digits of ExactDollars.
-func ExactCost(t model.Totals) string { return cost(t, ExactDollars) }
+// ExactCost is Cost with the digits of exactDollars.
+func ExactCost(t model.Totals) string { return cost(t, exactDollars) }
 
 func cost(t model.Totals, write func(float64) string) string {
 	switch {
@@ -149,7 +149,7 @@ func PriceOrigin(span model.Span) string {
 		return ""
 	}
 	if span.Unpriced() {
-		return "no price for " + cmp.Or(Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model())
+		return "no price for " + cmp.Or(Line(span.Model()), "a call that names no model") + ": add " + priceFlag(span.Model())
 	}
 	working := span.Working()
 	basis := Line(working.Basis)
@@ -167,19 +167,19 @@ func PriceOrigin(span model.Span) string {
 	}
 }
 
-// PriceFlag is the flag that would price a model's calls, quoted for a shell.
-func PriceFlag(name string) string {
+// priceFlag is the flag that would price a model's calls, quoted for a shell.
+func priceFlag(name string) string {
 	if name == "" {
 		return "--price IN/OUT"
 	}
 	return "--price " + shellWord(name+"=IN/OUT")
 }
 
-// priceFlags is PriceFlag for the first few models, and how many more there are.
+// priceFlags is priceFlag for the first few models, and how many more there are.
 func priceFlags(models []string) (flags string, more int) {
 	const listed = 3
 	for _, name := range first(models, listed) {
-		flags = JoinPresent(" ", flags, PriceFlag(name))
+		flags = JoinPresent(" ", flags, priceFlag(name))
 	}
 	return flags, max(len(models)-listed, 0)
 }

@@ -66,9 +66,9 @@ func Flow(t model.Totals) string {
 	return Tokens(t.Input) + "→" + Tokens(t.Output)
 }
 
-// InputParts writes input tokens with their parts: "135k in (12k new + 123k cached)".
+// inputParts writes input tokens with their parts: "135k in (12k new + 123k cached)".
 // Each count is written by number, such as Tokens[int64] or Count[int64].
-func InputParts(t model.Totals, number func(int64) string) string {
+func inputParts(t model.Totals, number func(int64) string) string {
 	text := number(t.Input) + " in"
 	if t.CacheRead+t.CacheWrite == 0 {
 		return text
@@ -83,8 +83,8 @@ func InputParts(t model.Totals, number func(int64) string) string {
 	return text + ")"
 }
 
-// OutputParts writes output tokens with their part: "2.1k out (1.5k reasoning)".
-func OutputParts(t model.Totals, number func(int64) string) string {
+// outputParts writes output tokens with their part: "2.1k out (1.5k reasoning)".
+func outputParts(t model.Totals, number func(int64) string) string {
 	if t.Reasoning == 0 {
 		return number(t.Output) + " out"
 	}
@@ -93,7 +93,7 @@ func OutputParts(t model.Totals, number func(int64) string) string {
 
 // TokenParts writes input and output in full, with their parts: "3,000 in, 610 out".
 func TokenParts(t model.Totals) string {
-	return InputParts(t, Count[int64]) + ", " + OutputParts(t, Count[int64])
+	return inputParts(t, Count[int64]) + ", " + outputParts(t, Count[int64])
 }
 
 // Percent writes a share, where 1 is the whole: "73%", "4.5%", "<0.1%". Only none

@@ -16,7 +16,7 @@ func TestTokens(t *testing.T) {
 	}
 	expectText(t, Count(-123_456), "-123,456")
 	expectText(t, Flow(model.Totals{Input: 3000, Output: 610}), "3.0k→610")
-	expectText(t, InputParts(model.Totals{Input: 135_000, CacheRead: 123_000}, Tokens[int64]), "135k in (12k new + 123k cached)")
+	expectText(t, inputParts(model.Totals{Input: 135_000, CacheRead: 123_000}, Tokens[int64]), "135k in (12k new + 123k cached)")
 	expectText(t, TokenParts(model.Totals{Input: 1500, Output: 400, Reasoning: 90}), "1,500 in, 400 out (90 reasoning)")
 }
 
@@ -26,7 +26,7 @@ func TestMoney(t *testing.T) {
 	} {
 		expectText(t, Dollars(amount), want)
 	}
-	expectText(t, ExactDollars(0.01815), "$0.018150")
+	expectText(t, exactDollars(0.01815), "$0.018150")
 	for want, totals := range map[string]model.Totals{
 		"": {}, "$?": {Calls: 2, Unpriced: 2}, "≥$0.5000": {Calls: 2, Unpriced: 1, Cost: 0.5}, "local": {Calls: 1, Local: 1},
 		"≥$0": {Calls: 2, Unpriced: 1, Local: 1},
@@ -46,7 +46,7 @@ func TestTheWorkingOfACost(t *testing.T) {
 	expectText(t, Working(trace.Span(1)), "1,500 in × $3.00 + 400 out × $15.00 per million = $0.0105")
 	expectText(t, Working(trace.Span(2))+" "+PriceOrigin(trace.Span(2)), "$0.2500 as recorded in the trace")
 	expectText(t, PriceOrigin(trace.Span(3)), "no price for unpriced: add --price unpriced=IN/OUT")
-	expectText(t, PriceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
+	expectText(t, priceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
 	expectText(t, rate(0.075), "$0.075")
 }
 
@@ -72,11 +72,11 @@ func TestPercentNeverRoundsToAllOrNothing(t *testing.T) {
 func TestBars(t *testing.T) {
 	expectText(t, Bar(0.25, 10), "██▌")
 	expectText(t, Bar(0.0001, 10), "▏")
-	expectText(t, Interval(0.25, 0.5, 10), "  ▐██")
-	expectText(t, OffPath(Interval(0.2, 0.4, 10)), "  ░░")
+	expectText(t, interval(0.25, 0.5, 10), "  ▐██")
+	expectText(t, OffPath(interval(0.2, 0.4, 10)), "  ░░")
 	for from := -2; from <= 102; from++ {
 		for to := from; to <= 102; to++ {
-			if width := Width(Interval(float64(from)/100, float64(to)/100, 7)); width < 1 || width > 7 {
+			if width := Width(interval(float64(from)/100, float64(to)/100, 7)); width < 1 || width > 7 {
 				t.Fatalf("%d%% to %d%% takes %d of 7 cells", from, to, width)
 			}
 		}

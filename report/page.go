@@ -86,7 +86,7 @@ func (p *page) facts(facts ...fact) {
 		case p.Form == Markdown && f.label == "":
 			p.line("  - ", markdownItem(f.text))
 		case p.Form == Markdown:
-			p.line("- **", strings.ToUpper(f.label[:1]), f.label[1:], ":** ", MarkdownText(f.text))
+			p.line("- **", strings.ToUpper(f.label[:1]), f.label[1:], ":** ", markdownText(f.text))
 		default:
 			for _, line := range p.wrapped(f.text, factIndent) {
 				p.line("  ", p.Style.Paint(Muted, Pad(f.label, factIndent-2)), line)

@@ -84,8 +84,8 @@ func Sentence(f analysis.Finding) Badge {
 	return withSign(f, text)
 }
 
-// Headline is Sentence in a few words, which fit every finding of its pattern.
-func Headline(f analysis.Finding) Badge {
+// headline is Sentence in a few words, which fit every finding of its pattern.
+func headline(f analysis.Finding) Badge {
 	text := stepName(f.Span) + [...]string{
 		analysis.Error: " failed" + reason(f.Span), analysis.Truncated: " was cut off", analysis.Filtered: " was filtered",
 		analysis.Loop: " was called in a loop", analysis.Tripped: " tripped",
@@ -101,15 +101,15 @@ func Headline(f analysis.Finding) Badge {
 }
 
 func withSign(f analysis.Finding, text string) Badge {
-	badge := KindBadge(f.Kind)
+	badge := kindBadge(f.Kind)
 	if f.Recovered {
 		badge.Tone = Muted
 	}
 	return Badge{badge.Text + " " + text, badge.Tone}
 }
 
-// KindBadge is the sign and tone of a kind of finding.
-func KindBadge(kind analysis.Kind) Badge {
+// kindBadge is the sign and tone of a kind of finding.
+func kindBadge(kind analysis.Kind) Badge {
 	return [...]Badge{
 		analysis.Error:        {SignError, Error},
 		analysis.Truncated:    {SignTruncated, Warning},

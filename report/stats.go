@@ -19,7 +19,7 @@ type Stats struct {
 func (s Stats) Write(out Output) error {
 	switch out.Form {
 	case JSON:
-		return WriteJSON(out, s.json(out.Privacy))
+		return writeJSON(out, s.json(out.Privacy))
 	case CSV:
 		return s.writeCSV(out)
 	case Markdown:
@@ -57,7 +57,7 @@ func GroupFacts(g *query.Group) string {
 }
 
 func threePercentiles(l query.Latency) string {
-	return "p50 " + OrZero(Seconds(l.P50)) + " p95 " + OrZero(Seconds(l.P95)) + " p99 " + OrZero(Seconds(l.P99))
+	return "p50 " + orZero(Seconds(l.P50)) + " p95 " + orZero(Seconds(l.P95)) + " p99 " + orZero(Seconds(l.P99))
 }
 
 func percentiles(noun string, l query.Latency) string {
@@ -88,15 +88,15 @@ func StatsNotes(s *query.Stats) (notes []string) {
 func assumptionNotes(s *query.Stats) (notes []string) {
 	t, a := &s.Total, s.Assumptions
 	if a.Hosted != nil {
-		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+ExactDollars(t.HostedCost)+
+		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+exactDollars(t.HostedCost)+
 			", assuming the same token counts at "+a.HostedName+hostedRates(s)+".")
 	}
 	if a.HasEnergy {
-		notes = append(notes, "Energy is "+threeDigits(a.WattHours(t.Totals))+" Wh, assuming "+CSVNumber(a.InputWh)+
-			" Wh per 1,000 input tokens, cached or not, and "+CSVNumber(a.OutputWh)+" Wh per 1,000 output tokens, for every call.")
+		notes = append(notes, "Energy is "+threeDigits(a.WattHours(t.Totals))+" Wh, assuming "+csvNumber(a.InputWh)+
+			" Wh per 1,000 input tokens, cached or not, and "+csvNumber(a.OutputWh)+" Wh per 1,000 output tokens, for every call.")
 	}
 	if a.HasGrid {
-		notes = append(notes, "Carbon is "+threeDigits(a.Grams(t.Totals))+" g CO2e, assuming "+CSVNumber(a.Grid)+" g per kWh.")
+		notes = append(notes, "Carbon is "+threeDigits(a.Grams(t.Totals))+" g CO2e, assuming "+csvNumber(a.Grid)+" g per kWh.")
 	}
 	return notes
 }
@@ -194,7 +194,7 @@ func (s Stats) writeMarkdown(out Output) error {
 	}
 	var text string
 	for _, note := range StatsNotes(s.Stats) {
-		text += "\n" + MarkdownText(note) + "\n"
+		text += "\n" + markdownText(note) + "\n"
 	}
 	_, err := io.WriteString(out, text)
 	return err

@@ -10,7 +10,7 @@ import (
 
 // groupJSON is a group's numbers, for JSON and CSV alike. None is ever null.
 type groupJSON struct {
-	TotalsJSON
+	totalsJSON
 	Share           float64 `json:"share"`
 	InputShare      float64 `json:"input_share"`
 	OutputShare     float64 `json:"output_share"`
@@ -45,7 +45,7 @@ func newLatencyJSON(l query.Latency) latencyJSON {
 func (s Stats) numbers(g *query.Group) groupJSON {
 	a := s.Assumptions
 	return groupJSON{
-		TotalsJSON: NewTotalsJSON(g.Totals),
+		totalsJSON: newTotalsJSON(g.Totals),
 		Share:      s.Share(g), InputShare: s.InputShare(g), OutputShare: s.OutputShare(g), CacheHitRate: g.CacheHitRate(),
 		Seconds: g.Latency.Sum, PromptSeconds: toMicros(g.PromptSeconds), GenerateSeconds: toMicros(g.GenerateSeconds),
 		TokensPerSecond: g.TokensPerSecond(), latencyJSON: newLatencyJSON(g.Latency),
@@ -161,9 +161,9 @@ func (s Stats) writeCSV(out Output) error {
 func csvValue(value reflect.Value) string {
 	switch {
 	case value.CanInt():
-		return CSVNumber(value.Int())
+		return csvNumber(value.Int())
 	case value.CanFloat():
-		return CSVNumber(value.Float())
+		return csvNumber(value.Float())
 	}
 	return value.String()
 }

@@ -65,7 +65,7 @@ func newCSVStream(w io.Writer) csvStream { return csvStream{csv.NewWriter(w)} }
 
 func (s csvStream) row(cells ...string) error {
 	for i, cell := range cells {
-		cells[i] = CSVCell(cell)
+		cells[i] = csvCell(cell)
 	}
 	return s.writer.Write(cells)
 }

@@ -172,7 +172,7 @@ func (t *Table) markdownLines() []string {
 	for number, row := range t.withHeading() {
 		clear(cells)
 		for i, cell := range row {
-			if cells[i] = MarkdownText(strings.TrimSpace(cell.Text)); cell.Tone == Strong && cells[i] != "" {
+			if cells[i] = markdownText(strings.TrimSpace(cell.Text)); cell.Tone == Strong && cells[i] != "" {
 				cells[i] = "**" + cells[i] + "**"
 			}
 		}

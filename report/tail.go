@@ -20,7 +20,7 @@ func CallName(span model.Span) string {
 // tailJSON is a line of tail. Its ids stay the same for as long as the line is updated.
 type tailJSON struct {
 	TraceID string `json:"trace_id"`
-	SpanJSON
+	spanJSON
 	End       string   `json:"end,omitempty"`
 	Run       string   `json:"run,omitempty"`
 	Call      bool     `json:"call"` // it counts as one
@@ -37,12 +37,12 @@ type spanRef struct {
 func newTailJSON(c live.Change) *tailJSON {
 	span := c.Span
 	line := &tailJSON{
-		SpanJSON: NewSpanJSON(span), End: MachineTime(span.End()), Run: span.Run(),
+		spanJSON: newSpanJSON(span), End: MachineTime(span.End()), Run: span.Run(),
 		Call: span.IsCall(), Update: c.News != live.Landed,
 	}
 	if c.News == live.Withdrawn {
-		was := line.SpanJSON
-		line.SpanJSON = SpanJSON{ID: was.ID, ParentID: was.ParentID, Depth: was.Depth, Name: was.Name, Kind: was.Kind, Model: was.Model, Cost: new(0.0)}
+		was := line.spanJSON
+		line.spanJSON = spanJSON{ID: was.ID, ParentID: was.ParentID, Depth: was.Depth, Name: was.Name, Kind: was.Kind, Model: was.Model, Cost: new(0.0)}
 		line.Call, line.Withdrawn = false, true
 	}
 	now := spanRef{span.Trace().ID(), line.ID}

@@ -48,7 +48,7 @@ func TestAnyTextStaysText(t *testing.T) {
 		if err := WriteJSONLine(&encoded, text); err != nil {
 			t.Fatal(err)
 		}
-		for _, out := range []string{Line(text), CSVCell(text), MarkdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {
+		for _, out := range []string{Line(text), csvCell(text), markdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {
 			if !utf8.ValidString(out) || strings.ContainsFunc(out, unsafe) {
 				t.Fatalf("%q came out as %q", text, out)
 			}
@@ -65,7 +65,7 @@ func TestCSVCell(t *testing.T) {
 		"=1+1": "'=1+1", "+cmd": "'+cmd", "@SUM(A1)": "'@SUM(A1)", "-2+3": "'-2+3", "\t=x": "' =x", "-Inf": "'-Inf",
 		"-0.5": "-0.5", "a=b": "a=b", "": "",
 	} {
-		expectText(t, CSVCell(text), want)
+		expectText(t, csvCell(text), want)
 	}
 }
 
@@ -76,7 +76,7 @@ func TestMarkdownText(t *testing.T) {
 		"<b>*a* _b_ `c` | d":       "\\<b\\>\\*a\\* \\_b\\_ \\`c\\` \\| d",
 		"www.a.test $x$ @team":     `www\.a.test \$x\$ @&#8288;team`,
 	} {
-		expectText(t, MarkdownText(text), want)
+		expectText(t, markdownText(text), want)
 	}
 	expectText(t, markdownItem("- item"), `\- item`)
 	expectText(t, markdownItem("1. item"), `1\. item`)

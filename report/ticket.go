@@ -41,13 +41,13 @@ func (p *page) mention(span model.Span) string {
 
 // brief is a mention with the span's outcome, tokens and time.
 func (p *page) brief(span model.Span) string {
-	return JoinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Flow(span.Totals()), Duration(span.Duration()))
+	return JoinPresent(dot, p.mention(span), Style{}.Badges(spanBadges(span)), Flow(span.Totals()), Duration(span.Duration()))
 }
 
 func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
 	detail, err := span.Detail()
 	facts := []fact{
-		{"span", JoinPresent(dot, p.mention(span), Style{}.Badges(SpanBadges(span)), Stamp(span.Time()))},
+		{"span", JoinPresent(dot, p.mention(span), Style{}.Badges(spanBadges(span)), Stamp(span.Time()))},
 		{"path", Path(span)},
 	}
 	if message := p.errorMessage(detail); span.Failed() && message != span.ErrorType() {

@@ -65,8 +65,8 @@ func Seconds(seconds float64) string {
 	return Duration(time.Duration(min(seconds*float64(time.Second), 1<<62)))
 }
 
-// OrZero is for a duration that is known to be zero rather than unknown.
-func OrZero(duration string) string { return when(duration == "", "0s") + duration }
+// orZero is for a duration that is known to be zero rather than unknown.
+func orZero(duration string) string { return when(duration == "", "0s") + duration }
 
 // roundTime writes a round length of time with no needless digits: "1.5s", "2m".
 func roundTime(d time.Duration) string {
@@ -75,7 +75,7 @@ func roundTime(d time.Duration) string {
 		length time.Duration
 	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}} {
 		if d >= unit.length && d%(unit.length/10) == 0 {
-			return CSVNumber(float64(d)/float64(unit.length)) + unit.name
+			return csvNumber(float64(d)/float64(unit.length)) + unit.name
 		}
 	}
 	return when(d == 0, "0") + when(d != 0, d.String())

@@ -13,15 +13,15 @@ type traceJSON struct {
 	ID         string     `json:"id"`
 	Start      string     `json:"start,omitempty"`
 	DurationMS float64    `json:"duration_ms,omitempty"`
-	Totals     TotalsJSON `json:"totals"`
+	Totals     totalsJSON `json:"totals"`
 }
 
 func newTraceJSON(trace model.Trace) traceJSON {
-	return traceJSON{trace.ID(), MachineTime(trace.Start()), Milliseconds(trace.Duration()), NewTotalsJSON(trace.Totals())}
+	return traceJSON{trace.ID(), MachineTime(trace.Start()), Milliseconds(trace.Duration()), newTotalsJSON(trace.Totals())}
 }
 
 type treeSpanJSON struct {
-	SpanJSON
+	spanJSON
 	SelfMS     float64           `json:"self_ms,omitempty"`
 	TimeShare  float64           `json:"time_share,omitempty"`
 	Critical   bool              `json:"critical,omitempty"`
@@ -30,19 +30,19 @@ type treeSpanJSON struct {
 }
 
 type documentJSON struct {
-	Totals TotalsJSON `json:"totals"`
+	Totals totalsJSON `json:"totals"`
 }
 
 func (w *treeWriter) writeJSON(all iter.Seq[*analysis.Analysis]) error {
 	s := newJSONStream(w.Output)
-	s.open(documentJSON{NewTotalsJSON(w.selection.Totals())}, "traces")
+	s.open(documentJSON{newTotalsJSON(w.selection.Totals())}, "traces")
 	row := new(treeSpanJSON)
 	for a := range all {
 		matches := w.selection.In(a.Trace())
 		s.open(newTraceJSON(a.Trace()), "spans")
 		for span := range matches.Shown() {
 			*row = treeSpanJSON{
-				SpanJSON: NewSpanJSON(span), SelfMS: Milliseconds(a.SelfTime(span)), TimeShare: a.TimeShare(span),
+				spanJSON: newSpanJSON(span), SelfMS: Milliseconds(a.SelfTime(span)), TimeShare: a.TimeShare(span),
 				Critical: span.Duration() > 0 && a.OnCriticalPath(span), Ancestor: !matches.Has(span.Position()),
 			}
 			if w.Privacy.Reveals() {
@@ -82,19 +82,19 @@ func (w *treeWriter) writeCSV(all iter.Seq[*analysis.Analysis]) error {
 }
 
 func spanCells(a *analysis.Analysis, span model.Span) []string {
-	s := NewSpanJSON(span)
+	s := newSpanJSON(span)
 	var cost, errorType string
 	if s.Cost != nil {
-		cost = CSVNumber(*s.Cost)
+		cost = csvNumber(*s.Cost)
 	}
 	if s.ErrorType != nil {
 		errorType = *s.ErrorType
 	}
 	return []string{
-		a.Trace().ID(), s.ID, span.ParentID(), CSVNumber(s.Depth), s.Name, s.Kind, s.Agent, span.Model(),
-		CSVNumber(s.InputTokens), CSVNumber(s.OutputTokens),
-		CSVNumber(s.CacheReadTokens), CSVNumber(s.CacheWriteTokens), CSVNumber(s.ReasoningTokens),
+		a.Trace().ID(), s.ID, span.ParentID(), csvNumber(s.Depth), s.Name, s.Kind, s.Agent, span.Model(),
+		csvNumber(s.InputTokens), csvNumber(s.OutputTokens),
+		csvNumber(s.CacheReadTokens), csvNumber(s.CacheWriteTokens), csvNumber(s.ReasoningTokens),
 		cost, span.Finish().String(), errorType,
-		s.Start, CSVNumber(s.DurationMS), CSVNumber(Milliseconds(a.SelfTime(span))), strconv.FormatBool(a.OnCriticalPath(span)),
+		s.Start, csvNumber(s.DurationMS), csvNumber(Milliseconds(a.SelfTime(span))), strconv.FormatBool(a.OnCriticalPath(span)),
 	}
 }

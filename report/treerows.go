@@ -176,7 +176,7 @@ func (w *treeWriter) bar(a *analysis.Analysis, span model.Span, width int) strin
 		bar, tone = OffPath(bar), Muted
 	}
 	if found := a.FindingsAt(span); len(found) > 0 {
-		tone = KindBadge(found[0].Kind).Tone
+		tone = kindBadge(found[0].Kind).Tone
 	}
 	return w.Style.Paint(tone, bar)
 }

@@ -70,7 +70,7 @@ func (p *page) overview(o analysis.Overview) {
 	}}
 	for _, pattern := range first(o.Patterns, listedPatterns) {
 		table.Rows = append(table.Rows, []Cell{
-			Cell(Headline(pattern.Example)), {Text: Count(pattern.Findings)}, {Text: Count(pattern.Traces)},
+			Cell(headline(pattern.Example)), {Text: Count(pattern.Findings)}, {Text: Count(pattern.Traces)},
 			{pattern.Example.Span.Trace().ID(), Muted},
 		})
 	}

@@ -115,7 +115,7 @@ func writeWhyJSON(out Output, all []*analysis.Analysis) error {
 		totals.Add(new(a.Trace().Totals()))
 	}
 	s := newJSONStream(out)
-	s.open(documentJSON{NewTotalsJSON(totals)}, "traces")
+	s.open(documentJSON{newTotalsJSON(totals)}, "traces")
 	var details *model.DetailReader
 	if len(all) > 0 {
 		details = all[0].Trace().Snapshot().NewDetailReader()
