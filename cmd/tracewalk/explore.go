@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -107,13 +108,24 @@ type feed struct {
 func (f *feed) run(ctx context.Context, updates <-chan pipeline.Update) {
 	defer close(f.ended)
 	defer close(f.updates)
+	defer func() {
+		if cause := recover(); cause != nil {
+			f.send(ctx, tui.Update{Err: fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())})
+		}
+	}()
 	for update := range updates {
-		f.last = update
-		select {
-		case f.updates <- f.adapt(update):
-		case <-ctx.Done():
+		if f.last = update; !f.send(ctx, f.adapt(update)) {
 			return
 		}
+	}
+}
+
+func (f *feed) send(ctx context.Context, update tui.Update) bool {
+	select {
+	case f.updates <- update:
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }
 

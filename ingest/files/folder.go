@@ -41,7 +41,7 @@ func (fw *follower) lookInFolder(path string, info fs.FileInfo) error {
 	if len(found.paths) > 0 {
 		fw.sink.Expect(found.size)
 	}
-	for o := range openAhead(found.paths) {
+	for o := range fw.openAhead(found.paths) {
 		fw.report(o.path, fw.take(o))
 		if fw.ctx.Err() != nil {
 			break
@@ -172,13 +172,13 @@ const (
 )
 
 // openAhead opens paths in the background, and yields them in order.
-func openAhead(paths []string) iter.Seq[opened] {
+func (fw *follower) openAhead(paths []string) iter.Seq[opened] {
 	return func(yield func(opened) bool) {
 		var batches []chan []opened
 		wanted := true
 		for next := 0; len(batches) > 0 || wanted && next < len(paths); {
 			for ; wanted && next < len(paths) && len(batches) < openBatches; next += openBatch {
-				batches = append(batches, openInBackground(paths[next:min(next+openBatch, len(paths))]))
+				batches = append(batches, fw.openInBackground(paths[next:min(next+openBatch, len(paths))]))
 			}
 			for _, o := range <-batches[0] {
 				if wanted {
@@ -192,14 +192,14 @@ func openAhead(paths []string) iter.Seq[opened] {
 	}
 }
 
-func openInBackground(paths []string) chan []opened {
+func (fw *follower) openInBackground(paths []string) chan []opened {
 	done := make(chan []opened, 1)
-	go func() {
-		batch := make([]opened, len(paths))
-		for i, path := range paths {
-			batch[i] = open(path)
+	go fw.sink.Guard(func() {
+		batch := make([]opened, 0, len(paths))
+		defer func() { done <- batch }()
+		for _, path := range paths {
+			batch = append(batch, open(path))
 		}
-		done <- batch
-	}()
+	})
 	return done
 }

@@ -42,7 +42,7 @@ func newWatcher(sink *pipeline.Sink) *watcher {
 		w.reportLimit(err)
 		return nil
 	}
-	go w.run()
+	go sink.Guard(w.run)
 	return w
 }
 

@@ -44,6 +44,10 @@ func (k *Sink) Run(source Source) {
 	<-ready
 }
 
+// Guard runs work for a goroutine of the source's own. A panic in it ends the session
+// with an error, not the program with its terminal raw.
+func (k *Sink) Guard(work func()) { k.session.guard(work) }
+
 // Expect adds to the bytes that the first reading is known to have.
 func (k *Sink) Expect(size int64) { k.tell(func(w *writer) { w.update.Size += size }) }
 

@@ -73,7 +73,11 @@ func (s *grpcServer) read(stream grpc.ServerStream) ([]byte, error) {
 	defer s.reading.Release(1)
 	var body []byte
 	received := make(chan error, 1)
-	go func() { received <- stream.RecvMsg(&body) }()
+	go s.in.sink.Guard(func() {
+		err := status.Error(codes.Internal, "the request could not be read")
+		defer func() { received <- err }()
+		err = stream.RecvMsg(&body)
+	})
 	select {
 	case <-time.After(slowestUpload):
 		return nil, s.refuse(overloaded) // which ends the stream, and so the read

@@ -102,7 +102,7 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 	}{{newGRPCServer(in), r.grpc}, {newHTTPServer(in), r.http}} {
 		defer s.stop()
 		for _, listener := range s.listeners {
-			serving.Go(func() { failures <- s.Serve(listener) })
+			serving.Go(func() { sink.Guard(func() { failures <- s.Serve(listener) }) })
 		}
 	}
 
