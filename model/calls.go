@@ -60,6 +60,7 @@ func (s *Store) compareClaims(a, b Handle) int {
 	x, y := s.entry(a), s.entry(b)
 	return cmp.Or(
 		cmp.Compare(s.flags(x)&Echo, s.flags(y)&Echo),
+		cmp.Compare(s.flags(x)&Inlined, s.flags(y)&Inlined),
 		cmp.Compare(y.usage.Tokens(), x.usage.Tokens()),
 		cmp.Compare(y.start, x.start),
 		cmp.Compare(a, b))

@@ -85,6 +85,9 @@ func (l *linker) gather(home uint32) {
 			l.items = append(l.items, l.itemOf(h))
 		}
 	}
+	if len(l.family) > 1 {
+		l.hideInlined(home)
+	}
 	base := int32(0)
 	var bases map[uint32]int32
 	for _, ti := range l.family {

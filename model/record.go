@@ -91,6 +91,8 @@ const (
 	Repeat
 	// Ended marks a copy that says that a running span is over, but not since when.
 	Ended
+	// Inlined marks a sub-agent's span that a copy has put in its starter's trace.
+	Inlined
 )
 
 // Has reports whether any of flags is set.

@@ -63,6 +63,9 @@ func (r Restatement) Record(position int) (Record, bool) {
 	if start, end := span.Start(), span.End(); start|end != 0 {
 		record.Start, record.End, record.Flags = start, end, record.Flags&^DurationOnly
 	}
+	if span.Handle().stored() && e.trace != span.tree.home && !record.Flags.Has(Row) {
+		record.Flags |= Inlined
+	}
 	record.Flags &^= Anonymous | Row | Attachment | Shared
 	switch {
 	case !span.Handle().stored():

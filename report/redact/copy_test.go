@@ -153,6 +153,25 @@ turn [span]
 `)
 }
 
+func TestACopyBesideItsOriginalAddsNoSubAgent(t *testing.T) {
+	line := func(uuid, members string) string {
+		return `{"sessionId":"s","uuid":"` + uuid + `","parentUuid":null,"timestamp":"2026-10-05T09:00:00Z",` + members + "}\n"
+	}
+	const sub = `"isSidechain":true,"agentId":"a1",`
+	original := line("u1", `"type":"user","message":{"content":"Count"}`) +
+		line("u2", `"type":"assistant","message":{"id":"m1","usage":{"input_tokens":1},`+
+			`"content":[{"type":"tool_use","id":"t1","name":"Agent","input":{"prompt":"Go"}}]}`) +
+		line("u3", sub+`"type":"user","message":{"content":"Go"}`) +
+		line("u4", sub+`"type":"assistant","message":{"id":"m2","usage":{"input_tokens":2},"content":[]}`)
+	alone := ingesttest.Text(t, original)
+	safe, want := written(t, asOTLP(alone)), alone.Snapshot.Totals()
+	for _, files := range [][]string{{original, safe}, {safe, original}} {
+		if got := ingesttest.Text(t, files...).Snapshot.Totals(); got != want || got.Traces != 1 || got.Input != 3 {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
 func TestASelectionCountsOnlyItself(t *testing.T) {
 	update := ingesttest.Text(t, `{"trace_id":"t","span_id":"a","name":"agent","in_tokens":9}
 		{"trace_id":"t","span_id":"b","parent_id":"a","name":"ask","in_tokens":9}
