@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 )
 
 const (
@@ -151,6 +153,13 @@ s [workflow]
 			}
 		})
 	}
+}
+
+func TestARequestGoesOnAfterItsFileIsRotated(t *testing.T) {
+	update := ingest.Load(t.Context(), pipeline.Options{},
+		pipeline.Pipe("log", strings.NewReader(`{"span_id": "b", "parent_id": "a", "name": "child"}`)),
+		pipeline.Pipe("log", strings.NewReader(`{"span_id": "a", "name": "root"}`)))
+	ingesttest.Expect(t, update.Snapshot, "root [span]\n  child [span]\n")
 }
 
 func TestOwnCostOutranksARunningTotal(t *testing.T) {

@@ -19,6 +19,7 @@ type requests struct {
 	traceAt map[model.Key]model.Symbol // by history
 	latest  map[model.Symbol]model.Key // the longest history in each trace
 	names   map[string]int             // how many traces are named after each file name
+	open    map[string]*request        // by path
 }
 
 // request is the one that a file is in the middle of.
@@ -80,6 +81,9 @@ func (w *writer) place(f *file, r *model.Record) {
 
 func (w *writer) addToRequest(f *file, r *model.Record) {
 	q, content := &f.request, w.requests.contentOf(r)
+	if q.history == 0 {
+		w.requests.resume(f.Name, q, content)
+	}
 	now := sighting{uint32(content), brief(r.Start), brief(r.End), r.Usage.Input}
 	switch before, known := q.spans[r.ID]; {
 	case r.Flags.Has(model.Attachment):
@@ -107,10 +111,19 @@ func (w *writer) addToRequest(f *file, r *model.Record) {
 	}
 }
 
+// resume goes on with the request of the file that was at this path before it was
+// rotated or truncated, unless the new one begins as a copy.
+func (all *requests) resume(path string, q *request, first model.Key) {
+	if before := all.open[path]; before != nil && all.traceAt[q.history.With(uint64(first))] == 0 {
+		*q, *before = *before, request{}
+	}
+	all.open[path] = q
+}
+
 // contentOf hashes what a redacted copy of a record has too.
 func (all *requests) contentOf(r *model.Record) model.Key {
 	if all.traceAt == nil {
-		*all = requests{maphash.MakeSeed(), map[model.Key]model.Symbol{}, map[model.Symbol]model.Key{}, map[string]int{}}
+		*all = requests{maphash.MakeSeed(), map[model.Key]model.Symbol{}, map[model.Symbol]model.Key{}, map[string]int{}, map[string]*request{}}
 	}
 	plain := model.Record{ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Usage: r.Usage}
 	plain.Name, plain.Model, plain.Agent, plain.Finish, plain.Flags = r.Name, r.Model, r.Agent, r.Finish, r.Flags
