@@ -69,7 +69,7 @@ var itemLabels = set(`role type id tool_call_id score`)
 func unwrapped(key string) Field {
 	fields := byKey()
 	for wrapped := false; ; wrapped = true {
-		if f, ok := fields[key]; ok && !(wrapped && f.Meaning.IsEnvelope() && !keepsEnvelope(f.Meaning)) {
+		if f, ok := fields[key]; ok && (!wrapped || !f.Meaning.IsEnvelope() || keepsEnvelope(f.Meaning)) {
 			return f
 		}
 		head, rest, found := strings.Cut(key, ".")
