@@ -225,3 +225,11 @@ func TestContentOpensAtThePhraseThatWasSought(t *testing.T) {
 		}
 	}
 }
+
+func TestLongBadgesLeaveTheWaterfallAt80Columns(t *testing.T) {
+	s := open(t, modeltest.Snapshot(
+		span{ID: "r", Name: "request", Start: time.Second, End: 3 * time.Second},
+		span{ID: "a", Parent: "r", Name: "chat", In: 10, Error: "ServiceUnavailableError", Start: time.Second, End: 2 * time.Second},
+	), 80, 24)
+	s.on("████████").shows("✗ ServiceUnavail")
+}

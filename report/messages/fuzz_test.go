@@ -11,6 +11,8 @@ func FuzzRead(f *testing.F) {
 	f.Add("gen_ai.input.messages", `[{"role":"user","parts":[{"type":"text","content":"Hi"},{"type":"tool_call","name":"f","arguments":"{\"a\":1}"}]}]`, "input.value")
 	f.Add("llm.input_messages.0.message.role", "user", "llm.input_messages.1.message.tool_calls.0.tool_call.function.name")
 	f.Add("output.value", `{"choices":[{"message":{"role":"assistant","content":[{"type":"tool_result","content":[]}]}}]}`, "retrieval.documents.0.document.content")
+	f.Add("output", `[{'a': (1, None), "b": HumanMessage(content='caf\xe9', kind=<A: 1>)}]`, "input")
+	f.Add("output", `page_content='x' metadata={'at': date(2026, 1, 2)}`, "input")
 	f.Fuzz(func(t *testing.T, key, value, otherKey string) {
 		fields, rest := messages.Split([]model.Attribute{{Key: key, Value: value}, {Key: otherKey, Value: value}})
 		if sections := messages.Read(fields); len(sections) > len(fields) || len(fields)+len(rest) == 0 || len(fields)+len(rest) > 2 {

@@ -35,8 +35,13 @@ func (s *sheet) summary(subject Subject, b *body) {
 // particulars adds what the store knows of a span besides its summary.
 func (s *sheet) particulars(span model.Span, privacy report.Privacy) {
 	t := s.theme
-	s.fact("model", t.Text, view.Dotted(
-		strings.TrimSpace(labelled("", span.Model())+" "+labelled("at", span.Provider())), labelled("finish", finish(span))))
+	source := labelled("provider", span.Provider())
+	if span.Model() != "" {
+		source = strings.TrimSpace(labelled("", span.Model()) + " " + labelled("at", span.Provider()))
+	}
+	if span.IsCall() || span.Model() != "" || span.FinishWord() != "" {
+		s.fact("model", t.Text, view.Dotted(source, labelled("finish", finish(span))))
+	}
 	s.fact("note", t.Muted, remark(span))
 	s.fact("about", t.Text, view.Dotted(
 		span.Kind().String(), labelled("tool", span.Tool()), labelled("agent", span.Agent()), labelled("run", span.Run()),

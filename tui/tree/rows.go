@@ -61,7 +61,8 @@ func (v *View) newPainter(width int) *painter {
 	}
 	p.cost = take(max(p.widestCost+1, costWidth), trace.Totals().Calls > 0)
 	p.duration = take(durationWidth, trace.Duration() > 0 || p.to > p.from)
-	p.badges = take(min(max(p.widestBadges, len("tool_calls")), widestBadges)+1, true)
+	// Long badges borrow from their own row's name before they cost the tree its waterfall.
+	p.badges = take(max(min(p.widestBadges, widestBadges, room-tokensWidth-narrowestBar-1), len("tool_calls"))+1, true)
 	p.tokens = take(tokensWidth, trace.Totals().Tokens() > 0)
 	p.bar = take(narrowestBar, p.duration+p.tokens > 0)
 
