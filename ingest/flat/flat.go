@@ -63,7 +63,7 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	if s.Timestamp != 0 && s.ID != 0 {
 		notePhase(b, s, record)
 	}
-	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0) && !nested[0].Exists("trace_id") {
+	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0 || s.HasUsage()) && !nested[0].Exists("trace_id") {
 		s.Trace = nameDocument(b, s, record, nested[0])
 	}
 	inner := above{traceOf(s), outer.parent, s.Scope, cmp.Or(s.Model, outer.model), true}
@@ -77,7 +77,7 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 		s.Drop() // a page of records, which may be of any format
 		return
 	}
-	if s.Format = nestedFormat; s.Name == 0 && s.ID == 0 {
+	if s.Format = nestedFormat; s.Name == 0 && s.ID == 0 && !s.HasUsage() {
 		s.AsLog("trace", 0)
 		s.Trace = inner.trace
 		s.Done()

@@ -140,6 +140,8 @@ third [span]
 s [workflow]
   fourth [span]
 `},
+		"counts above steps that have none": {
+			`{"model": "m", "input_tokens": 4, "steps": [{"name": "think"}]}`, "chat m [chat] 4>0\n  think [span]\n"},
 		"HTTP statuses": {`
 {"span_id": "a", "name": "a", "status": 200}
 {"span_id": "b", "name": "b", "status_code": 429}
