@@ -19,6 +19,7 @@ import (
 	"os/signal"
 	"regexp"
 	"slices"
+	"syscall"
 
 	"github.com/tracewalk/tracewalk/tools/bench/workload"
 )
@@ -82,7 +83,7 @@ func (s settings) measure() error {
 	if len(chosen) == 0 {
 		return fmt.Errorf("no case matches %q", s.pattern)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	folder, err := os.MkdirTemp("", "tracewalk-bench-")
 	if err != nil {
