@@ -5,6 +5,9 @@ package ingest
 import (
 	"context"
 	"io"
+	"os"
+	"slices"
+	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
@@ -41,4 +44,18 @@ func Start(ctx context.Context, options pipeline.Options, sources ...pipeline.So
 func Load(ctx context.Context, options pipeline.Options, sources ...pipeline.Source) pipeline.Update {
 	options.Sniffers = sniffers
 	return pipeline.Load(ctx, options, sources...)
+}
+
+// writtenLately is how long after its last write a file may still have a writer.
+const writtenLately = 5 * time.Minute
+
+// WorthWaiting reports whether inputs with no traces may yet get some, as a folder, an
+// empty file or a log that is being written may. An old file of something else will not.
+func WorthWaiting(u pipeline.Update, inputs []string) bool {
+	refused := slices.ContainsFunc(u.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })
+	mayFill := func(input string) bool {
+		info, err := os.Stat(input)
+		return err != nil || !info.Mode().IsRegular() || !refused && time.Since(info.ModTime()) < writtenLately
+	}
+	return !u.Done && (u.Promising || len(u.Formats) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

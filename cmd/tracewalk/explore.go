@@ -7,7 +7,6 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
-	"time"
 
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
@@ -138,22 +137,8 @@ func (f *feed) adapt(u pipeline.Update) tui.Update {
 		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
 		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
 	}}
-	if u.Err == nil && u.Nothing != nil && !worthWaiting(u, f.inputs) {
+	if u.Err == nil && u.Nothing != nil && !ingest.WorthWaiting(u, f.inputs) {
 		adapted.Err = u.Nothing
 	}
 	return adapted
-}
-
-// writtenLately is how long after its last write a file may still have a writer.
-const writtenLately = 5 * time.Minute
-
-// worthWaiting reports whether inputs with no traces may yet get some, as a folder, an
-// empty file or a log that is being written may. An old file of something else will not.
-func worthWaiting(u pipeline.Update, inputs []string) bool {
-	refused := slices.ContainsFunc(u.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })
-	mayFill := func(input string) bool {
-		info, err := os.Stat(input)
-		return err != nil || !info.Mode().IsRegular() || !refused && time.Since(info.ModTime()) < writtenLately
-	}
-	return !u.Done && (u.Promising || len(u.Formats) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
 }

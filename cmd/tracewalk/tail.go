@@ -85,7 +85,7 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 		if err := t.print(update); err != nil {
 			return err
 		}
-		if update.Nothing != nil && ctx.Err() == nil && !worthWaiting(update, inputs) {
+		if update.Nothing != nil && ctx.Err() == nil && !ingest.WorthWaiting(update, inputs) {
 			return update.Nothing
 		} else if update.Nothing != nil && !t.saidWhy && len(update.Status) == 0 && ctx.Err() == nil {
 			t.saidWhy = true
