@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/receiver"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/redact"
@@ -92,7 +93,7 @@ func (f *listenFlags) recording(inputs, keep []string) (*redact.Recording, error
 	case "-":
 		return nil, errors.New("it takes a file, or off")
 	}
-	if err := refuseToOverwrite(f.record, inputs); err != nil {
+	if err := ingest.RefuseToOverwrite(f.record, inputs); err != nil {
 		return nil, err
 	}
 	return redact.RecordTo(f.record, privacy)

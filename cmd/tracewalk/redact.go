@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/flat"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/report/redact"
@@ -41,7 +42,7 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	if err := f.parse(); err != nil {
 		return err
 	}
-	if err := refuseToOverwrite(f.output, inputs); err != nil {
+	if err := ingest.RefuseToOverwrite(f.output, inputs); err != nil {
 		return err
 	}
 	update, err := o.load(cmd, inputs, true)
