@@ -4,24 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"runtime/debug"
 	"slices"
 
-	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/tokencsv"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
-	"github.com/tracewalk/tracewalk/tui/view"
 )
-
-func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
-
-func noColor() bool { return os.Getenv("NO_COLOR") != "" }
 
 // addExplorer makes the explorer what the root command runs.
 func (o *options) addExplorer(root *cobra.Command) {
@@ -91,54 +82,4 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	}
 	printProblems(cmd.ErrOrStderr(), feed.last)
 	return cmp.Or(err, feed.last.Nothing)
-}
-
-// feed turns a session's updates into the explorer's.
-type feed struct {
-	inputs    []string
-	listening []string
-	updates   chan tui.Update
-	ended     chan struct{}
-
-	last     pipeline.Update
-	problems []string
-}
-
-func (f *feed) run(ctx context.Context, updates <-chan pipeline.Update) {
-	defer close(f.ended)
-	defer close(f.updates)
-	defer func() {
-		if cause := recover(); cause != nil {
-			f.send(ctx, tui.Update{Err: fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())})
-		}
-	}()
-	for update := range updates {
-		if f.last = update; !f.send(ctx, f.adapt(update)) {
-			return
-		}
-	}
-}
-
-func (f *feed) send(ctx context.Context, update tui.Update) bool {
-	select {
-	case f.updates <- update:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-func (f *feed) adapt(u pipeline.Update) tui.Update {
-	for _, problem := range u.Problems[len(f.problems):] {
-		f.problems = append(f.problems, problem.String())
-	}
-	adapted := tui.Update{Err: u.Err, Status: view.Status{
-		Snapshot: u.Snapshot, History: u.History, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done, Listening: f.listening,
-		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
-		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
-	}}
-	if u.Err == nil && u.Nothing != nil && !ingest.WorthWaiting(u, f.inputs) {
-		adapted.Err = u.Nothing
-	}
-	return adapted
 }

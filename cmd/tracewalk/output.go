@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/term"
@@ -62,4 +64,27 @@ func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.co
 
 func (o *options) output(cmd *cobra.Command) report.Output {
 	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: outputStyle(), Privacy: o.privacy()}
+}
+
+func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
+
+func noColor() bool { return os.Getenv("NO_COLOR") != "" }
+
+func warn(cmd *cobra.Command, message string) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", report.Lines(message))
+}
+
+// limitFlag is a count from 1, or 0 for "all".
+type limitFlag int
+
+func (l *limitFlag) Type() string   { return "count" }
+func (l *limitFlag) String() string { return strconv.Itoa(int(*l)) }
+
+func (l *limitFlag) Set(text string) error {
+	n, _ := strconv.Atoi(text)
+	if n < 1 && text != "all" {
+		return errors.New("give a number from 1, or all")
+	}
+	*l = limitFlag(n)
+	return nil
 }

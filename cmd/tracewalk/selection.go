@@ -126,10 +126,6 @@ func raise(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error {
 	return nil
 }
 
-func warn(cmd *cobra.Command, message string) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", report.Lines(message))
-}
-
 // loadSelection reads inputs and applies the flags to them. It also returns the count
 // of skipped records. Details is as for load; a filter that needs them gets them anyway.
 func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, details bool) (*query.Selection, int, error) {

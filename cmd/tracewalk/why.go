@@ -1,9 +1,6 @@
 package main
 
 import (
-	"errors"
-	"strconv"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/report"
@@ -36,19 +33,4 @@ with no usage. For many traces it starts with a summary, then explains the worst
 	cmd.Flags().VarP(&limit, "limit", "n", "explain the worst `N` traces and N findings of each, or all (JSON and CSV list all)")
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
 	return cmd
-}
-
-// limitFlag is a count from 1, or 0 for "all".
-type limitFlag int
-
-func (l *limitFlag) Type() string   { return "count" }
-func (l *limitFlag) String() string { return strconv.Itoa(int(*l)) }
-
-func (l *limitFlag) Set(text string) error {
-	n, _ := strconv.Atoi(text)
-	if n < 1 && text != "all" {
-		return errors.New("give a number from 1, or all")
-	}
-	*l = limitFlag(n)
-	return nil
 }
