@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model/modeltest"
 )
 
 const largeSpans = 2500
@@ -47,7 +48,7 @@ func TestLargeDocumentsAreReadInPieces(t *testing.T) {
 			}
 			span := update.Snapshot.Trace(0).Span(largeSpans / 2)
 			detail, err := span.Detail()
-			if note, _ := detail.Get("note"); err != nil || !strings.HasPrefix(note, `]} " \`) || span.Service() != "shop" {
+			if note, _ := modeltest.Attribute(detail, "note"); err != nil || !strings.HasPrefix(note, `]} " \`) || span.Service() != "shop" {
 				t.Errorf("%s: service %q, note %.20q, %v", name, span.Service(), note, err)
 			}
 		}

@@ -47,16 +47,6 @@ type Event struct {
 // Class says who may see the attribute.
 func (a Attribute) Class() field.Class { return field.Classify(a.Key, a.Value, a.Type) }
 
-// Get returns the value of the attribute with this key.
-func (d Detail) Get(key string) (string, bool) {
-	for _, a := range d.Attributes {
-		if a.Key == key {
-			return a.Value, true
-		}
-	}
-	return "", false
-}
-
 // First returns the first value with this meaning, on the span or else in its events.
 func (d Detail) First(meaning field.Meaning) string {
 	find := func(attributes []Attribute) string {

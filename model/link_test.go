@@ -174,7 +174,7 @@ func TestLogsAttachToTheirSpanOrTrace(t *testing.T) {
 	}
 	for name, key := range map[string]string{"a": "about", "root": "about_trace"} {
 		detail, err := byName(t, snapshot, name).Detail()
-		if _, ok := detail.Get(key); !ok || err != nil {
+		if _, ok := modeltest.Attribute(detail, key); !ok || err != nil {
 			t.Errorf("%s has %+v, %v", name, detail, err)
 		}
 	}

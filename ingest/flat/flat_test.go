@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/modeltest"
 )
 
 func TestShapes(t *testing.T) {
@@ -73,7 +74,7 @@ func TestKeyValueLines(t *testing.T) {
 		t.Fatalf("%+v", totals)
 	}
 	detail, _ := snapshot.Trace(0).Span(2).Detail()
-	if note, _ := detail.Get("note"); note != "two words" || detail.First(field.Message) != "answered" {
+	if note, _ := modeltest.Attribute(detail, "note"); note != "two words" || detail.First(field.Message) != "answered" {
 		t.Errorf("%+v", detail)
 	}
 }

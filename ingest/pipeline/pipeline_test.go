@@ -15,6 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/modeltest"
 )
 
 // lines is the smallest syntax that has state. A line is a span's id, "#" and the
@@ -120,7 +121,7 @@ func TestDetailsAreNotReadFromAFileThatHasChanged(t *testing.T) {
 		t.Errorf("a span beside the change gave %v", err)
 	}
 	detail, err := trace.Span(len(all) - 1).Detail()
-	if got, _ := detail.Get("line"); err != nil || got != all[len(all)-1] {
+	if got, _ := modeltest.Attribute(detail, "line"); err != nil || got != all[len(all)-1] {
 		t.Errorf("a span far from the change gave %q, %v", got, err)
 	}
 }

@@ -112,6 +112,16 @@ func Outline(snapshot *model.Snapshot) string {
 	return out.String()
 }
 
+// Attribute returns the value that a span's details have under a key.
+func Attribute(detail model.Detail, key string) (string, bool) {
+	for _, a := range detail.Attributes {
+		if a.Key == key {
+			return a.Value, true
+		}
+	}
+	return "", false
+}
+
 type details struct{ list []model.Detail }
 
 func (d *details) add(pairs []string) uint32 {
