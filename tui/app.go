@@ -56,9 +56,6 @@ func newApp(options Options) *app {
 		a.env.Theme = theme.Plain()
 	}
 	a.addTabs()
-	if options.Tab != 0 {
-		a.open, a.settled = options.Tab, true
-	}
 	return a
 }
 

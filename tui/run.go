@@ -19,7 +19,6 @@ type Options struct {
 	// Updates brings the data. The explorer takes the next when it has drawn the last.
 	Updates <-chan Update
 	Inputs  []string // their names, for the header
-	Tab     Tab      // the view to start in; by default the data decides
 	Filter  *query.Filter
 	Trace   string // the id of a trace or span to open, once all is loaded
 	Privacy report.Privacy

@@ -48,7 +48,7 @@ func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) 
 }
 
 // explore follows sources in the explorer, until the user quits. Of screen, the
-// caller gives only the names of the inputs and, if it matters, the first tab.
+// caller gives only the names of the inputs and what to open first.
 func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipeline.Source) error {
 	pricer, err := o.pricer()
 	if err != nil {

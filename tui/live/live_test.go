@@ -47,8 +47,10 @@ type screen struct {
 	next  int
 }
 
-func open(t testing.TB, options tui.Options, width, height, calls int) *screen {
+func open(t testing.TB, tab string, width, height, calls int, rules ...*query.Rule) *screen {
+	options := tui.Options{Rules: rules}
 	s := &screen{Headless: tui.NewHeadless(options, width, height, modeltest.Epoch.Add(150*time.Second)), t: t, store: modeltest.NewStore(model.Options{})}
+	s.Press(tab)
 	s.land(calls)
 	return s
 }
@@ -80,7 +82,8 @@ func (s *screen) chosen() string {
 	return ""
 }
 
-var inLive = tui.Options{Tab: tui.Live}
+// The keys that choose a view.
+const inTraces, inLive = "1", "3"
 
 func TestScreens(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -160,7 +163,7 @@ func TestAlertsShowInAnyView(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := open(t, tui.Options{Tab: tui.Traces, Rules: []*query.Rule{rule}}, 120, 24, 18)
+	s := open(t, inTraces, 120, 24, 18, rule)
 	huge, wordy := call(18), call(20)
 	huge.In, wordy.Out = 60_000, 2000
 	s.land(0, huge)

@@ -40,7 +40,8 @@ func samples(t *testing.T) *model.Snapshot {
 }
 
 func open(snapshot *model.Snapshot, width, height int) *tui.Headless {
-	screen := tui.NewHeadless(tui.Options{Tab: tui.Stats, Inputs: []string{"traces"}}, width, height, modeltest.Epoch)
+	screen := tui.NewHeadless(tui.Options{Inputs: []string{"traces"}}, width, height, modeltest.Epoch)
+	screen.Press("4")
 	show(screen, snapshot)
 	return screen
 }
