@@ -101,12 +101,12 @@ var scenarios = map[string]scenario{
 		must(t, os.RemoveAll(filepath.Dir(path)))
 		f.expect(1, 2)
 		if !f.says("waiting for") {
-			t.Errorf("status is %q", f.last.Status)
+			t.Errorf("status is %q", f.Last.Status)
 		}
 		write(t, path, header+rows(3))
 		f.expect(1, 2, 3)
 		if f.says("waiting for") {
-			t.Errorf("status is still %q", f.last.Status)
+			t.Errorf("status is still %q", f.Last.Status)
 		}
 	},
 }
@@ -171,8 +171,8 @@ func TestPackedFilesGrow(t *testing.T) {
 				f.catchUp()
 			}
 			f.expect(1, 2, 2, 3)
-			if f.last.ProblemCount > 1 {
-				t.Errorf("problems: %v", f.last.Problems)
+			if f.Last.ProblemCount > 1 {
+				t.Errorf("problems: %v", f.Last.Problems)
 			}
 		})
 	}
@@ -183,7 +183,7 @@ func TestLastRowOfAnOldFileNeedsNoLineEnd(t *testing.T) {
 	write(t, path, header+strings.TrimSuffix(rows(1, 2), "\n"))
 	fresh := follow(t, source(t, path))
 	fresh.until("a word on the last row", func() bool { return fresh.says("the end of the last record") })
-	expect(t, fresh.last, 1)
+	expect(t, fresh.Last, 1)
 
 	yesterday := time.Now().Add(-24 * time.Hour)
 	must(t, os.Chtimes(path, yesterday, yesterday))
@@ -203,10 +203,10 @@ func TestFollowingByItself(t *testing.T) {
 				}
 				f := follow(t, from)
 				if !f.says("waiting for " + filepath.Join(dir, input)) {
-					t.Errorf("status is %q", f.last.Status)
+					t.Errorf("status is %q", f.Last.Status)
 				}
 				write(t, path, header+rows(1))
-				if f.expect(1); !f.last.Promising {
+				if f.expect(1); !f.Last.Promising {
 					t.Error("an input that was waited for is no longer promising")
 				}
 				add(t, path, rows(2))
@@ -239,5 +239,5 @@ func TestEverythingIsLookedAtWhenEventsWereLost(t *testing.T) {
 		add(t, filepath.Join(dir, "sub", "a.csv"), rows(2))
 		write(t, filepath.Join(dir, "sub", "b.csv"), header+rows(3))
 	}))
-	expect(t, f.last, 1, 2, 3)
+	expect(t, f.Last, 1, 2, 3)
 }

@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"go.uber.org/goleak"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/files"
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/model/price"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -53,19 +52,16 @@ func add(tb testing.TB, path, text string) {
 
 // following is a session under test.
 type following struct {
-	tb      testing.TB
-	session *pipeline.Session
-	look    chan string // nil if the source looks by itself
-	looks   int
-	last    pipeline.Update
+	*ingesttest.Following
+	tb    testing.TB
+	look  chan string // nil if the source looks by itself
+	looks int
 }
 
 func follow(tb testing.TB, sources ...pipeline.Source) *following {
 	tb.Helper()
-	f := &following{tb: tb}
-	f.session = ingest.Start(tb.Context(), pipeline.Options{Pricer: price.New(), Follow: true, Details: true}, sources...)
-	tb.Cleanup(f.session.Close)
-	f.until("the first reading", func() bool { return f.last.Loaded })
+	f := &following{Following: ingesttest.Follow(tb, sources...), tb: tb}
+	f.until("the first reading", func() bool { return f.Last.Loaded })
 	return f
 }
 
@@ -86,17 +82,7 @@ func source(tb testing.TB, path string) pipeline.Source {
 
 func (f *following) until(what string, done func() bool) {
 	f.tb.Helper()
-	for patience := time.After(30 * time.Second); !done(); {
-		select {
-		case update, open := <-f.session.Updates():
-			if !open || update.Err != nil {
-				f.tb.Fatalf("the session ended before %s: %v", what, update.Err)
-			}
-			f.last = update
-		case <-patience:
-			f.tb.Fatalf("waited in vain for %s; there are %v", what, inputsOf(f.last))
-		}
-	}
+	f.Await(what, func(pipeline.Update) bool { return done() })
 }
 
 // catchUp has a manual source look once, and waits for what it found.
@@ -105,7 +91,7 @@ func (f *following) catchUp() {
 	f.looks++
 	status := fmt.Sprint("look ", f.looks)
 	f.look <- status
-	f.until(status, func() bool { return slices.Contains(f.last.Status, status) })
+	f.until(status, func() bool { return slices.Contains(f.Last.Status, status) })
 }
 
 // expect checks that there is a whole call for each count of input tokens, and no other.
@@ -114,9 +100,9 @@ func (f *following) expect(inputs ...int) {
 	if f.look != nil {
 		f.catchUp()
 	} else {
-		f.until(fmt.Sprint(inputs), func() bool { return len(inputsOf(f.last)) >= len(inputs) })
+		f.until(fmt.Sprint(inputs), func() bool { return len(inputsOf(f.Last)) >= len(inputs) })
 	}
-	expect(f.tb, f.last, inputs...)
+	expect(f.tb, f.Last, inputs...)
 }
 
 func expect(tb testing.TB, update pipeline.Update, inputs ...int) {
@@ -145,5 +131,5 @@ func inputsOf(update pipeline.Update) (inputs []int) {
 }
 
 func (f *following) says(text string) bool {
-	return strings.Contains(strings.Join(f.last.Status, "\n"), text)
+	return strings.Contains(strings.Join(f.Last.Status, "\n"), text)
 }

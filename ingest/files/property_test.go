@@ -88,7 +88,7 @@ func writeInPieces(t *testing.T, style style, records int, seed uint64) pipeline
 		rotations[random.IntN(len(rotations))](t, f, path, next)
 	}
 	f.catchUp()
-	return f.last
+	return f.Last
 }
 
 // describe lists all that is known of each span, whatever the order of arrival.

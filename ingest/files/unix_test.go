@@ -44,8 +44,8 @@ func TestLoopsAndOddFilesHarmNothing(t *testing.T) {
 	f := followManually(t, false, dir)
 	f.expect(1)
 	f.expect(1)
-	if f.last.ProblemCount != problems {
-		t.Errorf("want %d problems, once each: %v", problems, f.last.Problems)
+	if f.Last.ProblemCount != problems {
+		t.Errorf("want %d problems, once each: %v", problems, f.Last.Problems)
 	}
 }
 
@@ -78,5 +78,5 @@ func TestANamedPipeIsReadUntilItEnds(t *testing.T) {
 	must(t, err)
 	f.expect(1)
 	must(t, pipe.Close())
-	f.until("the end", func() bool { return f.last.Done })
+	f.until("the end", func() bool { return f.Last.Done })
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -154,18 +153,10 @@ func TestFollowingSeesRowsChange(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	reading := ingest.Start(t.Context(), pipeline.Options{Follow: true}, source)
-	defer reading.Close()
+	reading := ingesttest.Follow(t, source)
 	await := func(want string) {
 		t.Helper()
-		for got, timeout := "", time.After(20*time.Second); got != want[1:]; {
-			select {
-			case update := <-reading.Updates():
-				got = ingesttest.Outline(update.Snapshot)
-			case <-timeout:
-				t.Fatalf("got:\n%swant:%s", got, want)
-			}
-		}
+		reading.Await(want, func(u pipeline.Update) bool { return ingesttest.Outline(u.Snapshot) == want[1:] })
 	}
 	await("\nturn [turn] \"Build it\"\n")
 

@@ -10,7 +10,6 @@ import (
 	"iter"
 	"net/http"
 	"testing"
-	"time"
 
 	coltrace "go.opentelemetry.io/proto/otlp/collector/trace/v1"
 	common "go.opentelemetry.io/proto/otlp/common/v1"
@@ -20,11 +19,10 @@ import (
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/receiver"
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/price"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -37,8 +35,7 @@ const (
 // rig is a receiver on free ports of loopback, with a client for each protocol.
 type rig struct {
 	testing.TB
-	session    *pipeline.Session
-	last       pipeline.Update
+	*ingesttest.Following
 	grpc, http string
 	connection *grpc.ClientConn
 	client     *http.Client
@@ -52,7 +49,7 @@ func start(tb testing.TB, options receiver.Options) *rig {
 	}
 	grpcPort, httpPort := source.Ports()
 	r := &rig{TB: tb, grpc: fmt.Sprint("127.0.0.1:", grpcPort), http: fmt.Sprint("127.0.0.1:", httpPort)}
-	r.session = ingest.Start(context.Background(), pipeline.Options{Follow: true, Details: true, Pricer: price.New()}, source)
+	r.Following = ingesttest.Follow(tb, source)
 	r.client = &http.Client{Transport: new(http.Transport)}
 	if r.connection, err = grpc.NewClient(r.grpc, grpc.WithTransportCredentials(insecure.NewCredentials())); err != nil {
 		tb.Fatal(err)
@@ -65,25 +62,14 @@ func start(tb testing.TB, options receiver.Options) *rig {
 func (r *rig) finish() pipeline.Update {
 	_ = r.connection.Close()
 	r.client.CloseIdleConnections()
-	r.session.Close()
-	for update := range r.session.Updates() {
-		r.last = update
+	r.Close()
+	for update := range r.Updates() {
+		r.Last = update
 	}
-	if r.last.Err != nil {
-		r.Fatal(r.last.Err)
+	if r.Last.Err != nil {
+		r.Fatal(r.Last.Err)
 	}
-	return r.last
-}
-
-func (r *rig) await(what string, met func(pipeline.Update) bool) {
-	r.Helper()
-	for deadline := time.After(30 * time.Second); r.last.Snapshot == nil || !met(r.last); {
-		select {
-		case r.last = <-r.session.Updates():
-		case <-deadline:
-			r.Fatalf("never saw %s in %+v", what, r.last)
-		}
-	}
+	return r.Last
 }
 
 type reply struct {

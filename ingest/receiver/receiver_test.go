@@ -36,7 +36,7 @@ import (
 
 func TestUnchangedSDK(t *testing.T) {
 	r := start(t, receiver.Options{})
-	r.await("the settings to paste", func(u pipeline.Update) bool {
+	r.Await("the settings to paste", func(u pipeline.Update) bool {
 		return strings.Contains(fmt.Sprint(u.Status), "OTEL_EXPORTER_OTLP_ENDPOINT=http://localhost:"+strings.TrimPrefix(r.http, "127.0.0.1:"))
 	})
 	grpcAt, httpAt := otlptracegrpc.WithEndpointURL("http://"+r.grpc), otlptracehttp.WithEndpointURL("http://"+r.http+"/v1/traces")
@@ -60,7 +60,7 @@ func TestUnchangedSDK(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	r.await("the settings go", func(u pipeline.Update) bool { return len(u.Status) == 1 })
+	r.Await("the settings go", func(u pipeline.Update) bool { return len(u.Status) == 1 })
 	if got := r.finish().Snapshot.Totals(); got.Traces != 4 || got.Spans != 8 || got.Input != 400 || got.Truncated != 4 {
 		t.Errorf("got %+v", got)
 	}
@@ -109,7 +109,7 @@ func TestHTTPStatuses(t *testing.T) {
 			t.Errorf("%s: %d %q, want %d", c.name, c.got.status, c.got.body, c.status)
 		}
 	}
-	r.await("a refusal", func(u pipeline.Update) bool { return strings.Contains(fmt.Sprint(u.Problems), "64 MiB") })
+	r.Await("a refusal", func(u pipeline.Update) bool { return strings.Contains(fmt.Sprint(u.Problems), "64 MiB") })
 	if got := r.finish().Snapshot.Totals(); got.Spans != 2 || got.Input != 200 {
 		t.Errorf("got %+v", got)
 	}

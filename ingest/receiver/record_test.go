@@ -97,7 +97,7 @@ func TestAFullDiskIsAnErrorAndAProblem(t *testing.T) {
 		t.Errorf("HTTP got %+v, and gRPC %v", got, err)
 	}
 	shows := func(u pipeline.Update) bool { return strings.Contains(fmt.Sprint(u.Status), "no space") }
-	r.await("the problem", func(u pipeline.Update) bool { return shows(u) && u.ProblemCount == 1 })
+	r.Await("the problem", func(u pipeline.Update) bool { return shows(u) && u.ProblemCount == 1 })
 	full.Store(false)
 	if _, err := r.export(batch(call(1, 1, 0))); err != nil {
 		t.Error(err)

@@ -13,6 +13,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/remote"
 )
@@ -41,27 +42,8 @@ func load(t *testing.T, address string, options remote.Options) pipeline.Update 
 	return ingest.Load(t.Context(), pipeline.Options{}, open(t, address, options))
 }
 
-// follow returns a function that waits for an update that meets a condition.
 func follow(t *testing.T, address string) func(string, func(pipeline.Update) bool) {
-	source := open(t, address, remote.Options{PollEvery: 5 * time.Millisecond})
-	session := ingest.Start(t.Context(), pipeline.Options{Follow: true}, source)
-	t.Cleanup(session.Close)
-	return func(what string, met func(pipeline.Update) bool) {
-		t.Helper()
-		for deadline := time.After(30 * time.Second); ; {
-			select {
-			case update := <-session.Updates():
-				if met(update) {
-					return
-				}
-				if update.Done {
-					t.Fatalf("ended with %v before %s", update.Err, what)
-				}
-			case <-deadline:
-				t.Fatalf("never saw %s", what)
-			}
-		}
-	}
+	return ingesttest.Follow(t, open(t, address, remote.Options{PollEvery: 5 * time.Millisecond})).Await
 }
 
 func hasSpans(n int32) func(pipeline.Update) bool {
