@@ -26,7 +26,7 @@ type linker struct {
 	below    []spending
 
 	scopes  map[Scope]uint32
-	tariffs []Tariff // by Labels
+	tariffs [256]recentTariff
 }
 
 // item is a span on its way into a tree.

@@ -48,19 +48,25 @@ func (v *view) charge(t *tree, position int32, e *entry, labels *Labels) Charge 
 	return Charge{Usage: e.usage, At: cmp.Or(e.times(labels.Flags)), Reported: v.rareOf(t, position, e).cost}
 }
 
+// recentTariff spares a linker the lock and the map for a route that it has just seen.
+type recentTariff struct {
+	key    routeKey
+	tariff Tariff
+}
+
+type routeKey struct {
+	model, requestModel, provider, address Symbol
+	timed                                  bool
+}
+
 func (l *linker) price(v *view, t *tree, position int32, e *entry, labels *Labels) {
-	slot := int(e.labels) * 2
-	if e.isTimed() {
-		slot++
-	}
-	for slot >= len(l.tariffs) {
-		l.tariffs = append(l.tariffs, nil)
-	}
-	if l.tariffs[slot] == nil {
-		l.tariffs[slot] = l.store.tariffs.of(l.store.options.Pricer, v.route(e, labels))
+	key := routeKey{labels.Model, labels.RequestModel, labels.Provider, labels.Address, e.isTimed()}
+	recent := &l.tariffs[(uint(key.model)*2+uint(key.provider)*31+uint(count(key.timed)))%uint(len(l.tariffs))]
+	if recent.key != key || recent.tariff == nil {
+		*recent = recentTariff{key, l.store.tariffs.of(l.store.options.Pricer, v.route(e, labels))}
 	}
 	n := &t.nodes[position]
-	n.cost, n.price = l.tariffs[slot].Cost(v.charge(t, position, e, labels))
+	n.cost, n.price = recent.tariff.Cost(v.charge(t, position, e, labels))
 	// No tokens cost nothing at any price, so such a call leaves a sum exact.
 	if n.price == Unpriced && e.usage.Tokens() > 0 {
 		n.role |= roleUnpriced
