@@ -78,7 +78,7 @@ func threeTraces() *model.Snapshot {
 		span{Trace: "b", ID: "b0", Name: "second", Start: 4 * second, End: 5 * second, In: 9000, Model: "m"},
 		span{Trace: "c", ID: "c0", Name: "third", Start: 6 * second, End: 9 * second},
 		span{Trace: "c", ID: "c1", Parent: "c0", Name: "chat", Model: "m", In: 10, Finish: model.FinishLength, Start: 7 * second, End: 8 * second,
-			Attributes: []string{"prompt", "a refund, please", "user.id", "alice-77"}},
+			Attributes: []string{"prompt", "a refund, please", "user.id", "alpha-77"}},
 		span{Trace: "c", ID: "c2", Parent: "c0", Name: "other", Start: 8 * second, End: 9 * second},
 	)
 }
@@ -103,8 +103,8 @@ func TestFilter(t *testing.T) {
 
 func TestContentIsHiddenUntilAskedForInThatTrace(t *testing.T) {
 	s := open(t, threeTraces(), 100, 40).press("G enter j").shows("1 field hidden", "al***").lacks("refund")
-	s.press("c").shows("a refund, please", "al***").lacks("alice")
-	s.press("Y").shows("Markdown note", "c1").lacks("refund", "alice").press("esc j").shows("not recorded")
+	s.press("c").shows("a refund, please", "al***").lacks("alpha")
+	s.press("Y").shows("Markdown note", "c1").lacks("refund", "alpha").press("esc j").shows("not recorded")
 	s.press("k c").lacks("refund")
 }
 

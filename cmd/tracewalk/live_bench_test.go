@@ -95,3 +95,29 @@ func pressUntil(term *ptytest.Terminal, stop <-chan struct{}) (times []time.Dura
 		times = append(times, time.Since(began))
 	}
 }
+
+// BenchmarkFirstFrame opens a million spans, and times the first frame, the first
+// traces and the end of the load.
+func BenchmarkFirstFrame(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "spans.jsonl")
+	var text []byte
+	for i := range 1_000_000 {
+		text = fmt.Appendf(text, `{"trace_id":"%032x","span_id":"%016x","name":"answer","model":"gpt-4o","input_tokens":%d}`+"\n", 1+i/25, 1+i, 1000+i%997)
+	}
+	appendTo(b, path, string(text))
+	marks := []struct{ name, text string }{{"frame", "tracewalk"}, {"traces", "answer"}, {"loaded", "40,000 traces"}}
+	times := make([][]time.Duration, len(marks))
+	for b.Loop() {
+		began := time.Now()
+		term := ptytest.Start(b, explorerIn(filepath.Dir(path), path), 120, 40)
+		for i, mark := range marks {
+			term.WaitFor(mark.text)
+			times[i] = append(times[i], time.Since(began))
+		}
+		term.Type("q")
+		term.Wait()
+	}
+	for i, mark := range marks {
+		reportTimes(b, mark.name, times[i])
+	}
+}

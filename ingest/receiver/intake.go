@@ -48,6 +48,7 @@ type intake struct {
 type lane struct {
 	stream  *pipeline.Stream
 	folders map[*reader.Format]reader.Folder // the recording's own
+	states  map[any]any
 }
 
 func newIntake(sink *pipeline.Sink, options Options) *intake {
@@ -133,7 +134,7 @@ func checkWhole(syntax reader.Syntax, body []byte) *refusal {
 func (in *intake) keep(syntax reader.Syntax, body []byte) *refusal {
 	l := in.lanes[syntax]
 	if l == nil {
-		l = &lane{in.sink.Open(pipeline.Input{Name: name, Syntax: syntax}), map[*reader.Format]reader.Folder{}}
+		l = &lane{in.sink.Open(pipeline.Input{Name: name, Syntax: syntax}), map[*reader.Format]reader.Folder{}, map[any]any{}}
 		in.lanes[syntax] = l
 	}
 	if err := in.record(l); err != nil {
@@ -161,7 +162,7 @@ func (in *intake) record(l *lane) error {
 				continue
 			}
 			if l.folders[d.Format] == nil {
-				l.folders[d.Format] = d.Format.NewFolder(reader.File{Path: name, Symbols: symbols})
+				l.folders[d.Format] = d.Format.NewFolder(reader.File{Path: name, Symbols: symbols, States: l.states})
 			}
 			l.folders[d.Format].Fold(d, emit)
 		}

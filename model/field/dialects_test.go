@@ -45,7 +45,7 @@ func TestSettingsAreNotHidden(t *testing.T) {
 			t.Errorf("%s is %v", key, class)
 		}
 	}
-	if class := Classify("query_source", "what Pat asked me", Text); class != Content {
+	if class := Classify("query_source", "what they asked me", Text); class != Content {
 		t.Errorf("prose under a setting's key is %v", class)
 	}
 }

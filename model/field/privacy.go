@@ -149,7 +149,7 @@ func (k *traits) read(key string) {
 			k.inContent = k.inContent || outer.IsContent()
 		}
 	}
-	// Deeper down, as in users.pat.id, a level may be somebody's name.
+	// Deeper down, as in users.somebody.id, a level may be somebody's name.
 	near := strings.Join(levels[max(len(levels)-2, 0):], ".")
 	k.namesPerson = has(near, personWords) && (k.id || last == "name" || last == "number") && !k.isData
 	k.person = has(strings.Join(levels[:len(levels)-1], "."), personWords) || has(key, personWords) && !k.measure

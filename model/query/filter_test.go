@@ -36,7 +36,7 @@ var filterCases = map[string]string{
 	"trace:4bf92f is:root":     "root",
 	"project:shop":             "top home",
 	"error:timeout":            "tool",
-	"user:alice-1 is:call":     "plan crit",
+	"user:alpha-1 is:call":     "plan crit",
 	"-kind:tool run:run-1":     "root docs plan crit",
 	"kind:llm":                 "plan crit home",
 
@@ -156,7 +156,7 @@ func TestDoubtsComeFromTheData(t *testing.T) {
 
 func TestMatchesInHiddenContentAreTold(t *testing.T) {
 	snapshot := support()
-	for text, want := range map[string]int{"refund": 1, "alice": 1, "orders": 0, "refund critic": 1, "-refund": 0, "output:refund": 1} {
+	for text, want := range map[string]int{"refund": 1, "alpha": 1, "orders": 0, "refund critic": 1, "-refund": 0, "output:refund": 1} {
 		if got := where(t, snapshot, text).HiddenLen(); got != want {
 			t.Errorf("%s has %d hidden matches, want %d", text, got, want)
 		}

@@ -57,8 +57,8 @@ func ids(selection *query.Selection) string {
 func support() *model.Snapshot {
 	const trace, next = "4bf92f3577b34da6a3ce929d0e0e4736", 24*time.Hour + 3*time.Minute
 	return modeltest.Snapshot(
-		span{Trace: trace, ID: "root", Name: "handle_request", Run: "run-1", User: "alice-1", End: 5 * sec,
-			Attributes: []string{"app.tenant", "acme", "user.id", "alice-1"}},
+		span{Trace: trace, ID: "root", Name: "handle_request", Run: "run-1", User: "alpha-1", End: 5 * sec,
+			Attributes: []string{"app.tenant", "acme", "user.id", "alpha-1"}},
 		span{Trace: trace, ID: "docs", Parent: "root", Name: "retrieve_docs", Kind: model.KindRetrieval, Start: 10 * ms, End: 420 * ms,
 			Attributes: []string{"gen_ai.request.top_k", "5", "latency_ms", "410", "kind", "billing"}},
 		span{Trace: trace, ID: "plan", Parent: "root", Agent: "planner", Model: "gpt-4o-2024-08-06", In: 1200, Out: 150, Cached: 600,
@@ -69,7 +69,7 @@ func support() *model.Snapshot {
 			Finish: model.FinishLength, Start: 2500 * ms, End: 4900 * ms, Attributes: []string{
 				"gen_ai.output.messages", `[{"content":"I\u2019m sorry,\nyour **Refund** for \"caf\u00e9\" \ud83d\ude00 is in C:\\notes"}]`,
 			}},
-		span{Trace: "second", ID: "top", Name: "handle_request", Run: "run-10", User: "alfred-2", Project: "/src/shop",
+		span{Trace: "second", ID: "top", Name: "handle_request", Run: "run-10", User: "altair-2", Project: "/src/shop",
 			Start: next - sec, End: next + 2*sec, Attributes: []string{"app.tenant", "acme-eu"}},
 		span{Trace: "second", ID: "home", Parent: "top", Agent: "planner", Model: "local", In: 100, Out: 50,
 			Timing: model.Timing{Prompt: 0.5, Generate: 1}, Finish: model.FinishStop, Start: next, End: next + 2*sec},

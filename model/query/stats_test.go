@@ -160,7 +160,7 @@ func TestDrillingDownMasksTheUser(t *testing.T) {
 	all := query.All(support())
 	stats := summarise(t, all, "user")
 	filter := stats.By.Filter(stats.Groups[1].Values)
-	if got := ids(must(all.Where(t.Context(), filter, nil))); got != "top home" || strings.Contains(filter.String(), "alfred") {
+	if got := ids(must(all.Where(t.Context(), filter, nil))); got != "top home" || strings.Contains(filter.String(), "altair") {
 		t.Errorf("%s selects %q", filter, got)
 	}
 }

@@ -116,12 +116,12 @@ func TestNewDataLeavesTheCursorOnItsGroup(t *testing.T) {
 }
 
 func TestEnterShowsTheSpansOfOneMaskedUser(t *testing.T) {
-	screen := open(modeltest.Snapshot(call("a", "", "alice", 900), call("b", "", "alfred", 100), call("c", "", "alfred", 100)), 100, 24)
+	screen := open(modeltest.Snapshot(call("a", "", "alpha", 900), call("b", "", "altair", 100), call("c", "", "altair", 100)), 100, 24)
 	screen.Press("a user enter G")
 	wantText(t, screen, "▶ al***")
 	screen.Press("enter")
 	wantText(t, screen, "[1 Traces]", "ask-b", "ask-c")
-	if text := screen.Text(); strings.Contains(text, "ask-a") || strings.Contains(text, "alfred") {
+	if text := screen.Text(); strings.Contains(text, "ask-a") || strings.Contains(text, "altair") {
 		t.Errorf("another user's trace, or a whole id, is shown:\n%s", text)
 	}
 	screen.Press("esc")
