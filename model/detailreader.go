@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"runtime"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/field"
@@ -123,7 +122,7 @@ func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i i
 	}
 	slices.Sort(order)
 	const spansWorthAWorker = 64
-	workers := min(runtime.GOMAXPROCS(0), len(spans)/spansWorthAWorker+1)
+	workers := min(Cores(), len(spans)/spansWorthAWorker+1)
 	failures := make([]error, workers)
 	Parallel(workers, func(worker int) {
 		reader := s.NewDetailReader()

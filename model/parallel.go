@@ -2,9 +2,16 @@ package model
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync"
 )
+
+var cores = runtime.GOMAXPROCS(0)
+
+// Cores is how many goroutines are worth giving a share of some work. It stays the
+// same when a program adds threads for work that must not wait.
+func Cores() int { return cores }
 
 // Parallel runs work on n goroutines, numbered from 0, and waits for them. A panic
 // in one is raised again in the caller, who may have a terminal to restore.

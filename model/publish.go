@@ -1,7 +1,6 @@
 package model
 
 import (
-	"runtime"
 	"sync/atomic"
 )
 
@@ -72,7 +71,7 @@ func (s *Store) relink() {
 			}
 		}
 	}
-	Parallel(min(runtime.GOMAXPROCS(0), len(s.dirty)/linkBatch+1), work)
+	Parallel(min(Cores(), len(s.dirty)/linkBatch+1), work)
 
 	for _, ti := range s.dirty {
 		s.traces.at(ti).dirty = false

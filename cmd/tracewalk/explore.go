@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
 )
@@ -47,6 +49,8 @@ func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) 
 	return o.explore(cmd, tui.Options{Inputs: inputs, Filter: s.filter(), Trace: s.trace}, sources)
 }
 
+const keyThreads = 3
+
 // explore follows sources in the explorer, until the user quits. Of screen, the
 // caller gives only the names of the inputs and what to open first.
 func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipeline.Source) error {
@@ -60,6 +64,9 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	if screen.Rules, err = o.rules(cmd); err != nil {
 		return err
 	}
+	// With every core loading, a key would wait its turn at each goroutine on its way
+	// to the screen. The system lets a thread that was idle go first.
+	runtime.GOMAXPROCS(model.Cores() + keyThreads)
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)

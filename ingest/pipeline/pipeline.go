@@ -10,7 +10,6 @@ package pipeline
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"sync"
 
@@ -61,7 +60,7 @@ type Session struct {
 
 // Start begins to read sources, in order: each starts when the one before has caught up.
 func Start(ctx context.Context, options Options, sources ...Source) *Session {
-	workers := runtime.GOMAXPROCS(0)
+	workers := model.Cores()
 	s := &Session{
 		options:  options,
 		decode:   make(chan *job, 2*workers),

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"iter"
 	"math"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +66,7 @@ func Analyse(trace model.Trace) *Analysis {
 // AnalyseAll is Analyse for many traces, on every core.
 func AnalyseAll(traces []model.Trace) []*Analysis {
 	all := make([]*Analysis, len(traces))
-	workers := max(min(runtime.GOMAXPROCS(0), len(traces)), 1)
+	workers := max(min(model.Cores(), len(traces)), 1)
 	model.Parallel(workers, func(worker int) {
 		for i := worker; i < len(traces); i += workers {
 			all[i] = Analyse(traces[i])

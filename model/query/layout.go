@@ -2,7 +2,6 @@ package query
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -97,7 +96,7 @@ func fetch(trace model.Trace, from, to int) (flags model.Flags) {
 }
 
 // parts is how many goroutines walkParts uses.
-func (l *layout) parts() int { return min(runtime.GOMAXPROCS(0), l.size()/partSize+1) }
+func (l *layout) parts() int { return min(model.Cores(), l.size()/partSize+1) }
 
 // walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
 func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(part int) visitor) error {

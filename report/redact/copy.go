@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -56,7 +55,7 @@ func (c Copy) write(w io.Writer, tally Tally) error {
 		plan = c.planLines
 	}
 	count, newPart := plan()
-	workers := min(runtime.GOMAXPROCS(0), count)
+	workers := min(model.Cores(), count)
 	policies, parts := make([]*policy, workers), make([]part, workers)
 	for i := range workers {
 		if policies[i], parts[i] = newPart(); tally != nil {
