@@ -29,10 +29,13 @@ func Name(span model.Span, width int) string {
 	return Truncate(name, width)
 }
 
-// Subtitle is a span's title or, for a call, the agent and model that neither its
+// Subtitle is a span's title, or else the tool, agent and model that neither its
 // name nor its place in the tree gives away.
 func Subtitle(span model.Span, width int) string {
-	if title := span.Title(); title != "" || !span.IsCall() {
+	switch title, tool := span.Title(), span.Tool(); {
+	case title == "" && span.Kind() == model.KindTool && !strings.Contains(span.Name(), tool):
+		return Clip(tool, width)
+	case title != "" || !span.IsCall():
 		return Clip(title, width)
 	}
 	name, agent, used := span.Name(), span.Agent(), span.Model()
