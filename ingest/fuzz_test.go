@@ -157,6 +157,8 @@ func expectSameDrafts(t *testing.T, block []byte) {
 		if !slices.EqualFunc(plain.Drafts, detailed.Drafts, same) || len(detailed.Details) != len(plain.Drafts) {
 			t.Fatalf("without details:\n%+v\nwith %d:\n%+v", plain.Drafts, len(detailed.Details), detailed.Drafts)
 		}
+		expectInputsForeseen(t, plain, detailed.Details)
+		expectOnlyUnwantedLeftOut(t, syntax, block, detailed.Details)
 		return
 	}
 }

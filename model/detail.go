@@ -12,8 +12,14 @@ import (
 type Content interface {
 	// NewReader returns a reader for one goroutine. It is quickest when asked
 	// for records in the order that they were read.
-	NewReader() ContentReader
+	NewReader(unwanted Unwanted) ContentReader
+	// MayHoldInputs is false while no record has an attribute whose Direction is Inward.
+	MayHoldInputs() bool
 }
+
+// Unwanted marks the meanings of the attributes that a reader's caller would ignore, so
+// that it may spare the work of fetching them. Events and logs always come whole.
+type Unwanted [field.Meanings]bool
 
 // ContentReader fetches one record at a time. The caller must not change the result,
 // whose texts last, but whose lists may be used again by the next call.

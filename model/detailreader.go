@@ -17,12 +17,20 @@ type DetailReader struct {
 }
 
 // NewDetailReader returns a reader for the spans of s.
-func (s *Snapshot) NewDetailReader() *DetailReader {
+func (s *Snapshot) NewDetailReader() *DetailReader { return s.NewDetailReaderWithout(Unwanted{}) }
+
+// NewDetailReaderWithout returns a reader that may leave out some attributes.
+func (s *Snapshot) NewDetailReaderWithout(unwanted Unwanted) *DetailReader {
 	r := &DetailReader{snapshot: s}
 	if s.options.Content != nil {
-		r.content = s.options.Content.NewReader()
+		r.content = s.options.Content.NewReader(unwanted)
 	}
 	return r
+}
+
+// MayHoldInputs is false if it is known, without reading, that no span's input was recorded.
+func (s *Snapshot) MayHoldInputs() bool {
+	return s.options.Content != nil && s.options.Content.MayHoldInputs()
 }
 
 // Detail reads one span's details. It does I/O. With an error, it still returns
@@ -111,18 +119,18 @@ func (r *DetailReader) collect(firstOnly Flags, handles ...Handle) {
 	}
 }
 
-// ScanDetails reads the details of many spans in one pass over the input, on every
-// core. It calls visit from several goroutines, in no fixed order, with the index
-// of each span and its borrowed details. It stops when ctx ends; of other errors it
-// returns the first, at the end.
-func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i int, detail Detail)) error {
-	order := make([]uint64, len(spans))
-	for i, span := range spans {
-		order[i] = uint64(span.entry().block)<<32 | uint64(i)
+// ScanDetails reads the details of count spans in one pass over the input, on every
+// core. It calls span and visit from several goroutines, in no fixed order, with the
+// index of each span; the details are borrowed. It stops when ctx ends; of other errors
+// it returns the first, at the end.
+func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) Span, visit func(i int, detail Detail)) error {
+	order := make([]uint64, count)
+	for i := range order {
+		order[i] = uint64(span(i).entry().block)<<32 | uint64(i)
 	}
 	slices.Sort(order)
 	const spansWorthAWorker = 64
-	workers := min(Cores(), len(spans)/spansWorthAWorker+1)
+	workers := min(Cores(), count/spansWorthAWorker+1)
 	failures := make([]error, workers)
 	Parallel(workers, func(worker int) {
 		reader := s.NewDetailReader()
@@ -131,7 +139,7 @@ func (s *Snapshot) ScanDetails(ctx context.Context, spans []Span, visit func(i i
 				return
 			}
 			i := int(uint32(key))
-			detail, err := reader.Borrow(spans[i])
+			detail, err := reader.Borrow(span(i))
 			failures[worker] = cmp.Or(failures[worker], err)
 			visit(i, detail)
 		}

@@ -12,28 +12,30 @@ type Restatement struct {
 func (t Trace) Restate() Restatement {
 	r := Restatement{trace: t}
 	isOwn := func(span Span) bool { return span.entry().trace == t.tree.home && span.entry().id != 0 }
-	var guests []Span
+	var guests []int32
 	for span := range t.Spans() {
 		if !isOwn(span) {
-			guests = append(guests, span)
+			guests = append(guests, span.position)
 		}
 	}
-	if len(guests) == 0 || len(guests) == 1 && !guests[0].Handle().stored() {
+	if len(guests) == 0 || len(guests) == 1 && !t.Span(int(guests[0])).Handle().stored() {
 		return r
 	}
 	// An id is only unique within the trace that it was recorded in.
-	r.renamed = map[int32]ID{}
-	taken := map[ID]bool{0: true}
+	taken := make(map[ID]bool, t.Len())
 	for span := range t.Spans() {
 		if isOwn(span) {
 			taken[span.id()] = true
 		}
 	}
-	for _, span := range guests {
-		id := span.id()
-		for taken[id] {
-			id = (id + ID(span.position)).next()
-			r.renamed[span.position] = id
+	for _, position := range guests {
+		id := t.Span(int(position)).id()
+		for id == 0 || taken[id] {
+			if r.renamed == nil {
+				r.renamed = map[int32]ID{}
+			}
+			id = (id + ID(position)).next()
+			r.renamed[position] = id
 		}
 		taken[id] = true
 	}
@@ -83,3 +85,6 @@ func (s Span) Arrival() uint32 {
 	}
 	return uint32(s.Handle() &^ handleTags)
 }
+
+// BlockOf returns the block of the input that the span with this Arrival was first read from.
+func (s *Snapshot) BlockOf(arrival uint32) uint32 { return s.entries.at(arrival).block }

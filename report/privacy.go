@@ -31,17 +31,29 @@ func isUnder(key, parent string) bool {
 
 // Shown returns a value as it appears on screen and in plain text, or false if it
 // is hidden. The value has yet to go through Line or Lines.
-func (p Privacy) Shown(a model.Attribute) (string, bool) { return p.allow(a, true) }
+func (p Privacy) Shown(a model.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
 
 // PassedOn returns a value as it appears in JSON, CSV, Markdown, the clipboard and
 // recordings, or false if it is left out.
-func (p Privacy) PassedOn(a model.Attribute) (string, bool) { return p.allow(a, false) }
+func (p Privacy) PassedOn(a model.Attribute) (string, bool) { return p.Under(a.Key).PassedOn(a) }
 
-func (p Privacy) allow(a model.Attribute, onScreen bool) (string, bool) {
-	if p.Keeps(a.Key) {
+// KeyPrivacy is a Privacy as it applies to the values under one key.
+type KeyPrivacy struct {
+	kept   bool
+	traits *field.Traits
+}
+
+// Under returns what applies to one key, for a caller that has many values to judge.
+func (p Privacy) Under(key string) KeyPrivacy { return KeyPrivacy{p.Keeps(key), field.TraitsOf(key)} }
+
+// PassedOn is Privacy.PassedOn for an attribute with that key.
+func (k KeyPrivacy) PassedOn(a model.Attribute) (string, bool) { return k.allow(a, false) }
+
+func (k KeyPrivacy) allow(a model.Attribute, onScreen bool) (string, bool) {
+	if k.kept {
 		return a.Value, true
 	}
-	switch class := a.Class(); {
+	switch class := k.traits.Classify(a.Value, a.Type); {
 	case class == field.UserID:
 		return field.Mask(a.Value), true
 	case class == field.Safe, class == field.Other && onScreen:

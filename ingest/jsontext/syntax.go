@@ -10,6 +10,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // Syntax hands each JSON object to the first format that matches it, so one file
@@ -77,7 +78,7 @@ type decoder struct {
 	syntax     *Syntax
 	batch      *reader.Batch
 	parser     reader.Parser
-	signatures reader.Memo[uint64]
+	signatures model.Memo[uint64]
 }
 
 // Decode implements reader.Syntax.

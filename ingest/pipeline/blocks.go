@@ -27,8 +27,9 @@ var hashSeed = maphash.MakeSeed()
 type blocks struct {
 	symbols *model.Symbols
 	kept    atomic.Int64
-	batches sync.Pool // of detailers
-	plain   sync.Pool // the same, for replays, which need no details
+	inputs  atomic.Bool // a block may hold the input of a step
+	batches sync.Pool   // of detailers
+	plain   sync.Pool   // the same, for replays, which need no details
 
 	mu   sync.RWMutex
 	list []block
@@ -64,8 +65,11 @@ func newBlock(j *job) block {
 	return block{packed: slices.Clone(*buffer)}
 }
 
-func (bs *blocks) add(b block) {
+func (bs *blocks) add(b block, mayHoldInputs bool) {
 	if bs != nil {
+		if mayHoldInputs {
+			bs.inputs.Store(true)
+		}
 		bs.mu.Lock()
 		defer bs.mu.Unlock()
 		bs.list = append(bs.list, b)
@@ -94,11 +98,17 @@ func (b block) bytes(buffer []byte) ([]byte, error) {
 }
 
 // NewReader implements model.Content.
-func (bs *blocks) NewReader() model.ContentReader { return &blockReader{blocks: bs} }
+func (bs *blocks) NewReader(unwanted model.Unwanted) model.ContentReader {
+	return &blockReader{blocks: bs, unwanted: unwanted}
+}
+
+// MayHoldInputs implements model.Content.
+func (bs *blocks) MayHoldInputs() bool { return bs.inputs.Load() }
 
 type blockReader struct {
-	blocks *blocks
-	cache  []cachedBlock // the one used last comes first
+	blocks   *blocks
+	unwanted model.Unwanted
+	cache    []cachedBlock // the one used last comes first
 }
 
 type cachedBlock struct {
@@ -122,7 +132,7 @@ func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 			r.cache = append(r.cache, cachedBlock{})
 		}
 		i = len(r.cache) - 1
-		decoded, err := r.blocks.decode(number, r.cache[i].decoded)
+		decoded, err := r.decode(number, r.cache[i].decoded)
 		r.cache[i] = cachedBlock{number, decoded, err}
 	}
 	if i > 0 {
@@ -137,13 +147,16 @@ func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 	return found.decoded.Details[index], nil
 }
 
-func (bs *blocks) decode(number uint32, spare reader.Decoded) (reader.Decoded, error) {
+func (r *blockReader) decode(number uint32, spare reader.Decoded) (reader.Decoded, error) {
+	bs := r.blocks
 	d, ok := bs.batches.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
 		d.batch.DetailsOnly = true
 	}
 	defer bs.batches.Put(d)
+	d.batch.Unwanted = r.unwanted
+	defer func() { r.unwanted = d.batch.Unwanted }()
 	return d.decode(bs.get(number), spare)
 }
 

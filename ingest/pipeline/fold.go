@@ -50,7 +50,7 @@ func (w *writer) fold(j *job) {
 	if len(j.decoded.Drafts) > 0 {
 		w.blocks++
 		j.stored.syntax = j.syntax
-		s.blocks.add(j.stored)
+		s.blocks.add(j.stored, j.decoded.MayHoldInputs)
 		w.foldDrafts(f, j.decoded.Drafts)
 	}
 	w.reportFaults(j)

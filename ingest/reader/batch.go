@@ -17,6 +17,8 @@ type Decoded struct {
 	Drafts  []Draft
 	Details []model.Detail // one for each draft, if they were asked for
 	Faults  []Fault
+	// MayHoldInputs is false if the details, whether asked for or not, have no step's input.
+	MayHoldInputs bool
 
 	attrs []model.Attribute // where the lists of the Details lie
 }
@@ -40,9 +42,13 @@ type Batch struct {
 	// DetailsOnly says that the drafts will be thrown away, which spares looking up
 	// what is different in each: ids and titles.
 	DetailsOnly bool
+	// Unwanted attributes may be left out of the details. Decode clears it when it meets
+	// a record that turns out to be a log, since those come whole.
+	Unwanted model.Unwanted
 
 	symbols  *model.Symbols
 	detailed bool
+	sawInput bool // in any block so far
 	builder  Builder
 	aside    *Batch
 	scratch  []byte
@@ -57,11 +63,11 @@ type Batch struct {
 	lastTraceBytes []byte
 
 	wanted   *knownKey // the last that Wants was asked about, which is given next
-	keys     Memo[knownKey]
-	texts    Memo[model.Symbol]
-	kinds    Memo[model.Kind]
-	finishes Memo[finish]
-	names    Memo[nameHint]
+	keys     model.Memo[knownKey]
+	texts    model.Memo[model.Symbol]
+	kinds    model.Memo[model.Kind]
+	finishes model.Memo[finish]
+	names    model.Memo[nameHint]
 }
 
 // maxKeys bounds the keys that a batch remembers, since keys can be data.
@@ -84,6 +90,7 @@ func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
 	b.keys.Compute = func(key string) (string, knownKey) {
 		known, ok := seen[key]
 		if !ok {
+			b.sawInput = b.sawInput || model.Attribute{Key: key}.Direction() == model.Inward
 			if known = (knownKey{field.Lookup(key), strings.Clone(key)}); len(seen) < maxKeys && len(key) <= maxLabel {
 				seen[known.text] = known
 			}
@@ -106,11 +113,15 @@ func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
 // Decode decodes a block, reusing the memory of spare. It also returns the Syntax
 // of the next block.
 func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syntax) {
-	b.Decoded = Decoded{spare.Drafts[:0], spare.Details[:0], spare.Faults[:0], spare.attrs[:0]}
+	b.Decoded = Decoded{Drafts: spare.Drafts[:0], Details: spare.Details[:0], Faults: spare.Faults[:0], attrs: spare.attrs[:0]}
 	b.Offset, b.Format = 0, nil
+	unwanted := b.Unwanted
 	next := syntax.Decode(b, block)
 	decoded := b.Decoded
-	b.Decoded = Decoded{}
+	if b.Decoded = (Decoded{}); b.Unwanted != unwanted {
+		return b.Decode(syntax, block, decoded)
+	}
+	decoded.MayHoldInputs = b.sawInput
 	return decoded, next
 }
 
@@ -142,13 +153,22 @@ func stateIn[T any](states map[any]any) *T {
 }
 
 // Detailed reports whether attributes and events are wanted. When they are not, a
-// decoder can save the work of fetching content.
-func (b *Batch) Detailed() bool { return b.detailed }
+// decoder can save the work of fetching content, so a block whose decoder asks is
+// taken to hold some.
+func (b *Batch) Detailed() bool {
+	b.sawInput = true
+	return b.detailed
+}
+
+// shows reports whether an attribute with this meaning goes into the details.
+func (b *Batch) shows(m field.Meaning) bool {
+	return b.detailed && (!b.Unwanted[m] || b.builder.inEvent)
+}
 
 // Wants reports whether the value of an attribute with this key would be used.
 func (b *Batch) Wants(key string) bool {
 	b.wanted = b.keys.Get(key)
-	return b.detailed || b.wanted.isUsed()
+	return b.shows(b.wanted.Meaning) || b.wanted.isUsed()
 }
 
 // Skip reports that the record, or a span of it, cannot be read. The cause must

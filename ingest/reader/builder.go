@@ -24,6 +24,9 @@ type Builder struct {
 	// CacheBeside and ReasoningBeside say that the input leaves out the cache, and
 	// the output the reasoning. Otherwise the numbers decide.
 	CacheBeside, ReasoningBeside bool
+	// Certain says that the draft is a span whatever its times and its scope are, so
+	// that a batch of DetailsOnly need not read them.
+	Certain bool
 	// Zone is that of times which name none. Nil is UTC.
 	Zone *time.Location
 
@@ -105,12 +108,16 @@ func (s *Builder) Field(key string, f field.Field, value Value) {
 		value = s.apply(key, f.Rule, value)
 	}
 	taken := s.takes(f.Meaning)
-	if taken {
+	if taken && (!s.Certain || !s.batch.DetailsOnly || !isWhenOrWhose(f.Meaning)) {
 		s.take(key, f, value)
 	}
-	if s.batch.detailed && f.Meaning != field.Seal && (!taken || !onlyPlaces(f.Meaning)) {
+	if s.batch.shows(f.Meaning) && f.Meaning != field.Seal && (!taken || !onlyPlaces(f.Meaning)) {
 		s.addDetail(key, value)
 	}
+}
+
+func isWhenOrWhose(m field.Meaning) bool {
+	return m.IsMoment() || m.IsScope() || m.IsAmount() && m != field.Cost
 }
 
 // onlyPlaces reports whether a meaning is all in the span's name, ids and times, so
@@ -121,14 +128,14 @@ func onlyPlaces(m field.Meaning) bool {
 
 // Detail gives an attribute that is only shown, whatever its key would mean.
 func (s *Builder) Detail(key string, value Value) {
-	if s.batch.detailed {
-		s.addDetail(s.batch.keys.Get(key).text, value)
+	if known := s.batch.keys.Get(key); s.batch.shows(known.Meaning) {
+		s.addDetail(known.text, value)
 	}
 }
 
-// DetailJSON is Detail for a JSON value, which may be nil. It costs nothing while loading.
+// DetailJSON is Detail for a JSON value, which may be nil. While loading, it does not read the value.
 func (s *Builder) DetailJSON(key string, v *fastjson.Value) {
-	if s.batch.detailed {
+	if s.batch.shows(s.batch.keys.Get(key).Meaning) {
 		s.Detail(key, s.batch.Value(v))
 	}
 }
@@ -162,7 +169,7 @@ func (s *Builder) JSON(key string, v *fastjson.Value) {
 			s.Flags |= model.Failed
 		}
 		s.Members(known.text+".", v)
-	case s.batch.detailed || known.isUsed():
+	case s.batch.shows(known.Meaning) || known.isUsed():
 		s.Field(known.text, known.Field, s.batch.Value(v))
 	}
 }
@@ -186,7 +193,7 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 		detail.Events = append(detail.Events, model.Event{Name: b.keep(name), Time: at})
 	}
 	if s.inEvent = true; strings.HasPrefix(name, "gen_ai.") {
-		s.dialect.message = name
+		s.dialect.message, s.batch.sawInput = name, true
 	}
 	fill()
 	s.inEvent, s.dialect.message = false, ""
@@ -198,6 +205,7 @@ func (s *Builder) AsLog(name string, at int64) {
 	s.Record = model.Record{Trace: s.Trace, ID: s.ID, Labels: model.Labels{Flags: model.Attachment}}
 	s.Loose, s.dialect, s.ranks = Loose{}, dialect{}, [field.Meanings]uint8{}
 	if b := s.batch; b.detailed {
+		b.Unwanted = model.Unwanted{}
 		detail := &b.Details[len(b.Details)-1]
 		*detail = model.Detail{Events: append(detail.Events, model.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}
 	}

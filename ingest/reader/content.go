@@ -19,9 +19,9 @@ const (
 )
 
 // Message gives one message as a detail. Its content is text or a provider's list of
-// parts, and may be nil. It costs nothing while loading.
+// parts, and may be nil. While loading, it does not read them.
 func (s *Builder) Message(key, role string, content *fastjson.Value) {
-	if s.batch.detailed && content != nil {
+	if content != nil && s.batch.shows(s.batch.keys.Get(key).Meaning) {
 		message := AppendJSON([]byte(`[{"role":"`+role+`","content":`), content)
 		s.Detail(key, Value{View(append(message, "}]"...)), field.JSON})
 	}
@@ -29,7 +29,7 @@ func (s *Builder) Message(key, role string, content *fastjson.Value) {
 
 // AddPiece adds streamed text to the newest draft's details, after what came under the same key.
 func (b *Batch) AddPiece(key, text string) {
-	if !b.detailed || text == "" {
+	if text == "" || !b.shows(b.keys.Get(key).Meaning) {
 		return
 	}
 	detail := &b.Details[len(b.Details)-1]

@@ -65,7 +65,7 @@ func (s *Builder) Events(list *fastjson.Value) {
 // Link adds a reference to a span that is not the parent. Its attributes are those
 // that fill gives to Detail.
 func (s *Builder) Link(trace, span string, fill func()) {
-	if s.batch.detailed {
+	if s.batch.Detailed() {
 		s.Event("link", 0, func() {
 			s.Detail("link.trace_id", Text(canonicalID(trace, 16)))
 			s.Detail("link.span_id", Text(canonicalID(span, 8)))

@@ -93,6 +93,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		return
 	}
 	s := b.FlatSpan()
+	s.Certain = true
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
 		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.key != "" {

@@ -45,7 +45,11 @@ func AddDetails(ctx context.Context, all []*Analysis) error {
 	for _, a := range all {
 		most += len(a.suspects)
 	}
-	spans, calls := make([]model.Span, 0, most), make([]*toolCall, 0, most)
+	type pending struct {
+		*toolCall
+		in *Analysis
+	}
+	calls := make([]pending, 0, most)
 	for i, a := range all {
 		if !a.NeedsDetails() {
 			continue
@@ -55,14 +59,15 @@ func AddDetails(ctx context.Context, all []*Analysis) error {
 		for j := range fuller.suspects {
 			if call := &fuller.suspects[j]; call.input == unread {
 				call.input = 0
-				spans, calls = append(spans, a.span(call.position)), append(calls, call)
+				calls = append(calls, pending{call, &fuller})
 			}
 		}
 	}
 	if most == 0 {
 		return nil
 	}
-	err := spans[0].Trace().Snapshot().ScanDetails(ctx, spans, func(i int, detail model.Detail) {
+	span := func(i int) model.Span { return calls[i].in.span(calls[i].position) }
+	err := span(0).Trace().Snapshot().ScanDetails(ctx, len(calls), span, func(i int, detail model.Detail) {
 		calls[i].input, calls[i].result = digest(detail)
 	})
 	for _, a := range all {
@@ -101,7 +106,7 @@ func (a *Analysis) keyOf(call toolCall) callKey {
 // loopSuspects returns the tool calls, if they would hold a loop were every input
 // the same. That spares most traces any reading.
 func (a *Analysis) loopSuspects(steps []int32) []toolCall {
-	if len(steps) < loopRepeats {
+	if len(steps) < loopRepeats || !a.trace.Snapshot().MayHoldInputs() {
 		return nil
 	}
 	calls := make([]toolCall, 0, len(steps))

@@ -45,11 +45,13 @@ var (
 )
 
 // Classify returns the class of a value. Only what is known to be safe is Safe.
-func Classify(key, value string, t Type) Class {
+func Classify(key, value string, t Type) Class { return TraitsOf(key).Classify(value, t) }
+
+// Classify returns the class of a value under the key.
+func (k *Traits) Classify(value string, t Type) Class {
 	if t == Number && !isNumber(value) {
 		t = Text // OTLP lets a sender call any text a number
 	}
-	k := traitsOf(key)
 	switch m := k.meaning; {
 	case m == User && t != JSON:
 		return UserID
@@ -90,8 +92,8 @@ func safeIf(safe bool) Class {
 	return Other
 }
 
-// traits are what a key says about its values.
-type traits struct {
+// Traits are what a key says about its values.
+type Traits struct {
 	meaning Meaning
 	// The rest is set for keys that the table does not list.
 	isData      bool // the key is itself something that a user wrote
@@ -112,11 +114,12 @@ var (
 	rememberedCount atomic.Int64
 )
 
-func traitsOf(key string) *traits {
+// TraitsOf returns the traits of a key, for a caller that has many values to classify.
+func TraitsOf(key string) *Traits {
 	known, _ := remembered.Load(key)
-	k, ok := known.(*traits)
+	k, ok := known.(*Traits)
 	if !ok {
-		if k = (&traits{meaning: Lookup(key).Meaning}); k.meaning == None {
+		if k = (&Traits{meaning: Lookup(key).Meaning}); k.meaning == None {
 			k.read(key)
 		}
 		if len(key) <= maxWord && rememberedCount.Add(1) <= maxRemembered {
@@ -126,7 +129,7 @@ func traitsOf(key string) *traits {
 	return k
 }
 
-func (k *traits) read(key string) {
+func (k *Traits) read(key string) {
 	has := func(key string, in map[string]bool) bool {
 		return slices.ContainsFunc(words(key), func(word string) bool { return in[word] })
 	}
@@ -159,7 +162,7 @@ func (k *traits) read(key string) {
 // longer one could be a telephone or an account.
 const longestPlainNumber = 8
 
-func (k *traits) classifyUnlisted(value string, t Type) Class {
+func (k *Traits) classifyUnlisted(value string, t Type) Class {
 	switch {
 	case k.secret && (t != Bool || k.isData), k.inContent:
 		return Content

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 const maxWord = 100
@@ -41,10 +42,18 @@ func IsIdentifier(text string) bool {
 	return text != "" && len(text) <= maxWord && digits <= mostDigits && madeOf(text, "_-.")
 }
 
+// isAlphanumeric is a table because the letters and digits of an id defeat branch prediction.
+var isAlphanumeric = func() (table [256]bool) {
+	for c := range byte(utf8.RuneSelf) {
+		table[c] = (c|0x20)-'a' < 26 || c-'0' <= 9
+	}
+	return table
+}()
+
 // madeOf reports whether text has only ASCII letters, digits and these marks.
 func madeOf(text, marks string) bool {
 	for i := range len(text) {
-		if c := text[i]; (c|0x20)-'a' >= 26 && c-'0' > 9 && strings.IndexByte(marks, c) < 0 {
+		if c := text[i]; !isAlphanumeric[c] && strings.IndexByte(marks, c) < 0 {
 			return false
 		}
 	}

@@ -140,7 +140,9 @@ func (d *details) add(pairs []string) uint32 {
 	return uint32(len(d.list))
 }
 
-func (d *details) NewReader() model.ContentReader { return d }
+func (d *details) NewReader(model.Unwanted) model.ContentReader { return d }
+
+func (d *details) MayHoldInputs() bool { return true }
 
 func (d *details) Read(_, index uint32) (model.Detail, error) {
 	if index == 0 {

@@ -133,11 +133,18 @@ func (l *layout) readDetails(ctx context.Context, among bitset, visit func(numbe
 	if among != nil {
 		count = among.count(0, count)
 	}
-	spans, numbers := make([]model.Span, 0, count), make([]int32, 0, count)
+	type member struct{ place, position int32 }
+	members, place := make([]member, 0, count), int32(0)
 	l.walk(ctx, among, 0, l.size(), func(number int, span model.Span) {
-		spans, numbers = append(spans, span), append(numbers, int32(number))
+		for number >= int(l.starts[place+1]) {
+			place++
+		}
+		members = append(members, member{place, int32(span.Position())})
 	})
-	return l.snapshot.ScanDetails(ctx, spans, func(i int, detail model.Detail) { visit(int(numbers[i]), detail) })
+	span := func(i int) model.Span { return l.traces[members[i].place].Span(int(members[i].position)) }
+	return l.snapshot.ScanDetails(ctx, len(members), span, func(i int, detail model.Detail) {
+		visit(int(l.starts[members[i].place]+members[i].position), detail)
+	})
 }
 
 // inherit gives each member of among whose value is zero that of its parent.

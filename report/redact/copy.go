@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -56,11 +55,13 @@ func (c Copy) write(w io.Writer, tally Tally) error {
 	}
 	count, newPart := plan()
 	workers := min(model.Cores(), count)
-	policies, parts := make([]*policy, workers), make([]part, workers)
+	policies, parts := make([]policy, workers), make([]part, workers)
 	for i := range workers {
-		if policies[i], parts[i] = newPart(); tally != nil {
+		policies[i] = newPolicy(c.Privacy)
+		if tally != nil {
 			policies[i].tally = Tally{}
 		}
+		parts[i] = newPart(policies[i])
 	}
 	err := writeInTurn(w, count, parts)
 	for _, p := range policies {
@@ -93,56 +94,4 @@ func writeInTurn(w io.Writer, count int, workers []part) (failure error) {
 		}
 	})
 	return failure
-}
-
-// spansPerPart is enough that few blocks of the input are decoded for two parts.
-const spansPerPart = 4096
-
-// planSpans divides a copy in OTLP into parts.
-func (c Copy) planSpans() (int, func() (*policy, part)) {
-	type source struct {
-		query.Matches
-		model.Restatement
-	}
-	type place struct{ arrival, trace, position uint32 }
-	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
-	for matches := range c.Selection.Matches() {
-		for span := range matches.Shown() {
-			places = append(places, place{span.Arrival(), uint32(len(sources)), uint32(span.Position())})
-		}
-		sources = append(sources, source{matches, matches.Trace().Restate()})
-	}
-	slices.SortFunc(places, func(a, b place) int {
-		return cmp.Compare(uint64(a.arrival)<<32|uint64(a.position), uint64(b.arrival)<<32|uint64(b.position))
-	})
-
-	snapshot := c.Selection.Snapshot()
-	return (len(places) + spansPerPart - 1) / spansPerPart, func() (*policy, part) {
-		encoder, details := NewEncoder(snapshot.Symbols(), c.Privacy), snapshot.NewDetailReader()
-		return &encoder.policy, func(number int) ([]byte, error) {
-			for _, p := range places[number*spansPerPart : min((number+1)*spansPerPart, len(places))] {
-				from, position := &sources[p.trace], int(p.position)
-				span := from.Trace().Span(position)
-				switch record, ok := from.Record(position); {
-				case !ok:
-				case !from.Has(position):
-					record = outline(record)
-					encoder.add(&record, span.Name(), model.Detail{})
-				default:
-					detail, err := details.Borrow(span)
-					if err != nil {
-						return nil, err
-					}
-					encoder.add(&record, span.Name(), detail)
-				}
-			}
-			return encoder.Lines(), nil
-		}
-	}
-}
-
-// outline is an ancestor that was not selected: it has its place, and counts for nothing.
-func outline(r model.Record) model.Record {
-	labels := model.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&model.DurationOnly | model.Synthetic | model.Repeat}
-	return model.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
 }

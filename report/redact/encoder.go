@@ -19,16 +19,21 @@ type Encoder struct {
 	policy
 	symbols *model.Symbols
 
-	out           []byte
-	lineStart     int // -1 between lines
-	service       model.Symbol
-	seal, scratch []byte
-	logs          int // written so far
+	out       []byte
+	lineStart int // -1 between lines
+	service   model.Symbol
+	trace     traceID
+	seal      []byte
+	logs      int // written so far
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
 func NewEncoder(symbols *model.Symbols, privacy report.Privacy) *Encoder {
-	return &Encoder{policy: newPolicy(privacy), symbols: symbols, lineStart: -1}
+	return newEncoder(symbols, newPolicy(privacy))
+}
+
+func newEncoder(symbols *model.Symbols, policy policy) *Encoder {
+	return &Encoder{policy: policy, symbols: symbols, lineStart: -1}
 }
 
 // Add encodes a record with its details.
@@ -99,10 +104,10 @@ func (e *Encoder) add(r *model.Record, name string, detail model.Detail) {
 	e.facts(r)
 	e.text("tracewalk.seal", view(e.seal))
 	for _, a := range detail.Attributes {
-		if isRestated(e.lookUp(a.Key).Meaning) {
-			e.noteRestated(a)
+		if k := e.lookUp(a.Key); isRestated(k.Meaning) {
+			e.noteRestated(k, a)
 		} else {
-			e.attribute(a)
+			e.attribute(k, a)
 		}
 	}
 	e.raw("]")
@@ -134,7 +139,7 @@ func (e *Encoder) events(events []model.Event) {
 		e.time(`,"timeUnixNano":"`, event.Time)
 		e.raw(`,"attributes":[`)
 		for _, a := range event.Attributes {
-			e.attribute(a)
+			e.attribute(e.lookUp(a.Key), a)
 		}
 		e.raw("]}")
 	}
@@ -142,13 +147,12 @@ func (e *Encoder) events(events []model.Event) {
 }
 
 // attribute writes as much of a recorded value as may be passed on.
-func (e *Encoder) attribute(a model.Attribute) {
-	value, fate := e.judge(a)
+func (e *Encoder) attribute(k *knownKey, a model.Attribute) {
+	value, fate := k.judge(a)
 	if e.note(a.Key, fate); fate == Dropped {
 		return
 	}
-	e.scratch = appendQuoted(e.scratch[:0], a.Key)
-	switch a.Key = view(e.scratch[1 : len(e.scratch)-1]); {
+	switch a.Key = k.quoted[1 : len(k.quoted)-1]; {
 	case fate == Masked || a.Type == field.Text || a.Type == field.JSON:
 		e.text(a.Key, value)
 	case a.Type == field.Bool:

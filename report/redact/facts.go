@@ -13,20 +13,15 @@ import (
 // ids begins a span. OTLP demands hex ids, so any other is hashed, and the seal holds it.
 func (e *Encoder) ids(r *model.Record) {
 	e.item(`{"traceId":"`)
-	trace := e.symbols.Text(r.Trace)
-	if len(trace) == 32 && strings.Trim(trace, "0123456789abcdef") == "" {
-		e.raw(trace)
-	} else {
-		trace = e.id(trace)
-		e.hex(uint64(model.KeyOf("trace", trace)))
-		e.hex(uint64(model.KeyOf(trace, "trace")))
-		e.seal = model.AppendSealID(e.seal, "trace", trace)
+	if e.trace.hex == nil || e.trace.symbol != r.Trace {
+		e.spellTrace(r.Trace)
 	}
+	e.out, e.seal = append(e.out, e.trace.hex...), append(e.seal, e.trace.seal...)
 	if r.Flags.Has(model.Attachment) || r.ID == 0 {
 		// To other tools, a log is a child of its span rather than a second copy of it.
 		e.logs++
 		e.raw(`","spanId":"`)
-		e.hex(uint64(model.KeyOf(trace, strconv.Itoa(e.logs), e.salt).ID()))
+		e.hex(uint64(model.KeyOf(e.trace.text, strconv.Itoa(e.logs), e.salt).ID()))
 		e.seal = model.AppendSealID(e.seal, "id", e.id(e.symbols.IDText(r.ID)))
 		e.seal = model.AppendSealID(e.seal, "parent", e.id(e.symbols.IDText(r.Parent)))
 		e.spanID(`","parentSpanId":"`, "id", r.ID)
@@ -35,6 +30,25 @@ func (e *Encoder) ids(r *model.Record) {
 		e.spanID(`","parentSpanId":"`, "parent", r.Parent)
 	}
 	e.raw(`"`)
+}
+
+// traceID is the id of the trace that was written last, in each of its spellings.
+type traceID struct {
+	symbol    model.Symbol
+	text      string
+	hex, seal []byte
+}
+
+func (e *Encoder) spellTrace(symbol model.Symbol) {
+	t := &e.trace
+	*t = traceID{symbol, e.symbols.Text(symbol), t.hex[:0], t.seal[:0]}
+	if len(t.text) == 32 && strings.Trim(t.text, "0123456789abcdef") == "" {
+		t.hex = append(t.hex, t.text...)
+		return
+	}
+	t.text = e.id(t.text)
+	t.hex = appendHex(appendHex(t.hex, uint64(model.KeyOf("trace", t.text))), uint64(model.KeyOf(t.text, "trace")))
+	t.seal = model.AppendSealID(t.seal, "trace", t.text)
 }
 
 func (e *Encoder) spanID(opening, name string, id model.ID) {
@@ -49,10 +63,12 @@ func (e *Encoder) spanID(opening, name string, id model.ID) {
 	e.hex(uint64(id))
 }
 
-func (e *Encoder) hex(value uint64) {
+func (e *Encoder) hex(value uint64) { e.out = appendHex(e.out, value) }
+
+func appendHex(dst []byte, value uint64) []byte {
 	var bytes [8]byte
 	binary.BigEndian.PutUint64(bytes[:], value)
-	e.out = hex.AppendEncode(e.out, bytes[:])
+	return hex.AppendEncode(dst, bytes[:])
 }
 
 var operations = [256]string{

@@ -31,7 +31,7 @@ const (
 )
 
 // planLines divides a copy of flat lines into parts, a block each.
-func (c Copy) planLines() (int, func() (*policy, part)) {
+func (c Copy) planLines() (int, func(policy) part) {
 	snapshot := c.Selection.Snapshot()
 	details := snapshot.NewDetailReader()
 	var shares [][]share // by block and index
@@ -48,9 +48,9 @@ func (c Copy) planLines() (int, func() (*policy, part)) {
 			})
 		}
 	}
-	return len(shares), func() (*policy, part) {
-		w := &lineWriter{policy: newPolicy(c.Privacy), input: c.Lines, symbols: snapshot.Symbols()}
-		return &w.policy, func(block int) ([]byte, error) {
+	return len(shares), func(policy policy) part {
+		w := &lineWriter{policy: policy, input: c.Lines, symbols: snapshot.Symbols()}
+		return func(block int) ([]byte, error) {
 			if w.out = w.out[:0]; shares[block] == nil {
 				return nil, nil
 			}
@@ -169,7 +169,7 @@ func (w *lineWriter) member(key string, v *fastjson.Value) bool {
 		return w.object(key, m, v)
 	}
 	a := w.attribute(key, v)
-	value, fate := w.judge(a)
+	value, fate := f.judge(a)
 	if fate == Dropped || a.Value == "" {
 		value, fate = w.substitute(m, a)
 	}

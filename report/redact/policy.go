@@ -44,21 +44,21 @@ func (t Tally) Sorted() []Outcome {
 	})
 }
 
-// maxRemembered bounds each of a policy's tables, since keys can be data.
-const maxRemembered = 1 << 12
-
 // policy applies the user's Privacy for one goroutine.
 type policy struct {
 	privacy   report.Privacy
 	kept      [field.Meanings]bool
 	tally     Tally // nil unless it is wanted
-	fields    map[string]field.Field
-	addresses map[string]string
+	keys      *model.Memo[knownKey]
+	blank     knownKey // the key ""
+	addresses *model.Memo[string]
 	salt      string
 }
 
 func newPolicy(privacy report.Privacy) policy {
-	p := policy{privacy: privacy, fields: map[string]field.Field{}, addresses: map[string]string{}, salt: rand.Text()}
+	p := policy{privacy: privacy, blank: know("", privacy), salt: rand.Text()}
+	p.keys = memoOf(func(key string) knownKey { return know(key, privacy) })
+	p.addresses = memoOf(price.PublicAddress)
 	for m := range p.kept {
 		p.kept[m] = privacy.Content
 	}
@@ -69,24 +69,42 @@ func newPolicy(privacy report.Privacy) policy {
 	return p
 }
 
-// remember returns compute(key), from table if it has been asked for before.
-func remember[T any](table map[string]T, key string, compute func(string) T) T {
-	value, ok := table[key]
-	if !ok {
-		if len(table) == maxRemembered {
-			clear(table)
-		}
-		key = strings.Clone(key)
-		value = compute(key)
-		table[key] = value
-	}
-	return value
+func memoOf[T any](compute func(string) T) *model.Memo[T] {
+	return &model.Memo[T]{Compute: func(text string) (string, T) {
+		text = strings.Clone(text)
+		return text, compute(text)
+	}}
 }
 
-func (p *policy) lookUp(key string) field.Field { return remember(p.fields, key, field.Lookup) }
+// knownKey is what a policy has worked out about a key.
+type knownKey struct {
+	field.Field
+	privacy report.KeyPrivacy
+	quoted  string // as JSON
+}
 
-func (p *policy) judge(a model.Attribute) (string, Fate) {
-	switch value, ok := p.privacy.PassedOn(a); {
+func know(key string, privacy report.Privacy) knownKey {
+	return knownKey{field.Lookup(key), privacy.Under(key), string(appendQuoted(nil, key))}
+}
+
+// lookUp returns what is known of a key, which lasts until the next call.
+func (p *policy) lookUp(key string) *knownKey {
+	if key == "" {
+		return &p.blank
+	}
+	return p.keys.Get(key)
+}
+
+// unwanted marks the attributes that an Encoder would neither write nor note.
+func (p *policy) unwanted() (unwanted model.Unwanted) {
+	for m := range field.Meanings {
+		unwanted[m] = p.tally == nil && (isRestated(m) || m.IsContent() && !p.privacy.Reveals())
+	}
+	return unwanted
+}
+
+func (k *knownKey) judge(a model.Attribute) (string, Fate) {
+	switch value, ok := k.privacy.PassedOn(a); {
 	case !ok:
 		return "", Dropped
 	case value != a.Value:
@@ -100,7 +118,7 @@ func (p *policy) address(address string) string {
 	if p.kept[field.Address] {
 		return address
 	}
-	return remember(p.addresses, address, price.PublicAddress)
+	return *p.addresses.Get(address)
 }
 
 var pseudonymSeed = maphash.MakeSeed()
@@ -135,12 +153,12 @@ func withoutIndexes(key string) string {
 }
 
 // noteRestated notes an attribute whose value is written under a key of ours.
-func (p *policy) noteRestated(a model.Attribute) {
+func (p *policy) noteRestated(k *knownKey, a model.Attribute) {
 	if p.tally == nil {
 		return
 	}
-	_, fate := p.judge(a)
-	switch m := p.lookUp(a.Key).Meaning; {
+	_, fate := k.judge(a)
+	switch m := k.Meaning; {
 	case m == field.Title, m == field.Project:
 		return // noted with the record
 	case p.kept[m]:

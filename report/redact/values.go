@@ -18,7 +18,7 @@ func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), l
 // appendQuoted appends text as a JSON string.
 func appendQuoted(dst []byte, text string) []byte {
 	for i := range len(text) {
-		if c := text[i]; c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf-1 {
+		if c := text[i]; c-' ' >= utf8.RuneSelf-1-' ' || c == '"' || c == '\\' {
 			return appendEscaped(dst, text)
 		}
 	}
@@ -37,9 +37,7 @@ func appendEscaped(dst []byte, value any) []byte {
 // key begins an attribute, up to its value. The key needs no escaping.
 func (e *Encoder) key(key, valueKey string) {
 	e.item(`{"key":"`)
-	e.raw(key)
-	e.raw(`","value":{`)
-	e.raw(valueKey)
+	e.out = append(append(append(e.out, key...), `","value":{`...), valueKey...)
 }
 
 func (e *Encoder) text(key, value string) {

@@ -1,4 +1,4 @@
-package reader
+package model
 
 import (
 	"encoding/binary"

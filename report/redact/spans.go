@@ -1,0 +1,96 @@
+package redact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// source is a trace with spans to copy.
+type source struct {
+	query.Matches
+	model.Restatement
+}
+
+// place finds a span among the sources.
+type place struct{ arrival, source, position uint32 }
+
+// planSpans divides a copy in OTLP into parts.
+func (c Copy) planSpans() (int, func(policy) part) {
+	snapshot := c.Selection.Snapshot()
+	sources, places := c.inOrderOfArrival()
+	parts := divide(places, func(p place) uint32 { return snapshot.BlockOf(p.arrival) })
+	return len(parts), func(policy policy) part {
+		encoder, details := newEncoder(snapshot.Symbols(), policy), snapshot.NewDetailReaderWithout(policy.unwanted())
+		return func(number int) ([]byte, error) {
+			for _, p := range parts[number] {
+				if err := sources[p.source].encode(int(p.position), encoder, details); err != nil {
+					return nil, err
+				}
+			}
+			return encoder.Lines(), nil
+		}
+	}
+}
+
+func (c Copy) inOrderOfArrival() ([]source, []place) {
+	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
+	for matches := range c.Selection.Matches() {
+		for span := range matches.Shown() {
+			places = append(places, place{span.Arrival(), uint32(len(sources)), uint32(span.Position())})
+		}
+		sources = append(sources, source{Matches: matches})
+	}
+	workers := model.Cores()
+	model.Parallel(workers+1, func(worker int) {
+		if worker == workers {
+			slices.SortFunc(places, func(a, b place) int {
+				return cmp.Compare(uint64(a.arrival)<<32|uint64(a.position), uint64(b.arrival)<<32|uint64(b.position))
+			})
+			return
+		}
+		for i := len(sources) * worker / workers; i < len(sources)*(worker+1)/workers; i++ {
+			sources[i].Restatement = sources[i].Trace().Restate()
+		}
+	})
+	return sources, places
+}
+
+// The bounds on the spans of a part. A span's later records may lie in the next part's
+// blocks, which are then decoded twice, so a part is not made small.
+const smallestPart, largestPart = 2048, 8192
+
+// divide cuts places where a block of the input ends, so that one worker decodes it.
+func divide(places []place, blockOf func(place) uint32) (parts [][]place) {
+	for len(places) > 0 {
+		end := min(smallestPart, len(places))
+		for last := blockOf(places[end-1]); end < min(largestPart, len(places)) && blockOf(places[end]) == last; {
+			end++
+		}
+		parts, places = append(parts, places[:end]), places[end:]
+	}
+	return parts
+}
+
+func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) (err error) {
+	record, ok := s.Record(position)
+	if !ok {
+		return nil
+	}
+	span, detail := s.Trace().Span(position), model.Detail{}
+	if !s.Has(position) {
+		record = outline(record)
+	} else if detail, err = details.Borrow(span); err != nil {
+		return err
+	}
+	encoder.add(&record, span.Name(), detail)
+	return nil
+}
+
+// outline is an ancestor that was not selected: it has its place, and counts for nothing.
+func outline(r model.Record) model.Record {
+	labels := model.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&model.DurationOnly | model.Synthetic | model.Repeat}
+	return model.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
+}
