@@ -13,8 +13,10 @@ type page struct {
 	err    error
 }
 
-func newPage(out Output) *page {
-	p := &page{Output: out, buffer: bufio.NewWriterSize(out.Writer, outputBuffer)}
+func newPage(out Output) *page { return newPageOfSize(out, outputBuffer) }
+
+func newPageOfSize(out Output, buffered int) *page {
+	p := &page{Output: out, buffer: bufio.NewWriterSize(out.Writer, buffered)}
 	p.Writer = p.buffer
 	return p
 }

@@ -2,7 +2,9 @@ package report
 
 import (
 	"cmp"
+	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -12,7 +14,7 @@ import (
 
 // Tree writes the selected spans of analysed traces, with the spans above them.
 func Tree(out Output, selection *query.Selection, all iter.Seq[*analysis.Analysis]) error {
-	w := treeWriter{Output: out, selection: selection, details: selection.Snapshot().NewDetailReader()}
+	w := newTreeWriter(out, selection)
 	var err error
 	switch out.Form {
 	case JSON:
@@ -20,7 +22,7 @@ func Tree(out Output, selection *query.Selection, all iter.Seq[*analysis.Analysi
 	case CSV:
 		err = w.writeCSV(all)
 	default:
-		err = w.writePage(all)
+		err = w.writePage(slices.Collect(all))
 	}
 	return cmp.Or(err, w.unread)
 }
@@ -33,6 +35,10 @@ type treeWriter struct {
 	kept      []treeRow // of the trace being written
 }
 
+func newTreeWriter(out Output, selection *query.Selection) *treeWriter {
+	return &treeWriter{Output: out, selection: selection, details: selection.Snapshot().NewDetailReader()}
+}
+
 // detail reads a span's details only if the user asked for some.
 func (w *treeWriter) detail(span model.Span) model.Detail {
 	if !w.Privacy.Reveals() {
@@ -43,24 +49,57 @@ func (w *treeWriter) detail(span model.Span) model.Detail {
 	return detail
 }
 
-func (w *treeWriter) writePage(all iter.Seq[*analysis.Analysis]) error {
-	p := newPage(w.Output)
-	var traces []model.Trace
-	for a := range all {
-		if traces = append(traces, a.Trace()); len(traces) > 1 {
-			p.gap()
+// A part of a page is about rowsPerPart rows, which fit in partBuffer.
+const rowsPerPart, partBuffer = 1024, 512 << 10
+
+// writeTraces draws traces on every core.
+func (w *treeWriter) writeTraces(all []*analysis.Analysis) error {
+	starts, rows := []int{0}, 0
+	for i, a := range all {
+		if rows += a.Trace().Len(); rows >= rowsPerPart || i == len(all)-1 {
+			starts, rows = append(starts, i+1), 0
 		}
-		p.heading(2, Badge{traceLine(a.Trace()), Strong})
-		p.paragraph(Verdict(a))
-		if p.gap(); p.Form == Markdown {
-			w.writeMarkdownRows(p, a)
-		} else {
-			w.writeRows(p, a)
+	}
+	var workers []*treeWriter
+	err := WriteInTurn(w.Writer, len(starts)-1, func() PartWriter {
+		worker, p := newTreeWriter(w.Output, w.selection), newPageOfSize(w.Output, partBuffer)
+		workers = append(workers, worker)
+		return func(number int, to io.Writer) error {
+			p.buffer.Reset(to)
+			for i := starts[number]; i < starts[number+1] && p.err == nil; i++ {
+				if i > 0 {
+					p.gap()
+				}
+				worker.writeTrace(p, all[i])
+			}
+			return p.flush()
 		}
-		p.gap()
-		if p.paragraph(Badge{spending(a.Trace().Totals()), Muted}); p.err != nil {
-			return p.err
-		}
+	})
+	for _, worker := range workers {
+		w.unread = cmp.Or(w.unread, worker.unread)
+	}
+	return err
+}
+
+func (w *treeWriter) writeTrace(p *page, a *analysis.Analysis) {
+	p.heading(2, Badge{traceLine(a.Trace()), Strong})
+	p.paragraph(Verdict(a))
+	if p.gap(); p.Form == Markdown {
+		w.writeMarkdownRows(p, a)
+	} else {
+		w.writeRows(p, a)
+	}
+	p.gap()
+	p.paragraph(Badge{spending(a.Trace().Totals()), Muted})
+}
+
+func (w *treeWriter) writePage(all []*analysis.Analysis) error {
+	if err := w.writeTraces(all); err != nil {
+		return err
+	}
+	p, traces := newPage(w.Output), make([]model.Trace, len(all))
+	for i, a := range all {
+		traces[i] = a.Trace()
 	}
 	if w.selection.Filtered() && len(traces) > 0 {
 		p.gap()

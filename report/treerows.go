@@ -39,9 +39,11 @@ type treeLayout struct {
 
 // treeRow is the text of a span's row, with the width of each cell.
 type treeRow struct {
-	span   model.Span
-	cells  [treeColumns]string
-	widths [treeColumns]int
+	span       model.Span
+	label      string // at its widest
+	labelWidth int
+	cells      [treeColumns]string
+	widths     [treeColumns]int
 }
 
 // keptRows is the size of the largest trace whose rows are made once, and not once to
@@ -51,9 +53,10 @@ const keptRows = 1 << 14
 func (w *treeWriter) rows(a *analysis.Analysis, matches query.Matches) iter.Seq[treeRow] {
 	rows := func(yield func(treeRow) bool) {
 		for span := range matches.Shown() {
-			row := treeRow{span: span, cells: [...]string{
+			row := treeRow{span: span, label: Label(span, widestName), cells: [...]string{
 				w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
 			}}
+			row.labelWidth = Width(row.label)
 			for i, cell := range row.cells {
 				row.widths[i] = Width(cell)
 			}
@@ -87,7 +90,7 @@ func depthMark(span model.Span) string {
 func (w *treeWriter) layOut(a *analysis.Analysis, rows iter.Seq[treeRow]) (l treeLayout) {
 	for row := range rows {
 		span := row.span
-		l.name = max(l.name, 2*min(span.Depth(), deepestIndent)+len(depthMark(span))+Width(Label(span, widestName)))
+		l.name = max(l.name, 2*min(span.Depth(), deepestIndent)+len(depthMark(span))+row.labelWidth)
 		for i, width := range row.widths {
 			l.columns[i] = max(l.columns[i], width)
 		}
@@ -125,19 +128,24 @@ func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
 	for row := range rows {
 		span := row.span
 		depth, branch := min(span.Depth(), deepestIndent), ""
-		if depth > 0 {
+		switch {
+		case depth == 0:
+		case hasNextSibling(matches, span):
+			branch, guides[depth] = guides[depth-1]+"├ ", guides[depth-1]+"│ "
+		default:
 			branch, guides[depth] = guides[depth-1]+"└ ", guides[depth-1]+"  "
-			if hasNextSibling(matches, span) {
-				branch, guides[depth] = guides[depth-1]+"├ ", guides[depth-1]+"│ "
-			}
 		}
 		tone := Plain
 		if !matches.Has(span.Position()) {
 			tone = Muted
 		}
 		room := max(layout.name-2*depth-len(depthMark(span)), narrowestBar)
-		name := Label(span, room)
-		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), Spaces(room-Width(name)))
+		name, width := row.label, row.labelWidth
+		if width > room {
+			name = Label(span, room)
+			width = Width(name)
+		}
+		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), Spaces(room-width))
 		for i, cell := range row.cells {
 			switch fill := Spaces(layout.columns[i] - row.widths[i]); {
 			case layout.columns[i] == 0:
@@ -150,7 +158,7 @@ func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
 			}
 		}
 		line = appendAll(line, columnGap, w.bar(a, span, layout.bar))
-		if p.line(string(bytes.TrimRight(line, " "))); p.err != nil {
+		if _, p.err = p.buffer.Write(append(bytes.TrimRight(line, " "), '\n')); p.err != nil {
 			return
 		}
 		w.writeContent(p, span, guides[depth])

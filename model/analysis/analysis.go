@@ -52,15 +52,30 @@ func Analyse(trace model.Trace) *Analysis {
 	a := &Analysis{trace: trace, previous: make([]int32, trace.Len()), marks: make([]mark, trace.Len())}
 	a.duration = trace.Duration()
 	a.fillMoments()
-	a.walkSiblings()
+	// The two write different fields, and neither reads the other's.
+	halves, workers := [...]func(*Analysis){(*Analysis).walkSiblings, (*Analysis).examineSteps}, 1
+	if trace.Len() >= largeTrace {
+		workers = len(halves)
+	}
+	model.Parallel(workers, func(worker int) {
+		for i := worker; i < len(halves); i += workers {
+			halves[i](a)
+		}
+	})
+	a.index()
+	return a
+}
+
+// largeTrace is the fewest spans that are worth a second core.
+const largeTrace = 1 << 14
+
+func (a *Analysis) examineSteps() {
 	calls, steps := a.callsAndSteps()
 	a.rankCosts(calls)
 	a.findings = append(a.failures(), a.flagged()...)
-	a.index()
 	a.notes = slices.Concat(a.growingContexts(calls), a.heavyReader(calls))
 	a.sources = a.findSources(calls, steps)
 	a.suspects = a.loopSuspects(steps)
-	return a
 }
 
 // AnalyseAll is Analyse for many traces, on every core.

@@ -1,12 +1,9 @@
 package redact
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"sync"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 )
@@ -54,44 +51,28 @@ func (c Copy) write(w io.Writer, tally Tally) error {
 		plan = c.planLines
 	}
 	count, newPart := plan()
-	workers := min(model.Cores(), count)
-	policies, parts := make([]policy, workers), make([]part, workers)
-	for i := range workers {
-		policies[i] = newPolicy(c.Privacy)
+	var tallies []Tally
+	err := report.WriteInTurn(w, count, func() report.PartWriter {
+		policy := newPolicy(c.Privacy)
 		if tally != nil {
-			policies[i].tally = Tally{}
+			policy.tally = Tally{}
+			tallies = append(tallies, policy.tally)
 		}
-		parts[i] = newPart(policies[i])
-	}
-	err := writeInTurn(w, count, parts)
-	for _, p := range policies {
-		for outcome, n := range p.tally {
+		return newPart(policy).write
+	})
+	for _, counts := range tallies {
+		for outcome, n := range counts {
 			tally[outcome] += n
 		}
 	}
 	return err
 }
 
-// writeInTurn has each worker encode every nth piece, and write it when its turn comes.
-func writeInTurn(w io.Writer, count int, workers []part) (failure error) {
-	turn, next := sync.NewCond(new(sync.Mutex)), 0
-	model.Parallel(len(workers), func(worker int) {
-		for number, failed := worker, false; number < count && !failed; number += len(workers) {
-			bytes, err := workers[worker](number)
-			if err != nil {
-				err = fmt.Errorf("the copy is incomplete: %w", err)
-			}
-			turn.L.Lock()
-			for next != number && failure == nil {
-				turn.Wait()
-			}
-			if failure = cmp.Or(failure, err); failure == nil {
-				_, failure = w.Write(bytes)
-			}
-			next, failed = number+1, failure != nil
-			turn.L.Unlock()
-			turn.Broadcast()
-		}
-	})
-	return failure
+func (p part) write(number int, w io.Writer) error {
+	bytes, err := p(number)
+	if err != nil {
+		return fmt.Errorf("the copy is incomplete: %w", err)
+	}
+	_, err = w.Write(bytes)
+	return err
 }

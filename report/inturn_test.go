@@ -1,0 +1,32 @@
+package report_test
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/tracewalk/tracewalk/report"
+)
+
+func TestPartsAreWrittenInOrderUpToTheFirstError(t *testing.T) {
+	var got, want strings.Builder
+	broken := errors.New("broken")
+	for number := range 70 {
+		fmt.Fprint(&want, number, ";")
+	}
+	err := report.WriteInTurn(&got, 100, func() report.PartWriter {
+		return func(number int, w io.Writer) error {
+			if number == 70 {
+				return broken
+			}
+			fmt.Fprint(w, number)
+			_, err := io.WriteString(w, ";")
+			return err
+		}
+	})
+	if !errors.Is(err, broken) || got.String() != want.String() {
+		t.Errorf("wrote %s with the error %v", &got, err)
+	}
+}
