@@ -70,16 +70,20 @@ func (d Detail) First(meaning field.Meaning) string {
 	return value
 }
 
+// repeatReach is how far back repeated content is looked for, which keeps add linear.
+const repeatReach = 1024
+
 // add adds another record of the same span. A later value replaces an earlier
 // one, except that differing content is kept side by side: a reply may come in parts.
-func (d *Detail) add(more Detail) {
+// Seen may be nil, if there will be few events.
+func (d *Detail) add(more Detail, seen eventSet) {
 	earlier, events := len(d.Attributes), len(d.Events)
 	for _, a := range more.Attributes {
 		i := slices.IndexFunc(d.Attributes[:earlier], func(old Attribute) bool { return old.Key == a.Key })
 		switch {
 		case i >= 0 && a.Type == field.Piece:
 			d.Attributes[i].Value += a.Value
-		case i >= 0 && slices.Contains(d.Attributes[i:earlier], a):
+		case i >= 0 && slices.Contains(d.Attributes[max(i, earlier-repeatReach):earlier], a):
 		case i >= 0 && (a.Class() != field.Content || strings.HasPrefix(a.Value, d.Attributes[i].Value)):
 			d.Attributes[i] = a
 		default:
@@ -87,11 +91,31 @@ func (d *Detail) add(more Detail) {
 		}
 	}
 	for _, e := range more.Events {
-		if !e.isAmong(d.Events[:events]) {
+		if !e.isAmong(seen.candidates(&e, d.Events, events)) {
 			e.Attributes = slices.Clone(e.Attributes)
 			d.Events = append(d.Events, e)
 		}
 	}
+}
+
+// eventSet holds the position of each event of a span, by its hash.
+type eventSet map[Key]int
+
+// candidates returns those of the earlier events that e may repeat. If it repeats
+// none, it must be the next to be added.
+func (seen eventSet) candidates(e *Event, events []Event, earlier int) []Event {
+	if seen == nil {
+		return events[:earlier]
+	}
+	key := KeyOf(e.Name).With(uint64(e.Time))
+	for _, a := range e.Attributes {
+		key = key.With(uint64(KeyOf(a.Key, a.Value)))
+	}
+	if i, ok := seen[key]; ok {
+		return events[min(i, earlier):min(i+1, earlier)]
+	}
+	seen[key] = len(events)
+	return nil
 }
 
 func (e *Event) isAmong(events []Event) bool {

@@ -37,14 +37,11 @@ func (s *Snapshot) MayHoldInputs() bool {
 // what could be read.
 func (s Span) Detail() (Detail, error) { return s.snapshot.NewDetailReader().Read(s) }
 
-// maxOrigins bounds the records read for one span, since each may cost a block.
-const maxOrigins = 4096
-
 // Read returns the details of span. The first root also has the logs that name
 // only its trace or run. With an error, it still returns what could be read.
 func (r *DetailReader) Read(span Span) (detail Detail, err error) {
 	borrowed, err := r.Borrow(span)
-	detail.add(borrowed)
+	detail.add(borrowed, nil)
 	return detail, err
 }
 
@@ -55,12 +52,16 @@ func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
 		return Detail{}, nil
 	}
 	r.locate(span, 0)
-	for _, link := range r.links[:min(len(r.links), maxOrigins)] {
+	var seen eventSet
+	if len(r.links) > scanLimit {
+		seen = eventSet{}
+	}
+	for _, link := range r.links {
 		more, failure := r.content.Read(link.block, link.index)
 		if err = cmp.Or(err, failure); len(r.links) == 1 {
 			detail = more
 		} else {
-			detail.add(more)
+			detail.add(more, seen)
 		}
 	}
 	if isPiece := func(a Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
