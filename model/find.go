@@ -11,7 +11,7 @@ import (
 func (s *Snapshot) Find(id string) (traces []Trace, matches []string) {
 	id = strings.TrimSpace(id)
 	for _, fits := range []func(string) bool{
-		func(text string) bool { return strings.EqualFold(text, id) || strings.EqualFold("0x"+text, id) },
+		func(text string) bool { return isID(text, id) },
 		func(text string) bool { return len(text) > len(id) && strings.EqualFold(text[:len(id)], id) },
 	} {
 		for _, idsOf := range []func(Trace) iter.Seq[string]{Trace.names, Trace.spanIDs} {
@@ -37,6 +37,22 @@ func (s *Snapshot) findBy(idsOf func(Trace) iter.Seq[string], fits func(string) 
 		}
 	}
 	return traces, sortedKeys(found)
+}
+
+// GoesBy reports whether id is exactly that of the trace, or of a run, session or span in it.
+func (t Trace) GoesBy(id string) bool {
+	for _, ids := range []iter.Seq[string]{t.names(), t.spanIDs()} {
+		for text := range ids {
+			if isID(text, id) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func isID(text, id string) bool {
+	return strings.EqualFold(text, id) || strings.EqualFold("0x"+text, id)
 }
 
 // names yields the ids that the trace as a whole goes by.

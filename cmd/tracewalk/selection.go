@@ -24,12 +24,6 @@ type selector struct {
 func (s *selector) addFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&s.trace, "trace", "", "one trace, by a trace, run, request or span `ID`, or the start of one")
-	s.addFilterFlags(cmd)
-}
-
-// addFilterFlags adds all of the flags but --trace.
-func (s *selector) addFilterFlags(cmd *cobra.Command) {
-	flags := cmd.Flags()
 	flags.StringArrayVar(&s.wheres, "where", nil, "only spans that meet a `FILTER`, such as 'agent:critic cost>0.01'")
 	flags.StringVar(&s.since, "since", "", "only spans from this `TIME` on: 7d, 14:03, 2026-10-05, today")
 	flags.StringVar(&s.until, "until", "", "only spans before this `TIME`, or to the end of this date")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os/signal"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
@@ -37,7 +39,7 @@ are pipes that have ended.`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runTail(cmd, inputs, &s, lines) },
 	}
 	cmd.Flags().StringVarP(&lines, "lines", "n", "10", "begin with the last `N` lines, or \"all\"")
-	s.addFilterFlags(cmd)
+	s.addFlags(cmd)
 	o.addRuleFlag(cmd)
 	o.addListenFlags(cmd)
 	addFormFlags(cmd, report.JSON)
@@ -157,11 +159,30 @@ func (t *tailer) printNotes(update pipeline.Update) error {
 		}
 	} else {
 		printProblems(t.cmd.ErrOrStderr(), update)
-		if err := t.checkFilter(update); err != nil {
+		if err := cmp.Or(t.chooseTrace(update.Snapshot), t.checkFilter(update)); err != nil {
 			return err
 		}
 	}
 	t.begun, t.status, t.problems = true, update.Status, len(update.Problems)
+	return nil
+}
+
+// chooseTrace completes the id of --trace from what is there already, or else waits for all of it.
+func (t *tailer) chooseTrace(snapshot *model.Snapshot) error {
+	id := t.selector.trace
+	if id == "" {
+		return nil
+	}
+	switch _, ids := snapshot.Find(id); len(ids) {
+	case 0:
+		warn(t.cmd, fmt.Sprintf("waiting for a trace, run, session or span with the id %q", id))
+	case 1:
+		id = ids[0]
+	default:
+		_, err := t.selector.traces(snapshot)
+		return err
+	}
+	t.monitor.Only(id)
 	return nil
 }
 

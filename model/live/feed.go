@@ -69,6 +69,8 @@ const pageSize = 1 << 12
 type Feed struct {
 	// Filter keeps spans from landing until they meet it. It may be nil.
 	Filter *query.Filter
+	// Trace, if set, leaves out the traces that do not go by this id.
+	Trace string
 
 	last   *model.Snapshot
 	pages  []*[pageSize]line             // by handle
@@ -89,6 +91,9 @@ func (f *Feed) Advance(ctx context.Context, snapshot *model.Snapshot, tell func(
 		return nil
 	}
 	changed := slices.Collect(snapshot.ChangedSince(f.last))
+	if f.Trace != "" {
+		changed = slices.DeleteFunc(changed, func(t model.Trace) bool { return !t.GoesBy(f.Trace) })
+	}
 	var chosen *query.Selection
 	if f.Filter != nil {
 		var err error

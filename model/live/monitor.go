@@ -46,6 +46,9 @@ func NewMonitor(options Options) *Monitor {
 	return &Monitor{feed: Feed{Filter: options.Filter}, history: options.History, rules: query.NewWatcher(options.Rules...)}
 }
 
+// Only keeps the lines to the traces that go by an id. Call it before Observe.
+func (m *Monitor) Only(id string) { m.feed.Trace = id }
+
 // Observe reports what is new in a snapshot. It fails only when ctx ends.
 func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report, error) {
 	if m.feed.last == nil {
