@@ -81,7 +81,7 @@ func (s Span) Name() string {
 		return s.snapshot.Text(labels.Name)
 	case s.IsPlaceholder():
 		return "(missing parent)"
-	case s.node().role.has(roleGroup):
+	case s.node().role.has(roleGroup) && s.Kind() != KindTurn:
 		return cmp.Or(s.Agent(), s.Trace().ID())
 	case labels.Model != 0 && s.Kind().IsCall():
 		return s.Kind().String() + " " + s.Model()
@@ -97,6 +97,16 @@ func (s Span) Name() string {
 // shown but not passed on.
 func (s Span) Title() string { return s.snapshot.Text(s.Labels().Title) }
 
+// kindOfTrace is the kind that an attachment to the whole trace gives a made-up root.
+func (s Span) kindOfTrace() Kind {
+	for _, h := range s.tree.logs {
+		if e := s.snapshot.entries.at(uint32(h)); e.id == 0 {
+			return s.snapshot.labels.at(e.labels).Kind
+		}
+	}
+	return KindNone
+}
+
 // Kind is the part that the span plays.
 func (s Span) Kind() Kind {
 	kind := s.Labels().Kind
@@ -105,7 +115,7 @@ func (s Span) Kind() Kind {
 	case n.role.has(roleCall):
 		return KindChat
 	case n.role.has(roleGroup) && n.parent == isRoot:
-		return KindWorkflow
+		return cmp.Or(s.kindOfTrace(), KindWorkflow)
 	case n.role.has(roleGroup):
 		return KindAgent
 	}

@@ -66,6 +66,8 @@ func (r *request) addCodingEvent(from producer, event string) {
 	var note any
 	if l.trace == 0 && kind != model.KindNone {
 		note = ofPrompt{model.KeyOf(b.Text(trace)).ID()}
+	} else if kind != model.KindNone && kind != model.KindTurn && l.get("prompt.id") != "" {
+		note = ofTracedPrompt{}
 	}
 	if trace == 0 {
 		trace, note = b.Symbol(cmp.Or(l.get("conversation.id"), l.get("session.id"))), inTurn{}
@@ -141,6 +143,9 @@ type (
 // ofPrompt is the note of an event that names its prompt, whose own event may be missing.
 type ofPrompt struct{ root model.ID }
 
+// ofTracedPrompt is the note of such an event in a trace, whose root may yet come as a span.
+type ofTracedPrompt struct{}
+
 // turns puts each such event in the trace of its session's latest prompt.
 type turns map[model.Symbol]model.Symbol
 
@@ -149,6 +154,8 @@ func (t turns) Fold(d *reader.Draft, emit func(*model.Record)) {
 	switch note := d.Note.(type) {
 	case ofPrompt:
 		emit(&model.Record{Trace: d.Trace, ID: note.root, Labels: model.Labels{Kind: model.KindTurn, Flags: model.Synthetic}})
+	case ofTracedPrompt:
+		emit(&model.Record{Trace: d.Trace, Labels: model.Labels{Kind: model.KindTurn, Flags: model.Attachment}})
 	case opensTurn:
 		t[d.Trace], d.Trace = note.trace, note.trace
 	case inTurn:

@@ -164,6 +164,8 @@ user_prompt [turn] "List files" 3s
 }
 
 func TestClaudeCodeLogsWithoutTheirPromptAreATurn(t *testing.T) {
-	call := event(0, 2, "api_request", "claude_code.api_request", "prompt.id", "p1", "model", "opus", "input_tokens", 5, "duration_ms", 2000)
-	ingesttest.Expect(t, ingesttest.Text(t, asJSON(logsOf("claude-code", call))).Snapshot, "turn [turn] 2s\n  chat opus [chat] 2s 5>0\n")
+	for span := range byte(2) { // outside a trace, and in one
+		call := event(span, 2, "api_request", "claude_code.api_request", "prompt.id", "p1", "model", "opus", "input_tokens", 5, "duration_ms", 2000)
+		ingesttest.Expect(t, ingesttest.Text(t, asJSON(logsOf("claude-code", call))).Snapshot, "turn [turn] 2s\n  chat opus [chat] 2s 5>0\n")
+	}
 }
