@@ -131,7 +131,7 @@ func (l *linker) itemOf(h Handle) item {
 		l.logs = append(l.logs, h)
 	case flags.Has(Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(Row|Echo):
 		it.parent = isHidden
-	case flags.Has(Anonymous) && e.parent == 0:
+	case flags&(Anonymous|Placed) == Anonymous && e.parent == 0:
 		it.parent = isStep
 	}
 	if rare.twin != 0 || flags.Has(Repeat) {

@@ -93,6 +93,10 @@ const (
 	Ended
 	// Inlined marks a sub-agent's span that a copy has put in its starter's trace.
 	Inlined
+	// Logged marks a log line with a call's counts. Its ID may be that of the span around the call.
+	Logged
+	// Placed marks an anonymous record that is no step, but hangs where its trace does.
+	Placed
 )
 
 // Has reports whether any of flags is set.

@@ -19,7 +19,7 @@ var flagNames = func() (names [16]string) {
 	for flag, name := range map[Flags]string{
 		Failed: "failed", Running: "running", Tripped: "tripped", DurationOnly: "timeless", Anonymous: "anonymous",
 		Row: "row", Echo: "echo", Attachment: "attachment", Elastic: "elastic", Synthetic: "synthetic",
-		Shared: "shared", Repeat: "repeat", Ended: "ended", Inlined: "inlined",
+		Shared: "shared", Repeat: "repeat", Ended: "ended", Inlined: "inlined", Logged: "logged", Placed: "placed",
 	} {
 		names[bits.TrailingZeros16(uint16(flag))] = name
 	}

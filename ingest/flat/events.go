@@ -55,12 +55,15 @@ func isWhole(subject string) bool {
 	return subject == "run" || subject == "session" || subject == "workflow" || subject == "trace" || subject == "pipeline"
 }
 
-// identity is what a record with no id is known by. Where its time and trace tell it
-// from the records of other files, its text is left out, so that a redacted copy is
-// known too.
+// identity is what a record with no id is known by. Where its time, or its trace and
+// counts, tell it from the records of other files, its text is left out, so that a
+// redacted copy is known too.
 func identity(b *reader.Batch, s *reader.Builder, content func() model.Key) model.Key {
 	at := max(s.Timestamp, s.Start, s.End)
-	if at < int64(365*24*time.Hour) || at%int64(time.Second) == 0 && (s.Trace == 0 || !s.HasUsage()) {
+	timed := at >= int64(365*24*time.Hour)
+	// A run may have many calls with the same counts, where one request hardly does.
+	counted := s.HasUsage() && s.Trace != 0 && (timed || s.Trace != s.Run)
+	if !counted && (!timed || at%int64(time.Second) == 0) {
 		return content()
 	}
 	key := model.KeyOf(b.Text(s.Name), b.Text(s.Agent), b.Text(s.Tool), b.Text(s.Model), b.Text(s.RequestID))

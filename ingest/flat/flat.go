@@ -60,6 +60,9 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 		s.ID = s.RecordID
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
+	if s.ID == 0 && s.Run != 0 && s.Name != 0 && s.Trace|s.RequestID == 0 && nested == nil {
+		linkRun(b, s, record)
+	}
 	if s.Timestamp != 0 && s.ID != 0 {
 		notePhase(b, s, record)
 	}
@@ -103,10 +106,26 @@ func isRoot(s *reader.Builder, record *fastjson.Value) bool {
 	return found && (s.Trace != 0 || s.Name != 0)
 }
 
+// linkRun handles a named record that has a key for its parent run, as LangChain's callbacks
+// give. Its run hangs under a record of that one, though never under a model's call.
+func linkRun(b *reader.Batch, s *reader.Builder, record *fastjson.Value) {
+	if !s.NamesParentRun || !record.Exists("name") {
+		return
+	}
+	s.Flags |= model.Placed
+	if s.ParentRun != 0 {
+		s.SpawnedBy = model.KeyOf("run", b.Text(s.ParentRun))
+	}
+	if !s.HasUsage() || s.Model == 0 && !cmp.Or(s.Kind, s.LooseKind).IsCall() {
+		s.Spawns = model.KeyOf("run", b.Text(s.Run))
+	}
+}
+
 func traceOf(s *reader.Builder) model.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
 
 // finish decides whether a record is a span, a step, a log line or none of these.
 func finish(b *reader.Batch, s *reader.Builder, content func() model.Key, listed bool) {
+	s.RunOnly = s.Trace|s.RequestID == 0 && s.Run != 0 && s.ID != 0
 	s.Trace = traceOf(s)
 	isLogLine := s.Has(field.Level) || s.Has(field.Message)
 	measured := s.HasUsage() || s.Has(field.Finish)
@@ -126,6 +145,8 @@ func finish(b *reader.Batch, s *reader.Builder, content func() model.Key, listed
 	case s.Trace == 0 && s.Call == 0 && s.HasUsage():
 		// Its trace will be named after its file, so this is what an excerpt shares.
 		s.Call = identity(b, s, content)
+	case isLogLine && s.Trace != 0 && s.Parent == 0 && !s.NullParent && s.Start == 0 && s.Usage.Input != 0 && !s.Flags.Has(model.Running):
+		s.Flags |= model.Logged
 	}
 	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(model.Anonymous|model.Failed) {
 		s.AwaitEnd()

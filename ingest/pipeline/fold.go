@@ -24,6 +24,7 @@ type folding struct {
 	loose     []model.Ref // its first loose records, until it shows an exclusive format
 	drought   drought
 	request   request
+	runs      runCursor
 	ownsTrace bool // a trace is named after it
 }
 
@@ -85,9 +86,18 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		switch {
 		case folder != nil:
 			folder.Fold(d, emit)
-		case !format.Loose || d.Flags.Has(model.Attachment):
+		case !format.Loose:
+			emit(&d.Record)
+		case d.Flags.Has(model.Attachment):
+			d.Trace = w.reruns.trace(d.Trace, f.runs.request[d.Trace])
 			emit(&d.Record)
 		case !f.exclusive:
+			if d.RunOnly {
+				w.placeInRun(f, &d.Record)
+			}
+			if d.Flags.Has(model.Logged) {
+				w.placeLogged(&d.Record)
+			}
 			if d.Parent == 0 && d.Trace != 0 && !d.Flags.Has(model.Anonymous) {
 				f.request.noteRoot(&d.Record)
 			}

@@ -140,7 +140,6 @@ func brief(at int64) uint32 {
 
 // contradicts reports whether two lines cannot be parts or updates of one span.
 func (s sighting) contradicts(next sighting) bool {
-	differ := func(a, b uint32) bool { return a != 0 && b != 0 && a != b }
 	if s.start != 0 && next.start != 0 {
 		return s.start != next.start
 	}

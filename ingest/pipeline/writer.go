@@ -30,6 +30,7 @@ type writer struct {
 	files    uint32
 	blocks   uint32
 	requests requests
+	reruns   reruns
 	full     bool        // the store has refused a record
 	states   map[any]any // what folders share
 }

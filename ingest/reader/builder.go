@@ -42,15 +42,19 @@ type Builder struct {
 
 // Loose is what a Builder was given beyond its record's fields.
 type Loose struct {
-	Timestamp     int64
-	Duration      time.Duration
-	Total         uint32
-	RecordID      model.ID
-	RequestID     model.Symbol
-	LooseKind     model.Kind
-	ExceptionType model.Symbol
-	ToolCall      model.Key // the id that a model gave its call of this tool
-	OpenEnd       bool      // its end is there but empty
+	Timestamp             int64
+	Duration              time.Duration
+	Total                 uint32
+	RecordID              model.ID
+	RequestID             model.Symbol
+	ParentRun             model.Symbol
+	LooseKind             model.Kind
+	ExceptionType         model.Symbol
+	ToolCall              model.Key // the id that a model gave its call of this tool
+	OpenEnd               bool      // its end is there but empty
+	NullParent            bool      // its parent is there but empty
+	NamesParentRun        bool      // even as empty
+	inputCost, outputCost float64
 }
 
 // Span begins a draft.
@@ -123,7 +127,7 @@ func isWhenOrWhose(m field.Meaning) bool {
 // onlyPlaces reports whether a meaning is all in the span's name, ids and times, so
 // that a detail would add nothing.
 func onlyPlaces(m field.Meaning) bool {
-	return m.IsEnvelope() && !m.IsOutcome() && m != field.RequestID
+	return m.IsEnvelope() && !m.IsOutcome() && m != field.RequestID && m != field.ParentRun
 }
 
 // Detail gives an attribute that is only shown, whatever its key would mean.

@@ -2,6 +2,7 @@ package reader
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -17,6 +18,9 @@ func (s *Builder) Done() bool {
 	if s.seal != "" {
 		s.Unseal(s.seal, s.batch.symbols)
 		return true
+	}
+	if s.Cost == 0 && s.inputCost != 0 && (s.outputCost != 0 || s.Usage.Output == 0) {
+		s.Cost = s.inputCost + s.outputCost
 	}
 	s.settleDialect()
 	s.settleKind()
@@ -103,13 +107,15 @@ func (s *Builder) settleUsage() {
 		case !s.Has(field.InputTokens) && (s.Has(field.OutputTokens) || s.totalIsACall()):
 			u.Input = gap
 		case !s.Has(field.OutputTokens) && s.Has(field.InputTokens) && !s.CacheBeside:
-			u.Output = gap
+			u.Output, s.ReasoningBeside = gap, false
 		case gap == cache:
 			s.CacheBeside = true
 		case gap == u.Reasoning:
 			s.ReasoningBeside = true
 		case gap == cache+u.Reasoning:
 			s.CacheBeside, s.ReasoningBeside = true, true
+		case u.Reasoning == 0 && !s.CacheBeside && cache <= u.Input && s.Has(field.OutputTokens) && s.isGemini():
+			u.Reasoning, s.ReasoningBeside = gap, true
 		}
 	}
 	if s.CacheBeside || cache > u.Input {
@@ -118,6 +124,11 @@ func (s *Builder) settleUsage() {
 	if s.ReasoningBeside || u.Reasoning > u.Output {
 		u.Output += u.Reasoning
 	}
+}
+
+// isGemini reports whether the call's thinking may show in its total alone.
+func (s *Builder) isGemini() bool {
+	return s.ReasoningBeside || strings.Contains(s.batch.Text(s.Model), "gemini")
 }
 
 // totalIsACall reports whether a total with no parts is a call's, and not the size of

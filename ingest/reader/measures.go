@@ -80,12 +80,12 @@ const maxCost = 1e6
 
 func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
 	switch f.Meaning {
-	case field.Cost:
+	case field.Cost, field.InputCost, field.OutputCost:
 		cost, ok := Number(text)
 		if ok && (cost < 0 || cost >= maxCost) {
 			s.batch.Warn("%s %sis negative or absurd, so it was left out", key, quoted(text))
 		} else if ok {
-			s.Cost = cmp.Or(cost, s.Cost)
+			s.takeCost(f.Meaning, cost)
 		}
 		return ok && cost > 0 && cost < maxCost
 	case field.Start, field.End, field.Timestamp:
@@ -107,6 +107,17 @@ func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
 		s.Duration = duration
 	}
 	return true
+}
+
+func (s *Builder) takeCost(m field.Meaning, cost float64) {
+	into := &s.Cost
+	switch m {
+	case field.InputCost:
+		into = &s.inputCost
+	case field.OutputCost:
+		into = &s.outputCost
+	}
+	*into = cmp.Or(cost, *into)
 }
 
 const relativeLimit = int64(365 * 24 * time.Hour)

@@ -97,6 +97,8 @@ type Draft struct {
 	// Note is for the format's Folder. It must not point into the JSON or the block.
 	Note   any
 	Format *Format
+	// RunOnly marks a span whose Trace is only its run, within which its ID may start again.
+	RunOnly bool
 }
 
 // View returns bytes as a string without copying them, for as long as they last.

@@ -39,6 +39,8 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 	}
 	if isBlank(text) {
 		s.OpenEnd = s.OpenEnd || m == field.End
+		s.NullParent = s.NullParent || m == field.ParentID
+		s.NamesParentRun = s.NamesParentRun || m == field.ParentRun
 		return
 	}
 	var taken bool
@@ -98,6 +100,8 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 		}
 	case field.RequestID:
 		symbol = &s.RequestID
+	case field.ParentRun:
+		symbol, s.NamesParentRun = &s.ParentRun, true
 	case field.Name:
 		symbol = &s.Name
 	case field.Run:

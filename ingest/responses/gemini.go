@@ -35,6 +35,7 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 	s.SetJSON(field.OutputTokens, reader.First(usage, "candidatesTokenCount", "candidates_token_count"))
 	s.SetJSON(field.CacheRead, reader.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
 	s.SetJSON(field.Reasoning, reader.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
+	s.SetJSON(field.TotalTokens, reader.First(usage, "totalTokenCount", "total_token_count"))
 	s.Add(&s.Usage.Input, usage, "toolUsePromptTokenCount")
 	s.Add(&s.Usage.Input, usage, "tool_use_prompt_token_count")
 

@@ -13,6 +13,7 @@ const (
 	RecordID // a bare "id", which is a span's only in the right company
 	ParentID
 	RequestID
+	ParentRun
 	Name
 	LooseKind // a bare "type" or "kind"
 	Start
@@ -52,6 +53,8 @@ const (
 	CacheWriteHour
 	Reasoning
 	Cost
+	InputCost
+	OutputCost
 	LoadTime
 	PromptTime
 	GenerateTime
@@ -81,6 +84,9 @@ func (m Meaning) IsCount() bool { return m >= InputTokens && m <= Reasoning }
 
 // IsWholeCount reports whether this meaning is a count that is no part of input or output.
 func (m Meaning) IsWholeCount() bool { return m >= InputTokens && m <= TotalTokens }
+
+// IsCost reports whether this meaning is dollars.
+func (m Meaning) IsCost() bool { return m >= Cost && m <= OutputCost }
 
 // IsMoment reports whether this meaning is a time on the clock.
 func (m Meaning) IsMoment() bool { return m >= Start && m <= Timestamp }

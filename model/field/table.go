@@ -24,6 +24,7 @@ var table = []row{
 	{meaning: RecordID, keys: `id`},
 	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent_span parent`},
 	{meaning: RequestID, keys: `request_id requestid req_id correlation_id request.id`},
+	{meaning: ParentRun, keys: `parent_run_id`},
 	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
 	{meaning: LooseKind, keys: `kind span_kind span_type type step_type`},
 	{meaning: Start, keys: `start_time started_at start start_ts start_timestamp start_at started begin starttime
@@ -107,6 +108,8 @@ var table = []row{
 	{rule: Embedded, keys: `usage`},
 	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd cost total_cost_usd total_cost
 		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
+	{meaning: InputCost, keys: `input_cost_usd input_cost prompt_cost_usd prompt_cost`},
+	{meaning: OutputCost, keys: `output_cost_usd output_cost completion_cost_usd completion_cost`},
 	{meaning: LoadTime, unit: time.Second, keys: `load_s`},
 	{meaning: LoadTime, unit: time.Nanosecond, keys: `load_duration`},
 	{meaning: PromptTime, unit: time.Second, keys: `prompt_eval_s`},

@@ -65,7 +65,7 @@ func (k attributeKey) find(detail model.Detail) (found model.Attribute, ok bool)
 // as a tenant or a version does, and a status or a count does not.
 func (k attributeKey) inherited() bool {
 	m := k.field.Meaning
-	return m == field.None || m == field.Private || m == field.RequestID || m.IsScope()
+	return m == field.None || m == field.Private || m == field.RequestID || m == field.ParentRun || m.IsScope()
 }
 
 func isHidden(a model.Attribute) bool {

@@ -162,7 +162,7 @@ func (w *lineWriter) members(prefix string, object *fastjson.Value) {
 func (w *lineWriter) member(key string, v *fastjson.Value) bool {
 	f := w.lookUp(key)
 	m := f.Meaning
-	if w.share == unspent && (m.IsCount() || m == field.Cost || m == field.Finish) {
+	if w.share == unspent && (m.IsCount() || m.IsCost() || m == field.Finish) {
 		return false
 	}
 	if v.Type() == fastjson.TypeObject && !m.IsContent() {
@@ -252,7 +252,7 @@ func (w *lineWriter) substitute(m field.Meaning, a model.Attribute) (string, Fat
 		stand = report.MachineTime(r.Start)
 	case (m == field.End || m == field.Timestamp) && r.End != 0 && !r.Flags.Has(model.DurationOnly):
 		stand = report.MachineTime(r.End)
-	case (m == field.Message || m == field.Level) && (r.Flags.Has(model.Attachment) || r.Trace == 0 && r.Usage.Tokens() == 0):
+	case (m == field.Message || m == field.Level) && (r.Flags.Has(model.Attachment|model.Logged) || r.Trace == 0 && r.Usage.Tokens() == 0):
 		stand = "[redacted]" // without it, the line would not be a log
 	}
 	if stand == "" {
@@ -264,7 +264,7 @@ func (w *lineWriter) substitute(m field.Meaning, a model.Attribute) (string, Fat
 // isID reports whether a value is one that holds spans together. A bare "id" or "parent" may be anything.
 func (w *lineWriter) isID(m field.Meaning, value string) bool {
 	switch m {
-	case field.TraceID, field.SpanID, field.RequestID, field.Run, field.Session, field.CallID:
+	case field.TraceID, field.SpanID, field.RequestID, field.Run, field.ParentRun, field.Session, field.CallID:
 		return true
 	case field.RecordID:
 		return value == w.symbols.IDText(w.record.ID)
