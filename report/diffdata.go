@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -61,7 +62,9 @@ func statusOf(s *analysis.Step) string {
 func writeDiffJSON(out Output, d *analysis.Diff) error {
 	s := newJSONStream(out)
 	s.open(newDiffJSON(&d.Whole), "steps")
-	for step := range d.All() {
+	steps := slices.Collect(d.All())
+	s.items(len(steps), func(i int) any {
+		step := steps[i]
 		shape := stepJSON{step.Path(), step.Position, statusOf(step), newDiffJSON(step), []causeJSON{}}
 		unit := "dollars"
 		if step.ByTokens() {
@@ -70,10 +73,8 @@ func writeDiffJSON(out Output, d *analysis.Diff) error {
 		for _, cause := range step.Causes() {
 			shape.Causes = append(shape.Causes, causeJSON{cause.Driver.String(), cause.Change, unit})
 		}
-		if s.item(shape); s.err != nil {
-			return s.err
-		}
-	}
+		return shape
+	})
 	return s.end()
 }
 

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"io"
 )
@@ -11,7 +13,8 @@ type jsonStream struct {
 	*page
 	encode  func(any) error
 	scratch *bytes.Buffer
-	first   bool
+	first   bool // of its list
+	begun   bool // the document has
 }
 
 func newJSONStream(out Output) *jsonStream {
@@ -21,6 +24,26 @@ func newJSONStream(out Output) *jsonStream {
 
 // item writes value as the next item of the open list.
 func (s *jsonStream) item(value any) { s.write(value, "\n") }
+
+// items writes the whole of the open list, on every core.
+func (s *jsonStream) items(count int, value func(i int) any) {
+	const itemsPerPart = 256
+	if s.err != nil {
+		return
+	}
+	s.err = WriteInTurn(s.buffer, (count+itemsPerPart-1)/itemsPerPart, func() PartWriter {
+		part := newJSONStream(s.Output)
+		part.buffer = bufio.NewWriterSize(nil, partBuffer)
+		return func(number int, w io.Writer) error {
+			part.buffer.Reset(w)
+			for i := number * itemsPerPart; i < min((number+1)*itemsPerPart, count) && part.err == nil; i++ {
+				part.first, part.begun = i == 0, true
+				part.item(value(i))
+			}
+			return cmp.Or(part.err, part.flush())
+		}
+	})
+}
 
 // open writes an object as the next item, up to the start of its last member: a list.
 func (s *jsonStream) open(object any, list string) {
@@ -39,9 +62,10 @@ func (s *jsonStream) write(value any, trimmed string) {
 	if !s.first {
 		s.put(",")
 	}
-	if s.first = false; s.scratch.Len() > 0 {
+	if s.begun {
 		s.put("\n")
 	}
+	s.first, s.begun = false, true
 	s.scratch.Reset()
 	if s.err = s.encode(value); s.err == nil {
 		_, s.err = s.buffer.Write(bytes.TrimSuffix(s.scratch.Bytes(), []byte(trimmed)))

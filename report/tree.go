@@ -49,8 +49,8 @@ func (w *treeWriter) detail(span model.Span) model.Detail {
 	return detail
 }
 
-// A part of a page is about rowsPerPart rows, which fit in partBuffer.
-const rowsPerPart, partBuffer = 1024, 512 << 10
+// rowsPerPart is about how many rows one core draws at a time.
+const rowsPerPart = 1024
 
 // writeTraces draws traces on every core.
 func (w *treeWriter) writeTraces(all []*analysis.Analysis) error {

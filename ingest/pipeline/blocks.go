@@ -17,7 +17,7 @@ const (
 	// Small files stay in memory, within a budget, so that their details outlive them.
 	smallFile  = 1 << 20
 	keepBudget = 32 << 20
-	// cachedBlocks is how many decoded blocks a reader holds on to.
+	// cachedBlocks is the most decoded blocks that a reader holds on to.
 	cachedBlocks = 6
 )
 
@@ -109,6 +109,7 @@ type blockReader struct {
 	blocks   *blocks
 	unwanted model.Unwanted
 	cache    []cachedBlock // the one used last comes first
+	furthest uint32        // the highest number of a block so far
 }
 
 type cachedBlock struct {
@@ -128,10 +129,11 @@ type detailer struct {
 func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 	i := slices.IndexFunc(r.cache, func(c cachedBlock) bool { return c.number == number })
 	if i < 0 {
-		if len(r.cache) < cachedBlocks {
+		// A reader that only goes forward has no use for the blocks behind it.
+		if len(r.cache) == 0 || len(r.cache) < cachedBlocks && number < r.furthest {
 			r.cache = append(r.cache, cachedBlock{})
 		}
-		i = len(r.cache) - 1
+		i, r.furthest = len(r.cache)-1, max(r.furthest, number)
 		decoded, err := r.decode(number, r.cache[i].decoded)
 		r.cache[i] = cachedBlock{number, decoded, err}
 	}

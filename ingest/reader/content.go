@@ -22,8 +22,10 @@ const (
 // parts, and may be nil. While loading, it does not read them.
 func (s *Builder) Message(key, role string, content *fastjson.Value) {
 	if content != nil && s.batch.shows(s.batch.keys.Get(key).Meaning) {
-		message := AppendJSON([]byte(`[{"role":"`+role+`","content":`), content)
-		s.Detail(key, Value{View(append(message, "}]"...)), field.JSON})
+		b := s.batch
+		b.scratch = append(append(append(b.scratch[:0], `[{"role":"`...), role...), `","content":`...)
+		b.scratch = append(AppendJSON(b.scratch, content), "}]"...)
+		s.Detail(key, Value{View(b.scratch), field.JSON})
 	}
 }
 
