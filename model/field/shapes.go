@@ -80,9 +80,17 @@ func isNumber(text string) bool {
 }
 
 func isMeasure(text string) bool {
-	rest := strings.Trim(strings.TrimSuffix(text, "µs"), "0123456789 .,:/+-$TZeEmsunh")
-	return rest == "" && (text == "" || strings.ContainsAny(text, "0123456789")) ||
-		strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+	hasDigit := false
+	for _, c := range []byte(strings.TrimSuffix(text, "µs")) {
+		switch c {
+		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+			hasDigit = true
+		case ' ', '.', ',', ':', '/', '+', '-', '$', 'T', 'Z', 'e', 'E', 'm', 's', 'u', 'n', 'h':
+		default:
+			return strings.EqualFold(text, "true") || strings.EqualFold(text, "false")
+		}
+	}
+	return hasDigit || text == ""
 }
 
 // isIP reports whether text is an IP address other than this machine's, with a port or not.

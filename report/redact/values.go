@@ -5,7 +5,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -15,10 +14,18 @@ import (
 // view returns bytes as a string for as long as they last.
 func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
 
+// standsForItself marks the bytes that need no thought inside a JSON string.
+var standsForItself = func() (table [256]bool) {
+	for c := ' '; c <= '~'; c++ {
+		table[c] = c != '"' && c != '\\'
+	}
+	return table
+}()
+
 // appendQuoted appends text as a JSON string.
 func appendQuoted(dst []byte, text string) []byte {
 	for i := range len(text) {
-		if c := text[i]; c-' ' >= utf8.RuneSelf-1-' ' || c == '"' || c == '\\' {
+		if !standsForItself[text[i]] {
 			return appendEscaped(dst, text)
 		}
 	}
