@@ -64,7 +64,7 @@ var table = []row{
 	{meaning: Service, keys: `service.name service_name service`},
 	{meaning: Model, keys: `gen_ai.response.model llm.model_name response_model model model_name model_id
 		llm_model llm_name model_used model_permaslug`},
-	{meaning: RequestModel, keys: `gen_ai.request.model request_model request.model request.body.model llm`},
+	{meaning: RequestModel, keys: `gen_ai.request.model request_model request.model request.body.model llm engine deployment deployment_name`},
 	{meaning: Provider, keys: `gen_ai.provider.name llm.provider gen_ai.system llm.system provider provider_name model_provider
 		llm_provider custom_llm_provider`},
 	{meaning: Address, keys: `server.address base_url api_base`},
