@@ -51,6 +51,7 @@ type Batch struct {
 	sawInput bool // in any block so far
 	builder  Builder
 	aside    *Batch
+	title    [maxTitle + len("…")]byte
 	scratch  []byte
 	arena    []byte
 	states   map[any]any
@@ -64,6 +65,7 @@ type Batch struct {
 
 	wanted   *knownKey // the last that Wants was asked about, which is given next
 	keys     model.Memo[knownKey]
+	ids      model.Memo[model.ID]
 	texts    model.Memo[model.Symbol]
 	kinds    model.Memo[model.Kind]
 	finishes model.Memo[finish]
@@ -100,6 +102,10 @@ func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
 	b.texts.Compute = func(text string) (string, model.Symbol) {
 		symbol := symbols.Intern(text)
 		return symbols.Text(symbol), symbol
+	}
+	b.ids.Compute = func(text string) (string, model.ID) {
+		id := symbols.ID(text)
+		return symbols.IDText(id), id
 	}
 	b.kinds.Compute = func(word string) (string, model.Kind) { return strings.Clone(word), KindOf(word) }
 	b.finishes.Compute = func(text string) (string, finish) {

@@ -28,7 +28,7 @@ func (b *Batch) SpanID(text string) model.ID {
 	if text = canonicalID(text, 8); b.DetailsOnly {
 		return model.KeyOf(text).ID()
 	}
-	return b.symbols.ID(text)
+	return *b.ids.Get(text) // an id soon comes again, in a later part or as a parent
 }
 
 // canonicalID spells an id of size bytes in lower-case hex. Encodings are told

@@ -3,6 +3,8 @@ package reader
 import (
 	"cmp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -96,7 +98,7 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 		s.seal = b.keep(text)
 	case field.Title:
 		if !b.DetailsOnly {
-			s.Title = b.Symbol(oneLine(text))
+			s.Title = b.Symbol(b.oneLine(text))
 		}
 	case field.RequestID:
 		symbol = &s.RequestID
@@ -133,15 +135,27 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 	return true
 }
 
-// oneLine returns the start of text with its white space collapsed.
-func oneLine(text string) string {
-	const most = 160
+const maxTitle = 160
+
+// oneLine returns the start of text with its white space collapsed. The result lasts
+// until the next call.
+func (b *Batch) oneLine(text string) string {
 	text = strings.TrimSpace(text)
-	line := strings.Join(strings.Fields(strings.ToValidUTF8(text[:min(len(text), most)], "")), " ")
-	if len(text) > most {
-		line += "…"
+	line, spaced := b.title[:0], false
+	for i, r := range text {
+		switch size := utf8.RuneLen(r); {
+		case i+size > maxTitle:
+			return View(append(line, "…"...))
+		case unicode.IsSpace(r):
+			spaced = true
+		case r != utf8.RuneError:
+			if spaced {
+				line, spaced = append(line, ' '), false
+			}
+			line = utf8.AppendRune(line, r)
+		}
 	}
-	return line
+	return View(line)
 }
 
 func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "false") }

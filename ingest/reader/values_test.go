@@ -2,6 +2,7 @@ package reader_test
 
 import (
 	"encoding/json"
+	"strings"
 	"testing"
 	"time"
 
@@ -94,6 +95,20 @@ func TestTypeOf(t *testing.T) {
 			if got := reader.TypeOf(text); got != want {
 				t.Errorf("%q has type %v, want %v", text, got, want)
 			}
+		}
+	}
+}
+
+func TestTitleIsOneShortLine(t *testing.T) {
+	for text, want := range map[string]string{
+		" fix\n\tthe \xff bug ":  "fix the bug",
+		strings.Repeat("注", 100): strings.Repeat("注", 53) + "…",
+		strings.Repeat("a", 160): strings.Repeat("a", 160),
+	} {
+		batch := reader.NewBatch(model.NewSymbols(), false)
+		s := batch.Span()
+		if s.Set(field.Title, reader.Text(text)); batch.Text(s.Title) != want {
+			t.Errorf("%q gives %q", text, batch.Text(s.Title))
 		}
 	}
 }
