@@ -114,14 +114,14 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 	if st.packed || st.offset == 0 && !st.sniffed && (st.pending == nil || len(st.pending.data) < magicSize) {
 		unpacked, err := st.unpackRest(r)
 		if err != nil {
-			return counted.total, err
+			return counted.total.Load(), err
 		}
 		defer unpacked.Close()
 		r = unpacked
 	}
 	for !st.refused {
 		if err := st.sink.ctx.Err(); err != nil {
-			return counted.total, err
+			return counted.total.Load(), err
 		}
 		full, err := st.fill(r, eager)
 		st.pending.progress += counted.take()
@@ -130,12 +130,12 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 			if st.sink.Following() {
 				st.cut(reader.Paused)
 			}
-			return counted.total, nil
+			return counted.total.Load(), nil
 		case err != nil:
 			if st.sink.Following() && errors.Is(err, io.ErrUnexpectedEOF) {
 				st.cut(reader.Paused)
 			}
-			return counted.total, err
+			return counted.total.Load(), err
 		case eager && (len(st.pending.data) < blockSize || !full && endsAtMargin(st.pending.data)):
 			st.cut(reader.Paused)
 		default:
@@ -145,13 +145,13 @@ func (st *Stream) read(source io.Reader, eager bool) (int64, error) {
 		if st.vet(); st.seen > largeRecord && !st.refused {
 			if divider, ok := (*st.file.syntax.Load()).(reader.Divider); ok {
 				if err := st.readLarge(divider, r); err != nil {
-					return counted.total, err
+					return counted.total.Load(), err
 				}
 				counted.take()
 			}
 		}
 	}
-	return counted.total, nil
+	return counted.total.Load(), nil
 }
 
 // endsAtMargin reports whether data ends as a whole document does: with a line that
@@ -268,17 +268,19 @@ func (st *Stream) Review() {
 
 type countingReader struct {
 	io.Reader
-	total, taken int64
+	total atomic.Int64 // zstd reads ahead on a goroutine of its own
+	taken int64
 }
 
 func (c *countingReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
-	c.total += int64(n)
+	c.total.Add(int64(n))
 	return n, err
 }
 
 // take returns how much has been read since the last call.
 func (c *countingReader) take() (n int64) {
-	n, c.taken = c.total-c.taken, c.total
+	n = c.total.Load() - c.taken
+	c.taken += n
 	return n
 }
