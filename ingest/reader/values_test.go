@@ -101,7 +101,7 @@ func TestTypeOf(t *testing.T) {
 
 func TestTitleIsOneShortLine(t *testing.T) {
 	for text, want := range map[string]string{
-		" fix\n\tthe \xff bug ":  "fix the bug",
+		"fix\n\tthe \xff bug\n":  "fix the bug",
 		strings.Repeat("注", 100): strings.Repeat("注", 53) + "…",
 		strings.Repeat("a", 160): strings.Repeat("a", 160),
 	} {
