@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/tracewalk/tracewalk/tui/ptytest"
@@ -86,7 +87,7 @@ func TestExplorerReadsAPipeAndLeavesWhileItIsOpen(t *testing.T) {
 }
 
 func TestExplorerRestoresTheTerminalOnASignal(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP} {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT} {
 		command := explorerIn(folderWith(t, "t.jsonl", supportRequest(t)), "t.jsonl")
 		term := ptytest.Start(t, command, 80, 24)
 		term.WaitFor("span sp1")
@@ -95,6 +96,32 @@ func TestExplorerRestoresTheTerminalOnASignal(t *testing.T) {
 		}
 		expectExit(t, term, exitSignalled+int(signal))
 	}
+}
+
+func TestSuspendingWithNoShellToResumeItGoesOn(t *testing.T) {
+	term := ptytest.Start(t, explorerIn(folderWith(t, "t.jsonl", supportRequest(t)), "t.jsonl"), 80, 24)
+	term.WaitFor("span sp1")
+	term.Type("\x1a")
+	term.WaitUntil("the screen to come back", func() bool { return strings.Count(term.Output(), ansi.SetModeAltScreenSaveCursor) > 1 })
+	term.Type("e")
+	term.WaitFor("span sp4")
+	term.Type("q")
+	expectExit(t, term, 0)
+}
+
+func TestExplorerIsSuspendedAndResumedByAShell(t *testing.T) {
+	shell := exec.Command("sh", "-m", "-c", `before=$(stty -g); tracewalk t.jsonl
+		[ "$(stty -g)" = "$before" ] && echo "as it was"; read line; fg && [ "$(stty -g)" = "$before" ]`)
+	explorer := explorerIn(folderWith(t, "t.jsonl", supportRequest(t)))
+	shell.Dir, shell.Env = explorer.Dir, explorer.Env
+	term := ptytest.Start(t, shell, 80, 24)
+	term.WaitFor("span sp1")
+	term.Type("\x1a")
+	term.WaitFor("as it was")
+	term.Type("\r")
+	term.WaitFor("span sp1")
+	term.Type("q")
+	expectExit(t, term, 0)
 }
 
 func TestExplorerWaitsForALogThatHasOnlyPrintsSoFar(t *testing.T) {

@@ -22,10 +22,11 @@ func endingSignals() []os.Signal {
 // onScreen runs something that takes over the terminal. A signal ends it through its
 // context, so that it gives the terminal back, and then decides the exit status.
 func onScreen(ctx context.Context, show func(context.Context) error) error {
-	caught := make(chan os.Signal, 1)
-	signal.Notify(caught, endingSignals()...)
+	signals, caught := append(endingSignals(), syscall.SIGQUIT), make(chan os.Signal, 1)
+	signal.Notify(caught, signals...)
 	defer signal.Stop(caught)
-	ctx, stop := untilInterrupted(ctx)
+	ctx, stop := signal.NotifyContext(ctx, signals...)
+	resumeUnlessAJob(ctx)
 	err := show(ctx)
 	stop()
 	select {
