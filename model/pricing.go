@@ -60,4 +60,5 @@ type Term struct {
 	Label      string // "in", "cached", "cache write", "cache write 1h", "out" or "reasoning"
 	Tokens     int64
 	PerMillion float64
+	Output     bool // the tokens are the model's, not the prompt's
 }

@@ -116,7 +116,7 @@ func outputCost(span model.Span) (dollars float64) {
 		return span.Cost() * float64(span.Usage().Output) / float64(max(span.Usage().Tokens(), 1))
 	}
 	for _, term := range terms {
-		if term.Label == "out" || term.Label == "reasoning" {
+		if term.Output {
 			dollars += float64(term.Tokens) * term.PerMillion / 1e6
 		}
 	}

@@ -174,7 +174,7 @@ func (t tariff) Explain(charge model.Charge) (working model.Working) {
 	if working.Source == model.PriceUser {
 		working.Terms = []model.Term{
 			{Label: "in", Tokens: int64(charge.Usage.Input), PerMillion: 3},
-			{Label: "out", Tokens: int64(charge.Usage.Output), PerMillion: 15},
+			{Label: "out", Tokens: int64(charge.Usage.Output), PerMillion: 15, Output: true},
 		}
 	}
 	return working

@@ -149,7 +149,7 @@ func TestWorking(t *testing.T) {
 		{Label: "cached", Tokens: 200_000, PerMillion: 0.6},
 		{Label: "cache write", Tokens: 20_000, PerMillion: 7.5},
 		{Label: "cache write 1h", Tokens: 10_000, PerMillion: 12},
-		{Label: "out", Tokens: 900, PerMillion: 22.5},
+		{Label: "out", Tokens: 900, PerMillion: 22.5, Output: true},
 	}
 	if !reflect.DeepEqual(got.Terms, want) || got.Basis != "anthropic claude-sonnet-4-5, above 200k input tokens" {
 		t.Errorf("got %+v", got)

@@ -88,7 +88,10 @@ func terms(usage model.Usage, rates *list.Rates) []model.Term {
 	var terms []model.Term
 	for part, count := range tokens {
 		if count > 0 {
-			terms = append(terms, model.Term{Label: partLabels[part], Tokens: int64(count), PerMillion: rates.PerMillion[part]})
+			terms = append(terms, model.Term{
+				Label: partLabels[part], Tokens: int64(count), PerMillion: rates.PerMillion[part],
+				Output: part == list.Output || part == list.Reasoning,
+			})
 		}
 	}
 	return terms
