@@ -4,10 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price/list"
@@ -139,17 +137,12 @@ func (o Override) fit(route model.Route) fit {
 	return fitsNot
 }
 
-// snapshotSuffix matches what names a release of a model, not another model.
-var snapshotSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[-@]20\d\d-?\d\d-?\d\d|[-:]latest)$`)
-})
-
 // inFamily reports whether recorded is the model called name, give or take a
 // router's prefix and a snapshot's date: openai/gpt-4o-2024-08-06 is gpt-4o,
 // but gpt-4o-mini is not.
 func inFamily(name, recorded string) bool {
 	for _, candidate := range []string{recorded, baseName(recorded)} {
-		if suffix, ok := strings.CutPrefix(candidate, name); ok && (suffix == "" || snapshotSuffix().MatchString(suffix)) {
+		if candidate == name || model.WithoutRelease(candidate) == name {
 			return true
 		}
 	}

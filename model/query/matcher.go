@@ -1,11 +1,11 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // A matcher reports whether a text is what was asked for. Both are in lower case.
@@ -47,15 +47,15 @@ func isID(text, wanted string) bool {
 		len(wanted) >= shortestPrefix && len(text)-len(wanted) >= shortestRandom && strings.HasPrefix(text, wanted)
 }
 
-var releaseSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:[-@]20\d\d-?\d\d-?\d\d|-latest|:[^:]*)$`)
-})
-
 // isModel takes a plain word, such as "sonnet", for a family. Any other value names
 // one model, give or take a router's prefix, a date or a tag: gpt-4o is not gpt-4o-mini.
 func isModel(text, wanted string) bool {
 	if strings.TrimFunc(wanted, unicode.IsLetter) == "" {
 		return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) }), wanted)
 	}
-	return isPath(text, wanted) || isPath(releaseSuffix().ReplaceAllString(text, ""), wanted)
+	untagged := text
+	if colon := strings.LastIndexByte(text, ':'); colon >= 0 {
+		untagged = text[:colon]
+	}
+	return isPath(text, wanted) || isPath(untagged, wanted) || isPath(model.WithoutRelease(untagged), wanted)
 }
