@@ -54,24 +54,34 @@ func (p Privacy) revealedText(detail model.Detail) (texts []string) {
 	return texts
 }
 
-// errorMessage returns what a failed span said, as far as the form of output allows.
-func (out Output) errorMessage(detail model.Detail) string {
-	const longest = 400
-	allow := out.Privacy.PassedOn
-	if out.Form == Text {
-		allow = out.Privacy.Shown
+// ErrorMessage returns what a failed span said beyond its error type, in at most width
+// cells. Allow is a Privacy's Shown or PassedOn.
+func ErrorMessage(span model.Span, detail model.Detail, allow func(model.Attribute) (string, bool), width int) string {
+	if !span.Failed() {
+		return ""
 	}
+	attributes := everyAttribute(detail)
 	for _, meaning := range []field.Meaning{field.ErrorMessage, field.Error, field.Message} {
-		for _, a := range everyAttribute(detail) {
-			if field.Lookup(a.Key).Meaning != meaning || a.Type != field.Text {
+		for _, a := range attributes {
+			// Formats whose tags are all text mark a failure with "true".
+			if field.Lookup(a.Key).Meaning != meaning || a.Type != field.Text || a.Value == "true" {
 				continue
 			}
 			if text, ok := allow(a); ok && text != "" {
-				return Clip(strings.TrimSpace(text), longest)
+				text = strings.TrimSpace(text)
+				return when(text != span.ErrorType(), Clip(text, width))
 			}
 		}
 	}
 	return ""
+}
+
+// allow returns a value as far as the form of output lets it through.
+func (out Output) allow(a model.Attribute) (string, bool) {
+	if out.Form == Text {
+		return out.Privacy.Shown(a)
+	}
+	return out.Privacy.PassedOn(a)
 }
 
 // label is Label where a title may show, and else the span's name.

@@ -8,7 +8,10 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 )
 
-const shownPathSteps = 8
+const (
+	shownPathSteps = 8
+	messageWidth   = 400
+)
 
 // Ticket is a Markdown note on one span, to paste into a ticket: what is wrong with
 // it, its path, the step before, its counts and cost. It reads the span's details.
@@ -45,13 +48,15 @@ func (p *page) brief(span model.Span) string {
 }
 
 func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
-	detail, err := span.Detail()
+	var detail model.Detail
+	var err error
+	if span.Failed() || p.Privacy.Reveals() {
+		detail, err = span.Detail()
+	}
 	facts := []fact{
 		{"span", JoinPresent(dot, p.mention(span), Style{}.Badges(spanBadges(span)), Stamp(span.Time()))},
-		{"path", Path(span)},
-	}
-	if message := p.errorMessage(detail); span.Failed() && message != span.ErrorType() {
-		facts = append(facts, fact{"message", message})
+		{"path", Path(span, shownPathSteps)},
+		{"message", ErrorMessage(span, detail, p.allow, messageWidth)},
 	}
 	if before, ok := a.StepBefore(span); ok {
 		facts = append(facts, fact{"before it", p.brief(before)})
@@ -96,16 +101,15 @@ func costShare(span model.Span) string {
 }
 
 // Path names the spans from the root down to span: "handle_request › chat model-a".
-// A long path loses its middle.
-func Path(span model.Span) string {
+// A path of more than so many steps loses its middle.
+func Path(span model.Span, steps int) string {
 	var names []string
 	for step := range analysis.PathToRoot(span) {
-		switch {
-		case len(names) < shownPathSteps-2, step.Depth() == 0, span.Depth() < shownPathSteps:
-			names = append(names, Clip(step.Name(), nameWidth))
-		case len(names) == shownPathSteps-2:
-			names = append(names, "("+Count(step.Depth())+" more)")
+		if span.Depth() >= steps && len(names) == steps-2 {
+			names = append(names, "("+Count(step.Depth())+" more)", Clip(analysis.RootOf(step).Name(), nameWidth))
+			break
 		}
+		names = append(names, Clip(step.Name(), nameWidth))
 	}
 	slices.Reverse(names)
 	return strings.Join(names, " › ")

@@ -197,7 +197,7 @@ func TestDeepRowsShowTheirDepth(t *testing.T) {
 	for i := 1; i <= 1000; i++ {
 		spans = append(spans, span{ID: fmt.Sprint("s", i), Parent: fmt.Sprint("s", i-1), Name: fmt.Sprint("step ", i)})
 	}
-	open(t, modeltest.Snapshot(spans...), 80, 24).press("G").on("1000┊").on("└ step 1000").press("r").at("s0").shows("989 more levels")
+	open(t, modeltest.Snapshot(spans...), 80, 24).press("G").on("1000┊").on("└ step 1000").press("r").at("s0").shows("step › (989 more) › step 990")
 }
 
 // Keys that are typed ahead of background work apply in order once it is done.

@@ -117,6 +117,17 @@ func PathToRoot(span model.Span) iter.Seq[model.Span] {
 	}
 }
 
+// RootOf returns the root above span. For the first root it climbs no chain.
+func RootOf(span model.Span) model.Span {
+	if first := span.Trace().Root(); Contains(first, span) {
+		return first
+	}
+	for step := range PathToRoot(span) {
+		span = step
+	}
+	return span
+}
+
 // Contains reports whether inner is outer or lies below it. Both are of one trace.
 func Contains(outer, inner model.Span) bool {
 	return outer.Position() <= inner.Position() && inner.Position() < outer.SubtreeEnd()

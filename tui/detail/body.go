@@ -15,7 +15,10 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-const hiddenValue = "(hidden)"
+const (
+	hiddenValue  = "(hidden)"
+	messageWidth = 2000
+)
 
 // body is what had to be read again from the input, ready to draw.
 type body struct {
@@ -65,7 +68,8 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	if w.full() {
 		w.lines = append(w.lines, margin+s.theme.Muted.Render("… the rest is too long to show"))
 	}
-	b := &body{messages: w.lines[:spoken], found: found, lines: w.lines[spoken:], failure: failureOf(span, detail, privacy), contentStyle: s.theme.Muted}
+	b := &body{messages: w.lines[:spoken], found: found, lines: w.lines[spoken:], contentStyle: s.theme.Muted}
+	b.failure = report.ErrorMessage(span, detail, privacy.Shown, messageWidth)
 	switch {
 	case errors.Is(err, model.ErrSourceChanged):
 		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
@@ -91,19 +95,6 @@ func isSummarised(a model.Attribute) bool {
 		return true
 	}
 	return a.Value == "" || a.Value == "null"
-}
-
-func failureOf(span model.Span, detail model.Detail, privacy viewer) string {
-	if !span.Failed() {
-		return ""
-	}
-	const longest = 2000
-	message := cmp.Or(detail.First(field.ErrorMessage), detail.First(field.Error), detail.First(field.Message))
-	if message == "true" || message == span.ErrorType() {
-		return ""
-	}
-	message, _ = privacy.Shown(model.Attribute{Key: "error.message", Value: message})
-	return report.Clip(message, longest)
 }
 
 // content adds the fields that may show, as messages, and counts the others.

@@ -1,7 +1,6 @@
 package detail
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -17,7 +16,8 @@ import (
 func (s *sheet) summary(subject Subject, b *body) {
 	t, span := s.theme, subject.Span
 	if subject.From != (model.Span{}) {
-		s.fact("path", t.Accent, litPath(subject.From))
+		const steps = 13
+		s.fact("path", t.Accent, report.Path(subject.From, steps))
 	}
 	s.findings(subject)
 	if b != nil {
@@ -51,21 +51,6 @@ func (s *sheet) particulars(span model.Span, privacy report.Privacy) {
 	if span.Depth() == 0 {
 		s.fact("trace", t.Text, strings.TrimSpace(labelled("", span.Trace().ID())))
 	}
-}
-
-// litPath names the way down to a span, or for a long way its end.
-func litPath(from model.Span) string {
-	const longest, nameWidth = 12, 60
-	var names []string
-	for step := range analysis.PathToRoot(from) {
-		if len(names) == longest {
-			names = append(names, "… "+report.Plural(step.Depth()+1, "more level"))
-			break
-		}
-		names = append(names, report.Clip(step.Name(), nameWidth))
-	}
-	slices.Reverse(names)
-	return strings.Join(names, " › ")
 }
 
 func (s *sheet) findings(subject Subject) {
