@@ -7,53 +7,40 @@ import (
 )
 
 const (
-	memoSize   = 1024
+	memoBits   = 10
+	memoSize   = 1 << memoBits
 	memoProbes = 4
 )
 
 // Memo remembers what a function gave for the texts it saw last. Keys and names
-// repeat endlessly in traces, mostly in the same order, and this finds them several
-// times faster than a map.
+// repeat endlessly in traces, and this finds them several times faster than a map.
 type Memo[T any] struct {
 	// Compute returns a lasting copy of text, and its value.
 	Compute func(text string) (string, T)
 
-	last  uint32 // the slot that was asked for last
-	slots [memoSize]memoSlot[T]
+	slots [memoSize + memoProbes]memoSlot[T]
 }
 
 type memoSlot[T any] struct {
 	text  string
-	next  uint32 // the slot that was asked for after this one
 	value T
 }
 
 // Get returns the value of text. That of "" is the zero value. The result lasts
 // until the next call.
 func (m *Memo[T]) Get(text string) *T {
-	previous := &m.slots[m.last%memoSize]
-	if m.last = previous.next; m.slots[m.last%memoSize].text != text {
-		m.last = m.find(text)
-		previous.next = m.last
-	}
-	return &m.slots[m.last%memoSize].value
-}
-
-// find returns the slot of text, filling one if need be. Slot 0 stays empty, for "".
-func (m *Memo[T]) find(text string) uint32 {
 	if text == "" {
-		return 0
+		return &m.slots[0].value // which stays empty
 	}
-	first := 1 + uint32(sketch(text)>>32*(memoSize-memoProbes)>>32)
-	slots := m.slots[first:][:memoProbes]
+	slots := m.slots[1+sketch(text)>>(64-memoBits):][:memoProbes]
 	for i := range slots {
 		if slots[i].text == text {
-			return first + uint32(i)
+			return &slots[i].value
 		}
 	}
 	copy(slots[1:], slots)
 	slots[0].text, slots[0].value = m.Compute(text)
-	return first
+	return &slots[0].value
 }
 
 // sketch hashes the length, the ends and the middle of text.

@@ -22,7 +22,7 @@ var (
 	pairsFormat  = &reader.Format{Name: "key=value lines", Loose: true}
 )
 
-func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, above{}) }
+func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, b.Listed(), &above{}) }
 
 // above is what a record takes from the one that lists it.
 type above struct {
@@ -33,24 +33,29 @@ type above struct {
 	listed bool
 }
 
-func decode(b *reader.Batch, record *fastjson.Value, outer above) {
+func decode(b *reader.Batch, record *fastjson.Value, members []reader.Member, outer *above) {
 	s := b.FlatSpan()
 	var nested []*fastjson.Value
 	var holdsResponse bool
-	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if list := v.GetArray(); len(list) > 0 {
-			spans, all := spansIn(reader.View(key), list)
-			if nested = append(nested, spans...); all {
-				return
-			}
+	for _, member := range members {
+		if m := member.Key.Meaning; m.IsStored() && m != field.Message {
+			s.Member(member)
+			continue
 		}
-		s.JSON(reader.View(key), v)
-		holdsResponse = holdsResponse || mayHoldResponse(reader.View(key)) || marksResponse(reader.View(key))
-	})
+		key := member.Key.Text
+		spans, all := spansIn(key, member.Value.GetArray())
+		if nested = append(nested, spans...); all {
+			continue
+		}
+		s.Member(member)
+		holdsResponse = holdsResponse || mayHoldResponse(key) || marksResponse(key)
+	}
 	if holdsResponse && takeResponse(b, s, record) {
 		s.Format = loggedFormat
 	}
-	s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
+	if outer.listed {
+		s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
+	}
 	if s.HasUsage() {
 		s.Model = cmp.Or(s.Model, s.RequestModel, outer.model)
 	}
@@ -69,13 +74,13 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0 || s.HasUsage()) && !nested[0].Exists("trace_id") {
 		s.Trace = nameDocument(b, s, record, nested[0])
 	}
-	inner := above{traceOf(s), outer.parent, s.Scope, cmp.Or(s.Model, outer.model), true}
 	content := func() model.Key { return model.KeyOf(b.Value(record).Text) }
 
 	if nested == nil {
 		finish(b, s, content, outer.listed)
 		return
 	}
+	inner := above{traceOf(s), outer.parent, s.Scope, cmp.Or(s.Model, outer.model), true}
 	if inner.trace == 0 && s.ID == 0 && s.Name == 0 {
 		s.Drop() // a page of records, which may be of any format
 		return
@@ -90,7 +95,7 @@ func decode(b *reader.Batch, record *fastjson.Value, outer above) {
 		finish(b, s, content, true)
 	}
 	for _, child := range nested {
-		decode(b, child, inner)
+		decode(b, child, b.List(child.GetObject()), &inner)
 	}
 }
 

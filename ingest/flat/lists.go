@@ -13,6 +13,9 @@ import (
 
 // spansIn returns the items of a list that are spans, and whether that is all of them.
 func spansIn(key string, list []*fastjson.Value) (spans []*fastjson.Value, all bool) {
+	if len(list) == 0 {
+		return nil, false
+	}
 	switch key {
 	case "spans", "children", "steps", "child_spans":
 		if list[0].GetObject() != nil {

@@ -4,13 +4,12 @@ package jsontext
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 )
 
 // Syntax hands each JSON object to the first format that matches it, so one file
@@ -78,7 +77,7 @@ type decoder struct {
 	syntax     *Syntax
 	batch      *reader.Batch
 	parser     reader.Parser
-	signatures model.Memo[uint64]
+	signatures reader.KeyTable[uint64]
 }
 
 // Decode implements reader.Syntax.
@@ -86,7 +85,6 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	d := reader.State[decoder](b)
 	if d.syntax != s {
 		*d = decoder{syntax: s, batch: b}
-		d.signatures.Compute = s.signature
 	}
 	for start := 0; start < len(block); {
 		end := segmentEnd(block, start)
@@ -103,14 +101,13 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 const retainLimit = 8 << 20
 
 // signature returns the formats that a top-level key points to.
-func (s *Syntax) signature(key string) (string, uint64) {
-	var formats uint64
+func (s *Syntax) signature(key string) (formats uint64) {
 	for i, format := range s.formats {
 		if slices.Contains(format.Keys, key) {
 			formats |= 1 << i
 		}
 	}
-	return strings.Clone(key), formats
+	return formats
 }
 
 func (d *decoder) segment(block []byte, start, end int) {
@@ -143,11 +140,13 @@ func (d *decoder) value(v *fastjson.Value) {
 		}
 		return
 	}
-	candidates := d.syntax.always
-	object.Visit(func(key []byte, _ *fastjson.Value) { candidates |= *d.signatures.Get(reader.View(key)) })
-	b := d.batch
-	for i, format := range d.syntax.formats {
-		if candidates&(1<<i) == 0 || format.Match != nil && !format.Match(v) {
+	b, candidates, signature := d.batch, d.syntax.always, d.syntax.signature
+	for _, member := range b.List(object) {
+		candidates |= d.signatures.Of(member.Key, signature)
+	}
+	for ; candidates != 0; candidates &= candidates - 1 {
+		format := d.syntax.formats[bits.TrailingZeros64(candidates)]
+		if format.Match != nil && !format.Match(v) {
 			continue
 		}
 		drafts, faults := len(b.Drafts), len(b.Faults)

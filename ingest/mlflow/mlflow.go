@@ -48,9 +48,9 @@ func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 	s.End = b.Nanos(reader.First(span, "end_time_unix_nano", "end_time"))
 	code := cmp.Or(reader.String(span, "status", "code"), reader.String(span, "status_code"))
 	s.Status(strings.HasSuffix(code, "ERROR"), cmp.Or(reader.String(span, "status", "message"), reader.String(span, "status_message")))
-	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) {
-		if b.Wants(reader.View(key)) {
-			s.Attr(reader.View(key), decoded(b, v))
+	span.GetObject("attributes").Visit(func(text []byte, v *fastjson.Value) {
+		if key := b.Key(reader.View(text)); b.Wants(key) {
+			s.Field(key, decoded(b, v))
 		}
 	})
 	metadata := reader.First(info, "trace_metadata", "request_metadata")

@@ -90,7 +90,7 @@ func (d *jsonDecoder) span(span *fastjson.Value) {
 		case "endTimeUnixNano", "end_time_unix_nano":
 			s.End = b.Nanos(v)
 		case "attributes":
-			d.attributes(v, s.Attr)
+			d.attributes(v, s.Field)
 		case "status":
 			code := b.Value(v.Get("code")).Text
 			s.Status(code == "2" || strings.HasSuffix(code, "ERROR"), reader.String(v, "message"))
@@ -106,7 +106,7 @@ func (d *jsonDecoder) span(span *fastjson.Value) {
 func (d *jsonDecoder) events(s *reader.Builder, list *fastjson.Value) {
 	for _, event := range list.GetArray() {
 		s.Event(reader.String(event, "name"), d.batch.Nanos(reader.First(event, "timeUnixNano", "time_unix_nano")), func() {
-			d.attributes(event.Get("attributes"), s.Attr)
+			d.attributes(event.Get("attributes"), s.Field)
 		})
 	}
 }
@@ -114,7 +114,7 @@ func (d *jsonDecoder) events(s *reader.Builder, list *fastjson.Value) {
 func (d *jsonDecoder) links(s *reader.Builder, list *fastjson.Value) {
 	for _, link := range list.GetArray() {
 		trace, span := reader.First(link, "traceId", "trace_id"), reader.First(link, "spanId", "span_id")
-		s.Link(reader.String(trace), reader.String(span), func() { d.attributes(link.Get("attributes"), s.Detail) })
+		s.Link(reader.String(trace), reader.String(span), func() { d.attributes(link.Get("attributes"), s.Show) })
 	}
 }
 
@@ -138,7 +138,7 @@ func (d *jsonDecoder) logRecord(record *fastjson.Value) {
 			l.body = l.keep(d.value(v))
 		case "attributes":
 			for _, attribute := range v.GetArray() {
-				l.add(reader.String(attribute, "key"), d.value(attribute.Get("value")))
+				l.add(b.Key(reader.String(attribute, "key")), d.value(attribute.Get("value")))
 			}
 		}
 	})
@@ -146,9 +146,9 @@ func (d *jsonDecoder) logRecord(record *fastjson.Value) {
 }
 
 // attributes passes on each wanted member of a list of key-value pairs.
-func (d *jsonDecoder) attributes(list *fastjson.Value, give func(key string, value reader.Value)) {
+func (d *jsonDecoder) attributes(list *fastjson.Value, give giver) {
 	for _, attribute := range list.GetArray() {
-		if key := reader.String(attribute, "key"); d.batch.Wants(key) {
+		if key := d.batch.Key(reader.String(attribute, "key")); d.batch.Wants(key) {
 			give(key, d.value(attribute.Get("value")))
 		}
 	}

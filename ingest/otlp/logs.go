@@ -65,7 +65,7 @@ func (r *request) addLine(trace model.Symbol) *reader.Builder {
 				return
 			}
 			for _, p := range l.pairs {
-				s.Detail(p.key, p.value)
+				s.Show(p.key, p.value)
 			}
 		})
 	}
@@ -112,7 +112,7 @@ func (r *request) standAlone(s *reader.Builder) {
 func (l *logRecord) identity() model.Key {
 	key := model.KeyOf(l.name, strconv.FormatInt(l.time, 10))
 	for _, p := range l.pairs {
-		key += model.KeyOf(p.key, p.value.Text)
+		key += model.KeyOf(p.key.Text, p.value.Text)
 	}
 	return key | 1
 }

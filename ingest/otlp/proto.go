@@ -185,14 +185,14 @@ func (d *protoDecoder) span(span []byte) {
 		case 8<<3 | fixed64:
 			s.End = f.time()
 		case 9<<3 | delimited:
-			d.attribute(f.bytes, s.Attr)
+			d.attribute(f.bytes, s.Field)
 		case 11<<3 | delimited:
 			s.Event(d.find(f.bytes, 2<<3|delimited).text(), d.find(f.bytes, 1<<3|fixed64).time(), func() {
-				d.attributes(f.bytes, 3, s.Attr)
+				d.attributes(f.bytes, 3, s.Field)
 			})
 		case 13<<3 | delimited:
 			s.Link(d.hex(d.find(f.bytes, 1<<3|delimited).bytes), d.hex(d.find(f.bytes, 2<<3|delimited).bytes), func() {
-				d.quietly(func() { d.attributes(f.bytes, 4, s.Detail) })
+				d.quietly(func() { d.attributes(f.bytes, 4, s.Show) })
 			})
 		case 15<<3 | delimited:
 			s.Status(d.find(f.bytes, 3<<3|varint).number == 2, d.find(f.bytes, 2<<3|delimited).text())
@@ -228,7 +228,7 @@ func (d *protoDecoder) logRecord(record []byte) {
 			l.body = l.keep(d.value(f.bytes))
 		case 6<<3 | delimited:
 			key, value := d.keyValue(f.bytes)
-			l.add(key, d.value(value))
+			l.add(b.Key(key), d.value(value))
 		case 9<<3 | delimited:
 			l.trace = b.TraceID(d.hex(f.bytes))
 		case 10<<3 | delimited:
@@ -243,7 +243,7 @@ func (d *protoDecoder) logRecord(record []byte) {
 }
 
 // attributes passes on the wanted key-value pairs that a message has under this number.
-func (d *protoDecoder) attributes(message []byte, number tag, give func(key string, value reader.Value)) {
+func (d *protoDecoder) attributes(message []byte, number tag, give giver) {
 	for f := range d.fields(message) {
 		if f.tag == number<<3|delimited {
 			d.attribute(f.bytes, give)
@@ -251,8 +251,9 @@ func (d *protoDecoder) attributes(message []byte, number tag, give func(key stri
 	}
 }
 
-func (d *protoDecoder) attribute(pair []byte, give func(key string, value reader.Value)) {
-	if key, value := d.keyValue(pair); d.batch.Wants(key) {
+func (d *protoDecoder) attribute(pair []byte, give giver) {
+	text, value := d.keyValue(pair)
+	if key := d.batch.Key(text); d.batch.Wants(key) {
 		d.quietly(func() { give(key, d.value(value)) })
 	}
 }

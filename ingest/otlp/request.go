@@ -17,6 +17,9 @@ type request struct {
 	log      logRecord
 }
 
+// A giver is handed attributes.
+type giver func(*reader.Key, reader.Value)
+
 // attributes is a list that keeps its own copy of each value, and reuses its memory.
 type attributes struct {
 	pairs []pair
@@ -24,7 +27,7 @@ type attributes struct {
 }
 
 type pair struct {
-	key   string
+	key   *reader.Key
 	value reader.Value
 }
 
@@ -36,13 +39,13 @@ func (a *attributes) keep(value reader.Value) reader.Value {
 	return value
 }
 
-func (a *attributes) add(key string, value reader.Value) {
+func (a *attributes) add(key *reader.Key, value reader.Value) {
 	a.pairs = append(a.pairs, pair{key, a.keep(value)})
 }
 
 func (a *attributes) get(key string) string {
 	for _, p := range a.pairs {
-		if p.key == key {
+		if p.key.Text == key {
 			return p.value.Text
 		}
 	}
@@ -51,7 +54,7 @@ func (a *attributes) get(key string) string {
 
 func (a *attributes) giveTo(s *reader.Builder) {
 	for _, p := range a.pairs {
-		s.Attr(p.key, p.value)
+		s.Field(p.key, p.value)
 	}
 }
 

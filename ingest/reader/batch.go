@@ -63,8 +63,9 @@ type Batch struct {
 	lastTraceText  string
 	lastTraceBytes []byte
 
-	wanted   *knownKey // the last that Wants was asked about, which is given next
-	keys     model.Memo[knownKey]
+	calendar calendar
+	keys     keys
+	members  []Member
 	ids      model.Memo[model.ID]
 	texts    model.Memo[model.Symbol]
 	kinds    model.Memo[model.Kind]
@@ -72,33 +73,11 @@ type Batch struct {
 	names    model.Memo[nameHint]
 }
 
-// maxKeys bounds the keys that a batch remembers, since keys can be data.
-const maxKeys = 1 << 15
-
-type knownKey struct {
-	field.Field
-	text string
-}
-
-// isUsed reports whether the key's value plays a part in making a record.
-func (k *knownKey) isUsed() bool { return k.Meaning.IsStored() || k.Rule != field.NoRule }
-
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
 func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
-	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}, wanted: new(knownKey)}
-	// A long conversation, flattened, has more keys than a Memo holds.
-	seen := map[string]knownKey{}
-	b.keys.Compute = func(key string) (string, knownKey) {
-		known, ok := seen[key]
-		if !ok {
-			b.sawInput = b.sawInput || model.Attribute{Key: key}.Direction() == model.Inward
-			if known = (knownKey{field.Lookup(key), strings.Clone(key)}); len(seen) < maxKeys && len(key) <= maxLabel {
-				seen[known.text] = known
-			}
-		}
-		return known.text, known
-	}
+	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}}
+	b.initKeys()
 	b.texts.Compute = func(text string) (string, model.Symbol) {
 		symbol := symbols.Intern(text)
 		return symbols.Text(symbol), symbol
@@ -171,10 +150,15 @@ func (b *Batch) shows(m field.Meaning) bool {
 	return b.detailed && (!b.Unwanted[m] || b.builder.inEvent)
 }
 
-// Wants reports whether the value of an attribute with this key would be used.
-func (b *Batch) Wants(key string) bool {
-	b.wanted = b.keys.Get(key)
-	return b.shows(b.wanted.Meaning) || b.wanted.isUsed()
+// shown returns the key of an attribute that goes into the details, or else nil.
+func (b *Batch) shown(text string) *Key {
+	// Looking a key up is also how a batch learns that it holds inputs.
+	if b.detailed || !b.sawInput {
+		if key := b.Key(text); b.shows(key.Meaning) {
+			return key
+		}
+	}
+	return nil
 }
 
 // Skip reports that the record, or a span of it, cannot be read. The cause must

@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -17,22 +18,20 @@ type Builder struct {
 	*Draft
 	batch *Batch
 
-	// Flat makes keys such as "name" and "span_id" count, as no envelope gives them.
-	Flat bool
 	// ErrorKey makes an attribute named "error" fail the span.
 	ErrorKey bool
 	// CacheBeside and ReasoningBeside say that the input leaves out the cache, and
 	// the output the reasoning. Otherwise the numbers decide.
 	CacheBeside, ReasoningBeside bool
-	// Certain says that the draft is a span whatever its times and its scope are, so
-	// that a batch of DetailsOnly need not read them.
-	Certain bool
 	// Zone is that of times which name none. Nil is UTC.
 	Zone *time.Location
 
 	// Loose holds what was given but has no place in a record as it stands.
 	Loose
 
+	taking  meanings // those that count where an attribute is given now
+	spared  meanings // those of them that need not be read
+	flat    bool
 	ranks   [field.Meanings]uint8 // of the key that gave each meaning; higher wins
 	seal    string
 	dialect dialect
@@ -59,20 +58,34 @@ type Loose struct {
 
 // Span begins a draft.
 func (b *Batch) Span() *Builder {
-	b.Drafts = append(b.Drafts, Draft{Format: b.Format})
+	b.Drafts = slices.Grow(b.Drafts, 1)[:len(b.Drafts)+1]
 	if b.detailed {
 		b.Details = append(b.Details, model.Detail{})
 	}
 	b.parsed = 0
-	b.builder = Builder{Draft: &b.Drafts[len(b.Drafts)-1], batch: b}
-	return &b.builder
+	s, d := &b.builder, &b.Drafts[len(b.Drafts)-1]
+	*s, *d = Builder{}, Draft{}
+	s.Draft, s.batch, s.taking, d.Format = d, b, spanMeanings, b.Format
+	return s
 }
 
 // FlatSpan begins the draft of a record that follows no schema.
 func (b *Batch) FlatSpan() *Builder {
 	s := b.Span()
-	s.Flat, s.ErrorKey, s.Zone = true, true, time.Local
+	s.ErrorKey, s.Zone = true, time.Local
+	s.Flatten()
 	return s
+}
+
+// Flatten makes keys such as "name" and "span_id" count, as no envelope gives them.
+func (s *Builder) Flatten() { s.flat, s.taking = true, storedMeanings }
+
+// Certain says that the draft is a span whatever its times and its scope are, so
+// that a batch of DetailsOnly need not read them.
+func (s *Builder) Certain() {
+	if s.batch.DetailsOnly {
+		s.spared = whenOrWhose
+	}
 }
 
 // Drop abandons the draft.
@@ -88,40 +101,30 @@ func (s *Builder) Drop() {
 func (s *Builder) Has(meaning field.Meaning) bool { return s.ranks[meaning] != 0 }
 
 // Set gives a meaning outright: no attribute overrides it. It adds no detail.
-func (s *Builder) Set(meaning field.Meaning, value Value) {
-	s.take("a field", field.Field{Meaning: meaning}, value)
-}
+func (s *Builder) Set(meaning field.Meaning, value Value) { s.take(&outright[meaning], value) }
 
 // SetJSON is Set for a JSON value, which may be nil.
 func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
-	s.Set(meaning, s.batch.Value(v))
+	if v != nil || meaning.IsEnvelope() {
+		s.Set(meaning, s.batch.Value(v))
+	}
 }
 
 // Attr gives an attribute, whose key decides what it means.
-func (s *Builder) Attr(key string, value Value) {
-	known := s.batch.wanted
-	if known.text != key {
-		known = s.batch.keys.Get(key)
-	}
-	s.Field(known.text, known.Field, value)
-}
+func (s *Builder) Attr(key string, value Value) { s.Field(s.batch.Key(key), value) }
 
-// Field is Attr for a lasting key whose meaning has been looked up.
-func (s *Builder) Field(key string, f field.Field, value Value) {
-	if f.Rule != field.NoRule {
-		value = s.apply(key, f.Rule, value)
+// Field is Attr for a key that has been looked up.
+func (s *Builder) Field(key *Key, value Value) {
+	if key.Rule != field.NoRule {
+		value = s.apply(key, value)
 	}
-	taken := s.takes(f.Meaning)
-	if taken && (!s.Certain || !s.batch.DetailsOnly || !isWhenOrWhose(f.Meaning)) {
-		s.take(key, f, value)
+	m := key.Meaning
+	if s.batch.shows(m) && m != field.Seal && (!s.taking.has(m) || !onlyPlaces(m)) {
+		s.addDetail(key.Text, value)
 	}
-	if s.batch.shows(f.Meaning) && f.Meaning != field.Seal && (!taken || !onlyPlaces(f.Meaning)) {
-		s.addDetail(key, value)
+	if (s.taking &^ s.spared).has(m) {
+		s.take(key, value)
 	}
-}
-
-func isWhenOrWhose(m field.Meaning) bool {
-	return m.IsMoment() || m.IsScope() || m.IsAmount() && m != field.Cost
 }
 
 // onlyPlaces reports whether a meaning is all in the span's name, ids and times, so
@@ -132,15 +135,22 @@ func onlyPlaces(m field.Meaning) bool {
 
 // Detail gives an attribute that is only shown, whatever its key would mean.
 func (s *Builder) Detail(key string, value Value) {
-	if known := s.batch.keys.Get(key); s.batch.shows(known.Meaning) {
-		s.addDetail(known.text, value)
+	if known := s.batch.shown(key); known != nil {
+		s.addDetail(known.Text, value)
+	}
+}
+
+// Show is Detail for a key that has been looked up.
+func (s *Builder) Show(key *Key, value Value) {
+	if s.batch.shows(key.Meaning) {
+		s.addDetail(key.Text, value)
 	}
 }
 
 // DetailJSON is Detail for a JSON value, which may be nil. While loading, it does not read the value.
 func (s *Builder) DetailJSON(key string, v *fastjson.Value) {
-	if s.batch.shows(s.batch.keys.Get(key).Meaning) {
-		s.Detail(key, s.batch.Value(v))
+	if known := s.batch.shown(key); known != nil {
+		s.addDetail(known.Text, s.batch.Value(v))
 	}
 }
 
@@ -162,19 +172,23 @@ func (s *Builder) addDetail(key string, value Value) {
 
 // JSON gives an attribute with a JSON value, which may be nil. An object is
 // flattened into dotted keys, unless it is content.
-func (s *Builder) JSON(key string, v *fastjson.Value) {
-	known := s.batch.keys.Get(key)
+func (s *Builder) JSON(key string, v *fastjson.Value) { s.Member(Member{s.batch.Key(key), v}) }
+
+// Member is JSON for a key that has been looked up.
+func (s *Builder) Member(m Member) {
+	key, v := m.Key, m.Value
 	switch object := v.GetObject(); {
-	case known.Rule == field.Reply && v != nil && !s.inEvent:
+	case key.Rule == field.Reply && v != nil && !s.inEvent:
 		s.dialect.reply = v
-		s.DetailJSON(key, v)
-	case object != nil && len(key) <= maxLabel && !known.Meaning.IsContent() && known.Rule != field.Buckets && (s.dialect.message == "" || !isMessagePart(key)):
-		if known.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
+		s.DetailJSON(key.Text, v)
+	case object != nil && len(key.Text) <= maxLabel && !key.Meaning.IsContent() && key.Rule != field.Buckets &&
+		(s.dialect.message == "" || !isMessagePart(key.Text)):
+		if key.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
 			s.Flags |= model.Failed
 		}
-		s.Members(known.text+".", v)
-	case s.batch.shows(known.Meaning) || known.isUsed():
-		s.Field(known.text, known.Field, s.batch.Value(v))
+		s.Members(key.Text+".", v)
+	case s.batch.Wants(key):
+		s.Field(key, s.batch.Value(v))
 	}
 }
 
@@ -199,8 +213,10 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 	if s.inEvent = true; strings.HasPrefix(name, "gen_ai.") {
 		s.dialect.message, s.batch.sawInput = name, true
 	}
+	taking := s.taking
+	s.taking &= eventMeanings
 	fill()
-	s.inEvent, s.dialect.message = false, ""
+	s.taking, s.inEvent, s.dialect.message = taking, false, ""
 }
 
 // AsLog turns the draft into a log line with the attributes given so far. It attaches

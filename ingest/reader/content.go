@@ -21,7 +21,7 @@ const (
 // Message gives one message as a detail. Its content is text or a provider's list of
 // parts, and may be nil. While loading, it does not read them.
 func (s *Builder) Message(key, role string, content *fastjson.Value) {
-	if content != nil && s.batch.shows(s.batch.keys.Get(key).Meaning) {
+	if content != nil && s.batch.shown(key) != nil {
 		b := s.batch
 		b.scratch = append(append(append(b.scratch[:0], `[{"role":"`...), role...), `","content":`...)
 		b.scratch = append(AppendJSON(b.scratch, content), "}]"...)
@@ -31,7 +31,7 @@ func (s *Builder) Message(key, role string, content *fastjson.Value) {
 
 // AddPiece adds streamed text to the newest draft's details, after what came under the same key.
 func (b *Batch) AddPiece(key, text string) {
-	if text == "" || !b.shows(b.keys.Get(key).Meaning) {
+	if text == "" || b.shown(key) == nil {
 		return
 	}
 	detail := &b.Details[len(b.Details)-1]

@@ -31,13 +31,13 @@ type dialect struct {
 }
 
 // apply carries out a key's rule, and returns what is left of the value to take.
-func (s *Builder) apply(key string, rule field.Rule, value Value) Value {
+func (s *Builder) apply(key *Key, value Value) Value {
 	b, d, text := s.batch, &s.dialect, value.Text
 	if text == "" {
 		return value
 	}
 	d.seen = true
-	switch rule {
+	switch key.Rule {
 	case field.Reply:
 		if (text[0] == '{' || text[0] == '[') && s.lacksFinish() {
 			b.reply, d.replyIsText = append(b.reply[:0], text...), true
@@ -45,11 +45,11 @@ func (s *Builder) apply(key string, rule field.Rule, value Value) Value {
 	case field.ToolRequest:
 		d.asksForTool = d.asksForTool || text != "[]"
 	case field.Embedded, field.Buckets:
-		return s.embed(key, rule, value)
+		return s.embed(key, value)
 	case field.Quoted:
 		value.Text = strings.Trim(text, `"`)
 	case field.Entity:
-		d.noteEntity(b, key, text)
+		d.noteEntity(b, key.Text, text)
 	case field.ToolCallID:
 		s.ToolCall = model.KeyOf(text)
 	case field.SpanType:
@@ -71,22 +71,22 @@ func (s *Builder) apply(key string, rule field.Rule, value Value) Value {
 }
 
 // embed takes the members of an object in place of the object. Content stays whole.
-func (s *Builder) embed(key string, rule field.Rule, value Value) Value {
+func (s *Builder) embed(key *Key, value Value) Value {
 	b := s.batch
 	object := b.Parse(value.Text)
 	if object.GetObject() == nil {
 		return value
 	}
-	if b.keys.Get(key).Meaning.IsContent() {
-		s.Detail(key, value)
+	if key.Meaning.IsContent() {
+		s.Detail(key.Text, value)
 		detailed := b.detailed
 		b.detailed = false
 		defer func() { b.detailed = detailed }()
 	}
-	if rule == field.Buckets {
+	if key.Rule == field.Buckets {
 		s.Buckets(object)
 	} else {
-		s.Members(key+".", object)
+		s.Members(key.Text+".", object)
 	}
 	return Value{}
 }
@@ -183,7 +183,7 @@ func (s *Builder) nameAfterSubject() {
 
 // hasPlainInput reports whether the input came from the key that Anthropic uses.
 func (s *Builder) hasPlainInput() bool {
-	return s.ranks[field.InputTokens] == topRank-s.batch.keys.Get("input_tokens").Rank
+	return s.ranks[field.InputTokens] == topRank-s.batch.Key("input_tokens").Rank
 }
 
 func (s *Builder) settleClaudeCode() {

@@ -75,7 +75,7 @@ func (s *Builder) settleKind() {
 		s.Kind = model.KindTool
 	case s.Model != 0 && s.HasUsage() && s.Usage.Tokens() == 0:
 		s.Kind = model.KindChat // a call whose usage is missing
-	case s.Flat && s.Model != 0 && s.Cost != 0:
+	case s.flat && s.Model != 0 && s.Cost != 0:
 		s.Kind = model.KindChat
 	}
 	subject := s.Name
@@ -134,7 +134,7 @@ func (s *Builder) isGemini() bool {
 // totalIsACall reports whether a total with no parts is a call's, and not the size of
 // a document or a tool's result. It is then taken as input, so its cost is a floor.
 func (s *Builder) totalIsACall() bool {
-	return s.Kind.IsCall() || s.Kind == model.KindNone && (s.Flat || s.Model != 0)
+	return s.Kind.IsCall() || s.Kind == model.KindNone && (s.flat || s.Model != 0)
 }
 
 func (s *Builder) settleTimes() {

@@ -12,15 +12,13 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-func (s *Builder) takeCount(key string, m field.Meaning, value Value) bool {
-	if value.Type == field.JSON {
-		return false
-	}
-	count, err := Count(value.Text)
+func (s *Builder) takeCount(key *Key, text string) bool {
+	m := key.Meaning
+	count, err := Count(text)
 	if err != nil {
 		// A key such as "tokens" may hold something else.
 		if m != field.TotalTokens || !errors.Is(err, errNotCount) {
-			s.refuse(key, value.Text, err)
+			s.refuse(key.Text, text, err)
 		}
 		return false
 	}
@@ -78,25 +76,33 @@ func quoted(text string) string {
 // maxCost is more dollars than any one call costs.
 const maxCost = 1e6
 
-func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
-	switch f.Meaning {
-	case field.Cost, field.InputCost, field.OutputCost:
-		cost, ok := Number(text)
-		if ok && (cost < 0 || cost >= maxCost) {
-			s.batch.Warn("%s %sis negative or absurd, so it was left out", key, quoted(text))
-		} else if ok {
-			s.takeCost(f.Meaning, cost)
-		}
-		return ok && cost > 0 && cost < maxCost
-	case field.Start, field.End, field.Timestamp:
-		return s.takeTime(key, f, text)
-	}
-	duration, ok := Duration(text, f.Unit)
-	if !ok {
-		s.batch.Warn("%s %sis not a length of time, so it was left out", key, quoted(text))
+func (s *Builder) takeCost(key *Key, text string) bool {
+	cost, ok := Number(text)
+	if !ok || cost == 0 {
 		return false
 	}
-	switch seconds := float32(float64(duration) / float64(time.Second)); f.Meaning {
+	if cost < 0 || cost >= maxCost {
+		s.batch.Warn("%s %sis negative or absurd, so it was left out", key.Text, quoted(text))
+		return false
+	}
+	switch key.Meaning {
+	case field.InputCost:
+		s.inputCost = cost
+	case field.OutputCost:
+		s.outputCost = cost
+	default:
+		s.Cost = cost
+	}
+	return true
+}
+
+func (s *Builder) takeDuration(key *Key, text string) bool {
+	duration, ok := Duration(text, key.Unit)
+	if !ok {
+		s.batch.Warn("%s %sis not a length of time, so it was left out", key.Text, quoted(text))
+		return false
+	}
+	switch seconds := float32(float64(duration) / float64(time.Second)); key.Meaning {
 	case field.LoadTime:
 		s.Timing.Load = seconds
 	case field.PromptTime:
@@ -109,30 +115,19 @@ func (s *Builder) takeMeasure(key string, f field.Field, text string) bool {
 	return true
 }
 
-func (s *Builder) takeCost(m field.Meaning, cost float64) {
-	into := &s.Cost
-	switch m {
-	case field.InputCost:
-		into = &s.inputCost
-	case field.OutputCost:
-		into = &s.outputCost
-	}
-	*into = cmp.Or(cost, *into)
-}
-
 const relativeLimit = int64(365 * 24 * time.Hour)
 
-func (s *Builder) takeTime(key string, f field.Field, text string) bool {
-	at, err := Time(text, f.Unit, cmp.Or(s.Zone, time.UTC))
+func (s *Builder) takeTime(key *Key, text string) bool {
+	at, err := s.batch.calendar.time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
-		s.batch.Warn("%s %s%s", key, quoted(text), err)
+		s.batch.Warn("%s %s%s", key.Text, quoted(text), err)
 		return false
 	}
 	// Times may count from the start of a run, and then 0 does not mean unknown.
-	if s.Flat && at < relativeLimit && len(text) < 15 && (at > 0 || f.Meaning != field.End) {
+	if s.flat && at < relativeLimit && len(text) < 15 && (at > 0 || key.Meaning != field.End) {
 		at++
 	}
-	switch f.Meaning {
+	switch key.Meaning {
 	case field.Start:
 		s.Start = at
 	case field.End:

@@ -13,9 +13,13 @@ import (
 )
 
 // isBlank reports whether text is one of the ways to write "no value".
-func isBlank(text string) bool {
+func isBlank(text string) bool { return text == "" || beginsBlank[text[0]] && isBlankWord(text) }
+
+var beginsBlank = [256]bool{'n': true, 'N': true, '#': true, '<': true, 'u': true, '-': true}
+
+func isBlankWord(text string) bool {
 	switch text {
-	case "", "null", "NULL", "None", "none", "nil", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "undefined", "-":
+	case "null", "NULL", "None", "none", "nil", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "undefined", "-":
 		return true
 	}
 	return false
@@ -50,15 +54,13 @@ var (
 // Count reads a number of tokens, written as 1922, 1922.0 or with its thousands
 // marked in any way. A count is whole, so 1.922 can only be the last of these.
 func Count(text string) (uint32, error) {
-	value, length := digits(text)
-	count := float64(value)
-	if length != len(text) || length > 18 {
-		var ok bool
-		if count, ok = Number(ungrouped(strings.TrimSpace(text))); !ok {
-			return 0, errNotCount
-		}
+	if value, length := digits(text); length == len(text) && length <= 9 {
+		return uint32(value), nil
 	}
+	count, ok := Number(ungrouped(strings.TrimSpace(text)))
 	switch {
+	case !ok:
+		return 0, errNotCount
 	case count < 0:
 		return 0, errNegative
 	case count > model.MaxTokens:
@@ -94,7 +96,7 @@ func Number(text string) (float64, bool) {
 	if err != nil {
 		value, err = fastfloat.Parse(strings.Trim(text, " $+"))
 	}
-	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
+	return value, err == nil && math.Abs(value) <= math.MaxFloat64
 }
 
 // maxDuration is about ten years; no span is longer.
@@ -103,7 +105,7 @@ const maxDuration = 3e17
 // Duration reads a number of units, or text such as "1.5s". Where neither gives
 // the unit, a fraction below 100 is seconds and anything else is milliseconds.
 func Duration(text string, unit time.Duration) (time.Duration, bool) {
-	if text = strings.TrimRight(text, " "); strings.HasSuffix(text, "s") || strings.HasSuffix(text, "m") || strings.HasSuffix(text, "h") {
+	if endsInUnit(text) {
 		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 		return duration, err == nil && duration >= 0 && duration < maxDuration
 	}
@@ -118,4 +120,13 @@ func Duration(text string, unit time.Duration) (time.Duration, bool) {
 	}
 	value *= float64(unit)
 	return time.Duration(value + 0.5), value >= 0 && value < maxDuration
+}
+
+func endsInUnit(text string) bool {
+	for i := len(text) - 1; i >= 0; i-- {
+		if c := text[i]; c != ' ' {
+			return c == 's' || c == 'm' || c == 'h'
+		}
+	}
+	return false
 }

@@ -41,8 +41,8 @@ func (s *Builder) readReply(reply *fastjson.Value) {
 	}
 }
 
-// replyRank is below that of every key that gives a finish reason.
-const replyRank = 254
+// replyFinish ranks below every key that gives a finish reason.
+var replyFinish = Key{Field: field.Field{Meaning: field.Finish, Rank: 254}}
 
 func (s *Builder) searchReply(v *fastjson.Value) {
 	for _, item := range v.GetArray() {
@@ -52,7 +52,7 @@ func (s *Builder) searchReply(v *fastjson.Value) {
 		return
 	}
 	finish := func(reason *fastjson.Value) {
-		s.take("", field.Field{Meaning: field.Finish, Rank: replyRank}, Text(String(reason)))
+		s.take(&replyFinish, Text(String(reason)))
 	}
 	d := &s.dialect
 	v.GetObject().Visit(func(key []byte, member *fastjson.Value) {

@@ -16,30 +16,48 @@ const (
 	eventPenalty = 128 // puts an event's keys below all of the span's own
 )
 
-// takes reports whether an attribute with this meaning counts here.
-func (s *Builder) takes(m field.Meaning) bool {
-	switch {
-	case s.seal != "":
-		return m == field.Service && !s.inEvent
-	case s.inEvent:
-		return m.IsCount() || m == field.Finish || m == field.ExceptionType
-	case m.IsEnvelope():
-		return s.Flat
+// meanings is a set, with a bit for each.
+type meanings uint64
+
+const _ = meanings(1) << (field.Meanings - 1) // they all fit
+
+func (set meanings) has(m field.Meaning) bool { return set>>(m%64)&1 != 0 }
+
+func meaningsThat(are func(field.Meaning) bool) (set meanings) {
+	for m := range field.Meanings {
+		if are(m) {
+			set |= 1 << m
+		}
 	}
-	return m.IsStored()
+	return set
 }
 
+var (
+	storedMeanings = meaningsThat(field.Meaning.IsStored)
+	spanMeanings   = storedMeanings &^ meaningsThat(field.Meaning.IsEnvelope)
+	eventMeanings  = meaningsThat(field.Meaning.IsCount) | 1<<field.Finish | 1<<field.ExceptionType
+	whenOrWhose    = meaningsThat(func(m field.Meaning) bool { return m.IsMoment() || m.IsScope() || m.IsAmount() && m != field.Cost })
+)
+
+// outright has the keys of what is Set.
+var outright = func() (keys [field.Meanings]Key) {
+	for m := range field.Meanings {
+		keys[m].Meaning, keys[m].Text = m, "a field"
+	}
+	return keys
+}()
+
 // take stores a value under its meaning, unless a better key has given one.
-func (s *Builder) take(key string, f field.Field, value Value) {
-	rank := topRank - f.Rank
+func (s *Builder) take(key *Key, value Value) {
+	rank := topRank - key.Rank
 	if s.inEvent {
 		rank -= eventPenalty
 	}
-	m, text := f.Meaning, value.Text
+	m := key.Meaning
 	if rank <= s.ranks[m] && (m != field.Finish || rank < s.ranks[m]) {
 		return
 	}
-	if isBlank(text) {
+	if isBlank(value.Text) {
 		s.OpenEnd = s.OpenEnd || m == field.End
 		s.NullParent = s.NullParent || m == field.ParentID
 		s.NamesParentRun = s.NamesParentRun || m == field.ParentRun
@@ -47,29 +65,37 @@ func (s *Builder) take(key string, f field.Field, value Value) {
 	}
 	var taken bool
 	switch {
-	case m.IsCount():
-		taken = s.takeCount(key, m, value)
 	case m == field.Finish:
-		known := s.batch.finishes.Get(text[:min(len(text), maxLabel)])
-		// Each of several choices has its own reason. The one of most concern stands.
-		taken = known.reason != model.FinishNone && value.Type != field.Bool && (rank > s.ranks[m] || known.reason > s.Finish)
-		if taken {
-			s.Finish, s.FinishWord = known.reason, known.word
-		}
+		taken = s.takeFinish(value, rank > s.ranks[m])
 	case value.Type == field.JSON && m != field.Error && m != field.Message:
-	case m.IsMoment(), m.IsAmount():
-		taken = s.takeMeasure(key, f, text)
+	case m.IsCount():
+		taken = s.takeCount(key, value.Text)
+	case m.IsMoment():
+		taken = s.takeTime(key, value.Text)
+	case m.IsCost():
+		taken = s.takeCost(key, value.Text)
+	case m.IsAmount():
+		taken = s.takeDuration(key, value.Text)
 	case m.IsOutcome():
-		taken = s.takeOutcome(m, value)
-	default:
-		if value.Type == field.Number {
-			text = strings.TrimSuffix(text, ".0") // pandas makes floats of a column with gaps
-		}
-		taken = value.Type != field.Bool && s.takeName(m, text)
+		taken = s.takeOutcome(m, value.Text)
+	case value.Type == field.Number:
+		taken = s.takeName(m, strings.TrimSuffix(value.Text, ".0")) // pandas makes floats of a column with gaps
+	case value.Type != field.Bool:
+		taken = s.takeName(m, value.Text)
 	}
 	if taken {
 		s.ranks[m] = rank
 	}
+}
+
+// takeFinish lets the reason of most concern stand, as each of several choices has its own.
+func (s *Builder) takeFinish(value Value, outranks bool) bool {
+	known := s.batch.finishes.Get(value.Text[:min(len(value.Text), maxLabel)])
+	if known.reason == model.FinishNone || value.Type == field.Bool || !outranks && known.reason <= s.Finish {
+		return false
+	}
+	s.Finish, s.FinishWord = known.reason, known.word
+	return true
 }
 
 func (s *Builder) takeName(m field.Meaning, text string) bool {
@@ -95,7 +121,7 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 		}
 		return kind != model.KindNone
 	case field.Seal:
-		s.seal = b.keep(text)
+		s.seal, s.taking = b.keep(text), 1<<field.Service
 	case field.Title:
 		if !b.DetailsOnly {
 			s.Title = b.Symbol(b.oneLine(text))
@@ -161,8 +187,8 @@ func (b *Batch) oneLine(text string) string {
 func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "false") }
 
 // takeOutcome handles what says that a span failed. Any one sign is enough.
-func (s *Builder) takeOutcome(m field.Meaning, value Value) bool {
-	text, flag := value.Text, model.Failed
+func (s *Builder) takeOutcome(m field.Meaning, text string) bool {
+	flag := model.Failed
 	var yes bool
 	switch m {
 	case field.Status:

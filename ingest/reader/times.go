@@ -18,10 +18,23 @@ var (
 // in zone if it names none, or a count of units since 1970. With no unit, the size of
 // the count decides. A year before 1970, as in Go's zero time, gives 0.
 func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+	return new(calendar).time(text, unit, zone)
+}
+
+// calendar reads times. It remembers the last date, which the next time mostly shares.
+type calendar struct {
+	date [len("2026-10-05")]byte
+	days int64 // since 1970
+}
+
+func (c *calendar) time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+	if len(text) >= len(c.date) && text[:len(c.date)] == string(c.date[:]) && c.date[0] != 0 {
+		return atTimeOfDay(c.days, text[len(c.date):], zone)
+	}
 	whole, length := digits(text)
 	switch {
 	case length == 4 && len(text) >= 8 && (text[4] == '-' || text[4] == '/' || text[4] == '.' && strings.Count(text, ".") > 1):
-		return isoTime(text, zone)
+		return c.isoTime(text, zone)
 	case length == len(text) && length > 0:
 		return epochTime(whole, length, "", unit)
 	case length > 0 && text[length] == '.' && strings.Trim(text[length+1:], "0123456789") == "":
@@ -30,7 +43,7 @@ func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 	if value, ok := Number(text); ok && value >= 0 && value < math.MaxInt64 {
 		return epochTime(uint64(value), 0, "", unit)
 	}
-	return spelledTime(strings.TrimSpace(text), zone)
+	return c.spelledTime(strings.TrimSpace(text), zone)
 }
 
 func epochTime(whole uint64, length int, fraction string, unit time.Duration) (int64, error) {
@@ -53,9 +66,10 @@ func epochTime(whole uint64, length int, fraction string, unit time.Duration) (i
 	return int64(at) + nanos*int64(unit)/1e9, nil
 }
 
+var places = [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
+
 // nanoseconds reads the digits after a second's decimal point.
 func nanoseconds(fraction string) (nanos int64, length int) {
-	places := [...]int64{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 100, 10, 1}
 	for ; length < len(fraction) && fraction[length]-'0' <= 9; length++ {
 		if length < len(places) {
 			nanos += int64(fraction[length]-'0') * places[length]
@@ -66,44 +80,63 @@ func nanoseconds(fraction string) (nanos int64, length int) {
 
 // isoTime reads year, month, day and as much of the time of day as is given,
 // whatever separates them. The year has four digits.
-func isoTime(text string, zone *time.Location) (int64, error) {
-	var parts [5]int // month to second
-	i, found := 4, 0
-	for ; found < len(parts) && i+1 < len(text); found++ {
-		part := text[i+1] - '0'
-		if part > 9 || found > 2 && text[i] != ':' {
-			break
-		}
-		if i += 2; i < len(text) && text[i]-'0' <= 9 {
-			part, i = part*10+text[i]-'0', i+1
-		}
-		parts[found] = int(part)
-	}
-	suffix, nanos := text[i:], int64(0)
-	if len(suffix) > 1 && (suffix[0] == '.' || suffix[0] == ',') {
-		var length int
-		nanos, length = nanoseconds(suffix[1:])
-		suffix = suffix[1+length:]
-	}
-	year := int(text[0]-'0')*1000 + int(text[1]-'0')*100 + int(text[2]-'0')*10 + int(text[3]-'0')
-	month, day, hour, minute, second := parts[0], parts[1], parts[2], parts[3], parts[4]
-	if month < 1 || month > 12 || day < 1 || day > daysIn(year, month) || hour > 24 || minute > 59 || second > 60 || year > 2260 {
+func (c *calendar) isoTime(text string, zone *time.Location) (int64, error) {
+	year, _ := digits(text[:4])
+	month, rest := timePart(text[4:])
+	day, rest := timePart(rest)
+	if month < 1 || month > 12 || day < 1 || day > daysIn(int(year), month) || year > 2260 {
 		return 0, errNotTime
 	}
 	if year < 1970 {
 		return 0, nil
 	}
+	days := daysSince1970(int(year), month, day)
+	if len(text)-len(rest) == len(c.date) {
+		c.date, c.days = [len(c.date)]byte([]byte(text[:len(c.date)])), days
+	}
+	return atTimeOfDay(days, rest, zone)
+}
+
+// timePart reads one or two digits after any separator. With none, it reads nothing.
+func timePart(text string) (value int, rest string) {
+	switch {
+	case len(text) < 2 || text[1]-'0' > 9:
+		return 0, text
+	case len(text) < 3 || text[2]-'0' > 9:
+		return int(text[1] - '0'), text[2:]
+	}
+	return int(text[1]-'0')*10 + int(text[2]-'0'), text[3:]
+}
+
+// atTimeOfDay reads what follows a date.
+func atTimeOfDay(days int64, text string, zone *time.Location) (int64, error) {
+	var minute, second int
+	hour, suffix := timePart(text)
+	if len(suffix) < len(text) && suffix != "" && suffix[0] == ':' {
+		if minute, suffix = timePart(suffix); suffix != "" && suffix[0] == ':' {
+			second, suffix = timePart(suffix)
+		}
+	}
+	var nanos int64
+	if len(suffix) > 1 && (suffix[0] == '.' || suffix[0] == ',') {
+		var length int
+		nanos, length = nanoseconds(suffix[1:])
+		suffix = suffix[1+length:]
+	}
+	if hour > 24 || minute > 59 || second > 60 {
+		return 0, errNotTime
+	}
 	offset := 0
 	if suffix != "Z" && suffix != "+00:00" {
 		if hour, suffix = withMeridiem(hour, suffix); suffix == "" {
-			return time.Date(year, time.Month(month), day, hour, minute, second, 0, zone).UnixNano() + nanos, nil
+			return time.Date(1970, 1, 1+int(days), hour, minute, second, 0, zone).UnixNano() + nanos, nil
 		}
 		var ok bool
 		if offset, ok = zoneOffset(suffix); !ok {
 			return 0, errNotTime
 		}
 	}
-	return (daysSince1970(year, month, day)*86400+int64(hour*3600+minute*60+second-offset))*1e9 + nanos, nil
+	return (days*86400+int64(hour*3600+minute*60+second-offset))*1e9 + nanos, nil
 }
 
 // daysSince1970 takes a fifth of the time of time.Date. Its years begin in March,
@@ -158,7 +191,7 @@ func zoneOffset(text string) (int, bool) {
 var weekdays = []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
 
 // spelledTime reads a date whose year comes last, as spreadsheets write it.
-func spelledTime(text string, zone *time.Location) (int64, error) {
+func (c *calendar) spelledTime(text string, zone *time.Location) (int64, error) {
 	tokens := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
 	if len(tokens) > 0 && len(tokens[0]) >= 3 && slices.Contains(weekdays, strings.ToLower(tokens[0][:3])) {
 		tokens = tokens[1:]
@@ -192,7 +225,7 @@ func spelledTime(text string, zone *time.Location) (int64, error) {
 	if _, length := digits(year); length != 4 || len(year) != 4 {
 		return 0, errNotTime
 	}
-	return isoTime(strings.TrimSpace(year+"-"+month+"-"+day+" "+strings.Join(tokens, " ")), zone)
+	return c.isoTime(strings.TrimSpace(year+"-"+month+"-"+day+" "+strings.Join(tokens, " ")), zone)
 }
 
 func monthNumber(name string) string {

@@ -95,6 +95,6 @@ func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
 	if text == "" {
 		return 0
 	}
-	at, _ := Time(text, unit, time.UTC)
+	at, _ := b.calendar.time(text, unit, time.UTC)
 	return at
 }

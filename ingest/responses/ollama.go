@@ -59,7 +59,7 @@ func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 	s.SetJSON(field.InputTokens, v.Get("prompt_eval_count"))
 	s.SetJSON(field.OutputTokens, v.Get("eval_count"))
 	s.SetJSON(field.CacheRead, v.Get("prompt_eval_cached_count"))
-	s.Flat = true // the field table knows these keys, and their unit
+	s.Flatten() // the field table knows these keys, and their unit
 	for _, key := range []string{"total_duration", "load_duration", "prompt_eval_duration", "eval_duration"} {
 		s.JSON(key, v.Get(key))
 	}

@@ -93,11 +93,11 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		return
 	}
 	s := b.FlatSpan()
-	s.Certain = true
+	s.Certain()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.key != "" {
-			s.Field(c.key, c.Field, l.value(b, c, cell, plain))
+		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.Text != "" {
+			s.Field(c, l.value(b, c, cell, plain))
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
@@ -117,7 +117,7 @@ func withoutEnd(line []byte) []byte {
 	return line
 }
 
-func (l *layout) value(b *reader.Batch, c *column, cell string, plain bool) reader.Value {
+func (l *layout) value(b *reader.Batch, c *reader.Key, cell string, plain bool) reader.Value {
 	switch {
 	case c.Meaning.IsCount():
 		// Where a comma may be the decimal mark, 2.000 is two thousand.

@@ -16,15 +16,10 @@ var Format = &reader.Format{Name: "token CSV"}
 type layout struct {
 	above     bool // the header has yet to come
 	separator byte
-	columns   []column
+	columns   []reader.Key
 	counts    int // the first column with a count of input, output or total tokens
 	needed    int // the cells that a row must have: up to its last token count
 	order     dateOrder
-}
-
-type column struct {
-	key string
-	field.Field
 }
 
 // maxTitleLines is how many lines may stand above the header.
@@ -65,7 +60,7 @@ func parseHeader(line []byte) (best *layout) {
 		row.split(line, separator)
 		known, named := 0, false
 		for i, cell := range row.cells {
-			c := column{strings.Clone(cell), columnField(cell)}
+			c := reader.Key{Text: strings.Clone(cell), Field: columnField(cell)}
 			if l.counts < 0 && c.Meaning.IsWholeCount() {
 				l.counts = i
 			}
