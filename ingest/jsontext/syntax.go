@@ -16,7 +16,8 @@ import (
 // may mix formats.
 type Syntax struct {
 	formats []*reader.Format
-	always  uint64 // the formats that have no Keys
+	always  uint64           // the formats that have no Keys
+	byText  []*reader.Format // those that have DecodeText
 	lines   []LineFormat
 
 	decorated *decorated
@@ -35,6 +36,9 @@ func New(formats []*reader.Format, lines ...LineFormat) *Syntax {
 	for i, format := range formats {
 		if len(format.Keys) == 0 {
 			s.always |= 1 << i
+		}
+		if format.DecodeText != nil {
+			s.byText = append(s.byText, format)
 		}
 	}
 	return s
@@ -115,14 +119,27 @@ func (d *decoder) segment(block []byte, start, end int) {
 	if start >= end {
 		return
 	}
-	if c := block[start]; c == '{' || c == '[' {
-		if v, err := d.parser.Parse(reader.View(block[start:end])); err == nil {
-			d.batch.Offset = start
+	if text := block[start:end]; text[0] == '{' || text[0] == '[' {
+		if d.batch.Offset = start; d.text(text) {
+			return
+		}
+		if v, err := d.parser.Parse(reader.View(text)); err == nil {
 			d.value(v)
 			return
 		}
 	}
 	d.salvage(block[:end], start)
+}
+
+// text reports whether a format has taken a record without its tree. A huge one is left
+// to the parser, which bounds its values.
+func (d *decoder) text(text []byte) bool {
+	for _, format := range d.syntax.byText {
+		if d.batch.Format = format; len(text) <= retainLimit && format.DecodeText(d.batch, text) {
+			return true
+		}
+	}
+	return false
 }
 
 // envelopes are the keys under which a page or a dump may hold a list of records.

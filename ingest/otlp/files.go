@@ -198,6 +198,9 @@ func (u *unpacker) read(b *reader.Batch, frame []byte) {
 		protoState(b).message(frame, anySignal)
 		return
 	}
+	if b.Format = JSON; len(frame) <= retainLimit && decodeAsWritten(b, frame) {
+		return
+	}
 	request, err := u.parser.Parse(reader.View(frame))
 	switch {
 	case reader.IsLimit(err):
@@ -205,8 +208,7 @@ func (u *unpacker) read(b *reader.Batch, frame []byte) {
 	case err != nil:
 		b.Skip("the JSON in a frame is broken")
 	default:
-		b.Format = JSON
-		decodeJSON(b, request)
+		decodeRespelled(b, request)
 	}
 }
 

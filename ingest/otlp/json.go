@@ -1,206 +1,177 @@
 package otlp
 
 import (
+	"bytes"
+	"errors"
 	"strings"
 
+	"github.com/goccy/go-json"
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // JSON is an OTLP export request, as the specification or any known producer spells it.
+// Its schema is fixed, so it is decoded into structs, in half the time that a tree takes.
 var JSON = &reader.Format{
 	Name: "OTLP JSON",
 	Keys: []string{
 		"resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics",
 		"batches", "trace", "result",
 	},
-	Match:  func(record *fastjson.Value) bool { return requestIn(record) != nil },
-	Decode: decodeJSON,
-}
-
-// requestIn returns the request that a record is, or that Tempo or Jaeger wrapped in it.
-func requestIn(record *fastjson.Value) *fastjson.Value {
-	for _, v := range [...]*fastjson.Value{record, record.Get("trace"), record.Get("result")} {
-		signal := reader.First(v, "resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics")
-		if signal != nil || scopeSpans(v.Get("batches", "0")) != nil {
-			return v
-		}
-	}
-	return nil
-}
-
-func scopeSpans(resource *fastjson.Value) *fastjson.Value {
-	return reader.First(resource, "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
+	Match:      func(record *fastjson.Value) bool { return requestIn(record) != nil },
+	Decode:     decodeRespelled,
+	DecodeText: decodeAsWritten,
 }
 
 type jsonDecoder struct {
 	request
-	scratch []byte
+	decoded jsonRequest
+
+	spellings model.Memo[string]
+	respelled []byte
+	parser    reader.Parser      // for one value
+	lists     model.Memo[string] // short ones as plain JSON, by their text
+	scratch   []byte
+	fault     error // of a value in the record being read
 }
 
-func decodeJSON(b *reader.Batch, record *fastjson.Value) {
+func jsonState(b *reader.Batch) *jsonDecoder {
 	d := reader.State[jsonDecoder](b)
-	d.batch = b
-	request, format := requestIn(record), b.Format
-	for _, resource := range d.list(reader.First(request, "resourceSpans", "resource_spans", "batches")) {
-		d.beginResource(func() { d.attributes(resource.Get("resource", "attributes"), d.resource.add) })
-		for _, scope := range d.list(scopeSpans(resource)) {
-			d.scope = reader.String(reader.First(scope, "scope", "instrumentationLibrary", "instrumentation_library"), "name")
-			for _, span := range d.list(reader.First(scope, "spans")) {
-				d.span(span)
+	if d.batch == nil {
+		d.batch = b
+		d.spellings.Compute = func(key string) (string, string) { return strings.Clone(key), specKey(key) }
+		d.lists.Compute = func(list string) (string, string) { return strings.Clone(list), string(d.plain('a', list)) }
+	}
+	return d
+}
+
+// decodeAsWritten takes a request that needs no respelling.
+func decodeAsWritten(b *reader.Batch, text []byte) bool {
+	first := bytes.TrimLeft(text[1:], " \t\r\n")
+	if text[0] != '{' || !bytes.HasPrefix(first, []byte(`"resourceSpans"`)) && !bytes.HasPrefix(first, []byte(`"resourceLogs"`)) {
+		return false
+	}
+	d := jsonState(b)
+	if d.unmarshal(text) != nil || len(d.decoded.Spans)+len(d.decoded.Logs) == 0 {
+		d.decoded = jsonRequest{}
+		return false
+	}
+	d.read(len(text))
+	return true
+}
+
+func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
+	request := requestIn(record)
+	if request == nil {
+		return
+	}
+	d := jsonState(b)
+	d.respelled = d.respell(d.respelled[:0], request)
+	// A value of the wrong type is only left out.
+	if err := d.unmarshal(d.respelled); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+		d.decoded = jsonRequest{}
+		b.Skip("the OTLP JSON request cannot be read")
+	}
+	d.read(len(d.respelled))
+}
+
+func (d *jsonDecoder) unmarshal(text []byte) error {
+	// A repeated key would leave items beyond the end of a list, where nobody empties them.
+	return json.UnmarshalWithOption(text, &d.decoded, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+}
+
+// retainLimit is the largest request whose memory is kept for the next.
+const retainLimit = 1 << 20
+
+func (d *jsonDecoder) read(size int) {
+	format := d.batch.Format
+	for _, resources := range [...][]jsonResource{drain(&d.decoded.Spans), drain(&d.decoded.Logs)} {
+		for i := range resources {
+			d.readResource(&resources[i], format)
+		}
+	}
+	if d.batch.Format = format; size > retainLimit {
+		d.decoded, d.respelled = jsonRequest{}, nil
+	}
+}
+
+func (d *jsonDecoder) readResource(resource *jsonResource, format *reader.Format) {
+	d.beginResource(func() { d.attributes(&resource.Resource.Attributes, d.resource.add) })
+	d.reportFault()
+	for _, scopes := range [...][]jsonScope{drain(&resource.Spans), drain(&resource.Logs)} {
+		for i := range scopes {
+			spans, logs := drain(&scopes[i].Spans), drain(&scopes[i].Logs)
+			d.scope, d.batch.Format = drainText(&scopes[i].Scope.Name), format
+			for i := range spans {
+				d.span(&spans[i])
+			}
+			for i := range logs {
+				d.logRecord(&logs[i])
 			}
 		}
 	}
-	for _, resource := range d.list(reader.First(request, "resourceLogs", "resource_logs")) {
-		d.beginResource(func() { d.attributes(resource.Get("resource", "attributes"), d.resource.add) })
-		for _, scope := range d.list(reader.First(resource, "scopeLogs", "scope_logs", "instrumentationLibraryLogs")) {
-			for _, log := range d.list(reader.First(scope, "logRecords", "log_records", "logs")) {
-				d.logRecord(log)
-			}
-		}
-	}
-	b.Format = format
 }
 
-// list returns the items of a list that may be absent.
-func (d *jsonDecoder) list(v *fastjson.Value) []*fastjson.Value {
-	if v != nil && v.Type() != fastjson.TypeArray {
-		d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", v.Type())
+// reportFault says whether a value was past a limit, which loses its record.
+func (d *jsonDecoder) reportFault() bool {
+	if d.fault == nil {
+		return false
 	}
-	return v.GetArray()
+	d.batch.Skip("%v", d.fault)
+	d.fault = nil
+	return true
 }
 
-func (d *jsonDecoder) span(span *fastjson.Value) {
+func (d *jsonDecoder) span(span *jsonSpan) {
 	b := d.batch
 	s := b.Span()
-	span.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		switch reader.View(key) {
-		case "traceId", "trace_id":
-			s.Trace = b.TraceID(reader.String(v))
-		case "spanId", "span_id":
-			s.ID = b.SpanID(reader.String(v))
-		case "parentSpanId", "parent_span_id":
-			s.Parent = b.SpanID(reader.String(v))
-		case "name":
-			s.Name = b.Symbol(reader.String(v))
-		case "startTimeUnixNano", "start_time_unix_nano":
-			s.Start = b.Nanos(v)
-		case "endTimeUnixNano", "end_time_unix_nano":
-			s.End = b.Nanos(v)
-		case "attributes":
-			d.attributes(v, s.Field)
-		case "status":
-			code := b.Value(v.Get("code")).Text
-			s.Status(code == "2" || strings.HasSuffix(code, "ERROR"), reader.String(v, "message"))
-		case "events":
-			d.events(s, v)
-		case "links":
-			d.links(s, v)
-		}
-	})
+	s.Trace, s.ID, s.Parent = b.TraceID(drainText(&span.Trace)), b.SpanID(drainText(&span.ID)), b.SpanID(drainText(&span.Parent))
+	s.Name, s.Start, s.End = b.Symbol(drainText(&span.Name)), d.nanos(&span.Start), d.nanos(&span.End)
+	d.attributes(&span.Attributes, s.Field)
+	events, links := drain(&span.Events), drain(&span.Links)
+	for i := range events {
+		s.Event(drainText(&events[i].Name), d.nanos(&events[i].Time), func() { d.attributes(&events[i].Attributes, s.Field) })
+	}
+	for i := range links {
+		link := &links[i]
+		s.Link(drainText(&link.Trace), drainText(&link.Span), func() { d.attributes(&link.Attributes, s.Show) })
+		d.attributes(&link.Attributes, func(*reader.Key, reader.Value) {}) // if details are not wanted
+	}
+	code := d.scalar(drain(&span.Status.Code)).Text
+	s.Status(code == "2" || strings.HasSuffix(code, "ERROR"), drainText(&span.Status.Message))
+	if d.reportFault() {
+		s.Drop()
+		return
+	}
 	d.endSpan(s)
 }
 
-func (d *jsonDecoder) events(s *reader.Builder, list *fastjson.Value) {
-	for _, event := range list.GetArray() {
-		s.Event(reader.String(event, "name"), d.batch.Nanos(reader.First(event, "timeUnixNano", "time_unix_nano")), func() {
-			d.attributes(event.Get("attributes"), s.Field)
-		})
-	}
-}
-
-func (d *jsonDecoder) links(s *reader.Builder, list *fastjson.Value) {
-	for _, link := range list.GetArray() {
-		trace, span := reader.First(link, "traceId", "trace_id"), reader.First(link, "spanId", "span_id")
-		s.Link(reader.String(trace), reader.String(span), func() { d.attributes(link.Get("attributes"), s.Show) })
-	}
-}
-
-func (d *jsonDecoder) logRecord(record *fastjson.Value) {
+func (d *jsonDecoder) logRecord(record *jsonLog) {
 	b, l := d.batch, d.beginLog()
-	record.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		switch reader.View(key) {
-		case "traceId", "trace_id":
-			l.trace = b.TraceID(reader.String(v))
-		case "spanId", "span_id":
-			l.span = b.SpanID(reader.String(v))
-		case "timeUnixNano", "time_unix_nano":
-			l.time = b.Nanos(v)
-		case "observedTimeUnixNano", "observed_time_unix_nano":
-			l.observed = b.Nanos(v)
-		case "eventName", "event_name":
-			l.name = reader.String(v)
-		case "severityText", "severity_text":
-			l.severity = reader.String(v)
-		case "body":
-			l.body = l.keep(d.value(v))
-		case "attributes":
-			for _, attribute := range v.GetArray() {
-				l.add(b.Key(reader.String(attribute, "key")), d.value(attribute.Get("value")))
-			}
-		}
-	})
-	d.endLog()
+	l.trace, l.span = b.TraceID(drainText(&record.Trace)), b.SpanID(drainText(&record.Span))
+	l.time, l.observed = d.nanos(&record.Time), d.nanos(&record.Observed)
+	l.name, l.severity = drainText(&record.Name), drainText(&record.Severity)
+	l.body = l.keep(d.value(d.drainValue(&record.Body)))
+	attributes := drain(&record.Attributes)
+	for i := range attributes {
+		l.add(b.Key(drainText(&attributes[i].Key)), d.value(d.drainValue(&attributes[i].Value)))
+	}
+	if !d.reportFault() {
+		d.endLog()
+	}
 }
 
 // attributes passes on each wanted member of a list of key-value pairs.
-func (d *jsonDecoder) attributes(list *fastjson.Value, give giver) {
-	for _, attribute := range list.GetArray() {
-		if key := d.batch.Key(reader.String(attribute, "key")); d.batch.Wants(key) {
-			give(key, d.value(attribute.Get("value")))
+func (d *jsonDecoder) attributes(list *[]jsonAttribute, give giver) {
+	attributes := drain(list)
+	for i := range attributes {
+		kind, text := d.drainValue(&attributes[i].Value)
+		if key := d.batch.Key(drainText(&attributes[i].Key)); d.batch.Wants(key) {
+			give(key, d.value(kind, text))
 		}
 	}
 }
 
-// unwrap returns the one member of an AnyValue that is set, and its kind's initial.
-func unwrap(anyValue *fastjson.Value) (kind byte, inner *fastjson.Value) {
-	anyValue.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if len(key) > 1 && v.Type() != fastjson.TypeNull {
-			kind, inner = key[0], v
-		}
-	})
-	return kind, inner
-}
-
-func (d *jsonDecoder) value(anyValue *fastjson.Value) reader.Value {
-	kind, inner := unwrap(anyValue)
-	if kind == 'a' || kind == 'k' {
-		d.scratch = d.appendPlain(d.scratch[:0], anyValue)
-		return reader.Value{Text: reader.View(d.scratch), Type: field.JSON}
-	}
-	value := d.batch.Value(inner)
-	if kind == 'i' || kind == 'd' {
-		value.Type = field.Number
-	}
-	return value
-}
-
-// appendPlain appends an AnyValue as the JSON that it stands for.
-func (d *jsonDecoder) appendPlain(dst []byte, anyValue *fastjson.Value) []byte {
-	kind, inner := unwrap(anyValue)
-	switch {
-	case inner == nil:
-		return append(dst, "null"...)
-	case kind == 'i' && reader.TypeOf(reader.String(inner)) == field.Number:
-		return append(dst, reader.String(inner)...)
-	case kind != 'a' && kind != 'k':
-		return reader.AppendJSON(dst, inner)
-	}
-	brackets := "[]"
-	if kind == 'k' {
-		brackets = "{}"
-	}
-	dst = append(dst, brackets[0])
-	for i, item := range inner.GetArray("values") {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		if kind == 'k' {
-			dst, item = append(reader.AppendQuoted(dst, reader.String(item, "key")), ':'), item.Get("value")
-		}
-		dst = d.appendPlain(dst, item)
-	}
-	return append(dst, brackets[1])
-}
+func (d *jsonDecoder) nanos(time *raw) int64 { return d.batch.NanosIn(d.scalar(drain(time)).Text) }

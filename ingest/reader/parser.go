@@ -69,6 +69,15 @@ func (p *Parser) parsePadded(text string) (*fastjson.Value, error) {
 	return p.parser.Parse(text) // it may just reach the limit
 }
 
+// CheckLimits returns the limit that a valid object or array is past, or nil.
+func CheckLimits(text string) error {
+	if len(text) <= 2*maxValues && !mayBeTooDeep(text) {
+		return nil
+	}
+	_, err := Extent(text)
+	return err
+}
+
 func mayBeTooDeep(text string) bool {
 	if len(text) <= 2*MaxDepth {
 		return false

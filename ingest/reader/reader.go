@@ -56,6 +56,9 @@ type Format struct {
 	Match func(record *fastjson.Value) bool
 	// Decode adds the record's drafts to b. It reports faults through b.Skip.
 	Decode func(b *Batch, record *fastjson.Value)
+	// DecodeText, if set, is offered the text of an object or an array before that is
+	// parsed. It takes only records that Match would, and reports whether it did.
+	DecodeText func(b *Batch, text []byte) bool
 	// NewFolder is set by formats that need state. It is called once per file.
 	NewFolder func(file File) Folder
 	// Loose marks a format that accepts almost anything. Its records are left out of

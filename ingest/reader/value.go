@@ -89,9 +89,15 @@ func mayBeNumber(text string) bool {
 // anything else.
 func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecond) }
 
+// NanosIn is Nanos for the text of a value.
+func (b *Batch) NanosIn(text string) int64 { return b.timeIn(text, time.Nanosecond) }
+
 // Time reads a JSON time in UTC as the function Time does. It gives 0 for anything else.
 func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
-	text := b.Value(v).Text
+	return b.timeIn(b.Value(v).Text, unit)
+}
+
+func (b *Batch) timeIn(text string, unit time.Duration) int64 {
 	if text == "" {
 		return 0
 	}

@@ -1,0 +1,85 @@
+package otlp
+
+import (
+	"cmp"
+
+	"github.com/goccy/go-json"
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+)
+
+// requestIn returns the request that a record is, or that Tempo or Jaeger wrapped in it.
+func requestIn(record *fastjson.Value) *fastjson.Value {
+	for _, v := range [...]*fastjson.Value{record, record.Get("trace"), record.Get("result")} {
+		signal := reader.First(v, "resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics")
+		scopes := reader.First(v.Get("batches", "0"), "scopeSpans", "scope_spans", "instrumentationLibrarySpans", "instrumentation_library_spans")
+		if signal != nil || scopes != nil {
+			return v
+		}
+	}
+	return nil
+}
+
+// renamed has the keys of Tempo and of early versions of the specification.
+var renamed = map[string]string{
+	"batches": "resourceSpans", "logs": "logRecords",
+	"instrumentationLibrary": "scope", "instrumentationLibrarySpans": "scopeSpans", "instrumentationLibraryLogs": "scopeLogs",
+}
+
+// respell appends v as strict JSON, with its keys as the specification has them.
+func (d *jsonDecoder) respell(dst []byte, v *fastjson.Value) []byte {
+	switch v.Type() {
+	case fastjson.TypeArray:
+		dst = append(dst, '[')
+		for _, item := range v.GetArray() {
+			dst = append(d.respell(dst, item), ',')
+		}
+		return closed(dst, ']')
+	case fastjson.TypeObject:
+		dst = append(dst, '{')
+		v.GetObject().Visit(func(key []byte, member *fastjson.Value) {
+			if name := *d.spellings.Get(reader.View(key)); member.Type() != fastjson.TypeNull && d.fits(name, member) {
+				dst = append(d.respell(append(reader.AppendQuoted(dst, name), ':'), member), ',')
+			}
+		})
+		return closed(dst, '}')
+	case fastjson.TypeNumber:
+		if number := d.batch.Value(v).Text; !json.Valid([]byte(number)) {
+			return reader.AppendQuoted(dst, number) // such as Python's NaN
+		}
+	}
+	return reader.AppendJSON(dst, v)
+}
+
+func closed(list []byte, bracket byte) []byte {
+	if last := len(list) - 1; list[last] == ',' {
+		list = list[:last]
+	}
+	return append(list, bracket)
+}
+
+// fits reports a value that stands in the place of a list of records.
+func (d *jsonDecoder) fits(key string, v *fastjson.Value) bool {
+	switch key {
+	case "resourceSpans", "scopeSpans", "spans", "resourceLogs", "scopeLogs", "logRecords":
+		if v.Type() != fastjson.TypeArray {
+			d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", v.Type())
+			return false
+		}
+	}
+	return true
+}
+
+// specKey turns snake_case into camelCase, and an earlier name into today's.
+func specKey(key string) string {
+	name := make([]byte, 0, len(key))
+	for i := 0; i < len(key); i++ {
+		c := key[i]
+		if c == '_' && i+1 < len(key) && key[i+1]-'a' < 26 {
+			c, i = key[i+1]-'a'+'A', i+1
+		}
+		name = append(name, c)
+	}
+	return cmp.Or(renamed[string(name)], string(name))
+}
