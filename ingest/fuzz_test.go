@@ -114,18 +114,18 @@ func exercise(t *testing.T, data []byte) {
 			}
 		}
 	}
-	all := analysis.AnalyseAll(selection.Traces())
+	all, err := analysis.NewSet(t.Context(), selection.Traces())
 	check := func(err error) {
 		if t.Helper(); err != nil {
 			t.Fatal(err)
 		}
 	}
-	check(analysis.AddDetails(t.Context(), all))
+	check(err)
 	check(report.Why(report.Output{Writer: io.Discard}, all, 0))
-	check(report.Tree(report.Output{Writer: io.Discard, Privacy: report.Privacy{Content: true}}, selection, slices.Values(all)))
+	check(report.Tree(report.Output{Writer: io.Discard, Privacy: report.Privacy{Content: true}}, selection, all))
 
 	var asJSON, copied bytes.Buffer
-	check(report.Tree(report.Output{Writer: &asJSON, Form: report.JSON}, selection, slices.Values(all)))
+	check(report.Tree(report.Output{Writer: &asJSON, Form: report.JSON}, selection, all))
 	safe := redact.Copy{Selection: selection}
 	if slices.Equal(update.Formats, []string{flat.Format.Name}) {
 		safe.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,10 +18,10 @@ import (
 func answers(t *testing.T, out Output, spans ...modeltest.Span) map[string]string {
 	t.Helper()
 	selection := query.All(modeltest.Snapshot(spans...))
-	all, side := analysis.AnalyseAll(selection.Traces()), analysis.SideOf(selection)
+	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	texts := map[string]string{}
 	for name, write := range map[string]func(Output) error{
-		"tree": func(out Output) error { return Tree(out, selection, slices.Values(all)) },
+		"tree": func(out Output) error { return Tree(out, selection, all) },
 		"why":  func(out Output) error { return Why(out, all, 5) },
 		"diff": func(out Output) error { return Diff(out, analysis.Compare(side, side), "a", "b", 40) },
 	} {
@@ -183,10 +182,10 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errFull }
 
 func TestAFailedWriteIsReported(t *testing.T) {
 	selection := query.All(modeltest.Snapshot(privateSpans()...))
-	all, side := analysis.AnalyseAll(selection.Traces()), analysis.SideOf(selection)
+	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	for _, form := range []Form{Text, JSON, CSV, Markdown} {
 		out := Output{Writer: fullDisk{}, Form: form}
-		for _, err := range []error{Tree(out, selection, slices.Values(all)), Why(out, all, 0), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
+		for _, err := range []error{Tree(out, selection, all), Why(out, all, 0), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
 			if !errors.Is(err, errFull) {
 				t.Errorf("form %d returned %v", form, err)
 			}

@@ -60,10 +60,10 @@ func statusOf(s *analysis.Step) string {
 }
 
 func writeDiffJSON(out Output, d *analysis.Diff) error {
-	s := newJSONStream(out)
-	s.open(newDiffJSON(&d.Whole), "steps")
+	p := newPage(out)
+	p.openList(newDiffJSON(&d.Whole), "steps")
 	steps := slices.Collect(d.All())
-	s.items(len(steps), func(i int) any {
+	p.eachItem(len(steps), func(p *page, i int) {
 		step := steps[i]
 		shape := stepJSON{step.Path(), step.Position, statusOf(step), newDiffJSON(step), []causeJSON{}}
 		unit := "dollars"
@@ -73,9 +73,9 @@ func writeDiffJSON(out Output, d *analysis.Diff) error {
 		for _, cause := range step.Causes() {
 			shape.Causes = append(shape.Causes, causeJSON{cause.Driver.String(), cause.Change, unit})
 		}
-		return shape
+		p.item(i == 0, shape)
 	})
-	return s.end()
+	return p.endJSON()
 }
 
 func writeDiffCSV(out Output, d *analysis.Diff) error {

@@ -4,14 +4,16 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // csvCell makes text safe for a spreadsheet: what would start a formula gets an
 // apostrophe before it. A negative number stays a number.
 func csvCell(text string) string {
 	text = Line(text)
-	start := strings.TrimLeftFunc(text, unicode.IsSpace)
-	if start == "" || !strings.ContainsRune("=+-@＝＋－＠", []rune(start[:min(len(start), 4)])[0]) {
+	switch firstRune(strings.TrimLeftFunc(text, unicode.IsSpace)) {
+	case '=', '+', '-', '@', '＝', '＋', '－', '＠':
+	default:
 		return text
 	}
 	if _, err := strconv.ParseFloat(text, 64); err == nil && strings.Trim(text, "0123456789.e+-") == "" {
@@ -25,20 +27,26 @@ func csvNumber[N Integer | ~float64](n N) string { return strconv.FormatFloat(fl
 
 // markdownText escapes text for a table cell or the middle of a line, so that it
 // adds no emphasis, link, image, HTML, formula or mention.
-func markdownText(text string) string {
-	runes := []rune(" " + Line(text) + " ")
-	var out strings.Builder
-	for i := 1; i < len(runes)-1; i++ {
-		r, next := runes[i], runes[i+1]
-		if startsMarkup(runes[:i], r, next) {
-			out.WriteByte('\\')
-		}
-		out.WriteRune(r)
-		if r == '@' && unicode.IsLetter(next) {
-			out.WriteString("&#8288;") // a backslash stops neither a mention nor a mail link
+func markdownText(text string) string { return string(appendMarkdownText(nil, text)) }
+
+func appendMarkdownText(out []byte, text string) []byte {
+	text = Line(text)
+	copied := 0
+	for i := range len(text) { // every sign that matters is one byte
+		switch before, after := text[:i], text[i+1:]; {
+		case startsMarkup(before, text[i], after):
+			out, copied = appendAll(out, text[copied:i], `\`), i
+		case text[i] == '@' && unicode.IsLetter(firstRune(after)):
+			// A backslash stops neither a mention nor a mail link.
+			out, copied = appendAll(out, text[copied:i], "@&#8288;"), i+1
 		}
 	}
-	return out.String()
+	return append(out, text[copied:]...)
+}
+
+func firstRune(text string) rune {
+	r, _ := utf8.DecodeRuneInString(text)
+	return r
 }
 
 // markdownItem is markdownText for the start of a line, where more signs have a meaning.
@@ -52,18 +60,19 @@ func markdownItem(text string) string {
 	return text
 }
 
-func startsMarkup(before []rune, r, next rune) bool {
-	switch r {
+func startsMarkup(before string, sign byte, after string) bool {
+	switch sign {
 	case '\\', '`', '*', '[', ']', '<', '>', '|', '#', '~', '&':
 		return true
 	case '_':
-		return !isWordRune(before[len(before)-1]) || !isWordRune(next)
+		last, _ := utf8.DecodeLastRuneInString(before)
+		return !isWordRune(last) || !isWordRune(firstRune(after))
 	case '$':
-		return !unicode.IsDigit(next) && next != '?'
+		return !unicode.IsDigit(firstRune(after)) && firstRune(after) != '?'
 	case ':':
-		return next == '/'
+		return firstRune(after) == '/'
 	case '.':
-		return strings.EqualFold(string(before[max(len(before)-3, 0):]), "www")
+		return strings.EqualFold(before[max(len(before)-3, 0):], "www")
 	}
 	return false
 }

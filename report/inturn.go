@@ -8,9 +8,6 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
-// partBuffer holds all of a usual part, so that its writer waits only once it is made.
-const partBuffer = 512 << 10
-
 // PartWriter writes one of the numbered parts of an output. A write to w waits until
 // the earlier parts are done, so it should come once the part's work is.
 type PartWriter func(number int, w io.Writer) error

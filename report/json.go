@@ -39,69 +39,10 @@ func newTotalsJSON(t model.Totals) totalsJSON {
 	}
 }
 
-// spanJSON is one span, without those below it, as every command prints it. It
-// holds only what is safe to pass on. Embed it to add keys.
-type spanJSON struct {
-	ID           string   `json:"id"`
-	ParentID     *string  `json:"parent_id"`
-	Depth        int      `json:"depth"`
-	Name         string   `json:"name"`
-	Kind         string   `json:"kind"`
-	Model        *string  `json:"model"`
-	InputTokens  uint32   `json:"input_tokens"`
-	OutputTokens uint32   `json:"output_tokens"`
-	Cost         *float64 `json:"cost"` // null when unpriced
-	Finish       *string  `json:"finish"`
-	ErrorType    *string  `json:"error_type"`
-
-	CacheReadTokens  uint32  `json:"cache_read_tokens,omitempty"`
-	CacheWriteTokens uint32  `json:"cache_write_tokens,omitempty"`
-	ReasoningTokens  uint32  `json:"reasoning_tokens,omitempty"`
-	PriceSource      string  `json:"price_source,omitempty"`
-	Agent            string  `json:"agent,omitempty"`
-	Tool             string  `json:"tool,omitempty"`
-	Start            string  `json:"start,omitempty"`
-	DurationMS       float64 `json:"duration_ms,omitempty"`
-	Failed           bool    `json:"failed,omitempty"`
-	Running          bool    `json:"running,omitempty"`
-	Placeholder      bool    `json:"placeholder,omitempty"` // not in the input, and not counted
-	Inferred         bool    `json:"inferred,omitempty"`
-}
-
-// newSpanJSON returns the JSON shape of span.
-func newSpanJSON(span model.Span) spanJSON {
-	usage := span.Usage()
-	shape := spanJSON{
-		ID: span.ID(), ParentID: orNull(span.ParentID()), Depth: span.Depth(),
-		Name: span.Name(), Kind: span.Kind().String(), Model: orNull(span.Model()),
-		InputTokens: usage.Input, OutputTokens: usage.Output,
-		Finish: orNull(span.Finish().String()), ErrorType: orNull(span.ErrorType()),
-		CacheReadTokens: usage.CacheRead, CacheWriteTokens: usage.CacheWrite, ReasoningTokens: usage.Reasoning,
-		Agent: span.Agent(), Tool: span.Tool(),
-		Start: MachineTime(span.Start()), DurationMS: Milliseconds(span.Duration()),
-		Failed: span.Failed(), Running: span.Running(), Placeholder: !span.IsRecorded(), Inferred: span.Inferred(),
-	}
-	if shape.Failed && shape.ErrorType == nil {
-		shape.ErrorType = new("error")
-	}
-	if !span.Unpriced() {
-		shape.Cost = new(span.Cost())
-	}
-	if span.IsCall() {
-		shape.PriceSource = span.PriceSource().String()
-	}
-	return shape
-}
-
-func orNull(text string) *string {
-	if text == "" {
-		return nil
-	}
-	return new(text)
-}
+const machineLayout = time.RFC3339Nano
 
 // MachineTime writes Unix nanoseconds for JSON and CSV: RFC 3339 with the local offset, or "" for 0.
-func MachineTime(at int64) string { return local(at, time.RFC3339Nano) }
+func MachineTime(at int64) string { return local(at, machineLayout) }
 
 // Milliseconds is a duration as JSON and CSV give it.
 func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -109,19 +50,14 @@ func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Mi
 // writeJSON writes value as an indented document.
 func writeJSON(w io.Writer, value any) error { return encodeJSON(w, value, "  ") }
 
-// WriteJSONLine writes value on one line, in one Write.
-func WriteJSONLine(w io.Writer, value any) error { return encodeJSON(w, value, "") }
+// writeJSONLine writes value on one line, in one Write.
+func writeJSONLine(w io.Writer, value any) error { return encodeJSON(w, value, "") }
 
 func encodeJSON(w io.Writer, value any, indent string) error {
-	encoder := newJSONEncoder(w)
-	encoder.SetIndent("", indent)
-	return encoder.Encode(value)
-}
-
-func newJSONEncoder(w io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(terminalSafeJSON{w})
 	encoder.SetEscapeHTML(false)
-	return encoder
+	encoder.SetIndent("", indent)
+	return encoder.Encode(value)
 }
 
 // terminalSafeJSON escapes what JSON allows in a string but a terminal would obey.

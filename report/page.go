@@ -2,15 +2,26 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
-// page writes plain text or Markdown. It keeps its first error, so that a long
-// report can stop when its reader has gone.
+// page writes a report. It keeps its first error, so that a long report can stop when
+// its reader has gone.
 type page struct {
 	Output
 	buffer *bufio.Writer
 	err    error
+
+	details *model.DetailReader
+	unread  error   // the first failure to read details
+	parts   []*page // one for each core
+
+	// Room that is used again.
+	scratch []byte
+	rows    []treeRow
 }
 
 func newPage(out Output) *page { return newPageOfSize(out, outputBuffer) }
@@ -23,7 +34,19 @@ func newPageOfSize(out Output, buffered int) *page {
 
 func (p *page) put(parts ...string) {
 	for _, part := range parts {
-		_, p.err = p.buffer.WriteString(part) // the buffer repeats its first error
+		_, err := p.buffer.WriteString(part)
+		p.fail(err)
+	}
+}
+
+func (p *page) write(text []byte) {
+	_, err := p.buffer.Write(text)
+	p.fail(err)
+}
+
+func (p *page) fail(err error) {
+	if p.err == nil {
+		p.err = err
 	}
 }
 
@@ -32,7 +55,23 @@ func (p *page) line(parts ...string) {
 	p.put("\n")
 }
 
-func (p *page) flush() error { return p.buffer.Flush() }
+func (p *page) flush() error { return cmp.Or(p.err, p.buffer.Flush()) }
+
+// detail reads the details of a span. All of a page's spans are of one snapshot.
+func (p *page) detail(span model.Span) (model.Detail, error) {
+	if p.details == nil {
+		p.details = span.Trace().Snapshot().NewDetailReader()
+	}
+	detail, err := p.details.Read(span)
+	p.unread = cmp.Or(p.unread, err)
+	return detail, err
+}
+
+// revealedText is the content of a span that the user asked for.
+func (p *page) revealedText(span model.Span) []string {
+	detail, _ := p.detail(span)
+	return p.Privacy.revealedText(detail)
+}
 
 // wrapped breaks safe text to fit beside an indent, if the width is known.
 func (p *page) wrapped(text string, indent int) []string {
@@ -70,7 +109,7 @@ func (p *page) gap() {
 }
 
 func (p *page) table(t *Table) {
-	if p.err = t.Write(p.Output); p.Form == Markdown {
+	if p.fail(t.Write(p.Output)); p.Form == Markdown {
 		p.line()
 	}
 }

@@ -1,85 +1,49 @@
 package report
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/csv"
 	"io"
 )
 
-// jsonStream writes a document whose lists are too long to hold, an item a line.
-type jsonStream struct {
-	*page
-	encode  func(any) error
-	scratch *bytes.Buffer
-	first   bool // of its list
-	begun   bool // the document has
-}
+// A JSON document whose lists are too long to hold is written to a page, an item a line.
 
-func newJSONStream(out Output) *jsonStream {
-	scratch := new(bytes.Buffer)
-	return &jsonStream{page: newPage(out), encode: newJSONEncoder(scratch).Encode, scratch: scratch, first: true}
-}
+// nextItem begins an item of the open list.
+func (p *page) nextItem(first bool) { p.put(when(!first, ","), "\n") }
 
-// item writes value as the next item of the open list.
-func (s *jsonStream) item(value any) { s.write(value, "\n") }
-
-// items writes the whole of the open list, on every core.
-func (s *jsonStream) items(count int, value func(i int) any) {
-	const itemsPerPart = 256
-	if s.err != nil {
+// encode writes value as JSON, without the ending that is trimmed.
+func (p *page) encode(value any, trimmed string) {
+	scratch := bytes.NewBuffer(p.scratch[:0])
+	if err := writeJSONLine(scratch, value); err != nil {
+		p.fail(err)
 		return
 	}
-	s.err = WriteInTurn(s.buffer, (count+itemsPerPart-1)/itemsPerPart, func() PartWriter {
-		part := newJSONStream(s.Output)
-		part.buffer = bufio.NewWriterSize(nil, partBuffer)
-		return func(number int, w io.Writer) error {
-			part.buffer.Reset(w)
-			for i := number * itemsPerPart; i < min((number+1)*itemsPerPart, count) && part.err == nil; i++ {
-				part.first, part.begun = i == 0, true
-				part.item(value(i))
-			}
-			return cmp.Or(part.err, part.flush())
-		}
-	})
+	p.scratch = scratch.Bytes()
+	p.write(bytes.TrimSuffix(p.scratch, []byte(trimmed)))
 }
 
-// open writes an object as the next item, up to the start of its last member: a list.
-func (s *jsonStream) open(object any, list string) {
-	s.write(object, "}\n")
-	s.put(`,"`, list, `":[`)
-	s.first = true
+// item writes value as an item of the open list.
+func (p *page) item(first bool, value any) {
+	p.nextItem(first)
+	p.encode(value, "\n")
 }
 
-// close ends the innermost list and its object.
-func (s *jsonStream) close() {
-	s.put("\n]}")
-	s.first = false
+// openList writes an object up to the start of its last member: a list.
+func (p *page) openList(object any, list string) {
+	p.encode(object, "}\n")
+	p.put(`,"`, list, `":[`)
 }
 
-func (s *jsonStream) write(value any, trimmed string) {
-	if !s.first {
-		s.put(",")
-	}
-	if s.begun {
-		s.put("\n")
-	}
-	s.first, s.begun = false, true
-	s.scratch.Reset()
-	if s.err = s.encode(value); s.err == nil {
-		_, s.err = s.buffer.Write(bytes.TrimSuffix(s.scratch.Bytes(), []byte(trimmed)))
-	}
-}
+// closeList ends the innermost list and its object.
+func (p *page) closeList() { p.put("\n]}") }
 
-// end closes the document.
-func (s *jsonStream) end() error {
-	if s.err != nil {
-		return s.err
+// endJSON closes the document.
+func (p *page) endJSON() error {
+	if p.err == nil {
+		p.closeList()
+		p.line()
 	}
-	s.close()
-	s.line()
-	return s.flush()
+	return p.flush()
 }
 
 // csvStream writes rows that a spreadsheet will take as text and numbers only.
@@ -98,3 +62,6 @@ func (s csvStream) end() error {
 	s.writer.Flush()
 	return s.writer.Error()
 }
+
+// row writes a row of CSV. A csv.Writer shares the buffer that it is given.
+func (p *page) row(cells ...string) { p.fail(newCSVStream(p.buffer).row(cells...)) }

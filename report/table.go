@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -52,14 +53,16 @@ func (t *Table) Write(out Output) error {
 	if out.Form == CSV {
 		return t.writeCSV(out)
 	}
-	var lines []string
 	if out.Form == Markdown {
-		lines = t.markdownLines()
-	} else {
-		lines = t.Lines(out.Style)
+		text := appendMarkdownHeading(nil, t.Columns)
+		for _, row := range t.Rows {
+			text = appendMarkdownRow(text, slices.Concat(row, make([]Cell, len(t.Columns)-len(row))))
+		}
+		_, err := out.Write(text)
+		return err
 	}
 	buffer := bufio.NewWriter(out)
-	for _, line := range lines {
+	for _, line := range t.Lines(out.Style) {
 		_, _ = buffer.WriteString(line + "\n") // Flush reports the error
 	}
 	return buffer.Flush()
@@ -165,26 +168,27 @@ func (t *Table) writeCSV(w io.Writer) error {
 	return out.end()
 }
 
-func (t *Table) markdownLines() []string {
-	lines := make([]string, 0, len(t.Rows)+2)
-	cells := make([]string, len(t.Columns))
-	addLine := func() { lines = append(lines, "| "+strings.Join(cells, " | ")+" |") }
-	for number, row := range t.withHeading() {
-		clear(cells)
-		for i, cell := range row {
-			if cells[i] = markdownText(strings.TrimSpace(cell.Text)); cell.Tone == Strong && cells[i] != "" {
-				cells[i] = "**" + cells[i] + "**"
-			}
-		}
-		if addLine(); number > 0 {
-			continue
-		}
-		for i, column := range t.Columns {
-			if cells[i] = "---"; column.Right {
-				cells[i] = "--:"
-			}
-		}
-		addLine()
+// appendMarkdownHeading appends the two lines that begin a table.
+func appendMarkdownHeading(text []byte, columns []Column) []byte {
+	for _, column := range columns {
+		text = appendMarkdownCell(text, Cell{Text: column.Title})
 	}
-	return lines
+	text = append(text, "|\n"...)
+	for _, column := range columns {
+		text = appendAll(text, "| --", when(column.Right, ":"), when(!column.Right, "-"), " ")
+	}
+	return append(text, "|\n"...)
+}
+
+func appendMarkdownRow(text []byte, row []Cell) []byte {
+	for _, cell := range row {
+		text = appendMarkdownCell(text, cell)
+	}
+	return append(text, "|\n"...)
+}
+
+func appendMarkdownCell(text []byte, cell Cell) []byte {
+	value := strings.TrimSpace(cell.Text)
+	stars := when(cell.Tone == Strong && value != "", "**")
+	return appendAll(appendMarkdownText(appendAll(text, "| ", stars), value), stars, " ")
 }

@@ -1,8 +1,9 @@
 package report
 
 import (
-	"bytes"
-	"strings"
+	"io"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -17,84 +18,99 @@ func CallName(span model.Span) string {
 	return stepName(span)
 }
 
-// tailJSON is a line of tail. Its ids stay the same for as long as the line is updated.
-type tailJSON struct {
-	TraceID string `json:"trace_id"`
-	spanJSON
-	End       string   `json:"end,omitempty"`
-	Run       string   `json:"run,omitempty"`
-	Call      bool     `json:"call"` // it counts as one
-	Update    bool     `json:"update,omitempty"`
-	Withdrawn bool     `json:"withdrawn,omitempty"`
-	Now       *spanRef `json:"now,omitempty"` // where the span is, if not under these ids
-}
-
 type spanRef struct {
 	TraceID string `json:"trace_id"`
 	ID      string `json:"id"`
 }
 
-func newTailJSON(c live.Change) *tailJSON {
-	span := c.Span
-	line := &tailJSON{
-		spanJSON: newSpanJSON(span), End: MachineTime(span.End()), Run: span.Run(),
-		Call: span.IsCall(), Update: c.News != live.Landed,
+// appendTailJSON appends a line of tail. Its ids stay the same for as long as the line is updated.
+func appendTailJSON(lines []byte, c live.Change) []byte {
+	span, data, withdrawn := c.Span, newSpanData(c.Span), c.News == live.Withdrawn
+	if withdrawn {
+		data = spanData{identity: data.identity}
 	}
-	if c.News == live.Withdrawn {
-		was := line.spanJSON
-		line.spanJSON = spanJSON{ID: was.ID, ParentID: was.ParentID, Depth: was.Depth, Name: was.Name, Kind: was.Kind, Model: was.Model, Cost: new(0.0)}
-		line.Call, line.Withdrawn = false, true
+	now, first := spanRef{span.Trace().ID(), data.id}, spanRef{}
+	first.TraceID, first.ID = c.IDs()
+	data.id = first.ID
+
+	o := openObject(lines)
+	maybe := optional{&o}
+	o.text("trace_id", first.TraceID)
+	data.addTo(&o)
+	maybe.time("end", span.End())
+	maybe.text("run", span.Run())
+	o.raw("call", strconv.FormatBool(span.IsCall() && !withdrawn)) // it counts as one
+	maybe.flag("update", c.News != live.Landed)
+	maybe.flag("withdrawn", withdrawn)
+	if now != first {
+		o.any("now", now) // where the span is, if not under these ids
 	}
-	now := spanRef{span.Trace().ID(), line.ID}
-	if line.TraceID, line.ID = c.IDs(); now != (spanRef{line.TraceID, line.ID}) {
-		line.Now = &now
-	}
-	return line
+	return append(o, "}\n"...)
 }
 
 // Tail writes the lines of a feed. Its columns widen as longer names come.
 type Tail struct {
 	Output
-	agentWidth, nameWidth int
+	widths tailWidths
 }
+
+type tailWidths struct{ agent, name int }
 
 // Print writes a line for each change, and has written them all when it returns. No
 // write ends inside a line.
 func (t *Tail) Print(changes []live.Change, now time.Time) error {
-	const measured = 100
-	for _, c := range changes[:min(len(changes), measured)] {
-		t.widen(c.Span)
-	}
-	var lines bytes.Buffer
-	encoder := newJSONEncoder(&lines)
-	for i, c := range changes {
-		if t.Form == JSON {
-			if err := encoder.Encode(newTailJSON(c)); err != nil {
-				return err
+	const linesPerPart = 256
+	parts := slices.Collect(slices.Chunk(changes, linesPerPart))
+	starts := t.measure(parts)
+	return WriteInTurn(t.Writer, len(parts), func() PartWriter {
+		var lines []byte
+		return func(number int, w io.Writer) error {
+			lines = lines[:0]
+			for _, c := range parts[number] {
+				if t.Form == JSON {
+					lines = appendTailJSON(lines, c)
+				} else if c.News != live.Relabelled {
+					lines = t.appendLine(lines, c, &starts[number], now)
+				}
 			}
-		} else if c.News != live.Relabelled {
-			lines.WriteString(t.line(c, now))
+			_, err := w.Write(lines)
+			return err
 		}
-		if lines.Len() >= outputBuffer || i == len(changes)-1 {
-			if _, err := lines.WriteTo(t.Writer); err != nil {
-				return err
+	})
+}
+
+// measure returns the widths that each part begins with. The first looks ahead a little.
+func (t *Tail) measure(parts [][]live.Change) []tailWidths {
+	const lookAhead = 100
+	if t.Form == JSON || len(parts) == 0 {
+		return nil
+	}
+	for _, c := range first(parts[0], lookAhead) {
+		t.widths.widen(c.Span)
+	}
+	starts := make([]tailWidths, len(parts))
+	for number, part := range parts {
+		starts[number] = t.widths
+		for _, c := range part {
+			if c.News != live.Relabelled {
+				t.widths.widen(c.Span)
 			}
 		}
 	}
-	return nil
+	return starts
 }
 
 // widen makes room for a span's agent and name, and returns them.
-func (t *Tail) widen(span model.Span) (agent, name string) {
+func (w *tailWidths) widen(span model.Span) (agent, name string) {
 	agent, name = Clip(span.Agent(), nameWidth), CallName(span)
-	t.agentWidth, t.nameWidth = max(t.agentWidth, Width(agent)), max(t.nameWidth, Width(name))
+	w.agent, w.name = max(w.agent, Width(agent)), max(w.name, Width(name))
 	return agent, name
 }
 
-func (t *Tail) line(c live.Change, now time.Time) string {
+func (t *Tail) appendLine(lines []byte, c live.Change, widths *tailWidths, now time.Time) []byte {
 	const inWidth, outWidth, costWidth, timeWidth, badgesWidth = 7, 5, 9, 6, 12
 	span, style := c.Span, t.Style
-	agent, name := t.widen(span)
+	agent, name := widths.widen(span)
 	own, badges := span.Own(), RowBadges(nil, span)
 	var in, out string
 	switch {
@@ -107,22 +123,20 @@ func (t *Tail) line(c live.Change, now time.Time) string {
 		badges = append(badges, Badge{"update", Accent})
 	}
 	// A long value takes the room it needs, so that nothing is cut from a log.
-	left := func(text string, width int) string { return text + Spaces(width-Width(text)) }
-	right := func(text string, width int) string { return Spaces(width-Width(text)) + text }
-	return strings.Join([]string{
-		style.Paint(Muted, tailTime(live.LandedAt(span), now)),
-		style.Paint(Strong, left(agent, t.agentWidth)), left(name, t.nameWidth),
-		right(in, inWidth+1) + left(out, outWidth), right(Cost(own), costWidth), right(Duration(span.Duration()), timeWidth),
-		left(style.Badges(badges), badgesWidth), style.Paint(Muted, ShortID(span.Trace().ID())),
-	}, " ") + "\n"
+	fill := func(text string, width int) string { return Spaces(width - Width(text)) }
+	cost, took, outcome := Cost(own), Duration(span.Duration()), style.Badges(badges)
+	return appendAll(lines, style.Paint(Muted, tailTime(live.LandedAt(span), now)),
+		" ", style.Paint(Strong, agent+fill(agent, widths.agent)), " ", name, fill(name, widths.name),
+		" ", fill(in, inWidth+1), in, out, fill(out, outWidth), " ", fill(cost, costWidth), cost, " ", fill(took, timeWidth), took,
+		" ", outcome, fill(outcome, badgesWidth), " ", style.Paint(Muted, ShortID(span.Trace().ID())), "\n")
 }
 
 // tailTime gives the day too, unless it is today.
 func tailTime(at int64, now time.Time) string {
-	switch {
+	switch then, now := time.Unix(0, at), now.Local(); {
 	case at == 0:
 		return "-"
-	case local(at, time.DateOnly) == local(now.UnixNano(), time.DateOnly):
+	case then.YearDay() == now.YearDay() && then.Year() == now.Year():
 		return Clock(at) + " " + Zone(at)
 	}
 	return DayAndClock(at) + " " + Zone(at)

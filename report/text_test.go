@@ -45,7 +45,7 @@ func TestAnyTextStaysText(t *testing.T) {
 			t.Fatalf("%q takes %d cells, want %d", cell, Width(cell), width)
 		}
 		var encoded bytes.Buffer
-		if err := WriteJSONLine(&encoded, text); err != nil {
+		if err := writeJSONLine(&encoded, text); err != nil {
 			t.Fatal(err)
 		}
 		for _, out := range []string{Line(text), csvCell(text), markdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {

@@ -51,7 +51,7 @@ func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
 	var detail model.Detail
 	var err error
 	if span.Failed() || p.Privacy.Reveals() {
-		detail, err = span.Detail()
+		detail, err = p.detail(span)
 	}
 	facts := []fact{
 		{"span", JoinPresent(dot, p.mention(span), Style{}.Badges(spanBadges(span)), Stamp(span.Time()))},

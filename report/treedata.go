@@ -1,7 +1,6 @@
 package report
 
 import (
-	"iter"
 	"strconv"
 	"strings"
 
@@ -20,81 +19,80 @@ func newTraceJSON(trace model.Trace) traceJSON {
 	return traceJSON{trace.ID(), MachineTime(trace.Start()), Milliseconds(trace.Duration()), newTotalsJSON(trace.Totals())}
 }
 
-type treeSpanJSON struct {
-	spanJSON
-	SelfMS     float64           `json:"self_ms,omitempty"`
-	TimeShare  float64           `json:"time_share,omitempty"`
-	Critical   bool              `json:"critical,omitempty"`
-	Ancestor   bool              `json:"ancestor,omitempty"` // kept only because a match is below it
-	Attributes map[string]string `json:"attributes,omitempty"`
-}
-
 type documentJSON struct {
 	Totals totalsJSON `json:"totals"`
 }
 
-func (w *treeWriter) writeJSON(all iter.Seq[*analysis.Analysis]) error {
-	s := newJSONStream(w.Output)
-	s.open(documentJSON{newTotalsJSON(w.selection.Totals())}, "traces")
-	row := new(treeSpanJSON)
-	for a := range all {
-		matches := w.selection.In(a.Trace())
-		s.open(newTraceJSON(a.Trace()), "spans")
-		for span := range matches.Shown() {
-			*row = treeSpanJSON{
-				spanJSON: newSpanJSON(span), SelfMS: Milliseconds(a.SelfTime(span)), TimeShare: a.TimeShare(span),
-				Critical: span.Duration() > 0 && a.OnCriticalPath(span), Ancestor: !matches.Has(span.Position()),
+func (w treeWriter) writeJSON(p *page) error {
+	p.openList(documentJSON{newTotalsJSON(w.selection.Totals())}, "traces")
+	p.eachStretch(w.Traces, func(_ *page, i int) drawer {
+		trace := w.Traces[i]
+		timeline, matches := analysis.NewTimeline(trace), w.selection.In(trace)
+		first, _ := matches.NextShown(-1)
+		return func(p *page, s stretch) {
+			if s.from == 0 {
+				p.nextItem(i == 0)
+				p.openList(newTraceJSON(trace), "spans")
 			}
-			if w.Privacy.Reveals() {
-				row.Attributes = w.Privacy.revealedJSON(w.detail(span))
+			for span := range s.shown(matches) {
+				p.nextItem(span.Position() == first)
+				p.spanJSON(timeline, span, matches.Has(span.Position()))
 			}
-			if s.item(row); s.err != nil {
-				return s.err
+			if s.to == trace.Len() {
+				p.closeList()
 			}
 		}
-		s.close()
-	}
-	return s.end()
+	})
+	return p.endJSON()
 }
 
-func (w *treeWriter) writeCSV(all iter.Seq[*analysis.Analysis]) error {
-	s := newCSVStream(w.Writer)
+func (p *page) spanJSON(timeline *analysis.Timeline, span model.Span, selected bool) {
+	o, data := openObject(p.scratch[:0]), newSpanData(span)
+	data.addTo(&o)
+	maybe := optional{&o}
+	maybe.number("self_ms", Milliseconds(timeline.SelfTime(span)))
+	maybe.number("time_share", timeline.TimeShare(span))
+	maybe.flag("critical", data.duration > 0 && timeline.OnCriticalPath(span))
+	maybe.flag("ancestor", !selected) // kept only because a match is below it
+	if p.Privacy.Reveals() {
+		detail, _ := p.detail(span)
+		if attributes := p.Privacy.revealedJSON(detail); len(attributes) > 0 {
+			o.any("attributes", attributes)
+		}
+	}
+	p.scratch = append(o, '}')
+	p.write(p.scratch)
+}
+
+func (w treeWriter) writeCSV(p *page) error {
 	heading := strings.Fields(`trace_id id parent_id depth name kind agent model input_tokens output_tokens
 		cache_read_tokens cache_write_tokens reasoning_tokens cost finish error_type start duration_ms self_ms critical`)
-	if w.Privacy.Reveals() {
+	if p.Privacy.Reveals() {
 		heading = append(heading, "content")
 	}
-	if err := s.row(heading...); err != nil {
-		return err
-	}
-	for a := range all {
-		for span := range w.selection.In(a.Trace()).Shown() {
-			cells := spanCells(a, span)
-			if w.Privacy.Reveals() {
-				cells = append(cells, strings.Join(w.Privacy.revealedText(w.detail(span)), "\n"))
-			}
-			if err := s.row(cells...); err != nil {
-				return err
+	p.row(heading...)
+	p.eachStretch(w.Traces, func(_ *page, i int) drawer {
+		timeline, matches := analysis.NewTimeline(w.Traces[i]), w.selection.In(w.Traces[i])
+		return func(p *page, s stretch) {
+			cells := make([]string, 0, len(heading))
+			for span := range s.shown(matches) {
+				if cells = appendSpanCells(cells[:0], timeline, span); p.Privacy.Reveals() {
+					cells = append(cells, strings.Join(p.revealedText(span), "\n"))
+				}
+				p.row(cells...)
 			}
 		}
-	}
-	return s.end()
+	})
+	return p.flush()
 }
 
-func spanCells(a *analysis.Analysis, span model.Span) []string {
-	s := newSpanJSON(span)
-	var cost, errorType string
-	if s.Cost != nil {
-		cost = csvNumber(*s.Cost)
-	}
-	if s.ErrorType != nil {
-		errorType = *s.ErrorType
-	}
-	return []string{
-		a.Trace().ID(), s.ID, span.ParentID(), csvNumber(s.Depth), s.Name, s.Kind, s.Agent, span.Model(),
-		csvNumber(s.InputTokens), csvNumber(s.OutputTokens),
-		csvNumber(s.CacheReadTokens), csvNumber(s.CacheWriteTokens), csvNumber(s.ReasoningTokens),
-		cost, span.Finish().String(), errorType,
-		s.Start, csvNumber(s.DurationMS), csvNumber(Milliseconds(a.SelfTime(span))), strconv.FormatBool(a.OnCriticalPath(span)),
-	}
+func appendSpanCells(cells []string, timeline *analysis.Timeline, span model.Span) []string {
+	s := newSpanData(span)
+	count := func(n uint32) string { return strconv.Itoa(int(n)) }
+	return append(cells,
+		span.Trace().ID(), s.id, s.parentID, strconv.Itoa(s.depth), s.name, s.kind, s.agent, s.model,
+		count(s.usage.Input), count(s.usage.Output), count(s.usage.CacheRead), count(s.usage.CacheWrite), count(s.usage.Reasoning),
+		when(!s.unpriced, csvNumber(s.cost)), s.finish, s.errorType, MachineTime(s.start), csvNumber(Milliseconds(s.duration)),
+		csvNumber(Milliseconds(timeline.SelfTime(span))), strconv.FormatBool(timeline.OnCriticalPath(span)),
+	)
 }

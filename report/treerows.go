@@ -2,9 +2,9 @@ package report
 
 import (
 	"bytes"
-	"iter"
-	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -46,30 +46,57 @@ type treeRow struct {
 	widths     [treeColumns]int
 }
 
-// keptRows is the size of the largest trace whose rows are made once, and not once to
-// be measured and again to be written.
-const keptRows = 1 << 14
+func rowCells(style Style, a *analysis.Analysis, span model.Span) [treeColumns]string {
+	return [...]string{style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span)}
+}
 
-func (w *treeWriter) rows(a *analysis.Analysis, matches query.Matches) iter.Seq[treeRow] {
-	rows := func(yield func(treeRow) bool) {
-		for span := range matches.Shown() {
-			row := treeRow{span: span, label: Label(span, widestName), cells: [...]string{
-				w.Style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span),
-			}}
-			row.labelWidth = Width(row.label)
-			for i, cell := range row.cells {
-				row.widths[i] = Width(cell)
-			}
-			if !yield(row) {
-				return
-			}
+func newTreeRow(style Style, a *analysis.Analysis, span model.Span) treeRow {
+	row := treeRow{span: span, label: Label(span, widestName), cells: rowCells(style, a, span)}
+	row.labelWidth, row.widths[badgeColumn] = Width(row.label), Width(row.cells[badgeColumn])
+	for i := flowColumn; i < treeColumns; i++ {
+		row.widths[i] = utf8.RuneCountInString(row.cells[i]) // numbers, with signs of one cell
+	}
+	return row
+}
+
+// textTree draws the rows of one trace.
+type textTree struct {
+	*analysis.Analysis
+	matches query.Matches
+	layout  treeLayout
+}
+
+// textRows makes the rows of a small trace once. Those of a large one are made to be
+// measured, and again to be written.
+func textRows(p *page, a *analysis.Analysis, matches query.Matches) drawer {
+	t, trace := &textTree{Analysis: a, matches: matches}, a.Trace()
+	if trace.Len() <= wholeRows {
+		t.layout.widen(t.makeRows(p, stretch{0, trace.Len()}))
+		t.layout.fit(p.Style.Width, trace)
+		return func(p *page, _ stretch) { t.writeRows(p, p.rows, 0) }
+	}
+	layouts := make([]treeLayout, partsOf(trace.Len()))
+	p.inParts(len(layouts), func(p *page, number int) { layouts[number].widen(t.makeRows(p, stretchOf(trace, number))) })
+	starts := make([]guides, len(layouts))
+	var open guides
+	for number, layout := range layouts {
+		t.layout.include(layout.name, layout.columns)
+		starts[number] = open
+		for span := range stretchOf(trace, number).shown(matches) {
+			open.enter(matches, span)
 		}
 	}
-	if a.Trace().Len() > keptRows {
-		return rows
+	t.layout.fit(p.Style.Width, trace)
+	return func(p *page, s stretch) { t.writeRows(p, t.makeRows(p, s), starts[s.from/rowsPerPart]) }
+}
+
+// makeRows returns rows that last until the page's next.
+func (t *textTree) makeRows(p *page, s stretch) []treeRow {
+	p.rows = p.rows[:0]
+	for span := range s.shown(t.matches) {
+		p.rows = append(p.rows, newTreeRow(p.Style, t.Analysis, span))
 	}
-	w.kept = slices.AppendSeq(w.kept[:0], rows)
-	return slices.Values(w.kept)
+	return p.rows
 }
 
 func timeShare(a *analysis.Analysis, span model.Span) string {
@@ -87,23 +114,31 @@ func depthMark(span model.Span) string {
 	return "[" + strconv.Itoa(span.Depth()) + "] "
 }
 
-func (w *treeWriter) layOut(a *analysis.Analysis, rows iter.Seq[treeRow]) (l treeLayout) {
-	for row := range rows {
-		span := row.span
-		l.name = max(l.name, 2*min(span.Depth(), deepestIndent)+len(depthMark(span))+row.labelWidth)
-		for i, width := range row.widths {
-			l.columns[i] = max(l.columns[i], width)
-		}
+// widen makes room for rows.
+func (l *treeLayout) widen(rows []treeRow) {
+	for i := range rows {
+		row := &rows[i]
+		l.include(2*min(row.span.Depth(), deepestIndent)+len(depthMark(row.span))+row.labelWidth, row.widths)
 	}
+}
+
+func (l *treeLayout) include(name int, columns [treeColumns]int) {
+	l.name = max(l.name, name)
+	for i, width := range columns {
+		l.columns[i] = max(l.columns[i], width)
+	}
+}
+
+// fit shares out a line of room cells, or of any length if that is 0.
+func (l *treeLayout) fit(room int, trace model.Trace) {
 	l.name = min(l.name, widestName)
-	timed := a.Trace().End() > a.Trace().Start()
-	if w.Style.Width == 0 {
+	timed := trace.End() > trace.Start()
+	if room == 0 {
 		if timed {
 			l.bar = pipedBar
 		}
-		return l
+		return
 	}
-	room := w.Style.Width
 	for _, width := range l.columns {
 		room -= width + min(width, 1)*len(columnGap)
 	}
@@ -116,53 +151,71 @@ func (w *treeWriter) layOut(a *analysis.Analysis, rows iter.Seq[treeRow]) (l tre
 		room -= l.bar + len(columnGap)
 	}
 	l.name = min(l.name, max(room, narrowestName))
-	return l
 }
 
-func (w *treeWriter) writeRows(p *page, a *analysis.Analysis) {
-	matches := w.selection.In(a.Trace())
-	rows := w.rows(a, matches)
-	layout := w.layOut(a, rows)
-	var guides [deepestIndent + 1]string // what is drawn under the open span at each depth
-	var line []byte
-	for row := range rows {
-		span := row.span
-		depth, branch := min(span.Depth(), deepestIndent), ""
-		switch {
-		case depth == 0:
-		case hasNextSibling(matches, span):
-			branch, guides[depth] = guides[depth-1]+"├ ", guides[depth-1]+"│ "
-		default:
-			branch, guides[depth] = guides[depth-1]+"└ ", guides[depth-1]+"  "
-		}
-		tone := Plain
-		if !matches.Has(span.Position()) {
-			tone = Muted
-		}
-		room := max(layout.name-2*depth-len(depthMark(span)), narrowestBar)
-		name, width := row.label, row.labelWidth
-		if width > room {
-			name = Label(span, room)
-			width = Width(name)
-		}
-		line = appendAll(line[:0], w.Style.Paint(Muted, branch+depthMark(span)), w.Style.Paint(tone, name), Spaces(room-width))
-		for i, cell := range row.cells {
-			switch fill := Spaces(layout.columns[i] - row.widths[i]); {
-			case layout.columns[i] == 0:
-			case i == badgeColumn:
-				line = appendAll(line, columnGap, cell, fill)
-			case i == shareColumn:
-				line = appendAll(line, columnGap, fill, w.Style.Paint(Muted, cell))
-			default:
-				line = appendAll(line, columnGap, fill, cell)
-			}
-		}
-		line = appendAll(line, columnGap, w.bar(a, span, layout.bar))
-		if _, p.err = p.buffer.Write(append(bytes.TrimRight(line, " "), '\n')); p.err != nil {
-			return
-		}
-		w.writeContent(p, span, guides[depth])
+// guides has a bit for each depth at which the open span has a later sibling.
+type guides uint16
+
+func (g *guides) enter(matches query.Matches, span model.Span) {
+	bit := guides(1) << min(span.Depth(), deepestIndent)
+	if *g &^= bit; span.Depth() > 0 && hasNextSibling(matches, span) {
+		*g |= bit
 	}
+}
+
+// draw returns the lines down to a depth, at which it draws one sign or the other.
+func (g guides) draw(depth int, goesOn, ends string) string {
+	var lines strings.Builder
+	lines.Grow(depth * len(goesOn))
+	for level := 1; level <= depth; level++ {
+		signs := [...]string{"  ", "│ "}
+		if level == depth {
+			signs = [...]string{ends, goesOn}
+		}
+		lines.WriteString(signs[g>>level&1])
+	}
+	return lines.String()
+}
+
+func (t *textTree) writeRows(p *page, rows []treeRow, open guides) {
+	for i := 0; i < len(rows) && p.err == nil; i++ {
+		span := rows[i].span
+		open.enter(t.matches, span)
+		line := t.appendCells(t.appendName(p.scratch[:0], p.Style, &rows[i], open), p.Style, &rows[i])
+		p.scratch = append(bytes.TrimRight(appendAll(line, columnGap, t.bar(p.Style, span)), " "), '\n')
+		if p.write(p.scratch); p.Privacy.Reveals() {
+			p.writeContent(span, open.draw(min(span.Depth(), deepestIndent), "│ ", "  "))
+		}
+	}
+}
+
+func (t *textTree) appendName(line []byte, style Style, row *treeRow, open guides) []byte {
+	depth, mark, tone := min(row.span.Depth(), deepestIndent), depthMark(row.span), Plain
+	if !t.matches.Has(row.span.Position()) {
+		tone = Muted
+	}
+	room := max(t.layout.name-2*depth-len(mark), narrowestBar)
+	name, width := row.label, row.labelWidth
+	if width > room {
+		name = Label(row.span, room)
+		width = Width(name)
+	}
+	return appendAll(line, style.Paint(Muted, open.draw(depth, "├ ", "└ ")+mark), style.Paint(tone, name), Spaces(room-width))
+}
+
+func (t *textTree) appendCells(line []byte, style Style, row *treeRow) []byte {
+	for i, cell := range row.cells {
+		switch fill := Spaces(t.layout.columns[i] - row.widths[i]); {
+		case t.layout.columns[i] == 0:
+		case i == badgeColumn:
+			line = appendAll(line, columnGap, cell, fill)
+		case i == shareColumn:
+			line = appendAll(line, columnGap, fill, style.Paint(Muted, cell))
+		default:
+			line = appendAll(line, columnGap, fill, cell)
+		}
+	}
+	return line
 }
 
 func appendAll(line []byte, parts ...string) []byte {
@@ -178,29 +231,26 @@ func hasNextSibling(matches query.Matches, span model.Span) bool {
 	return ok && next < parent.SubtreeEnd()
 }
 
-func (w *treeWriter) bar(a *analysis.Analysis, span model.Span, width int) string {
-	bar, tone := Waterfall(span, a.Trace().Start(), a.Trace().End(), width), Accent
-	if !a.OnCriticalPath(span) {
+func (t *textTree) bar(style Style, span model.Span) string {
+	bar, tone := Waterfall(span, t.Trace().Start(), t.Trace().End(), t.layout.bar), Accent
+	if !t.OnCriticalPath(span) {
 		bar, tone = OffPath(bar), Muted
 	}
-	if found := a.FindingsAt(span); len(found) > 0 {
+	if found := t.FindingsAt(span); len(found) > 0 {
 		tone = kindBadge(found[0].Kind).Tone
 	}
-	return w.Style.Paint(tone, bar)
+	return style.Paint(tone, bar)
 }
 
-func (w *treeWriter) writeContent(p *page, span model.Span, guide string) {
-	if !w.Privacy.Reveals() {
-		return
-	}
+func (p *page) writeContent(span model.Span, guide string) {
 	below := "  "
 	if span.HasChildren() {
 		below = "│ "
 	}
 	guide += below
-	for _, text := range w.Privacy.revealedText(w.detail(span)) {
+	for _, text := range p.revealedText(span) {
 		for i, line := range p.wrapped(text, Width(guide)+2) {
-			p.line(w.Style.Paint(Muted, guide+Spaces(2*min(i, 1))+line))
+			p.line(p.Style.Paint(Muted, guide+Spaces(2*min(i, 1))+line))
 		}
 	}
 }

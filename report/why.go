@@ -14,35 +14,41 @@ const (
 	listedSinks    = 4
 )
 
-// Why writes what went wrong in analysed traces. Plain text and Markdown explain
+// Why writes what went wrong in some traces. Plain text and Markdown explain
 // only the worst limit traces, and of each its first limit findings; 0 is no limit.
-func Why(out Output, all []*analysis.Analysis, limit int) error {
-	switch out.Form {
-	case JSON:
-		return writeWhyJSON(out, all)
-	case CSV:
-		return writeWhyCSV(out, all)
+func Why(out Output, set analysis.Set, limit int) error {
+	p := newPage(out)
+	switch {
+	case out.Form == JSON:
+		return writeWhyJSON(p, set)
+	case out.Form == CSV:
+		return writeWhyCSV(p, set)
+	case len(set.Traces) == 1:
+		p.explain(set.Analyse(0), limit)
+	case len(set.Traces) > 1:
+		p.explainWorst(set, limit)
 	}
-	if len(all) == 0 {
-		return nil
-	}
-	p, overview := newPage(out), analysis.Survey(all)
+	return p.flush()
+}
+
+func (p *page) explainWorst(set analysis.Set, limit int) {
+	overview := analysis.Survey(set)
+	p.overview(overview)
 	worst := first(overview.Worst, limit)
-	if len(all) > 1 {
-		p.overview(overview)
-		if overview.Troubled > 0 && limit > 0 {
-			worst = first(worst, overview.Troubled)
-		}
+	if overview.Troubled > 0 && limit > 0 {
+		worst = first(worst, overview.Troubled)
 	}
-	for _, a := range worst {
-		if len(all) > 1 && out.Form == Text {
-			p.line("\n", out.Style.Paint(Muted, strings.Repeat("─", min(cmp.Or(out.Style.Width, 80), 100))))
-		}
-		if p.explain(a, limit); p.err != nil {
-			return p.err
-		}
+	traces := make([]model.Trace, len(worst))
+	for rank, i := range worst {
+		traces[rank] = set.Traces[i]
 	}
-	if rest := len(all) - len(worst); rest > 0 {
+	p.eachTrace(traces, func(p *page, rank int) {
+		if p.Form == Text {
+			p.line("\n", p.Style.Paint(Muted, strings.Repeat("─", min(cmp.Or(p.Style.Width, 80), 100))))
+		}
+		p.explain(set.Analyse(worst[rank]), limit)
+	})
+	if rest := len(set.Traces) - len(worst); rest > 0 {
 		troubled := "none"
 		if overview.Troubled > len(worst) {
 			troubled = Count(overview.Troubled - len(worst))
@@ -50,7 +56,6 @@ func Why(out Output, all []*analysis.Analysis, limit int) error {
 		p.gap()
 		p.paragraph(Badge{Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all.", Muted})
 	}
-	return p.flush()
 }
 
 func (p *page) overview(o analysis.Overview) {
@@ -121,7 +126,7 @@ func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
 	add := func(label string, span model.Span) {
 		facts = append(facts, fact{label, p.brief(span)})
 		if p.Privacy.Reveals() {
-			facts = append(facts, p.contentFacts(span.Detail())...)
+			facts = append(facts, p.contentFacts(p.detail(span))...)
 		}
 	}
 	for _, step := range sources.Steps {

@@ -109,54 +109,45 @@ func (s *findingShaper) shape(f analysis.Finding) findingJSON {
 	return shape
 }
 
-func writeWhyJSON(out Output, all []*analysis.Analysis) error {
+func writeWhyJSON(p *page, set analysis.Set) error {
 	var totals model.Totals
-	for _, a := range all {
-		totals.Add(new(a.Trace().Totals()))
+	for _, trace := range set.Traces {
+		totals.Add(new(trace.Totals()))
 	}
-	s := newJSONStream(out)
-	s.open(documentJSON{newTotalsJSON(totals)}, "traces")
-	var details *model.DetailReader
-	if len(all) > 0 {
-		details = all[0].Trace().Snapshot().NewDetailReader()
-	}
-	for _, a := range all {
-		s.open(newWhyTraceJSON(a), "findings")
+	p.openList(documentJSON{newTotalsJSON(totals)}, "traces")
+	p.eachTrace(set.Traces, func(p *page, i int) {
+		a := set.Analyse(i)
+		p.nextItem(i == 0)
+		p.openList(newWhyTraceJSON(a), "findings")
 		shaper := newFindingShaper(a)
-		for _, f := range a.Findings() {
+		for j, f := range a.Findings() {
 			shape := shaper.shape(f)
-			if out.Privacy.Reveals() {
-				detail, err := details.Read(f.Span)
-				if err != nil {
-					return err
-				}
-				shape.Attributes = out.Privacy.revealedJSON(detail)
+			if p.Privacy.Reveals() {
+				detail, err := p.detail(f.Span)
+				shape.Attributes = p.Privacy.revealedJSON(detail)
+				p.fail(err)
 			}
-			s.item(shape)
+			if p.item(j == 0, shape); p.err != nil {
+				return
+			}
 		}
-		if s.close(); s.err != nil {
-			return s.err
-		}
-	}
-	return s.end()
+		p.closeList()
+	})
+	return p.endJSON()
 }
 
-func writeWhyCSV(out Output, all []*analysis.Analysis) error {
-	s := newCSVStream(out)
-	if err := s.row(strings.Fields("trace_id kind span_id name error_type recovered start previous_span_id summary")...); err != nil {
-		return err
-	}
-	for _, a := range all {
+func writeWhyCSV(p *page, set analysis.Set) error {
+	p.row(strings.Fields("trace_id kind span_id name error_type recovered start previous_span_id summary")...)
+	p.eachTrace(set.Traces, func(p *page, i int) {
+		a := set.Analyse(i)
 		for _, f := range a.Findings() {
 			var previous string
 			if before, ok := a.StepBefore(f.Span); ok {
 				previous = before.ID()
 			}
-			if err := s.row(a.Trace().ID(), f.Kind.String(), f.Span.ID(), f.Span.Name(), f.Span.ErrorType(),
-				strconv.FormatBool(f.Recovered), MachineTime(f.Span.Time()), previous, unsigned(Sentence(f))); err != nil {
-				return err
-			}
+			p.row(a.Trace().ID(), f.Kind.String(), f.Span.ID(), f.Span.Name(), f.Span.ErrorType(),
+				strconv.FormatBool(f.Recovered), MachineTime(f.Span.Time()), previous, unsigned(Sentence(f)))
 		}
-	}
-	return s.end()
+	})
+	return p.flush()
 }

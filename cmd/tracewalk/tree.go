@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -38,16 +36,16 @@ func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) erro
 		return err
 	}
 	if showsFindings {
-		return report.Tree(out, selection, slices.Values(analyseFully(cmd, selection)))
+		return report.Tree(out, selection, withLoops(cmd, selection))
 	}
-	return report.Tree(out, selection, analysis.Each(selection.Traces()))
+	return report.Tree(out, selection, analysis.Set{Traces: selection.Traces()})
 }
 
-// analyseFully analyses the traces that have a selected span, loops included.
-func analyseFully(cmd *cobra.Command, selection *query.Selection) []*analysis.Analysis {
-	all := analysis.AnalyseAll(selection.Traces())
-	if err := analysis.AddDetails(cmd.Context(), all); err != nil {
+// withLoops returns the traces that have a selected span, with their loops found.
+func withLoops(cmd *cobra.Command, selection *query.Selection) analysis.Set {
+	set, err := analysis.NewSet(cmd.Context(), selection.Traces())
+	if err != nil {
 		warn(cmd, "loops may be missed, since some tool inputs could not be read: "+err.Error())
 	}
-	return all
+	return set
 }

@@ -26,7 +26,7 @@ with no usage. For many traces it starts with a summary, then explains the worst
 			if err != nil {
 				return err
 			}
-			return report.Why(o.output(cmd), analyseFully(cmd, selection), int(limit))
+			return report.Why(o.output(cmd), withLoops(cmd, selection), int(limit))
 		},
 	}
 	s.addFlags(cmd)

@@ -44,7 +44,7 @@ func shapes(b *testing.B, run func(*testing.B, *model.Snapshot)) {
 func BenchmarkWhy(b *testing.B) {
 	shapes(b, func(b *testing.B, snapshot *model.Snapshot) {
 		for b.Loop() {
-			analysis.Survey(analysis.AnalyseAll(snapshot.ByTime()))
+			analysis.Survey(analysis.Set{Traces: snapshot.ByTime()})
 		}
 	})
 }

@@ -5,9 +5,9 @@ import "github.com/tracewalk/tracewalk/model"
 func failed(span model.Span) bool { return span.Failed() || span.Finish() == model.FinishError }
 
 // failures returns a finding for each failed span that no failure below it explains.
-func (a *Analysis) failures() (found []Finding) {
+func (c *clock) failures() (found []Finding) {
 	var all []int32
-	for span := range a.trace.Spans() {
+	for span := range c.trace.Spans() {
 		if failed(span) {
 			all = append(all, positionOf(span))
 		}
@@ -15,7 +15,7 @@ func (a *Analysis) failures() (found []Finding) {
 	if len(all) == 0 {
 		return nil
 	}
-	successes := a.lastSuccesses(all)
+	successes := c.lastSuccesses(all)
 	type failure struct {
 		Finding
 		explained bool
@@ -23,12 +23,12 @@ func (a *Analysis) failures() (found []Finding) {
 	list := make([]failure, 0, len(all))
 	var open []int // the failures above the current one
 	for _, position := range all {
-		span := a.span(position)
+		span := c.span(position)
 		for len(open) > 0 && !Contains(list[open[len(open)-1]].Span, span) {
 			open = open[:len(open)-1]
 		}
 		success := successes[retryKeyOf(span)]
-		f := Finding{Kind: Error, Span: span, rose: position, Recovered: success != none && follows(span, a.span(success))}
+		f := Finding{Kind: Error, Span: span, rose: position, Recovered: success != none && follows(span, c.span(success))}
 		if len(open) > 0 {
 			above := &list[open[len(open)-1]]
 			if (above.Recovered || !f.Recovered) && bubbles(span, above.Span) {
@@ -86,17 +86,17 @@ func toolOf(span model.Span) model.Symbol {
 }
 
 // lastSuccesses finds the last good attempt at whatever each failed span tried, or none.
-func (a *Analysis) lastSuccesses(failures []int32) map[retryKey]int32 {
+func (c *clock) lastSuccesses(failures []int32) map[retryKey]int32 {
 	last := map[retryKey]int32{}
 	for _, position := range failures {
-		last[retryKeyOf(a.span(position))] = none
+		last[retryKeyOf(c.span(position))] = none
 	}
-	for span := range a.trace.Spans() {
+	for span := range c.trace.Spans() {
 		key := retryKeyOf(span)
 		if key == (retryKey{}) || failed(span) || span.Running() {
 			continue
 		}
-		if known, wanted := last[key]; wanted && (known == none || a.compareTimes(known, positionOf(span)) < 0) {
+		if known, wanted := last[key]; wanted && (known == none || c.compareTimes(known, positionOf(span)) < 0) {
 			last[key] = positionOf(span)
 		}
 	}

@@ -132,8 +132,8 @@ func LacksUsage(span model.Span) bool {
 }
 
 // flagged returns the findings that a span shows by itself.
-func (a *Analysis) flagged() (found []Finding) {
-	for span := range a.trace.Spans() {
+func (c *clock) flagged() (found []Finding) {
+	for span := range c.trace.Spans() {
 		for kind, holds := range [...]bool{
 			Truncated:    span.Finish() == model.FinishLength,
 			Filtered:     span.Finish() == model.FinishFiltered,
@@ -149,17 +149,22 @@ func (a *Analysis) flagged() (found []Finding) {
 	return found
 }
 
-// index ranks the findings and builds the lists that answer questions about them.
-func (a *Analysis) index() {
-	slices.SortFunc(a.findings, func(x, y Finding) int {
+// rank puts the most important findings first.
+func (c *clock) rank(findings []Finding) {
+	slices.SortFunc(findings, func(x, y Finding) int {
 		if order := cmp.Compare(x.Severity(), y.Severity()); order != 0 {
 			return order
 		}
 		if x.Fatal() {
 			x, y = y, x // the last failure is the one that ended the request
 		}
-		return a.compareTimes(positionOf(x.Span), positionOf(y.Span))
+		return c.compareTimes(positionOf(x.Span), positionOf(y.Span))
 	})
+}
+
+// index ranks the findings and builds the lists that answer questions about them.
+func (a *Analysis) index() {
+	a.rank(a.findings)
 	a.byPosition = make([]int32, len(a.findings))
 	for i := range a.byPosition {
 		a.byPosition[i] = int32(i)

@@ -151,10 +151,11 @@ func TestSurvey(t *testing.T) {
 		span{Trace: "failed", ID: "b", Model: "m", In: 1, Finish: model.FinishLength, Error: "y"},
 		span{Trace: "failed", ID: "a", Error: "x"},
 	)
-	o := analysis.Survey(analysis.AnalyseAll(snapshot.ByTime()))
+	traces := snapshot.ByTime()
+	o := analysis.Survey(analysis.Set{Traces: traces})
 	var order []string
-	for _, a := range o.Worst {
-		order = append(order, a.Trace().ID())
+	for _, i := range o.Worst {
+		order = append(order, traces[i].ID())
 	}
 	expect(t, "order", fmt.Sprint(order, o.Troubled), "[failed dear cheap healthy] 3")
 	cutOffs := o.Patterns[2]

@@ -24,72 +24,64 @@ type toolCall struct {
 	input, result uint32 // 0 is not recorded
 }
 
+// loop is the positions of the calls of one Loop.
+type loop []int32
+
 // IsRepeat reports whether span is one of the calls of a Loop.
-func (a *Analysis) IsRepeat(span model.Span) bool { return a.marks[span.Position()]&markRepeat != 0 }
-
-// NeedsDetails reports whether WithDetails could find anything more.
-func (a *Analysis) NeedsDetails() bool { return len(a.suspects) > 0 }
-
-// WithDetails returns the analysis with its loops, for which it reads the inputs of
-// tools that are called often. With an error, the result has what could be read.
-func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
-	all := []*Analysis{a}
-	err := AddDetails(ctx, all)
-	return all[0], err
+func (a *Analysis) IsRepeat(span model.Span) bool {
+	_, found := slices.BinarySearch(a.repeats, positionOf(span))
+	return found
 }
 
-// AddDetails is WithDetails for many traces of one snapshot, in one pass over the
-// input. It replaces each analysis that needs details with one that has them.
-func AddDetails(ctx context.Context, all []*Analysis) error {
+// NeedsDetails reports whether WithDetails could find anything more.
+func (a *Analysis) NeedsDetails() bool { return !a.searched && a.trace.Snapshot().MayHoldInputs() }
+
+// WithDetails returns the analysis with its loops. Its error is that of NewSet.
+func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
+	if !a.NeedsDetails() {
+		return a, nil
+	}
+	set, err := NewSet(ctx, []model.Trace{a.trace})
+	return new(*a).withLoops(set.loops[0]), err
+}
+
+// withLoops adds loops to an analysis that is not yet shared, and returns it.
+func (a *Analysis) withLoops(loops []loop) *Analysis {
+	if a.searched = true; len(loops) > 0 {
+		a.findings, a.repeats = slices.Concat(a.findings, a.looping(loops)), slices.Concat(loops...)
+		slices.Sort(a.repeats)
+		a.index()
+	}
+	return a
+}
+
+func (c *clock) looping(loops []loop) (found []Finding) {
+	for _, calls := range loops {
+		found = append(found, Finding{Kind: Loop, Span: c.span(calls[0]), Repeats: int32(len(calls))})
+	}
+	return found
+}
+
+// readInputs fills in the digests of each trace's unread suspects.
+func readInputs(ctx context.Context, traces []model.Trace, suspects [][]toolCall) error {
+	type place struct{ trace, call int32 }
 	most := 0
-	for _, a := range all {
-		most += len(a.suspects)
+	for _, calls := range suspects {
+		most += len(calls)
 	}
-	type pending struct {
-		*toolCall
-		in *Analysis
-	}
-	calls := make([]pending, 0, most)
-	for i, a := range all {
-		if !a.NeedsDetails() {
-			continue
-		}
-		fuller := *a
-		fuller.suspects, all[i] = slices.Clone(a.suspects), &fuller
-		for j := range fuller.suspects {
-			if call := &fuller.suspects[j]; call.input == unread {
-				call.input = 0
-				calls = append(calls, pending{call, &fuller})
+	pending := make([]place, 0, most)
+	for trace, calls := range suspects {
+		for i := range calls {
+			if calls[i].input == unread {
+				calls[i].input, pending = 0, append(pending, place{int32(trace), int32(i)})
 			}
 		}
 	}
-	if most == 0 {
-		return nil
-	}
-	span := func(i int) model.Span { return calls[i].in.span(calls[i].position) }
-	err := span(0).Trace().Snapshot().ScanDetails(ctx, len(calls), span, func(i int, detail model.Detail) {
-		calls[i].input, calls[i].result = digest(detail)
+	call := func(i int) *toolCall { return &suspects[pending[i].trace][pending[i].call] }
+	span := func(i int) model.Span { return traces[pending[i].trace].Span(int(call(i).position)) }
+	return traces[0].Snapshot().ScanDetails(ctx, len(pending), span, func(i int, detail model.Detail) {
+		call(i).input, call(i).result = digest(detail)
 	})
-	for _, a := range all {
-		if loops := a.loops(a.suspects); len(loops) > 0 {
-			a.record(loops)
-		}
-		if a.NeedsDetails() {
-			a.suspects = nil
-		}
-	}
-	return err
-}
-
-func (a *Analysis) record(loops [][]int32) {
-	a.findings, a.marks = slices.Clone(a.findings), slices.Clone(a.marks)
-	for _, calls := range loops {
-		a.findings = append(a.findings, Finding{Kind: Loop, Span: a.span(calls[0]), Repeats: int32(len(calls))})
-		for _, position := range calls {
-			a.marks[position] |= markRepeat
-		}
-	}
-	a.index()
 }
 
 // callKey is what the calls of one loop have in common.
@@ -98,32 +90,34 @@ type callKey struct {
 	input              uint32
 }
 
-func (a *Analysis) keyOf(call toolCall) callKey {
-	span := a.span(call.position)
+func keyOf(trace model.Trace, call toolCall) callKey {
+	span := trace.Span(int(call.position))
 	return callKey{span.Scope().Agent, toolOf(span), span.Labels().Title, call.input}
 }
 
 // loopSuspects returns the tool calls, if they would hold a loop were every input
 // the same. That spares most traces any reading.
-func (a *Analysis) loopSuspects(steps []int32) []toolCall {
-	if len(steps) < loopRepeats || !a.trace.Snapshot().MayHoldInputs() {
+func loopSuspects(trace model.Trace) []toolCall {
+	c := newClock(trace)
+	_, steps := c.callsAndSteps()
+	if len(steps) < loopRepeats {
 		return nil
 	}
 	calls := make([]toolCall, 0, len(steps))
 	alike := map[callKey]int{}
 	for _, position := range steps {
 		// A step right under a tool is that tool's own doing, not the agent's.
-		if parent, ok := a.span(position).Parent(); !ok || !isTool(parent) {
+		if parent, ok := c.span(position).Parent(); !ok || !isTool(parent) {
 			calls = append(calls, toolCall{position: position})
-			alike[a.keyOf(calls[len(calls)-1])]++
+			alike[keyOf(trace, calls[len(calls)-1])]++
 		}
 	}
 	for i, call := range calls {
-		if alike[a.keyOf(call)] >= loopRepeats {
+		if alike[keyOf(trace, call)] >= loopRepeats {
 			calls[i].input = unread
 		}
 	}
-	if len(a.loops(calls)) == 0 {
+	if len(loopsAmong(trace, calls)) == 0 {
 		return nil
 	}
 	return calls
@@ -138,15 +132,15 @@ type streak struct {
 	loop      int // its number among the loops, from 1, once it is one
 }
 
-// loops returns the positions of the calls of each loop.
-func (a *Analysis) loops(calls []toolCall) (loops [][]int32) {
+// loopsAmong finds the loops in the tool calls of a trace, which are in time order.
+func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 	if len(calls) == 0 {
 		return nil
 	}
 	novelties := map[model.Symbol]int{}
 	streaks := map[callKey]*streak{}
 	for _, call := range calls {
-		key, span := a.keyOf(call), a.span(call.position)
+		key, span := keyOf(trace, call), trace.Span(int(call.position))
 		s := streaks[key]
 		if s == nil {
 			if novelties[key.agent]++; call.input == 0 {
@@ -157,7 +151,7 @@ func (a *Analysis) loops(calls []toolCall) (loops [][]int32) {
 		}
 		if s.novelties != novelties[key.agent] {
 			*s = streak{novelties: novelties[key.agent]}
-		} else if !follows(a.span(s.calls[len(s.calls)-1]), span) {
+		} else if !follows(trace.Span(int(s.calls[len(s.calls)-1])), span) {
 			continue // calls side by side do not answer one another
 		}
 		if call.result != s.result && !failed(span) {

@@ -60,11 +60,3 @@ func TestLoopsWaitForDetails(t *testing.T) {
 	expect(t, "the full analysis", fmt.Sprint(full.NeedsDetails(), full.Problems(), full.IsRepeat(last)), "false 1 true")
 	expect(t, "the first, afterwards", fmt.Sprint(quick.NeedsDetails(), quick.Problems(), quick.IsRepeat(last)), "true 0 false")
 }
-
-func TestDifferentTitlesNeedNoReading(t *testing.T) {
-	var spans []span
-	for i := range 5 {
-		spans = append(spans, span{Kind: model.KindTool, Tool: "bash", Title: fmt.Sprint("cat ", i)})
-	}
-	expect(t, "needing details", analysis.Analyse(traceOf(under(spans...)...)).NeedsDetails(), false)
-}

@@ -11,35 +11,34 @@ import (
 // Overview is what is wrong across many traces of one snapshot.
 type Overview struct {
 	Totals   model.Totals
-	Troubled int         // traces with a finding
-	Patterns []Pattern   // most important first, then most common
-	Worst    []*Analysis // every trace: the gravest finding first, then the costliest
+	Troubled int       // traces with a finding
+	Patterns []Pattern // most important first, then most common
+	Worst    []int     // the index of every trace: the gravest finding first, then the costliest
 }
 
 // Pattern is one finding as it recurs: of one kind, at one step, for one reason.
 type Pattern struct {
 	Example          Finding // from the worst trace that has it
 	Findings, Traces int
-	latest           *Analysis
+	latest           model.TraceKey
 }
 
 // Survey ranks traces and groups their findings.
-func Survey(all []*Analysis) Overview {
-	o := Overview{Worst: slices.Clone(all)}
-	slices.SortStableFunc(o.Worst, func(x, y *Analysis) int {
-		a, b := x.trace.Totals(), y.trace.Totals()
-		return cmp.Or(cmp.Compare(x.severity(), y.severity()), cmp.Compare(b.Cost, a.Cost), cmp.Compare(b.Tokens(), a.Tokens()))
-	})
+func Survey(set Set) Overview {
+	findings := make([][]Finding, len(set.Traces))
+	onEveryCore(len(findings), func(i int) { findings[i] = set.findings(i) })
+	o := Overview{Worst: worstFirst(set.Traces, findings)}
 	type likeness struct {
 		severity     int
 		name         string
 		tool, reason model.Symbol
 	}
 	known := map[likeness]int{}
-	for _, a := range o.Worst {
-		o.Totals.Add(new(a.trace.Totals()))
-		o.Troubled += min(len(a.findings), 1)
-		for _, f := range a.findings {
+	for _, index := range o.Worst {
+		trace := set.Traces[index]
+		o.Totals.Add(new(trace.Totals()))
+		o.Troubled += min(len(findings[index]), 1)
+		for _, f := range findings[index] {
 			key := likeness{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}
 			if f.Kind == Error {
 				key.reason = f.Span.Labels().ErrorType
@@ -50,8 +49,8 @@ func Survey(all []*Analysis) Overview {
 				o.Patterns = append(o.Patterns, Pattern{Example: f})
 			}
 			p := &o.Patterns[i]
-			if p.Findings++; p.latest != a {
-				p.Traces, p.latest = p.Traces+1, a
+			if p.Findings++; p.latest != trace.Key() {
+				p.Traces, p.latest = p.Traces+1, trace.Key()
 			}
 		}
 	}
@@ -61,9 +60,25 @@ func Survey(all []*Analysis) Overview {
 	return o
 }
 
-func (a *Analysis) severity() int {
-	if len(a.findings) == 0 {
-		return math.MaxInt
+func worstFirst(traces []model.Trace, findings [][]Finding) []int {
+	type rank struct {
+		severity, index int
+		cost            float64
+		tokens          int64
 	}
-	return a.findings[0].Severity()
+	ranks := make([]rank, len(traces))
+	for i, trace := range traces {
+		ranks[i] = rank{math.MaxInt, i, trace.Totals().Cost, trace.Totals().Tokens()}
+		if len(findings[i]) > 0 {
+			ranks[i].severity = findings[i][0].Severity()
+		}
+	}
+	slices.SortFunc(ranks, func(x, y rank) int {
+		return cmp.Or(cmp.Compare(x.severity, y.severity), cmp.Compare(y.cost, x.cost), cmp.Compare(y.tokens, x.tokens), x.index-y.index)
+	})
+	order := make([]int, len(ranks))
+	for i, r := range ranks {
+		order[i] = r.index
+	}
+	return order
 }

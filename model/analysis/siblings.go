@@ -12,28 +12,43 @@ import (
 
 // siblings works on one group of siblings at a time, and keeps its buffers.
 type siblings struct {
-	*Analysis
+	*Timeline
 	timed    []int32 // in time order
 	finishes []moment
 }
 
 // walkSiblings finds each span's step before, its self time and the critical path.
 // Parents come first, so a child can build on its parent's results.
-func (a *Analysis) walkSiblings() {
-	group := siblings{Analysis: a}
-	group.link(a.trace.Roots(), none, true)
-	ledger := isLedger(a.trace)
-	for span := range a.trace.Spans() {
-		switch inherited := a.previous[span.Position()]; {
+func (t *Timeline) walkSiblings() {
+	t.duration, t.previous, t.critical = t.trace.Duration(), make([]int32, t.trace.Len()), make([]bool, t.trace.Len())
+	parents, widest := measureGroups(t.trace)
+	t.parents = make([]parentTime, 0, parents)
+	group := siblings{t, make([]int32, 0, widest), make([]moment, 0, widest)}
+	group.link(t.trace.Roots(), none, true)
+	ledger := isLedger(t.trace)
+	for span := range t.trace.Spans() {
+		switch inherited := t.previous[span.Position()]; {
 		case !span.HasChildren():
 		case ledger:
-			a.parents = append(a.parents, group.crossAgents(span))
+			t.parents = append(t.parents, group.crossAgents(span))
 			group.link(span.Children(), inherited, false)
 		default:
-			group.link(span.Children(), inherited, a.OnCriticalPath(span))
-			a.parents = append(a.parents, group.timeBeside(span))
+			group.link(span.Children(), inherited, t.OnCriticalPath(span))
+			t.parents = append(t.parents, group.timeBeside(span))
 		}
 	}
+}
+
+// measureGroups counts the spans that have children, and the most children that one has.
+func measureGroups(trace model.Trace) (parents, widest int) {
+	for span := range trace.Spans() {
+		children := 0
+		for range span.Children() {
+			children++
+		}
+		parents, widest = parents+min(children, 1), max(widest, children)
+	}
+	return parents, widest
 }
 
 // isLedger reports whether a trace is only calls, in groups that were made up for their agents.
@@ -48,7 +63,7 @@ func isLedger(trace model.Trace) bool {
 func (g *siblings) crossAgents(group model.Span) parentTime {
 	if group.Depth() > 0 {
 		for call := range group.Children() {
-			g.marks[group.Position()] |= g.marks[call.Position()] & markCritical
+			g.critical[group.Position()] = g.OnCriticalPath(group) || g.OnCriticalPath(call)
 		}
 		return parentTime{position: positionOf(group)}
 	}
@@ -73,7 +88,7 @@ func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical 
 		} else {
 			g.previous[position], untimedAbove = above, position
 			if critical {
-				g.marks[position] |= markCritical // with no clock, steps are taken to run in a row
+				g.critical[position] = true // with no clock, steps are taken to run in a row
 			}
 		}
 		above = position
@@ -83,8 +98,8 @@ func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical 
 		return
 	}
 	last := slices.MaxFunc(g.timed, func(x, y int32) int { return cmp.Compare(g.endOf(g.span(x)), g.endOf(g.span(y))) })
-	for step := last; step != inherited && g.marks[step]&markCritical == 0; step = g.leadUp(step) {
-		g.marks[step] |= markCritical
+	for step := last; step != inherited && !g.critical[step]; step = g.leadUp(step) {
+		g.critical[step] = true
 	}
 }
 
@@ -138,9 +153,9 @@ func (g *siblings) linkTimed() {
 }
 
 // endOf is the end of a span with a time. One that is running has lasted until now.
-func (a *Analysis) endOf(span model.Span) int64 {
+func (t *Timeline) endOf(span model.Span) int64 {
 	if span.Running() {
-		return a.trace.End()
+		return t.trace.End()
 	}
 	return max(span.End(), span.Time())
 }

@@ -9,28 +9,43 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
+// Timeline is the part of an Analysis that says how the steps of a trace followed one another.
+type Timeline struct {
+	clock
+	duration time.Duration
+	previous []int32 // each span's step before, or none
+	critical []bool
+	parents  []parentTime
+	overlaps map[int32]time.Duration // of a critical call with the critical tool that it began
+}
+
+// NewTimeline works out the Timeline alone.
+func NewTimeline(trace model.Trace) *Timeline {
+	t := &Timeline{clock: newClock(trace)}
+	t.walkSiblings()
+	return t
+}
+
 // StepBefore returns the last sibling to finish before span began, or with no
 // times the one above it. Failing that, it is the parent's step before.
-func (a *Analysis) StepBefore(span model.Span) (model.Span, bool) {
-	previous := a.previous[span.Position()]
-	return a.span(previous), previous != none
+func (t *Timeline) StepBefore(span model.Span) (model.Span, bool) {
+	previous := t.previous[span.Position()]
+	return t.span(previous), previous != none
 }
 
 // OnCriticalPath reports whether the trace waited for span: it is the last of its
 // siblings to end, or leads up to that one, under a parent that is on the path.
-func (a *Analysis) OnCriticalPath(span model.Span) bool {
-	return a.marks[span.Position()]&markCritical != 0
-}
+func (t *Timeline) OnCriticalPath(span model.Span) bool { return t.critical[span.Position()] }
 
 // SelfTime is the part of a span's duration in which none of its children ran.
-func (a *Analysis) SelfTime(span model.Span) time.Duration { return a.timeOf(span).self }
+func (t *Timeline) SelfTime(span model.Span) time.Duration { return t.timeOf(span).self }
 
 // TimeShare is a span's duration over that of its trace, or 0 if either is unknown.
-func (a *Analysis) TimeShare(span model.Span) float64 {
-	if a.duration <= 0 {
+func (t *Timeline) TimeShare(span model.Span) float64 {
+	if t.duration <= 0 {
 		return 0
 	}
-	return float64(span.Duration()) / float64(a.duration)
+	return float64(span.Duration()) / float64(t.duration)
 }
 
 // parentTime is what is left of a span's duration beside its children.
@@ -40,14 +55,14 @@ type parentTime struct {
 	waited   time.Duration // beside only those on the critical path
 }
 
-func (a *Analysis) timeOf(span model.Span) parentTime {
+func (t *Timeline) timeOf(span model.Span) parentTime {
 	if !span.HasChildren() {
 		return parentTime{self: span.Duration(), waited: span.Duration()}
 	}
-	i, _ := slices.BinarySearchFunc(a.parents, positionOf(span), func(p parentTime, position int32) int {
+	i, _ := slices.BinarySearchFunc(t.parents, positionOf(span), func(p parentTime, position int32) int {
 		return cmp.Compare(p.position, position)
 	})
-	return a.parents[i]
+	return t.parents[i]
 }
 
 // TimeSink is the time that the steps of one name spent on the critical path.
@@ -60,13 +75,13 @@ type TimeSink struct {
 
 // TimeSinks splits the trace's duration among the names on its critical path,
 // largest first. It takes linear time.
-func (a *Analysis) TimeSinks() []TimeSink {
+func (t *Timeline) TimeSinks() []TimeSink {
 	var sinks []TimeSink
 	var sum time.Duration
 	byName := map[string]int{}
-	for span := range a.trace.Spans() {
-		waited := a.timeOf(span).waited - a.overlaps[positionOf(span)]
-		if waited <= 0 || a.duration <= 0 || !a.OnCriticalPath(span) {
+	for span := range t.trace.Spans() {
+		waited := t.timeOf(span).waited - t.overlaps[positionOf(span)]
+		if waited <= 0 || t.duration <= 0 || !t.OnCriticalPath(span) {
 			continue
 		}
 		i, known := byName[span.Name()]
@@ -75,7 +90,7 @@ func (a *Analysis) TimeSinks() []TimeSink {
 			sinks = append(sinks, TimeSink{Longest: span})
 		}
 		sink := &sinks[i]
-		if waited > a.timeOf(sink.Longest).waited {
+		if waited > t.timeOf(sink.Longest).waited {
 			sink.Longest = span
 		}
 		sink.Steps++
@@ -84,7 +99,7 @@ func (a *Analysis) TimeSinks() []TimeSink {
 	}
 	for i := range sinks {
 		// Rounded or skewed clocks can make the parts add up to more than the trace.
-		sinks[i].Share = float64(sinks[i].Time) / float64(max(a.duration, sum))
+		sinks[i].Share = float64(sinks[i].Time) / float64(max(t.duration, sum))
 	}
 	slices.SortStableFunc(sinks, func(x, y TimeSink) int { return cmp.Compare(y.Time, x.Time) })
 	return sinks

@@ -72,7 +72,7 @@ func (a *Analysis) findSources(calls, steps []int32) (s Sources) {
 	for _, position := range slices.Backward(steps) {
 		if step := a.span(position); s.Answered && follows(step, s.Answer) {
 			if s.Total++; s.Total <= listed {
-				s.Steps = append(s.Steps, step)
+				s.Steps = append(slices.Grow(s.Steps, listed-len(s.Steps)), step)
 			}
 		}
 	}

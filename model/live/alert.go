@@ -169,9 +169,12 @@ func (l *loops) find(ctx context.Context, alerts []Alert, changed iter.Seq[model
 			l.searched[trace.Key()] = trace.Len()
 		}
 	}
-	all := analysis.AnalyseAll(traces)
-	_ = analysis.AddDetails(ctx, all) // inputs that can no longer be read show no loop
-	for _, a := range all {
+	set, _ := analysis.NewSet(ctx, traces) // inputs that can no longer be read show no loop
+	for i := range traces {
+		if !set.HasLoop(i) {
+			continue
+		}
+		a := set.Analyse(i)
 		for _, finding := range a.Findings() {
 			if first := finding.Span; finding.Kind == analysis.Loop && !l.told[first.Handle()] && l.goesOn(a, first) {
 				l.told[first.Handle()] = true

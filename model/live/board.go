@@ -127,15 +127,15 @@ func stillListed(report Report) []model.Span {
 }
 
 func latestOf(selection *query.Selection) []model.Span {
-	spans := latest[model.Span]{limit: FeedLength}
+	kept := latest{limit: FeedLength}
 	for matches := range selection.Matches() {
 		for span := range matches.Spans() {
 			if Listed(span) {
-				spans.add(span, span)
+				kept.add(Change{Span: span})
 			}
 		}
 	}
-	return spans.list()
+	return kept.spans()
 }
 
 // A call that began long before the last one ended was left behind by a crash.
@@ -145,16 +145,16 @@ const (
 )
 
 func running(selection *query.Selection, lastAt int64) []model.Span {
-	spans, since := latest[model.Span]{limit: runningShown}, lastAt-int64(abandonedAt)
+	kept, since := latest{limit: runningShown}, lastAt-int64(abandonedAt)
 	for matches := range selection.Matches() {
 		if trace := matches.Trace(); !trace.Running() || trace.End() < since {
 			continue
 		}
 		for span := range matches.Spans() {
 			if span.IsCall() && !Listed(span) && span.Start() >= since {
-				spans.add(span, span)
+				kept.add(Change{Span: span})
 			}
 		}
 	}
-	return spans.list()
+	return kept.spans()
 }

@@ -29,14 +29,15 @@ const (
 // Change is news about one line of the feed. The newest change of each line adds up
 // to the store's finished calls.
 type Change struct {
-	News News
+	News  News
+	spent bool // its tokens are seen for the first time
 	// Span is what the line stands for now. If it is Withdrawn, that is the wrapper
 	// or repeat that it turned out to be, or the call that its row was matched to.
 	Span model.Span
 
 	name  model.Handle
 	trace model.Symbol
-	spent bool // its tokens are seen for the first time
+	at    int64 // when Span landed
 }
 
 // IDs returns the trace and span id that the line has had since it Landed. They are
@@ -177,7 +178,7 @@ func (f *Feed) update(span model.Span, l *line, tell func(Change)) {
 	case was.counts != l.counts || was.state != l.state:
 		news = Changed
 	}
-	tell(Change{news, span, f.nameOf(span.Handle()), l.trace, (l.state&^was.state)&spent != 0})
+	tell(Change{News: news, Span: span, name: f.nameOf(span.Handle()), trace: l.trace, spent: (l.state&^was.state)&spent != 0})
 }
 
 var seed = maphash.MakeSeed()

@@ -13,48 +13,49 @@ const All = -1
 // LandedAt is when a call ended, or began if that is all that is known, or else 0.
 func LandedAt(span model.Span) int64 { return cmp.Or(span.End(), span.Start()) }
 
-// latest keeps the last few of many items, by when their spans landed and then in
+// latest keeps the last few of many changes, by when their spans landed and then in
 // order of arrival.
-type latest[T any] struct {
-	limit int
-	items []timed[T]
-	floor timed[T] // nothing before it can be among the last
+type latest struct {
+	limit   int
+	changes []Change
+	floor   *Change // nothing before it can be among the last
 }
 
-type timed[T any] struct {
-	at     int64
-	handle model.Handle
-	item   T
+func compareLanding(a, b Change) int {
+	if a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Compare(a.Span.Handle(), b.Span.Handle())
 }
 
-func (a timed[T]) compare(b timed[T]) int {
-	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.handle, b.handle))
+// everyChange returns a latest that keeps all, with room for what is new in a snapshot.
+func everyChange(earlier model.Totals, snapshot *model.Snapshot) latest {
+	now := snapshot.Totals()
+	return latest{limit: All, changes: make([]Change, 0, max(now.Calls+now.Errors-earlier.Calls-earlier.Errors, 0))}
 }
 
-func (l *latest[T]) add(span model.Span, item T) {
+func (l *latest) add(c Change) {
 	const slack = 4096
-	if next := (timed[T]{LandedAt(span), span.Handle(), item}); l.limit != 0 && (l.floor.handle == 0 || next.compare(l.floor) > 0) {
-		l.items = append(l.items, next)
+	if c.at = LandedAt(c.Span); l.floor == nil || compareLanding(c, *l.floor) > 0 {
+		l.changes = append(l.changes, c)
 	}
-	if l.limit != All && len(l.items) > 2*l.limit+slack {
-		l.trim()
-		l.floor = l.items[0]
-	}
-}
-
-func (l *latest[T]) trim() {
-	slices.SortFunc(l.items, timed[T].compare)
-	if l.limit != All && len(l.items) > l.limit {
-		l.items = l.items[:copy(l.items, l.items[len(l.items)-l.limit:])]
+	if l.limit != All && len(l.changes) > 2*l.limit+slack {
+		l.floor = new(l.list()[0])
 	}
 }
 
-// list returns the items, oldest first.
-func (l *latest[T]) list() []T {
-	l.trim()
-	items := make([]T, len(l.items))
-	for i, kept := range l.items {
-		items[i] = kept.item
+// list returns the changes, oldest first.
+func (l *latest) list() []Change {
+	slices.SortFunc(l.changes, compareLanding)
+	l.changes = slices.Delete(l.changes, 0, len(l.changes)-len(last(l.changes, l.limit)))
+	return l.changes
+}
+
+// spans is list for the spans alone.
+func (l *latest) spans() []model.Span {
+	spans := make([]model.Span, len(l.list()))
+	for i, c := range l.changes {
+		spans[i] = c.Span
 	}
-	return items
+	return spans
 }

@@ -54,8 +54,8 @@ func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report
 	if m.feed.last == nil {
 		return m.begin(ctx, snapshot)
 	}
-	earlier, changes := m.feed.last, latest[Change]{limit: All}
-	if err := m.feed.Advance(ctx, snapshot, func(c Change) { changes.add(c.Span, c) }); err != nil {
+	earlier, changes := m.feed.last, everyChange(m.feed.last.Totals(), snapshot)
+	if err := m.feed.Advance(ctx, snapshot, changes.add); err != nil {
 		return Report{}, err
 	}
 	report := m.report(snapshot, changes.list())
@@ -76,11 +76,11 @@ func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report
 const baseline = 5000
 
 func (m *Monitor) begin(ctx context.Context, snapshot *model.Snapshot) (Report, error) {
-	history := latest[Change]{limit: max(m.history, baseline)}
+	history := latest{limit: max(m.history, baseline)}
 	if m.history == All {
-		history.limit = All
+		history = everyChange(model.Totals{}, snapshot)
 	}
-	if err := m.feed.Advance(ctx, snapshot, func(c Change) { history.add(c.Span, c) }); err != nil {
+	if err := m.feed.Advance(ctx, snapshot, history.add); err != nil {
 		return Report{}, err
 	}
 	changes := history.list()
@@ -94,13 +94,14 @@ func (m *Monitor) begin(ctx context.Context, snapshot *model.Snapshot) (Report, 
 }
 
 func (m *Monitor) report(snapshot *model.Snapshot, changes []Change) Report {
-	m.landed = slices.Clip(m.landed) // earlier reports keep theirs
-	for _, c := range changes {
-		if c.News == Landed {
-			m.landed = append(m.landed, c.Span.Handle())
+	var landed []model.Handle
+	for i := len(changes) - 1; i >= 0 && len(landed) < FeedLength; i-- {
+		if changes[i].News == Landed {
+			landed = append(landed, changes[i].Span.Handle())
 		}
 	}
-	m.landed = last(m.landed, FeedLength)
+	slices.Reverse(landed)
+	m.landed = last(slices.Concat(m.landed, landed), FeedLength) // earlier reports keep theirs
 	return Report{Snapshot: snapshot, Changes: changes, Landed: m.landed}
 }
 

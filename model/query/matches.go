@@ -65,14 +65,21 @@ func (m Matches) Previous(before int) (int, bool) {
 }
 
 // Spans yields the selected spans, depth first.
-func (m Matches) Spans() iter.Seq[model.Span] { return m.spans(m.selection.matched) }
+func (m Matches) Spans() iter.Seq[model.Span] { return m.spans(m.selection.matched, 0, m.size) }
 
 // Shown yields the spans that a tree keeps, depth first.
-func (m Matches) Shown() iter.Seq[model.Span] { return m.spans(m.selection.shown) }
+func (m Matches) Shown() iter.Seq[model.Span] { return m.ShownBetween(0, m.size) }
 
-func (m Matches) spans(of bitset) iter.Seq[model.Span] {
+// ShownBetween is Shown for the positions from one up to another.
+func (m Matches) ShownBetween(from, to int) iter.Seq[model.Span] {
+	return m.spans(m.selection.shown, from, to)
+}
+
+func (m Matches) spans(of bitset, from, to int) iter.Seq[model.Span] {
 	return func(yield func(model.Span) bool) {
-		for position, ok := m.next(of, -1); ok && yield(m.trace.Span(position)); {
+		m := m
+		m.size = min(m.size, to)
+		for position, ok := m.next(of, from-1); ok && yield(m.trace.Span(position)); {
 			position, ok = m.next(of, position)
 		}
 	}

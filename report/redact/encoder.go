@@ -50,7 +50,7 @@ func (e *Encoder) Lines() []byte {
 
 func (e *Encoder) raw(text string) { e.out = append(e.out, text...) }
 
-func (e *Encoder) quoted(text string) { e.out = appendQuoted(e.out, text) }
+func (e *Encoder) quoted(text string) { e.out = report.AppendQuoted(e.out, text) }
 
 // item writes text as the start of the next member of a list.
 func (e *Encoder) item(text string) {

@@ -137,7 +137,7 @@ func (w *lineWriter) restate() {
 func (w *lineWriter) label(key, text string) {
 	if text != "" {
 		w.key(key)
-		w.out = appendQuoted(w.out, text)
+		w.out = report.AppendQuoted(w.out, text)
 	}
 }
 
@@ -145,7 +145,7 @@ func (w *lineWriter) key(key string) {
 	if w.out[len(w.out)-1] != '{' {
 		w.out = append(w.out, ',')
 	}
-	w.out = append(appendQuoted(w.out, key), ':')
+	w.out = append(report.AppendQuoted(w.out, key), ':')
 }
 
 func (w *lineWriter) members(prefix string, object *fastjson.Value) {
@@ -178,11 +178,11 @@ func (w *lineWriter) member(key string, v *fastjson.Value) bool {
 		w.lostRule = w.lostRule || f.Rule != field.NoRule && f.Rule != field.Reply && f.Rule != field.ToolRequest
 		return false
 	case fate == Kept && (a.Type == field.JSON || a.Type == field.Number && !json.Valid(w.scratch)):
-		w.out = appendEscaped(w.out, json.RawMessage(value))
+		w.out = report.AppendJSON(w.out, json.RawMessage(value))
 	case fate == Kept && v.Type() != fastjson.TypeString:
 		w.out = append(w.out, cmp.Or(value, "null")...)
 	default:
-		w.out = appendQuoted(w.out, value)
+		w.out = report.AppendQuoted(w.out, value)
 	}
 	w.written[m] = w.written[m] || value != ""
 	return true

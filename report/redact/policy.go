@@ -84,7 +84,7 @@ type knownKey struct {
 }
 
 func know(key string, privacy report.Privacy) knownKey {
-	return knownKey{field.Lookup(key), privacy.Under(key), string(appendQuoted(nil, key))}
+	return knownKey{field.Lookup(key), privacy.Under(key), string(report.AppendQuoted(nil, key))}
 }
 
 // lookUp returns what is known of a key, which lasts until the next call.

@@ -1,45 +1,16 @@
 package redact
 
 import (
-	"bytes"
 	"math"
 	"strconv"
 	"strings"
 	"unsafe"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/report"
 )
 
 // view returns bytes as a string for as long as they last.
 func view(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }
-
-// standsForItself marks the bytes that need no thought inside a JSON string.
-var standsForItself = func() (table [256]bool) {
-	for c := ' '; c <= '~'; c++ {
-		table[c] = c != '"' && c != '\\'
-	}
-	return table
-}()
-
-// appendQuoted appends text as a JSON string.
-func appendQuoted(dst []byte, text string) []byte {
-	for i := range len(text) {
-		if !standsForItself[text[i]] {
-			return appendEscaped(dst, text)
-		}
-	}
-	return append(append(append(dst, '"'), text...), '"')
-}
-
-// appendEscaped appends a string or raw JSON as every command writes it: safe for a terminal.
-func appendEscaped(dst []byte, value any) []byte {
-	buffer := bytes.NewBuffer(dst)
-	if report.WriteJSONLine(buffer, value) != nil {
-		return append(dst, "null"...) // such as Python's NaN, which is no JSON
-	}
-	return buffer.Bytes()[:buffer.Len()-1]
-}
 
 // key begins an attribute, up to its value. The key needs no escaping.
 func (e *Encoder) key(key, valueKey string) {

@@ -155,8 +155,7 @@ func (v *View) settle() {
 }
 
 func judge(ctx context.Context, traces []model.Trace) []outcome {
-	all := analysis.AnalyseAll(traces)
-	_ = analysis.AddDetails(ctx, all) // the detail pane reports what cannot be read
+	all, _ := analysis.AnalyseAll(ctx, traces) // the detail pane reports what cannot be read
 	outcomes := make([]outcome, len(all))
 	for i, a := range all {
 		outcomes[i] = outcome{a.Trace(), report.Verdict(a), a.Problems() > 0, report.FindingBadges(a)}

@@ -1,0 +1,88 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"github.com/tracewalk/tracewalk/model"
+)
+
+// Set is some traces of one snapshot. Each is analysed when it is asked for, so that
+// no analysis need be kept. It is safe for concurrent use.
+type Set struct {
+	Traces []model.Trace
+	loops  map[int][]loop // by index in Traces
+}
+
+// NewSet finds the loops in traces, for which it reads the inputs of tools that are
+// called often, in one pass over the input. With an error, the set has what could be read.
+func NewSet(ctx context.Context, traces []model.Trace) (Set, error) {
+	s := Set{Traces: traces, loops: map[int][]loop{}}
+	if len(traces) == 0 || !traces[0].Snapshot().MayHoldInputs() {
+		return s, nil
+	}
+	suspects := make([][]toolCall, len(traces))
+	onEveryCore(len(traces), func(i int) { suspects[i] = loopSuspects(traces[i]) })
+	err := readInputs(ctx, traces, suspects)
+	found := make([][]loop, len(traces))
+	onEveryCore(len(traces), func(i int) { found[i] = loopsAmong(traces[i], suspects[i]) })
+	for i, loops := range found {
+		if loops != nil {
+			s.loops[i] = loops
+		}
+	}
+	return s, err
+}
+
+// Analyse analyses the ith trace, loops included.
+func (s Set) Analyse(i int) *Analysis { return Analyse(s.Traces[i]).withLoops(s.loops[i]) }
+
+// HasLoop reports whether the ith trace has one, without analysing it.
+func (s Set) HasLoop(i int) bool { return s.loops[i] != nil }
+
+// findings returns what is wrong with the ith trace, most important first.
+func (s Set) findings(i int) []Finding {
+	c := newClock(s.Traces[i])
+	found := slices.Concat(c.failures(), c.flagged(), c.looping(s.loops[i]))
+	c.rank(found)
+	return found
+}
+
+// AnalyseAll analyses traces on every core, loops included. Its error is that of NewSet.
+func AnalyseAll(ctx context.Context, traces []model.Trace) ([]*Analysis, error) {
+	set, err := NewSet(ctx, traces)
+	all := make([]*Analysis, len(traces))
+	onEveryCore(len(all), func(i int) { all[i] = set.Analyse(i) })
+	return all, err
+}
+
+// FirstTroubled returns the index of the first of traces that has a finding, or -1.
+// It looks at little more than it has to, and gives up when ctx ends.
+func FirstTroubled(ctx context.Context, traces []model.Trace) int {
+	const largestBatch = 1024
+	for from, batch := 0, 1; from < len(traces) && ctx.Err() == nil; from, batch = from+batch, min(2*batch, largestBatch) {
+		set, _ := NewSet(ctx, traces[from:min(from+batch, len(traces))]) // what cannot be read holds no loop
+		troubled := make([]bool, len(set.Traces))
+		onEveryCore(len(troubled), func(i int) { troubled[i] = len(set.findings(i)) > 0 })
+		if i := slices.Index(troubled, true); i >= 0 {
+			return from + i
+		}
+	}
+	return -1
+}
+
+// onEveryCore calls work once with each number below count.
+func onEveryCore(count int, work func(i int)) {
+	const shares = 256
+	size := count/shares + 1
+	var taken atomic.Int64
+	model.Parallel(max(min(model.Cores(), count), 1), func(int) {
+		for end := 0; end < count; {
+			end = int(taken.Add(int64(size)))
+			for i := end - size; i < min(end, count); i++ {
+				work(i)
+			}
+		}
+	})
+}
