@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 )
 
