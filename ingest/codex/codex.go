@@ -83,10 +83,13 @@ type note struct {
 	event   event
 	at      int64
 	ordinal int64
-	began   int64      // when a turn or session really began, which a copy keeps
-	total   model.Key  // the running count of tokens
+	began   int64 // when a turn or session really began, which a copy keeps
+	total   total
 	session *inherited // of a sessionBegan
 }
+
+// total is the running count of a session's tokens.
+type total struct{ input, output uint64 }
 
 // inherited is what a session has from another.
 type inherited struct {
@@ -172,8 +175,9 @@ func (l *line) message() {
 	case "item_completed":
 		l.completed(l.Get("item"))
 	case "token_count":
-		if total := l.Get("info", "total_token_usage"); total != nil {
-			l.total = model.Key(total.GetUint64("output_tokens"))<<32 ^ model.Key(total.GetUint64("input_tokens"))
+		if l.GetObject("info") != nil {
+			sum := l.Get("info", "total_token_usage")
+			l.total = total{sum.GetUint64("input_tokens"), sum.GetUint64("output_tokens")}
 			s := l.begin(counted)
 			setUsage(s, l.Get("info", "last_token_usage"))
 			s.Done()

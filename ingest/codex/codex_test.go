@@ -95,6 +95,22 @@ func TestRollout(t *testing.T) {
 	}
 }
 
+func TestACorruptRunningTotalChangesNoCall(t *testing.T) {
+	text := meta(0, "p", "") + asked + count(3, 1) + failed + count(5, 1) + count(5, 1) + rest + count(8, 2)
+	for _, at := range regexp.MustCompile(`"total_token_usage":\{[^}]*\}`).FindAllStringIndex(text, -1) {
+		for _, corrupt := range []string{
+			`"total_token_usage":null`, `"x":0`, `"total_token_usage":{"input_tokens":-5,"output_tokens":10}`,
+			`"total_token_usage":{"input_tokens":5000000000,"output_tokens":"x"}`, `"total_token_usage":{"input_tokens":101,"output_tokens":10}`,
+		} {
+			ingesttest.Expect(t, ingesttest.Text(t, text[:at[0]]+corrupt+text[at[1]:]).Snapshot, parentOutline)
+		}
+	}
+	stuck := strings.Replace(count(7, 1), `"input_tokens":100,"cached`, `"input_tokens":150,"cached`, 1)
+	if totals := ingesttest.Text(t, asked+count(3, 1)+failed+says(6)+stuck+stuck).Snapshot.Totals(); totals.Input != 250 {
+		t.Errorf("a total that did not move gave %+v", totals)
+	}
+}
+
 func TestEndsOfTurns(t *testing.T) {
 	const call = "\n  chat gpt-5 [chat] 2s 100>10 tool_call\n  shell [tool] \"go test\""
 	for rest, want := range map[string]string{

@@ -26,9 +26,8 @@ type rollout struct {
 	replay   replay
 
 	turns   int
-	total   model.Key // the running count of tokens
-	unknown bool      // the count continues one that is not in the file
-	records bool      // each call has a token_usage_record
+	counter counter
+	records bool // each call has a token_usage_record
 	turn
 }
 
@@ -61,7 +60,7 @@ func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 	case f.thread == nil && f.bare:
 	case f.replay.skips(d, n):
 		if n.event == counted {
-			f.total, f.unknown = n.total, false
+			f.counter.advance(n.total, d.Usage, false)
 		}
 		f.model = cmp.Or(d.Model, f.model)
 	default:
@@ -93,8 +92,9 @@ func (f *folder) beginSession(r *model.Record, n *note, emit turns.Emit) {
 		f.thread.Leave(emit)
 	}
 	f.rollout = rollout{
-		thread: turns.NewThread(f.file, "codex"), id: id, path: from.path, provider: r.Provider, unknown: from.copied || from.linked,
-		replay: replay{active: from.copied || from.own > 0, own: from.own, began: n.began, last: n.at},
+		thread: turns.NewThread(f.file, "codex"), id: id, path: from.path, provider: r.Provider,
+		counter: counter{unknown: from.copied || from.linked},
+		replay:  replay{active: from.copied || from.own > 0, own: from.own, began: n.began, last: n.at},
 	}
 	if f.thread.Scope = r.Scope; from.parent != 0 {
 		parent := symbols.Text(from.parent)
@@ -194,8 +194,7 @@ func (f *folder) addItem(r *model.Record, n *note, emit turns.Emit) {
 func (f *folder) count(r *model.Record, n *note, emit turns.Emit) {
 	awaited := f.call.open && !f.call.counted
 	if n.event == counted {
-		refresh := n.total == f.total || f.unknown && !awaited
-		if f.total, f.unknown = n.total, false; refresh || f.records || r.Usage.Tokens() == 0 {
+		if !f.counter.advance(n.total, r.Usage, awaited) || f.records {
 			return
 		}
 	} else if first := !f.records; first {
