@@ -29,23 +29,20 @@ func decodeOllama(b *reader.Batch, v *fastjson.Value) {
 	} else if len(calls) > 0 {
 		p = chunk
 	}
-	// With no id, only the model tells one stream from the next.
-	if p != text || !follows(b, "") || b.Drafts[len(b.Drafts)-1].Model != b.Symbol(reader.String(v, "model")) {
-		s := beginOllama(b, p, v)
-		for _, call := range calls {
-			askedForTool(s)
-			addWholeToolCall(s, call)
-		}
-		if !s.Done() {
-			return
-		}
+	s := beginOllama(b, p, v)
+	for _, call := range calls {
+		askedForTool(s)
+		addWholeToolCall(s, call)
+	}
+	if !done(b, s) {
+		return
 	}
 	addText(b, 0, cmp.Or(v.Get("message", "content"), v.Get("response")), cmp.Or(v.Get("message", "thinking"), v.Get("thinking")))
 }
 
 func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 	s := begin(b, p, "")
-	s.Provider = b.Symbol("ollama")
+	s.Provider, s.Agent = b.Symbol("ollama"), agentOf(b, v)
 	s.SetJSON(field.Model, v.Get("model"))
 	at := b.Time(v.Get("created_at"), 0)
 	if p != closing {

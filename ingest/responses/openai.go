@@ -47,7 +47,7 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 	if p == text && len(choices) == 0 {
 		return
 	}
-	if (p != text || !follows(b, reader.String(v, "id"))) && !beginChat(b, p, v, usage).Done() || !b.Detailed() {
+	if !done(b, beginChat(b, p, v, usage)) || !b.Detailed() {
 		return
 	}
 	for _, choice := range choices {
@@ -62,7 +62,7 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builder {
 	s := begin(b, p, reader.String(v, "id"))
 	s.SetJSON(field.Model, v.Get("model"))
-	s.Start = b.Time(v.Get("created"), 0)
+	s.Start, s.Agent = b.Time(v.Get("created"), 0), agentOf(b, v)
 	var reasons []string
 	for _, choice := range v.GetArray("choices") {
 		if reason := reader.String(choice, "finish_reason"); reason != "" {
@@ -75,6 +75,9 @@ func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builde
 	}
 	if cause := reader.First(v, "error"); cause != nil {
 		fail(s, cause)
+	}
+	if usage == nil {
+		return s
 	}
 	// The total shows whether reasoning is inside the completion, which xAI's is not.
 	s.SetJSON(field.TotalTokens, usage.Get("total_tokens"))

@@ -29,9 +29,10 @@ var Format = &reader.Format{
 
 func decode(b *reader.Batch, v *fastjson.Value) {
 	before := len(b.Drafts)
-	if decoderOf(v)(b, v); len(b.Drafts) > before {
-		// A program may add its agent's name to what it logs.
-		b.Drafts[before].Agent = b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
+	if decoderOf(v)(b, v); len(b.Drafts) > before && b.Drafts[before].Note != text {
+		d := &b.Drafts[before]
+		d.Agent = agentOf(b, v)
+		addLatency(b, d, v)
 	}
 }
 
@@ -78,24 +79,26 @@ func begin(b *reader.Batch, p part, id string) *reader.Builder {
 	return s
 }
 
-// follows reports whether the newest draft is a part of the stream with this id
-// that further pieces of text can be added to.
-func follows(b *reader.Batch, id string) bool {
-	if len(b.Drafts) == 0 {
-		return false
+// done finishes a draft, and reports whether it was kept. A run of pieces of text shares
+// one draft only while they say nothing new, so where a block is cut changes nothing.
+func done(b *reader.Batch, s *reader.Builder) bool {
+	if s.Note != text || len(b.Drafts) < 2 {
+		return s.Done()
 	}
-	last := &b.Drafts[len(b.Drafts)-1]
-	return last.Format == b.Format && last.Note == text && last.Trace == b.TraceID(id)
+	last, next := &b.Drafts[len(b.Drafts)-2], s.Record
+	if last.Start != 0 && next.Start > last.Start {
+		next.Start = last.Start
+	}
+	if last.Format != b.Format || last.Note != text || last.Record != next {
+		return s.Done()
+	}
+	s.Drop()
+	return true
 }
 
 // piece makes sure that there is a draft for streamed text, and reports whether the
-// text is wanted. A run of pieces shares one draft.
-func piece(b *reader.Batch, id string) bool {
-	if !follows(b, id) {
-		begin(b, text, id)
-	}
-	return b.Detailed()
-}
+// text is wanted.
+func piece(b *reader.Batch, id string) bool { return done(b, begin(b, text, id)) && b.Detailed() }
 
 func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
 	if !b.Detailed() || b.Value(v).Text == "" {

@@ -183,6 +183,37 @@ func TestWhatCountsAsTheSameCall(t *testing.T) {
 	}
 }
 
+func TestLatencyThatAProgramAdded(t *testing.T) {
+	with := func(members, record string) string { return "{" + members + "," + record[1:] }
+	const (
+		latency = `"latency_ms":1250`
+		message = `{"type":"message","id":"msg_1","model":"m","content":[],"stop_reason":"end_turn","usage":{"input_tokens":20,"output_tokens":9}}`
+		stopped = `{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":9}}`
+	)
+	for text, want := range map[string]string{
+		with(latency, whole):                                      "chat gpt-4o [chat] 1.25s 20>9 stop",
+		lines(whole, with(latency, whole)):                        "chat gpt-4o [chat] 1.25s 20>9 stop",
+		with(`"latency_ms":-1`, whole):                            "chat gpt-4o [chat] 20>9 stop",
+		with(`"elapsedSeconds":"1.25"`, message):                  "chat m [chat] 1.25s 20>9 stop",
+		with(latency, gemini("", `,"finishReason":"STOP"`, 1)):    "chat gemini-2.5-pro [chat] 1.25s 23>31 stop",
+		with(latency, ollama("", fmt.Sprintf(ollamaEnd, "stop"))): "chat llama3.2 [chat] 2s 20>9 stop",
+		lines(started, piece, with(latency, stopped)):             "chat claude-haiku-4-5 [chat] 1.25s 20>9 stop",
+		with(latency, delta(`"content":"no"`)):                    "chat gpt-4o [chat] 0>0 running",
+	} {
+		ingesttest.Expect(t, ingesttest.Live(t, text), want+"\n")
+	}
+}
+
+func TestALaterChunkSaysWhatTheFirstLacks(t *testing.T) {
+	next := delta(`"content":"no"`)
+	for _, first := range []string{strings.Replace(next, `"gpt-4o"`, "null", 1), strings.Replace(next, "1791208800", "null", 1)} {
+		call := ingesttest.Named(t, ingesttest.Live(t, lines(first, next)), "chat gpt-4o")
+		if call.Start() != 1791208800e9 {
+			t.Errorf("after %s it starts at %d", first, call.Start())
+		}
+	}
+}
+
 func BenchmarkResponses(b *testing.B) {
 	long := func(name string, line int) string {
 		parts := strings.SplitAfter(cases[name].text, "\n")

@@ -1,0 +1,52 @@
+package responses
+
+import (
+	"strings"
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// A program may add its own keys to a response before it logs it.
+
+func agentOf(b *reader.Batch, v *fastjson.Value) model.Symbol {
+	return b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
+}
+
+// addLatency gives a call the time that its program measured. The provider's start
+// stays, since copies of the response are known by it.
+func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
+	unfinished := d.Note == opening || d.Note == chunk && d.Finish == model.FinishNone && d.Usage.Tokens() == 0
+	if unfinished || v.Exists("total_duration") { // Ollama's own is exact
+		return
+	}
+	switch latency := int64(latencyOf(b, v)); {
+	case latency == 0:
+	case d.Start != 0:
+		d.End = d.Start + latency
+	case d.End != 0:
+		d.Start = max(d.End-latency, 1)
+	default:
+		d.End, d.Flags = latency, d.Flags|model.DurationOnly
+	}
+}
+
+func latencyOf(b *reader.Batch, v *fastjson.Value) (latency time.Duration) {
+	fields := reader.State[model.Memo[field.Field]](b)
+	if fields.Compute == nil {
+		fields.Compute = func(key string) (string, field.Field) { return strings.Clone(key), field.Lookup(key) }
+	}
+	var best uint8
+	v.GetObject().Visit(func(key []byte, value *fastjson.Value) {
+		if f := fields.Get(reader.View(key)); f.Meaning == field.Duration && (best == 0 || f.Rank < best) {
+			if duration, ok := reader.Duration(b.Value(value).Text, f.Unit); ok {
+				latency, best = duration, f.Rank
+			}
+		}
+	})
+	return latency
+}
