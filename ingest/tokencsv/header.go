@@ -15,6 +15,7 @@ var Format = &reader.Format{Name: "token CSV"}
 // layout is the syntax of a CSV under one header.
 type layout struct {
 	above     bool // the header has yet to come
+	bare      bool // its counts stand under words such as "input", which may head anything
 	separator byte
 	columns   []reader.Key
 	counts    int // the first column with a count of input, output or total tokens
@@ -37,7 +38,7 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 		if lines++; line[0] == '{' || len(rest) == 0 && !isLineEnd(head[len(head)-1]) && flow != reader.Ended {
 			break
 		}
-		if header := parseHeader(line); header != nil {
+		if header := parseHeader(line); header != nil && (!header.bare || header.holdsCounts(rest, flow)) {
 			header.above = true
 			return header
 		}
@@ -58,9 +59,13 @@ func parseHeader(line []byte) (best *layout) {
 		l := &layout{separator: separator, counts: -1}
 		var row row
 		row.split(line, separator)
+		l.bare = namesBareCounts(row.cells)
 		known, named := 0, false
 		for i, cell := range row.cells {
 			c := reader.Key{Text: strings.Clone(cell), Field: columnField(cell)}
+			if l.bare && bareField(cell).Meaning.IsCount() {
+				c = reader.Key{Text: countsPrefix + cell, Field: bareField(cell)}
+			}
 			if l.counts < 0 && c.Meaning.IsWholeCount() {
 				l.counts = i
 			}
@@ -86,4 +91,50 @@ func columnField(name string) field.Field {
 		return field.Field{}
 	}
 	return field.Lookup(name)
+}
+
+const countsPrefix = "tokens."
+
+// bareField is what a column means if its header leaves out the word for tokens. A
+// model's reasoning is as likely to be text, and a total to be dollars.
+func bareField(name string) field.Field {
+	if f := columnField(countsPrefix + name); f.Meaning != field.Reasoning && f.Meaning != field.TotalTokens {
+		return f
+	}
+	return field.Field{}
+}
+
+// namesBareCounts reports whether a header has no token column, but has the likes of
+// "input" and "output" beside a model or an agent.
+func namesBareCounts(names []string) bool {
+	var has [field.Meanings]bool
+	for _, name := range names {
+		if columnField(name).Meaning.IsWholeCount() {
+			return false
+		}
+		has[bareField(name).Meaning] = true
+	}
+	return has[field.InputTokens] && has[field.OutputTokens] && (has[field.Model] || has[field.RequestModel] || has[field.Agent])
+}
+
+// holdsCounts reports whether the first rows have whole numbers as their input and
+// output, but for the odd one. Those of a list of prompts or of prices have not.
+func (l *layout) holdsCounts(rows []byte, flow reader.Flow) bool {
+	const sample, oneIn = 100, 10
+	var r row
+	good, bad := 0, 0
+	for rows = rows[:l.Cut(rows, 0, flow)]; len(rows) > 0 && good+bad < sample; {
+		rows = rows[r.split(rows, l.separator):]
+		for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
+			if cell == "" || !l.columns[i].Meaning.IsWholeCount() {
+				continue
+			}
+			if _, err := reader.Count(cell); err == nil {
+				good++
+			} else {
+				bad++
+			}
+		}
+	}
+	return good > 0 && bad*oneIn <= good+bad
 }
