@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestEndlessInputIsRefused(t *testing.T) {
 	for unit, cause := range map[string]string{
 		`{"span_id":"a","input_tokens":-1}` + "\n": "records in a row cannot be read",
+		strings.Repeat(`{"a":1}`+"\n", 1000):       "10 million lines without a record",
 		strings.Repeat("plain text ", 1000) + "\n": "1 GiB without a record",
 	} {
 		source := io.MultiReader(strings.NewReader(oneCall), &endless{text: unit})
@@ -45,6 +47,27 @@ func TestEndlessInputIsRefused(t *testing.T) {
 		if update.Snapshot.Totals().Input != 7 || !strings.Contains(fmt.Sprint(update.Problems), cause) {
 			t.Errorf("%.20q: %+v, and no %q", unit, update.Snapshot.Totals(), cause)
 		}
+	}
+}
+
+func TestARecordAfterManyOtherLinesIsRead(t *testing.T) {
+	// Each record begins the count again.
+	stretch := strings.Repeat("\n", 6_000_000) + "{}\n"
+	text := stretch + oneCall + stretch + strings.Replace(oneCall, "good", "next", 1)
+	if update := ingesttest.Text(t, text); update.Snapshot.Totals().Input != 14 || update.ProblemCount > 0 {
+		t.Errorf("from a pipe: %+v, %v", update.Snapshot.Totals(), update.Problems)
+	}
+	path := filepath.Join(t.TempDir(), "log")
+	if err := os.WriteFile(path, []byte(strings.Repeat("...\n", 12_000_000)+oneCall), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if update := ingest.Load(t.Context(), pipeline.Options{}, pipeline.Pipe("stdin", file)); update.Snapshot.Totals().Input != 7 {
+		t.Errorf("from a redirected file: %+v, %v", update.Snapshot.Totals(), update.Problems)
 	}
 }
 
@@ -185,7 +208,7 @@ var tokenCount = regexp.MustCompile(`(?i)(tokens?|count|input|output|read|write|
 func TestNoFormatSumsABadCount(t *testing.T) {
 	for _, s := range slices.DeleteFunc(allSamples(t), func(s sample) bool { return isProtobuf(s) || len(s.data) > 8<<10 }) {
 		// These totals are only compared, and may be as large as a session.
-		text := regexp.MustCompile(`("total_token_usage":\{)[^}]*|("tokens":\{)"total":\d+,`).ReplaceAllString(string(s.data), "$1$2")
+		text := regexp.MustCompile(`("tokens":\{)"total":\d+,`).ReplaceAllString(string(s.data), "$1")
 		want := ingesttest.Text(t, text)
 		for _, match := range tokenCount.FindAllStringSubmatchIndex(text, -1) {
 			for _, bad := range []string{"-5", "5000000000"} {

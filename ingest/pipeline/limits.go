@@ -8,12 +8,20 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
-// maxBroken is how many records in a row may be unreadable.
-const maxBroken = 100_000
+const (
+	// maxBroken is how many records in a row may be unreadable.
+	maxBroken = 100_000
+	// maxIdleLines is about the lines of MaxRecord bytes of an ordinary log. Short lines
+	// cost far more than their bytes, so without it they would be refused far later.
+	maxIdleLines = 10_000_000
+)
+
+const barren = "it goes on for more than %d %s without a record, the most that tracewalk reads in search of one; a plain file is read to its end"
 
 var (
 	errTooLarge  = fmt.Errorf("one record is larger than %d GiB, the most that tracewalk reads; write a record a line", MaxRecord>>30)
-	errBarren    = fmt.Errorf("it goes on for more than %d GiB without a record, the most that tracewalk reads in search of one", MaxRecord>>30)
+	errBarren    = fmt.Errorf(barren, MaxRecord>>30, "GiB")
+	errIdle      = fmt.Errorf(barren, maxIdleLines/1_000_000, "million lines")
 	errAllBroken = fmt.Errorf("more than %d records in a row cannot be read, so the rest was left out", maxBroken)
 )
 
@@ -21,6 +29,7 @@ var (
 // on like that for ever, as a compression bomb does.
 type drought struct {
 	bytes  int64
+	lines  int
 	broken int
 }
 
@@ -31,9 +40,12 @@ func (f *file) noteYield(j *job) {
 		return
 	}
 	f.drought.bytes += int64(len(j.data))
+	f.drought.lines += j.lines + bytes.Count(j.data, []byte("}{")) // values that run on cost as much
 	switch f.drought.broken += len(j.decoded.Faults); {
 	case f.drought.bytes > MaxRecord:
 		f.hopeless.Store(&errBarren)
+	case f.drought.lines > maxIdleLines:
+		f.hopeless.Store(&errIdle)
 	case f.drought.broken > maxBroken:
 		f.hopeless.Store(&errAllBroken)
 	}
@@ -42,7 +54,8 @@ func (f *file) noteYield(j *job) {
 // heedDrought gives up on an input that is past hope. A plain file ends in good time,
 // and a running program may print for days before its next record.
 func (st *Stream) heedDrought(live bool) {
-	if cause := st.file.hopeless.Load(); cause != nil && !st.refused && !st.file.onDisk && (!live || st.packed) {
+	plainFile := st.file.onDisk || st.file.Size > 0 && !st.packed
+	if cause := st.file.hopeless.Load(); cause != nil && !st.refused && !plainFile && (!live || st.packed) {
 		st.refuse(*cause)
 	}
 }

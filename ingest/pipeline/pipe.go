@@ -9,9 +9,10 @@ import (
 // Pipe returns a source that reads r until it ends, such as standard input.
 func Pipe(name string, r io.Reader) Source {
 	return SourceFunc(func(ctx context.Context, sink *Sink) error {
-		stream := sink.Open(Input{Name: name})
+		size, isFile := fileSize(r)
+		stream := sink.Open(Input{Name: name, Size: size})
 		source, read := r, stream.ReadFile
-		if sink.Following() && !isFile(r) {
+		if sink.Following() && !isFile {
 			source, read = &patientReader{session: sink.session, ctx: ctx, source: r, idle: sink.CaughtUp}, stream.ReadPipe
 		}
 		if _, err := read(source); err != nil {
@@ -22,13 +23,16 @@ func Pipe(name string, r io.Reader) Source {
 	})
 }
 
-// isFile reports whether r is a file that was redirected. All of that was there at
-// the start, however long it takes to read.
-func isFile(r io.Reader) bool {
+// fileSize returns the size of r if it is a file that was redirected. All of that was
+// there at the start, however long it takes to read.
+func fileSize(r io.Reader) (size int64, isFile bool) {
 	file, ok := r.(*os.File)
 	if !ok {
-		return false
+		return 0, false
 	}
 	info, err := file.Stat()
-	return err == nil && info.Mode().IsRegular()
+	if err != nil || !info.Mode().IsRegular() {
+		return 0, false
+	}
+	return info.Size(), true
 }
