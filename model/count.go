@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"slices"
 )
 
 // spending says what kinds of model call lie below a span.
@@ -15,34 +16,47 @@ const (
 	callOutsideTools
 )
 
+// level is what the spans at one depth have shown since the last span above them.
+type level struct {
+	start, end int64
+	spending   spending
+}
+
 // count works out everything that follows from a tree's shape: what each span
 // inherits, which spans are model calls, what they cost and what they add up to.
 func (l *linker) count(t *tree) {
-	v := l.store.view()
+	v, depth := l.store.view(), int32(0)
 	for position := range int32(len(t.nodes)) {
-		l.fillIn(t, position)
+		if l.fillers != nil {
+			l.fillIn(t, position)
+		}
 		l.inherit(&v, t, position)
+		depth = max(depth, t.nodes[position].depth)
 	}
-	l.below = zeroed(l.below, len(t.nodes))
+	l.levels, l.stretches = zeroed(l.levels, int(depth)+2), l.stretches[:0]
 	for position := int32(len(t.nodes)) - 1; position >= 0; position-- {
-		e := v.entryOf(t, position)
+		n, e := &t.nodes[position], v.entryOf(t, position)
 		labels := v.labels.at(e.labels)
-		l.assignRole(&v, t, position, e, labels)
-		if t.nodes[position].role.has(roleCall) {
+		below, beside := &l.levels[n.depth+1], &l.levels[n.depth]
+		if beside.spending |= v.assignRole(t, position, e, labels, below.spending); n.role.has(roleCall) {
 			l.price(&v, t, position, e, labels)
 		}
 		start, end := e.times(labels.Flags)
-		t.start, t.end = earliest(t.start, cmp.Or(start, end)), max(t.end, start, end)
+		t.start, t.end = earliest(t.start, either(start, end)), max(t.end, start, end)
 		t.running = t.running || labels.Flags.Has(Running)
+		// Stand-ins and elastic spans take the time that their children cover.
+		if n.end > position+1 && (!n.handle.stored() || labels.Flags.Has(Elastic|Synthetic)) {
+			start, end = earliest(start, below.start), max(end, below.end)
+			n.role, l.stretches = n.role|roleStretched, append(l.stretches, stretch{position, start, end})
+		}
+		beside.start, beside.end, *below = earliest(beside.start, either(start, end)), max(beside.end, start, end), level{}
 	}
-	v.stretch(t)
+	slices.Reverse(l.stretches)
+	t.stretches = append(t.stretches, l.stretches...)
 	v.rollUp(t)
 }
 
 func (l *linker) fillIn(t *tree, position int32) {
-	if l.fillers == nil {
-		return
-	}
 	n, s := &t.nodes[position], l.store
 	from := l.fillers[n.handle]
 	if from == nil {
@@ -55,7 +69,7 @@ func (l *linker) fillIn(t *tree, position int32) {
 	f := fill{position: position, entry: *s.entry(n.handle), from: from}
 	r.Name, r.Parent = s.labels.at(f.entry.labels).Name, f.entry.parent
 	f.entry.setMeasures(&r)
-	f.entry.labels, f.entry.scope = s.labels.internShared(r.Labels), l.scopeOf(r.Scope)
+	f.entry.labels, f.entry.scope = s.labels.internShared(&r.Labels, r.Labels.hash()), l.scopeOf(r.Scope)
 	f.rare = rareParts{cost: r.Cost, call: r.Call, load: r.Timing.Load}
 	t.extras().fills = append(t.extras().fills, f)
 	n.role |= roleFilled
@@ -101,21 +115,18 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 }
 
 func (l *linker) scopeOf(scope Scope) uint32 {
-	i, ok := l.scopes[scope]
-	if !ok {
-		if l.scopes == nil {
-			l.scopes = map[Scope]uint32{}
-		}
-		i = l.store.scopes.internShared(scope)
-		l.scopes[scope] = i
+	hash := scope.hash()
+	recent := &l.scopes[hash%uint64(len(l.scopes))]
+	if *l.store.scopes.at(*recent) != scope {
+		*recent = l.store.scopes.internShared(&scope, hash)
 	}
-	return i
+	return *recent
 }
 
 // assignRole decides whether a span is a call or only repeats the calls below it.
-// Its descendants have been decided.
-func (l *linker) assignRole(v *view, t *tree, position int32, e *entry, labels *Labels) {
-	n, below := &t.nodes[position], l.below[position]
+// Its descendants have been decided. It returns what lies below its parent on its account.
+func (v *view) assignRole(t *tree, position int32, e *entry, labels *Labels, below spending) spending {
+	n := &t.nodes[position]
 	hasTokens := e.usage.Tokens() > 0
 	claimsCall := hasTokens || labels.Kind.IsCall()
 
@@ -149,9 +160,7 @@ func (l *linker) assignRole(v *view, t *tree, position int32, e *entry, labels *
 	if labels.Kind == KindTool {
 		below &= tokensBelow | callBelow
 	}
-	if n.parent != isRoot {
-		l.below[n.parent] |= below
-	}
+	return below
 }
 
 // coverInnerCall handles a call whose tokens are on an outer span only: the outer

@@ -2,6 +2,7 @@ package model
 
 import (
 	"hash/maphash"
+	"math/bits"
 	"sync"
 	"unsafe"
 )
@@ -10,11 +11,11 @@ import (
 type interner[T comparable] struct {
 	mu    sync.Mutex
 	index slots
-	hash  func(T) uint64
+	hash  func(*T) uint64
 	items stable[T]
 }
 
-func newInterner[T comparable](hash func(T) uint64) *interner[T] {
+func newInterner[T comparable](hash func(*T) uint64) *interner[T] {
 	in := &interner[T]{hash: hash}
 	in.add(*new(T))
 	return in
@@ -22,28 +23,28 @@ func newInterner[T comparable](hash func(T) uint64) *interner[T] {
 
 func (in *interner[T]) at(i uint32) *T { return in.items.at(i) }
 
-func (in *interner[T]) find(value T) (uint32, bool) {
-	return in.index.find(in.hash(value), func(i uint32) bool { return *in.at(i) == value })
+func (in *interner[T]) find(value *T, hash uint64) (uint32, bool) {
+	return in.index.find(hash, func(i uint32) bool { return *in.at(i) == *value })
 }
 
 func (in *interner[T]) add(value T) uint32 {
 	i := in.items.add(value)
-	in.index.extend(i+1, func(i uint32) uint64 { return in.hash(*in.at(i)) })
+	in.index.extend(i+1, func(i uint32) uint64 { return in.hash(in.at(i)) })
 	return i
 }
 
 // intern is for a caller that has the interner to itself.
-func (in *interner[T]) intern(value T) uint32 {
-	if i, ok := in.find(value); ok {
+func (in *interner[T]) intern(value *T, hash uint64) uint32 {
+	if i, ok := in.find(value, hash); ok {
 		return i
 	}
-	return in.add(value)
+	return in.add(*value)
 }
 
-func (in *interner[T]) internShared(value T) uint32 {
+func (in *interner[T]) internShared(value *T, hash uint64) uint32 {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	return in.intern(value)
+	return in.intern(value, hash)
 }
 
 // Symbol stands for a text in a Symbols table. The zero Symbol is "".
@@ -52,6 +53,7 @@ type Symbol uint32
 // Symbols keeps one copy of each name and id. It is safe for concurrent use.
 type Symbols struct {
 	texts *interner[string]
+	seed  maphash.Seed
 	arena []byte
 }
 
@@ -60,7 +62,7 @@ const arenaSize = 64 << 10
 // NewSymbols returns an empty table.
 func NewSymbols() *Symbols {
 	seed := maphash.MakeSeed()
-	return &Symbols{texts: newInterner(func(text string) uint64 { return maphash.String(seed, text) })}
+	return &Symbols{seed: seed, texts: newInterner(func(text *string) uint64 { return maphash.String(seed, *text) })}
 }
 
 // Intern returns the symbol of text, which it copies.
@@ -68,9 +70,10 @@ func (t *Symbols) Intern(text string) Symbol {
 	if text == "" {
 		return 0
 	}
+	hash := maphash.String(t.seed, text)
 	t.texts.mu.Lock()
 	defer t.texts.mu.Unlock()
-	if i, ok := t.texts.find(text); ok {
+	if i, ok := t.texts.find(&text, hash); ok {
 		return Symbol(i)
 	}
 	if len(text) > cap(t.arena)-len(t.arena) {
@@ -86,16 +89,24 @@ func (t *Symbols) Text(s Symbol) string { return *t.texts.at(uint32(s)) }
 // Every span's Labels and Scope are interned, so these hashes are spelled out: the
 // general one takes three times as long.
 
-func (l Labels) hash() uint64 {
+func (l *Labels) hash() uint64 {
 	return hashWords(
 		pack(l.Name, l.Title), pack(l.Model, l.RequestModel), pack(l.Provider^l.Address<<16, l.Tool^l.Service<<16),
 		pack(l.FinishWord^l.ErrorType<<16, Symbol(l.Kind)<<24|Symbol(l.Finish)<<16|Symbol(l.Flags)))
 }
 
-func (s Scope) hash() uint64 {
+func (s *Scope) hash() uint64 {
 	return hashWords(pack(s.Agent, s.Run), pack(s.Session, s.Project), uint64(s.User), 0)
 }
 
 func pack(a, b Symbol) uint64 { return uint64(a)<<32 | uint64(b) }
 
-func hashWords(a, b, c, d uint64) uint64 { return mix(mix(a^mix(b)) + mix(c^mix(d+1))) }
+func hashWords(a, b, c, d uint64) uint64 {
+	const k = 0x9E3779B97F4A7C15
+	return fold(a^k, b^0xE7037ED1A0B428DB) ^ fold(c^0x8EBC6AF09C88C6E3, d^k)
+}
+
+func fold(a, b uint64) uint64 {
+	high, low := bits.Mul64(a, b)
+	return high ^ low
+}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -18,14 +17,16 @@ type linker struct {
 	logs     []Handle
 	fillers  map[Handle][]Handle
 	missing  map[missingParent]int32
-	groups   map[Symbol]int32 // by agent
-	children []int32          // items, grouped by parent and in order
-	offsets  []int32          // where each item's children end; the roots come first
+	groups   agentGroups
+	children []int32 // items, grouped by parent and in order
+	offsets  []int32 // where each item's children end; the roots come first
 	siblings []sibling
 	stack    []frame
-	below    []spending
+	levels   []level
 
-	scopes  map[Scope]uint32
+	stretches []stretch
+
+	scopes  [256]uint32 // recent ones, which spare it the lock
 	tariffs [256]recentTariff
 }
 
@@ -53,7 +54,6 @@ type missingParent struct {
 func (l *linker) link(home uint32) *tree {
 	l.gather(home)
 	l.hangSteps(home)
-	l.cutCycles()
 	shown := l.sortChildren()
 	if shown == 0 && len(l.logs) == 0 {
 		return nil
@@ -62,7 +62,12 @@ func (l *linker) link(home uint32) *tree {
 	if len(l.logs) > 0 {
 		t.extras().logs = slices.Clone(l.logs)
 	}
-	l.walk(t)
+	// What a walk from the roots does not reach hangs in a cycle.
+	if l.walk(t); len(t.nodes) < shown {
+		l.cutCycles()
+		l.sortChildren()
+		l.walk(t)
+	}
 	l.count(t)
 	return t
 }
@@ -71,7 +76,7 @@ func (l *linker) link(home uint32) *tree {
 func (l *linker) gather(home uint32) {
 	s := l.store
 	l.items, l.logs, l.fillers = l.items[:0], l.logs[:0], nil
-	l.missing, l.groups = emptied(l.missing), emptied(l.groups)
+	l.missing = emptied(l.missing)
 	if l.family = s.family(l.family, home); l.unjoined {
 		l.family = l.family[:1]
 	}
@@ -81,9 +86,7 @@ func (l *linker) gather(home uint32) {
 	}
 	l.items, l.members, l.added = slices.Grow(l.items, size+size/64+scanLimit), int32(size), l.added[:0]
 	for _, ti := range l.family {
-		for _, h := range s.traces.at(ti).members {
-			l.items = append(l.items, l.itemOf(h))
-		}
+		l.addMembers(s.traces.at(ti).members)
 	}
 	if len(l.family) > 1 {
 		l.hideInlined(home)
@@ -120,24 +123,26 @@ func emptied[K comparable](m map[K]int32) map[K]int32 {
 	return m
 }
 
-func (l *linker) itemOf(h Handle) item {
-	s := l.store
-	e := s.entry(h)
-	flags, rare := s.flags(e), s.rare.at(e.rare)
-	it := item{handle: h, parent: isRoot}
-	switch {
-	case flags.Has(Attachment) && e.usage.Tokens() == 0:
-		it.parent = isHidden
-		l.logs = append(l.logs, h)
-	case flags.Has(Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(Row|Echo):
-		it.parent = isHidden
-	case flags&(Anonymous|Placed) == Anonymous && e.parent == 0:
-		it.parent = isStep
+func (l *linker) addMembers(members []Handle) {
+	s, first := l.store, len(l.items)
+	l.items = l.items[:first+len(members)]
+	for i, h := range members {
+		e, it := s.entry(h), &l.items[first+i]
+		flags, rare := s.flags(e), s.rare.at(e.rare)
+		*it = item{handle: h, parent: isRoot}
+		switch {
+		case flags.Has(Attachment) && e.usage.Tokens() == 0:
+			it.parent = isHidden
+			l.logs = append(l.logs, h)
+		case flags.Has(Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(Row|Echo):
+			it.parent = isHidden
+		case flags&(Anonymous|Placed) == Anonymous && e.parent == 0:
+			it.parent = isStep
+		}
+		if rare.twin != 0 || flags.Has(Repeat) {
+			it.role = roleRepeat
+		}
 	}
-	if rare.twin != 0 || flags.Has(Repeat) {
-		it.role = roleRepeat
-	}
-	return it
 }
 
 // findParents links the members of one trace, whose items begin at base. Those
@@ -169,9 +174,15 @@ func (l *linker) findParents(ti uint32, base, top int32) {
 }
 
 func (l *linker) adopt(parent, child int32) {
-	l.items[child].parent = parent
-	if parent >= l.members && !l.items[parent].handle.stored() {
-		l.added[parent-l.members] = earliest(l.timeOf(parent), l.timeOf(child))
+	if l.items[child].parent = parent; parent >= l.members {
+		l.beginBy(parent, l.timeOf(child))
+	}
+}
+
+// beginBy lets an added item begin with its first child, if it is only a stand-in.
+func (l *linker) beginBy(parent int32, at int64) {
+	if !l.items[parent].handle.stored() {
+		l.added[parent-l.members] = earliest(l.added[parent-l.members], at)
 	}
 }
 
@@ -187,7 +198,7 @@ func (l *linker) timeOf(i int32) int64 {
 		return l.added[i-l.members]
 	}
 	e := l.store.entry(l.items[i].handle)
-	return cmp.Or(e.times(l.store.flags(e)))
+	return either(e.times(l.store.flags(e)))
 }
 
 // placeholder returns the item of a missing parent, adding it if child is its first.
@@ -213,7 +224,7 @@ func (l *linker) welcome(guests map[Handle]struct{}) {
 		e := s.entry(h)
 		twin := s.rare.at(e.rare).twin
 		if twin == 0 {
-			l.add(item{handle: h, parent: isStep}, cmp.Or(e.times(s.flags(e))))
+			l.add(item{handle: h, parent: isStep}, either(e.times(s.flags(e))))
 			continue
 		}
 		if l.fillers == nil {
@@ -221,52 +232,4 @@ func (l *linker) welcome(guests map[Handle]struct{}) {
 		}
 		l.fillers[twin] = append(l.fillers[twin], h)
 	}
-}
-
-// hangSteps puts the records that have no place of their own under the only root,
-// or else under one made for them. A ledger's rows alone are grouped by agent too.
-func (l *linker) hangSteps(home uint32) {
-	s := l.store
-	root, roots, steps, rows := int32(0), 0, 0, 0
-	for i, it := range l.items {
-		switch it.parent {
-		case isRoot:
-			root, roots = int32(i), roots+1
-		case isStep:
-			if steps++; s.flags(s.entry(it.handle)).Has(Row) {
-				rows++
-			}
-		}
-	}
-	if steps == 0 {
-		return
-	}
-	if roots != 1 || rows > 0 && l.isCall(l.items[root].handle) {
-		root = l.add(item{handle: rootOfTag | Handle(home), parent: isRoot, role: roleGroup}, 0)
-	}
-	for i := range int32(len(l.items)) {
-		if h := l.items[i].handle; l.items[i].parent == isStep {
-			l.adopt(root, i)
-			if agent := s.scopes.at(s.entry(h).scope).Agent; roots == 0 && rows == steps && agent != 0 {
-				l.adopt(l.groupOf(agent, h, root), i)
-			}
-		}
-	}
-}
-
-// isCall reports whether a record is surely a model call, which a row below it would
-// turn into a wrapper.
-func (l *linker) isCall(h Handle) bool {
-	s := l.store
-	return h.stored() && (s.labels.at(s.entry(h).labels).Kind.IsCall() || l.fillers[h] != nil)
-}
-
-// groupOf returns the item of an agent's group, adding it if row is its first.
-func (l *linker) groupOf(agent Symbol, row Handle, root int32) int32 {
-	group, ok := l.groups[agent]
-	if !ok {
-		group = l.add(item{handle: parentOfTag | row, parent: root, role: roleGroup}, 0)
-		l.groups[agent] = group
-	}
-	return group
 }

@@ -62,8 +62,13 @@ func filled(r, other Record) Record {
 
 // earliest returns the earlier of two times, where 0 is unknown.
 func earliest(a, b int64) int64 {
-	if a == 0 || b != 0 && b < a {
-		return b
+	return int64(min(uint64(a)-1, uint64(b)-1) + 1) // 0 wraps around to come last
+}
+
+// either returns the start, or the end where that is unknown.
+func either(start, end int64) int64 {
+	if start == 0 {
+		return end
 	}
-	return a
+	return start
 }

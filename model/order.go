@@ -106,29 +106,27 @@ type frame struct {
 
 // walk lays the items out depth first.
 func (l *linker) walk(t *tree) {
-	stack := l.stack[:0]
-	stack = append(stack, frame{position: isRoot, to: l.offsets[0]})
-	for len(stack) > 0 {
-		top := &stack[len(stack)-1]
+	nodes, stack := t.nodes[:cap(t.nodes)], l.stack[:0]
+	top, position := frame{position: isRoot, to: l.offsets[0]}, int32(0)
+	for {
 		if top.next == top.to {
-			if top.position >= 0 {
-				t.nodes[top.position].end = int32(len(t.nodes))
+			if len(stack) == 0 {
+				break
 			}
-			stack = stack[:len(stack)-1]
+			nodes[top.position].end = position
+			top, stack = stack[len(stack)-1], stack[:len(stack)-1]
 			continue
 		}
 		i := l.children[top.next]
 		top.next++
-		position := int32(len(t.nodes))
-		t.nodes = append(t.nodes, node{
-			handle: l.items[i].handle, role: l.items[i].role,
-			parent: top.position, end: position + 1, depth: int32(len(stack) - 1),
-		})
+		n, it := &nodes[position], &l.items[i]
+		n.handle, n.role, n.parent, n.end, n.depth = it.handle, it.role, top.position, position+1, int32(len(stack))
 		if from, to := l.offsets[i], l.offsets[i+1]; from < to {
-			stack = append(stack, frame{position, from, to})
+			stack, top = append(stack, top), frame{position, from, to}
 		}
+		position++
 	}
-	l.stack = stack
+	t.nodes, l.stack = nodes[:position], stack
 }
 
 func zeroed[T any](buffer []T, size int) []T {

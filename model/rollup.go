@@ -1,47 +1,12 @@
 package model
 
 import (
-	"cmp"
 	"slices"
 )
 
-// stretch gives stand-ins and elastic spans the time that their children cover.
-func (v *view) stretch(t *tree) {
-	elastic := func(position int32) bool {
-		n := &t.nodes[position]
-		return n.end > position+1 &&
-			(!n.handle.stored() || v.labels.at(v.entryOf(t, position).labels).Flags.Has(Elastic|Synthetic))
-	}
-	size := 0
-	for position := range int32(len(t.nodes)) {
-		if elastic(position) {
-			t.nodes[position].role |= roleStretched
-			size++
-		}
-	}
-	if size == 0 {
-		return
-	}
-	t.stretches = make([]stretch, size)
-	for position := int32(len(t.nodes)) - 1; size > 0; position-- {
-		if !t.nodes[position].role.has(roleStretched) {
-			continue
-		}
-		e := v.entryOf(t, position)
-		whole := stretch{position: position}
-		whole.start, whole.end = e.times(v.labels.at(e.labels).Flags)
-		for child := position + 1; child < t.nodes[position].end; child = t.nodes[child].end {
-			start, end := v.timesOf(t, t.stretches[size:], child)
-			whole.start, whole.end = earliest(whole.start, cmp.Or(start, end)), max(whole.end, start, end)
-		}
-		size--
-		t.stretches[size] = whole
-	}
-}
-
-func (v *view) timesOf(t *tree, stretches []stretch, position int32) (start, end int64) {
+func (v *view) timesOf(t *tree, position int32) (start, end int64) {
 	if t.nodes[position].role.has(roleStretched) {
-		s := itemAt(stretches, position)
+		s := itemAt(t.stretches, position)
 		return s.start, s.end
 	}
 	e := v.entryOf(t, position)

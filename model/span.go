@@ -154,23 +154,23 @@ func (s Span) User() string { return s.snapshot.Text(s.Scope().User) }
 
 // Start is in Unix nanoseconds, or 0 if unknown.
 func (s Span) Start() int64 {
-	start, _ := s.snapshot.timesOf(s.tree, s.tree.stretches, s.position)
+	start, _ := s.snapshot.timesOf(s.tree, s.position)
 	return start
 }
 
 // End is in Unix nanoseconds, or 0 if unknown or still to come.
 func (s Span) End() int64 {
-	_, end := s.snapshot.timesOf(s.tree, s.tree.stretches, s.position)
+	_, end := s.snapshot.timesOf(s.tree, s.position)
 	return end
 }
 
 // Time is when the span happened: its start, else its end, else 0.
-func (s Span) Time() int64 { return cmp.Or(s.snapshot.timesOf(s.tree, s.tree.stretches, s.position)) }
+func (s Span) Time() int64 { return either(s.snapshot.timesOf(s.tree, s.position)) }
 
 // Duration is how long the span took, or 0 if unknown. A span may have a duration
 // but no Start or End.
 func (s Span) Duration() time.Duration {
-	if start, end := s.snapshot.timesOf(s.tree, s.tree.stretches, s.position); start != 0 {
+	if start, end := s.snapshot.timesOf(s.tree, s.position); start != 0 {
 		return time.Duration(max(end-start, 0))
 	}
 	if s.Labels().Flags.Has(DurationOnly) {

@@ -85,7 +85,7 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{NewSymbols(), newInterner(Labels.hash), newInterner(Scope.hash), new(stable[originLink])},
+		tables:  tables{NewSymbols(), newInterner((*Labels).hash), newInterner((*Scope).hash), new(stable[originLink])},
 		options: options,
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
@@ -219,12 +219,12 @@ func (s *Store) update(h Handle, r *Record) {
 
 func (s *Store) pack(h Handle, e *entry, r *Record) {
 	e.setMeasures(r)
-	e.labels = s.labels.intern(r.Labels)
+	e.labels = s.labels.intern(&r.Labels, r.Labels.hash())
 	scope := r.Scope
 	if scope.Run == r.Trace && scope.Run != 0 {
 		scope.Run = runIsTrace
 	}
-	e.scope = s.scopes.intern(scope)
+	e.scope = s.scopes.intern(&scope, scope.hash())
 	if r.Cost != 0 || r.Call != 0 || r.Timing.Load != 0 {
 		rare := s.editRare(h)
 		if r.Call != 0 {

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"sync"
 )
 
@@ -45,7 +44,7 @@ func (v *view) route(e *entry, labels *Labels) Route {
 func (e *entry) isTimed() bool { return e.prompt > 0 || e.generate > 0 }
 
 func (v *view) charge(t *tree, position int32, e *entry, labels *Labels) Charge {
-	return Charge{Usage: e.usage, At: cmp.Or(e.times(labels.Flags)), Reported: v.rareOf(t, position, e).cost}
+	return Charge{Usage: e.usage, At: either(e.times(labels.Flags)), Reported: v.rareOf(t, position, e).cost}
 }
 
 // recentTariff spares a linker the lock and the map for a route that it has just seen.
