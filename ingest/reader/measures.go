@@ -44,7 +44,7 @@ func (s *Builder) takeCount(key *Key, text string) bool {
 // Add adds a member of object, if it is there, to a sum of tokens.
 func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
 	value := s.batch.Value(object.Get(key))
-	if isBlank(value.Text) || value.Type == field.JSON {
+	if IsBlank(value.Text) || value.Type == field.JSON {
 		return
 	}
 	switch count, err := Count(value.Text); {

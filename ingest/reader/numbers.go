@@ -12,8 +12,8 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 )
 
-// isBlank reports whether text is one of the ways to write "no value".
-func isBlank(text string) bool { return text == "" || beginsBlank[text[0]] && isBlankWord(text) }
+// IsBlank reports whether text is one of the ways to write "no value".
+func IsBlank(text string) bool { return text == "" || beginsBlank[text[0]] && isBlankWord(text) }
 
 var beginsBlank = [256]bool{'n': true, 'N': true, '#': true, '<': true, 'u': true, '-': true}
 

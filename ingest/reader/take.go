@@ -57,7 +57,7 @@ func (s *Builder) take(key *Key, value Value) {
 	if rank <= s.ranks[m] && (m != field.Finish || rank < s.ranks[m]) {
 		return
 	}
-	if isBlank(value.Text) {
+	if IsBlank(value.Text) {
 		s.OpenEnd = s.OpenEnd || m == field.End
 		s.NullParent = s.NullParent || m == field.ParentID
 		s.NamesParentRun = s.NamesParentRun || m == field.ParentRun

@@ -26,7 +26,7 @@ func FinishOf(text string) (reason model.Finish, word string) {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-. ", r)
 	}
 	for candidate := range strings.FieldsFuncSeq(text, separates) {
-		if candidate = strings.TrimSpace(candidate); isBlank(candidate) {
+		if candidate = strings.TrimSpace(candidate); IsBlank(candidate) {
 			continue
 		}
 		known := max(model.Finish(slices.Index(model.FinishNames(), field.Finishes.Name(candidate))), model.FinishOther)

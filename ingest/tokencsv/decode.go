@@ -15,6 +15,7 @@ import (
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
 	r := reader.State[row](b)
+	r.detailed = b.Detailed()
 	if len(block) > maxRow {
 		if whole := wholeLines(reader.View(block)); len(block)-whole > maxRow {
 			defer func() {
@@ -95,13 +96,25 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s := b.FlatSpan()
 	s.Certain()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
+	var cells model.Key
 	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-		if c := &l.columns[i]; c.Meaning.IsStored() || b.Detailed() && c.Text != "" {
-			s.Field(c, l.value(b, c, cell, plain))
+		c := &l.columns[i]
+		value := reader.Text(cell)
+		if c.measures && (!plain || c.Meaning.IsMoment()) {
+			value.Text = l.measure(c.Meaning, cell)
+		}
+		if r.detailed && (c.Meaning == field.None || c.Meaning.IsCount()) {
+			value.Type = reader.TypeOf(value.Text)
+		}
+		if c.Meaning.IsStored() || r.detailed && c.Text != "" {
+			s.Field(&c.Key, value)
+		}
+		if (!c.measures || !s.Has(c.Meaning)) && !b.DetailsOnly {
+			cells += l.cellKey(c, cell)
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
-		s.ID, s.Parent = model.KeyOf(reader.View(withoutEnd(line))).ID(), 0
+		s.ID, s.Parent = rowID(cells, s), 0
 		s.Flags |= model.Anonymous | model.Row
 		if s.LooseKind == model.KindNone {
 			s.LooseKind = model.KindChat
@@ -110,31 +123,18 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s.Done()
 }
 
-func withoutEnd(line []byte) []byte {
-	if last := len(line) - 1; isLineEnd(line[last]) {
-		return line[:last]
-	}
-	return line
-}
-
-func (l *layout) value(b *reader.Batch, c *reader.Key, cell string, plain bool) reader.Value {
+// measure rewrites a count, a time or an amount from the way that a spreadsheet writes it.
+func (l *layout) measure(m field.Meaning, cell string) string {
 	switch {
-	case c.Meaning.IsCount():
-		// Where a comma may be the decimal mark, 2.000 is two thousand.
-		if l.separator == ';' && strings.HasSuffix(cell, ".000") {
-			cell = strings.ReplaceAll(cell, ".", "")
-		}
-	case c.Meaning.IsMoment():
-		cell = l.date(cell)
-	case c.Meaning.IsAmount():
-		if !plain {
-			cell = l.decimal(cell)
-		}
+	case m.IsMoment():
+		return l.date(cell)
+	case m.IsAmount():
+		return l.decimal(cell)
+	// Where a comma may be the decimal mark, 2.000 is two thousand.
+	case l.separator == ';' && strings.HasSuffix(cell, ".000"):
+		return strings.ReplaceAll(cell, ".", "")
 	}
-	if b.Detailed() && (c.Meaning == field.None || c.Meaning.IsCount()) {
-		return reader.Typed(cell)
-	}
-	return reader.Text(cell)
+	return cell
 }
 
 // decimal rewrites a number that has commas so that it has only a decimal point.

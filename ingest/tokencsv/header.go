@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -17,10 +18,21 @@ type layout struct {
 	above     bool // the header has yet to come
 	bare      bool // its counts stand under words such as "input", which may head anything
 	separator byte
-	columns   []reader.Key
+	columns   []column
 	counts    int // the first column with a count of input, output or total tokens
 	needed    int // the cells that a row must have: up to its last token count
 	order     dateOrder
+}
+
+type column struct {
+	reader.Key
+	key      model.Key
+	measures bool // it has counts, times or amounts
+}
+
+func newColumn(name string, f field.Field) column {
+	m := f.Meaning
+	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name, f), m.IsCount() || m.IsMoment() || m.IsAmount()}
 }
 
 // maxTitleLines is how many lines may stand above the header.
@@ -62,9 +74,9 @@ func parseHeader(line []byte) (best *layout) {
 		l.bare = namesBareCounts(row.cells)
 		known, named := 0, false
 		for i, cell := range row.cells {
-			c := reader.Key{Text: strings.Clone(cell), Field: columnField(cell)}
+			c := newColumn(cell, columnField(cell))
 			if l.bare && bareField(cell).Meaning.IsCount() {
-				c = reader.Key{Text: countsPrefix + cell, Field: bareField(cell)}
+				c = newColumn(countsPrefix+cell, bareField(cell))
 			}
 			if l.counts < 0 && c.Meaning.IsWholeCount() {
 				l.counts = i

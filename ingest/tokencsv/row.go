@@ -16,6 +16,7 @@ type row struct {
 	// unclosed says that a quote was opened and not closed on the way.
 	unclosed bool
 	quoted   bool // a cell was
+	detailed bool // its batch is
 }
 
 // maxQuotedLines bounds a quoted cell, so that a stray quote loses only its own row.
@@ -45,54 +46,72 @@ func wholeLines(text string) int {
 // split reads the first row of data and returns its length, with its line end.
 func (r *row) split(data []byte, separator byte) int {
 	text := reader.View(data)
-	*r = row{cells: r.cells[:0]}
-	for i := 0; ; i++ {
-		for i < len(text) && text[i] == ' ' {
-			i++
-		}
-		start, cell := i, ""
-		quoted := i < len(text) && text[i] == '"'
-		if quoted {
-			r.quoted = true
-			if length := quotedLength(text[i:], separator); length > 0 {
-				cell, i = strings.TrimSpace(strings.ReplaceAll(text[i+1:i+length-1], `""`, `"`)), i+length
-			} else {
-				quoted, r.unclosed = false, true
+	r.unclosed, r.quoted = false, false
+	cells, start, spaced := r.cells[:0], 0, false
+	for base := 0; base < len(text); base += 64 {
+		for marks := marksIn(data[base:], separator); marks != 0; marks &= marks - 1 {
+			i := base + bits.TrailingZeros64(marks)
+			switch c := text[i]; {
+			case c == separator || isLineEnd(c):
+				cell := text[start:i]
+				if spaced {
+					cell, spaced = strings.Trim(cell, " "), false
+				}
+				if cells, start = append(cells, cell), i+1; c != separator {
+					r.cells = cells
+					return start
+				}
+			case c == '"' && strings.TrimLeft(text[start:i], " ") == "":
+				cell, length := r.unquote(text[i:], separator)
+				if length == 0 {
+					continue
+				}
+				cells, start, spaced = append(cells, cell), i+length+1, false
+				if start > len(text) || text[start-1] != separator {
+					r.cells = cells
+					return min(start, len(text))
+				}
+				base, marks = start-64, 1 // go on after the cell
+			default:
+				spaced = true
 			}
-		}
-		i = cellEnd(data, i, separator)
-		if !quoted {
-			end := i
-			for end > start && text[end-1] == ' ' {
-				end--
-			}
-			cell = text[start:end]
-		}
-		r.cells = append(r.cells, cell)
-		if i == len(text) {
-			return i
-		}
-		if text[i] != separator {
-			return i + 1
 		}
 	}
+	r.cells = append(cells, strings.Trim(text[start:], " "))
+	return len(text)
 }
 
-// cellEnd returns the next separator or line end from i on. It looks at eight bytes
-// at once, which most cells fit in.
-func cellEnd(data []byte, i int, separator byte) int {
-	const ones = 0x0101010101010101
-	for ; i+8 <= len(data); i += 8 {
-		word := binary.LittleEndian.Uint64(data[i:])
-		a, b, c := word^(uint64(separator)*ones), word^('\n'*ones), word^('\r'*ones)
-		if zeros := ((a-ones)&^a | (b-ones)&^b | (c-ones)&^c) & (0x80 * ones); zeros != 0 {
-			return i + bits.TrailingZeros64(zeros)/8
-		}
+// marksIn has a bit for each of the first 64 bytes that may end a cell or need care: the
+// separator, quotes, spaces and control characters. Finding them eight bytes at a time,
+// apart from the cells, keeps the varying lengths of those from stalling the processor.
+func marksIn(data []byte, separator byte) (marks uint64) {
+	if len(data) < 64 {
+		var padded [64]byte
+		copy(padded[:], data)
+		return marksIn(padded[:], separator) & (1<<len(data) - 1)
 	}
-	for i < len(data) && data[i] != separator && !isLineEnd(data[i]) {
-		i++
+	const ones, low = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F
+	separators, window := uint64(separator)*ones, (*[64]byte)(data)
+	for at := 0; at < 64; at += 8 {
+		word := binary.LittleEndian.Uint64(window[at:])
+		// The top bit of each byte is set where it is no separator, and where it is above '"'.
+		other, above := (word&low^separators)+low, word&low+(0x7F-'"')*ones
+		marks = marks>>8 | (^(other&above|word)&^low*0x0002040810204081)&(0xFF<<56)
 	}
-	return i
+	return marks
+}
+
+// unquote returns the quoted cell that text begins with, and its length up to the
+// separator or line end. That is 0 if the quote is never closed.
+func (r *row) unquote(text string, separator byte) (string, int) {
+	r.quoted = true
+	length := quotedLength(text, separator)
+	if length <= 0 {
+		r.unclosed = true
+		return "", 0
+	}
+	cell := strings.TrimSpace(strings.ReplaceAll(text[1:length-1], `""`, `"`))
+	return cell, len(text) - len(strings.TrimLeft(text[length:], " "))
 }
 
 // quotedLength returns the length of the quoted cell that text begins with, or 0

@@ -71,6 +71,13 @@ func TestFormsThatPeopleSave(t *testing.T) {
 			if got.String() != want {
 				t.Errorf("got:\n%s", &got)
 			}
+			calls := int32(2)
+			if strings.Contains(text, "note") {
+				calls++ // that row says more than the clean one
+			}
+			if both := ingesttest.Text(t, clean, text).Snapshot.Totals(); both.Calls != calls {
+				t.Errorf("beside the clean file: %d calls", both.Calls)
+			}
 		})
 	}
 }
@@ -103,6 +110,27 @@ func TestIdenticalRowsAreTwoCallsAndACopyAddsNothing(t *testing.T) {
 	twice := clean + clean
 	if totals := ingesttest.Text(t, twice, strings.ReplaceAll(twice, "\n", "\r\n"), clean).Snapshot.Totals(); totals.Calls != 4 {
 		t.Errorf("%+v", totals)
+	}
+}
+
+func TestRowsOfTwoFilesAreOneOnlyIfAllTheirCellsAgree(t *testing.T) {
+	const header, row = "ts,model,input_tokens,output_tokens,", "2026-10-05 09:00:03,m,412,41,"
+	for _, c := range []struct {
+		first, second string
+		calls         int32
+	}{
+		{header + "worker\n" + row + "1", header + "worker\n" + row + "2", 2},
+		{header + "worker\n" + row + "a", header + "worker\n" + row + "b", 2},
+		{header + "a,b\n" + row + "1,2", header + "a,b\n" + row + "2,1", 2},
+		{header + "id\n" + row + "12345678901234567890", header + "id\n" + row + "12345678901234567891", 2},
+		{"ts,input_tokens\n01/02/2027 09:00,5", "ts,input_tokens\n01/03/2027 09:00,5", 2},
+		{header + "a,b\n" + row + "1,2", header + "B,A\n" + row + "2.0,1.0", 1},
+		{header + "tokens_per_s,ok\n" + row + "19.523809523809526,True", header + "Tokens Per S,ok\n" + row + "19.52380952,TRUE", 1},
+		{header + "note\n" + row, "Unnamed: 0," + header + "note\n7," + row + "NaN", 1},
+	} {
+		if got := ingesttest.Text(t, c.first+"\n", c.second+"\n").Snapshot.Totals().Calls; got != c.calls {
+			t.Errorf("%q beside %q: %d calls", c.first, c.second, got)
+		}
 	}
 }
 
