@@ -47,6 +47,7 @@ var Text = jsontext.New([]*reader.Format{
 	responses.Format,
 
 	// Anything else.
+	flat.Short,
 	flat.Format,
 }, flat.Pairs)
 
