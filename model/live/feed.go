@@ -77,6 +77,10 @@ type Feed struct {
 	pages  []*[pageSize]line             // by handle
 	names  map[model.Handle]model.Handle // the lines that go by the id of another span
 	newest model.Handle
+
+	// Most of history never changes, so its lines are kept only once their trace does.
+	unkept  map[model.TraceKey]struct{}
+	passing *line // stands in for each line while none is kept
 }
 
 // doubt is a line that may have to be withdrawn, and the span that says so.
@@ -102,13 +106,17 @@ func (f *Feed) Advance(ctx context.Context, snapshot *model.Snapshot, tell func(
 			return err
 		}
 	}
+	if f.last == nil && chosen == nil {
+		f.passing, f.unkept = new(line), make(map[model.TraceKey]struct{}, len(changed))
+		for _, trace := range changed {
+			f.unkept[trace.Key()] = struct{}{}
+		}
+	} else {
+		f.keepLines(snapshot)
+	}
 	var doubts []doubt
 	for _, trace := range changed {
-		for span := range trace.Spans() {
-			if span.IsRecorded() {
-				doubts = f.see(span, chosen, doubts, tell)
-			}
-		}
+		doubts = f.seeTrace(trace, chosen, doubts, tell)
 	}
 	// Only now is it sure that no other span has taken a line over.
 	for _, d := range doubts {
@@ -117,8 +125,30 @@ func (f *Feed) Advance(ctx context.Context, snapshot *model.Snapshot, tell func(
 			tell(Change{News: Withdrawn, Span: d.span, name: f.nameOf(d.handle), trace: l.trace})
 		}
 	}
-	f.last = snapshot
+	f.last, f.passing = snapshot, nil
 	return nil
+}
+
+// keepLines works out again what was said of the traces of history that next changes.
+func (f *Feed) keepLines(next *model.Snapshot) {
+	if len(f.unkept) == 0 {
+		return
+	}
+	for trace := range f.last.ChangedSince(next) {
+		if _, ok := f.unkept[trace.Key()]; ok {
+			delete(f.unkept, trace.Key())
+			f.seeTrace(trace, nil, nil, func(Change) {})
+		}
+	}
+}
+
+func (f *Feed) seeTrace(trace model.Trace, chosen *query.Selection, doubts []doubt, tell func(Change)) []doubt {
+	for span := range trace.Spans() {
+		if span.IsRecorded() {
+			doubts = f.see(span, chosen, doubts, tell)
+		}
+	}
+	return doubts
 }
 
 // Listed reports whether a span has a line in the feed: it is a finished call, or it
@@ -199,8 +229,15 @@ func digests(span model.Span) (counts, labels uint32) {
 }
 
 func (f *Feed) line(h model.Handle) *line {
+	if f.passing != nil {
+		*f.passing = line{}
+		return f.passing
+	}
 	for int(h/pageSize) >= len(f.pages) {
-		f.pages = append(f.pages, new([pageSize]line))
+		f.pages = append(f.pages, nil)
+	}
+	if f.pages[h/pageSize] == nil {
+		f.pages[h/pageSize] = new([pageSize]line)
 	}
 	return &f.pages[h/pageSize][h%pageSize]
 }

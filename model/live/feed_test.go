@@ -163,9 +163,14 @@ func tangle(random *rand.Rand) (spans []span) {
 func TestTheLastLineOfEachIDAddsUpInAnyOrder(t *testing.T) {
 	for seed := range uint64(200) {
 		random := rand.New(rand.NewPCG(seed, 1))
-		w, lines := newWatch(t, live.Options{}), map[[2]string]model.Totals{}
-		for spans := range slices.Chunk(tangle(random), 1+random.IntN(4)) {
-			report := w.add(spans...)
+		spans := tangle(random)
+		history := random.IntN(len(spans))
+		w, lines := newWatch(t, live.Options{History: live.All}, spans[:history]...), map[[2]string]model.Totals{}
+		reports := []live.Report{w.first}
+		for more := range slices.Chunk(spans[history:], 1+random.IntN(4)) {
+			reports = append(reports, w.add(more...))
+		}
+		for _, report := range reports {
 			for _, c := range report.Changes {
 				trace, id := c.IDs()
 				if _, known := lines[[2]string{trace, id}]; known == (c.News == live.Landed) {
