@@ -104,7 +104,7 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 		return nil
 	}
 	l := &Listing{Filter: filter, Order: by, Selection: selection}
-	var all []Entry
+	all := make([]Entry, 0, selection.TraceLen())
 	for _, trace := range selection.Traces() {
 		e := Entry{Trace: trace, Duration: trace.Duration(), Session: trace.Scope().Session}
 		if filter != nil {
@@ -123,9 +123,9 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 	return l
 }
 
-// grouped puts the traces of each session that has several under a heading.
-func grouped(all []Entry) (top []Entry) {
-	places := map[model.Symbol]int{}
+// grouped puts the traces of each session that has several under a heading, in the memory of all.
+func grouped(all []Entry) []Entry {
+	top, places := all[:0], map[model.Symbol]int{}
 	for _, e := range all {
 		place, known := places[e.Session]
 		if !known {
@@ -158,6 +158,7 @@ func sorted(top []Entry, by Order) (entries []*Entry) {
 		slices.SortFunc(top[i].Turns, func(a, b Entry) int { return by.compare(&a, &b) })
 	}
 	slices.SortFunc(pointers, by.compare)
+	entries = make([]*Entry, 0, len(top))
 	for _, e := range pointers {
 		entries = append(entries, e)
 		for i := range e.Turns {
@@ -170,6 +171,7 @@ func sorted(top []Entry, by Order) (entries []*Entry) {
 func (l *Listing) index(entries []*Entry) {
 	l.Entries, l.OfTrace, l.OfSession = entries, make(map[model.TraceKey]int, len(entries)), map[model.Symbol]int{}
 	weights := make([]float64, len(entries))
+	l.Costly = make([]int, 0, len(entries))
 	for i, e := range entries {
 		if e.IsHeading() {
 			l.OfSession[e.Session] = i

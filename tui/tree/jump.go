@@ -84,10 +84,7 @@ func (v *View) jumpBack() {
 
 func (v *View) toRoot() {
 	p := v.page
-	from, root := p.current(), p.current()
-	for p.entries[root].parent != none {
-		root = p.entries[root].parent
-	}
+	from, root := p.current(), p.indexOf[analysis.RootOf(p.currentSpan()).Position()]
 	if v.jumpIf(root != from, p.span(root), "This is the root."); root != from {
 		p.lit = from
 	}

@@ -47,7 +47,7 @@ func (v *View) foldKey(msg tea.KeyPressMsg) bool {
 	p := v.page
 	index := p.current()
 	open := p.hasChildren(index) && !p.isFolded(index)
-	switch parent := p.entries[index].parent; {
+	switch parent := p.parent(index); {
 	case key.Matches(msg, keys.Fold):
 		p.setFolded(open)
 	case key.Matches(msg, keys.Left) && open:
@@ -75,7 +75,7 @@ func (v *View) zoom() {
 	p := v.page
 	target := p.current()
 	if !p.hasChildren(target) {
-		target = p.entries[target].parent
+		target = p.parent(target)
 	}
 	if target == p.zoom {
 		target = none

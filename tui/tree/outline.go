@@ -65,7 +65,7 @@ func (o *outline) expose(index int32) (changed bool) {
 	if o.zoom != none && !o.contains(o.zoom, index) {
 		o.zoom, changed = none, true
 	}
-	for above := o.entries[index].parent; above != none && above >= o.zoom; above = o.entries[above].parent {
+	for above := o.parent(index); above != none && above >= o.zoom; above = o.parent(above) {
 		position := o.entries[above].position
 		changed, o.folded[position] = changed || o.folded[position], false
 	}
@@ -124,7 +124,7 @@ func (o *outline) reshaped(s *shape, moved []int32) *outline {
 	}
 	next.zoom, next.lit = follow(o.zoom), follow(o.lit)
 	current := int32(none)
-	for index := o.current(); current == none && index != none; index = o.entries[index].parent {
+	for index := o.current(); current == none && index != none; index = o.parent(index) {
 		current = follow(index)
 	}
 	current = max(current, 0)

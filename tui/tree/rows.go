@@ -193,17 +193,17 @@ func (p *painter) guides(index int32) string {
 	}
 	parts := make([]string, 0, levels+1)
 	for level := range levels {
-		switch e := p.entries[index]; {
-		case level == 0 && e.last:
+		switch last := p.isLast(index); {
+		case level == 0 && last:
 			parts = append(parts, "└ ")
 		case level == 0:
 			parts = append(parts, "├ ")
-		case e.last:
+		case last:
 			parts = append(parts, report.Spaces(p.step))
 		default:
 			parts = append(parts, "│"+report.Spaces(p.step-1))
 		}
-		index = p.entries[index].parent
+		index = p.parent(index)
 	}
 	slices.Reverse(parts)
 	return lead + strings.Join(parts, "")

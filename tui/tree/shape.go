@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -37,6 +38,27 @@ func (o order) weight(span model.Span) float64 {
 	return float64(span.Totals().Tokens())
 }
 
+// sort orders the positions of some siblings, which come by start.
+func (o order) sort(trace model.Trace, positions []int32) {
+	if o == byStart || len(positions) < 2 {
+		return
+	}
+	type weighed struct {
+		weight   float64
+		position int32
+	}
+	siblings := make([]weighed, len(positions))
+	for i, position := range positions {
+		siblings[i] = weighed{o.weight(trace.Span(int(position))), position}
+	}
+	slices.SortFunc(siblings, func(a, b weighed) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.position, b.position))
+	})
+	for i, sibling := range siblings {
+		positions[i] = sibling.position
+	}
+}
+
 // shape is the spans of a trace that pass the filter, in the order that they are
 // drawn with nothing folded. It is built off the UI thread and never changes.
 type shape struct {
@@ -52,8 +74,6 @@ type shape struct {
 type entry struct {
 	position int32
 	end      int32 // the entry after its last descendant
-	parent   int32
-	last     bool // of its siblings
 }
 
 // newShape lays out the spans that match, one that is kept anyway, and their ancestors.
@@ -63,40 +83,28 @@ func newShape(matches query.Matches, kept model.Span, by order) *shape {
 	for i := range s.indexOf {
 		s.indexOf[i] = none
 	}
-	type pending struct {
-		entry
-		weight float64
-	}
-	var stack []pending // the next to draw is on top
-	push := func(parent int32, from, to int) {
+	var stack []int32 // the positions to draw, with the next on top
+	push := func(siblings iter.Seq[model.Span]) {
 		first := len(stack)
-		for position := from; position < to; position = trace.Span(position).SubtreeEnd() {
-			if matches.Shows(position) || analysis.Contains(trace.Span(position), kept) {
-				stack = append(stack, pending{entry: entry{position: int32(position), parent: parent}})
+		for span := range siblings {
+			if matches.Shows(span.Position()) || analysis.Contains(span, kept) {
+				stack = append(stack, int32(span.Position()))
 			}
 		}
-		siblings := stack[first:]
-		if by != byStart && len(siblings) > 1 {
-			for i := range siblings {
-				siblings[i].weight = by.weight(trace.Span(int(siblings[i].position)))
-			}
-			slices.SortFunc(siblings, func(a, b pending) int {
-				return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.position, b.position))
-			})
-		}
-		if slices.Reverse(siblings); len(siblings) > 0 {
-			siblings[0].last = true
+		by.sort(trace, stack[first:])
+		slices.Reverse(stack[first:])
+	}
+	for push(trace.Roots()); len(stack) > 0; {
+		position, index := stack[len(stack)-1], int32(len(s.entries))
+		stack = stack[:len(stack)-1]
+		s.entries, s.indexOf[position] = append(s.entries, entry{position, index + 1}), index
+		if span := s.span(index); span.HasChildren() {
+			push(span.Children())
 		}
 	}
-	for push(none, 0, trace.Len()); len(stack) > 0; {
-		next, index := stack[len(stack)-1].entry, int32(len(s.entries))
-		stack, next.end = stack[:len(stack)-1], index+1
-		s.entries, s.indexOf[next.position] = append(s.entries, next), index
-		push(index, int(next.position)+1, s.span(index).SubtreeEnd())
-	}
-	for _, e := range slices.Backward(s.entries) {
-		if e.parent != none {
-			s.entries[e.parent].end = max(s.entries[e.parent].end, e.end)
+	for index := int32(len(s.entries)) - 1; index > 0; index-- {
+		if parent := s.parent(index); parent != none {
+			s.entries[parent].end = max(s.entries[parent].end, s.entries[index].end)
 		}
 	}
 	s.measure()
@@ -123,6 +131,19 @@ func (s *shape) markMatches(matches query.Matches) {
 }
 
 func (s *shape) span(index int32) model.Span { return s.trace.Span(int(s.entries[index].position)) }
+
+// parent is the entry above one, or none.
+func (s *shape) parent(index int32) int32 {
+	if parent, ok := s.span(index).Parent(); ok {
+		return s.indexOf[parent.Position()]
+	}
+	return none
+}
+
+// isLast reports whether an entry that has a parent is the last of its siblings.
+func (s *shape) isLast(index int32) bool {
+	return s.entries[index].end == s.entries[s.parent(index)].end
+}
 
 func (s *shape) hasChildren(index int32) bool { return s.entries[index].end > index+1 }
 
