@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
 )
@@ -61,17 +62,22 @@ type Culprit struct {
 
 const mostCulprits = 5
 
+// spareItems lets one rule after another use the same memory.
+var spareItems = sync.Pool{New: func() any { return new([]item) }}
+
 // Check applies the rule to a selection. It fails only when ctx ends.
 func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 	selection, err := within.Where(ctx, r.where, nil)
 	if err != nil {
 		return Result{}, err
 	}
-	var items []item
-	var totals model.Totals
+	totals := selection.Totals()
+	room, _ := spareItems.Get().(*[]item)
+	defer spareItems.Put(room)
+	*room = slices.Grow((*room)[:0], int(r.mostItems(totals)))
+	items := *room
 	for matches := range selection.Matches() {
 		items = r.appendItems(items, matches)
-		totals.Add(new(matches.Totals()))
 	}
 	result := Result{Rule: r, Outcome: Unmeasured, Reason: r.whyUnmeasured(totals, len(items))}
 	switch {

@@ -68,6 +68,11 @@ func (r *Rule) Measures() string {
 	return "span"
 }
 
+// mostItems is about how many items the spans with these totals make.
+func (r *Rule) mostItems(totals model.Totals) int32 {
+	return map[string]int32{"trace": totals.Traces, "call": totals.Calls, "span": totals.Spans}[r.Measures()]
+}
+
 // appendItems adds what the rule measures in one trace.
 func (r *Rule) appendItems(items []item, matches Matches) []item {
 	trace := matches.Trace()

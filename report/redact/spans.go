@@ -1,8 +1,8 @@
 package redact
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -12,21 +12,29 @@ import (
 type source struct {
 	query.Matches
 	model.Restatement
+	start int // the number of its first span, counting through all sources
 }
 
-// place finds a span among the sources.
-type place struct{ arrival, source, position uint32 }
+// place is a span's arrival and then its number, as one integer to sort.
+type place uint64
+
+func (p place) arrival() uint32 { return uint32(p >> 32) }
+func (p place) number() int     { return int(uint32(p)) }
 
 // planSpans divides a copy in OTLP into parts.
 func (c Copy) planSpans() (int, func(policy) part) {
 	snapshot := c.Selection.Snapshot()
 	sources, places := c.inOrderOfArrival()
-	parts := divide(places, func(p place) uint32 { return snapshot.BlockOf(p.arrival) })
+	parts := divide(places, func(p place) uint32 { return snapshot.BlockOf(p.arrival()) })
 	return len(parts), func(policy policy) part {
 		encoder, details := newEncoder(snapshot.Symbols(), policy), snapshot.NewDetailReaderWithout(policy.unwanted())
 		return func(number int) ([]byte, error) {
+			s := &sources[0]
 			for _, p := range parts[number] {
-				if err := sources[p.source].encode(int(p.position), encoder, details); err != nil {
+				if n := p.number(); n < s.start || n >= s.start+s.Trace().Len() {
+					s = &sources[sort.Search(len(sources), func(i int) bool { return sources[i].start > n })-1]
+				}
+				if err := s.encode(p.number()-s.start, encoder, details); err != nil {
 					return nil, err
 				}
 			}
@@ -37,18 +45,17 @@ func (c Copy) planSpans() (int, func(policy) part) {
 
 func (c Copy) inOrderOfArrival() ([]source, []place) {
 	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
+	start := 0
 	for matches := range c.Selection.Matches() {
 		for span := range matches.Shown() {
-			places = append(places, place{span.Arrival(), uint32(len(sources)), uint32(span.Position())})
+			places = append(places, place(span.Arrival())<<32|place(start+span.Position()))
 		}
-		sources = append(sources, source{Matches: matches})
+		sources, start = append(sources, source{Matches: matches, start: start}), start+matches.Trace().Len()
 	}
 	workers := model.Cores()
 	model.Parallel(workers+1, func(worker int) {
 		if worker == workers {
-			slices.SortFunc(places, func(a, b place) int {
-				return cmp.Compare(uint64(a.arrival)<<32|uint64(a.position), uint64(b.arrival)<<32|uint64(b.position))
-			})
+			slices.Sort(places)
 			return
 		}
 		for i := len(sources) * worker / workers; i < len(sources)*(worker+1)/workers; i++ {
