@@ -138,7 +138,7 @@ func (l *layout) holdsCounts(rows []byte, flow reader.Flow) bool {
 	for rows = rows[:l.Cut(rows, 0, flow)]; len(rows) > 0 && good+bad < sample; {
 		rows = rows[r.split(rows, l.separator):]
 		for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-			if cell == "" || !l.columns[i].Meaning.IsWholeCount() {
+			if cell == "" || !l.columns[i].Meaning.IsWholeCount() || countsPrefix+cell == l.columns[i].Text {
 				continue
 			}
 			if _, err := reader.Count(cell); err == nil {
