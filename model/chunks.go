@@ -33,7 +33,7 @@ func (v *versioned[T]) at(i uint32) *T { return v.chunks.at(i) }
 
 func (v *versioned[T]) add() (uint32, *T) {
 	if v.count%versionedSize == 0 {
-		v.chunks = append(v.chunks, new([versionedSize]T))
+		v.chunks = append(v.chunks, (*[versionedSize]T)(fresh[T](versionedSize)))
 		v.shared = append(v.shared, false)
 	}
 	v.count++
@@ -78,4 +78,14 @@ func (s *stable[T]) add(item T) uint32 {
 	*s.at(s.count) = item
 	s.count++
 	return s.count - 1
+}
+
+// fresh is make for memory that may be read before it is written. The system would map
+// each page twice for that, and interrupt the other cores in between.
+//
+//go:noinline
+func fresh[T any](size int) []T {
+	items := make([]T, size)
+	clear(items)
+	return items
 }

@@ -64,7 +64,8 @@ func (l *linker) fillIn(t *tree, position int32) {
 	}
 	r := s.record(n.handle)
 	for _, h := range from {
-		r = filled(r, s.record(h))
+		other := s.record(h)
+		r.fillFrom(&other)
 	}
 	f := fill{position: position, entry: *s.entry(n.handle), from: from}
 	r.Name, r.Parent = s.labels.at(f.entry.labels).Name, f.entry.parent

@@ -4,30 +4,32 @@ import "cmp"
 
 // merged joins two copies of a span. The more complete one leads, so the
 // result does not depend on which came first; between equals, the newer does.
-func merged(old, next Record) Record {
+// It changes one of the two, and returns that.
+func merged(old, next *Record) *Record {
 	lead, rest := next, old
-	if outranks(&old, &next) {
+	if outranks(old, next) {
 		lead, rest = old, next
 	}
-	out := filled(lead, rest)
-	out.Flags |= rest.Flags & (Tripped | Elastic)
+	start, end, name := lead.Start, lead.End, lead.Name
+	lead.fillFrom(rest)
+	lead.Flags |= rest.Flags & (Tripped | Elastic)
 	if rest.Flags.Has(Attachment) {
-		return out
+		return lead
 	}
-	out.Flags |= rest.Flags & (Failed | Running | Ended)
-	if lead.Start == 0 && rest.End == 0 && rest.Start != 0 {
-		out.Name = cmp.Or(rest.Name, lead.Name) // the other is only the event of its end
+	lead.Flags |= rest.Flags & (Failed | Running | Ended)
+	if start == 0 && rest.End == 0 && rest.Start != 0 {
+		lead.Name = cmp.Or(rest.Name, name) // the other is only the event of its end
 	}
 	if !rest.Flags.Has(Synthetic) {
-		out.Flags &^= Synthetic
+		lead.Flags &^= Synthetic
 	}
-	if !out.Flags.Has(DurationOnly) && !rest.Flags.Has(DurationOnly) {
-		out.Start, out.End = earliest(lead.Start, rest.Start), max(lead.End, rest.End)
+	if !lead.Flags.Has(DurationOnly) && !rest.Flags.Has(DurationOnly) {
+		lead.Start, lead.End = earliest(start, rest.Start), max(end, rest.End)
 	}
-	if out.End != 0 || out.Flags.Has(Ended) {
-		out.Flags &^= Running
+	if lead.End != 0 || lead.Flags.Has(Ended) {
+		lead.Flags &^= Running
 	}
-	return out
+	return lead
 }
 
 func outranks(a, b *Record) bool {
@@ -40,8 +42,8 @@ func outranks(a, b *Record) bool {
 	return a.Usage.Tokens() > b.Usage.Tokens()
 }
 
-// filled returns r with what it lacks taken from other.
-func filled(r, other Record) Record {
+// fillFrom takes what r lacks from other.
+func (r *Record) fillFrom(other *Record) {
 	if r.Start == 0 && r.End == 0 && !other.Flags.Has(Attachment) {
 		r.Start, r.End = other.Start, other.End
 		r.Flags |= other.Flags & DurationOnly
@@ -50,14 +52,22 @@ func filled(r, other Record) Record {
 	if r.Start == 0 && other.Start != 0 && other.End != 0 && other.Flags.Has(Row) && !r.Flags.Has(DurationOnly|Row) {
 		r.Start = r.End - (other.End - other.Start)
 	}
-	r.Parent = cmp.Or(r.Parent, other.Parent)
-	r.Labels = r.filledFrom(other.Labels)
+	supply(&r.Parent, other.Parent)
+	r.Labels.fillFrom(&other.Labels)
 	r.Scope = r.FilledFrom(other.Scope)
 	r.Usage = r.Usage.filledFrom(other.Usage)
-	r.Timing = r.Timing.filledFrom(other.Timing)
-	r.Cost = cmp.Or(r.Cost, other.Cost)
-	r.Call = cmp.Or(r.Call, other.Call)
-	return r
+	supply(&r.Timing.Load, other.Timing.Load)
+	supply(&r.Timing.Prompt, other.Timing.Prompt)
+	supply(&r.Timing.Generate, other.Timing.Generate)
+	supply(&r.Cost, other.Cost)
+	supply(&r.Call, other.Call)
+}
+
+// supply is cmp.Or in place. It has no loop, which makes it several times faster.
+func supply[T ID | Key | Symbol | Kind | float32 | float64](value *T, other T) {
+	if *value == 0 {
+		*value = other
+	}
 }
 
 // earliest returns the earlier of two times, where 0 is unknown.

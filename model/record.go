@@ -1,7 +1,5 @@
 package model
 
-import "cmp"
-
 // Record is what a reader knows about one span. Records with the same Trace
 // and ID merge into one span, in any order, so a reader may send a span in
 // parts or send it again.
@@ -110,30 +108,29 @@ type Origin struct {
 	Index uint32
 }
 
-// filledFrom returns l with what it lacks taken from other. Flags stay as they are.
-func (l Labels) filledFrom(other Labels) Labels {
-	l.Name, l.Title = cmp.Or(l.Name, other.Name), cmp.Or(l.Title, other.Title)
-	l.Model, l.RequestModel = cmp.Or(l.Model, other.Model), cmp.Or(l.RequestModel, other.RequestModel)
-	l.Provider, l.Address = cmp.Or(l.Provider, other.Provider), cmp.Or(l.Address, other.Address)
-	l.Tool, l.Service = cmp.Or(l.Tool, other.Tool), cmp.Or(l.Service, other.Service)
-	l.ErrorType, l.Kind = cmp.Or(l.ErrorType, other.ErrorType), cmp.Or(l.Kind, other.Kind)
+// fillFrom takes what l lacks from other. Flags stay as they are.
+func (l *Labels) fillFrom(other *Labels) {
+	supply(&l.Name, other.Name)
+	supply(&l.Title, other.Title)
+	supply(&l.Model, other.Model)
+	supply(&l.RequestModel, other.RequestModel)
+	supply(&l.Provider, other.Provider)
+	supply(&l.Address, other.Address)
+	supply(&l.Tool, other.Tool)
+	supply(&l.Service, other.Service)
+	supply(&l.ErrorType, other.ErrorType)
+	supply(&l.Kind, other.Kind)
 	if l.Finish == FinishNone {
 		l.Finish, l.FinishWord = other.Finish, other.FinishWord
 	}
-	return l
 }
 
 // FilledFrom returns s with what it lacks taken from other.
 func (s Scope) FilledFrom(other Scope) Scope {
-	return Scope{
-		Agent:   cmp.Or(s.Agent, other.Agent),
-		Run:     cmp.Or(s.Run, other.Run),
-		Session: cmp.Or(s.Session, other.Session),
-		Project: cmp.Or(s.Project, other.Project),
-		User:    cmp.Or(s.User, other.User),
-	}
-}
-
-func (t Timing) filledFrom(other Timing) Timing {
-	return Timing{cmp.Or(t.Load, other.Load), cmp.Or(t.Prompt, other.Prompt), cmp.Or(t.Generate, other.Generate)}
+	supply(&s.Agent, other.Agent)
+	supply(&s.Run, other.Run)
+	supply(&s.Session, other.Session)
+	supply(&s.Project, other.Project)
+	supply(&s.User, other.User)
+	return s
 }

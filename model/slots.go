@@ -36,7 +36,7 @@ func (s *slots) extend(count uint32, hashOf func(item uint32) uint64) {
 		for int(count)*2 > size {
 			size *= 2
 		}
-		*s, from = make(slots, size), 0
+		*s, from = fresh[uint32](size), 0
 	}
 	table, mask := *s, uint64(len(*s)-1)
 	for item := from; item < count; item++ {

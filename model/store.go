@@ -201,9 +201,9 @@ func (s *Store) indexNewest(t *trace) {
 }
 
 func (s *Store) update(h Handle, r *Record) {
-	whole := merged(s.record(h), *r)
+	old, next := s.record(h), *r
 	e := s.entries.edit(uint32(h))
-	s.pack(h, e, &whole)
+	s.pack(h, e, merged(&old, &next))
 	switch {
 	case r.Origin.Block == 0:
 	case e.block == 0:

@@ -23,6 +23,41 @@ type line struct {
 	session string
 	scope   model.Scope
 	thread  model.Symbol // a sub-agent's, or 0
+
+	// What most lines are asked for.
+	kind, cwd, failure           string
+	message, forkedFrom, outcome *fastjson.Value
+	sidechain, apiError          bool
+}
+
+// read finds the line's members in one pass. The formats spell its session's key differently.
+func (l *line) read(sessionKey string) {
+	for _, member := range l.batch.Listed() {
+		switch v := member.Value; member.Key.Text {
+		case "type":
+			l.kind = reader.String(v)
+		case "timestamp":
+			l.at = l.batch.Time(v, 0)
+		case "cwd":
+			l.cwd = reader.String(v)
+		case "error":
+			l.failure = reader.String(v)
+		case "message":
+			l.message = v
+		case "forkedFrom":
+			l.forkedFrom = v
+		case "toolUseResult", "tool_use_result":
+			l.outcome = v
+		case "isSidechain":
+			l.sidechain = v.Type() == fastjson.TypeTrue
+		case "isApiErrorMessage":
+			l.apiError = v.Type() == fastjson.TypeTrue
+		case "sessionId", "session_id":
+			if member.Key.Text == sessionKey {
+				l.session = reader.String(v)
+			}
+		}
+	}
 }
 
 // begin starts a draft. Until it is folded, its Run names its thread.
@@ -37,15 +72,15 @@ func (l *line) own(s *reader.Builder) *reader.Builder {
 
 // uuid is the line's id. A fork gives its copies new ones, but names the old.
 func (l *line) uuid() string {
-	return cmp.Or(reader.String(l.Value, "forkedFrom", "messageUuid"), reader.String(l.Value, "uuid"))
+	return cmp.Or(reader.String(l.forkedFrom, "messageUuid"), reader.String(l.Value, "uuid"))
 }
 
-func (l *line) decode(kind string) {
-	switch kind {
+func (l *line) decode() {
+	switch l.kind {
 	case "assistant":
-		l.assistant(l.Get("message"))
+		l.assistant(l.message)
 	case "user":
-		l.user(l.Get("message", "content"))
+		l.user(l.message.Get("content"))
 	case "system":
 		l.system()
 	}
@@ -53,7 +88,7 @@ func (l *line) decode(kind string) {
 
 func (l *line) assistant(message *fastjson.Value) {
 	content := message.Get("content")
-	failed := l.GetBool("isApiErrorMessage") || reader.String(l.Value, "error") != ""
+	failed := l.apiError || l.failure != ""
 	synthetic := reader.String(message, "model") == "<synthetic>"
 	if synthetic && !failed {
 		s := l.begin(turns.Remark, "")
@@ -72,7 +107,7 @@ func (l *line) assistant(message *fastjson.Value) {
 		s.Message(reader.OutputKey, "assistant", content)
 	}
 	if failed {
-		errorType := reader.String(l.Value, "error")
+		errorType := l.failure
 		if errorType == "" || errorType == "unknown" || !field.IsWord(errorType) {
 			errorType = "api_error"
 		}
@@ -129,8 +164,7 @@ func (l *line) toolResult(block *fastjson.Value) {
 	}
 	s.DetailJSON(reader.ResultKey, block.Get("content"))
 	// The result also has the tokens of the sub-agent's last call, which its own lines give.
-	outcome := cmp.Or(l.Get("toolUseResult"), l.Get("tool_use_result"))
-	s.Spawns = model.KeyOf(reader.String(reader.First(outcome, "agentId", "runId")))
+	s.Spawns = model.KeyOf(reader.String(reader.First(l.outcome, "agentId", "runId")))
 	if block.GetBool("is_error") {
 		judge(s, turns.Text(block.Get("content")))
 	}

@@ -42,30 +42,27 @@ type link struct{ line, parent model.Symbol }
 type agentNote struct{}
 
 func decodeSession(b *reader.Batch, v *fastjson.Value) {
-	l := line{Value: v, batch: b, session: reader.String(v, "sessionId")}
-	if l.session == "" && isAgentNote(v) {
+	l := line{Value: v, batch: b}
+	if l.read("sessionId"); l.session == "" && isAgentNote(v) {
 		s := b.Span()
 		s.Note, s.Agent, s.SpawnedBy = agentNote{}, b.Symbol(reader.String(v, "agentType")), model.KeyOf(reader.String(v, "toolUseId"))
 		s.Done()
 		return
 	}
-	if v.GetBool("isSidechain") {
+	if l.sidechain {
 		if l.thread = b.Symbol(reader.String(v, "agentId")); l.thread == 0 {
 			l.thread = b.Symbol(reader.String(v, "uuid"))
 			b.Note(link{l.thread, b.Symbol(reader.String(v, "parentUuid"))})
 		}
 	}
-	kind := reader.String(v, "type")
-	if kind != "assistant" && kind != "user" && kind != "system" {
+	if l.kind != "assistant" && l.kind != "user" && l.kind != "system" {
 		return
 	}
-	l.at = b.Time(v.Get("timestamp"), 0)
-	l.scope.Project = b.Symbol(reader.String(v, "cwd"))
-	l.scope.Session = b.Symbol(l.session)
-	if origin := v.Get("forkedFrom"); origin != nil {
-		l.scope.Session = cmp.Or(b.Symbol(reader.String(origin, "sessionId")), l.scope.Session)
+	l.scope.Project, l.scope.Session = b.Symbol(l.cwd), b.Symbol(l.session)
+	if l.forkedFrom != nil {
+		l.scope.Session = cmp.Or(b.Symbol(reader.String(l.forkedFrom, "sessionId")), l.scope.Session)
 	}
-	l.decode(kind)
+	l.decode()
 }
 
 // threads sorts a file's steps into the main conversation and its sub-agents'.

@@ -41,21 +41,22 @@ type opened struct{}
 type task struct{ id, tool model.Symbol }
 
 func decodeStream(b *reader.Batch, v *fastjson.Value) {
-	l := line{Value: v, batch: b, session: reader.String(v, "session_id"), at: b.Time(v.Get("timestamp"), 0)}
+	l := line{Value: v, batch: b}
+	l.read("session_id")
 	l.scope.Session, l.thread = b.Symbol(l.session), b.Symbol(reader.String(v, "parent_tool_use_id"))
-	switch kind := reader.String(v, "type"); {
+	switch kind := l.kind; {
 	case kind == "result":
 		l.result()
 	case kind == "stream_event":
 		l.event(v.Get("event"))
 	case kind == "system" && reader.String(v, "subtype") == "init":
 		s := l.own(b.Span())
-		s.Note, s.Project = opened{}, b.Symbol(reader.String(v, "cwd"))
+		s.Note, s.Project = opened{}, b.Symbol(l.cwd)
 		s.Done()
 	case kind == "system" && reader.String(v, "subtype") == "task_started":
 		b.Note(task{b.Symbol(reader.String(v, "task_id")), b.Symbol(reader.String(v, "tool_use_id"))})
 	default:
-		l.decode(kind)
+		l.decode()
 	}
 }
 

@@ -105,9 +105,7 @@ func (s *Builder) Set(meaning field.Meaning, value Value) { s.take(&outright[mea
 
 // SetJSON is Set for a JSON value, which may be nil.
 func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
-	if v != nil || meaning.IsEnvelope() {
-		s.Set(meaning, s.batch.Value(v))
-	}
+	s.Set(meaning, s.batch.Value(v))
 }
 
 // Attr gives an attribute, whose key decides what it means.

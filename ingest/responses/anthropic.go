@@ -64,14 +64,27 @@ func AnthropicMessage(s *reader.Builder, message *fastjson.Value) {
 // AnthropicUsage gives a call its tokens.
 func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.CacheBeside = true
-	s.SetJSON(field.InputTokens, usage.Get("input_tokens"))
-	s.SetJSON(field.OutputTokens, usage.Get("output_tokens"))
-	s.SetJSON(field.CacheRead, usage.Get("cache_read_input_tokens"))
-	s.SetJSON(field.CacheWrite, usage.Get("cache_creation_input_tokens"))
-	s.SetJSON(field.CacheWriteHour, usage.Get("cache_creation", "ephemeral_1h_input_tokens"))
-	s.SetJSON(field.Reasoning, usage.Get("output_tokens_details", "thinking_tokens"))
+	var iterations []*fastjson.Value
+	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		switch reader.View(key) {
+		case "input_tokens":
+			s.SetJSON(field.InputTokens, v)
+		case "output_tokens":
+			s.SetJSON(field.OutputTokens, v)
+		case "cache_read_input_tokens":
+			s.SetJSON(field.CacheRead, v)
+		case "cache_creation_input_tokens":
+			s.SetJSON(field.CacheWrite, v)
+		case "cache_creation":
+			s.SetJSON(field.CacheWriteHour, v.Get("ephemeral_1h_input_tokens"))
+		case "output_tokens_details":
+			s.SetJSON(field.Reasoning, v.Get("thinking_tokens"))
+		case "iterations":
+			iterations = v.GetArray()
+		}
+	})
 	// Other iterations break the counts down, but a compaction is billed on top of them.
-	for _, iteration := range usage.GetArray("iterations") {
+	for _, iteration := range iterations {
 		if reader.String(iteration, "type") == "compaction" {
 			s.Add(&s.Usage.Input, iteration, "input_tokens")
 			s.Add(&s.Usage.Output, iteration, "output_tokens")
