@@ -11,6 +11,12 @@ type callIndex struct {
 	first     map[Key]Handle
 	claims    map[Key][]Handle // only keys that several records give
 	unsettled map[Key]struct{}
+	noted     []claim // not in the maps yet
+}
+
+type claim struct {
+	key    Key
+	handle Handle
 }
 
 const (
@@ -20,10 +26,30 @@ const (
 	clockSlop = int64(2 * time.Second)
 )
 
+// maxNoted is how many claims are indexed together. One at a time, each would wait for
+// a part of the index that reading has pushed out of the processor's cache.
+const maxNoted = 1 << 17
+
 func (c *callIndex) note(key Key, h Handle) {
-	if c.first == nil {
-		*c = callIndex{map[Key]Handle{}, map[Key][]Handle{}, map[Key]struct{}{}}
+	if last := len(c.noted) - 1; last >= 0 && c.noted[last] == (claim{key, h}) {
+		return
 	}
+	if c.noted = append(c.noted, claim{key, h}); len(c.noted) == maxNoted {
+		c.catchUp()
+	}
+}
+
+func (c *callIndex) catchUp() {
+	if c.first == nil {
+		c.first, c.claims, c.unsettled = make(map[Key]Handle, len(c.noted)), map[Key][]Handle{}, map[Key]struct{}{}
+	}
+	for _, claim := range c.noted {
+		c.add(claim.key, claim.handle)
+	}
+	c.noted = c.noted[:0]
+}
+
+func (c *callIndex) add(key Key, h Handle) {
 	first, known := c.first[key]
 	switch claims := c.claims[key]; {
 	case !known:
@@ -37,6 +63,7 @@ func (c *callIndex) note(key Key, h Handle) {
 
 // settleCalls picks the record that each contested call is counted at.
 func (s *Store) settleCalls() {
+	s.calls.catchUp()
 	for key := range s.calls.unsettled {
 		claims := s.calls.claims[key]
 		slices.SortFunc(claims, s.compareClaims)

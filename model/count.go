@@ -103,13 +103,13 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 	case n.scope == 0:
 		n.scope = above
 	case n.scope != above:
-		own, outer := *v.scopes.at(n.scope), v.scopes.at(above)
-		whole := own.FilledFrom(*outer)
-		if e.trace != t.home {
+		own, outer := v.scopes.at(n.scope), v.scopes.at(above)
+		whole := *own
+		if whole.FillFrom(outer); e.trace != t.home {
 			// A sub-agent works for the session that started it, whatever it calls its own.
 			whole.Session, whole.Project = cmp.Or(outer.Session, own.Session), cmp.Or(outer.Project, own.Project)
 		}
-		if whole != own {
+		if whole != *own {
 			n.scope = l.scopeOf(whole)
 		}
 	}

@@ -63,8 +63,8 @@ func (s *Store) drop(ti uint32) {
 		s.dropped.byChunk[uint32(h)>>versionedBits]++
 	}
 	s.held -= len(gone)
-	if s.byID[t.id] == ti {
-		delete(s.byID, t.id)
+	if s.byID.of(t.id) == ti {
+		s.byID.set(t.id, 0)
 	}
 	*t, s.trees[ti] = trace{dirty: t.dirty}, nil
 }

@@ -1,7 +1,6 @@
 package model
 
 // OtherHalf turns the id that a client and a server share into the server's, and back.
-// It leaves alone the bits that make an id a Symbol.
 func (id ID) OtherHalf() ID { return id ^ 0x5A5A<<32 }
 
 // parentAmongHalves returns a span's parent in a trace where some ids are Shared.

@@ -3,7 +3,7 @@ package model
 // Held returns what the store has of the span with r's trace and id, with the Origin of
 // its newest part. Again says that r's own file has given that span before.
 func (s *Store) Held(r *Record) (held Record, found, again bool) {
-	t := s.traces.at(s.byID[r.Trace])
+	t := s.traces.at(s.byID.of(r.Trace))
 	position, found := s.find(t, r.ID)
 	if !found {
 		return Record{}, false, false

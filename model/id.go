@@ -7,47 +7,28 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// ID names a span within its trace. An id of 16 hex digits is its own value;
-// any other is a Symbol under textTag. The zero ID is "none".
+// ID names a span within its trace. An id of 16 hex digits is its own value, and any
+// other is its hash. The zero ID is "none".
 type ID uint64
 
-const textTag = 0xFFFF << 48
-
-// ID returns the ID of a span id as written. Hex digits must be in lower case
-// to be stored as a number.
-func (t *Symbols) ID(text string) ID {
-	if id, ok := HexID(text); ok {
-		return id
-	}
-	if text == "" {
-		return 0
-	}
-	return textTag | ID(t.Intern(text))
-}
-
-// IsText reports whether the id was written as anything but 16 hex digits.
-func (id ID) IsText() bool { return id&textTag == textTag }
+func hashID(text string) ID { return KeyOf(text).ID() }
 
 // IDText returns id as it was written.
 func (t *Symbols) IDText(id ID) string {
-	switch {
-	case id == 0:
-		return ""
-	case id.IsText():
-		return t.Text(Symbol(id))
+	if text, ok := t.TextOf(id); ok || id == 0 {
+		return text
 	}
 	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))
 }
 
-// HexID returns the ID of 16 lower-case hex digits, where they can stand as a number.
+// HexID returns the ID of 16 lower-case hex digits.
 func HexID(text string) (ID, bool) {
 	if len(text) != 16 {
 		return 0, false
 	}
 	high, highOK := hex8(binary.BigEndian.Uint64([]byte(text[:8])))
 	low, lowOK := hex8(binary.BigEndian.Uint64([]byte(text[8:])))
-	id := ID(high<<32 | low)
-	return id, highOK && lowOK && id&textTag != textTag
+	return ID(high<<32 | low), highOK && lowOK
 }
 
 // hex8 reads eight hex digits at once, one in each byte of word.
@@ -85,12 +66,7 @@ func (k Key) With(numbers ...uint64) Key {
 }
 
 // ID makes a span id out of the key, for a record that has none.
-func (k Key) ID() ID {
-	if id := ID(k); id&textTag != textTag {
-		return id
-	}
-	return ID(k) &^ (1 << 63)
-}
+func (k Key) ID() ID { return ID(k) }
 
 // next is the id of the following identical record.
 func (id ID) next() ID { return Key(mix(uint64(id)+1) | 1).ID() }

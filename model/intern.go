@@ -55,6 +55,7 @@ type Symbols struct {
 	texts *interner[string]
 	seed  maphash.Seed
 	arena []byte
+	ids   idTexts
 }
 
 const arenaSize = 64 << 10

@@ -67,7 +67,7 @@ func (s *Store) settleRows() {
 		changed[ti] = struct{}{}
 		if links := s.traces.at(ti).links; links != nil {
 			for _, run := range links.runs {
-				changed[s.byID[run]] = struct{}{}
+				changed[s.byID.of(run)] = struct{}{}
 			}
 		}
 	}

@@ -201,13 +201,13 @@ func (l *linker) timeOf(i int32) int64 {
 	return either(e.times(l.store.flags(e)))
 }
 
+var noParent = [...]ID{hashID("0"), hashID("-1")}
+
 // placeholder returns the item of a missing parent, adding it if child is its first.
 func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {
-	if key.id.IsText() {
-		// Where no span has such an id, it is a way to write "no parent".
-		if text := l.store.symbols.IDText(key.id); text == "0" || text == "-1" {
-			return top
-		}
+	// Where no span has such an id, it is a way to write "no parent".
+	if key.id == noParent[0] || key.id == noParent[1] {
+		return top
 	}
 	i, ok := l.missing[key]
 	if !ok {

@@ -54,7 +54,7 @@ func (r *Record) fillFrom(other *Record) {
 	}
 	supply(&r.Parent, other.Parent)
 	r.Labels.fillFrom(&other.Labels)
-	r.Scope = r.FilledFrom(other.Scope)
+	r.FillFrom(&other.Scope)
 	r.Usage = r.Usage.filledFrom(other.Usage)
 	supply(&r.Timing.Load, other.Timing.Load)
 	supply(&r.Timing.Prompt, other.Timing.Prompt)

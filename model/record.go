@@ -125,12 +125,11 @@ func (l *Labels) fillFrom(other *Labels) {
 	}
 }
 
-// FilledFrom returns s with what it lacks taken from other.
-func (s Scope) FilledFrom(other Scope) Scope {
+// FillFrom takes what s lacks from other.
+func (s *Scope) FillFrom(other *Scope) {
 	supply(&s.Agent, other.Agent)
 	supply(&s.Run, other.Run)
 	supply(&s.Session, other.Session)
 	supply(&s.Project, other.Project)
 	supply(&s.User, other.User)
-	return s
 }

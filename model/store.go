@@ -35,7 +35,7 @@ type Store struct {
 	held    int // entries that have not been dropped
 
 	traces  versioned[trace] // never frozen; chunks keep growth cheap
-	byID    map[Symbol]uint32
+	byID    traceIndex
 	current uint32 // the trace of the last record, which the next one usually shares
 	dirty   []uint32
 	trees   []*tree // by trace, as of the last snapshot
@@ -59,6 +59,24 @@ type trace struct {
 	sieve   sieve
 	members []Handle // in order of arrival
 	links   *traceLinks
+}
+
+// traceIndex finds a trace by its id. Symbols are numbered as they come, so a new
+// trace's place is beside the last one's.
+type traceIndex []uint32
+
+func (x traceIndex) of(id Symbol) uint32 {
+	if int(id) < len(x) {
+		return x[id]
+	}
+	return 0
+}
+
+func (x *traceIndex) set(id Symbol, ti uint32) {
+	for int(id) >= len(*x) {
+		*x = append(*x, 0)
+	}
+	(*x)[id] = ti
 }
 
 // traceLinks holds what most traces lack.
@@ -90,7 +108,6 @@ func NewStore(options Options) *Store {
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
 		traces:  newVersioned[trace](),
-		byID:    map[Symbol]uint32{},
 		repeats: map[repeat]ID{},
 	}
 	s.origins.add(originLink{})
@@ -134,13 +151,13 @@ func (s *Store) traceOf(id Symbol) uint32 {
 	if s.current != 0 && s.traces.at(s.current).id == id {
 		return s.current
 	}
-	ti, ok := s.byID[id]
-	if !ok {
+	ti := s.byID.of(id)
+	if ti == 0 {
 		var t *trace
 		ti, t = s.traces.add()
 		// Neighbouring traces tend to be alike in size.
 		t.id, t.members = id, make([]Handle, 0, min(cap(s.traces.at(ti-1).members), 2*len(s.traces.at(ti-1).members), scanLimit))
-		s.byID[id] = ti
+		s.byID.set(id, ti)
 	}
 	s.current = ti
 	return ti

@@ -105,7 +105,9 @@ func (t Trace) Scope() (scope Scope) {
 	var previous uint32
 	for _, n := range t.tree.nodes[:min(t.Len(), spansTried)] {
 		if n.scope != previous {
-			scope, previous = scope.FilledFrom(t.snapshot.scope(n.scope, t.tree.id)), n.scope
+			next := t.snapshot.scope(n.scope, t.tree.id)
+			scope.FillFrom(&next)
+			previous = n.scope
 		}
 	}
 	return scope

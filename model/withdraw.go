@@ -11,9 +11,10 @@ type Ref struct {
 // Withdraw takes back records of a file that have turned out to be no spans. A span
 // stays if another file has it too, or if its call is shared with another record.
 func (s *Store) Withdraw(file uint32, refs []Ref) {
+	s.calls.catchUp()
 	gone := map[uint32]map[Handle]bool{} // by trace
 	for _, ref := range refs {
-		ti := s.byID[ref.Trace]
+		ti := s.byID.of(ref.Trace)
 		position, found := s.find(s.traces.at(ti), ref.ID)
 		if !found {
 			continue

@@ -54,7 +54,8 @@ func decode(b *reader.Batch, record *fastjson.Value, members []reader.Member, ou
 		s.Format = loggedFormat
 	}
 	if outer.listed {
-		s.Trace, s.Scope = cmp.Or(s.Trace, outer.trace), s.FilledFrom(outer.scope)
+		s.Trace = cmp.Or(s.Trace, outer.trace)
+		s.FillFrom(&outer.scope)
 	}
 	if s.HasUsage() {
 		s.Model = cmp.Or(s.Model, s.RequestModel, outer.model)

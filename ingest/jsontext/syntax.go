@@ -29,7 +29,7 @@ type LineFormat struct {
 	Decode func(b *reader.Batch, line []byte)
 }
 
-// New returns the syntax of up to 64 formats, which are tried in order.
+// New returns the syntax of up to 63 formats, which are tried in order.
 func New(formats []*reader.Format, lines ...LineFormat) *Syntax {
 	s := &Syntax{formats: formats, lines: lines}
 	s.decorated = &decorated{s}
@@ -81,7 +81,7 @@ type decoder struct {
 	syntax     *Syntax
 	batch      *reader.Batch
 	parser     reader.Parser
-	signatures reader.KeyTable[uint64]
+	signatures []uint64 // by the number of a key; 0 until that is first seen
 }
 
 // Decode implements reader.Syntax.
@@ -105,14 +105,22 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 const retainLimit = 8 << 20
 
 // signature returns the formats that a top-level key points to.
-func (s *Syntax) signature(key string) (formats uint64) {
-	for i, format := range s.formats {
-		if slices.Contains(format.Keys, key) {
+func (d *decoder) signature(key *reader.Key) uint64 {
+	formats := uint64(known)
+	for i, format := range d.syntax.formats {
+		if slices.Contains(format.Keys, key.Text) {
 			formats |= 1 << i
 		}
 	}
+	if n := key.Number(); n > 0 {
+		d.signatures = append(d.signatures, make([]uint64, max(n+1-len(d.signatures), 0))...)
+		d.signatures[n] = formats
+	}
 	return formats
 }
+
+// known is a bit that no format has.
+const known = 1 << 63
 
 func (d *decoder) segment(block []byte, start, end int) {
 	start = skipSpace(block, start)
@@ -157,11 +165,15 @@ func (d *decoder) value(v *fastjson.Value) {
 		}
 		return
 	}
-	b, candidates, signature := d.batch, d.syntax.always, d.syntax.signature
+	b, candidates := d.batch, d.syntax.always
 	for _, member := range b.List(object) {
-		candidates |= d.signatures.Of(member.Key, signature)
+		if n := member.Key.Number(); n < len(d.signatures) && d.signatures[n] != 0 {
+			candidates |= d.signatures[n]
+		} else {
+			candidates |= d.signature(member.Key)
+		}
 	}
-	for ; candidates != 0; candidates &= candidates - 1 {
+	for candidates &^= known; candidates != 0; candidates &= candidates - 1 {
 		format := d.syntax.formats[bits.TrailingZeros64(candidates)]
 		if format.Match != nil && !format.Match(v) {
 			continue

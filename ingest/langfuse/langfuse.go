@@ -155,7 +155,7 @@ func observe(b *reader.Batch, o *fastjson.Value, outer above) {
 			s.JSON("metadata."+name, v)
 		}
 	})
-	s.Scope = s.FilledFrom(outer.scope)
+	s.FillFrom(&outer.scope)
 	s.DoneSpan()
 }
 

@@ -1,7 +1,6 @@
 package otlp
 
 import (
-	"bytes"
 	"errors"
 	"strings"
 
@@ -49,8 +48,7 @@ func jsonState(b *reader.Batch) *jsonDecoder {
 
 // decodeAsWritten takes a request that needs no respelling.
 func decodeAsWritten(b *reader.Batch, text []byte) bool {
-	first := bytes.TrimLeft(text[1:], " \t\r\n")
-	if text[0] != '{' || !bytes.HasPrefix(first, []byte(`"resourceSpans"`)) && !bytes.HasPrefix(first, []byte(`"resourceLogs"`)) {
+	if text[0] != '{' || !beginsWithSignal(reader.View(text[1:])) {
 		return false
 	}
 	d := jsonState(b)
@@ -60,6 +58,13 @@ func decodeAsWritten(b *reader.Batch, text []byte) bool {
 	}
 	d.read(len(text))
 	return true
+}
+
+func beginsWithSignal(members string) bool {
+	for members != "" && members[0] <= ' ' {
+		members = members[1:]
+	}
+	return strings.HasPrefix(members, `"resourceSpans"`) || strings.HasPrefix(members, `"resourceLogs"`)
 }
 
 func decodeRespelled(b *reader.Batch, record *fastjson.Value) {

@@ -154,7 +154,7 @@ func (r *blockReader) decode(number uint32, spare reader.Decoded) (reader.Decode
 	d, ok := bs.batches.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(bs.symbols, true)}
-		d.batch.DetailsOnly = true
+		d.batch.DetailsOnly, d.batch.IDs.Repeats = true, true
 	}
 	defer bs.batches.Put(d)
 	d.batch.Unwanted = r.unwanted

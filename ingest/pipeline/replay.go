@@ -13,6 +13,7 @@ func (u Update) Replay(number uint32, visit func(index uint32, r *model.Record, 
 	d, ok := u.blocks.plain.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(u.blocks.symbols, false)}
+		d.batch.IDs.Repeats = true
 	}
 	defer u.blocks.plain.Put(d)
 	d.batch.Witness = func(source *fastjson.Value) {

@@ -39,9 +39,11 @@ type Batch struct {
 	Format *Format
 	// Witness, if set, is shown each JSON record that made one draft, the newest.
 	Witness func(record *fastjson.Value)
-	// DetailsOnly says that the drafts will be thrown away, which spares looking up
-	// what is different in each: ids and titles.
+	// DetailsOnly says that the drafts will be thrown away, which spares reading
+	// titles and the like.
 	DetailsOnly bool
+	// IDs makes the ids of spans.
+	IDs *model.IDLog
 	// Unwanted attributes may be left out of the details. Decode clears it when it meets
 	// a record that turns out to be a log, since those come whole.
 	Unwanted model.Unwanted
@@ -59,39 +61,37 @@ type Batch struct {
 	parsed   int       // how many of them the draft is using
 	reply    []byte    // a copy of the draft's Reply attribute
 
-	lastTrace      model.Symbol
-	lastTraceText  string
-	lastTraceBytes []byte
-
 	calendar calendar
 	keys     keys
 	members  []Member
-	ids      model.Memo[model.ID]
+	traces   model.Memo[model.Symbol]
 	texts    model.Memo[model.Symbol]
 	kinds    model.Memo[model.Kind]
 	finishes model.Memo[finish]
-	names    model.Memo[nameHint]
+	hints    [1024]nameHint // by name
 }
 
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
 func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
-	b := &Batch{symbols: symbols, detailed: detailed, states: map[any]any{}}
+	b := &Batch{symbols: symbols, detailed: detailed, IDs: new(model.IDLog), states: map[any]any{}}
 	b.initKeys()
 	b.texts.Compute = func(text string) (string, model.Symbol) {
 		symbol := symbols.Intern(text)
 		return symbols.Text(symbol), symbol
 	}
-	b.ids.Compute = func(text string) (string, model.ID) {
-		id := symbols.ID(text)
-		return symbols.IDText(id), id
+	b.traces.Compute = func(text string) (string, model.Symbol) {
+		symbol := symbols.Intern(canonicalID(text, 16))
+		if kept := symbols.Text(symbol); kept == text {
+			return kept, symbol
+		}
+		return strings.Clone(text), symbol
 	}
 	b.kinds.Compute = func(word string) (string, model.Kind) { return strings.Clone(word), KindOf(word) }
 	b.finishes.Compute = func(text string) (string, finish) {
 		reason, word := FinishOf(text)
 		return strings.Clone(text), finish{reason, symbols.Intern(word)}
 	}
-	b.names.Compute = func(name string) (string, nameHint) { return name, hintOf(symbols, name) }
 	return b
 }
 
@@ -102,6 +102,7 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 	b.Offset, b.Format = 0, nil
 	unwanted := b.Unwanted
 	next := syntax.Decode(b, block)
+	b.symbols.Keep(b.IDs)
 	decoded := b.Decoded
 	if b.Decoded = (Decoded{}); b.Unwanted != unwanted {
 		return b.Decode(syntax, block, decoded)
@@ -115,6 +116,7 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 func (b *Batch) Aside(decode func(*Batch)) (r model.Record, ok bool) {
 	if b.aside == nil {
 		b.aside = NewBatch(b.symbols, false)
+		b.aside.IDs = b.IDs
 	}
 	aside := b.aside
 	aside.Drafts, aside.Faults, aside.DetailsOnly = aside.Drafts[:0], aside.Faults[:0], b.DetailsOnly

@@ -63,10 +63,7 @@ func (s *Builder) settleKind() {
 		s.RequestModel = 0
 	}
 	s.Kind = cmp.Or(s.Kind, s.LooseKind)
-	var hint nameHint
-	if s.Name != 0 {
-		hint = *s.batch.names.Get(s.batch.Text(s.Name))
-	}
+	hint := s.batch.hintOf(s.Name)
 	switch {
 	case s.Kind != model.KindNone:
 	case hint.kind != model.KindNone && (!hint.kind.IsCall() || s.Model != 0 || s.HasUsage()):

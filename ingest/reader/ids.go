@@ -11,12 +11,7 @@ import (
 // TraceID returns the symbol of a trace id in hex, base64 or any other text. An
 // id of zeros is none.
 func (b *Batch) TraceID(text string) model.Symbol {
-	if text != b.lastTraceText {
-		b.lastTrace = b.symbols.Intern(canonicalID(text, 16))
-		b.lastTraceBytes = append(b.lastTraceBytes[:0], text...)
-		b.lastTraceText = View(b.lastTraceBytes)
-	}
-	return b.lastTrace
+	return *b.traces.Get(text)
 }
 
 // SpanID returns the ID of a span id in hex, base64 or any other text. An id of
@@ -25,10 +20,7 @@ func (b *Batch) SpanID(text string) model.ID {
 	if id, ok := model.HexID(text); ok {
 		return id
 	}
-	if text = canonicalID(text, 8); b.DetailsOnly {
-		return model.KeyOf(text).ID()
-	}
-	return *b.ids.Get(text) // an id soon comes again, in a later part or as a parent
+	return b.IDs.ID(canonicalID(text, 8))
 }
 
 // canonicalID spells an id of size bytes in lower-case hex. Encodings are told
@@ -43,16 +35,40 @@ func canonicalID(text string, size int) string {
 	if len(digits) != 16 && len(digits) != 32 {
 		return text
 	}
-	var seen byte
+	// Tests of each random digit would be guessed wrong half of the time.
+	var seen digitKinds
 	for i := range len(digits) {
-		c := digits[i] | 0x20
-		if (c < '0' || c > '9') && (c < 'a' || c > 'f') {
-			return text
-		}
-		seen |= c ^ '0'
+		seen |= kindOfDigit[digits[i]]
 	}
-	if seen == 0 {
-		return ""
+	switch {
+	case seen&notHex != 0:
+		return text
+	case seen&upperCase != 0:
+		return strings.ToLower(digits)
+	case seen&notZero != 0:
+		return digits
 	}
-	return strings.ToLower(digits)
+	return ""
 }
+
+type digitKinds uint8
+
+const (
+	notZero digitKinds = 1 << iota
+	upperCase
+	notHex
+)
+
+var kindOfDigit = func() (kinds [256]digitKinds) {
+	for c := range kinds {
+		switch {
+		case c >= '1' && c <= '9', c >= 'a' && c <= 'f':
+			kinds[c] = notZero
+		case c >= 'A' && c <= 'F':
+			kinds[c] = upperCase
+		case c != '0':
+			kinds[c] = notHex
+		}
+	}
+	return kinds
+}()

@@ -14,9 +14,12 @@ type Key struct {
 	field.Field
 	Text string
 
-	number int  // among the keys that its batch remembers, from 1
+	number int
 	next   *Key // the one that its batch was asked for after it
 }
+
+// Number is the key's place among those that its batch remembers, from 1, or else 0.
+func (k *Key) Number() int { return k.number }
 
 // isUsed reports whether the key's value plays a part in making a record.
 func (k *Key) isUsed() bool { return k.Meaning.IsStored() || k.Rule != field.NoRule }
@@ -90,26 +93,3 @@ func (b *Batch) List(object *fastjson.Object) []Member {
 // Listed returns what List returned last. When a Format is given a record, that is
 // the record's members.
 func (b *Batch) Listed() []Member { return b.members }
-
-// KeyTable remembers what a function gave for each key of one batch.
-type KeyTable[T any] struct {
-	values []T // by number
-	known  []bool
-}
-
-// Of returns compute(key.Text). Compute must be the same each time.
-func (t *KeyTable[T]) Of(key *Key, compute func(text string) T) T {
-	if key.number < len(t.known) && t.known[key.number] {
-		return t.values[key.number]
-	}
-	return t.add(key, compute)
-}
-
-func (t *KeyTable[T]) add(key *Key, compute func(text string) T) T {
-	value := compute(key.Text)
-	for len(t.known) <= key.number {
-		t.values, t.known = append(t.values, value), append(t.known, false)
-	}
-	t.values[key.number], t.known[key.number] = value, key.number != 0
-	return value
-}

@@ -66,7 +66,9 @@ func TestIDsInEveryEncoding(t *testing.T) {
 		"0xB074922538DD9215": "b074922538dd9215", "sHSSJTjdkhU=": "b074922538dd9215", "ffff922538dd9215": "ffff922538dd9215",
 		"0000000000000000": "", "": "", "Span-1": "Span-1",
 	} {
-		if got := symbols.IDText(batch.SpanID(text)); got != want {
+		id := batch.SpanID(text)
+		symbols.Keep(batch.IDs)
+		if got := symbols.IDText(id); got != want {
 			t.Errorf("%q reads as %q", text, got)
 		}
 	}

@@ -42,19 +42,28 @@ func FinishOf(text string) (reason model.Finish, word string) {
 
 // nameHint is what a name such as "execute_tool lookup_order" says about its span.
 type nameHint struct {
-	kind    model.Kind
-	subject model.Symbol
+	name, subject model.Symbol
+	kind          model.Kind
 }
 
-func hintOf(symbols *model.Symbols, name string) nameHint {
+func (b *Batch) hintOf(name model.Symbol) *nameHint {
+	hint := &b.hints[int(name)%len(b.hints)]
+	if hint.name != name {
+		kind, subject := readName(b.Text(name))
+		*hint = nameHint{name, b.symbols.Intern(subject), kind}
+	}
+	return hint
+}
+
+func readName(name string) (kind model.Kind, subject string) {
 	operation, subject, _ := strings.Cut(name, " ")
 	switch operation {
 	case "agent_run": // Google ADK before it took up the standard names
-		return nameHint{model.KindAgent, symbols.Intern(strings.Trim(subject, "[]"))}
+		return model.KindAgent, strings.Trim(subject, "[]")
 	case "chat", "text_completion", "generate_content", "embeddings", "execute_tool", "invoke_agent":
 		if subject != "" && (!strings.Contains(subject, " ") || operation == "invoke_agent") {
-			return nameHint{KindOf(operation), symbols.Intern(subject)}
+			return KindOf(operation), subject
 		}
 	}
-	return nameHint{}
+	return model.KindNone, ""
 }

@@ -134,7 +134,7 @@ func (t *Thread) begin(r *model.Record, tentative bool, emit Emit) {
 		t.Leave(emit)
 	}
 	t.named, t.clock = r.Trace, cmp.Or(r.Start, t.clock)
-	r.Scope = r.FilledFrom(t.Scope)
+	r.FillFrom(&t.Scope)
 	if key := (promptKey{r.Start, r.Title}); !t.Sub && key.at != 0 && key.title != 0 {
 		_, repeated := t.seen.prompts[key]
 		t.seen.prompts[key], tentative = struct{}{}, tentative || repeated
@@ -200,7 +200,7 @@ func (t *Thread) addCall(r *model.Record, emit Emit) {
 	if t.copied {
 		r.Start, r.End, r.Flags = 0, 0, r.Flags&^model.Running|model.Ended
 	} else {
-		r.Scope = r.FilledFrom(t.Scope)
+		r.FillFrom(&t.Scope)
 	}
 	t.add(r, t.callTurn, emit)
 }

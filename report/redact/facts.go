@@ -55,8 +55,8 @@ func (e *Encoder) spanID(opening, name string, id model.ID) {
 	if id == 0 {
 		return
 	}
-	if id.IsText() {
-		text := e.id(e.symbols.IDText(id))
+	if text, ok := e.symbols.TextOf(id); ok {
+		text = e.id(text)
 		id, e.seal = model.KeyOf(text).ID(), model.AppendSealID(e.seal, name, text)
 	}
 	e.raw(opening)
