@@ -97,9 +97,8 @@ type Listing struct {
 }
 
 // New lists the traces that a filter selects, or returns nil if ctx ends.
-// Earlier may be nil.
-func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by Order, earlier *query.Selection) *Listing {
-	selection, err := query.All(snapshot).Where(ctx, filter, earlier)
+func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by Order, recall *query.Recall) *Listing {
+	selection, err := recall.Where(ctx, query.All(snapshot), filter)
 	if err != nil {
 		return nil
 	}

@@ -44,13 +44,13 @@ type Board struct {
 }
 
 // NewBoard works out the board for a report. It fails only when ctx ends.
-func NewBoard(ctx context.Context, report Report, request Request) (*Board, error) {
+func NewBoard(ctx context.Context, report Report, request Request, recall *query.Recall) (*Board, error) {
 	b := &Board{Request: request, Snapshot: report.Snapshot}
 	listed := query.All(b.Snapshot)
 	if request.Pick.Run != 0 {
 		listed = b.gather(request.Pick.Run)
 	}
-	listed, err := listed.Where(ctx, request.Filter, nil)
+	listed, err := recall.Where(ctx, listed, request.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func (b *Board) sumRun(ctx context.Context, run *query.Selection) (err error) {
 	case pick.Every:
 		b.gather(0)
 	case pick.Run == 0 && len(b.Calls) > 0:
-		if run, err = b.gather(RunOf(b.Calls[len(b.Calls)-1].Trace())).Where(ctx, b.Request.Filter, nil); err != nil {
+		if run, err = b.gather(RunOf(b.Calls[len(b.Calls)-1].Trace())).Where(ctx, b.Request.Filter, run); err != nil {
 			return err
 		}
 	case pick.Run == 0:

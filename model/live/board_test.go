@@ -9,6 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 func TestBoard(t *testing.T) {
@@ -30,7 +31,7 @@ func TestBoard(t *testing.T) {
 		"filtered": {live.Request{Filter: filter(t, "agent:planner")}, "new [planner:200] 0 [a b] [100 300 300 200]"},
 	} {
 		c.request.Points, c.request.Runs = 200, true
-		board, err := live.NewBoard(t.Context(), report, c.request)
+		board, err := live.NewBoard(t.Context(), report, c.request, new(query.Recall))
 		if err != nil {
 			t.Fatal(err)
 		}

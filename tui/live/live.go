@@ -102,9 +102,9 @@ func (v *View) Refresh() {
 
 func (v *View) build(request live.Request, start view.Starter[*live.Board]) {
 	v.asked = request
-	news := v.report
+	news, recall := v.report, &v.env.Recall
 	start(v.env, func(ctx context.Context) *live.Board {
-		board, _ := live.NewBoard(ctx, news, request) // a cancelled task's result is dropped
+		board, _ := live.NewBoard(ctx, news, request, recall) // a cancelled task's result is dropped
 		return board
 	}, func(board *live.Board) {
 		if v.show(board); v.env.Open == v {

@@ -89,18 +89,18 @@ func (v *View) ask(q question) {
 		start, v.awaited = v.grouping.Start, view.NewSearch(v.env)
 	}
 	v.asked = q
-	earlier, assumptions := v.table, v.assumptions
-	start(v.env, func(ctx context.Context) *table { return q.answer(ctx, earlier, assumptions) }, v.show)
+	earlier, recall, assumptions := v.table, &v.env.Recall, v.assumptions
+	start(v.env, func(ctx context.Context) *table { return q.answer(ctx, earlier, recall, assumptions) }, v.show)
 }
 
 // answer returns nil if ctx ends first.
-func (q question) answer(ctx context.Context, earlier *table, assumptions query.Assumptions) *table {
+func (q question) answer(ctx context.Context, earlier *table, recall *query.Recall, assumptions query.Assumptions) *table {
 	if earlier == nil {
 		earlier = new(table)
 	}
 	t, err := &table{question: q, selection: earlier.selection}, error(nil)
 	if q.snapshot != earlier.snapshot || q.filter != earlier.filter {
-		if t.selection, err = query.All(q.snapshot).Where(ctx, q.filter, earlier.selection); err != nil {
+		if t.selection, err = recall.Where(ctx, query.All(q.snapshot), q.filter); err != nil {
 			return nil
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -37,7 +36,7 @@ type View struct {
 	finding  view.Task[int]
 
 	outcomes map[model.TraceKey]outcome // of traces that have been on screen
-	judging  view.Task[[]outcome]
+	judging  view.Task[[]*analysis.Analysis]
 }
 
 // outcome is what the analysis of a trace adds to its row.
@@ -73,12 +72,9 @@ func (v *View) Refresh() {
 
 func (v *View) rebuild(start view.Starter[*listing.Listing]) {
 	snapshot, filter, by, loaded := v.env.Snapshot, v.env.Filter, v.order, v.env.Loaded
-	var earlier *query.Selection
-	if v.list != nil {
-		earlier = v.list.Selection
-	}
+	recall := &v.env.Recall
 	start(v.env, func(ctx context.Context) *listing.Listing {
-		return listing.New(ctx, snapshot, filter, by, earlier)
+		return listing.New(ctx, snapshot, filter, by, recall)
 	}, func(l *listing.Listing) {
 		v.show(l)
 		v.search, v.sorting, v.held = nil, false, v.held || loaded
@@ -143,6 +139,9 @@ func (v *View) settle() {
 	v.chosen = v.current().Trace.Key()
 	v.env.Trace = v.chosen
 
+	if a := v.env.Analysed; a != nil && !a.NeedsDetails() && a.Trace().Same(v.current().Trace) {
+		v.judge(a)
+	}
 	var unknown []model.Trace
 	for _, index := range v.rows[v.cursor.Top:min(v.cursor.Top+height, len(v.rows))] {
 		if e := v.list.Entries[index]; !e.IsHeading() && !v.outcomes[e.Trace.Key()].trace.Same(e.Trace) {
@@ -150,25 +149,27 @@ func (v *View) settle() {
 		}
 	}
 	if len(unknown) > 0 && !v.judging.Busy() {
-		v.judging.Start(v.env, func(ctx context.Context) []outcome { return judge(ctx, unknown) }, v.keep)
+		v.judging.Start(v.env, func(ctx context.Context) []*analysis.Analysis {
+			all, _ := analysis.AnalyseAll(ctx, unknown) // the detail pane reports what cannot be read
+			return all
+		}, v.keep)
 	}
 }
 
-func judge(ctx context.Context, traces []model.Trace) []outcome {
-	all, _ := analysis.AnalyseAll(ctx, traces) // the detail pane reports what cannot be read
-	outcomes := make([]outcome, len(all))
-	for i, a := range all {
-		outcomes[i] = outcome{a.Trace(), report.Verdict(a), a.Problems() > 0, report.FindingBadges(a)}
+func (v *View) judge(a *analysis.Analysis) {
+	if trace := a.Trace(); !v.outcomes[trace.Key()].trace.Same(trace) {
+		v.outcomes[trace.Key()] = outcome{trace, report.Verdict(a), a.Problems() > 0, report.FindingBadges(a)}
 	}
-	return outcomes
 }
 
-func (v *View) keep(outcomes []outcome) {
+func (v *View) keep(all []*analysis.Analysis) {
 	if len(v.outcomes) > outcomesKept {
 		clear(v.outcomes)
 	}
-	for _, o := range outcomes {
-		v.outcomes[o.trace.Key()] = o
+	for _, a := range all {
+		if v.judge(a); a.Trace().Key() == v.env.Trace {
+			v.env.Analysed = a
+		}
 	}
 	if v.env.Open == v {
 		v.settle()

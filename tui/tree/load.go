@@ -27,6 +27,8 @@ type request struct {
 	filter   *query.Filter
 	order    order
 	known    map[model.TraceKey]*loaded // earlier work, to build on
+	recall   *query.Recall
+	analysed *analysis.Analysis // by another view; may be nil
 
 	find finder
 	aim  aimer // if it is nil or fails, the cursor stays
@@ -60,16 +62,18 @@ func (r request) load(ctx context.Context) *loaded {
 	l := &loaded{trace: trace, filter: r.filter, order: r.order, target: none}
 	old := r.known[trace.Key()]
 	same := old != nil && old.trace.Same(trace)
-	if same {
+	switch {
+	case same:
 		l.analysis = old.analysis
-	} else if l.analysis = analysis.Analyse(trace); trace.Len() <= smallTrace {
+	case r.analysed != nil && r.analysed.Trace().Same(trace):
+		l.analysis = r.analysed
+	default:
+		l.analysis = analysis.Analyse(trace)
+	}
+	if trace.Len() <= smallTrace {
 		l.analysis, _ = l.analysis.WithDetails(ctx) // the detail pane reports what cannot be read
 	}
-	var earlier *query.Selection
-	if old != nil {
-		earlier = old.selected
-	}
-	if l.selected, _ = query.Only(r.snapshot, trace).Where(ctx, r.filter, earlier); ctx.Err() != nil {
+	if l.selected, _ = r.recall.Where(ctx, query.Only(r.snapshot, trace), r.filter); ctx.Err() != nil {
 		return nil
 	}
 	if r.aim != nil {

@@ -175,6 +175,7 @@ func (v *View) update() {
 
 func (v *View) load(r request, done func(found bool)) {
 	r.snapshot, r.filter, r.order = v.env.Snapshot, v.env.Filter, v.order
+	r.recall, r.analysed = &v.env.Recall, v.env.Analysed
 	partial := !v.env.Loaded
 	r.known = make(map[model.TraceKey]*loaded, len(v.past))
 	for _, p := range v.past {
@@ -250,6 +251,7 @@ func (v *View) settle() {
 	if p == nil {
 		return
 	}
+	v.env.Analysed = p.analysis
 	l := v.layout()
 	if l.rows > 0 {
 		p.height = l.rows

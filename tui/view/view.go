@@ -12,6 +12,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
@@ -67,6 +68,10 @@ type Env struct {
 	Trace  model.TraceKey // the trace that Traces has its cursor on, and Tree shows
 	Marked model.TraceKey // the first of two traces to diff
 	Open   View           // the view on screen
+
+	// What one view has worked out, and spares the others.
+	Recall   query.Recall
+	Analysed *analysis.Analysis // of a chosen trace; may be nil
 
 	requests []Request
 	jobs     []Job
