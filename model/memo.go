@@ -7,8 +7,7 @@ import (
 )
 
 const (
-	memoBits   = 10
-	memoSize   = 1 << memoBits
+	memoSize   = 1024
 	memoProbes = 4
 )
 
@@ -22,39 +21,40 @@ type Memo[T any] struct {
 }
 
 type memoSlot[T any] struct {
-	text  string
-	value T
+	first, middle, last uint64
+	text                string
+	value               T
 }
+
+// sketched is the length up to which three words hold all of a text.
+const sketched = 24
 
 // Get returns the value of text. That of "" is the zero value. The result lasts
 // until the next call.
 func (m *Memo[T]) Get(text string) *T {
-	if text == "" {
-		return &m.slots[0].value // which stays empty
-	}
-	slots := m.slots[1+sketch(text)>>(64-memoBits):][:memoProbes]
-	for i := range slots {
-		if slots[i].text == text {
-			return &slots[i].value
-		}
-	}
-	copy(slots[1:], slots)
-	slots[0].text, slots[0].value = m.Compute(text)
-	return &slots[0].value
-}
-
-// sketch hashes the length, the ends and the middle of text.
-func sketch(text string) uint64 {
+	var first, middle, last uint64
 	bytes, n := unsafe.Slice(unsafe.StringData(text), len(text)), len(text)
-	hash := uint64(n)
 	switch order := binary.LittleEndian; {
 	case n >= 8:
-		hash += order.Uint64(bytes) + bits.RotateLeft64(order.Uint64(bytes[n/2-4:]), 19) + bits.RotateLeft64(order.Uint64(bytes[n-8:]), 37)
-		hash ^= hash >> 31
+		first, middle, last = order.Uint64(bytes), order.Uint64(bytes[uint(n)/2-4:]), order.Uint64(bytes[n-8:])
 	case n >= 4:
-		hash += uint64(order.Uint32(bytes))<<3 + uint64(order.Uint32(bytes[n-4:]))<<29
+		first, last = uint64(order.Uint32(bytes)), uint64(order.Uint32(bytes[n-4:]))
 	case n > 0:
-		hash += uint64(bytes[0])<<8 | uint64(bytes[n/2])<<16 | uint64(bytes[n-1])<<24
+		first, middle, last = uint64(bytes[0]), uint64(bytes[n/2]), uint64(bytes[n-1])
+	default:
+		return &m.slots[0].value // which stays empty
 	}
-	return hash * 0x9E3779B97F4A7C15
+	hash := fold(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), 0x9E3779B97F4A7C15)
+	slots := (*[memoProbes]memoSlot[T])(m.slots[1+hash%memoSize:])
+	for i := range slots {
+		s := &slots[i]
+		if (s.first^first)|(s.middle^middle)|(s.last^last)|uint64(len(s.text)^n) == 0 && (n <= sketched || s.text == text) {
+			return &s.value
+		}
+	}
+	copy(slots[1:], slots[:])
+	s := &slots[0]
+	s.first, s.middle, s.last = first, middle, last
+	s.text, s.value = m.Compute(text)
+	return &s.value
 }

@@ -14,31 +14,41 @@ import (
 type raw = json.RawMessage
 
 type jsonRequest struct {
-	otherSpellings
 	Spans []jsonResource `json:"resourceSpans"`
 	Logs  []jsonResource `json:"resourceLogs"`
+
+	SnakeResourceSpans misspelled `json:"resource_spans"`
+	SnakeResourceLogs  misspelled `json:"resource_logs"`
 }
 
 type jsonResource struct {
-	otherSpellings
 	Resource struct {
 		Attributes []jsonAttribute `json:"attributes"`
 	} `json:"resource"`
 	Spans []jsonScope `json:"scopeSpans"`
 	Logs  []jsonScope `json:"scopeLogs"`
+
+	SnakeScopeSpans   misspelled `json:"scope_spans"`
+	SnakeScopeLogs    misspelled `json:"scope_logs"`
+	EarlyLibrarySpans misspelled `json:"instrumentationLibrarySpans"`
+	SnakeLibrarySpans misspelled `json:"instrumentation_library_spans"`
+	EarlyLibraryLogs  misspelled `json:"instrumentationLibraryLogs"`
 }
 
 type jsonScope struct {
-	otherSpellings
 	Scope struct {
 		Name string `json:"name"`
 	} `json:"scope"`
 	Spans []jsonSpan `json:"spans"`
 	Logs  []jsonLog  `json:"logRecords"`
+
+	EarlyLibrary    misspelled `json:"instrumentationLibrary"`
+	SnakeLibrary    misspelled `json:"instrumentation_library"`
+	SnakeLogRecords misspelled `json:"log_records"`
+	EarlyLogs       misspelled `json:"logs"`
 }
 
 type jsonSpan struct {
-	otherSpellings
 	Trace      string          `json:"traceId"`
 	ID         string          `json:"spanId"`
 	Parent     string          `json:"parentSpanId"`
@@ -52,24 +62,32 @@ type jsonSpan struct {
 		Code    raw    `json:"code"`
 		Message string `json:"message"`
 	} `json:"status"`
+
+	SnakeTraceID      misspelled `json:"trace_id"`
+	SnakeSpanID       misspelled `json:"span_id"`
+	SnakeParentSpanID misspelled `json:"parent_span_id"`
+	SnakeStartTime    misspelled `json:"start_time_unix_nano"`
+	SnakeEndTime      misspelled `json:"end_time_unix_nano"`
 }
 
 type jsonEvent struct {
-	otherSpellings
 	Name       string          `json:"name"`
 	Time       raw             `json:"timeUnixNano"`
 	Attributes []jsonAttribute `json:"attributes"`
+
+	SnakeTime misspelled `json:"time_unix_nano"`
 }
 
 type jsonLink struct {
-	otherSpellings
 	Trace      string          `json:"traceId"`
 	Span       string          `json:"spanId"`
 	Attributes []jsonAttribute `json:"attributes"`
+
+	SnakeTraceID misspelled `json:"trace_id"`
+	SnakeSpanID  misspelled `json:"span_id"`
 }
 
 type jsonLog struct {
-	otherSpellings
 	Trace      string          `json:"traceId"`
 	Span       string          `json:"spanId"`
 	Time       raw             `json:"timeUnixNano"`
@@ -78,6 +96,13 @@ type jsonLog struct {
 	Severity   string          `json:"severityText"`
 	Body       jsonValue       `json:"body"`
 	Attributes []jsonAttribute `json:"attributes"`
+
+	SnakeTraceID      misspelled `json:"trace_id"`
+	SnakeSpanID       misspelled `json:"span_id"`
+	SnakeTime         misspelled `json:"time_unix_nano"`
+	SnakeObservedTime misspelled `json:"observed_time_unix_nano"`
+	SnakeEventName    misspelled `json:"event_name"`
+	SnakeSeverityText misspelled `json:"severity_text"`
 }
 
 type jsonAttribute struct {
@@ -86,7 +111,6 @@ type jsonAttribute struct {
 }
 
 type jsonValue struct {
-	otherSpellings
 	String raw `json:"stringValue"`
 	Int    raw `json:"intValue"`
 	Double raw `json:"doubleValue"`
@@ -94,39 +118,17 @@ type jsonValue struct {
 	Bytes  raw `json:"bytesValue"`
 	Array  raw `json:"arrayValue"`
 	Map    raw `json:"kvlistValue"`
+
+	SnakeStringValue misspelled `json:"string_value"`
+	SnakeIntValue    misspelled `json:"int_value"`
+	SnakeDoubleValue misspelled `json:"double_value"`
+	SnakeBoolValue   misspelled `json:"bool_value"`
+	SnakeBytesValue  misspelled `json:"bytes_value"`
+	SnakeArrayValue  misspelled `json:"array_value"`
+	SnakeKvlistValue misspelled `json:"kvlist_value"`
 }
 
-// otherSpellings are the keys that show a request to need respelling.
-type otherSpellings struct {
-	ResourceSpans  misspelled `json:"resource_spans"`
-	ResourceLogs   misspelled `json:"resource_logs"`
-	ScopeSpans     misspelled `json:"scope_spans"`
-	ScopeLogs      misspelled `json:"scope_logs"`
-	Library        misspelled `json:"instrumentationLibrary"`
-	LibrarySpans   misspelled `json:"instrumentationLibrarySpans"`
-	LibraryLogs    misspelled `json:"instrumentationLibraryLogs"`
-	SnakeLibrary   misspelled `json:"instrumentation_library"`
-	SnakeSpans     misspelled `json:"instrumentation_library_spans"`
-	Records        misspelled `json:"log_records"`
-	EarlyRecords   misspelled `json:"logs"`
-	TraceID        misspelled `json:"trace_id"`
-	SpanID         misspelled `json:"span_id"`
-	ParentID       misspelled `json:"parent_span_id"`
-	StartTime      misspelled `json:"start_time_unix_nano"`
-	EndTime        misspelled `json:"end_time_unix_nano"`
-	EventTime      misspelled `json:"time_unix_nano"`
-	ObservedTime   misspelled `json:"observed_time_unix_nano"`
-	EventName      misspelled `json:"event_name"`
-	SeverityText   misspelled `json:"severity_text"`
-	StringValue    misspelled `json:"string_value"`
-	IntValue       misspelled `json:"int_value"`
-	DoubleValue    misspelled `json:"double_value"`
-	BoolValue      misspelled `json:"bool_value"`
-	BytesValue     misspelled `json:"bytes_value"`
-	ArrayValue     misspelled `json:"array_value"`
-	KeyValuesValue misspelled `json:"kvlist_value"`
-}
-
+// misspelled is a field under a key that shows a request to need respelling.
 type misspelled struct{}
 
 var errMisspelled = errors.New("a key is not spelled as the specification has it")
