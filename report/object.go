@@ -13,6 +13,8 @@ type object []byte
 
 func openObject(after []byte) object { return append(after, '{') }
 
+func (o *object) close() []byte { return append(*o, '}') }
+
 func (o *object) key(key string) {
 	if (*o)[len(*o)-1] != '{' {
 		*o = append(*o, ',')

@@ -76,7 +76,7 @@ func TestAnObjectIsWrittenAsTheLibraryWould(t *testing.T) {
 			o := openObject(nil)
 			o.number("a", number)
 			o.text("b", text)
-			expectText(t, string(o)+"}", string(AppendJSON(nil, map[string]any{"a": number, "b": text})))
+			expectText(t, string(o.close()), string(AppendJSON(nil, map[string]any{"a": number, "b": text})))
 		}
 	}
 }

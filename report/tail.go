@@ -45,7 +45,7 @@ func appendTailJSON(lines []byte, c live.Change) []byte {
 	if now != first {
 		o.any("now", now) // where the span is, if not under these ids
 	}
-	return append(o, "}\n"...)
+	return append(o.close(), '\n')
 }
 
 // Tail writes the lines of a feed. Its columns widen as longer names come.

@@ -116,9 +116,10 @@ func JoinPresent(separator string, parts ...string) string {
 	var joined string
 	for _, part := range parts {
 		if joined != "" && part != "" {
-			joined += separator
+			joined += separator + part
+		} else {
+			joined += part
 		}
-		joined += part
 	}
 	return joined
 }

@@ -60,7 +60,7 @@ func (p *page) spanJSON(timeline *analysis.Timeline, span model.Span, selected b
 			o.any("attributes", attributes)
 		}
 	}
-	p.scratch = append(o, '}')
+	p.scratch = o.close()
 	p.write(p.scratch)
 }
 
