@@ -54,6 +54,7 @@ type Symbol uint32
 type Symbols struct {
 	texts *interner[string]
 	seed  maphash.Seed
+	keys  stable[Key]
 	arena []byte
 	ids   idTexts
 }
@@ -63,7 +64,9 @@ const arenaSize = 64 << 10
 // NewSymbols returns an empty table.
 func NewSymbols() *Symbols {
 	seed := maphash.MakeSeed()
-	return &Symbols{seed: seed, texts: newInterner(func(text *string) uint64 { return maphash.String(seed, *text) })}
+	t := &Symbols{seed: seed, texts: newInterner(func(text *string) uint64 { return maphash.String(seed, *text) })}
+	t.keys.add(0)
+	return t
 }
 
 // Intern returns the symbol of text, which it copies.
@@ -81,11 +84,15 @@ func (t *Symbols) Intern(text string) Symbol {
 		t.arena = make([]byte, 0, max(arenaSize, len(text)))
 	}
 	t.arena = append(t.arena, text...)
+	t.keys.add(KeyOf(text))
 	return Symbol(t.texts.add(unsafe.String(&t.arena[len(t.arena)-len(text)], len(text))))
 }
 
 // Text returns the text that s stands for.
 func (t *Symbols) Text(s Symbol) string { return *t.texts.at(uint32(s)) }
+
+// Key is KeyOf the text that s stands for.
+func (t *Symbols) Key(s Symbol) Key { return *t.keys.at(uint32(s)) }
 
 // Every span's Labels and Scope are interned, so these hashes are spelled out: the
 // general one takes three times as long.

@@ -192,6 +192,9 @@ func (b *Batch) Symbol(text string) model.Symbol {
 	return *b.texts.Get(text)
 }
 
+// Symbols is the table that the drafts take their symbols from.
+func (b *Batch) Symbols() *model.Symbols { return b.symbols }
+
 // Text returns the text of a symbol.
 func (b *Batch) Text(symbol model.Symbol) string { return b.symbols.Text(symbol) }
 

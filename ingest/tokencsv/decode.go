@@ -109,12 +109,12 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		if c.Meaning.IsStored() || r.detailed && c.Text != "" {
 			s.Field(&c.Key, value)
 		}
-		if (!c.measures || !s.Has(c.Meaning)) && !b.DetailsOnly {
+		if (!c.inRecord || !s.Has(c.Meaning)) && !b.DetailsOnly {
 			cells += l.cellKey(c, cell)
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
-		s.ID, s.Parent = rowID(cells, s), 0
+		s.ID, s.Parent = rowID(cells, s, b.Symbols()), 0
 		s.Flags |= model.Anonymous | model.Row
 		if s.LooseKind == model.KindNone {
 			s.LooseKind = model.KindChat

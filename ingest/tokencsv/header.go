@@ -28,11 +28,12 @@ type column struct {
 	reader.Key
 	key      model.Key
 	measures bool // it has counts, times or amounts
+	inRecord bool
 }
 
 func newColumn(name string, f field.Field) column {
 	m := f.Meaning
-	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name, f), m.IsCount() || m.IsMoment() || m.IsAmount()}
+	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name, f), m.IsCount() || m.IsMoment() || m.IsAmount(), isInRecord(m)}
 }
 
 // maxTitleLines is how many lines may stand above the header.

@@ -30,7 +30,7 @@ func columnKey(name string, f field.Field) model.Key {
 	}, name))
 }
 
-// cellKey is for a cell that gave no measure. A row's are summed, so their order is of no account.
+// cellKey is for a cell whose value is not in the record. A row's are summed, so their order is of no account.
 func (l *layout) cellKey(c *column, cell string) model.Key {
 	if c.key == 0 || reader.IsBlank(cell) {
 		return 0
@@ -69,12 +69,28 @@ func rounded(number float64) uint64 {
 	return math.Float64bits(number)
 }
 
-// rowID joins the sum of a row's cell keys with its measures.
-func rowID(cells model.Key, s *reader.Builder) model.ID {
-	pair := func(a, b uint32) uint64 { return uint64(a)<<32 | uint64(b) }
+// isInRecord reports whether rowID finds the value of a column in the row's record.
+func isInRecord(m field.Meaning) bool {
+	return m.IsCount() || m.IsMoment() || m.IsAmount() || m >= field.Run && m <= field.Address || m == field.Name || m == field.Finish
+}
+
+// rowID joins the sum of a row's cell keys with the values in its record.
+func rowID(cells model.Key, s *reader.Builder, symbols *model.Symbols) model.ID {
+	add := func(value uint64) { cells = ((cells<<27 | cells>>37) ^ model.Key(value)) * 0x9E3779B97F4A7C15 }
+	pair := func(a, b uint32) { add(uint64(a)<<32 | uint64(b)) }
+	for _, symbol := range [...]model.Symbol{
+		s.Name, s.Run, s.Session, s.Project, s.User, s.Agent, s.Tool, s.Service, s.Model, s.RequestModel, s.Provider, s.Address, s.FinishWord,
+	} {
+		if cells++; symbol != 0 {
+			add(uint64(symbols.Key(symbol)))
+		}
+	}
 	u, bits := &s.Usage, math.Float32bits
-	return cells.With(
-		uint64(s.Timestamp+3*s.Start+7*s.End), pair(u.Input, u.Output), pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour),
-		pair(u.Reasoning, s.Total), pair(bits(float32(s.Duration)), bits(float32(s.Cost))),
-		pair(bits(s.Timing.Prompt+s.Timing.Load), bits(s.Timing.Generate))).ID()
+	add(uint64(s.Timestamp + 3*s.Start + 7*s.End))
+	pair(u.Input, u.Output)
+	pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour)
+	pair(u.Reasoning, s.Total)
+	pair(bits(float32(s.Duration)), bits(float32(s.Cost)))
+	pair(bits(s.Timing.Prompt+s.Timing.Load), bits(s.Timing.Generate))
+	return cells.With(0).ID()
 }

@@ -121,6 +121,8 @@ func TestRowsOfTwoFilesAreOneOnlyIfAllTheirCellsAgree(t *testing.T) {
 	}{
 		{header + "worker\n" + row + "1", header + "worker\n" + row + "2", 2},
 		{header + "worker\n" + row + "a", header + "worker\n" + row + "b", 2},
+		{header + "agent\n" + row + "a", header + "agent\n" + row + "b", 2},
+		{header + "agent\n" + row + "a", header + "user\n" + row + "a", 2},
 		{header + "a,b\n" + row + "1,2", header + "a,b\n" + row + "2,1", 2},
 		{header + "id\n" + row + "12345678901234567890", header + "id\n" + row + "12345678901234567891", 2},
 		{"ts,input_tokens\n01/02/2027 09:00,5", "ts,input_tokens\n01/03/2027 09:00,5", 2},
