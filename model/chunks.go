@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+)
 
 const (
 	versionedBits = 10
@@ -80,12 +83,14 @@ func (s *stable[T]) add(item T) uint32 {
 	return s.count - 1
 }
 
-// fresh is make for memory that may be read before it is written. The system would map
-// each page twice for that, and interrupt the other cores in between.
-//
-//go:noinline
-func fresh[T any](size int) []T {
-	items := make([]T, size)
-	clear(items)
+// ownPages is the size from which an allocation has whole pages to itself.
+const ownPages = 32 << 10
+
+// fresh is make for memory that is about to be filled.
+func fresh[T any](count int) []T {
+	items := make([]T, count)
+	if size := uintptr(count) * unsafe.Sizeof(items[0]); size >= ownPages {
+		populate(unsafe.Slice((*byte)(unsafe.Pointer(&items[0])), size))
+	}
 	return items
 }

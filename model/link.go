@@ -9,6 +9,9 @@ type linker struct {
 	store *Store
 	// unjoined leaves rows and sub-agents out, to show what rows could match.
 	unjoined bool
+	// inBulk says that there are enough traces to link for their nodes to share a slab.
+	inBulk bool
+	slab   []node
 
 	family   []uint32
 	items    []item
@@ -58,7 +61,7 @@ func (l *linker) link(home uint32) *tree {
 	if shown == 0 && len(l.logs) == 0 {
 		return nil
 	}
-	t := &tree{id: l.store.traces.at(home).id, home: home, nodes: make([]node, 0, shown), treeExtras: noExtras}
+	t := &tree{id: l.store.traces.at(home).id, home: home, nodes: l.nodesFor(home, shown), treeExtras: noExtras}
 	if len(l.logs) > 0 {
 		t.extras().logs = slices.Clone(l.logs)
 	}
@@ -70,6 +73,22 @@ func (l *linker) link(home uint32) *tree {
 	}
 	l.count(t)
 	return t
+}
+
+const slabSize = 4096
+
+// nodesFor returns room for a tree. Only a trace's first comes from a slab, since one
+// tree that lasts keeps all of that from being freed.
+func (l *linker) nodesFor(home uint32, size int) []node {
+	if earlier := l.store.trees; !l.inBulk || size > slabSize/16 || int(home) < len(earlier) && earlier[home] != nil {
+		return fresh[node](size)[:0]
+	}
+	if size > len(l.slab) {
+		l.slab = fresh[node](slabSize)
+	}
+	nodes := l.slab[:0:size]
+	l.slab = l.slab[size:]
+	return nodes
 }
 
 // gather makes an item of every record that shows in the tree, and finds its parent.

@@ -54,7 +54,7 @@ func (s *Store) relink() {
 
 	var taken atomic.Int64
 	work := func(int) {
-		l := linker{store: s}
+		l := linker{store: s, inBulk: len(s.dirty) > slabSize}
 		for {
 			from := int(taken.Add(linkBatch)) - linkBatch
 			if from >= len(s.dirty) {
