@@ -168,18 +168,25 @@ const maxTitle = 160
 func (b *Batch) oneLine(text string) string {
 	text = strings.TrimSpace(text)
 	line, spaced := b.title[:0], false
-	for i, r := range text {
-		switch size := utf8.RuneLen(r); {
-		case i+size > maxTitle:
-			return View(append(line, "…"...))
-		case unicode.IsSpace(r):
-			spaced = true
-		case r != utf8.RuneError:
-			if spaced {
-				line, spaced = append(line, ' '), false
-			}
-			line = utf8.AppendRune(line, r)
+	for i := 0; i < len(text); {
+		word := i
+		for i < min(len(text), maxTitle) && text[i]-'!' <= '~'-'!' {
+			i++
 		}
+		if i == word {
+			r, size := utf8.DecodeRuneInString(text[i:])
+			if i += size; i > maxTitle {
+				return View(append(line, "…"...))
+			}
+			if isSpace := unicode.IsSpace(r); isSpace || r == utf8.RuneError {
+				spaced = spaced || isSpace
+				continue
+			}
+		}
+		if spaced {
+			line, spaced = append(line, ' '), false
+		}
+		line = append(line, text[word:i]...)
 	}
 	return View(line)
 }
