@@ -21,6 +21,9 @@ func (d *jsonDecoder) drainValue(v *jsonValue) (kind byte, text raw) {
 	}
 	take('s', &v.String)
 	take('i', &v.Int)
+	if len(v.Double)|len(v.Bool)|len(v.Bytes)|len(v.Array)|len(v.Map) == 0 {
+		return kind, text
+	}
 	take('d', &v.Double)
 	take('b', &v.Bool)
 	take('b', &v.Bytes)

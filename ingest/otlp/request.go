@@ -13,6 +13,7 @@ type request struct {
 	// resource and scope describe the records being read.
 	resource attributes
 	scope    string
+	scopeKey *reader.Key
 	producer producer
 	log      logRecord
 }
@@ -70,6 +71,7 @@ const (
 
 // beginResource starts on the records of a resource, whose attributes fill adds.
 func (r *request) beginResource(fill func()) {
+	r.scopeKey = r.batch.Key("otel.scope.name")
 	r.resource.reset()
 	fill()
 	switch service := r.resource.get("service.name"); {
@@ -87,7 +89,7 @@ func (r *request) beginResource(fill func()) {
 // endSpan adds what the span shares with its neighbours, and finishes it.
 func (r *request) endSpan(s *reader.Builder) {
 	r.resource.giveTo(s)
-	s.Detail("otel.scope.name", reader.Text(r.scope))
+	s.Show(r.scopeKey, reader.Text(r.scope))
 	if r.producer != anyProducer {
 		r.identify(s, r.producer)
 	}

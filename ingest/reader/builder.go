@@ -133,6 +133,9 @@ func onlyPlaces(m field.Meaning) bool {
 
 // Detail gives an attribute that is only shown, whatever its key would mean.
 func (s *Builder) Detail(key string, value Value) {
+	if value.Text == "" {
+		return
+	}
 	if known := s.batch.shown(key); known != nil {
 		s.addDetail(known.Text, value)
 	}
