@@ -1,9 +1,5 @@
 package model
 
-import (
-	"slices"
-)
-
 func (v *view) timesOf(t *tree, position int32) (start, end int64) {
 	if t.nodes[position].role.has(roleStretched) {
 		s := itemAt(t.stretches, position)
@@ -17,6 +13,13 @@ func (v *view) timesOf(t *tree, position int32) (start, end int64) {
 func (v *view) rollUp(t *tree) {
 	isLarge := func(position int32) bool { return t.nodes[position].end-position > rollupSize }
 	var rollups []rollup
+	if len(t.nodes) > rollupSize {
+		size := 0
+		for position := range int32(len(t.nodes)) {
+			size += int(count(isLarge(position)))
+		}
+		rollups = make([]rollup, 0, size)
+	}
 	var open []int // the rollups that the walk is inside of
 	sum := &t.totals
 	for position := int32(0); ; position++ {
@@ -39,7 +42,7 @@ func (v *view) rollUp(t *tree) {
 	if len(t.nodes) > 0 {
 		t.totals.Traces = 1
 	}
-	if rollups != nil {
-		t.extras().rollups = slices.Clip(rollups)
+	if len(rollups) > 0 {
+		t.extras().rollups = rollups
 	}
 }

@@ -96,7 +96,10 @@ func (c *cursor) skipString(keep *[]byte) {
 		if keep != nil && len(*keep) < maxKey {
 			*keep = append(*keep, rest[:min(len(rest), maxKey)]...)
 		}
-		backslashes := len(rest) - len(bytes.TrimRight(rest, `\`))
+		backslashes := 0
+		for backslashes < len(rest) && rest[len(rest)-1-backslashes] == '\\' {
+			backslashes++
+		}
 		escaped = backslashes%2 == 1 != (escaped && backslashes == len(rest))
 		if c.at += len(rest); length < 0 {
 			continue

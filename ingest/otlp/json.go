@@ -1,7 +1,9 @@
 package otlp
 
 import (
+	"bytes"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/goccy/go-json"
@@ -26,7 +28,7 @@ var JSON = &reader.Format{
 
 type jsonDecoder struct {
 	request
-	decoded jsonRequest
+	decoded []jsonRequest
 
 	spellings model.Memo[string]
 	respelled []byte
@@ -46,25 +48,38 @@ func jsonState(b *reader.Batch) *jsonDecoder {
 	return d
 }
 
-// decodeAsWritten takes a request that needs no respelling.
+// decodeAsWritten takes a request that needs no respelling, or a list of them.
 func decodeAsWritten(b *reader.Batch, text []byte) bool {
-	if text[0] != '{' || !beginsWithSignal(reader.View(text[1:])) {
+	opening := trimLeft(reader.View(text[1:]))
+	switch {
+	case text[0] == '[':
+		opening = trimLeft(strings.TrimPrefix(opening, "{"))
+	case strings.HasPrefix(opening, `"result":`), strings.HasPrefix(opening, `"trace":`):
+		// If the wrapper has more members, what is inside its braces will not decode.
+		_, text, _ = bytes.Cut(text, []byte(":"))
+		inner, closed := bytes.CutSuffix(bytes.TrimSpace(text), []byte("}"))
+		if text = inner; !closed || !bytes.HasPrefix(text, []byte("{")) {
+			return false
+		}
+		opening = trimLeft(reader.View(text[1:]))
+	}
+	if !strings.HasPrefix(opening, `"resourceSpans"`) && !strings.HasPrefix(opening, `"resourceLogs"`) {
 		return false
 	}
 	d := jsonState(b)
-	if d.unmarshal(text) != nil || len(d.decoded.Spans)+len(d.decoded.Logs) == 0 {
-		d.decoded = jsonRequest{}
+	if d.unmarshal(text) != nil || slices.ContainsFunc(d.decoded, func(r jsonRequest) bool { return len(r.Spans)+len(r.Logs) == 0 }) {
+		d.decoded = nil
 		return false
 	}
 	d.read(len(text))
 	return true
 }
 
-func beginsWithSignal(members string) bool {
-	for members != "" && members[0] <= ' ' {
-		members = members[1:]
+func trimLeft(text string) string {
+	for text != "" && text[0] <= ' ' {
+		text = text[1:]
 	}
-	return strings.HasPrefix(members, `"resourceSpans"`) || strings.HasPrefix(members, `"resourceLogs"`)
+	return text
 }
 
 func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
@@ -76,15 +91,20 @@ func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
 	d.respelled = d.respell(d.respelled[:0], request)
 	// A value of the wrong type is only left out.
 	if err := d.unmarshal(d.respelled); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
-		d.decoded = jsonRequest{}
+		d.decoded = nil
 		b.Skip("the OTLP JSON request cannot be read")
 	}
 	d.read(len(d.respelled))
 }
 
 func (d *jsonDecoder) unmarshal(text []byte) error {
+	var into any = &d.decoded
+	if text[0] != '[' {
+		d.decoded = slices.Grow(d.decoded, 1)[:1]
+		into = &d.decoded[0]
+	}
 	// A repeated key would leave items beyond the end of a list, where nobody empties them.
-	return json.UnmarshalWithOption(text, &d.decoded, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+	return json.UnmarshalWithOption(text, into, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
 }
 
 // retainLimit is the largest request whose memory is kept for the next.
@@ -92,13 +112,16 @@ const retainLimit = 1 << 20
 
 func (d *jsonDecoder) read(size int) {
 	format := d.batch.Format
-	for _, resources := range [...][]jsonResource{drain(&d.decoded.Spans), drain(&d.decoded.Logs)} {
-		for i := range resources {
-			d.readResource(&resources[i], format)
+	requests := drain(&d.decoded)
+	for i := range requests {
+		for _, resources := range [...][]jsonResource{drain(&requests[i].Spans), drain(&requests[i].Logs)} {
+			for i := range resources {
+				d.readResource(&resources[i], format)
+			}
 		}
 	}
 	if d.batch.Format = format; size > retainLimit {
-		d.decoded, d.respelled = jsonRequest{}, nil
+		d.decoded, d.respelled = nil, nil
 	}
 }
 

@@ -151,6 +151,8 @@ func TestJSONWrappersAndOldNames(t *testing.T) {
 	for _, variant := range []string{
 		`{"trace":` + text + `}`,
 		`{"result":` + text + `}`,
+		`{"result":` + text + `,"total":1}`,
+		`[` + text + `,{"resourceMetrics":[]},` + text + `]`,
 		old.Replace(text),
 		"\n" + regexp.MustCompile(`"(\d+)"`).ReplaceAllString(text, "$1"),
 		`{"resourceMetrics":[{"scopeMetrics":[]}]}` + "\n[" + text + "]",
