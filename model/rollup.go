@@ -2,7 +2,7 @@ package model
 
 func (v *view) timesOf(t *tree, position int32) (start, end int64) {
 	if t.nodes[position].role.has(roleStretched) {
-		s := itemAt(t.stretches, position)
+		s := t.stretchAt(position)
 		return s.start, s.end
 	}
 	e := v.entryOf(t, position)

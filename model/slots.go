@@ -27,6 +27,9 @@ func (s slots) find(hash uint64, is func(item uint32) bool) (uint32, bool) {
 	return 0, false
 }
 
+// first returns the slot where a search for this hash begins.
+func (s slots) first(hash uint64) uint32 { return s[hash&uint64(len(s)-1)] }
+
 // extend indexes the newest of the items 0 to count-1, or all of them when the
 // index has to grow.
 func (s *slots) extend(count uint32, hashOf func(item uint32) uint64) {

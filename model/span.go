@@ -212,7 +212,7 @@ func (s Span) FilledBy() []Handle {
 	if !s.node().role.has(roleFilled) {
 		return nil
 	}
-	return itemAt(s.tree.fills, s.position).from
+	return s.tree.fillAt(s.position).from
 }
 
 // Inferred reports whether a row of a token CSV was matched to the span.
@@ -276,7 +276,7 @@ func (s Span) Working() Working {
 func (s Span) Totals() (sum Totals) {
 	end := s.node().end
 	if end-s.position > rollupSize {
-		return itemAt(s.tree.rollups, s.position).totals
+		return s.tree.rollupAt(s.position).totals
 	}
 	for position := s.position; position < end; position++ {
 		s.snapshot.addSpan(&sum, s.tree, position)

@@ -40,6 +40,7 @@ type Store struct {
 	dirty   []uint32
 	trees   []*tree // by trace, as of the last snapshot
 
+	fetched     uint32 // keeps the compiler from leaving out what Anticipate reads
 	fileOfBlock []uint32
 	repeats     map[repeat]ID
 
@@ -145,6 +146,17 @@ func (s *Store) Upsert(r *Record) error {
 		s.spawns.note(t, ti, h, r)
 	}
 	return nil
+}
+
+// Anticipate is shown records that are about to be upserted. Where they go to a trace
+// whose index has outgrown the processor's cache, it lets their waits for that overlap.
+func (s *Store) Anticipate(count int, record func(i int) *Record) {
+	const cached = 1 << 15
+	if t := s.traces.at(s.current); len(t.members) > cached {
+		for i := range count {
+			s.fetched += t.links.index.first(mix(uint64(record(i).ID)))
+		}
+	}
 }
 
 func (s *Store) traceOf(id Symbol) uint32 {

@@ -1,9 +1,6 @@
 package model
 
-import (
-	"cmp"
-	"slices"
-)
+import "sort"
 
 // tree is one trace as derived from its records. It never changes once built.
 type tree struct {
@@ -84,14 +81,18 @@ type rollup struct {
 
 const rollupSize = 64
 
-func (s stretch) at() int32 { return s.position }
-func (f fill) at() int32    { return f.position }
-func (r rollup) at() int32  { return r.position }
+// Each of these returns the item of a position that is known to have one.
 
-// itemAt returns the item of a position that is known to have one.
-func itemAt[T interface{ at() int32 }](items []T, position int32) *T {
-	i, _ := slices.BinarySearchFunc(items, position, func(item T, position int32) int { return cmp.Compare(item.at(), position) })
-	return &items[i]
+func (t *tree) stretchAt(position int32) *stretch {
+	return &t.stretches[sort.Search(len(t.stretches), func(i int) bool { return t.stretches[i].position >= position })]
+}
+
+func (t *tree) fillAt(position int32) *fill {
+	return &t.fills[sort.Search(len(t.fills), func(i int) bool { return t.fills[i].position >= position })]
+}
+
+func (t *tree) rollupAt(position int32) *rollup {
+	return &t.rollups[sort.Search(len(t.rollups), func(i int) bool { return t.rollups[i].position >= position })]
 }
 
 // view reads the spans of trees, from a snapshot or from the store that is
@@ -105,7 +106,7 @@ type view struct {
 func (v *view) entryOf(t *tree, position int32) *entry {
 	switch n := &t.nodes[position]; {
 	case n.role.has(roleFilled):
-		return &itemAt(t.fills, position).entry
+		return &t.fillAt(position).entry
 	case n.handle.stored():
 		return v.entries.at(uint32(n.handle))
 	}
@@ -114,7 +115,7 @@ func (v *view) entryOf(t *tree, position int32) *entry {
 
 func (v *view) rareOf(t *tree, position int32, e *entry) *rareParts {
 	if t.nodes[position].role.has(roleFilled) {
-		return &itemAt(t.fills, position).rare
+		return &t.fillAt(position).rare
 	}
 	return v.rare.at(e.rare)
 }

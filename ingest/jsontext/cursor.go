@@ -30,7 +30,9 @@ func (c *cursor) line() int {
 }
 
 // more makes a byte available, and reports whether there is one.
-func (c *cursor) more() bool {
+func (c *cursor) more() bool { return c.at < len(c.buffer) || c.refill() }
+
+func (c *cursor) refill() bool {
 	for c.at == len(c.buffer) {
 		if c.err != nil {
 			c.cutOff = true

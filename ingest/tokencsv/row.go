@@ -29,8 +29,10 @@ func isLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
 // lineLength returns the length of the first line, with its end.
 func lineLength(data []byte) int {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 {
-		return i + 1
+	for _, end := range [...]byte{'\n', '\r'} {
+		if i := bytes.IndexByte(data, end); i >= 0 {
+			data = data[:i+1]
+		}
 	}
 	return len(data)
 }
