@@ -79,7 +79,8 @@ func (r *row) split(data []byte, separator byte) int {
 			}
 		}
 	}
-	r.cells = append(cells, strings.Trim(text[start:], " "))
+	cells = append(cells, strings.Trim(text[start:], " "))
+	r.cells = cells
 	return len(text)
 }
 
