@@ -97,8 +97,9 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s.Certain()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	var cells model.Key
-	for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-		c := &l.columns[i]
+	columns := l.columns[:min(len(r.cells), len(l.columns))]
+	for i, cell := range r.cells[:len(columns)] {
+		c := &columns[i]
 		value := reader.Text(cell)
 		if c.measures && (!plain || c.Meaning.IsMoment()) {
 			value.Text = l.measure(c.Meaning, cell)

@@ -76,21 +76,17 @@ func isInRecord(m field.Meaning) bool {
 
 // rowID joins the sum of a row's cell keys with the values in its record.
 func rowID(cells model.Key, s *reader.Builder, symbols *model.Symbols) model.ID {
-	add := func(value uint64) { cells = ((cells<<27 | cells>>37) ^ model.Key(value)) * 0x9E3779B97F4A7C15 }
-	pair := func(a, b uint32) { add(uint64(a)<<32 | uint64(b)) }
-	for _, symbol := range [...]model.Symbol{
-		s.Name, s.Run, s.Session, s.Project, s.User, s.Agent, s.Tool, s.Service, s.Model, s.RequestModel, s.Provider, s.Address, s.FinishWord,
-	} {
-		if cells++; symbol != 0 {
-			add(uint64(symbols.Key(symbol)))
-		}
+	// A factor for each name tells an agent from a user of the same name.
+	key := symbols.Key
+	cells += key(s.Run)*3 + key(s.Agent)*5 + key(s.Model)*7 + key(s.FinishWord)*9
+	if s.Name|s.Session|s.Project|s.User|s.Tool|s.Service|s.RequestModel|s.Provider|s.Address != 0 {
+		cells += key(s.Name)*11 + key(s.Session)*13 + key(s.Project)*15 + key(s.User)*17 + key(s.Tool)*19 +
+			key(s.Service)*21 + key(s.RequestModel)*23 + key(s.Provider)*25 + key(s.Address)*27
 	}
+	pair := func(a, b uint32) uint64 { return uint64(a)<<32 | uint64(b) }
 	u, bits := &s.Usage, math.Float32bits
-	add(uint64(s.Timestamp + 3*s.Start + 7*s.End))
-	pair(u.Input, u.Output)
-	pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour)
-	pair(u.Reasoning, s.Total)
-	pair(bits(float32(s.Duration)), bits(float32(s.Cost)))
-	pair(bits(s.Timing.Prompt+s.Timing.Load), bits(s.Timing.Generate))
-	return cells.With(0).ID()
+	counts := cells.With(pair(u.Input, u.Output), pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour), pair(u.Reasoning, s.Total))
+	times := model.Key(s.Timestamp+3*s.Start+7*s.End).With(
+		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Timing.Prompt+s.Timing.Load), bits(s.Timing.Generate)))
+	return counts.With(uint64(times)).ID()
 }
