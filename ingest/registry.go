@@ -47,7 +47,6 @@ var Text = jsontext.New([]*reader.Format{
 	responses.Format,
 
 	// Anything else.
-	flat.Short,
 	flat.Format,
 }, flat.Pairs)
 

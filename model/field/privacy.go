@@ -98,7 +98,6 @@ type Traits struct {
 	// The rest is set for keys that the table does not list.
 	isData      bool // the key is itself something that a user wrote
 	measure, id bool
-	short       string // the key, if it may be that of an id
 	secret      bool
 	content     bool // it has a word for content
 	setting     bool
@@ -139,9 +138,6 @@ func (k *Traits) read(key string) {
 		last = parts[len(parts)-1]
 	}
 	k.isData, k.measure, k.id = !IsIdentifier(key), measureWords[last], idWords[last]
-	if short[key] != None {
-		k.short = strings.Clone(key)
-	}
 	timesToken := strings.HasSuffix(key, "first_token")
 	k.secret = has(key, secretWords) || last == "token" && !timesToken || last == "key" && len(parts) > 1 || HoldsAddress(key)
 	k.content, k.setting = has(key, contentWords), settingWords[last]
@@ -172,8 +168,6 @@ func (k *Traits) classifyUnlisted(value string, t Type) Class {
 		return Content
 	case k.namesPerson && t != JSON && t != Bool:
 		return UserID
-	case ShortID(k.short, value) != None:
-		return Safe
 	case k.person && (k.id || t == Number):
 		return Content
 	case t == Bool:

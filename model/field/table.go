@@ -22,7 +22,7 @@ var table = []row{
 	{meaning: TraceID, keys: `trace_id traceid otel_trace_id trace.id dd.trace_id`},
 	{meaning: SpanID, keys: `span_id spanid otel_span_id span.id dd.span_id`},
 	{meaning: RecordID, keys: `id`},
-	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent_span parent parent_step_id`},
+	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent_span parent`},
 	{meaning: RequestID, keys: `request_id requestid req_id correlation_id request.id`},
 	{meaning: ParentRun, keys: `parent_run_id`},
 	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
