@@ -138,7 +138,7 @@ func (w *writer) placeLogged(r *model.Record) {
 	if !found || !held.Flags.Has(model.Logged) {
 		return
 	}
-	first, next := callBelow(store.Symbols(), held), callBelow(store.Symbols(), *r)
+	first, next := callBelow(held), callBelow(*r)
 	_, divided, _ := store.Held(&first)
 	switch same := held.Usage.Input == r.Usage.Input && !differ(held.Call, r.Call); {
 	case same && divided:
@@ -151,9 +151,8 @@ func (w *writer) placeLogged(r *model.Record) {
 	*r = next
 }
 
-// callBelow goes by the text of the id, since its number depends on which block was decoded first.
-func callBelow(symbols *model.Symbols, r model.Record) model.Record {
-	r.Parent, r.ID = r.ID, r.Call.With(uint64(model.KeyOf(symbols.IDText(r.ID))), uint64(r.Usage.Input)).ID()
+func callBelow(r model.Record) model.Record {
+	r.Parent, r.ID = r.ID, r.Call.With(uint64(r.ID), uint64(r.Usage.Input)).ID()
 	r.Kind, r.Flags = model.KindChat, r.Flags&^model.Running
 	return r
 }
