@@ -13,9 +13,9 @@ func FuzzSeal(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seal string) {
 		store := model.NewStore(model.Options{})
 		r := model.Record{Trace: store.Symbols().Intern("t"), ID: 1}
-		r.Unseal(seal, store.Symbols())
+		r.Unseal(seal, store.Symbols(), new(model.IDLog))
 		again := r
-		if again.Unseal(string(r.AppendSeal(nil)), store.Symbols()); again != r {
+		if again.Unseal(string(r.AppendSeal(nil)), store.Symbols(), new(model.IDLog)); again != r {
 			t.Errorf("%+v came back as %+v", r, again)
 		}
 		for _, record := range []model.Record{r, {Trace: r.Trace, ID: 2, Parent: r.ID}, r} {

@@ -15,7 +15,13 @@ func hashID(text string) ID { return KeyOf(text).ID() }
 
 // IDText returns id as it was written.
 func (t *Symbols) IDText(id ID) string {
-	if text, ok := t.TextOf(id); ok || id == 0 {
+	text, _ := t.TextOf(id)
+	return id.spelled(text)
+}
+
+// spelled returns the text of an id, or its digits if it has none.
+func (id ID) spelled(text string) string {
+	if text != "" || id == 0 {
 		return text
 	}
 	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))

@@ -33,13 +33,13 @@ func (l *IDLog) ID(text string) ID {
 	return id
 }
 
-// idTexts finds the text of an ID. Only indexing takes the lock.
+// idTexts finds the text of an ID. Finding takes no lock.
 type idTexts struct {
 	mu      sync.Mutex
 	direct  IDLog // of Symbols.ID
 	pages   stable[[]byte]
 	indexed uint32 // pages
-	count   int    // the texts in those
+	count   int    // the texts in those, repeats included
 	behind  atomic.Bool
 	table   atomic.Pointer[[]atomic.Uint64]
 }
@@ -97,7 +97,7 @@ func (t *Symbols) TextOf(id ID) (string, bool) {
 	if found || !behind {
 		return text, found
 	}
-	t.IndexIDs()
+	t.ids.index()
 	return t.ids.find(id)
 }
 
@@ -128,9 +128,8 @@ func (x *idTexts) probe(table []atomic.Uint64, id ID) (*atomic.Uint64, string) {
 // tagged is never zero, since an ID that is a hash is odd.
 func tagged(id ID, place uint64) uint64 { return uint64(id)<<placeBits | place }
 
-// IndexIDs does now what TextOf would otherwise have to wait for.
-func (t *Symbols) IndexIDs() {
-	x := &t.ids
+// index catches up with the texts that have been kept.
+func (x *idTexts) index() {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	x.keep(&x.direct)

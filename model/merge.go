@@ -50,7 +50,7 @@ func (r *Record) fillFrom(other *Record) {
 	}
 	// A step logged with only its end took as long as the row that it spent.
 	if r.Start == 0 && other.Start != 0 && other.End != 0 && other.Flags.Has(Row) && !r.Flags.Has(DurationOnly|Row) {
-		r.Start = r.End - (other.End - other.Start)
+		r.Start = max(r.End-(other.End-other.Start), min(r.End, 1))
 	}
 	supply(&r.Parent, other.Parent)
 	r.Labels.fillFrom(&other.Labels)

@@ -14,6 +14,9 @@ func (s *Store) Snapshot() *Snapshot {
 	s.settleSpawns()
 	s.settleRows()
 	s.relink()
+	if s.options.Live {
+		s.symbols.ids.index()
+	}
 
 	snapshot := &Snapshot{
 		view:    view{s.tables, s.entries.freeze(), s.rare.freeze()},

@@ -51,7 +51,7 @@ func AppendSealID(seal []byte, name, id string) []byte {
 }
 
 // Unseal sets all that a seal says. It ignores words that it does not know.
-func (r *Record) Unseal(seal string, symbols *Symbols) {
+func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 	kind, words, _ := strings.Cut(seal, " ")
 	r.Kind, r.Finish, r.Flags, r.Call = Kind(max(slices.Index(kindNames[:], kind), 0)), FinishNone, 0, 0
 	for word := range strings.FieldsSeq(words) {
@@ -68,9 +68,9 @@ func (r *Record) Unseal(seal string, symbols *Symbols) {
 		case "trace":
 			r.Trace = symbols.Intern(value)
 		case "id":
-			r.ID = symbols.ID(value)
+			r.ID = ids.ID(value)
 		case "parent":
-			r.Parent = symbols.ID(value)
+			r.Parent = ids.ID(value)
 		default:
 			if bit := slices.Index(flagNames[:], name); bit >= 0 && name != "" {
 				r.Flags |= 1 << bit

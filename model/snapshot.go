@@ -66,7 +66,15 @@ func (s *Snapshot) Text(symbol Symbol) string { return s.symbols.Text(symbol) }
 func (s *Snapshot) Symbols() *Symbols { return s.symbols }
 
 // IDOf is the ID of a recorded span, also of one that no longer shows.
-func (s *Snapshot) IDOf(h Handle) string { return s.symbols.IDText(s.entries.at(uint32(h)).id) }
+func (s *Snapshot) IDOf(h Handle) string { return s.idText(s.entries.at(uint32(h)).id) }
+
+func (s *Snapshot) idText(id ID) string {
+	if s.options.Live {
+		text, _ := s.symbols.ids.find(id)
+		return id.spelled(text)
+	}
+	return s.symbols.IDText(id)
+}
 
 func (s *Snapshot) treeOf(home uint32) *tree {
 	if int(home) >= len(s.byHome) || s.byHome[home] == nil || len(s.byHome[home].nodes) == 0 {

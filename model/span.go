@@ -45,7 +45,7 @@ func (s Span) Parent() (Span, bool) {
 func (s Span) Children() iter.Seq[Span] { return s.Trace().siblings(s.Position()+1, s.SubtreeEnd()) }
 
 // ID is the span's id as it was written, or one made up for it.
-func (s Span) ID() string { return s.snapshot.symbols.IDText(s.id()) }
+func (s Span) ID() string { return s.snapshot.idText(s.id()) }
 
 func (s Span) id() ID {
 	id := s.entry().id

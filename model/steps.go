@@ -33,6 +33,9 @@ func (l *linker) hangSteps(home uint32) {
 		}
 		l.adopt(parent, i)
 	}
+	for group := root + 1; byAgent && int(group) < len(l.items); group++ {
+		l.adopt(root, group)
+	}
 }
 
 // isCall reports whether a record is surely a model call, which a row below it would

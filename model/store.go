@@ -16,6 +16,8 @@ type Options struct {
 	// lets it drop the oldest finished traces and keep only their totals.
 	SpanLimit  int
 	DropOldest bool
+	// Live has each snapshot index the texts of its ids, so that no reader waits for that.
+	Live bool
 }
 
 // LimitError says that a store is full.

@@ -35,6 +35,8 @@ type jsonDecoder struct {
 	parser    reader.Parser      // for one value
 	lists     model.Memo[string] // short ones as plain JSON, by their text
 	scratch   []byte
+	unclear   bool  // a value in the request has no known member, or several
+	retained  int   // bytes that have been decoded into the same memory
 	fault     error // of a value in the record being read
 }
 
@@ -71,8 +73,11 @@ func decodeAsWritten(b *reader.Batch, text []byte) bool {
 		d.decoded = nil
 		return false
 	}
-	d.read(len(text))
-	return true
+	drafts, faults := len(b.Drafts), len(b.Faults)
+	if d.read(len(text)); d.unclear {
+		b.Rewind(drafts, faults)
+	}
+	return !d.unclear
 }
 
 func trimLeft(text string) string {
@@ -88,7 +93,7 @@ func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
 		return
 	}
 	d := jsonState(b)
-	d.respelled = d.respell(d.respelled[:0], request)
+	d.respelled = d.respell(d.respelled[:0], "", request)
 	// A value of the wrong type is only left out.
 	if err := d.unmarshal(d.respelled); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
 		d.decoded = nil
@@ -107,11 +112,13 @@ func (d *jsonDecoder) unmarshal(text []byte) error {
 	return json.UnmarshalWithOption(text, into, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
 }
 
-// retainLimit is the largest request whose memory is kept for the next.
-const retainLimit = 1 << 20
+// retainLimit is how much is decoded into the same memory, in which each place stays as
+// large as the largest value that it has held.
+const retainLimit = 8 << 20
 
 func (d *jsonDecoder) read(size int) {
 	format := d.batch.Format
+	d.unclear = false
 	requests := drain(&d.decoded)
 	for i := range requests {
 		for _, resources := range [...][]jsonResource{drain(&requests[i].Spans), drain(&requests[i].Logs)} {
@@ -120,8 +127,9 @@ func (d *jsonDecoder) read(size int) {
 			}
 		}
 	}
-	if d.batch.Format = format; size > retainLimit {
-		d.decoded, d.respelled = nil, nil
+	d.batch.Format = format
+	if d.retained += size; d.retained > retainLimit {
+		d.decoded, d.respelled, d.retained = nil, nil, 0
 	}
 }
 
@@ -184,7 +192,9 @@ func (d *jsonDecoder) logRecord(record *jsonLog) {
 	l.body = l.keep(d.value(d.drainValue(&record.Body)))
 	attributes := drain(&record.Attributes)
 	for i := range attributes {
-		l.add(b.Key(drainText(&attributes[i].Key)), d.value(d.drainValue(&attributes[i].Value)))
+		kind, text := d.drainValue(&attributes[i].Value)
+		d.unclear = d.unclear || kind == 0
+		l.add(b.Key(drainText(&attributes[i].Key)), d.value(kind, text))
 	}
 	if !d.reportFault() {
 		d.endLog()
@@ -197,6 +207,7 @@ func (d *jsonDecoder) attributes(list *[]jsonAttribute, give giver) {
 	for i := range attributes {
 		kind, text := d.drainValue(&attributes[i].Value)
 		if key := d.batch.Key(drainText(&attributes[i].Key)); d.batch.Wants(key) {
+			d.unclear = d.unclear || kind == 0
 			give(key, d.value(kind, text))
 		}
 	}

@@ -45,6 +45,26 @@ func TestWhatStrictJSONForbidsLosesNoSpan(t *testing.T) {
 	}
 }
 
+func TestHandWrittenValuesAndKeysAreRead(t *testing.T) {
+	span := func(value string) string {
+		return `{` + jsonIDs + `,"attributes":[{"key":"gen_ai.usage.input_tokens","value":` + value + `}]}`
+	}
+	plain := jsonRequest(span(`{"intValue":30}`))
+	for _, text := range []string{
+		jsonRequest(span(`{"integerValue":30}`)),
+		jsonRequest(span(`{"type":"INT64","value":30}`)),
+		jsonRequest(span(`{"stringValue":"","boolValue":false,"intValue":30}`)),
+		strings.Replace(plain, `"scopeSpans"`, `"instrumentationLibrarySpans":[],"scopeSpans"`, 1),
+		strings.Replace(plain, `"resourceSpans"`, `"batches":[],"metrics":{"spans":12},"resourceSpans"`, 1),
+		strings.Replace(plain, `"spanId"`, `"logs":"none","spanId":"","span_id"`, 1),
+	} {
+		update := ingesttest.Text(t, text)
+		if totals := update.Snapshot.Totals(); totals.Input != 30 || totals.Spans != 1 || len(update.Problems) > 0 {
+			t.Errorf("%s: %+v, %v", text, totals, update.Problems)
+		}
+	}
+}
+
 func TestAValueNestedTooDeeplyIsRefused(t *testing.T) {
 	deep := strings.Repeat(`{"arrayValue":{"values":[`, 100) + strings.Repeat(`]}}`, 100)
 	update := ingesttest.Text(t, asJSON(request())+jsonRequest(`{`+jsonIDs+`,"attributes":[{"key":"deep","value":`+deep+`}]}`))

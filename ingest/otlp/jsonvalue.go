@@ -16,7 +16,7 @@ func (d *jsonDecoder) drainValue(v *jsonValue) (kind byte, text raw) {
 			return
 		}
 		if written := drain(member); written[0] != 'n' {
-			kind, text = initial, written
+			kind, text, d.unclear = initial, written, d.unclear || kind != 0
 		}
 	}
 	take('s', &v.String)

@@ -27,20 +27,30 @@ var renamed = map[string]string{
 	"instrumentationLibrary": "scope", "instrumentationLibrarySpans": "scopeSpans", "instrumentationLibraryLogs": "scopeLogs",
 }
 
-// respell appends v as strict JSON, with its keys as the specification has them.
-func (d *jsonDecoder) respell(dst []byte, v *fastjson.Value) []byte {
+// respell appends v as strict JSON, with its keys as the specification has them. It is
+// the value of a key, or an item in that value.
+func (d *jsonDecoder) respell(dst []byte, under string, v *fastjson.Value) []byte {
 	switch v.Type() {
 	case fastjson.TypeArray:
 		dst = append(dst, '[')
 		for _, item := range v.GetArray() {
-			dst = append(d.respell(dst, item), ',')
+			dst = append(d.respell(dst, under, item), ',')
 		}
 		return closed(dst, ']')
 	case fastjson.TypeObject:
 		dst = append(dst, '{')
+		add := func(key string, member *fastjson.Value) {
+			dst = append(d.respell(append(reader.AppendQuoted(dst, key), ':'), key, member), ',')
+		}
+		if under == "value" || under == "body" {
+			if kind, inner := unwrap(v); inner != nil {
+				add(cmp.Or(memberOf[kind], "stringValue"), inner)
+			}
+			return closed(dst, '}')
+		}
 		v.GetObject().Visit(func(key []byte, member *fastjson.Value) {
-			if name := *d.spellings.Get(reader.View(key)); member.Type() != fastjson.TypeNull && d.fits(name, member) {
-				dst = append(d.respell(append(reader.AppendQuoted(dst, name), ':'), member), ',')
+			if name := *d.spellings.Get(reader.View(key)); d.fits(under, name, member) && (under == "values" || !isEmpty(member)) {
+				add(name, member)
 			}
 		})
 		return closed(dst, '}')
@@ -52,6 +62,15 @@ func (d *jsonDecoder) respell(dst []byte, v *fastjson.Value) []byte {
 	return reader.AppendJSON(dst, v)
 }
 
+// memberOf names an AnyValue's member by the initial of whatever it was called.
+var memberOf = map[byte]string{'i': "intValue", 'd': "doubleValue", 'a': "arrayValue", 'k': "kvlistValue"}
+
+// isEmpty spots a member that would only hide the same key in another spelling.
+func isEmpty(v *fastjson.Value) bool {
+	t := v.Type()
+	return t == fastjson.TypeNull || t == fastjson.TypeString && reader.String(v) == "" || t == fastjson.TypeArray && len(v.GetArray()) == 0
+}
+
 func closed(list []byte, bracket byte) []byte {
 	if last := len(list) - 1; list[last] == ',' {
 		list = list[:last]
@@ -59,12 +78,17 @@ func closed(list []byte, bracket byte) []byte {
 	return append(list, bracket)
 }
 
-// fits reports a value that stands in the place of a list of records.
-func (d *jsonDecoder) fits(key string, v *fastjson.Value) bool {
-	switch key {
-	case "resourceSpans", "scopeSpans", "spans", "resourceLogs", "scopeLogs", "logRecords":
-		if v.Type() != fastjson.TypeArray {
-			d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", v.Type())
+// listedUnder gives each list of resources, scopes or records the key that it stands under.
+var listedUnder = map[string]string{
+	"resourceSpans": "", "scopeSpans": "resourceSpans", "spans": "scopeSpans",
+	"resourceLogs": "", "scopeLogs": "resourceLogs", "logRecords": "scopeLogs",
+}
+
+// fits reports any other value that stands in the place of such a list.
+func (d *jsonDecoder) fits(under, key string, v *fastjson.Value) bool {
+	if t := v.Type(); t != fastjson.TypeArray && t != fastjson.TypeNull {
+		if parent, isList := listedUnder[key]; isList && parent == under {
+			d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", t)
 			return false
 		}
 	}

@@ -70,7 +70,7 @@ func Start(ctx context.Context, options Options, sources ...Source) *Session {
 		loaded:   make(chan struct{}),
 		finished: make(chan struct{}),
 	}
-	storeOptions := model.Options{Pricer: options.Pricer, SpanLimit: options.SpanLimit, DropOldest: options.Follow}
+	storeOptions := model.Options{Pricer: options.Pricer, SpanLimit: options.SpanLimit, DropOldest: options.Follow, Live: options.Follow}
 	if options.Details {
 		s.blocks = new(blocks)
 		storeOptions.Content = s.blocks

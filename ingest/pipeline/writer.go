@@ -95,9 +95,6 @@ func (w *writer) noteLoaded(whole bool) {
 func (w *writer) publish(ctx context.Context) {
 	u := &w.update
 	w.guard(func() { u.Snapshot = w.session.store.Snapshot() })
-	if w.session.options.Follow {
-		u.Snapshot.Symbols().IndexIDs() // so that no key waits for that
-	}
 	w.noteDropped(u.Snapshot)
 	if u.Nothing = nil; w.whole && u.Snapshot.Len() == 0 {
 		u.Nothing = errors.Join(w.empty...)

@@ -61,7 +61,7 @@ type Batch struct {
 	parsed   int       // how many of them the draft is using
 	reply    []byte    // a copy of the draft's Reply attribute
 
-	calendar calendar
+	calendar Calendar
 	keys     keys
 	members  []Member
 	traces   model.Memo[model.Symbol]
@@ -109,6 +109,13 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 	}
 	decoded.MayHoldInputs = b.sawInput
 	return decoded, next
+}
+
+// Rewind forgets what has been added since there were this many drafts and faults.
+func (b *Batch) Rewind(drafts, faults int) {
+	if b.Drafts, b.Faults = b.Drafts[:drafts], b.Faults[:faults]; b.detailed {
+		b.Details = b.Details[:drafts]
+	}
 }
 
 // Aside returns the last draft that decode makes, without adding it to the block. It

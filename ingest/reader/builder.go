@@ -89,16 +89,13 @@ func (s *Builder) Certain() {
 }
 
 // Drop abandons the draft.
-func (s *Builder) Drop() {
-	b := s.batch
-	b.Drafts = b.Drafts[:len(b.Drafts)-1]
-	if b.detailed {
-		b.Details = b.Details[:len(b.Details)-1]
-	}
-}
+func (s *Builder) Drop() { s.batch.Rewind(len(s.batch.Drafts)-1, len(s.batch.Faults)) }
 
 // Has reports whether Set or an attribute gave this meaning.
 func (s *Builder) Has(meaning field.Meaning) bool { return s.ranks[meaning] != 0 }
+
+// Took reports whether the value that stands for a key's meaning is that key's.
+func (s *Builder) Took(key *Key) bool { return s.ranks[key.Meaning] == topRank-key.Rank }
 
 // Set gives a meaning outright: no attribute overrides it. It adds no detail.
 func (s *Builder) Set(meaning field.Meaning, value Value) { s.take(&outright[meaning], value) }

@@ -183,7 +183,7 @@ func (s *Builder) nameAfterSubject() {
 
 // hasPlainInput reports whether the input came from the key that Anthropic uses.
 func (s *Builder) hasPlainInput() bool {
-	return s.ranks[field.InputTokens] == topRank-s.batch.Key("input_tokens").Rank
+	return s.Took(s.batch.Key("input_tokens"))
 }
 
 func (s *Builder) settleClaudeCode() {

@@ -16,7 +16,7 @@ func (s *Builder) Done() bool {
 		return false
 	}
 	if s.seal != "" {
-		s.Unseal(s.seal, s.batch.symbols)
+		s.Unseal(s.seal, s.batch.symbols, s.batch.IDs)
 		return true
 	}
 	if s.Cost == 0 && s.inputCost != 0 && (s.outputCost != 0 || s.Usage.Output == 0) {

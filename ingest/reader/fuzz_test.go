@@ -17,7 +17,11 @@ func FuzzTimesAndNumbers(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		at, err := reader.Time(text, 0, time.UTC)
+		var calendar reader.Calendar
+		at, err := calendar.Time(text, 0, time.UTC)
+		if again, _ := calendar.Time(text, 0, time.UTC); again != at {
+			t.Errorf("%q reads as %d, and then as %d", text, at, again)
+		}
 		if err == nil && at < 0 {
 			t.Errorf("time %d", at)
 		}

@@ -90,6 +90,6 @@ func (b *Batch) List(object *fastjson.Object) []Member {
 	return members
 }
 
-// Listed returns what List returned last. When a Format is given a record, that is
-// the record's members.
+// Listed returns what List returned last. When a Format is given a record, that is the
+// record's members. So a Format that calls List is the last one to be tried.
 func (b *Batch) Listed() []Member { return b.members }

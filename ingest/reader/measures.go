@@ -118,7 +118,7 @@ func (s *Builder) takeDuration(key *Key, text string) bool {
 const relativeLimit = int64(365 * 24 * time.Hour)
 
 func (s *Builder) takeTime(key *Key, text string) bool {
-	at, err := s.batch.calendar.time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
+	at, err := s.batch.calendar.Time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
 		s.batch.Warn("%s %s%s", key.Text, quoted(text), err)
 		return false

@@ -14,20 +14,16 @@ var (
 	errAmbiguousDate = errors.New("could be day/month or month/day; write it as 2026-10-05T14:03:22Z")
 )
 
-// Time reads a moment as Unix nanoseconds: a date in ISO or another common spelling,
-// in zone if it names none, or a count of units since 1970. With no unit, the size of
-// the count decides. A year before 1970, as in Go's zero time, gives 0.
-func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
-	return new(calendar).time(text, unit, zone)
-}
-
-// calendar reads times. It remembers the last date, which the next time mostly shares.
-type calendar struct {
+// Calendar reads times. It remembers the last date, which the next time mostly shares.
+type Calendar struct {
 	date [len("2026-10-05")]byte
 	days int64 // since 1970
 }
 
-func (c *calendar) time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+// Time reads a moment as Unix nanoseconds: a date in ISO or another common spelling,
+// in zone if it names none, or a count of units since 1970. With no unit, the size of
+// the count decides. A year before 1970, as in Go's zero time, gives 0.
+func (c *Calendar) Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 	if len(text) >= len(c.date) && text[:len(c.date)] == string(c.date[:]) && c.date[0] != 0 {
 		return atTimeOfDay(c.days, text[len(c.date):], zone)
 	}
@@ -80,7 +76,7 @@ func nanoseconds(fraction string) (nanos int64, length int) {
 
 // isoTime reads year, month, day and as much of the time of day as is given,
 // whatever separates them. The year has four digits.
-func (c *calendar) isoTime(text string, zone *time.Location) (int64, error) {
+func (c *Calendar) isoTime(text string, zone *time.Location) (int64, error) {
 	year, _ := digits(text[:4])
 	month, rest := timePart(text[4:])
 	day, rest := timePart(rest)
@@ -191,7 +187,7 @@ func zoneOffset(text string) (int, bool) {
 var weekdays = []string{"mon", "tue", "wed", "thu", "fri", "sat", "sun"}
 
 // spelledTime reads a date whose year comes last, as spreadsheets write it.
-func (c *calendar) spelledTime(text string, zone *time.Location) (int64, error) {
+func (c *Calendar) spelledTime(text string, zone *time.Location) (int64, error) {
 	tokens := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || r == ',' })
 	if len(tokens) > 0 && len(tokens[0]) >= 3 && slices.Contains(weekdays, strings.ToLower(tokens[0][:3])) {
 		tokens = tokens[1:]

@@ -92,7 +92,7 @@ func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecon
 // NanosIn is Nanos for the text of a value.
 func (b *Batch) NanosIn(text string) int64 { return b.timeIn(text, time.Nanosecond) }
 
-// Time reads a JSON time in UTC as the function Time does. It gives 0 for anything else.
+// Time reads a JSON time in UTC as a Calendar does. It gives 0 for anything else.
 func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
 	return b.timeIn(b.Value(v).Text, unit)
 }
@@ -101,6 +101,6 @@ func (b *Batch) timeIn(text string, unit time.Duration) int64 {
 	if text == "" {
 		return 0
 	}
-	at, _ := b.calendar.time(text, unit, time.UTC)
+	at, _ := b.calendar.Time(text, unit, time.UTC)
 	return at
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func TestTime(t *testing.T) {
+	var calendar reader.Calendar
 	zone := time.FixedZone("", 2*3600)
 	want := time.Date(2026, 10, 25, 14, 3, 22, 0, time.UTC).UnixNano()
 	for text, extra := range map[string]time.Duration{
@@ -24,20 +25,21 @@ func TestTime(t *testing.T) {
 		"1792937002": 0, "1792937002.25": 250 * time.Millisecond, "1792937002001": time.Millisecond, "1.792937002e9": 0,
 		"1792937002000001": time.Microsecond, "1792937002000000001": 1,
 	} {
-		if got, err := reader.Time(text, 0, zone); got != want+int64(extra) || err != nil {
+		if got, err := calendar.Time(text, 0, zone); got != want+int64(extra) || err != nil {
 			t.Errorf("%s is off by %v: %v", text, time.Duration(got-want)-extra, err)
 		}
 	}
-	for _, text := range []string{"", "soon", "-5", "2026-13-01", "2026-02-30", "2026-10-25T14:03:22 CEST", "01/02/2026", "99999999999999999999", "2026-"} {
-		if got, err := reader.Time(text, 0, zone); err == nil {
+	for _, text := range []string{"", "soon", "-5", "2026-13-01", "2026-02-30", "2026-10-25T25:00", "2026-10-25T14:03:22 CEST", "01/02/2026", "99999999999999999999", "2026-"} {
+		if got, err := calendar.Time(text, 0, zone); err == nil {
 			t.Errorf("%q reads as %d", text, got)
 		}
 	}
 }
 
 func TestTimeAgreesWithTheCalendar(t *testing.T) {
+	var calendar reader.Calendar
 	for at := time.Unix(1, 0).UTC(); at.Year() < 2200; at = at.Add(1000003 * time.Second) {
-		if got, err := reader.Time(at.Format(time.RFC3339), 0, time.UTC); got != at.UnixNano() || err != nil {
+		if got, err := calendar.Time(at.Format(time.RFC3339), 0, time.UTC); got != at.UnixNano() || err != nil {
 			t.Fatalf("%v reads as %d: %v", at, got, err)
 		}
 	}

@@ -1,7 +1,6 @@
 package responses
 
 import (
-	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
@@ -36,13 +35,9 @@ func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
 }
 
 func latencyOf(b *reader.Batch, v *fastjson.Value) (latency time.Duration) {
-	fields := reader.State[model.Memo[field.Field]](b)
-	if fields.Compute == nil {
-		fields.Compute = func(key string) (string, field.Field) { return strings.Clone(key), field.Lookup(key) }
-	}
 	var best uint8
 	v.GetObject().Visit(func(key []byte, value *fastjson.Value) {
-		if f := fields.Get(reader.View(key)); f.Meaning == field.Duration && (best == 0 || f.Rank < best) {
+		if f := b.Key(reader.View(key)); f.Meaning == field.Duration && (best == 0 || f.Rank < best) {
 			if duration, ok := reader.Duration(b.Value(value).Text, f.Unit); ok {
 				latency, best = duration, f.Rank
 			}

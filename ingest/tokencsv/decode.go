@@ -110,7 +110,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		if c.Meaning.IsStored() || r.detailed && c.Text != "" {
 			s.Field(&c.Key, value)
 		}
-		if (!c.inRecord || !s.Has(c.Meaning)) && !b.DetailsOnly {
+		if (!c.inRecord || !s.Took(&c.Key)) && !b.DetailsOnly {
 			cells += l.cellKey(c, cell)
 		}
 	}

@@ -33,7 +33,7 @@ type column struct {
 
 func newColumn(name string, f field.Field) column {
 	m := f.Meaning
-	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name, f), m.IsCount() || m.IsMoment() || m.IsAmount(), isInRecord(m)}
+	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name), m.IsCount() || m.IsMoment() || m.IsAmount(), false}
 }
 
 // maxTitleLines is how many lines may stand above the header.
@@ -94,6 +94,7 @@ func parseHeader(line []byte) (best *layout) {
 		}
 		if l.counts >= 0 && known > 1 && named && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
+			markInRecord(l.columns)
 		}
 	}
 	return best

@@ -15,11 +15,8 @@ import (
 
 // columnKey stands for a column under any spelling of its name. It is zero for the
 // row numbers that pandas adds.
-func columnKey(name string, f field.Field) model.Key {
-	switch {
-	case f.Meaning != field.None:
-		return model.Key(f.Meaning)
-	case strings.HasPrefix(name, "Unnamed: "):
+func columnKey(name string) model.Key {
+	if strings.HasPrefix(name, "Unnamed: ") {
 		return 0
 	}
 	return model.KeyOf(strings.Map(func(r rune) rune {
@@ -61,17 +58,34 @@ func (l *layout) number(cell string) (float64, bool) {
 	return reader.Number(l.decimal(cell))
 }
 
-// rounded keeps of a fraction about as many digits as a spreadsheet saves.
+// rounded keeps of a fraction no more digits than a spreadsheet saves.
 func rounded(number float64) uint64 {
-	if number != math.Trunc(number) {
-		number = float64(float32(number))
+	if math.Abs(number) < 1 {
+		return uint64(math.Float32bits(float32(number)))
 	}
-	return math.Float64bits(number)
+	return math.Float64bits(math.Round(number * 1e5))
 }
 
-// isInRecord reports whether rowID finds the value of a column in the row's record.
+// isInRecord reports whether rowID finds a value with this meaning in the row's record.
 func isInRecord(m field.Meaning) bool {
-	return m.IsCount() || m.IsMoment() || m.IsAmount() || m >= field.Run && m <= field.Address || m == field.Name || m == field.Finish
+	return m.IsCount() || m.IsMoment() || m.IsAmount() && m != field.InputCost && m != field.OutputCost ||
+		m >= field.Run && m <= field.Address || m == field.Name || m == field.Finish
+}
+
+// markInRecord marks the columns whose values the record has. Of several with one
+// meaning, that is only the one which outranks the others.
+func markInRecord(columns []column) {
+	var best [field.Meanings]*column
+	for i := range columns {
+		if c := &columns[i]; isInRecord(c.Meaning) && (best[c.Meaning] == nil || c.Rank < best[c.Meaning].Rank) {
+			best[c.Meaning] = c
+		}
+	}
+	for _, c := range best {
+		if c != nil {
+			c.inRecord = true
+		}
+	}
 }
 
 // rowID joins the sum of a row's cell keys with the values in its record.
@@ -87,6 +101,6 @@ func rowID(cells model.Key, s *reader.Builder, symbols *model.Symbols) model.ID 
 	u, bits := &s.Usage, math.Float32bits
 	counts := cells.With(pair(u.Input, u.Output), pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour), pair(u.Reasoning, s.Total))
 	times := model.Key(s.Timestamp+3*s.Start+7*s.End).With(
-		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Timing.Prompt+s.Timing.Load), bits(s.Timing.Generate)))
+		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Timing.Prompt)+3*bits(s.Timing.Load), bits(s.Timing.Generate)))
 	return counts.With(uint64(times)).ID()
 }

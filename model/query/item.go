@@ -70,7 +70,13 @@ func (r *Rule) Measures() string {
 
 // mostItems is about how many items the spans with these totals make.
 func (r *Rule) mostItems(totals model.Totals) int32 {
-	return map[string]int32{"trace": totals.Traces, "call": totals.Calls, "span": totals.Spans}[r.Measures()]
+	switch r.Measures() {
+	case "trace":
+		return totals.Traces
+	case "call":
+		return totals.Calls
+	}
+	return totals.Spans
 }
 
 // appendItems adds what the rule measures in one trace.
