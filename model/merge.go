@@ -50,7 +50,7 @@ func (r *Record) fillFrom(other *Record) {
 	}
 	// A step logged with only its end took as long as the row that it spent.
 	if r.Start == 0 && other.Start != 0 && other.End != 0 && other.Flags.Has(Row) && !r.Flags.Has(DurationOnly|Row) {
-		r.Start = max(r.End-(other.End-other.Start), min(r.End, 1))
+		r.Start = r.End - (other.End - other.Start)
 	}
 	supply(&r.Parent, other.Parent)
 	r.Labels.fillFrom(&other.Labels)
@@ -72,7 +72,10 @@ func supply[T ID | Key | Symbol | Kind | float32 | float64](value *T, other T) {
 
 // earliest returns the earlier of two times, where 0 is unknown.
 func earliest(a, b int64) int64 {
-	return int64(min(uint64(a)-1, uint64(b)-1) + 1) // 0 wraps around to come last
+	if a == 0 || b != 0 && b < a {
+		return b
+	}
+	return a
 }
 
 // either returns the start, or the end where that is unknown.
