@@ -162,3 +162,8 @@ func expectSameDrafts(t *testing.T, block []byte) {
 		return
 	}
 }
+
+func TestNegativeIndexesInAStream(t *testing.T) {
+	const chunk = `{"id":"c","object":"chat.completion.chunk","model":"m","choices":[{"index":%d,"delta":{%s}}]}` + "\n"
+	exercise(t, fmt.Appendf(nil, chunk+chunk, 0, `"content":"Hi"`, -1, `"tool_calls":[{"index":-1,"function":{"name":"weather"}}]`))
+}

@@ -100,11 +100,14 @@ func done(b *reader.Batch, s *reader.Builder) bool {
 // text is wanted.
 func piece(b *reader.Batch, id string) bool { return done(b, begin(b, text, id)) && b.Detailed() }
 
+// place spells an index in a key. A negative one would hide that the key is content.
+func place(index int) string { return strconv.Itoa(max(index, 0)) }
+
 func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
 	if !b.Detailed() || b.Value(v).Text == "" {
 		return
 	}
-	prefix := reader.OutputKey + "." + strconv.Itoa(message) + "."
+	prefix := reader.OutputKey + "." + place(message) + "."
 	b.AddPiece(prefix+member, b.Value(v).Text)
 	detail, role := &b.Details[len(b.Details)-1], model.Attribute{Key: prefix + "role", Value: "assistant"}
 	if !slices.Contains(detail.Attributes, role) {
@@ -118,7 +121,7 @@ func addText(b *reader.Batch, message int, content, reasoning *fastjson.Value) {
 }
 
 func addToolCall(b *reader.Batch, message, call int, name, arguments *fastjson.Value) {
-	prefix := "tool_calls." + strconv.Itoa(call) + ".function."
+	prefix := "tool_calls." + place(call) + ".function."
 	addPiece(b, message, prefix+"name", name)
 	addPiece(b, message, prefix+"arguments", arguments)
 }
