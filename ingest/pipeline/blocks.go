@@ -17,8 +17,9 @@ const (
 	// Small files stay in memory, within a budget, so that their details outlive them.
 	smallFile  = 1 << 20
 	keepBudget = 32 << 20
-	// cachedBlocks is the most decoded blocks that a reader holds on to.
-	cachedBlocks = 6
+	// A reader holds on to a few decoded blocks, or to its share of many where traces
+	// are so interleaved that it would decode the same ones again and again.
+	fewBlocks, manyBlocks = 6, 256
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -99,7 +100,7 @@ func (b block) bytes(buffer []byte) ([]byte, error) {
 
 // NewReader implements model.Content.
 func (bs *blocks) NewReader(unwanted model.Unwanted) model.ContentReader {
-	return &blockReader{blocks: bs, unwanted: unwanted}
+	return &blockReader{blocks: bs, unwanted: unwanted, decoded: map[uint32]bool{}}
 }
 
 // MayHoldInputs implements model.Content.
@@ -108,8 +109,10 @@ func (bs *blocks) MayHoldInputs() bool { return bs.inputs.Load() }
 type blockReader struct {
 	blocks   *blocks
 	unwanted model.Unwanted
-	cache    []cachedBlock // the one used last comes first
-	furthest uint32        // the highest number of a block so far
+	cache    []*cachedBlock // the one used last comes first
+	furthest uint32         // the highest number of a block so far
+	decoded  map[uint32]bool
+	decodes  int
 }
 
 type cachedBlock struct {
@@ -127,26 +130,31 @@ type detailer struct {
 
 // Read implements model.ContentReader.
 func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
-	i := slices.IndexFunc(r.cache, func(c cachedBlock) bool { return c.number == number })
+	i := slices.IndexFunc(r.cache, func(c *cachedBlock) bool { return c.number == number })
 	if i < 0 {
-		// A reader that only goes forward has no use for the blocks behind it.
-		if len(r.cache) == 0 || len(r.cache) < cachedBlocks && number < r.furthest {
-			r.cache = append(r.cache, cachedBlock{})
+		if r.needsRoomFor(number) {
+			r.cache = append(r.cache, new(cachedBlock))
 		}
 		i, r.furthest = len(r.cache)-1, max(r.furthest, number)
+		r.decoded[number], r.decodes = true, r.decodes+1
 		decoded, err := r.decode(number, r.cache[i].decoded)
-		r.cache[i] = cachedBlock{number, decoded, err}
+		*r.cache[i] = cachedBlock{number, decoded, err}
 	}
-	if i > 0 {
-		found := r.cache[i]
-		copy(r.cache[1:i+1], r.cache)
-		r.cache[0] = found
-	}
-	found := &r.cache[0]
+	found := r.cache[i]
+	copy(r.cache[1:i+1], r.cache)
+	r.cache[0] = found
 	if int(index) >= len(found.decoded.Details) {
 		return model.Detail{}, found.err
 	}
 	return found.decoded.Details[index], nil
+}
+
+func (r *blockReader) needsRoomFor(number uint32) bool {
+	if len(r.cache) < fewBlocks {
+		// A reader that only goes forward has no use for the blocks behind it.
+		return len(r.cache) == 0 || number < r.furthest
+	}
+	return r.decoded[number] && r.decodes > 3*len(r.decoded) && len(r.cache) < max(manyBlocks/model.Cores(), 4*fewBlocks)
 }
 
 func (r *blockReader) decode(number uint32, spare reader.Decoded) (reader.Decoded, error) {
