@@ -8,6 +8,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -66,8 +68,27 @@ func isMessageKey(key string) bool {
 	return meaning.IsContent() && meaning != field.Private
 }
 
+// knownRoots remembers rootOf for the first keys that are seen, since every span repeats them.
+var knownRoots struct {
+	byKey sync.Map
+	count atomic.Int32
+}
+
 // rootOf is the key that an attribute was flattened from.
 func rootOf(key string) string {
+	const mostKeys, longestKey = 4096, 256
+	if root, ok := knownRoots.byKey.Load(key); ok {
+		return root.(string)
+	}
+	root := findRoot(key)
+	if len(key) <= longestKey && knownRoots.count.Load() < mostKeys {
+		knownRoots.byKey.Store(strings.Clone(key), strings.Clone(root))
+		knownRoots.count.Add(1)
+	}
+	return root
+}
+
+func findRoot(key string) string {
 	parts := strings.SplitN(key, ".", deepest)
 	if index := slices.IndexFunc(parts, field.IsIndex); index > 0 {
 		parts = parts[:index]
