@@ -62,6 +62,8 @@ func FuzzJSONValues(f *testing.F) {
 			}
 		}()
 		exercise(t, text)
+		file := sample{"mangled", text}
+		expectSame(t, "in other blocks", describe(t, random, file), describe(t, nil, file))
 	})
 }
 

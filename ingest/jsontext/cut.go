@@ -3,6 +3,8 @@ package jsontext
 import (
 	"bytes"
 
+	"github.com/valyala/fastjson"
+
 	"github.com/tracewalk/tracewalk/ingest/reader"
 )
 
@@ -105,6 +107,13 @@ func settled(tail []byte) int {
 			break
 		}
 		at = start + length
+		// What follows a broken value may be its rest, so only a line's end settles it.
+		if fastjson.ValidateBytes(tail[start:at]) != nil {
+			rest := lineAt(tail, at)
+			if !bytes.HasSuffix(rest, []byte("\n")) || len(bytes.TrimSpace(rest)) > 0 {
+				break
+			}
+		}
 		done = at
 	}
 	return done

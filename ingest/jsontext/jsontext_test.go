@@ -46,6 +46,7 @@ var cases = map[string]struct{ text, want string }{
 	"cut off after a colon":   {"{\"n\":9,\"a\":\n{\"n\":1}\n{\"n\":2}\n", "[1 2] [the JSON record is cut off]"},
 	"cut off and run on":      {"{\"n\":9,\"a\":\"b{\"n\":1}\n", "[1] [the JSON record is cut off]"},
 	"parts of a broken one":   {"{\n  \"a\": oops,\n  \"b\": {\"n\": 9}\n}\n{\"n\":1}\n", "[1] [broken JSON 1 lines further down: invalid character 'o' looking for beginning of value]"},
+	"closed too early":        {"data: {\"a\"}null,\"b\":{\"n\":9}}\n{\"n\":1}\n", "[1] []"},
 	"a broken element":        {"[\n  {\"n\": 1},\n  {\"n\" 9},\n  {\"n\": 2}\n]\n", "[1 2] [broken JSON at column 6: invalid character '9' after object key]"},
 	"a broken inline element": {"[{\"n\": 1}, {\"a\" 9}, {\"n\": 2}]\n", "[1 2] [broken JSON at column 6: invalid character '9' after object key]"},
 	"a cut-off page":          {"{\"data\": [{\"n\": 1}, {\"n\": 2}, {\"n\": 9, \"a\n", "[] [the JSON record is cut off]"},
