@@ -14,6 +14,8 @@ const (
 	frame = 16 * time.Millisecond
 	// restFactor keeps snapshots to a fifth of the writer's time, however large the store.
 	restFactor = 4
+	// longestRest keeps a snapshot that was suspended midway from holding up the next.
+	longestRest = 5 * time.Second
 )
 
 // writer is the one goroutine that writes the store.
@@ -58,7 +60,7 @@ func (s *Session) runWriter(ctx context.Context) {
 		case <-due:
 			began := time.Now()
 			w.publish(ctx)
-			due, rested = nil, time.Now().Add(max(frame, restFactor*time.Since(began)))
+			due, rested = nil, time.Now().Add(min(max(frame, restFactor*time.Since(began)), longestRest))
 		}
 	}
 }

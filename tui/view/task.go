@@ -30,6 +30,9 @@ type Starter[T any] func(env *Env, work func(context.Context) T, done func(T))
 // restFactor keeps work that is repeated for new data to a quarter of a core.
 const restFactor = 3
 
+// longestRest keeps work that was suspended midway from resting for longer still.
+const longestRest = 5 * time.Second
+
 // Repeat is like Start, after a rest in proportion to the time that the last work
 // took. Use it for new data, so that a steady stream leaves the cores to its reader.
 func (t *Task[T]) Repeat(env *Env, work func(context.Context) T, done func(T)) {
@@ -48,7 +51,7 @@ func (t *Task[T]) start(env *Env, notBefore time.Time, work func(context.Context
 		}
 		began := time.Now()
 		result := work(ctx)
-		rested := time.Now().Add(restFactor * time.Since(began))
+		rested := time.Now().Add(min(restFactor*time.Since(began), longestRest))
 		return func() {
 			if ctx.Err() != nil {
 				return
