@@ -119,16 +119,19 @@ func bareField(name string) field.Field {
 }
 
 // namesBareCounts reports whether a header has no token column, but has the likes of
-// "input" and "output" beside a model or an agent.
+// "input" and "output" beside an agent, or a model with a time or a run. With a model
+// alone it may as well be a price list.
 func namesBareCounts(names []string) bool {
 	var has [field.Meanings]bool
 	for _, name := range names {
 		if columnField(name).Meaning.IsWholeCount() {
 			return false
 		}
-		has[bareField(name).Meaning] = true
+		has[bareField(name).Meaning], has[columnField(name).Meaning] = true, true
 	}
-	return has[field.InputTokens] && has[field.OutputTokens] && (has[field.Model] || has[field.RequestModel] || has[field.Agent])
+	timed := has[field.Timestamp] || has[field.Start] || has[field.End]
+	return has[field.InputTokens] && has[field.OutputTokens] &&
+		(has[field.Agent] || (has[field.Model] || has[field.RequestModel]) && (timed || has[field.Run]))
 }
 
 // holdsCounts reports whether the first rows have whole numbers as their input and
