@@ -36,6 +36,7 @@ type jsonDecoder struct {
 	lists     model.Memo[string] // short ones as plain JSON, by their text
 	scratch   []byte
 	unclear   bool  // a value in the request has no known member, or several
+	littered  bool  // a repeated key has left items beyond the end of a list
 	retained  int   // bytes that have been decoded into the same memory
 	fault     error // of a value in the record being read
 }
@@ -69,15 +70,16 @@ func decodeAsWritten(b *reader.Batch, text []byte) bool {
 		return false
 	}
 	d := jsonState(b)
-	if d.unmarshal(text) != nil || slices.ContainsFunc(d.decoded, func(r jsonRequest) bool { return len(r.Spans)+len(r.Logs) == 0 }) {
+	if d.unmarshal(text, json.DecodeNoCopyString()) != nil || slices.ContainsFunc(d.decoded, func(r jsonRequest) bool { return len(r.Spans)+len(r.Logs) == 0 }) {
 		d.decoded = nil
 		return false
 	}
 	drafts, faults := len(b.Drafts), len(b.Faults)
-	if d.read(len(text)); d.unclear {
+	if d.read(len(text)); d.unclear || d.littered {
 		b.Rewind(drafts, faults)
+		return false
 	}
-	return !d.unclear
+	return true
 }
 
 func trimLeft(text string) string {
@@ -95,40 +97,40 @@ func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
 	d := jsonState(b)
 	d.respelled = d.respell(d.respelled[:0], "", request)
 	// A value of the wrong type is only left out.
-	if err := d.unmarshal(d.respelled); err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
+	err := d.unmarshal(d.respelled, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+	if err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
 		d.decoded = nil
 		b.Skip("the OTLP JSON request cannot be read")
 	}
 	d.read(len(d.respelled))
 }
 
-func (d *jsonDecoder) unmarshal(text []byte) error {
+func (d *jsonDecoder) unmarshal(text []byte, options ...json.DecodeOptionFunc) error {
 	var into any = &d.decoded
 	if text[0] != '[' {
 		d.decoded = slices.Grow(d.decoded, 1)[:1]
 		into = &d.decoded[0]
 	}
-	// A repeated key would leave items beyond the end of a list, where nobody empties them.
-	return json.UnmarshalWithOption(text, into, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+	return json.UnmarshalWithOption(text, into, options...)
 }
 
 // retainLimit is how much is decoded into the same memory, in which each place stays as
 // large as the largest value that it has held.
-const retainLimit = 8 << 20
+const retainLimit = 16 << 20
 
 func (d *jsonDecoder) read(size int) {
 	format := d.batch.Format
-	d.unclear = false
+	d.unclear, d.littered = false, false
 	requests := drain(&d.decoded)
 	for i := range requests {
-		for _, resources := range [...][]jsonResource{drain(&requests[i].Spans), drain(&requests[i].Logs)} {
+		for _, resources := range [...][]jsonResource{drainList(d, &requests[i].Spans), drainList(d, &requests[i].Logs)} {
 			for i := range resources {
 				d.readResource(&resources[i], format)
 			}
 		}
 	}
 	d.batch.Format = format
-	if d.retained += size; d.retained > retainLimit {
+	if d.retained += size; d.retained > retainLimit || d.littered {
 		d.decoded, d.respelled, d.retained = nil, nil, 0
 	}
 }
@@ -136,9 +138,9 @@ func (d *jsonDecoder) read(size int) {
 func (d *jsonDecoder) readResource(resource *jsonResource, format *reader.Format) {
 	d.beginResource(func() { d.attributes(&resource.Resource.Attributes, d.resource.add) })
 	d.reportFault()
-	for _, scopes := range [...][]jsonScope{drain(&resource.Spans), drain(&resource.Logs)} {
+	for _, scopes := range [...][]jsonScope{drainList(d, &resource.Spans), drainList(d, &resource.Logs)} {
 		for i := range scopes {
-			spans, logs := drain(&scopes[i].Spans), drain(&scopes[i].Logs)
+			spans, logs := drainList(d, &scopes[i].Spans), drainList(d, &scopes[i].Logs)
 			d.scope, d.batch.Format = drainText(&scopes[i].Scope.Name), format
 			for i := range spans {
 				d.span(&spans[i])
@@ -166,7 +168,7 @@ func (d *jsonDecoder) span(span *jsonSpan) {
 	s.Trace, s.ID, s.Parent = b.TraceID(drainText(&span.Trace)), b.SpanID(drainText(&span.ID)), b.SpanID(drainText(&span.Parent))
 	s.Name, s.Start, s.End = b.Symbol(drainText(&span.Name)), d.nanos(&span.Start), d.nanos(&span.End)
 	d.attributes(&span.Attributes, s.Field)
-	events, links := drain(&span.Events), drain(&span.Links)
+	events, links := drainList(d, &span.Events), drainList(d, &span.Links)
 	for i := range events {
 		s.Event(drainText(&events[i].Name), d.nanos(&events[i].Time), func() { d.attributes(&events[i].Attributes, s.Field) })
 	}
@@ -190,7 +192,7 @@ func (d *jsonDecoder) logRecord(record *jsonLog) {
 	l.time, l.observed = d.nanos(&record.Time), d.nanos(&record.Observed)
 	l.name, l.severity = drainText(&record.Name), drainText(&record.Severity)
 	l.body = l.keep(d.value(d.drainValue(&record.Body)))
-	attributes := drain(&record.Attributes)
+	attributes := drainList(d, &record.Attributes)
 	for i := range attributes {
 		kind, text := d.drainValue(&attributes[i].Value)
 		d.unclear = d.unclear || kind == 0
@@ -203,7 +205,7 @@ func (d *jsonDecoder) logRecord(record *jsonLog) {
 
 // attributes passes on each wanted member of a list of key-value pairs.
 func (d *jsonDecoder) attributes(list *[]jsonAttribute, give giver) {
-	attributes := drain(list)
+	attributes := drainList(d, list)
 	for i := range attributes {
 		kind, text := d.drainValue(&attributes[i].Value)
 		if key := d.batch.Key(drainText(&attributes[i].Key)); d.batch.Wants(key) {

@@ -86,10 +86,11 @@ func TestARequestLeavesNothingBehindForTheNext(t *testing.T) {
 	full := request(attributes, `"scope":{"name":"s"},`, fullSpan+","+fullSpan, fullLog)
 	bare := request(hollow, "", `{`+jsonIDs+`,`+hollow+`,"events":[{`+hollow+`}],"links":[{`+hollow+`}]},{}`, `{"traceId":"t",`+hollow+`}`)
 	for name, before := range map[string]string{
-		"whole":        full,
-		"cut off":      full[:len(full)-20],
-		"misspelled":   strings.ReplaceAll(full, "severityText", "severity_text"),
-		"repeated key": strings.Replace(full, `]}]}],"resourceLogs"`, `],"spans":[]}]}],"resourceLogs"`, 1),
+		"whole":               full,
+		"cut off":             full[:len(full)-20],
+		"misspelled":          strings.ReplaceAll(full, "severityText", "severity_text"),
+		"repeated attributes": strings.ReplaceAll(full, attributes, attributes+`,"attributes":[{"key":"c"}]`),
+		"repeated key":        strings.Replace(full, `]}]}],"resourceLogs"`, `],"spans":[]}]}],"resourceLogs"`, 1),
 	} {
 		for _, detailed := range []bool{false, true} {
 			symbols := model.NewSymbols()

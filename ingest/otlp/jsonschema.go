@@ -143,6 +143,29 @@ func drain[T any, List ~[]T](list *List) List {
 	return items
 }
 
+// drainList is drain for a list of objects. If its key came twice, the earlier list may
+// have been longer, and then the rest of that is still there.
+func drainList[T any, Item interface {
+	*T
+	isSet() bool
+}](d *jsonDecoder, list *[]T) []T {
+	items := drain(list)
+	if spare := items[len(items):cap(items)]; len(spare) > 0 && Item(&spare[0]).isSet() {
+		d.littered = true
+	}
+	return items
+}
+
+func (r *jsonResource) isSet() bool { return len(r.Spans)|len(r.Logs)|len(r.Resource.Attributes) != 0 }
+func (s *jsonScope) isSet() bool    { return len(s.Spans)|len(s.Logs)|len(s.Scope.Name) != 0 }
+func (s *jsonSpan) isSet() bool     { return len(s.Trace)|len(s.ID)|len(s.Name)|len(s.Attributes) != 0 }
+func (e *jsonEvent) isSet() bool    { return len(e.Name)|len(e.Time)|len(e.Attributes) != 0 }
+func (l *jsonLink) isSet() bool     { return len(l.Trace)|len(l.Span)|len(l.Attributes) != 0 }
+func (l *jsonLog) isSet() bool {
+	return len(l.Trace)|len(l.Time)|len(l.Body.String)|len(l.Attributes) != 0
+}
+func (a *jsonAttribute) isSet() bool { return len(a.Key)|len(a.Value.String)|len(a.Value.Int) != 0 }
+
 func drainText(text *string) (was string) {
 	was, *text = *text, ""
 	return was
