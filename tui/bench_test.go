@@ -26,7 +26,9 @@ var shapes = []struct {
 }
 
 func shapedStore(place func(int) (int, int)) *modeltest.Store {
-	store := modeltest.NewStore(defaults)
+	options := defaults
+	options.Live = true // as the explorer's store is
+	store := modeltest.NewStore(options)
 	for i := range million {
 		trace, parent := place(i)
 		s := span{Trace: strconv.Itoa(trace), ID: strconv.Itoa(i + 1), Name: "step", Start: time.Duration(i+1) * time.Millisecond}
