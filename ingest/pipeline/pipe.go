@@ -9,6 +9,7 @@ import (
 // Pipe returns a source that reads r until it ends, such as standard input.
 func Pipe(name string, r io.Reader) Source {
 	return SourceFunc(func(ctx context.Context, sink *Sink) error {
+		widen(r)
 		size, isFile := fileSize(r)
 		stream := sink.Open(Input{Name: name, Size: size})
 		source, read := r, stream.ReadFile

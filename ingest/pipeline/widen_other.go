@@ -1,0 +1,7 @@
+//go:build !linux
+
+package pipeline
+
+import "io"
+
+func widen(io.Reader) {}
