@@ -63,7 +63,7 @@ func (d *jsonDecoder) respell(dst []byte, under string, v *fastjson.Value) []byt
 }
 
 // memberOf names an AnyValue's member by the initial of whatever it was called.
-var memberOf = map[byte]string{'i': "intValue", 'd': "doubleValue", 'a': "arrayValue", 'k': "kvlistValue"}
+var memberOf = [256]string{'i': "intValue", 'd': "doubleValue", 'a': "arrayValue", 'k': "kvlistValue"}
 
 // isEmpty spots a member that would only hide the same key in another spelling.
 func isEmpty(v *fastjson.Value) bool {
@@ -78,19 +78,24 @@ func closed(list []byte, bracket byte) []byte {
 	return append(list, bracket)
 }
 
-// listedUnder gives each list of resources, scopes or records the key that it stands under.
-var listedUnder = map[string]string{
-	"resourceSpans": "", "scopeSpans": "resourceSpans", "spans": "scopeSpans",
-	"resourceLogs": "", "scopeLogs": "resourceLogs", "logRecords": "scopeLogs",
+// holdsRecords reports whether a key under another is that of a list of resources, scopes or records.
+func holdsRecords(under, key string) bool {
+	switch key {
+	case "resourceSpans", "resourceLogs":
+		return under == ""
+	case "scopeSpans", "scopeLogs":
+		return under == "resourceSpans" || under == "resourceLogs"
+	case "spans", "logRecords":
+		return under == "scopeSpans" || under == "scopeLogs"
+	}
+	return false
 }
 
 // fits reports any other value that stands in the place of such a list.
 func (d *jsonDecoder) fits(under, key string, v *fastjson.Value) bool {
-	if t := v.Type(); t != fastjson.TypeArray && t != fastjson.TypeNull {
-		if parent, isList := listedUnder[key]; isList && parent == under {
-			d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", t)
-			return false
-		}
+	if t := v.Type(); t != fastjson.TypeArray && t != fastjson.TypeNull && holdsRecords(under, key) {
+		d.batch.Skip("OTLP JSON has a value of type %s where a list of resources, scopes or records belongs", t)
+		return false
 	}
 	return true
 }
