@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -142,16 +143,22 @@ func (s *Builder) settleTimes() {
 	case s.End == 0:
 		s.End = s.Timestamp
 	}
-	switch duration := int64(s.Duration); {
-	case !s.Has(field.Duration) || s.Start != 0 && s.End != 0:
-	case s.Start != 0:
-		s.End = s.Start + duration
-	case s.End != 0:
-		s.Start = max(s.End-duration, 1)
-	default:
-		s.End, s.Flags = duration, s.Flags|model.DurationOnly
+	if s.Has(field.Duration) && (s.Start == 0 || s.End == 0) {
+		s.Lasted(s.Duration)
 	}
 	if s.End != 0 {
 		s.Flags &^= model.Running
+	}
+}
+
+// Lasted gives a draft its end, or else its start, from the other and its duration.
+func (d *Draft) Lasted(duration time.Duration) {
+	switch {
+	case d.Start != 0:
+		d.End = d.Start + int64(duration)
+	case d.End != 0:
+		d.Start = max(d.End-int64(duration), 1)
+	default:
+		d.End, d.Flags = int64(duration), d.Flags|model.DurationOnly
 	}
 }

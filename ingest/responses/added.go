@@ -23,14 +23,8 @@ func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
 	if unfinished || v.Exists("total_duration") { // Ollama's own is exact
 		return
 	}
-	switch latency := int64(latencyOf(b, v)); {
-	case latency == 0:
-	case d.Start != 0:
-		d.End = d.Start + latency
-	case d.End != 0:
-		d.Start = max(d.End-latency, 1)
-	default:
-		d.End, d.Flags = latency, d.Flags|model.DurationOnly
+	if latency := latencyOf(b, v); latency != 0 {
+		d.Lasted(latency)
 	}
 }
 
