@@ -139,11 +139,10 @@ func (d *decoder) segment(block []byte, start, end int) {
 	d.salvage(block[:end], start)
 }
 
-// text reports whether a format has taken a record without its tree. A huge one is left
-// to the parser, which bounds its values.
+// text reports whether a format has taken a record without its tree.
 func (d *decoder) text(text []byte) bool {
 	for _, format := range d.syntax.byText {
-		if d.batch.Format = format; len(text) <= retainLimit && format.DecodeText(d.batch, text) {
+		if d.batch.Format = format; format.DecodeText(d.batch, text) {
 			return true
 		}
 	}

@@ -198,7 +198,7 @@ func (u *unpacker) read(b *reader.Batch, frame []byte) {
 		protoState(b).message(frame, anySignal)
 		return
 	}
-	if b.Format = JSON; len(frame) <= retainLimit && decodeAsWritten(b, frame) {
+	if b.Format = JSON; decodeAsWritten(b, frame) {
 		return
 	}
 	request, err := u.parser.Parse(reader.View(frame))

@@ -57,6 +57,7 @@ func TestBrokenFilesSayWhereAndKeepTheRest(t *testing.T) {
 		{framed, frame("\x0a\x05\x12\x7fabc") + framed, "broken OTLP protobuf: a field runs past"},
 		{framed, frame(packed(plain)[:20]) + framed, "a zstd frame is broken"},
 		{framed, frame(packed(strings.Repeat("\x00", otlp.MaxRequest+1))), "an OTLP request is larger than 64 MiB"},
+		{framed, frame(packed(`{"resourceSpans":[{}],"more":[`+strings.Repeat("0,", 4_000_000)+"0]}")) + framed, "one JSON record holds more than 4 million values"},
 	} {
 		update := ingesttest.Text(t, c.good+c.bad)
 		ingesttest.Expect(t, update.Snapshot, requestOutline)

@@ -51,8 +51,12 @@ func jsonState(b *reader.Batch) *jsonDecoder {
 	return d
 }
 
-// decodeAsWritten takes a request that needs no respelling, or a list of them.
+// decodeAsWritten takes a request that needs no respelling, or a list of them. A huge
+// one is left to the parser, which bounds its values.
 func decodeAsWritten(b *reader.Batch, text []byte) bool {
+	if reader.MayBeCrowded(reader.View(text)) {
+		return false
+	}
 	opening := trimLeft(reader.View(text[1:]))
 	switch {
 	case text[0] == '[':

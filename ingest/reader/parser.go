@@ -40,7 +40,7 @@ var (
 
 // Parse parses one value, which lasts until the next call.
 func (p *Parser) Parse(text string) (*fastjson.Value, error) {
-	if len(text) > 2*maxValues && text[0] != '"' {
+	if MayBeCrowded(text) && text[0] != '"' {
 		if _, err := Extent(text); err != nil {
 			return nil, err
 		}
@@ -71,12 +71,15 @@ func (p *Parser) parsePadded(text string) (*fastjson.Value, error) {
 
 // CheckLimits returns the limit that a valid object or array is past, or nil.
 func CheckLimits(text string) error {
-	if len(text) <= 2*maxValues && !mayBeTooDeep(text) {
+	if !MayBeCrowded(text) && !mayBeTooDeep(text) {
 		return nil
 	}
 	_, err := Extent(text)
 	return err
 }
+
+// MayBeCrowded reports whether text is long enough to hold too many values.
+func MayBeCrowded(text string) bool { return len(text) > 2*maxValues }
 
 func mayBeTooDeep(text string) bool {
 	if len(text) <= 2*MaxDepth {
