@@ -193,15 +193,9 @@ func (l *linker) findParents(ti uint32, base, top int32) {
 }
 
 func (l *linker) adopt(parent, child int32) {
-	if l.items[child].parent = parent; parent >= l.members {
-		l.beginBy(parent, l.timeOf(child))
-	}
-}
-
-// beginBy lets an added item begin with its first child, if it is only a stand-in.
-func (l *linker) beginBy(parent int32, at int64) {
-	if !l.items[parent].handle.stored() {
-		l.added[parent-l.members] = earliest(l.added[parent-l.members], at)
+	if l.items[child].parent = parent; parent >= l.members && !l.items[parent].handle.stored() {
+		// An added item that is only a stand-in begins with its first child.
+		l.added[parent-l.members] = earliest(l.added[parent-l.members], l.timeOf(child))
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
 	r := reader.State[row](b)
-	r.detailed = b.Detailed()
 	if len(block) > maxRow {
 		if whole := wholeLines(reader.View(block)); len(block)-whole > maxRow {
 			defer func() {
@@ -96,6 +95,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s := b.FlatSpan()
 	s.Certain()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
+	detailed := b.Detailed()
 	var cells model.Key
 	columns := l.columns[:min(len(r.cells), len(l.columns))]
 	for i, cell := range r.cells[:len(columns)] {
@@ -104,10 +104,10 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		if c.measures && (!plain || c.Meaning.IsMoment()) {
 			value.Text = l.measure(c.Meaning, cell)
 		}
-		if r.detailed && (c.Meaning == field.None || c.Meaning.IsCount()) {
+		if detailed && (c.Meaning == field.None || c.Meaning.IsCount()) {
 			value.Type = reader.TypeOf(value.Text)
 		}
-		if c.Meaning.IsStored() || r.detailed && c.Text != "" {
+		if c.Meaning.IsStored() || detailed && c.Text != "" {
 			s.Field(&c.Key, value)
 		}
 		if (!c.inRecord || !s.Took(&c.Key)) && !b.DetailsOnly {

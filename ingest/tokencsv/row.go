@@ -16,7 +16,6 @@ type row struct {
 	// unclosed says that a quote was opened and not closed on the way.
 	unclosed bool
 	quoted   bool // a cell was
-	detailed bool // its batch is
 }
 
 // maxQuotedLines bounds a quoted cell, so that a stray quote loses only its own row.
