@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
+	"github.com/tracewalk/tracewalk/ingest/source/remote"
 )
 
 // Environment is what opening an input may need besides its name.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
 )
 
 // Store is where a coding agent keeps its own logs.

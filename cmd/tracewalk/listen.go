@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
-	"github.com/tracewalk/tracewalk/ingest/receiver"
+	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/redact"
 )

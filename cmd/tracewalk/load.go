@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
-	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
 	"github.com/tracewalk/tracewalk/report"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/ingest/receiver"
+	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 	"github.com/tracewalk/tracewalk/model/price"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/term"
 
-	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/ingest/source/remote"
 	"github.com/tracewalk/tracewalk/report"
 )
 

@@ -31,7 +31,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/otlp"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/receiver"
+	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 )
 
 func TestUnchangedSDK(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/tracewalk/tracewalk/ingest/files"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
 )
 
 // scenario changes a file that starts with rows 1 and 2.

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/ingest/source/remote"
 )
 
 // startJaeger runs a real Jaeger with every listener on loopback, and returns the

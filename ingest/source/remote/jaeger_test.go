@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/ingest/source/remote"
 )
 
 // mockJaeger answers under /jaeger as Jaeger's API does.

@@ -15,7 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/remote"
+	"github.com/tracewalk/tracewalk/ingest/source/remote"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -11,9 +11,9 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/tracewalk/tracewalk/ingest"
-	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

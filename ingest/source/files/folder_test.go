@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest"
-	"github.com/tracewalk/tracewalk/ingest/files"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/files"
 )
 
 func TestWhatAFolderLeavesOut(t *testing.T) {

@@ -21,7 +21,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/receiver"
+	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 	"github.com/tracewalk/tracewalk/model"
 )
 
