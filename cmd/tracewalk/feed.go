@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/tokencsv"
 	"github.com/tracewalk/tracewalk/tui"
 	"github.com/tracewalk/tracewalk/tui/view"
 )

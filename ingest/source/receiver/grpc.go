@@ -13,7 +13,7 @@ import (
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/types/known/durationpb"
 
-	"github.com/tracewalk/tracewalk/ingest/otlp"
+	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 )
 
 const (

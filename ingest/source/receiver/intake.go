@@ -12,8 +12,8 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
-	"github.com/tracewalk/tracewalk/ingest/otlp"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"

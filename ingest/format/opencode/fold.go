@@ -3,8 +3,8 @@ package opencode
 import (
 	"cmp"
 
+	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/turns"
 	"github.com/tracewalk/tracewalk/model"
 )
 

@@ -3,7 +3,7 @@ package claude
 import (
 	"strings"
 
-	"github.com/tracewalk/tracewalk/ingest/turns"
+	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/model"
 )
 

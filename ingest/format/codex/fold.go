@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/turns"
 	"github.com/tracewalk/tracewalk/model"
 )
 

@@ -9,8 +9,8 @@ import (
 	metrics "go.opentelemetry.io/proto/otlp/metrics/v1"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
-	"github.com/tracewalk/tracewalk/ingest/otlp"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
 )

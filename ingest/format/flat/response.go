@@ -5,8 +5,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/responses"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
