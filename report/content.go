@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
-	"github.com/tracewalk/tracewalk/report/messages"
 )
 
 // Reveals reports whether the user asked for anything private, so that reports must read details.
@@ -37,8 +37,8 @@ func (p Privacy) revealedJSON(detail model.Detail) map[string]string {
 // revealedText is what the user asked for as safe text: messages by role, then the
 // other values that are private or were asked for by name.
 func (p Privacy) revealedText(detail model.Detail) (texts []string) {
-	fields, rest := messages.Split(p.revealed(detail))
-	for _, section := range messages.Read(fields) {
+	fields, rest := conversation.Split(p.revealed(detail))
+	for _, section := range conversation.Read(fields) {
 		for _, m := range section.Messages {
 			if m.Role == "" {
 				m.Role = strings.TrimPrefix(section.Key, "gen_ai.tool.call.")

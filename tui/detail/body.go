@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/report"
-	"github.com/tracewalk/tracewalk/report/messages"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -57,7 +57,7 @@ type bodyWriter struct {
 
 func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy viewer) *body {
 	w := &bodyWriter{sheet: s, privacy: privacy}
-	fields, rest := messages.Split(detail.Attributes)
+	fields, rest := conversation.Split(detail.Attributes)
 	w.content(fields, true)
 	spoken, found := len(w.lines), w.found
 	w.events(span, detail.Events)
@@ -98,20 +98,20 @@ func isSummarised(a model.Attribute) bool {
 }
 
 // content adds the fields that may show, as messages, and counts the others.
-func (w *bodyWriter) content(fields []messages.Field, headed bool) {
+func (w *bodyWriter) content(fields []conversation.Field, headed bool) {
 	all := len(fields)
-	fields = slices.DeleteFunc(fields, func(f messages.Field) bool { return !w.privacy.revealed && !w.privacy.Keeps(f.Key) })
+	fields = slices.DeleteFunc(fields, func(f conversation.Field) bool { return !w.privacy.revealed && !w.privacy.Keeps(f.Key) })
 	w.hidden, w.shown = w.hidden+all-len(fields), w.shown+len(fields)
-	for _, section := range messages.Read(fields) {
+	for _, section := range conversation.Read(fields) {
 		if headed {
 			w.heading(shortKey(section.Key))
 		} else {
 			w.hang("", "", w.theme.Muted, shortKey(section.Key))
 		}
-		var previous messages.Message
+		var previous conversation.Message
 		for _, m := range section.Messages {
 			style := w.roleStyle(m.Role)
-			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "" || m.Role == messages.ToolResult) {
+			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "" || m.Role == conversation.ToolResult) {
 				w.hang("", margin, style.Bold(), title)
 			}
 			if bar := style.Render("│ "); m.Text != "" {
@@ -124,13 +124,13 @@ func (w *bodyWriter) content(fields []messages.Field, headed bool) {
 
 func (w *bodyWriter) roleStyle(role string) theme.Style {
 	switch t := w.theme; role {
-	case messages.User:
+	case conversation.User:
 		return t.Accent
-	case messages.Assistant:
+	case conversation.Assistant:
 		return t.Kind(model.KindChat)
-	case messages.ToolCall, messages.ToolResult:
+	case conversation.ToolCall, conversation.ToolResult:
 		return t.Kind(model.KindTool)
-	case messages.Document:
+	case conversation.Document:
 		return t.Kind(model.KindRetrieval)
 	default:
 		return t.Muted
@@ -170,7 +170,7 @@ func (w *bodyWriter) events(span model.Span, events []model.Event) {
 		w.hang(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(when, name))
 
 		inner := &bodyWriter{sheet: &sheet{theme: w.theme, width: max(w.width-len(margin), 1), sought: w.sought}, privacy: w.privacy}
-		fields, rest := messages.Split(event.Attributes)
+		fields, rest := conversation.Split(event.Attributes)
 		inner.attributes(slices.DeleteFunc(rest, isSummarised))
 		inner.content(fields, false)
 		w.hidden, w.shown = w.hidden+inner.hidden, w.shown+inner.shown

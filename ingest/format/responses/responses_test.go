@@ -7,7 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/report/messages"
+	"github.com/tracewalk/tracewalk/model/conversation"
 )
 
 func lines(records ...string) string { return strings.Join(records, "\n") + "\n" }
@@ -118,8 +118,8 @@ func said(t *testing.T, snapshot *model.Snapshot) string {
 		t.Fatal(err)
 	}
 	var parts []string
-	fields, _ := messages.Split(detail.Attributes)
-	for _, section := range messages.Read(fields) {
+	fields, _ := conversation.Split(detail.Attributes)
+	for _, section := range conversation.Read(fields) {
 		for _, m := range section.Messages {
 			parts = append(parts, strings.TrimSpace(m.Role+" "+m.Subject)+": "+m.Text)
 		}

@@ -1,4 +1,4 @@
-package messages
+package conversation
 
 import (
 	"strconv"

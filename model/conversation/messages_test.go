@@ -1,4 +1,4 @@
-package messages_test
+package conversation_test
 
 import (
 	"fmt"
@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/report/messages"
+	"github.com/tracewalk/tracewalk/model/conversation"
 )
 
 func attributes(pairs ...string) (list []model.Attribute) {
@@ -17,9 +17,9 @@ func attributes(pairs ...string) (list []model.Attribute) {
 }
 
 func read(pairs ...string) string {
-	fields, _ := messages.Split(attributes(pairs...))
+	fields, _ := conversation.Split(attributes(pairs...))
 	var lines []string
-	for _, section := range messages.Read(fields) {
+	for _, section := range conversation.Read(fields) {
 		for _, m := range section.Messages {
 			lines = append(lines, fmt.Sprintf("<%s> %s", strings.TrimSpace(m.Role+" "+m.Subject), m.Text))
 		}
@@ -103,7 +103,7 @@ func TestOtherContent(t *testing.T) {
 }
 
 func TestSplitKeepsShortValuesAsAttributes(t *testing.T) {
-	fields, rest := messages.Split(attributes("top_k", "3", "user.email", "a@example.com", "prompt", "Hi", "input.mime_type", "json"))
+	fields, rest := conversation.Split(attributes("top_k", "3", "user.email", "a@example.com", "prompt", "Hi", "input.mime_type", "json"))
 	if len(fields) != 1 || fields[0].Key != "prompt" || len(rest) != 3 {
 		t.Errorf("fields %v, rest %v", fields, rest)
 	}

@@ -1,8 +1,8 @@
-// Package messages turns a span's recorded content into text by role: prompts,
+// Package conversation turns a span's recorded content into text by role: prompts,
 // answers, tool calls and documents, from the shapes that the providers, the
 // frameworks and the OpenTelemetry conventions give them. The text is still raw:
 // sanitise it before showing it.
-package messages
+package conversation
 
 import (
 	"cmp"
