@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -131,9 +132,9 @@ func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) 
 	}
 	slices.Sort(order)
 	const spansWorthAWorker = 64
-	workers := min(Cores(), count/spansWorthAWorker+1)
+	workers := min(parallel.Cores(), count/spansWorthAWorker+1)
 	failures := make([]error, workers)
-	Parallel(workers, func(worker int) {
+	parallel.Run(workers, func(worker int) {
 		reader := s.NewDetailReader()
 		for _, key := range order[len(order)*worker/workers : len(order)*(worker+1)/workers] {
 			if ctx.Err() != nil {

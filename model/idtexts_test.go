@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
 func TestEveryIDReadsBackWhileOthersAreMade(t *testing.T) {
 	symbols := model.NewSymbols()
-	model.Parallel(4, func(worker int) {
+	parallel.Run(4, func(worker int) {
 		var log model.IDLog
 		for round := range 6 {
 			texts := map[model.ID]string{symbols.ID(fmt.Sprint("direct-", round)): fmt.Sprint("direct-", round)}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"sync/atomic"
 )
 
@@ -74,7 +75,7 @@ func (s *Store) relink() {
 			}
 		}
 	}
-	Parallel(min(Cores(), len(s.dirty)/linkBatch+1), work)
+	parallel.Run(min(parallel.Cores(), len(s.dirty)/linkBatch+1), work)
 
 	for _, ti := range s.dirty {
 		s.traces.at(ti).dirty = false

@@ -5,7 +5,7 @@ import (
 	"io"
 	"sync"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/internal/parallel"
 )
 
 // PartWriter writes one of the numbered parts of an output. A write to w waits until
@@ -15,12 +15,12 @@ type PartWriter func(number int, w io.Writer) error
 // WriteInTurn makes count parts on every core, and writes them to w in order. It calls
 // newWorker on this goroutine, once for each core, and stops at the first error.
 func WriteInTurn(w io.Writer, count int, newWorker func() PartWriter) error {
-	workers := make([]PartWriter, min(model.Cores(), count))
+	workers := make([]PartWriter, min(parallel.Cores(), count))
 	for i := range workers {
 		workers[i] = newWorker()
 	}
 	q := &queue{out: w, moved: sync.NewCond(new(sync.Mutex))}
-	model.Parallel(len(workers), func(worker int) {
+	parallel.Run(len(workers), func(worker int) {
 		for number := worker; number < count; number += len(workers) {
 			if (turn{q, number}).take(workers[worker]) != nil {
 				return

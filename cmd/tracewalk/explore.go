@@ -11,7 +11,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
 )
@@ -66,7 +66,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	}
 	// With every core loading, a key would wait its turn at each goroutine on its way
 	// to the screen. The system lets a thread that was idle go first.
-	runtime.GOMAXPROCS(model.Cores() + keyThreads)
+	runtime.GOMAXPROCS(parallel.Cores() + keyThreads)
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)

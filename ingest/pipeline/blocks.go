@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -154,7 +155,7 @@ func (r *blockReader) needsRoomFor(number uint32) bool {
 		// A reader that only goes forward has no use for the blocks behind it.
 		return len(r.cache) == 0 || number < r.furthest
 	}
-	return r.decoded[number] && r.decodes > 3*len(r.decoded) && len(r.cache) < max(manyBlocks/model.Cores(), 4*fewBlocks)
+	return r.decoded[number] && r.decodes > 3*len(r.decoded) && len(r.cache) < max(manyBlocks/parallel.Cores(), 4*fewBlocks)
 }
 
 func (r *blockReader) decode(number uint32, spare reader.Decoded) (reader.Decoded, error) {

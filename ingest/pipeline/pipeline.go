@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -60,7 +61,7 @@ type Session struct {
 
 // Start begins to read sources, in order: each starts when the one before has caught up.
 func Start(ctx context.Context, options Options, sources ...Source) *Session {
-	workers := model.Cores()
+	workers := parallel.Cores()
 	s := &Session{
 		options:  options,
 		decode:   make(chan *job, 2*workers),

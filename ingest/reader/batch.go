@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -64,10 +65,10 @@ type Batch struct {
 	calendar Calendar
 	keys     keys
 	members  []Member
-	traces   model.Memo[model.Symbol]
-	texts    model.Memo[model.Symbol]
-	kinds    model.Memo[model.Kind]
-	finishes model.Memo[finish]
+	traces   memo.Memo[model.Symbol]
+	texts    memo.Memo[model.Symbol]
+	kinds    memo.Memo[model.Kind]
+	finishes memo.Memo[finish]
 	hints    [1024]nameHint // by name
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -30,7 +31,7 @@ const maxKeys = 1 << 15
 // keys are those that a batch has seen.
 type keys struct {
 	last   *Key
-	recent model.Memo[*Key]
+	recent memo.Memo[*Key]
 	all    map[string]*Key // a long conversation, flattened, has more than a Memo holds
 	none   Key
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -39,7 +40,7 @@ func Analyse(trace model.Trace) *Analysis {
 	if trace.Len() >= largeTrace {
 		workers = len(halves)
 	}
-	model.Parallel(workers, func(worker int) {
+	parallel.Run(workers, func(worker int) {
 		for i := worker; i < len(halves); i += workers {
 			halves[i](a)
 		}

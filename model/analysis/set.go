@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -77,7 +78,7 @@ func onEveryCore(count int, work func(i int)) {
 	const shares = 256
 	size := count/shares + 1
 	var taken atomic.Int64
-	model.Parallel(max(min(model.Cores(), count), 1), func(int) {
+	parallel.Run(max(min(parallel.Cores(), count), 1), func(int) {
 		for end := 0; end < count; {
 			end = int(taken.Add(int64(size)))
 			for i := end - size; i < min(end, count); i++ {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -96,13 +97,13 @@ func fetch(trace model.Trace, from, to int) (flags model.Flags) {
 }
 
 // parts is how many goroutines walkParts uses.
-func (l *layout) parts() int { return min(model.Cores(), l.size()/partSize+1) }
+func (l *layout) parts() int { return min(parallel.Cores(), l.size()/partSize+1) }
 
 // walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
 func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(part int) visitor) error {
 	parts := l.parts()
 	share := (l.size()/parts/stride + 1) * stride
-	model.Parallel(parts, func(part int) {
+	parallel.Run(parts, func(part int) {
 		l.walk(ctx, among, part*share, min((part+1)*share, l.size()), newVisitor(part))
 	})
 	return ctx.Err()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -80,7 +81,7 @@ func (s *Stats) close(piles []*pile, workers int) {
 		calls.join(&p.calls)
 	}
 	s.Total.Latency = calls.latency()
-	model.Parallel(workers, func(worker int) {
+	parallel.Run(workers, func(worker int) {
 		for _, p := range piles[len(piles)*worker/workers : len(piles)*(worker+1)/workers] {
 			if p.Latency = p.calls.latency(); p.Calls == 0 {
 				p.Latency = p.others.latency()

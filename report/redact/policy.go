@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/price"
@@ -49,9 +50,9 @@ type policy struct {
 	privacy   report.Privacy
 	kept      [field.Meanings]bool
 	tally     Tally // nil unless it is wanted
-	keys      *model.Memo[knownKey]
+	keys      *memo.Memo[knownKey]
 	blank     knownKey // the key ""
-	addresses *model.Memo[string]
+	addresses *memo.Memo[string]
 	salt      string
 }
 
@@ -69,8 +70,8 @@ func newPolicy(privacy report.Privacy) policy {
 	return p
 }
 
-func memoOf[T any](compute func(string) T) *model.Memo[T] {
-	return &model.Memo[T]{Compute: func(text string) (string, T) {
+func memoOf[T any](compute func(string) T) *memo.Memo[T] {
+	return &memo.Memo[T]{Compute: func(text string) (string, T) {
 		text = strings.Clone(text)
 		return text, compute(text)
 	}}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 )
@@ -52,8 +53,8 @@ func (c Copy) inOrderOfArrival() ([]source, []place) {
 		}
 		sources, start = append(sources, source{Matches: matches, start: start}), start+matches.Trace().Len()
 	}
-	workers := model.Cores()
-	model.Parallel(workers+1, func(worker int) {
+	workers := parallel.Cores()
+	parallel.Run(workers+1, func(worker int) {
 		if worker == workers {
 			slices.Sort(places)
 			return

@@ -10,7 +10,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/internal/memo"
 )
 
 // JSON is an OTLP export request, as the specification or any known producer spells it.
@@ -30,10 +30,10 @@ type jsonDecoder struct {
 	request
 	decoded []jsonRequest
 
-	spellings model.Memo[string]
+	spellings memo.Memo[string]
 	respelled []byte
-	parser    reader.Parser      // for one value
-	lists     model.Memo[string] // short ones as plain JSON, by their text
+	parser    reader.Parser     // for one value
+	lists     memo.Memo[string] // short ones as plain JSON, by their text
 	scratch   []byte
 	unclear   bool  // a value in the request has no known member, or several
 	littered  bool  // a repeated key has left items beyond the end of a list

@@ -1,4 +1,5 @@
-package model
+// Package parallel shares work among the cores.
+package parallel
 
 import (
 	"fmt"
@@ -13,9 +14,9 @@ var cores = runtime.GOMAXPROCS(0)
 // same when a program adds threads for work that must not wait.
 func Cores() int { return cores }
 
-// Parallel runs work on n goroutines, numbered from 0, and waits for them. A panic
+// Run runs work on n goroutines, numbered from 0, and waits for them. A panic
 // in one is raised again in the caller, who may have a terminal to restore.
-func Parallel(n int, work func(worker int)) {
+func Run(n int, work func(worker int)) {
 	if n == 1 {
 		work(0)
 		return

@@ -1,19 +1,19 @@
-package model_test
+package memo_test
 
 import (
 	"strings"
 	"testing"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/internal/memo"
 )
 
 func TestMemoTellsApartTextsThatDifferInOneByteOrInLength(t *testing.T) {
-	memo := model.Memo[string]{Compute: func(text string) (string, string) { return text, text }}
+	cache := memo.Memo[string]{Compute: func(text string) (string, string) { return text, text }}
 	for length := range 70 {
 		same := strings.Repeat("a", length)
 		for at := range length {
 			for _, text := range []string{same, same[:at] + "b" + same[at+1:], same[:at], same[:at] + "\x00"} {
-				if got := *memo.Get(text); got != text {
+				if got := *cache.Get(text); got != text {
 					t.Fatalf("%q gave %q", text, got)
 				}
 			}

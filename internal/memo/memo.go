@@ -1,4 +1,5 @@
-package model
+// Package memo remembers the results of a function of short texts.
+package memo
 
 import (
 	"encoding/binary"
@@ -44,7 +45,8 @@ func (m *Memo[T]) Get(text string) *T {
 	default:
 		return &m.slots[0].value // which stays empty
 	}
-	hash := fold(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), 0x9E3779B97F4A7C15)
+	high, low := bits.Mul64(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), 0x9E3779B97F4A7C15)
+	hash := high ^ low
 	slots := (*[memoProbes]memoSlot[T])(m.slots[1+hash%memoSize:])
 	for i := range slots {
 		s := &slots[i]
