@@ -59,30 +59,6 @@ func (v *versioned[T]) freeze() frozen[T] {
 	return slices.Clone(v.chunks)
 }
 
-const (
-	stableBits   = 13
-	stableSize   = 1 << stableBits
-	stableChunks = 1 << 14
-)
-
-// stable is an append-only array whose items never move, so an item can be read
-// without a lock while others are added.
-type stable[T any] struct {
-	count  uint32
-	chunks [stableChunks]*[stableSize]T
-}
-
-func (s *stable[T]) at(i uint32) *T { return &s.chunks[i>>stableBits][i%stableSize] }
-
-func (s *stable[T]) add(item T) uint32 {
-	if s.count%stableSize == 0 {
-		s.chunks[s.count>>stableBits] = new([stableSize]T)
-	}
-	*s.at(s.count) = item
-	s.count++
-	return s.count - 1
-}
-
 // ownPages is the size from which an allocation has whole pages to itself.
 const ownPages = 32 << 10
 

@@ -36,7 +36,7 @@ func (l *linker) count(t *tree) {
 	l.levels, l.stretches = zeroed(l.levels, int(depth)+2), l.stretches[:0]
 	for position := int32(len(t.nodes)) - 1; position >= 0; position-- {
 		n, e := &t.nodes[position], v.entryOf(t, position)
-		labels := v.labels.at(e.labels)
+		labels := v.labels.At(e.labels)
 		below, beside := &l.levels[n.depth+1], &l.levels[n.depth]
 		if beside.spending |= v.assignRole(t, position, e, labels, below.spending); n.role.has(roleCall) {
 			l.price(&v, t, position, e, labels)
@@ -68,9 +68,9 @@ func (l *linker) fillIn(t *tree, position int32) {
 		r.fillFrom(&other)
 	}
 	f := fill{position: position, entry: *s.entry(n.handle), from: from}
-	r.Name, r.Parent = s.labels.at(f.entry.labels).Name, f.entry.parent
+	r.Name, r.Parent = s.labels.At(f.entry.labels).Name, f.entry.parent
 	f.entry.setMeasures(&r)
-	f.entry.labels, f.entry.scope = s.labels.internShared(&r.Labels, r.Labels.hash()), l.scopeOf(r.Scope)
+	f.entry.labels, f.entry.scope = s.labels.InternShared(&r.Labels, r.Labels.hash()), l.scopeOf(r.Scope)
 	f.rare = rareParts{cost: r.Cost, call: r.Call, load: r.Timing.Load}
 	t.extras().fills = append(t.extras().fills, f)
 	n.role |= roleFilled
@@ -87,13 +87,13 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 		for !t.nodes[child].handle.stored() {
 			child++
 		}
-		first := v.scopes.at(v.entryOf(t, child).scope)
+		first := v.scopes.At(v.entryOf(t, child).scope)
 		scope := Scope{Run: first.Run, Session: first.Session, Project: first.Project}
 		if n.parent != isRoot {
 			scope.Agent = first.Agent
 		}
 		n.scope = l.scopeOf(scope)
-	case e.trace != t.home && v.scopes.at(n.scope).Run == runIsTrace:
+	case e.trace != t.home && v.scopes.At(n.scope).Run == runIsTrace:
 		n.scope = l.scopeOf(v.scope(n.scope, l.store.traces.at(e.trace).id))
 	}
 	if n.parent == isRoot {
@@ -103,7 +103,7 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 	case n.scope == 0:
 		n.scope = above
 	case n.scope != above:
-		own, outer := v.scopes.at(n.scope), v.scopes.at(above)
+		own, outer := v.scopes.At(n.scope), v.scopes.At(above)
 		whole := *own
 		if whole.FillFrom(outer); e.trace != t.home {
 			// A sub-agent works for the session that started it, whatever it calls its own.
@@ -118,8 +118,8 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 func (l *linker) scopeOf(scope Scope) uint32 {
 	hash := scope.hash()
 	recent := &l.scopes[hash%uint64(len(l.scopes))]
-	if *l.store.scopes.at(*recent) != scope {
-		*recent = l.store.scopes.internShared(&scope, hash)
+	if *l.store.scopes.At(*recent) != scope {
+		*recent = l.store.scopes.InternShared(&scope, hash)
 	}
 	return *recent
 }
@@ -171,7 +171,7 @@ func (v *view) coverInnerCall(t *tree, outer int32) {
 		if inner := &t.nodes[position]; inner.role.has(roleCall) && v.entryOf(t, position).usage.Tokens() == 0 {
 			inner.role = inner.role&^roleCall | roleRepeat
 			inner.cost = 0
-			if v.labels.at(v.entryOf(t, position).labels).Finish != FinishNone {
+			if v.labels.At(v.entryOf(t, position).labels).Finish != FinishNone {
 				t.nodes[outer].role &^= roleFinishes
 			}
 			return

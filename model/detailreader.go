@@ -110,9 +110,9 @@ func (r *DetailReader) collect(firstOnly Flags, handles ...Handle) {
 	s := r.snapshot
 	for _, h := range handles {
 		e, from := s.entries.at(uint32(h)), len(r.links)
-		skipCopies := s.labels.at(e.labels).Flags.Has(firstOnly)
-		for link := s.rare.at(e.rare).origins; link != 0 && !skipCopies; link = s.origins.at(link).older {
-			r.links = append(r.links, *s.origins.at(link))
+		skipCopies := s.labels.At(e.labels).Flags.Has(firstOnly)
+		for link := s.rare.at(e.rare).origins; link != 0 && !skipCopies; link = s.origins.At(link).older {
+			r.links = append(r.links, *s.origins.At(link))
 		}
 		if e.block != 0 {
 			r.links = append(r.links, originLink{block: e.block, index: e.index})

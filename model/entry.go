@@ -1,5 +1,10 @@
 package model
 
+import (
+	"github.com/tracewalk/tracewalk/internal/chunked"
+	"github.com/tracewalk/tracewalk/internal/intern"
+)
+
 // Handle names a span for as long as its store lives, whatever arrives later.
 // The zero Handle is "none".
 type Handle uint32
@@ -50,13 +55,13 @@ const runIsTrace = ^Symbol(0)
 // tables are the parts of a store that only grow. Snapshots read them in place.
 type tables struct {
 	symbols *Symbols
-	labels  *interner[Labels]
-	scopes  *interner[Scope]
-	origins *stable[originLink]
+	labels  *intern.Table[Labels]
+	scopes  *intern.Table[Scope]
+	origins *chunked.Stable[originLink]
 }
 
 func (t *tables) scope(i uint32, trace Symbol) Scope {
-	scope := *t.scopes.at(i)
+	scope := *t.scopes.At(i)
 	if scope.Run == runIsTrace {
 		scope.Run = trace
 	}
@@ -66,7 +71,7 @@ func (t *tables) scope(i uint32, trace Symbol) Scope {
 func (t *tables) unpack(e *entry, rare *rareParts, trace Symbol) Record {
 	return Record{
 		Trace: trace, ID: e.id, Parent: e.parent, Start: e.start, End: e.end,
-		Labels: *t.labels.at(e.labels), Scope: t.scope(e.scope, trace),
+		Labels: *t.labels.At(e.labels), Scope: t.scope(e.scope, trace),
 		Usage: e.usage, Timing: Timing{rare.load, e.prompt, e.generate},
 		Cost: rare.cost, Call: rare.call,
 	}

@@ -12,7 +12,7 @@ func (s *Store) Held(r *Record) (held Record, found, again bool) {
 	e := s.entry(h)
 	newest := originLink{block: e.block, index: e.index}
 	if link := s.rare.at(e.rare).origins; link != 0 {
-		newest = *s.origins.at(link)
+		newest = *s.origins.At(link)
 	}
 	held = s.record(h)
 	held.Origin = Origin{s.fileOfBlock[newest.block], newest.block, newest.index}

@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/tracewalk/tracewalk/internal/chunked"
 )
 
 // The ID of a text is its hash, so that decoders need not take turns at a table. They
@@ -37,7 +39,7 @@ func (l *IDLog) ID(text string) ID {
 type idTexts struct {
 	mu      sync.Mutex
 	direct  IDLog // of Symbols.ID
-	pages   stable[[]byte]
+	pages   chunked.Stable[[]byte]
 	indexed uint32 // pages
 	count   int    // the texts in those, repeats included
 	behind  atomic.Bool
@@ -67,7 +69,7 @@ func (x *idTexts) keep(log *IDLog) {
 				_, size = textAt(rest, size)
 			}
 		}
-		x.pages.add(append(make([]byte, 0, size), rest[:size]...))
+		x.pages.Add(append(make([]byte, 0, size), rest[:size]...))
 		rest = rest[size:]
 	}
 	log.texts = log.texts[:0]
@@ -117,7 +119,7 @@ func (x *idTexts) probe(table []atomic.Uint64, id ID) (*atomic.Uint64, string) {
 			return slot, ""
 		}
 		if held>>placeBits == tagged(id, 0)>>placeBits {
-			page := x.pages.at(uint32(held >> offsetBits % (1 << pageBits)))
+			page := x.pages.At(uint32(held >> offsetBits % (1 << pageBits)))
 			if text, _ := textAt(*page, int(held%(1<<offsetBits))); hashID(text) == id {
 				return slot, text
 			}
@@ -139,7 +141,7 @@ func (x *idTexts) index() {
 	// A larger table is filled from the pages, which lie in order, before anyone sees it.
 	table := x.table.Load()
 	if x.count > 0 && (table == nil || x.count*4 > len(*table)*3) {
-		table, x.indexed = new(fresh[atomic.Uint64](1<<bits.Len(uint(x.count*3/2)))), 0
+		table, x.indexed = new(make([]atomic.Uint64, 1<<bits.Len(uint(x.count*3/2)))), 0
 	}
 	for place, text := range x.texts(x.indexed) {
 		id := hashID(text)
@@ -148,15 +150,15 @@ func (x *idTexts) index() {
 		}
 	}
 	x.table.Store(table)
-	x.indexed = x.pages.count
+	x.indexed = x.pages.Len()
 	x.behind.Store(false)
 }
 
 // texts yields those of the pages from one on, each with its place.
 func (x *idTexts) texts(from uint32) iter.Seq2[uint64, string] {
 	return func(yield func(uint64, string) bool) {
-		for number := from; number < x.pages.count; number++ {
-			for page, offset := *x.pages.at(number), 0; offset < len(page); {
+		for number := from; number < x.pages.Len(); number++ {
+			for page, offset := *x.pages.At(number), 0; offset < len(page); {
 				text, next := textAt(page, offset)
 				if !yield(uint64(number)<<offsetBits|uint64(offset), text) {
 					return

@@ -5,56 +5,20 @@ import (
 	"math/bits"
 	"sync"
 	"unsafe"
+
+	"github.com/tracewalk/tracewalk/internal/chunked"
+	"github.com/tracewalk/tracewalk/internal/intern"
 )
-
-// interner numbers distinct values. The zero value is number 0.
-type interner[T comparable] struct {
-	mu    sync.Mutex
-	index slots
-	hash  func(*T) uint64
-	items stable[T]
-}
-
-func newInterner[T comparable](hash func(*T) uint64) *interner[T] {
-	in := &interner[T]{hash: hash}
-	in.add(*new(T))
-	return in
-}
-
-func (in *interner[T]) at(i uint32) *T { return in.items.at(i) }
-
-func (in *interner[T]) find(value *T, hash uint64) (uint32, bool) {
-	return in.index.find(hash, func(i uint32) bool { return *in.at(i) == *value })
-}
-
-func (in *interner[T]) add(value T) uint32 {
-	i := in.items.add(value)
-	in.index.extend(i+1, func(i uint32) uint64 { return in.hash(in.at(i)) })
-	return i
-}
-
-// intern is for a caller that has the interner to itself.
-func (in *interner[T]) intern(value *T, hash uint64) uint32 {
-	if i, ok := in.find(value, hash); ok {
-		return i
-	}
-	return in.add(*value)
-}
-
-func (in *interner[T]) internShared(value *T, hash uint64) uint32 {
-	in.mu.Lock()
-	defer in.mu.Unlock()
-	return in.intern(value, hash)
-}
 
 // Symbol stands for a text in a Symbols table. The zero Symbol is "".
 type Symbol uint32
 
 // Symbols keeps one copy of each name and id. It is safe for concurrent use.
 type Symbols struct {
-	texts *interner[string]
+	mu    sync.Mutex
+	texts *intern.Table[string]
 	seed  maphash.Seed
-	keys  stable[Key]
+	keys  chunked.Stable[Key]
 	arena []byte
 	ids   idTexts
 }
@@ -64,8 +28,8 @@ const arenaSize = 64 << 10
 // NewSymbols returns an empty table.
 func NewSymbols() *Symbols {
 	seed := maphash.MakeSeed()
-	t := &Symbols{seed: seed, texts: newInterner(func(text *string) uint64 { return maphash.String(seed, *text) })}
-	t.keys.add(0)
+	t := &Symbols{seed: seed, texts: intern.New(func(text *string) uint64 { return maphash.String(seed, *text) })}
+	t.keys.Add(0)
 	return t
 }
 
@@ -75,24 +39,24 @@ func (t *Symbols) Intern(text string) Symbol {
 		return 0
 	}
 	hash := maphash.String(t.seed, text)
-	t.texts.mu.Lock()
-	defer t.texts.mu.Unlock()
-	if i, ok := t.texts.find(&text, hash); ok {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if i, ok := t.texts.Find(&text, hash); ok {
 		return Symbol(i)
 	}
 	if len(text) > cap(t.arena)-len(t.arena) {
 		t.arena = make([]byte, 0, max(arenaSize, len(text)))
 	}
 	t.arena = append(t.arena, text...)
-	t.keys.add(KeyOf(text))
-	return Symbol(t.texts.add(unsafe.String(&t.arena[len(t.arena)-len(text)], len(text))))
+	t.keys.Add(KeyOf(text))
+	return Symbol(t.texts.Add(unsafe.String(&t.arena[len(t.arena)-len(text)], len(text))))
 }
 
 // Text returns the text that s stands for.
-func (t *Symbols) Text(s Symbol) string { return *t.texts.at(uint32(s)) }
+func (t *Symbols) Text(s Symbol) string { return *t.texts.At(uint32(s)) }
 
 // Key is KeyOf the text that s stands for.
-func (t *Symbols) Key(s Symbol) Key { return *t.keys.at(uint32(s)) }
+func (t *Symbols) Key(s Symbol) Key { return *t.keys.At(uint32(s)) }
 
 // Every span's Labels and Scope are interned, so these hashes are spelled out: the
 // general one takes three times as long.

@@ -52,9 +52,9 @@ type side struct {
 
 func (s *Store) sideOf(h Handle) side {
 	e := s.entry(h)
-	labels := s.labels.at(e.labels)
+	labels := s.labels.At(e.labels)
 	_, end := e.times(labels.Flags)
-	return side{handle: h, in: e.usage.Input, out: e.usage.Output, agent: s.scopes.at(e.scope).Agent, model: labels.Model, end: end}
+	return side{handle: h, in: e.usage.Input, out: e.usage.Output, agent: s.scopes.At(e.scope).Agent, model: labels.Model, end: end}
 }
 
 // settleRows matches rows afresh in every run that has changed.
@@ -127,7 +127,7 @@ func (s *Store) spenders(into []side, t *tree, run Symbol) []side {
 		if !n.handle.stored() {
 			continue
 		}
-		scope, labels := s.scope(n.scope, t.id), s.labels.at(s.entry(n.handle).labels)
+		scope, labels := s.scope(n.scope, t.id), s.labels.At(s.entry(n.handle).labels)
 		isCall := n.role.has(roleCall)
 		isStep := labels.Kind == KindNone && int(n.end) == i+1 && !labels.Flags.Has(Synthetic)
 		if (isCall || isStep) && (scope.Run == run || scope.Run == 0) {
@@ -173,7 +173,7 @@ func (s *Store) settleLooseRows() {
 			plain = append(plain, t)
 		case !s.runHasSpans(ti):
 			rows = s.rowsOf(rows, t)
-			anyRun = anyRun || s.scopes.at(s.entry(t.members[0]).scope).Run == 0
+			anyRun = anyRun || s.scopes.At(s.entry(t.members[0]).scope).Run == 0
 		}
 	}
 	if len(rows) == 0 {
@@ -183,7 +183,7 @@ func (s *Store) settleLooseRows() {
 	for _, t := range plain {
 		for _, h := range t.members {
 			e := s.entry(h)
-			named := s.scopes.at(e.scope).Run != 0 || t.links != nil && len(t.links.runs) > 0
+			named := s.scopes.At(e.scope).Run != 0 || t.links != nil && len(t.links.runs) > 0
 			if e.usage.Tokens() > 0 && s.rare.at(e.rare).twin == 0 && (anyRun || !named) {
 				spans = append(spans, s.sideOf(h))
 				if named {
@@ -194,7 +194,7 @@ func (s *Store) settleLooseRows() {
 	}
 	pair(rows, spans, byCounts, func(row, span *side) bool {
 		return s.sameModel(row, span) && endsTogether(row, span) &&
-			(!hasRun[span.handle] || s.scopes.at(s.entry(row.handle).scope).Run == 0)
+			(!hasRun[span.handle] || s.scopes.At(s.entry(row.handle).scope).Run == 0)
 	})
 	for _, row := range rows {
 		s.place(row.handle, row.match, 0)
@@ -204,7 +204,7 @@ func (s *Store) settleLooseRows() {
 // sameModel also accepts the name that a span asked for, which is the one that
 // a ledger tends to hold.
 func (s *Store) sameModel(row, span *side) bool {
-	return agree(row.model, span.model) || row.model == s.labels.at(s.entry(span.handle).labels).RequestModel
+	return agree(row.model, span.model) || row.model == s.labels.At(s.entry(span.handle).labels).RequestModel
 }
 
 func sortedKeys[K cmp.Ordered](set map[K]struct{}) []K { return slices.Sorted(maps.Keys(set)) }

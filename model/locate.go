@@ -52,7 +52,7 @@ func (s *Snapshot) resolve(h Handle) (Handle, uint32) {
 	}
 	e := s.entries.at(uint32(h))
 	switch rare := s.rare.at(e.rare); {
-	case rare.twin != 0 && s.labels.at(e.labels).Flags.Has(Row|Echo):
+	case rare.twin != 0 && s.labels.At(e.labels).Flags.Has(Row|Echo):
 		return rare.twin, s.entries.at(uint32(rare.twin)).trace
 	case rare.movedTo != 0:
 		return h, rare.movedTo

@@ -1,8 +1,9 @@
 package model
 
 import (
-	"github.com/tracewalk/tracewalk/internal/parallel"
 	"sync/atomic"
+
+	"github.com/tracewalk/tracewalk/internal/parallel"
 )
 
 // Snapshot derives what has changed since the last one, and returns the store

@@ -31,8 +31,8 @@ func (s *Store) findRepeat(ti uint32, r *Record, position int) (int, bool) {
 
 func (s *Store) readFrom(h Handle, file uint32) bool {
 	e := s.entry(h)
-	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
-		if s.fileOfBlock[s.origins.at(link).block] == file {
+	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.At(link).older {
+		if s.fileOfBlock[s.origins.At(link).block] == file {
 			return true
 		}
 	}
@@ -41,8 +41,8 @@ func (s *Store) readFrom(h Handle, file uint32) bool {
 
 func (s *Store) readOnlyFrom(h Handle, file uint32) bool {
 	e := s.entry(h)
-	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.at(link).older {
-		if s.fileOfBlock[s.origins.at(link).block] != file {
+	for link := s.rare.at(e.rare).origins; link != 0; link = s.origins.At(link).older {
+		if s.fileOfBlock[s.origins.At(link).block] != file {
 			return false
 		}
 	}

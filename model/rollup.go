@@ -6,7 +6,7 @@ func (v *view) timesOf(t *tree, position int32) (start, end int64) {
 		return s.start, s.end
 	}
 	e := v.entryOf(t, position)
-	return e.times(v.labels.at(e.labels).Flags)
+	return e.times(v.labels.At(e.labels).Flags)
 }
 
 // rollUp totals the tree, and keeps the totals of its large subtrees.

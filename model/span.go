@@ -68,7 +68,7 @@ func (s Span) ParentID() string {
 
 // Labels returns what the span says about itself, for grouping and filtering by
 // symbol. The result must not be changed.
-func (s Span) Labels() *Labels { return s.snapshot.labels.at(s.entry().labels) }
+func (s Span) Labels() *Labels { return s.snapshot.labels.At(s.entry().labels) }
 
 // Scope returns whose work the span is, with what it inherits.
 func (s Span) Scope() Scope { return s.snapshot.scope(s.node().scope, s.tree.id) }
@@ -101,7 +101,7 @@ func (s Span) Title() string { return s.snapshot.Text(s.Labels().Title) }
 func (s Span) kindOfTrace() Kind {
 	for _, h := range s.tree.logs {
 		if e := s.snapshot.entries.at(uint32(h)); e.id == 0 {
-			return s.snapshot.labels.at(e.labels).Kind
+			return s.snapshot.labels.At(e.labels).Kind
 		}
 	}
 	return KindNone
@@ -218,7 +218,7 @@ func (s Span) FilledBy() []Handle {
 // Inferred reports whether a row of a token CSV was matched to the span.
 func (s Span) Inferred() bool {
 	return slices.ContainsFunc(s.FilledBy(), func(h Handle) bool {
-		return s.snapshot.labels.at(s.snapshot.entries.at(uint32(h)).labels).Flags.Has(Row)
+		return s.snapshot.labels.At(s.snapshot.entries.at(uint32(h)).labels).Flags.Has(Row)
 	})
 }
 

@@ -28,7 +28,7 @@ func (l *linker) hangSteps(home uint32) {
 			continue
 		}
 		h, parent := l.items[i].handle, root
-		if agent := s.scopes.at(s.entry(h).scope).Agent; byAgent && agent != 0 {
+		if agent := s.scopes.At(s.entry(h).scope).Agent; byAgent && agent != 0 {
 			parent = l.groupOf(agent, h, root)
 		}
 		l.adopt(parent, i)
@@ -42,7 +42,7 @@ func (l *linker) hangSteps(home uint32) {
 // turn into a wrapper.
 func (l *linker) isCall(h Handle) bool {
 	s := l.store
-	return h.stored() && (s.labels.at(s.entry(h).labels).Kind.IsCall() || l.fillers[h] != nil)
+	return h.stored() && (s.labels.At(s.entry(h).labels).Kind.IsCall() || l.fillers[h] != nil)
 }
 
 // groupOf returns the item of an agent's group, adding it if row is its first.

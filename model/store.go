@@ -3,6 +3,10 @@ package model
 import (
 	"fmt"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/chunked"
+	"github.com/tracewalk/tracewalk/internal/hashindex"
+	"github.com/tracewalk/tracewalk/internal/intern"
 )
 
 // MaxSpans is how many spans a store holds unless Options says otherwise.
@@ -42,7 +46,6 @@ type Store struct {
 	dirty   []uint32
 	trees   []*tree // by trace, as of the last snapshot
 
-	fetched     uint32 // keeps the compiler from leaving out what Anticipate reads
 	fileOfBlock []uint32
 	repeats     map[repeat]ID
 
@@ -84,7 +87,7 @@ func (x *traceIndex) set(id Symbol, ti uint32) {
 
 // traceLinks holds what most traces lack.
 type traceLinks struct {
-	index  slots               // members by ID, once there are too many to scan
+	index  hashindex.Index     // members by ID, once there are too many to scan
 	runs   []Symbol            // the runs that its spans name, other than its own id
 	guests map[Handle]struct{} // records of other traces that fill in or join this one
 	seeks  []Key               // the keys of the span that started it
@@ -106,14 +109,14 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{NewSymbols(), newInterner((*Labels).hash), newInterner((*Scope).hash), new(stable[originLink])},
+		tables:  tables{NewSymbols(), intern.New((*Labels).hash), intern.New((*Scope).hash), new(chunked.Stable[originLink])},
 		options: options,
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
 		traces:  newVersioned[trace](),
 		repeats: map[repeat]ID{},
 	}
-	s.origins.add(originLink{})
+	s.origins.Add(originLink{})
 	return s
 }
 
@@ -150,17 +153,6 @@ func (s *Store) Upsert(r *Record) error {
 	return nil
 }
 
-// Anticipate is shown records that are about to be upserted. Where they go to a trace
-// whose index has outgrown the processor's cache, it lets their waits for that overlap.
-func (s *Store) Anticipate(count int, record func(i int) *Record) {
-	const cached = 1 << 15
-	if t := s.traces.at(s.current); len(t.members) > cached {
-		for i := range count {
-			s.fetched += t.links.index.first(mix(uint64(record(i).ID)))
-		}
-	}
-}
-
 func (s *Store) traceOf(id Symbol) uint32 {
 	if s.current != 0 && s.traces.at(s.current).id == id {
 		return s.current
@@ -189,12 +181,12 @@ const scanLimit = 64
 
 func (s *Store) entry(h Handle) *entry { return s.entries.at(uint32(h)) }
 
-func (s *Store) flags(e *entry) Flags { return s.labels.at(e.labels).Flags }
+func (s *Store) flags(e *entry) Flags { return s.labels.At(e.labels).Flags }
 
 // find returns the position of a span among its trace's members.
 func (s *Store) find(t *trace, id ID) (int, bool) {
 	if len(t.members) > scanLimit {
-		position, ok := t.links.index.find(mix(uint64(id)), func(i uint32) bool { return s.entry(t.members[i]).id == id })
+		position, ok := t.links.index.Find(mix(uint64(id)), func(i uint32) bool { return s.entry(t.members[i]).id == id })
 		return int(position), ok
 	}
 	if !t.sieve.mayHold(id) {
@@ -227,7 +219,7 @@ func (s *Store) insert(ti uint32, r *Record) Handle {
 
 func (s *Store) indexNewest(t *trace) {
 	if len(t.members) > scanLimit {
-		t.linked().index.extend(uint32(len(t.members)), func(i uint32) uint64 { return mix(uint64(s.entry(t.members[i]).id)) })
+		t.linked().index.Extend(uint32(len(t.members)), func(i uint32) uint64 { return mix(uint64(s.entry(t.members[i]).id)) })
 	}
 }
 
@@ -241,7 +233,7 @@ func (s *Store) update(h Handle, r *Record) {
 		e.block, e.index = r.Origin.Block, r.Origin.Index
 	default:
 		rare := s.editRare(h)
-		rare.origins = s.origins.add(originLink{r.Origin.Block, r.Origin.Index, rare.origins})
+		rare.origins = s.origins.Add(originLink{r.Origin.Block, r.Origin.Index, rare.origins})
 	}
 	if rare := s.rare.at(e.rare); rare.twin != 0 || rare.movedTo != 0 {
 		s.touch(s.shownIn(h))
@@ -250,12 +242,12 @@ func (s *Store) update(h Handle, r *Record) {
 
 func (s *Store) pack(h Handle, e *entry, r *Record) {
 	e.setMeasures(r)
-	e.labels = s.labels.intern(&r.Labels, r.Labels.hash())
+	e.labels = s.labels.Intern(&r.Labels, r.Labels.hash())
 	scope := r.Scope
 	if scope.Run == r.Trace && scope.Run != 0 {
 		scope.Run = runIsTrace
 	}
-	e.scope = s.scopes.intern(&scope, scope.hash())
+	e.scope = s.scopes.Intern(&scope, scope.hash())
 	if r.Cost != 0 || r.Call != 0 || r.Timing.Load != 0 {
 		rare := s.editRare(h)
 		if r.Call != 0 {

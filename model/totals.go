@@ -48,7 +48,7 @@ func (v *view) addSpan(sum *Totals, t *tree, position int32) {
 		return
 	}
 	e := v.entryOf(t, position)
-	labels := v.labels.at(e.labels)
+	labels := v.labels.At(e.labels)
 	sum.Spans += count(!labels.Flags.Has(Synthetic))
 	sum.Errors += count(labels.Flags.Has(Failed))
 	if n.role.has(roleFinishes) {

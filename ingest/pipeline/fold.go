@@ -75,7 +75,6 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		store.Withdraw(f.number, f.loose)
 		f.loose = nil
 	}
-	store.Anticipate(len(drafts), func(i int) *model.Record { return &drafts[i].Record })
 	var format *reader.Format
 	var folder reader.Folder
 	for i := range drafts {

@@ -6,8 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // deepest bounds the nesting that is followed, through JSON inside strings too.

@@ -1,0 +1,57 @@
+// Package intern numbers distinct values, so that each is kept once.
+package intern
+
+import (
+	"sync"
+
+	"github.com/tracewalk/tracewalk/internal/chunked"
+	"github.com/tracewalk/tracewalk/internal/hashindex"
+)
+
+// Table numbers distinct values from 0, which is the zero value. At needs no lock.
+type Table[T comparable] struct {
+	mu    sync.Mutex
+	index hashindex.Index
+	hash  func(*T) uint64
+	items chunked.Stable[T]
+}
+
+// New returns a table that holds only the zero value. Every hash that its methods
+// are given must be the one that this function gives.
+func New[T comparable](hash func(*T) uint64) *Table[T] {
+	t := &Table[T]{hash: hash}
+	var zero T
+	t.Add(zero)
+	return t
+}
+
+// At returns the value with a number. It must not be changed.
+func (t *Table[T]) At(number uint32) *T { return t.items.At(number) }
+
+// Find returns the number of a value, if the table has it.
+func (t *Table[T]) Find(value *T, hash uint64) (uint32, bool) {
+	return t.index.Find(hash, func(number uint32) bool { return *t.At(number) == *value })
+}
+
+// Add numbers a value that the table does not have yet.
+func (t *Table[T]) Add(value T) uint32 {
+	number := t.items.Add(value)
+	t.index.Extend(number+1, func(number uint32) uint64 { return t.hash(t.At(number)) })
+	return number
+}
+
+// Intern returns the number of a value, which it adds if need be. Like Find and Add,
+// it is for a caller that has the table to itself.
+func (t *Table[T]) Intern(value *T, hash uint64) uint32 {
+	if number, ok := t.Find(value, hash); ok {
+		return number
+	}
+	return t.Add(*value)
+}
+
+// InternShared is Intern for several goroutines at once.
+func (t *Table[T]) InternShared(value *T, hash uint64) uint32 {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.Intern(value, hash)
+}
