@@ -18,9 +18,9 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
@@ -99,7 +99,7 @@ func mutated(random *rand.Rand, text []byte) []byte {
 func exercise(t *testing.T, data []byte) {
 	expectSameDrafts(t, data)
 	if otlp.Check(otlp.ProtoTraces, data) == nil {
-		decoded, _ := reader.NewBatch(model.NewSymbols(), false).Decode(otlp.ProtoTraces, data, reader.Decoded{})
+		decoded, _ := reader.NewBatch(record.NewSymbols(), false).Decode(otlp.ProtoTraces, data, reader.Decoded{})
 		if faults := fmt.Sprint(decoded.Faults); strings.Contains(faults, "runs past") || strings.Contains(faults, "cut off") {
 			t.Fatalf("passed as a whole request, yet: %s", faults)
 		}
@@ -111,7 +111,7 @@ func exercise(t *testing.T, data []byte) {
 			if _, err := span.Detail(); err != nil {
 				t.Fatal(err)
 			}
-			if u := span.Usage(); u.Tokens() > 4*model.MaxTokens || !(span.Cost() >= 0) || math.IsInf(span.Cost(), 0) || span.Duration() < 0 {
+			if u := span.Usage(); u.Tokens() > 4*record.MaxTokens || !(span.Cost() >= 0) || math.IsInf(span.Cost(), 0) || span.Duration() < 0 {
 				t.Fatalf("%s has %+v, costs %v and took %v", span.Name(), u, span.Cost(), span.Duration())
 			}
 		}
@@ -152,7 +152,7 @@ func expectSameDrafts(t *testing.T, block []byte) {
 				t.Fatalf("cut %d bytes at %d", len(block), cut)
 			}
 		}
-		symbols := model.NewSymbols()
+		symbols := record.NewSymbols()
 		plain, _ := reader.NewBatch(symbols, false).Decode(syntax, block, reader.Decoded{})
 		detailed, _ := reader.NewBatch(symbols, true).Decode(syntax, block, reader.Decoded{})
 		same := func(a, b reader.Draft) bool { return a.Record == b.Record && a.Format == b.Format }

@@ -4,18 +4,20 @@ import (
 	"cmp"
 	"slices"
 	"time"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // callIndex finds the records that give the same id for their model call.
 type callIndex struct {
-	first     map[Key]Handle
-	claims    map[Key][]Handle // only keys that several records give
-	unsettled map[Key]struct{}
+	first     map[record.Key]Handle
+	claims    map[record.Key][]Handle // only keys that several records give
+	unsettled map[record.Key]struct{}
 	noted     []claim // not in the maps yet
 }
 
 type claim struct {
-	key    Key
+	key    record.Key
 	handle Handle
 }
 
@@ -30,7 +32,7 @@ const (
 // a part of the index that reading has pushed out of the processor's cache.
 const maxNoted = 1 << 17
 
-func (c *callIndex) note(key Key, h Handle) {
+func (c *callIndex) note(key record.Key, h Handle) {
 	if last := len(c.noted) - 1; last >= 0 && c.noted[last] == (claim{key, h}) {
 		return
 	}
@@ -41,7 +43,7 @@ func (c *callIndex) note(key Key, h Handle) {
 
 func (c *callIndex) catchUp() {
 	if c.first == nil {
-		c.first, c.claims, c.unsettled = make(map[Key]Handle, len(c.noted)), map[Key][]Handle{}, map[Key]struct{}{}
+		c.first, c.claims, c.unsettled = make(map[record.Key]Handle, len(c.noted)), map[record.Key][]Handle{}, map[record.Key]struct{}{}
 	}
 	for _, claim := range c.noted {
 		c.add(claim.key, claim.handle)
@@ -49,7 +51,7 @@ func (c *callIndex) catchUp() {
 	c.noted = c.noted[:0]
 }
 
-func (c *callIndex) add(key Key, h Handle) {
+func (c *callIndex) add(key record.Key, h Handle) {
 	first, known := c.first[key]
 	switch claims := c.claims[key]; {
 	case !known:
@@ -86,8 +88,8 @@ func (s *Store) settleCalls() {
 func (s *Store) compareClaims(a, b Handle) int {
 	x, y := s.entry(a), s.entry(b)
 	return cmp.Or(
-		cmp.Compare(s.flags(x)&Echo, s.flags(y)&Echo),
-		cmp.Compare(s.flags(x)&Inlined, s.flags(y)&Inlined),
+		cmp.Compare(s.flags(x)&record.Echo, s.flags(y)&record.Echo),
+		cmp.Compare(s.flags(x)&record.Inlined, s.flags(y)&record.Inlined),
 		cmp.Compare(y.usage.Tokens(), x.usage.Tokens()),
 		cmp.Compare(y.start, x.start),
 		cmp.Compare(a, b))
@@ -98,7 +100,7 @@ func (s *Store) repeatsCall(h, counted Handle) bool {
 	if x.usage.Input != y.usage.Input && x.usage.Input != 0 && y.usage.Input != 0 {
 		return false
 	}
-	if s.flags(x).Has(Echo) {
+	if s.flags(x).Has(record.Echo) {
 		return true
 	}
 	// Within a trace, nesting tells a wrapper from its call.

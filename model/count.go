@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // spending says what kinds of model call lie below a span.
@@ -43,9 +45,9 @@ func (l *linker) count(t *tree) {
 		}
 		start, end := e.times(labels.Flags)
 		t.start, t.end = earliest(t.start, either(start, end)), max(t.end, start, end)
-		t.running = t.running || labels.Flags.Has(Running)
+		t.running = t.running || labels.Flags.Has(record.Running)
 		// Stand-ins and elastic spans take the time that their children cover.
-		if n.end > position+1 && (!n.handle.stored() || labels.Flags.Has(Elastic|Synthetic)) {
+		if n.end > position+1 && (!n.handle.stored() || labels.Flags.Has(record.Elastic|record.Synthetic)) {
 			start, end = earliest(start, below.start), max(end, below.end)
 			n.role, l.stretches = n.role|roleStretched, append(l.stretches, stretch{position, start, end})
 		}
@@ -65,12 +67,12 @@ func (l *linker) fillIn(t *tree, position int32) {
 	r := s.record(n.handle)
 	for _, h := range from {
 		other := s.record(h)
-		r.fillFrom(&other)
+		r.Fill(&other)
 	}
 	f := fill{position: position, entry: *s.entry(n.handle), from: from}
 	r.Name, r.Parent = s.labels.At(f.entry.labels).Name, f.entry.parent
 	f.entry.setMeasures(&r)
-	f.entry.labels, f.entry.scope = s.labels.InternShared(&r.Labels, r.Labels.hash()), l.scopeOf(r.Scope)
+	f.entry.labels, f.entry.scope = s.labels.InternShared(&r.Labels, r.Labels.Hash()), l.scopeOf(r.Scope)
 	f.rare = rareParts{cost: r.Cost, call: r.Call, load: r.Timing.Load}
 	t.extras().fills = append(t.extras().fills, f)
 	n.role |= roleFilled
@@ -88,7 +90,7 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 			child++
 		}
 		first := v.scopes.At(v.entryOf(t, child).scope)
-		scope := Scope{Run: first.Run, Session: first.Session, Project: first.Project}
+		scope := record.Scope{Run: first.Run, Session: first.Session, Project: first.Project}
 		if n.parent != isRoot {
 			scope.Agent = first.Agent
 		}
@@ -115,8 +117,8 @@ func (l *linker) inherit(v *view, t *tree, position int32) {
 	}
 }
 
-func (l *linker) scopeOf(scope Scope) uint32 {
-	hash := scope.hash()
+func (l *linker) scopeOf(scope record.Scope) uint32 {
+	hash := scope.Hash()
 	recent := &l.scopes[hash%uint64(len(l.scopes))]
 	if *l.store.scopes.At(*recent) != scope {
 		*recent = l.store.scopes.InternShared(&scope, hash)
@@ -126,7 +128,7 @@ func (l *linker) scopeOf(scope Scope) uint32 {
 
 // assignRole decides whether a span is a call or only repeats the calls below it.
 // Its descendants have been decided. It returns what lies below its parent on its account.
-func (v *view) assignRole(t *tree, position int32, e *entry, labels *Labels, below spending) spending {
+func (v *view) assignRole(t *tree, position int32, e *entry, labels *record.Labels, below spending) spending {
 	n := &t.nodes[position]
 	hasTokens := e.usage.Tokens() > 0
 	claimsCall := hasTokens || labels.Kind.IsCall()
@@ -134,12 +136,12 @@ func (v *view) assignRole(t *tree, position int32, e *entry, labels *Labels, bel
 	// Some frameworks hang a tool under the call that asked for it. A call made
 	// inside that tool is a separate one.
 	tokens, calls := below&tokensBelow != 0, below&callBelow != 0
-	if claimsCall && (labels.Kind.IsCall() || labels.Kind == KindNone) {
+	if claimsCall && (labels.Kind.IsCall() || labels.Kind == record.KindNone) {
 		tokens, calls = below&tokensOutsideTools != 0, below&callOutsideTools != 0
 	}
 	switch {
 	case tokens, calls && !hasTokens:
-		if claimsCall || labels.Finish != FinishNone {
+		if claimsCall || labels.Finish != record.FinishNone {
 			n.role |= roleWrapper
 		}
 	case n.role.has(roleRepeat):
@@ -158,7 +160,7 @@ func (v *view) assignRole(t *tree, position int32, e *entry, labels *Labels, bel
 	if claimsCall {
 		below |= callBelow | callOutsideTools
 	}
-	if labels.Kind == KindTool {
+	if labels.Kind == record.KindTool {
 		below &= tokensBelow | callBelow
 	}
 	return below
@@ -171,7 +173,7 @@ func (v *view) coverInnerCall(t *tree, outer int32) {
 		if inner := &t.nodes[position]; inner.role.has(roleCall) && v.entryOf(t, position).usage.Tokens() == 0 {
 			inner.role = inner.role&^roleCall | roleRepeat
 			inner.cost = 0
-			if v.labels.At(v.entryOf(t, position).labels).Finish != FinishNone {
+			if v.labels.At(v.entryOf(t, position).labels).Finish != record.FinishNone {
 				t.nodes[outer].role &^= roleFinishes
 			}
 			return

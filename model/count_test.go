@@ -8,20 +8,21 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
-const row = model.Row | model.Anonymous
+const row = record.Row | record.Anonymous
 
 func TestEachCallCountsOnce(t *testing.T) {
-	chat, tool, agent := model.KindChat, model.KindTool, model.KindAgent
+	chat, tool, agent := record.KindChat, record.KindTool, record.KindAgent
 	type want struct{ calls, input, truncated int }
 	for name, c := range map[string]struct {
 		spans []span
 		want  want
 	}{
 		"a wrapper repeats its children": {[]span{
-			{ID: "w", Kind: chat, In: 30, Finish: model.FinishLength},
-			{ID: "a", Parent: "w", In: 10}, {ID: "b", Parent: "w", In: 20, Finish: model.FinishLength},
+			{ID: "w", Kind: chat, In: 30, Finish: record.FinishLength},
+			{ID: "a", Parent: "w", In: 10}, {ID: "b", Parent: "w", In: 20, Finish: record.FinishLength},
 		}, want{2, 30, 1}},
 		"a call inside a tool under a call": {[]span{
 			{ID: "a", Kind: chat, In: 10}, {ID: "t", Parent: "a", Kind: tool}, {ID: "b", Parent: "t", In: 20},
@@ -30,7 +31,7 @@ func TestEachCallCountsOnce(t *testing.T) {
 			{ID: "a", Kind: agent, In: 20}, {ID: "t", Parent: "a", Kind: tool}, {ID: "b", Parent: "t", In: 20},
 		}, want{1, 20, 0}},
 		"only the outer span has tokens": {[]span{
-			{ID: "w", Kind: chat, In: 30, Finish: model.FinishStop}, {ID: "a", Parent: "w", Kind: chat, Finish: model.FinishLength},
+			{ID: "w", Kind: chat, In: 30, Finish: record.FinishStop}, {ID: "a", Parent: "w", Kind: chat, Finish: record.FinishLength},
 		}, want{1, 30, 1}},
 		"neither span has tokens": {[]span{{ID: "w", Kind: chat}, {ID: "a", Parent: "w", Kind: chat}}, want{1, 0, 0}},
 		"two traces report one response": {[]span{
@@ -42,7 +43,7 @@ func TestEachCallCountsOnce(t *testing.T) {
 			{Trace: "z", ID: "a", In: 11, Call: "r1", Start: second, End: 2 * second},
 		}, want{3, 31, 0}},
 		"a log echoes a span": {[]span{
-			{Trace: "log", ID: "l", In: 10, Call: "r1", Flags: model.Echo, Finish: model.FinishLength}, {ID: "a", In: 10, Call: "r1"},
+			{Trace: "log", ID: "l", In: 10, Call: "r1", Flags: record.Echo, Finish: record.FinishLength}, {ID: "a", In: 10, Call: "r1"},
 		}, want{1, 10, 1}},
 		"identical rows in one file": {[]span{
 			{ID: "r", In: 10, Flags: row}, {ID: "r", In: 10, Flags: row}, {ID: "r", In: 10, Flags: row},
@@ -62,7 +63,7 @@ func TestEachCallCountsOnce(t *testing.T) {
 func TestUnpricedAndLocalCallsAreKeptApart(t *testing.T) {
 	totals := modeltest.Snapshot(
 		span{ID: "a", Model: "unpriced", In: 5}, span{ID: "b", Model: "local", In: 5},
-		span{ID: "c", Model: "unpriced", Kind: model.KindChat}, span{ID: "d", In: 1_000_000}).Totals()
+		span{ID: "c", Model: "unpriced", Kind: record.KindChat}, span{ID: "d", In: 1_000_000}).Totals()
 	if totals.Unpriced != 1 || totals.Local != 1 || totals.Cost != 3 {
 		t.Errorf("%+v", totals)
 	}
@@ -70,7 +71,7 @@ func TestUnpricedAndLocalCallsAreKeptApart(t *testing.T) {
 
 func ledgerRow(id, run, agent string, in, out uint32, end time.Duration) span {
 	return span{
-		Trace: run, Run: run, ID: id, Name: id, Agent: agent, Model: "m", Kind: model.KindChat,
+		Trace: run, Run: run, ID: id, Name: id, Agent: agent, Model: "m", Kind: record.KindChat,
 		In: in, Out: out, Cached: 1, Start: end - second/2, End: end, Flags: row,
 	}
 }
@@ -96,7 +97,7 @@ func TestRowsJoinTheirSpansWhicheverComesFirst(t *testing.T) {
 	spans := []span{
 		{Trace: "x", ID: "root", Name: "x", Run: "run-1", Start: second, End: 9 * second},
 		{Trace: "x", ID: "a", Parent: "root", Name: "a", In: 10, Out: 1, Start: second, End: 2 * second},
-		{Trace: "x", ID: "b", Parent: "root", Name: "b", Agent: "critic", Kind: model.KindChat, Start: 3 * second, End: 4 * second},
+		{Trace: "x", ID: "b", Parent: "root", Name: "b", Agent: "critic", Kind: record.KindChat, Start: 3 * second, End: 4 * second},
 		{Trace: "y", ID: "root", Name: "y", Run: "run-1", Start: 60 * second, End: 62 * second},
 		{Trace: "z", ID: "c", Name: "c", Model: "m", In: 40, Out: 4, Start: 99 * second, End: 101 * second},
 		{Trace: "z", ID: "d", Name: "d", Model: "m", In: 50, Out: 5, Start: 102 * second, End: 103 * second},
@@ -130,7 +131,7 @@ func TestLongRunJoinsEveryRow(t *testing.T) {
 	for i := range calls {
 		end, agent := time.Duration(i+1)*second, fmt.Sprint("agent", i%3)
 		spans = append(spans, ledgerRow(fmt.Sprint("r", i), "run", agent, 10, 1, end),
-			span{ID: fmt.Sprint("s", i), Parent: "root", Kind: model.KindChat, Agent: agent, Start: end - second, End: end})
+			span{ID: fmt.Sprint("s", i), Parent: "root", Kind: record.KindChat, Agent: agent, Start: end - second, End: end})
 	}
 	if totals := modeltest.Snapshot(spans...).Totals(); totals.Calls != calls || totals.Input != 10*calls {
 		t.Errorf("%+v", totals)
@@ -146,7 +147,7 @@ func TestSpanLimit(t *testing.T) {
 
 	const limit, traces = 1000, 3000
 	live := modeltest.NewStore(model.Options{SpanLimit: limit, DropOldest: true})
-	first := live.Add(span{Trace: "running", ID: "a", Start: second, Flags: model.Running}, span{Trace: "old", ID: "a", Name: "old", In: 2})
+	first := live.Add(span{Trace: "running", ID: "a", Start: second, Flags: record.Running}, span{Trace: "old", ID: "a", Name: "old", In: 2})
 	var last *model.Snapshot
 	for i := range traces {
 		id := fmt.Sprint(i)

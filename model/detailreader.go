@@ -7,21 +7,24 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // DetailReader fetches the details of spans, for one goroutine. Reuse it: spans
 // that were read together come from its cache.
 type DetailReader struct {
 	snapshot *Snapshot
-	content  ContentReader
+	content  record.ContentReader
 	links    []originLink
 }
 
 // NewDetailReader returns a reader for the spans of s.
-func (s *Snapshot) NewDetailReader() *DetailReader { return s.NewDetailReaderWithout(Unwanted{}) }
+func (s *Snapshot) NewDetailReader() *DetailReader {
+	return s.NewDetailReaderWithout(record.Unwanted{})
+}
 
 // NewDetailReaderWithout returns a reader that may leave out some attributes.
-func (s *Snapshot) NewDetailReaderWithout(unwanted Unwanted) *DetailReader {
+func (s *Snapshot) NewDetailReaderWithout(unwanted record.Unwanted) *DetailReader {
 	r := &DetailReader{snapshot: s}
 	if s.options.Content != nil {
 		r.content = s.options.Content.NewReader(unwanted)
@@ -36,36 +39,36 @@ func (s *Snapshot) MayHoldInputs() bool {
 
 // Detail reads one span's details. It does I/O. With an error, it still returns
 // what could be read.
-func (s Span) Detail() (Detail, error) { return s.snapshot.NewDetailReader().Read(s) }
+func (s Span) Detail() (record.Detail, error) { return s.snapshot.NewDetailReader().Read(s) }
 
 // Read returns the details of span. The first root also has the logs that name
 // only its trace or run. With an error, it still returns what could be read.
-func (r *DetailReader) Read(span Span) (detail Detail, err error) {
+func (r *DetailReader) Read(span Span) (detail record.Detail, err error) {
 	borrowed, err := r.Borrow(span)
-	detail.add(borrowed, nil)
+	detail.Add(borrowed, nil)
 	return detail, err
 }
 
 // Borrow is Read for a pass over many spans. The lists of its result last only until
 // the next call.
-func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
+func (r *DetailReader) Borrow(span Span) (detail record.Detail, err error) {
 	if r.content == nil {
-		return Detail{}, nil
+		return record.Detail{}, nil
 	}
 	r.locate(span, 0)
-	var seen eventSet
+	var seen record.EventSet
 	if len(r.links) > scanLimit {
-		seen = eventSet{}
+		seen = record.EventSet{}
 	}
 	for _, link := range r.links {
 		more, failure := r.content.Read(link.block, link.index)
 		if err = cmp.Or(err, failure); len(r.links) == 1 {
 			detail = more
 		} else {
-			detail.add(more, seen)
+			detail.Add(more, seen)
 		}
 	}
-	if isPiece := func(a Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
+	if isPiece := func(a record.Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
 		detail.Attributes = slices.Clone(detail.Attributes)
 		for i, a := range detail.Attributes {
 			if isPiece(a) {
@@ -73,7 +76,7 @@ func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
 			}
 		}
 	}
-	byTime := func(a, b Event) int { return cmp.Compare(a.Time, b.Time) }
+	byTime := func(a, b record.Event) int { return cmp.Compare(a.Time, b.Time) }
 	if !slices.IsSortedFunc(detail.Events, byTime) {
 		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
 	}
@@ -82,16 +85,16 @@ func (r *DetailReader) Borrow(span Span) (detail Detail, err error) {
 
 // Origins yields where the records of span are, without their File. Of an anonymous
 // record it leaves out the copies in other files, which in one file would count again.
-func (r *DetailReader) Origins(span Span, yield func(Origin)) {
-	r.locate(span, Anonymous)
+func (r *DetailReader) Origins(span Span, yield func(record.Origin)) {
+	r.locate(span, record.Anonymous)
 	for _, link := range r.links {
-		yield(Origin{Block: link.block, Index: link.index})
+		yield(record.Origin{Block: link.block, Index: link.index})
 	}
 }
 
 // locate notes where the records of span are. Of those with one of the flags
 // firstOnly, it leaves out the later copies.
-func (r *DetailReader) locate(span Span, firstOnly Flags) {
+func (r *DetailReader) locate(span Span, firstOnly record.Flags) {
 	r.links = r.links[:0]
 	r.collect(firstOnly, span.FilledBy()...)
 	if h := span.Handle(); h.stored() {
@@ -106,7 +109,7 @@ func (r *DetailReader) locate(span Span, firstOnly Flags) {
 }
 
 // collect notes where each handle's records are, oldest first.
-func (r *DetailReader) collect(firstOnly Flags, handles ...Handle) {
+func (r *DetailReader) collect(firstOnly record.Flags, handles ...Handle) {
 	s := r.snapshot
 	for _, h := range handles {
 		e, from := s.entries.at(uint32(h)), len(r.links)
@@ -125,7 +128,7 @@ func (r *DetailReader) collect(firstOnly Flags, handles ...Handle) {
 // core. It calls span and visit from several goroutines, in no fixed order, with the
 // index of each span; the details are borrowed. It stops when ctx ends; of other errors
 // it returns the first, at the end.
-func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) Span, visit func(i int, detail Detail)) error {
+func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) Span, visit func(i int, detail record.Detail)) error {
 	order := make([]uint64, count)
 	for i := range order {
 		order[i] = uint64(span(i).entry().block)<<32 | uint64(i)

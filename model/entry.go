@@ -3,6 +3,7 @@ package model
 import (
 	"github.com/tracewalk/tracewalk/internal/chunked"
 	"github.com/tracewalk/tracewalk/internal/intern"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Handle names a span for as long as its store lives, whatever arrives later.
@@ -22,9 +23,9 @@ func (h Handle) stored() bool { return h&handleTags == 0 }
 // entry is a stored Record. It is small and has no pointers, so a million of
 // them take 88 MB and the garbage collector never reads them.
 type entry struct {
-	id, parent       ID
+	id, parent       record.ID
 	start, end       int64
-	usage            Usage
+	usage            record.Usage
 	block, index     uint32 // its first Origin
 	labels, scope    uint32
 	trace            uint32
@@ -35,7 +36,7 @@ type entry struct {
 // rareParts holds what most entries lack.
 type rareParts struct {
 	cost    float64
-	call    Key
+	call    record.Key
 	load    float32
 	origins uint32 // the newest of its further Origins
 	twin    Handle // the span where this record's call is counted instead
@@ -50,17 +51,17 @@ type originLink struct {
 
 // runIsTrace is stored as the Run of a span whose trace is named after its run,
 // so that a ledger of many runs needs only a few Scopes.
-const runIsTrace = ^Symbol(0)
+const runIsTrace = ^record.Symbol(0)
 
 // tables are the parts of a store that only grow. Snapshots read them in place.
 type tables struct {
-	symbols *Symbols
-	labels  *intern.Table[Labels]
-	scopes  *intern.Table[Scope]
+	symbols *record.Symbols
+	labels  *intern.Table[record.Labels]
+	scopes  *intern.Table[record.Scope]
 	origins *chunked.Stable[originLink]
 }
 
-func (t *tables) scope(i uint32, trace Symbol) Scope {
+func (t *tables) scope(i uint32, trace record.Symbol) record.Scope {
 	scope := *t.scopes.At(i)
 	if scope.Run == runIsTrace {
 		scope.Run = trace
@@ -68,23 +69,23 @@ func (t *tables) scope(i uint32, trace Symbol) Scope {
 	return scope
 }
 
-func (t *tables) unpack(e *entry, rare *rareParts, trace Symbol) Record {
-	return Record{
+func (t *tables) unpack(e *entry, rare *rareParts, trace record.Symbol) record.Record {
+	return record.Record{
 		Trace: trace, ID: e.id, Parent: e.parent, Start: e.start, End: e.end,
 		Labels: *t.labels.At(e.labels), Scope: t.scope(e.scope, trace),
-		Usage: e.usage, Timing: Timing{rare.load, e.prompt, e.generate},
+		Usage: e.usage, Timing: record.Timing{rare.load, e.prompt, e.generate},
 		Cost: rare.cost, Call: rare.call,
 	}
 }
 
-func (e *entry) setMeasures(r *Record) {
+func (e *entry) setMeasures(r *record.Record) {
 	e.id, e.parent, e.start, e.end = r.ID, r.Parent, r.Start, r.End
 	e.usage, e.prompt, e.generate = r.Usage, r.Timing.Prompt, r.Timing.Generate
 }
 
 // times returns the start and end on the clock, where 0 is unknown.
-func (e *entry) times(flags Flags) (start, end int64) {
-	if flags.Has(DurationOnly) {
+func (e *entry) times(flags record.Flags) (start, end int64) {
+	if flags.Has(record.DurationOnly) {
 		return 0, 0
 	}
 	return e.start, e.end

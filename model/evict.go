@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // dropped accounts for the traces that made way for newer ones.
 type dropped struct {
@@ -72,7 +76,7 @@ func (s *Store) drop(ti uint32) {
 func (s *Store) removeMember(ti uint32, h Handle) {
 	t := s.traces.at(ti)
 	t.members = slices.DeleteFunc(t.members, func(member Handle) bool { return member == h })
-	if s.flags(s.entry(h)).Has(Row) {
+	if s.flags(s.entry(h)).Has(record.Row) {
 		t.rows--
 	}
 	s.reindex(ti)

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func FuzzSeal(f *testing.F) {
@@ -12,14 +13,14 @@ func FuzzSeal(f *testing.F) {
 	f.Add("turn synthetic shared attachment")
 	f.Fuzz(func(t *testing.T, seal string) {
 		store := model.NewStore(model.Options{})
-		r := model.Record{Trace: store.Symbols().Intern("t"), ID: 1}
-		r.Unseal(seal, store.Symbols(), new(model.IDLog))
+		r := record.Record{Trace: store.Symbols().Intern("t"), ID: 1}
+		r.Unseal(seal, store.Symbols(), new(record.IDLog))
 		again := r
-		if again.Unseal(string(r.AppendSeal(nil)), store.Symbols(), new(model.IDLog)); again != r {
+		if again.Unseal(string(r.AppendSeal(nil)), store.Symbols(), new(record.IDLog)); again != r {
 			t.Errorf("%+v came back as %+v", r, again)
 		}
-		for _, record := range []model.Record{r, {Trace: r.Trace, ID: 2, Parent: r.ID}, r} {
-			if err := store.Upsert(&record); err != nil {
+		for _, object := range []record.Record{r, {Trace: r.Trace, ID: 2, Parent: r.ID}, r} {
+			if err := store.Upsert(&object); err != nil {
 				t.Fatal(err)
 			}
 		}

@@ -1,17 +1,16 @@
 package model
 
-// OtherHalf turns the id that a client and a server share into the server's, and back.
-func (id ID) OtherHalf() ID { return id ^ 0x5A5A<<32 }
+import "github.com/tracewalk/tracewalk/model/record"
 
 // parentAmongHalves returns a span's parent in a trace where some ids are Shared.
-func (s *Store) parentAmongHalves(t *trace, e *entry) ID {
-	if s.flags(e).Has(Shared) {
-		if _, found := s.find(t, e.id.OtherHalf()); found {
-			return e.id.OtherHalf()
+func (s *Store) parentAmongHalves(t *trace, e *entry) record.ID {
+	if s.flags(e).Has(record.Shared) {
+		if _, found := s.find(t, e.id.ServerSideID()); found {
+			return e.id.ServerSideID()
 		}
 	}
-	if server, found := s.find(t, e.parent.OtherHalf()); found && e.parent != 0 && s.flags(s.entry(t.members[server])).Has(Shared) {
-		return e.parent.OtherHalf()
+	if server, found := s.find(t, e.parent.ServerSideID()); found && e.parent != 0 && s.flags(s.entry(t.members[server])).Has(record.Shared) {
+		return e.parent.ServerSideID()
 	}
 	return e.parent
 }

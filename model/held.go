@@ -1,12 +1,14 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // Held returns what the store has of the span with r's trace and id, with the Origin of
 // its newest part. Again says that r's own file has given that span before.
-func (s *Store) Held(r *Record) (held Record, found, again bool) {
+func (s *Store) Held(r *record.Record) (held record.Record, found, again bool) {
 	t := s.traces.at(s.byID.of(r.Trace))
 	position, found := s.find(t, r.ID)
 	if !found {
-		return Record{}, false, false
+		return record.Record{}, false, false
 	}
 	h := t.members[position]
 	e := s.entry(h)
@@ -15,6 +17,6 @@ func (s *Store) Held(r *Record) (held Record, found, again bool) {
 		newest = *s.origins.At(link)
 	}
 	held = s.record(h)
-	held.Origin = Origin{s.fileOfBlock[newest.block], newest.block, newest.index}
+	held.Origin = record.Origin{File: s.fileOfBlock[newest.block], Block: newest.block, Index: newest.index}
 	return held, true, s.readFrom(h, r.Origin.File)
 }

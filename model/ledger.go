@@ -4,17 +4,19 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // ledger is what the store needs to match the rows of a token CSV with the
 // spans that spent them. A row is a member of the trace named after its run.
 type ledger struct {
 	hasRows, hasSpans bool
-	runs              map[Symbol][]uint32 // the traces, not named after it, whose spans name a run
+	runs              map[record.Symbol][]uint32 // the traces, not named after it, whose spans name a run
 }
 
-func (l *ledger) note(t *trace, ti uint32, r *Record, isNew bool) {
-	if r.Flags.Has(Row) {
+func (l *ledger) note(t *trace, ti uint32, r *record.Record, isNew bool) {
+	if r.Flags.Has(record.Row) {
 		if l.hasRows = true; isNew {
 			t.rows++
 		}
@@ -25,7 +27,7 @@ func (l *ledger) note(t *trace, ti uint32, r *Record, isNew bool) {
 		return
 	}
 	if l.runs == nil {
-		l.runs = map[Symbol][]uint32{}
+		l.runs = map[record.Symbol][]uint32{}
 	}
 	t.links.runs = append(t.links.runs, r.Run)
 	l.runs[r.Run] = append(l.runs[r.Run], ti)
@@ -33,7 +35,7 @@ func (l *ledger) note(t *trace, ti uint32, r *Record, isNew bool) {
 
 // names reports whether a trace is known to name a run. A run may have any number of
 // traces and a trace any number of runs, so it searches the shorter list.
-func (l *ledger) names(t *trace, ti uint32, run Symbol) bool {
+func (l *ledger) names(t *trace, ti uint32, run record.Symbol) bool {
 	if runs := t.linked().runs; len(runs) <= scanLimit || len(runs) <= len(l.runs[run]) {
 		return slices.Contains(runs, run)
 	}
@@ -44,7 +46,7 @@ func (l *ledger) names(t *trace, ti uint32, run Symbol) bool {
 type side struct {
 	handle       Handle
 	in, out      uint32
-	agent, model Symbol
+	agent, model record.Symbol
 	end          int64
 	isCall       bool
 	match        Handle
@@ -83,13 +85,13 @@ func (s *Store) settleRows() {
 func (s *Store) runHasSpans(ti uint32) bool {
 	t := s.traces.at(ti)
 	return len(s.ledger.runs[t.id]) > 0 || slices.ContainsFunc(t.members, func(h Handle) bool {
-		return !s.flags(s.entry(h)).Has(Row | Attachment)
+		return !s.flags(s.entry(h)).Has(record.Row | record.Attachment)
 	})
 }
 
 func (s *Store) rowsOf(into []side, t *trace) []side {
 	for _, h := range t.members {
-		if s.flags(s.entry(h)).Has(Row) {
+		if s.flags(s.entry(h)).Has(record.Row) {
 			into = append(into, s.sideOf(h))
 		}
 	}
@@ -121,7 +123,7 @@ func (s *Store) settleRun(l *linker, ti uint32) {
 }
 
 // spenders appends the spans of a run that could have spent a row's tokens.
-func (s *Store) spenders(into []side, t *tree, run Symbol) []side {
+func (s *Store) spenders(into []side, t *tree, run record.Symbol) []side {
 	for i := range t.nodes {
 		n := &t.nodes[i]
 		if !n.handle.stored() {
@@ -129,7 +131,7 @@ func (s *Store) spenders(into []side, t *tree, run Symbol) []side {
 		}
 		scope, labels := s.scope(n.scope, t.id), s.labels.At(s.entry(n.handle).labels)
 		isCall := n.role.has(roleCall)
-		isStep := labels.Kind == KindNone && int(n.end) == i+1 && !labels.Flags.Has(Synthetic)
+		isStep := labels.Kind == record.KindNone && int(n.end) == i+1 && !labels.Flags.Has(record.Synthetic)
 		if (isCall || isStep) && (scope.Run == run || scope.Run == 0) {
 			span := s.sideOf(n.handle)
 			span.agent, span.isCall = scope.Agent, isCall

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestNearestTreeIsAsNearAsAny(t *testing.T) {
@@ -28,7 +30,7 @@ func TestATraceNamesEachOfManyRunsOnce(t *testing.T) {
 	var l ledger
 	var only trace
 	for i := range 2 * runs {
-		l.note(&only, 1, &Record{Scope: Scope{Run: Symbol(1 + i%runs)}}, true)
+		l.note(&only, 1, &record.Record{Scope: record.Scope{Run: record.Symbol(1 + i%runs)}}, true)
 	}
 	if len(only.links.runs) != runs || len(l.runs[runs]) != 1 {
 		t.Errorf("the trace names %d runs, want %d; the last has traces %v", len(only.links.runs), runs, l.runs[runs])

@@ -2,6 +2,8 @@ package model
 
 import (
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // linker builds trees. It keeps its buffers from one trace to the next.
@@ -50,7 +52,7 @@ const (
 
 type missingParent struct {
 	trace uint32
-	id    ID
+	id    record.ID
 }
 
 // link builds the tree of a trace. It returns nil if there is nothing to show.
@@ -150,15 +152,15 @@ func (l *linker) addMembers(members []Handle) {
 		flags, rare := s.flags(e), s.rare.at(e.rare)
 		*it = item{handle: h, parent: isRoot}
 		switch {
-		case flags.Has(Attachment) && e.usage.Tokens() == 0:
+		case flags.Has(record.Attachment) && e.usage.Tokens() == 0:
 			it.parent = isHidden
 			l.logs = append(l.logs, h)
-		case flags.Has(Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(Row|Echo):
+		case flags.Has(record.Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(record.Row|record.Echo):
 			it.parent = isHidden
-		case flags&(Anonymous|Placed) == Anonymous && e.parent == 0:
+		case flags&(record.Anonymous|record.Placed) == record.Anonymous && e.parent == 0:
 			it.parent = isStep
 		}
-		if rare.twin != 0 || flags.Has(Repeat) {
+		if rare.twin != 0 || flags.Has(record.Repeat) {
 			it.role = roleRepeat
 		}
 	}
@@ -169,7 +171,7 @@ func (l *linker) addMembers(members []Handle) {
 func (l *linker) findParents(ti uint32, base, top int32) {
 	s := l.store
 	t := s.traces.at(ti)
-	lastID, lastParent := ID(0), top
+	lastID, lastParent := record.ID(0), top
 	for i, h := range t.members {
 		child := base + int32(i)
 		if l.items[child].parent != isRoot {
@@ -214,7 +216,7 @@ func (l *linker) timeOf(i int32) int64 {
 	return either(e.times(l.store.flags(e)))
 }
 
-var noParent = [...]ID{hashID("0"), hashID("-1")}
+var noParent = [...]record.ID{record.KeyOf("0").ID(), record.KeyOf("-1").ID()}
 
 // placeholder returns the item of a missing parent, adding it if child is its first.
 func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {

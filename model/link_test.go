@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 type span = modeltest.Span
@@ -84,7 +85,7 @@ func TestCyclesAreCutAtTheirEarliestSpan(t *testing.T) {
 }
 
 func TestFinishedCopyWinsInEitherOrder(t *testing.T) {
-	running := span{ID: "a", Name: "started", Start: second, Flags: model.Running, In: 900}
+	running := span{ID: "a", Name: "started", Start: second, Flags: record.Running, In: 900}
 	finished := span{ID: "a", Name: "ended", Start: second, End: 3 * second, In: 10, Out: 2}
 	for _, snapshot := range []*model.Snapshot{modeltest.Snapshot(running, finished), modeltest.Snapshot(finished, running)} {
 		s := snapshot.Trace(0).Root()
@@ -164,9 +165,9 @@ func TestFind(t *testing.T) {
 
 func TestLogsAttachToTheirSpanOrTrace(t *testing.T) {
 	snapshot := modeltest.Snapshot(
-		span{ID: "a", Flags: model.Attachment, Finish: model.FinishLength, Error: "ignored", Attributes: []string{"about", "a"}},
-		span{Flags: model.Attachment, Attributes: []string{"about_trace", "t"}},
-		span{Trace: "only logs", Flags: model.Attachment},
+		span{ID: "a", Flags: record.Attachment, Finish: record.FinishLength, Error: "ignored", Attributes: []string{"about", "a"}},
+		span{Flags: record.Attachment, Attributes: []string{"about_trace", "t"}},
+		span{Trace: "only logs", Flags: record.Attachment},
 		span{ID: "root", Name: "root"},
 		span{ID: "a", Parent: "root", Name: "a", In: 1})
 	if totals := snapshot.Totals(); totals.Traces != 1 || totals.Spans != 2 || totals.Truncated != 1 || totals.Errors != 0 {

@@ -1,6 +1,10 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // LocateAll is Locate for many handles, in one pass over each of their traces. It
 // keeps their order, and leaves out those that have no span.
@@ -52,7 +56,7 @@ func (s *Snapshot) resolve(h Handle) (Handle, uint32) {
 	}
 	e := s.entries.at(uint32(h))
 	switch rare := s.rare.at(e.rare); {
-	case rare.twin != 0 && s.labels.At(e.labels).Flags.Has(Row|Echo):
+	case rare.twin != 0 && s.labels.At(e.labels).Flags.Has(record.Row|record.Echo):
 		return rare.twin, s.entries.at(uint32(rare.twin)).trace
 	case rare.movedTo != 0:
 		return h, rare.movedTo

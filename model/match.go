@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // matchRun pairs the rows of one run with its spans, surest evidence first.
@@ -27,7 +29,7 @@ func matchRun(rows, spans []side) {
 func byCounts(s *side) uint64 { return uint64(s.in)<<32 | uint64(s.out) }
 func inOrder(*side) uint64    { return 0 }
 
-func agree(a, b Symbol) bool { return a == b || a == 0 || b == 0 }
+func agree(a, b record.Symbol) bool { return a == b || a == 0 || b == 0 }
 
 func endsTogether(row, span *side) bool {
 	return row.end != 0 && span.end != 0 && max(row.end-span.end, span.end-row.end) <= clockSlop

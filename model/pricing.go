@@ -1,5 +1,7 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // Route is what a call says about the model it went to and where that ran.
 type Route struct {
 	Model        string // the response's model, else the request's
@@ -11,7 +13,7 @@ type Route struct {
 
 // Charge is the part of a call that its cost depends on.
 type Charge struct {
-	Usage    Usage
+	Usage    record.Usage
 	At       int64   // Unix nanoseconds; 0 means today
 	Reported float64 // dollars written in the record itself; 0 means none
 }

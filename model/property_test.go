@@ -12,6 +12,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // tangle makes spans with every fault: missing parents, cycles, copies, running
@@ -22,7 +23,7 @@ func tangle(random *rand.Rand, size int) []span {
 		trace := random.IntN(3)
 		s := span{
 			Trace: fmt.Sprint("t", trace), ID: fmt.Sprint("s", i), Name: fmt.Sprint("s", i),
-			Kind:  []model.Kind{model.KindNone, model.KindChat, model.KindTool, model.KindAgent}[random.IntN(4)],
+			Kind:  []record.Kind{record.KindNone, record.KindChat, record.KindTool, record.KindAgent}[random.IntN(4)],
 			Start: time.Duration(i+1) * 3 * second, End: time.Duration(i+1)*3*second + second,
 		}
 		if random.IntN(10) > 0 {
@@ -30,7 +31,7 @@ func tangle(random *rand.Rand, size int) []span {
 		}
 		if random.IntN(2) == 0 {
 			s.In, s.Out, s.Model = uint32(100+i), uint32(1+random.IntN(50)), "m"
-			s.Finish = model.Finish(random.IntN(7))
+			s.Finish = record.Finish(random.IntN(7))
 		}
 		if trace == 0 {
 			s.Run = "run"
@@ -40,11 +41,11 @@ func tangle(random *rand.Rand, size int) []span {
 		case 0:
 			spans = append(spans, copied)
 		case 1:
-			copied.End, copied.In, copied.Out, copied.Flags = 0, 0, 0, model.Running
+			copied.End, copied.In, copied.Out, copied.Flags = 0, 0, 0, record.Running
 			spans = append(spans, copied)
 		case 2:
 			spans[len(spans)-1].Call = s.ID
-			copied.Trace, copied.Parent, copied.Run, copied.Call, copied.Flags = "echoes", "", "", s.ID, model.Echo
+			copied.Trace, copied.Parent, copied.Run, copied.Call, copied.Flags = "echoes", "", "", s.ID, record.Echo
 			spans = append(spans, copied)
 		case 3:
 			spans = append(spans, ledgerRow("row"+s.ID, []string{"run", "other"}[random.IntN(2)], "", uint32(100+i), s.Out, s.End+time.Millisecond))

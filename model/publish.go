@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Snapshot derives what has changed since the last one, and returns the store
@@ -17,7 +18,7 @@ func (s *Store) Snapshot() *Snapshot {
 	s.settleRows()
 	s.relink()
 	if s.options.Live {
-		s.symbols.ids.index()
+		s.symbols.IndexIDs()
 	}
 
 	snapshot := &Snapshot{
@@ -26,7 +27,7 @@ func (s *Store) Snapshot() *Snapshot {
 		tariffs: &s.tariffs,
 		byHome:  s.trees,
 		trees:   make([]*tree, 0, len(s.trees)),
-		logOnly: map[Symbol]*tree{},
+		logOnly: map[record.Symbol]*tree{},
 		dropped: s.dropped.totals,
 		totals:  s.dropped.totals,
 	}

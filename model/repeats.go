@@ -1,12 +1,14 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // repeat names the identical anonymous records of one file.
 type repeat struct {
 	file, trace uint32
-	id          ID
+	id          record.ID
 }
 
-func (s *Store) noteFile(origin Origin) {
+func (s *Store) noteFile(origin record.Origin) {
 	for int(origin.Block) >= len(s.fileOfBlock) {
 		s.fileOfBlock = append(s.fileOfBlock, 0)
 	}
@@ -15,7 +17,7 @@ func (s *Store) noteFile(origin Origin) {
 
 // findRepeat gives the nth identical record of a file the same ID as the nth
 // such record of any other file.
-func (s *Store) findRepeat(ti uint32, r *Record, position int) (int, bool) {
+func (s *Store) findRepeat(ti uint32, r *record.Record, position int) (int, bool) {
 	t := s.traces.at(ti)
 	if !s.readFrom(t.members[position], r.Origin.File) {
 		return position, true
@@ -24,7 +26,7 @@ func (s *Store) findRepeat(ti uint32, r *Record, position int) (int, bool) {
 	if latest, ok := s.repeats[key]; ok {
 		r.ID = latest
 	}
-	r.ID = r.ID.next()
+	r.ID = r.ID.Next()
 	s.repeats[key] = r.ID
 	return s.find(t, r.ID)
 }

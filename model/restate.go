@@ -1,11 +1,13 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // Restatement gives the spans of a trace as records that, stored on their own, make
 // the same tree with the same totals. What the store worked out from other traces
 // (joined rows, repeated calls, sub-agents) is part of them.
 type Restatement struct {
 	trace   Trace
-	renamed map[int32]ID // by position
+	renamed map[int32]record.ID // by position
 }
 
 // Restate returns the trace's Restatement.
@@ -22,7 +24,7 @@ func (t Trace) Restate() Restatement {
 		return r
 	}
 	// An id is only unique within the trace that it was recorded in.
-	taken := make(map[ID]bool, t.Len())
+	taken := make(map[record.ID]bool, t.Len())
 	for span := range t.Spans() {
 		if isOwn(span) {
 			taken[span.id()] = true
@@ -32,9 +34,9 @@ func (t Trace) Restate() Restatement {
 		id := t.Span(int(position)).id()
 		for id == 0 || taken[id] {
 			if r.renamed == nil {
-				r.renamed = map[int32]ID{}
+				r.renamed = map[int32]record.ID{}
 			}
-			id = (id + ID(position)).next()
+			id = (id + record.ID(position)).Next()
 			r.renamed[position] = id
 		}
 		taken[id] = true
@@ -42,7 +44,7 @@ func (t Trace) Restate() Restatement {
 	return r
 }
 
-func (r Restatement) id(span Span) ID {
+func (r Restatement) id(span Span) record.ID {
 	if id, ok := r.renamed[span.position]; ok {
 		return id
 	}
@@ -51,31 +53,31 @@ func (r Restatement) id(span Span) ID {
 
 // Record returns the span at a position. There is none for a missing root, which
 // its children imply.
-func (r Restatement) Record(position int) (Record, bool) {
+func (r Restatement) Record(position int) (record.Record, bool) {
 	span := r.trace.Span(position)
 	s, e := span.snapshot, span.entry()
 	rare := s.rareOf(span.tree, span.position, e)
-	record := s.unpack(e, rare, span.tree.id)
-	record.ID, record.Parent, record.Kind, record.Scope = r.id(span), 0, span.Kind(), span.Scope()
+	object := s.unpack(e, rare, span.tree.id)
+	object.ID, object.Parent, object.Kind, object.Scope = r.id(span), 0, span.Kind(), span.Scope()
 	if parent, ok := span.Parent(); ok {
-		record.Parent = r.id(parent)
+		object.Parent = r.id(parent)
 	} else if span.IsPlaceholder() {
-		return Record{}, false
+		return record.Record{}, false
 	}
 	if start, end := span.Start(), span.End(); start|end != 0 {
-		record.Start, record.End, record.Flags = start, end, record.Flags&^DurationOnly
+		object.Start, object.End, object.Flags = start, end, object.Flags&^record.DurationOnly
 	}
-	if span.Handle().stored() && e.trace != span.tree.home && !record.Flags.Has(Row) {
-		record.Flags |= Inlined
+	if span.Handle().stored() && e.trace != span.tree.home && !object.Flags.Has(record.Row) {
+		object.Flags |= record.Inlined
 	}
-	record.Flags &^= Anonymous | Row | Attachment | Shared
+	object.Flags &^= record.Anonymous | record.Row | record.Attachment | record.Shared
 	switch {
 	case !span.Handle().stored():
-		record.Flags |= Synthetic
+		object.Flags |= record.Synthetic
 	case span.IsWrapper(), s.rare.at(s.entries.at(uint32(span.Handle())).rare).twin != 0:
-		record.Flags, record.Call = record.Flags|Repeat, 0
+		object.Flags, object.Call = object.Flags|record.Repeat, 0
 	}
-	return record, true
+	return object, true
 }
 
 // Arrival orders spans as their records were read. A stand-in goes with a child.

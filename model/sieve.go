@@ -1,8 +1,10 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // sieve remembers ids well enough to say of most others that they are new.
 type sieve [4]uint64
 
-func (s *sieve) add(id ID) { s[mix(uint64(id))>>62] |= 1 << (mix(uint64(id)) % 64) }
+func (s *sieve) add(id record.ID) { s[id.Hash()>>62] |= 1 << (id.Hash() % 64) }
 
-func (s *sieve) mayHold(id ID) bool { return s[mix(uint64(id))>>62]&(1<<(mix(uint64(id))%64)) != 0 }
+func (s *sieve) mayHold(id record.ID) bool { return s[id.Hash()>>62]&(1<<(id.Hash()%64)) != 0 }

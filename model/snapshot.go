@@ -3,6 +3,8 @@ package model
 import (
 	"iter"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Snapshot is a store at one moment. It is safe for concurrent use.
@@ -11,8 +13,8 @@ type Snapshot struct {
 	options Options
 	tariffs *tariffs
 	trees   []*tree
-	byHome  []*tree          // the tree that shows each stored trace
-	logOnly map[Symbol]*tree // by id
+	byHome  []*tree                 // the tree that shows each stored trace
+	logOnly map[record.Symbol]*tree // by id
 	totals  Totals
 	dropped Totals
 }
@@ -60,18 +62,17 @@ func (s *Snapshot) Totals() Totals { return s.totals }
 func (s *Snapshot) Dropped() Totals { return s.dropped }
 
 // Text returns the text of a symbol in a span's Labels or Scope.
-func (s *Snapshot) Text(symbol Symbol) string { return s.symbols.Text(symbol) }
+func (s *Snapshot) Text(symbol record.Symbol) string { return s.symbols.Text(symbol) }
 
 // Symbols is the table that the snapshot's records take their symbols from.
-func (s *Snapshot) Symbols() *Symbols { return s.symbols }
+func (s *Snapshot) Symbols() *record.Symbols { return s.symbols }
 
 // IDOf is the ID of a recorded span, also of one that no longer shows.
 func (s *Snapshot) IDOf(h Handle) string { return s.idText(s.entries.at(uint32(h)).id) }
 
-func (s *Snapshot) idText(id ID) string {
+func (s *Snapshot) idText(id record.ID) string {
 	if s.options.Live {
-		text, _ := s.symbols.ids.find(id)
-		return id.spelled(text)
+		return s.symbols.IndexedIDText(id)
 	}
 	return s.symbols.IDText(id)
 }

@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 	"time"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Span is one span of a trace in a snapshot. It is a small value: copy it freely.
@@ -47,13 +49,13 @@ func (s Span) Children() iter.Seq[Span] { return s.Trace().siblings(s.Position()
 // ID is the span's id as it was written, or one made up for it.
 func (s Span) ID() string { return s.snapshot.idText(s.id()) }
 
-func (s Span) id() ID {
+func (s Span) id() record.ID {
 	id := s.entry().id
 	switch h := s.Handle(); {
 	case s.IsPlaceholder():
 		id = s.snapshot.entries.at(uint32(h &^ parentOfTag)).parent
 	case s.node().role.has(roleGroup):
-		id = KeyOf("group", s.Trace().ID(), s.Agent()).ID()
+		id = record.KeyOf("group", s.Trace().ID(), s.Agent()).ID()
 	}
 	return id
 }
@@ -68,10 +70,10 @@ func (s Span) ParentID() string {
 
 // Labels returns what the span says about itself, for grouping and filtering by
 // symbol. The result must not be changed.
-func (s Span) Labels() *Labels { return s.snapshot.labels.At(s.entry().labels) }
+func (s Span) Labels() *record.Labels { return s.snapshot.labels.At(s.entry().labels) }
 
 // Scope returns whose work the span is, with what it inherits.
-func (s Span) Scope() Scope { return s.snapshot.scope(s.node().scope, s.tree.id) }
+func (s Span) Scope() record.Scope { return s.snapshot.scope(s.node().scope, s.tree.id) }
 
 // Name is the span's name, or the best that can be made for it. It is safe to pass on.
 func (s Span) Name() string {
@@ -81,13 +83,13 @@ func (s Span) Name() string {
 		return s.snapshot.Text(labels.Name)
 	case s.IsPlaceholder():
 		return "(missing parent)"
-	case s.node().role.has(roleGroup) && s.Kind() != KindTurn:
+	case s.node().role.has(roleGroup) && s.Kind() != record.KindTurn:
 		return cmp.Or(s.Agent(), s.Trace().ID())
 	case labels.Model != 0 && s.Kind().IsCall():
 		return s.Kind().String() + " " + s.Model()
 	case labels.Tool != 0:
 		return s.Tool()
-	case labels.Kind == KindAgent && s.Agent() != "":
+	case labels.Kind == record.KindAgent && s.Agent() != "":
 		return s.Agent()
 	}
 	return s.Kind().String()
@@ -98,26 +100,26 @@ func (s Span) Name() string {
 func (s Span) Title() string { return s.snapshot.Text(s.Labels().Title) }
 
 // kindOfTrace is the kind that an attachment to the whole trace gives a made-up root.
-func (s Span) kindOfTrace() Kind {
+func (s Span) kindOfTrace() record.Kind {
 	for _, h := range s.tree.logs {
 		if e := s.snapshot.entries.at(uint32(h)); e.id == 0 {
 			return s.snapshot.labels.At(e.labels).Kind
 		}
 	}
-	return KindNone
+	return record.KindNone
 }
 
 // Kind is the part that the span plays.
-func (s Span) Kind() Kind {
+func (s Span) Kind() record.Kind {
 	kind := s.Labels().Kind
 	switch n := s.node(); {
-	case kind != KindNone:
+	case kind != record.KindNone:
 	case n.role.has(roleCall):
-		return KindChat
+		return record.KindChat
 	case n.role.has(roleGroup) && n.parent == isRoot:
-		return cmp.Or(s.kindOfTrace(), KindWorkflow)
+		return cmp.Or(s.kindOfTrace(), record.KindWorkflow)
 	case n.role.has(roleGroup):
-		return KindAgent
+		return record.KindAgent
 	}
 	return kind
 }
@@ -173,27 +175,29 @@ func (s Span) Duration() time.Duration {
 	if start, end := s.snapshot.timesOf(s.tree, s.position); start != 0 {
 		return time.Duration(max(end-start, 0))
 	}
-	if s.Labels().Flags.Has(DurationOnly) {
+	if s.Labels().Flags.Has(record.DurationOnly) {
 		return time.Duration(s.entry().end)
 	}
 	return 0
 }
 
 // Running reports whether the span has begun but not ended.
-func (s Span) Running() bool { return s.Labels().Flags.Has(Running) }
+func (s Span) Running() bool { return s.Labels().Flags.Has(record.Running) }
 
 // Failed reports whether the span itself is marked as failed.
-func (s Span) Failed() bool { return s.Labels().Flags.Has(Failed) }
+func (s Span) Failed() bool { return s.Labels().Flags.Has(record.Failed) }
 
 // Tripped reports whether the span is a guardrail that fired.
-func (s Span) Tripped() bool { return s.Labels().Flags.Has(Tripped) }
+func (s Span) Tripped() bool { return s.Labels().Flags.Has(record.Tripped) }
 
 // IsPlaceholder reports whether the span stands in for a parent that has not been seen.
 func (s Span) IsPlaceholder() bool { return s.node().role.has(rolePlaceholder) }
 
 // IsRecorded reports whether the span was in the input, rather than made up to
 // hold others. Only recorded spans are counted.
-func (s Span) IsRecorded() bool { return s.Handle().stored() && !s.Labels().Flags.Has(Synthetic) }
+func (s Span) IsRecorded() bool {
+	return s.Handle().stored() && !s.Labels().Flags.Has(record.Synthetic)
+}
 
 // CycleCut reports whether the span was made a root to break a cycle of parents.
 func (s Span) CycleCut() bool { return s.node().role.has(roleCycleCut) }
@@ -218,38 +222,38 @@ func (s Span) FilledBy() []Handle {
 // Inferred reports whether a row of a token CSV was matched to the span.
 func (s Span) Inferred() bool {
 	return slices.ContainsFunc(s.FilledBy(), func(h Handle) bool {
-		return s.snapshot.labels.At(s.snapshot.entries.at(uint32(h)).labels).Flags.Has(Row)
+		return s.snapshot.labels.At(s.snapshot.entries.at(uint32(h)).labels).Flags.Has(record.Row)
 	})
 }
 
 // Usage is the tokens counted at this span: none unless it is a call.
-func (s Span) Usage() Usage {
+func (s Span) Usage() record.Usage {
 	if !s.IsCall() {
-		return Usage{}
+		return record.Usage{}
 	}
 	return s.entry().usage
 }
 
 // Finish is why the model stopped. A wrapper or a repeat has none.
-func (s Span) Finish() Finish {
+func (s Span) Finish() record.Finish {
 	if !s.node().role.has(roleFinishes) {
-		return FinishNone
+		return record.FinishNone
 	}
 	return s.Labels().Finish
 }
 
 // FinishWord is the provider's own word for Finish.
 func (s Span) FinishWord() string {
-	if s.Finish() == FinishNone {
+	if s.Finish() == record.FinishNone {
 		return ""
 	}
 	return cmp.Or(s.snapshot.Text(s.Labels().FinishWord), s.Finish().String())
 }
 
 // Timing is a local model server's account of the call.
-func (s Span) Timing() Timing {
+func (s Span) Timing() record.Timing {
 	e := s.entry()
-	return Timing{s.snapshot.rareOf(s.tree, s.position, e).load, e.prompt, e.generate}
+	return record.Timing{s.snapshot.rareOf(s.tree, s.position, e).load, e.prompt, e.generate}
 }
 
 // Cost is what this span alone cost, in dollars. It is 0 when Unpriced.

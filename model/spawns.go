@@ -1,17 +1,21 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // spawnIndex pairs sub-agents' traces with the spans that started them.
 type spawnIndex struct {
-	offers    map[Key][]Handle
-	seekers   map[Key][]uint32
+	offers    map[record.Key][]Handle
+	seekers   map[record.Key][]uint32
 	unsettled map[uint32]struct{}
 }
 
-func (x *spawnIndex) note(t *trace, ti uint32, h Handle, r *Record) {
+func (x *spawnIndex) note(t *trace, ti uint32, h Handle, r *record.Record) {
 	if x.offers == nil {
-		*x = spawnIndex{map[Key][]Handle{}, map[Key][]uint32{}, map[uint32]struct{}{}}
+		*x = spawnIndex{map[record.Key][]Handle{}, map[record.Key][]uint32{}, map[uint32]struct{}{}}
 	}
 	if key := r.Spawns; key != 0 {
 		x.offers[key] = appendNew(x.offers[key], h)

@@ -1,5 +1,7 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // hangSteps puts the records that have no place of their own under the only root,
 // or else under one made for them. A ledger's rows alone are grouped by agent too.
 func (l *linker) hangSteps(home uint32) {
@@ -10,7 +12,7 @@ func (l *linker) hangSteps(home uint32) {
 		case isRoot:
 			root, roots = int32(i), roots+1
 		case isStep:
-			if steps++; s.flags(s.entry(it.handle)).Has(Row) {
+			if steps++; s.flags(s.entry(it.handle)).Has(record.Row) {
 				rows++
 			}
 		}
@@ -46,14 +48,14 @@ func (l *linker) isCall(h Handle) bool {
 }
 
 // groupOf returns the item of an agent's group, adding it if row is its first.
-func (l *linker) groupOf(agent Symbol, row Handle, root int32) int32 {
-	recent := &l.groups.recent[agent%Symbol(len(l.groups.recent))]
+func (l *linker) groupOf(agent record.Symbol, row Handle, root int32) int32 {
+	recent := &l.groups.recent[agent%record.Symbol(len(l.groups.recent))]
 	if recent.agent == agent {
 		return recent.item
 	}
 	if recent.agent != 0 {
 		if l.groups.others == nil {
-			l.groups.others = map[Symbol]int32{}
+			l.groups.others = map[record.Symbol]int32{}
 		}
 		l.groups.others[recent.agent] = recent.item
 	}
@@ -68,8 +70,8 @@ func (l *linker) groupOf(agent Symbol, row Handle, root int32) int32 {
 // agentGroups finds the groups of one run. Few runs have more agents than recent holds.
 type agentGroups struct {
 	recent [32]struct {
-		agent Symbol
+		agent record.Symbol
 		item  int32
 	}
-	others map[Symbol]int32
+	others map[record.Symbol]int32
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/chunked"
 	"github.com/tracewalk/tracewalk/internal/hashindex"
 	"github.com/tracewalk/tracewalk/internal/intern"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // MaxSpans is how many spans a store holds unless Options says otherwise.
@@ -14,8 +15,8 @@ const MaxSpans = 20_000_000
 
 // Options are what a store is given from outside.
 type Options struct {
-	Pricer  Pricer  // nil leaves every call unpriced
-	Content Content // nil leaves every span without details
+	Pricer  Pricer         // nil leaves every call unpriced
+	Content record.Content // nil leaves every span without details
 	// SpanLimit replaces MaxSpans. At the limit Upsert fails, unless DropOldest
 	// lets it drop the oldest finished traces and keep only their totals.
 	SpanLimit  int
@@ -47,7 +48,7 @@ type Store struct {
 	trees   []*tree // by trace, as of the last snapshot
 
 	fileOfBlock []uint32
-	repeats     map[repeat]ID
+	repeats     map[repeat]record.ID
 
 	calls   callIndex
 	ledger  ledger
@@ -59,7 +60,7 @@ type Store struct {
 
 // trace is the writer's account of the records that share a trace id.
 type trace struct {
-	id      Symbol
+	id      record.Symbol
 	rows    uint32
 	dirty   bool
 	sieve   sieve
@@ -71,14 +72,14 @@ type trace struct {
 // trace's place is beside the last one's.
 type traceIndex []uint32
 
-func (x traceIndex) of(id Symbol) uint32 {
+func (x traceIndex) of(id record.Symbol) uint32 {
 	if int(id) < len(x) {
 		return x[id]
 	}
 	return 0
 }
 
-func (x *traceIndex) set(id Symbol, ti uint32) {
+func (x *traceIndex) set(id record.Symbol, ti uint32) {
 	for int(id) >= len(*x) {
 		*x = append(*x, 0)
 	}
@@ -88,9 +89,9 @@ func (x *traceIndex) set(id Symbol, ti uint32) {
 // traceLinks holds what most traces lack.
 type traceLinks struct {
 	index  hashindex.Index     // members by ID, once there are too many to scan
-	runs   []Symbol            // the runs that its spans name, other than its own id
+	runs   []record.Symbol     // the runs that its spans name, other than its own id
 	guests map[Handle]struct{} // records of other traces that fill in or join this one
-	seeks  []Key               // the keys of the span that started it
+	seeks  []record.Key        // the keys of the span that started it
 	host   Handle              // that span
 	halves bool                // some member is Shared
 	grafts []uint32            // the traces that its spans started
@@ -109,25 +110,25 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{NewSymbols(), intern.New((*Labels).hash), intern.New((*Scope).hash), new(chunked.Stable[originLink])},
+		tables:  tables{record.NewSymbols(), intern.New((*record.Labels).Hash), intern.New((*record.Scope).Hash), new(chunked.Stable[originLink])},
 		options: options,
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
 		traces:  newVersioned[trace](),
-		repeats: map[repeat]ID{},
+		repeats: map[repeat]record.ID{},
 	}
 	s.origins.Add(originLink{})
 	return s
 }
 
 // Symbols is the table that records for this store must take their symbols from.
-func (s *Store) Symbols() *Symbols { return s.symbols }
+func (s *Store) Symbols() *record.Symbols { return s.symbols }
 
 // SpanLimit is how many spans the store holds at most.
 func (s *Store) SpanLimit() int { return s.options.SpanLimit }
 
 // Upsert adds r, or merges it into the span that it is a copy or a part of.
-func (s *Store) Upsert(r *Record) error {
+func (s *Store) Upsert(r *record.Record) error {
 	if s.held >= s.options.SpanLimit && !s.makeRoom() {
 		return LimitError{s.options.SpanLimit}
 	}
@@ -135,7 +136,7 @@ func (s *Store) Upsert(r *Record) error {
 	ti := s.traceOf(r.Trace)
 	t := s.traces.at(ti)
 	position, found := s.find(t, r.ID)
-	if found && r.Flags.Has(Anonymous) {
+	if found && r.Flags.Has(record.Anonymous) {
 		position, found = s.findRepeat(ti, r, position)
 	}
 	var h Handle
@@ -153,7 +154,7 @@ func (s *Store) Upsert(r *Record) error {
 	return nil
 }
 
-func (s *Store) traceOf(id Symbol) uint32 {
+func (s *Store) traceOf(id record.Symbol) uint32 {
 	if s.current != 0 && s.traces.at(s.current).id == id {
 		return s.current
 	}
@@ -181,12 +182,12 @@ const scanLimit = 64
 
 func (s *Store) entry(h Handle) *entry { return s.entries.at(uint32(h)) }
 
-func (s *Store) flags(e *entry) Flags { return s.labels.At(e.labels).Flags }
+func (s *Store) flags(e *entry) record.Flags { return s.labels.At(e.labels).Flags }
 
 // find returns the position of a span among its trace's members.
-func (s *Store) find(t *trace, id ID) (int, bool) {
+func (s *Store) find(t *trace, id record.ID) (int, bool) {
 	if len(t.members) > scanLimit {
-		position, ok := t.links.index.Find(mix(uint64(id)), func(i uint32) bool { return s.entry(t.members[i]).id == id })
+		position, ok := t.links.index.Find(id.Hash(), func(i uint32) bool { return s.entry(t.members[i]).id == id })
 		return int(position), ok
 	}
 	if !t.sieve.mayHold(id) {
@@ -201,7 +202,7 @@ func (s *Store) find(t *trace, id ID) (int, bool) {
 	return 0, false
 }
 
-func (s *Store) insert(ti uint32, r *Record) Handle {
+func (s *Store) insert(ti uint32, r *record.Record) Handle {
 	i, e := s.entries.add()
 	e.trace, e.block, e.index = ti, r.Origin.Block, r.Origin.Index
 	s.pack(Handle(i), e, r)
@@ -210,7 +211,7 @@ func (s *Store) insert(ti uint32, r *Record) Handle {
 	t := s.traces.at(ti)
 	t.members = append(t.members, Handle(i))
 	t.sieve.add(r.ID)
-	if r.Flags.Has(Shared) {
+	if r.Flags.Has(record.Shared) {
 		t.linked().halves = true
 	}
 	s.indexNewest(t)
@@ -219,11 +220,11 @@ func (s *Store) insert(ti uint32, r *Record) Handle {
 
 func (s *Store) indexNewest(t *trace) {
 	if len(t.members) > scanLimit {
-		t.linked().index.Extend(uint32(len(t.members)), func(i uint32) uint64 { return mix(uint64(s.entry(t.members[i]).id)) })
+		t.linked().index.Extend(uint32(len(t.members)), func(i uint32) uint64 { return s.entry(t.members[i]).id.Hash() })
 	}
 }
 
-func (s *Store) update(h Handle, r *Record) {
+func (s *Store) update(h Handle, r *record.Record) {
 	old, next := s.record(h), *r
 	e := s.entries.edit(uint32(h))
 	s.pack(h, e, merged(&old, &next))
@@ -240,14 +241,14 @@ func (s *Store) update(h Handle, r *Record) {
 	}
 }
 
-func (s *Store) pack(h Handle, e *entry, r *Record) {
+func (s *Store) pack(h Handle, e *entry, r *record.Record) {
 	e.setMeasures(r)
-	e.labels = s.labels.Intern(&r.Labels, r.Labels.hash())
+	e.labels = s.labels.Intern(&r.Labels, r.Labels.Hash())
 	scope := r.Scope
 	if scope.Run == r.Trace && scope.Run != 0 {
 		scope.Run = runIsTrace
 	}
-	e.scope = s.scopes.Intern(&scope, scope.hash())
+	e.scope = s.scopes.Intern(&scope, scope.Hash())
 	if r.Cost != 0 || r.Call != 0 || r.Timing.Load != 0 {
 		rare := s.editRare(h)
 		if r.Call != 0 {
@@ -257,7 +258,7 @@ func (s *Store) pack(h Handle, e *entry, r *Record) {
 	}
 }
 
-func (s *Store) record(h Handle) Record {
+func (s *Store) record(h Handle) record.Record {
 	e := s.entry(h)
 	return s.unpack(e, s.rare.at(e.rare), s.traces.at(e.trace).id)
 }

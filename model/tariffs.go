@@ -2,6 +2,8 @@ package model
 
 import (
 	"sync"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // tariffs remembers the Pricer's answer for each route.
@@ -32,7 +34,7 @@ type noTariff struct{}
 func (noTariff) Cost(Charge) (float64, PriceSource) { return 0, Unpriced }
 func (noTariff) Explain(Charge) Working             { return Working{} }
 
-func (v *view) route(e *entry, labels *Labels) Route {
+func (v *view) route(e *entry, labels *record.Labels) Route {
 	text := v.symbols.Text
 	return Route{
 		Model: text(labels.Model), RequestModel: text(labels.RequestModel),
@@ -43,7 +45,7 @@ func (v *view) route(e *entry, labels *Labels) Route {
 
 func (e *entry) isTimed() bool { return e.prompt > 0 || e.generate > 0 }
 
-func (v *view) charge(t *tree, position int32, e *entry, labels *Labels) Charge {
+func (v *view) charge(t *tree, position int32, e *entry, labels *record.Labels) Charge {
 	return Charge{Usage: e.usage, At: either(e.times(labels.Flags)), Reported: v.rareOf(t, position, e).cost}
 }
 
@@ -54,11 +56,11 @@ type recentTariff struct {
 }
 
 type routeKey struct {
-	model, requestModel, provider, address Symbol
+	model, requestModel, provider, address record.Symbol
 	timed                                  bool
 }
 
-func (l *linker) price(v *view, t *tree, position int32, e *entry, labels *Labels) {
+func (l *linker) price(v *view, t *tree, position int32, e *entry, labels *record.Labels) {
 	key := routeKey{labels.Model, labels.RequestModel, labels.Provider, labels.Address, e.isTimed()}
 	recent := &l.tariffs[(uint(key.model)*2+uint(key.provider)*31+uint(count(key.timed)))%uint(len(l.tariffs))]
 	if recent.key != key || recent.tariff == nil {

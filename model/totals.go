@@ -1,5 +1,7 @@
 package model
 
+import "github.com/tracewalk/tracewalk/model/record"
+
 // Totals are the sums over some spans, with each model call counted once.
 type Totals struct {
 	Input, Output         int64
@@ -49,11 +51,11 @@ func (v *view) addSpan(sum *Totals, t *tree, position int32) {
 	}
 	e := v.entryOf(t, position)
 	labels := v.labels.At(e.labels)
-	sum.Spans += count(!labels.Flags.Has(Synthetic))
-	sum.Errors += count(labels.Flags.Has(Failed))
+	sum.Spans += count(!labels.Flags.Has(record.Synthetic))
+	sum.Errors += count(labels.Flags.Has(record.Failed))
 	if n.role.has(roleFinishes) {
-		sum.Truncated += count(labels.Finish == FinishLength)
-		sum.Filtered += count(labels.Finish == FinishFiltered)
+		sum.Truncated += count(labels.Finish == record.FinishLength)
+		sum.Filtered += count(labels.Finish == record.FinishFiltered)
 	}
 	if !n.role.has(roleCall) {
 		return

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"iter"
 	"time"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Trace is one request in a snapshot: its spans in depth-first order, with
@@ -35,7 +37,7 @@ func (t Trace) Compare(other Trace) int {
 func (t Trace) ID() string { return t.snapshot.Text(t.tree.id) }
 
 // IDSymbol is the trace's ID as a symbol, which outlives the trace.
-func (t Trace) IDSymbol() Symbol { return t.tree.id }
+func (t Trace) IDSymbol() record.Symbol { return t.tree.id }
 
 // Len is the number of spans to show, placeholders and groups included.
 func (t Trace) Len() int { return len(t.tree.nodes) }
@@ -100,7 +102,7 @@ func (t Trace) Running() bool { return t.tree.running }
 
 // Scope says whose work the trace is. It looks just below the root too, which may be
 // a stand-in, or leave its ids to the calls under it.
-func (t Trace) Scope() (scope Scope) {
+func (t Trace) Scope() (scope record.Scope) {
 	const spansTried = 8
 	var previous uint32
 	for _, n := range t.tree.nodes[:min(t.Len(), spansTried)] {

@@ -1,10 +1,14 @@
 package model
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // tree is one trace as derived from its records. It never changes once built.
 type tree struct {
-	id         Symbol
+	id         record.Symbol
 	home       uint32 // its trace in the store
 	start, end int64
 	running    bool

@@ -1,11 +1,15 @@
 package model
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // Ref names a span that was upserted.
 type Ref struct {
-	Trace Symbol
-	ID    ID
+	Trace record.Symbol
+	ID    record.ID
 }
 
 // Withdraw takes back records of a file that have turned out to be no spans. A span

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // answers writes tree, why and diff for some spans.
@@ -43,7 +43,7 @@ func privateSpans() []modeltest.Span {
 		{ID: "a", Parent: "r", Tool: "lookup", Title: "secret-title", Error: "timeout", Attributes: []string{
 			"error.message", "secret-message", "arguments", "secret-arguments", "user_id", "secret-user", "colour", "secret-other",
 		}},
-		{ID: "b", Parent: "r", Model: "m", In: 1500, Out: 400, Finish: model.FinishLength, Attributes: []string{"prompt", "secret-prompt"}},
+		{ID: "b", Parent: "r", Model: "m", In: 1500, Out: 400, Finish: record.FinishLength, Attributes: []string{"prompt", "secret-prompt"}},
 	}
 }
 
@@ -108,15 +108,15 @@ func TestVerdicts(t *testing.T) {
 	for want, input := range map[string]spans{
 		"✓ Nothing is marked wrong.":                                              {call},
 		"✓ Nothing is marked wrong. The last answer drew on retrieve and search.": {{ID: "a", Name: "retrieve"}, {ID: "b", Tool: "search"}, call},
-		"● Not finished. Nothing is marked wrong so far.":                         {{ID: "a", Start: 1, Flags: model.Running}},
+		"● Not finished. Nothing is marked wrong so far.":                         {{ID: "a", Start: 1, Flags: record.Running}},
 		"✗ GET failed: 503. With it, handle failed: RunError.": {
 			{ID: "a", Name: "handle", Error: "RunError"}, {ID: "b", Parent: "a", Name: "GET", Error: "503"},
 		},
 		"✗ search failed: timeout. Recovered: a later call succeeded.": {{ID: "a", Tool: "search", Error: "timeout"}, {ID: "b", Tool: "search"}},
 		"⊘ Answer filtered: chat m was stopped by its provider (filtered). Earlier, search failed. 1 more finding.": {
-			{ID: "a", Tool: "search", Flags: model.Failed}, {ID: "b", Kind: model.KindChat}, {ID: "c", Model: "m", In: 5, Finish: model.FinishFiltered},
+			{ID: "a", Tool: "search", Flags: record.Failed}, {ID: "b", Kind: record.KindChat}, {ID: "c", Model: "m", In: 5, Finish: record.FinishFiltered},
 		},
-		"⚑ Guardrail tripped: pii.": {{ID: "a", Name: "pii", Flags: model.Tripped}},
+		"⚑ Guardrail tripped: pii.": {{ID: "a", Name: "pii", Flags: record.Tripped}},
 	} {
 		expectText(t, Verdict(analysis.Analyse(modeltest.Snapshot(input...).Trace(0))).Text, want)
 	}
@@ -126,7 +126,7 @@ func TestNamesCannotSteerAnyForm(t *testing.T) {
 	const name = "=\x1b[2J<b>[x](y)\n# z"
 	spans := []modeltest.Span{
 		{Trace: name, ID: name, Name: name, Error: name, Agent: name, Title: name, Attributes: []string{"error.message", name, "prompt", name}},
-		{Trace: name, ID: "b", Parent: name, Name: name, Model: name, In: 5, Finish: model.FinishLength},
+		{Trace: name, ID: "b", Parent: name, Name: name, Model: name, In: 5, Finish: record.FinishLength},
 		{Trace: "other", ID: "c", Model: "unpriced", In: 5},
 	}
 	for form, signs := range map[Form][]string{Text: {"\n# z"}, JSON: nil, CSV: {",=", "\n=", `"=`}, Markdown: {"<b>", "[x](", "\n# z"}} {
@@ -145,7 +145,7 @@ func TestTextFitsItsTerminal(t *testing.T) {
 	spans := []modeltest.Span{
 		{ID: "r", Name: long, Start: 1, End: 9 * time.Second},
 		{ID: "a", Parent: "r", Name: long, Error: "timeout", Start: time.Second, End: 2 * time.Second},
-		{ID: "b", Parent: "r", Model: "m", In: 135_000, Out: 400, Finish: model.FinishLength, Start: 2 * time.Second, End: 9 * time.Second},
+		{ID: "b", Parent: "r", Model: "m", In: 135_000, Out: 400, Finish: record.FinishLength, Start: 2 * time.Second, End: 9 * time.Second},
 		{Trace: "other", ID: "c", Model: "unpriced", In: 5},
 	}
 	for _, width := range []int{72, 80, 120, 200} {
@@ -163,7 +163,7 @@ func TestOutputIsLinearInADeepChain(t *testing.T) {
 	const depth = 5000
 	spans := make([]modeltest.Span, depth)
 	for i := range spans {
-		spans[i] = modeltest.Span{ID: fmt.Sprint("s", i+1), Parent: fmt.Sprint("s", i), Name: "step", Flags: model.Tripped}
+		spans[i] = modeltest.Span{ID: fmt.Sprint("s", i+1), Parent: fmt.Sprint("s", i), Name: "step", Flags: record.Tripped}
 	}
 	for _, form := range []Form{Text, JSON, CSV, Markdown} {
 		for command, text := range answers(t, Output{Form: form}, spans...) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Badge is a short piece of safe text with a tone.
@@ -42,7 +43,7 @@ func spanBadges(span model.Span) []Badge {
 	if span.Failed() {
 		badges = append(badges, signed(SignError, span.ErrorType(), "error", Error))
 	}
-	if finish := finishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > model.FinishError) {
+	if finish := finishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > record.FinishError) {
 		badges = append(badges, finish)
 	}
 	if span.Tripped() {
@@ -61,11 +62,11 @@ func spanBadges(span model.Span) []Badge {
 func finishBadge(span model.Span) Badge {
 	word := span.FinishWord()
 	switch span.Finish() {
-	case model.FinishLength:
+	case record.FinishLength:
 		return signed(SignTruncated, word, "length", Warning)
-	case model.FinishFiltered:
+	case record.FinishFiltered:
 		return signed(SignFiltered, word, "filtered", Warning)
-	case model.FinishError:
+	case record.FinishError:
 		return signed(SignError, word, "error", Error)
 	default:
 		return Badge{Clip(word, badgeWordWidth), Muted}

@@ -7,17 +7,18 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Reveals reports whether the user asked for anything private, so that reports must read details.
 func (p Privacy) Reveals() bool { return p.Content || len(p.Keep) > 0 }
 
 // revealed lists the attributes of a span and its events that the user asked for.
-func (p Privacy) revealed(detail model.Detail) []model.Attribute {
-	return slices.DeleteFunc(everyAttribute(detail), func(a model.Attribute) bool { return !p.Keeps(a.Key) })
+func (p Privacy) revealed(detail record.Detail) []record.Attribute {
+	return slices.DeleteFunc(everyAttribute(detail), func(a record.Attribute) bool { return !p.Keeps(a.Key) })
 }
 
-func everyAttribute(detail model.Detail) []model.Attribute {
+func everyAttribute(detail record.Detail) []record.Attribute {
 	all := slices.Clone(detail.Attributes)
 	for _, event := range detail.Events {
 		all = append(all, event.Attributes...)
@@ -26,7 +27,7 @@ func everyAttribute(detail model.Detail) []model.Attribute {
 }
 
 // revealedJSON is revealed as an object. Of values that share a key, it has the first.
-func (p Privacy) revealedJSON(detail model.Detail) map[string]string {
+func (p Privacy) revealedJSON(detail record.Detail) map[string]string {
 	values := map[string]string{}
 	for _, a := range slices.Backward(p.revealed(detail)) {
 		values[a.Key] = a.Value
@@ -36,7 +37,7 @@ func (p Privacy) revealedJSON(detail model.Detail) map[string]string {
 
 // revealedText is what the user asked for as safe text: messages by role, then the
 // other values that are private or were asked for by name.
-func (p Privacy) revealedText(detail model.Detail) (texts []string) {
+func (p Privacy) revealedText(detail record.Detail) (texts []string) {
 	fields, rest := conversation.Split(p.revealed(detail))
 	for _, section := range conversation.Read(fields) {
 		for _, m := range section.Messages {
@@ -56,7 +57,7 @@ func (p Privacy) revealedText(detail model.Detail) (texts []string) {
 
 // ErrorMessage returns what a failed span said beyond its error type, in at most width
 // cells. Allow is a Privacy's Shown or PassedOn.
-func ErrorMessage(span model.Span, detail model.Detail, allow func(model.Attribute) (string, bool), width int) string {
+func ErrorMessage(span model.Span, detail record.Detail, allow func(record.Attribute) (string, bool), width int) string {
 	if !span.Failed() {
 		return ""
 	}
@@ -77,7 +78,7 @@ func ErrorMessage(span model.Span, detail model.Detail, allow func(model.Attribu
 }
 
 // allow returns a value as far as the form of output lets it through.
-func (out Output) allow(a model.Attribute) (string, bool) {
+func (out Output) allow(a record.Attribute) (string, bool) {
 	if out.Form == Text {
 		return out.Privacy.Shown(a)
 	}

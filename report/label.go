@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Label is how a span is named on screen and in plain text: its name, then its
@@ -33,7 +34,7 @@ func Name(span model.Span, width int) string {
 // name nor its place in the tree gives away.
 func Subtitle(span model.Span, width int) string {
 	switch title, tool := span.Title(), span.Tool(); {
-	case title == "" && span.Kind() == model.KindTool && !strings.Contains(span.Name(), tool):
+	case title == "" && span.Kind() == record.KindTool && !strings.Contains(span.Name(), tool):
 		return Clip(tool, width)
 	case title != "" || !span.IsCall():
 		return Clip(title, width)

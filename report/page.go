@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // page writes a report. It keeps its first error, so that a long report can stop when
@@ -58,7 +59,7 @@ func (p *page) line(parts ...string) {
 func (p *page) flush() error { return cmp.Or(p.err, p.buffer.Flush()) }
 
 // detail reads the details of a span. All of a page's spans are of one snapshot.
-func (p *page) detail(span model.Span) (model.Detail, error) {
+func (p *page) detail(span model.Span) (record.Detail, error) {
 	if p.details == nil {
 		p.details = span.Trace().Snapshot().NewDetailReader()
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Privacy decides which values show and which are passed on. The zero value is the safe default.
@@ -31,11 +31,11 @@ func isUnder(key, parent string) bool {
 
 // Shown returns a value as it appears on screen and in plain text, or false if it
 // is hidden. The value has yet to go through Line or Lines.
-func (p Privacy) Shown(a model.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
+func (p Privacy) Shown(a record.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
 
 // PassedOn returns a value as it appears in JSON, CSV, Markdown, the clipboard and
 // recordings, or false if it is left out.
-func (p Privacy) PassedOn(a model.Attribute) (string, bool) { return p.Under(a.Key).PassedOn(a) }
+func (p Privacy) PassedOn(a record.Attribute) (string, bool) { return p.Under(a.Key).PassedOn(a) }
 
 // KeyPrivacy is a Privacy as it applies to the values under one key.
 type KeyPrivacy struct {
@@ -47,9 +47,9 @@ type KeyPrivacy struct {
 func (p Privacy) Under(key string) KeyPrivacy { return KeyPrivacy{p.Keeps(key), field.TraitsOf(key)} }
 
 // PassedOn is Privacy.PassedOn for an attribute with that key.
-func (k KeyPrivacy) PassedOn(a model.Attribute) (string, bool) { return k.allow(a, false) }
+func (k KeyPrivacy) PassedOn(a record.Attribute) (string, bool) { return k.allow(a, false) }
 
-func (k KeyPrivacy) allow(a model.Attribute, onScreen bool) (string, bool) {
+func (k KeyPrivacy) allow(a record.Attribute, onScreen bool) (string, bool) {
 	if k.kept {
 		return a.Value, true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The sentences here name only what is safe to pass on.
@@ -125,7 +126,7 @@ func failure(span model.Span) string { return stepName(span) + " failed" + reaso
 
 func reason(span model.Span) string {
 	cause := span.ErrorType()
-	if span.Finish() == model.FinishError {
+	if span.Finish() == record.FinishError {
 		cause = cmp.Or(cause, span.FinishWord())
 	}
 	if cause == "" || strings.EqualFold(cause, "error") {
@@ -150,7 +151,7 @@ func aftermath(f analysis.Finding) string {
 // stepName is a span's name in a sentence, where a tool goes by its own.
 func stepName(span model.Span) string {
 	name := span.Name()
-	if span.Kind() == model.KindTool || span.Kind() == model.KindNone {
+	if span.Kind() == record.KindTool || span.Kind() == record.KindNone {
 		name = cmp.Or(span.Tool(), strings.TrimPrefix(name, "execute_tool "))
 	}
 	return Clip(name, nameWidth)

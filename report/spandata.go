@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // spanData is one span, without those below it, as JSON and CSV give it. It holds
 // only what is safe to pass on.
 type spanData struct {
 	identity
-	usage                                       model.Usage
+	usage                                       record.Usage
 	cost                                        float64
 	finish, errorType, priceSource, agent, tool string
 	start                                       int64

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 const (
@@ -48,7 +49,7 @@ func (p *page) brief(span model.Span) string {
 }
 
 func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
-	var detail model.Detail
+	var detail record.Detail
 	var err error
 	if span.Failed() || p.Privacy.Reveals() {
 		detail, err = p.detail(span)
@@ -70,7 +71,7 @@ func (p *page) spanFacts(a *analysis.Analysis, span model.Span) []fact {
 	return append(facts, p.contentFacts(detail, err)...)
 }
 
-func (p *page) contentFacts(detail model.Detail, unread error) (facts []fact) {
+func (p *page) contentFacts(detail record.Detail, unread error) (facts []fact) {
 	if !p.Privacy.Reveals() {
 		return nil
 	}

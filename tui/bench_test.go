@@ -7,8 +7,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -36,7 +36,7 @@ func shapedStore(place func(int) (int, int)) *modeltest.Store {
 			s.Parent = strconv.Itoa(parent + 1)
 		}
 		if i > million/2 && i%2 == 0 {
-			s.Model, s.In, s.Out, s.Finish = "m", uint32(100+i%977), 20, model.FinishStop
+			s.Model, s.In, s.Out, s.Finish = "m", uint32(100+i%977), 20, record.FinishStop
 		}
 		if i%100_000 == 99_999 {
 			s.Error = "timeout"

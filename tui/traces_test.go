@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -92,7 +92,7 @@ func TestWhatAnInputWaitsForShowsBesideItsTraces(t *testing.T) {
 
 func TestOnlyALiveTraceRuns(t *testing.T) {
 	store := modeltest.NewStore(defaults)
-	store.Add(span{Trace: "t", ID: "a", Name: "build", Start: time.Second, Flags: model.Running})
+	store.Add(span{Trace: "t", ID: "a", Name: "build", Start: time.Second, Flags: record.Running})
 	s := open(t, store.Snapshot(), 100, 24).on("● running").on("59.0s")
 
 	s.SetNow(modeltest.Epoch.Add(30 * 24 * time.Hour))

@@ -14,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -77,7 +78,7 @@ func threeTraces() *model.Snapshot {
 		span{Trace: "a", ID: "a1", Parent: "a0", Name: "tool", Error: "timeout", Start: 2 * second, End: 3 * second},
 		span{Trace: "b", ID: "b0", Name: "second", Start: 4 * second, End: 5 * second, In: 9000, Model: "m"},
 		span{Trace: "c", ID: "c0", Name: "third", Start: 6 * second, End: 9 * second},
-		span{Trace: "c", ID: "c1", Parent: "c0", Name: "chat", Model: "m", In: 10, Finish: model.FinishLength, Start: 7 * second, End: 8 * second,
+		span{Trace: "c", ID: "c1", Parent: "c0", Name: "chat", Model: "m", In: 10, Finish: record.FinishLength, Start: 7 * second, End: 8 * second,
 			Attributes: []string{"prompt", "a refund, please", "user.id", "alpha-77"}},
 		span{Trace: "c", ID: "c2", Parent: "c0", Name: "other", Start: 8 * second, End: 9 * second},
 	)
@@ -180,7 +181,7 @@ func TestCursorStartsOnTheRootThatIsReadLast(t *testing.T) {
 
 func TestRunningSpansTickAndFollowGoesToTheNewest(t *testing.T) {
 	store := modeltest.NewStore(defaults)
-	s := open(t, store.Add(span{ID: "r", Name: "agent", Start: 58 * second, Flags: model.Running}), 80, 24).on("2.00s")
+	s := open(t, store.Add(span{ID: "r", Name: "agent", Start: 58 * second, Flags: record.Running}), 80, 24).on("2.00s")
 	s.SetNow(modeltest.Epoch.Add(63 * second))
 	if s.on("5.00s"); !s.app.tree.Ticking() {
 		t.Error("a running span does not tick")

@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Named returns the first span with this name.
@@ -35,7 +36,7 @@ func ExpectDetails(tb testing.TB, span model.Span, lines ...string) {
 		tb.Fatal(err)
 	}
 	got := "\n"
-	list := func(prefix string, attributes []model.Attribute) {
+	list := func(prefix string, attributes []record.Attribute) {
 		for _, a := range attributes {
 			if got += prefix + a.Key + "=" + a.Value; a.Class() == field.Content {
 				got += " (hidden)"

@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Text loads each text as a file of its own, with list prices and details.
@@ -63,7 +64,7 @@ func Outline(snapshot *model.Snapshot) string {
 			add(span.Title() != "", "%q", span.Title())
 			add(span.Duration() > 0, "%v", span.Duration())
 			add(span.IsCall(), "%d>%d", span.Usage().Input, span.Usage().Output)
-			add(span.Finish() != model.FinishNone, "%v", span.Finish())
+			add(span.Finish() != record.FinishNone, "%v", span.Finish())
 			add(span.Failed(), "%s", strings.TrimSuffix("failed:"+span.ErrorType(), ":"))
 			add(span.Running(), "running")
 			out.WriteByte('\n')

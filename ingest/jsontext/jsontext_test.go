@@ -10,7 +10,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // numbered reads any object with a member "n".
@@ -20,7 +20,7 @@ var numbered = jsontext.New([]*reader.Format{{
 }})
 
 func decode(blocks ...string) (records []any, faults []string) {
-	batch := reader.NewBatch(model.NewSymbols(), false)
+	batch := reader.NewBatch(record.NewSymbols(), false)
 	for _, block := range blocks {
 		decoded, _ := batch.Decode(numbered, []byte(block), reader.Decoded{})
 		for _, draft := range decoded.Drafts {

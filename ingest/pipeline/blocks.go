@@ -11,7 +11,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/parallel"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 const (
@@ -27,7 +27,7 @@ var hashSeed = maphash.MakeSeed()
 
 // blocks is a model.Content: it knows how to get each block again.
 type blocks struct {
-	symbols *model.Symbols
+	symbols *record.Symbols
 	kept    atomic.Int64
 	inputs  atomic.Bool // a block may hold the input of a step
 	batches sync.Pool   // of detailers
@@ -90,17 +90,17 @@ func (b block) bytes(buffer []byte) ([]byte, error) {
 	}
 	source, err := os.Open(*b.file.path.Load())
 	if err != nil {
-		return nil, model.ErrSourceChanged
+		return nil, record.ErrSourceChanged
 	}
 	defer source.Close()
 	if buffer, err = assemble(buffer, source, b.parts); err != nil || maphash.Bytes(hashSeed, buffer) != b.hash {
-		return nil, model.ErrSourceChanged
+		return nil, record.ErrSourceChanged
 	}
 	return buffer, nil
 }
 
 // NewReader implements model.Content.
-func (bs *blocks) NewReader(unwanted model.Unwanted) model.ContentReader {
+func (bs *blocks) NewReader(unwanted record.Unwanted) record.ContentReader {
 	return &blockReader{blocks: bs, unwanted: unwanted, decoded: map[uint32]bool{}}
 }
 
@@ -109,7 +109,7 @@ func (bs *blocks) MayHoldInputs() bool { return bs.inputs.Load() }
 
 type blockReader struct {
 	blocks   *blocks
-	unwanted model.Unwanted
+	unwanted record.Unwanted
 	cache    []*cachedBlock // the one used last comes first
 	furthest uint32         // the highest number of a block so far
 	decoded  map[uint32]bool
@@ -130,7 +130,7 @@ type detailer struct {
 }
 
 // Read implements model.ContentReader.
-func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
+func (r *blockReader) Read(number, index uint32) (record.Detail, error) {
 	i := slices.IndexFunc(r.cache, func(c *cachedBlock) bool { return c.number == number })
 	if i < 0 {
 		if r.needsRoomFor(number) {
@@ -145,7 +145,7 @@ func (r *blockReader) Read(number, index uint32) (model.Detail, error) {
 	copy(r.cache[1:i+1], r.cache)
 	r.cache[0] = found
 	if int(index) >= len(found.decoded.Details) {
-		return model.Detail{}, found.err
+		return record.Detail{}, found.err
 	}
 	return found.decoded.Details[index], nil
 }

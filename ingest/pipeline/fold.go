@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // folding is the writer's state of one file.
@@ -64,7 +65,7 @@ func (w *writer) fold(j *job) {
 
 func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 	store := w.session.store
-	emit := func(r *model.Record) { w.emit(f, r) }
+	emit := func(r *record.Record) { w.emit(f, r) }
 	if f.Stray && isSource(f.Name) {
 		f.exclusive = true
 	}
@@ -82,23 +83,23 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		if d.Format != format {
 			format, folder = d.Format, w.folderOf(f, d.Format)
 		}
-		d.Origin = model.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
+		d.Origin = record.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
 		switch {
 		case folder != nil:
 			folder.Fold(d, emit)
 		case !format.Loose:
 			emit(&d.Record)
-		case d.Flags.Has(model.Attachment):
+		case d.Flags.Has(record.Attachment):
 			d.Trace = w.reruns.trace(d.Trace, f.runs.request[d.Trace])
 			emit(&d.Record)
 		case !f.exclusive:
 			if d.RunOnly {
 				w.placeInRun(f, &d.Record)
 			}
-			if d.Flags.Has(model.Logged) {
+			if d.Flags.Has(record.Logged) {
 				w.placeLogged(&d.Record)
 			}
-			if d.Parent == 0 && d.Trace != 0 && !d.Flags.Has(model.Anonymous) {
+			if d.Parent == 0 && d.Trace != 0 && !d.Flags.Has(record.Anonymous) {
 				f.request.noteRoot(&d.Record)
 			}
 			if emit(&d.Record); len(f.loose) < maxLoose {
@@ -108,7 +109,7 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 	}
 }
 
-func (w *writer) emit(f *file, r *model.Record) {
+func (w *writer) emit(f *file, r *record.Record) {
 	if f.records++; r.Trace == 0 {
 		w.place(f, r)
 	} else {
@@ -116,7 +117,7 @@ func (w *writer) emit(f *file, r *model.Record) {
 	}
 }
 
-func (w *writer) upsert(r *model.Record) {
+func (w *writer) upsert(r *record.Record) {
 	if !w.full {
 		if err := w.session.store.Upsert(r); err != nil {
 			w.full = true
@@ -190,7 +191,7 @@ func (w *writer) refuse(f *file, cause error) {
 func (w *writer) review(f *file, empty bool) {
 	for _, folder := range f.folders {
 		if doubter, ok := folder.(reader.Doubter); ok && f.records == 0 {
-			doubter.Concede(func(r *model.Record) { w.emit(f, r) })
+			doubter.Concede(func(r *record.Record) { w.emit(f, r) })
 		}
 	}
 	if f.records > 0 || f.reviewed {

@@ -16,6 +16,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // lines is the smallest syntax that has state. A line is a span's id, "#" and the
@@ -117,7 +118,7 @@ func TestDetailsAreNotReadFromAFileThatHasChanged(t *testing.T) {
 	write(strings.Replace(text, all[0], strings.ToUpper(all[0]), 1))
 
 	trace := update.Snapshot.Trace(0)
-	if _, err := trace.Span(1).Detail(); !errors.Is(err, model.ErrSourceChanged) {
+	if _, err := trace.Span(1).Detail(); !errors.Is(err, record.ErrSourceChanged) {
 		t.Errorf("a span beside the change gave %v", err)
 	}
 	detail, err := trace.Span(len(all) - 1).Detail()

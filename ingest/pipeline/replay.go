@@ -4,12 +4,12 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Replay decodes a block again, and shows each JSON record that made one draft, with
 // the Index of its Origin. It needs Options.Details, and is safe for concurrent use.
-func (u Update) Replay(number uint32, visit func(index uint32, r *model.Record, source *fastjson.Value)) error {
+func (u Update) Replay(number uint32, visit func(index uint32, r *record.Record, source *fastjson.Value)) error {
 	d, ok := u.blocks.plain.Get().(*detailer)
 	if !ok {
 		d = &detailer{batch: reader.NewBatch(u.blocks.symbols, false)}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A flat record's span id need not be its alone. Ids may start again with each request
@@ -13,32 +13,32 @@ import (
 // reruns is what all files have shown of runs whose span ids started again. The first
 // request of such a run is the trace named after it, and the others are numbered from 1.
 type reruns struct {
-	traces  map[model.Symbol][]model.Symbol // by run
-	request map[runSpan]int                 // of each span, except those of the first
+	traces  map[record.Symbol][]record.Symbol // by run
+	request map[runSpan]int                   // of each span, except those of the first
 }
 
 // runSpan is a span of a run, by what stays the same when it is sent again or updated.
 type runSpan struct {
-	run   model.Symbol
+	run   record.Symbol
 	input uint32
-	id    model.ID
+	id    record.ID
 	at    int64
 }
 
 // runCursor is where one file is in its runs.
 type runCursor struct {
-	request map[model.Symbol]int // by run
-	root    model.Record         // the last line, if it repeated a root, as a new request would
+	request map[record.Symbol]int // by run
+	root    record.Record         // the last line, if it repeated a root, as a new request would
 }
 
-func runSpanOf(run model.Symbol, r *model.Record) runSpan {
+func runSpanOf(run record.Symbol, r *record.Record) runSpan {
 	if r.Start != 0 {
 		return runSpan{run: run, id: r.ID, at: r.Start}
 	}
 	return runSpan{run, r.Usage.Input, r.ID, r.End}
 }
 
-func (all *reruns) trace(run model.Symbol, request int) model.Symbol {
+func (all *reruns) trace(run record.Symbol, request int) record.Symbol {
 	if request == 0 {
 		return run
 	}
@@ -46,16 +46,16 @@ func (all *reruns) trace(run model.Symbol, request int) model.Symbol {
 }
 
 // placeInRun moves a record that names only its run to the trace of its request.
-func (w *writer) placeInRun(f *file, r *model.Record) {
+func (w *writer) placeInRun(f *file, r *record.Record) {
 	run, all, root := r.Trace, &w.reruns, f.runs.root
 	request := f.runs.request[run]
 	r.Trace, f.runs.root.Run = all.trace(run, request), 0
-	if r.Flags.Has(model.Logged) {
+	if r.Flags.Has(record.Logged) {
 		return
 	}
 	held, found, again := w.session.store.Held(r)
 	clash := found && isAnotherSpan(&held, r, root.Run == run)
-	if again && !clash && held.Parent|r.Parent == 0 && held.Name == r.Name && r.Usage.Tokens() == 0 && !held.Flags.Has(model.Running) {
+	if again && !clash && held.Parent|r.Parent == 0 && held.Name == r.Name && r.Usage.Tokens() == 0 && !held.Flags.Has(record.Running) {
 		f.runs.root = *r
 	}
 	// With no time to know it by, a span that this request lacks is its own.
@@ -75,7 +75,7 @@ func (w *writer) placeInRun(f *file, r *model.Record) {
 		return
 	}
 	if f.runs.request == nil {
-		f.runs.request = map[model.Symbol]int{}
+		f.runs.request = map[record.Symbol]int{}
 	}
 	key := runSpanOf(run, r)
 	r.Trace, f.runs.request[run] = all.trace(run, request), max(f.runs.request[run], request)
@@ -83,7 +83,7 @@ func (w *writer) placeInRun(f *file, r *model.Record) {
 }
 
 // requestOf finds the request that already has a copy of r.
-func (w *writer) requestOf(run model.Symbol, r model.Record) (int, bool) {
+func (w *writer) requestOf(run record.Symbol, r record.Record) (int, bool) {
 	key := runSpanOf(run, &r)
 	r.Trace = run
 	if held, found, _ := w.session.store.Held(&r); found && runSpanOf(run, &held) == key {
@@ -93,10 +93,10 @@ func (w *writer) requestOf(run model.Symbol, r model.Record) (int, bool) {
 	return request, ok
 }
 
-func (w *writer) beginRequest(run model.Symbol) int {
+func (w *writer) beginRequest(run record.Symbol) int {
 	all, symbols := &w.reruns, w.session.store.Symbols()
 	if all.traces == nil {
-		*all = reruns{map[model.Symbol][]model.Symbol{}, map[runSpan]int{}}
+		*all = reruns{map[record.Symbol][]record.Symbol{}, map[runSpan]int{}}
 	}
 	request := len(all.traces[run]) + 1
 	all.traces[run] = append(all.traces[run], symbols.Intern(fmt.Sprintf("%s (%d)", symbols.Text(run), request+1)))
@@ -105,19 +105,19 @@ func (w *writer) beginRequest(run model.Symbol) int {
 
 // isAnotherSpan reports whether two records with one id cannot be parts, copies or
 // updates of one span. Less will do right after the root has come again.
-func isAnotherSpan(a, b *model.Record, afterRoot bool) bool {
+func isAnotherSpan(a, b *record.Record, afterRoot bool) bool {
 	flags := a.Flags | b.Flags
 	switch {
-	case flags.Has(model.Attachment):
+	case flags.Has(record.Attachment):
 		return false
 	case a.Start != 0 && b.Start != 0:
 		return a.Start != b.Start && (a.End != 0 && a.End <= b.Start || b.End != 0 && b.End <= a.Start)
-	case flags.Has(model.Running) || a.Usage.Input == 0 || b.Usage.Input == 0:
+	case flags.Has(record.Running) || a.Usage.Input == 0 || b.Usage.Input == 0:
 		return false
 	case a.Call != 0 && b.Call != 0:
 		return a.Call != b.Call
 	}
-	later := a.Start|b.Start == 0 && differ(a.End, b.End) && !flags.Has(model.DurationOnly)
+	later := a.Start|b.Start == 0 && differ(a.End, b.End) && !flags.Has(record.DurationOnly)
 	if a.Usage.Input == b.Usage.Input {
 		return afterRoot && later
 	}
@@ -132,10 +132,10 @@ func differ[T comparable](a, b T) bool {
 
 // placeLogged makes a call of each log line that has counts, once two under one span id
 // are not the same call. The span keeps the first, and is then their wrapper.
-func (w *writer) placeLogged(r *model.Record) {
+func (w *writer) placeLogged(r *record.Record) {
 	store := w.session.store
 	held, found, _ := store.Held(r)
-	if !found || !held.Flags.Has(model.Logged) {
+	if !found || !held.Flags.Has(record.Logged) {
 		return
 	}
 	first, next := callBelow(held), callBelow(*r)
@@ -151,8 +151,8 @@ func (w *writer) placeLogged(r *model.Record) {
 	*r = next
 }
 
-func callBelow(r model.Record) model.Record {
+func callBelow(r record.Record) record.Record {
 	r.Parent, r.ID = r.ID, r.Call.With(uint64(r.ID), uint64(r.Usage.Input)).ID()
-	r.Kind, r.Flags = model.KindChat, r.Flags&^model.Running
+	r.Kind, r.Flags = record.KindChat, r.Flags&^record.Running
 	return r
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Sink is a source's way into a session. It is safe for concurrent use.
@@ -18,7 +18,7 @@ type Sink struct {
 func (k *Sink) Following() bool { return k.session.options.Follow }
 
 // Symbols is the table of the session's store, for a source that decodes on its own too.
-func (k *Sink) Symbols() *model.Symbols { return k.session.store.Symbols() }
+func (k *Sink) Symbols() *record.Symbols { return k.session.store.Symbols() }
 
 // CaughtUp says that the source has handed over all that there was at the start.
 func (k *Sink) CaughtUp() { k.caughtUp() }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Span ids that come without a trace id may be unique only within one request. So
@@ -16,25 +17,25 @@ import (
 // file's spans up to one of them: a copy has the same ones, and so finds the same traces.
 type requests struct {
 	seed    maphash.Seed
-	traceAt map[model.Key]model.Symbol // by history
-	latest  map[model.Symbol]model.Key // the longest history in each trace
-	names   map[string]int             // how many traces are named after each file name
-	open    map[string]*request        // by path
+	traceAt map[record.Key]record.Symbol // by history
+	latest  map[record.Symbol]record.Key // the longest history in each trace
+	names   map[string]int               // how many traces are named after each file name
+	open    map[string]*request          // by path
 }
 
 // request is the one that a file is in the middle of.
 type request struct {
-	trace   model.Symbol
-	history model.Key
-	spans   map[model.ID]sighting
-	awaited map[model.ID]bool // parents that have yet to come
-	copied  []model.Record    // its spans, while they are all another file's too
-	again   []model.Record    // the last lines, which were repeats, unless a new request began with them
+	trace   record.Symbol
+	history record.Key
+	spans   map[record.ID]sighting
+	awaited map[record.ID]bool // parents that have yet to come
+	copied  []record.Record    // its spans, while they are all another file's too
+	again   []record.Record    // the last lines, which were repeats, unless a new request began with them
 	over    bool
 
 	// Some programs name the trace on its root alone.
 	root   model.Ref
-	owners map[model.ID]model.Symbol
+	owners map[record.ID]record.Symbol
 }
 
 // sighting is enough of a span to tell whether another with its id is the same.
@@ -45,7 +46,7 @@ const maxAgain = 1024
 
 // noteRoot is shown each root that names its trace. One whose children have come
 // without that name joins them.
-func (q *request) noteRoot(r *model.Record) {
+func (q *request) noteRoot(r *record.Record) {
 	switch {
 	case q.awaited[r.ID]:
 		r.Trace, q.over = 0, true
@@ -58,17 +59,17 @@ func (q *request) noteRoot(r *model.Record) {
 }
 
 // place gives a trace to a record that names none, and stores it.
-func (w *writer) place(f *file, r *model.Record) {
+func (w *writer) place(f *file, r *record.Record) {
 	q, symbols := &f.request, w.session.store.Symbols()
 	switch {
 	// A record known by its content must be the same in any file.
-	case r.Flags.Has(model.Row):
+	case r.Flags.Has(record.Row):
 		r.Trace = symbols.Intern("calls")
-	case r.Flags.Has(model.Anonymous):
+	case r.Flags.Has(record.Anonymous):
 		r.Trace = symbols.Intern("steps")
 	case q.root.Trace != 0 && r.Parent != 0 && q.spans[r.Parent] == sighting{}:
 		if q.owners == nil {
-			q.owners = map[model.ID]model.Symbol{}
+			q.owners = map[record.ID]record.Symbol{}
 		}
 		r.Trace = cmp.Or(q.owners[r.Parent], q.root.Trace)
 		q.owners[r.ID] = r.Trace
@@ -79,14 +80,14 @@ func (w *writer) place(f *file, r *model.Record) {
 	w.upsert(r)
 }
 
-func (w *writer) addToRequest(f *file, r *model.Record) {
+func (w *writer) addToRequest(f *file, r *record.Record) {
 	q, content := &f.request, w.requests.contentOf(r)
 	if q.history == 0 {
 		w.requests.resume(f.Name, q, content)
 	}
 	now := sighting{uint32(content), brief(r.Start), brief(r.End), r.Usage.Input}
 	switch before, known := q.spans[r.ID]; {
-	case r.Flags.Has(model.Attachment):
+	case r.Flags.Has(record.Attachment):
 	case known && before.content == now.content:
 		q.again = append(q.again[max(len(q.again)-maxAgain, 0):], *r)
 		r.Trace = q.trace
@@ -113,7 +114,7 @@ func (w *writer) addToRequest(f *file, r *model.Record) {
 
 // resume goes on with the request of the file that was at this path before it was
 // rotated or truncated, unless the new one begins as a copy.
-func (all *requests) resume(path string, q *request, first model.Key) {
+func (all *requests) resume(path string, q *request, first record.Key) {
 	if before := all.open[path]; before != nil && all.traceAt[q.history.With(uint64(first))] == 0 {
 		*q, *before = *before, request{}
 	}
@@ -121,13 +122,13 @@ func (all *requests) resume(path string, q *request, first model.Key) {
 }
 
 // contentOf hashes what a redacted copy of a record has too.
-func (all *requests) contentOf(r *model.Record) model.Key {
+func (all *requests) contentOf(r *record.Record) record.Key {
 	if all.traceAt == nil {
-		*all = requests{maphash.MakeSeed(), map[model.Key]model.Symbol{}, map[model.Symbol]model.Key{}, map[string]int{}, map[string]*request{}}
+		*all = requests{maphash.MakeSeed(), map[record.Key]record.Symbol{}, map[record.Symbol]record.Key{}, map[string]int{}, map[string]*request{}}
 	}
-	plain := model.Record{ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Usage: r.Usage}
+	plain := record.Record{ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Usage: r.Usage}
 	plain.Name, plain.Model, plain.Agent, plain.Finish, plain.Flags = r.Name, r.Model, r.Agent, r.Finish, r.Flags
-	return model.Key(maphash.Comparable(all.seed, plain)) | 1
+	return record.Key(maphash.Comparable(all.seed, plain)) | 1
 }
 
 // brief shortens a time, and keeps whether it is known.
@@ -135,7 +136,7 @@ func brief(at int64) uint32 {
 	if at == 0 {
 		return 0
 	}
-	return uint32(model.Key(0).With(uint64(at)))
+	return uint32(record.Key(0).With(uint64(at)))
 }
 
 // contradicts reports whether two lines cannot be parts or updates of one span.
@@ -146,9 +147,9 @@ func (s sighting) contradicts(next sighting) bool {
 	return differ(s.end, next.end) || differ(s.input, next.input)
 }
 
-func (q *request) note(r *model.Record, now sighting) {
+func (q *request) note(r *record.Record, now sighting) {
 	if q.spans == nil {
-		q.spans, q.awaited = map[model.ID]sighting{}, map[model.ID]bool{}
+		q.spans, q.awaited = map[record.ID]sighting{}, map[record.ID]bool{}
 	}
 	// A start that was logged apart from the end still tells this span from the next.
 	if before := q.spans[r.ID]; before.end == 0 {
@@ -162,20 +163,20 @@ func (q *request) note(r *model.Record, now sighting) {
 }
 
 // restart ends the request, and returns the lines that belong to the next one too.
-func (q *request) restart() []model.Record {
+func (q *request) restart() []record.Record {
 	again := q.again
 	*q = request{history: q.history.With(0), root: q.root, owners: q.owners}
 	return again
 }
 
 // advance adds a span to the file's history, and finds the trace that goes with that.
-func (w *writer) advance(f *file, content model.Key) {
+func (w *writer) advance(f *file, content record.Key) {
 	q, all := &f.request, &w.requests
 	before := q.history
 	q.history = before.With(uint64(content))
 	if trace, ok := all.traceAt[q.history]; ok {
 		if q.trace = trace; q.copied == nil {
-			q.copied = []model.Record{}
+			q.copied = []record.Record{}
 		}
 		return
 	}
@@ -194,7 +195,7 @@ func (w *writer) advance(f *file, content model.Key) {
 	q.copied, all.traceAt[q.history], all.latest[q.trace] = nil, q.trace, q.history
 }
 
-func (w *writer) newTrace(name string) model.Symbol {
+func (w *writer) newTrace(name string) record.Symbol {
 	if w.requests.names[name]++; w.requests.names[name] > 1 {
 		name = fmt.Sprintf("%s (%d)", name, w.requests.names[name])
 	}

@@ -9,19 +9,19 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/internal/memo"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Decoded is what one block held.
 type Decoded struct {
 	Drafts  []Draft
-	Details []model.Detail // one for each draft, if they were asked for
+	Details []record.Detail // one for each draft, if they were asked for
 	Faults  []Fault
 	// MayHoldInputs is false if the details, whether asked for or not, have no step's input.
 	MayHoldInputs bool
 
-	attrs []model.Attribute // where the lists of the Details lie
+	attrs []record.Attribute // where the lists of the Details lie
 }
 
 // Fault is something wrong with a record.
@@ -44,12 +44,12 @@ type Batch struct {
 	// titles and the like.
 	DetailsOnly bool
 	// IDs makes the ids of spans.
-	IDs *model.IDLog
+	IDs *record.IDLog
 	// Unwanted attributes may be left out of the details. Decode clears it when it meets
 	// a record that turns out to be a log, since those come whole.
-	Unwanted model.Unwanted
+	Unwanted record.Unwanted
 
-	symbols  *model.Symbols
+	symbols  *record.Symbols
 	detailed bool
 	sawInput bool // in any block so far
 	builder  Builder
@@ -65,30 +65,30 @@ type Batch struct {
 	calendar Calendar
 	keys     keys
 	members  []Member
-	traces   memo.Memo[model.Symbol]
-	texts    memo.Memo[model.Symbol]
-	kinds    memo.Memo[model.Kind]
+	traces   memo.Memo[record.Symbol]
+	texts    memo.Memo[record.Symbol]
+	kinds    memo.Memo[record.Kind]
 	finishes memo.Memo[finish]
 	hints    [1024]nameHint // by name
 }
 
 // NewBatch returns a batch whose drafts take their symbols from symbols. A detailed
 // one also collects every attribute and event.
-func NewBatch(symbols *model.Symbols, detailed bool) *Batch {
-	b := &Batch{symbols: symbols, detailed: detailed, IDs: new(model.IDLog), states: map[any]any{}}
+func NewBatch(symbols *record.Symbols, detailed bool) *Batch {
+	b := &Batch{symbols: symbols, detailed: detailed, IDs: new(record.IDLog), states: map[any]any{}}
 	b.initKeys()
-	b.texts.Compute = func(text string) (string, model.Symbol) {
+	b.texts.Compute = func(text string) (string, record.Symbol) {
 		symbol := symbols.Intern(text)
 		return symbols.Text(symbol), symbol
 	}
-	b.traces.Compute = func(text string) (string, model.Symbol) {
+	b.traces.Compute = func(text string) (string, record.Symbol) {
 		symbol := symbols.Intern(canonicalID(text, 16))
 		if kept := symbols.Text(symbol); kept == text {
 			return kept, symbol
 		}
 		return strings.Clone(text), symbol
 	}
-	b.kinds.Compute = func(word string) (string, model.Kind) { return strings.Clone(word), KindOf(word) }
+	b.kinds.Compute = func(word string) (string, record.Kind) { return strings.Clone(word), KindOf(word) }
 	b.finishes.Compute = func(text string) (string, finish) {
 		reason, word := FinishOf(text)
 		return strings.Clone(text), finish{reason, symbols.Intern(word)}
@@ -121,7 +121,7 @@ func (b *Batch) Rewind(drafts, faults int) {
 
 // Aside returns the last draft that decode makes, without adding it to the block. It
 // can be called while a draft is being built.
-func (b *Batch) Aside(decode func(*Batch)) (r model.Record, ok bool) {
+func (b *Batch) Aside(decode func(*Batch)) (r record.Record, ok bool) {
 	if b.aside == nil {
 		b.aside = NewBatch(b.symbols, false)
 		b.aside.IDs = b.IDs
@@ -193,7 +193,7 @@ func (b *Batch) Note(note any) {
 const maxLabel = 400
 
 // Symbol interns a name. It keeps no reference to text.
-func (b *Batch) Symbol(text string) model.Symbol {
+func (b *Batch) Symbol(text string) record.Symbol {
 	if len(text) > maxLabel {
 		text = strings.ToValidUTF8(text[:maxLabel], "") + "…"
 	}
@@ -201,10 +201,10 @@ func (b *Batch) Symbol(text string) model.Symbol {
 }
 
 // Symbols is the table that the drafts take their symbols from.
-func (b *Batch) Symbols() *model.Symbols { return b.symbols }
+func (b *Batch) Symbols() *record.Symbols { return b.symbols }
 
 // Text returns the text of a symbol.
-func (b *Batch) Text(symbol model.Symbol) string { return b.symbols.Text(symbol) }
+func (b *Batch) Text(symbol record.Symbol) string { return b.symbols.Text(symbol) }
 
 // keep copies text into memory that is never reused.
 func (b *Batch) keep(text string) string {
@@ -233,11 +233,11 @@ func (b *Batch) reserve(size int) {
 
 // appendAttribute is append for a list that is usually the newest in b.attrs, where
 // it grows without an allocation of its own.
-func (b *Batch) appendAttribute(list []model.Attribute, a model.Attribute) []model.Attribute {
+func (b *Batch) appendAttribute(list []record.Attribute, a record.Attribute) []record.Attribute {
 	newest := len(list) == 0 || &list[len(list)-1] == &b.attrs[len(b.attrs)-1]
 	if !newest || len(b.attrs) == cap(b.attrs) {
 		if cap(b.attrs)-len(b.attrs) <= len(list) {
-			b.attrs = make([]model.Attribute, 0, max(2*cap(b.attrs), 256))
+			b.attrs = make([]record.Attribute, 0, max(2*cap(b.attrs), 256))
 		}
 		b.attrs = append(b.attrs, list...)
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Builder makes one draft. A decoder sets what its format's envelope gives straight
@@ -44,15 +44,15 @@ type Loose struct {
 	Timestamp             int64
 	Duration              time.Duration
 	Total                 uint32
-	RecordID              model.ID
-	RequestID             model.Symbol
-	ParentRun             model.Symbol
-	LooseKind             model.Kind
-	ExceptionType         model.Symbol
-	ToolCall              model.Key // the id that a model gave its call of this tool
-	OpenEnd               bool      // its end is there but empty
-	NullParent            bool      // its parent is there but empty
-	NamesParentRun        bool      // even as empty
+	RecordID              record.ID
+	RequestID             record.Symbol
+	ParentRun             record.Symbol
+	LooseKind             record.Kind
+	ExceptionType         record.Symbol
+	ToolCall              record.Key // the id that a model gave its call of this tool
+	OpenEnd               bool       // its end is there but empty
+	NullParent            bool       // its parent is there but empty
+	NamesParentRun        bool       // even as empty
 	inputCost, outputCost float64
 }
 
@@ -60,7 +60,7 @@ type Loose struct {
 func (b *Batch) Span() *Builder {
 	b.Drafts = slices.Grow(b.Drafts, 1)[:len(b.Drafts)+1]
 	if b.detailed {
-		b.Details = append(b.Details, model.Detail{})
+		b.Details = append(b.Details, record.Detail{})
 	}
 	b.parsed = 0
 	s, d := &b.builder, &b.Drafts[len(b.Drafts)-1]
@@ -165,7 +165,7 @@ func (s *Builder) addDetail(key string, value Value) {
 	if s.inEvent {
 		list = &detail.Events[len(detail.Events)-1].Attributes
 	}
-	*list = b.appendAttribute(*list, model.Attribute{Key: key, Value: b.keep(value.Text), Type: value.Type})
+	*list = b.appendAttribute(*list, record.Attribute{Key: key, Value: b.keep(value.Text), Type: value.Type})
 }
 
 // JSON gives an attribute with a JSON value, which may be nil. An object is
@@ -182,7 +182,7 @@ func (s *Builder) Member(m Member) {
 	case object != nil && len(key.Text) <= maxLabel && !key.Meaning.IsContent() && key.Rule != field.Buckets &&
 		(s.dialect.message == "" || !isMessagePart(key.Text)):
 		if key.Meaning == field.Error && object.Len() > 0 && s.ErrorKey {
-			s.Flags |= model.Failed
+			s.Flags |= record.Failed
 		}
 		s.Members(key.Text+".", v)
 	case s.batch.Wants(key):
@@ -206,7 +206,7 @@ func (s *Builder) Members(prefix string, object *fastjson.Value) {
 func (s *Builder) Event(name string, at int64, fill func()) {
 	if b := s.batch; b.detailed {
 		detail := &b.Details[len(b.Details)-1]
-		detail.Events = append(detail.Events, model.Event{Name: b.keep(name), Time: at})
+		detail.Events = append(detail.Events, record.Event{Name: b.keep(name), Time: at})
 	}
 	if s.inEvent = true; strings.HasPrefix(name, "gen_ai.") {
 		s.dialect.message, s.batch.sawInput = name, true
@@ -220,11 +220,11 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 // AsLog turns the draft into a log line with the attributes given so far. It attaches
 // to the span with its ID, or to its trace if that is zero, and says nothing else.
 func (s *Builder) AsLog(name string, at int64) {
-	s.Record = model.Record{Trace: s.Trace, ID: s.ID, Labels: model.Labels{Flags: model.Attachment}}
+	s.Record = record.Record{Trace: s.Trace, ID: s.ID, Labels: record.Labels{Flags: record.Attachment}}
 	s.Loose, s.dialect, s.ranks = Loose{}, dialect{}, [field.Meanings]uint8{}
 	if b := s.batch; b.detailed {
-		b.Unwanted = model.Unwanted{}
+		b.Unwanted = record.Unwanted{}
 		detail := &b.Details[len(b.Details)-1]
-		*detail = model.Detail{Events: append(detail.Events, model.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}
+		*detail = record.Detail{Events: append(detail.Events, record.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}
 	}
 }

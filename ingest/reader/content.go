@@ -5,8 +5,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The keys under which a format without attributes of its own gives its content.
@@ -35,11 +35,11 @@ func (b *Batch) AddPiece(key, text string) {
 		return
 	}
 	detail := &b.Details[len(b.Details)-1]
-	if i := slices.IndexFunc(detail.Attributes, func(a model.Attribute) bool { return a.Key == key }); i >= 0 {
+	if i := slices.IndexFunc(detail.Attributes, func(a record.Attribute) bool { return a.Key == key }); i >= 0 {
 		detail.Attributes[i].Value = b.extend(detail.Attributes[i].Value, text)
 		return
 	}
-	detail.Attributes = b.appendAttribute(detail.Attributes, model.Attribute{Key: key, Value: b.keep(text), Type: field.Piece})
+	detail.Attributes = b.appendAttribute(detail.Attributes, record.Attribute{Key: key, Value: b.keep(text), Type: field.Piece})
 }
 
 // IsFlat reports whether an object has a key that makes it a flat record: an id that

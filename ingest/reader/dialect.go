@@ -6,8 +6,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // dialect is what the keys with a field.Rule said. Attributes come in any order, so
@@ -15,10 +15,10 @@ import (
 type dialect struct {
 	reply         *fastjson.Value
 	message       string // the name of the gen_ai event being read
-	pendingParent model.ID
-	subject       model.Symbol
-	entityModel   model.Symbol
-	entityVendor  model.Symbol
+	pendingParent record.ID
+	subject       record.Symbol
+	entityModel   record.Symbol
+	entityVendor  record.Symbol
 
 	seen        bool
 	replyIsText bool // it is in the batch's copy
@@ -51,12 +51,12 @@ func (s *Builder) apply(key *Key, value Value) Value {
 	case field.Entity:
 		d.noteEntity(b, key.Text, text)
 	case field.ToolCallID:
-		s.ToolCall = model.KeyOf(text)
+		s.ToolCall = record.KeyOf(text)
 	case field.SpanType:
 		d.hasSpanType = true
 	case field.LogfireType:
 		if d.pending = text == "pending_span"; text == "log" {
-			s.LooseKind = model.KindEvent
+			s.LooseKind = record.KindEvent
 		}
 	case field.LogfireParent:
 		d.pendingParent = b.SpanID(text)
@@ -143,9 +143,9 @@ func (s *Builder) settleDialect() {
 		return
 	}
 	switch {
-	case s.Kind == model.KindTool:
+	case s.Kind == record.KindTool:
 		s.Tool = cmp.Or(s.Tool, d.subject)
-	case s.Kind == model.KindAgent:
+	case s.Kind == record.KindAgent:
 		s.Agent = cmp.Or(s.Agent, d.subject)
 	case s.Kind.IsCall():
 		s.Model, s.Provider = cmp.Or(s.Model, d.entityModel), cmp.Or(s.Provider, d.entityVendor)
@@ -153,7 +153,7 @@ func (s *Builder) settleDialect() {
 	if d.pending && s.Parent != 0 {
 		// The notice hangs under the span that it announces, and stands for it until that ends.
 		s.ID, s.Parent, s.End = s.Parent, d.pendingParent, 0
-		s.Flags |= model.Running
+		s.Flags |= record.Running
 	}
 	if d.vercel5 && strings.Contains(s.batch.Text(s.Provider), "anthropic") {
 		s.CacheBeside = true
@@ -169,11 +169,11 @@ func (s *Builder) settleDialect() {
 func (s *Builder) nameAfterSubject() {
 	b, name := s.batch, s.batch.Text(s.Name)
 	isMonocle := s.dialect.hasSpanType && s.dialect.subject != 0
-	var subject model.Symbol
+	var subject record.Symbol
 	switch {
-	case s.Kind == model.KindTool && (isMonocle || name == "ai.toolCall" || name == "claude_code.tool"):
+	case s.Kind == record.KindTool && (isMonocle || name == "ai.toolCall" || name == "claude_code.tool"):
 		subject = s.Tool
-	case s.Kind == model.KindAgent && isMonocle:
+	case s.Kind == record.KindAgent && isMonocle:
 		subject = s.Agent
 	}
 	if subject != 0 && !strings.Contains(name, b.Text(subject)) {
@@ -192,7 +192,7 @@ func (s *Builder) settleClaudeCode() {
 		// Under the standard key the input would include the cache.
 		s.CacheBeside = s.hasPlainInput()
 		// A suffix such as [1m] names a context window, not another model.
-		for _, symbol := range [...]*model.Symbol{&s.Model, &s.RequestModel} {
+		for _, symbol := range [...]*record.Symbol{&s.Model, &s.RequestModel} {
 			plain, _, _ := strings.Cut(s.batch.Text(*symbol), "[")
 			*symbol = s.batch.Symbol(plain)
 		}

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Done finishes the draft. If one of its counts was unreadable, it drops the draft,
@@ -26,13 +26,13 @@ func (s *Builder) Done() bool {
 	s.settleDialect()
 	s.settleKind()
 	s.settleFinish()
-	if s.settleUsage(); s.Usage.Input > model.MaxTokens || s.Usage.Output > model.MaxTokens {
+	if s.settleUsage(); s.Usage.Input > record.MaxTokens || s.Usage.Output > record.MaxTokens {
 		s.refuse("the sum of its tokens", "", errAbsurd)
 		s.Drop()
 		return false
 	}
 	s.settleTimes()
-	if s.Flags.Has(model.Failed) {
+	if s.Flags.Has(record.Failed) {
 		s.ErrorType = cmp.Or(s.ErrorType, s.ExceptionType)
 	}
 	return true
@@ -42,7 +42,7 @@ func (s *Builder) Done() bool {
 // records ends calls it before Done.
 func (s *Builder) AwaitEnd() {
 	if s.Start != 0 && s.End == 0 && !s.Has(field.Duration) {
-		s.Flags |= model.Running
+		s.Flags |= record.Running
 	}
 }
 
@@ -52,7 +52,7 @@ func (s *Builder) HasUsage() bool {
 }
 
 // SetUsage gives all counts outright, with the cache and the reasoning included.
-func (s *Builder) SetUsage(usage model.Usage) {
+func (s *Builder) SetUsage(usage record.Usage) {
 	s.Usage, s.Total = usage, usage.Input+usage.Output
 	for m := field.InputTokens; m.IsCount(); m++ {
 		s.ranks[m] = topRank
@@ -66,24 +66,24 @@ func (s *Builder) settleKind() {
 	s.Kind = cmp.Or(s.Kind, s.LooseKind)
 	hint := s.batch.hintOf(s.Name)
 	switch {
-	case s.Kind != model.KindNone:
-	case hint.kind != model.KindNone && (!hint.kind.IsCall() || s.Model != 0 || s.HasUsage()):
+	case s.Kind != record.KindNone:
+	case hint.kind != record.KindNone && (!hint.kind.IsCall() || s.Model != 0 || s.HasUsage()):
 		s.Kind = hint.kind
 	case s.Tool != 0 && s.Usage.Tokens() == 0:
-		s.Kind = model.KindTool
+		s.Kind = record.KindTool
 	case s.Model != 0 && s.HasUsage() && s.Usage.Tokens() == 0:
-		s.Kind = model.KindChat // a call whose usage is missing
+		s.Kind = record.KindChat // a call whose usage is missing
 	case s.flat && s.Model != 0 && s.Cost != 0:
-		s.Kind = model.KindChat
+		s.Kind = record.KindChat
 	}
 	subject := s.Name
 	if hint.kind == s.Kind && hint.subject != 0 {
 		subject = hint.subject
 	}
 	switch {
-	case s.Kind == model.KindTool:
+	case s.Kind == record.KindTool:
 		s.Tool = cmp.Or(s.Tool, subject)
-	case s.Kind == model.KindAgent:
+	case s.Kind == record.KindAgent:
 		s.Agent = cmp.Or(s.Agent, subject)
 	case s.Kind.IsCall() && hint.kind == s.Kind:
 		s.Model = cmp.Or(s.Model, subject)
@@ -132,13 +132,13 @@ func (s *Builder) isGemini() bool {
 // totalIsACall reports whether a total with no parts is a call's, and not the size of
 // a document or a tool's result. It is then taken as input, so its cost is a floor.
 func (s *Builder) totalIsACall() bool {
-	return s.Kind.IsCall() || s.Kind == model.KindNone && (s.flat || s.Model != 0)
+	return s.Kind.IsCall() || s.Kind == record.KindNone && (s.flat || s.Model != 0)
 }
 
 func (s *Builder) settleTimes() {
 	switch {
 	case s.Timestamp == 0 || s.Start != 0:
-	case s.End != 0 && s.Timestamp <= s.End, s.OpenEnd, s.Flags.Has(model.Running):
+	case s.End != 0 && s.Timestamp <= s.End, s.OpenEnd, s.Flags.Has(record.Running):
 		s.Start = s.Timestamp
 	case s.End == 0:
 		s.End = s.Timestamp
@@ -147,7 +147,7 @@ func (s *Builder) settleTimes() {
 		s.Lasted(s.Duration)
 	}
 	if s.End != 0 {
-		s.Flags &^= model.Running
+		s.Flags &^= record.Running
 	}
 }
 
@@ -159,6 +159,6 @@ func (d *Draft) Lasted(duration time.Duration) {
 	case d.End != 0:
 		d.Start = max(d.End-int64(duration), 1)
 	default:
-		d.End, d.Flags = int64(duration), d.Flags|model.DurationOnly
+		d.End, d.Flags = int64(duration), d.Flags|record.DurationOnly
 	}
 }

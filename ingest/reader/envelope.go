@@ -6,8 +6,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Parse reads JSON that was written inside a string, or returns nil. The result lasts
@@ -42,7 +42,7 @@ func (s *Builder) Status(failed bool, message string) {
 	if !failed {
 		return
 	}
-	s.Flags |= model.Failed
+	s.Flags |= record.Failed
 	name := message
 	if end := strings.IndexAny(message, ":( \n"); end >= 0 {
 		name = message[:end]

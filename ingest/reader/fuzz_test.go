@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func FuzzTimesAndNumbers(f *testing.F) {
@@ -29,7 +29,7 @@ func FuzzTimesAndNumbers(f *testing.F) {
 			t.Errorf("time %v, want %v", time.Unix(0, at), want)
 		}
 		count, err := reader.Count(text)
-		if want, bad := strconv.ParseUint(text, 10, 64); count > model.MaxTokens || bad == nil && err == nil && uint64(count) != want {
+		if want, bad := strconv.ParseUint(text, 10, 64); count > record.MaxTokens || bad == nil && err == nil && uint64(count) != want {
 			t.Errorf("count %d", count)
 		}
 		if duration, ok := reader.Duration(text, 0); ok && duration < 0 {

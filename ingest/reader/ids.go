@@ -5,19 +5,19 @@ import (
 	"encoding/hex"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // TraceID returns the symbol of a trace id in hex, base64 or any other text. An
 // id of zeros is none.
-func (b *Batch) TraceID(text string) model.Symbol {
+func (b *Batch) TraceID(text string) record.Symbol {
 	return *b.traces.Get(text)
 }
 
 // SpanID returns the ID of a span id in hex, base64 or any other text. An id of
 // zeros is none.
-func (b *Batch) SpanID(text string) model.ID {
-	if id, ok := model.HexID(text); ok {
+func (b *Batch) SpanID(text string) record.ID {
+	if id, ok := record.HexID(text); ok {
 		return id
 	}
 	return b.IDs.ID(canonicalID(text, 8))

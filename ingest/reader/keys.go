@@ -6,8 +6,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/internal/memo"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Key is the key of an attribute, with what it means.
@@ -42,7 +42,7 @@ func (b *Batch) initKeys() {
 	k.recent.Compute = func(text string) (string, *Key) {
 		key := k.all[text]
 		if key == nil {
-			b.sawInput = b.sawInput || model.Attribute{Key: text}.Direction() == model.Inward
+			b.sawInput = b.sawInput || record.Attribute{Key: text}.Direction() == record.Inward
 			key = &Key{Field: field.Lookup(text), Text: strings.Clone(text), next: &k.none}
 			if len(k.all) < maxKeys && len(text) <= maxLabel {
 				k.all[key.Text], key.number = key, len(k.all)+1

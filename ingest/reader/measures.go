@@ -8,8 +8,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func (s *Builder) takeCount(key *Key, text string) bool {
@@ -50,7 +50,7 @@ func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
 	switch count, err := Count(value.Text); {
 	case err != nil:
 		s.refuse(key, value.Text, err)
-	case *sum+count > model.MaxTokens:
+	case *sum+count > record.MaxTokens:
 		s.refuse("the sum with "+key, "", errAbsurd)
 	default:
 		*sum += count

@@ -9,7 +9,7 @@ import (
 
 	"github.com/valyala/fastjson/fastfloat"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // IsBlank reports whether text is one of the ways to write "no value".
@@ -63,7 +63,7 @@ func Count(text string) (uint32, error) {
 		return 0, errNotCount
 	case count < 0:
 		return 0, errNegative
-	case count > model.MaxTokens:
+	case count > record.MaxTokens:
 		return 0, errAbsurd
 	case count != math.Trunc(count):
 		return 0, errNotCount

@@ -12,7 +12,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Syntax cuts and decodes the bytes of one file. Values are shared between
@@ -70,7 +70,7 @@ type Format struct {
 // File is what a Folder knows about its file.
 type File struct {
 	Path    string
-	Symbols *model.Symbols
+	Symbols *record.Symbols
 	// States is the same map for every file of a reading. See Shared.
 	States map[any]any
 }
@@ -84,19 +84,19 @@ func Shared[T any](file File) *T { return stateIn[T](file.States) }
 // followed for ever, so nothing can wait for its end. A span's details are those
 // of each Origin that it is emitted with. Neither d nor an emitted record is kept.
 type Folder interface {
-	Fold(d *Draft, emit func(*model.Record))
+	Fold(d *Draft, emit func(*record.Record))
 }
 
 // Doubter is a Folder that holds back records which any program might have printed.
 type Doubter interface {
 	// Concede emits them, since a file that was asked for has nothing else.
-	Concede(emit func(*model.Record))
+	Concede(emit func(*record.Record))
 }
 
 // Draft is a decoded record. Without a Folder it goes to the store as it is. If
 // it has no Trace, it joins one named after its file.
 type Draft struct {
-	model.Record
+	record.Record
 	// Note is for the format's Folder. It must not point into the JSON or the block.
 	Note   any
 	Format *Format

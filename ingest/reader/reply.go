@@ -5,14 +5,14 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // lacksFinish reports whether the reply could change the draft's finish reason. Some
 // providers say "stop" when they ask for a tool.
 func (s *Builder) lacksFinish() bool {
-	return (s.Finish == model.FinishNone || s.Finish == model.FinishStop) && (s.Kind == model.KindNone || s.Kind.IsCall())
+	return (s.Finish == record.FinishNone || s.Finish == record.FinishStop) && (s.Kind == record.KindNone || s.Kind.IsCall())
 }
 
 // settleFinish looks inside a model call's reply for what no key said.
@@ -25,8 +25,8 @@ func (s *Builder) settleFinish() {
 		s.readReply(b.Parse(View(b.reply)))
 	}
 	s.readReply(b.Unquote(d.reply))
-	if d.asksForTool && s.Finish == model.FinishStop {
-		s.Finish = model.FinishToolCall
+	if d.asksForTool && s.Finish == record.FinishStop {
+		s.Finish = record.FinishToolCall
 	}
 }
 

@@ -6,8 +6,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Of several keys with one meaning, the one of the highest rank wins.
@@ -91,7 +91,7 @@ func (s *Builder) take(key *Key, value Value) {
 // takeFinish lets the reason of most concern stand, as each of several choices has its own.
 func (s *Builder) takeFinish(value Value, outranks bool) bool {
 	known := s.batch.finishes.Get(value.Text[:min(len(value.Text), maxLabel)])
-	if known.reason == model.FinishNone || value.Type == field.Bool || !outranks && known.reason <= s.Finish {
+	if known.reason == record.FinishNone || value.Type == field.Bool || !outranks && known.reason <= s.Finish {
 		return false
 	}
 	s.Finish, s.FinishWord = known.reason, known.word
@@ -100,7 +100,7 @@ func (s *Builder) takeFinish(value Value, outranks bool) bool {
 
 func (s *Builder) takeName(m field.Meaning, text string) bool {
 	b := s.batch
-	var symbol *model.Symbol
+	var symbol *record.Symbol
 	switch m {
 	case field.TraceID:
 		s.Trace = b.TraceID(text)
@@ -111,7 +111,7 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 	case field.ParentID:
 		s.Parent = b.SpanID(text)
 	case field.CallID:
-		s.Call = model.KeyOf(text)
+		s.Call = record.KeyOf(text)
 	case field.Kind, field.LooseKind:
 		kind := *b.kinds.Get(text[:min(len(text), maxLabel)])
 		if m == field.LooseKind {
@@ -119,7 +119,7 @@ func (s *Builder) takeName(m field.Meaning, text string) bool {
 		} else {
 			s.Kind = cmp.Or(kind, s.Kind)
 		}
-		return kind != model.KindNone
+		return kind != record.KindNone
 	case field.Seal:
 		s.seal, s.taking = b.keep(text), 1<<field.Service
 	case field.Title:
@@ -195,7 +195,7 @@ func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "
 
 // takeOutcome handles what says that a span failed. Any one sign is enough.
 func (s *Builder) takeOutcome(m field.Meaning, text string) bool {
-	flag := model.Failed
+	flag := record.Failed
 	var yes bool
 	switch m {
 	case field.Status:
@@ -204,7 +204,7 @@ func (s *Builder) takeOutcome(m field.Meaning, text string) bool {
 			status = "failed" // an HTTP status
 		}
 		if yes = status != ""; status == "running" {
-			flag = model.Running
+			flag = record.Running
 		}
 		if yes {
 			s.Flags |= flag
@@ -213,7 +213,7 @@ func (s *Builder) takeOutcome(m field.Meaning, text string) bool {
 	case field.Success:
 		yes = isFalse(text)
 	case field.Tripped:
-		yes, flag = text == "1" || strings.EqualFold(text, "true"), model.Tripped
+		yes, flag = text == "1" || strings.EqualFold(text, "true"), record.Tripped
 	case field.Error:
 		yes = s.ErrorKey && !isFalse(text) && text != "[]" && text != "{}"
 	case field.ErrorType:

@@ -9,8 +9,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestTime(t *testing.T) {
@@ -62,7 +62,7 @@ func TestCount(t *testing.T) {
 }
 
 func TestIDsInEveryEncoding(t *testing.T) {
-	symbols := model.NewSymbols()
+	symbols := record.NewSymbols()
 	batch := reader.NewBatch(symbols, false)
 	for text, want := range map[string]string{
 		"0xB074922538DD9215": "b074922538dd9215", "sHSSJTjdkhU=": "b074922538dd9215", "ffff922538dd9215": "ffff922538dd9215",
@@ -109,7 +109,7 @@ func TestTitleIsOneShortLine(t *testing.T) {
 		strings.Repeat("注", 100): strings.Repeat("注", 53) + "…",
 		strings.Repeat("a", 160): strings.Repeat("a", 160),
 	} {
-		batch := reader.NewBatch(model.NewSymbols(), false)
+		batch := reader.NewBatch(record.NewSymbols(), false)
 		s := batch.Span()
 		if s.Set(field.Title, reader.Text(text)); batch.Text(s.Title) != want {
 			t.Errorf("%q gives %q", text, batch.Text(s.Title))

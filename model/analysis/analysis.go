@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Analysis is what is known about one trace. It never changes, and its methods
@@ -87,14 +88,14 @@ func Contains(outer, inner model.Span) bool {
 
 func isTool(span model.Span) bool {
 	labels := span.Labels()
-	return labels.Kind == model.KindTool || labels.Kind == model.KindNone && labels.Tool != 0 && !span.IsCall()
+	return labels.Kind == record.KindTool || labels.Kind == record.KindNone && labels.Tool != 0 && !span.IsCall()
 }
 
 // IsRetrieval reports whether span fetches documents. Plain traces say so only in
 // its name, such as "retrieve_docs" or "vector_search".
 func IsRetrieval(span model.Span) bool {
-	if labels := span.Labels(); labels.Kind != model.KindNone || labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
-		return labels.Kind == model.KindRetrieval
+	if labels := span.Labels(); labels.Kind != record.KindNone || labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
+		return labels.Kind == record.KindRetrieval
 	}
 	name := strings.ToLower(span.Name())
 	return strings.Contains(name, "retriev") || strings.Contains(name, "search") && !strings.Contains(name, "research")

@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // shapes runs a benchmark on a million spans in many traces and under one parent, and on a deep chain.
@@ -26,7 +27,7 @@ func shapes(b *testing.B, run func(*testing.B, *model.Snapshot)) {
 				start := time.Duration(i+1) * ms
 				spans = append(spans, span{
 					ID: fmt.Sprint(i), Parent: "r", Model: "m", In: 1 + random.Uint32N(9000),
-					Start: start, End: start + time.Duration(1+random.IntN(50))*ms, Finish: model.Finish(i % 50 / 49 * int(model.FinishLength)),
+					Start: start, End: start + time.Duration(1+random.IntN(50))*ms, Finish: record.Finish(i % 50 / 49 * int(record.FinishLength)),
 				})
 			}
 			return spans

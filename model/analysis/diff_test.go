@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func compare(before, after []span) *analysis.Diff {
@@ -162,7 +162,7 @@ func TestThePartsOfAChangeAddUp(t *testing.T) {
 func TestLatePositionsShareTheLast(t *testing.T) {
 	spans := make([]span, analysis.MaxPositions+5)
 	for i := range spans {
-		spans[i] = span{Kind: model.KindChat, In: 1}
+		spans[i] = span{Kind: record.KindChat, In: 1}
 	}
 	positions := compare(under(spans[0]), under(spans...)).Steps[1].Positions
 	last := positions[len(positions)-1]

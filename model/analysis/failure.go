@@ -1,8 +1,11 @@
 package analysis
 
-import "github.com/tracewalk/tracewalk/model"
+import (
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
-func failed(span model.Span) bool { return span.Failed() || span.Finish() == model.FinishError }
+func failed(span model.Span) bool { return span.Failed() || span.Finish() == record.FinishError }
 
 // failures returns a finding for each failed span that no failure below it explains.
 func (c *clock) failures() (found []Finding) {
@@ -55,7 +58,7 @@ func bubbles(lower, upper model.Span) bool {
 // retryKey is what a second attempt has in common with the first: the tool, or for
 // a model call or retrieval, its name and parent. The zero key is never retried.
 type retryKey struct {
-	name, model model.Symbol
+	name, model record.Symbol
 	parent      int32
 }
 
@@ -64,7 +67,7 @@ func retryKeyOf(span model.Span) retryKey {
 	switch {
 	case isTool(span):
 		return retryKey{name: toolOf(span), parent: none}
-	case span.Kind().IsCall(), labels.Kind == model.KindRetrieval:
+	case span.Kind().IsCall(), labels.Kind == record.KindRetrieval:
 		key := retryKey{name: labels.Name, parent: none - 1}
 		if key.name == 0 {
 			key.model = labels.Model // a failed call knows only the model that it asked for
@@ -78,7 +81,7 @@ func retryKeyOf(span model.Span) retryKey {
 }
 
 // toolOf tells one tool from another.
-func toolOf(span model.Span) model.Symbol {
+func toolOf(span model.Span) record.Symbol {
 	if labels := span.Labels(); labels.Tool != 0 {
 		return labels.Tool
 	}

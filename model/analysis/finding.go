@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Kind is a way in which a span can be wrong.
@@ -128,15 +129,15 @@ func (a *Analysis) PreviousProblem(from model.Span) (model.Span, bool) {
 // tokens or cost, so that totals are too low.
 func LacksUsage(span model.Span) bool {
 	return span.IsCall() && span.Usage().Tokens() == 0 && span.Cost() == 0 &&
-		!span.Running() && !failed(span) && span.Finish() != model.FinishFiltered
+		!span.Running() && !failed(span) && span.Finish() != record.FinishFiltered
 }
 
 // flagged returns the findings that a span shows by itself.
 func (c *clock) flagged() (found []Finding) {
 	for span := range c.trace.Spans() {
 		for kind, holds := range [...]bool{
-			Truncated:    span.Finish() == model.FinishLength,
-			Filtered:     span.Finish() == model.FinishFiltered,
+			Truncated:    span.Finish() == record.FinishLength,
+			Filtered:     span.Finish() == record.FinishFiltered,
 			Tripped:      span.Tripped(),
 			MissingUsage: LacksUsage(span),
 			Cycle:        span.CycleCut(),

@@ -9,18 +9,19 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestFindings(t *testing.T) {
-	call := span{Model: "m", In: 10, Out: 5, Finish: model.FinishStop}
-	ending := func(finish model.Finish) span { return span{Model: "m", In: 10, Out: 5, Finish: finish} }
+	call := span{Model: "m", In: 10, Out: 5, Finish: record.FinishStop}
+	ending := func(finish record.Finish) span { return span{Model: "m", In: 10, Out: 5, Finish: finish} }
 	for name, c := range map[string]struct {
 		spans []span
 		want  string
 	}{
 		"healthy": {under(tool("search"), call), ""},
 		"most important first": {
-			under(span{Kind: model.KindChat}, span{Flags: model.Tripped}, ending(model.FinishFiltered), ending(model.FinishLength), failing(tool("a"))),
+			under(span{Kind: record.KindChat}, span{Flags: record.Tripped}, ending(record.FinishFiltered), ending(record.FinishLength), failing(tool("a"))),
 			"error:s5 truncated:s4 filtered:s3 guardrail:s2 missing_usage:s1",
 		},
 		"a failure that bubbles up is found at its source": {
@@ -36,7 +37,7 @@ func TestFindings(t *testing.T) {
 			"error:r(fatal) error:b",
 		},
 		"recovered ranks last": {
-			under(failing(tool("a")), tool("a"), ending(model.FinishLength), failing(tool("b"))),
+			under(failing(tool("a")), tool("a"), ending(record.FinishLength), failing(tool("b"))),
 			"error:s4 truncated:s3 error:s1(recovered)",
 		},
 		"an earlier success mends nothing": {under(tool("a"), failing(tool("a"))), "error:s2"},
@@ -49,13 +50,13 @@ func TestFindings(t *testing.T) {
 			under(failing(tool("a")), span{Parent: "s1", Name: "GET", Error: "503"}, tool("a")),
 			"error:s2(recovered)",
 		},
-		"a retried model call": {under(span{Kind: model.KindChat, Model: "m", Error: "429"}, call), "error:s1(recovered)"},
+		"a retried model call": {under(span{Kind: record.KindChat, Model: "m", Error: "429"}, call), "error:s1(recovered)"},
 		"a mended failure does not explain the root's": {
 			append([]span{{ID: "r", Error: "MaxTurns"}}, under(failing(tool("a")), tool("a"))[1:]...),
 			"error:r(fatal) error:s1(recovered)",
 		},
-		"a model that ends in error":      {under(ending(model.FinishError)), "error:s1"},
-		"a running call has no usage yet": {under(span{Kind: model.KindChat, Start: ms, Flags: model.Running}), ""},
+		"a model that ends in error":      {under(ending(record.FinishError)), "error:s1"},
+		"a running call has no usage yet": {under(span{Kind: record.KindChat, Start: ms, Flags: record.Running}), ""},
 		"a cycle":                         {[]span{{ID: "a", Parent: "b"}, {ID: "b", Parent: "a"}}, "cycle:a"},
 	} {
 		t.Run(name, func(t *testing.T) { expect(t, "findings", describe(analyse(t, c.spans...).Findings()), c.want) })
@@ -63,7 +64,7 @@ func TestFindings(t *testing.T) {
 }
 
 func TestVerdictLeadsWithWhatTheUserSaw(t *testing.T) {
-	cutOff := span{Model: "m", In: 10, Finish: model.FinishLength}
+	cutOff := span{Model: "m", In: 10, Finish: record.FinishLength}
 	v := analyse(t, under(failing(tool("a")), failing(tool("b")), cutOff)...).Verdict()
 	expect(t, "verdict", fmt.Sprint(v.Lead.Span.ID(), " ", v.Cause.Span.ID(), v.Adjacent, v.More), "s3 s2true 1")
 
@@ -145,10 +146,10 @@ func TestProblemsGoInTimeOrderAndAreCounted(t *testing.T) {
 func TestSurvey(t *testing.T) {
 	snapshot := modeltest.Snapshot(
 		span{Trace: "healthy", ID: "a", Model: "m", In: 9000},
-		span{Trace: "cheap", ID: "a", Model: "m", In: 10, Finish: model.FinishLength},
-		span{Trace: "dear", ID: "a", Model: "m", In: 500, Finish: model.FinishLength},
-		span{Trace: "dear", ID: "b", Model: "m", In: 500, Finish: model.FinishLength},
-		span{Trace: "failed", ID: "b", Model: "m", In: 1, Finish: model.FinishLength, Error: "y"},
+		span{Trace: "cheap", ID: "a", Model: "m", In: 10, Finish: record.FinishLength},
+		span{Trace: "dear", ID: "a", Model: "m", In: 500, Finish: record.FinishLength},
+		span{Trace: "dear", ID: "b", Model: "m", In: 500, Finish: record.FinishLength},
+		span{Trace: "failed", ID: "b", Model: "m", In: 1, Finish: record.FinishLength, Error: "y"},
 		span{Trace: "failed", ID: "a", Error: "x"},
 	)
 	traces := snapshot.ByTime()

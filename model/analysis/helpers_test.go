@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 type span = modeltest.Span
@@ -43,7 +44,7 @@ func under(spans ...span) []span {
 }
 
 func tool(name string, attributes ...string) span {
-	return span{Kind: model.KindTool, Tool: name, Attributes: attributes}
+	return span{Kind: record.KindTool, Tool: name, Attributes: attributes}
 }
 
 func failing(s span) span {
@@ -108,7 +109,7 @@ func randomTrace(random *rand.Rand, trace string, size int) []span {
 		if random.IntN(2) == 0 {
 			s.Name, s.Model = "", fmt.Sprint("model-", random.IntN(2))
 			s.In, s.Out = 1+random.Uint32N(5000), random.Uint32N(500)
-			s.Finish = []model.Finish{model.FinishStop, model.FinishStop, model.FinishLength}[random.IntN(3)]
+			s.Finish = []record.Finish{record.FinishStop, record.FinishStop, record.FinishLength}[random.IntN(3)]
 		}
 		if random.IntN(8) == 0 {
 			s.Error = "timeout"

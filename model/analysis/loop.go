@@ -8,6 +8,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // An agent is in a loop when it calls a tool with the same input again and again,
@@ -79,14 +80,14 @@ func readInputs(ctx context.Context, traces []model.Trace, suspects [][]toolCall
 	}
 	call := func(i int) *toolCall { return &suspects[pending[i].trace][pending[i].call] }
 	span := func(i int) model.Span { return traces[pending[i].trace].Span(int(call(i).position)) }
-	return traces[0].Snapshot().ScanDetails(ctx, len(pending), span, func(i int, detail model.Detail) {
+	return traces[0].Snapshot().ScanDetails(ctx, len(pending), span, func(i int, detail record.Detail) {
 		call(i).input, call(i).result = digest(detail)
 	})
 }
 
 // callKey is what the calls of one loop have in common.
 type callKey struct {
-	agent, tool, title model.Symbol
+	agent, tool, title record.Symbol
 	input              uint32
 }
 
@@ -137,7 +138,7 @@ func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 	if len(calls) == 0 {
 		return nil
 	}
-	novelties := map[model.Symbol]int{}
+	novelties := map[record.Symbol]int{}
 	streaks := map[callKey]*streak{}
 	for _, call := range calls {
 		key, span := keyOf(trace, call), trace.Span(int(call.position))
@@ -176,15 +177,15 @@ const (
 )
 
 // digest hashes a tool's input and result, whatever the order of their parts.
-func digest(detail model.Detail) (input, result uint32) {
-	var sums [model.Outward + 1]uint32
+func digest(detail record.Detail) (input, result uint32) {
+	var sums [record.Outward + 1]uint32
 	empty := false
-	add := func(attributes []model.Attribute) {
+	add := func(attributes []record.Attribute) {
 		for _, attribute := range attributes {
 			switch direction, value := attribute.Direction(), strings.TrimSpace(attribute.Value); {
-			case direction == model.Inward && (value == "{}" || value == "[]"):
+			case direction == record.Inward && (value == "{}" || value == "[]"):
 				empty = true
-			case direction != model.Neither && !isWithheld(value):
+			case direction != record.Neither && !isWithheld(value):
 				sums[direction] += uint32(xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1))
 			}
 		}
@@ -193,10 +194,10 @@ func digest(detail model.Detail) (input, result uint32) {
 	for _, event := range detail.Events {
 		add(event.Attributes)
 	}
-	if sums[model.Inward] == 0 && empty {
-		return noArguments, sums[model.Outward]
+	if sums[record.Inward] == 0 && empty {
+		return noArguments, sums[record.Outward]
 	}
-	return sums[model.Inward], sums[model.Outward]
+	return sums[record.Inward], sums[record.Outward]
 }
 
 // isWithheld reports whether a value only stands in for one that was not recorded.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // NoteKind is a pattern that costs money without being wrong.
@@ -46,11 +47,11 @@ const (
 	growthNotes  = 3
 )
 
-type caller struct{ agent, model model.Symbol }
+type caller struct{ agent, model record.Symbol }
 
 // callerOf returns who made a call, and its input if it is a chat.
 func callerOf(call model.Span) (who caller, input int64) {
-	if call.Kind() != model.KindChat {
+	if call.Kind() != record.KindChat {
 		return who, 0
 	}
 	return caller{call.Scope().Agent, call.Labels().Model}, int64(call.Usage().Input)
@@ -121,10 +122,10 @@ func (a *Analysis) growthNote(calls []int32) (note Note) {
 // heavyReader notes an agent with most of the input, but a far smaller share of the output.
 func (a *Analysis) heavyReader(calls []int32) []Note {
 	const mostInput, littleOutput = 0.6, 2.0 / 3
-	byAgent := map[model.Symbol]*Note{}
+	byAgent := map[record.Symbol]*Note{}
 	for _, position := range calls {
 		call := a.span(position)
-		if agent := call.Scope().Agent; agent != 0 && call.Kind() == model.KindChat {
+		if agent := call.Scope().Agent; agent != 0 && call.Kind() == record.KindChat {
 			if byAgent[agent] == nil {
 				byAgent[agent] = &Note{Kind: HeavyReader}
 			}

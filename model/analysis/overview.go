@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Overview is what is wrong across many traces of one snapshot.
@@ -31,7 +32,7 @@ func Survey(set Set) Overview {
 	type likeness struct {
 		severity     int
 		name         string
-		tool, reason model.Symbol
+		tool, reason record.Symbol
 	}
 	known := map[likeness]int{}
 	for _, index := range o.Worst {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // siblings works on one group of siblings at a time, and keeps its buffers.
@@ -54,7 +55,7 @@ func measureGroups(trace model.Trace) (parents, widest int) {
 // isLedger reports whether a trace is only calls, in groups that were made up for their agents.
 func isLedger(trace model.Trace) bool {
 	last := trace.Span(trace.Len() - 1)
-	return last.Labels().Flags.Has(model.Row) && !trace.Root().IsRecorded() && !trace.Root().IsPlaceholder() &&
+	return last.Labels().Flags.Has(record.Row) && !trace.Root().IsRecorded() && !trace.Root().IsPlaceholder() &&
 		trace.Root().SubtreeEnd() == trace.Len()
 }
 
@@ -117,7 +118,7 @@ func (g *siblings) leadUp(position int32) int32 {
 		if !call.IsCall() {
 			continue
 		}
-		if call.Finish() != model.FinishToolCall || call.Running() || finishOf(call) <= step.Time() {
+		if call.Finish() != record.FinishToolCall || call.Running() || finishOf(call) <= step.Time() {
 			break
 		}
 		if g.overlaps == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // operations begin the names that the GenAI conventions give to calls: "chat gpt-4o".
@@ -16,8 +17,8 @@ var operations = []string{"chat", "text_completion", "generate_content", "embedd
 type stepNamer map[stepLook]string
 
 type stepLook struct {
-	name, model, requestModel, agent model.Symbol
-	kind                             model.Kind
+	name, model, requestModel, agent record.Symbol
+	kind                             record.Kind
 }
 
 func (n stepNamer) name(span model.Span) string {

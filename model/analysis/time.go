@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Timeline is the part of an Analysis that says how the steps of a trace followed one another.
@@ -113,7 +114,7 @@ func finishOf(span model.Span) int64 {
 		return math.MaxInt64
 	}
 	slack := min(time.Millisecond, span.Duration()/50)
-	if span.Labels().Flags.Has(model.Row) {
+	if span.Labels().Flags.Has(record.Row) {
 		slack = min(time.Second, span.Duration()/2)
 	}
 	return max(span.End()-int64(slack), span.Time())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestStepBeforeWithNoTimes(t *testing.T) {
@@ -43,7 +44,7 @@ func TestParallelChildren(t *testing.T) {
 }
 
 func TestARunningStepIsNeverBeforeAnother(t *testing.T) {
-	a := analyse(t, under(span{Start: ms, End: 2 * ms}, span{Start: 3 * ms, Flags: model.Running}, span{Start: 5 * ms, End: 6 * ms})...)
+	a := analyse(t, under(span{Start: ms, End: 2 * ms}, span{Start: 3 * ms, Flags: record.Running}, span{Start: 5 * ms, End: 6 * ms})...)
 	expect(t, "the step before", idOf(a.StepBefore(find(t, a, "s3"))), "s1")
 	expect(t, "waiting for it", a.OnCriticalPath(find(t, a, "s2")), true)
 }
@@ -54,7 +55,7 @@ func TestALedgersAgentsTakeTurns(t *testing.T) {
 		start := time.Duration(1+10*i) * time.Second
 		// A row's end is cut to the second, so it may seem to overlap the next.
 		rows = append(rows, span{
-			ID: fmt.Sprint(i), Agent: agent, Model: agent, In: 10, Flags: model.Row | model.Anonymous,
+			ID: fmt.Sprint(i), Agent: agent, Model: agent, In: 10, Flags: record.Row | record.Anonymous,
 			Start: start - 400*ms, End: start + 10*time.Second,
 		})
 	}
@@ -138,12 +139,12 @@ func TestADeepChain(t *testing.T) {
 }
 
 func TestACallWhoseToolsBeginWhileItStreamsIsCritical(t *testing.T) {
-	for finish, want := range map[model.Finish]bool{model.FinishToolCall: true, model.FinishStop: false} {
+	for finish, want := range map[record.Finish]bool{record.FinishToolCall: true, record.FinishStop: false} {
 		a := analyse(t,
 			span{ID: "r", Name: "turn", Start: 100 * ms, End: 1100 * ms},
 			span{ID: "ask", Name: "chat", Parent: "r", In: 1, Finish: finish, Start: 100 * ms, End: 500 * ms},
-			span{ID: "quick", Name: "read", Parent: "r", Kind: model.KindTool, Start: 200 * ms, End: 250 * ms},
-			span{ID: "slow", Name: "test", Parent: "r", Kind: model.KindTool, Start: 400 * ms, End: 1100 * ms},
+			span{ID: "quick", Name: "read", Parent: "r", Kind: record.KindTool, Start: 200 * ms, End: 250 * ms},
+			span{ID: "slow", Name: "test", Parent: "r", Kind: record.KindTool, Start: 400 * ms, End: 1100 * ms},
 		)
 		expect(t, "the call on the path", a.OnCriticalPath(find(t, a, "ask")), want)
 		expect(t, "the quick tool on the path", a.OnCriticalPath(find(t, a, "quick")), !want)

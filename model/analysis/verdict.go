@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Verdict is the one thing to say about a trace.
@@ -64,7 +65,7 @@ func (a *Analysis) Sources() Sources { return a.sources }
 func (a *Analysis) findSources(calls, steps []int32) (s Sources) {
 	const listed = 5
 	for _, position := range slices.Backward(calls) {
-		if call := a.span(position); call.Kind() == model.KindChat {
+		if call := a.span(position); call.Kind() == record.KindChat {
 			s.Answer, s.Answered = call, true
 			break
 		}

@@ -3,8 +3,8 @@ package conversation_test
 import (
 	"testing"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func FuzzRead(f *testing.F) {
@@ -14,7 +14,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("output", `[{'a': (1, None), "b": HumanMessage(content='caf\xe9', kind=<A: 1>)}]`, "input")
 	f.Add("output", `page_content='x' metadata={'at': date(2026, 1, 2)}`, "input")
 	f.Fuzz(func(t *testing.T, key, value, otherKey string) {
-		fields, rest := conversation.Split([]model.Attribute{{Key: key, Value: value}, {Key: otherKey, Value: value}})
+		fields, rest := conversation.Split([]record.Attribute{{Key: key, Value: value}, {Key: otherKey, Value: value}})
 		if sections := conversation.Read(fields); len(sections) > len(fields) || len(fields)+len(rest) == 0 || len(fields)+len(rest) > 2 {
 			t.Errorf("two attributes became %v and %v", sections, rest)
 		}

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The roles that every provider's words are mapped to. Any other role is kept as written.
@@ -38,12 +38,12 @@ type Message struct {
 // Field is the content under one key, which may have been flattened into many attributes.
 type Field struct {
 	Key        string
-	attributes []model.Attribute
+	attributes []record.Attribute
 }
 
 // Split parts attributes into fields of content, in the order of a conversation,
 // and the rest. The rest may still hold short private values, such as an email.
-func Split(attributes []model.Attribute) (fields []Field, rest []model.Attribute) {
+func Split(attributes []record.Attribute) (fields []Field, rest []record.Attribute) {
 	roots, places := make([]string, len(attributes)), map[string]int{}
 	for i, a := range attributes {
 		roots[i] = rootOf(a.Key)
@@ -101,7 +101,7 @@ func findRoot(key string) string {
 	return strings.Join(parts, ".")
 }
 
-func isProse(a model.Attribute, root string) bool {
+func isProse(a record.Attribute, root string) bool {
 	const longestShortValue = 60
 	if a.Value == "" || a.Class() != field.Content {
 		return false

@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
-func attributes(pairs ...string) (list []model.Attribute) {
+func attributes(pairs ...string) (list []record.Attribute) {
 	for i := 0; i < len(pairs); i += 2 {
-		list = append(list, model.Attribute{Key: pairs[i], Value: pairs[i+1]})
+		list = append(list, record.Attribute{Key: pairs[i], Value: pairs[i+1]})
 	}
 	return list
 }

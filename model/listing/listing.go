@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Order is how the list is sorted.
@@ -58,8 +59,8 @@ type Entry struct {
 	Trace    model.Trace   // of a heading, its oldest
 	sum      *model.Totals // set unless the totals are those of the whole trace
 	Duration time.Duration
-	Session  model.Symbol // of a heading and its turns
-	Turns    []Entry      // of a heading
+	Session  record.Symbol // of a heading and its turns
+	Turns    []Entry       // of a heading
 }
 
 // IsHeading reports whether the entry stands for a session.
@@ -89,7 +90,7 @@ type Listing struct {
 
 	Entries      []*Entry // each heading is followed by its turns
 	OfTrace      map[model.TraceKey]int
-	OfSession    map[model.Symbol]int
+	OfSession    map[record.Symbol]int
 	Costly       []int // the traces' entries, costliest first
 	Newest       int
 	Totals       model.Totals
@@ -124,7 +125,7 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 
 // grouped puts the traces of each session that has several under a heading, in the memory of all.
 func grouped(all []Entry) []Entry {
-	top, places := all[:0], map[model.Symbol]int{}
+	top, places := all[:0], map[record.Symbol]int{}
 	for _, e := range all {
 		place, known := places[e.Session]
 		if !known {
@@ -168,7 +169,7 @@ func sorted(top []Entry, by Order) (entries []*Entry) {
 }
 
 func (l *Listing) index(entries []*Entry) {
-	l.Entries, l.OfTrace, l.OfSession = entries, make(map[model.TraceKey]int, len(entries)), map[model.Symbol]int{}
+	l.Entries, l.OfTrace, l.OfSession = entries, make(map[model.TraceKey]int, len(entries)), map[record.Symbol]int{}
 	weights := make([]float64, len(entries))
 	l.Costly = make([]int, 0, len(entries))
 	for i, e := range entries {

@@ -6,15 +6,15 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func call(trace, session string, start time.Duration, input uint32) modeltest.Span {
 	return modeltest.Span{
-		Trace: trace, ID: trace, Session: session, Kind: model.KindChat, Model: "m", In: input,
+		Trace: trace, ID: trace, Session: session, Kind: record.KindChat, Model: "m", In: input,
 		Start: start * time.Second, End: (start + 1) * time.Second,
 	}
 }

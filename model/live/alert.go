@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // AlertKind is what an Alert is about.
@@ -54,7 +55,7 @@ const (
 )
 
 // spender is whose calls are compared with one another.
-type spender struct{ run, agent, model model.Symbol }
+type spender struct{ run, agent, model record.Symbol }
 
 type spikes struct {
 	sizes   map[spender][]int64 // its latest calls
@@ -116,7 +117,7 @@ const echoRepeats = 6
 type echoes struct{ streaks map[spender]echo }
 
 type echo struct {
-	usage   model.Usage
+	usage   record.Usage
 	repeats int64
 }
 
@@ -129,7 +130,7 @@ func (e *echoes) see(alerts []Alert, span model.Span) []Alert {
 		e.streaks = map[spender]echo{}
 	}
 	key := spender{span.Trace().IDSymbol(), span.Scope().Agent, span.Labels().Model}
-	streak, usage := e.streaks[key], model.Usage{Input: span.Usage().Input, Output: span.Usage().Output}
+	streak, usage := e.streaks[key], record.Usage{Input: span.Usage().Input, Output: span.Usage().Output}
 	if streak.usage != usage {
 		streak = echo{usage: usage}
 	}

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // calls makes a call for each size of input, some time apart.
@@ -27,7 +27,7 @@ func searches(from int, queries ...string) (spans []span) {
 	for i, query := range queries {
 		at := time.Duration(from+i+1) * 2 * second
 		spans = append(spans, span{
-			ID: fmt.Sprint("tool", from+i), Kind: model.KindTool, Tool: "search", Start: at, End: at + second,
+			ID: fmt.Sprint("tool", from+i), Kind: record.KindTool, Tool: "search", Start: at, End: at + second,
 			Attributes: []string{"gen_ai.tool.call.arguments", query},
 		})
 	}

@@ -8,11 +8,12 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Pick says which run a Board is about. The zero Pick is whichever had the last call.
 type Pick struct {
-	Run   model.Symbol
+	Run   record.Symbol
 	Every bool
 }
 
@@ -72,7 +73,7 @@ func NewBoard(ctx context.Context, report Report, request Request, recall *query
 }
 
 // gather sums the traces of a run, or of all with no id, and selects them.
-func (b *Board) gather(id model.Symbol) *query.Selection {
+func (b *Board) gather(id record.Symbol) *query.Selection {
 	b.Run = Run{ID: id}
 	var traces []model.Trace
 	for trace := range b.Snapshot.Traces() {

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestBoard(t *testing.T) {
@@ -18,8 +18,8 @@ func TestBoard(t *testing.T) {
 		span{Trace: "t2", Run: "new", ID: "b", Agent: "planner", In: 200, End: 50 * second},
 		span{Trace: "t3", Run: "new", ID: "c", Agent: "critic", In: 400, End: 100 * second})
 	report := w.add(
-		span{Trace: "t3", Run: "new", ID: "running", Agent: "critic", Kind: model.KindChat, Start: 101 * second, Flags: model.Running},
-		span{Trace: "t3", Run: "new", ID: "late", Agent: "critic", Kind: model.KindChat, End: 5 * second})
+		span{Trace: "t3", Run: "new", ID: "running", Agent: "critic", Kind: record.KindChat, Start: 101 * second, Flags: record.Running},
+		span{Trace: "t3", Run: "new", ID: "late", Agent: "critic", Kind: record.KindChat, End: 5 * second})
 	old := w.store.Symbols().Intern("old")
 	for name, c := range map[string]struct {
 		request live.Request

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // News says what is new about a line of the feed.
@@ -36,7 +37,7 @@ type Change struct {
 	Span model.Span
 
 	name  model.Handle
-	trace model.Symbol
+	trace record.Symbol
 	at    int64 // when Span landed
 }
 
@@ -50,7 +51,7 @@ func (c Change) IDs() (trace, span string) {
 // line is what the feed last said about a span.
 type line struct {
 	counts, labels uint32 // digests
-	trace          model.Symbol
+	trace          record.Symbol
 	state          lineState
 }
 
@@ -215,7 +216,7 @@ var seed = maphash.MakeSeed()
 
 func digests(span model.Span) (counts, labels uint32) {
 	own, scope := span.Labels(), span.Scope()
-	outcome := uint32(span.Finish())<<16 | uint32(own.Flags&model.Failed)
+	outcome := uint32(span.Finish())<<16 | uint32(own.Flags&record.Failed)
 	usage, cost := span.Usage(), uint64(span.Cost()*1e12)
 	counts = uint32(maphash.Comparable(seed, [...]uint32{
 		usage.Input, usage.Output, usage.CacheRead, usage.CacheWrite, usage.Reasoning,

@@ -12,13 +12,14 @@ import (
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 type span = modeltest.Span
 
 const (
 	second = time.Second
-	row    = model.Row | model.Anonymous
+	row    = record.Row | record.Anonymous
 )
 
 // watch is a store and its monitor.
@@ -66,20 +67,20 @@ func TestChanges(t *testing.T) {
 		add  span
 		want []string
 	}
-	call := span{ID: "c", Parent: "p", Kind: model.KindChat, Model: "m", Start: second, End: 2 * second, In: 10, Out: 5}
+	call := span{ID: "c", Parent: "p", Kind: record.KindChat, Model: "m", Start: second, End: 2 * second, In: 10, Out: 5}
 	with := func(s span, change func(*span)) span { change(&s); return s }
 	inRun := with(call, func(s *span) { s.Run = "run" })
-	itsRow := span{Trace: "run", Run: "run", ID: "r", Kind: model.KindChat, Model: "m", Agent: "critic", End: 2 * second, In: 10, Out: 5, Flags: row}
+	itsRow := span{Trace: "run", Run: "run", ID: "r", Kind: record.KindChat, Model: "m", Agent: "critic", End: 2 * second, In: 10, Out: 5, Flags: row}
 	for name, c := range map[string]struct {
 		filter string
 		steps  []step
 	}{
 		"a call lands when it ends, once": {"", []step{
-			{span{ID: "c", Kind: model.KindChat, Start: second, Flags: model.Running}, nil},
+			{span{ID: "c", Kind: record.KindChat, Start: second, Flags: record.Running}, nil},
 			{call, []string{"landed t/c"}}, {call, nil}, {span{ID: "p", Name: "root"}, nil},
 		}},
 		"only a span that failed lands": {"", []step{
-			{span{ID: "a", Kind: model.KindTool}, nil}, {span{ID: "b", Kind: model.KindTool, Error: "timeout"}, []string{"landed t/b"}},
+			{span{ID: "a", Kind: record.KindTool}, nil}, {span{ID: "b", Kind: record.KindTool, Error: "timeout"}, []string{"landed t/b"}},
 		}},
 		"more tokens, then an agent": {"", []step{
 			{call, []string{"landed t/c"}},
@@ -92,7 +93,7 @@ func TestChanges(t *testing.T) {
 		}},
 		"a row, then its span":     {"", []step{{itsRow, []string{"landed run/r"}}, {inRun, []string{"relabelled run/r"}}}},
 		"a span, then its row":     {"", []step{{inRun, []string{"landed t/c"}}, {itsRow, []string{"relabelled t/c"}}}},
-		"a row for a running span": {"", []step{{with(inRun, func(s *span) { s.End, s.In, s.Out, s.Flags = 0, 0, 0, model.Running }), nil}, {itsRow, []string{"landed t/c"}}}},
+		"a row for a running span": {"", []step{{with(inRun, func(s *span) { s.End, s.In, s.Out, s.Flags = 0, 0, 0, record.Running }), nil}, {itsRow, []string{"landed t/c"}}}},
 		"a call meets the filter late": {"agent:planner", []step{
 			{call, nil}, {span{ID: "p", Agent: "planner"}, []string{"landed t/c"}},
 		}},
@@ -136,7 +137,7 @@ func tangle(random *rand.Rand) (spans []span) {
 		for i := range 6 {
 			id := fmt.Sprint(r, "c", i)
 			call := span{
-				Trace: trace, ID: id, Parent: "root", Kind: model.KindChat, Model: "m", Call: id,
+				Trace: trace, ID: id, Parent: "root", Kind: record.KindChat, Model: "m", Call: id,
 				Start: time.Duration(10*i+1) * second, End: time.Duration(10*i+5) * second, In: 100 + random.Uint32N(3), Out: 7,
 			}
 			other := call

@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Run is the traces that share a run id, or else a session. A trace with neither is a
 // run of its own.
 type Run struct {
-	ID         model.Symbol
+	ID         record.Symbol
 	Start, End int64 // Unix nanoseconds, or 0
 	Running    bool
 	model.Totals
@@ -18,7 +19,7 @@ type Run struct {
 }
 
 // RunOf names the run of a trace.
-func RunOf(trace model.Trace) model.Symbol {
+func RunOf(trace model.Trace) record.Symbol {
 	scope := trace.Scope()
 	return cmp.Or(scope.Run, scope.Session, trace.IDSymbol())
 }
@@ -38,7 +39,7 @@ const runsListed = 1000
 // runsOf lists the runs that have a call, newest first.
 func runsOf(snapshot *model.Snapshot) []Run {
 	var runs []Run
-	places := map[model.Symbol]int{}
+	places := map[record.Symbol]int{}
 	for trace := range snapshot.Traces() {
 		id := RunOf(trace)
 		place, known := places[id]

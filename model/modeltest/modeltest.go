@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Epoch is the moment that a Span's times count from.
@@ -18,18 +19,18 @@ var Epoch = time.Date(2026, 10, 5, 14, 0, 0, 0, time.UTC)
 type Span struct {
 	Trace, ID, Parent            string // Trace is "t" if empty
 	Name, Title                  string
-	Kind                         model.Kind
+	Kind                         record.Kind
 	Model, Provider, Tool        string
 	Agent, Run, Session, Project string
 	User                         string
 	// Start and End count from Epoch. With both zero the span has no times.
 	Start, End      time.Duration
 	In, Out, Cached uint32
-	Finish          model.Finish
+	Finish          record.Finish
 	Error           string // fails the span, with this error type
 	Cost            float64
-	Timing          model.Timing
-	Flags           model.Flags
+	Timing          record.Timing
+	Flags           record.Flags
 	Call            string
 	Spawns          string
 	SpawnedBy       string
@@ -70,24 +71,24 @@ func (s *Store) Add(spans ...Span) *model.Snapshot {
 }
 
 // Record turns a Span into a record for this store.
-func (s *Store) Record(span Span) *model.Record {
+func (s *Store) Record(span Span) *record.Record {
 	table := s.Symbols()
 	symbol := table.Intern
-	r := &model.Record{
+	r := &record.Record{
 		Trace: symbol(cmp.Or(span.Trace, "t")), ID: table.ID(span.ID), Parent: table.ID(span.Parent),
-		Labels: model.Labels{
+		Labels: record.Labels{
 			Name: symbol(span.Name), Title: symbol(span.Title), Kind: span.Kind, Model: symbol(span.Model),
 			Provider: symbol(span.Provider), Tool: symbol(span.Tool), ErrorType: symbol(span.Error),
 			Finish: span.Finish, Flags: span.Flags,
 		},
-		Scope: model.Scope{
+		Scope: record.Scope{
 			Agent: symbol(span.Agent), Run: symbol(span.Run), Session: symbol(span.Session),
 			Project: symbol(span.Project), User: symbol(span.User),
 		},
-		Usage: model.Usage{Input: span.In, Output: span.Out, CacheRead: span.Cached},
+		Usage: record.Usage{Input: span.In, Output: span.Out, CacheRead: span.Cached},
 		Cost:  span.Cost, Timing: span.Timing,
-		Call: model.KeyOf(span.Call), Spawns: model.KeyOf(span.Spawns), SpawnedBy: model.KeyOf(span.SpawnedBy),
-		Origin: model.Origin{File: span.File, Block: span.File + 1, Index: s.details.add(span.Attributes)},
+		Call: record.KeyOf(span.Call), Spawns: record.KeyOf(span.Spawns), SpawnedBy: record.KeyOf(span.SpawnedBy),
+		Origin: record.Origin{File: span.File, Block: span.File + 1, Index: s.details.add(span.Attributes)},
 	}
 	if span.Start != 0 || span.End != 0 {
 		r.Start = Epoch.Add(span.Start).UnixNano()
@@ -96,7 +97,7 @@ func (s *Store) Record(span Span) *model.Record {
 		r.End = Epoch.Add(span.End).UnixNano()
 	}
 	if span.Error != "" {
-		r.Flags |= model.Failed
+		r.Flags |= record.Failed
 	}
 	return r
 }
@@ -113,7 +114,7 @@ func Outline(snapshot *model.Snapshot) string {
 }
 
 // Attribute returns the value that a span's details have under a key.
-func Attribute(detail model.Detail, key string) (string, bool) {
+func Attribute(detail record.Detail, key string) (string, bool) {
 	for _, a := range detail.Attributes {
 		if a.Key == key {
 			return a.Value, true
@@ -122,15 +123,15 @@ func Attribute(detail model.Detail, key string) (string, bool) {
 	return "", false
 }
 
-type details struct{ list []model.Detail }
+type details struct{ list []record.Detail }
 
 func (d *details) add(pairs []string) uint32 {
 	if len(pairs) == 0 {
 		return 0
 	}
-	var detail model.Detail
+	var detail record.Detail
 	for i := 0; i+1 < len(pairs); i += 2 {
-		a := model.Attribute{Key: pairs[i], Value: pairs[i+1]}
+		a := record.Attribute{Key: pairs[i], Value: pairs[i+1]}
 		if strings.Trim(a.Value, "0123456789.") == "" {
 			a.Type = field.Number
 		}
@@ -140,13 +141,13 @@ func (d *details) add(pairs []string) uint32 {
 	return uint32(len(d.list))
 }
 
-func (d *details) NewReader(model.Unwanted) model.ContentReader { return d }
+func (d *details) NewReader(record.Unwanted) record.ContentReader { return d }
 
 func (d *details) MayHoldInputs() bool { return true }
 
-func (d *details) Read(_, index uint32) (model.Detail, error) {
+func (d *details) Read(_, index uint32) (record.Detail, error) {
 	if index == 0 {
-		return model.Detail{}, nil
+		return record.Detail{}, nil
 	}
 	return d.list[index-1], nil
 }

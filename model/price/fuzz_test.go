@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func FuzzOverride(f *testing.F) {
@@ -19,7 +20,7 @@ func FuzzOverride(f *testing.F) {
 		}
 		store := model.NewStore(model.Options{Pricer: price.New(overrides...)})
 		for i, name := range []string{"gpt-4o", text} {
-			call := model.Record{Trace: store.Symbols().Intern("t"), ID: model.ID(i + 1), Usage: model.Usage{Input: 9, CacheRead: 3, Output: 5}}
+			call := record.Record{Trace: store.Symbols().Intern("t"), ID: record.ID(i + 1), Usage: record.Usage{Input: 9, CacheRead: 3, Output: 5}}
 			call.Model = store.Symbols().Intern(name)
 			if err := store.Upsert(&call); err != nil {
 				t.Fatal(err)

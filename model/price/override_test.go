@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestParseOverride(t *testing.T) {
@@ -55,14 +56,14 @@ func TestWhichOverrideApplies(t *testing.T) {
 		{Model: "gpt-4o-mini"}:                                 5,
 		{}:                                                     5,
 	} {
-		if got, _ := p.Tariff(route).Cost(model.Charge{Usage: model.Usage{Input: 1e6}}); got != want {
+		if got, _ := p.Tariff(route).Cost(model.Charge{Usage: record.Usage{Input: 1e6}}); got != want {
 			t.Errorf("%+v costs %v, want %v", route, got, want)
 		}
 	}
 }
 
 func TestUserPriceOfCache(t *testing.T) {
-	charge := model.Charge{Usage: model.Usage{Input: 6e6, CacheRead: 3e6, CacheWrite: 2e6, CacheWriteHour: 1e6}}
+	charge := model.Charge{Usage: record.Usage{Input: 6e6, CacheRead: 3e6, CacheWrite: 2e6, CacheWriteHour: 1e6}}
 	for text, want := range map[string]float64{"2/10": 12, "2/10/0.5": 7.5} {
 		if got := explain(t, pricer(t, text).Tariff(model.Route{Model: "claude-opus-4-5"}), charge); got.Dollars != want {
 			t.Errorf("%s: got %+v, want %v", text, got, want)

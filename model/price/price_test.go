@@ -11,11 +11,12 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 var (
 	noon     = time.Date(2026, 10, 14, 12, 0, 0, 0, time.UTC).UnixNano()
-	ordinary = model.Charge{Usage: model.Usage{Input: 1000, Output: 100}, At: noon}
+	ordinary = model.Charge{Usage: record.Usage{Input: 1000, Output: 100}, At: noon}
 )
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 }
@@ -63,7 +64,7 @@ func TestKnownCalls(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			var u model.Usage
+			var u record.Usage
 			if _, err := fmt.Sscan(strings.Join(fields[4:8], " "), &u.Input, &u.Output, &u.CacheRead, &u.CacheWrite); err != nil {
 				t.Fatal(err)
 			}
@@ -142,7 +143,7 @@ func TestOrderOfSources(t *testing.T) {
 }
 
 func TestWorking(t *testing.T) {
-	usage := model.Usage{Input: 250_000, CacheRead: 200_000, CacheWrite: 30_000, CacheWriteHour: 10_000, Output: 900, Reasoning: 400}
+	usage := record.Usage{Input: 250_000, CacheRead: 200_000, CacheWrite: 30_000, CacheWriteHour: 10_000, Output: 900, Reasoning: 400}
 	got := explain(t, price.New().Tariff(model.Route{Model: "claude-sonnet-4-5"}), model.Charge{Usage: usage, At: noon})
 	want := []model.Term{
 		{Label: "in", Tokens: 20_000, PerMillion: 6},
@@ -176,7 +177,7 @@ func TestCallWithoutTimeTakesTodaysPrice(t *testing.T) {
 }
 
 func TestOversizedPartsAreBilledOnce(t *testing.T) {
-	usage := model.Usage{Input: 100, CacheRead: 80, CacheWrite: 500, CacheWriteHour: 900, Output: 10, Reasoning: 50}
+	usage := record.Usage{Input: 100, CacheRead: 80, CacheWrite: 500, CacheWriteHour: 900, Output: 10, Reasoning: 50}
 	got := explain(t, pricer(t, "1/1/1").Tariff(model.Route{}), model.Charge{Usage: usage})
 	if !near(got.Dollars, 110e-6) {
 		t.Errorf("got %+v", got)

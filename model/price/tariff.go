@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price/list"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 type tariff struct {
@@ -60,7 +61,7 @@ func (t *tariff) settle(charge *model.Charge) (float64, model.PriceSource, *list
 
 // split divides a usage into parts that do not overlap. A part that is larger
 // than its whole is cut to fit, so that no token is billed twice.
-func split(u *model.Usage, tokens *[list.Parts]uint32) {
+func split(u *record.Usage, tokens *[list.Parts]uint32) {
 	read := min(u.CacheRead, u.Input)
 	write := min(u.CacheWrite, u.Input-read)
 	hour := min(u.CacheWriteHour, write)
@@ -75,7 +76,7 @@ func split(u *model.Usage, tokens *[list.Parts]uint32) {
 
 var partLabels = [list.Parts]string{"in", "cached", "cache write", "cache write 1h", "out", "reasoning"}
 
-func terms(usage model.Usage, rates *list.Rates) []model.Term {
+func terms(usage record.Usage, rates *list.Rates) []model.Term {
 	// These parts are worth a term of their own only at a rate of their own.
 	if rates.PerMillion[list.Reasoning] == rates.PerMillion[list.Output] {
 		usage.Reasoning = 0

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // attributePrefix reaches an attribute that has the name of a built-in key.
@@ -45,9 +45,9 @@ func (k attributeKey) closeness(key string) int {
 }
 
 // find returns the attribute of the span, or else of its events, that fits best.
-func (k attributeKey) find(detail model.Detail) (found model.Attribute, ok bool) {
+func (k attributeKey) find(detail record.Detail) (found record.Attribute, ok bool) {
 	best := 0
-	look := func(attributes []model.Attribute) {
+	look := func(attributes []record.Attribute) {
 		for _, a := range attributes {
 			if closeness := k.closeness(a.Key); closeness > best && a.Value != "" {
 				found, best = a, closeness
@@ -68,7 +68,7 @@ func (k attributeKey) inherited() bool {
 	return m == field.None || m == field.Private || m == field.RequestID || m == field.ParentRun || m.IsScope()
 }
 
-func isHidden(a model.Attribute) bool {
+func isHidden(a record.Attribute) bool {
 	class := a.Class()
 	return class == field.Content || class == field.UserID
 }
@@ -98,7 +98,7 @@ func noSuchAttribute(key token, builtIn []string) *SyntaxError {
 
 // term tests the attribute's value, which is "" for a span without it.
 func (k attributeKey) term(test func(string) bool) term {
-	return term{inherited: k.inherited(), ifAbsent: verdictOf(test("")), detail: func(detail model.Detail) verdict {
+	return term{inherited: k.inherited(), ifAbsent: verdictOf(test("")), detail: func(detail record.Detail) verdict {
 		a, ok := k.find(detail)
 		switch {
 		case !ok:

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // FilterTerms lists what a term can be, for completion: "is:error" where the values
@@ -12,8 +12,8 @@ import (
 func FilterTerms() []string {
 	closed := map[string][]string{
 		"is":     slices.Sorted(maps.Keys(states)),
-		"finish": model.FinishNames()[1:],
-		"kind":   model.KindNames(),
+		"finish": record.FinishNames()[1:],
+		"kind":   record.KindNames(),
 	}
 	var terms []string
 	for _, key := range append(LabelNames(), "is", "at") {

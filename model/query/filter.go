@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Filter is a list of terms that a span must all meet. A nil Filter selects everything.
@@ -37,7 +38,7 @@ type term struct {
 	// stored makes a judge of what the store keeps. A judge is for one goroutine.
 	stored func() func(model.Span) verdict
 	// detail judges the spans that stored leaves undecided, or all if stored is nil.
-	detail    func(model.Detail) verdict
+	detail    func(record.Detail) verdict
 	anyRoot   bool // it asks for roots, so one that was made up will do
 	inherited bool // a span without the attribute goes by its nearest ancestor with it
 	// ifAbsent is the verdict on a span whose details leave it undecided.

@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 type span = modeltest.Span
@@ -59,20 +60,20 @@ func support() *model.Snapshot {
 	return modeltest.Snapshot(
 		span{Trace: trace, ID: "root", Name: "handle_request", Run: "run-1", User: "alpha-1", End: 5 * sec,
 			Attributes: []string{"app.tenant", "acme", "user.id", "alpha-1"}},
-		span{Trace: trace, ID: "docs", Parent: "root", Name: "retrieve_docs", Kind: model.KindRetrieval, Start: 10 * ms, End: 420 * ms,
+		span{Trace: trace, ID: "docs", Parent: "root", Name: "retrieve_docs", Kind: record.KindRetrieval, Start: 10 * ms, End: 420 * ms,
 			Attributes: []string{"gen_ai.request.top_k", "5", "latency_ms", "410", "kind", "billing"}},
 		span{Trace: trace, ID: "plan", Parent: "root", Agent: "planner", Model: "gpt-4o-2024-08-06", In: 1200, Out: 150, Cached: 600,
-			Finish: model.FinishToolCall, Start: 500 * ms, End: 1320 * ms},
-		span{Trace: trace, ID: "tool", Parent: "root", Tool: "lookup_order", Kind: model.KindTool, Error: "TimeoutError",
+			Finish: record.FinishToolCall, Start: 500 * ms, End: 1320 * ms},
+		span{Trace: trace, ID: "tool", Parent: "root", Tool: "lookup_order", Kind: record.KindTool, Error: "TimeoutError",
 			Start: 1400 * ms, End: 2400 * ms, Attributes: []string{"error.message", "no reply from orders"}},
 		span{Trace: trace, ID: "crit", Parent: "root", Agent: "critic", Model: "gpt-4o-mini", In: 1500, Out: 400,
-			Finish: model.FinishLength, Start: 2500 * ms, End: 4900 * ms, Attributes: []string{
+			Finish: record.FinishLength, Start: 2500 * ms, End: 4900 * ms, Attributes: []string{
 				"gen_ai.output.messages", `[{"content":"I\u2019m sorry,\nyour **Refund** for \"caf\u00e9\" \ud83d\ude00 is in C:\\notes"}]`,
 			}},
 		span{Trace: "second", ID: "top", Name: "handle_request", Run: "run-10", User: "altair-2", Project: "/src/shop",
 			Start: next - sec, End: next + 2*sec, Attributes: []string{"app.tenant", "acme-eu"}},
 		span{Trace: "second", ID: "home", Parent: "top", Agent: "planner", Model: "local", In: 100, Out: 50,
-			Timing: model.Timing{Prompt: 0.5, Generate: 1}, Finish: model.FinishStop, Start: next, End: next + 2*sec},
+			Timing: record.Timing{Prompt: 0.5, Generate: 1}, Finish: record.FinishStop, Start: next, End: next + 2*sec},
 	)
 }
 
@@ -97,11 +98,11 @@ func randomSpans(seed uint64, count, size int) []span {
 			}
 			switch s.Agent = pick("", "", "planner", "critic"); random.IntN(4) {
 			case 0:
-				s.Kind, s.Tool, s.Error = model.KindTool, pick("grep", "read"), pick("", "", "", "", "timeout")
+				s.Kind, s.Tool, s.Error = record.KindTool, pick("grep", "read"), pick("", "", "", "", "timeout")
 				s.Attributes = []string{"tier", pick("gold", "free"), "top_k", pick("1", "5")}
 			default:
 				s.Model, s.In, s.Out = pick("big", "small", "local", "unpriced"), 100+random.Uint32N(5000), random.Uint32N(600)
-				s.Cached, s.Finish = random.Uint32N(100), model.Finish(random.IntN(len(model.FinishNames())))
+				s.Cached, s.Finish = random.Uint32N(100), record.Finish(random.IntN(len(record.FinishNames())))
 			}
 			spans = append(spans, s)
 		}

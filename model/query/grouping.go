@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Grouping is a list of keys to group spans by. The zero Grouping makes one group.
@@ -160,7 +161,7 @@ func (g Grouping) columns(ctx context.Context, s *Selection) ([]*column, error) 
 	if len(readers) == 0 {
 		return columns, nil
 	}
-	err := s.readDetails(ctx, s.shown, func(number int, detail model.Detail) {
+	err := s.readDetails(ctx, s.shown, func(number int, detail record.Detail) {
 		for _, r := range readers {
 			r.read(number, detail)
 		}
@@ -181,7 +182,7 @@ type attributeReader struct {
 	known  map[string]uint32
 }
 
-func (r *attributeReader) read(number int, detail model.Detail) {
+func (r *attributeReader) read(number int, detail record.Detail) {
 	a, ok := r.key.find(detail)
 	if !ok {
 		return

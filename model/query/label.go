@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A label is a text that the store has for every span. Filters and groupings share them.
@@ -25,7 +26,7 @@ type label struct {
 	timely  bool // its texts sort in order of time
 }
 
-func symbolLabel(name string, fits matcher, symbol func(model.Span) model.Symbol) *label {
+func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *label {
 	return &label{
 		name: name, fits: fits,
 		code: func(s model.Span) uint64 { return uint64(symbol(s)) },
@@ -58,26 +59,26 @@ var labels = sync.OnceValue(func() []*label {
 	partial := func(l *label) { l.partial = true }
 	const quarter = 15 * time.Minute
 	return []*label{
-		symbolLabel("agent", isWhole, func(s model.Span) model.Symbol { return s.Scope().Agent }),
-		symbolLabel("model", isModel, func(s model.Span) model.Symbol { return s.Labels().Model }),
-		symbolLabel("run", isID, func(s model.Span) model.Symbol { return s.Scope().Run }),
-		symbolLabel("session", isID, func(s model.Span) model.Symbol { return s.Scope().Session }),
-		symbolLabel("project", isPath, func(s model.Span) model.Symbol { return s.Scope().Project }),
+		symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
+		symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
+		symbolLabel("run", isID, func(s model.Span) record.Symbol { return s.Scope().Run }),
+		symbolLabel("session", isID, func(s model.Span) record.Symbol { return s.Scope().Session }),
+		symbolLabel("project", isPath, func(s model.Span) record.Symbol { return s.Scope().Project }),
 		textLabel("trace", isID, traceCode, func(s model.Span) string { return s.Trace().ID() }),
 		textLabel("name", strings.Contains, nameCode, model.Span.Name).with(partial),
-		symbolLabel("tool", isWhole, func(s model.Span) model.Symbol { return s.Labels().Tool }),
+		symbolLabel("tool", isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
 		textLabel("finish", isWhole, func(s model.Span) uint64 { return uint64(s.Finish()) },
 			func(s model.Span) string { return s.Finish().String() }).
-			with(func(l *label) { l.resolve = oneOf("a finish reason", model.FinishNames()[1:], field.Finishes) }),
+			with(func(l *label) { l.resolve = oneOf("a finish reason", record.FinishNames()[1:], field.Finishes) }),
 		textLabel("kind", isWhole, func(s model.Span) uint64 { return uint64(s.Kind()) },
 			func(s model.Span) string { return s.Kind().String() }).
-			with(func(l *label) { l.resolve = oneOf("a kind of span", model.KindNames(), field.Kinds) }),
-		symbolLabel("provider", isWhole, func(s model.Span) model.Symbol { return s.Labels().Provider }),
-		symbolLabel("service", isWhole, func(s model.Span) model.Symbol { return s.Labels().Service }),
-		symbolLabel("user", isWhole, func(s model.Span) model.Symbol { return s.Scope().User }).
+			with(func(l *label) { l.resolve = oneOf("a kind of span", record.KindNames(), field.Kinds) }),
+		symbolLabel("provider", isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
+		symbolLabel("service", isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
+		symbolLabel("user", isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).
 			with(func(l *label) { l.masked = true }),
-		symbolLabel("error", strings.Contains, func(s model.Span) model.Symbol { return s.Labels().ErrorType }).with(partial),
-		symbolLabel("title", strings.Contains, func(s model.Span) model.Symbol { return s.Labels().Title }).with(partial),
+		symbolLabel("error", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).with(partial),
+		symbolLabel("title", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).with(partial),
 		textLabel("span", isID, func(s model.Span) uint64 { return traceCode(s)<<32 | uint64(s.Position()) }, model.Span.ID),
 		timeLabel("month", "2006-01", quarter),
 		timeLabel("day", time.DateOnly, quarter),

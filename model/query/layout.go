@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // layout numbers the spans of some traces, one trace after another, so that a
@@ -89,7 +90,7 @@ func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit vis
 // not depth first, and in a loop this tight the waits for memory overlap.
 //
 //go:noinline
-func fetch(trace model.Trace, from, to int) (flags model.Flags) {
+func fetch(trace model.Trace, from, to int) (flags record.Flags) {
 	for position := from; position < to; position++ {
 		flags |= trace.Span(position).Labels().Flags
 	}
@@ -129,7 +130,7 @@ func (l *layout) withAncestors(members bitset) bitset {
 
 // readDetails calls visit, from several goroutines, with the details of each member
 // of among, or of every span if that is nil.
-func (l *layout) readDetails(ctx context.Context, among bitset, visit func(number int, detail model.Detail)) error {
+func (l *layout) readDetails(ctx context.Context, among bitset, visit func(number int, detail record.Detail)) error {
 	count := l.size()
 	if among != nil {
 		count = among.count(0, count)
@@ -143,7 +144,7 @@ func (l *layout) readDetails(ctx context.Context, among bitset, visit func(numbe
 		members = append(members, member{place, int32(span.Position())})
 	})
 	span := func(i int) model.Span { return l.traces[members[i].place].Span(int(members[i].position)) }
-	return l.snapshot.ScanDetails(ctx, len(members), span, func(i int, detail model.Detail) {
+	return l.snapshot.ScanDetails(ctx, len(members), span, func(i int, detail record.Detail) {
 		visit(int(l.starts[members[i].place]+members[i].position), detail)
 	})
 }

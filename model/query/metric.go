@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A metric is a number that the store has for a span. Filters and rules share them.
@@ -74,7 +75,7 @@ func secondsOf(s model.Span) (float64, bool) {
 }
 
 // writingSeconds is the time that a call's output took: the server's own figure, or else all of the call.
-func writingSeconds(timing model.Timing, seconds float64) float64 {
+func writingSeconds(timing record.Timing, seconds float64) float64 {
 	if timing.Generate > 0 {
 		return float64(timing.Generate)
 	}

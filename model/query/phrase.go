@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A phrase is text to search for, folded so that it is found however it was
@@ -172,9 +173,9 @@ func wordTerm(word token) (term, error) {
 // judgeNames looks once at each set of Labels, and once at each value of the rest.
 func (p *phrase) judgeNames() func(model.Span) verdict {
 	type described struct {
-		labels *model.Labels
-		kind   model.Kind
-		finish model.Finish
+		labels *record.Labels
+		kind   record.Kind
+		finish record.Finish
 	}
 	known := new(memo[described, bool])
 	var judges []func(model.Span) verdict
@@ -197,7 +198,7 @@ func (p *phrase) judgeNames() func(model.Span) verdict {
 	}
 }
 
-func (p *phrase) judgeDetail(detail model.Detail) verdict {
+func (p *phrase) judgeDetail(detail record.Detail) verdict {
 	best := p.judgeValues(detail.Attributes)
 	for i := 0; best != meets && i < len(detail.Events); i++ {
 		best = max(best, verdictOf(p.in(detail.Events[i].Name)), p.judgeValues(detail.Events[i].Attributes))
@@ -205,7 +206,7 @@ func (p *phrase) judgeDetail(detail model.Detail) verdict {
 	return best
 }
 
-func (p *phrase) judgeValues(attributes []model.Attribute) verdict {
+func (p *phrase) judgeValues(attributes []record.Attribute) verdict {
 	best := fails
 	for _, a := range attributes {
 		if !p.in(a.Value) {

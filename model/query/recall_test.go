@@ -7,17 +7,18 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // countedContent gives each record its index as an attribute, and counts the reads.
 type countedContent struct{ reads atomic.Int32 }
 
-func (c *countedContent) NewReader(model.Unwanted) model.ContentReader { return c }
-func (c *countedContent) MayHoldInputs() bool                          { return false }
+func (c *countedContent) NewReader(record.Unwanted) record.ContentReader { return c }
+func (c *countedContent) MayHoldInputs() bool                            { return false }
 
-func (c *countedContent) Read(_, index uint32) (model.Detail, error) {
+func (c *countedContent) Read(_, index uint32) (record.Detail, error) {
 	c.reads.Add(1)
-	return model.Detail{Attributes: []model.Attribute{{Key: "n", Value: strconv.Itoa(int(index))}}}, nil
+	return record.Detail{Attributes: []record.Attribute{{Key: "n", Value: strconv.Itoa(int(index))}}}, nil
 }
 
 func TestARecalledSearchReadsEachTraceOnce(t *testing.T) {
@@ -25,7 +26,7 @@ func TestARecalledSearchReadsEachTraceOnce(t *testing.T) {
 	store := model.NewStore(model.Options{Content: content})
 	for i := range uint32(4) {
 		trace := store.Symbols().Intern(strconv.Itoa(int(i)))
-		if err := store.Upsert(&model.Record{Trace: trace, ID: 1, Origin: model.Origin{Block: 1, Index: i}}); err != nil {
+		if err := store.Upsert(&record.Record{Trace: trace, ID: 1, Origin: record.Origin{Block: 1, Index: i}}); err != nil {
 			t.Fatal(err)
 		}
 	}

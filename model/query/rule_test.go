@@ -12,6 +12,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func check(t testing.TB, snapshot *model.Snapshot, text string) query.Result {
@@ -49,10 +50,10 @@ var ruleCases = []struct {
 	{"error_rate < 0.1%", 2000, 2, func(s *span) { s.Error = "timeout" }, 0.001},
 	{"max(output_tokens) < 500", 100, 1, func(s *span) { s.Out = 500 }, 500},
 	{"max(cost) < 0.50", 100, 1, func(s *span) { s.Cost = 0.5 }, 0.5},
-	{"length_rate < 10% over 5m", 100, 3, func(s *span) { s.Finish = model.FinishLength }, 0.1},
+	{"length_rate < 10% over 5m", 100, 3, func(s *span) { s.Finish = record.FinishLength }, 0.1},
 	{"sum(tokens) < 200k over 1m", 100, 2, func(s *span) { s.In = 98_000 }, 200_000},
 	{"p95(duration) < 500ms where name:retrieve", 100, 2, func(s *span) { s.Name, s.Start = "retrieve_docs", s.End-900*ms }, 0.9},
-	{"filtered_rate <= 0.02", 100, 3, func(s *span) { s.Finish = model.FinishFiltered }, 0.03},
+	{"filtered_rate <= 0.02", 100, 3, func(s *span) { s.Finish = record.FinishFiltered }, 0.03},
 	{"avg(tokens) >= 990", 100, 2, func(s *span) { s.In = 1 }, 980.02},
 	{"sum(errors) = 0", 100, 1, func(s *span) { s.Error = "timeout" }, 1},
 	{"p50(duration) < 2s where is:call over 1m", 100, 4, func(s *span) { s.Start -= sec }, 2},
@@ -107,7 +108,7 @@ func TestNothingToMeasureIsNeverAPass(t *testing.T) {
 		{untimed, "p95(duration) < 2s", "no trace recorded"},
 		{untimed, "sum(tokens) < 1k over 1m", "no call has a time"},
 		{untimed, "max(cost) < 1", "no price for 1 of 2 calls"},
-		{modeltest.Snapshot(span{ID: "a", Kind: model.KindChat}), "sum(cost) < 1", "no call recorded its tokens"},
+		{modeltest.Snapshot(span{ID: "a", Kind: record.KindChat}), "sum(cost) < 1", "no call recorded its tokens"},
 	} {
 		if result := check(t, c.snapshot, c.rule); result.Outcome != query.Unmeasured || !strings.Contains(result.Reason, c.reason) {
 			t.Errorf("%s is %v (%s), want %q", c.rule, result.Outcome, result.Reason, c.reason)

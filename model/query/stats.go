@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Stats is a selection in groups. Each span is in exactly one, so they add up to Total.
@@ -53,7 +54,7 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 	stats.addTraces(s)
 	stats.UnpricedModels = sorters[0].unpriced.names(s.snapshot)
 	if assumptions.Hosted != nil {
-		stats.HostedRates = assumptions.Hosted.Explain(model.Charge{Usage: model.Usage{Input: 1, Output: 1}}).Terms
+		stats.HostedRates = assumptions.Hosted.Explain(model.Charge{Usage: record.Usage{Input: 1, Output: 1}}).Terms
 	}
 	if s.whole && !s.Filtered() {
 		stats.addDropped(s.snapshot)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func compile(c clause, now time.Time) (term, error) {
@@ -129,8 +130,8 @@ var stateAliases = map[string]string{
 	"failed": "error", "errors": "error", "cut": "truncated", "cutoff": "truncated", "cut-off": "truncated", "length": "truncated",
 }
 
-func isTruncated(s model.Span) bool { return s.Finish() == model.FinishLength }
-func isFiltered(s model.Span) bool  { return s.Finish() == model.FinishFiltered }
+func isTruncated(s model.Span) bool { return s.Finish() == record.FinishLength }
+func isFiltered(s model.Span) bool  { return s.Finish() == record.FinishFiltered }
 func isLocal(s model.Span) bool     { return s.IsCall() && s.PriceSource() == model.PriceLocal }
 
 func stateTerm(c clause) (term, error) {
@@ -144,7 +145,7 @@ func stateTerm(c clause) (term, error) {
 		if tests[i] = states[cmp.Or(stateAliases[word], word)]; tests[i] != nil {
 			continue
 		}
-		if slices.Contains(model.KindNames(), word) {
+		if slices.Contains(record.KindNames(), word) {
 			err := c.whole.mistake("%q is a kind of span", word)
 			err.Suggestion = "kind:" + word
 			return term{}, err

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // UnpricedModels names the models of the selected calls that have no price, in order.
@@ -21,7 +22,7 @@ func (s *Selection) UnpricedModels() []string {
 }
 
 // modelSet gathers the models of unpriced calls.
-type modelSet map[model.Symbol]struct{}
+type modelSet map[record.Symbol]struct{}
 
 func (m modelSet) addUnpriced(span model.Span) {
 	if span.Unpriced() {

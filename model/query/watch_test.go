@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestWatcherTellsEachBreachOnce(t *testing.T) {
@@ -88,7 +89,7 @@ func TestWatcherCountsATraceThatJoinsAnotherOnce(t *testing.T) {
 func TestWatcherAlertsWhateverTheBatches(t *testing.T) {
 	spans := calls(600, func(i int, s *span) {
 		if s.Trace = "run"; i%200 > 190 {
-			s.In, s.Finish = 50_000, model.FinishLength
+			s.In, s.Finish = 50_000, record.FinishLength
 		}
 	})
 	for _, rule := range []string{"sum(tokens) < 200k over 1m", "length_rate < 10% over 5m"} {

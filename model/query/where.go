@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Where returns the spans of s that meet a filter. Spans that only stand in for
@@ -100,7 +101,7 @@ func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitse
 
 // isStandIn reports whether the store made span up to hold others.
 func isStandIn(span model.Span) bool {
-	return !span.IsRecorded() && !span.Labels().Flags.Has(model.Synthetic)
+	return !span.IsRecorded() && !span.Labels().Flags.Has(record.Synthetic)
 }
 
 // judgeDetails selects the pending spans whose details meet the filter.
@@ -144,7 +145,7 @@ func (s *Selection) readVerdicts(ctx context.Context, filter *Filter, pending bi
 		pending = s.withAncestors(pending)
 	}
 	seen := make([]atomic.Bool, len(verdicts))
-	err := s.readDetails(ctx, pending, func(number int, detail model.Detail) {
+	err := s.readDetails(ctx, pending, func(number int, detail record.Detail) {
 		for i, column := range verdicts {
 			if column == nil {
 				continue

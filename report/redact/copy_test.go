@@ -22,6 +22,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -132,12 +133,12 @@ func TestTotalsSurviveForTheSamples(t *testing.T) {
 
 func TestASubAgentKeepsItsPlaceAndItsSpans(t *testing.T) {
 	store := model.NewStore(model.Options{Pricer: price.New()})
-	symbol, key := store.Symbols().Intern, model.KeyOf("task")
-	for _, r := range []model.Record{
-		{Trace: symbol("main"), ID: 1, Labels: model.Labels{Name: symbol("turn"), Title: symbol("PRIVATE")}, Scope: model.Scope{Project: symbol("PRIVATE")}},
-		{Trace: symbol("main"), ID: 2, Parent: 1, Labels: model.Labels{Name: symbol("Task"), Kind: model.KindTool}, Spawns: key},
-		{Trace: symbol("sub"), ID: 1, Parent: 9, Usage: model.Usage{Input: 5}, SpawnedBy: key},
-		{Trace: symbol("sub"), ID: 2, Parent: 9, Usage: model.Usage{Input: 7}},
+	symbol, key := store.Symbols().Intern, record.KeyOf("task")
+	for _, r := range []record.Record{
+		{Trace: symbol("main"), ID: 1, Labels: record.Labels{Name: symbol("turn"), Title: symbol("PRIVATE")}, Scope: record.Scope{Project: symbol("PRIVATE")}},
+		{Trace: symbol("main"), ID: 2, Parent: 1, Labels: record.Labels{Name: symbol("Task"), Kind: record.KindTool}, Spawns: key},
+		{Trace: symbol("sub"), ID: 1, Parent: 9, Usage: record.Usage{Input: 5}, SpawnedBy: key},
+		{Trace: symbol("sub"), ID: 2, Parent: 9, Usage: record.Usage{Input: 7}},
 	} {
 		if err := store.Upsert(&r); err != nil {
 			t.Fatal(err)
@@ -209,7 +210,7 @@ func TestAnInputThatChangesFailsTheCopy(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range []redact.Copy{asOTLP(update), asLines(update)} {
-		if err := c.Write(io.Discard); !errors.Is(err, model.ErrSourceChanged) {
+		if err := c.Write(io.Discard); !errors.Is(err, record.ErrSourceChanged) {
 			t.Errorf("got %v", err)
 		}
 	}

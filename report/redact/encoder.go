@@ -5,8 +5,8 @@ package redact
 import (
 	"strconv"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -17,27 +17,29 @@ const lineSize = 128 << 10
 // belongs to one goroutine.
 type Encoder struct {
 	policy
-	symbols *model.Symbols
+	symbols *record.Symbols
 
 	out       []byte
 	lineStart int // -1 between lines
-	service   model.Symbol
+	service   record.Symbol
 	trace     traceID
 	seal      []byte
 	logs      int // written so far
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
-func NewEncoder(symbols *model.Symbols, privacy report.Privacy) *Encoder {
+func NewEncoder(symbols *record.Symbols, privacy report.Privacy) *Encoder {
 	return newEncoder(symbols, newPolicy(privacy))
 }
 
-func newEncoder(symbols *model.Symbols, policy policy) *Encoder {
+func newEncoder(symbols *record.Symbols, policy policy) *Encoder {
 	return &Encoder{policy: policy, symbols: symbols, lineStart: -1}
 }
 
 // Add encodes a record with its details.
-func (e *Encoder) Add(r *model.Record, detail model.Detail) { e.add(r, e.symbols.Text(r.Name), detail) }
+func (e *Encoder) Add(r *record.Record, detail record.Detail) {
+	e.add(r, e.symbols.Text(r.Name), detail)
+}
 
 // Lines returns the whole lines of what was added since the last call. They last
 // until the next Add.
@@ -68,7 +70,7 @@ func (e *Encoder) endLine() {
 }
 
 // enter makes sure that a list of this service's spans is open.
-func (e *Encoder) enter(service model.Symbol) {
+func (e *Encoder) enter(service record.Symbol) {
 	if e.lineStart >= 0 && len(e.out)-e.lineStart > lineSize {
 		e.endLine()
 	}
@@ -87,17 +89,17 @@ func (e *Encoder) enter(service model.Symbol) {
 	e.raw(`]},"scopeSpans":[{"scope":{"name":"tracewalk"},"spans":[`)
 }
 
-func (e *Encoder) add(r *model.Record, name string, detail model.Detail) {
+func (e *Encoder) add(r *record.Record, name string, detail record.Detail) {
 	e.enter(r.Service)
 	e.seal = r.AppendSeal(e.seal[:0])
 	e.ids(r)
 	e.raw(`,"name":`)
 	e.quoted(e.id(name)) // a made-up root is named after its run
-	if !r.Flags.Has(model.DurationOnly) {
+	if !r.Flags.Has(record.DurationOnly) {
 		e.time(`,"startTimeUnixNano":"`, r.Start)
 		e.time(`,"endTimeUnixNano":"`, r.End)
 	}
-	if r.Flags.Has(model.Failed) {
+	if r.Flags.Has(record.Failed) {
 		e.raw(`,"status":{"code":2}`)
 	}
 	e.raw(`,"attributes":[`)
@@ -122,7 +124,7 @@ func (e *Encoder) time(opening string, at int64) {
 	}
 }
 
-func (e *Encoder) events(events []model.Event) {
+func (e *Encoder) events(events []record.Event) {
 	if len(events) == 0 {
 		return
 	}
@@ -147,7 +149,7 @@ func (e *Encoder) events(events []model.Event) {
 }
 
 // attribute writes as much of a recorded value as may be passed on.
-func (e *Encoder) attribute(k *knownKey, a model.Attribute) {
+func (e *Encoder) attribute(k *knownKey, a record.Attribute) {
 	value, fate := k.judge(a)
 	if e.note(a.Key, fate); fate == Dropped {
 		return

@@ -6,24 +6,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // ids begins a span. OTLP demands hex ids, so any other is hashed, and the seal holds it.
-func (e *Encoder) ids(r *model.Record) {
+func (e *Encoder) ids(r *record.Record) {
 	e.item(`{"traceId":"`)
 	if e.trace.hex == nil || e.trace.symbol != r.Trace {
 		e.spellTrace(r.Trace)
 	}
 	e.out, e.seal = append(e.out, e.trace.hex...), append(e.seal, e.trace.seal...)
-	if r.Flags.Has(model.Attachment) || r.ID == 0 {
+	if r.Flags.Has(record.Attachment) || r.ID == 0 {
 		// To other tools, a log is a child of its span rather than a second copy of it.
 		e.logs++
 		e.raw(`","spanId":"`)
-		e.hex(uint64(model.KeyOf(e.trace.text, strconv.Itoa(e.logs), e.salt).ID()))
-		e.seal = model.AppendSealID(e.seal, "id", e.id(e.symbols.IDText(r.ID)))
-		e.seal = model.AppendSealID(e.seal, "parent", e.id(e.symbols.IDText(r.Parent)))
+		e.hex(uint64(record.KeyOf(e.trace.text, strconv.Itoa(e.logs), e.salt).ID()))
+		e.seal = record.AppendSealID(e.seal, "id", e.id(e.symbols.IDText(r.ID)))
+		e.seal = record.AppendSealID(e.seal, "parent", e.id(e.symbols.IDText(r.Parent)))
 		e.spanID(`","parentSpanId":"`, "id", r.ID)
 	} else {
 		e.spanID(`","spanId":"`, "id", r.ID)
@@ -34,12 +34,12 @@ func (e *Encoder) ids(r *model.Record) {
 
 // traceID is the id of the trace that was written last, in each of its spellings.
 type traceID struct {
-	symbol    model.Symbol
+	symbol    record.Symbol
 	text      string
 	hex, seal []byte
 }
 
-func (e *Encoder) spellTrace(symbol model.Symbol) {
+func (e *Encoder) spellTrace(symbol record.Symbol) {
 	t := &e.trace
 	*t = traceID{symbol, e.symbols.Text(symbol), t.hex[:0], t.seal[:0]}
 	if len(t.text) == 32 && strings.Trim(t.text, "0123456789abcdef") == "" {
@@ -47,17 +47,17 @@ func (e *Encoder) spellTrace(symbol model.Symbol) {
 		return
 	}
 	t.text = e.id(t.text)
-	t.hex = appendHex(appendHex(t.hex, uint64(model.KeyOf("trace", t.text))), uint64(model.KeyOf(t.text, "trace")))
-	t.seal = model.AppendSealID(t.seal, "trace", t.text)
+	t.hex = appendHex(appendHex(t.hex, uint64(record.KeyOf("trace", t.text))), uint64(record.KeyOf(t.text, "trace")))
+	t.seal = record.AppendSealID(t.seal, "trace", t.text)
 }
 
-func (e *Encoder) spanID(opening, name string, id model.ID) {
+func (e *Encoder) spanID(opening, name string, id record.ID) {
 	if id == 0 {
 		return
 	}
 	if text, ok := e.symbols.TextOf(id); ok {
 		text = e.id(text)
-		id, e.seal = model.KeyOf(text).ID(), model.AppendSealID(e.seal, name, text)
+		id, e.seal = record.KeyOf(text).ID(), record.AppendSealID(e.seal, name, text)
 	}
 	e.raw(opening)
 	e.hex(uint64(id))
@@ -72,8 +72,8 @@ func appendHex(dst []byte, value uint64) []byte {
 }
 
 var operations = [256]string{
-	model.KindChat: "chat", model.KindEmbedding: "embeddings", model.KindTool: "execute_tool",
-	model.KindAgent: "invoke_agent", model.KindWorkflow: "invoke_workflow", model.KindRetrieval: "retrieval",
+	record.KindChat: "chat", record.KindEmbedding: "embeddings", record.KindTool: "execute_tool",
+	record.KindAgent: "invoke_agent", record.KindWorkflow: "invoke_workflow", record.KindRetrieval: "retrieval",
 }
 
 // isRestated reports whether facts writes this meaning, whatever key it came under.
@@ -82,7 +82,7 @@ func isRestated(m field.Meaning) bool {
 }
 
 // facts writes what a record says, under OpenTelemetry's keys where it has some.
-func (e *Encoder) facts(r *model.Record) {
+func (e *Encoder) facts(r *record.Record) {
 	e.text("gen_ai.operation.name", operations[r.Kind])
 	e.label("gen_ai.response.model", r.Model)
 	e.label("gen_ai.request.model", r.RequestModel)
@@ -100,7 +100,7 @@ func (e *Encoder) facts(r *model.Record) {
 	}
 	e.private("project", field.Project, r.Project)
 	e.private("tracewalk.title", field.Title, r.Title)
-	if r.Finish != model.FinishNone {
+	if r.Finish != record.FinishNone {
 		word := e.symbols.Text(r.FinishWord)
 		if word == "" {
 			word = r.Finish.String()
@@ -113,14 +113,14 @@ func (e *Encoder) facts(r *model.Record) {
 }
 
 // identity writes an id or a name, which may turn out to be somebody's address.
-func (e *Encoder) identity(key string, symbol model.Symbol) {
+func (e *Encoder) identity(key string, symbol record.Symbol) {
 	if symbol != 0 {
 		e.text(key, e.id(e.symbols.Text(symbol)))
 	}
 }
 
 // private writes a label that is passed on only if the user asks for it.
-func (e *Encoder) private(key string, m field.Meaning, symbol model.Symbol) {
+func (e *Encoder) private(key string, m field.Meaning, symbol record.Symbol) {
 	switch {
 	case symbol == 0:
 	case e.kept[m]:
@@ -139,11 +139,11 @@ var countKeys = [...]string{
 }
 
 // counts are in the order of countKeys.
-func counts(u model.Usage) [len(countKeys)]uint32 {
+func counts(u record.Usage) [len(countKeys)]uint32 {
 	return [...]uint32{u.Input, u.Output, u.CacheRead, u.CacheWrite, u.CacheWriteHour, u.Reasoning}
 }
 
-func (e *Encoder) measures(r *model.Record) {
+func (e *Encoder) measures(r *record.Record) {
 	for i, count := range counts(r.Usage) {
 		if count != 0 {
 			e.whole(countKeys[i], int64(count))

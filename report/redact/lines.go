@@ -8,15 +8,15 @@ import (
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 )
 
 // Lines is an input of flat JSON lines.
 type Lines struct {
 	// Replay shows the lines of one block again, each with what was read from it.
-	Replay func(block uint32, visit func(index uint32, r *model.Record, line *fastjson.Value)) error
+	Replay func(block uint32, visit func(index uint32, r *record.Record, line *fastjson.Value)) error
 	// AppendJSON appends part of a line as the reader saw it.
 	AppendJSON func(dst []byte, v *fastjson.Value) []byte
 }
@@ -41,7 +41,7 @@ func (c Copy) planLines() (int, func(policy) part) {
 			if c.Selection.Filtered() && (!matches.Has(span.Position()) || span.IsWrapper()) {
 				wanted = unspent
 			}
-			details.Origins(span, func(o model.Origin) {
+			details.Origins(span, func(o record.Origin) {
 				shares = reach(shares, o.Block)
 				shares[o.Block] = reach(shares[o.Block], o.Index)
 				shares[o.Block][o.Index] = max(shares[o.Block][o.Index], wanted)
@@ -54,7 +54,7 @@ func (c Copy) planLines() (int, func(policy) part) {
 			if w.out = w.out[:0]; shares[block] == nil {
 				return nil, nil
 			}
-			err := c.Lines.Replay(uint32(block), func(index uint32, r *model.Record, line *fastjson.Value) {
+			err := c.Lines.Replay(uint32(block), func(index uint32, r *record.Record, line *fastjson.Value) {
 				if int(index) < len(shares[block]) && shares[block][index] != nothing {
 					w.line(r, line, shares[block][index])
 				}
@@ -73,18 +73,18 @@ func reach[T any](list []T, index uint32) []T {
 type lineWriter struct {
 	policy
 	input   *Lines
-	symbols *model.Symbols
+	symbols *record.Symbols
 	out     []byte
 	scratch []byte
 
-	record  *model.Record
+	record  *record.Record
 	share   share
 	written [field.Meanings]bool
 	// lostRule says that a dropped value may have borne on the counts.
 	lostRule bool
 }
 
-func (w *lineWriter) line(r *model.Record, line *fastjson.Value, s share) {
+func (w *lineWriter) line(r *record.Record, line *fastjson.Value, s share) {
 	start := len(w.out)
 	w.begin(r, line, s)
 	switch {
@@ -101,13 +101,13 @@ func (w *lineWriter) line(r *model.Record, line *fastjson.Value, s share) {
 			w.label("finish_reason", r.Finish.String()) // it was inside the reply
 		}
 	}
-	if r.Start != 0 && r.End == 0 && !w.written[field.Start] && !w.written[field.End] && !r.Flags.Has(model.Anonymous) {
+	if r.Start != 0 && r.End == 0 && !w.written[field.Start] && !w.written[field.End] && !r.Flags.Has(record.Anonymous) {
 		w.label("start_time", report.MachineTime(r.Start)) // a word that has gone made its time the start
 	}
 	w.out = append(w.out, "}\n"...)
 }
 
-func (w *lineWriter) begin(r *model.Record, line *fastjson.Value, s share) {
+func (w *lineWriter) begin(r *record.Record, line *fastjson.Value, s share) {
 	w.record, w.share, w.written, w.lostRule = r, s, [field.Meanings]bool{}, false
 	w.out = append(w.out, '{')
 	w.members("", line)
@@ -203,13 +203,13 @@ func (w *lineWriter) object(key string, m field.Meaning, v *fastjson.Value) bool
 	return true
 }
 
-func (w *lineWriter) attribute(key string, v *fastjson.Value) model.Attribute {
-	a := model.Attribute{Key: key, Type: field.JSON}
+func (w *lineWriter) attribute(key string, v *fastjson.Value) record.Attribute {
+	a := record.Attribute{Key: key, Type: field.JSON}
 	switch v.Type() {
 	case fastjson.TypeNull:
-		return model.Attribute{Key: key}
+		return record.Attribute{Key: key}
 	case fastjson.TypeString:
-		return model.Attribute{Key: key, Value: view(v.GetStringBytes())}
+		return record.Attribute{Key: key, Value: view(v.GetStringBytes())}
 	case fastjson.TypeNumber:
 		a.Type = field.Number
 	case fastjson.TypeTrue, fastjson.TypeFalse:
@@ -222,9 +222,9 @@ func (w *lineWriter) attribute(key string, v *fastjson.Value) model.Attribute {
 
 // substitute returns what stands for a value that is empty or not safe, so that the
 // line is read as before.
-func (w *lineWriter) substitute(m field.Meaning, a model.Attribute) (string, Fate) {
+func (w *lineWriter) substitute(m field.Meaning, a record.Attribute) (string, Fate) {
 	r := w.record
-	failed, isText := r.Flags.Has(model.Failed), a.Type != field.JSON
+	failed, isText := r.Flags.Has(record.Failed), a.Type != field.JSON
 	var stand string
 	switch {
 	case a.Value == "" && (m.IsStored() || w.privacy.Keeps(a.Key)):
@@ -250,9 +250,9 @@ func (w *lineWriter) substitute(m field.Meaning, a model.Attribute) (string, Fat
 		stand = w.address(a.Value)
 	case m == field.Start && r.Start != 0:
 		stand = report.MachineTime(r.Start)
-	case (m == field.End || m == field.Timestamp) && r.End != 0 && !r.Flags.Has(model.DurationOnly):
+	case (m == field.End || m == field.Timestamp) && r.End != 0 && !r.Flags.Has(record.DurationOnly):
 		stand = report.MachineTime(r.End)
-	case (m == field.Message || m == field.Level) && (r.Flags.Has(model.Attachment|model.Logged) || r.Trace == 0 && r.Usage.Tokens() == 0):
+	case (m == field.Message || m == field.Level) && (r.Flags.Has(record.Attachment|record.Logged) || r.Trace == 0 && r.Usage.Tokens() == 0):
 		stand = "[redacted]" // without it, the line would not be a log
 	}
 	if stand == "" {

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/internal/memo"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/price"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -97,14 +97,14 @@ func (p *policy) lookUp(key string) *knownKey {
 }
 
 // unwanted marks the attributes that an Encoder would neither write nor note.
-func (p *policy) unwanted() (unwanted model.Unwanted) {
+func (p *policy) unwanted() (unwanted record.Unwanted) {
 	for m := range field.Meanings {
 		unwanted[m] = p.tally == nil && (isRestated(m) || m.IsContent() && !p.privacy.Reveals())
 	}
 	return unwanted
 }
 
-func (k *knownKey) judge(a model.Attribute) (string, Fate) {
+func (k *knownKey) judge(a record.Attribute) (string, Fate) {
 	switch value, ok := k.privacy.PassedOn(a); {
 	case !ok:
 		return "", Dropped
@@ -154,7 +154,7 @@ func withoutIndexes(key string) string {
 }
 
 // noteRestated notes an attribute whose value is written under a key of ours.
-func (p *policy) noteRestated(k *knownKey, a model.Attribute) {
+func (p *policy) noteRestated(k *knownKey, a record.Attribute) {
 	if p.tally == nil {
 		return
 	}

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -48,7 +48,7 @@ func RecordTo(path string, privacy report.Privacy) (*Recording, error) {
 
 // Record writes records in one piece, or none of them. They survive the end of the
 // process from then on, however it ends.
-func (r *Recording) Record(symbols *model.Symbols, records iter.Seq2[*model.Record, model.Detail]) error {
+func (r *Recording) Record(symbols *record.Symbols, records iter.Seq2[*record.Record, record.Detail]) error {
 	encoder := r.encoder
 	if r.encoder = nil; encoder == nil { // after a panic, it would hold half a line
 		encoder = NewEncoder(symbols, r.privacy)

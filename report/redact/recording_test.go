@@ -9,17 +9,17 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
-var symbols = model.NewSymbols()
+var symbols = record.NewSymbols()
 
-func recordCall(r *redact.Recording, id model.ID) error {
-	return r.Record(symbols, func(yield func(*model.Record, model.Detail) bool) {
-		yield(&model.Record{Trace: symbols.Intern("t"), ID: id, Usage: model.Usage{Input: 10}},
-			model.Detail{Attributes: []model.Attribute{{Key: "gen_ai.prompt", Value: "PRIVATE"}}})
+func recordCall(r *redact.Recording, id record.ID) error {
+	return r.Record(symbols, func(yield func(*record.Record, record.Detail) bool) {
+		yield(&record.Record{Trace: symbols.Intern("t"), ID: id, Usage: record.Usage{Input: 10}},
+			record.Detail{Attributes: []record.Attribute{{Key: "gen_ai.prompt", Value: "PRIVATE"}}})
 	})
 }
 
@@ -46,7 +46,7 @@ func TestANewRecordingIsPrivateAndMadeOnFirstData(t *testing.T) {
 
 func TestRecordingGoesOnAfterAKillAtAnyByte(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kept.jsonl")
-	record := func(id model.ID) string {
+	object := func(id record.ID) string {
 		recording, err := redact.RecordTo(path, report.Privacy{})
 		if err != nil {
 			t.Fatal(err)
@@ -59,12 +59,12 @@ func TestRecordingGoesOnAfterAKillAtAnyByte(t *testing.T) {
 		}
 		return string(kept)
 	}
-	first, both := record(1), record(2)
+	first, both := object(1), object(2)
 	for length := len(first); length < len(both)-1; length++ {
 		if err := os.WriteFile(path, []byte(both[:length]), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		kept := record(3)
+		kept := object(3)
 		if got := ingesttest.Text(t, kept).Snapshot.Totals().Input; got != 20 || !strings.HasPrefix(kept, both[:length]) {
 			t.Fatalf("%d tokens in:\n%s", got, kept)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // source is a trace with spans to copy.
@@ -83,22 +84,22 @@ func divide(places []place, blockOf func(place) uint32) (parts [][]place) {
 }
 
 func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) (err error) {
-	record, ok := s.Record(position)
+	object, ok := s.Record(position)
 	if !ok {
 		return nil
 	}
-	span, detail := s.Trace().Span(position), model.Detail{}
+	span, detail := s.Trace().Span(position), record.Detail{}
 	if !s.Has(position) {
-		record = outline(record)
+		object = outline(object)
 	} else if detail, err = details.Borrow(span); err != nil {
 		return err
 	}
-	encoder.add(&record, span.Name(), detail)
+	encoder.add(&object, span.Name(), detail)
 	return nil
 }
 
 // outline is an ancestor that was not selected: it has its place, and counts for nothing.
-func outline(r model.Record) model.Record {
-	labels := model.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&model.DurationOnly | model.Synthetic | model.Repeat}
-	return model.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
+func outline(r record.Record) record.Record {
+	labels := record.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&record.DurationOnly | record.Synthetic | record.Repeat}
+	return record.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
 }

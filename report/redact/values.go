@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // view returns bytes as a string for as long as they last.
@@ -26,7 +26,7 @@ func (e *Encoder) text(key, value string) {
 	}
 }
 
-func (e *Encoder) label(key string, symbol model.Symbol) {
+func (e *Encoder) label(key string, symbol record.Symbol) {
 	if symbol != 0 {
 		e.text(key, e.symbols.Text(symbol))
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -36,7 +37,7 @@ type viewer struct {
 	revealed bool
 }
 
-func (v viewer) Shown(a model.Attribute) (string, bool) {
+func (v viewer) Shown(a record.Attribute) (string, bool) {
 	if value, ok := v.Privacy.Shown(a); ok {
 		return value, true
 	}
@@ -55,7 +56,7 @@ type bodyWriter struct {
 	hidden, shown int // fields of content
 }
 
-func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy viewer) *body {
+func newBody(s *sheet, span model.Span, detail record.Detail, err error, privacy viewer) *body {
 	w := &bodyWriter{sheet: s, privacy: privacy}
 	fields, rest := conversation.Split(detail.Attributes)
 	w.content(fields, true)
@@ -71,7 +72,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 	b := &body{messages: w.lines[:spoken], found: found, lines: w.lines[spoken:], contentStyle: s.theme.Muted}
 	b.failure = report.ErrorMessage(span, detail, privacy.Shown, messageWidth)
 	switch {
-	case errors.Is(err, model.ErrSourceChanged):
+	case errors.Is(err, record.ErrSourceChanged):
 		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
 	case err != nil:
 		b.content, b.contentStyle = "could not be read: "+err.Error(), s.theme.Warning
@@ -89,7 +90,7 @@ func newBody(s *sheet, span model.Span, detail model.Detail, err error, privacy 
 }
 
 // isSummarised reports whether an attribute only repeats the ids and times above it.
-func isSummarised(a model.Attribute) bool {
+func isSummarised(a record.Attribute) bool {
 	switch field.Lookup(a.Key).Meaning {
 	case field.TraceID, field.SpanID, field.ParentID:
 		return true
@@ -127,17 +128,17 @@ func (w *bodyWriter) roleStyle(role string) theme.Style {
 	case conversation.User:
 		return t.Accent
 	case conversation.Assistant:
-		return t.Kind(model.KindChat)
+		return t.Kind(record.KindChat)
 	case conversation.ToolCall, conversation.ToolResult:
-		return t.Kind(model.KindTool)
+		return t.Kind(record.KindTool)
 	case conversation.Document:
-		return t.Kind(model.KindRetrieval)
+		return t.Kind(record.KindRetrieval)
 	default:
 		return t.Muted
 	}
 }
 
-func (w *bodyWriter) attributes(attributes []model.Attribute) {
+func (w *bodyWriter) attributes(attributes []record.Attribute) {
 	keyWidth := 0
 	for _, a := range attributes {
 		if width := report.Width(report.Clip(shortKey(a.Key), w.width)); width <= w.width/2 {
@@ -154,7 +155,7 @@ func (w *bodyWriter) attributes(attributes []model.Attribute) {
 	}
 }
 
-func (w *bodyWriter) events(span model.Span, events []model.Event) {
+func (w *bodyWriter) events(span model.Span, events []record.Event) {
 	if len(events) > 0 {
 		w.heading("events and logs")
 	}
@@ -163,7 +164,7 @@ func (w *bodyWriter) events(span model.Span, events []model.Event) {
 		if start := span.Start(); start != 0 && event.Time >= start {
 			when = "+" + cmp.Or(report.Duration(time.Duration(event.Time-start)), "0s")
 		}
-		name, ok := w.privacy.Shown(model.Attribute{Key: "message", Value: event.Name})
+		name, ok := w.privacy.Shown(record.Attribute{Key: "message", Value: event.Name})
 		if !ok {
 			name = hiddenValue
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/tui"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -28,14 +29,14 @@ type span = modeltest.Span
 // call is the nth call of a long day: three agents take turns, and a run has twelve calls.
 func call(n int) span {
 	end, run := time.Duration(n+1)*7*time.Second, fmt.Sprint("run-", n/12+1)
-	s := span{Trace: run, Run: run, ID: fmt.Sprint("call", n), Kind: model.KindChat, Start: end - 2*time.Second, End: end, Finish: model.FinishStop}
+	s := span{Trace: run, Run: run, ID: fmt.Sprint("call", n), Kind: record.KindChat, Start: end - 2*time.Second, End: end, Finish: record.FinishStop}
 	switch s.In, s.Out = uint32(500+n*37%400), uint32(100+n*13%90); n % 3 {
 	case 0:
 		s.Agent, s.Model = "planner", "gpt-4o"
 	case 1:
 		s.Agent, s.Model, s.In = "researcher", "claude-sonnet-4-5", s.In*3
 	default:
-		s.Agent, s.Model, s.In, s.Out, s.Timing = "critic", "local", s.In*5, s.Out/4, model.Timing{Prompt: 1.4, Generate: 0.5}
+		s.Agent, s.Model, s.In, s.Out, s.Timing = "critic", "local", s.In*5, s.Out/4, record.Timing{Prompt: 1.4, Generate: 0.5}
 	}
 	return s
 }
@@ -93,9 +94,9 @@ func TestScreens(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := open(t, inLive, c.width, c.height, 17)
 			cut, empty, running := call(17), call(18), call(21)
-			cut.Finish, empty.In, empty.Out = model.FinishLength, 0, 0
-			running.End, running.In, running.Out, running.Finish, running.Flags = 0, 0, 0, model.FinishNone, model.Running
-			s.land(0, cut, empty, running, span{Trace: "run-2", Agent: "researcher", ID: "tool", Kind: model.KindTool, Tool: "search", Error: "timeout", End: 140 * time.Second})
+			cut.Finish, empty.In, empty.Out = record.FinishLength, 0, 0
+			running.End, running.In, running.Out, running.Finish, running.Flags = 0, 0, 0, record.FinishNone, record.Running
+			s.land(0, cut, empty, running, span{Trace: "run-2", Agent: "researcher", ID: "tool", Kind: record.KindTool, Tool: "search", Error: "timeout", End: 140 * time.Second})
 			s.Press(c.keys)
 			lines := strings.SplitAfter(s.Text(), "\n")
 			golden.RequireEqual(t, strings.Join(lines[1:len(lines)-2], ""))
@@ -138,7 +139,7 @@ func TestTheCursorFollowsUntilItIsMoved(t *testing.T) {
 
 func TestEnterGoesToTheSpanThatSpentARow(t *testing.T) {
 	s := open(t, inLive, 100, 30, 0)
-	s.land(0, span{Trace: "r", Run: "r", ID: "row", Kind: model.KindChat, Agent: "critic", Model: "m", In: 7, Out: 3, Flags: model.Row | model.Anonymous})
+	s.land(0, span{Trace: "r", Run: "r", ID: "row", Kind: record.KindChat, Agent: "critic", Model: "m", In: 7, Out: 3, Flags: record.Row | record.Anonymous})
 	s.land(0, span{ID: "root1", Name: "review", Run: "r"}, span{ID: "spender", Parent: "root1", In: 7, Out: 3})
 	s.want("1 call ")
 	s.Press("enter")

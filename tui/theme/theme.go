@@ -8,7 +8,7 @@ import (
 	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -53,7 +53,7 @@ type Theme struct {
 	Tab      Style // the open view's name
 	Banner   Style // an alert
 
-	kinds, dimKinds map[model.Kind]Style
+	kinds, dimKinds map[record.Kind]Style
 	series          []Style
 }
 
@@ -105,22 +105,22 @@ func Plain() *Theme {
 	}
 }
 
-func byKind(other, call, tool, agent, retrieval, check Style) map[model.Kind]Style {
-	return map[model.Kind]Style{
-		model.KindNone: other, model.KindEvent: other,
-		model.KindChat: call, model.KindEmbedding: call,
-		model.KindTool:  tool,
-		model.KindAgent: agent, model.KindWorkflow: agent, model.KindTurn: agent,
-		model.KindRetrieval: retrieval,
-		model.KindGuardrail: check, model.KindHandoff: check,
+func byKind(other, call, tool, agent, retrieval, check Style) map[record.Kind]Style {
+	return map[record.Kind]Style{
+		record.KindNone: other, record.KindEvent: other,
+		record.KindChat: call, record.KindEmbedding: call,
+		record.KindTool:  tool,
+		record.KindAgent: agent, record.KindWorkflow: agent, record.KindTurn: agent,
+		record.KindRetrieval: retrieval,
+		record.KindGuardrail: check, record.KindHandoff: check,
 	}
 }
 
 // Kind is the colour of a kind of span.
-func (t *Theme) Kind(kind model.Kind) Style { return t.kinds[kind] }
+func (t *Theme) Kind(kind record.Kind) Style { return t.kinds[kind] }
 
 // DimKind is the colour of a kind of span that is in the background.
-func (t *Theme) DimKind(kind model.Kind) Style { return t.dimKinds[kind] }
+func (t *Theme) DimKind(kind record.Kind) Style { return t.dimKinds[kind] }
 
 // Series is the colour of the ith of several things that are compared, such as agents.
 func (t *Theme) Series(i int) Style { return t.series[i%len(t.series)] }

@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -23,7 +24,7 @@ type View struct {
 	cursor    view.Cursor
 	chosen    model.TraceKey // what this view last put in the Env
 	allFolded bool
-	toggled   map[model.Symbol]bool // sessions that differ from allFolded
+	toggled   map[record.Symbol]bool // sessions that differ from allFolded
 	order     listing.Order
 	following bool
 	held      bool // the cursor keeps to its trace: the input has loaded, or the user has acted
@@ -49,7 +50,7 @@ type outcome struct {
 
 // New returns the Traces view.
 func New(env *view.Env) *View {
-	return &View{env: env, toggled: map[model.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
+	return &View{env: env, toggled: map[record.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
 }
 
 // Refresh implements view.View.
@@ -101,7 +102,7 @@ func (v *View) show(l *listing.Listing) {
 
 func (v *View) current() *listing.Entry { return v.list.Entries[v.rows[v.cursor.Row]] }
 
-func (v *View) isFolded(session model.Symbol) bool { return v.toggled[session] != v.allFolded }
+func (v *View) isFolded(session record.Symbol) bool { return v.toggled[session] != v.allFolded }
 
 // relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
 func (v *View) relist(index int) {
@@ -116,7 +117,7 @@ func (v *View) relist(index int) {
 	v.cursor.MoveTo(view.RowOf(v.rows, index), len(v.rows), v.layout().rows)
 }
 
-func (v *View) setFolded(session model.Symbol, folded bool) {
+func (v *View) setFolded(session record.Symbol, folded bool) {
 	v.toggled[session] = folded != v.allFolded
 	v.relist(v.rows[v.cursor.Row])
 }

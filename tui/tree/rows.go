@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -228,7 +229,7 @@ func (p *painter) waterfall(span model.Span) string {
 	switch {
 	case span.Failed():
 		style = p.theme.Error
-	case span.Finish() >= model.FinishLength:
+	case span.Finish() >= record.FinishLength:
 		style = p.theme.Warning
 	case span.HasChildren():
 		style = p.theme.DimKind(span.Kind())

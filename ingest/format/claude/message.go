@@ -11,8 +11,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // line is a record of either format, whose envelopes differ but whose messages do not.
@@ -21,8 +21,8 @@ type line struct {
 	batch   *reader.Batch
 	at      int64
 	session string
-	scope   model.Scope
-	thread  model.Symbol // a sub-agent's, or 0
+	scope   record.Scope
+	thread  record.Symbol // a sub-agent's, or 0
 
 	// What most lines are asked for.
 	kind, cwd, failure           string
@@ -127,20 +127,20 @@ func (l *line) assistant(message *fastjson.Value) {
 func (l *line) toolUse(block *fastjson.Value) {
 	id, name, input := reader.String(block, "id"), reader.String(block, "name"), block.Get("input")
 	s := l.begin(turns.Tool, id)
-	s.Start, s.Flags = l.at, model.Running
+	s.Start, s.Flags = l.at, record.Running
 	turns.Use(s, name, input)
 	if name != "Agent" && name != "Task" {
 		s.Done()
 		return
 	}
-	s.Agent, s.Spawns = l.batch.Symbol(cmp.Or(reader.String(input, "subagent_type"), "general-purpose")), model.KeyOf(id)
+	s.Agent, s.Spawns = l.batch.Symbol(cmp.Or(reader.String(input, "subagent_type"), "general-purpose")), record.KeyOf(id)
 	if l.at == 0 {
-		s.Flags |= model.Elastic // only the sub-agent's lines say when it began
+		s.Flags |= record.Elastic // only the sub-agent's lines say when it began
 	}
 	s.Done()
 	// Until the result names the sub-agent, its first prompt is all that ties it to this call.
 	s = l.begin(turns.Result, id)
-	s.Spawns = model.KeyOf(l.session, reader.String(input, "prompt"))
+	s.Spawns = record.KeyOf(l.session, reader.String(input, "prompt"))
 	s.Done()
 }
 
@@ -160,11 +160,11 @@ func (l *line) user(content *fastjson.Value) {
 func (l *line) toolResult(block *fastjson.Value) {
 	s := l.begin(turns.Result, reader.String(block, "tool_use_id"))
 	if s.End = l.at; l.at == 0 {
-		s.Flags = model.Ended
+		s.Flags = record.Ended
 	}
 	s.DetailJSON(reader.ResultKey, block.Get("content"))
 	// The result also has the tokens of the sub-agent's last call, which its own lines give.
-	s.Spawns = model.KeyOf(reader.String(reader.First(l.outcome, "agentId", "runId")))
+	s.Spawns = record.KeyOf(reader.String(reader.First(l.outcome, "agentId", "runId")))
 	if block.GetBool("is_error") {
 		judge(s, turns.Text(block.Get("content")))
 	}
@@ -214,7 +214,7 @@ func (l *line) prompt(content *fastjson.Value) {
 	s := l.begin(step, l.uuid())
 	s.Start = l.at
 	if l.thread != 0 {
-		s.SpawnedBy = model.KeyOf(l.session, text)
+		s.SpawnedBy = record.KeyOf(l.session, text)
 	}
 	turns.Ask(s, title, content)
 	s.DetailJSON("version", l.Get("version"))
@@ -268,7 +268,7 @@ func (l *line) compaction(facts *fastjson.Value) {
 		s.Done()
 	}
 	s := l.begin(turns.Tool, l.uuid())
-	s.Kind, s.Name, s.Start, s.End = model.KindEvent, l.batch.Symbol("compaction"), start, l.at
+	s.Kind, s.Name, s.Start, s.End = record.KindEvent, l.batch.Symbol("compaction"), start, l.at
 	if before := reader.First(facts, "preTokens", "pre_tokens").GetInt(); before > 0 {
 		s.Title = l.batch.Symbol("from " + strconv.Itoa(before) + " tokens")
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 const service = "claude-code"
@@ -36,7 +36,7 @@ func isAgentNote(v *fastjson.Value) bool {
 }
 
 // link is a note that a line of a sub-agent without an id follows another.
-type link struct{ line, parent model.Symbol }
+type link struct{ line, parent record.Symbol }
 
 // agentNote is the Note of the draft of a sub-agent's meta.json.
 type agentNote struct{}
@@ -45,7 +45,7 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 	l := line{Value: v, batch: b}
 	if l.read("sessionId"); l.session == "" && isAgentNote(v) {
 		s := b.Span()
-		s.Note, s.Agent, s.SpawnedBy = agentNote{}, b.Symbol(reader.String(v, "agentType")), model.KeyOf(reader.String(v, "toolUseId"))
+		s.Note, s.Agent, s.SpawnedBy = agentNote{}, b.Symbol(reader.String(v, "agentType")), record.KeyOf(reader.String(v, "toolUseId"))
 		s.Done()
 		return
 	}
@@ -69,16 +69,16 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 type threads struct {
 	file reader.File
 	main *turns.Thread
-	subs map[model.Symbol]*subAgent
+	subs map[record.Symbol]*subAgent
 }
 
 type subAgent struct {
 	*turns.Thread
-	trace model.Symbol
+	trace record.Symbol
 }
 
 func newThreads(file reader.File) *threads {
-	f := &threads{file: file, main: turns.NewThread(file, service), subs: map[model.Symbol]*subAgent{}}
+	f := &threads{file: file, main: turns.NewThread(file, service), subs: map[record.Symbol]*subAgent{}}
 	f.main.Scope.Agent = file.Symbols.Intern("claude")
 	return f
 }
@@ -97,13 +97,13 @@ func (f *threads) Fold(d *reader.Draft, emit turns.Emit) {
 	case agentNote:
 		if name, ok := strings.CutSuffix(filepath.Base(f.file.Path), ".meta.json"); ok {
 			id := strings.TrimPrefix(name, "agent-")
-			d.Trace, d.ID, d.Flags = f.file.Symbols.Intern(id), f.file.Symbols.ID(id), model.Attachment
+			d.Trace, d.ID, d.Flags = f.file.Symbols.Intern(id), f.file.Symbols.ID(id), record.Attachment
 			emit(&d.Record)
 		}
 	}
 }
 
-func (f *threads) fold(step turns.Step, r *model.Record, emit turns.Emit) {
+func (f *threads) fold(step turns.Step, r *record.Record, emit turns.Emit) {
 	thread := f.main
 	if r.Run != 0 {
 		sub := f.sub(r.Run)
@@ -121,18 +121,18 @@ func (f *threads) fold(step turns.Step, r *model.Record, emit turns.Emit) {
 	if r.Session != thread.Scope.Session || thread.Scope.Project == 0 {
 		thread.Scope.Session, thread.Scope.Project = r.Session, cmp.Or(r.Project, f.main.Scope.Project)
 	}
-	r.Scope = model.Scope{Agent: r.Agent}
+	r.Scope = record.Scope{Agent: r.Agent}
 	thread.Fold(step, r, emit)
 }
 
-func (f *threads) sub(id model.Symbol) *subAgent {
+func (f *threads) sub(id record.Symbol) *subAgent {
 	sub := f.subs[id]
 	if sub == nil {
 		sub = &subAgent{turns.NewThread(f.file, service), id}
-		sub.Sub, sub.Seeks = true, []model.Key{model.KeyOf(f.file.Symbols.Text(id))}
+		sub.Sub, sub.Seeks = true, []record.Key{record.KeyOf(f.file.Symbols.Text(id))}
 		// A workflow's agents are in a folder named after its run.
 		if folder := filepath.Dir(f.file.Path); filepath.Base(filepath.Dir(folder)) == "workflows" {
-			sub.Seeks = append(sub.Seeks, model.KeyOf(filepath.Base(folder)))
+			sub.Seeks = append(sub.Seeks, record.KeyOf(filepath.Base(folder)))
 		}
 		f.subs[id] = sub
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Stream reads what claude -p prints with --output-format stream-json or json.
@@ -18,7 +18,7 @@ var Stream = &reader.Format{
 	Match:  matchStream,
 	Decode: decodeStream,
 	NewFolder: func(file reader.File) reader.Folder {
-		return &stream{threads: newThreads(file), latest: map[model.Symbol]*model.Record{}}
+		return &stream{threads: newThreads(file), latest: map[record.Symbol]*record.Record{}}
 	},
 }
 
@@ -38,7 +38,7 @@ func matchStream(v *fastjson.Value) bool {
 type opened struct{}
 
 // task is a note of a sub-agent's id, by which the session's files know it too.
-type task struct{ id, tool model.Symbol }
+type task struct{ id, tool record.Symbol }
 
 func decodeStream(b *reader.Batch, v *fastjson.Value) {
 	l := line{Value: v, batch: b}
@@ -81,7 +81,7 @@ func (l *line) result() {
 	responses.AnthropicUsage(s, l.Get("usage"))
 	s.SetJSON(field.Finish, l.Get("stop_reason"))
 	if duration := l.GetInt64("duration_ms"); duration > 0 {
-		s.End, s.Flags = duration*1e6, model.DurationOnly
+		s.End, s.Flags = duration*1e6, record.DurationOnly
 	}
 	if subtype := reader.String(l.Value, "subtype"); l.GetBool("is_error") {
 		if subtype == "success" {
@@ -93,7 +93,7 @@ func (l *line) result() {
 	}
 	s.DetailJSON("client_estimate_usd", l.Get("total_cost_usd"))
 	l.GetObject("modelUsage").Visit(func(name []byte, v *fastjson.Value) {
-		var u model.Usage
+		var u record.Usage
 		s.Add(&u.Output, v, "outputTokens")
 		s.Add(&u.CacheRead, v, "cacheReadInputTokens")
 		s.Add(&u.CacheWrite, v, "cacheCreationInputTokens")
@@ -107,12 +107,12 @@ func (l *line) result() {
 // stream is the Folder of one stream.
 type stream struct {
 	*threads
-	calls   []*model.Record                // of the turn so far, each with its thread as Run
-	latest  map[model.Symbol]*model.Record // the last call of each thread
-	totals  map[model.Symbol]model.Usage   // by model, as of the last result
-	session model.Symbol                   // of those totals
-	hidden  bool                           // a compaction or a sub-agent has made a call that no line shows
-	copied  bool                           // another log has the turn's calls
+	calls   []*record.Record                 // of the turn so far, each with its thread as Run
+	latest  map[record.Symbol]*record.Record // the last call of each thread
+	totals  map[record.Symbol]record.Usage   // by model, as of the last result
+	session record.Symbol                    // of those totals
+	hidden  bool                             // a compaction or a sub-agent has made a call that no line shows
+	copied  bool                             // another log has the turn's calls
 }
 
 // Fold implements reader.Folder.
@@ -134,7 +134,7 @@ func (f *stream) Fold(d *reader.Draft, emit turns.Emit) {
 	case *result:
 		f.finish(note, r, emit)
 	case turns.Step:
-		if f.hidden = f.hidden || r.Kind == model.KindEvent; note == turns.Call {
+		if f.hidden = f.hidden || r.Kind == record.KindEvent; note == turns.Call {
 			f.remember(r)
 		}
 		f.fold(note, r, emit)
@@ -143,18 +143,18 @@ func (f *stream) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 }
 
-func (f *stream) remember(r *model.Record) {
+func (f *stream) remember(r *record.Record) {
 	switch call := f.latest[r.Run]; {
 	case call == nil || call.ID != r.ID:
 		call = new(*r)
-		call.Origin = model.Origin{}
+		call.Origin = record.Origin{}
 		f.latest[r.Run], f.calls = call, append(f.calls, call)
 	case r.Usage.Tokens() > call.Usage.Tokens():
 		call.Usage = r.Usage
 	}
 }
 
-func (f *stream) restate(call *model.Record, emit turns.Emit) { f.fold(turns.Call, new(*call), emit) }
+func (f *stream) restate(call *record.Record, emit turns.Emit) { f.fold(turns.Call, new(*call), emit) }
 
 func (f *stream) leave(emit turns.Emit) {
 	f.main.Leave(emit)

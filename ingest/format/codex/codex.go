@@ -11,8 +11,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format reads rollouts.
@@ -93,11 +93,11 @@ type total struct{ input, output uint64 }
 
 // inherited is what a session has from another.
 type inherited struct {
-	parent model.Symbol // the thread that spawned it
-	path   model.Symbol // its name there
-	copied bool         // it opens with a copy of another's history
-	linked bool         // its history is in another file
-	own    int64        // the ordinal of its first own line
+	parent record.Symbol // the thread that spawned it
+	path   record.Symbol // its name there
+	copied bool          // it opens with a copy of another's history
+	linked bool          // its history is in another file
+	own    int64         // the ordinal of its first own line
 }
 
 // line is the payload of a line.
@@ -130,13 +130,13 @@ func (l *line) decode(kind string) {
 		l.message()
 	case "compacted":
 		s := l.begin(compacted)
-		s.ID, s.Kind, s.Name = model.KeyOf("compaction", strconv.FormatInt(l.at, 10)).ID(), model.KindEvent, l.batch.Symbol("compaction")
+		s.ID, s.Kind, s.Name = record.KeyOf("compaction", strconv.FormatInt(l.at, 10)).ID(), record.KindEvent, l.batch.Symbol("compaction")
 		s.Start, s.End = l.at, l.at
 		s.Message(reader.OutputKey, "assistant", l.Get("message"))
 		s.Done()
 	case "token_usage_record":
 		s := l.begin(recorded)
-		s.Call = model.KeyOf(l.text("response_id"))
+		s.Call = record.KeyOf(l.text("response_id"))
 		setUsage(s, l.Get("usage"))
 		s.Done()
 	}

@@ -1,18 +1,20 @@
 package codex
 
-import "github.com/tracewalk/tracewalk/model"
+import (
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // counter tells the token_count of a new call from one that only repeats the last. It
 // does not trust the running total alone, or one corrupt figure would add or lose a call.
 type counter struct {
 	total   total
-	last    model.Usage
+	last    record.Usage
 	unknown bool // the total continues one that is not in the file
 }
 
 // advance takes in a count, and reports whether it is a new call's. Awaited says that
 // the model has written items which have no count yet.
-func (c *counter) advance(now total, usage model.Usage, awaited bool) bool {
+func (c *counter) advance(now total, usage record.Usage, awaited bool) bool {
 	before := *c
 	if c.total, c.unknown = now, false; usage.Tokens() == 0 {
 		return false

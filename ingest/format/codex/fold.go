@@ -6,7 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // folder reads one rollout.
@@ -20,9 +20,9 @@ type folder struct {
 type rollout struct {
 	thread   *turns.Thread
 	id       string
-	path     model.Symbol // a sub-agent's name, for when its task is encrypted
-	provider model.Symbol
-	model    model.Symbol
+	path     record.Symbol // a sub-agent's name, for when its task is encrypted
+	provider record.Symbol
+	model    record.Symbol
 	replay   replay
 
 	turns   int
@@ -37,18 +37,18 @@ type turn struct {
 	titled    bool
 	calls     int
 	call      call
-	tools     map[model.ID]bool
-	script    model.ID // the last tool, if it runs commands of its own
+	tools     map[record.ID]bool
+	script    record.ID // the last tool, if it runs commands of its own
 }
 
 // call is the latest model call: the items since the one before, and their count.
 type call struct {
-	id      model.ID
+	id      record.ID
 	open    bool // further items are its own
 	counted bool
 	end     int64
-	finish  model.Finish
-	usage   model.Usage
+	finish  record.Finish
+	usage   record.Usage
 }
 
 // Fold implements reader.Folder.
@@ -76,7 +76,7 @@ func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 }
 
-func (f *folder) beginSession(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) beginSession(r *record.Record, n *note, emit turns.Emit) {
 	symbols, from := f.file.Symbols, n.session
 	id := symbols.Text(r.Session)
 	if f.thread != nil {
@@ -99,17 +99,17 @@ func (f *folder) beginSession(r *model.Record, n *note, emit turns.Emit) {
 	if f.thread.Scope = r.Scope; from.parent != 0 {
 		parent := symbols.Text(from.parent)
 		f.thread.Sub, f.thread.Scope.Session = true, from.parent
-		f.thread.Seeks = []model.Key{model.KeyOf(id), spawnKey(parent, model.KeyOf(symbols.Text(from.path))), spawnKey(parent, 1)}
+		f.thread.Seeks = []record.Key{record.KeyOf(id), spawnKey(parent, record.KeyOf(symbols.Text(from.path))), spawnKey(parent, 1)}
 	}
 }
 
 // spawnKey is what a thread's spawn_agent call offers: a sub-agent's name there, or 1 for any.
-func spawnKey(thread string, name model.Key) model.Key { return model.KeyOf(thread) + name }
+func spawnKey(thread string, name record.Key) record.Key { return record.KeyOf(thread) + name }
 
-func (f *folder) fold(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) fold(r *record.Record, n *note, emit turns.Emit) {
 	switch n.event {
 	case turnBegan:
-		r.Start, r.Flags = n.at, model.Running
+		r.Start, r.Flags = n.at, record.Running
 		if f.thread.Turn() != 0 && f.calls == 0 && !f.bracketed {
 			r.Trace = f.thread.Turn() // its prompt came first
 		} else {
@@ -135,7 +135,7 @@ func (f *folder) fold(r *model.Record, n *note, emit turns.Emit) {
 	}
 }
 
-func (f *folder) beginTurn(r *model.Record, emit turns.Emit) {
+func (f *folder) beginTurn(r *record.Record, emit turns.Emit) {
 	f.endCall(emit)
 	f.turn = turn{}
 	if f.turns++; r.Trace == 0 {
@@ -143,7 +143,7 @@ func (f *folder) beginTurn(r *model.Record, emit turns.Emit) {
 	}
 }
 
-func (f *folder) prompt(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) prompt(r *record.Record, n *note, emit turns.Emit) {
 	if r.Trace = 0; f.bracketed {
 		r.Trace = f.thread.Turn()
 	} else {
@@ -158,19 +158,19 @@ func (f *folder) prompt(r *model.Record, n *note, emit turns.Emit) {
 
 func (f *folder) beginCall(n *note, emit turns.Emit) {
 	if f.endCall(emit); f.thread.Turn() == 0 {
-		root := &model.Record{Start: n.at}
+		root := &record.Record{Start: n.at}
 		f.beginTurn(root, emit)
 		f.thread.Fold(turns.Prompt, root, emit)
 	}
 	f.calls++
-	f.call = call{id: model.KeyOf(f.file.Symbols.Text(f.thread.Turn()), strconv.Itoa(f.calls)).ID(), open: true, end: n.at}
+	f.call = call{id: record.KeyOf(f.file.Symbols.Text(f.thread.Turn()), strconv.Itoa(f.calls)).ID(), open: true, end: n.at}
 }
 
 // emitCall adds r to the latest call.
-func (f *folder) emitCall(r *model.Record, over bool, emit turns.Emit) {
-	r.ID, r.Kind, r.Model, r.Provider = f.call.id, model.KindChat, f.model, f.provider
-	if r.Finish, r.Flags = model.FinishNone, model.Running; over {
-		r.End, r.Finish, r.Flags, r.Usage = f.call.end, f.call.finish, model.Ended, f.call.usage
+func (f *folder) emitCall(r *record.Record, over bool, emit turns.Emit) {
+	r.ID, r.Kind, r.Model, r.Provider = f.call.id, record.KindChat, f.model, f.provider
+	if r.Finish, r.Flags = record.FinishNone, record.Running; over {
+		r.End, r.Finish, r.Flags, r.Usage = f.call.end, f.call.finish, record.Ended, f.call.usage
 	}
 	f.thread.Fold(turns.Call, r, emit)
 }
@@ -178,12 +178,12 @@ func (f *folder) emitCall(r *model.Record, over bool, emit turns.Emit) {
 // endCall closes the latest call, whose count may never come.
 func (f *folder) endCall(emit turns.Emit) {
 	if f.call.open && !f.call.counted {
-		f.emitCall(new(model.Record), true, emit)
+		f.emitCall(new(record.Record), true, emit)
 	}
 	f.call.open = false
 }
 
-func (f *folder) addItem(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) addItem(r *record.Record, n *note, emit turns.Emit) {
 	if !f.call.open {
 		f.beginCall(n, emit)
 	}
@@ -191,7 +191,7 @@ func (f *folder) addItem(r *model.Record, n *note, emit turns.Emit) {
 	f.emitCall(r, f.call.counted || f.bare, emit)
 }
 
-func (f *folder) count(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) count(r *record.Record, n *note, emit turns.Emit) {
 	awaited := f.call.open && !f.call.counted
 	if n.event == counted {
 		if !f.counter.advance(n.total, r.Usage, awaited) || f.records {
@@ -208,12 +208,12 @@ func (f *folder) count(r *model.Record, n *note, emit turns.Emit) {
 	f.emitCall(r, true, emit)
 }
 
-func (f *folder) addTool(r *model.Record, n *note, emit turns.Emit) {
+func (f *folder) addTool(r *record.Record, n *note, emit turns.Emit) {
 	step := turns.Tool
 	switch name := f.file.Symbols.Text(r.Name); n.event {
 	case toolCalled:
 		if f.tools == nil {
-			f.tools = map[model.ID]bool{}
+			f.tools = map[record.ID]bool{}
 		}
 		if f.tools[r.ID], f.script = true, 0; name == "exec" || name == "wait" {
 			f.script = r.ID
@@ -226,11 +226,11 @@ func (f *folder) addTool(r *model.Record, n *note, emit turns.Emit) {
 		}
 		if r.Spawns != 0 {
 			// It may be a thread's id, or a name that only this thread knows.
-			f.thread.Fold(step, &model.Record{ID: r.ID, Spawns: spawnKey(f.id, r.Spawns)}, emit)
+			f.thread.Fold(step, &record.Record{ID: r.ID, Spawns: spawnKey(f.id, r.Spawns)}, emit)
 		}
 	case commandRan:
 		if f.tools[r.ID] {
-			r.Name, r.Title, r.Origin = 0, 0, model.Origin{}
+			r.Name, r.Title, r.Origin = 0, 0, record.Origin{}
 		} else if r.Parent = f.script; r.Parent == 0 {
 			return
 		}

@@ -10,29 +10,29 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // item reads what the model wrote and what it was told. Events repeat the same text.
 func (l *line) item() {
 	switch kind := l.text("type"); {
 	case kind == "message" && l.text("role") == "assistant":
-		l.reply(l.Get("content"), model.FinishStop)
+		l.reply(l.Get("content"), record.FinishStop)
 	case kind == "reasoning":
-		l.reply(l.Value, model.FinishStop)
+		l.reply(l.Value, record.FinishStop)
 	case kind == "web_search_call":
-		l.reply(nil, model.FinishStop)
+		l.reply(nil, record.FinishStop)
 		l.toolCall("web_search", l.Get("action"))
 	case strings.HasSuffix(kind, "_call"):
-		l.reply(l.Value, model.FinishToolCall)
+		l.reply(l.Value, record.FinishToolCall)
 		l.toolCall(cmp.Or(l.text("name"), strings.TrimSuffix(kind, "_call")), reader.First(l.Value, "arguments", "input", "action"))
 	case strings.HasSuffix(kind, "_output"):
 		l.toolOutput()
 	}
 }
 
-func (l *line) reply(content *fastjson.Value, finish model.Finish) {
+func (l *line) reply(content *fastjson.Value, finish record.Finish) {
 	s := l.begin(replied)
 	s.Finish = finish
 	s.Message(reader.OutputKey, "assistant", content)
@@ -42,13 +42,13 @@ func (l *line) reply(content *fastjson.Value, finish model.Finish) {
 func (l *line) toolCall(name string, arguments *fastjson.Value) {
 	b := l.batch
 	s := l.begin(toolCalled)
-	s.Kind, s.Start, s.Flags = model.KindTool, l.at, model.Running
+	s.Kind, s.Start, s.Flags = record.KindTool, l.at, record.Running
 	if s.ID = b.SpanID(cmp.Or(l.text("call_id"), l.text("id"))); s.ID == 0 {
-		s.ID = model.KeyOf(name, strconv.FormatInt(l.at, 10)).ID()
+		s.ID = record.KeyOf(name, strconv.FormatInt(l.at, 10)).ID()
 	}
 	// The provider runs some tools itself, and gives no output line for them.
 	if !l.Exists("call_id") {
-		s.End, s.Flags = l.at, model.Ended
+		s.End, s.Flags = l.at, record.Ended
 	}
 	arguments = b.Unquote(arguments)
 	turns.Use(s, name, arguments)
@@ -72,12 +72,12 @@ func scriptSummary(script string) string {
 
 func (l *line) toolOutput() {
 	s := l.begin(toolEnded)
-	s.ID, s.Kind, s.End, s.Flags = l.batch.SpanID(l.text("call_id")), model.KindTool, l.at, model.Ended
+	s.ID, s.Kind, s.End, s.Flags = l.batch.SpanID(l.text("call_id")), record.KindTool, l.at, record.Ended
 	output := l.Get("output")
 	s.DetailJSON(reader.ResultKey, output)
 	if wrapped := l.batch.Unquote(output); wrapped.GetObject() != nil {
 		turns.Exit(s, wrapped.GetInt("metadata", "exit_code"))
-		s.Spawns = model.KeyOf(cmp.Or(reader.String(wrapped, "agent_id"), reader.String(wrapped, "task_name")))
+		s.Spawns = record.KeyOf(cmp.Or(reader.String(wrapped, "agent_id"), reader.String(wrapped, "task_name")))
 	} else {
 		judge(s, turns.Text(output))
 	}
@@ -113,7 +113,7 @@ func (l *line) completed(item *fastjson.Value) {
 		l.prompt(turns.Text(item.Get("content")), item.Get("content"))
 	case "CommandExecution":
 		s := l.begin(commandRan)
-		s.ID, s.Kind, s.Flags = b.SpanID(reader.String(item, "id")), model.KindTool, model.Ended
+		s.ID, s.Kind, s.Flags = b.SpanID(reader.String(item, "id")), record.KindTool, record.Ended
 		s.Start, s.End = b.Time(l.Get("started_at_ms"), time.Millisecond), cmp.Or(b.Time(l.Get("completed_at_ms"), time.Millisecond), l.at)
 		s.Name = b.Symbol("exec_command")
 		s.Set(field.Title, reader.Text(turns.Summary(item.Get("command"))))

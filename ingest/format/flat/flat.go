@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format takes any object with a trace, run, request or span id, or a token count.
@@ -26,14 +26,14 @@ func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, b
 
 // above is what a record takes from the one that lists it.
 type above struct {
-	trace  model.Symbol
-	parent model.ID
-	scope  model.Scope
-	model  model.Symbol
+	trace  record.Symbol
+	parent record.ID
+	scope  record.Scope
+	model  record.Symbol
 	listed bool
 }
 
-func decode(b *reader.Batch, record *fastjson.Value, members []reader.Member, outer *above) {
+func decode(b *reader.Batch, object *fastjson.Value, members []reader.Member, outer *above) {
 	s := b.FlatSpan()
 	var nested []*fastjson.Value
 	var holdsResponse bool
@@ -50,7 +50,7 @@ func decode(b *reader.Batch, record *fastjson.Value, members []reader.Member, ou
 		s.Member(member)
 		holdsResponse = holdsResponse || mayHoldResponse(key) || marksResponse(key)
 	}
-	if holdsResponse && takeResponse(b, s, record) {
+	if holdsResponse && takeResponse(b, s, object) {
 		s.Format = loggedFormat
 	}
 	if outer.listed {
@@ -60,22 +60,22 @@ func decode(b *reader.Batch, record *fastjson.Value, members []reader.Member, ou
 	if s.HasUsage() {
 		s.Model = cmp.Or(s.Model, s.RequestModel, outer.model)
 	}
-	if s.ID == 0 && s.RecordID != 0 && !outer.listed && reader.String(record, "message", "role") != "" {
+	if s.ID == 0 && s.RecordID != 0 && !outer.listed && reader.String(object, "message", "role") != "" {
 		s.Parent = 0 // in a conversation, that is the message before
-	} else if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, record)) {
+	} else if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, object)) {
 		s.ID = s.RecordID
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
 	if s.ID == 0 && s.Run != 0 && s.Name != 0 && s.Trace|s.RequestID == 0 && nested == nil {
-		linkRun(b, s, record)
+		linkRun(b, s, object)
 	}
 	if s.Timestamp != 0 && s.ID != 0 {
-		notePhase(b, s, record)
+		notePhase(b, s, object)
 	}
 	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0 || s.HasUsage()) && !nested[0].Exists("trace_id") {
-		s.Trace = nameDocument(b, s, record, nested[0])
+		s.Trace = nameDocument(b, s, object, nested[0])
 	}
-	content := func() model.Key { return model.KeyOf(b.Value(record).Text) }
+	content := func() record.Key { return record.KeyOf(b.Value(object).Text) }
 
 	if nested == nil {
 		finish(b, s, content, outer.listed)
@@ -114,23 +114,23 @@ func isRoot(s *reader.Builder, record *fastjson.Value) bool {
 
 // linkRun handles a named record that has a key for its parent run, as LangChain's callbacks
 // give. Its run hangs under a record of that one, though never under a model's call.
-func linkRun(b *reader.Batch, s *reader.Builder, record *fastjson.Value) {
-	if !s.NamesParentRun || !record.Exists("name") {
+func linkRun(b *reader.Batch, s *reader.Builder, object *fastjson.Value) {
+	if !s.NamesParentRun || !object.Exists("name") {
 		return
 	}
-	s.Flags |= model.Placed
+	s.Flags |= record.Placed
 	if s.ParentRun != 0 {
-		s.SpawnedBy = model.KeyOf("run", b.Text(s.ParentRun))
+		s.SpawnedBy = record.KeyOf("run", b.Text(s.ParentRun))
 	}
 	if !s.HasUsage() || s.Model == 0 && !cmp.Or(s.Kind, s.LooseKind).IsCall() {
-		s.Spawns = model.KeyOf("run", b.Text(s.Run))
+		s.Spawns = record.KeyOf("run", b.Text(s.Run))
 	}
 }
 
-func traceOf(s *reader.Builder) model.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
+func traceOf(s *reader.Builder) record.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
 
 // finish decides whether a record is a span, a step, a log line or none of these.
-func finish(b *reader.Batch, s *reader.Builder, content func() model.Key, listed bool) {
+func finish(b *reader.Batch, s *reader.Builder, content func() record.Key, listed bool) {
 	s.RunOnly = s.Trace|s.RequestID == 0 && s.Run != 0 && s.ID != 0
 	s.Trace = traceOf(s)
 	isLogLine := s.Has(field.Level) || s.Has(field.Message)
@@ -144,17 +144,17 @@ func finish(b *reader.Batch, s *reader.Builder, content func() model.Key, listed
 	case s.ID == 0:
 		s.ID = identity(b, s, content).ID()
 		if s.Trace != 0 && s.HasUsage() && isSummary(b.Text(s.Name)) {
-			s.Flags |= model.Elastic // the root, which adds nothing to the calls below it
+			s.Flags |= record.Elastic // the root, which adds nothing to the calls below it
 		} else {
-			s.Flags |= model.Anonymous
+			s.Flags |= record.Anonymous
 		}
 	case s.Trace == 0 && s.Call == 0 && s.HasUsage():
 		// Its trace will be named after its file, so this is what an excerpt shares.
 		s.Call = identity(b, s, content)
-	case isLogLine && s.Trace != 0 && s.Parent == 0 && !s.NullParent && s.Start == 0 && s.Usage.Input != 0 && !s.Flags.Has(model.Running):
-		s.Flags |= model.Logged
+	case isLogLine && s.Trace != 0 && s.Parent == 0 && !s.NullParent && s.Start == 0 && s.Usage.Input != 0 && !s.Flags.Has(record.Running):
+		s.Flags |= record.Logged
 	}
-	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(model.Anonymous|model.Failed) {
+	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(record.Anonymous|record.Failed) {
 		s.AwaitEnd()
 	}
 	s.Done()

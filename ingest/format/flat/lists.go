@@ -7,8 +7,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // spansIn returns the items of a list that are spans, and whether that is all of them.
@@ -44,11 +44,11 @@ func hasCounts(prefix string, v *fastjson.Value, depth int) (found bool) {
 
 // nameDocument names the trace of a record that lists its spans and names none. The
 // first of them tells it from the next such record, and stays the same as it grows.
-func nameDocument(b *reader.Batch, s *reader.Builder, record, first *fastjson.Value) model.Symbol {
+func nameDocument(b *reader.Batch, s *reader.Builder, object, first *fastjson.Value) record.Symbol {
 	const uniqueID = 8
-	if id := b.Value(record.Get("id")).Text; len(id) >= uniqueID {
+	if id := b.Value(object.Get("id")).Text; len(id) >= uniqueID {
 		return b.TraceID(id)
 	}
-	key := model.KeyOf(b.Text(s.Name), string(reader.AppendJSON(nil, first)), b.Value(record.Get("id")).Text)
+	key := record.KeyOf(b.Text(s.Name), string(reader.AppendJSON(nil, first)), b.Value(object.Get("id")).Text)
 	return b.TraceID(strconv.FormatUint(uint64(key.With(uint64(s.Start))), 16))
 }

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Pairs reads a timestamped line of key=value pairs as a flat record:
@@ -50,7 +50,7 @@ func decodePairs(b *reader.Batch, line []byte) {
 	}
 	s.Attr("message", reader.Text(strings.Join(message, " ")))
 	s.Set(field.Level, reader.Text("info")) // it is a log line whether or not it names a level
-	finish(b, s, func() model.Key { return model.KeyOf(whole) }, false)
+	finish(b, s, func() record.Key { return record.KeyOf(whole) }, false)
 }
 
 // leadingTime splits off a date, and a time of day after a space, in brackets or not.

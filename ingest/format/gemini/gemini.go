@@ -11,8 +11,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format reads a chat as lines, or as the one document of older versions.
@@ -105,7 +105,7 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 	s.SetJSON(field.Reasoning, tokens.Get("thoughts"))
 	s.Add(&s.Usage.Input, tokens, "tool")
 	if v.Exists("toolCalls", "0") {
-		s.Finish = model.FinishToolCall
+		s.Finish = record.FinishToolCall
 	}
 	if b.Detailed() {
 		s.Detail(reader.OutputKey, reply(v))
@@ -129,14 +129,14 @@ func reply(v *fastjson.Value) reader.Value {
 func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64 {
 	s := turns.Begin(b, turns.Tool, reader.String(call, "id"))
 	end := b.Time(call.Get("timestamp"), 0)
-	if s.Start, s.End, s.Flags = start, end, model.Ended; start >= end {
+	if s.Start, s.End, s.Flags = start, end, record.Ended; start >= end {
 		s.Start = min(asked, end)
 	}
 	name, response := reader.String(call, "name"), call.Get("result", "0", "functionResponse", "response")
 	turns.Use(s, name, call.Get("args"))
 	s.DetailJSON(reader.ResultKey, cmp.Or(reader.First(response, "output", "error"), call.Get("result")))
 	if agent := reader.String(call, "agentId"); agent != "" {
-		s.Spawns, s.Agent = model.KeyOf(agent), b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
+		s.Spawns, s.Agent = record.KeyOf(agent), b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
 	}
 	switch status := reader.String(call, "status"); {
 	case status == "error":
@@ -146,7 +146,7 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 	case status == "cancelled":
 		turns.Interrupt(s)
 	case status != "success" && status != "":
-		s.End, s.Flags = 0, model.Running
+		s.End, s.Flags = 0, record.Running
 	case name == "run_shell_command":
 		turns.Exit(s, turns.CodeAfter(reader.String(response, "output"), "\nExit Code:"))
 	}
@@ -167,10 +167,10 @@ func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 	case header:
 		symbols := f.file.Symbols
 		f.thread.Leave(emit)
-		f.thread.Scope = model.Scope{Session: d.Session, Project: cmp.Or(symbols.Intern(projectOf(f.file.Path)), d.Project)}
+		f.thread.Scope = record.Scope{Session: d.Session, Project: cmp.Or(symbols.Intern(projectOf(f.file.Path)), d.Project)}
 		if f.thread.Sub, f.thread.Seeks = note.subAgent, nil; note.subAgent {
 			name, _, _ := strings.Cut(filepath.Base(f.file.Path), ".")
-			f.thread.Seeks = []model.Key{model.KeyOf(symbols.Text(d.Session)), model.KeyOf(name)}
+			f.thread.Seeks = []record.Key{record.KeyOf(symbols.Text(d.Session)), record.KeyOf(name)}
 		} else {
 			f.thread.Scope.Agent = symbols.Intern("gemini")
 		}

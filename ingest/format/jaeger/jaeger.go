@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is one trace, alone or as the only item of a response.
@@ -55,7 +55,7 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 
 // parentOf picks the first CHILD_OF in the span's own trace, or else a FOLLOWS_FROM.
 // The other references become links.
-func parentOf(b *reader.Batch, span *fastjson.Value, s *reader.Builder) model.ID {
+func parentOf(b *reader.Batch, span *fastjson.Value, s *reader.Builder) record.ID {
 	var parent *fastjson.Value
 	isChildOf := func(reference *fastjson.Value) bool { return reader.String(reference, "refType") == "CHILD_OF" }
 	for _, reference := range span.GetArray("references") {

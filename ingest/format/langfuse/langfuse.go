@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is a trace with its observations, one observation, or a score.
@@ -36,9 +36,9 @@ func observationsIn(record *fastjson.Value) []*fastjson.Value {
 
 // above is what an observation takes from its trace's record.
 type above struct {
-	trace model.Symbol
-	root  model.ID
-	scope model.Scope
+	trace record.Symbol
+	root  record.ID
+	scope record.Scope
 }
 
 func decode(b *reader.Batch, record *fastjson.Value) {
@@ -102,11 +102,11 @@ func describeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastj
 		}
 	}
 	if len(roots) > 1 {
-		outer.root = model.KeyOf("trace", id).ID()
-		s.ID, s.Kind, s.Flags = outer.root, model.KindWorkflow, model.Synthetic
+		outer.root = record.KeyOf("trace", id).ID()
+		s.ID, s.Kind, s.Flags = outer.root, record.KindWorkflow, record.Synthetic
 		s.SetJSON(field.Name, trace.Get("name"))
 	} else {
-		s.Flags = model.Attachment
+		s.Flags = record.Attachment
 		s.DetailJSON("langfuse.trace.name", trace.Get("name"))
 	}
 	s.Done()
@@ -134,7 +134,7 @@ func observe(b *reader.Batch, o *fastjson.Value, outer above) {
 	s.SetJSON(field.Kind, o.Get("type"))
 	s.SetJSON(field.Start, reader.First(o, "startTime", "start_time"))
 	s.SetJSON(field.End, reader.First(o, "endTime", "end_time"))
-	if s.Kind == model.KindEvent {
+	if s.Kind == record.KindEvent {
 		s.End = s.Start
 	}
 	s.Status(reader.String(o, "level") == "ERROR", reader.String(reader.First(o, "statusMessage", "status_message")))

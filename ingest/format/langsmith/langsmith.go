@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is a run, or a batch of the posts that begin runs and the patches that end them.
@@ -40,7 +40,7 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 }
 
 // decodeRun reads a run and those nested in it, which the JSON's own depth limit bounds.
-func decodeRun(b *reader.Batch, run *fastjson.Value, trace model.Symbol, parent model.ID) {
+func decodeRun(b *reader.Batch, run *fastjson.Value, trace record.Symbol, parent record.ID) {
 	s := b.Span()
 	id := reader.String(run, "id")
 	root, above := ancestors(reader.String(run, "dotted_order"))
@@ -140,22 +140,22 @@ func spend(s *reader.Builder, run, outputs *fastjson.Value) {
 type patch struct{}
 
 // posts remembers the runs that have begun, until they end.
-type posts map[model.ID]post
+type posts map[record.ID]post
 
 type post struct {
-	trace  model.Symbol
+	trace  record.Symbol
 	isCall bool
 }
 
 // Fold implements reader.Folder.
-func (p posts) Fold(d *reader.Draft, emit func(*model.Record)) {
+func (p posts) Fold(d *reader.Draft, emit func(*record.Record)) {
 	if began, ok := p[d.ID]; ok && d.Note != nil {
 		d.Trace = cmp.Or(began.trace, d.Trace)
 		if !began.isCall {
-			d.Usage, d.Cost, d.Call, d.Finish, d.Kind = model.Usage{}, 0, 0, model.FinishNone, model.KindNone
+			d.Usage, d.Cost, d.Call, d.Finish, d.Kind = record.Usage{}, 0, 0, record.FinishNone, record.KindNone
 		}
 	}
-	if d.Flags.Has(model.Running) {
+	if d.Flags.Has(record.Running) {
 		p[d.ID] = post{d.Trace, d.Kind.IsCall()}
 	} else if d.End != 0 {
 		delete(p, d.ID)

@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is the result of export() on a trace or a span.
@@ -53,8 +53,8 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 // beginRoot begins the span that stands for the trace, over the agents that handed off.
 func beginRoot(b *reader.Batch, trace string) *reader.Builder {
 	s := b.Span()
-	s.Trace, s.ID, s.Kind = b.TraceID(trace), b.SpanID(trace), model.KindWorkflow
-	s.Flags |= model.Synthetic
+	s.Trace, s.ID, s.Kind = b.TraceID(trace), b.SpanID(trace), record.KindWorkflow
+	s.Flags |= record.Synthetic
 	return s
 }
 
@@ -63,7 +63,7 @@ func describe(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 	s.Kind = reader.KindOf(kind)
 	switch kind {
 	case "generation", "response":
-		s.Kind = model.KindChat // and it is named after its model
+		s.Kind = record.KindChat // and it is named after its model
 	case "handoff":
 		name = strings.TrimSuffix("handoff to "+reader.String(data, "to_agent"), " to ")
 	case "custom":
@@ -77,11 +77,11 @@ func describe(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 	data.GetObject().Visit(func(member []byte, v *fastjson.Value) {
 		switch key := reader.View(member); {
 		case key == "type", key == "name":
-		case key == "input" && s.Kind == model.KindTool:
+		case key == "input" && s.Kind == record.KindTool:
 			s.DetailJSON(reader.ArgumentsKey, v)
-		case key == "output" && s.Kind == model.KindTool:
+		case key == "output" && s.Kind == record.KindTool:
 			s.DetailJSON(reader.ResultKey, v)
-		case key == "usage" && !s.Kind.IsCall(), key == "data" && s.Kind != model.KindNone:
+		case key == "usage" && !s.Kind.IsCall(), key == "data" && s.Kind != record.KindNone:
 			s.DetailJSON(key, v)
 		default:
 			s.JSON(key, v)

@@ -12,8 +12,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Export reads what opencode export prints: a session and its messages.
@@ -125,7 +125,7 @@ func (c *session) call(m *fastjson.Value, parts []*fastjson.Value) {
 		counts, steps = steps[len(steps)-1], steps[:len(steps)-1]
 		for _, step := range steps {
 			s := c.beginCall(reader.String(step, "id"), m, step)
-			s.Flags = model.Ended
+			s.Flags = record.Ended
 			s.Done()
 		}
 	}
@@ -133,16 +133,16 @@ func (c *session) call(m *fastjson.Value, parts []*fastjson.Value) {
 	if cause := reader.First(m, "error"); cause != nil {
 		failCall(s, cause)
 	}
-	if s.End = c.replyEnd(m, parts); s.End == 0 && s.Finish == model.FinishNone && !s.Flags.Has(model.Failed) {
-		s.Flags |= model.Running
+	if s.End = c.replyEnd(m, parts); s.End == 0 && s.Finish == record.FinishNone && !s.Flags.Has(record.Failed) {
+		s.Flags |= record.Running
 	} else {
-		s.Flags |= model.Ended
+		s.Flags |= record.Ended
 		for _, part := range parts {
 			addToReply(s, part)
 		}
 	}
 	// A command that the user ran is filed as a reply, though no model was called.
-	if s.Flags.Has(model.Ended) && s.Usage.Tokens() == 0 && s.Finish == model.FinishNone && !s.Flags.Has(model.Failed) &&
+	if s.Flags.Has(record.Ended) && s.Usage.Tokens() == 0 && s.Finish == record.FinishNone && !s.Flags.Has(record.Failed) &&
 		len(parts) == 1 && reader.String(parts[0], "type") == "tool" {
 		s.Drop()
 	} else {
@@ -216,7 +216,7 @@ func failCall(s *reader.Builder, cause *fastjson.Value) {
 	case "MessageAbortedError", "aborted":
 		turns.Interrupt(s)
 	case "MessageOutputLengthError":
-		s.Finish, s.FinishWord = model.FinishLength, 0
+		s.Finish, s.FinishWord = record.FinishLength, 0
 	default:
 		turns.Fail(s, cmp.Or(name, "api_error"), cmp.Or(reader.String(cause, "data", "message"), reader.String(cause, "message")))
 	}

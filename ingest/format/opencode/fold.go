@@ -5,7 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The Notes that are not steps.
@@ -21,13 +21,13 @@ type (
 // folder keeps a thread for each session, since a store has many at once.
 type folder struct {
 	file    reader.File
-	threads map[model.Symbol]*turns.Thread
+	threads map[record.Symbol]*turns.Thread
 	thread  *turns.Thread
-	calling model.ID // the call that has begun and not ended
+	calling record.ID // the call that has begun and not ended
 }
 
 func newFolder(file reader.File) reader.Folder {
-	return &folder{file: file, threads: map[model.Symbol]*turns.Thread{}}
+	return &folder{file: file, threads: map[record.Symbol]*turns.Thread{}}
 }
 
 // Fold implements reader.Folder.
@@ -49,23 +49,23 @@ func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 }
 
-func (f *folder) enter(r *model.Record) {
+func (f *folder) enter(r *record.Record) {
 	if f.thread = f.threads[r.Session]; f.thread != nil {
 		return
 	}
 	f.thread = turns.NewThread(f.file, "opencode")
 	f.threads[r.Session] = f.thread
-	if f.thread.Scope = (model.Scope{Session: cmp.Or(r.Run, r.Session), Project: r.Project}); r.Run != 0 {
-		f.thread.Sub, f.thread.Seeks = true, []model.Key{model.KeyOf(f.file.Symbols.Text(r.Session))}
+	if f.thread.Scope = (record.Scope{Session: cmp.Or(r.Run, r.Session), Project: r.Project}); r.Run != 0 {
+		f.thread.Sub, f.thread.Seeks = true, []record.Key{record.KeyOf(f.file.Symbols.Text(r.Session))}
 	}
 }
 
 // enterTurn goes to the turn that a call names, which need not be the latest.
-func (f *folder) enterTurn(call *model.Record, emit turns.Emit) {
+func (f *folder) enterTurn(call *record.Record, emit turns.Emit) {
 	if call.Trace != 0 && call.Trace != f.thread.Turn() {
-		f.thread.Fold(turns.TentativePrompt, &model.Record{Trace: call.Trace, Start: call.Start}, emit)
+		f.thread.Fold(turns.TentativePrompt, &record.Record{Trace: call.Trace, Start: call.Start}, emit)
 	}
-	if call.Flags.Has(model.Running) {
+	if call.Flags.Has(record.Running) {
 		f.calling = call.ID
 	} else if call.End != 0 {
 		f.calling = 0

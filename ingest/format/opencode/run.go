@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Run reads the events that opencode run --format json prints.
@@ -30,7 +30,7 @@ func decodeEvent(b *reader.Batch, v *fastjson.Value) {
 	switch reader.String(v, "type") {
 	case "step_start":
 		s := turns.Begin(b, turns.Call, id)
-		s.Start, s.Flags = timeOfID(id, at), model.Running
+		s.Start, s.Flags = timeOfID(id, at), record.Running
 		s.Done()
 	case "text", "reasoning":
 		s := turns.Begin(b, turns.Call, id)
@@ -42,13 +42,13 @@ func decodeEvent(b *reader.Batch, v *fastjson.Value) {
 		s := turns.Begin(b, turns.Call, id)
 		c.count(s, part)
 		s.End = at
-		if last := s.Finish != model.FinishToolCall; s.Done() && last {
+		if last := s.Finish != record.FinishToolCall; s.Done() && last {
 			b.Note(answered{})
 		}
 	case "error":
 		s := b.Span()
-		s.Note, s.Kind, s.End = gaveUp{}, model.KindChat, at
-		s.ID = model.KeyOf(c.id, strconv.FormatInt(at, 10)).ID()
+		s.Note, s.Kind, s.End = gaveUp{}, record.KindChat, at
+		s.ID = record.KeyOf(c.id, strconv.FormatInt(at, 10)).ID()
 		failCall(s, v.Get("error"))
 		s.Done()
 	}

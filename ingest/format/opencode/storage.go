@@ -8,7 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Storage reads the folder that came before the database: a file for each message,
@@ -50,19 +50,19 @@ func decodeFile(b *reader.Batch, v *fastjson.Value) {
 
 // messages is shared by all files. A folder lists messages before parts.
 type messages struct {
-	turnOf map[model.Symbol]model.Symbol
-	firsts map[likeness]model.Symbol
+	turnOf map[record.Symbol]record.Symbol
+	firsts map[likeness]record.Symbol
 	// held are prompts that may be a fork's copies, until a call of their own follows.
-	held map[model.Symbol]model.Record
+	held map[record.Symbol]record.Record
 }
 
 // likeness is what a fork's copy of a message keeps.
 type likeness struct {
 	start, end int64
-	usage      model.Usage
+	usage      record.Usage
 }
 
-func (m *messages) isCopy(message model.Symbol, r *model.Record) bool {
+func (m *messages) isCopy(message record.Symbol, r *record.Record) bool {
 	key := likeness{r.Start, r.End, r.Usage}
 	m.firsts[key] = cmp.Or(m.firsts[key], message)
 	return r.Start != 0 && m.firsts[key] != message
@@ -74,13 +74,13 @@ type storageFolder struct{ file reader.File }
 func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
 	known, symbols := reader.Shared[messages](f.file), f.file.Symbols
 	if known.turnOf == nil {
-		*known = messages{map[model.Symbol]model.Symbol{}, map[likeness]model.Symbol{}, map[model.Symbol]model.Record{}}
+		*known = messages{map[record.Symbol]record.Symbol{}, map[likeness]record.Symbol{}, map[record.Symbol]record.Record{}}
 	}
 	r, message := &d.Record, d.Run
 	r.Run = 0
 	switch d.Note {
 	case turns.Prompt:
-		r.ID, r.Kind, r.Flags, r.SpawnedBy = symbols.ID(symbols.Text(message)), model.KindTurn, model.Elastic, model.KeyOf(symbols.Text(r.Session))
+		r.ID, r.Kind, r.Flags, r.SpawnedBy = symbols.ID(symbols.Text(message)), record.KindTurn, record.Elastic, record.KeyOf(symbols.Text(r.Session))
 		if known.isCopy(message, r) {
 			known.held[message] = *r
 			return
@@ -99,7 +99,7 @@ func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
 			r.Trace = r.Session // the first versions name no prompt
 		} else {
 			r.Parent = symbols.ID(symbols.Text(r.Trace))
-			emit(&model.Record{Trace: r.Trace, ID: r.Parent, Labels: model.Labels{Kind: model.KindTurn}, Scope: model.Scope{Project: r.Project}})
+			emit(&record.Record{Trace: r.Trace, ID: r.Parent, Labels: record.Labels{Kind: record.KindTurn}, Scope: record.Scope{Project: r.Project}})
 		}
 		known.turnOf[message] = r.Trace
 	default:

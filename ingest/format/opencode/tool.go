@@ -8,8 +8,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func (c *session) toolTimes(part *fastjson.Value) (start, end int64) {
@@ -26,8 +26,8 @@ func (c *session) tool(part *fastjson.Value) {
 	// Some providers number their tool calls from 0 in every reply, but a part's id is its own.
 	s := turns.Begin(c.batch, turns.Tool, reader.String(reader.First(part, "id", "callID")))
 	s.Start, s.End = c.toolTimes(part)
-	if s.Flags = model.Ended; status == "running" {
-		s.Flags = model.Running
+	if s.Flags = record.Ended; status == "running" {
+		s.Flags = record.Running
 	}
 	turns.Use(s, name, state.Get("input"))
 	s.Set(field.Title, reader.Text(reader.String(state, "title")))
@@ -36,7 +36,7 @@ func (c *session) tool(part *fastjson.Value) {
 		s.DetailJSON(reader.ResultKey, cmp.Or(state.Get("output"), state.Get("content")))
 	}
 	facts := reader.First(state, "metadata", "structured")
-	s.Spawns = model.KeyOf(reader.String(reader.First(facts, "sessionId", "sessionID")))
+	s.Spawns = record.KeyOf(reader.String(reader.First(facts, "sessionId", "sessionID")))
 	switch message := cmp.Or(reader.String(state, "error", "message"), reader.String(state, "error")); {
 	case status == "error" && (strings.HasPrefix(message, "Tool execution aborted") || facts.GetBool("interrupted")):
 		turns.Interrupt(s)

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // codingEvent returns the coding agent that logged the record, and its name for it.
@@ -32,30 +32,30 @@ func (r *request) codingEvent() (producer, string) {
 }
 
 // kindOf returns the kind of span that an event stands for, if any.
-func (l *logRecord) kindOf(from producer, event string) model.Kind {
+func (l *logRecord) kindOf(from producer, event string) record.Kind {
 	switch event {
 	case "user_prompt":
-		return model.KindTurn
+		return record.KindTurn
 	case "tool_result":
-		return model.KindTool
+		return record.KindTool
 	case "tool_call":
 		// It has no id to match with its span, which is there if it names one.
 		if l.span == 0 {
-			return model.KindTool
+			return record.KindTool
 		}
 	case "api_response", "api_error":
-		return model.KindChat
+		return record.KindChat
 	case "api_request":
 		// The others log this before the answer, and again with it.
 		if from == claudeCode {
-			return model.KindChat
+			return record.KindChat
 		}
 	case "sse_event", "websocket_event":
 		if l.get("event.kind") == "response.completed" && l.get("input_token_count") != "" {
-			return model.KindChat
+			return record.KindChat
 		}
 	}
-	return model.KindNone
+	return record.KindNone
 }
 
 // addCodingEvent makes a turn, a call, a tool span or a log line of an event.
@@ -64,15 +64,15 @@ func (r *request) addCodingEvent(from producer, event string) {
 	kind := l.kindOf(from, event)
 	trace := cmp.Or(l.trace, b.Symbol(cmp.Or(l.get("prompt.id"), l.get("prompt_id"))))
 	var note any
-	if l.trace == 0 && kind != model.KindNone {
-		note = ofPrompt{model.KeyOf(b.Text(trace)).ID()}
-	} else if kind != model.KindNone && kind != model.KindTurn && l.get("prompt.id") != "" {
+	if l.trace == 0 && kind != record.KindNone {
+		note = ofPrompt{record.KeyOf(b.Text(trace)).ID()}
+	} else if kind != record.KindNone && kind != record.KindTurn && l.get("prompt.id") != "" {
 		note = ofTracedPrompt{}
 	}
 	if trace == 0 {
 		trace, note = b.Symbol(cmp.Or(l.get("conversation.id"), l.get("session.id"))), inTurn{}
 	}
-	if kind == model.KindNone {
+	if kind == record.KindNone {
 		if trace != 0 {
 			s := r.addLine(trace)
 			s.Note = note
@@ -84,7 +84,7 @@ func (r *request) addCodingEvent(from producer, event string) {
 	s.Trace, s.Note, s.Kind = trace, note, kind
 	l.giveTo(s)
 	r.resource.giveTo(s)
-	if kind == model.KindTurn {
+	if kind == record.KindTurn {
 		r.describeTurn(s)
 	} else {
 		r.describeStep(s, from, event)
@@ -98,7 +98,7 @@ func (r *request) describeTurn(s *reader.Builder) {
 		s.Set(field.Title, reader.Text(prompt))
 	}
 	s.ID, s.Start, s.End = cmp.Or(l.span, l.identity().ID()), l.time, l.time
-	s.Flags |= model.Synthetic
+	s.Flags |= record.Synthetic
 	if prompt, ok := s.Note.(ofPrompt); ok {
 		s.ID = prompt.root
 	} else if s.Note != nil {
@@ -110,10 +110,10 @@ func (r *request) describeStep(s *reader.Builder, from producer, event string) {
 	l := &r.log
 	s.Set(field.Tool, reader.Text(l.get("function_name")))
 	s.Set(field.Duration, reader.Text(l.get("duration_ms")+"ms"))
-	s.Status(event == "api_error" || s.Flags.Has(model.Failed), l.get("error"))
+	s.Status(event == "api_error" || s.Flags.Has(record.Failed), l.get("error"))
 	s.CacheBeside, s.ReasoningBeside = from == claudeCode, from == geminiCLI
 	if s.End = l.time; from == claudeCode {
-		s.Call = cmp.Or(s.ToolCall, model.KeyOf(l.get("request_id")))
+		s.Call = cmp.Or(s.ToolCall, record.KeyOf(l.get("request_id")))
 	}
 	if l.trace != 0 {
 		r.identify(s, from)
@@ -126,9 +126,9 @@ func (r *request) describeStep(s *reader.Builder, from producer, event string) {
 func (r *request) identify(s *reader.Builder, from producer) {
 	switch u, trace := s.Usage, r.batch.Text(s.Trace); {
 	case u.Tokens() > 0 && from != claudeCode:
-		s.Call = model.KeyOf(trace, strconv.Itoa(int(u.Input)), strconv.Itoa(int(u.Output)))
-	case u.Tokens() == 0 && s.Kind.IsCall() && s.Flags.Has(model.Failed):
-		s.Call = model.KeyOf(trace, strconv.FormatInt(s.End/int64(time.Second), 10))
+		s.Call = record.KeyOf(trace, strconv.Itoa(int(u.Input)), strconv.Itoa(int(u.Output)))
+	case u.Tokens() == 0 && s.Kind.IsCall() && s.Flags.Has(record.Failed):
+		s.Call = record.KeyOf(trace, strconv.FormatInt(s.End/int64(time.Second), 10))
 	case s.Tool != 0 && from == codex:
 		s.Call = s.ToolCall
 	}
@@ -136,26 +136,26 @@ func (r *request) identify(s *reader.Builder, from producer) {
 
 // The notes of events that name only their session.
 type (
-	opensTurn struct{ trace model.Symbol }
+	opensTurn struct{ trace record.Symbol }
 	inTurn    struct{}
 )
 
 // ofPrompt is the note of an event that names its prompt, whose own event may be missing.
-type ofPrompt struct{ root model.ID }
+type ofPrompt struct{ root record.ID }
 
 // ofTracedPrompt is the note of such an event in a trace, whose root may yet come as a span.
 type ofTracedPrompt struct{}
 
 // turns puts each such event in the trace of its session's latest prompt.
-type turns map[model.Symbol]model.Symbol
+type turns map[record.Symbol]record.Symbol
 
 // Fold implements reader.Folder.
-func (t turns) Fold(d *reader.Draft, emit func(*model.Record)) {
+func (t turns) Fold(d *reader.Draft, emit func(*record.Record)) {
 	switch note := d.Note.(type) {
 	case ofPrompt:
-		emit(&model.Record{Trace: d.Trace, ID: note.root, Labels: model.Labels{Kind: model.KindTurn, Flags: model.Synthetic}})
+		emit(&record.Record{Trace: d.Trace, ID: note.root, Labels: record.Labels{Kind: record.KindTurn, Flags: record.Synthetic}})
 	case ofTracedPrompt:
-		emit(&model.Record{Trace: d.Trace, Labels: model.Labels{Kind: model.KindTurn, Flags: model.Attachment}})
+		emit(&record.Record{Trace: d.Trace, Labels: record.Labels{Kind: record.KindTurn, Flags: record.Attachment}})
 	case opensTurn:
 		t[d.Trace], d.Trace = note.trace, note.trace
 	case inTurn:

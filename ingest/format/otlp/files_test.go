@@ -12,7 +12,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestMetricsAreSkippedQuietly(t *testing.T) {
@@ -77,7 +77,7 @@ func TestDeepValuesAreCutShort(t *testing.T) {
 // A span's details are found by its place among the drafts, so no damage may make
 // the two readings of a block differ.
 func TestDamagedBytesGiveTheSameDraftsWithDetails(t *testing.T) {
-	random, symbols := rand.New(rand.NewPCG(3, 4)), model.NewSymbols()
+	random, symbols := rand.New(rand.NewPCG(3, 4)), record.NewSymbols()
 	loading, detailed := reader.NewBatch(symbols, false), reader.NewBatch(symbols, true)
 	whole := asProto(request()) + asProto(chatLogs())
 	syntax := otlp.Sniff([]byte(whole), reader.Ended)
@@ -95,7 +95,7 @@ func TestDamagedBytesGiveTheSameDraftsWithDetails(t *testing.T) {
 }
 
 func TestSpansAreReadWithoutAllocating(t *testing.T) {
-	block, batch := []byte(asProto(request())), reader.NewBatch(model.NewSymbols(), false)
+	block, batch := []byte(asProto(request())), reader.NewBatch(record.NewSymbols(), false)
 	var spare reader.Decoded
 	if n := testing.AllocsPerRun(10, func() { spare, _ = batch.Decode(otlp.ProtoTraces, block, spare) }); n > 0 || len(spare.Drafts) != 2 {
 		t.Errorf("%v allocations for %d spans", n, len(spare.Drafts))

@@ -9,7 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func jsonRequest(spans string) string {
@@ -93,7 +93,7 @@ func TestARequestLeavesNothingBehindForTheNext(t *testing.T) {
 		"repeated key":        strings.Replace(full, `]}]}],"resourceLogs"`, `],"spans":[]}]}],"resourceLogs"`, 1),
 	} {
 		for _, detailed := range []bool{false, true} {
-			symbols := model.NewSymbols()
+			symbols := record.NewSymbols()
 			used := reader.NewBatch(symbols, detailed)
 			used.Decode(ingest.Text, []byte(before), reader.Decoded{})
 			got, _ := used.Decode(ingest.Text, []byte(bare), reader.Decoded{})

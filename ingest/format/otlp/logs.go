@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 var logsFormat = &reader.Format{
@@ -17,8 +17,8 @@ var logsFormat = &reader.Format{
 
 // logRecord is a log line or an event, whatever its encoding.
 type logRecord struct {
-	trace          model.Symbol
-	span           model.ID
+	trace          record.Symbol
+	span           record.ID
 	time, observed int64
 	name, severity string
 	body           reader.Value
@@ -53,7 +53,7 @@ func (r *request) endLog() {
 }
 
 // addLine begins a draft that only attaches the record to its span or trace.
-func (r *request) addLine(trace model.Symbol) *reader.Builder {
+func (r *request) addLine(trace record.Symbol) *reader.Builder {
 	l, s := &r.log, r.batch.Span()
 	isMessage := strings.HasPrefix(l.name, "gen_ai.") && l.name != inferenceDetails
 	if isMessage || r.batch.Detailed() {
@@ -70,7 +70,7 @@ func (r *request) addLine(trace model.Symbol) *reader.Builder {
 		})
 	}
 	s.Trace, s.ID = trace, l.span
-	s.Flags |= model.Attachment
+	s.Flags |= record.Attachment
 	return s
 }
 
@@ -93,7 +93,7 @@ func (r *request) addInference() {
 	l.giveTo(s)
 	r.resource.giveTo(s)
 	if s.Trace, s.ID = l.trace, l.span; l.span != 0 {
-		s.Flags |= model.Attachment
+		s.Flags |= record.Attachment
 	} else {
 		s.Trace = cmp.Or(s.Trace, s.Session)
 		r.standAlone(s)
@@ -105,14 +105,14 @@ func (r *request) addInference() {
 func (r *request) standAlone(s *reader.Builder) {
 	own := r.log.identity()
 	s.ID, s.Call, s.End = own.ID(), cmp.Or(s.Call, own), r.log.time
-	s.Flags |= model.Echo | model.Anonymous
+	s.Flags |= record.Echo | record.Anonymous
 }
 
 // identity tells a record from any other, and is the same when it is exported again.
-func (l *logRecord) identity() model.Key {
-	key := model.KeyOf(l.name, strconv.FormatInt(l.time, 10))
+func (l *logRecord) identity() record.Key {
+	key := record.KeyOf(l.name, strconv.FormatInt(l.time, 10))
 	for _, p := range l.pairs {
-		key += model.KeyOf(p.key.Text, p.value.Text)
+		key += record.KeyOf(p.key.Text, p.value.Text)
 	}
 	return key | 1
 }

@@ -6,20 +6,20 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A program may add its own keys to a response before it logs it.
 
-func agentOf(b *reader.Batch, v *fastjson.Value) model.Symbol {
+func agentOf(b *reader.Batch, v *fastjson.Value) record.Symbol {
 	return b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
 }
 
 // addLatency gives a call the time that its program measured. The provider's start
 // stays, since copies of the response are known by it.
 func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
-	unfinished := d.Note == opening || d.Note == chunk && d.Finish == model.FinishNone && d.Usage.Tokens() == 0
+	unfinished := d.Note == opening || d.Note == chunk && d.Finish == record.FinishNone && d.Usage.Tokens() == 0
 	if unfinished || v.Exists("total_duration") { // Ollama's own is exact
 		return
 	}

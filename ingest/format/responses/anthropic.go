@@ -7,8 +7,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func isAnthropic(v *fastjson.Value, kind string) bool {
@@ -106,7 +106,7 @@ func AnthropicDelta(s *reader.Builder, event *fastjson.Value) Revision {
 }
 
 // Apply returns the delta's usage, with the counts that it leaves out taken from before.
-func (r Revision) Apply(before, delta model.Usage) model.Usage {
+func (r Revision) Apply(before, delta record.Usage) record.Usage {
 	if delta.Input == 0 {
 		r = Revision{} // some gateways write zeros for what they leave out
 	}

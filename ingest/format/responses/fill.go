@@ -6,8 +6,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Fill gives a span of another format what the provider's response inside it says,
@@ -25,12 +25,12 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 	if r.Usage.Tokens() >= s.Usage.Tokens() {
 		s.SetUsage(r.Usage)
 	}
-	if s.Finish == model.FinishNone {
+	if s.Finish == record.FinishNone {
 		s.Set(field.Finish, reader.Text(b.Text(r.FinishWord)))
 		s.Finish = r.Finish
 	}
 	s.Model, s.Provider = cmp.Or(s.Model, r.Model), cmp.Or(s.Provider, r.Provider)
 	s.Cost, s.Timing = cmp.Or(s.Cost, r.Cost), cmp.Or(s.Timing, r.Timing)
-	s.Call = cmp.Or(s.Call, model.KeyOf(b.Text(r.Trace)), r.Call)
+	s.Call = cmp.Or(s.Call, record.KeyOf(b.Text(r.Trace)), r.Call)
 	return true
 }

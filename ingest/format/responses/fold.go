@@ -6,37 +6,37 @@ import (
 	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // folder gathers the parts of a file's responses.
 type folder struct {
-	symbols *model.Symbols
+	symbols *record.Symbols
 	seen    *history
-	streams map[model.Symbol]*call // those with an id, which may be interleaved
-	current *call                  // the latest, to which parts without an id belong
-	repeats map[model.Key]int      // of responses without an id
-	rumours []model.Record         // failures from before the first response
+	streams map[record.Symbol]*call // those with an id, which may be interleaved
+	current *call                   // the latest, to which parts without an id belong
+	repeats map[record.Key]int      // of responses without an id
+	rumours []record.Record         // failures from before the first response
 }
 
 // call is a response that further parts may add to.
 type call struct {
-	id     model.Symbol // the provider's
-	trace  model.Symbol
-	span   model.ID
-	key    model.Key
+	id     record.Symbol // the provider's
+	trace  record.Symbol
+	span   record.ID
+	key    record.Key
 	start  int64
-	model  model.Symbol
-	usage  model.Usage
-	finish model.Finish
+	model  record.Symbol
+	usage  record.Usage
+	finish record.Finish
 	over   bool
 	copied bool // its text has been read before
 }
 
 // history is what all files of a reading have shown.
 type history struct {
-	firsts map[model.Symbol]fingerprint // the first response under each id
-	traces map[model.Symbol]struct{}
+	firsts map[record.Symbol]fingerprint // the first response under each id
+	traces map[record.Symbol]struct{}
 }
 
 // fingerprint tells apart responses that share an id, as those of local servers may.
@@ -55,13 +55,13 @@ const (
 func newFolder(file reader.File) reader.Folder {
 	seen := reader.Shared[history](file)
 	if seen.firsts == nil {
-		*seen = history{map[model.Symbol]fingerprint{}, map[model.Symbol]struct{}{}}
+		*seen = history{map[record.Symbol]fingerprint{}, map[record.Symbol]struct{}{}}
 	}
-	return &folder{symbols: file.Symbols, seen: seen, streams: map[model.Symbol]*call{}, repeats: map[model.Key]int{}}
+	return &folder{symbols: file.Symbols, seen: seen, streams: map[record.Symbol]*call{}, repeats: map[record.Key]int{}}
 }
 
 // Fold implements reader.Folder.
-func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
+func (f *folder) Fold(d *reader.Draft, emit func(*record.Record)) {
 	r := &d.Record
 	p, _ := d.Note.(part)
 	if revision, ok := d.Note.(Revision); ok {
@@ -78,7 +78,7 @@ func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
 	c := f.continued(p, r)
 	switch {
 	case c != nil:
-	case r.Trace == 0 && r.Model == 0 && r.Usage.Tokens() == 0 && r.Finish == model.FinishNone && !r.Flags.Has(model.Failed):
+	case r.Trace == 0 && r.Model == 0 && r.Usage.Tokens() == 0 && r.Finish == record.FinishNone && !r.Flags.Has(record.Failed):
 		return // the rest of a stream whose start is missing
 	default:
 		c = f.begin(r, emit)
@@ -87,7 +87,7 @@ func (f *folder) Fold(d *reader.Draft, emit func(*model.Record)) {
 }
 
 // Concede implements reader.Doubter.
-func (f *folder) Concede(emit func(*model.Record)) {
+func (f *folder) Concede(emit func(*record.Record)) {
 	for i := range f.rumours {
 		f.add(f.begin(&f.rumours[i], emit), failure, &f.rumours[i], emit)
 	}
@@ -95,7 +95,7 @@ func (f *folder) Concede(emit func(*model.Record)) {
 }
 
 // continued returns the call that a part adds to, if any.
-func (f *folder) continued(p part, r *model.Record) *call {
+func (f *folder) continued(p part, r *record.Record) *call {
 	c := f.current
 	if r.Trace != 0 {
 		c = f.streams[r.Trace]
@@ -115,17 +115,17 @@ func (f *folder) continued(p part, r *model.Record) *call {
 }
 
 // begin names a new call so that any copy of it gets the same name.
-func (f *folder) begin(r *model.Record, emit func(*model.Record)) *call {
+func (f *folder) begin(r *record.Record, emit func(*record.Record)) *call {
 	// A stream that is cut off by the next one is over. Those with times may be interleaved.
 	if c := f.current; c != nil && !c.over && (c.id == 0 || c.start == 0) {
 		c.over = true
-		emit(&model.Record{Trace: c.trace, ID: c.span, Labels: model.Labels{Flags: model.Ended | model.Echo}})
+		emit(&record.Record{Trace: c.trace, ID: c.span, Labels: record.Labels{Flags: record.Ended | record.Echo}})
 	}
 	c := &call{id: r.Trace, trace: r.Trace, start: r.Start, model: r.Model}
 	if c.id == 0 {
 		content := f.contentOf(r)
 		if f.repeats[content]++; f.repeats[content] > 1 {
-			content, r.Call = model.KeyOf(fmt.Sprint(content, f.repeats[content])), 0
+			content, r.Call = record.KeyOf(fmt.Sprint(content, f.repeats[content])), 0
 		}
 		c.trace = f.symbols.Intern(f.symbols.IDText(content.ID()))
 	} else {
@@ -138,12 +138,12 @@ func (f *folder) begin(r *model.Record, emit func(*model.Record)) *call {
 }
 
 // contentOf is what a response without an id is known by.
-func (f *folder) contentOf(r *model.Record) model.Key {
+func (f *folder) contentOf(r *record.Record) record.Key {
 	facts := make([]byte, 0, 64)
 	for _, fact := range [...]int64{int64(r.ID), r.Start, r.End, int64(r.Usage.Input), int64(r.Usage.Output), int64(r.Usage.CacheRead), int64(r.Timing.Generate * 1e9)} {
 		facts = binary.LittleEndian.AppendUint64(facts, uint64(fact))
 	}
-	return model.KeyOf(f.symbols.Text(r.Model), reader.View(facts))
+	return record.KeyOf(f.symbols.Text(r.Model), reader.View(facts))
 }
 
 func (f *folder) name(c *call, own fingerprint) {
@@ -154,9 +154,9 @@ func (f *folder) name(c *call, own fingerprint) {
 	}
 	// A stream may revise its input, so a long id is trusted over that.
 	if first.start == own.start && (first.input == own.input || first.input == 0 || own.input == 0 || len(id) >= randomID) {
-		c.key = model.KeyOf(id)
+		c.key = record.KeyOf(id)
 	} else {
-		c.trace = f.symbols.Intern(fmt.Sprintf("%s-%08x", id, uint32(model.KeyOf(fmt.Sprint(own)))))
+		c.trace = f.symbols.Intern(fmt.Sprintf("%s-%08x", id, uint32(record.KeyOf(fmt.Sprint(own)))))
 	}
 	if len(f.streams) >= maxStreams {
 		for other, stream := range f.streams {
@@ -168,26 +168,26 @@ func (f *folder) name(c *call, own fingerprint) {
 	f.streams[c.id] = c
 }
 
-func (f *folder) add(c *call, p part, r *model.Record, emit func(*model.Record)) {
-	f.current, c.copied = c, c.copied || c.over && p == closing && !r.Flags.Has(model.Failed)
+func (f *folder) add(c *call, p part, r *record.Record, emit func(*record.Record)) {
+	f.current, c.copied = c, c.copied || c.over && p == closing && !r.Flags.Has(record.Failed)
 	if r.Usage.Tokens() > 0 {
 		c.usage = r.Usage
 	}
 	// A request for a tool may come before the chunk that says "stop".
-	ends := r.Finish != model.FinishNone && r.FinishWord != 0
-	if c.finish = max(c.finish, r.Finish); r.Finish != model.FinishNone && r.Finish != c.finish {
+	ends := r.Finish != record.FinishNone && r.FinishWord != 0
+	if c.finish = max(c.finish, r.Finish); r.Finish != record.FinishNone && r.Finish != c.finish {
 		r.Finish, r.FinishWord = c.finish, 0
 	}
 	if c.over = c.over || ends || p == whole || p >= closing; !c.over {
-		r.Flags |= model.Running
-		r.Finish = model.FinishNone
-	} else if r.Flags |= model.Ended; r.End == 0 && !r.Flags.Has(model.DurationOnly) {
+		r.Flags |= record.Running
+		r.Finish = record.FinishNone
+	} else if r.Flags |= record.Ended; r.End == 0 && !r.Flags.Has(record.DurationOnly) {
 		r.End = cmp.Or(r.Start, c.start)
 	}
-	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), cmp.Or(r.Kind, model.KindChat)
-	r.Flags |= model.Echo
+	r.Trace, r.ID, r.Call, r.Kind = c.trace, c.span, cmp.Or(c.key, r.Call), cmp.Or(r.Kind, record.KindChat)
+	r.Flags |= record.Echo
 	if c.copied && p != whole {
-		r.Origin = model.Origin{}
+		r.Origin = record.Origin{}
 	}
 	emit(r)
 }

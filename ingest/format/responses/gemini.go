@@ -4,8 +4,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The API writes camel case, and the Python SDK's dumps snake case.
@@ -23,9 +23,9 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 	s.SetJSON(field.Finish, reader.First(v.Get("candidates", "0"), "finishReason", "finish_reason"))
 	if reason := reader.First(reader.First(v, "promptFeedback", "prompt_feedback"), "blockReason", "block_reason"); reason != nil {
 		s.SetJSON(field.Finish, reason)
-		s.Finish = model.FinishFiltered
+		s.Finish = record.FinishFiltered
 	}
-	if s.Finish != model.FinishNone {
+	if s.Finish != record.FinishNone {
 		s.Note = closing
 	}
 

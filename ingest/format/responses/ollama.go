@@ -6,8 +6,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func isOllama(v *fastjson.Value) bool {
@@ -50,7 +50,7 @@ func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 		return s
 	}
 	if s.End = at; isOllamaEmbedding(v) {
-		s.Kind = model.KindEmbedding
+		s.Kind = record.KindEmbedding
 	}
 	s.SetJSON(field.Finish, v.Get("done_reason"))
 	s.SetJSON(field.InputTokens, v.Get("prompt_eval_count"))
@@ -62,7 +62,7 @@ func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 	}
 	if at != 0 {
 		// There is no id, but no two calls end in the same nanosecond after the same time.
-		s.Call = model.KeyOf(reader.String(v, "model"), reader.String(v, "created_at"), b.Value(v.Get("total_duration")).Text)
+		s.Call = record.KeyOf(reader.String(v, "model"), reader.String(v, "created_at"), b.Value(v.Get("total_duration")).Text)
 	}
 	return s
 }

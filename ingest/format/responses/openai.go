@@ -7,8 +7,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func isChat(v *fastjson.Value) bool {
@@ -119,7 +119,7 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 			askedForTool(s)
 		}
 	}
-	if cause := reader.First(response, "error"); cause != nil || s.Finish == model.FinishError {
+	if cause := reader.First(response, "error"); cause != nil || s.Finish == record.FinishError {
 		fail(s, cause)
 	}
 	usage := response.Get("usage")

@@ -11,8 +11,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format reads the responses of every provider, since one log may mix them.
@@ -75,7 +75,7 @@ const (
 // begin starts a draft of the response with this id, or of the one under way.
 func begin(b *reader.Batch, p part, id string) *reader.Builder {
 	s := b.Span()
-	s.Note, s.Kind, s.Trace = p, model.KindChat, b.TraceID(id)
+	s.Note, s.Kind, s.Trace = p, record.KindChat, b.TraceID(id)
 	return s
 }
 
@@ -109,7 +109,7 @@ func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
 	}
 	prefix := reader.OutputKey + "." + place(message) + "."
 	b.AddPiece(prefix+member, b.Value(v).Text)
-	detail, role := &b.Details[len(b.Details)-1], model.Attribute{Key: prefix + "role", Value: "assistant"}
+	detail, role := &b.Details[len(b.Details)-1], record.Attribute{Key: prefix + "role", Value: "assistant"}
 	if !slices.Contains(detail.Attributes, role) {
 		detail.Attributes = append(detail.Attributes, role)
 	}
@@ -133,8 +133,8 @@ func addWholeToolCall(s *reader.Builder, call *fastjson.Value) {
 
 // askedForTool corrects a provider that says "stop" when the model asks for a tool.
 func askedForTool(s *reader.Builder) {
-	if s.Finish <= model.FinishStop {
-		s.Finish, s.FinishWord = model.FinishToolCall, 0
+	if s.Finish <= record.FinishStop {
+		s.Finish, s.FinishWord = record.FinishToolCall, 0
 	}
 }
 
@@ -161,7 +161,7 @@ func decodeFailure(b *reader.Batch, v *fastjson.Value) {
 		p = failure
 	}
 	s := begin(b, p, "")
-	s.ID = model.KeyOf(b.Value(v).Text).ID()
+	s.ID = record.KeyOf(b.Value(v).Text).ID()
 	s.SetJSON(field.Model, v.Get("model"))
 	fail(s, cause)
 	s.Done()
@@ -169,7 +169,7 @@ func decodeFailure(b *reader.Batch, v *fastjson.Value) {
 
 // fail marks a call with a provider's error, which is an object or a text.
 func fail(s *reader.Builder, cause *fastjson.Value) {
-	s.Flags |= model.Failed
+	s.Flags |= record.Failed
 	word := cmp.Or(reader.String(cause, "code"), reader.String(cause, "status"), reader.String(cause, "type"))
 	if !field.IsWord(word) || word == "" || word == "error" {
 		word = "api_error"

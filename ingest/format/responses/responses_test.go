@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func lines(records ...string) string { return strings.Join(records, "\n") + "\n" }
@@ -150,7 +151,7 @@ func TestEachResponseIsOneCall(t *testing.T) {
 
 func TestOllamaTimings(t *testing.T) {
 	call := ingesttest.Live(t, cases["Ollama stream"].text).Trace(0).Span(0)
-	if want := (model.Timing{Load: 0.5, Prompt: 0.25, Generate: 1}); call.Timing() != want || call.Unpriced() {
+	if want := (record.Timing{Load: 0.5, Prompt: 0.25, Generate: 1}); call.Timing() != want || call.Unpriced() {
 		t.Errorf("timing = %v, unpriced = %v", call.Timing(), call.Unpriced())
 	}
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Decode implements reader.Syntax. A header may come again, or change, at any row.
@@ -96,7 +96,7 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s.Certain()
 	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
 	detailed := b.Detailed()
-	var cells model.Key
+	var cells record.Key
 	columns := l.columns[:min(len(r.cells), len(l.columns))]
 	for i, cell := range r.cells[:len(columns)] {
 		c := &columns[i]
@@ -116,9 +116,9 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
 		s.ID, s.Parent = rowID(cells, s, b.Symbols()), 0
-		s.Flags |= model.Anonymous | model.Row
-		if s.LooseKind == model.KindNone {
-			s.LooseKind = model.KindChat
+		s.Flags |= record.Anonymous | record.Row
+		if s.LooseKind == record.KindNone {
+			s.LooseKind = record.KindChat
 		}
 	}
 	s.Done()

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format names the rows that this package reads.
@@ -26,7 +26,7 @@ type layout struct {
 
 type column struct {
 	reader.Key
-	key      model.Key
+	key      record.Key
 	measures bool // it has counts, times or amounts
 	inRecord bool
 }

@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A row is known by what it says, not by how it is written, so that a copy which a
@@ -15,11 +15,11 @@ import (
 
 // columnKey stands for a column under any spelling of its name. It is zero for the
 // row numbers that pandas adds.
-func columnKey(name string) model.Key {
+func columnKey(name string) record.Key {
 	if strings.HasPrefix(name, "Unnamed: ") {
 		return 0
 	}
-	return model.KeyOf(strings.Map(func(r rune) rune {
+	return record.KeyOf(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
@@ -28,7 +28,7 @@ func columnKey(name string) model.Key {
 }
 
 // cellKey is for a cell whose value is not in the record. A row's are summed, so their order is of no account.
-func (l *layout) cellKey(c *column, cell string) model.Key {
+func (l *layout) cellKey(c *column, cell string) record.Key {
 	if c.key == 0 || reader.IsBlank(cell) {
 		return 0
 	}
@@ -40,7 +40,7 @@ func (l *layout) cellKey(c *column, cell string) model.Key {
 	if cell == "TRUE" || cell == "True" || cell == "FALSE" || cell == "False" {
 		cell = strings.ToLower(cell)
 	}
-	return c.key.With(uint64(model.KeyOf(cell)))
+	return c.key.With(uint64(record.KeyOf(cell)))
 }
 
 // number reads a cell that has only a number, with no more digits than a float holds.
@@ -89,7 +89,7 @@ func markInRecord(columns []column) {
 }
 
 // rowID joins the sum of a row's cell keys with the values in its record.
-func rowID(cells model.Key, s *reader.Builder, symbols *model.Symbols) model.ID {
+func rowID(cells record.Key, s *reader.Builder, symbols *record.Symbols) record.ID {
 	// A factor for each name tells an agent from a user of the same name.
 	key := symbols.Key
 	cells += key(s.Run)*3 + key(s.Agent)*5 + key(s.Model)*7 + key(s.FinishWord)*9
@@ -100,7 +100,7 @@ func rowID(cells model.Key, s *reader.Builder, symbols *model.Symbols) model.ID 
 	pair := func(a, b uint32) uint64 { return uint64(a)<<32 | uint64(b) }
 	u, bits := &s.Usage, math.Float32bits
 	counts := cells.With(pair(u.Input, u.Output), pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour), pair(u.Reasoning, s.Total))
-	times := model.Key(s.Timestamp+3*s.Start+7*s.End).With(
+	times := record.Key(s.Timestamp+3*s.Start+7*s.End).With(
 		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Timing.Prompt)+3*bits(s.Timing.Load), bits(s.Timing.Generate)))
 	return counts.With(uint64(times)).ID()
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Step is the Note of a draft: the part that it plays in a conversation.
@@ -43,9 +43,9 @@ func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 	case Prompt, TentativePrompt:
 		s.Trace = b.TraceID(id)
 	case Call:
-		s.ID, s.Call, s.Kind = b.SpanID(id), model.KeyOf(id), model.KindChat
+		s.ID, s.Call, s.Kind = b.SpanID(id), record.KeyOf(id), record.KindChat
 	case Tool, Result:
-		s.ID, s.Kind = b.SpanID(id), model.KindTool
+		s.ID, s.Kind = b.SpanID(id), record.KindTool
 	}
 	return s
 }
@@ -93,7 +93,7 @@ func Text(content *fastjson.Value) string {
 
 // Fail marks a span as failed, with a short type that is safe to pass on.
 func Fail(s *reader.Builder, errorType, message string) {
-	s.Flags |= model.Failed
+	s.Flags |= record.Failed
 	s.Set(field.ErrorType, reader.Text(errorType))
 	s.Detail(reader.ErrorKey, reader.Text(message))
 }

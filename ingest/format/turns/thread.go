@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Emit hands a record to the store.
-type Emit = func(*model.Record)
+type Emit = func(*record.Record)
 
 // Thread is one agent's side of a conversation, read in order.
 //
@@ -18,35 +18,35 @@ type Emit = func(*model.Record)
 // that has been seen before only makes a turn once a new call follows it.
 type Thread struct {
 	// Scope is given to each turn and call.
-	Scope model.Scope
+	Scope record.Scope
 	// Sub makes each turn a sub-agent's, which hangs under the tool that offers one of Seeks.
 	Sub   bool
-	Seeks []model.Key
+	Seeks []record.Key
 
-	symbols *model.Symbols
-	service model.Symbol
+	symbols *record.Symbols
+	service record.Symbol
 	seen    *history
 
-	named   model.Symbol  // the turn as the log names it
-	turn    place         // where its spans go
-	waiting *model.Record // its prompt, while that is tentative
-	clock   int64         // the time of the last thing that a call could answer
+	named   record.Symbol  // the turn as the log names it
+	turn    place          // where its spans go
+	waiting *record.Record // its prompt, while that is tentative
+	clock   int64          // the time of the last thing that a call could answer
 
-	call     model.ID
+	call     record.ID
 	callTurn place
 	copied   bool // the call is one that another turn has
 	open     []openSpan
-	scratch  model.Record
+	scratch  record.Record
 }
 
 // place is a turn's trace and root span.
 type place struct {
-	trace model.Symbol
-	root  model.ID
+	trace record.Symbol
+	root  record.ID
 }
 
 type openSpan struct {
-	id      model.ID
+	id      record.ID
 	turn    place
 	running bool
 }
@@ -57,19 +57,19 @@ const maxOpen = 1024
 // history is what all files of a reading have shown.
 type history struct {
 	prompts    map[promptKey]struct{}
-	calls      map[model.Key]knownCall
-	settled    map[model.Symbol]*Thread // by trace: who has given all of its tokens
-	unprompted map[model.Symbol]*Thread // by session: who has shown calls without their prompt
+	calls      map[record.Key]knownCall
+	settled    map[record.Symbol]*Thread // by trace: who has given all of its tokens
+	unprompted map[record.Symbol]*Thread // by session: who has shown calls without their prompt
 }
 
 type promptKey struct {
 	at    int64
-	title model.Symbol
+	title record.Symbol
 }
 
 type knownCall struct {
-	root  model.ID
-	trace model.Symbol
+	root  record.ID
+	trace record.Symbol
 	input uint32
 }
 
@@ -77,19 +77,19 @@ type knownCall struct {
 func NewThread(file reader.File, service string) *Thread {
 	seen := reader.Shared[history](file)
 	if seen.calls == nil {
-		*seen = history{map[promptKey]struct{}{}, map[model.Key]knownCall{}, map[model.Symbol]*Thread{}, map[model.Symbol]*Thread{}}
+		*seen = history{map[promptKey]struct{}{}, map[record.Key]knownCall{}, map[record.Symbol]*Thread{}, map[record.Symbol]*Thread{}}
 	}
 	return &Thread{symbols: file.Symbols, service: file.Symbols.Intern(service), seen: seen}
 }
 
 // Turn returns the name of the turn under way, or 0.
-func (t *Thread) Turn() model.Symbol { return t.named }
+func (t *Thread) Turn() record.Symbol { return t.named }
 
 // LastCall returns the ID of the turn's latest call, and whether another log has it too.
-func (t *Thread) LastCall() (id model.ID, copied bool) { return t.call, t.copied }
+func (t *Thread) LastCall() (id record.ID, copied bool) { return t.call, t.copied }
 
 // Fold emits a step, in its place. It changes r.
-func (t *Thread) Fold(step Step, r *model.Record, emit Emit) {
+func (t *Thread) Fold(step Step, r *record.Record, emit Emit) {
 	switch step {
 	case Prompt, TentativePrompt:
 		t.begin(r, step == TentativePrompt, emit)
@@ -103,10 +103,10 @@ func (t *Thread) Fold(step Step, r *model.Record, emit Emit) {
 	case Result:
 		t.addResult(r, emit)
 	case Remark, End:
-		if step == End && r.Flags.Has(model.DurationOnly) {
+		if step == End && r.Flags.Has(record.DurationOnly) {
 			// With only a duration, the last time that the log gives stands for the end.
 			if t.stop(0, emit); t.clock > r.End {
-				r.Start, r.End, r.Flags = t.clock-r.End, t.clock, r.Flags&^model.DurationOnly|model.Elastic
+				r.Start, r.End, r.Flags = t.clock-r.End, t.clock, r.Flags&^record.DurationOnly|record.Elastic
 			}
 		} else if step == End {
 			t.stop(r.End, emit)
@@ -129,7 +129,7 @@ func (t *Thread) Leave(emit Emit) {
 	t.named, t.turn, t.waiting, t.call, t.copied, t.clock = 0, place{}, nil, 0, false, 0
 }
 
-func (t *Thread) begin(r *model.Record, tentative bool, emit Emit) {
+func (t *Thread) begin(r *record.Record, tentative bool, emit Emit) {
 	if r.Trace != t.named {
 		t.Leave(emit)
 	}
@@ -150,25 +150,25 @@ func (t *Thread) begin(r *model.Record, tentative bool, emit Emit) {
 }
 
 // show emits a turn's root.
-func (t *Thread) show(r *model.Record, emit Emit) {
+func (t *Thread) show(r *record.Record, emit Emit) {
 	if t.turn.trace == 0 {
 		t.turn = place{r.Trace, t.symbols.ID(t.symbols.Text(r.Trace))}
 		t.callTurn = t.turn
 	}
-	r.Trace, r.ID, r.Service, r.Kind = t.turn.trace, t.turn.root, t.service, model.KindAgent
+	r.Trace, r.ID, r.Service, r.Kind = t.turn.trace, t.turn.root, t.service, record.KindAgent
 	if !t.Sub {
-		r.Kind = model.KindTurn
+		r.Kind = record.KindTurn
 	}
 	if r.Start != 0 {
-		r.Flags |= model.Elastic
+		r.Flags |= record.Elastic
 	}
-	if t.waiting = nil; r.Flags.Has(model.Running) {
+	if t.waiting = nil; r.Flags.Has(record.Running) {
 		t.await(r.ID, t.turn)
 	}
 	for _, key := range t.Seeks {
 		r.SpawnedBy = key
 		emit(r)
-		r.Origin = model.Origin{}
+		r.Origin = record.Origin{}
 	}
 	if len(t.Seeks) == 0 {
 		emit(r)
@@ -176,7 +176,7 @@ func (t *Thread) show(r *model.Record, emit Emit) {
 }
 
 // require makes sure that there is a turn for r. One without a prompt is named after r.
-func (t *Thread) require(r *model.Record, emit Emit) {
+func (t *Thread) require(r *record.Record, emit Emit) {
 	switch {
 	case t.waiting != nil:
 		t.show(t.waiting, emit)
@@ -185,11 +185,11 @@ func (t *Thread) require(r *model.Record, emit Emit) {
 			t.seen.unprompted[t.Scope.Session] = t
 		}
 		t.named = cmp.Or(r.Trace, t.symbols.Intern("turn-"+t.symbols.IDText(r.ID)))
-		t.show(&model.Record{Trace: t.named, Start: cmp.Or(r.Start, r.End), Scope: t.Scope}, emit)
+		t.show(&record.Record{Trace: t.named, Start: cmp.Or(r.Start, r.End), Scope: t.Scope}, emit)
 	}
 }
 
-func (t *Thread) addCall(r *model.Record, emit Emit) {
+func (t *Thread) addCall(r *record.Record, emit Emit) {
 	if r.ID != t.call {
 		t.enterCall(r, emit)
 	}
@@ -198,14 +198,14 @@ func (t *Thread) addCall(r *model.Record, emit Emit) {
 		return
 	}
 	if t.copied {
-		r.Start, r.End, r.Flags = 0, 0, r.Flags&^model.Running|model.Ended
+		r.Start, r.End, r.Flags = 0, 0, r.Flags&^record.Running|record.Ended
 	} else {
 		r.FillFrom(&t.Scope)
 	}
 	t.add(r, t.callTurn, emit)
 }
 
-func (t *Thread) enterCall(r *model.Record, emit Emit) {
+func (t *Thread) enterCall(r *record.Record, emit Emit) {
 	known, repeated := t.seen.calls[r.Call]
 	repeated = repeated && (known.input == r.Usage.Input || known.input == 0 || r.Usage.Input == 0)
 	if repeated {
@@ -230,13 +230,13 @@ func (t *Thread) enterCall(r *model.Record, emit Emit) {
 // join continues a turn that was read before. The prompt only fills in what that lacks.
 func (t *Thread) join(home place, emit Emit) {
 	if prompt := t.waiting; prompt != nil {
-		prompt.Trace, prompt.ID, prompt.Flags = home.trace, home.root, model.Attachment
+		prompt.Trace, prompt.ID, prompt.Flags = home.trace, home.root, record.Attachment
 		emit(prompt)
 	}
 	t.turn, t.waiting = home, nil
 }
 
-func (t *Thread) addResult(r *model.Record, emit Emit) {
+func (t *Thread) addResult(r *record.Record, emit Emit) {
 	if i := t.find(r.ID); i >= 0 {
 		t.add(r, t.open[i].turn, emit)
 	} else {
@@ -244,7 +244,7 @@ func (t *Thread) addResult(r *model.Record, emit Emit) {
 	}
 }
 
-func (t *Thread) find(id model.ID) int {
+func (t *Thread) find(id record.ID) int {
 	for i := len(t.open) - 1; i >= 0; i-- {
 		if t.open[i].id == id {
 			return i
@@ -254,22 +254,22 @@ func (t *Thread) find(id model.ID) int {
 }
 
 // add emits a span of a turn, and keeps track of whether it is running.
-func (t *Thread) add(r *model.Record, turn place, emit Emit) {
+func (t *Thread) add(r *record.Record, turn place, emit Emit) {
 	r.Trace, r.Parent = turn.trace, cmp.Or(r.Parent, turn.root)
 	t.clock = max(t.clock, r.End)
-	switch i, over := t.find(r.ID), r.End != 0 || r.Flags.Has(model.Ended); {
+	switch i, over := t.find(r.ID), r.End != 0 || r.Flags.Has(record.Ended); {
 	case i >= 0 && (over || t.open[i].turn != turn):
 		t.open = slices.Delete(t.open, i, i+1)
 		if !over {
 			t.await(r.ID, turn) // some servers number the tools of each turn afresh
 		}
-	case i < 0 && !over && r.Flags.Has(model.Running):
+	case i < 0 && !over && r.Flags.Has(record.Running):
 		t.await(r.ID, turn)
 	}
 	emit(r)
 }
 
-func (t *Thread) await(id model.ID, turn place) {
+func (t *Thread) await(id record.ID, turn place) {
 	t.open = append(t.open[max(len(t.open)-maxOpen, 0):], openSpan{id, turn, true})
 }
 
@@ -279,7 +279,7 @@ func (t *Thread) stop(at int64, emit Emit) {
 	for i := range t.open {
 		if span := &t.open[i]; span.running {
 			span.running = false
-			t.scratch = model.Record{Trace: span.turn.trace, ID: span.id, End: at, Labels: model.Labels{Flags: model.Ended}}
+			t.scratch = record.Record{Trace: span.turn.trace, ID: span.id, End: at, Labels: record.Labels{Flags: record.Ended}}
 			emit(&t.scratch)
 		}
 	}

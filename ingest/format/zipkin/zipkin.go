@@ -8,8 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is one span. A file holds a list of them, or a list of such lists.
@@ -33,14 +33,14 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.ParentID, span.Get("parentId"))
 	s.SetJSON(field.Name, span.Get("name"))
 	if span.GetBool("shared") && s.ID != 0 {
-		s.ID = s.ID.OtherHalf()
-		s.Flags |= model.Shared
+		s.ID = s.ID.ServerSideID()
+		s.Flags |= record.Shared
 		s.DetailJSON("shared_span_id", span.Get("id"))
 	}
 	// A span without a duration is a one-way message, not one that is still running.
 	s.Start = b.Time(span.Get("timestamp"), time.Microsecond)
 	if s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond); s.Start == 0 && s.End != 0 {
-		s.Flags |= model.DurationOnly
+		s.Flags |= record.DurationOnly
 	}
 	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) {
 		switch text := b.Value(v).Text; {

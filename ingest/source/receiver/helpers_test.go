@@ -22,7 +22,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -146,6 +146,6 @@ func gzipped(body []byte) []byte {
 // recorderFunc is a Recorder that keeps nothing.
 type recorderFunc func() error
 
-func (f recorderFunc) Record(*model.Symbols, iter.Seq2[*model.Record, model.Detail]) error {
+func (f recorderFunc) Record(*record.Symbols, iter.Seq2[*record.Record, record.Detail]) error {
 	return f()
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // maxInFlight bounds the bytes of the requests that are being read or wait for their turn.
@@ -151,10 +151,10 @@ func (in *intake) record(l *lane) error {
 		return nil
 	}
 	symbols := in.sink.Symbols()
-	err := in.recorder.Record(symbols, func(yield func(*model.Record, model.Detail) bool) {
+	err := in.recorder.Record(symbols, func(yield func(*record.Record, record.Detail) bool) {
 		wanted := true
-		var detail model.Detail
-		emit := func(r *model.Record) { wanted = wanted && yield(r, detail) }
+		var detail record.Detail
+		emit := func(r *record.Record) { wanted = wanted && yield(r, detail) }
 		for i := range in.decoded.Drafts {
 			d := &in.decoded.Drafts[i]
 			if detail = in.decoded.Details[i]; d.Format.NewFolder == nil {

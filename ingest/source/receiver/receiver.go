@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Recorder keeps what is received. It is called by one goroutine at a time.
 type Recorder interface {
 	// Record writes all the records of a request, or fails and keeps none of them.
-	Record(symbols *model.Symbols, records iter.Seq2[*model.Record, model.Detail]) error
+	Record(symbols *record.Symbols, records iter.Seq2[*record.Record, record.Detail]) error
 }
 
 // Options say where to listen, and what to do with what comes.

@@ -1,4 +1,4 @@
-package model
+package record
 
 // Record is what a reader knows about one span. Records with the same Trace
 // and ID merge into one span, in any order, so a reader may send a span in
@@ -83,7 +83,7 @@ const (
 	// and is not counted.
 	Synthetic
 	// Shared marks the server's half of a request whose client has the same id. Its ID
-	// is the OtherHalf of that id. It goes under the client, and takes its children.
+	// is the ServerSideID of that id. It goes under the client, and takes its children.
 	Shared
 	// Repeat marks a span whose call is known to be counted at another span.
 	Repeat

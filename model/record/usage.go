@@ -1,4 +1,4 @@
-package model
+package record
 
 // Usage is the token count of one model call. Input includes cache reads and
 // writes, CacheWrite includes CacheWriteHour, and Output includes Reasoning.

@@ -1,4 +1,4 @@
-package model_test
+package record_test
 
 import (
 	"fmt"
@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
-	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestEveryIDReadsBackWhileOthersAreMade(t *testing.T) {
-	symbols := model.NewSymbols()
+	symbols := record.NewSymbols()
 	parallel.Run(4, func(worker int) {
-		var log model.IDLog
+		var log record.IDLog
 		for round := range 6 {
-			texts := map[model.ID]string{symbols.ID(fmt.Sprint("direct-", round)): fmt.Sprint("direct-", round)}
+			texts := map[record.ID]string{symbols.ID(fmt.Sprint("direct-", round)): fmt.Sprint("direct-", round)}
 			for i := range 1 << (2 * round) * 8 {
 				text := fmt.Sprintf("span-%d-%d-%d", worker%2, round, i)
 				switch i {

@@ -1,4 +1,4 @@
-package model
+package record
 
 import (
 	"encoding/binary"
@@ -74,10 +74,16 @@ func (k Key) With(numbers ...uint64) Key {
 // ID makes a span id out of the key, for a record that has none.
 func (k Key) ID() ID { return ID(k) }
 
-// next is the id of the following identical record.
-func (id ID) next() ID { return Key(mix(uint64(id)+1) | 1).ID() }
+// Next is the id of the following identical record.
+func (id ID) Next() ID { return Key(mix(uint64(id)+1) | 1).ID() }
 
 func mix(x uint64) uint64 {
 	x = (x ^ x>>32) * 0x9E3779B97F4A7C15
 	return x ^ x>>29
 }
+
+// ServerSideID turns the id that a client and a server share into the server's, and back.
+func (id ID) ServerSideID() ID { return id ^ 0x5A5A<<32 }
+
+// Hash spreads the bits of an id, for an index.
+func (id ID) Hash() uint64 { return mix(uint64(id)) }

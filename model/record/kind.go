@@ -1,4 +1,4 @@
-package model
+package record
 
 // Kind is the part that a span plays in an agent's work.
 type Kind uint8

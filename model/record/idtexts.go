@@ -1,4 +1,4 @@
-package model
+package record
 
 import (
 	"encoding/binary"
@@ -167,4 +167,13 @@ func (x *idTexts) texts(from uint32) iter.Seq2[uint64, string] {
 			}
 		}
 	}
+}
+
+// IndexIDs indexes the texts of the ids that have been kept so far.
+func (t *Symbols) IndexIDs() { t.ids.index() }
+
+// IndexedIDText is IDText for an id that was kept before the last IndexIDs. It never waits.
+func (t *Symbols) IndexedIDText(id ID) string {
+	text, _ := t.ids.find(id)
+	return id.spelled(text)
 }

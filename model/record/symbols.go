@@ -1,4 +1,4 @@
-package model
+package record
 
 import (
 	"hash/maphash"
@@ -61,13 +61,13 @@ func (t *Symbols) Key(s Symbol) Key { return *t.keys.At(uint32(s)) }
 // Every span's Labels and Scope are interned, so these hashes are spelled out: the
 // general one takes three times as long.
 
-func (l *Labels) hash() uint64 {
+func (l *Labels) Hash() uint64 {
 	return hashWords(
 		pack(l.Name, l.Title), pack(l.Model, l.RequestModel), pack(l.Provider^l.Address<<16, l.Tool^l.Service<<16),
 		pack(l.FinishWord^l.ErrorType<<16, Symbol(l.Kind)<<24|Symbol(l.Finish)<<16|Symbol(l.Flags)))
 }
 
-func (s *Scope) hash() uint64 {
+func (s *Scope) Hash() uint64 {
 	return hashWords(pack(s.Agent, s.Run), pack(s.Session, s.Project), uint64(s.User), 0)
 }
 

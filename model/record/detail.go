@@ -1,4 +1,4 @@
-package model
+package record
 
 import (
 	"errors"
@@ -73,10 +73,10 @@ func (d Detail) First(meaning field.Meaning) string {
 // repeatReach is how far back repeated content is looked for, which keeps add linear.
 const repeatReach = 1024
 
-// add adds another record of the same span. A later value replaces an earlier
+// Add adds another record of the same span. A later value replaces an earlier
 // one, except that differing content is kept side by side: a reply may come in parts.
 // Seen may be nil, if there will be few events.
-func (d *Detail) add(more Detail, seen eventSet) {
+func (d *Detail) Add(more Detail, seen EventSet) {
 	earlier, events := len(d.Attributes), len(d.Events)
 	for _, a := range more.Attributes {
 		i := slices.IndexFunc(d.Attributes[:earlier], func(old Attribute) bool { return old.Key == a.Key })
@@ -98,12 +98,12 @@ func (d *Detail) add(more Detail, seen eventSet) {
 	}
 }
 
-// eventSet holds the position of each event of a span, by its hash.
-type eventSet map[Key]int
+// EventSet holds the position of each event of a span, by its hash.
+type EventSet map[Key]int
 
 // candidates returns those of the earlier events that e may repeat. If it repeats
 // none, it must be the next to be added.
-func (seen eventSet) candidates(e *Event, events []Event, earlier int) []Event {
+func (seen EventSet) candidates(e *Event, events []Event, earlier int) []Event {
 	if seen == nil {
 		return events[:earlier]
 	}
