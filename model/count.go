@@ -73,7 +73,8 @@ func (l *linker) fillIn(t *tree, position int32) {
 	r.Name, r.Parent = s.labels.At(f.entry.labels).Name, f.entry.parent
 	f.entry.setMeasures(&r)
 	f.entry.labels, f.entry.scope = s.labels.InternShared(&r.Labels, r.Labels.Hash()), l.scopeOf(r.Scope)
-	f.rare = rareParts{cost: r.Cost, call: r.Call, load: r.Timing.Load}
+	f.rare = rareParts{cost: r.Cost, call: r.Call}
+	f.measures = r.Measures
 	t.extras().fills = append(t.extras().fills, f)
 	n.role |= roleFilled
 }

@@ -23,21 +23,20 @@ func (h Handle) stored() bool { return h&handleTags == 0 }
 // entry is a stored Record. It is small and has no pointers, so a million of
 // them take 88 MB and the garbage collector never reads them.
 type entry struct {
-	id, parent       record.ID
-	start, end       int64
-	usage            record.Usage
-	block, index     uint32 // its first Origin
-	labels, scope    uint32
-	trace            uint32
-	rare             uint32
-	prompt, generate float32
+	id, parent    record.ID
+	start, end    int64
+	usage         record.Usage
+	block, index  uint32 // its first Origin
+	labels, scope uint32
+	trace         uint32
+	rare          uint32
+	measures      uint32
 }
 
 // rareParts holds what most entries lack.
 type rareParts struct {
 	cost    float64
 	call    record.Key
-	load    float32
 	origins uint32 // the newest of its further Origins
 	twin    Handle // the span where this record's call is counted instead
 	movedTo uint32 // the trace that shows this row, if not its own
@@ -55,10 +54,11 @@ const runIsTrace = ^record.Symbol(0)
 
 // tables are the parts of a store that only grow. Snapshots read them in place.
 type tables struct {
-	symbols *record.Symbols
-	labels  *intern.Table[record.Labels]
-	scopes  *intern.Table[record.Scope]
-	origins *chunked.Stable[originLink]
+	symbols  *record.Symbols
+	labels   *intern.Table[record.Labels]
+	scopes   *intern.Table[record.Scope]
+	origins  *chunked.Stable[originLink]
+	measures *measureTable
 }
 
 func (t *tables) scope(i uint32, trace record.Symbol) record.Scope {
@@ -73,14 +73,14 @@ func (t *tables) unpack(e *entry, rare *rareParts, trace record.Symbol) record.R
 	return record.Record{
 		Trace: trace, ID: e.id, Parent: e.parent, Start: e.start, End: e.end,
 		Labels: *t.labels.At(e.labels), Scope: t.scope(e.scope, trace),
-		Usage: e.usage, Timing: record.Timing{rare.load, e.prompt, e.generate},
+		Usage: e.usage, Measures: t.measures.at(e.measures),
 		Cost: rare.cost, Call: rare.call,
 	}
 }
 
 func (e *entry) setMeasures(r *record.Record) {
 	e.id, e.parent, e.start, e.end = r.ID, r.Parent, r.Start, r.End
-	e.usage, e.prompt, e.generate = r.Usage, r.Timing.Prompt, r.Timing.Generate
+	e.usage = r.Usage
 }
 
 // times returns the start and end on the clock, where 0 is unknown.

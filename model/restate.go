@@ -58,6 +58,7 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 	s, e := span.snapshot, span.entry()
 	rare := s.rareOf(span.tree, span.position, e)
 	object := s.unpack(e, rare, span.tree.id)
+	object.Measures = span.Measures()
 	object.ID, object.Parent, object.Kind, object.Scope = r.id(span), 0, span.Kind(), span.Scope()
 	if parent, ok := span.Parent(); ok {
 		object.Parent = r.id(parent)

@@ -250,11 +250,8 @@ func (s Span) FinishWord() string {
 	return cmp.Or(s.snapshot.Text(s.Labels().FinishWord), s.Finish().String())
 }
 
-// Timing is a local model server's account of the call.
-func (s Span) Timing() record.Timing {
-	e := s.entry()
-	return record.Timing{s.snapshot.rareOf(s.tree, s.position, e).load, e.prompt, e.generate}
-}
+// Measures are the counts, lengths of time and billing facts that only some spans have.
+func (s Span) Measures() record.Measures { return s.snapshot.measuresOf(s.tree, s.position) }
 
 // Cost is what this span alone cost, in dollars. It is 0 when Unpriced.
 func (s Span) Cost() float64 { return s.node().cost }
@@ -266,7 +263,7 @@ func (s Span) Unpriced() bool { return s.node().role.has(roleUnpriced) }
 func (s Span) PriceSource() PriceSource { return s.node().price }
 
 // Route is where the call went, as its price was looked up.
-func (s Span) Route() Route { return s.snapshot.route(s.entry(), s.Labels()) }
+func (s Span) Route() Route { return s.snapshot.route(s.Labels(), hasLocalTimings(s.Measures())) }
 
 // Charge is what the call's cost depends on, to price it by another Tariff.
 func (s Span) Charge() Charge { return s.snapshot.charge(s.tree, s.position, s.entry(), s.Labels()) }

@@ -110,7 +110,7 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{record.NewSymbols(), intern.New((*record.Labels).Hash), intern.New((*record.Scope).Hash), new(chunked.Stable[originLink])},
+		tables:  tables{record.NewSymbols(), intern.New((*record.Labels).Hash), intern.New((*record.Scope).Hash), new(chunked.Stable[originLink]), newMeasureTable()},
 		options: options,
 		entries: newVersioned[entry](),
 		rare:    newVersioned[rareParts](),
@@ -243,18 +243,21 @@ func (s *Store) update(h Handle, r *record.Record) {
 
 func (s *Store) pack(h Handle, e *entry, r *record.Record) {
 	e.setMeasures(r)
+	if s.measures.at(e.measures) != r.Measures {
+		e.measures = s.measures.add(&r.Measures)
+	}
 	e.labels = s.labels.Intern(&r.Labels, r.Labels.Hash())
 	scope := r.Scope
 	if scope.Run == r.Trace && scope.Run != 0 {
 		scope.Run = runIsTrace
 	}
 	e.scope = s.scopes.Intern(&scope, scope.Hash())
-	if r.Cost != 0 || r.Call != 0 || r.Timing.Load != 0 {
+	if r.Cost != 0 || r.Call != 0 {
 		rare := s.editRare(h)
 		if r.Call != 0 {
 			s.calls.note(r.Call, h)
 		}
-		rare.cost, rare.call, rare.load = r.Cost, r.Call, r.Timing.Load
+		rare.cost, rare.call = r.Cost, r.Call
 	}
 }
 

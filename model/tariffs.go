@@ -3,6 +3,7 @@ package model
 import (
 	"sync"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -34,16 +35,18 @@ type noTariff struct{}
 func (noTariff) Cost(Charge) (float64, PriceSource) { return 0, Unpriced }
 func (noTariff) Explain(Charge) Working             { return Working{} }
 
-func (v *view) route(e *entry, labels *record.Labels) Route {
+func (v *view) route(labels *record.Labels, timed bool) Route {
 	text := v.symbols.Text
 	return Route{
 		Model: text(labels.Model), RequestModel: text(labels.RequestModel),
 		Provider: text(labels.Provider), Address: text(labels.Address),
-		LocalTimings: e.isTimed(),
+		LocalTimings: timed,
 	}
 }
 
-func (e *entry) isTimed() bool { return e.prompt > 0 || e.generate > 0 }
+func hasLocalTimings(measures record.Measures) bool {
+	return measures[field.PromptTime] != 0 || measures[field.GenerateTime] != 0
+}
 
 func (v *view) charge(t *tree, position int32, e *entry, labels *record.Labels) Charge {
 	return Charge{Usage: e.usage, At: either(e.times(labels.Flags)), Reported: v.rareOf(t, position, e).cost}
@@ -61,10 +64,10 @@ type routeKey struct {
 }
 
 func (l *linker) price(v *view, t *tree, position int32, e *entry, labels *record.Labels) {
-	key := routeKey{labels.Model, labels.RequestModel, labels.Provider, labels.Address, e.isTimed()}
+	key := routeKey{labels.Model, labels.RequestModel, labels.Provider, labels.Address, hasLocalTimings(v.measuresOf(t, position))}
 	recent := &l.tariffs[(uint(key.model)*2+uint(key.provider)*31+uint(count(key.timed)))%uint(len(l.tariffs))]
 	if recent.key != key || recent.tariff == nil {
-		*recent = recentTariff{key, l.store.tariffs.of(l.store.options.Pricer, v.route(e, labels))}
+		*recent = recentTariff{key, l.store.tariffs.of(l.store.options.Pricer, v.route(labels, key.timed))}
 	}
 	n := &t.nodes[position]
 	n.cost, n.price = recent.tariff.Cost(v.charge(t, position, e, labels))

@@ -74,6 +74,7 @@ type fill struct {
 	position int32
 	entry    entry
 	rare     rareParts
+	measures record.Measures
 	from     []Handle
 }
 

@@ -29,14 +29,15 @@ type Builder struct {
 	// Loose holds what was given but has no place in a record as it stands.
 	Loose
 
-	taking  meanings // those that count where an attribute is given now
-	spared  meanings // those of them that need not be read
-	flat    bool
-	ranks   [field.Meanings]uint8 // of the key that gave each meaning; higher wins
-	seal    string
-	dialect dialect
-	inEvent bool
-	broken  bool
+	taking       meanings // those that count where an attribute is given now
+	spared       meanings // those of them that need not be read
+	flat         bool
+	ranks        [field.Meanings]uint8 // of the key that gave each meaning; higher wins
+	measureRanks [field.MeasureCount]uint8
+	seal         string
+	dialect      dialect
+	inEvent      bool
+	broken       bool
 }
 
 // Loose is what a Builder was given beyond its record's fields.
@@ -95,7 +96,7 @@ func (s *Builder) Drop() { s.batch.Rewind(len(s.batch.Drafts)-1, len(s.batch.Fau
 func (s *Builder) Has(meaning field.Meaning) bool { return s.ranks[meaning] != 0 }
 
 // Took reports whether the value that stands for a key's meaning is that key's.
-func (s *Builder) Took(key *Key) bool { return s.ranks[key.Meaning] == topRank-key.Rank }
+func (s *Builder) Took(key *Key) bool { return *s.rankOf(key) == topRank-key.Rank }
 
 // Set gives a meaning outright: no attribute overrides it. It adds no detail.
 func (s *Builder) Set(meaning field.Meaning, value Value) { s.take(&outright[meaning], value) }

@@ -96,22 +96,47 @@ func (s *Builder) takeCost(key *Key, text string) bool {
 	return true
 }
 
-func (s *Builder) takeDuration(key *Key, text string) bool {
+// readDuration reads a length of time, and reports a value that is none.
+func (s *Builder) readDuration(key *Key, text string) (time.Duration, bool) {
 	duration, ok := Duration(text, key.Unit)
 	if !ok {
 		s.batch.Warn("%s %sis not a length of time, so it was left out", key.Text, quoted(text))
-		return false
 	}
-	switch seconds := float32(float64(duration) / float64(time.Second)); key.Meaning {
-	case field.LoadTime:
-		s.Timing.Load = seconds
-	case field.PromptTime:
-		s.Timing.Prompt = seconds
-	case field.GenerateTime:
-		s.Timing.Generate = seconds
-	default:
+	return duration, ok
+}
+
+func (s *Builder) takeDuration(key *Key, text string) bool {
+	duration, ok := s.readDuration(key, text)
+	if ok {
 		s.Duration = duration
 	}
+	return ok
+}
+
+// takeMeasure reads the value of any row of the table of measures.
+func (s *Builder) takeMeasure(key *Key, text string) bool {
+	var amount record.Amount
+	switch key.Measure.Row().Quantity {
+	case field.Seconds:
+		duration, ok := s.readDuration(key, text)
+		if !ok {
+			return false
+		}
+		amount = record.SecondsAmount(float32(float64(duration) / float64(time.Second)))
+	case field.Count:
+		count, err := Count(text)
+		if err != nil {
+			s.batch.Warn("%s %s%s, so it was left out", key.Text, quoted(text), err)
+			return false
+		}
+		amount = record.Amount(count)
+	case field.Word:
+		if !field.IsWord(text) {
+			return false
+		}
+		amount = record.Amount(s.batch.Symbol(text))
+	}
+	s.Measures[key.Measure] = amount
 	return true
 }
 

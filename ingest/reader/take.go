@@ -54,7 +54,8 @@ func (s *Builder) take(key *Key, value Value) {
 		rank -= eventPenalty
 	}
 	m := key.Meaning
-	if rank <= s.ranks[m] && (m != field.Finish || rank < s.ranks[m]) {
+	best := s.rankOf(key)
+	if rank <= *best && (m != field.Finish || rank < *best) {
 		return
 	}
 	if IsBlank(value.Text) {
@@ -66,7 +67,7 @@ func (s *Builder) take(key *Key, value Value) {
 	var taken bool
 	switch {
 	case m == field.Finish:
-		taken = s.takeFinish(value, rank > s.ranks[m])
+		taken = s.takeFinish(value, rank > *best)
 	case value.Type == field.JSON && m != field.Error && m != field.Message:
 	case m.IsCount():
 		taken = s.takeCount(key, value.Text)
@@ -74,7 +75,9 @@ func (s *Builder) take(key *Key, value Value) {
 		taken = s.takeTime(key, value.Text)
 	case m.IsCost():
 		taken = s.takeCost(key, value.Text)
-	case m.IsAmount():
+	case m == field.Measured:
+		taken = s.takeMeasure(key, value.Text)
+	case m == field.Duration:
 		taken = s.takeDuration(key, value.Text)
 	case m.IsOutcome():
 		taken = s.takeOutcome(m, value.Text)
@@ -84,8 +87,16 @@ func (s *Builder) take(key *Key, value Value) {
 		taken = s.takeName(m, value.Text)
 	}
 	if taken {
-		s.ranks[m] = rank
+		*best = rank
 	}
+}
+
+// rankOf returns the rank of the key that has given what this key gives, or of none.
+func (s *Builder) rankOf(key *Key) *uint8 {
+	if key.Meaning == field.Measured {
+		return &s.measureRanks[key.Measure]
+	}
+	return &s.ranks[key.Meaning]
 }
 
 // takeFinish lets the reason of most concern stand, as each of several choices has its own.

@@ -28,6 +28,8 @@ type Field struct {
 	// Rank settles which of several keys with one meaning wins: the lowest, from 1.
 	Rank uint8
 	Rule Rule
+	// Measure is set if the Meaning is Measured.
+	Measure Measure
 	// Unit is what one of a duration stands for. Zero means that the key does not say.
 	Unit time.Duration
 }
@@ -38,7 +40,16 @@ var byKey = sync.OnceValue(func() map[string]Field {
 	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
 			ranks[row.meaning]++
-			fields[normal(key)] = Field{row.meaning, ranks[row.meaning], row.rule, row.unit}
+			fields[normal(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Rule: row.rule, Unit: row.unit}
+		}
+	}
+	for measure := range MeasureCount {
+		var rank uint8
+		for _, spelling := range measure.Row().spellings {
+			for key := range strings.FieldsSeq(spelling.keys) {
+				rank++
+				fields[normal(key)] = Field{Meaning: Measured, Measure: measure, Rank: rank, Unit: spelling.unit}
+			}
 		}
 	}
 	return fields

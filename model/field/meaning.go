@@ -55,9 +55,7 @@ const (
 	Cost
 	InputCost
 	OutputCost
-	LoadTime
-	PromptTime
-	GenerateTime
+	Measured // a row of the table of measures, which Field.Measure names
 
 	ErrorMessage
 	Input
@@ -91,8 +89,8 @@ func (m Meaning) IsCost() bool { return m >= Cost && m <= OutputCost }
 // IsMoment reports whether this meaning is a time on the clock.
 func (m Meaning) IsMoment() bool { return m >= Start && m <= Timestamp }
 
-// IsAmount reports whether this meaning is a cost or a length of time.
-func (m Meaning) IsAmount() bool { return m == Duration || m >= Cost && m <= GenerateTime }
+// IsAmount reports whether this meaning is a cost, a length of time or a measure.
+func (m Meaning) IsAmount() bool { return m == Duration || m.IsCost() || m == Measured }
 
 // IsOutcome reports whether this meaning can say how a span went.
 func (m Meaning) IsOutcome() bool { return m >= Status && m <= Tripped }

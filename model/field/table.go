@@ -110,12 +110,6 @@ var table = []row{
 		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
 	{meaning: InputCost, keys: `input_cost_usd input_cost prompt_cost_usd prompt_cost`},
 	{meaning: OutputCost, keys: `output_cost_usd output_cost completion_cost_usd completion_cost`},
-	{meaning: LoadTime, unit: time.Second, keys: `load_s`},
-	{meaning: LoadTime, unit: time.Nanosecond, keys: `load_duration`},
-	{meaning: PromptTime, unit: time.Second, keys: `prompt_eval_s`},
-	{meaning: PromptTime, unit: time.Nanosecond, keys: `prompt_eval_duration`},
-	{meaning: GenerateTime, unit: time.Second, keys: `eval_s`},
-	{meaning: GenerateTime, unit: time.Nanosecond, keys: `eval_duration`},
 
 	{meaning: ErrorMessage, keys: `error.message error_message status.message status.description status_message
 		otel.status_description exception.message error_msg`},

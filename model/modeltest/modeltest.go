@@ -29,7 +29,7 @@ type Span struct {
 	Finish          record.Finish
 	Error           string // fails the span, with this error type
 	Cost            float64
-	Timing          record.Timing
+	Measures        record.Measures
 	Flags           record.Flags
 	Call            string
 	Spawns          string
@@ -86,7 +86,7 @@ func (s *Store) Record(span Span) *record.Record {
 			Project: symbol(span.Project), User: symbol(span.User),
 		},
 		Usage: record.Usage{Input: span.In, Output: span.Out, CacheRead: span.Cached},
-		Cost:  span.Cost, Timing: span.Timing,
+		Cost:  span.Cost, Measures: span.Measures,
 		Call: record.KeyOf(span.Call), Spawns: record.KeyOf(span.Spawns), SpawnedBy: record.KeyOf(span.SpawnedBy),
 		Origin: record.Origin{File: span.File, Block: span.File + 1, Index: s.details.add(span.Attributes)},
 	}

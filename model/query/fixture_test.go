@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -73,7 +74,7 @@ func support() *model.Snapshot {
 		span{Trace: "second", ID: "top", Name: "handle_request", Run: "run-10", User: "altair-2", Project: "/src/shop",
 			Start: next - sec, End: next + 2*sec, Attributes: []string{"app.tenant", "acme-eu"}},
 		span{Trace: "second", ID: "home", Parent: "top", Agent: "planner", Model: "local", In: 100, Out: 50,
-			Timing: record.Timing{Prompt: 0.5, Generate: 1}, Finish: record.FinishStop, Start: next, End: next + 2*sec},
+			Measures: record.Measures{field.PromptTime: record.SecondsAmount(0.5), field.GenerateTime: record.SecondsAmount(1)}, Finish: record.FinishStop, Start: next, End: next + 2*sec},
 	)
 }
 

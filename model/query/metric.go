@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -75,9 +76,9 @@ func secondsOf(s model.Span) (float64, bool) {
 }
 
 // writingSeconds is the time that a call's output took: the server's own figure, or else all of the call.
-func writingSeconds(timing record.Timing, seconds float64) float64 {
-	if timing.Generate > 0 {
-		return float64(timing.Generate)
+func writingSeconds(timing record.Measures, seconds float64) float64 {
+	if timing[field.GenerateTime].Seconds() > 0 {
+		return float64(timing[field.GenerateTime].Seconds())
 	}
 	return seconds
 }
@@ -85,7 +86,7 @@ func writingSeconds(timing record.Timing, seconds float64) float64 {
 // TokensPerSecond is the speed of one call's output, or 0 if it was not timed.
 func TokensPerSecond(span model.Span) float64 {
 	seconds, _ := secondsOf(span)
-	return ratio(float64(span.Usage().Output), writingSeconds(span.Timing(), seconds))
+	return ratio(float64(span.Usage().Output), writingSeconds(span.Measures(), seconds))
 }
 
 // order compares two measures, ignoring the rounding of sums: 0.1 + 0.2 is 0.3.

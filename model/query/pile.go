@@ -2,6 +2,7 @@ package query
 
 import (
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // pile is a Group that is still being added to.
@@ -50,9 +51,9 @@ func (p *pile) addCall(span model.Span, hosted model.Tariff) {
 	if timed {
 		p.calls.add(seconds)
 	}
-	timing := span.Timing()
-	p.PromptSeconds += float64(timing.Prompt)
-	p.GenerateSeconds += float64(timing.Generate)
+	timing := span.Measures()
+	p.PromptSeconds += float64(timing[field.PromptTime].Seconds())
+	p.GenerateSeconds += float64(timing[field.GenerateTime].Seconds())
 	if output, writing := span.Usage().Output, writingSeconds(timing, seconds); output > 0 && writing > 0 {
 		p.timedOutput += int64(output)
 		p.writingSeconds += writing

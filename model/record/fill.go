@@ -14,15 +14,13 @@ func (r *Record) Fill(other *Record) {
 	r.Labels.fillFrom(&other.Labels)
 	r.FillFrom(&other.Scope)
 	r.Usage = r.Usage.filledFrom(other.Usage)
-	supply(&r.Timing.Load, other.Timing.Load)
-	supply(&r.Timing.Prompt, other.Timing.Prompt)
-	supply(&r.Timing.Generate, other.Timing.Generate)
+	r.Measures.Fill(&other.Measures)
 	supply(&r.Cost, other.Cost)
 	supply(&r.Call, other.Call)
 }
 
 // supply is cmp.Or in place. It has no loop, which makes it several times faster.
-func supply[T ID | Key | Symbol | Kind | float32 | float64](value *T, other T) {
+func supply[T ID | Key | Symbol | Kind | Amount | float64](value *T, other T) {
 	if *value == 0 {
 		*value = other
 	}

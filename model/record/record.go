@@ -9,9 +9,9 @@ type Record struct {
 	Start, End int64 // Unix nanoseconds; 0 is unknown
 	Labels
 	Scope
-	Usage  Usage
-	Timing Timing
-	Cost   float64 // dollars written in the record itself
+	Usage    Usage
+	Measures Measures
+	Cost     float64 // dollars written in the record itself
 
 	// Call is the provider's id of a model call. Spans of different traces that
 	// share it, and agree in input and time, count once.
@@ -45,11 +45,6 @@ type Labels struct {
 // ancestor that has it.
 type Scope struct {
 	Agent, Run, Session, Project, User Symbol
-}
-
-// Timing is a local model server's account of a call, in seconds.
-type Timing struct {
-	Load, Prompt, Generate float32
 }
 
 // Flags are the yes-or-no facts of a record.

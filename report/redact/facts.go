@@ -152,9 +152,14 @@ func (e *Encoder) measures(r *record.Record) {
 	if r.Cost != 0 {
 		e.fraction(costKey, r.Cost, 64)
 	}
-	for i, seconds := range [...]float32{r.Timing.Load, r.Timing.Prompt, r.Timing.Generate} {
-		if seconds != 0 {
-			e.fraction([...]string{"load_s", "prompt_eval_s", "eval_s"}[i], float64(seconds), 32)
+	for measure, amount := range r.Measures.All() {
+		switch measure.Row().Quantity {
+		case field.Seconds:
+			e.fraction(measure.Key(), float64(amount.Seconds()), 32)
+		case field.Count:
+			e.whole(measure.Key(), int64(amount.Count()))
+		case field.Word:
+			e.label(measure.Key(), amount.Word())
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -131,9 +132,9 @@ func (s *sheet) time(span model.Span, a *analysis.Analysis) {
 	seconds := func(value float32) string {
 		return report.Duration(time.Duration(float64(value) * float64(time.Second)))
 	}
-	timing := span.Timing()
-	s.fact("server", s.theme.Text, commas(labelled("load", seconds(timing.Load)),
-		labelled("prompt", seconds(timing.Prompt)), labelled("generation", seconds(timing.Generate))))
+	timing := span.Measures()
+	s.fact("server", s.theme.Text, commas(labelled("load", seconds(timing[field.LoadTime].Seconds())),
+		labelled("prompt", seconds(timing[field.PromptTime].Seconds())), labelled("generation", seconds(timing[field.GenerateTime].Seconds()))))
 }
 
 // finish is the provider's word, and ours where that differs.

@@ -11,6 +11,7 @@ import (
 	"github.com/charmbracelet/x/exp/golden"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -36,7 +37,7 @@ func call(n int) span {
 	case 1:
 		s.Agent, s.Model, s.In = "researcher", "claude-sonnet-4-5", s.In*3
 	default:
-		s.Agent, s.Model, s.In, s.Out, s.Timing = "critic", "local", s.In*5, s.Out/4, record.Timing{Prompt: 1.4, Generate: 0.5}
+		s.Agent, s.Model, s.In, s.Out, s.Measures = "critic", "local", s.In*5, s.Out/4, record.Measures{field.PromptTime: record.SecondsAmount(1.4), field.GenerateTime: record.SecondsAmount(0.5)}
 	}
 	return s
 }

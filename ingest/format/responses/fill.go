@@ -30,7 +30,8 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 		s.Finish = r.Finish
 	}
 	s.Model, s.Provider = cmp.Or(s.Model, r.Model), cmp.Or(s.Provider, r.Provider)
-	s.Cost, s.Timing = cmp.Or(s.Cost, r.Cost), cmp.Or(s.Timing, r.Timing)
+	s.Cost = cmp.Or(s.Cost, r.Cost)
+	s.Measures.Fill(&r.Measures)
 	s.Call = cmp.Or(s.Call, record.KeyOf(b.Text(r.Trace)), r.Call)
 	return true
 }

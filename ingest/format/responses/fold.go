@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -140,7 +141,7 @@ func (f *folder) begin(r *record.Record, emit func(*record.Record)) *call {
 // contentOf is what a response without an id is known by.
 func (f *folder) contentOf(r *record.Record) record.Key {
 	facts := make([]byte, 0, 64)
-	for _, fact := range [...]int64{int64(r.ID), r.Start, r.End, int64(r.Usage.Input), int64(r.Usage.Output), int64(r.Usage.CacheRead), int64(r.Timing.Generate * 1e9)} {
+	for _, fact := range [...]int64{int64(r.ID), r.Start, r.End, int64(r.Usage.Input), int64(r.Usage.Output), int64(r.Usage.CacheRead), int64(r.Measures[field.GenerateTime].Seconds() * 1e9)} {
 		facts = binary.LittleEndian.AppendUint64(facts, uint64(fact))
 	}
 	return record.KeyOf(f.symbols.Text(r.Model), reader.View(facts))

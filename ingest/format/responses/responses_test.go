@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -151,8 +152,8 @@ func TestEachResponseIsOneCall(t *testing.T) {
 
 func TestOllamaTimings(t *testing.T) {
 	call := ingesttest.Live(t, cases["Ollama stream"].text).Trace(0).Span(0)
-	if want := (record.Timing{Load: 0.5, Prompt: 0.25, Generate: 1}); call.Timing() != want || call.Unpriced() {
-		t.Errorf("timing = %v, unpriced = %v", call.Timing(), call.Unpriced())
+	if want := (record.Measures{field.LoadTime: record.SecondsAmount(0.5), field.PromptTime: record.SecondsAmount(0.25), field.GenerateTime: record.SecondsAmount(1)}); call.Measures() != want || call.Unpriced() {
+		t.Errorf("timing = %v, unpriced = %v", call.Measures(), call.Unpriced())
 	}
 }
 

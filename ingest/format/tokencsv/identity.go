@@ -67,7 +67,11 @@ func rounded(number float64) uint64 {
 }
 
 // isInRecord reports whether rowID finds a value with this meaning in the row's record.
-func isInRecord(m field.Meaning) bool {
+func isInRecord(c *column) bool {
+	m := c.Meaning
+	if m == field.Measured {
+		return c.Measure <= field.GenerateTime
+	}
 	return m.IsCount() || m.IsMoment() || m.IsAmount() && m != field.InputCost && m != field.OutputCost ||
 		m >= field.Run && m <= field.Address || m == field.Name || m == field.Finish
 }
@@ -75,16 +79,16 @@ func isInRecord(m field.Meaning) bool {
 // markInRecord marks the columns whose values the record has. Of several with one
 // meaning, that is only the one which outranks the others.
 func markInRecord(columns []column) {
-	var best [field.Meanings]*column
+	best := map[field.Field]*column{}
 	for i := range columns {
-		if c := &columns[i]; isInRecord(c.Meaning) && (best[c.Meaning] == nil || c.Rank < best[c.Meaning].Rank) {
-			best[c.Meaning] = c
+		c := &columns[i]
+		fact := field.Field{Meaning: c.Meaning, Measure: c.Measure}
+		if isInRecord(c) && (best[fact] == nil || c.Rank < best[fact].Rank) {
+			best[fact] = c
 		}
 	}
 	for _, c := range best {
-		if c != nil {
-			c.inRecord = true
-		}
+		c.inRecord = true
 	}
 }
 
@@ -101,6 +105,6 @@ func rowID(cells record.Key, s *reader.Builder, symbols *record.Symbols) record.
 	u, bits := &s.Usage, math.Float32bits
 	counts := cells.With(pair(u.Input, u.Output), pair(u.CacheRead, u.CacheWrite+u.CacheWriteHour), pair(u.Reasoning, s.Total))
 	times := record.Key(s.Timestamp+3*s.Start+7*s.End).With(
-		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Timing.Prompt)+3*bits(s.Timing.Load), bits(s.Timing.Generate)))
+		pair(bits(float32(s.Duration)), bits(float32(s.Cost))), pair(bits(s.Measures[field.PromptTime].Seconds())+3*bits(s.Measures[field.LoadTime].Seconds()), bits(s.Measures[field.GenerateTime].Seconds())))
 	return counts.With(uint64(times)).ID()
 }

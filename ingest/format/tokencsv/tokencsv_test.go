@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 const clean = `ts,run_id,agent,model,input_tokens,output_tokens,cached_input_tokens,eval_s,total_s,done_reason
@@ -62,7 +63,7 @@ func TestFormsThatPeopleSave(t *testing.T) {
 			for span := range update.Snapshot.Trace(0).Spans() {
 				if span.IsCall() {
 					fmt.Fprintln(&got, time.Unix(0, span.End()).Format(time.DateTime), span.Run(), span.Agent(), span.Name(),
-						span.Usage(), span.Timing().Generate, span.Duration(), span.Finish(), span.PriceSource())
+						span.Usage(), span.Measures()[field.GenerateTime].Seconds(), span.Duration(), span.Finish(), span.PriceSource())
 				}
 			}
 			const want = `2026-10-05 09:00:03 run-1 planner chat llama3.2 {412 41 0 0 0 0} 2.1 2.5s stop local
