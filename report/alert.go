@@ -5,7 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/live"
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // SignSpike marks a call that spent far more than is usual.
@@ -32,7 +32,7 @@ func Alert(a live.Alert) string {
 }
 
 // breach is a broken rule in one safe line, for an alert.
-func breach(r query.Result) string {
+func breach(r rule.Result) string {
 	text := "Rule broken: " + r.Rule.String() + ". " + measurement(r)
 	if len(r.Worst) > 0 {
 		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // Painter colours safe text. Style.Paint is one.
@@ -22,7 +22,7 @@ type Chart struct {
 const ChartMargin = 9
 
 // LatencyChart draws a histogram with a line for each bin, at most width cells wide.
-func LatencyChart(c *query.Charts, width int, paint Painter) Chart {
+func LatencyChart(c *stats.Charts, width int, paint Painter) Chart {
 	chart := Chart{Title: "latency of spans"}
 	if c.OfCalls {
 		chart.Title = "latency of calls"
@@ -44,7 +44,7 @@ func LatencyChart(c *query.Charts, width int, paint Painter) Chart {
 }
 
 // SeriesChart draws cost, tokens or spans over time, in at most width by height cells.
-func SeriesChart(c *query.Charts, width, height int, paint Painter) Chart {
+func SeriesChart(c *stats.Charts, width, height int, paint Painter) Chart {
 	if len(c.Series) == 0 {
 		return Chart{Title: c.Measure.String() + " over time"}
 	}
@@ -53,7 +53,7 @@ func SeriesChart(c *query.Charts, width, height int, paint Painter) Chart {
 		values[i] = c.Measure.Of(&c.Series[i].Totals)
 	}
 	top := Tokens(int64(slices.Max(values)))
-	if c.Measure == query.ByCost {
+	if c.Measure == stats.ByCost {
 		top = Dollars(slices.Max(values))
 	}
 	first, last := c.Series[0].Start, c.Series[len(c.Series)-1].Start+int64(c.Step)
@@ -71,7 +71,7 @@ func SeriesChart(c *query.Charts, width, height int, paint Painter) Chart {
 }
 
 // SizesChart draws the input of one call after another, in at most width by height cells.
-func SizesChart(c *query.Charts, width, height int, paint Painter) Chart {
+func SizesChart(c *stats.Charts, width, height int, paint Painter) Chart {
 	chart := Chart{Title: "input per call"}
 	if len(c.Sizes) == 0 {
 		return chart
@@ -139,9 +139,9 @@ func Columns(values []float64, each, height int) []string {
 }
 
 // TextFrame is the room that charts have in plain text.
-func TextFrame(style Style) query.Frame {
+func TextFrame(style Style) stats.Frame {
 	const bins = 8
-	return query.Frame{Bins: bins, Points: textChartWidth(style) - ChartMargin, Zone: time.Local}
+	return stats.Frame{Bins: bins, Points: textChartWidth(style) - ChartMargin, Zone: time.Local}
 }
 
 func textChartWidth(style Style) int {
@@ -153,7 +153,7 @@ func textChartWidth(style Style) int {
 }
 
 // chartLines stacks the charts that have a shape to show.
-func chartLines(c *query.Charts, style Style) (lines []string) {
+func chartLines(c *stats.Charts, style Style) (lines []string) {
 	const height = 5
 	width := textChartWidth(style)
 	add := func(points int, chart Chart) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // quantity writes a number in a rule's unit.
@@ -24,28 +25,28 @@ func quantity(unit query.Unit, value float64) string {
 
 // measurement says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
 // or why it found nothing. It has yet to go through Line.
-func measurement(r query.Result) string {
-	rule := r.Rule
-	if r.Outcome == query.Unmeasured {
+func measurement(r rule.Result) string {
+	each := r.Rule
+	if r.Outcome == rule.Unmeasured {
 		flags, _ := priceFlags(r.UnpricedModels)
 		return JoinPresent(": add ", r.Reason, flags)
 	}
-	text := rule.Subject() + " is " + quantity(rule.Unit(), r.Value) + " over " + Plural(r.Count, rule.Measures())
+	text := each.Subject() + " is " + quantity(each.Unit(), r.Value) + " over " + Plural(r.Count, each.Measures())
 	if r.WindowEnd != 0 {
-		text += " in the " + roundTime(rule.Window()) + " to " + Stamp(r.WindowEnd)
+		text += " in the " + roundTime(each.Window()) + " to " + Stamp(r.WindowEnd)
 	}
 	return text
 }
 
 // culpritValue writes a trace's part in a broken rule.
-func culpritValue(r query.Result, c query.Culprit) string {
-	switch rule := r.Rule; {
-	case rule.Unit() != query.Share:
-		return quantity(rule.Unit(), c.Value)
-	case rule.Measures() == "trace":
+func culpritValue(r rule.Result, c rule.Culprit) string {
+	switch each := r.Rule; {
+	case each.Unit() != query.Share:
+		return quantity(each.Unit(), c.Value)
+	case each.Measures() == "trace":
 		return Plural(c.Span.Trace().Totals().Errors, "error")
 	default:
-		return Plural(int(c.Value), rule.Measures())
+		return Plural(int(c.Value), each.Measures())
 	}
 }
 
@@ -72,12 +73,12 @@ type culpritJSON struct {
 }
 
 // newRuleJSON returns the JSON shape of r.
-func newRuleJSON(r query.Result) ruleJSON {
+func newRuleJSON(r rule.Result) ruleJSON {
 	shape := ruleJSON{
 		Rule: r.Rule.String(), Outcome: r.Outcome.String(), Value: &r.Value, Limit: r.Rule.Limit(), Unit: r.Rule.Unit().String(),
 		Count: r.Count, Of: r.Rule.Measures() + "s", WindowEnd: MachineTime(r.WindowEnd), Worst: []culpritJSON{},
 	}
-	if r.Outcome == query.Unmeasured {
+	if r.Outcome == rule.Unmeasured {
 		shape.Value, shape.Reason = nil, measurement(r)
 	}
 	if hint := r.Rule.Hint(); hint != nil {
@@ -91,12 +92,12 @@ func newRuleJSON(r query.Result) ruleJSON {
 
 // Check is what the check command prints.
 type Check struct {
-	Results []query.Result
+	Results []rule.Result
 	Skipped int // records that could not be read
 }
 
 var outcomeBadges = [...]Badge{
-	query.Holds: {SignHealthy + " holds", Good}, query.Broken: {SignError + " broken", Error}, query.Unmeasured: {"? unmeasured", Warning},
+	rule.Holds: {SignHealthy + " holds", Good}, rule.Broken: {SignError + " broken", Error}, rule.Unmeasured: {"? unmeasured", Warning},
 }
 
 // Write writes the results in any form.
@@ -111,7 +112,7 @@ func (c Check) Write(out Output) error {
 			OK      bool       `json:"ok"`
 			Rules   []ruleJSON `json:"rules"`
 			Skipped int        `json:"skipped_records"`
-		}{query.WorstOutcome(c.Results) == query.Holds, rules, c.Skipped})
+		}{rule.WorstOutcome(c.Results) == rule.Holds, rules, c.Skipped})
 	case CSV, Markdown:
 		return c.table().Write(out)
 	default:
@@ -151,7 +152,7 @@ func (c Check) lines(style Style) (lines []string) {
 		}
 	}
 	return append(lines, "", Plural(len(c.Results), "rule")+": "+JoinPresent(", ",
-		when(counts[query.Holds] > 0, Count(counts[query.Holds])+" held"),
-		when(counts[query.Broken] > 0, Count(counts[query.Broken])+" broken"),
-		when(counts[query.Unmeasured] > 0, Count(counts[query.Unmeasured])+" could not be measured")))
+		when(counts[rule.Holds] > 0, Count(counts[rule.Holds])+" held"),
+		when(counts[rule.Broken] > 0, Count(counts[rule.Broken])+" broken"),
+		when(counts[rule.Unmeasured] > 0, Count(counts[rule.Unmeasured])+" could not be measured")))
 }

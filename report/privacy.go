@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/field"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // Privacy decides which values show and which are passed on. The zero value is the safe default.
@@ -72,18 +72,18 @@ func (p Privacy) User(id string) string {
 
 // GroupValues returns a group's value for each key, with user ids masked unless
 // they were let through. They have yet to go through Line.
-func (p Privacy) GroupValues(by query.Grouping, g *query.Group) []string {
+func (p Privacy) GroupValues(by stats.Grouping, g *stats.Group) []string {
 	keys, texts := by.Keys(), make([]string, len(g.Values))
 	for i, value := range g.Values {
 		texts[i] = value.String()
 		if value.Class == field.UserID && (p.Keeps(keys[i]) || keys[i] == "user" && p.User(value.Text) == value.Text) {
-			texts[i] = cmp.Or(value.Text, query.None)
+			texts[i] = cmp.Or(value.Text, stats.None)
 		}
 	}
 	return texts
 }
 
 // GroupKey joins GroupValues, as in "planner / llama3.2".
-func (p Privacy) GroupKey(by query.Grouping, g *query.Group) string {
+func (p Privacy) GroupKey(by stats.Grouping, g *stats.Group) string {
 	return strings.Join(p.GroupValues(by, g), " / ")
 }

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // Stats is what the stats command prints.
 type Stats struct {
-	*query.Stats
-	Charts  *query.Charts // nil to leave them out
+	*stats.Stats
+	Charts  *stats.Charts // nil to leave them out
 	Skipped int           // records that could not be read
 }
 
@@ -30,7 +30,7 @@ func (s Stats) Write(out Output) error {
 }
 
 // StatsSummary says in a few lines what the whole selection did, spent and took.
-func StatsSummary(s *query.Stats) []string {
+func StatsSummary(s *stats.Stats) []string {
 	t := &s.Total
 	counts := []string{Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call")}
 	lines := []string{JoinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
@@ -47,7 +47,7 @@ func StatsSummary(s *query.Stats) []string {
 }
 
 // GroupFacts has the rates and times of a group that a narrow table has no room for.
-func GroupFacts(g *query.Group) string {
+func GroupFacts(g *stats.Group) string {
 	return JoinPresent(" · ",
 		when(g.Errors > 0, Percent(g.SpanErrorRate())+" failed"),
 		when(g.Truncated > 0, Percent(g.LengthRate())+" cut off"),
@@ -56,11 +56,11 @@ func GroupFacts(g *query.Group) string {
 		when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)+" tok/s"))
 }
 
-func threePercentiles(l query.Latency) string {
+func threePercentiles(l stats.Latency) string {
 	return "p50 " + orZero(Seconds(l.P50)) + " p95 " + orZero(Seconds(l.P95)) + " p99 " + orZero(Seconds(l.P99))
 }
 
-func percentiles(noun string, l query.Latency) string {
+func percentiles(noun string, l stats.Latency) string {
 	switch {
 	case l.Max == 0:
 		return ""
@@ -72,7 +72,7 @@ func percentiles(noun string, l query.Latency) string {
 
 // StatsNotes says what the numbers rest on: assumptions, and prices that are missing.
 // They have yet to go through Line.
-func StatsNotes(s *query.Stats) (notes []string) {
+func StatsNotes(s *stats.Stats) (notes []string) {
 	t, a := &s.Total, s.Assumptions
 	if t.Unpriced > 0 {
 		flags, more := priceFlags(s.UnpricedModels)
@@ -85,7 +85,7 @@ func StatsNotes(s *query.Stats) (notes []string) {
 	return append(notes, assumptionNotes(s)...)
 }
 
-func assumptionNotes(s *query.Stats) (notes []string) {
+func assumptionNotes(s *stats.Stats) (notes []string) {
 	t, a := &s.Total, s.Assumptions
 	if a.Hosted != nil {
 		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+exactDollars(t.HostedCost)+
@@ -101,7 +101,7 @@ func assumptionNotes(s *query.Stats) (notes []string) {
 	return notes
 }
 
-func hostedRates(s *query.Stats) string {
+func hostedRates(s *stats.Stats) string {
 	var rates []string
 	for _, term := range s.HostedRates {
 		rates = append(rates, rate(term.PerMillion)+" "+term.Label)
@@ -109,7 +109,7 @@ func hostedRates(s *query.Stats) string {
 	return when(len(rates) > 0, " ("+strings.Join(rates, ", ")+" per million)")
 }
 
-func shareNote(s *query.Stats) string {
+func shareNote(s *stats.Stats) string {
 	note := "Share is of " + s.Measure().String() + "."
 	if s.Total.Latency.Count > 0 {
 		note += " Times are of a group's model calls, or of its spans if it has none."
@@ -154,8 +154,8 @@ func (s Stats) textTable(style Style, privacy Privacy) []string {
 // input and output that a report on tokens needs. It has no empty row.
 func (s Stats) writeMarkdown(out Output) error {
 	var columns []StatsColumn
-	share := func(title string, of func(*query.Group) float64) StatsColumn {
-		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *query.Group) Cell {
+	share := func(title string, of func(*stats.Group) float64) StatsColumn {
+		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *stats.Group) Cell {
 			return Cell{Text: when(g.Tokens() > 0, Percent(of(g)))}
 		}}
 	}
@@ -174,7 +174,7 @@ func (s Stats) writeMarkdown(out Output) error {
 		case "share":
 			columns = append(columns, column.titled("share of "+s.Measure().String()))
 		case "time":
-			column.Cell = func(g *query.Group) Cell { return Cell{Text: when(g.Latency.Sum > 0, Decimal(g.Latency.Sum, 2))} }
+			column.Cell = func(g *stats.Group) Cell { return Cell{Text: when(g.Latency.Sum > 0, Decimal(g.Latency.Sum, 2))} }
 			columns = append(columns, column.titled("seconds"))
 		case "", "new", "spans":
 			if column.Rank == 1 {

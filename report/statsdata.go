@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // groupJSON is a group's numbers, for JSON and CSV alike. None is ever null.
@@ -38,11 +38,11 @@ type latencyJSON struct {
 	Max   float64 `json:"max_seconds"`
 }
 
-func newLatencyJSON(l query.Latency) latencyJSON {
+func newLatencyJSON(l stats.Latency) latencyJSON {
 	return latencyJSON{l.Count, l.P50, l.P95, l.P99, l.Max}
 }
 
-func (s Stats) numbers(g *query.Group) groupJSON {
+func (s Stats) numbers(g *stats.Group) groupJSON {
 	a := s.Assumptions
 	return groupJSON{
 		totalsJSON: newTotalsJSON(g.Totals),
@@ -102,7 +102,7 @@ func (s Stats) json(privacy Privacy) any {
 	}
 }
 
-func chartsJSON(c *query.Charts) any {
+func chartsJSON(c *stats.Charts) any {
 	if c == nil {
 		return nil
 	}

@@ -3,20 +3,20 @@ package report
 import (
 	"slices"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // StatsColumn is one measure in a table of groups.
 type StatsColumn struct {
 	Column
-	Order query.Order // the order that sorts by it, if any
+	Order stats.Order // the order that sorts by it, if any
 	// Rank says which columns give way in a narrow table: the highest first, and never 0.
 	Rank int
-	Cell func(*query.Group) Cell
+	Cell func(*stats.Group) Cell
 }
 
 // KeyTitles are the headings of the keys' columns. That of a time names the zone.
-func KeyTitles(s *query.Stats) []string {
+func KeyTitles(s *stats.Stats) []string {
 	titles := s.By.Keys()
 	for i := range titles {
 		if s.By.IsTime(i) && s.Latest != 0 {
@@ -28,57 +28,57 @@ func KeyTitles(s *query.Stats) []string {
 
 // StatsColumns lists the measures of some stats, for a screen of some width. With a
 // width of 0, counts are written in full. A cell with nothing to say is empty.
-func StatsColumns(s *query.Stats, width int) []StatsColumn {
+func StatsColumns(s *stats.Stats, width int) []StatsColumn {
 	const narrow = 120
 	number, barWidth, compact := Count[int64], 10, width > 0 && width < narrow
 	if width > 0 {
 		number, barWidth = Tokens[int64], min(max(width/12, 6, (width-narrow)/2), 40)
 	}
-	right := func(title string, rank int, order query.Order, text func(*query.Group) string) StatsColumn {
-		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *query.Group) Cell { return Cell{Text: text(g)} }}
+	right := func(title string, rank int, order stats.Order, text func(*stats.Group) string) StatsColumn {
+		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *stats.Group) Cell { return Cell{Text: text(g)} }}
 	}
-	ofCalls := func(text func(*query.Group) string) func(*query.Group) string {
-		return func(g *query.Group) string { return when(g.Calls > 0, text(g)) }
+	ofCalls := func(text func(*stats.Group) string) func(*stats.Group) string {
+		return func(g *stats.Group) string { return when(g.Calls > 0, text(g)) }
 	}
-	part := func(title string, rank int, count func(*query.Group) int64) StatsColumn {
-		return right(title, rank, "", func(g *query.Group) string { return when(count(g) > 0, number(count(g))) })
+	part := func(title string, rank int, count func(*stats.Group) int64) StatsColumn {
+		return right(title, rank, "", func(g *stats.Group) string { return when(count(g) > 0, number(count(g))) })
 	}
 	spansRank := 6
 	if s.HasSteps {
 		spansRank = 1 // they are all that such a group has
 	}
 	columns := []StatsColumn{
-		right("spans", spansRank, "", func(g *query.Group) string { return Count(g.Spans) }),
-		right("calls", 0, "calls", ofCalls(func(g *query.Group) string { return Count(g.Calls) })),
-		right("input", 0, "input", ofCalls(func(g *query.Group) string { return number(g.Input) })),
-		part("new", 14, func(g *query.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
-		part("cached", 9, func(g *query.Group) int64 { return g.CacheRead }),
-		part("written", 15, func(g *query.Group) int64 { return g.CacheWrite }),
-		right("hit", 5, "cache", func(g *query.Group) string {
+		right("spans", spansRank, "", func(g *stats.Group) string { return Count(g.Spans) }),
+		right("calls", 0, "calls", ofCalls(func(g *stats.Group) string { return Count(g.Calls) })),
+		right("input", 0, "input", ofCalls(func(g *stats.Group) string { return number(g.Input) })),
+		part("new", 14, func(g *stats.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
+		part("cached", 9, func(g *stats.Group) int64 { return g.CacheRead }),
+		part("written", 15, func(g *stats.Group) int64 { return g.CacheWrite }),
+		right("hit", 5, "cache", func(g *stats.Group) string {
 			return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate()))
 		}),
-		right("output", 0, "output", ofCalls(func(g *query.Group) string { return number(g.Output) })),
-		part("reasoning", 12, func(g *query.Group) int64 { return g.Reasoning }),
-		right("cost", 0, "cost", func(g *query.Group) string { return CostsOf(s.Total.Totals).Cost(g.Totals) }),
+		right("output", 0, "output", ofCalls(func(g *stats.Group) string { return number(g.Output) })),
+		part("reasoning", 12, func(g *stats.Group) int64 { return g.Reasoning }),
+		right("cost", 0, "cost", func(g *stats.Group) string { return CostsOf(s.Total.Totals).Cost(g.Totals) }),
 	}
 	columns = append(columns, assumedColumns(s.Assumptions)...)
 	return slices.Concat(columns, []StatsColumn{
-		right("share", 4, "", func(g *query.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
-		{Rank: 2, Cell: func(g *query.Group) Cell {
+		right("share", 4, "", func(g *stats.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
+		{Rank: 2, Cell: func(g *stats.Group) Cell {
 			return Cell{when(g != &s.Total, Bar(s.Share(g), barWidth)), Accent}
 		}},
-		right("time", 6, "seconds", func(g *query.Group) string { return Seconds(g.Latency.Sum) }),
-		right("tok/s", 10, "", func(g *query.Group) string { return when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)) }),
-		right("p50", 8, "", func(g *query.Group) string { return Seconds(g.Latency.P50) }),
-		right("p95", 3, "p95", func(g *query.Group) string { return Seconds(g.Latency.P95) }),
-		right("p99", 11, "", func(g *query.Group) string { return Seconds(g.Latency.P99) }),
+		right("time", 6, "seconds", func(g *stats.Group) string { return Seconds(g.Latency.Sum) }),
+		right("tok/s", 10, "", func(g *stats.Group) string { return when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)) }),
+		right("p50", 8, "", func(g *stats.Group) string { return Seconds(g.Latency.P50) }),
+		right("p95", 3, "p95", func(g *stats.Group) string { return Seconds(g.Latency.P95) }),
+		right("p99", 11, "", func(g *stats.Group) string { return Seconds(g.Latency.P99) }),
 	}, problemColumns(compact))
 }
 
 // problemColumns gives each kind of problem a count and a rate, or if compact, all of them one column.
 func problemColumns(compact bool) []StatsColumn {
 	if compact {
-		return []StatsColumn{{Column{Title: "problems"}, "errors", 1, func(g *query.Group) Cell {
+		return []StatsColumn{{Column{Title: "problems"}, "errors", 1, func(g *stats.Group) Cell {
 			if badges := TotalsBadges(g.Totals); len(badges) > 0 {
 				return Cell{Style{}.Badges(badges), badges[0].Tone}
 			}
@@ -86,37 +86,37 @@ func problemColumns(compact bool) []StatsColumn {
 		}}}
 	}
 	return []StatsColumn{
-		rateColumn("errors", "errors", SignError, Error, func(g *query.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
-		rateColumn("cut off", "", SignTruncated, Warning, func(g *query.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
-		rateColumn("filtered", "", SignFiltered, Warning, func(g *query.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
+		rateColumn("errors", "errors", SignError, Error, func(g *stats.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
+		rateColumn("cut off", "", SignTruncated, Warning, func(g *stats.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
+		rateColumn("filtered", "", SignFiltered, Warning, func(g *stats.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
 	}
 }
 
-func rateColumn(title string, order query.Order, sign string, tone Tone, of func(*query.Group) (int32, float64)) StatsColumn {
-	return StatsColumn{Column{Title: title, Right: true}, order, 1, func(g *query.Group) Cell {
+func rateColumn(title string, order stats.Order, sign string, tone Tone, of func(*stats.Group) (int32, float64)) StatsColumn {
+	return StatsColumn{Column{Title: title, Right: true}, order, 1, func(g *stats.Group) Cell {
 		count, rate := of(g)
 		return Cell{when(count > 0, sign+Tokens(count)+" "+Percent(rate)), tone}
 	}}
 }
 
-func assumedColumns(a query.Assumptions) (columns []StatsColumn) {
-	add := func(wanted bool, title string, text func(*query.Group) string) {
+func assumedColumns(a stats.Assumptions) (columns []StatsColumn) {
+	add := func(wanted bool, title string, text func(*stats.Group) string) {
 		if wanted {
-			columns = append(columns, StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *query.Group) Cell {
+			columns = append(columns, StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *stats.Group) Cell {
 				return Cell{Text: when(g.Calls > 0, text(g))}
 			}})
 		}
 	}
-	add(a.Hosted != nil, "if hosted", func(g *query.Group) string { return when(g.Local > 0, Dollars(g.HostedCost)) })
-	add(a.HasEnergy, "Wh", func(g *query.Group) string { return threeDigits(a.WattHours(g.Totals)) })
-	add(a.HasGrid, "g CO2e", func(g *query.Group) string { return threeDigits(a.Grams(g.Totals)) })
+	add(a.Hosted != nil, "if hosted", func(g *stats.Group) string { return when(g.Local > 0, Dollars(g.HostedCost)) })
+	add(a.HasEnergy, "Wh", func(g *stats.Group) string { return threeDigits(a.WattHours(g.Totals)) })
+	add(a.HasGrid, "g CO2e", func(g *stats.Group) string { return threeDigits(a.Grams(g.Totals)) })
 	return columns
 }
 
 // FitColumns returns the columns that have something to say about groups and fit in
 // width, with the cells that each needs. A width of 0 has no limit. The column of
 // the given order stays whatever its rank.
-func FitColumns(columns []StatsColumn, groups []*query.Group, width int, order query.Order) (fitted []StatsColumn, widths []int) {
+func FitColumns(columns []StatsColumn, groups []*stats.Group, width int, order stats.Order) (fitted []StatsColumn, widths []int) {
 	needs := make([]int, len(columns))
 	for i, column := range columns {
 		for _, g := range groups {
@@ -155,7 +155,7 @@ func FitColumns(columns []StatsColumn, groups []*query.Group, width int, order q
 }
 
 // statsTable has a row for each group and one for the total.
-func statsTable(s *query.Stats, privacy Privacy, columns []StatsColumn) *Table {
+func statsTable(s *stats.Stats, privacy Privacy, columns []StatsColumn) *Table {
 	table, keys := new(Table), KeyTitles(s)
 	for _, key := range keys {
 		table.Columns = append(table.Columns, Column{Title: key, Shrinks: true})
@@ -184,4 +184,4 @@ func statsTable(s *query.Stats, privacy Privacy, columns []StatsColumn) *Table {
 	return table
 }
 
-func withTotal(s *query.Stats) []*query.Group { return append(slices.Clip(s.Groups), &s.Total) }
+func withTotal(s *stats.Stats) []*stats.Group { return append(slices.Clip(s.Groups), &s.Total) }

@@ -10,6 +10,8 @@ import (
 	"github.com/charmbracelet/colorprofile"
 
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -24,9 +26,9 @@ type Options struct {
 	Privacy report.Privacy
 	NoColor bool
 	// Assumptions add hosted cost, energy and carbon to Stats.
-	Assumptions query.Assumptions
+	Assumptions stats.Assumptions
 	// Rules raise an alert when new data breaks them.
-	Rules []*query.Rule
+	Rules []*rule.Rule
 	// Welcome stands in the footer until the first key.
 	Welcome string
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // assumptionFlags put a price, energy and carbon on calls that have none.
@@ -44,7 +44,7 @@ func parseFactor(text string) (float64, bool) {
 func isFactor(factor float64) bool { return factor >= 0 && factor <= 1e9 }
 
 // assumptions returns what the flags say, and where they are silent, the config.
-func (o *options) assumptions() (a query.Assumptions, err error) {
+func (o *options) assumptions() (a stats.Assumptions, err error) {
 	f := o.assumed
 	settings, err := o.settings()
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -48,10 +48,10 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	if err := flags.parse(); err != nil {
 		return err
 	}
-	for i, rule := range rules {
-		rules[i] = rule.Where(flags.where)
+	for i, r := range rules {
+		rules[i] = r.Where(flags.where)
 	}
-	update, err := o.load(cmd, inputs, slices.ContainsFunc(rules, (*query.Rule).ReadsDetails))
+	update, err := o.load(cmd, inputs, slices.ContainsFunc(rules, (*rule.Rule).ReadsDetails))
 	if err != nil {
 		return err
 	}
@@ -62,9 +62,9 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	if err != nil {
 		return err
 	}
-	checked := report.Check{Results: make([]query.Result, len(rules)), Skipped: update.Skipped}
-	for i, rule := range rules {
-		if checked.Results[i], err = rule.Check(cmd.Context(), within); err != nil {
+	checked := report.Check{Results: make([]rule.Result, len(rules)), Skipped: update.Skipped}
+	for i, r := range rules {
+		if checked.Results[i], err = r.Check(cmd.Context(), within); err != nil {
 			return err
 		}
 		if err := raise(cmd, checked.Results[i].Doubt, checked.Results[i].Unread); err != nil {
@@ -73,10 +73,10 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	}
 	// The status matters more than the report, so a closed pipe does not hide it.
 	err = checked.Write(o.output(cmd))
-	switch query.WorstOutcome(checked.Results) {
-	case query.Broken:
+	switch rule.WorstOutcome(checked.Results) {
+	case rule.Broken:
 		return exitError(exitBroken)
-	case query.Unmeasured:
+	case rule.Unmeasured:
 		return exitError(exitUsage)
 	default:
 		return err

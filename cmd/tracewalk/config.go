@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model/price"
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // config is what the TOML files say. Each value is written as its flag would be.
@@ -40,10 +40,10 @@ func (p *priceSetting) UnmarshalText(text []byte) error {
 	return err
 }
 
-type ruleSetting struct{ rule *query.Rule }
+type ruleSetting struct{ rule *rule.Rule }
 
 func (r *ruleSetting) UnmarshalText(text []byte) (err error) {
-	r.rule, err = query.ParseRule(string(text), time.Now())
+	r.rule, err = rule.Parse(string(text), time.Now())
 	return err
 }
 
@@ -112,7 +112,7 @@ func (o *options) addRuleFlag(cmd *cobra.Command) {
 
 // rules returns those of --rule, or without any, those of the config. It warns of
 // one that looks written the wrong way round.
-func (o *options) rules(cmd *cobra.Command) ([]*query.Rule, error) {
+func (o *options) rules(cmd *cobra.Command) ([]*rule.Rule, error) {
 	settings, err := o.settings()
 	if err != nil {
 		return nil, err
@@ -126,7 +126,7 @@ func (o *options) rules(cmd *cobra.Command) ([]*query.Rule, error) {
 			}
 		}
 	}
-	rules := make([]*query.Rule, len(chosen))
+	rules := make([]*rule.Rule, len(chosen))
 	for i, setting := range chosen {
 		if rules[i] = setting.rule; setting.rule.Hint() != nil {
 			warn(cmd, "hint: "+setting.rule.Hint().Error())

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 var (
@@ -205,7 +206,7 @@ func parseValue(flag, value string) (err error) {
 	case "where":
 		_, err = query.ParseFilter(value, time.Now())
 	case "rule":
-		_, err = query.ParseRule(value, time.Now())
+		_, err = rule.Parse(value, time.Now())
 	case "price":
 		_, err = price.ParseOverride(value)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -45,7 +46,7 @@ func newStatsCommand(o *options) *cobra.Command {
 }
 
 func orderNames() (names []string) {
-	for _, order := range query.Orders() {
+	for _, order := range stats.Orders() {
 		names = append(names, string(order))
 	}
 	return names
@@ -55,13 +56,13 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	if f.order != "" && !slices.Contains(orderNames(), f.order) {
 		return fmt.Errorf("--sort: %q is not one of %s", f.order, strings.Join(orderNames(), ", "))
 	}
-	var by query.Grouping
+	var by stats.Grouping
 	assumptions, err := o.assumptions()
 	if err != nil {
 		return err
 	}
 	if len(f.by) > 0 {
-		if by, err = query.ParseGrouping(strings.Join(f.by, ","), time.Local); err != nil {
+		if by, err = stats.ParseGrouping(strings.Join(f.by, ","), time.Local); err != nil {
 			return fmt.Errorf("--by: %w", err)
 		}
 	}
@@ -70,23 +71,23 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 		return err
 	}
 	if len(f.by) == 0 {
-		by = query.DefaultGrouping(selection)
+		by = stats.DefaultGrouping(selection)
 	}
-	stats := report.Stats{Skipped: skipped}
-	if stats.Stats, err = query.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
+	summary := report.Stats{Skipped: skipped}
+	if summary.Stats, err = stats.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
 		return err
 	}
-	if err := raise(cmd, stats.Doubt, stats.Unread); err != nil {
+	if err := raise(cmd, summary.Doubt, summary.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
 	}
 	if f.order != "" {
-		stats.Sort(query.Order(f.order))
+		summary.Sort(stats.Order(f.order))
 	}
 	out := o.output(cmd)
 	if f.charts || out.Form == report.Text && !cmd.Flags().Changed("charts") {
-		if stats.Charts, err = query.Chart(cmd.Context(), selection, report.TextFrame(out.Style)); err != nil {
+		if summary.Charts, err = stats.Chart(cmd.Context(), selection, report.TextFrame(out.Style)); err != nil {
 			return err
 		}
 	}
-	return stats.Write(out)
+	return summary.Write(out)
 }

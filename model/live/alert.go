@@ -9,8 +9,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // AlertKind is what an Alert is about.
@@ -35,7 +35,7 @@ type Alert struct {
 	Kind         AlertKind
 	Span         model.Span // unless it is a Breach
 	Count, Usual int64
-	Result       *query.Result // of a Breach
+	Result       *rule.Result // of a Breach
 }
 
 // A spike is several times anything of late, and large enough to matter. Context that

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // calls makes a call for each size of input, some time apart.
@@ -81,11 +81,11 @@ func TestAlerts(t *testing.T) {
 }
 
 func TestRulesAreForNewDataOnly(t *testing.T) {
-	rule, err := query.ParseRule("max(input_tokens) < 500 where agent:a", modeltest.Epoch)
+	r, err := rule.Parse("max(input_tokens) < 500 where agent:a", modeltest.Epoch)
 	if err != nil {
 		t.Fatal(err)
 	}
-	w := newWatch(t, live.Options{Rules: []*query.Rule{rule}}, calls("a", 0, second, 900)...)
+	w := newWatch(t, live.Options{Rules: []*rule.Rule{r}}, calls("a", 0, second, 900)...)
 	got := []int{len(w.first.Alerts)}
 	for _, s := range calls("a", time.Minute, second, 100, 700, 100) {
 		got = append(got, len(w.add(s).Alerts))

@@ -9,6 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 // Pick says which run a Board is about. The zero Pick is whichever had the last call.
@@ -33,7 +34,7 @@ type Board struct {
 	// Run is the one that was picked. With Every, it sums them all and has no ID.
 	Run Run
 	// Agents groups its calls by agent, or by model if none names one.
-	Agents *query.Stats
+	Agents *stats.Stats
 	// NoUsage counts its calls that record no tokens.
 	NoUsage int
 	Runs    []Run // newest first
@@ -107,12 +108,12 @@ func (b *Board) sumRun(ctx context.Context, run *query.Selection) (err error) {
 			}
 		}
 	}
-	by, err := query.ParseGrouping(key, time.Local)
+	by, err := stats.ParseGrouping(key, time.Local)
 	if err != nil {
 		return err
 	}
-	if b.Agents, err = query.Summarise(ctx, run, by, query.Assumptions{}); err == nil {
-		b.Agents.Groups = slices.DeleteFunc(b.Agents.Groups, func(g *query.Group) bool { return g.Calls == 0 })
+	if b.Agents, err = stats.Summarise(ctx, run, by, stats.Assumptions{}); err == nil {
+		b.Agents.Groups = slices.DeleteFunc(b.Agents.Groups, func(g *stats.Group) bool { return g.Calls == 0 })
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 // Monitor turns snapshots into changes and alerts. The first that it sees is history,
@@ -13,7 +14,7 @@ import (
 type Monitor struct {
 	feed    Feed
 	history int
-	rules   *query.Watcher
+	rules   *rule.Watcher
 	spikes  spikes
 	echoes  echoes
 	loops   loops
@@ -26,7 +27,7 @@ type Options struct {
 	Filter *query.Filter
 	// History is how many lines of the first snapshot are told, or All.
 	History int
-	Rules   []*query.Rule
+	Rules   []*rule.Rule
 }
 
 // Report is what one snapshot brought.
@@ -43,7 +44,7 @@ const FeedLength = 1000
 
 // NewMonitor returns a monitor that has seen nothing.
 func NewMonitor(options Options) *Monitor {
-	return &Monitor{feed: Feed{Filter: options.Filter}, history: options.History, rules: query.NewWatcher(options.Rules...)}
+	return &Monitor{feed: Feed{Filter: options.Filter}, history: options.History, rules: rule.NewWatcher(options.Rules...)}
 }
 
 // Only keeps the lines to the traces that go by an id. Call it before Observe.

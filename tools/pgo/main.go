@@ -20,6 +20,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/tools/bench/workload"
 )
 
@@ -93,7 +94,7 @@ func summarise(ctx context.Context, path string) error {
 		return update.Err
 	}
 	all := query.All(update.Snapshot)
-	_, err = query.Summarise(ctx, all, query.DefaultGrouping(all), query.Assumptions{})
+	_, err = stats.Summarise(ctx, all, stats.DefaultGrouping(all), stats.Assumptions{})
 	return err
 }
 

@@ -3,7 +3,7 @@ package live
 import (
 	"slices"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -28,7 +28,7 @@ func (v *View) agentLines(height int) []string {
 	return view.Fill(lines, height)
 }
 
-type group = *query.Group
+type group = *stats.Group
 
 func (v *View) agentColumns() table[group] {
 	t, stats := v.env.Theme, v.board.Agents

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -39,7 +39,7 @@ type View struct {
 }
 
 // New returns the Live view, which alerts on rules as well as on loops and spikes.
-func New(env *view.Env, rules []*query.Rule) *View {
+func New(env *view.Env, rules []*rule.Rule) *View {
 	return &View{
 		env: env, following: true, spikes: map[model.Handle]bool{}, colours: map[string]int{},
 		monitor: live.NewMonitor(live.Options{History: live.FeedLength, Rules: rules}),

@@ -14,8 +14,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/tui"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -49,7 +49,7 @@ type screen struct {
 	next  int
 }
 
-func open(t testing.TB, tab string, width, height, calls int, rules ...*query.Rule) *screen {
+func open(t testing.TB, tab string, width, height, calls int, rules ...*rule.Rule) *screen {
 	options := tui.Options{Rules: rules}
 	s := &screen{Headless: tui.NewHeadless(options, width, height, modeltest.Epoch.Add(150*time.Second)), t: t, store: modeltest.NewStore(model.Options{})}
 	s.Press(tab)
@@ -161,11 +161,11 @@ func TestAPickedRunStays(t *testing.T) {
 }
 
 func TestAlertsShowInAnyView(t *testing.T) {
-	rule, err := query.ParseRule("max(output_tokens) < 1000 where agent:critic", modeltest.Epoch)
+	r, err := rule.Parse("max(output_tokens) < 1000 where agent:critic", modeltest.Epoch)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := open(t, inTraces, 120, 24, 18, rule)
+	s := open(t, inTraces, 120, 24, 18, r)
 	huge, wordy := call(18), call(20)
 	huge.In, wordy.Out = 60_000, 2000
 	s.land(0, huge)
@@ -196,11 +196,11 @@ func BenchmarkKey(b *testing.B) {
 }
 
 func TestWhatCameWithTheFirstUpdateButAfterHistoryIsNew(t *testing.T) {
-	rule, err := query.ParseRule("max(output_tokens) < 10", modeltest.Epoch)
+	r, err := rule.Parse("max(output_tokens) < 10", modeltest.Epoch)
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &screen{Headless: tui.NewHeadless(tui.Options{Rules: []*query.Rule{rule}}, 120, 24, modeltest.Epoch), t: t}
+	s := &screen{Headless: tui.NewHeadless(tui.Options{Rules: []*rule.Rule{r}}, 120, 24, modeltest.Epoch), t: t}
 	store := modeltest.NewStore(model.Options{})
 	history := store.Snapshot()
 	store.Add(call(0))

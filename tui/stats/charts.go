@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -35,8 +35,8 @@ func (l layout) shown(large chartKind) []chartKind {
 
 func (l layout) chartWidth(large chartKind) int { return (l.width-1)/len(l.shown(large)) - 2 }
 
-func (l layout) frame(large chartKind) query.Frame {
-	return query.Frame{Bins: l.charts - chartHead, Points: max(l.chartWidth(large)-report.ChartMargin, 2), Zone: time.Local}
+func (l layout) frame(large chartKind) stats.Frame {
+	return stats.Frame{Bins: l.charts - chartHead, Points: max(l.chartWidth(large)-report.ChartMargin, 2), Zone: time.Local}
 }
 
 func (v *View) chartLines(l layout) []string {

@@ -11,6 +11,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -102,7 +103,7 @@ func (v *View) regroup(by string) {
 }
 
 func (v *View) stepOrder() {
-	orders, next := query.Orders(), v.asked
+	orders, next := stats.Orders(), v.asked
 	if next.order == "" {
 		next.order = v.table.stats.Order
 	}
@@ -115,7 +116,7 @@ func (v *View) typeKeys(msg tea.KeyPressMsg) {
 	case key.Matches(msg, keys.Back), key.Matches(msg, keys.Open) && text == "":
 		v.prompt = nil
 	case key.Matches(msg, keys.Open):
-		by, err := query.ParseGrouping(text, time.Local)
+		by, err := stats.ParseGrouping(text, time.Local)
 		if mistake, ok := errors.AsType[*query.SyntaxError](err); ok {
 			v.env.Say(mistake.Message())
 			return

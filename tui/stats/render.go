@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -140,7 +140,7 @@ func (v *View) place() string {
 	}
 }
 
-func (v *View) name(t *table, g *query.Group) string {
+func (v *View) name(t *table, g *stats.Group) string {
 	if g == &t.stats.Total {
 		return "total"
 	}
@@ -149,9 +149,9 @@ func (v *View) name(t *table, g *query.Group) string {
 
 func (v *View) tableLines(l layout) []string {
 	const steadyRows, cursorCells, gap = 64, 2, "  "
-	t, stats := v.env.Theme, v.table.stats
+	t, summary := v.env.Theme, v.table.stats
 	// Widths also fit the first rows, so that scrolling seldom changes them.
-	var measured []*query.Group
+	var measured []*stats.Group
 	end := min(v.cursor.Top+l.rows, v.rows())
 	for row := 0; row < max(end, min(steadyRows, v.rows())); row++ {
 		if row == steadyRows {
@@ -159,13 +159,13 @@ func (v *View) tableLines(l layout) []string {
 		}
 		measured = append(measured, v.groupAt(row))
 	}
-	title := report.Line(strings.Join(report.KeyTitles(stats), " / "))
+	title := report.Line(strings.Join(report.KeyTitles(summary), " / "))
 	nameWidth := report.Width(title) + 2
 	for _, g := range measured {
 		nameWidth = max(nameWidth, report.Width(report.Clip(v.name(v.table, g), l.width)))
 	}
 	room := l.width - cursorCells - 2
-	columns, widths := report.FitColumns(report.StatsColumns(stats, l.width), measured, max(room-min(nameWidth, l.width/4), 1), stats.Order)
+	columns, widths := report.FitColumns(report.StatsColumns(summary, l.width), measured, max(room-min(nameWidth, l.width/4), 1), summary.Order)
 	for _, width := range widths {
 		room -= width + len(gap)
 	}
@@ -173,7 +173,7 @@ func (v *View) tableLines(l layout) []string {
 
 	heading := report.Pad(v.heading(title, "key"), nameWidth)
 	for i, column := range columns {
-		if title := v.heading(column.Title, column.Order); column.Right || column.Order == stats.Order {
+		if title := v.heading(column.Title, column.Order); column.Right || column.Order == summary.Order {
 			heading += report.PadLeft(title, widths[i]+len(gap))
 		} else {
 			heading += gap + report.Pad(title, widths[i])
@@ -201,7 +201,7 @@ func (v *View) tableLines(l layout) []string {
 }
 
 // heading marks the column that the groups are sorted by.
-func (v *View) heading(title string, order query.Order) string {
+func (v *View) heading(title string, order stats.Order) string {
 	if order == v.table.stats.Order {
 		return v.env.Theme.Accent.Render(map[bool]string{true: "↑", false: "↓"}[order == "key"] + title)
 	}

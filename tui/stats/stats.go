@@ -12,13 +12,14 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 // View implements view.View.
 type View struct {
 	env         *view.Env
-	assumptions query.Assumptions
+	assumptions stats.Assumptions
 
 	asked    question // what the table is to show
 	table    *table   // nil until the first answer
@@ -40,30 +41,30 @@ type question struct {
 	snapshot *model.Snapshot
 	filter   *query.Filter
 	by       string      // "" for the default
-	order    query.Order // "" for the default
+	order    stats.Order // "" for the default
 }
 
 // table is the answer to a question. It never changes.
 type table struct {
 	question
 	selection *query.Selection
-	stats     *query.Stats
+	stats     *stats.Stats
 }
 
 // subject is all that charts depend on.
 type subject struct {
 	table *table
-	group *query.Group
-	frame query.Frame
+	group *stats.Group
+	frame stats.Frame
 }
 
 type charts struct {
 	subject
-	*query.Charts
+	*stats.Charts
 }
 
 // New returns the view. Assumptions add their columns, as they do to the stats command.
-func New(env *view.Env, assumptions query.Assumptions) *View {
+func New(env *view.Env, assumptions stats.Assumptions) *View {
 	return &View{env: env, assumptions: assumptions}
 }
 
@@ -94,7 +95,7 @@ func (v *View) ask(q question) {
 }
 
 // answer returns nil if ctx ends first.
-func (q question) answer(ctx context.Context, earlier *table, recall *query.Recall, assumptions query.Assumptions) *table {
+func (q question) answer(ctx context.Context, earlier *table, recall *query.Recall, assumptions stats.Assumptions) *table {
 	if earlier == nil {
 		earlier = new(table)
 	}
@@ -106,7 +107,7 @@ func (q question) answer(ctx context.Context, earlier *table, recall *query.Reca
 	}
 	if t.selection == earlier.selection && q.by == earlier.by {
 		t.stats = new(*earlier.stats)
-	} else if t.stats, err = query.Summarise(ctx, t.selection, q.groupingOf(t.selection), assumptions); err != nil {
+	} else if t.stats, err = stats.Summarise(ctx, t.selection, q.groupingOf(t.selection), assumptions); err != nil {
 		return nil
 	}
 	if order := cmp.Or(q.order, t.stats.DefaultOrder()); order != t.stats.Order {
@@ -115,11 +116,11 @@ func (q question) answer(ctx context.Context, earlier *table, recall *query.Reca
 	return t
 }
 
-func (q question) groupingOf(selection *query.Selection) query.Grouping {
-	if by, err := query.ParseGrouping(q.by, time.Local); err == nil {
+func (q question) groupingOf(selection *query.Selection) stats.Grouping {
+	if by, err := stats.ParseGrouping(q.by, time.Local); err == nil {
 		return by
 	}
-	return query.DefaultGrouping(selection)
+	return stats.DefaultGrouping(selection)
 }
 
 // show keeps the cursor on its group, wherever that has moved to.
@@ -127,7 +128,7 @@ func (v *View) show(t *table) {
 	row := 0
 	if v.table != nil && v.cursor.Row > 0 && v.table.stats.By.String() == t.stats.By.String() {
 		values := v.groupAt(v.cursor.Row).Values
-		row = 1 + slices.IndexFunc(t.stats.Groups, func(g *query.Group) bool { return slices.Equal(g.Values, values) })
+		row = 1 + slices.IndexFunc(t.stats.Groups, func(g *stats.Group) bool { return slices.Equal(g.Values, values) })
 	}
 	if doubt := t.doubt(); v.awaited != nil && doubt != "" {
 		v.env.Say(doubt)
@@ -154,7 +155,7 @@ func (v *View) rows() int {
 	return 1 + len(v.table.stats.Groups)
 }
 
-func (v *View) groupAt(row int) *query.Group {
+func (v *View) groupAt(row int) *stats.Group {
 	if row == 0 {
 		return &v.table.stats.Total
 	}
@@ -181,13 +182,13 @@ func (v *View) chart() {
 // draw returns nil if ctx ends first.
 func (s subject) draw(ctx context.Context) *charts {
 	if s.group.Dropped {
-		return &charts{s, new(query.Charts)}
+		return &charts{s, new(stats.Charts)}
 	}
 	spans, err := s.table.selection.Where(ctx, s.table.stats.By.Filter(s.group.Values), nil)
 	if err != nil {
 		return nil
 	}
-	shapes, err := query.Chart(ctx, spans, s.frame)
+	shapes, err := stats.Chart(ctx, spans, s.frame)
 	if err != nil {
 		return nil
 	}

@@ -16,10 +16,10 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/price"
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui"
-	"github.com/tracewalk/tracewalk/tui/stats"
+	statsview "github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -151,9 +151,9 @@ func TestClickChoosesAGrouping(t *testing.T) {
 }
 
 // bare is the view without the app, so that a test decides when background work runs.
-func bare(snapshot *model.Snapshot) (*view.Env, *stats.View) {
+func bare(snapshot *model.Snapshot) (*view.Env, *statsview.View) {
 	env := &view.Env{Status: view.Status{Snapshot: snapshot}, Theme: theme.Plain(), Width: 200, Height: 48}
-	v := stats.New(env, query.Assumptions{})
+	v := statsview.New(env, stats.Assumptions{})
 	v.Refresh()
 	finish(env)
 	return env, v
@@ -167,7 +167,9 @@ func finish(env *view.Env) {
 	}
 }
 
-func press(v *stats.View, letter rune) { v.Key(tea.KeyPressMsg{Code: letter, Text: string(letter)}) }
+func press(v *statsview.View, letter rune) {
+	v.Key(tea.KeyPressMsg{Code: letter, Text: string(letter)})
+}
 
 func TestEscCancelsARegrouping(t *testing.T) {
 	env, v := bare(samples(t))
