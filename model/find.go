@@ -11,7 +11,7 @@ import (
 func (s *Snapshot) Find(id string) (traces []Trace, matches []string) {
 	id = strings.TrimSpace(id)
 	for _, fits := range []func(string) bool{
-		func(text string) bool { return isID(text, id) },
+		func(text string) bool { return MatchesID(text, id) },
 		func(text string) bool { return len(text) > len(id) && strings.EqualFold(text[:len(id)], id) },
 	} {
 		for _, idsOf := range []func(Trace) iter.Seq[string]{Trace.names, Trace.spanIDs} {
@@ -43,7 +43,7 @@ func (s *Snapshot) findBy(idsOf func(Trace) iter.Seq[string], fits func(string) 
 func (t Trace) GoesBy(id string) bool {
 	for _, ids := range []iter.Seq[string]{t.names(), t.spanIDs()} {
 		for text := range ids {
-			if isID(text, id) {
+			if MatchesID(text, id) {
 				return true
 			}
 		}
@@ -51,7 +51,9 @@ func (t Trace) GoesBy(id string) bool {
 	return false
 }
 
-func isID(text, id string) bool {
+// MatchesID reports whether a user who typed id means the recorded id text. Letter case
+// and a leading "0x" make no difference.
+func MatchesID(text, id string) bool {
 	return strings.EqualFold(text, id) || strings.EqualFold("0x"+text, id)
 }
 
