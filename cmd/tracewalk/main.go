@@ -25,7 +25,6 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
-	tuneCollector()
 	os.Exit(run())
 }
 
