@@ -13,7 +13,8 @@ builds:
     env: [CGO_ENABLED=0]
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
-    flags: [-trimpath]
+    # Only releases use the profile, because it makes the compiler rebuild every package.
+    flags: [-trimpath, -pgo=tools/pgo/release.pgo]
     # Leaves out gRPC's debug pages, whose templates stop the linker dropping unused methods.
     tags: [grpcnotrace]
     ldflags: ["-s -w -X main.version={{ .Version }}"]

@@ -1,6 +1,6 @@
-// Command pgo records where loading spends its time, in cmd/tracewalk/default.pgo. The
-// compiler reads that file, and inlines along the paths that it shows to be hot. Run it
-// from the repository's root after a change to the readers or the store:
+// Command pgo records where loading spends its time, in tools/pgo/release.pgo. The release
+// build gives that file to the compiler, which inlines along the paths that it shows to be
+// hot. Run it from the repository's root after a change to the readers or the store:
 //
 //	go run ./tools/pgo
 package main
@@ -31,7 +31,7 @@ var shares = map[string]time.Duration{
 }
 
 func main() {
-	if err := run(filepath.Join("cmd", "tracewalk", "default.pgo")); err != nil {
+	if err := run(filepath.Join("tools", "pgo", "release.pgo")); err != nil {
 		fmt.Fprintln(os.Stderr, "pgo:", err)
 		os.Exit(1)
 	}
