@@ -6,28 +6,30 @@ import (
 	"github.com/tracewalk/tracewalk/model/price/list"
 )
 
-// providerMark begins an address that names only a provider of the price list.
-const providerMark = "provider:"
+// providerScheme begins an address that names only a provider of the price list.
+const providerScheme = "provider:"
 
 // PublicAddress returns a substitute for a server's address that gives its calls the
 // same price, and names no machine or account. It is "" if the price needs none.
 func PublicAddress(address string) string {
-	address = fold(address)
+	address = normalise(address)
 	host, port := hostAndPort(address)
 	switch {
 	case host == ollamaCloud:
 		return host
-	case localAddress(host, port):
+	case isLocalAddress(host, port):
 		return "localhost"
 	}
 	if provider := providerAt(address); provider != nil {
-		return providerMark + provider.ID()
+		return providerScheme + provider.ID()
 	}
 	return ""
 }
 
+// providerAt returns the listed provider at a real address or at one from
+// [PublicAddress], or nil if there is none.
 func providerAt(address string) *list.Provider {
-	if id, marked := strings.CutPrefix(address, providerMark); marked {
+	if id, marked := strings.CutPrefix(address, providerScheme); marked {
 		return list.ProviderNamed(id)
 	}
 	if address == "" {

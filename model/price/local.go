@@ -16,14 +16,15 @@ import (
 func whyLocal(route model.Route) string {
 	host, port := hostAndPort(route.Address)
 	prefix, rest, routed := cutProvider(route.Model)
+	namesOllamaCloud := strings.HasPrefix(route.Provider, "ollama") && strings.HasSuffix(route.Provider, "cloud")
 	switch {
-	case vendorOnly(route.Model), vendorOnly(rest):
+	case isHostedOnly(route.Model), isHostedOnly(rest):
 		return ""
-	case host == ollamaCloud, strings.HasPrefix(route.Provider, "ollama") && strings.HasSuffix(route.Provider, "cloud"):
+	case host == ollamaCloud, namesOllamaCloud:
 		return ""
-	case localServer(route.Provider), routed && localServer(prefix):
+	case isLocalServer(route.Provider), routed && isLocalServer(prefix):
 		return "its provider is a local server"
-	case localAddress(host, port):
+	case isLocalAddress(host, port):
 		return "its address is a local server"
 	case route.LocalTimings:
 		return "it has Ollama's timings"
@@ -35,7 +36,7 @@ func whyLocal(route model.Route) string {
 
 // These models have no public weights, so a local address is only a proxy.
 var (
-	closedFamilies = []string{
+	closedPrefixes = []string{
 		"gpt-3", "gpt-4", "gpt-5", "gpt-6", "gpt-audio", "gpt-chat", "gpt-image", "gpt-realtime", "chatgpt-", "codex-",
 		"ft:gpt-", "o1-", "o3-", "o4-", "text-embedding-3-", "text-embedding-ada-",
 		"claude-", "gemini-", "grok-", "sonar-", "voyage-", "deepseek-chat-", "deepseek-reasoner-",
@@ -43,12 +44,16 @@ var (
 	closedOnBedrock = []string{"anthropic.claude", "amazon.nova", "amazon.titan", "openai.gpt-5", "openai.gpt-6"}
 )
 
-func vendorOnly(name string) bool {
+// isHostedOnly reports whether a model cannot run on the user's machine.
+func isHostedOnly(name string) bool {
+	if strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud") {
+		return true // Ollama passes these on to its own service
+	}
 	// Only the start counts: open models are named after those they were distilled from.
 	base := baseName(name) + "-"
-	return strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud") ||
-		slices.ContainsFunc(closedFamilies, func(family string) bool { return strings.HasPrefix(base, family) }) ||
-		slices.ContainsFunc(closedOnBedrock, func(family string) bool { return strings.Contains(base, family) })
+	startsWith := func(prefix string) bool { return strings.HasPrefix(base, prefix) }
+	contains := func(part string) bool { return strings.Contains(base, part) }
+	return slices.ContainsFunc(closedPrefixes, startsWith) || slices.ContainsFunc(closedOnBedrock, contains)
 }
 
 // localServers are written without punctuation, which each framework adds in its own way.
@@ -57,7 +62,8 @@ var localServers = []string{
 	"mlx", "local", "foundrylocal", "dockermodelrunner", "oobabooga", "textgenerationwebui",
 }
 
-func localServer(provider string) bool {
+// isLocalServer reports whether a provider's name is that of a program which serves models locally.
+func isLocalServer(provider string) bool {
 	provider = strings.Map(func(r rune) rune {
 		if strings.ContainsRune("-_. ", r) {
 			return -1
@@ -70,25 +76,31 @@ func localServer(provider string) bool {
 var (
 	localPorts   = []string{"11434", "1234", "12434"} // Ollama, LM Studio, Docker Model Runner
 	localDomains = []string{".localhost", ".local", ".localdomain", ".lan", ".internal", ".home.arpa"}
+	// meshVPN is the shared address space, which Tailscale and the like use.
+	meshVPN = netip.MustParsePrefix("100.64.0.0/10")
 )
 
 const ollamaCloud = "ollama.com"
 
-func localAddress(host, port string) bool {
-	return localHost(host) || slices.Contains(localPorts, port)
+func isLocalAddress(host, port string) bool {
+	return isLocalHost(host) || slices.Contains(localPorts, port)
 }
 
-func localHost(host string) bool {
+// isLocalHost reports whether a host is this machine or one on the user's own network.
+func isLocalHost(host string) bool {
 	if ip, err := netip.ParseAddr(host); err == nil {
 		ip = ip.Unmap()
-		return ip.IsLoopback() || ip.IsPrivate() || ip.IsLinkLocalUnicast() || ip.IsUnspecified() ||
-			netip.MustParsePrefix("100.64.0.0/10").Contains(ip) // mesh VPNs
+		thisMachine := ip.IsLoopback() || ip.IsUnspecified()
+		ownNetwork := ip.IsPrivate() || ip.IsLinkLocalUnicast() || meshVPN.Contains(ip)
+		return thisMachine || ownNetwork
 	}
-	// A name without a dot is localhost, a container or a neighbour.
-	return host != "" && !strings.Contains(host, ".") ||
-		slices.ContainsFunc(localDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
+	if host != "" && !strings.Contains(host, ".") {
+		return true // localhost, a container or a neighbour
+	}
+	return slices.ContainsFunc(localDomains, func(domain string) bool { return strings.HasSuffix(host, domain) })
 }
 
+// hostAndPort splits a URL, a host or a host with a port. What it cannot read is "".
 func hostAndPort(address string) (host, port string) {
 	if _, err := netip.ParseAddr(address); err == nil || address == "" {
 		return address, "" // a bare IPv6 address is no valid URL host

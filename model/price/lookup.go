@@ -14,8 +14,8 @@ func lookUp(route model.Route) (list.Entry, bool) {
 		if name == "" {
 			continue
 		}
-		for _, try := range readings(route, name) {
-			if entry, ok := try.provider.Find(try.name); ok {
+		for _, c := range candidates(route, name) {
+			if entry, ok := c.provider.Find(c.name); ok {
 				return entry, true
 			}
 		}
@@ -23,38 +23,39 @@ func lookUp(route model.Route) (list.Entry, bool) {
 	return list.Entry{}, false
 }
 
-// reading is one way to understand a recorded name. Its provider may be nil.
-type reading struct {
+// candidate is a provider to look in, which may be nil, and a name to look for.
+type candidate struct {
 	provider *list.Provider
 	name     string
 }
 
-// readings lists the ways to understand a name, the most literal first. None
+// candidates lists the ways to understand a name, the most literal first. None
 // of them matches by likeness.
-func readings(route model.Route, name string) []reading {
-	byAddress := providerAt(route.Address)
+func candidates(route model.Route, name string) []candidate {
 	// Gemini writes models/NAME, and Vertex publishers/google/models/NAME.
 	if strings.HasPrefix(name, "models/") || strings.Contains(name, "publishers/") {
 		name = baseName(name)
 	}
-	byModel := reading{list.ProviderOf(name), name}
-	var byPrefix, byRouter reading
+	byAddress := candidate{providerAt(route.Address), name}
+	byModel := candidate{list.ProviderOf(name), name}
+	var byPrefix, byRouter candidate
 	if prefix, rest, routed := cutProvider(name); routed {
-		byPrefix = reading{providerNamed(prefix), rest}
-		byRouter = reading{list.ProviderNamed("openrouter"), name}
+		byPrefix = candidate{providerNamed(prefix), rest}
+		byRouter = candidate{list.ProviderNamed("openrouter"), name}
 	}
-	var onBedrock reading
-	if bedrockStyle(name) {
-		onBedrock = reading{list.ProviderNamed("aws"), name}
+	var onBedrock candidate
+	if isBedrockName(name) {
+		onBedrock = candidate{list.ProviderNamed("aws"), name}
 	}
 	switch route.Provider {
 	case "":
-		return []reading{{byAddress, name}, byModel, onBedrock, byPrefix, byRouter}
-	case "litellm":
-		return []reading{byPrefix, {byAddress, name}, byModel, onBedrock, byRouter}
+		return []candidate{byAddress, byModel, onBedrock, byPrefix, byRouter}
+	case "litellm": // it names the real provider before the model
+		return []candidate{byPrefix, byAddress, byModel, onBedrock, byRouter}
 	}
 	// The provider may be a framework, or "openai" for any compatible endpoint.
-	return []reading{{providerNamed(route.Provider), name}, {byAddress, name}, onBedrock, byPrefix, byRouter, byModel}
+	byProvider := candidate{providerNamed(route.Provider), name}
+	return []candidate{byProvider, byAddress, onBedrock, byPrefix, byRouter, byModel}
 }
 
 // cutProvider splits provider/model and provider:model. Whether the first part
@@ -67,9 +68,9 @@ func cutProvider(name string) (provider, rest string, ok bool) {
 	return name[:i], name[i+1:], true
 }
 
-// bedrockStyle reports whether a name starts with a region or vendor and a
+// isBedrockName reports whether a name starts with a region or vendor and a
 // dot, as in us.anthropic.claude-opus-5 or meta.llama3-8b-instruct-v1:0.
-func bedrockStyle(name string) bool {
+func isBedrockName(name string) bool {
 	head, _, dotted := strings.Cut(baseName(name), ".")
 	return dotted && !strings.ContainsAny(head, "0123456789")
 }
@@ -85,6 +86,7 @@ var providerSpellings = map[string]string{
 	"z-ai":         "zai",
 }
 
+// providerNamed returns the listed provider that a recorded name stands for, or nil.
 func providerNamed(name string) *list.Provider {
 	// Frameworks add the API after a dot: groq.chat, azure.ai.openai.
 	head, _, _ := strings.Cut(name, ".")

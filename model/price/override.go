@@ -17,7 +17,7 @@ type Override struct {
 	Model                 string // empty for every model
 	Local                 bool   // the model runs locally, so the rates are unused
 	Input, Output, Cached float64
-	// Fallback applies only where no other kind fits, as a file's price yields to a flag's.
+	// Fallback marks a price from the config file. Any price from a flag that fits the model beats it.
 	Fallback bool
 }
 
@@ -40,12 +40,13 @@ func parseOverride(text string) (Override, error) {
 	var override Override
 	// The last "=" divides, because some model names hold one.
 	if i := strings.LastIndexByte(text, '='); i >= 0 {
-		override.Model, text = strings.TrimSpace(text[:i]), text[i+1:]
+		override.Model = strings.TrimSpace(text[:i])
+		text = text[i+1:]
 		if override.Model == "" {
 			return override, errors.New(`no model before "="`)
 		}
 	}
-	if fold(text) == "local" {
+	if normalise(text) == "local" {
 		if override.Model == "" {
 			return override, errors.New("it does not say which model is local")
 		}
@@ -59,15 +60,19 @@ func parseOverride(text string) (Override, error) {
 	if len(fields) == 2 {
 		fields = append(fields, fields[0])
 	}
-	for i, rate := range []*float64{&override.Input, &override.Output, &override.Cached} {
-		var err error
-		if *rate, err = parseRate(fields[i]); err != nil {
-			return override, fmt.Errorf("the %s rate %w", [...]string{"input", "output", "cached"}[i], err)
+	names := []string{"input", "output", "cached"}
+	rates := []*float64{&override.Input, &override.Output, &override.Cached}
+	for i, field := range fields {
+		rate, err := parseRate(field)
+		if err != nil {
+			return override, fmt.Errorf("the %s rate %w", names[i], err)
 		}
+		*rates[i] = rate
 	}
 	return override, nil
 }
 
+// parseRate reads one rate. Its errors complete the sentence "the input rate ...".
 func parseRate(text string) (float64, error) {
 	text = strings.Trim(text, "$ \t")
 	rate, err := strconv.ParseFloat(text, 64)
@@ -92,55 +97,65 @@ func (o Override) tariff() *tariff {
 	if o.Model != "" {
 		basis = "your price for " + o.Model
 	}
-	return &tariff{source: model.PriceUser, basis: basis, rates: []list.Rates{{PerMillion: [list.Parts]float64{
-		list.Input: o.Input, list.CacheRead: o.Cached, list.CacheWrite: o.Input, list.CacheWriteHour: o.Input,
-		list.Output: o.Output, list.Reasoning: o.Output,
-	}}}}
+	rates := list.Rates{PerMillion: [list.Parts]float64{
+		list.Input:          o.Input,
+		list.CacheRead:      o.Cached,
+		list.CacheWrite:     o.Input,
+		list.CacheWriteHour: o.Input,
+		list.Output:         o.Output,
+		list.Reasoning:      o.Output,
+	}}
+	return &tariff{source: model.PriceUser, basis: basis, rates: []list.Rates{rates}}
 }
 
-// fit is how closely an override names a route's model.
+// fit is how closely an override names a route's model. Higher is closer.
 type fit int
 
 const (
 	fitsNot fit = iota
 	fitsEveryModel
-	fitsFamily
+	fitsOtherRelease
 	fitsRequestModel
 	fitsModel
 )
 
+// bestOverride returns the override that fits the route most closely, and the last of equals.
 func bestOverride(overrides []Override, route model.Route) (best Override, found bool) {
-	closest := fitsEveryModel
+	var bestRank fit
 	for _, override := range overrides {
-		fit := override.fit(route)
-		if fit != fitsNot && !override.Fallback {
-			fit += fitsModel
+		rank := override.fit(route)
+		if rank == fitsNot {
+			continue
 		}
-		if fit >= closest {
-			best, closest, found = override, fit, true
+		if !override.Fallback {
+			rank += fitsModel // above every fallback
+		}
+		if rank >= bestRank {
+			best = override
+			bestRank = rank
 		}
 	}
-	return best, found
+	return best, bestRank != fitsNot
 }
 
 func (o Override) fit(route model.Route) fit {
-	switch name := fold(o.Model); {
+	switch name := normalise(o.Model); {
 	case name == "":
 		return fitsEveryModel
 	case name == route.Model:
 		return fitsModel
 	case name == route.RequestModel:
 		return fitsRequestModel
-	case inFamily(name, route.Model), inFamily(name, route.RequestModel):
-		return fitsFamily
+	case isReleaseOf(name, route.Model), isReleaseOf(name, route.RequestModel):
+		return fitsOtherRelease
 	}
 	return fitsNot
 }
 
-// inFamily reports whether recorded is the model called name, give or take a
+// isReleaseOf reports whether recorded is the model called name, give or take a
 // router's prefix and a snapshot's date: openai/gpt-4o-2024-08-06 is gpt-4o,
 // but gpt-4o-mini is not.
-func inFamily(name, recorded string) bool {
+func isReleaseOf(name, recorded string) bool {
 	for _, candidate := range []string{recorded, baseName(recorded)} {
 		if candidate == name || model.WithoutRelease(candidate) == name {
 			return true

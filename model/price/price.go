@@ -1,6 +1,15 @@
 // Package price turns a model call's tokens into dollars. A call's cost comes
 // from the first of: the user's price, a cost in the record, zero for a local
 // model, and the embedded list prices. Otherwise the call is unpriced.
+//
+// A [Pricer] looks at a route (a model, provider and address) once, and returns a
+// tariff that then prices each call on that route:
+//
+//   - override.go parses the user's prices and picks the one that names the model best.
+//   - local.go decides whether the route ends at a local server.
+//   - lookup.go finds the route in package list, the embedded prices.
+//   - tariff.go multiplies tokens by rates, and explains the result.
+//   - address.go replaces an address with one that is safe to share and costs the same.
 package price
 
 import (
@@ -27,35 +36,37 @@ func New(overrides ...Override) *Pricer {
 
 // Tariff returns the tariff of a route. It is never nil.
 func (p *Pricer) Tariff(route model.Route) model.Tariff {
-	route = normalised(route)
+	route = normaliseRoute(route)
 	if override, ok := bestOverride(p.overrides, route); ok {
 		return override.tariff()
 	}
 	if reason := whyLocal(route); reason != "" {
-		return &tariff{source: model.PriceLocal, basis: reason, yields: true}
+		return &tariff{source: model.PriceLocal, basis: reason, reportedFirst: true}
 	}
-	t := p.listed(route)
-	t.yields = true
-	return t
+	listed := p.listTariff(route)
+	listed.reportedFirst = true
+	return listed
 }
 
 // Hosted returns what the named model charges, for pricing other calls as if
 // they had gone to it. The name may be PROVIDER/MODEL, or a model that the user
 // has priced by name. The tariff ignores costs written in records.
 func (p *Pricer) Hosted(name string) (model.Tariff, error) {
-	route := normalised(model.Route{Model: name})
-	if override, ok := bestOverride(p.overrides, route); ok && override.Model != "" && !override.Local {
+	route := normaliseRoute(model.Route{Model: name})
+	override, found := bestOverride(p.overrides, route)
+	if found && override.Model != "" && !override.Local {
 		return override.tariff(), nil
 	}
-	t := p.listed(route)
-	if t.source == model.Unpriced {
+	listed := p.listTariff(route)
+	if listed.source == model.Unpriced {
 		return nil, fmt.Errorf("no list price for %q: name a hosted model such as gpt-4o-mini or "+
 			"groq/llama-3.3-70b-versatile, or give it a price with --price MODEL=IN/OUT", name)
 	}
-	return t, nil
+	return listed, nil
 }
 
-func (p *Pricer) listed(route model.Route) *tariff {
+// listTariff returns the route's list prices, or an unpriced tariff if it has none.
+func (p *Pricer) listTariff(route model.Route) *tariff {
 	entry, ok := lookUp(route)
 	if !ok {
 		return &tariff{source: model.Unpriced}
@@ -68,14 +79,16 @@ func (p *Pricer) listed(route model.Route) *tariff {
 	}
 }
 
-func normalised(route model.Route) model.Route {
-	for _, name := range []*string{&route.Model, &route.RequestModel, &route.Provider, &route.Address} {
-		*name = fold(*name)
-	}
+// normaliseRoute puts a route's names in the form in which this package compares them.
+func normaliseRoute(route model.Route) model.Route {
+	route.Model = normalise(route.Model)
+	route.RequestModel = normalise(route.RequestModel)
+	route.Provider = normalise(route.Provider)
+	route.Address = normalise(route.Address)
 	return route
 }
 
-func fold(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+func normalise(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
 
 // baseName drops whatever a router or hub puts before a model's own name.
 func baseName(name string) string { return name[strings.LastIndexByte(name, '/')+1:] }

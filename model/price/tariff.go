@@ -1,6 +1,7 @@
 package price
 
 import (
+	"cmp"
 	"math"
 	"strconv"
 	"time"
@@ -10,21 +11,23 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// tariff prices the calls of one route. It implements [model.Tariff].
 type tariff struct {
 	source model.PriceSource
-	basis  string
+	basis  string       // where the rates come from, in words
 	rates  []list.Rates // none for local and unpriced calls
-	yields bool         // a cost in the record comes first
-	today  int64
+	today  int64        // the time at which a call without one is priced
+	// reportedFirst makes a cost in the record win over the rates.
+	reportedFirst bool
 }
 
 func (t *tariff) Cost(charge model.Charge) (float64, model.PriceSource) {
-	dollars, source, _ := t.settle(&charge)
+	dollars, source, _ := t.compute(&charge)
 	return dollars, source
 }
 
 func (t *tariff) Explain(charge model.Charge) model.Working {
-	dollars, source, rates := t.settle(&charge)
+	dollars, source, rates := t.compute(&charge)
 	working := model.Working{Source: source, Dollars: dollars, Basis: t.basis}
 	switch {
 	case source == model.PriceReported:
@@ -37,31 +40,28 @@ func (t *tariff) Explain(charge model.Charge) model.Working {
 	return working
 }
 
-// settle also returns the rates that it applied, if any.
-func (t *tariff) settle(charge *model.Charge) (float64, model.PriceSource, *list.Rates) {
-	if t.yields && charge.Reported > 0 && charge.Reported <= math.MaxFloat64 {
+// compute returns a call's cost, where that comes from, and the rates that it applied, if any.
+func (t *tariff) compute(charge *model.Charge) (float64, model.PriceSource, *list.Rates) {
+	hasReported := charge.Reported > 0 && !math.IsInf(charge.Reported, 1)
+	if t.reportedFirst && hasReported {
 		return charge.Reported, model.PriceReported, nil
 	}
 	if len(t.rates) == 0 {
 		return 0, t.source, nil
 	}
-	at := charge.At
-	if at == 0 {
-		at = t.today
-	}
-	rates := list.InForce(t.rates, at, charge.Usage.Input)
+	rates := list.InForce(t.rates, cmp.Or(charge.At, t.today), charge.Usage.Input)
 	var tokens [list.Parts]uint32
-	split(&charge.Usage, &tokens)
-	var perMillion float64
+	splitTokens(&charge.Usage, &tokens)
+	var microdollars float64
 	for part := range tokens {
-		perMillion += float64(tokens[part]) * rates.PerMillion[part]
+		microdollars += float64(tokens[part]) * rates.PerMillion[part]
 	}
-	return perMillion/1e6 + rates.Fee, t.source, rates
+	return microdollars/1e6 + rates.Fee, t.source, rates
 }
 
-// split divides a usage into parts that do not overlap. A part that is larger
+// splitTokens divides a usage into parts that do not overlap. A part that is larger
 // than its whole is cut to fit, so that no token is billed twice.
-func split(u *record.Usage, tokens *[list.Parts]uint32) {
+func splitTokens(u *record.Usage, tokens *[list.Parts]uint32) {
 	read := min(u.CacheRead, u.Input)
 	write := min(u.CacheWrite, u.Input-read)
 	hour := min(u.CacheWriteHour, write)
@@ -76,6 +76,7 @@ func split(u *record.Usage, tokens *[list.Parts]uint32) {
 
 var partLabels = [list.Parts]string{"in", "cached", "cache write", "cache write 1h", "out", "reasoning"}
 
+// terms lists the products of tokens and rates that make up a call's cost.
 func terms(usage record.Usage, rates *list.Rates) []model.Term {
 	// These parts are worth a term of their own only at a rate of their own.
 	if rates.PerMillion[list.Reasoning] == rates.PerMillion[list.Output] {
@@ -85,13 +86,15 @@ func terms(usage record.Usage, rates *list.Rates) []model.Term {
 		usage.CacheWriteHour = 0
 	}
 	var tokens [list.Parts]uint32
-	split(&usage, &tokens)
+	splitTokens(&usage, &tokens)
 	var terms []model.Term
 	for part, count := range tokens {
 		if count > 0 {
 			terms = append(terms, model.Term{
-				Label: partLabels[part], Tokens: int64(count), PerMillion: rates.PerMillion[part],
-				Output: part == list.Output || part == list.Reasoning,
+				Label:      partLabels[part],
+				Tokens:     int64(count),
+				PerMillion: rates.PerMillion[part],
+				Output:     part == list.Output || part == list.Reasoning,
 			})
 		}
 	}

@@ -31,10 +31,12 @@ var table string
 
 // Provider is one seller's part of the list.
 type Provider struct {
-	id                  string
-	fallbacks           []string
-	urls, names, models rule
-	lines               string
+	id        string
+	fallbacks []string // the providers whose models it resells
+	urls      rule     // accepts the addresses of its API
+	names     rule     // accepts the names by which it is known
+	models    rule     // accepts the names of models that imply it
+	lines     string   // one for each model
 }
 
 // ID is the provider's name in the list.
@@ -46,22 +48,39 @@ type Entry struct {
 	Rates           []Rates // see [InForce]
 }
 
+// providers returns the table's providers, in order.
 var providers = sync.OnceValue(func() []Provider {
-	blocks := strings.Split(table, "\n\n")[1:]
+	blocks := strings.Split(table, "\n\n")[1:] // the first is the heading
 	all := make([]Provider, len(blocks))
 	for i, block := range blocks {
-		next := func() string {
-			var line string
-			line, block, _ = strings.Cut(block, "\n")
-			_, fields, _ := strings.Cut(line, "\t")
-			return fields
-		}
-		ids := strings.Split(next(), "\t")
-		all[i] = Provider{id: ids[0], fallbacks: ids[1:], urls: rule(next()), names: rule(next()), models: rule(next())}
-		all[i].lines = block
+		all[i] = parseProvider(block)
 	}
 	return all
 })
+
+// parseProvider reads the first lines of a block, and leaves those of its models as text.
+func parseProvider(block string) Provider {
+	ids, block := cutLabelledLine(block)
+	urls, block := cutLabelledLine(block)
+	names, block := cutLabelledLine(block)
+	models, block := cutLabelledLine(block)
+	idList := strings.Split(ids, "\t")
+	return Provider{
+		id:        idList[0],
+		fallbacks: idList[1:],
+		urls:      rule(urls),
+		names:     rule(names),
+		models:    rule(models),
+		lines:     block,
+	}
+}
+
+// cutLabelledLine returns the first line of text without its label, and the lines after it.
+func cutLabelledLine(text string) (fields, rest string) {
+	line, rest, _ := strings.Cut(text, "\n")
+	_, fields, _ = strings.Cut(line, "\t")
+	return fields, rest
+}
 
 func firstProvider(accepts func(*Provider) bool) *Provider {
 	all := providers()
@@ -91,6 +110,8 @@ func ProviderOf(model string) *Provider {
 	return firstProvider(func(p *Provider) bool { return p.models.accepts(model) })
 }
 
+// compactDate matches a date such as -20250414 anywhere in a name. The list may
+// have that release only as -2025-04-14.
 var compactDate = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`-(20\d\d)(0[1-9]|1[0-2])([0-3]\d)\b`)
 })
@@ -109,11 +130,15 @@ func (p *Provider) Find(model string) (Entry, bool) {
 }
 
 func (p *Provider) findOrResold(model string) (Entry, bool) {
-	entry, ok := p.findOwn(model)
-	for i := 0; !ok && i < len(p.fallbacks); i++ {
-		entry, ok = ProviderNamed(p.fallbacks[i]).findOwn(model)
+	if entry, ok := p.findOwn(model); ok {
+		return entry, true
 	}
-	return entry, ok
+	for _, id := range p.fallbacks {
+		if entry, ok := ProviderNamed(id).findOwn(model); ok {
+			return entry, true
+		}
+	}
+	return Entry{}, false
 }
 
 func (p *Provider) findOwn(model string) (Entry, bool) {
@@ -125,6 +150,7 @@ func (p *Provider) findOwn(model string) (Entry, bool) {
 	return Entry{}, false
 }
 
+// splitLine returns the fields of a model's line.
 func splitLine(line string) (id, rates string, match rule) {
 	id, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
 	rates, line, _ = strings.Cut(line, "\t")

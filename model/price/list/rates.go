@@ -1,5 +1,7 @@
 package list
 
+import "time"
+
 // The parts of a call's tokens that can each have their own rate.
 const (
 	Input = iota
@@ -30,21 +32,29 @@ type Window struct {
 // InForce picks the rates for a call with this much input at a time in Unix
 // nanoseconds: the last whose conditions hold, or else the first.
 func InForce(rates []Rates, at int64, input uint32) *Rates {
-	seconds := at / 1e9
+	seconds := at / int64(time.Second)
 	for i := len(rates) - 1; i > 0; i-- {
-		r := &rates[i]
-		if (r.Above == 0 || input > r.Above) && (r.Since == 0 || seconds >= r.Since) && r.Daily.includes(seconds) {
-			return r
+		if rates[i].apply(seconds, input) {
+			return &rates[i]
 		}
 	}
 	return &rates[0]
 }
 
+// apply reports whether the conditions hold for a call at a time in Unix seconds.
+func (r *Rates) apply(seconds int64, input uint32) bool {
+	largeEnough := r.Above == 0 || input > r.Above
+	begun := r.Since == 0 || seconds >= r.Since
+	return largeEnough && begun && r.Daily.includes(seconds)
+}
+
+// includes reports whether a time in Unix seconds is in the window. A nil window is the whole day.
 func (w *Window) includes(seconds int64) bool {
 	if w == nil {
 		return true
 	}
-	clock := seconds % (24 * 60 * 60)
+	const secondsPerDay = 24 * 60 * 60
+	clock := seconds % secondsPerDay
 	if w.From <= w.Until {
 		return w.From <= clock && clock < w.Until
 	}

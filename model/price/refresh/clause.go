@@ -41,6 +41,7 @@ func (c clause) alternatives() ([]string, error) {
 	return nil, nil
 }
 
+// anyOf returns the alternatives of all the clauses in one list.
 func anyOf(clauses []clause) ([]string, error) {
 	var all []string
 	for _, c := range clauses {
@@ -53,6 +54,7 @@ func anyOf(clauses []clause) ([]string, error) {
 	return all, nil
 }
 
+// allOf returns an alternative for each way to pick one from every clause.
 func allOf(clauses []clause) ([]string, error) {
 	products := []string{""}
 	for _, c := range clauses {
@@ -88,13 +90,26 @@ func regexConditions(pattern string) ([]string, error) {
 		return nil, fmt.Errorf("pattern %s: %w", pattern, err)
 	}
 	var conditions []string
-	if re.Op == syntax.OpConcat && re.Sub[0].Op == syntax.OpBeginText &&
-		re.Sub[1].Op == syntax.OpLiteral && re.Sub[1].Flags&syntax.FoldCase == 0 {
-		conditions = append(conditions, string(list.StartsWith)+string(re.Sub[1].Rune))
+	if prefix := literalStart(re); prefix != "" {
+		conditions = append(conditions, string(list.StartsWith)+prefix)
 	}
 	return append(conditions, string(list.Matches)+pattern), nil
 }
 
+// literalStart returns the exact text with which a pattern makes every name begin, or "".
+func literalStart(re *syntax.Regexp) string {
+	anchored := re.Op == syntax.OpConcat && re.Sub[0].Op == syntax.OpBeginText
+	if !anchored {
+		return ""
+	}
+	first := re.Sub[1]
+	if first.Op != syntax.OpLiteral || first.Flags&syntax.FoldCase != 0 {
+		return ""
+	}
+	return string(first.Rune)
+}
+
+// cutLookAhead splits a pattern of the form ^(?!unwanted)wanted.
 func cutLookAhead(pattern string) (unwanted, wanted string, ok bool) {
 	rest, ok := strings.CutPrefix(pattern, "^(?!")
 	if !ok {

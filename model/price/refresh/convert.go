@@ -10,16 +10,19 @@ import (
 
 // provider is what the embedded list keeps of an upstream provider.
 type provider struct {
-	ID            string   `json:"id"`
-	APIPattern    string   `json:"api_pattern"`
-	ProviderMatch clause   `json:"provider_match"`
-	ModelMatch    clause   `json:"model_match"`
-	Fallbacks     []string `json:"fallback_model_providers"`
-	Models        []struct {
-		ID     string   `json:"id"`
-		Match  clause   `json:"match"`
-		Prices schedule `json:"prices"`
-	} `json:"models"`
+	ID            string        `json:"id"`
+	APIPattern    string        `json:"api_pattern"`
+	ProviderMatch clause        `json:"provider_match"`
+	ModelMatch    clause        `json:"model_match"`
+	Fallbacks     []string      `json:"fallback_model_providers"`
+	Models        []listedModel `json:"models"`
+}
+
+// listedModel is one model of an upstream provider.
+type listedModel struct {
+	ID     string   `json:"id"`
+	Match  clause   `json:"match"`
+	Prices schedule `json:"prices"`
 }
 
 // convert writes the text that package list describes.
@@ -38,35 +41,49 @@ func convert(providers []provider, version string) (string, error) {
 	return table.String(), nil
 }
 
+// write adds the provider's block to the table.
 func (p provider) write(table *strings.Builder) error {
-	writeLine := func(match clause, fields ...string) error {
-		alternatives, err := match.alternatives()
-		table.WriteString(strings.Join(slices.Concat(fields, alternatives), "\t") + "\n")
-		return err
-	}
 	table.WriteString("\n")
 	var urls clause
 	if p.APIPattern != "" {
 		urls.Regex = "^(?:" + p.APIPattern + ")"
 	}
 	err := errors.Join(
-		writeLine(clause{}, append([]string{"provider", p.ID}, p.Fallbacks...)...),
-		writeLine(urls, "urls"),
-		writeLine(p.ProviderMatch, "names"),
-		writeLine(p.ModelMatch, "models"),
+		writeLine(table, clause{}, append([]string{"provider", p.ID}, p.Fallbacks...)...),
+		writeLine(table, urls, "urls"),
+		writeLine(table, p.ProviderMatch, "names"),
+		writeLine(table, p.ModelMatch, "models"),
 	)
 	if err != nil {
 		return err
 	}
-	for _, m := range p.Models {
-		rates, err := m.Prices.flatten()
-		if err != nil {
-			return fmt.Errorf("model %s: %w", m.ID, err)
-		}
-		text, err := json.Marshal(rates)
-		if err = errors.Join(err, writeLine(m.Match, m.ID, string(text))); err != nil {
-			return fmt.Errorf("model %s: %w", m.ID, err)
+	for _, model := range p.Models {
+		if err := model.write(table); err != nil {
+			return fmt.Errorf("model %s: %w", model.ID, err)
 		}
 	}
+	return nil
+}
+
+// write adds the model's line to the table.
+func (m listedModel) write(table *strings.Builder) error {
+	rates, err := m.Prices.flatten()
+	if err != nil {
+		return err
+	}
+	text, err := json.Marshal(rates)
+	if err != nil {
+		return err
+	}
+	return writeLine(table, m.Match, m.ID, string(text))
+}
+
+// writeLine adds a line of the fields, followed by the rule that match stands for.
+func writeLine(table *strings.Builder, match clause, fields ...string) error {
+	alternatives, err := match.alternatives()
+	if err != nil {
+		return err
+	}
+	table.WriteString(strings.Join(slices.Concat(fields, alternatives), "\t") + "\n")
 	return nil
 }

@@ -50,12 +50,14 @@ func refresh(version, dir string) error {
 	return nil
 }
 
+// release is what is taken from one version of the upstream package.
 type release struct {
 	Version   string `json:"version"`
 	licence   []byte
 	providers []provider
 }
 
+// download installs the package in a temporary folder, and reads it there.
 func download(version string) (*release, error) {
 	work, err := os.MkdirTemp("", "genai-prices")
 	if err != nil {
@@ -74,7 +76,8 @@ func download(version string) (*release, error) {
 	if err := json.Unmarshal(manifest, &r); err != nil {
 		return nil, fmt.Errorf("read package.json: %w", err)
 	}
-	if r.licence, err = os.ReadFile(filepath.Join(installed, "LICENSE")); err != nil {
+	r.licence, err = os.ReadFile(filepath.Join(installed, "LICENSE"))
+	if err != nil {
 		return nil, err
 	}
 	table, err := run(work, "node", "-e", printTable)
@@ -87,9 +90,11 @@ func download(version string) (*release, error) {
 	return &r, nil
 }
 
+// run runs a program in dir, and returns its standard output.
 func run(dir, program string, args ...string) ([]byte, error) {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Stderr = dir, os.Stderr
+	cmd.Dir = dir
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", program, err)

@@ -15,6 +15,7 @@ import (
 // schedule is a model's upstream prices: one rate set, or several with constraints.
 type schedule []period
 
+// period is the rates that apply while a constraint holds.
 type period struct {
 	Constraint constraint `json:"constraint"`
 	Prices     rateSet    `json:"prices"`
@@ -27,6 +28,7 @@ type constraint struct {
 	EndTime   string `json:"end_time"`
 }
 
+// rateSet holds rates by their upstream keys, such as "input_mtok".
 type rateSet map[string]rate
 
 // rate is a number, or a base with tiers.
@@ -83,15 +85,17 @@ func (s schedule) flatten() ([]list.Rates, error) {
 				return nil, err
 			}
 		}
-		for _, row.Above = range p.Prices.tierStarts() {
-			row.PerMillion = p.Prices.perMillion(row.Above)
-			row.Fee = p.Prices["requests_kcount"].above(row.Above) / 1000
+		for _, start := range p.Prices.tierStarts() {
+			row.Above = start
+			row.PerMillion = p.Prices.perMillion(start)
+			row.Fee = p.Prices["requests_kcount"].above(start) / 1000 // it is given for a thousand requests
 			rows = append(rows, row)
 		}
 	}
 	return rows, nil
 }
 
+// apply gives a row the constraint as its condition.
 func (c constraint) apply(row *list.Rates) error {
 	switch c.Type {
 	case "":
@@ -127,6 +131,7 @@ func (s rateSet) tierStarts() []uint32 {
 	return slices.Compact(starts)
 }
 
+// perMillion returns each part's rate in the tier that begins above this much input.
 func (s rateSet) perMillion(above uint32) (rates [list.Parts]float64) {
 	for i, part := range rateKeys {
 		if r, ok := s[part.key]; ok {
@@ -140,10 +145,12 @@ func (s rateSet) perMillion(above uint32) (rates [list.Parts]float64) {
 
 // above is the rate for a call with just more than this much input.
 func (r rate) above(input uint32) float64 {
-	price, highest := r.Base, uint32(0)
+	price := r.Base
+	highest := uint32(0)
 	for _, tier := range r.Tiers {
 		if highest <= tier.Start && tier.Start <= input {
-			price, highest = tier.Price, tier.Start
+			price = tier.Price
+			highest = tier.Start
 		}
 	}
 	return price
