@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tracewalk/tracewalk/internal/bitset"
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -62,7 +63,7 @@ const (
 )
 
 // walk visits the members of among in [from, to), or every span if among is nil.
-func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit visitor) {
+func (l *layout) walk(ctx context.Context, among bitset.Set, from, to int, visit visitor) {
 	place, exact := slices.BinarySearch(l.starts, int32(from))
 	if !exact {
 		place--
@@ -75,7 +76,7 @@ func (l *layout) walk(ctx context.Context, among bitset, from, to int, visit vis
 				fetch(trace, from-start, stop-start)
 			}
 			for ; from < stop; from++ {
-				if among == nil || among.has(from) {
+				if among == nil || among.Has(from) {
 					visit(from, trace.Span(from-start))
 				}
 			}
@@ -101,7 +102,7 @@ func fetch(trace model.Trace, from, to int) (flags record.Flags) {
 func (l *layout) parts() int { return min(parallel.Cores(), l.size()/partSize+1) }
 
 // walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
-func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(part int) visitor) error {
+func (l *layout) walkParts(ctx context.Context, among bitset.Set, newVisitor func(part int) visitor) error {
 	parts := l.parts()
 	share := (l.size()/parts/stride + 1) * stride
 	parallel.Run(parts, func(part int) {
@@ -111,17 +112,17 @@ func (l *layout) walkParts(ctx context.Context, among bitset, newVisitor func(pa
 }
 
 // withAncestors returns members together with every span above one.
-func (l *layout) withAncestors(members bitset) bitset {
+func (l *layout) withAncestors(members bitset.Set) bitset.Set {
 	if members == nil {
 		return nil
 	}
 	kept := slices.Clone(members)
 	for place, trace := range l.traces {
 		start, end := int(l.starts[place]), int(l.starts[place+1])
-		for i := members.next(start, end); i < end; i = members.next(i+1, end) {
+		for i := members.Next(start, end); i < end; i = members.Next(i+1, end) {
 			above, ok := trace.Span(i - start).Parent()
-			for ; ok && !kept.has(start+above.Position()); above, ok = above.Parent() {
-				kept.set(start + above.Position())
+			for ; ok && !kept.Has(start+above.Position()); above, ok = above.Parent() {
+				kept.Add(start + above.Position())
 			}
 		}
 	}
@@ -130,10 +131,10 @@ func (l *layout) withAncestors(members bitset) bitset {
 
 // readDetails calls visit, from several goroutines, with the details of each member
 // of among, or of every span if that is nil.
-func (l *layout) readDetails(ctx context.Context, among bitset, visit func(number int, detail record.Detail)) error {
+func (l *layout) readDetails(ctx context.Context, among bitset.Set, visit func(number int, detail record.Detail)) error {
 	count := l.size()
 	if among != nil {
-		count = among.count(0, count)
+		count = among.Count(0, count)
 	}
 	type member struct{ place, position int32 }
 	members, place := make([]member, 0, count), int32(0)
@@ -151,7 +152,7 @@ func (l *layout) readDetails(ctx context.Context, among bitset, visit func(numbe
 
 // inherit gives each member of among whose value is zero that of its parent.
 // Among must hold the ancestors of its members.
-func inherit[T comparable](ctx context.Context, l *layout, among bitset, values []T) {
+func inherit[T comparable](ctx context.Context, l *layout, among bitset.Set, values []T) {
 	var none T
 	l.walk(ctx, among, 0, l.size(), func(number int, span model.Span) {
 		if parent, ok := span.Parent(); ok && values[number] == none {

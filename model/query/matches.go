@@ -3,6 +3,7 @@ package query
 import (
 	"iter"
 
+	"github.com/tracewalk/tracewalk/internal/bitset"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -28,7 +29,7 @@ func (m Matches) Before(position int) int {
 	if m.selection.matched == nil {
 		return position
 	}
-	return m.selection.matched.count(m.start, m.start+position)
+	return m.selection.matched.Count(m.start, m.start+position)
 }
 
 // Has reports whether the span at a position is selected.
@@ -37,8 +38,8 @@ func (m Matches) Has(position int) bool { return m.member(m.selection.matched, p
 // Shows reports whether a tree keeps the span: it is selected, or above one that is.
 func (m Matches) Shows(position int) bool { return m.member(m.selection.shown, position) }
 
-func (m Matches) member(of bitset, position int) bool {
-	return position >= 0 && position < m.size && (of == nil || of.has(m.start+position))
+func (m Matches) member(of bitset.Set, position int) bool {
+	return position >= 0 && position < m.size && (of == nil || of.Has(m.start+position))
 }
 
 // Next returns the first selected position after one; -1 finds the very first.
@@ -47,10 +48,10 @@ func (m Matches) Next(after int) (int, bool) { return m.next(m.selection.matched
 // NextShown is Next over the spans that a tree keeps.
 func (m Matches) NextShown(after int) (int, bool) { return m.next(m.selection.shown, after) }
 
-func (m Matches) next(of bitset, after int) (int, bool) {
+func (m Matches) next(of bitset.Set, after int) (int, bool) {
 	position := after + 1
 	if of != nil {
-		position = of.next(m.start+position, m.start+m.size) - m.start
+		position = of.Next(m.start+position, m.start+m.size) - m.start
 	}
 	return position, position < m.size
 }
@@ -59,7 +60,7 @@ func (m Matches) next(of bitset, after int) (int, bool) {
 func (m Matches) Previous(before int) (int, bool) {
 	position := min(before, m.size) - 1
 	if matched := m.selection.matched; matched != nil {
-		position = matched.previous(m.start, m.start+position+1) - m.start
+		position = matched.Previous(m.start, m.start+position+1) - m.start
 	}
 	return position, position >= 0
 }
@@ -75,7 +76,7 @@ func (m Matches) ShownBetween(from, to int) iter.Seq[model.Span] {
 	return m.spans(m.selection.shown, from, to)
 }
 
-func (m Matches) spans(of bitset, from, to int) iter.Seq[model.Span] {
+func (m Matches) spans(of bitset.Set, from, to int) iter.Seq[model.Span] {
 	return func(yield func(model.Span) bool) {
 		m := m
 		m.size = min(m.size, to)

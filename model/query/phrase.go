@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -177,13 +178,13 @@ func (p *phrase) judgeNames() func(model.Span) verdict {
 		kind   record.Kind
 		finish record.Finish
 	}
-	known := new(memo[described, bool])
+	known := new(recent.Cache[described, bool])
 	var judges []func(model.Span) verdict
 	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
 		judges = append(judges, labelNamed(name).term(nil, p.in).stored())
 	}
 	return func(s model.Span) verdict {
-		found, ok := known.slot(described{s.Labels(), s.Kind(), s.Finish()}, nameCode(s)^uint64(s.Finish())<<40)
+		found, ok := known.Slot(described{s.Labels(), s.Kind(), s.Finish()}, nameCode(s)^uint64(s.Finish())<<40)
 		if !ok {
 			*found = slices.ContainsFunc([]string{
 				s.Name(), s.Title(), s.Kind().String(), s.Model(), s.Provider(), s.Tool(), s.Service(), s.ErrorType(),

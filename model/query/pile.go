@@ -1,6 +1,7 @@
 package query
 
 import (
+	"github.com/tracewalk/tracewalk/internal/percentile"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 )
@@ -9,7 +10,7 @@ import (
 type pile struct {
 	Group
 	traces, failed traceRun
-	calls, others  samples
+	calls, others  percentile.Samples
 	unnamed        bool // every value is None, so its spans have nothing in common to time
 }
 
@@ -49,7 +50,7 @@ func (p *pile) addSpan(span model.Span) {
 func (p *pile) addCall(span model.Span, hosted model.Tariff) {
 	seconds, timed := secondsOf(span)
 	if timed {
-		p.calls.add(seconds)
+		p.calls.Add(seconds)
 	}
 	timing := span.Measures()
 	p.PromptSeconds += float64(timing[field.PromptTime].Seconds())
@@ -69,6 +70,6 @@ func (p *pile) join(next *pile) {
 	p.add(&next.Group)
 	p.Traces -= p.traces.join(next.traces)
 	p.FailedTraces -= p.failed.join(next.failed)
-	p.calls.join(&next.calls)
-	p.others.join(&next.others)
+	p.calls.Merge(&next.calls)
+	p.others.Merge(&next.others)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tracewalk/tracewalk/internal/bitset"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -12,10 +13,10 @@ import (
 // and is safe for concurrent use.
 type Selection struct {
 	*layout
-	whole   bool   // the layout has every trace of the snapshot
-	matched bitset // nil when every span in the layout is selected
-	hidden  bitset // matched by hidden content alone
-	shown   bitset // matched, or above a match
+	whole   bool       // the layout has every trace of the snapshot
+	matched bitset.Set // nil when every span in the layout is selected
+	hidden  bitset.Set // matched by hidden content alone
+	shown   bitset.Set // matched, or above a match
 
 	filter   *Filter // what chose matched from whole traces, if one filter did
 	doubts   []doubt
@@ -53,7 +54,7 @@ func (s *Selection) HiddenLen() int { s.counting.Do(s.count); return s.counts.hi
 func (s *Selection) TraceLen() int { s.counting.Do(s.count); return s.counts.traces }
 
 func (s *Selection) count() {
-	s.counts.hidden = s.hidden.count(0, s.size())
+	s.counts.hidden = s.hidden.Count(0, s.size())
 	for matches := range s.Matches() {
 		s.counts.spans += matches.Len()
 		s.counts.traces++

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -15,7 +16,7 @@ type sorter struct {
 	hosted    model.Tariff
 	root      *branch
 	branches  map[edge]*branch
-	recent    []memo[codedEdge, *branch] // one for each column
+	recent    []recent.Cache[codedEdge, *branch] // one for each column
 	piles     []*pile
 	unpriced  modelSet
 }
@@ -36,7 +37,7 @@ type codedEdge struct{ from, code uint64 }
 func newSorter(s *Selection, columns []*column, hosted model.Tariff) *sorter {
 	return &sorter{
 		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: modelSet{},
-		branches: map[edge]*branch{}, recent: make([]memo[codedEdge, *branch], len(columns)),
+		branches: map[edge]*branch{}, recent: make([]recent.Cache[codedEdge, *branch], len(columns)),
 	}
 }
 
@@ -49,7 +50,7 @@ func (s *sorter) add(number int, span model.Span) {
 		s.unpriced.addUnpriced(span)
 	case p.Calls == 0 && !p.unnamed && span.IsRecorded():
 		if seconds, ok := secondsOf(span); ok && !s.isInside(p, number, span) {
-			p.others.add(seconds)
+			p.others.Add(seconds)
 		}
 	}
 }
@@ -59,14 +60,14 @@ func (s *sorter) isInside(p *pile, number int, span model.Span) bool {
 	parent, ok := span.Parent()
 	number += parent.Position() - span.Position()
 	matched := s.selection.matched
-	return ok && parent.IsRecorded() && (matched == nil || matched.has(number)) && s.pileOf(number, parent) == p
+	return ok && parent.IsRecorded() && (matched == nil || matched.Has(number)) && s.pileOf(number, parent) == p
 }
 
 func (s *sorter) pileOf(number int, span model.Span) *pile {
 	at := s.root
 	for i, c := range s.columns {
 		code := c.code(number, span)
-		next, known := s.recent[i].slot(codedEdge{at.id, code}, at.id<<20+code)
+		next, known := s.recent[i].Slot(codedEdge{at.id, code}, at.id<<20+code)
 		if !known {
 			*next = s.follow(at, c.value(number, span))
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
+	"github.com/tracewalk/tracewalk/internal/percentile"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -70,7 +71,7 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 
 // close turns the piles into groups, and sums them.
 func (s *Stats) close(piles []*pile, workers int) {
-	var calls samples
+	var calls percentile.Samples
 	s.Groups = make([]*Group, 0, len(piles))
 	for _, p := range piles {
 		if p.Totals == (model.Totals{Traces: p.Traces}) {
@@ -79,31 +80,31 @@ func (s *Stats) close(piles []*pile, workers int) {
 		s.Groups = append(s.Groups, &p.Group)
 		s.Total.add(&p.Group)
 		s.HasSteps = s.HasSteps || p.Calls == 0 && len(p.Values) > 0 && p.Values[len(p.Values)-1].Text != ""
-		calls.join(&p.calls)
+		calls.Merge(&p.calls)
 	}
-	s.Total.Latency = calls.latency()
+	s.Total.Latency = latencyOf(&calls)
 	parallel.Run(workers, func(worker int) {
 		for _, p := range piles[len(piles)*worker/workers : len(piles)*(worker+1)/workers] {
-			if p.Latency = p.calls.latency(); p.Calls == 0 {
-				p.Latency = p.others.latency()
+			if p.Latency = latencyOf(&p.calls); p.Calls == 0 {
+				p.Latency = latencyOf(&p.others)
 			}
-			p.calls, p.others = samples{}, samples{}
+			p.calls, p.others = percentile.Samples{}, percentile.Samples{}
 		}
 	})
 }
 
 func (s *Stats) addTraces(selection *Selection) {
-	var durations samples
+	var durations percentile.Samples
 	s.Total.Traces, s.Total.FailedTraces = 0, 0
 	for matches := range selection.Matches() {
 		s.Total.Traces++
 		s.Latest = max(s.Latest, matches.Trace().End())
 		s.Total.FailedTraces += one(matches.Trace().Totals().Errors > 0 && matches.Totals().Errors > 0)
 		if seconds, ok := traceSeconds(matches.Trace()); ok {
-			durations.add(seconds)
+			durations.Add(seconds)
 		}
 	}
-	s.TraceLatency = durations.latency()
+	s.TraceLatency = latencyOf(&durations)
 }
 
 // traceSeconds tells a trace that took no time from one whose time is unknown.

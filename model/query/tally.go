@@ -2,6 +2,8 @@ package query
 
 import (
 	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/percentile"
 )
 
 // A tally knows whether a rule holds for some items, which may come and go.
@@ -41,15 +43,15 @@ func (t *tally) holds(r *Rule) bool {
 	case r.form != ranked:
 		return r.allows(t.value(r))
 	case r.isCeiling():
-		return t.allowed >= nearestRank(r.percent, t.count)
+		return t.allowed >= percentile.Rank(r.percent, t.count)
 	}
-	return t.allowed > t.count-nearestRank(r.percent, t.count)
+	return t.allowed > t.count-percentile.Rank(r.percent, t.count)
 }
 
 // valueOf is what the rule measures over items, of which there are some.
 func (r *Rule) valueOf(items []item) float64 {
 	if r.form == ranked {
-		return sortedValues(items)[nearestRank(r.percent, len(items))-1]
+		return sortedValues(items)[percentile.Rank(r.percent, len(items))-1]
 	}
 	var t tally
 	t.add(r, 1, items...)

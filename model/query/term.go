@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -81,10 +82,10 @@ func labelTerm(c clause, l *label, zone *time.Location) (term, error) {
 // term tests each distinct value of the label once.
 func (l *label) term(zone *time.Location, test func(string) bool) term {
 	return term{stored: func() func(model.Span) verdict {
-		known := new(memo[uint64, verdict])
+		known := new(recent.Cache[uint64, verdict])
 		return func(span model.Span) verdict {
 			code := l.code(span)
-			v, ok := known.slot(code, code)
+			v, ok := known.Slot(code, code)
 			if !ok {
 				*v = verdictOf(test(l.text(span, zone)))
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/tracewalk/tracewalk/internal/bitset"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -18,13 +19,13 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 	if filter == nil {
 		return s, nil
 	}
-	result := &Selection{layout: s.layout, whole: s.whole, matched: newBitset(s.size()), unread: s.unread}
+	result := &Selection{layout: s.layout, whole: s.whole, matched: bitset.New(s.size()), unread: s.unread}
 	result.doubts = make([]doubt, len(filter.terms))
 	for i := range filter.terms {
 		result.doubts[i].term = &filter.terms[i]
 	}
 	if s.hidden != nil || filter.ReadsDetails() {
-		result.hidden = newBitset(s.size())
+		result.hidden = bitset.New(s.size())
 	}
 	among := s.matched
 	if among == nil {
@@ -33,7 +34,7 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 		}
 	}
 	pending, err := result.judgeStored(ctx, filter, among)
-	if err == nil && pending.next(0, s.size()) < s.size() {
+	if err == nil && pending.Next(0, s.size()) < s.size() {
 		err = result.judgeDetails(ctx, filter, pending)
 	}
 	if err != nil {
@@ -47,19 +48,19 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 }
 
 // reuse copies what earlier knows, and returns the spans that are left to judge.
-func (s *Selection) reuse(earlier *Selection) bitset {
-	left := newBitset(s.size())
+func (s *Selection) reuse(earlier *Selection) bitset.Set {
+	left := bitset.New(s.size())
 	copy(s.doubts, earlier.doubts)
 	s.unread = earlier.unread
 	for place, trace := range s.traces {
 		start := int(s.starts[place])
 		if from, ok := earlier.startOf(trace); ok {
-			s.matched.copyFrom(start, earlier.matched, from, trace.Len())
-			s.hidden.copyFrom(start, earlier.hidden, from, trace.Len())
+			s.matched.AddRange(start, earlier.matched, from, trace.Len())
+			s.hidden.AddRange(start, earlier.hidden, from, trace.Len())
 			continue
 		}
 		for position := range trace.Len() {
-			left.set(start + position)
+			left.Add(start + position)
 		}
 	}
 	return left
@@ -77,8 +78,8 @@ func (f *Filter) judges() []func(model.Span) verdict {
 
 // judgeStored selects the spans that meet the filter by what the store keeps, and
 // returns those that their details must decide.
-func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitset) (bitset, error) {
-	pending := newBitset(s.size())
+func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitset.Set) (bitset.Set, error) {
+	pending := bitset.New(s.size())
 	anyRoot := slices.ContainsFunc(filter.terms, func(t term) bool { return t.anyRoot })
 	return pending, s.walkParts(ctx, among, func(int) visitor {
 		judges := filter.judges()
@@ -93,7 +94,7 @@ func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitse
 				}
 			}
 			if !isStandIn(span) || anyRoot && decided && span.Depth() == 0 {
-				into.set(number)
+				into.Add(number)
 			}
 		}
 	})
@@ -105,7 +106,7 @@ func isStandIn(span model.Span) bool {
 }
 
 // judgeDetails selects the pending spans whose details meet the filter.
-func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bitset) error {
+func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bitset.Set) error {
 	verdicts := s.readVerdicts(ctx, filter, pending)
 	// With one such term, it is known to be the one that left a span pending.
 	alone := len(slices.DeleteFunc(slices.Clone(verdicts), func(column []verdict) bool { return column == nil })) == 1
@@ -126,15 +127,15 @@ func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bi
 				}
 				hidden = hidden || v == meetsHidden
 			}
-			if s.matched.set(number); hidden {
-				s.hidden.set(number)
+			if s.matched.Add(number); hidden {
+				s.hidden.Add(number)
 			}
 		}
 	})
 }
 
 // readVerdicts returns, for each term that judges details, its verdict on each pending span.
-func (s *Selection) readVerdicts(ctx context.Context, filter *Filter, pending bitset) [][]verdict {
+func (s *Selection) readVerdicts(ctx context.Context, filter *Filter, pending bitset.Set) [][]verdict {
 	verdicts := make([][]verdict, len(filter.terms))
 	for i, t := range filter.terms {
 		if t.detail != nil {
