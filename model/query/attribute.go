@@ -74,25 +74,25 @@ func isHidden(a record.Attribute) bool {
 }
 
 func attributeTerm(c clause) (term, error) {
-	key := newAttributeKey(c.key.text)
+	key := newAttributeKey(c.key.Text)
 	tests := make([]func(string) bool, len(c.values))
 	for i, value := range c.values {
 		var err error
-		if tests[i], err = key.test(c.operator.text, value); err != nil {
+		if tests[i], err = key.test(c.operator.Text, value); err != nil {
 			return term{}, err
 		}
 	}
 	t := key.term(func(text string) bool {
 		return slices.ContainsFunc(tests, func(test func(string) bool) bool { return test(text) })
 	})
-	t.inherited = t.inherited && !isOrdering(c.operator.text)
-	t.unseen = noSuchAttribute(c.key, filterKeys())
+	t.inherited = t.inherited && !IsOrdering(c.operator.Text)
+	t.unseen = NoSuchAttribute(c.key, filterKeys())
 	return t, nil
 }
 
-func noSuchAttribute(key token, builtIn []string) *SyntaxError {
-	err := key.mistake("no span has an attribute %q", key.text)
-	err.Suggestion = Closest(key.text, builtIn)
+func NoSuchAttribute(key Token, builtIn []string) *SyntaxError {
+	err := key.Mistake("no span has an attribute %q", key.Text)
+	err.Suggestion = Closest(key.Text, builtIn)
 	return err
 }
 
@@ -112,39 +112,39 @@ func (k attributeKey) term(test func(string) bool) term {
 	}}
 }
 
-func (k attributeKey) test(operator string, value token) (func(string) bool, error) {
-	if isOrdering(operator) {
+func (k attributeKey) test(operator string, value Token) (func(string) bool, error) {
+	if IsOrdering(operator) {
 		limit, err := k.number(value)
 		return func(text string) bool {
 			number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			return err == nil && !math.IsNaN(number) && compare(operator, order(number, limit))
+			return err == nil && !math.IsNaN(number) && Satisfies(operator, CompareNumbers(number, limit))
 		}, err
 	}
 	if operator != ":" {
-		return func(text string) bool { return text == value.text || sameNumber(text, value.text) }, nil
+		return func(text string) bool { return text == value.Text || sameNumber(text, value.Text) }, nil
 	}
-	part := newPhrase(value.text)
+	part := newPhrase(value.Text)
 	return func(text string) bool {
-		return matcher(isWhole).withWildcards(text, value.text) || sameNumber(text, value.text) ||
+		return matcher(isWhole).withWildcards(text, value.Text) || sameNumber(text, value.Text) ||
 			len(part.folded) > 0 && !field.IsWord(text) && part.in(text)
 	}, nil
 }
 
 // number reads a limit, which may be a time if the key says what its unit is.
-func (k attributeKey) number(value token) (float64, error) {
-	if _, suffix, _ := cutNumber(value.text); k.field.Unit != 0 && suffix != "" {
-		seconds, err := Seconds.parse(value)
+func (k attributeKey) number(value Token) (float64, error) {
+	if _, suffix, _ := CutNumber(value.Text); k.field.Unit != 0 && suffix != "" {
+		seconds, err := Seconds.Parse(value)
 		return seconds * float64(time.Second) / float64(k.field.Unit), err
 	}
-	if _, ok := parseSeconds(value.text); ok && strings.HasSuffix(value.text, "s") || strings.HasPrefix(value.text, "$") {
+	if _, ok := parseSeconds(value.Text); ok && strings.HasSuffix(value.Text, "s") || strings.HasPrefix(value.Text, "$") {
 		// Only a built-in key knows its unit, so this may be one that is misspelt.
-		err := value.mistake("the attribute %s takes a plain number", k.name)
-		if meant := Closest(k.name, metricNames()); meant != "" {
+		err := value.Mistake("the attribute %s takes a plain number", k.name)
+		if meant := Closest(k.name, MetricNames()); meant != "" {
 			err.Suggestion = "the key " + meant
 		}
 		return 0, err
 	}
-	return Count.parse(value)
+	return Count.Parse(value)
 }
 
 // sameNumber reports whether one text is the other with needless decimals: 3.0 is 3.

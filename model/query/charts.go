@@ -61,8 +61,8 @@ func Chart(ctx context.Context, s *Selection, frame Frame) (*Charts, error) {
 	var growth growth
 	first, last := int64(math.MaxInt64), int64(0)
 	charts := new(Charts)
-	s.walk(ctx, s.matched, 0, s.size(), func(_ int, span model.Span) {
-		if isStandIn(span) {
+	s.Walk(ctx, func(_ int, span model.Span) {
+		if IsStandIn(span) {
 			return
 		}
 		if at := span.Time(); at != 0 {
@@ -112,7 +112,7 @@ var edges = func() (edges [74]time.Duration) {
 type histogram [len(edges) - 1]int
 
 func (h *histogram) add(span model.Span) {
-	if _, ok := secondsOf(span); ok {
+	if _, ok := SpanSeconds(span); ok {
 		i, exact := slices.BinarySearch(edges[:len(h)], span.Duration())
 		h[i-int(one(!exact))]++
 	}
@@ -139,11 +139,11 @@ func (h *histogram) bins(most int) (bins []Bin) {
 
 func series(ctx context.Context, s *Selection, first, last int64, frame Frame) ([]Period, time.Duration) {
 	step := roundStep(time.Duration(last-first) / time.Duration(max(frame.Points-1, 1)))
-	wall := &wallClock{zone: frame.Zone}
-	offset := wall.offsetAt(first)
+	wall := &WallClock{Zone: frame.Zone}
+	offset := wall.OffsetAt(first)
 	index := func(at int64) int64 {
 		if step >= day { // days begin at midnight in summer too
-			return (at + wall.offsetAt(at)) / int64(step)
+			return (at + wall.OffsetAt(at)) / int64(step)
 		}
 		return (at + offset) / int64(step)
 	}
@@ -152,11 +152,11 @@ func series(ctx context.Context, s *Selection, first, last int64, frame Frame) (
 	for i := range periods {
 		local := (origin + int64(i)) * int64(step)
 		if periods[i].Start = local - offset; step >= day {
-			periods[i].Start = local - wall.offsetAt(periods[i].Start)
+			periods[i].Start = local - wall.OffsetAt(periods[i].Start)
 		}
 	}
-	s.walk(ctx, s.matched, 0, s.size(), func(_ int, span model.Span) {
-		if at := span.Time(); at != 0 && !isStandIn(span) {
+	s.Walk(ctx, func(_ int, span model.Span) {
+		if at := span.Time(); at != 0 && !IsStandIn(span) {
 			periods[min(max(index(at)-origin, 0), int64(len(periods)-1))].AddSpan(span)
 		}
 	})

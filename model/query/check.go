@@ -82,9 +82,9 @@ func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 	result := Result{Rule: r, Outcome: Unmeasured, Reason: r.whyUnmeasured(totals, len(items))}
 	switch {
 	case result.Reason == "" && r.window == 0:
-		result = r.judge(selection.snapshot, items, 0)
+		result = r.judge(selection.Snapshot(), items, 0)
 	case result.Reason == "":
-		result = r.judgeWindows(selection.snapshot, timed(items))
+		result = r.judgeWindows(selection.Snapshot(), timed(items))
 	case r.Unit() == Dollars:
 		result.UnpricedModels = selection.UnpricedModels()
 	}
@@ -96,7 +96,7 @@ func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 }
 
 func (r *Rule) whyUnmeasured(totals model.Totals, items int) string {
-	spent := r.metric != nil && r.metric.spent
+	spent := r.metric != nil && r.metric.OnlyCalls
 	switch {
 	case totals == model.Totals{}:
 		return "no span is selected"

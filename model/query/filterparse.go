@@ -10,22 +10,22 @@ import (
 
 // clause is one term as it was typed. A bare word or phrase has no operator.
 type clause struct {
-	whole, key, operator token
-	values               []token
+	whole, key, operator Token
+	values               []Token
 	negated              bool
 }
 
-func (c clause) isWord() bool { return c.operator.text == "" }
+func (c clause) isWord() bool { return c.operator.Text == "" }
 
 // ParseFilter reads a filter. Times in it are in now's zone, and count back from
 // now. An empty text gives a nil Filter. An error is a *SyntaxError.
 func ParseFilter(text string, now time.Time) (*Filter, error) {
-	return parseFilter(&scanner{input: text, end: len(text)}, now)
+	return ScanFilter(&Scanner{input: text, End: len(text)}, now)
 }
 
-func parseFilter(s *scanner, now time.Time) (*Filter, error) {
+func ScanFilter(s *Scanner, now time.Time) (*Filter, error) {
 	var clauses []clause
-	for s.more() {
+	for s.More() {
 		c, err := s.clause()
 		if err != nil {
 			return nil, err
@@ -38,15 +38,15 @@ func parseFilter(s *scanner, now time.Time) (*Filter, error) {
 		case "and", "&&":
 			continue
 		case "or", "||":
-			return nil, c.whole.mistake("a filter has no OR; list alternatives with commas, as in agent:critic,planner")
+			return nil, c.whole.Mistake("a filter has no OR; list alternatives with commas, as in agent:critic,planner")
 		case "not":
-			return nil, c.whole.mistake("a filter has no NOT; put - before a term, as in -kind:tool")
+			return nil, c.whole.Mistake("a filter has no NOT; put - before a term, as in -kind:tool")
 		}
 		t, err := compile(c, now)
 		if err != nil {
 			return nil, err
 		}
-		t.text, t.negated = c.whole.text, c.negated != (c.operator.text == "!=")
+		t.text, t.negated = c.whole.Text, c.negated != (c.operator.Text == "!=")
 		if t.negated {
 			t.unmatched = nil
 		}
@@ -62,77 +62,77 @@ func conjunction(clauses []clause, i int) string {
 	if !c.isWord() || c.negated || c.values[0].quoted || i+1 == len(clauses) || clauses[i+1].isWord() {
 		return ""
 	}
-	return strings.ToLower(c.whole.text)
+	return strings.ToLower(c.whole.Text)
 }
 
-var comparisons = []string{">=", "<=", "!=", "==", ">", "<", "="}
+var Comparisons = []string{">=", "<=", "!=", "==", ">", "<", "="}
 
-func (s *scanner) clause() (c clause, err error) {
-	from := s.at
-	if sign := s.accept("-", "!"); sign.text != "" {
-		next, _ := utf8.DecodeRuneInString(s.rest())
+func (s *Scanner) clause() (c clause, err error) {
+	from := s.Pos
+	if sign := s.Accept("-", "!"); sign.Text != "" {
+		next, _ := utf8.DecodeRuneInString(s.Rest())
 		if c.negated = unicode.IsLetter(next) || strings.ContainsRune(`_"'“`, next); !c.negated {
-			s.at = from
+			s.Pos = from
 		}
 	}
 	if c.key, c.operator = s.keyAndOperator(); c.isWord() {
-		word, err := s.word("")
-		if err == nil && !word.quoted && slices.Contains(comparisons, word.text) {
-			err = word.mistake("%s needs a key before it, as in cost>0.01", word.text)
+		word, err := s.Word("")
+		if err == nil && !word.quoted && slices.Contains(Comparisons, word.Text) {
+			err = word.Mistake("%s needs a key before it, as in cost>0.01", word.Text)
 		}
-		c.whole, c.values = s.since(from), []token{word}
+		c.whole, c.values = s.Since(from), []Token{word}
 		return c, err
 	}
 	stops := ","
-	if isOrdering(c.operator.text) {
+	if IsOrdering(c.operator.Text) {
 		stops = "" // a comma there groups thousands
 	}
-	for more := true; more; more = s.accept(",").text != "" {
-		value, err := s.word(stops)
+	for more := true; more; more = s.Accept(",").Text != "" {
+		value, err := s.Word(stops)
 		if err != nil {
 			return c, err
 		}
-		if value.text == "" && !value.quoted {
-			return c, value.mistake("a value is missing after %s; to search for text, put it in quotes", s.since(from).text)
+		if value.Text == "" && !value.quoted {
+			return c, value.Mistake("a value is missing after %s; to search for text, put it in quotes", s.Since(from).Text)
 		}
 		c.values = append(c.values, value)
 	}
-	c.whole = s.since(from)
+	c.whole = s.Since(from)
 	return c, nil
 }
 
 // keyAndOperator takes the start of a term such as "cost >", or else nothing.
-func (s *scanner) keyAndOperator() (key, operator token) {
-	from := s.at
-	key, err := s.word(":<>=!")
-	if err == nil && isKey(key) && !strings.HasPrefix(s.rest(), "://") {
-		colon := s.accept(":")
-		if colon.text == "" {
-			s.more()
+func (s *Scanner) keyAndOperator() (key, operator Token) {
+	from := s.Pos
+	key, err := s.Word(":<>=!")
+	if err == nil && isKey(key) && !strings.HasPrefix(s.Rest(), "://") {
+		colon := s.Accept(":")
+		if colon.Text == "" {
+			s.More()
 		}
-		switch operator = s.accept(comparisons...); {
-		case operator.text != "":
-			s.more()
-			operator.text = strings.Replace(operator.text, "==", "=", 1)
+		switch operator = s.Accept(Comparisons...); {
+		case operator.Text != "":
+			s.More()
+			operator.Text = strings.Replace(operator.Text, "==", "=", 1)
 			return key, operator
-		case colon.text != "":
+		case colon.Text != "":
 			return key, colon
 		}
 	}
-	s.at = from
-	return token{}, token{}
+	s.Pos = from
+	return Token{}, Token{}
 }
 
-func isKey(t token) bool {
-	first, _ := utf8.DecodeRuneInString(t.text)
-	return t.quoted && t.text != "" ||
-		(unicode.IsLetter(first) || first == '_' || first == '@') && strings.TrimFunc(t.text, isKeyRune) == ""
+func isKey(t Token) bool {
+	first, _ := utf8.DecodeRuneInString(t.Text)
+	return t.quoted && t.Text != "" ||
+		(unicode.IsLetter(first) || first == '_' || first == '@') && strings.TrimFunc(t.Text, isKeyRune) == ""
 }
 
-func isOrdering(operator string) bool { return strings.ContainsAny(operator, "<>") }
+func IsOrdering(operator string) bool { return strings.ContainsAny(operator, "<>") }
 
-// compare applies an operator to an order: negative, zero or positive.
-func compare(operator string, order int) bool {
+// Satisfies applies an operator to an order: negative, zero or positive.
+func Satisfies(operator string, order int) bool {
 	switch operator {
 	case "<":
 		return order < 0

@@ -35,8 +35,8 @@ type rate struct {
 
 var rates = []*rate{
 	{name: "error_rate", of: "trace"},
-	{name: "length_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, isTruncated(s)) }},
-	{name: "filtered_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, isFiltered(s)) }},
+	{name: "length_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, IsTruncated(s)) }},
+	{name: "filtered_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, IsFiltered(s)) }},
 	{name: "span_error_rate", of: "span", ofSpan: func(s model.Span) (float64, float64) {
 		return float64(one(s.Failed())), float64(one(s.IsRecorded()))
 	}},
@@ -57,12 +57,12 @@ func (r *Rule) Measures() string {
 	switch {
 	case r.rate != nil:
 		return r.rate.of
-	case r.metric.name == "duration" && r.where == nil:
+	case r.metric.Name == "duration" && r.where == nil:
 		return "trace"
 	// A sum is the same over spans as over traces, and spans say when it was spent.
-	case r.where == nil && r.metric.ofTotals != nil && r.form != summing:
+	case r.where == nil && r.metric.OfTotals != nil && r.form != summing:
 		return "trace"
-	case r.metric.spent:
+	case r.metric.OnlyCalls:
 		return "call"
 	}
 	return "span"
@@ -89,7 +89,7 @@ func (r *Rule) appendItems(items []item, matches Matches) []item {
 		return items
 	}
 	for span := range matches.Spans() {
-		if value, weight := r.ofSpan(span); weight > 0 && !isStandIn(span) {
+		if value, weight := r.ofSpan(span); weight > 0 && !IsStandIn(span) {
 			items = append(items, item{cmp.Or(span.End(), span.Start()), value, weight, itemID{trace.Key(), span.Handle()}})
 		}
 	}
@@ -97,20 +97,20 @@ func (r *Rule) appendItems(items []item, matches Matches) []item {
 }
 
 func (r *Rule) ofTrace(matches Matches) (float64, bool) {
-	if r.rate == nil && r.metric.ofTotals == nil {
-		return traceSeconds(matches.Trace())
+	if r.rate == nil && r.metric.OfTotals == nil {
+		return TraceSeconds(matches.Trace())
 	}
 	totals := matches.Totals()
 	if r.rate != nil {
 		return float64(one(totals.Errors > 0)), true
 	}
-	return r.metric.ofTotals(totals), true
+	return r.metric.OfTotals(totals), true
 }
 
 func (r *Rule) ofSpan(span model.Span) (value, weight float64) {
 	if r.rate != nil {
 		return r.rate.ofSpan(span)
 	}
-	value, ok := r.metric.ofSpan(span)
+	value, ok := r.metric.OfSpan(span)
 	return value, float64(one(ok))
 }

@@ -12,37 +12,37 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// A label is a text that the store has for every span. Filters and groupings share them.
-type label struct {
+// A Label is a text that the store has for every span. Filters and groupings share them.
+type Label struct {
 	name string
 	// code is cheap, and spans with the same code have the same text.
 	code func(model.Span) uint64
 	text func(model.Span, *time.Location) string
 
-	fits    matcher                     // what ":" means
-	partial bool                        // fits takes any part of the text
-	resolve func(token) (string, error) // checks a value against a closed set
-	masked  bool
-	timely  bool // its texts sort in order of time
+	fits     matcher                     // what ":" means
+	partial  bool                        // fits takes any part of the text
+	resolve  func(Token) (string, error) // checks a value against a closed set
+	isUserID bool
+	IsTime   bool // its texts sort in order of time
 }
 
-func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *label {
-	return &label{
+func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *Label {
+	return &Label{
 		name: name, fits: fits,
 		code: func(s model.Span) uint64 { return uint64(symbol(s)) },
 		text: func(s model.Span, _ *time.Location) string { return s.Trace().Snapshot().Text(symbol(s)) },
 	}
 }
 
-func textLabel(name string, fits matcher, code func(model.Span) uint64, text func(model.Span) string) *label {
-	return &label{name: name, fits: fits, code: code, text: func(s model.Span, _ *time.Location) string { return text(s) }}
+func textLabel(name string, fits matcher, code func(model.Span) uint64, text func(model.Span) string) *Label {
+	return &Label{name: name, fits: fits, code: code, text: func(s model.Span, _ *time.Location) string { return text(s) }}
 }
 
 // timeLabel names the period that a span began in. Every zone's hours begin on a
 // quarter hour of UTC, so that is the largest grain that is safe.
-func timeLabel(name, layout string, grain time.Duration) *label {
-	return &label{
-		name: name, fits: strings.HasPrefix, timely: true,
+func timeLabel(name, layout string, grain time.Duration) *Label {
+	return &Label{
+		name: name, fits: strings.HasPrefix, IsTime: true,
 		code: func(s model.Span) uint64 { return (uint64(s.Time())/uint64(grain))<<1 | uint64(one(s.Time() != 0)) },
 		text: func(s model.Span, zone *time.Location) string {
 			if s.Time() == 0 {
@@ -53,12 +53,12 @@ func timeLabel(name, layout string, grain time.Duration) *label {
 	}
 }
 
-func (l *label) with(change func(*label)) *label { change(l); return l }
+func (l *Label) with(change func(*Label)) *Label { change(l); return l }
 
-var labels = sync.OnceValue(func() []*label {
-	partial := func(l *label) { l.partial = true }
+var labels = sync.OnceValue(func() []*Label {
+	partial := func(l *Label) { l.partial = true }
 	const quarter = 15 * time.Minute
-	return []*label{
+	return []*Label{
 		symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
 		symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
 		symbolLabel("run", isID, func(s model.Span) record.Symbol { return s.Scope().Run }),
@@ -69,14 +69,14 @@ var labels = sync.OnceValue(func() []*label {
 		symbolLabel("tool", isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
 		textLabel("finish", isWhole, func(s model.Span) uint64 { return uint64(s.Finish()) },
 			func(s model.Span) string { return s.Finish().String() }).
-			with(func(l *label) { l.resolve = oneOf("a finish reason", record.FinishNames()[1:], field.Finishes) }),
+			with(func(l *Label) { l.resolve = oneOf("a finish reason", record.FinishNames()[1:], field.Finishes) }),
 		textLabel("kind", isWhole, func(s model.Span) uint64 { return uint64(s.Kind()) },
 			func(s model.Span) string { return s.Kind().String() }).
-			with(func(l *label) { l.resolve = oneOf("a kind of span", record.KindNames(), field.Kinds) }),
+			with(func(l *Label) { l.resolve = oneOf("a kind of span", record.KindNames(), field.Kinds) }),
 		symbolLabel("provider", isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
 		symbolLabel("service", isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
 		symbolLabel("user", isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).
-			with(func(l *label) { l.masked = true }),
+			with(func(l *Label) { l.isUserID = true }),
 		symbolLabel("error", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).with(partial),
 		symbolLabel("title", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).with(partial),
 		textLabel("span", isID, func(s model.Span) uint64 { return traceCode(s)<<32 | uint64(s.Position()) }, model.Span.ID),
@@ -95,8 +95,8 @@ func LabelNames() (names []string) {
 	return names
 }
 
-func labelNamed(name string) *label {
-	if i := slices.IndexFunc(labels(), func(l *label) bool { return l.name == name }); i >= 0 {
+func LabelNamed(name string) *Label {
+	if i := slices.IndexFunc(labels(), func(l *Label) bool { return l.name == name }); i >= 0 {
 		return labels()[i]
 	}
 	return nil
@@ -111,7 +111,7 @@ var aliases = map[string]string{
 	"total_tokens": "tokens", "cached_tokens": "cache_read_tokens", "model_calls": "calls",
 }
 
-func canonical(key string) string {
+func CanonicalKey(key string) string {
 	key = strings.ToLower(key)
 	return cmp.Or(aliases[key], key)
 }
@@ -124,7 +124,7 @@ func nameCode(s model.Span) uint64 {
 	switch {
 	case labels.Name != 0:
 		return uint64(labels.Name)
-	case isStandIn(s):
+	case IsStandIn(s):
 		return 1<<63 | uint64(s.Handle())<<1 | uint64(one(s.Depth() == 0))
 	case labels.Model != 0 && s.Kind().IsCall():
 		return 1<<62 | uint64(s.Kind())<<32 | uint64(labels.Model)
@@ -132,15 +132,15 @@ func nameCode(s model.Span) uint64 {
 	return 1<<61 | uint64(s.Kind())<<32 | uint64(labels.Tool)
 }
 
-func oneOf(what string, names []string, spellings field.Words) func(token) (string, error) {
-	return func(value token) (string, error) {
-		if name := strings.ToLower(value.text); slices.Contains(names, name) {
+func oneOf(what string, names []string, spellings field.Words) func(Token) (string, error) {
+	return func(value Token) (string, error) {
+		if name := strings.ToLower(value.Text); slices.Contains(names, name) {
 			return name, nil
 		}
-		if name := spellings.Name(value.text); name != "" {
+		if name := spellings.Name(value.Text); name != "" {
 			return name, nil
 		}
-		return "", value.unknown(what, names)
+		return "", value.Unknown(what, names)
 	}
 }
 

@@ -29,8 +29,8 @@ var timeLayouts = []struct {
 	{"15:04", time.Minute}, {time.TimeOnly, time.Second},
 }
 
-func parsePeriod(t token, now time.Time) (period, error) {
-	text := strings.TrimSpace(t.text)
+func parsePeriod(t Token, now time.Time) (period, error) {
+	text := strings.TrimSpace(t.Text)
 	switch word := strings.ToLower(text); word {
 	case "now":
 		return period{from: now, to: now}, nil
@@ -57,7 +57,7 @@ func parsePeriod(t token, now time.Time) (period, error) {
 		}
 		return period{from: from, to: from.Add(l.length)}, nil
 	}
-	return period{}, t.mistake("%q is not a time; write 14:03, 2026-10-05, 2026-10-05T14:03, today, or how long ago: 7d", t.text)
+	return period{}, t.Mistake("%q is not a time; write 14:03, 2026-10-05, 2026-10-05T14:03, today, or how long ago: 7d", t.Text)
 }
 
 // nanos is UnixNano for any year.
@@ -70,15 +70,15 @@ func Since(text string, now time.Time) (*Filter, error) { return bound("since", 
 func Until(text string, now time.Time) (*Filter, error) { return bound("until", text, now) }
 
 func bound(key, text string, now time.Time) (*Filter, error) {
-	t, err := boundTerm(token{input: text, to: len(text), text: text}, key, now)
+	t, err := boundTerm(Token{input: text, to: len(text), Text: text}, key, now)
 	if err != nil {
 		return nil, err
 	}
-	t.text = key + ":" + quote(text)
+	t.text = key + ":" + Quote(text)
 	return &Filter{[]term{t}}, nil
 }
 
-func boundTerm(value token, key string, now time.Time) (term, error) {
+func boundTerm(value Token, key string, now time.Time) (term, error) {
 	p, err := parsePeriod(value, now)
 	from, to := nanos(p.from), int64(math.MaxInt64)
 	if key == "until" {
@@ -104,7 +104,7 @@ func atTerm(c clause, now time.Time) (term, error) {
 	return term{stored: func() func(model.Span) verdict {
 		tests := make([]func(start, end int64) bool, len(periods))
 		for i, p := range periods {
-			tests[i] = p.test(c.operator.text)
+			tests[i] = p.test(c.operator.Text)
 		}
 		return func(span model.Span) verdict {
 			for _, test := range tests {
@@ -119,7 +119,7 @@ func atTerm(c clause, now time.Time) (term, error) {
 
 // test returns a test of a span's times, for one goroutine.
 func (p period) test(operator string) func(start, end int64) bool {
-	wall := &wallClock{zone: p.from.Location()}
+	wall := &WallClock{Zone: p.from.Location()}
 	from, length := nanos(p.from), max(int64(p.to.Sub(p.from)), 1)
 	if p.daily {
 		from = wall.timeOfDay(from)
@@ -128,30 +128,30 @@ func (p period) test(operator string) func(start, end int64) bool {
 		if p.daily {
 			took := end - start
 			start = wall.timeOfDay(start)
-			if !isOrdering(operator) && start >= from+length {
+			if !IsOrdering(operator) && start >= from+length {
 				start -= int64(day) // it may last into tomorrow's
 			}
 			end = start + took
 		}
-		if !isOrdering(operator) {
+		if !IsOrdering(operator) {
 			return start-from < length && end >= from
 		}
 		if start >= from && start-from < length {
-			return compare(operator, 0)
+			return Satisfies(operator, 0)
 		}
-		return compare(operator, cmp.Compare(start, from))
+		return Satisfies(operator, cmp.Compare(start, from))
 	}
 }
 
-// wallClock reads local times. It remembers the zone's offset for as long as that holds.
-type wallClock struct {
-	zone             *time.Location
+// WallClock reads local times. It remembers the zone's offset for as long as that holds.
+type WallClock struct {
+	Zone             *time.Location
 	from, to, offset int64
 }
 
-func (w *wallClock) offsetAt(at int64) int64 {
+func (w *WallClock) OffsetAt(at int64) int64 {
 	if at < w.from || at >= w.to {
-		local := time.Unix(0, at).In(w.zone)
+		local := time.Unix(0, at).In(w.Zone)
 		_, seconds := local.Zone()
 		from, to := local.ZoneBounds()
 		if w.from, w.to, w.offset = nanos(from), nanos(to), int64(seconds)*int64(time.Second); to.IsZero() {
@@ -161,4 +161,4 @@ func (w *wallClock) offsetAt(at int64) int64 {
 	return w.offset
 }
 
-func (w *wallClock) timeOfDay(at int64) int64 { return (at + w.offsetAt(at)) % int64(day) }
+func (w *WallClock) timeOfDay(at int64) int64 { return (at + w.OffsetAt(at)) % int64(day) }

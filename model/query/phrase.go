@@ -163,12 +163,12 @@ func codeUnit(text string) (rune, bool) {
 }
 
 // wordTerm searches names and ids, and for spans that those do not settle, every value.
-func wordTerm(word token) (term, error) {
-	p := newPhrase(word.text)
+func wordTerm(word Token) (term, error) {
+	p := newPhrase(word.Text)
 	if len(p.folded) == 0 {
-		return term{}, word.mistake("there is nothing here to search for")
+		return term{}, word.Mistake("there is nothing here to search for")
 	}
-	return term{word: word.text, stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
+	return term{word: word.Text, stored: p.judgeNames, detail: p.judgeDetail, ifAbsent: fails}, nil
 }
 
 // judgeNames looks once at each set of Labels, and once at each value of the rest.
@@ -181,7 +181,7 @@ func (p *phrase) judgeNames() func(model.Span) verdict {
 	known := new(recent.Cache[described, bool])
 	var judges []func(model.Span) verdict
 	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
-		judges = append(judges, labelNamed(name).term(nil, p.in).stored())
+		judges = append(judges, LabelNamed(name).term(nil, p.in).stored())
 	}
 	return func(s model.Span) verdict {
 		found, ok := known.Slot(described{s.Labels(), s.Kind(), s.Finish()}, nameCode(s)^uint64(s.Finish())<<40)

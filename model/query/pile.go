@@ -48,18 +48,18 @@ func (p *pile) addSpan(span model.Span) {
 }
 
 func (p *pile) addCall(span model.Span, hosted model.Tariff) {
-	seconds, timed := secondsOf(span)
+	seconds, timed := SpanSeconds(span)
 	if timed {
 		p.calls.Add(seconds)
 	}
 	timing := span.Measures()
 	p.PromptSeconds += float64(timing[field.PromptTime].Seconds())
 	p.GenerateSeconds += float64(timing[field.GenerateTime].Seconds())
-	if output, writing := span.Usage().Output, writingSeconds(timing, seconds); output > 0 && writing > 0 {
+	if output, writing := span.Usage().Output, WritingSeconds(timing, seconds); output > 0 && writing > 0 {
 		p.timedOutput += int64(output)
 		p.writingSeconds += writing
 	}
-	if hosted != nil && isLocal(span) {
+	if hosted != nil && IsLocal(span) {
 		dollars, _ := hosted.Cost(span.Charge())
 		p.HostedCost += dollars
 	}

@@ -11,7 +11,7 @@ type Rule struct {
 	subject  string // the left side, such as "p95(duration)"
 	form     form
 	percent  float64 // of a ranked rule: 0 is the least, and 100 the greatest
-	metric   *metric // nil for a rate
+	metric   *Metric // nil for a rate
 	rate     *rate
 	operator string
 	limit    float64
@@ -46,7 +46,7 @@ func (r *Rule) Unit() Unit {
 	if r.rate != nil {
 		return Share
 	}
-	return r.metric.unit
+	return r.metric.Unit
 }
 
 // Hint points out a rule that looks written the wrong way round. It may be nil.
@@ -68,4 +68,6 @@ func (r *Rule) Where(filter *Filter) *Rule {
 // isCeiling reports whether small values hold, rather than large ones.
 func (r *Rule) isCeiling() bool { return r.operator[0] == '<' }
 
-func (r *Rule) allows(value float64) bool { return compare(r.operator, order(value, r.limit)) }
+func (r *Rule) allows(value float64) bool {
+	return Satisfies(r.operator, CompareNumbers(value, r.limit))
+}

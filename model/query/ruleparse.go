@@ -13,26 +13,26 @@ import (
 // ParseRule reads a rule. Times in its filter are as for ParseFilter. An error is a *SyntaxError.
 func ParseRule(text string, now time.Time) (*Rule, error) {
 	text = strings.TrimSpace(text)
-	r, s := &Rule{text: text}, &scanner{input: text, end: len(text)}
+	r, s := &Rule{text: text}, NewScanner(text)
 	if err := r.parseSubject(s); err != nil {
 		return nil, err
 	}
 	if err := r.parseLimit(s); err != nil {
 		return nil, err
 	}
-	for s.more() {
+	for s.More() {
 		var err error
 		switch keyword := s.name(); {
-		case keyword.text == "over" && r.window == 0:
+		case keyword.Text == "over" && r.window == 0:
 			err = r.parseWindow(s)
-		case keyword.text == "where":
+		case keyword.Text == "where":
 			err = r.parseWhere(s, now)
-		case keyword.text == "over":
-			err = keyword.mistake("a rule has one window")
+		case keyword.Text == "over":
+			err = keyword.Mistake("a rule has one window")
 		default:
-			s.at = keyword.from
-			word := s.while(func(r rune) bool { return !unicode.IsSpace(r) })
-			err = word.unknown("what may follow the limit", []string{"over", "where"})
+			s.Pos = keyword.From
+			word := s.While(func(r rune) bool { return !unicode.IsSpace(r) })
+			err = word.Unknown("what may follow the limit", []string{"over", "where"})
 		}
 		if err != nil {
 			return nil, err
@@ -42,36 +42,36 @@ func ParseRule(text string, now time.Time) (*Rule, error) {
 }
 
 // name takes a word of the rule language, in lower case.
-func (s *scanner) name() token {
-	s.more()
-	name := s.while(func(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) })
-	name.text = strings.ToLower(name.text)
-	s.more()
+func (s *Scanner) name() Token {
+	s.More()
+	name := s.While(func(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) })
+	name.Text = strings.ToLower(name.Text)
+	s.More()
 	return name
 }
 
 var aggregateNames = []string{"p50", "p95", "p99", "max", "min", "avg", "sum"}
 
-func (r *Rule) parseSubject(s *scanner) error {
+func (r *Rule) parseSubject(s *Scanner) error {
 	name := s.name()
-	if i := slices.IndexFunc(rates, func(rate *rate) bool { return rate.name == name.text }); i >= 0 {
-		r.subject, r.form, r.rate = name.text, averaging, rates[i]
+	if i := slices.IndexFunc(rates, func(rate *rate) bool { return rate.name == name.Text }); i >= 0 {
+		r.subject, r.form, r.rate = name.Text, averaging, rates[i]
 		return nil
 	}
-	if !r.setAggregate(name.text) {
+	if !r.setAggregate(name.Text) {
 		return notASubject(name)
 	}
-	if open := s.accept("("); open.text == "" {
-		return open.mistake("say what to measure, as in %s(duration)", name.text)
+	if open := s.Accept("("); open.Text == "" {
+		return open.Mistake("say what to measure, as in %s(duration)", name.Text)
 	}
 	inner := s.name()
-	if r.metric = metricNamed(canonical(inner.text)); r.metric == nil {
-		return inner.unknown("something a rule can measure", metricNames())
+	if r.metric = MetricNamed(CanonicalKey(inner.Text)); r.metric == nil {
+		return inner.Unknown("something a rule can measure", MetricNames())
 	}
-	if closing := s.accept(")"); closing.text == "" {
-		return closing.mistake("a ) is missing")
+	if closing := s.Accept(")"); closing.Text == "" {
+		return closing.Mistake("a ) is missing")
 	}
-	r.subject = name.text + "(" + r.metric.name + ")"
+	r.subject = name.Text + "(" + r.metric.Name + ")"
 	return nil
 }
 
@@ -94,46 +94,46 @@ func (r *Rule) setAggregate(name string) bool {
 	return true
 }
 
-func notASubject(name token) error {
-	if m := metricNamed(canonical(name.text)); m != nil {
-		err := name.mistake("say how to combine the %s of many traces", m.name)
-		err.Suggestion = fmt.Sprintf("max(%[1]s), p95(%[1]s) or sum(%[1]s)", m.name)
+func notASubject(name Token) error {
+	if m := MetricNamed(CanonicalKey(name.Text)); m != nil {
+		err := name.Mistake("say how to combine the %s of many traces", m.Name)
+		err.Suggestion = fmt.Sprintf("max(%[1]s), p95(%[1]s) or sum(%[1]s)", m.Name)
 		return err
 	}
-	if name.text == "" || name.text[0] <= '9' {
-		return name.mistake("a rule starts with what to measure and ends with its limit, as in p95(duration) < 2s")
+	if name.Text == "" || name.Text[0] <= '9' {
+		return name.Mistake("a rule starts with what to measure and ends with its limit, as in p95(duration) < 2s")
 	}
 	subjects := slices.Clone(aggregateNames)
 	for _, rate := range rates {
 		subjects = append(subjects, rate.name)
 	}
-	return name.unknown("how a rule starts", subjects)
+	return name.Unknown("how a rule starts", subjects)
 }
 
-func (r *Rule) parseLimit(s *scanner) error {
-	s.more()
-	operator := s.accept(comparisons...)
-	if operator.text == "" {
-		return operator.mistake("a comparison is missing: <, <=, > or >=, and then the limit")
+func (r *Rule) parseLimit(s *Scanner) error {
+	s.More()
+	operator := s.Accept(Comparisons...)
+	if operator.Text == "" {
+		return operator.Mistake("a comparison is missing: <, <=, > or >=, and then the limit")
 	}
-	if !s.more() {
-		return s.since(s.at).mistake("the limit is missing")
+	if !s.More() {
+		return s.Since(s.Pos).Mistake("the limit is missing")
 	}
-	value, err := s.word("")
+	value, err := s.Word("")
 	if err != nil {
 		return err
 	}
-	if r.limit, err = r.Unit().parse(value); err != nil {
+	if r.limit, err = r.Unit().Parse(value); err != nil {
 		return err
 	}
-	switch r.operator = operator.text; {
+	switch r.operator = operator.Text; {
 	case r.limit == 0 && (r.operator == "=" || r.operator == "=="):
 		r.operator = "<=" // nothing that is measured is negative
-	case !isOrdering(r.operator):
-		return operator.mistake("a rule sets a limit, so it takes <, <=, > or >=")
+	case !IsOrdering(r.operator):
+		return operator.Mistake("a rule sets a limit, so it takes <, <=, > or >=")
 	case !r.isCeiling() && r.lessIsBetter():
-		r.hint = operator.mistake("a rule says what must hold, so this one is broken when %s is low", r.subject)
-		r.hint.Suggestion = r.subject + " " + map[string]string{">": "<=", ">=": "<"}[r.operator] + " " + value.text
+		r.hint = operator.Mistake("a rule says what must hold, so this one is broken when %s is low", r.subject)
+		r.hint.Suggestion = r.subject + " " + map[string]string{">": "<=", ">=": "<"}[r.operator] + " " + value.Text
 	}
 	return nil
 }
@@ -144,34 +144,34 @@ func (r *Rule) lessIsBetter() bool {
 		return !r.rate.moreIsBetter
 	}
 	least := r.form == ranked && r.percent < 50
-	return !least && !slices.Contains([]string{"calls", "spans", "cache_read_tokens", "tokens_per_s"}, r.metric.name)
+	return !least && !slices.Contains([]string{"calls", "spans", "cache_read_tokens", "tokens_per_s"}, r.metric.Name)
 }
 
-func (r *Rule) parseWindow(s *scanner) error {
-	value, err := s.word("")
+func (r *Rule) parseWindow(s *Scanner) error {
+	value, err := s.Word("")
 	if err != nil {
 		return err
 	}
-	seconds, err := Seconds.parse(value)
+	seconds, err := Seconds.Parse(value)
 	const century = 100 * 365 * day
 	if err == nil && (seconds < 1e-9 || seconds > century.Seconds()) {
-		return value.mistake("a window is longer than zero and shorter than a century")
+		return value.Mistake("a window is longer than zero and shorter than a century")
 	}
 	r.window = time.Duration(math.Round(seconds * float64(time.Second)))
 	return err
 }
 
 // parseWhere takes the rest of the rule, except for a window at its end.
-func (r *Rule) parseWhere(s *scanner, now time.Time) (err error) {
+func (r *Rule) parseWhere(s *Scanner, now time.Time) (err error) {
 	filter := *s
-	if words := strings.Fields(s.rest()); len(words) >= 2 && strings.EqualFold(words[len(words)-2], "over") {
-		if _, _, ok := cutNumber(words[len(words)-1]); ok && !strings.ContainsAny(words[len(words)-1], `"'”`) {
-			filter.end = s.at + strings.LastIndex(s.rest(), words[len(words)-2])
+	if words := strings.Fields(s.Rest()); len(words) >= 2 && strings.EqualFold(words[len(words)-2], "over") {
+		if _, _, ok := CutNumber(words[len(words)-1]); ok && !strings.ContainsAny(words[len(words)-1], `"'”`) {
+			filter.End = s.Pos + strings.LastIndex(s.Rest(), words[len(words)-2])
 		}
 	}
-	if r.where, err = parseFilter(&filter, now); err == nil && r.where == nil {
-		return s.since(s.at).mistake("a filter is missing after where")
+	if r.where, err = ScanFilter(&filter, now); err == nil && r.where == nil {
+		return s.Since(s.Pos).Mistake("a filter is missing after where")
 	}
-	s.at = filter.end
+	s.Pos = filter.End
 	return err
 }

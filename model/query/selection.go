@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"iter"
 	"slices"
 	"sync"
@@ -12,7 +13,7 @@ import (
 // Selection is a set of spans in one snapshot, at a bit each. It never changes,
 // and is safe for concurrent use.
 type Selection struct {
-	*layout
+	*numbering
 	whole   bool       // the layout has every trace of the snapshot
 	matched bitset.Set // nil when every span in the layout is selected
 	hidden  bitset.Set // matched by hidden content alone
@@ -34,7 +35,7 @@ func All(snapshot *model.Snapshot) *Selection {
 
 // Only selects every span of some traces of a snapshot.
 func Only(snapshot *model.Snapshot, traces ...model.Trace) *Selection {
-	return &Selection{layout: newLayout(snapshot, traces)}
+	return &Selection{numbering: newLayout(snapshot, traces)}
 }
 
 // Snapshot returns the snapshot that the spans are in.
@@ -108,3 +109,30 @@ func (s *Selection) In(trace model.Trace) Matches {
 
 // Has reports whether span is selected.
 func (s *Selection) Has(span model.Span) bool { return s.In(span.Trace()).Has(span.Position()) }
+
+// IsEverything reports whether the selection is the whole snapshot, unfiltered.
+func (s *Selection) IsEverything() bool { return s.whole && !s.Filtered() }
+
+// EveryTrace is Matches with the traces in which the filter selected nothing too.
+func (s *Selection) EveryTrace() iter.Seq[Matches] {
+	return func(yield func(Matches) bool) {
+		for place := range s.traces {
+			if !yield(s.matchesAt(place)) {
+				return
+			}
+		}
+	}
+}
+
+// HasNumber reports whether the span with this number is selected.
+func (s *Selection) HasNumber(number int) bool { return s.matched == nil || s.matched.Has(number) }
+
+// Walk visits the selected spans in order, until ctx ends.
+func (s *Selection) Walk(ctx context.Context, visit Visitor) {
+	s.walk(ctx, s.matched, 0, s.size(), visit)
+}
+
+// WalkParts is Walk on every core.
+func (s *Selection) WalkParts(ctx context.Context, newVisitor func(part int) Visitor) error {
+	return s.walkParts(ctx, s.matched, newVisitor)
+}

@@ -12,13 +12,13 @@ import (
 // a level for each key.
 type sorter struct {
 	selection *Selection
-	columns   []*column
+	columns   []*Column
 	hosted    model.Tariff
 	root      *branch
 	branches  map[edge]*branch
 	recent    []recent.Cache[codedEdge, *branch] // one for each column
 	piles     []*pile
-	unpriced  modelSet
+	unpriced  ModelSet
 }
 
 type branch struct {
@@ -34,9 +34,9 @@ type edge struct {
 
 type codedEdge struct{ from, code uint64 }
 
-func newSorter(s *Selection, columns []*column, hosted model.Tariff) *sorter {
+func newSorter(s *Selection, columns []*Column, hosted model.Tariff) *sorter {
 	return &sorter{
-		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: modelSet{},
+		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: ModelSet{},
 		branches: map[edge]*branch{}, recent: make([]recent.Cache[codedEdge, *branch], len(columns)),
 	}
 }
@@ -47,9 +47,9 @@ func (s *sorter) add(number int, span model.Span) {
 	switch {
 	case span.IsCall():
 		p.addCall(span, s.hosted)
-		s.unpriced.addUnpriced(span)
+		s.unpriced.AddUnpriced(span)
 	case p.Calls == 0 && !p.unnamed && span.IsRecorded():
-		if seconds, ok := secondsOf(span); ok && !s.isInside(p, number, span) {
+		if seconds, ok := SpanSeconds(span); ok && !s.isInside(p, number, span) {
 			p.others.Add(seconds)
 		}
 	}
@@ -59,17 +59,16 @@ func (s *sorter) add(number int, span model.Span) {
 func (s *sorter) isInside(p *pile, number int, span model.Span) bool {
 	parent, ok := span.Parent()
 	number += parent.Position() - span.Position()
-	matched := s.selection.matched
-	return ok && parent.IsRecorded() && (matched == nil || matched.Has(number)) && s.pileOf(number, parent) == p
+	return ok && parent.IsRecorded() && s.selection.HasNumber(number) && s.pileOf(number, parent) == p
 }
 
 func (s *sorter) pileOf(number int, span model.Span) *pile {
 	at := s.root
 	for i, c := range s.columns {
-		code := c.code(number, span)
+		code := c.Code(number, span)
 		next, known := s.recent[i].Slot(codedEdge{at.id, code}, at.id<<20+code)
 		if !known {
-			*next = s.follow(at, c.value(number, span))
+			*next = s.follow(at, c.Value(number, span))
 		}
 		at = *next
 	}

@@ -38,9 +38,9 @@ type Stats struct {
 // Summarise groups a selection, in the order of time if that is the first key,
 // and else with the largest share first. It fails only when ctx ends.
 func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assumptions) (*Stats, error) {
-	columns, unread := by.columns(ctx, s)
-	sorters := make([]*sorter, s.parts())
-	err := s.walkParts(ctx, s.matched, func(part int) visitor {
+	columns, unread := s.Columns(ctx, by.Keys(), by.zone)
+	sorters := make([]*sorter, s.Parts())
+	err := s.WalkParts(ctx, func(part int) Visitor {
 		sorters[part] = newSorter(s, columns, assumptions.Hosted)
 		return sorters[part].add
 	})
@@ -53,16 +53,16 @@ func Summarise(ctx context.Context, s *Selection, by Grouping, assumptions Assum
 	stats := &Stats{By: by, Assumptions: assumptions, Unread: unread}
 	stats.close(sorters[0].piles, len(sorters))
 	stats.addTraces(s)
-	stats.UnpricedModels = sorters[0].unpriced.names(s.snapshot)
+	stats.UnpricedModels = sorters[0].unpriced.Names(s.Snapshot())
 	if assumptions.Hosted != nil {
 		stats.HostedRates = assumptions.Hosted.Explain(model.Charge{Usage: record.Usage{Input: 1, Output: 1}}).Terms
 	}
-	if s.whole && !s.Filtered() {
-		stats.addDropped(s.snapshot)
+	if s.IsEverything() {
+		stats.addDropped(s.Snapshot())
 	}
 	for i, c := range columns {
-		if len(c.values) == 1 && stats.Total.Spans > 0 {
-			stats.Doubt = noSuchAttribute(by.keys[i], LabelNames())
+		if c.IsUnknownAttribute() && stats.Total.Spans > 0 {
+			stats.Doubt = NoSuchAttribute(by.keys[i], LabelNames())
 		}
 	}
 	stats.Sort(stats.DefaultOrder())
@@ -100,21 +100,11 @@ func (s *Stats) addTraces(selection *Selection) {
 		s.Total.Traces++
 		s.Latest = max(s.Latest, matches.Trace().End())
 		s.Total.FailedTraces += one(matches.Trace().Totals().Errors > 0 && matches.Totals().Errors > 0)
-		if seconds, ok := traceSeconds(matches.Trace()); ok {
+		if seconds, ok := TraceSeconds(matches.Trace()); ok {
 			durations.Add(seconds)
 		}
 	}
 	s.TraceLatency = latencyOf(&durations)
-}
-
-// traceSeconds tells a trace that took no time from one whose time is unknown.
-func traceSeconds(trace model.Trace) (float64, bool) {
-	if d := trace.Duration(); d > 0 {
-		return d.Seconds(), true
-	}
-	root := trace.Root()
-	_, timed := secondsOf(root)
-	return 0, timed && root.IsRecorded()
 }
 
 // addDropped accounts for the traces that a live store has let go.

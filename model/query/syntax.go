@@ -35,22 +35,22 @@ func (e *SyntaxError) Error() string {
 	return fmt.Sprintf("%s\n  %s\n  %s%s", e.Message(), input, strings.Repeat(" ", indent), strings.Repeat("^", max(width, 1)))
 }
 
-// token is a piece of the input that knows where it came from.
-type token struct {
+// Token is a piece of the input that knows where it came from.
+type Token struct {
 	input    string
-	from, to int
-	text     string // without its quotes
+	From, to int
+	Text     string // without its quotes
 	quoted   bool
 }
 
-func (t token) mistake(format string, args ...any) *SyntaxError {
-	return &SyntaxError{Input: t.input, From: t.from, To: t.to, Problem: fmt.Sprintf(format, args...)}
+func (t Token) Mistake(format string, args ...any) *SyntaxError {
+	return &SyntaxError{Input: t.input, From: t.From, To: t.to, Problem: fmt.Sprintf(format, args...)}
 }
 
-// unknown reports a word that is none of the choices, and offers the closest or else all.
-func (t token) unknown(what string, choices []string) *SyntaxError {
-	err := t.mistake("%q is not %s", t.text, what)
-	if err.Suggestion = Closest(t.text, choices); err.Suggestion == "" {
+// Unknown reports a word that is none of the choices, and offers the closest or else all.
+func (t Token) Unknown(what string, choices []string) *SyntaxError {
+	err := t.Mistake("%q is not %s", t.Text, what)
+	if err.Suggestion = Closest(t.Text, choices); err.Suggestion == "" {
 		err.Problem += "; use " + strings.Join(choices, ", ")
 	}
 	return err
@@ -92,47 +92,47 @@ func editDistance(a, b string) int {
 	return d[len(a)][len(b)]
 }
 
-// scanner reads tokens from input[at:end].
-type scanner struct {
-	input   string
-	at, end int
+// Scanner reads tokens from input[at:end].
+type Scanner struct {
+	input    string
+	Pos, End int
 }
 
-func (s *scanner) rest() string { return s.input[s.at:s.end] }
+func (s *Scanner) Rest() string { return s.input[s.Pos:s.End] }
 
-func (s *scanner) since(from int) token {
-	return token{input: s.input, from: from, to: s.at, text: s.input[from:s.at]}
+func (s *Scanner) Since(from int) Token {
+	return Token{input: s.input, From: from, to: s.Pos, Text: s.input[from:s.Pos]}
 }
 
-// more skips white space and reports whether anything is left.
-func (s *scanner) more() bool {
-	s.while(unicode.IsSpace)
-	return s.at < s.end
+// More skips white space and reports whether anything is left.
+func (s *Scanner) More() bool {
+	s.While(unicode.IsSpace)
+	return s.Pos < s.End
 }
 
-func (s *scanner) while(takes func(rune) bool) token {
-	from := s.at
-	s.at = s.end - len(strings.TrimLeftFunc(s.rest(), takes))
-	return s.since(from)
+func (s *Scanner) While(takes func(rune) bool) Token {
+	from := s.Pos
+	s.Pos = s.End - len(strings.TrimLeftFunc(s.Rest(), takes))
+	return s.Since(from)
 }
 
-// accept takes the first of choices that comes next, or nothing.
-func (s *scanner) accept(choices ...string) token {
-	from := s.at
+// Accept takes the first of choices that comes next, or nothing.
+func (s *Scanner) Accept(choices ...string) Token {
+	from := s.Pos
 	for _, choice := range choices {
-		if strings.HasPrefix(s.rest(), choice) {
-			s.at += len(choice)
+		if strings.HasPrefix(s.Rest(), choice) {
+			s.Pos += len(choice)
 			break
 		}
 	}
-	return s.since(from)
+	return s.Since(from)
 }
 
-// word takes a quoted text, or else all up to white space or one of stops.
-func (s *scanner) word(stops string) (token, error) {
-	from := s.at
+// Word takes a quoted text, or else all up to white space or one of stops.
+func (s *Scanner) Word(stops string) (Token, error) {
+	from := s.Pos
 	closer := ""
-	switch s.accept(`"`, "“", "'").text {
+	switch s.Accept(`"`, "“", "'").Text {
 	case `"`, "“":
 		closer = `"”`
 	case "'":
@@ -140,28 +140,28 @@ func (s *scanner) word(stops string) (token, error) {
 	}
 	if closer != "" {
 		if text, ok := s.upToQuote(closer); ok {
-			return token{s.input, from, s.at, text, true}, nil
+			return Token{s.input, from, s.Pos, text, true}, nil
 		}
 		if closer != "'" { // a lone one is an apostrophe
-			return token{}, s.since(from).mistake("this quote is never closed")
+			return Token{}, s.Since(from).Mistake("this quote is never closed")
 		}
-		s.at = from
+		s.Pos = from
 	}
-	return s.while(func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune(stops, r) }), nil
+	return s.While(func(r rune) bool { return !unicode.IsSpace(r) && !strings.ContainsRune(stops, r) }), nil
 }
 
 // upToQuote reads to a closing quote. A backslash escapes a quote or itself.
-func (s *scanner) upToQuote(closers string) (string, bool) {
+func (s *Scanner) upToQuote(closers string) (string, bool) {
 	var text strings.Builder
-	for s.at < s.end {
-		r, size := utf8.DecodeRuneInString(s.rest())
-		s.at += size
+	for s.Pos < s.End {
+		r, size := utf8.DecodeRuneInString(s.Rest())
+		s.Pos += size
 		if strings.ContainsRune(closers, r) {
 			return text.String(), true
 		}
-		piece := s.input[s.at-size : s.at]
+		piece := s.input[s.Pos-size : s.Pos]
 		if r == '\\' {
-			if escaped := s.accept(`"`, "”", "'", `\`).text; escaped != "" {
+			if escaped := s.Accept(`"`, "”", "'", `\`).Text; escaped != "" {
 				piece = escaped
 			}
 		}
@@ -170,8 +170,8 @@ func (s *scanner) upToQuote(closers string) (string, bool) {
 	return "", false
 }
 
-// quote writes a value so that a filter reads it back as it is.
-func quote(value string) string {
+// Quote writes a value so that a filter reads it back as it is.
+func Quote(value string) string {
 	if value != "" && !strings.ContainsFunc(value, func(r rune) bool { return !isKeyRune(r) }) {
 		return value
 	}
@@ -181,3 +181,9 @@ func quote(value string) string {
 func isKeyRune(r rune) bool {
 	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_.-/@", r)
 }
+
+// NewScanner returns a scanner at the start of text.
+func NewScanner(text string) *Scanner { return &Scanner{input: text, End: len(text)} }
+
+// NewToken returns a token that is a whole input.
+func NewToken(text string) Token { return Token{input: text, to: len(text), Text: text} }

@@ -28,17 +28,17 @@ var (
 	}
 )
 
-// parse reads a quantity such as 200k, 1.5s, $0.50 or 10%.
-func (u Unit) parse(t token) (float64, error) {
-	text := strings.ToLower(t.text)
+// Parse reads a quantity such as 200k, 1.5s, $0.50 or 10%.
+func (u Unit) Parse(t Token) (float64, error) {
+	text := strings.ToLower(t.Text)
 	if u == Dollars {
 		text = strings.TrimPrefix(text, "$")
 	}
-	number, suffix, ok := cutNumber(text)
+	number, suffix, ok := CutNumber(text)
 	switch {
 	case !ok:
 	case u == Seconds && suffix == "" && number != 0:
-		err := t.mistake("a time needs a unit: ms, s, m, h or d")
+		err := t.Mistake("a time needs a unit: ms, s, m, h or d")
 		err.Suggestion = text + "s or " + text + "ms"
 		return 0, err
 	case u == Seconds:
@@ -48,13 +48,13 @@ func (u Unit) parse(t token) (float64, error) {
 	case u == Share && suffix == "%":
 		return number / 100, nil
 	case u == Share && suffix == "" && number >= 1:
-		err := t.mistake("a rate is a percentage, or a fraction below 1")
+		err := t.Mistake("a rate is a percentage, or a fraction below 1")
 		err.Suggestion = text + "%"
 		return 0, err
 	case suffix == "", u != Share && multiples[suffix] != 0:
 		return number * multiples[suffix], nil
 	}
-	return 0, t.mistake("%q is not %s", t.text, [...]string{
+	return 0, t.Mistake("%q is not %s", t.Text, [...]string{
 		Count: "a number, such as 500 or 200k", Seconds: "a length of time, such as 500ms, 2s or 1m30s",
 		Dollars: "an amount in dollars, such as 0.01", Share: "a rate, such as 0.1%",
 	}[u])
@@ -62,15 +62,15 @@ func (u Unit) parse(t token) (float64, error) {
 
 // parseSeconds is time.ParseDuration with days and weeks.
 func parseSeconds(text string) (float64, bool) {
-	if number, suffix, ok := cutNumber(text); ok && timeUnits[suffix] != 0 {
+	if number, suffix, ok := CutNumber(text); ok && timeUnits[suffix] != 0 {
 		return number * timeUnits[suffix] / 1e9, true
 	}
 	d, err := time.ParseDuration(text)
 	return d.Seconds(), err == nil
 }
 
-// cutNumber splits text after the number that it starts with. Commas may group thousands.
-func cutNumber(text string) (number float64, suffix string, ok bool) {
+// CutNumber splits text after the number that it starts with. Commas may group thousands.
+func CutNumber(text string) (number float64, suffix string, ok bool) {
 	end := strings.LastIndexAny(text, "0123456789") + 1
 	digits, suffix := text[:end], text[end:]
 	if groups := strings.Split(digits, ","); len(groups) > 1 {

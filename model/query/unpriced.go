@@ -9,28 +9,28 @@ import (
 
 // UnpricedModels names the models of the selected calls that have no price, in order.
 func (s *Selection) UnpricedModels() []string {
-	unpriced := modelSet{}
+	unpriced := ModelSet{}
 	for matches := range s.Matches() {
 		if matches.Trace().Totals().Unpriced == 0 {
 			continue
 		}
 		for span := range matches.Spans() {
-			unpriced.addUnpriced(span)
+			unpriced.AddUnpriced(span)
 		}
 	}
-	return unpriced.names(s.snapshot)
+	return unpriced.Names(s.snapshot)
 }
 
-// modelSet gathers the models of unpriced calls.
-type modelSet map[record.Symbol]struct{}
+// ModelSet gathers the models of unpriced calls.
+type ModelSet map[record.Symbol]struct{}
 
-func (m modelSet) addUnpriced(span model.Span) {
+func (m ModelSet) AddUnpriced(span model.Span) {
 	if span.Unpriced() {
 		m[span.Labels().Model] = struct{}{}
 	}
 }
 
-func (m modelSet) names(snapshot *model.Snapshot) (names []string) {
+func (m ModelSet) Names(snapshot *model.Snapshot) (names []string) {
 	for symbol := range m {
 		names = append(names, snapshot.Text(symbol))
 	}

@@ -93,8 +93,9 @@ func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]ch
 		for _, key := range gone {
 			changes[i] = append(changes[i], change{trace: key, before: watch.items[key]})
 		}
-		for place, trace := range changed.traces {
-			changes[i] = append(changes[i], change{trace.Key(), watch.items[trace.Key()], watch.measure(selection.matchesAt(place))})
+		for matches := range selection.EveryTrace() {
+			trace := matches.Trace()
+			changes[i] = append(changes[i], change{trace.Key(), watch.items[trace.Key()], watch.measure(matches)})
 		}
 	}
 	for i, watch := range w.watches {
@@ -117,12 +118,13 @@ func (w *Watcher) gone(changed *Selection) (keys []model.TraceKey) {
 		same, ok := snapshot.TraceByKey(trace.Key())
 		return ok && same.Key() == trace.Key()
 	}
-	missing := w.last.Len() - changed.snapshot.Len()
-	for _, trace := range changed.traces {
+	missing := w.last.Len() - changed.Snapshot().Len()
+	for matches := range changed.EveryTrace() {
+		trace := matches.Trace()
 		missing += int(one(!isIn(w.last, trace)))
 	}
 	for i := 0; i < w.last.Len() && len(keys) < missing; i++ {
-		if trace := w.last.Trace(i); !isIn(changed.snapshot, trace) {
+		if trace := w.last.Trace(i); !isIn(changed.Snapshot(), trace) {
 			keys = append(keys, trace.Key())
 		}
 	}

@@ -19,7 +19,7 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 	if filter == nil {
 		return s, nil
 	}
-	result := &Selection{layout: s.layout, whole: s.whole, matched: bitset.New(s.size()), unread: s.unread}
+	result := &Selection{numbering: s.numbering, whole: s.whole, matched: bitset.New(s.size()), unread: s.unread}
 	result.doubts = make([]doubt, len(filter.terms))
 	for i := range filter.terms {
 		result.doubts[i].term = &filter.terms[i]
@@ -81,7 +81,7 @@ func (f *Filter) judges() []func(model.Span) verdict {
 func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitset.Set) (bitset.Set, error) {
 	pending := bitset.New(s.size())
 	anyRoot := slices.ContainsFunc(filter.terms, func(t term) bool { return t.anyRoot })
-	return pending, s.walkParts(ctx, among, func(int) visitor {
+	return pending, s.walkParts(ctx, among, func(int) Visitor {
 		judges := filter.judges()
 		return func(number int, span model.Span) {
 			into, decided := s.matched, true
@@ -93,15 +93,15 @@ func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitse
 					return
 				}
 			}
-			if !isStandIn(span) || anyRoot && decided && span.Depth() == 0 {
+			if !IsStandIn(span) || anyRoot && decided && span.Depth() == 0 {
 				into.Add(number)
 			}
 		}
 	})
 }
 
-// isStandIn reports whether the store made span up to hold others.
-func isStandIn(span model.Span) bool {
+// IsStandIn reports whether the store made span up to hold others.
+func IsStandIn(span model.Span) bool {
 	return !span.IsRecorded() && !span.Labels().Flags.Has(record.Synthetic)
 }
 
@@ -110,7 +110,7 @@ func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bi
 	verdicts := s.readVerdicts(ctx, filter, pending)
 	// With one such term, it is known to be the one that left a span pending.
 	alone := len(slices.DeleteFunc(slices.Clone(verdicts), func(column []verdict) bool { return column == nil })) == 1
-	return s.walkParts(ctx, pending, func(int) visitor {
+	return s.walkParts(ctx, pending, func(int) Visitor {
 		judges := filter.judges()
 		return func(number int, span model.Span) {
 			hidden := false
@@ -162,7 +162,7 @@ func (s *Selection) readVerdicts(ctx context.Context, filter *Filter, pending bi
 	for i, t := range filter.terms {
 		s.doubts[i].sought, s.doubts[i].seen = true, s.doubts[i].seen || seen[i].Load()
 		if t.inherited {
-			inherit(ctx, s.layout, pending, verdicts[i])
+			inherit(ctx, s.numbering, pending, verdicts[i])
 		}
 	}
 	return verdicts

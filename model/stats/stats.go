@@ -17,7 +17,6 @@ type (
 	Period      = query.Period
 	Size        = query.Size
 	Stats       = query.Stats
-	Value       = query.Value
 )
 
 // These are about to move here from model/query.
@@ -25,7 +24,6 @@ const (
 	ByCost   = query.ByCost
 	ByTokens = query.ByTokens
 	BySpans  = query.BySpans
-	None     = query.None
 )
 
 // These are about to move here from model/query.

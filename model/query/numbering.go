@@ -11,9 +11,9 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// layout numbers the spans of some traces, one trace after another, so that a
+// numbering numbers the spans of some traces, one trace after another, so that a
 // bit or an array item can stand for each.
-type layout struct {
+type numbering struct {
 	snapshot *model.Snapshot
 	traces   []model.Trace
 	starts   []int32 // the number of each trace's first span, then the count of all
@@ -21,14 +21,14 @@ type layout struct {
 	places func() []int32
 }
 
-func newLayout(snapshot *model.Snapshot, traces []model.Trace) *layout {
+func newLayout(snapshot *model.Snapshot, traces []model.Trace) *numbering {
 	starts := make([]int32, len(traces)+1)
 	var lastKey model.TraceKey
 	for i, trace := range traces {
 		starts[i+1] = starts[i] + int32(trace.Len())
 		lastKey = max(lastKey, trace.Key())
 	}
-	return &layout{snapshot, traces, starts, sync.OnceValue(func() []int32 {
+	return &numbering{snapshot, traces, starts, sync.OnceValue(func() []int32 {
 		places := make([]int32, lastKey+1)
 		for i, trace := range traces {
 			places[trace.Key()] = int32(i + 1)
@@ -37,10 +37,10 @@ func newLayout(snapshot *model.Snapshot, traces []model.Trace) *layout {
 	})}
 }
 
-func (l *layout) size() int { return int(l.starts[len(l.traces)]) }
+func (l *numbering) size() int { return int(l.starts[len(l.traces)]) }
 
 // startOf returns the number of the first span of trace, if it is here unchanged.
-func (l *layout) startOf(trace model.Trace) (int, bool) {
+func (l *numbering) startOf(trace model.Trace) (int, bool) {
 	places := l.places()
 	if int(trace.Key()) >= len(places) || places[trace.Key()] == 0 {
 		return 0, false
@@ -49,8 +49,8 @@ func (l *layout) startOf(trace model.Trace) (int, bool) {
 	return int(l.starts[i]), l.traces[i].Same(trace)
 }
 
-// A visitor is given spans in order, each with its number.
-type visitor func(number int, span model.Span)
+// A Visitor is given spans in order, each with its number.
+type Visitor func(number int, span model.Span)
 
 const (
 	// stride is how many spans are visited between looks at the context. As a
@@ -63,7 +63,7 @@ const (
 )
 
 // walk visits the members of among in [from, to), or every span if among is nil.
-func (l *layout) walk(ctx context.Context, among bitset.Set, from, to int, visit visitor) {
+func (l *numbering) walk(ctx context.Context, among bitset.Set, from, to int, visit Visitor) {
 	place, exact := slices.BinarySearch(l.starts, int32(from))
 	if !exact {
 		place--
@@ -98,12 +98,12 @@ func fetch(trace model.Trace, from, to int) (flags record.Flags) {
 	return flags
 }
 
-// parts is how many goroutines walkParts uses.
-func (l *layout) parts() int { return min(parallel.Cores(), l.size()/partSize+1) }
+// Parts is how many goroutines walkParts uses.
+func (l *numbering) Parts() int { return min(parallel.Cores(), l.size()/partSize+1) }
 
 // walkParts is walk on every core. Each part is a run of spans with a visitor of its own.
-func (l *layout) walkParts(ctx context.Context, among bitset.Set, newVisitor func(part int) visitor) error {
-	parts := l.parts()
+func (l *numbering) walkParts(ctx context.Context, among bitset.Set, newVisitor func(part int) Visitor) error {
+	parts := l.Parts()
 	share := (l.size()/parts/stride + 1) * stride
 	parallel.Run(parts, func(part int) {
 		l.walk(ctx, among, part*share, min((part+1)*share, l.size()), newVisitor(part))
@@ -112,7 +112,7 @@ func (l *layout) walkParts(ctx context.Context, among bitset.Set, newVisitor fun
 }
 
 // withAncestors returns members together with every span above one.
-func (l *layout) withAncestors(members bitset.Set) bitset.Set {
+func (l *numbering) withAncestors(members bitset.Set) bitset.Set {
 	if members == nil {
 		return nil
 	}
@@ -131,7 +131,7 @@ func (l *layout) withAncestors(members bitset.Set) bitset.Set {
 
 // readDetails calls visit, from several goroutines, with the details of each member
 // of among, or of every span if that is nil.
-func (l *layout) readDetails(ctx context.Context, among bitset.Set, visit func(number int, detail record.Detail)) error {
+func (l *numbering) readDetails(ctx context.Context, among bitset.Set, visit func(number int, detail record.Detail)) error {
 	count := l.size()
 	if among != nil {
 		count = among.Count(0, count)
@@ -152,7 +152,7 @@ func (l *layout) readDetails(ctx context.Context, among bitset.Set, visit func(n
 
 // inherit gives each member of among whose value is zero that of its parent.
 // Among must hold the ancestors of its members.
-func inherit[T comparable](ctx context.Context, l *layout, among bitset.Set, values []T) {
+func inherit[T comparable](ctx context.Context, l *numbering, among bitset.Set, values []T) {
 	var none T
 	l.walk(ctx, among, 0, l.size(), func(number int, span model.Span) {
 		if parent, ok := span.Parent(); ok && values[number] == none {
