@@ -12,6 +12,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/query/querytest"
 )
 
 var filterCases = map[string]string{
@@ -97,9 +98,9 @@ var filterCases = map[string]string{
 }
 
 func TestFilter(t *testing.T) {
-	snapshot := support()
+	snapshot := querytest.Support()
 	for text, want := range filterCases {
-		if got := ids(where(t, snapshot, text)); got != want {
+		if got := querytest.IDs(querytest.Where(t, snapshot, text)); got != want {
 			t.Errorf("%s selects %q, want %q", text, got, want)
 		}
 	}
@@ -125,7 +126,7 @@ func TestFilterMistakesArePointedAt(t *testing.T) {
 		{"> 3", ">", "needs a key"},
 	} {
 		_, err := query.ParseFilter(c.text, now)
-		wantMistake(t, err, c.text, c.at, c.says)
+		querytest.WantMistake(t, err, c.text, c.at, c.says)
 	}
 	_, err := query.ParseFilter("né is:eror", now)
 	if want := "\n  né is:eror\n        ^^^^"; !strings.HasSuffix(err.Error(), want) {
@@ -133,31 +134,21 @@ func TestFilterMistakesArePointedAt(t *testing.T) {
 	}
 }
 
-func wantMistake(t *testing.T, err error, text, at, says string) {
-	t.Helper()
-	mistake, ok := errors.AsType[*query.SyntaxError](err)
-	if !ok || mistake == nil {
-		t.Errorf("%s: got %v, want a mistake", text, err)
-	} else if text[mistake.From:mistake.To] != at || !strings.Contains(mistake.Message(), says) {
-		t.Errorf("%s: got %v\nwant %q at %q", text, err, says, at)
-	}
-}
-
 func TestDoubtsComeFromTheData(t *testing.T) {
-	snapshot := support()
-	wantMistake(t, where(t, snapshot, "agnet:critic").Doubt(), "agnet:critic", "agnet", "did you mean agent?")
-	wantMistake(t, where(t, snapshot, "agent:crit").Doubt(), "agent:crit", "crit", "agent:*crit*")
+	snapshot := querytest.Support()
+	querytest.WantMistake(t, querytest.Where(t, snapshot, "agnet:critic").Doubt(), "agnet:critic", "agnet", "did you mean agent?")
+	querytest.WantMistake(t, querytest.Where(t, snapshot, "agent:crit").Doubt(), "agent:crit", "crit", "agent:*crit*")
 	for _, sound := range []string{"tenant:nobody", "agent:critic", "cost>9 colour:red"} {
-		if doubt := where(t, snapshot, sound).Doubt(); doubt != nil {
+		if doubt := querytest.Where(t, snapshot, sound).Doubt(); doubt != nil {
 			t.Errorf("%s: %v", sound, doubt)
 		}
 	}
 }
 
 func TestMatchesInHiddenContentAreTold(t *testing.T) {
-	snapshot := support()
+	snapshot := querytest.Support()
 	for text, want := range map[string]int{"refund": 1, "alpha": 1, "orders": 0, "refund critic": 1, "-refund": 0, "output:refund": 1} {
-		if got := where(t, snapshot, text).HiddenLen(); got != want {
+		if got := querytest.Where(t, snapshot, text).HiddenLen(); got != want {
 			t.Errorf("%s has %d hidden matches, want %d", text, got, want)
 		}
 	}
@@ -169,7 +160,7 @@ func TestAPhraseIsFoundAnywhereInALongValue(t *testing.T) {
 		text := strings.Repeat("x", indent) + `Caf\u00e9 \n\n  au lait` + strings.Repeat("y", 300)
 		spans = append(spans, span{ID: strconv.Itoa(indent), Attributes: []string{"answer", text}})
 	}
-	if got := where(t, modeltest.Snapshot(spans...), `"café au lait"`).Len(); got != len(spans) {
+	if got := querytest.Where(t, modeltest.Snapshot(spans...), `"café au lait"`).Len(); got != len(spans) {
 		t.Errorf("found in %d of %d spans", got, len(spans))
 	}
 }
@@ -178,7 +169,7 @@ func TestClockTimesAreLocal(t *testing.T) {
 	kathmandu := now.In(time.FixedZone("NPT", 5*3600+45*60))
 	midnight := modeltest.Snapshot(span{ID: "late", Start: 4*time.Hour + 14*time.Minute, End: 4*time.Hour + 16*time.Minute})
 	for text, want := range map[string]string{"at:23:59": "late", "at:00:00": "late", "at:00:02": "", "at:18:14": "", "day:2026-10-05": "late"} {
-		if got := ids(must(query.All(midnight).Where(t.Context(), must(query.ParseFilter(text, kathmandu)), nil))); got != want {
+		if got := querytest.IDs(must(query.All(midnight).Where(t.Context(), must(query.ParseFilter(text, kathmandu)), nil))); got != want {
 			t.Errorf("%s selects %q, want %q", text, got, want)
 		}
 	}
@@ -187,8 +178,8 @@ func TestClockTimesAreLocal(t *testing.T) {
 // The traces are long enough to be split between goroutines, and short enough to share words.
 func TestSelectionAgreesWithAPlainWalk(t *testing.T) {
 	for seed, size := range []int{3, 200, 100_000} {
-		snapshot := modeltest.Snapshot(randomSpans(uint64(seed), 40_000, size)...)
-		selection, total := where(t, snapshot, "tool:grep is:error"), 0
+		snapshot := modeltest.Snapshot(querytest.RandomSpans(uint64(seed), 40_000, size)...)
+		selection, total := querytest.Where(t, snapshot, "tool:grep is:error"), 0
 		for trace := range snapshot.Traces() {
 			var want []int
 			shown := make([]bool, trace.Len())
@@ -235,10 +226,10 @@ func TestReusingAnEarlierSelectionChangesNothing(t *testing.T) {
 	for _, text := range []string{"agent:critic cost>0.005", "tier:gold", "free"} {
 		filter, store := must(query.ParseFilter(text, now)), modeltest.NewStore(model.Options{})
 		var earlier *query.Selection
-		for batch := range slices.Chunk(randomSpans(7, 900, 90), 70) {
+		for batch := range slices.Chunk(querytest.RandomSpans(7, 900, 90), 70) {
 			snapshot := store.Add(batch...)
 			earlier = must(query.All(snapshot).Where(t.Context(), filter, earlier))
-			if got, want := ids(earlier), ids(where(t, snapshot, text)); got != want || want == "" {
+			if got, want := querytest.IDs(earlier), querytest.IDs(querytest.Where(t, snapshot, text)); got != want || want == "" {
 				t.Fatalf("%s: got %s\nwant %s", text, got, want)
 			}
 		}
@@ -246,10 +237,10 @@ func TestReusingAnEarlierSelectionChangesNothing(t *testing.T) {
 }
 
 func TestWhereNarrowsSomeTraces(t *testing.T) {
-	snapshot := support()
+	snapshot := querytest.Support()
 	calls := must(query.Only(snapshot, snapshot.Trace(0)).Where(t.Context(), must(query.ParseFilter("is:call", now)), nil))
 	planned := must(calls.Where(t.Context(), must(query.ParseFilter("agent:planner", now)), nil))
-	if got := ids(planned); got != "plan" || planned.In(snapshot.Trace(1)).Any() {
+	if got := querytest.IDs(planned); got != "plan" || planned.In(snapshot.Trace(1)).Any() {
 		t.Errorf("got %q, want only plan", got)
 	}
 }
@@ -257,7 +248,7 @@ func TestWhereNarrowsSomeTraces(t *testing.T) {
 func TestWhereStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := query.All(support()).Where(ctx, must(query.ParseFilter("refund", now)), nil); !errors.Is(err, context.Canceled) {
+	if _, err := query.All(querytest.Support()).Where(ctx, must(query.ParseFilter("refund", now)), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -266,27 +257,24 @@ func FuzzParseFilter(f *testing.F) {
 	for text := range filterCases {
 		f.Add(text)
 	}
-	snapshot := support()
+	snapshot := querytest.Support()
 	f.Fuzz(func(t *testing.T, text string) {
 		filter, err := query.ParseFilter(text, now)
 		if err != nil {
-			checkPointsInside(t, err, text)
+			querytest.CheckPointsInside(t, err, text)
 			return
 		}
 		selection := must(query.All(snapshot).Where(t.Context(), filter, nil))
 		if doubt := selection.Doubt(); doubt != nil {
-			checkPointsInside(t, doubt, text)
+			querytest.CheckPointsInside(t, doubt, text)
 		}
-		if again := ids(where(t, snapshot, filter.String())); again != ids(selection) {
-			t.Errorf("%q selects %q, but written out as %q it selects %q", text, ids(selection), filter, again)
+		if again := querytest.IDs(querytest.Where(t, snapshot, filter.String())); again != querytest.IDs(selection) {
+			t.Errorf("%q selects %q, but written out as %q it selects %q", text, querytest.IDs(selection), filter, again)
 		}
 	})
 }
 
-func checkPointsInside(t *testing.T, err error, text string) {
-	t.Helper()
-	mistake, ok := errors.AsType[*query.SyntaxError](err)
-	if !ok || mistake.Input != text || mistake.From > mistake.To || mistake.To > len(text) || !strings.HasSuffix(err.Error(), "^") {
-		t.Errorf("%q: %#v points nowhere", text, err)
-	}
+func BenchmarkFilter(b *testing.B) {
+	querytest.BenchEach(b, []string{"finish:length", "agent:critic,planner cost>0.01 duration>2s", "-kind:tool", "at:14:03", "top_k>3", "tier:gold", "refund"},
+		func(b *testing.B, snapshot *model.Snapshot, text string) { querytest.Where(b, snapshot, text) })
 }

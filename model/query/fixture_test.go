@@ -1,17 +1,10 @@
 package query_test
 
 import (
-	"fmt"
-	"math/rand/v2"
-	"strings"
-	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/modeltest"
-	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/query/querytest"
 )
 
 type span = modeltest.Span
@@ -21,92 +14,6 @@ const (
 	sec = time.Second
 )
 
-// now is two days after the spans of a test.
-var now = modeltest.Epoch.Add(48 * time.Hour)
+var now = querytest.Now
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func where(t testing.TB, snapshot *model.Snapshot, text string) *query.Selection {
-	t.Helper()
-	filter, err := query.ParseFilter(text, now)
-	if err != nil {
-		t.Fatalf("%s: %v", text, err)
-	}
-	return must(query.All(snapshot).Where(t.Context(), filter, nil))
-}
-
-func summarise(t testing.TB, selection *query.Selection, by string) *query.Stats {
-	t.Helper()
-	return must(query.Summarise(t.Context(), selection, must(query.ParseGrouping(by, time.UTC)), query.Assumptions{}))
-}
-
-func ids(selection *query.Selection) string {
-	var found []string
-	for matches := range selection.Matches() {
-		for span := range matches.Spans() {
-			found = append(found, span.ID())
-		}
-	}
-	return strings.Join(found, " ")
-}
-
-// support is two requests: one at 14:00 that goes wrong, and one at 14:03 the next day.
-func support() *model.Snapshot {
-	const trace, next = "4bf92f3577b34da6a3ce929d0e0e4736", 24*time.Hour + 3*time.Minute
-	return modeltest.Snapshot(
-		span{Trace: trace, ID: "root", Name: "handle_request", Run: "run-1", User: "alpha-1", End: 5 * sec,
-			Attributes: []string{"app.tenant", "acme", "user.id", "alpha-1"}},
-		span{Trace: trace, ID: "docs", Parent: "root", Name: "retrieve_docs", Kind: record.KindRetrieval, Start: 10 * ms, End: 420 * ms,
-			Attributes: []string{"gen_ai.request.top_k", "5", "latency_ms", "410", "kind", "billing"}},
-		span{Trace: trace, ID: "plan", Parent: "root", Agent: "planner", Model: "gpt-4o-2024-08-06", In: 1200, Out: 150, Cached: 600,
-			Finish: record.FinishToolCall, Start: 500 * ms, End: 1320 * ms},
-		span{Trace: trace, ID: "tool", Parent: "root", Tool: "lookup_order", Kind: record.KindTool, Error: "TimeoutError",
-			Start: 1400 * ms, End: 2400 * ms, Attributes: []string{"error.message", "no reply from orders"}},
-		span{Trace: trace, ID: "crit", Parent: "root", Agent: "critic", Model: "gpt-4o-mini", In: 1500, Out: 400,
-			Finish: record.FinishLength, Start: 2500 * ms, End: 4900 * ms, Attributes: []string{
-				"gen_ai.output.messages", `[{"content":"I\u2019m sorry,\nyour **Refund** for \"caf\u00e9\" \ud83d\ude00 is in C:\\notes"}]`,
-			}},
-		span{Trace: "second", ID: "top", Name: "handle_request", Run: "run-10", User: "altair-2", Project: "/src/shop",
-			Start: next - sec, End: next + 2*sec, Attributes: []string{"app.tenant", "acme-eu"}},
-		span{Trace: "second", ID: "home", Parent: "top", Agent: "planner", Model: "local", In: 100, Out: 50,
-			Measures: record.Measures{field.PromptTime: record.SecondsAmount(0.5), field.GenerateTime: record.SecondsAmount(1)}, Finish: record.FinishStop, Start: next, End: next + 2*sec},
-	)
-}
-
-// randomSpans makes traces of up to size spans, some with missing parents or no times.
-func randomSpans(seed uint64, count, size int) []span {
-	random := rand.New(rand.NewPCG(seed, 0))
-	pick := func(words ...string) string { return words[random.IntN(len(words))] }
-	spans := make([]span, 0, count)
-	for trace := 0; len(spans) < count; trace++ {
-		first, name := len(spans), fmt.Sprint("trace-", trace)
-		for i := range min(1+random.IntN(size), count-first) {
-			s := span{Trace: name, ID: fmt.Sprintf("%016x", first+i+1), Name: pick("", "plan", "search", "answer")}
-			if i > 0 {
-				s.Parent = fmt.Sprintf("%016x", first+1+random.IntN(i))
-			}
-			if random.IntN(50) == 0 {
-				s.Parent = "missing"
-			}
-			if random.IntN(20) > 0 {
-				s.Start = time.Duration(trace)*time.Minute + time.Duration(1+random.IntN(60_000))*ms
-				s.End = s.Start + time.Duration(random.IntN(9000))*ms
-			}
-			switch s.Agent = pick("", "", "planner", "critic"); random.IntN(4) {
-			case 0:
-				s.Kind, s.Tool, s.Error = record.KindTool, pick("grep", "read"), pick("", "", "", "", "timeout")
-				s.Attributes = []string{"tier", pick("gold", "free"), "top_k", pick("1", "5")}
-			default:
-				s.Model, s.In, s.Out = pick("big", "small", "local", "unpriced"), 100+random.Uint32N(5000), random.Uint32N(600)
-				s.Cached, s.Finish = random.Uint32N(100), record.Finish(random.IntN(len(record.FinishNames())))
-			}
-			spans = append(spans, s)
-		}
-	}
-	return spans
-}
+func must[T any](value T, err error) T { return querytest.Must(value, err) }

@@ -12,6 +12,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/query/querytest"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -89,7 +90,7 @@ func TestRulesRunOverTracesUnlessTheySayWhere(t *testing.T) {
 		"span_error_rate < 1% where kind:tool": 1,
 		"cache_hit_rate > 50%":                 600.0 / 2800,
 	} {
-		if got := check(t, support(), rule).Value; math.Abs(got-want) > 1e-12 {
+		if got := check(t, querytest.Support(), rule).Value; math.Abs(got-want) > 1e-12 {
 			t.Errorf("%s measures %v, want %v", rule, got, want)
 		}
 	}
@@ -101,10 +102,10 @@ func TestNothingToMeasureIsNeverAPass(t *testing.T) {
 		snapshot     *model.Snapshot
 		rule, reason string
 	}{
-		{support(), "max(cost) < 1 where agent:nobody", "no span is selected"},
-		{support(), "max(tokens) < 1 where kind:tool", "no model call"},
-		{support(), "length_rate < 1% where kind:tool", "no model call"},
-		{support(), "length_rate < 10% over 5m", "no window has 10 calls"},
+		{querytest.Support(), "max(cost) < 1 where agent:nobody", "no span is selected"},
+		{querytest.Support(), "max(tokens) < 1 where kind:tool", "no model call"},
+		{querytest.Support(), "length_rate < 1% where kind:tool", "no model call"},
+		{querytest.Support(), "length_rate < 10% over 5m", "no window has 10 calls"},
 		{untimed, "p95(duration) < 2s", "no trace recorded"},
 		{untimed, "sum(tokens) < 1k over 1m", "no call has a time"},
 		{untimed, "max(cost) < 1", "no price for 1 of 2 calls"},
@@ -168,13 +169,13 @@ func TestRuleMistakesArePointedAt(t *testing.T) {
 		{"sum(tokens) < 1k where is:eror over 1m", "eror", "did you mean error?"},
 	} {
 		_, err := query.ParseRule(c.text, now)
-		wantMistake(t, err, c.text, c.at, c.says)
+		querytest.WantMistake(t, err, c.text, c.at, c.says)
 	}
 }
 
 func TestRuleTheWrongWayRoundGetsAHint(t *testing.T) {
-	wantMistake(t, must(query.ParseRule("error_rate > 1%", now)).Hint(), "error_rate > 1%", ">", "error_rate <= 1%")
-	wantMistake(t, must(query.ParseRule("max(cost)>=2", now)).Hint(), "max(cost)>=2", ">=", "max(cost) < 2")
+	querytest.WantMistake(t, must(query.ParseRule("error_rate > 1%", now)).Hint(), "error_rate > 1%", ">", "error_rate <= 1%")
+	querytest.WantMistake(t, must(query.ParseRule("max(cost)>=2", now)).Hint(), "max(cost)>=2", ">=", "max(cost) < 2")
 	for _, sound := range []string{"error_rate < 1%", "cache_hit_rate > 50%", "sum(calls) > 0", "min(output_tokens) > 0"} {
 		if hint := must(query.ParseRule(sound, now)).Hint(); hint != nil {
 			t.Errorf("%s: %v", sound, hint)
@@ -186,11 +187,11 @@ func FuzzParseRule(f *testing.F) {
 	for _, c := range ruleCases {
 		f.Add(c.rule)
 	}
-	snapshot := support()
+	snapshot := querytest.Support()
 	f.Fuzz(func(t *testing.T, text string) {
 		rule, err := query.ParseRule(text, now)
 		if err != nil {
-			checkPointsInside(t, err, strings.TrimSpace(text))
+			querytest.CheckPointsInside(t, err, strings.TrimSpace(text))
 			return
 		}
 		result := must(rule.Check(t.Context(), query.All(snapshot)))
@@ -199,4 +200,9 @@ func FuzzParseRule(f *testing.F) {
 		}
 		must(query.NewWatcher(rule).Observe(t.Context(), snapshot))
 	})
+}
+
+func BenchmarkCheck(b *testing.B) {
+	querytest.BenchEach(b, []string{"p95(duration) < 2s", "length_rate < 10% over 5m", "sum(tokens) < 200k over 1m", "p95(duration) < 2s over 1h where is:call"},
+		func(b *testing.B, snapshot *model.Snapshot, rule string) { check(b, snapshot, rule) })
 }

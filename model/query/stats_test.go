@@ -12,10 +12,11 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/query/querytest"
 )
 
 func TestGroupKeysAndOrder(t *testing.T) {
-	all := query.All(support())
+	all := query.All(querytest.Support())
 	for by, want := range map[string]string{
 		"agent":           "critic:1900 planner:1500 (none):0",
 		"run_id, agent":   "run-1 / critic:1900 run-1 / planner:1350 run-1 / (none):0 run-10 / planner:150 run-10 / (none):0",
@@ -34,14 +35,14 @@ func TestGroupKeysAndOrder(t *testing.T) {
 			t.Errorf("by %s: got %q, want %q", by, got, want)
 		}
 	}
-	wantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
+	querytest.WantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
 	_, err := query.ParseGrouping("run agent", time.UTC)
-	wantMistake(t, err, "run agent", "", "comma")
+	querytest.WantMistake(t, err, "run agent", "", "comma")
 }
 
 func TestGroupMeasures(t *testing.T) {
 	assumptions := query.Assumptions{Hosted: flatTariff(2), InputWh: 1, OutputWh: 10, Grid: 500}
-	stats := must(query.Summarise(t.Context(), query.All(support()), must(query.ParseGrouping("agent", time.UTC)), assumptions))
+	stats := must(query.Summarise(t.Context(), query.All(querytest.Support()), must(query.ParseGrouping("agent", time.UTC)), assumptions))
 	critic, planner := stats.Groups[0], stats.Groups[1]
 	for name, pair := range map[string][2]float64{
 		"share":           {stats.Share(critic), 0.0105 / (0.0105 + 0.00585)},
@@ -84,9 +85,9 @@ func TestTimeInsideAGroupCountsOnce(t *testing.T) {
 
 func TestGroupsAddUpToTheTotals(t *testing.T) {
 	for seed, size := range []int{40, 100_000} {
-		snapshot := modeltest.Snapshot(randomSpans(uint64(seed), 40_000, size)...)
+		snapshot := modeltest.Snapshot(querytest.RandomSpans(uint64(seed), 40_000, size)...)
 		for _, filter := range []string{"", "-model:big duration>1s"} {
-			selection := where(t, snapshot, filter)
+			selection := querytest.Where(t, snapshot, filter)
 			var want model.Totals
 			for matches := range selection.Matches() {
 				want.Add(new(matches.Totals()))
@@ -145,7 +146,7 @@ func checkAgainstItsSpans(t *testing.T, selection *query.Selection, by query.Gro
 }
 
 func TestDroppedTracesHaveAGroup(t *testing.T) {
-	snapshot := modeltest.NewStore(model.Options{SpanLimit: 100, DropOldest: true}).Add(randomSpans(3, 300, 5)...)
+	snapshot := modeltest.NewStore(model.Options{SpanLimit: 100, DropOldest: true}).Add(querytest.RandomSpans(3, 300, 5)...)
 	stats := summarise(t, query.All(snapshot), "model")
 	var spans int32
 	for _, g := range stats.Groups {
@@ -157,16 +158,16 @@ func TestDroppedTracesHaveAGroup(t *testing.T) {
 }
 
 func TestDrillingDownMasksTheUser(t *testing.T) {
-	all := query.All(support())
+	all := query.All(querytest.Support())
 	stats := summarise(t, all, "user")
 	filter := stats.By.Filter(stats.Groups[1].Values)
-	if got := ids(must(all.Where(t.Context(), filter, nil))); got != "top home" || strings.Contains(filter.String(), "altair") {
+	if got := querytest.IDs(must(all.Where(t.Context(), filter, nil))); got != "top home" || strings.Contains(filter.String(), "altair") {
 		t.Errorf("%s selects %q", filter, got)
 	}
 }
 
 func TestCharts(t *testing.T) {
-	charts := must(query.Chart(t.Context(), query.All(support()), query.Frame{Bins: 2, Points: 2, Zone: time.UTC}))
+	charts := must(query.Chart(t.Context(), query.All(querytest.Support()), query.Frame{Bins: 2, Points: 2, Zone: time.UTC}))
 	if want := []query.Bin{{From: 800 * ms, To: 1500 * ms, Count: 1}, {From: 1500 * ms, To: 2500 * ms, Count: 2}}; !reflect.DeepEqual(charts.Latency, want) {
 		t.Errorf("latency is %v, want %v", charts.Latency, want)
 	}
@@ -187,7 +188,7 @@ func TestHistogramTakesAnyDuration(t *testing.T) {
 }
 
 func TestChartsFitTheirFrameAndLoseNothing(t *testing.T) {
-	selection := where(t, modeltest.Snapshot(randomSpans(5, 5000, 4)...), "duration>=0")
+	selection := querytest.Where(t, modeltest.Snapshot(querytest.RandomSpans(5, 5000, 4)...), "duration>=0")
 	total := summarise(t, selection, "model").Total
 	for points := 2; points < 90; points += 7 {
 		frame := query.Frame{Bins: points % 11, Points: points, Zone: time.FixedZone("", -points*1800/7)}
@@ -210,4 +211,20 @@ func TestChartsFitTheirFrameAndLoseNothing(t *testing.T) {
 			t.Errorf("%+v: %d bins, %d periods, %d sizes", frame, len(charts.Latency), len(charts.Series), len(charts.Sizes))
 		}
 	}
+}
+
+func summarise(t testing.TB, selection *query.Selection, by string) *query.Stats {
+	t.Helper()
+	return must(query.Summarise(t.Context(), selection, must(query.ParseGrouping(by, time.UTC)), query.Assumptions{}))
+}
+
+func BenchmarkRegroup(b *testing.B) {
+	querytest.BenchEach(b, []string{"model", "agent,name", "day", "trace", "tier"},
+		func(b *testing.B, snapshot *model.Snapshot, by string) { summarise(b, query.All(snapshot), by) })
+}
+
+func BenchmarkChart(b *testing.B) {
+	querytest.BenchEach(b, []string{"all"}, func(b *testing.B, snapshot *model.Snapshot, _ string) {
+		must(query.Chart(b.Context(), query.All(snapshot), query.Frame{Bins: 8, Points: 60, Zone: time.UTC}))
+	})
 }
