@@ -1,9 +1,10 @@
-package query
+package rule
 
 import (
 	"cmp"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // An item is one thing that a rule measures: a span, or a whole trace.
@@ -35,8 +36,8 @@ type rate struct {
 
 var rates = []*rate{
 	{name: "error_rate", of: "trace"},
-	{name: "length_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, IsTruncated(s)) }},
-	{name: "filtered_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, IsFiltered(s)) }},
+	{name: "length_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, query.IsTruncated(s)) }},
+	{name: "filtered_rate", of: "call", ofSpan: func(s model.Span) (float64, float64) { return finishShare(s, query.IsFiltered(s)) }},
 	{name: "span_error_rate", of: "span", ofSpan: func(s model.Span) (float64, float64) {
 		return float64(one(s.Failed())), float64(one(s.IsRecorded()))
 	}},
@@ -80,7 +81,7 @@ func (r *Rule) mostItems(totals model.Totals) int32 {
 }
 
 // appendItems adds what the rule measures in one trace.
-func (r *Rule) appendItems(items []item, matches Matches) []item {
+func (r *Rule) appendItems(items []item, matches query.Matches) []item {
 	trace := matches.Trace()
 	if r.Measures() == "trace" {
 		if value, ok := r.ofTrace(matches); ok {
@@ -89,16 +90,16 @@ func (r *Rule) appendItems(items []item, matches Matches) []item {
 		return items
 	}
 	for span := range matches.Spans() {
-		if value, weight := r.ofSpan(span); weight > 0 && !IsStandIn(span) {
+		if value, weight := r.ofSpan(span); weight > 0 && !query.IsStandIn(span) {
 			items = append(items, item{cmp.Or(span.End(), span.Start()), value, weight, itemID{trace.Key(), span.Handle()}})
 		}
 	}
 	return items
 }
 
-func (r *Rule) ofTrace(matches Matches) (float64, bool) {
+func (r *Rule) ofTrace(matches query.Matches) (float64, bool) {
 	if r.rate == nil && r.metric.OfTotals == nil {
-		return TraceSeconds(matches.Trace())
+		return query.TraceSeconds(matches.Trace())
 	}
 	totals := matches.Totals()
 	if r.rate != nil {

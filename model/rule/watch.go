@@ -1,10 +1,11 @@
-package query
+package rule
 
 import (
 	"context"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Watcher applies rules to a store as it grows, and reports each breach once. Its
@@ -82,7 +83,7 @@ func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]ch
 	if len(w.watches) == 0 || snapshot == w.last {
 		return nil, nil
 	}
-	changed := Only(snapshot, slices.Collect(snapshot.ChangedSince(w.last))...)
+	changed := query.Only(snapshot, slices.Collect(snapshot.ChangedSince(w.last))...)
 	gone := w.gone(changed)
 	changes := make([][]change, len(w.watches))
 	for i, watch := range w.watches {
@@ -110,7 +111,7 @@ func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]ch
 }
 
 // gone lists the traces that were dropped, or became part of another.
-func (w *Watcher) gone(changed *Selection) (keys []model.TraceKey) {
+func (w *Watcher) gone(changed *query.Selection) (keys []model.TraceKey) {
 	if w.last == nil {
 		return nil
 	}
@@ -131,7 +132,7 @@ func (w *Watcher) gone(changed *Selection) (keys []model.TraceKey) {
 	return keys
 }
 
-func (w *watch) measure(matches Matches) []item {
+func (w *watch) measure(matches query.Matches) []item {
 	// A trace that is still growing has not yet fallen short.
 	if !matches.Any() || !w.rule.isCeiling() && w.rule.Measures() == "trace" && matches.Trace().Running() {
 		return nil

@@ -1,4 +1,4 @@
-package query_test
+package rule_test
 
 import (
 	"slices"
@@ -7,8 +7,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
 func TestWatcherTellsEachBreachOnce(t *testing.T) {
@@ -57,7 +57,7 @@ func TestWatcherTellsEachBreachOnce(t *testing.T) {
 			[]span{call("d", 3*minute, 1), call("e", 10*sec, 300)}, []float64{600},
 		},
 	} {
-		store, watcher := modeltest.NewStore(model.Options{}), query.NewWatcher(must(query.ParseRule(c.rule, now)))
+		store, watcher := modeltest.NewStore(model.Options{}), rule.NewWatcher(must(rule.Parse(c.rule, now)))
 		if err := watcher.Skip(t.Context(), store.Add(c.old...)); err != nil {
 			t.Fatal(err)
 		}
@@ -76,7 +76,7 @@ func TestWatcherTellsEachBreachOnce(t *testing.T) {
 }
 
 func TestWatcherCountsATraceThatJoinsAnotherOnce(t *testing.T) {
-	store, watcher := modeltest.NewStore(model.Options{}), query.NewWatcher(must(query.ParseRule("sum(tokens) < 500", now)))
+	store, watcher := modeltest.NewStore(model.Options{}), rule.NewWatcher(must(rule.Parse("sum(tokens) < 500", now)))
 	child := call("child", 0, 300)
 	child.SpawnedBy = "task"
 	for i, s := range []span{child, {Trace: "parent", ID: "task", Spawns: "task"}, call("last", sec, 200)} {
@@ -92,15 +92,15 @@ func TestWatcherAlertsWhateverTheBatches(t *testing.T) {
 			s.In, s.Finish = 50_000, record.FinishLength
 		}
 	})
-	for _, rule := range []string{"sum(tokens) < 200k over 1m", "length_rate < 10% over 5m"} {
+	for _, text := range []string{"sum(tokens) < 200k over 1m", "length_rate < 10% over 5m"} {
 		for _, size := range []int{1, 7, 600} {
-			store, watcher := modeltest.NewStore(model.Options{}), query.NewWatcher(must(query.ParseRule(rule, now)))
+			store, watcher := modeltest.NewStore(model.Options{}), rule.NewWatcher(must(rule.Parse(text, now)))
 			alerts := 0
 			for batch := range slices.Chunk(spans, size) {
 				alerts += len(must(watcher.Observe(t.Context(), store.Add(batch...))))
 			}
 			if alerts != 3 {
-				t.Errorf("%s in batches of %d: %d alerts, want 3", rule, size, alerts)
+				t.Errorf("%s in batches of %d: %d alerts, want 3", text, size, alerts)
 			}
 		}
 	}

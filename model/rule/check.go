@@ -1,4 +1,4 @@
-package query
+package rule
 
 import (
 	"cmp"
@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Outcome is what became of a rule, in rising order of concern.
@@ -48,7 +49,7 @@ type Result struct {
 	// UnpricedModels names the models without a price, when those are the reason.
 	UnpricedModels []string
 	// Doubt and Unread are those of the Selection that the rule's filter made.
-	Doubt  *SyntaxError
+	Doubt  *query.SyntaxError
 	Unread error
 }
 
@@ -66,7 +67,7 @@ const mostCulprits = 5
 var spareItems = sync.Pool{New: func() any { return new([]item) }}
 
 // Check applies the rule to a selection. It fails only when ctx ends.
-func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
+func (r *Rule) Check(ctx context.Context, within *query.Selection) (Result, error) {
 	selection, err := within.Where(ctx, r.where, nil)
 	if err != nil {
 		return Result{}, err
@@ -85,7 +86,7 @@ func (r *Rule) Check(ctx context.Context, within *Selection) (Result, error) {
 		result = r.judge(selection.Snapshot(), items, 0)
 	case result.Reason == "":
 		result = r.judgeWindows(selection.Snapshot(), timed(items))
-	case r.Unit() == Dollars:
+	case r.Unit() == query.Dollars:
 		result.UnpricedModels = selection.UnpricedModels()
 	}
 	result.Doubt, result.Unread = selection.Doubt(), selection.Unread()
@@ -100,7 +101,7 @@ func (r *Rule) whyUnmeasured(totals model.Totals, items int) string {
 	switch {
 	case totals == model.Totals{}:
 		return "no span is selected"
-	case r.Unit() == Dollars && totals.Unpriced > 0:
+	case r.Unit() == query.Dollars && totals.Unpriced > 0:
 		return fmt.Sprintf("no price for %d of %d calls", totals.Unpriced, totals.Calls)
 	case totals.Calls == 0 && (spent || r.Measures() == "call" && items == 0):
 		return "there is no model call"

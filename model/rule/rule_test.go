@@ -1,4 +1,4 @@
-package query_test
+package rule_test
 
 import (
 	"fmt"
@@ -14,15 +14,16 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/query/querytest"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/rule"
 )
 
-func check(t testing.TB, snapshot *model.Snapshot, text string) query.Result {
+func check(t testing.TB, snapshot *model.Snapshot, text string) rule.Result {
 	t.Helper()
-	rule, err := query.ParseRule(text, now)
+	parsed, err := rule.Parse(text, now)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
-	return must(rule.Check(t.Context(), query.All(snapshot)))
+	return must(parsed.Check(t.Context(), query.All(snapshot)))
 }
 
 // call is a trace of one second-long call that ends at a time.
@@ -63,7 +64,7 @@ var ruleCases = []struct {
 func TestRulesHoldAndBreak(t *testing.T) {
 	const firstBad = 50
 	for _, c := range ruleCases {
-		for bad, want := range map[int]query.Outcome{c.enough - 1: query.Holds, c.enough: query.Broken} {
+		for bad, want := range map[int]rule.Outcome{c.enough - 1: rule.Holds, c.enough: rule.Broken} {
 			result := check(t, modeltest.Snapshot(calls(c.count, func(i int, s *span) {
 				if i >= firstBad && i < firstBad+bad {
 					c.spoil(s)
@@ -73,7 +74,7 @@ func TestRulesHoldAndBreak(t *testing.T) {
 			})...), c.rule)
 			if result.Outcome != want {
 				t.Errorf("%s with %d bad is %v at %v: %s", c.rule, bad, result.Outcome, result.Value, result.Reason)
-			} else if want == query.Broken && (math.Abs(result.Value-c.value) > 1e-9 || result.Worst[0].Span.Trace().ID() != "t50") {
+			} else if want == rule.Broken && (math.Abs(result.Value-c.value) > 1e-9 || result.Worst[0].Span.Trace().ID() != "t50") {
 				t.Errorf("%s is %v, worst in %s; want %v in t50", c.rule, result.Value, result.Worst[0].Span.Trace().ID(), c.value)
 			}
 		}
@@ -81,7 +82,7 @@ func TestRulesHoldAndBreak(t *testing.T) {
 }
 
 func TestRulesRunOverTracesUnlessTheySayWhere(t *testing.T) {
-	for rule, want := range map[string]float64{
+	for text, want := range map[string]float64{
 		"max(output_tokens) < 1":               550,
 		"max(output_tokens) < 1 where is:call": 400,
 		"avg(cost) < 0 where run:run-1":        (0.00585 + 0.0105) / 2,
@@ -90,8 +91,8 @@ func TestRulesRunOverTracesUnlessTheySayWhere(t *testing.T) {
 		"span_error_rate < 1% where kind:tool": 1,
 		"cache_hit_rate > 50%":                 600.0 / 2800,
 	} {
-		if got := check(t, querytest.Support(), rule).Value; math.Abs(got-want) > 1e-12 {
-			t.Errorf("%s measures %v, want %v", rule, got, want)
+		if got := check(t, querytest.Support(), text).Value; math.Abs(got-want) > 1e-12 {
+			t.Errorf("%s measures %v, want %v", text, got, want)
 		}
 	}
 }
@@ -111,11 +112,11 @@ func TestNothingToMeasureIsNeverAPass(t *testing.T) {
 		{untimed, "max(cost) < 1", "no price for 1 of 2 calls"},
 		{modeltest.Snapshot(span{ID: "a", Kind: record.KindChat}), "sum(cost) < 1", "no call recorded its tokens"},
 	} {
-		if result := check(t, c.snapshot, c.rule); result.Outcome != query.Unmeasured || !strings.Contains(result.Reason, c.reason) {
+		if result := check(t, c.snapshot, c.rule); result.Outcome != rule.Unmeasured || !strings.Contains(result.Reason, c.reason) {
 			t.Errorf("%s is %v (%s), want %q", c.rule, result.Outcome, result.Reason, c.reason)
 		}
 	}
-	if result := check(t, untimed, "max(cost) < 1 where model:m"); result.Outcome != query.Holds {
+	if result := check(t, untimed, "max(cost) < 1 where model:m"); result.Outcome != rule.Holds {
 		t.Errorf("an unpriced call that is not selected made the rule %v", result.Outcome)
 	}
 }
@@ -141,9 +142,9 @@ func TestWorstWindowIsThatOfTryingEverySecond(t *testing.T) {
 				want["p50(tokens) < 1"], want["p50(tokens) > 99"] = max(want["p50(tokens) < 1"], median), min(want["p50(tokens) > 99"], median)
 			}
 		}
-		for rule, value := range want {
-			if got := check(t, modeltest.Snapshot(spans...), rule+" over 30s").Value; got != value {
-				t.Errorf("seed %d: %s measures %v, want %v", seed, rule, got, value)
+		for text, value := range want {
+			if got := check(t, modeltest.Snapshot(spans...), text+" over 30s").Value; got != value {
+				t.Errorf("seed %d: %s measures %v, want %v", seed, text, got, value)
 			}
 		}
 	}
@@ -168,41 +169,41 @@ func TestRuleMistakesArePointedAt(t *testing.T) {
 		{"sum(tokens) < 1k where", "", "filter is missing"},
 		{"sum(tokens) < 1k where is:eror over 1m", "eror", "did you mean error?"},
 	} {
-		_, err := query.ParseRule(c.text, now)
+		_, err := rule.Parse(c.text, now)
 		querytest.WantMistake(t, err, c.text, c.at, c.says)
 	}
 }
 
 func TestRuleTheWrongWayRoundGetsAHint(t *testing.T) {
-	querytest.WantMistake(t, must(query.ParseRule("error_rate > 1%", now)).Hint(), "error_rate > 1%", ">", "error_rate <= 1%")
-	querytest.WantMistake(t, must(query.ParseRule("max(cost)>=2", now)).Hint(), "max(cost)>=2", ">=", "max(cost) < 2")
+	querytest.WantMistake(t, must(rule.Parse("error_rate > 1%", now)).Hint(), "error_rate > 1%", ">", "error_rate <= 1%")
+	querytest.WantMistake(t, must(rule.Parse("max(cost)>=2", now)).Hint(), "max(cost)>=2", ">=", "max(cost) < 2")
 	for _, sound := range []string{"error_rate < 1%", "cache_hit_rate > 50%", "sum(calls) > 0", "min(output_tokens) > 0"} {
-		if hint := must(query.ParseRule(sound, now)).Hint(); hint != nil {
+		if hint := must(rule.Parse(sound, now)).Hint(); hint != nil {
 			t.Errorf("%s: %v", sound, hint)
 		}
 	}
 }
 
-func FuzzParseRule(f *testing.F) {
+func FuzzParse(f *testing.F) {
 	for _, c := range ruleCases {
 		f.Add(c.rule)
 	}
 	snapshot := querytest.Support()
 	f.Fuzz(func(t *testing.T, text string) {
-		rule, err := query.ParseRule(text, now)
+		parsed, err := rule.Parse(text, now)
 		if err != nil {
 			querytest.CheckPointsInside(t, err, strings.TrimSpace(text))
 			return
 		}
-		result := must(rule.Check(t.Context(), query.All(snapshot)))
-		if math.IsNaN(result.Value) || math.IsInf(rule.Limit(), 0) || (result.Outcome == query.Unmeasured) != (result.Count == 0) {
+		result := must(parsed.Check(t.Context(), query.All(snapshot)))
+		if math.IsNaN(result.Value) || math.IsInf(parsed.Limit(), 0) || (result.Outcome == rule.Unmeasured) != (result.Count == 0) {
 			t.Errorf("%q gives %+v", text, result)
 		}
-		must(query.NewWatcher(rule).Observe(t.Context(), snapshot))
+		must(rule.NewWatcher(parsed).Observe(t.Context(), snapshot))
 	})
 }
 
 func BenchmarkCheck(b *testing.B) {
 	querytest.BenchEach(b, []string{"p95(duration) < 2s", "length_rate < 10% over 5m", "sum(tokens) < 200k over 1m", "p95(duration) < 2s over 1h where is:call"},
-		func(b *testing.B, snapshot *model.Snapshot, rule string) { check(b, snapshot, rule) })
+		func(b *testing.B, snapshot *model.Snapshot, text string) { check(b, snapshot, text) })
 }

@@ -1,4 +1,4 @@
-package query
+package rule
 
 import (
 	"fmt"
@@ -8,12 +8,14 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
-// ParseRule reads a rule. Times in its filter are as for ParseFilter. An error is a *SyntaxError.
-func ParseRule(text string, now time.Time) (*Rule, error) {
+// Parse reads a rule. Times in its filter are as for ParseFilter. An error is a *SyntaxError.
+func Parse(text string, now time.Time) (*Rule, error) {
 	text = strings.TrimSpace(text)
-	r, s := &Rule{text: text}, NewScanner(text)
+	r, s := &Rule{text: text}, query.NewScanner(text)
 	if err := r.parseSubject(s); err != nil {
 		return nil, err
 	}
@@ -22,7 +24,7 @@ func ParseRule(text string, now time.Time) (*Rule, error) {
 	}
 	for s.More() {
 		var err error
-		switch keyword := s.name(); {
+		switch keyword := scanName(s); {
 		case keyword.Text == "over" && r.window == 0:
 			err = r.parseWindow(s)
 		case keyword.Text == "where":
@@ -42,7 +44,7 @@ func ParseRule(text string, now time.Time) (*Rule, error) {
 }
 
 // name takes a word of the rule language, in lower case.
-func (s *Scanner) name() Token {
+func scanName(s *query.Scanner) query.Token {
 	s.More()
 	name := s.While(func(r rune) bool { return r == '_' || r == '.' || unicode.IsLetter(r) || unicode.IsDigit(r) })
 	name.Text = strings.ToLower(name.Text)
@@ -52,8 +54,8 @@ func (s *Scanner) name() Token {
 
 var aggregateNames = []string{"p50", "p95", "p99", "max", "min", "avg", "sum"}
 
-func (r *Rule) parseSubject(s *Scanner) error {
-	name := s.name()
+func (r *Rule) parseSubject(s *query.Scanner) error {
+	name := scanName(s)
 	if i := slices.IndexFunc(rates, func(rate *rate) bool { return rate.name == name.Text }); i >= 0 {
 		r.subject, r.form, r.rate = name.Text, averaging, rates[i]
 		return nil
@@ -64,9 +66,9 @@ func (r *Rule) parseSubject(s *Scanner) error {
 	if open := s.Accept("("); open.Text == "" {
 		return open.Mistake("say what to measure, as in %s(duration)", name.Text)
 	}
-	inner := s.name()
-	if r.metric = MetricNamed(CanonicalKey(inner.Text)); r.metric == nil {
-		return inner.Unknown("something a rule can measure", MetricNames())
+	inner := scanName(s)
+	if r.metric = query.MetricNamed(query.CanonicalKey(inner.Text)); r.metric == nil {
+		return inner.Unknown("something a rule can measure", query.MetricNames())
 	}
 	if closing := s.Accept(")"); closing.Text == "" {
 		return closing.Mistake("a ) is missing")
@@ -94,8 +96,8 @@ func (r *Rule) setAggregate(name string) bool {
 	return true
 }
 
-func notASubject(name Token) error {
-	if m := MetricNamed(CanonicalKey(name.Text)); m != nil {
+func notASubject(name query.Token) error {
+	if m := query.MetricNamed(query.CanonicalKey(name.Text)); m != nil {
 		err := name.Mistake("say how to combine the %s of many traces", m.Name)
 		err.Suggestion = fmt.Sprintf("max(%[1]s), p95(%[1]s) or sum(%[1]s)", m.Name)
 		return err
@@ -110,9 +112,9 @@ func notASubject(name Token) error {
 	return name.Unknown("how a rule starts", subjects)
 }
 
-func (r *Rule) parseLimit(s *Scanner) error {
+func (r *Rule) parseLimit(s *query.Scanner) error {
 	s.More()
-	operator := s.Accept(Comparisons...)
+	operator := s.Accept(query.Comparisons...)
 	if operator.Text == "" {
 		return operator.Mistake("a comparison is missing: <, <=, > or >=, and then the limit")
 	}
@@ -129,7 +131,7 @@ func (r *Rule) parseLimit(s *Scanner) error {
 	switch r.operator = operator.Text; {
 	case r.limit == 0 && (r.operator == "=" || r.operator == "=="):
 		r.operator = "<=" // nothing that is measured is negative
-	case !IsOrdering(r.operator):
+	case !query.IsOrdering(r.operator):
 		return operator.Mistake("a rule sets a limit, so it takes <, <=, > or >=")
 	case !r.isCeiling() && r.lessIsBetter():
 		r.hint = operator.Mistake("a rule says what must hold, so this one is broken when %s is low", r.subject)
@@ -147,12 +149,12 @@ func (r *Rule) lessIsBetter() bool {
 	return !least && !slices.Contains([]string{"calls", "spans", "cache_read_tokens", "tokens_per_s"}, r.metric.Name)
 }
 
-func (r *Rule) parseWindow(s *Scanner) error {
+func (r *Rule) parseWindow(s *query.Scanner) error {
 	value, err := s.Word("")
 	if err != nil {
 		return err
 	}
-	seconds, err := Seconds.Parse(value)
+	seconds, err := query.Seconds.Parse(value)
 	const century = 100 * 365 * day
 	if err == nil && (seconds < 1e-9 || seconds > century.Seconds()) {
 		return value.Mistake("a window is longer than zero and shorter than a century")
@@ -162,14 +164,14 @@ func (r *Rule) parseWindow(s *Scanner) error {
 }
 
 // parseWhere takes the rest of the rule, except for a window at its end.
-func (r *Rule) parseWhere(s *Scanner, now time.Time) (err error) {
+func (r *Rule) parseWhere(s *query.Scanner, now time.Time) (err error) {
 	filter := *s
 	if words := strings.Fields(s.Rest()); len(words) >= 2 && strings.EqualFold(words[len(words)-2], "over") {
-		if _, _, ok := CutNumber(words[len(words)-1]); ok && !strings.ContainsAny(words[len(words)-1], `"'”`) {
+		if _, _, ok := query.CutNumber(words[len(words)-1]); ok && !strings.ContainsAny(words[len(words)-1], `"'”`) {
 			filter.End = s.Pos + strings.LastIndex(s.Rest(), words[len(words)-2])
 		}
 	}
-	if r.where, err = ScanFilter(&filter, now); err == nil && r.where == nil {
+	if r.where, err = query.ScanFilter(&filter, now); err == nil && r.where == nil {
 		return s.Since(s.Pos).Mistake("a filter is missing after where")
 	}
 	s.Pos = filter.End

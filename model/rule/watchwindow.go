@@ -1,4 +1,4 @@
-package query
+package rule
 
 import (
 	"math"
