@@ -1,4 +1,4 @@
-package query
+package stats
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Charts are the shapes of a selection, as numbers to draw.
@@ -56,13 +57,13 @@ type Frame struct {
 }
 
 // Chart measures the shapes of a selection. It fails only when ctx ends.
-func Chart(ctx context.Context, s *Selection, frame Frame) (*Charts, error) {
+func Chart(ctx context.Context, s *query.Selection, frame Frame) (*Charts, error) {
 	var calls, others histogram
 	var growth growth
 	first, last := int64(math.MaxInt64), int64(0)
 	charts := new(Charts)
 	s.Walk(ctx, func(_ int, span model.Span) {
-		if IsStandIn(span) {
+		if query.IsStandIn(span) {
 			return
 		}
 		if at := span.Time(); at != 0 {
@@ -112,7 +113,7 @@ var edges = func() (edges [74]time.Duration) {
 type histogram [len(edges) - 1]int
 
 func (h *histogram) add(span model.Span) {
-	if _, ok := SpanSeconds(span); ok {
+	if _, ok := query.SpanSeconds(span); ok {
 		i, exact := slices.BinarySearch(edges[:len(h)], span.Duration())
 		h[i-int(one(!exact))]++
 	}
@@ -137,9 +138,9 @@ func (h *histogram) bins(most int) (bins []Bin) {
 	return bins
 }
 
-func series(ctx context.Context, s *Selection, first, last int64, frame Frame) ([]Period, time.Duration) {
+func series(ctx context.Context, s *query.Selection, first, last int64, frame Frame) ([]Period, time.Duration) {
 	step := roundStep(time.Duration(last-first) / time.Duration(max(frame.Points-1, 1)))
-	wall := &WallClock{Zone: frame.Zone}
+	wall := &query.WallClock{Zone: frame.Zone}
 	offset := wall.OffsetAt(first)
 	index := func(at int64) int64 {
 		if step >= day { // days begin at midnight in summer too
@@ -156,7 +157,7 @@ func series(ctx context.Context, s *Selection, first, last int64, frame Frame) (
 		}
 	}
 	s.Walk(ctx, func(_ int, span model.Span) {
-		if at := span.Time(); at != 0 && !IsStandIn(span) {
+		if at := span.Time(); at != 0 && !query.IsStandIn(span) {
 			periods[min(max(index(at)-origin, 0), int64(len(periods)-1))].AddSpan(span)
 		}
 	})

@@ -1,14 +1,15 @@
-package query
+package stats
 
 import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Group is the spans that share a value for each key of a grouping.
 type Group struct {
-	Values []Value
+	Values []query.Value
 	// Totals.Traces counts the traces that have a span here, so unlike the other
 	// sums it does not add up across groups.
 	model.Totals

@@ -1,4 +1,4 @@
-package query_test
+package stats_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/query/querytest"
+	"github.com/tracewalk/tracewalk/model/stats"
 )
 
 func TestGroupKeysAndOrder(t *testing.T) {
@@ -36,27 +37,27 @@ func TestGroupKeysAndOrder(t *testing.T) {
 		}
 	}
 	querytest.WantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
-	_, err := query.ParseGrouping("run agent", time.UTC)
+	_, err := stats.ParseGrouping("run agent", time.UTC)
 	querytest.WantMistake(t, err, "run agent", "", "comma")
 }
 
 func TestGroupMeasures(t *testing.T) {
-	assumptions := query.Assumptions{Hosted: flatTariff(2), InputWh: 1, OutputWh: 10, Grid: 500}
-	stats := must(query.Summarise(t.Context(), query.All(querytest.Support()), must(query.ParseGrouping("agent", time.UTC)), assumptions))
-	critic, planner := stats.Groups[0], stats.Groups[1]
+	assumptions := stats.Assumptions{Hosted: flatTariff(2), InputWh: 1, OutputWh: 10, Grid: 500}
+	summary := must(stats.Summarise(t.Context(), query.All(querytest.Support()), must(stats.ParseGrouping("agent", time.UTC)), assumptions))
+	critic, planner := summary.Groups[0], summary.Groups[1]
 	for name, pair := range map[string][2]float64{
-		"share":           {stats.Share(critic), 0.0105 / (0.0105 + 0.00585)},
-		"input share":     {stats.InputShare(planner), 1300.0 / 2800},
+		"share":           {summary.Share(critic), 0.0105 / (0.0105 + 0.00585)},
+		"input share":     {summary.InputShare(planner), 1300.0 / 2800},
 		"cache hits":      {planner.CacheHitRate(), 600.0 / 1300},
 		"seconds":         {planner.Latency.Sum, 2.82},
 		"p50":             {planner.Latency.P50, 0.82},
 		"p95":             {planner.Latency.P95, 2},
 		"tokens a second": {planner.TokensPerSecond(), 200 / 1.82},
 		"cut off":         {critic.LengthRate(), 1},
-		"error rate":      {stats.Total.ErrorRate(), 0.5},
-		"span error rate": {stats.Total.SpanErrorRate(), 1.0 / 7},
-		"trace p99":       {stats.TraceLatency.P99, 5},
-		"hosted":          {stats.Total.HostedCost, 300},
+		"error rate":      {summary.Total.ErrorRate(), 0.5},
+		"span error rate": {summary.Total.SpanErrorRate(), 1.0 / 7},
+		"trace p99":       {summary.TraceLatency.P99, 5},
+		"hosted":          {summary.Total.HostedCost, 300},
 		"energy":          {assumptions.WattHours(planner.Totals), 3.3},
 		"carbon":          {assumptions.Grams(planner.Totals), 1.65},
 	} {
@@ -93,16 +94,16 @@ func TestGroupsAddUpToTheTotals(t *testing.T) {
 				want.Add(new(matches.Totals()))
 			}
 			for _, by := range []string{"model", "name", "agent,finish", "trace", "hour,tier"} {
-				stats := summarise(t, selection, by)
+				summary := summarise(t, selection, by)
 				var sum model.Totals
-				for _, g := range stats.Groups {
+				for _, g := range summary.Groups {
 					sum.Add(&g.Totals)
 				}
 				sum.Traces = want.Traces
-				if !sameTotals(sum, want) || !sameTotals(stats.Total.Totals, want) {
-					t.Fatalf("%q by %s: groups %+v, total %+v, want %+v", filter, by, sum, stats.Total.Totals, want)
+				if !sameTotals(sum, want) || !sameTotals(summary.Total.Totals, want) {
+					t.Fatalf("%q by %s: groups %+v, total %+v, want %+v", filter, by, sum, summary.Total.Totals, want)
 				}
-				checkAgainstItsSpans(t, selection, stats.By, stats.Groups[0])
+				checkAgainstItsSpans(t, selection, summary.By, summary.Groups[0])
 			}
 		}
 	}
@@ -115,7 +116,7 @@ func sameTotals(a, b model.Totals) bool {
 }
 
 // checkAgainstItsSpans drills down to a group, and works its numbers out the slow way.
-func checkAgainstItsSpans(t *testing.T, selection *query.Selection, by query.Grouping, g *query.Group) {
+func checkAgainstItsSpans(t *testing.T, selection *query.Selection, by stats.Grouping, g *stats.Group) {
 	t.Helper()
 	filter := by.Filter(g.Values)
 	spans := must(selection.Where(t.Context(), filter, nil))
@@ -147,31 +148,31 @@ func checkAgainstItsSpans(t *testing.T, selection *query.Selection, by query.Gro
 
 func TestDroppedTracesHaveAGroup(t *testing.T) {
 	snapshot := modeltest.NewStore(model.Options{SpanLimit: 100, DropOldest: true}).Add(querytest.RandomSpans(3, 300, 5)...)
-	stats := summarise(t, query.All(snapshot), "model")
+	summary := summarise(t, query.All(snapshot), "model")
 	var spans int32
-	for _, g := range stats.Groups {
+	for _, g := range summary.Groups {
 		spans += g.Spans
 	}
-	if spans != 300 || stats.Total.Spans != 300 || snapshot.Dropped().Spans == 0 {
-		t.Errorf("groups have %d spans and the total %d, want 300", spans, stats.Total.Spans)
+	if spans != 300 || summary.Total.Spans != 300 || snapshot.Dropped().Spans == 0 {
+		t.Errorf("groups have %d spans and the total %d, want 300", spans, summary.Total.Spans)
 	}
 }
 
 func TestDrillingDownMasksTheUser(t *testing.T) {
 	all := query.All(querytest.Support())
-	stats := summarise(t, all, "user")
-	filter := stats.By.Filter(stats.Groups[1].Values)
+	summary := summarise(t, all, "user")
+	filter := summary.By.Filter(summary.Groups[1].Values)
 	if got := querytest.IDs(must(all.Where(t.Context(), filter, nil))); got != "top home" || strings.Contains(filter.String(), "altair") {
 		t.Errorf("%s selects %q", filter, got)
 	}
 }
 
 func TestCharts(t *testing.T) {
-	charts := must(query.Chart(t.Context(), query.All(querytest.Support()), query.Frame{Bins: 2, Points: 2, Zone: time.UTC}))
-	if want := []query.Bin{{From: 800 * ms, To: 1500 * ms, Count: 1}, {From: 1500 * ms, To: 2500 * ms, Count: 2}}; !reflect.DeepEqual(charts.Latency, want) {
+	charts := must(stats.Chart(t.Context(), query.All(querytest.Support()), stats.Frame{Bins: 2, Points: 2, Zone: time.UTC}))
+	if want := []stats.Bin{{From: 800 * ms, To: 1500 * ms, Count: 1}, {From: 1500 * ms, To: 2500 * ms, Count: 2}}; !reflect.DeepEqual(charts.Latency, want) {
 		t.Errorf("latency is %v, want %v", charts.Latency, want)
 	}
-	want := []query.Size{{First: 1, Last: 1, Calls: 2, Sum: 1300, Max: 1200}, {First: 2, Last: 2, Calls: 1, Sum: 1500, Max: 1500}}
+	want := []stats.Size{{First: 1, Last: 1, Calls: 2, Sum: 1300, Max: 1200}, {First: 2, Last: 2, Calls: 1, Sum: 1500, Max: 1500}}
 	if !charts.ByPlace || !reflect.DeepEqual(charts.Sizes, want) {
 		t.Errorf("sizes are %v, want %v", charts.Sizes, want)
 	}
@@ -180,7 +181,7 @@ func TestCharts(t *testing.T) {
 func TestHistogramTakesAnyDuration(t *testing.T) {
 	for d := time.Nanosecond; d < 50*365*24*time.Hour; d += d/7 + 1 {
 		all := query.All(modeltest.Snapshot(span{ID: "a", End: d}))
-		bins := must(query.Chart(t.Context(), all, query.Frame{Bins: 5, Points: 5, Zone: time.UTC})).Latency
+		bins := must(stats.Chart(t.Context(), all, stats.Frame{Bins: 5, Points: 5, Zone: time.UTC})).Latency
 		if len(bins) != 1 || bins[0].From > d || bins[0].To <= d {
 			t.Fatalf("%v is in %v", d, bins)
 		}
@@ -191,8 +192,8 @@ func TestChartsFitTheirFrameAndLoseNothing(t *testing.T) {
 	selection := querytest.Where(t, modeltest.Snapshot(querytest.RandomSpans(5, 5000, 4)...), "duration>=0")
 	total := summarise(t, selection, "model").Total
 	for points := 2; points < 90; points += 7 {
-		frame := query.Frame{Bins: points % 11, Points: points, Zone: time.FixedZone("", -points*1800/7)}
-		charts := must(query.Chart(t.Context(), selection, frame))
+		frame := stats.Frame{Bins: points % 11, Points: points, Zone: time.FixedZone("", -points*1800/7)}
+		charts := must(stats.Chart(t.Context(), selection, frame))
 		var binned int
 		var inSeries, inSizes int64
 		for _, bin := range charts.Latency {
@@ -213,9 +214,9 @@ func TestChartsFitTheirFrameAndLoseNothing(t *testing.T) {
 	}
 }
 
-func summarise(t testing.TB, selection *query.Selection, by string) *query.Stats {
+func summarise(t testing.TB, selection *query.Selection, by string) *stats.Stats {
 	t.Helper()
-	return must(query.Summarise(t.Context(), selection, must(query.ParseGrouping(by, time.UTC)), query.Assumptions{}))
+	return must(stats.Summarise(t.Context(), selection, must(stats.ParseGrouping(by, time.UTC)), stats.Assumptions{}))
 }
 
 func BenchmarkRegroup(b *testing.B) {
@@ -225,6 +226,6 @@ func BenchmarkRegroup(b *testing.B) {
 
 func BenchmarkChart(b *testing.B) {
 	querytest.BenchEach(b, []string{"all"}, func(b *testing.B, snapshot *model.Snapshot, _ string) {
-		must(query.Chart(b.Context(), query.All(snapshot), query.Frame{Bins: 8, Points: 60, Zone: time.UTC}))
+		must(stats.Chart(b.Context(), query.All(snapshot), stats.Frame{Bins: 8, Points: 60, Zone: time.UTC}))
 	})
 }

@@ -1,4 +1,4 @@
-package query
+package stats
 
 import (
 	"maps"
@@ -6,24 +6,25 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // sorter deals spans into piles, for one goroutine. Its branches form a tree with
 // a level for each key.
 type sorter struct {
-	selection *Selection
-	columns   []*Column
+	selection *query.Selection
+	columns   []*query.Column
 	hosted    model.Tariff
 	root      *branch
 	branches  map[edge]*branch
 	recent    []recent.Cache[codedEdge, *branch] // one for each column
 	piles     []*pile
-	unpriced  ModelSet
+	unpriced  query.ModelSet
 }
 
 type branch struct {
 	id     uint64
-	values []Value
+	values []query.Value
 	pile   *pile // at the last level
 }
 
@@ -34,9 +35,9 @@ type edge struct {
 
 type codedEdge struct{ from, code uint64 }
 
-func newSorter(s *Selection, columns []*Column, hosted model.Tariff) *sorter {
+func newSorter(s *query.Selection, columns []*query.Column, hosted model.Tariff) *sorter {
 	return &sorter{
-		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: ModelSet{},
+		selection: s, columns: columns, hosted: hosted, root: new(branch), unpriced: query.ModelSet{},
 		branches: map[edge]*branch{}, recent: make([]recent.Cache[codedEdge, *branch], len(columns)),
 	}
 }
@@ -49,7 +50,7 @@ func (s *sorter) add(number int, span model.Span) {
 		p.addCall(span, s.hosted)
 		s.unpriced.AddUnpriced(span)
 	case p.Calls == 0 && !p.unnamed && span.IsRecorded():
-		if seconds, ok := SpanSeconds(span); ok && !s.isInside(p, number, span) {
+		if seconds, ok := query.SpanSeconds(span); ok && !s.isInside(p, number, span) {
 			p.others.Add(seconds)
 		}
 	}
@@ -75,7 +76,7 @@ func (s *sorter) pileOf(number int, span model.Span) *pile {
 	return s.pileAt(at)
 }
 
-func (s *sorter) follow(from *branch, value Value) *branch {
+func (s *sorter) follow(from *branch, value query.Value) *branch {
 	next := s.branches[edge{from, value.Text}]
 	if next == nil {
 		next = &branch{id: uint64(len(s.branches) + 1), values: append(slices.Clip(from.values), value)}
@@ -86,7 +87,7 @@ func (s *sorter) follow(from *branch, value Value) *branch {
 
 func (s *sorter) pileAt(b *branch) *pile {
 	if b.pile == nil {
-		named := slices.ContainsFunc(b.values, func(v Value) bool { return v.Text != "" })
+		named := slices.ContainsFunc(b.values, func(v query.Value) bool { return v.Text != "" })
 		b.pile = &pile{Group: Group{Values: b.values}, unnamed: len(b.values) > 0 && !named}
 		s.piles = append(s.piles, b.pile)
 	}

@@ -1,9 +1,10 @@
-package query
+package stats
 
 import (
 	"github.com/tracewalk/tracewalk/internal/percentile"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // pile is a Group that is still being added to.
@@ -48,18 +49,18 @@ func (p *pile) addSpan(span model.Span) {
 }
 
 func (p *pile) addCall(span model.Span, hosted model.Tariff) {
-	seconds, timed := SpanSeconds(span)
+	seconds, timed := query.SpanSeconds(span)
 	if timed {
 		p.calls.Add(seconds)
 	}
 	timing := span.Measures()
 	p.PromptSeconds += float64(timing[field.PromptTime].Seconds())
 	p.GenerateSeconds += float64(timing[field.GenerateTime].Seconds())
-	if output, writing := span.Usage().Output, WritingSeconds(timing, seconds); output > 0 && writing > 0 {
+	if output, writing := span.Usage().Output, query.WritingSeconds(timing, seconds); output > 0 && writing > 0 {
 		p.timedOutput += int64(output)
 		p.writingSeconds += writing
 	}
-	if hosted != nil && IsLocal(span) {
+	if hosted != nil && query.IsLocal(span) {
 		dollars, _ := hosted.Cost(span.Charge())
 		p.HostedCost += dollars
 	}

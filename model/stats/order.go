@@ -1,8 +1,10 @@
-package query
+package stats
 
 import (
 	"cmp"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Order names a way to sort groups: one of Orders.
@@ -57,7 +59,7 @@ func (s *Stats) Sort(by Order) {
 				return order
 			}
 		}
-		return slices.CompareFunc(a.Values, b.Values, func(a, b Value) int {
+		return slices.CompareFunc(a.Values, b.Values, func(a, b query.Value) int {
 			return cmp.Or(cmp.Compare(one(a.Text == ""), one(b.Text == "")), cmp.Compare(a.Text, b.Text))
 		})
 	})

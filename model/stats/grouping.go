@@ -1,21 +1,23 @@
-package query
+package stats
 
 import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // Grouping is a list of keys to group spans by. The zero Grouping makes one group.
 type Grouping struct {
-	keys []Token
+	keys []query.Token
 	zone *time.Location
 }
 
 // ParseGrouping reads keys with commas between them, such as "run,agent". A key
 // that is not built in names an attribute. Days and hours are those of zone.
 func ParseGrouping(text string, zone *time.Location) (Grouping, error) {
-	grouping, s := Grouping{zone: zone}, NewScanner(text)
+	grouping, s := Grouping{zone: zone}, query.NewScanner(text)
 	for more := true; more; more = s.More() && s.Accept(",").Text != "" {
 		s.More()
 		key, err := s.Word(",")
@@ -23,9 +25,9 @@ func ParseGrouping(text string, zone *time.Location) (Grouping, error) {
 			return Grouping{}, err
 		}
 		if key.Text == "" {
-			return Grouping{}, key.Mistake("a key is missing; use an attribute or one of %s", strings.Join(LabelNames(), ", "))
+			return Grouping{}, key.Mistake("a key is missing; use an attribute or one of %s", strings.Join(query.LabelNames(), ", "))
 		}
-		if name := CanonicalKey(key.Text); LabelNamed(name) != nil {
+		if name := query.CanonicalKey(key.Text); query.LabelNamed(name) != nil {
 			key.Text = name
 		}
 		grouping.keys = append(grouping.keys, key)
@@ -37,7 +39,7 @@ func ParseGrouping(text string, zone *time.Location) (Grouping, error) {
 }
 
 // DefaultGrouping is by model, or by name where the selection has no model call.
-func DefaultGrouping(s *Selection) Grouping {
+func DefaultGrouping(s *query.Selection) Grouping {
 	key := "name"
 	for matches := range s.Matches() {
 		if matches.Trace().Totals().Calls > 0 && matches.Totals().Calls > 0 {
@@ -45,7 +47,7 @@ func DefaultGrouping(s *Selection) Grouping {
 			break
 		}
 	}
-	return Grouping{keys: []Token{NewToken(key)}}
+	return Grouping{keys: []query.Token{query.NewToken(key)}}
 }
 
 // Keys lists the names of the keys.
@@ -61,26 +63,26 @@ func (g Grouping) Keys() []string {
 func (g Grouping) String() string {
 	names := g.Keys()
 	for i, name := range names {
-		names[i] = Quote(name)
+		names[i] = query.Quote(name)
 	}
 	return strings.Join(names, ",")
 }
 
 // ReadsDetails reports whether any key is an attribute, which means reading the input again.
 func (g Grouping) ReadsDetails() bool {
-	return slices.ContainsFunc(g.keys, func(key Token) bool { return LabelNamed(key.Text) == nil })
+	return slices.ContainsFunc(g.keys, func(key query.Token) bool { return query.LabelNamed(key.Text) == nil })
 }
 
 // IsTime reports whether the ith key is a period of time, such as day.
 func (g Grouping) IsTime(i int) bool {
-	l := LabelNamed(g.keys[i].Text)
+	l := query.LabelNamed(g.keys[i].Text)
 	return l != nil && l.IsTime
 }
 
 // Filter selects the spans that have these values. Its text masks user ids.
-func (g Grouping) Filter(values []Value) (filter *Filter) {
+func (g Grouping) Filter(values []query.Value) (filter *query.Filter) {
 	for i, value := range values {
-		filter = filter.And(Equals(g.keys[i].Text, value, g.zone))
+		filter = filter.And(query.Equals(g.keys[i].Text, value, g.zone))
 	}
 	return filter
 }
