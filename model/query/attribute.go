@@ -37,7 +37,7 @@ func (k attributeKey) closeness(key string) int {
 		}
 	}
 	if m := k.field.Meaning; m != field.None && m != field.User && m != field.Private {
-		if other := field.Lookup(key); other.Meaning == m && other.Unit == k.field.Unit {
+		if other := field.Lookup(key); other.Meaning == m && other.Measure == k.field.Measure && other.Unit == k.field.Unit {
 			return 1
 		}
 	}

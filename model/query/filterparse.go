@@ -145,3 +145,9 @@ func Satisfies(operator string, order int) bool {
 	}
 	return order == 0
 }
+
+// asksForPresence reports whether the clause is like key:* or key="".
+func (c clause) asksForPresence() bool {
+	value := c.values[0].Text
+	return !IsOrdering(c.operator.Text) && len(c.values) == 1 && (value == "*" || value == "")
+}

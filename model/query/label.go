@@ -58,7 +58,7 @@ func (l *Label) with(change func(*Label)) *Label { change(l); return l }
 var labels = sync.OnceValue(func() []*Label {
 	partial := func(l *Label) { l.partial = true }
 	const quarter = 15 * time.Minute
-	return []*Label{
+	return append([]*Label{
 		symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
 		symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
 		symbolLabel("run", isID, func(s model.Span) record.Symbol { return s.Scope().Run }),
@@ -84,7 +84,7 @@ var labels = sync.OnceValue(func() []*Label {
 		timeLabel("day", time.DateOnly, quarter),
 		timeLabel("hour", "2006-01-02 15:00", quarter),
 		timeLabel("minute", "2006-01-02 15:04", time.Minute),
-	}
+	}, measureLabels()...)
 })
 
 // LabelNames lists the built-in keys that spans can be grouped by.

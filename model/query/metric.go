@@ -1,9 +1,6 @@
 package query
 
 import (
-	"cmp"
-	"math"
-	"slices"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -11,102 +8,111 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// A Metric is a number that the store has for a span. Filters and rules share them.
+// Metric is a number that the store has for a span, such as its cost. Filters and
+// rules share the metrics.
 type Metric struct {
 	Name string
 	Unit Unit
-	// OfSpan is the span's own value, or false if it has none.
+	// OfSpan returns the span's own value, or false if it has none.
 	OfSpan func(model.Span) (float64, bool)
-	// OfTotals is the value for a sum of spans. It is nil unless values add up.
-	OfTotals  func(model.Totals) float64
-	OnlyCalls bool // only model calls have it
+	// OfTrace returns the sum over the selected spans of a trace, or false if there is
+	// none. It is nil for a metric whose values do not add up.
+	OfTrace func(Matches) (float64, bool)
+	// OnlyCalls says that the metric comes from the tokens of model calls.
+	OnlyCalls bool
+	// LessIsBetter says that a rule which demands a high value is probably a slip.
+	LessIsBetter bool
 }
 
-// summed makes a metric of a part of the totals.
-func summed(name string, unit Unit, spent bool, part func(model.Totals) float64) *Metric {
-	return &Metric{
-		Name: name, Unit: unit, OnlyCalls: spent,
-		OfTotals: part,
-		OfSpan: func(s model.Span) (float64, bool) {
-			if spent && !s.IsCall() || unit == Dollars && s.Unpriced() {
-				return 0, false
-			}
-			return part(s.Own()), true
-		},
-	}
-}
+// Duration is the metric of how long a span took.
+var Duration = &Metric{Name: "duration", Unit: Seconds, OfSpan: SpanSeconds, LessIsBetter: true}
 
-var metrics = []*Metric{
-	{Name: "duration", Unit: Seconds, OfSpan: SpanSeconds},
-	summed("cost", Dollars, true, func(t model.Totals) float64 { return t.Cost }),
-	summed("tokens", Count, true, func(t model.Totals) float64 { return float64(t.Tokens()) }),
-	summed("input_tokens", Count, true, func(t model.Totals) float64 { return float64(t.Input) }),
-	summed("output_tokens", Count, true, func(t model.Totals) float64 { return float64(t.Output) }),
-	summed("cache_read_tokens", Count, true, func(t model.Totals) float64 { return float64(t.CacheRead) }),
-	summed("cache_write_tokens", Count, true, func(t model.Totals) float64 { return float64(t.CacheWrite) }),
-	summed("reasoning_tokens", Count, true, func(t model.Totals) float64 { return float64(t.Reasoning) }),
-	summed("calls", Count, false, func(t model.Totals) float64 { return float64(t.Calls) }),
-	summed("errors", Count, false, func(t model.Totals) float64 { return float64(t.Errors) }),
-	summed("spans", Count, false, func(t model.Totals) float64 { return float64(t.Spans) }),
-	{Name: "tokens_per_s", OfSpan: func(s model.Span) (float64, bool) {
-		speed := TokensPerSecond(s)
+var metrics = append([]*Metric{
+	Duration,
+	summed(Metric{Name: "cost", Unit: Dollars, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) float64 { return t.Cost }),
+	summed(Metric{Name: "tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Tokens() }),
+	summed(Metric{Name: "input_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Input }),
+	summed(Metric{Name: "output_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Output }),
+	summed(Metric{Name: "cache_read_tokens", OnlyCalls: true}, func(t model.Totals) int64 { return t.CacheRead }),
+	summed(Metric{Name: "cache_write_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.CacheWrite }),
+	summed(Metric{Name: "reasoning_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Reasoning }),
+	summed(Metric{Name: "calls"}, func(t model.Totals) int32 { return t.Calls }),
+	summed(Metric{Name: "errors", LessIsBetter: true}, func(t model.Totals) int32 { return t.Errors }),
+	summed(Metric{Name: "spans"}, func(t model.Totals) int32 { return t.Spans }),
+	{Name: "tokens_per_s", OfSpan: func(span model.Span) (float64, bool) {
+		speed := TokensPerSecond(span)
 		return speed, speed > 0
 	}},
-	{Name: "depth", OfSpan: func(s model.Span) (float64, bool) { return float64(s.Depth()), true }},
+	{Name: "depth", LessIsBetter: true, OfSpan: func(span model.Span) (float64, bool) { return float64(span.Depth()), true }},
+}, measureMetrics()...)
+
+// summed completes a metric whose value is a part of model.Totals.
+func summed[T int32 | int64 | float64](metric Metric, part func(model.Totals) T) *Metric {
+	metric.OfTrace = func(matches Matches) (float64, bool) { return float64(part(matches.Totals())), true }
+	metric.OfSpan = func(span model.Span) (float64, bool) {
+		if metric.OnlyCalls && !span.IsCall() {
+			return 0, false
+		}
+		if metric.Unit == Dollars && span.Unpriced() {
+			return 0, false
+		}
+		return float64(part(span.Own())), true
+	}
+	return &metric
 }
 
-func MetricNames() (names []string) {
-	for _, m := range metrics {
-		names = append(names, m.Name)
+// MetricNames lists the built-in keys whose values are numbers.
+func MetricNames() []string {
+	names := make([]string, len(metrics))
+	for i, metric := range metrics {
+		names[i] = metric.Name
 	}
 	return names
 }
 
+// MetricNamed returns the metric whose canonical key is name, or nil.
 func MetricNamed(name string) *Metric {
-	if i := slices.IndexFunc(metrics, func(m *Metric) bool { return m.Name == name }); i >= 0 {
-		return metrics[i]
+	for _, metric := range metrics {
+		if metric.Name == name {
+			return metric
+		}
 	}
 	return nil
 }
 
-// SpanSeconds tells a span that took no time from one whose time is unknown.
-func SpanSeconds(s model.Span) (float64, bool) {
-	d := s.Duration()
-	return float64(d) / float64(time.Second), d > 0 || s.Start() != 0 && s.End() != 0
+// SpanSeconds returns how long a span took. It returns false if that is unknown, which
+// differs from a span that took no time.
+func SpanSeconds(span model.Span) (seconds float64, known bool) {
+	duration := span.Duration()
+	known = duration > 0 || span.Start() != 0 && span.End() != 0
+	return float64(duration) / float64(time.Second), known
 }
 
-// WritingSeconds is the time that a call's output took: the server's own figure, or else all of the call.
-func WritingSeconds(timing record.Measures, seconds float64) float64 {
-	if timing[field.GenerateTime].Seconds() > 0 {
-		return float64(timing[field.GenerateTime].Seconds())
-	}
-	return seconds
-}
-
-// TokensPerSecond is the speed of one call's output, or 0 if it was not timed.
-func TokensPerSecond(span model.Span) float64 {
-	seconds, _ := SpanSeconds(span)
-	seconds = WritingSeconds(span.Measures(), seconds)
-	if seconds == 0 {
-		return 0
-	}
-	return float64(span.Usage().Output) / seconds
-}
-
-// CompareNumbers compares two measures, ignoring the rounding of sums: 0.1 + 0.2 is 0.3.
-func CompareNumbers(value, limit float64) int {
-	if math.Abs(value-limit) <= math.Abs(limit)*1e-12 {
-		return 0
-	}
-	return cmp.Compare(value, limit)
-}
-
-// TraceSeconds tells a trace that took no time from one whose time is unknown.
-func TraceSeconds(trace model.Trace) (float64, bool) {
-	if d := trace.Duration(); d > 0 {
-		return d.Seconds(), true
+// TraceSeconds is SpanSeconds for a whole trace.
+func TraceSeconds(trace model.Trace) (seconds float64, known bool) {
+	if duration := trace.Duration(); duration > 0 {
+		return duration.Seconds(), true
 	}
 	root := trace.Root()
 	_, timed := SpanSeconds(root)
 	return 0, timed && root.IsRecorded()
+}
+
+// WritingSeconds returns the time that a call's output took: the server's own figure
+// if the measures have one, or else the time of the whole call.
+func WritingSeconds(measures record.Measures, callSeconds float64) float64 {
+	if seconds := measures[field.GenerateTime].Seconds(); seconds > 0 {
+		return float64(seconds)
+	}
+	return callSeconds
+}
+
+// TokensPerSecond returns the speed of one call's output, or 0 if it was not timed.
+func TokensPerSecond(span model.Span) float64 {
+	callSeconds, _ := SpanSeconds(span)
+	seconds := WritingSeconds(span.Measures(), callSeconds)
+	if seconds == 0 {
+		return 0
+	}
+	return float64(span.Usage().Output) / seconds
 }

@@ -23,7 +23,7 @@ func compile(c clause, now time.Time) (term, error) {
 			name += "_tokens"
 		}
 	}
-	if d := LabelNamed(name); d != nil {
+	if d := LabelNamed(name); d != nil && (MetricNamed(name) == nil || c.asksForPresence()) {
 		return labelTerm(c, d, now.Location())
 	}
 	if m := MetricNamed(name); m != nil {

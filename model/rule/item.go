@@ -61,7 +61,7 @@ func (r *Rule) Measures() string {
 	case r.metric.Name == "duration" && r.where == nil:
 		return "trace"
 	// A sum is the same over spans as over traces, and spans say when it was spent.
-	case r.where == nil && r.metric.OfTotals != nil && r.form != summing:
+	case r.where == nil && r.metric.OfTrace != nil && r.form != summing:
 		return "trace"
 	case r.metric.OnlyCalls:
 		return "call"
@@ -98,14 +98,13 @@ func (r *Rule) appendItems(items []item, matches query.Matches) []item {
 }
 
 func (r *Rule) ofTrace(matches query.Matches) (float64, bool) {
-	if r.rate == nil && r.metric.OfTotals == nil {
+	if r.rate == nil && r.metric.OfTrace == nil {
 		return query.TraceSeconds(matches.Trace())
 	}
-	totals := matches.Totals()
 	if r.rate != nil {
-		return float64(one(totals.Errors > 0)), true
+		return float64(one(matches.Totals().Errors > 0)), true
 	}
-	return r.metric.OfTotals(totals), true
+	return r.metric.OfTrace(matches)
 }
 
 func (r *Rule) ofSpan(span model.Span) (value, weight float64) {

@@ -146,7 +146,7 @@ func (r *Rule) lessIsBetter() bool {
 		return !r.rate.moreIsBetter
 	}
 	least := r.form == ranked && r.percent < 50
-	return !least && !slices.Contains([]string{"calls", "spans", "cache_read_tokens", "tokens_per_s"}, r.metric.Name)
+	return !least && r.metric.LessIsBetter
 }
 
 func (r *Rule) parseWindow(s *query.Scanner) error {

@@ -19,6 +19,8 @@ type Group struct {
 	Latency Latency
 	// PromptSeconds and GenerateSeconds are a local model server's own figures.
 	PromptSeconds, GenerateSeconds float64
+	// Measures summarises those of query.NumberMeasures that some span here has, in order.
+	Measures []MeasureSummary
 	// HostedCost is what the local calls would cost at Assumptions.Hosted.
 	HostedCost float64
 	// Dropped marks the group that stands for traces which are no longer held.

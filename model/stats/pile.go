@@ -12,6 +12,7 @@ type pile struct {
 	Group
 	traces, failed traceRun
 	calls, others  percentile.Samples
+	measures       measureSamples
 	unnamed        bool // every value is None, so its spans have nothing in common to time
 }
 
@@ -42,6 +43,7 @@ func (r *traceRun) join(next traceRun) int32 {
 func (p *pile) addSpan(span model.Span) {
 	errors := p.Errors
 	p.AddSpan(span)
+	p.measures.add(span)
 	p.Traces += p.traces.see(span.Trace().Key())
 	if p.Errors > errors {
 		p.FailedTraces += p.failed.see(span.Trace().Key())
@@ -71,6 +73,7 @@ func (p *pile) join(next *pile) {
 	p.add(&next.Group)
 	p.Traces -= p.traces.join(next.traces)
 	p.FailedTraces -= p.failed.join(next.failed)
+	p.measures.merge(next.measures)
 	p.calls.Merge(&next.calls)
 	p.others.Merge(&next.others)
 }

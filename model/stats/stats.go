@@ -73,6 +73,7 @@ func Summarise(ctx context.Context, s *query.Selection, by Grouping, assumptions
 // close turns the piles into groups, and sums them.
 func (s *Stats) close(piles []*pile, workers int) {
 	var calls percentile.Samples
+	var measures measureSamples
 	s.Groups = make([]*Group, 0, len(piles))
 	for _, p := range piles {
 		if p.Totals == (model.Totals{Traces: p.Traces}) {
@@ -82,13 +83,17 @@ func (s *Stats) close(piles []*pile, workers int) {
 		s.Total.add(&p.Group)
 		s.HasSteps = s.HasSteps || p.Calls == 0 && len(p.Values) > 0 && p.Values[len(p.Values)-1].Text != ""
 		calls.Merge(&p.calls)
+		measures.merge(p.measures)
 	}
+	s.Total.Measures = measures.summaries()
 	s.Total.Latency = latencyOf(&calls)
 	parallel.Run(workers, func(worker int) {
 		for _, p := range piles[len(piles)*worker/workers : len(piles)*(worker+1)/workers] {
 			if p.Latency = latencyOf(&p.calls); p.Calls == 0 {
 				p.Latency = latencyOf(&p.others)
 			}
+			p.Measures = p.measures.summaries()
+			p.measures = nil
 			p.calls, p.others = percentile.Samples{}, percentile.Samples{}
 		}
 	})
