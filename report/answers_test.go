@@ -12,6 +12,9 @@ import (
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // answers writes tree, why and diff for some spans.
@@ -58,32 +61,32 @@ func secretsIn(text string) (found []string) {
 
 func TestWhatEachFormLetsThrough(t *testing.T) {
 	for _, c := range []struct {
-		form    Form
-		privacy Privacy
-		want    string
+		form   Form
+		policy privacy.Policy
+		want   string
 	}{
-		{Text, Privacy{}, "[title message]"},
-		{JSON, Privacy{}, "[]"},
-		{CSV, Privacy{}, "[]"},
-		{Markdown, Privacy{}, "[]"},
-		{Text, Privacy{Keep: []string{"prompt"}}, "[title message prompt]"},
-		{JSON, Privacy{Keep: []string{"prompt"}}, "[prompt]"},
-		{CSV, Privacy{Keep: []string{"colour"}}, "[other]"},
-		{Markdown, Privacy{Keep: []string{"error.message"}}, "[message]"},
-		{Text, Privacy{Content: true}, "[title message arguments prompt user]"},
-		{JSON, Privacy{Content: true}, "[message arguments prompt user other]"},
-		{Markdown, Privacy{Content: true}, "[message arguments prompt user]"},
+		{Text, privacy.Policy{}, "[title message]"},
+		{JSON, privacy.Policy{}, "[]"},
+		{CSV, privacy.Policy{}, "[]"},
+		{Markdown, privacy.Policy{}, "[]"},
+		{Text, privacy.Policy{Keep: []string{"prompt"}}, "[title message prompt]"},
+		{JSON, privacy.Policy{Keep: []string{"prompt"}}, "[prompt]"},
+		{CSV, privacy.Policy{Keep: []string{"colour"}}, "[other]"},
+		{Markdown, privacy.Policy{Keep: []string{"error.message"}}, "[message]"},
+		{Text, privacy.Policy{Content: true}, "[title message arguments prompt user]"},
+		{JSON, privacy.Policy{Content: true}, "[message arguments prompt user other]"},
+		{Markdown, privacy.Policy{Content: true}, "[message arguments prompt user]"},
 	} {
-		texts := answers(t, Output{Form: c.form, Privacy: c.privacy}, privateSpans()...)
+		texts := answers(t, Output{Form: c.form, Privacy: c.policy}, privateSpans()...)
 		if got := fmt.Sprint(secretsIn(texts["tree"] + texts["why"] + texts["diff"])); got != c.want {
-			t.Errorf("form %d with %+v shows %s, want %s", c.form, c.privacy, got, c.want)
+			t.Errorf("form %d with %+v shows %s, want %s", c.form, c.policy, got, c.want)
 		}
 	}
 }
 
 func TestTicket(t *testing.T) {
 	a := analysis.Analyse(modeltest.Snapshot(privateSpans()...).Trace(0))
-	expectText(t, Ticket(a, a.Trace().Span(2), Privacy{}), `### ✂ Answer cut off: chat m hit its token limit.
+	expectText(t, Ticket(a, a.Trace().Span(2), privacy.Policy{}), `### ✂ Answer cut off: chat m hit its token limit.
 
 - **Span:** chat m (b) · ✂ length
 - **Path:** turn › chat m
@@ -96,7 +99,7 @@ func TestTicket(t *testing.T) {
 - **Verdict:** ✂ Answer cut off: chat m hit its token limit. Before it, lookup failed: timeout.
 `)
 	for span := range a.Trace().Spans() {
-		if found := secretsIn(Ticket(a, span, Privacy{})); found != nil {
+		if found := secretsIn(Ticket(a, span, privacy.Policy{})); found != nil {
 			t.Errorf("the note on %s shows %v", span.ID(), found)
 		}
 	}
@@ -118,7 +121,7 @@ func TestVerdicts(t *testing.T) {
 		},
 		"⚑ Guardrail tripped: pii.": {{ID: "a", Name: "pii", Flags: record.Tripped}},
 	} {
-		expectText(t, Verdict(analysis.Analyse(modeltest.Snapshot(input...).Trace(0))).Text, want)
+		expectText(t, wording.Verdict(analysis.Analyse(modeltest.Snapshot(input...).Trace(0))).Text, want)
 	}
 }
 
@@ -130,7 +133,7 @@ func TestNamesCannotSteerAnyForm(t *testing.T) {
 		{Trace: "other", ID: "c", Model: "unpriced", In: 5},
 	}
 	for form, signs := range map[Form][]string{Text: {"\n# z"}, JSON: nil, CSV: {",=", "\n=", `"=`}, Markdown: {"<b>", "[x](", "\n# z"}} {
-		for command, text := range answers(t, Output{Form: form, Privacy: Privacy{Content: true}}, spans...) {
+		for command, text := range answers(t, Output{Form: form, Privacy: privacy.Policy{Content: true}}, spans...) {
 			for _, sign := range append(signs, "\x1b") {
 				if strings.Contains(text, sign) {
 					t.Errorf("%s in form %d holds %q:\n%s", command, form, sign, text)
@@ -149,10 +152,10 @@ func TestTextFitsItsTerminal(t *testing.T) {
 		{Trace: "other", ID: "c", Model: "unpriced", In: 5},
 	}
 	for _, width := range []int{72, 80, 120, 200} {
-		for command, text := range answers(t, Output{Style: Style{Colour: TerminalColour, Width: width}}, spans...) {
+		for command, text := range answers(t, Output{Style: termtext.Style{Colour: termtext.TerminalColour, Width: width}}, spans...) {
 			for line := range strings.Lines(text) {
-				if Width(line) > width {
-					t.Errorf("%s at %d cells wrote %d: %s", command, width, Width(line), line)
+				if termtext.Width(line) > width {
+					t.Errorf("%s at %d cells wrote %d: %s", command, width, termtext.Width(line), line)
 				}
 			}
 		}

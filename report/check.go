@@ -2,53 +2,12 @@ package report
 
 import (
 	"io"
-	"math"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/rule"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
-
-// quantity writes a number in a rule's unit.
-func quantity(unit query.Unit, value float64) string {
-	switch unit {
-	case query.Seconds:
-		return orZero(Seconds(value))
-	case query.Dollars:
-		return Dollars(value)
-	case query.Share:
-		return csvNumber(math.Round(value*1e5)/1e3) + "%"
-	default:
-		return strings.TrimSuffix(Decimal(value, 1), ".0")
-	}
-}
-
-// measurement says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
-// or why it found nothing. It has yet to go through Line.
-func measurement(r rule.Result) string {
-	each := r.Rule
-	if r.Outcome == rule.Unmeasured {
-		flags, _ := priceFlags(r.UnpricedModels)
-		return JoinPresent(": add ", r.Reason, flags)
-	}
-	text := each.Subject() + " is " + quantity(each.Unit(), r.Value) + " over " + Plural(r.Count, each.Measures())
-	if r.WindowEnd != 0 {
-		text += " in the " + roundTime(each.Window()) + " to " + Stamp(r.WindowEnd)
-	}
-	return text
-}
-
-// culpritValue writes a trace's part in a broken rule.
-func culpritValue(r rule.Result, c rule.Culprit) string {
-	switch each := r.Rule; {
-	case each.Unit() != query.Share:
-		return quantity(each.Unit(), c.Value)
-	case each.Measures() == "trace":
-		return Plural(c.Span.Trace().Totals().Errors, "error")
-	default:
-		return Plural(int(c.Value), each.Measures())
-	}
-}
 
 // ruleJSON is a rule's result as commands print it.
 type ruleJSON struct {
@@ -76,10 +35,10 @@ type culpritJSON struct {
 func newRuleJSON(r rule.Result) ruleJSON {
 	shape := ruleJSON{
 		Rule: r.Rule.String(), Outcome: r.Outcome.String(), Value: &r.Value, Limit: r.Rule.Limit(), Unit: r.Rule.Unit().String(),
-		Count: r.Count, Of: r.Rule.Measures() + "s", WindowEnd: MachineTime(r.WindowEnd), Worst: []culpritJSON{},
+		Count: r.Count, Of: r.Rule.Measures() + "s", WindowEnd: wording.MachineTime(r.WindowEnd), Worst: []culpritJSON{},
 	}
 	if r.Outcome == rule.Unmeasured {
-		shape.Value, shape.Reason = nil, measurement(r)
+		shape.Value, shape.Reason = nil, wording.Measurement(r)
 	}
 	if hint := r.Rule.Hint(); hint != nil {
 		shape.Hint = hint.Message()
@@ -96,8 +55,8 @@ type Check struct {
 	Skipped int // records that could not be read
 }
 
-var outcomeBadges = [...]Badge{
-	rule.Holds: {SignHealthy + " holds", Good}, rule.Broken: {SignError + " broken", Error}, rule.Unmeasured: {"? unmeasured", Warning},
+var outcomeBadges = [...]termtext.Badge{
+	rule.Holds: {wording.SignHealthy + " holds", termtext.Good}, rule.Broken: {wording.SignError + " broken", termtext.Error}, rule.Unmeasured: {"? unmeasured", termtext.Warning},
 }
 
 // Write writes the results in any form.
@@ -126,33 +85,33 @@ func (c Check) table() *Table {
 	for _, r := range c.Results {
 		var worst []string
 		for _, culprit := range r.Worst {
-			worst = append(worst, culprit.Span.Trace().ID()+" ("+culpritValue(r, culprit)+")")
+			worst = append(worst, culprit.Span.Trace().ID()+" ("+wording.CulpritValue(r, culprit)+")")
 		}
-		table.Add(outcomeBadges[r.Outcome].Text, r.Rule.String(), measurement(r), strings.Join(worst, ", "))
+		table.Add(outcomeBadges[r.Outcome].Text, r.Rule.String(), wording.Measurement(r), strings.Join(worst, ", "))
 	}
 	return table
 }
 
-func (c Check) lines(style Style) (lines []string) {
+func (c Check) lines(style termtext.Style) (lines []string) {
 	const indent = "    "
 	var counts [len(outcomeBadges)]int
 	for _, r := range c.Results {
 		counts[r.Outcome]++
 		badge := outcomeBadges[r.Outcome]
-		lines = append(lines, style.Paint(badge.Tone, badge.Text)+"  "+style.Paint(Strong, Line(r.Rule.String())), indent+Line(measurement(r)))
+		lines = append(lines, style.Paint(badge.Tone, badge.Text)+"  "+style.Paint(termtext.Strong, termtext.Line(r.Rule.String())), indent+termtext.Line(wording.Measurement(r)))
 		if len(r.Worst) == 0 {
 			continue
 		}
 		worst := &Table{Columns: []Column{{Title: "worst traces"}, {Right: true}, {Title: "span", Shrinks: true}}}
 		for _, culprit := range r.Worst {
-			worst.Add(culprit.Span.Trace().ID(), culpritValue(r, culprit), culprit.Span.Name())
+			worst.Add(culprit.Span.Trace().ID(), wording.CulpritValue(r, culprit), culprit.Span.Name())
 		}
-		for _, line := range worst.Lines(Style{style.Colour, max(style.Width-len(indent), 0)}) {
+		for _, line := range worst.Lines(termtext.Style{style.Colour, max(style.Width-len(indent), 0)}) {
 			lines = append(lines, indent+line)
 		}
 	}
-	return append(lines, "", Plural(len(c.Results), "rule")+": "+JoinPresent(", ",
-		when(counts[rule.Holds] > 0, Count(counts[rule.Holds])+" held"),
-		when(counts[rule.Broken] > 0, Count(counts[rule.Broken])+" broken"),
-		when(counts[rule.Unmeasured] > 0, Count(counts[rule.Unmeasured])+" could not be measured")))
+	return append(lines, "", wording.Plural(len(c.Results), "rule")+": "+termtext.JoinPresent(", ",
+		wording.If(counts[rule.Holds] > 0, wording.Count(counts[rule.Holds])+" held"),
+		wording.If(counts[rule.Broken] > 0, wording.Count(counts[rule.Broken])+" broken"),
+		wording.If(counts[rule.Unmeasured] > 0, wording.Count(counts[rule.Unmeasured])+" could not be measured")))
 }

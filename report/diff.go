@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 const listedMovers = 3
@@ -22,8 +24,8 @@ func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
 	p, summary := newPage(out), diffSummary(d)
 	p.heading(2, summary[0])
 	p.facts(
-		fact{"before", JoinPresent(dot, Line(before), grandTotal(d.Whole.Before.Totals))},
-		fact{"after", JoinPresent(dot, Line(after), grandTotal(d.Whole.After.Totals))},
+		fact{"before", termtext.JoinPresent(wording.Dot, termtext.Line(before), wording.GrandTotal(d.Whole.Before.Totals))},
+		fact{"after", termtext.JoinPresent(wording.Dot, termtext.Line(after), wording.GrandTotal(d.Whole.After.Totals))},
 	)
 	if len(summary) > 1 {
 		p.gap()
@@ -38,8 +40,8 @@ func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
 
 // diffSummary says what changed in plain words: first in all, then at the steps that
 // rose and fell most, with the reasons.
-func diffSummary(d *analysis.Diff) []Badge {
-	sentences := []Badge{{overallChange(&d.Whole), Strong}}
+func diffSummary(d *analysis.Diff) []termtext.Badge {
+	sentences := []termtext.Badge{{overallChange(&d.Whole), termtext.Strong}}
 	rose, fell := d.Movers()
 	for _, movers := range [][]*analysis.Step{rose, fell} {
 		for _, step := range first(movers, listedMovers) {
@@ -47,14 +49,14 @@ func diffSummary(d *analysis.Diff) []Badge {
 		}
 		if rest := len(movers) - listedMovers; rest > 0 {
 			sign := changeBadge(movers[0])
-			sentences = append(sentences, Badge{arrow(sign.Tone) + " and " + Plural(rest, "smaller change"), Muted})
+			sentences = append(sentences, termtext.Badge{arrow(sign.Tone) + " and " + wording.Plural(rest, "smaller change"), termtext.Muted})
 		}
 	}
 	added, gone := d.AddedAndGone()
 	sentences = slices.Concat(sentences, stepList("Added: ", added), stepList("Gone: ", gone))
 	if unpriced := d.Whole.Before.Totals.Unpriced + d.Whole.After.Totals.Unpriced; unpriced > 0 {
-		sentences = append(sentences, Badge{"No price for " + Plural(unpriced, "call") + ", so their steps go by tokens: add " +
-			priceFlag("MODEL") + ".", Muted})
+		sentences = append(sentences, termtext.Badge{"No price for " + wording.Plural(unpriced, "call") + ", so their steps go by tokens: add " +
+			wording.PriceFlag("MODEL") + ".", termtext.Muted})
 	}
 	return sentences
 }
@@ -64,7 +66,7 @@ func overallChange(whole *analysis.Step) string {
 	before := whole.Before.PerTrace(whole.Before.Totals.Cost)
 	if whole.ByTokens() {
 		before = whole.Before.PerTrace(float64(whole.Before.Totals.Tokens()))
-		subject, from, to = "Tokens", Decimal(before, 0), Decimal(before+whole.TokenChange(), 0)
+		subject, from, to = "Tokens", wording.Decimal(before, 0), wording.Decimal(before+whole.TokenChange(), 0)
 	}
 	verb := " rose"
 	switch change := whole.Change(); {
@@ -73,17 +75,17 @@ func overallChange(whole *analysis.Step) string {
 	case change < 0:
 		verb = " fell"
 	}
-	return JoinPresent(" ", subject+" per trace"+verb, Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
+	return termtext.JoinPresent(" ", subject+" per trace"+verb, wording.Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
 }
 
-func arrow(tone Tone) string {
-	if tone == Good {
+func arrow(tone termtext.Tone) string {
+	if tone == termtext.Good {
 		return "▼"
 	}
 	return "▲"
 }
 
-func stepList(label string, steps []*analysis.Step) []Badge {
+func stepList(label string, steps []*analysis.Step) []termtext.Badge {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -92,9 +94,9 @@ func stepList(label string, steps []*analysis.Step) []Badge {
 		names = append(names, stepPath(step))
 	}
 	if rest := len(steps) - len(names); rest > 0 {
-		names = append(names, Plural(rest, "more step"))
+		names = append(names, wording.Plural(rest, "more step"))
 	}
-	return []Badge{{label + listed(names) + ".", Accent}}
+	return []termtext.Badge{{label + wording.List(names) + ".", termtext.Accent}}
 }
 
 // stepPath is the last few names on the way to a step, without the root's.
@@ -105,34 +107,34 @@ func stepPath(step *analysis.Step) string {
 		path = path[max(len(path)-shownNames, 1):]
 	}
 	for i, name := range path {
-		path[i] = Clip(name, nameWidth)
+		path[i] = termtext.Clip(name, wording.NameWidth)
 	}
 	return strings.Join(path, " › ")
 }
 
-func moverSentence(step *analysis.Step) Badge {
+func moverSentence(step *analysis.Step) termtext.Badge {
 	var reasons []string
 	for _, cause := range step.MainCauses() {
 		reasons = append(reasons, causeWords(step, cause)+causeFigures(step, cause))
 	}
 	change := changeBadge(step)
-	return Badge{arrow(change.Tone) + " " + stepPath(step) + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
+	return termtext.Badge{arrow(change.Tone) + " " + stepPath(step) + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
 }
 
 // changeBadge is a step's change per trace, in dollars or else in tokens.
-func changeBadge(step *analysis.Step) Badge {
+func changeBadge(step *analysis.Step) termtext.Badge {
 	change := step.Change()
-	text := Dollars(math.Abs(change))
+	text := wording.Dollars(math.Abs(change))
 	if step.ByTokens() {
-		text = average(math.Abs(change)) + " tokens"
+		text = wording.Average(math.Abs(change)) + " tokens"
 	}
 	switch {
 	case change > 0:
-		return Badge{"+" + text, Warning}
+		return termtext.Badge{"+" + text, termtext.Warning}
 	case change < 0:
-		return Badge{"-" + text, Good}
+		return termtext.Badge{"-" + text, termtext.Good}
 	}
-	return Badge{}
+	return termtext.Badge{}
 }
 
 func causeWords(step *analysis.Step, cause analysis.Cause) string {
@@ -160,11 +162,11 @@ func causeFigures(step *analysis.Step, cause analysis.Cause) string {
 	figure := func(m analysis.Measure) string {
 		calls := float64(max(m.Totals.Calls, 1))
 		return [...]string{
-			analysis.Calls:        average(m.PerTrace(float64(m.Totals.Calls))),
-			analysis.InputLength:  Decimal(float64(m.Totals.Input)/calls, 0),
-			analysis.OutputLength: Decimal(float64(m.Totals.Output)/calls, 0),
-			analysis.OtherModel:   Clip(strings.Join(m.Models, " + "), nameWidth),
-			analysis.Caching:      Percent(float64(m.Totals.CacheRead) / float64(max(m.Totals.Input, 1))),
+			analysis.Calls:        wording.Average(m.PerTrace(float64(m.Totals.Calls))),
+			analysis.InputLength:  wording.Decimal(float64(m.Totals.Input)/calls, 0),
+			analysis.OutputLength: wording.Decimal(float64(m.Totals.Output)/calls, 0),
+			analysis.OtherModel:   termtext.Clip(strings.Join(m.Models, " + "), wording.NameWidth),
+			analysis.Caching:      wording.Percent(float64(m.Totals.CacheRead) / float64(max(m.Totals.Input, 1))),
 		}[cause.Driver]
 	}
 	unit := [...]string{" a trace", " tokens a call", " tokens a call", "", " of input cached"}[cause.Driver]
@@ -173,5 +175,5 @@ func causeFigures(step *analysis.Step, cause analysis.Cause) string {
 
 func averageCost(m analysis.Measure) string {
 	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
-	return Cost(m.Totals)
+	return wording.Cost(m.Totals)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 type changeJSON struct {
@@ -42,9 +43,9 @@ type causeJSON struct {
 
 func newDiffJSON(s *analysis.Step) diffJSON {
 	side := func(m analysis.Measure) measureJSON {
-		return measureJSON{newTotalsJSON(m.Totals), Milliseconds(m.Time), append([]string{}, m.Models...)}
+		return measureJSON{newTotalsJSON(m.Totals), wording.Milliseconds(m.Time), append([]string{}, m.Models...)}
 	}
-	return diffJSON{side(s.Before), side(s.After), changeJSON{s.CostChange(), s.TokenChange(), s.CallChange(), Milliseconds(s.TimeChange())}}
+	return diffJSON{side(s.Before), side(s.After), changeJSON{s.CostChange(), s.TokenChange(), s.CallChange(), wording.Milliseconds(s.TimeChange())}}
 }
 
 func statusOf(s *analysis.Step) string {
@@ -91,14 +92,14 @@ func writeDiffCSV(out Output, d *analysis.Diff) error {
 	}
 	for step := range d.All() {
 		cells := []string{
-			strings.Join(step.Path(), " / "), strings.TrimPrefix(csvNumber(step.Position), "0"), statusOf(step),
-			csvNumber(step.CostChange()), csvNumber(step.TokenChange()), csvNumber(step.CallChange()),
-			csvNumber(Milliseconds(step.TimeChange())), because(step),
+			strings.Join(step.Path(), " / "), strings.TrimPrefix(wording.Unrounded(step.Position), "0"), statusOf(step),
+			wording.Unrounded(step.CostChange()), wording.Unrounded(step.TokenChange()), wording.Unrounded(step.CallChange()),
+			wording.Unrounded(wording.Milliseconds(step.TimeChange())), because(step),
 		}
 		for _, m := range []analysis.Measure{step.Before, step.After} {
 			t := m.Totals
-			for _, sum := range []float64{float64(t.Calls), float64(t.Input), float64(t.Output), t.Cost, float64(t.Unpriced), Milliseconds(m.Time)} {
-				cells = append(cells, csvNumber(m.PerTrace(sum)))
+			for _, sum := range []float64{float64(t.Calls), float64(t.Input), float64(t.Output), t.Cost, float64(t.Unpriced), wording.Milliseconds(m.Time)} {
+				cells = append(cells, wording.Unrounded(m.PerTrace(sum)))
 			}
 		}
 		if err := s.row(cells...); err != nil {

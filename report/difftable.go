@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // diffTable lists the steps as a tree, with their averages per trace before and
@@ -27,19 +29,19 @@ func diffTable(d *analysis.Diff, limit int, form Form) *Table {
 	}
 	steps, omitted := d.Notable(limit)
 	for _, step := range steps {
-		name := Cell{strings.Repeat(indent, min(step.Depth, deepestIndent)) + step.Label(), Plain}
+		name := Cell{strings.Repeat(indent, min(step.Depth, deepestIndent)) + step.Label(), termtext.Plain}
 		if step.Added() || step.Gone() {
-			name = Cell{name.Text + " (" + statusOf(step) + ")", Accent}
+			name = Cell{name.Text + " (" + statusOf(step) + ")", termtext.Accent}
 		}
 		if step.Position > 0 {
-			name = Cell{indent + name.Text, Muted}
+			name = Cell{indent + name.Text, termtext.Muted}
 		}
 		table.Rows = append(table.Rows, diffRow(name, step))
 	}
 	if omitted > 0 {
-		table.AddToned(Muted, "and "+Count(omitted)+" more")
+		table.AddToned(termtext.Muted, "and "+wording.Count(omitted)+" more")
 	}
-	total := diffRow(Cell{"Whole trace", Strong}, &d.Whole)
+	total := diffRow(Cell{"Whole trace", termtext.Strong}, &d.Whole)
 	table.Rows = append(table.Rows, total[:len(total)-1])
 	return table
 }
@@ -48,7 +50,7 @@ func diffRow(name Cell, step *analysis.Step) []Cell {
 	pair := func(write func(analysis.Measure) string) Cell {
 		sides := []string{write(step.Before), write(step.After)}
 		if sides[0] == sides[1] {
-			return Cell{sides[0], Muted}
+			return Cell{sides[0], termtext.Muted}
 		}
 		if blank := slices.Index(sides, ""); blank >= 0 {
 			sides[blank] = "–"
@@ -60,7 +62,7 @@ func diffRow(name Cell, step *analysis.Step) []Cell {
 			if m.Totals.Calls == 0 {
 				return ""
 			}
-			return average(m.PerTrace(float64(sum(m))))
+			return wording.Average(m.PerTrace(float64(sum(m))))
 		})
 	}
 	return []Cell{
@@ -70,7 +72,7 @@ func diffRow(name Cell, step *analysis.Step) []Cell {
 		count(func(m analysis.Measure) int64 { return m.Totals.Output }),
 		pair(averageCost),
 		Cell(changeBadge(step)),
-		pair(func(m analysis.Measure) string { return Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
+		pair(func(m analysis.Measure) string { return wording.Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
 		{Text: because(step)},
 	}
 }
@@ -81,7 +83,7 @@ func because(step *analysis.Step) string {
 	case step.Added(), step.Gone():
 		return ""
 	case len(causes) == 0 && math.Abs(runs) >= 0.05:
-		return "runs " + average(step.Before.PerTrace(float64(step.Before.Runs))) + " → " + average(step.After.PerTrace(float64(step.After.Runs))) + " times"
+		return "runs " + wording.Average(step.Before.PerTrace(float64(step.Before.Runs))) + " → " + wording.Average(step.After.PerTrace(float64(step.After.Runs))) + " times"
 	}
 	words := make([]string, len(causes))
 	for i, cause := range causes {

@@ -5,12 +5,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // csvCell makes text safe for a spreadsheet: what would start a formula gets an
 // apostrophe before it. A negative number stays a number.
 func csvCell(text string) string {
-	text = Line(text)
+	text = termtext.Line(text)
 	switch firstRune(strings.TrimLeftFunc(text, unicode.IsSpace)) {
 	case '=', '+', '-', '@', '＝', '＋', '－', '＠':
 	default:
@@ -22,15 +24,12 @@ func csvCell(text string) string {
 	return "'" + text
 }
 
-// csvNumber writes a number for a machine: unrounded, with no exponent or commas.
-func csvNumber[N Integer | ~float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }
-
 // markdownText escapes text for a table cell or the middle of a line, so that it
 // adds no emphasis, link, image, HTML, formula or mention.
 func markdownText(text string) string { return string(appendMarkdownText(nil, text)) }
 
 func appendMarkdownText(out []byte, text string) []byte {
-	text = Line(text)
+	text = termtext.Line(text)
 	copied := 0
 	for i := range len(text) { // every sign that matters is one byte
 		switch before, after := text[:i], text[i+1:]; {

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -39,14 +39,6 @@ func newTotalsJSON(t model.Totals) totalsJSON {
 	}
 }
 
-const machineLayout = time.RFC3339Nano
-
-// MachineTime writes Unix nanoseconds for JSON and CSV: RFC 3339 with the local offset, or "" for 0.
-func MachineTime(at int64) string { return local(at, machineLayout) }
-
-// Milliseconds is a duration as JSON and CSV give it.
-func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
-
 // writeJSON writes value as an indented document.
 func writeJSON(w io.Writer, value any) error { return encodeJSON(w, value, "  ") }
 
@@ -71,7 +63,7 @@ func (t terminalSafeJSON) Write(data []byte) (int, error) {
 		if data[i] <= '~' {
 			continue
 		}
-		if r, size := utf8.DecodeRune(data[i:]); steersTerminal(r) {
+		if r, size := utf8.DecodeRune(data[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			safe, copied = fmt.Appendf(append(safe, data[copied:i]...), `\u%04x`, r), i+size
 		}
 	}

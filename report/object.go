@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // object is a JSON object being written, for lines that come by the million, where
@@ -90,7 +92,7 @@ func (o optional) flag(key string, value bool) {
 func (o optional) time(key string, at int64) {
 	if at != 0 {
 		o.raw(key, `"`)
-		*o.object = append(time.Unix(0, at).AppendFormat(*o.object, machineLayout), '"')
+		*o.object = append(time.Unix(0, at).AppendFormat(*o.object, wording.MachineLayout), '"')
 	}
 }
 

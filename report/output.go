@@ -2,14 +2,20 @@ package report
 
 import (
 	"io"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Output is where and how a command writes its result.
 type Output struct {
 	io.Writer
 	Form    Form
-	Style   Style
-	Privacy Privacy
+	Style   termtext.Style
+	Privacy privacy.Policy
 }
 
 const outputBuffer = 64 << 10
@@ -31,4 +37,20 @@ func first[T any](items []T, limit int) []T {
 		return items
 	}
 	return items[:min(len(items), limit)]
+}
+
+// allow returns a value as far as the form of output lets it through.
+func (out Output) allow(a record.Attribute) (string, bool) {
+	if out.Form == Text {
+		return out.Privacy.Shown(a)
+	}
+	return out.Privacy.PassedOn(a)
+}
+
+// label is Label where a title may show, and else the span's name.
+func (out Output) label(span model.Span, width int) string {
+	if out.Form == Text {
+		return wording.Label(span, width)
+	}
+	return termtext.Clip(span.Name(), width)
 }

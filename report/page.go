@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // page writes a report. It keeps its first error, so that a long report can stop when
@@ -71,7 +72,7 @@ func (p *page) detail(span model.Span) (record.Detail, error) {
 // revealedText is the content of a span that the user asked for.
 func (p *page) revealedText(span model.Span) []string {
 	detail, _ := p.detail(span)
-	return p.Privacy.revealedText(detail)
+	return p.Privacy.RevealedText(detail)
 }
 
 // wrapped breaks safe text to fit beside an indent, if the width is known.
@@ -80,22 +81,22 @@ func (p *page) wrapped(text string, indent int) []string {
 	if p.Style.Width == 0 {
 		return strings.Split(text, "\n")
 	}
-	return Wrap(text, max(p.Style.Width-indent, narrowest))
+	return termtext.Wrap(text, max(p.Style.Width-indent, narrowest))
 }
 
 // paragraph writes a sentence. In plain text, later lines hang under its first word.
-func (p *page) paragraph(sentence Badge) {
+func (p *page) paragraph(sentence termtext.Badge) {
 	if p.Form == Markdown {
 		p.line(markdownItem(sentence.Text), "\n")
 		return
 	}
 	for i, line := range p.wrapped(sentence.Text, 2) {
-		p.line(Spaces(2*min(i, 1)), p.Style.Paint(sentence.Tone, line))
+		p.line(termtext.Spaces(2*min(i, 1)), p.Style.Paint(sentence.Tone, line))
 	}
 }
 
 // heading begins a part of the page, at a Markdown level.
-func (p *page) heading(level int, title Badge) {
+func (p *page) heading(level int, title termtext.Badge) {
 	if p.Form == Markdown {
 		p.put(strings.Repeat("#", level), " ")
 	}
@@ -131,7 +132,7 @@ func (p *page) facts(facts ...fact) {
 			p.line("- **", strings.ToUpper(f.label[:1]), f.label[1:], ":** ", markdownText(f.text))
 		default:
 			for _, line := range p.wrapped(f.text, factIndent) {
-				p.line("  ", p.Style.Paint(Muted, Pad(f.label, factIndent-2)), line)
+				p.line("  ", p.Style.Paint(termtext.Muted, termtext.Pad(f.label, factIndent-2)), line)
 				f.label = ""
 			}
 		}

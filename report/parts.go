@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/tracewalk/tracewalk/internal/ordered"
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -26,7 +27,7 @@ func (p *page) inParts(count int, write func(part *page, number int)) {
 		return
 	}
 	worker := 0
-	p.err = WriteInTurn(p.buffer, count, func() PartWriter {
+	p.err = ordered.Write(p.buffer, count, func() ordered.PartWriter {
 		if worker++; worker > len(p.parts) {
 			p.parts = append(p.parts, newPageOfSize(p.Output, partBuffer))
 		}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // branching is a root with groups of six leaves, whose last leaf has the longest name.
@@ -38,14 +40,14 @@ func TestATraceDrawnInPartsHasNoSeams(t *testing.T) {
 				group, guide = "└ group", "  "
 			}
 			want = append(append(want, group), slices.Repeat([]string{guide + "├ leaf"}, 5)...)
-			want = append(want, guide+"└ leaf"+when(g == groups-1, " with a long name"))
+			want = append(want, guide+"└ leaf"+wording.If(g == groups-1, " with a long name"))
 		}
 	}
 	var rows []string
 	for line := range strings.Lines(answers(t, Output{}, spans...)["tree"]) {
 		if strings.ContainsAny(line, "├└") {
 			rows = append(rows, strings.TrimSuffix(line, "\n"))
-		} else if strings.HasPrefix(line, "root") && !strings.HasPrefix(line, Pad("root", Width("  └ leaf with a long name"))+"  1.00s") {
+		} else if strings.HasPrefix(line, "root") && !strings.HasPrefix(line, termtext.Pad("root", termtext.Width("  └ leaf with a long name"))+"  1.00s") {
 			t.Errorf("the names' column does not fit the last: %q", line)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // spanData is one span, without those below it, as JSON and CSV give it. It holds
@@ -31,7 +32,7 @@ func newSpanData(span model.Span) spanData {
 	data := spanData{
 		identity: identity{span.ID(), span.ParentID(), span.Name(), span.Kind().String(), span.Model(), span.Depth()},
 		usage:    span.Usage(), cost: span.Cost(), unpriced: span.Unpriced(),
-		finish: span.Finish().String(), errorType: cmp.Or(span.ErrorType(), when(span.Failed(), "error")),
+		finish: span.Finish().String(), errorType: cmp.Or(span.ErrorType(), wording.If(span.Failed(), "error")),
 		agent: span.Agent(), tool: span.Tool(), start: span.Start(), duration: span.Duration(),
 		failed: span.Failed(), running: span.Running(), placeholder: !span.IsRecorded(), inferred: span.Inferred(),
 	}
@@ -67,7 +68,7 @@ func (s *spanData) addTo(o *object) {
 	maybe.text("agent", s.agent)
 	maybe.text("tool", s.tool)
 	maybe.time("start", s.start)
-	maybe.number("duration_ms", Milliseconds(s.duration))
+	maybe.number("duration_ms", wording.Milliseconds(s.duration))
 	maybe.flag("failed", s.failed)
 	maybe.flag("running", s.running)
 	maybe.flag("placeholder", s.placeholder)

@@ -4,8 +4,13 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model/stats"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Stats is what the stats command prints.
@@ -29,97 +34,9 @@ func (s Stats) Write(out Output) error {
 	}
 }
 
-// StatsSummary says in a few lines what the whole selection did, spent and took.
-func StatsSummary(s *stats.Stats) []string {
-	t := &s.Total
-	counts := []string{Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call")}
-	lines := []string{JoinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
-	if t.Calls > 0 {
-		lines = append(lines, JoinPresent(" · ", TokenParts(t.Totals), when(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits")))
-	}
-	return slices.DeleteFunc(append(lines,
-		JoinPresent(" · ", percentiles("trace", s.TraceLatency), percentiles("call", t.Latency)),
-		JoinPresent(" · ",
-			when(t.Errors > 0, SignError+" "+Plural(t.Errors, "error")+" in "+Percent(t.ErrorRate())+" of traces"),
-			when(t.Truncated > 0, SignTruncated+" "+Percent(t.LengthRate())+" of calls cut off"),
-			when(t.Filtered > 0, SignFiltered+" "+Percent(t.FilteredRate())+" of calls filtered")),
-	), func(line string) bool { return line == "" })
-}
-
-// GroupFacts has the rates and times of a group that a narrow table has no room for.
-func GroupFacts(g *stats.Group) string {
-	return JoinPresent(" · ",
-		when(g.Errors > 0, Percent(g.SpanErrorRate())+" failed"),
-		when(g.Truncated > 0, Percent(g.LengthRate())+" cut off"),
-		when(g.Latency.Max > 0, threePercentiles(g.Latency)),
-		when(g.CacheRead > 0, Percent(g.CacheHitRate())+" cached"),
-		when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)+" tok/s"))
-}
-
-func threePercentiles(l stats.Latency) string {
-	return "p50 " + orZero(Seconds(l.P50)) + " p95 " + orZero(Seconds(l.P95)) + " p99 " + orZero(Seconds(l.P99))
-}
-
-func percentiles(noun string, l stats.Latency) string {
-	switch {
-	case l.Max == 0:
-		return ""
-	case l.Count == 1:
-		return "the " + noun + " took " + Seconds(l.Max)
-	}
-	return noun + "s " + threePercentiles(l)
-}
-
-// StatsNotes says what the numbers rest on: assumptions, and prices that are missing.
-// They have yet to go through Line.
-func StatsNotes(s *stats.Stats) (notes []string) {
-	t, a := &s.Total, s.Assumptions
-	if t.Unpriced > 0 {
-		flags, more := priceFlags(s.UnpricedModels)
-		notes = append(notes, "No price for "+Plural(t.Unpriced, "call")+", so cost is a floor"+
-			when(flags != "", ": add "+flags)+when(more > 0, " and "+Count(more)+" more")+".")
-	}
-	if t.Local > 0 && a.Hosted == nil && !a.HasEnergy {
-		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as MODEL adds the hosted price, --wh-per-1k IN/OUT the energy.")
-	}
-	return append(notes, assumptionNotes(s)...)
-}
-
-func assumptionNotes(s *stats.Stats) (notes []string) {
-	t, a := &s.Total, s.Assumptions
-	if a.Hosted != nil {
-		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+exactDollars(t.HostedCost)+
-			", assuming the same token counts at "+a.HostedName+hostedRates(s)+".")
-	}
-	if a.HasEnergy {
-		notes = append(notes, "Energy is "+threeDigits(a.WattHours(t.Totals))+" Wh, assuming "+csvNumber(a.InputWh)+
-			" Wh per 1,000 input tokens, cached or not, and "+csvNumber(a.OutputWh)+" Wh per 1,000 output tokens, for every call.")
-	}
-	if a.HasGrid {
-		notes = append(notes, "Carbon is "+threeDigits(a.Grams(t.Totals))+" g CO2e, assuming "+csvNumber(a.Grid)+" g per kWh.")
-	}
-	return notes
-}
-
-func hostedRates(s *stats.Stats) string {
-	var rates []string
-	for _, term := range s.HostedRates {
-		rates = append(rates, rate(term.PerMillion)+" "+term.Label)
-	}
-	return when(len(rates) > 0, " ("+strings.Join(rates, ", ")+" per million)")
-}
-
-func shareNote(s *stats.Stats) string {
-	note := "Share is of " + s.Measure().String() + "."
-	if s.Total.Latency.Count > 0 {
-		note += " Times are of a group's model calls, or of its spans if it has none."
-	}
-	return note
-}
-
 func (s Stats) writeText(out Output) error {
-	lines, style := StatsSummary(s.Stats), out.Style
-	lines[0] = style.Paint(Strong, lines[0])
+	lines, style := wording.StatsSummary(s.Stats), out.Style
+	lines[0] = style.Paint(termtext.Strong, lines[0])
 	if len(s.Groups) > 0 {
 		lines = append(append(lines, ""), s.textTable(style, out.Privacy)...)
 	}
@@ -128,18 +45,18 @@ func (s Stats) writeText(out Output) error {
 	}
 	if len(s.Groups) > 0 {
 		lines = append(lines, "")
-		for _, note := range append([]string{shareNote(s.Stats)}, StatsNotes(s.Stats)...) {
-			lines = append(lines, style.Paint(Muted, Line(note)))
+		for _, note := range append([]string{wording.ShareNote(s.Stats)}, wording.StatsNotes(s.Stats)...) {
+			lines = append(lines, style.Paint(termtext.Muted, termtext.Line(note)))
 		}
 	}
 	_, err := io.WriteString(out, strings.Join(lines, "\n")+"\n")
 	return err
 }
 
-func (s Stats) textTable(style Style, privacy Privacy) []string {
+func (s Stats) textTable(style termtext.Style, policy privacy.Policy) []string {
 	room := 0
 	if style.Width > 0 {
-		keys := statsTable(s.Stats, privacy, nil).widths(0)
+		keys := statsTable(s.Stats, policy, nil).widths(0)
 		room = style.Width + len(columnGap)
 		for _, width := range keys {
 			room -= min(width, max(style.Width/4/len(keys), narrowestCut)) + len(columnGap)
@@ -147,7 +64,7 @@ func (s Stats) textTable(style Style, privacy Privacy) []string {
 		room = max(room, 1)
 	}
 	columns, _ := FitColumns(StatsColumns(s.Stats, style.Width), withTotal(s.Stats), room, s.Order)
-	return statsTable(s.Stats, privacy, columns).Lines(style)
+	return statsTable(s.Stats, policy, columns).Lines(style)
 }
 
 // writeMarkdown has whole numbers, plain seconds and no bars, and the shares of
@@ -156,7 +73,7 @@ func (s Stats) writeMarkdown(out Output) error {
 	var columns []StatsColumn
 	share := func(title string, of func(*stats.Group) float64) StatsColumn {
 		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *stats.Group) Cell {
-			return Cell{Text: when(g.Tokens() > 0, Percent(of(g)))}
+			return Cell{Text: wording.If(g.Tokens() > 0, wording.Percent(of(g)))}
 		}}
 	}
 	for _, column := range StatsColumns(s.Stats, 0) {
@@ -174,7 +91,9 @@ func (s Stats) writeMarkdown(out Output) error {
 		case "share":
 			columns = append(columns, column.titled("share of "+s.Measure().String()))
 		case "time":
-			column.Cell = func(g *stats.Group) Cell { return Cell{Text: when(g.Latency.Sum > 0, Decimal(g.Latency.Sum, 2))} }
+			column.Cell = func(g *stats.Group) Cell {
+				return Cell{Text: wording.If(g.Latency.Sum > 0, wording.Decimal(g.Latency.Sum, 2))}
+			}
 			columns = append(columns, column.titled("seconds"))
 		case "", "new", "spans":
 			if column.Rank == 1 {
@@ -193,7 +112,7 @@ func (s Stats) writeMarkdown(out Output) error {
 		return err
 	}
 	var text string
-	for _, note := range StatsNotes(s.Stats) {
+	for _, note := range wording.StatsNotes(s.Stats) {
 		text += "\n" + markdownText(note) + "\n"
 	}
 	_, err := io.WriteString(out, text)
@@ -203,4 +122,33 @@ func (s Stats) writeMarkdown(out Output) error {
 func (c StatsColumn) titled(title string) StatsColumn {
 	c.Title = title
 	return c
+}
+
+// TextFrame is the room that charts have in plain text.
+func TextFrame(style termtext.Style) stats.Frame {
+	const bins = 8
+	return stats.Frame{Bins: bins, Points: textChartWidth(style) - chart.Margin, Zone: time.Local}
+}
+
+func textChartWidth(style termtext.Style) int {
+	const widest = 72
+	if style.Width == 0 {
+		return widest
+	}
+	return min(max(style.Width, 2*chart.Margin), widest)
+}
+
+// chartLines stacks the charts that have a shape to show.
+func chartLines(c *stats.Charts, style termtext.Style) (lines []string) {
+	const height = 5
+	width := textChartWidth(style)
+	add := func(points int, policy chart.Chart) {
+		if points > 1 && len(policy.Lines) > 0 {
+			lines = append(append(lines, "", style.Paint(termtext.Strong, policy.Title)), policy.Lines...)
+		}
+	}
+	add(len(c.Latency), chart.Latency(c, width*2/3, style.Paint))
+	add(len(c.Series), chart.Series(c, width, height, style.Paint))
+	add(len(c.Sizes), chart.Sizes(c, width, height, style.Paint))
+	return lines
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/stats"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // groupJSON is a group's numbers, for JSON and CSV alike. None is ever null.
@@ -75,7 +77,7 @@ func (s Stats) assumptions() assumptionsJSON {
 	return assumptionsJSON{a.HostedName, assumed(a.HasEnergy, a.InputWh), assumed(a.HasEnergy, a.OutputWh), assumed(a.HasGrid, a.Grid)}
 }
 
-func (s Stats) json(privacy Privacy) any {
+func (s Stats) json(policy privacy.Policy) any {
 	type keyed struct {
 		Key    string   `json:"key"`
 		Values []string `json:"values"`
@@ -83,7 +85,7 @@ func (s Stats) json(privacy Privacy) any {
 	}
 	groups := make([]keyed, len(s.Groups))
 	for i, g := range s.Groups {
-		groups[i] = keyed{privacy.GroupKey(s.By, g), privacy.GroupValues(s.By, g), s.numbers(g)}
+		groups[i] = keyed{policy.GroupKey(s.By, g), policy.GroupValues(s.By, g), s.numbers(g)}
 	}
 	return struct {
 		Totals         groupJSON       `json:"totals"`
@@ -97,7 +99,7 @@ func (s Stats) json(privacy Privacy) any {
 		Charts         any             `json:"charts,omitempty"`
 		Skipped        int             `json:"skipped_records"`
 	}{
-		s.numbers(&s.Total), newLatencyJSON(s.TraceLatency), s.By.Keys(), Zone(s.Latest), s.Measure().String(), groups,
+		s.numbers(&s.Total), newLatencyJSON(s.TraceLatency), s.By.Keys(), wording.Zone(s.Latest), s.Measure().String(), groups,
 		s.UnpricedModels, s.assumptions(), chartsJSON(s.Charts), s.Skipped,
 	}
 }
@@ -113,7 +115,7 @@ func chartsJSON(c *stats.Charts) any {
 	}
 	for _, p := range c.Series {
 		series = append(series, object{
-			"start": MachineTime(p.Start), "spans": p.Spans, "model_calls": p.Calls,
+			"start": wording.MachineTime(p.Start), "spans": p.Spans, "model_calls": p.Calls,
 			"input_tokens": p.Input, "output_tokens": p.Output, "cost": p.Cost, "errors": p.Errors,
 		})
 	}
@@ -161,9 +163,9 @@ func (s Stats) writeCSV(out Output) error {
 func csvValue(value reflect.Value) string {
 	switch {
 	case value.CanInt():
-		return csvNumber(value.Int())
+		return wording.Unrounded(value.Int())
 	case value.CanFloat():
-		return csvNumber(value.Float())
+		return wording.Unrounded(value.Float())
 	}
 	return value.String()
 }

@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/stats"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // StatsColumn is one measure in a table of groups.
@@ -20,7 +24,7 @@ func KeyTitles(s *stats.Stats) []string {
 	titles := s.By.Keys()
 	for i := range titles {
 		if s.By.IsTime(i) && s.Latest != 0 {
-			titles[i] += " (" + Zone(s.Latest) + ")"
+			titles[i] += " (" + wording.Zone(s.Latest) + ")"
 		}
 	}
 	return titles
@@ -30,48 +34,50 @@ func KeyTitles(s *stats.Stats) []string {
 // width of 0, counts are written in full. A cell with nothing to say is empty.
 func StatsColumns(s *stats.Stats, width int) []StatsColumn {
 	const narrow = 120
-	number, barWidth, compact := Count[int64], 10, width > 0 && width < narrow
+	number, barWidth, compact := wording.Count[int64], 10, width > 0 && width < narrow
 	if width > 0 {
-		number, barWidth = Tokens[int64], min(max(width/12, 6, (width-narrow)/2), 40)
+		number, barWidth = wording.Tokens[int64], min(max(width/12, 6, (width-narrow)/2), 40)
 	}
 	right := func(title string, rank int, order stats.Order, text func(*stats.Group) string) StatsColumn {
 		return StatsColumn{Column{Title: title, Right: true}, order, rank, func(g *stats.Group) Cell { return Cell{Text: text(g)} }}
 	}
 	ofCalls := func(text func(*stats.Group) string) func(*stats.Group) string {
-		return func(g *stats.Group) string { return when(g.Calls > 0, text(g)) }
+		return func(g *stats.Group) string { return wording.If(g.Calls > 0, text(g)) }
 	}
 	part := func(title string, rank int, count func(*stats.Group) int64) StatsColumn {
-		return right(title, rank, "", func(g *stats.Group) string { return when(count(g) > 0, number(count(g))) })
+		return right(title, rank, "", func(g *stats.Group) string { return wording.If(count(g) > 0, number(count(g))) })
 	}
 	spansRank := 6
 	if s.HasSteps {
 		spansRank = 1 // they are all that such a group has
 	}
 	columns := []StatsColumn{
-		right("spans", spansRank, "", func(g *stats.Group) string { return Count(g.Spans) }),
-		right("calls", 0, "calls", ofCalls(func(g *stats.Group) string { return Count(g.Calls) })),
+		right("spans", spansRank, "", func(g *stats.Group) string { return wording.Count(g.Spans) }),
+		right("calls", 0, "calls", ofCalls(func(g *stats.Group) string { return wording.Count(g.Calls) })),
 		right("input", 0, "input", ofCalls(func(g *stats.Group) string { return number(g.Input) })),
 		part("new", 14, func(g *stats.Group) int64 { return g.NewInput() * min(s.Total.CacheRead+s.Total.CacheWrite, 1) }),
 		part("cached", 9, func(g *stats.Group) int64 { return g.CacheRead }),
 		part("written", 15, func(g *stats.Group) int64 { return g.CacheWrite }),
 		right("hit", 5, "cache", func(g *stats.Group) string {
-			return when(s.Total.CacheRead > 0 && g.Input > 0, Percent(g.CacheHitRate()))
+			return wording.If(s.Total.CacheRead > 0 && g.Input > 0, wording.Percent(g.CacheHitRate()))
 		}),
 		right("output", 0, "output", ofCalls(func(g *stats.Group) string { return number(g.Output) })),
 		part("reasoning", 12, func(g *stats.Group) int64 { return g.Reasoning }),
-		right("cost", 0, "cost", func(g *stats.Group) string { return CostsOf(s.Total.Totals).Cost(g.Totals) }),
+		right("cost", 0, "cost", func(g *stats.Group) string { return wording.CostsOf(s.Total.Totals).Cost(g.Totals) }),
 	}
 	columns = append(columns, assumedColumns(s.Assumptions)...)
 	return slices.Concat(columns, []StatsColumn{
-		right("share", 4, "", func(g *stats.Group) string { return when(s.Share(g) > 0, Percent(s.Share(g))) }),
+		right("share", 4, "", func(g *stats.Group) string { return wording.If(s.Share(g) > 0, wording.Percent(s.Share(g))) }),
 		{Rank: 2, Cell: func(g *stats.Group) Cell {
-			return Cell{when(g != &s.Total, Bar(s.Share(g), barWidth)), Accent}
+			return Cell{wording.If(g != &s.Total, chart.Bar(s.Share(g), barWidth)), termtext.Accent}
 		}},
-		right("time", 6, "seconds", func(g *stats.Group) string { return Seconds(g.Latency.Sum) }),
-		right("tok/s", 10, "", func(g *stats.Group) string { return when(g.TokensPerSecond() > 0, Decimal(g.TokensPerSecond(), 1)) }),
-		right("p50", 8, "", func(g *stats.Group) string { return Seconds(g.Latency.P50) }),
-		right("p95", 3, "p95", func(g *stats.Group) string { return Seconds(g.Latency.P95) }),
-		right("p99", 11, "", func(g *stats.Group) string { return Seconds(g.Latency.P99) }),
+		right("time", 6, "seconds", func(g *stats.Group) string { return wording.Seconds(g.Latency.Sum) }),
+		right("tok/s", 10, "", func(g *stats.Group) string {
+			return wording.If(g.TokensPerSecond() > 0, wording.Decimal(g.TokensPerSecond(), 1))
+		}),
+		right("p50", 8, "", func(g *stats.Group) string { return wording.Seconds(g.Latency.P50) }),
+		right("p95", 3, "p95", func(g *stats.Group) string { return wording.Seconds(g.Latency.P95) }),
+		right("p99", 11, "", func(g *stats.Group) string { return wording.Seconds(g.Latency.P99) }),
 	}, problemColumns(compact))
 }
 
@@ -79,23 +85,23 @@ func StatsColumns(s *stats.Stats, width int) []StatsColumn {
 func problemColumns(compact bool) []StatsColumn {
 	if compact {
 		return []StatsColumn{{Column{Title: "problems"}, "errors", 1, func(g *stats.Group) Cell {
-			if badges := TotalsBadges(g.Totals); len(badges) > 0 {
-				return Cell{Style{}.Badges(badges), badges[0].Tone}
+			if badges := wording.TotalsBadges(g.Totals); len(badges) > 0 {
+				return Cell{termtext.Style{}.Badges(badges), badges[0].Tone}
 			}
 			return Cell{}
 		}}}
 	}
 	return []StatsColumn{
-		rateColumn("errors", "errors", SignError, Error, func(g *stats.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
-		rateColumn("cut off", "", SignTruncated, Warning, func(g *stats.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
-		rateColumn("filtered", "", SignFiltered, Warning, func(g *stats.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
+		rateColumn("errors", "errors", wording.SignError, termtext.Error, func(g *stats.Group) (int32, float64) { return g.Errors, g.SpanErrorRate() }),
+		rateColumn("cut off", "", wording.SignTruncated, termtext.Warning, func(g *stats.Group) (int32, float64) { return g.Truncated, g.LengthRate() }),
+		rateColumn("filtered", "", wording.SignFiltered, termtext.Warning, func(g *stats.Group) (int32, float64) { return g.Filtered, g.FilteredRate() }),
 	}
 }
 
-func rateColumn(title string, order stats.Order, sign string, tone Tone, of func(*stats.Group) (int32, float64)) StatsColumn {
+func rateColumn(title string, order stats.Order, sign string, tone termtext.Tone, of func(*stats.Group) (int32, float64)) StatsColumn {
 	return StatsColumn{Column{Title: title, Right: true}, order, 1, func(g *stats.Group) Cell {
 		count, rate := of(g)
-		return Cell{when(count > 0, sign+Tokens(count)+" "+Percent(rate)), tone}
+		return Cell{wording.If(count > 0, sign+wording.Tokens(count)+" "+wording.Percent(rate)), tone}
 	}}
 }
 
@@ -103,13 +109,13 @@ func assumedColumns(a stats.Assumptions) (columns []StatsColumn) {
 	add := func(wanted bool, title string, text func(*stats.Group) string) {
 		if wanted {
 			columns = append(columns, StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *stats.Group) Cell {
-				return Cell{Text: when(g.Calls > 0, text(g))}
+				return Cell{Text: wording.If(g.Calls > 0, text(g))}
 			}})
 		}
 	}
-	add(a.Hosted != nil, "if hosted", func(g *stats.Group) string { return when(g.Local > 0, Dollars(g.HostedCost)) })
-	add(a.HasEnergy, "Wh", func(g *stats.Group) string { return threeDigits(a.WattHours(g.Totals)) })
-	add(a.HasGrid, "g CO2e", func(g *stats.Group) string { return threeDigits(a.Grams(g.Totals)) })
+	add(a.Hosted != nil, "if hosted", func(g *stats.Group) string { return wording.If(g.Local > 0, wording.Dollars(g.HostedCost)) })
+	add(a.HasEnergy, "Wh", func(g *stats.Group) string { return wording.ThreeDigits(a.WattHours(g.Totals)) })
+	add(a.HasGrid, "g CO2e", func(g *stats.Group) string { return wording.ThreeDigits(a.Grams(g.Totals)) })
 	return columns
 }
 
@@ -120,7 +126,7 @@ func FitColumns(columns []StatsColumn, groups []*stats.Group, width int, order s
 	needs := make([]int, len(columns))
 	for i, column := range columns {
 		for _, g := range groups {
-			needs[i] = max(needs[i], Width(column.Cell(g).Text))
+			needs[i] = max(needs[i], termtext.Width(column.Cell(g).Text))
 		}
 	}
 	rank := func(i int) int {
@@ -139,7 +145,7 @@ func FitColumns(columns []StatsColumn, groups []*stats.Group, width int, order s
 		if needs[i] == 0 {
 			continue
 		}
-		needs[i] = max(needs[i], Width(columns[i].Title))
+		needs[i] = max(needs[i], termtext.Width(columns[i].Title))
 		if width == 0 || rank(i) == 0 || used+needs[i]+len(columnGap) <= width {
 			used += needs[i] + len(columnGap)
 		} else {
@@ -155,7 +161,7 @@ func FitColumns(columns []StatsColumn, groups []*stats.Group, width int, order s
 }
 
 // statsTable has a row for each group and one for the total.
-func statsTable(s *stats.Stats, privacy Privacy, columns []StatsColumn) *Table {
+func statsTable(s *stats.Stats, policy privacy.Policy, columns []StatsColumn) *Table {
 	table, keys := new(Table), KeyTitles(s)
 	for _, key := range keys {
 		table.Columns = append(table.Columns, Column{Title: key, Shrinks: true})
@@ -165,9 +171,9 @@ func statsTable(s *stats.Stats, privacy Privacy, columns []StatsColumn) *Table {
 	}
 	for _, g := range withTotal(s) {
 		row := make([]Cell, len(keys), len(table.Columns))
-		for i, text := range privacy.GroupValues(s.By, g) {
+		for i, text := range policy.GroupValues(s.By, g) {
 			if row[i].Text = text; g.Values[i].Text == "" {
-				row[i].Tone = Muted
+				row[i].Tone = termtext.Muted
 			}
 		}
 		for _, column := range columns {
@@ -176,7 +182,7 @@ func statsTable(s *stats.Stats, privacy Privacy, columns []StatsColumn) *Table {
 		if g == &s.Total {
 			row[0].Text = "total"
 			for i := range row {
-				row[i].Tone = Strong
+				row[i].Tone = termtext.Strong
 			}
 		}
 		table.Rows = append(table.Rows, row)

@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/csv"
 	"io"
+
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // A JSON document whose lists are too long to hold is written to a page, an item a line.
 
 // nextItem begins an item of the open list.
-func (p *page) nextItem(first bool) { p.put(when(!first, ","), "\n") }
+func (p *page) nextItem(first bool) { p.put(wording.If(!first, ","), "\n") }
 
 // encode writes value as JSON, without the ending that is trimmed.
 func (p *page) encode(value any, trimmed string) {

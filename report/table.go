@@ -5,6 +5,9 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Table is rows of text, to be written aligned, as CSV or as Markdown. Cells may
@@ -27,7 +30,7 @@ type Column struct {
 // Cell is one value in a table.
 type Cell struct {
 	Text string
-	Tone Tone
+	Tone termtext.Tone
 }
 
 const (
@@ -37,10 +40,10 @@ const (
 )
 
 // Add appends a row of plain cells.
-func (t *Table) Add(texts ...string) { t.AddToned(Plain, texts...) }
+func (t *Table) Add(texts ...string) { t.AddToned(termtext.Plain, texts...) }
 
 // AddToned appends a row whose cells share a tone.
-func (t *Table) AddToned(tone Tone, texts ...string) {
+func (t *Table) AddToned(tone termtext.Tone, texts ...string) {
 	row := make([]Cell, len(texts))
 	for i, text := range texts {
 		row[i] = Cell{text, tone}
@@ -69,7 +72,7 @@ func (t *Table) Write(out Output) error {
 }
 
 // Lines returns the table as aligned text, heading first. Columns with no values are left out.
-func (t *Table) Lines(style Style) []string {
+func (t *Table) Lines(style termtext.Style) []string {
 	widths := t.widths(style.Width)
 	lines := make([]string, 0, len(t.Rows)+1)
 	for _, row := range t.withHeading() {
@@ -79,13 +82,13 @@ func (t *Table) Lines(style Style) []string {
 			if widths[i] == 0 {
 				continue
 			}
-			text := Clip(cell.Text, widths[i])
-			before, after := 0, widths[i]-Width(text)
+			text := termtext.Clip(cell.Text, widths[i])
+			before, after := 0, widths[i]-termtext.Width(text)
 			if t.Columns[i].Right {
 				before, after = after, before
 			}
 			if owed += before; text != "" {
-				line.WriteString(Spaces(owed) + style.Paint(cell.Tone, text))
+				line.WriteString(termtext.Spaces(owed) + style.Paint(cell.Tone, text))
 				owed = 0
 			}
 			owed += after + len(columnGap)
@@ -98,7 +101,7 @@ func (t *Table) Lines(style Style) []string {
 func (t *Table) withHeading() [][]Cell {
 	heading := make([]Cell, len(t.Columns))
 	for i, column := range t.Columns {
-		heading[i] = Cell{column.Title, Muted}
+		heading[i] = Cell{column.Title, termtext.Muted}
 	}
 	return append([][]Cell{heading}, t.Rows...)
 }
@@ -108,12 +111,12 @@ func (t *Table) widths(limit int) []int {
 	widths, total := make([]int, len(t.Columns)), -len(columnGap)
 	for _, row := range t.Rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], Width(Clip(cell.Text, widestTextCell)))
+			widths[i] = max(widths[i], termtext.Width(termtext.Clip(cell.Text, widestTextCell)))
 		}
 	}
 	for i, column := range t.Columns {
 		if widths[i] > 0 || len(t.Rows) == 0 {
-			widths[i] = max(widths[i], Width(Line(column.Title)))
+			widths[i] = max(widths[i], termtext.Width(termtext.Line(column.Title)))
 			total += widths[i] + len(columnGap)
 		}
 	}
@@ -175,7 +178,7 @@ func appendMarkdownHeading(text []byte, columns []Column) []byte {
 	}
 	text = append(text, "|\n"...)
 	for _, column := range columns {
-		text = appendAll(text, "| --", when(column.Right, ":"), when(!column.Right, "-"), " ")
+		text = appendAll(text, "| --", wording.If(column.Right, ":"), wording.If(!column.Right, "-"), " ")
 	}
 	return append(text, "|\n"...)
 }
@@ -189,6 +192,6 @@ func appendMarkdownRow(text []byte, row []Cell) []byte {
 
 func appendMarkdownCell(text []byte, cell Cell) []byte {
 	value := strings.TrimSpace(cell.Text)
-	stars := when(cell.Tone == Strong && value != "", "**")
+	stars := wording.If(cell.Tone == termtext.Strong && value != "", "**")
 	return appendAll(appendMarkdownText(appendAll(text, "| ", stars), value), stars, " ")
 }

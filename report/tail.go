@@ -6,17 +6,12 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/ordered"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
-
-// CallName is what a feed calls a span: a call goes by its model.
-func CallName(span model.Span) string {
-	if span.IsCall() && span.Model() != "" {
-		return Clip(span.Model(), nameWidth)
-	}
-	return stepName(span)
-}
 
 type spanRef struct {
 	TraceID string `json:"trace_id"`
@@ -62,7 +57,7 @@ func (t *Tail) Print(changes []live.Change, now time.Time) error {
 	const linesPerPart = 256
 	parts := slices.Collect(slices.Chunk(changes, linesPerPart))
 	starts := t.measure(parts)
-	return WriteInTurn(t.Writer, len(parts), func() PartWriter {
+	return ordered.Write(t.Writer, len(parts), func() ordered.PartWriter {
 		var lines []byte
 		return func(number int, w io.Writer) error {
 			lines = lines[:0]
@@ -102,8 +97,8 @@ func (t *Tail) measure(parts [][]live.Change) []tailWidths {
 
 // widen makes room for a span's agent and name, and returns them.
 func (w *tailWidths) widen(span model.Span) (agent, name string) {
-	agent, name = Clip(span.Agent(), nameWidth), CallName(span)
-	w.agent, w.name = max(w.agent, Width(agent)), max(w.name, Width(name))
+	agent, name = termtext.Clip(span.Agent(), wording.NameWidth), wording.CallName(span)
+	w.agent, w.name = max(w.agent, termtext.Width(agent)), max(w.name, termtext.Width(name))
 	return agent, name
 }
 
@@ -111,24 +106,24 @@ func (t *Tail) appendLine(lines []byte, c live.Change, widths *tailWidths, now t
 	const inWidth, outWidth, costWidth, timeWidth, badgesWidth = 7, 5, 9, 6, 12
 	span, style := c.Span, t.Style
 	agent, name := widths.widen(span)
-	own, badges := span.Own(), RowBadges(nil, span)
+	own, badges := span.Own(), wording.RowBadges(nil, span)
 	var in, out string
 	switch {
 	case c.News == live.Withdrawn:
-		own, badges = model.Totals{}, []Badge{{"withdrawn: it is counted on another line", Accent}}
+		own, badges = model.Totals{}, []termtext.Badge{{"withdrawn: it is counted on another line", termtext.Accent}}
 	case span.IsCall():
-		in, out = Count(own.Input)+"→", Count(own.Output)
+		in, out = wording.Count(own.Input)+"→", wording.Count(own.Output)
 	}
 	if c.News == live.Changed {
-		badges = append(badges, Badge{"update", Accent})
+		badges = append(badges, termtext.Badge{"update", termtext.Accent})
 	}
 	// A long value takes the room it needs, so that nothing is cut from a log.
-	fill := func(text string, width int) string { return Spaces(width - Width(text)) }
-	cost, took, outcome := Cost(own), Duration(span.Duration()), style.Badges(badges)
-	return appendAll(lines, style.Paint(Muted, tailTime(live.LandedAt(span), now)),
-		" ", style.Paint(Strong, agent+fill(agent, widths.agent)), " ", name, fill(name, widths.name),
+	fill := func(text string, width int) string { return termtext.Spaces(width - termtext.Width(text)) }
+	cost, took, outcome := wording.Cost(own), wording.Duration(span.Duration()), style.Badges(badges)
+	return appendAll(lines, style.Paint(termtext.Muted, tailTime(live.LandedAt(span), now)),
+		" ", style.Paint(termtext.Strong, agent+fill(agent, widths.agent)), " ", name, fill(name, widths.name),
 		" ", fill(in, inWidth+1), in, out, fill(out, outWidth), " ", fill(cost, costWidth), cost, " ", fill(took, timeWidth), took,
-		" ", outcome, fill(outcome, badgesWidth), " ", style.Paint(Muted, ShortID(span.Trace().ID())), "\n")
+		" ", outcome, fill(outcome, badgesWidth), " ", style.Paint(termtext.Muted, wording.ShortID(span.Trace().ID())), "\n")
 }
 
 // tailTime gives the day too, unless it is today.
@@ -137,7 +132,7 @@ func tailTime(at int64, now time.Time) string {
 	case at == 0:
 		return "-"
 	case then.YearDay() == now.YearDay() && then.Year() == now.Year():
-		return Clock(at) + " " + Zone(at)
+		return wording.Clock(at) + " " + wording.Zone(at)
 	}
-	return DayAndClock(at) + " " + Zone(at)
+	return wording.DayAndClock(at) + " " + wording.Zone(at)
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 func expectText(t *testing.T, got, want string) {
@@ -15,20 +17,6 @@ func expectText(t *testing.T, got, want string) {
 	if got != want {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-}
-
-func TestLine(t *testing.T) {
-	expectText(t, Line("red\x1b[31m\r\n\tx"), "red␛[31m␍↵ x")
-	expectText(t, Line("a\u202eb\u009bc\x7fd\xffe"), "a�b�c�d�e")
-	expectText(t, Line("naïve 検索 👩‍💻"), "naïve 検索 👩‍💻")
-	expectText(t, Lines("one\r\n\ttwo\a"), "one\n    two␇")
-}
-
-func TestFittingGoesByCells(t *testing.T) {
-	expectText(t, Pad("検索ツール", 6), "検索… ")
-	expectText(t, PadLeft("→", 3), "  →")
-	expectText(t, Clip(strings.Repeat("x", 1<<20), 4), "xxx…")
-	expectText(t, Clip("abc", 0), "")
 }
 
 func TestAnyTextStaysText(t *testing.T) {
@@ -41,14 +29,14 @@ func TestAnyTextStaysText(t *testing.T) {
 			text += pieces[random.IntN(len(pieces))]
 		}
 		width := 1 + random.IntN(20)
-		if cell := Pad(Clip(text, width), width); Width(cell) != width {
-			t.Fatalf("%q takes %d cells, want %d", cell, Width(cell), width)
+		if cell := termtext.Pad(termtext.Clip(text, width), width); termtext.Width(cell) != width {
+			t.Fatalf("%q takes %d cells, want %d", cell, termtext.Width(cell), width)
 		}
 		var encoded bytes.Buffer
 		if err := writeJSONLine(&encoded, text); err != nil {
 			t.Fatal(err)
 		}
-		for _, out := range []string{Line(text), csvCell(text), markdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {
+		for _, out := range []string{termtext.Line(text), csvCell(text), markdownText(text), strings.TrimSuffix(encoded.String(), "\n")} {
 			if !utf8.ValidString(out) || strings.ContainsFunc(out, unsafe) {
 				t.Fatalf("%q came out as %q", text, out)
 			}

@@ -8,6 +8,8 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Tree writes the selected spans of some traces, with the spans above them.
@@ -39,13 +41,13 @@ func (w treeWriter) writePage(p *page) error {
 	p.eachStretch(w.Traces, w.drawTrace)
 	if w.selection.Filtered() && len(w.Traces) > 0 {
 		p.gap()
-		p.paragraph(Badge{"Selected: " + grandTotal(w.selection.Totals()), Strong})
+		p.paragraph(termtext.Badge{"Selected: " + wording.GrandTotal(w.selection.Totals()), termtext.Strong})
 	} else if len(w.Traces) > 1 {
 		p.gap()
-		p.paragraph(Badge{"In all: " + grandTotal(w.selection.Totals()), Strong})
+		p.paragraph(termtext.Badge{"In all: " + wording.GrandTotal(w.selection.Totals()), termtext.Strong})
 	}
-	if hint := priceHint(w.Traces...); hint != "" {
-		p.paragraph(Badge{hint, Muted})
+	if hint := wording.PriceHint(w.Traces...); hint != "" {
+		p.paragraph(termtext.Badge{hint, termtext.Muted})
 	}
 	return p.flush()
 }
@@ -62,13 +64,13 @@ func (w treeWriter) drawTrace(p *page, i int) drawer {
 			if i > 0 {
 				p.gap()
 			}
-			p.heading(2, Badge{traceLine(trace), Strong})
-			p.paragraph(Verdict(a))
+			p.heading(2, termtext.Badge{wording.TraceLine(trace), termtext.Strong})
+			p.paragraph(wording.Verdict(a))
 			p.gap()
 		}
 		if rows(p, s); s.to == trace.Len() {
 			p.line()
-			p.paragraph(Badge{spending(trace.Totals()), Muted})
+			p.paragraph(termtext.Badge{wording.Spending(trace.Totals()), termtext.Muted})
 		}
 	}
 }
@@ -90,7 +92,7 @@ func markdownRows(p *page, a *analysis.Analysis, matches query.Matches) drawer {
 		for span := range s.shown(matches) {
 			row := append(make([]Cell, 0, treeColumns+2),
 				Cell{Text: strings.Repeat("· ", min(span.Depth(), deepestIndent)) + depthMark(span) + p.label(span, widestName)})
-			for _, text := range rowCells(Style{}, a, span) {
+			for _, text := range rowCells(termtext.Style{}, a, span) {
 				row = append(row, Cell{Text: text})
 			}
 			if p.Privacy.Reveals() {

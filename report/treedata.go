@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 type traceJSON struct {
@@ -16,7 +17,7 @@ type traceJSON struct {
 }
 
 func newTraceJSON(trace model.Trace) traceJSON {
-	return traceJSON{trace.ID(), MachineTime(trace.Start()), Milliseconds(trace.Duration()), newTotalsJSON(trace.Totals())}
+	return traceJSON{trace.ID(), wording.MachineTime(trace.Start()), wording.Milliseconds(trace.Duration()), newTotalsJSON(trace.Totals())}
 }
 
 type documentJSON struct {
@@ -50,13 +51,13 @@ func (p *page) spanJSON(timeline *analysis.Timeline, span model.Span, selected b
 	o, data := openObject(p.scratch[:0]), newSpanData(span)
 	data.addTo(&o)
 	maybe := optional{&o}
-	maybe.number("self_ms", Milliseconds(timeline.SelfTime(span)))
+	maybe.number("self_ms", wording.Milliseconds(timeline.SelfTime(span)))
 	maybe.number("time_share", timeline.TimeShare(span))
 	maybe.flag("critical", data.duration > 0 && timeline.OnCriticalPath(span))
 	maybe.flag("ancestor", !selected) // kept only because a match is below it
 	if p.Privacy.Reveals() {
 		detail, _ := p.detail(span)
-		if attributes := p.Privacy.revealedJSON(detail); len(attributes) > 0 {
+		if attributes := p.Privacy.RevealedValues(detail); len(attributes) > 0 {
 			o.any("attributes", attributes)
 		}
 	}
@@ -92,7 +93,7 @@ func appendSpanCells(cells []string, timeline *analysis.Timeline, span model.Spa
 	return append(cells,
 		span.Trace().ID(), s.id, s.parentID, strconv.Itoa(s.depth), s.name, s.kind, s.agent, s.model,
 		count(s.usage.Input), count(s.usage.Output), count(s.usage.CacheRead), count(s.usage.CacheWrite), count(s.usage.Reasoning),
-		when(!s.unpriced, csvNumber(s.cost)), s.finish, s.errorType, MachineTime(s.start), csvNumber(Milliseconds(s.duration)),
-		csvNumber(Milliseconds(timeline.SelfTime(span))), strconv.FormatBool(timeline.OnCriticalPath(span)),
+		wording.If(!s.unpriced, wording.Unrounded(s.cost)), s.finish, s.errorType, wording.MachineTime(s.start), wording.Unrounded(wording.Milliseconds(s.duration)),
+		wording.Unrounded(wording.Milliseconds(timeline.SelfTime(span))), strconv.FormatBool(timeline.OnCriticalPath(span)),
 	)
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 const (
@@ -46,13 +49,13 @@ type treeRow struct {
 	widths     [treeColumns]int
 }
 
-func rowCells(style Style, a *analysis.Analysis, span model.Span) [treeColumns]string {
-	return [...]string{style.Badges(RowBadges(a, span)), Flow(span.Totals()), SpanCost(span), Duration(span.Duration()), timeShare(a, span)}
+func rowCells(style termtext.Style, a *analysis.Analysis, span model.Span) [treeColumns]string {
+	return [...]string{style.Badges(wording.RowBadges(a, span)), wording.Flow(span.Totals()), wording.SpanCost(span), wording.Duration(span.Duration()), wording.TimeShare(a, span)}
 }
 
-func newTreeRow(style Style, a *analysis.Analysis, span model.Span) treeRow {
-	row := treeRow{span: span, label: Label(span, widestName), cells: rowCells(style, a, span)}
-	row.labelWidth, row.widths[badgeColumn] = Width(row.label), Width(row.cells[badgeColumn])
+func newTreeRow(style termtext.Style, a *analysis.Analysis, span model.Span) treeRow {
+	row := treeRow{span: span, label: wording.Label(span, widestName), cells: rowCells(style, a, span)}
+	row.labelWidth, row.widths[badgeColumn] = termtext.Width(row.label), termtext.Width(row.cells[badgeColumn])
 	for i := flowColumn; i < treeColumns; i++ {
 		row.widths[i] = utf8.RuneCountInString(row.cells[i]) // numbers, with signs of one cell
 	}
@@ -97,13 +100,6 @@ func (t *textTree) makeRows(p *page, s stretch) []treeRow {
 		p.rows = append(p.rows, newTreeRow(p.Style, t.Analysis, span))
 	}
 	return p.rows
-}
-
-func timeShare(a *analysis.Analysis, span model.Span) string {
-	if share := a.TimeShare(span); share > 0 {
-		return Percent(share)
-	}
-	return ""
 }
 
 // depthMark stands for the indentation that a very deep span goes without.
@@ -189,28 +185,28 @@ func (t *textTree) writeRows(p *page, rows []treeRow, open guides) {
 	}
 }
 
-func (t *textTree) appendName(line []byte, style Style, row *treeRow, open guides) []byte {
-	depth, mark, tone := min(row.span.Depth(), deepestIndent), depthMark(row.span), Plain
+func (t *textTree) appendName(line []byte, style termtext.Style, row *treeRow, open guides) []byte {
+	depth, mark, tone := min(row.span.Depth(), deepestIndent), depthMark(row.span), termtext.Plain
 	if !t.matches.Has(row.span.Position()) {
-		tone = Muted
+		tone = termtext.Muted
 	}
 	room := max(t.layout.name-2*depth-len(mark), narrowestBar)
 	name, width := row.label, row.labelWidth
 	if width > room {
-		name = Label(row.span, room)
-		width = Width(name)
+		name = wording.Label(row.span, room)
+		width = termtext.Width(name)
 	}
-	return appendAll(line, style.Paint(Muted, open.draw(depth, "├ ", "└ ")+mark), style.Paint(tone, name), Spaces(room-width))
+	return appendAll(line, style.Paint(termtext.Muted, open.draw(depth, "├ ", "└ ")+mark), style.Paint(tone, name), termtext.Spaces(room-width))
 }
 
-func (t *textTree) appendCells(line []byte, style Style, row *treeRow) []byte {
+func (t *textTree) appendCells(line []byte, style termtext.Style, row *treeRow) []byte {
 	for i, cell := range row.cells {
-		switch fill := Spaces(t.layout.columns[i] - row.widths[i]); {
+		switch fill := termtext.Spaces(t.layout.columns[i] - row.widths[i]); {
 		case t.layout.columns[i] == 0:
 		case i == badgeColumn:
 			line = appendAll(line, columnGap, cell, fill)
 		case i == shareColumn:
-			line = appendAll(line, columnGap, fill, style.Paint(Muted, cell))
+			line = appendAll(line, columnGap, fill, style.Paint(termtext.Muted, cell))
 		default:
 			line = appendAll(line, columnGap, fill, cell)
 		}
@@ -231,13 +227,13 @@ func hasNextSibling(matches query.Matches, span model.Span) bool {
 	return ok && next < parent.SubtreeEnd()
 }
 
-func (t *textTree) bar(style Style, span model.Span) string {
-	bar, tone := Waterfall(span, t.Trace().Start(), t.Trace().End(), t.layout.bar), Accent
+func (t *textTree) bar(style termtext.Style, span model.Span) string {
+	bar, tone := chart.Waterfall(span, t.Trace().Start(), t.Trace().End(), t.layout.bar), termtext.Accent
 	if !t.OnCriticalPath(span) {
-		bar, tone = OffPath(bar), Muted
+		bar, tone = chart.OffPath(bar), termtext.Muted
 	}
 	if found := t.FindingsAt(span); len(found) > 0 {
-		tone = kindBadge(found[0].Kind).Tone
+		tone = wording.KindBadge(found[0].Kind).Tone
 	}
 	return style.Paint(tone, bar)
 }
@@ -249,8 +245,8 @@ func (p *page) writeContent(span model.Span, guide string) {
 	}
 	guide += below
 	for _, text := range p.revealedText(span) {
-		for i, line := range p.wrapped(text, Width(guide)+2) {
-			p.line(p.Style.Paint(Muted, guide+Spaces(2*min(i, 1))+line))
+		for i, line := range p.wrapped(text, termtext.Width(guide)+2) {
+			p.line(p.Style.Paint(termtext.Muted, guide+termtext.Spaces(2*min(i, 1))+line))
 		}
 	}
 }

@@ -7,6 +7,9 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 const (
@@ -44,28 +47,28 @@ func (p *page) explainWorst(set analysis.Set, limit int) {
 	}
 	p.eachTrace(traces, func(p *page, rank int) {
 		if p.Form == Text {
-			p.line("\n", p.Style.Paint(Muted, strings.Repeat("─", min(cmp.Or(p.Style.Width, 80), 100))))
+			p.line("\n", p.Style.Paint(termtext.Muted, strings.Repeat("─", min(cmp.Or(p.Style.Width, 80), 100))))
 		}
 		p.explain(set.Analyse(worst[rank]), limit)
 	})
 	if rest := len(set.Traces) - len(worst); rest > 0 {
 		troubled := "none"
 		if overview.Troubled > len(worst) {
-			troubled = Count(overview.Troubled - len(worst))
+			troubled = wording.Count(overview.Troubled - len(worst))
 		}
 		p.gap()
-		p.paragraph(Badge{Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all.", Muted})
+		p.paragraph(termtext.Badge{wording.Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all.", termtext.Muted})
 	}
 }
 
 func (p *page) overview(o analysis.Overview) {
 	if o.Troubled == 0 {
-		p.heading(1, Badge{SignHealthy + " Nothing is marked wrong in " + Plural(len(o.Worst), "trace") + ". The costliest come first.", Good})
+		p.heading(1, termtext.Badge{wording.SignHealthy + " Nothing is marked wrong in " + wording.Plural(len(o.Worst), "trace") + ". The costliest come first.", termtext.Good})
 	} else {
-		p.heading(1, Badge{"Something is marked wrong in " + Count(o.Troubled) + " of " + Plural(len(o.Worst), "trace") +
-			" (" + Percent(float64(o.Troubled)/float64(len(o.Worst))) + ").", Strong})
+		p.heading(1, termtext.Badge{"Something is marked wrong in " + wording.Count(o.Troubled) + " of " + wording.Plural(len(o.Worst), "trace") +
+			" (" + wording.Percent(float64(o.Troubled)/float64(len(o.Worst))) + ").", termtext.Strong})
 	}
-	p.paragraph(Badge{grandTotal(o.Totals), Muted})
+	p.paragraph(termtext.Badge{wording.GrandTotal(o.Totals), termtext.Muted})
 	if len(o.Patterns) == 0 {
 		return
 	}
@@ -75,20 +78,20 @@ func (p *page) overview(o analysis.Overview) {
 	}}
 	for _, pattern := range first(o.Patterns, listedPatterns) {
 		table.Rows = append(table.Rows, []Cell{
-			Cell(headline(pattern.Example)), {Text: Count(pattern.Findings)}, {Text: Count(pattern.Traces)},
-			{pattern.Example.Span.Trace().ID(), Muted},
+			Cell(wording.Headline(pattern.Example)), {Text: wording.Count(pattern.Findings)}, {Text: wording.Count(pattern.Traces)},
+			{pattern.Example.Span.Trace().ID(), termtext.Muted},
 		})
 	}
 	if rest := len(o.Patterns) - listedPatterns; rest > 0 {
-		table.AddToned(Muted, "and "+Count(rest)+" more")
+		table.AddToned(termtext.Muted, "and "+wording.Count(rest)+" more")
 	}
 	p.gap()
 	p.table(&table)
 }
 
 func (p *page) explain(a *analysis.Analysis, limit int) {
-	p.heading(2, Verdict(a))
-	p.paragraph(Badge{traceLine(a.Trace()), Muted})
+	p.heading(2, wording.Verdict(a))
+	p.paragraph(termtext.Badge{wording.TraceLine(a.Trace()), termtext.Muted})
 	findings := first(a.Findings(), limit)
 	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
 		findings = append(slices.Clip(findings), *lead)
@@ -96,13 +99,13 @@ func (p *page) explain(a *analysis.Analysis, limit int) {
 	for _, f := range findings {
 		// A lone finding has just been said, as the verdict.
 		if p.gap(); len(a.Findings()) > 1 {
-			p.heading(3, Sentence(f))
+			p.heading(3, wording.Sentence(f))
 		}
 		p.facts(p.spanFacts(a, f.Span)...)
 	}
 	if rest := len(a.Findings()) - len(findings); rest > 0 {
 		p.gap()
-		p.paragraph(Badge{Plural(rest, "more finding") + " in this trace. Show them with -n all.", Muted})
+		p.paragraph(termtext.Badge{wording.Plural(rest, "more finding") + " in this trace. Show them with -n all.", termtext.Muted})
 	}
 	if sources := a.Sources(); len(findings) == 0 && sources.Answered {
 		p.section("If the answer is wrong, look at what fed it", p.sourceFacts(sources))
@@ -114,14 +117,14 @@ func (p *page) explain(a *analysis.Analysis, limit int) {
 func (p *page) section(title string, facts []fact) {
 	if len(facts) > 0 {
 		p.gap()
-		p.heading(3, Badge{title, Strong})
+		p.heading(3, termtext.Badge{title, termtext.Strong})
 		p.facts(facts...)
 	}
 }
 
 func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
 	if earlier := sources.Total - len(sources.Steps); earlier > 0 {
-		facts = append(facts, fact{"earlier", Plural(earlier, "more step")})
+		facts = append(facts, fact{"earlier", wording.Plural(earlier, "more step")})
 	}
 	add := func(label string, span model.Span) {
 		facts = append(facts, fact{label, p.brief(span)})
@@ -149,15 +152,15 @@ func (p *page) costFacts(a *analysis.Analysis) []fact {
 		return nil
 	}
 	facts := []fact{
-		{"in all", spending(a.Trace().Totals())},
-		{"costliest", JoinPresent(dot, p.mention(costliest), Flow(costliest.Own()), costShare(costliest))},
+		{"in all", wording.Spending(a.Trace().Totals())},
+		{"costliest", termtext.JoinPresent(wording.Dot, p.mention(costliest), wording.Flow(costliest.Own()), wording.CostShare(costliest))},
 	}
 	if !costliest.Unpriced() {
-		facts = append(facts, fact{"", Working(costliest) + " (" + PriceOrigin(costliest) + ")"})
+		facts = append(facts, fact{"", wording.Working(costliest) + " (" + wording.PriceOrigin(costliest) + ")"})
 	}
-	facts = append(facts, fact{"unpriced", priceHint(a.Trace())})
+	facts = append(facts, fact{"unpriced", wording.PriceHint(a.Trace())})
 	for _, note := range a.Notes() {
-		facts = append(facts, fact{"note", NoteSentence(note)})
+		facts = append(facts, fact{"note", wording.NoteSentence(note)})
 	}
 	return facts
 }
@@ -169,27 +172,27 @@ func (p *page) timeSinks(a *analysis.Analysis) {
 		return
 	}
 	p.gap()
-	p.heading(3, Badge{"Where the time went", Strong})
+	p.heading(3, termtext.Badge{"Where the time went", termtext.Strong})
 	table := Table{Columns: []Column{{Title: "On the critical path", Shrinks: true}, {Title: "Time", Right: true}, {Title: "Share", Right: true}}}
 	if p.Form == Text {
 		table.Columns = append(table.Columns, Column{})
 	}
 	for _, sink := range sinks {
-		name := Clip(sink.Longest.Name(), nameWidth)
+		name := termtext.Clip(sink.Longest.Name(), wording.NameWidth)
 		if sink.Steps > 1 {
-			name += " ×" + Count(sink.Steps)
+			name += " ×" + wording.Count(sink.Steps)
 		}
 		if sink.Longest.HasChildren() {
 			name += " (self)"
 		}
-		row := []Cell{{Text: name}, {Text: Duration(sink.Time)}, {Text: Percent(sink.Share)}, {Bar(sink.Share, barWidth), Accent}}
+		row := []Cell{{Text: name}, {Text: wording.Duration(sink.Time)}, {Text: wording.Percent(sink.Share)}, {chart.Bar(sink.Share, barWidth), termtext.Accent}}
 		table.Rows = append(table.Rows, row[:len(table.Columns)])
 	}
 	if p.Form == Markdown {
 		p.table(&table)
 		return
 	}
-	for _, line := range table.Lines(Style{p.Style.Colour, max(p.Style.Width-2, 0)})[1:] {
+	for _, line := range table.Lines(termtext.Style{p.Style.Colour, max(p.Style.Width-2, 0)})[1:] {
 		p.line("  ", line)
 	}
 }

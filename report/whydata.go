@@ -6,6 +6,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // A deep chain with many findings would make paths quadratic. So a trace's paths are
@@ -56,13 +58,13 @@ type sinkJSON struct {
 }
 
 // unsigned is a sentence without the sign before it.
-func unsigned(sentence Badge) string {
+func unsigned(sentence termtext.Badge) string {
 	_, text, _ := strings.Cut(sentence.Text, " ")
 	return text
 }
 
 func newWhyTraceJSON(a *analysis.Analysis) whyTraceJSON {
-	shape := whyTraceJSON{traceJSON: newTraceJSON(a.Trace()), Verdict: unsigned(Verdict(a)), Notes: []noteJSON{}, Time: []sinkJSON{}}
+	shape := whyTraceJSON{traceJSON: newTraceJSON(a.Trace()), Verdict: unsigned(wording.Verdict(a)), Notes: []noteJSON{}, Time: []sinkJSON{}}
 	if costliest, ok := a.Costliest(0); ok {
 		shape.CostliestSpan = new(costliest.ID())
 	}
@@ -73,10 +75,10 @@ func newWhyTraceJSON(a *analysis.Analysis) whyTraceJSON {
 		shape.Sources = append(shape.Sources, step.ID())
 	}
 	for _, note := range a.Notes() {
-		shape.Notes = append(shape.Notes, noteJSON{note.Kind.String(), note.Last.ID(), note.Last.Agent(), NoteSentence(note)})
+		shape.Notes = append(shape.Notes, noteJSON{note.Kind.String(), note.Last.ID(), note.Last.Agent(), wording.NoteSentence(note)})
 	}
 	for _, sink := range first(a.TimeSinks(), listedSinks) {
-		shape.Time = append(shape.Time, sinkJSON{sink.Longest.Name(), sink.Longest.ID(), sink.Steps, Milliseconds(sink.Time), sink.Share})
+		shape.Time = append(shape.Time, sinkJSON{sink.Longest.Name(), sink.Longest.ID(), sink.Steps, wording.Milliseconds(sink.Time), sink.Share})
 	}
 	return shape
 }
@@ -93,7 +95,7 @@ func newFindingShaper(a *analysis.Analysis) *findingShaper {
 
 func (s *findingShaper) shape(f analysis.Finding) findingJSON {
 	shape := findingJSON{
-		Kind: f.Kind.String(), SpanID: f.Span.ID(), Name: f.Span.Name(), Summary: unsigned(Sentence(f)),
+		Kind: f.Kind.String(), SpanID: f.Span.ID(), Name: f.Span.Name(), Summary: unsigned(wording.Sentence(f)),
 		ErrorType: f.Span.ErrorType(), Recovered: f.Recovered, Fatal: f.Fatal(), Repeats: f.Repeats,
 	}
 	if before, ok := s.StepBefore(f.Span); ok {
@@ -124,7 +126,7 @@ func writeWhyJSON(p *page, set analysis.Set) error {
 			shape := shaper.shape(f)
 			if p.Privacy.Reveals() {
 				detail, err := p.detail(f.Span)
-				shape.Attributes = p.Privacy.revealedJSON(detail)
+				shape.Attributes = p.Privacy.RevealedValues(detail)
 				p.fail(err)
 			}
 			if p.item(j == 0, shape); p.err != nil {
@@ -146,7 +148,7 @@ func writeWhyCSV(p *page, set analysis.Set) error {
 				previous = before.ID()
 			}
 			p.row(a.Trace().ID(), f.Kind.String(), f.Span.ID(), f.Span.Name(), f.Span.ErrorType(),
-				strconv.FormatBool(f.Recovered), MachineTime(f.Span.Time()), previous, unsigned(Sentence(f)))
+				strconv.FormatBool(f.Recovered), wording.MachineTime(f.Span.Time()), previous, unsigned(wording.Sentence(f)))
 		}
 	})
 	return p.flush()

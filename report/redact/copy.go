@@ -4,14 +4,18 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tracewalk/tracewalk/internal/ordered"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Copy is a redacted copy of some spans, with the ancestors that hold them together.
 type Copy struct {
 	Selection *query.Selection
-	Privacy   report.Privacy
+	Privacy   privacy.Policy
 	// Lines is set if the input is flat JSON lines, which then keep their shape.
 	Lines *Lines
 }
@@ -33,11 +37,11 @@ func (c Copy) WriteFates(out report.Output) error {
 	}
 	table := report.Table{Columns: []report.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
 	for _, outcome := range tally.Sorted() {
-		tone := report.Plain
+		tone := termtext.Plain
 		if outcome.Fate == Dropped {
-			tone = report.Muted
+			tone = termtext.Muted
 		}
-		table.AddToned(tone, outcome.Field, outcome.Fate.String(), report.Count(tally[outcome]))
+		table.AddToned(tone, outcome.Field, outcome.Fate.String(), wording.Count(tally[outcome]))
 	}
 	return table.Write(out)
 }
@@ -52,7 +56,7 @@ func (c Copy) write(w io.Writer, tally Tally) error {
 	}
 	count, newPart := plan()
 	var tallies []Tally
-	err := report.WriteInTurn(w, count, func() report.PartWriter {
+	err := ordered.Write(w, count, func() ordered.PartWriter {
 		policy := newPolicy(c.Privacy)
 		if tally != nil {
 			policy.tally = Tally{}

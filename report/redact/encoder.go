@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
 // lineSize is about how long a line grows before another begins.
@@ -28,8 +29,8 @@ type Encoder struct {
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
-func NewEncoder(symbols *record.Symbols, privacy report.Privacy) *Encoder {
-	return newEncoder(symbols, newPolicy(privacy))
+func NewEncoder(symbols *record.Symbols, policy privacy.Policy) *Encoder {
+	return newEncoder(symbols, newPolicy(policy))
 }
 
 func newEncoder(symbols *record.Symbols, policy policy) *Encoder {

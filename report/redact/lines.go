@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Lines is an input of flat JSON lines.
@@ -102,7 +103,7 @@ func (w *lineWriter) line(r *record.Record, line *fastjson.Value, s share) {
 		}
 	}
 	if r.Start != 0 && r.End == 0 && !w.written[field.Start] && !w.written[field.End] && !r.Flags.Has(record.Anonymous) {
-		w.label("start_time", report.MachineTime(r.Start)) // a word that has gone made its time the start
+		w.label("start_time", wording.MachineTime(r.Start)) // a word that has gone made its time the start
 	}
 	w.out = append(w.out, "}\n"...)
 }
@@ -249,9 +250,9 @@ func (w *lineWriter) substitute(m field.Meaning, a record.Attribute) (string, Fa
 	case m == field.Address:
 		stand = w.address(a.Value)
 	case m == field.Start && r.Start != 0:
-		stand = report.MachineTime(r.Start)
+		stand = wording.MachineTime(r.Start)
 	case (m == field.End || m == field.Timestamp) && r.End != 0 && !r.Flags.Has(record.DurationOnly):
-		stand = report.MachineTime(r.End)
+		stand = wording.MachineTime(r.End)
 	case (m == field.Message || m == field.Level) && (r.Flags.Has(record.Attachment|record.Logged) || r.Trace == 0 && r.Usage.Tokens() == 0):
 		stand = "[redacted]" // without it, the line would not be a log
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
 // Fate is what becomes of a value in a copy.
@@ -47,7 +48,7 @@ func (t Tally) Sorted() []Outcome {
 
 // policy applies the user's Privacy for one goroutine.
 type policy struct {
-	privacy   report.Privacy
+	privacy   privacy.Policy
 	kept      [field.Meanings]bool
 	tally     Tally // nil unless it is wanted
 	keys      *memo.Memo[knownKey]
@@ -56,7 +57,7 @@ type policy struct {
 	salt      string
 }
 
-func newPolicy(privacy report.Privacy) policy {
+func newPolicy(privacy privacy.Policy) policy {
 	p := policy{privacy: privacy, blank: know("", privacy), salt: rand.Text()}
 	p.keys = memoOf(func(key string) knownKey { return know(key, privacy) })
 	p.addresses = memoOf(price.PublicAddress)
@@ -80,12 +81,12 @@ func memoOf[T any](compute func(string) T) *memo.Memo[T] {
 // knownKey is what a policy has worked out about a key.
 type knownKey struct {
 	field.Field
-	privacy report.KeyPrivacy
+	privacy privacy.KeyPolicy
 	quoted  string // as JSON
 }
 
-func know(key string, privacy report.Privacy) knownKey {
-	return knownKey{field.Lookup(key), privacy.Under(key), string(report.AppendQuoted(nil, key))}
+func know(key string, policy privacy.Policy) knownKey {
+	return knownKey{field.Lookup(key), policy.Under(key), string(report.AppendQuoted(nil, key))}
 }
 
 // lookUp returns what is known of a key, which lasts until the next call.

@@ -10,12 +10,12 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
 // Recording appends records to a file as they come, redacted. It is for one goroutine at a time.
 type Recording struct {
-	privacy report.Privacy
+	privacy privacy.Policy
 	folder  string // where to make the file, if the user named none
 	file    *os.File
 	encoder *Encoder
@@ -24,17 +24,17 @@ type Recording struct {
 }
 
 // RecordIn returns a Recording that makes a new private file in folder, once it has something to write.
-func RecordIn(folder string, privacy report.Privacy) *Recording {
-	return &Recording{privacy: privacy, folder: folder}
+func RecordIn(folder string, policy privacy.Policy) *Recording {
+	return &Recording{privacy: policy, folder: folder}
 }
 
 // RecordTo returns a Recording that adds to the end of a file of JSON lines, or makes a private one.
-func RecordTo(path string, privacy report.Privacy) (*Recording, error) {
+func RecordTo(path string, policy privacy.Policy) (*Recording, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{privacy: privacy, file: file}
+	r := &Recording{privacy: policy, file: file}
 	if info, err := file.Stat(); err == nil && info.Size() > 0 {
 		first, last := []byte{0}, []byte{0}
 		_, _ = file.ReadAt(first, 0) // a failure leaves 0, which is refused

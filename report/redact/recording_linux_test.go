@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
 func TestAWriteThatRunsOutOfRoomIsTakenBack(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kept.jsonl")
-	recording, err := redact.RecordTo(path, report.Privacy{})
+	recording, err := redact.RecordTo(path, privacy.Policy{})
 	if err != nil {
 		t.Fatal(err)
 	}

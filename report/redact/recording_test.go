@@ -10,7 +10,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -26,7 +26,7 @@ func recordCall(r *redact.Recording, id record.ID) error {
 func TestANewRecordingIsPrivateAndMadeOnFirstData(t *testing.T) {
 	for _, content := range []bool{false, true} {
 		folder := filepath.Join(t.TempDir(), "state")
-		recording := redact.RecordIn(folder, report.Privacy{Content: content})
+		recording := redact.RecordIn(folder, privacy.Policy{Content: content})
 		if _, err := os.Stat(folder); err == nil {
 			t.Error("the folder was made before any data")
 		}
@@ -47,7 +47,7 @@ func TestANewRecordingIsPrivateAndMadeOnFirstData(t *testing.T) {
 func TestRecordingGoesOnAfterAKillAtAnyByte(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "kept.jsonl")
 	object := func(id record.ID) string {
-		recording, err := redact.RecordTo(path, report.Privacy{})
+		recording, err := redact.RecordTo(path, privacy.Policy{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -76,7 +76,7 @@ func TestRecordingSpoilsNoOtherFile(t *testing.T) {
 	if err := os.WriteFile(path, []byte("run_id,in_tokens\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := redact.RecordTo(path, report.Privacy{}); err == nil {
+	if _, err := redact.RecordTo(path, privacy.Policy{}); err == nil {
 		t.Error("a CSV was taken for a recording")
 	}
 }

@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"math"
@@ -115,7 +115,7 @@ func Percent(share float64) string {
 	}
 }
 
-func threeDigits(value float64) string {
+func ThreeDigits(value float64) string {
 	decimals := 0
 	for scaled := value; scaled > 0 && scaled < 100 && decimals < 9; scaled *= 10 {
 		decimals++
@@ -123,8 +123,8 @@ func threeDigits(value float64) string {
 	return Decimal(value, decimals)
 }
 
-// average writes a count per trace, with decimals only where they matter.
-func average(count float64) string {
+// Average writes a count per trace, with decimals only where they matter.
+func Average(count float64) string {
 	switch {
 	case count >= 10 || count == math.Round(count):
 		return Tokens(int64(math.Round(count)))
@@ -133,3 +133,6 @@ func average(count float64) string {
 	}
 	return strings.TrimSuffix(Decimal(count, 2), "0")
 }
+
+// Unrounded writes a number for a machine: unrounded, with no exponent or commas.
+func Unrounded[N Integer | ~float64](n N) string { return strconv.FormatFloat(float64(n), 'f', -1, 64) }

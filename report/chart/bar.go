@@ -1,10 +1,11 @@
-package report
+package chart
 
 import (
 	"math"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 var eighths = [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
@@ -30,7 +31,7 @@ func interval(from, to float64, width int) string {
 	to = max(min(to, 1)*cells, from)
 	// Blocks grow from the left by eighths, but from the right only by a half.
 	halves := min(int(from*2+0.5), 2*width-1)
-	lead, start := Spaces(halves/2), float64(halves/2)
+	lead, start := termtext.Spaces(halves/2), float64(halves/2)
 	if halves%2 == 1 {
 		return lead + "▐" + Bar(math.Round((to-start-1)*8)/8/cells, width)
 	}

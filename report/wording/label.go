@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"strings"
@@ -7,12 +7,13 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // Label is how a span is named on screen and in plain text: its name, then its
 // subtitle. Whatever is passed on uses the name alone.
 func Label(span model.Span, width int) string {
-	return Truncate(JoinPresent("  ", Name(span, width), Subtitle(span, width)), width)
+	return termtext.Truncate(termtext.JoinPresent("  ", Name(span, width), Subtitle(span, width)), width)
 }
 
 // Name is a span's name in at most width cells. A qualified one, such as
@@ -21,13 +22,13 @@ func Name(span model.Span, width int) string {
 	const longestQualified = 400
 	name := span.Name()
 	if len(name) <= width || len(name) > longestQualified || width < 2 || strings.Contains(name, " ") || strings.Count(name, ".") < 2 {
-		return Clip(name, width)
+		return termtext.Clip(name, width)
 	}
-	name = Line(name)
-	if extra := Width(name) - width; extra > 0 {
+	name = termtext.Line(name)
+	if extra := termtext.Width(name) - width; extra > 0 {
 		name = ansi.TruncateLeft(name, extra+1, "…")
 	}
-	return Truncate(name, width)
+	return termtext.Truncate(name, width)
 }
 
 // Subtitle is a span's title, or else the tool, agent and model that neither its
@@ -35,9 +36,9 @@ func Name(span model.Span, width int) string {
 func Subtitle(span model.Span, width int) string {
 	switch title, tool := span.Title(), span.Tool(); {
 	case title == "" && span.Kind() == record.KindTool && !strings.Contains(span.Name(), tool):
-		return Clip(tool, width)
+		return termtext.Clip(tool, width)
 	case title != "" || !span.IsCall():
-		return Clip(title, width)
+		return termtext.Clip(title, width)
 	}
 	name, agent, used := span.Name(), span.Agent(), span.Model()
 	if parent, ok := span.Parent(); agent != "" && (ok && parent.Agent() == agent || strings.Contains(name, agent)) {
@@ -47,5 +48,5 @@ func Subtitle(span model.Span, width int) string {
 	if _, asked, ok := strings.Cut(name, " "); strings.Contains(name, used) || ok && strings.Contains(used, asked) {
 		used = ""
 	}
-	return Truncate(JoinPresent(dot, Clip(agent, width), Clip(used, width)), width)
+	return termtext.Truncate(termtext.JoinPresent(Dot, termtext.Clip(agent, width), termtext.Clip(used, width)), width)
 }

@@ -1,4 +1,4 @@
-package report
+package termtext
 
 import (
 	"strings"
@@ -122,11 +122,4 @@ func JoinPresent(separator string, parts ...string) string {
 		}
 	}
 	return joined
-}
-
-func when(shown bool, text string) string {
-	if shown {
-		return text
-	}
-	return ""
 }

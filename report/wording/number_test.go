@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"testing"
@@ -46,7 +46,7 @@ func TestTheWorkingOfACost(t *testing.T) {
 	expectText(t, Working(trace.Span(1)), "1,500 in × $3.00 + 400 out × $15.00 per million = $0.0105")
 	expectText(t, Working(trace.Span(2))+" "+PriceOrigin(trace.Span(2)), "$0.2500 as recorded in the trace")
 	expectText(t, PriceOrigin(trace.Span(3)), "no price for unpriced: add --price unpriced=IN/OUT")
-	expectText(t, priceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
+	expectText(t, PriceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
 	expectText(t, rate(0.075), "$0.075")
 }
 
@@ -66,20 +66,6 @@ func TestDuration(t *testing.T) {
 func TestPercentNeverRoundsToAllOrNothing(t *testing.T) {
 	for share, want := range map[float64]string{0: "0%", 0.0001: "<0.1%", 0.045: "4.5%", 0.7308: "73%", 0.999: ">99%", 1: "100%"} {
 		expectText(t, Percent(share), want)
-	}
-}
-
-func TestBars(t *testing.T) {
-	expectText(t, Bar(0.25, 10), "██▌")
-	expectText(t, Bar(0.0001, 10), "▏")
-	expectText(t, interval(0.25, 0.5, 10), "  ▐██")
-	expectText(t, OffPath(interval(0.2, 0.4, 10)), "  ░░")
-	for from := -2; from <= 102; from++ {
-		for to := from; to <= 102; to++ {
-			if width := Width(interval(float64(from)/100, float64(to)/100, 7)); width < 1 || width > 7 {
-				t.Fatalf("%d%% to %d%% takes %d of 7 cells", from, to, width)
-			}
-		}
 	}
 }
 
@@ -103,5 +89,12 @@ func TestALabelAddsWhatTheNameLeavesOut(t *testing.T) {
 	).Trace(0)
 	for i, want := range []string{"….events.queue.EventQueue.close", "generate  critic · llama3.2", "generate  llama3.2", "chat gpt-4o"} {
 		expectText(t, Label(trace.Span(i), 31), want)
+	}
+}
+
+func expectText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }

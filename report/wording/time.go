@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"fmt"
@@ -42,18 +42,18 @@ func twoUnits(d, large, small time.Duration, format string) string {
 
 // Stamp writes Unix nanoseconds as a local time with its zone:
 // "2026-10-05 14:03:22 CEST". Like the others here, it writes 0 as "".
-func Stamp(at int64) string { return local(at, "2006-01-02 15:04:05 MST") }
+func Stamp(at int64) string { return LocalTime(at, "2006-01-02 15:04:05 MST") }
 
 // Clock writes the local time of day: "14:03:22". Name the Zone somewhere near it.
-func Clock(at int64) string { return local(at, time.TimeOnly) }
+func Clock(at int64) string { return LocalTime(at, time.TimeOnly) }
 
 // DayAndClock writes a local time for a list: "Oct 05 14:03:22". Name the Zone somewhere near it.
-func DayAndClock(at int64) string { return local(at, "Jan 02 15:04:05") }
+func DayAndClock(at int64) string { return LocalTime(at, "Jan 02 15:04:05") }
 
 // Zone names the local time zone at that moment: "CEST".
-func Zone(at int64) string { return local(at, "MST") }
+func Zone(at int64) string { return LocalTime(at, "MST") }
 
-func local(at int64, layout string) string {
+func LocalTime(at int64, layout string) string {
 	if at == 0 {
 		return ""
 	}
@@ -66,17 +66,25 @@ func Seconds(seconds float64) string {
 }
 
 // orZero is for a duration that is known to be zero rather than unknown.
-func orZero(duration string) string { return when(duration == "", "0s") + duration }
+func orZero(duration string) string { return If(duration == "", "0s") + duration }
 
-// roundTime writes a round length of time with no needless digits: "1.5s", "2m".
-func roundTime(d time.Duration) string {
+// RoundDuration writes a round length of time with no needless digits: "1.5s", "2m".
+func RoundDuration(d time.Duration) string {
 	for _, unit := range []struct {
 		name   string
 		length time.Duration
 	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}} {
 		if d >= unit.length && d%(unit.length/10) == 0 {
-			return csvNumber(float64(d)/float64(unit.length)) + unit.name
+			return Unrounded(float64(d)/float64(unit.length)) + unit.name
 		}
 	}
-	return when(d == 0, "0") + when(d != 0, d.String())
+	return If(d == 0, "0") + If(d != 0, d.String())
 }
+
+const MachineLayout = time.RFC3339Nano
+
+// MachineTime writes Unix nanoseconds for JSON and CSV: RFC 3339 with the local offset, or "" for 0.
+func MachineTime(at int64) string { return LocalTime(at, MachineLayout) }
+
+// Milliseconds is a duration as JSON and CSV give it.
+func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"cmp"
@@ -8,15 +8,16 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // The sentences here name only what is safe to pass on.
 
-const nameWidth = 48
+const NameWidth = 48
 
 // Verdict says in one line what happened to a trace: "✂ Answer cut off: chat
 // model-a hit its token limit. Before it, lookup_order failed: timeout."
-func Verdict(a *analysis.Analysis) Badge {
+func Verdict(a *analysis.Analysis) termtext.Badge {
 	v := a.Verdict()
 	if v.Lead == nil {
 		return allClear(a)
@@ -37,11 +38,11 @@ func Verdict(a *analysis.Analysis) Badge {
 	return line
 }
 
-func allClear(a *analysis.Analysis) Badge {
+func allClear(a *analysis.Analysis) termtext.Badge {
 	if a.Trace().Running() {
-		return Badge{SignRunning + " Not finished. Nothing is marked wrong so far.", Accent}
+		return termtext.Badge{SignRunning + " Not finished. Nothing is marked wrong so far.", termtext.Accent}
 	}
-	line := Badge{SignHealthy + " Nothing is marked wrong.", Good}
+	line := termtext.Badge{SignHealthy + " Nothing is marked wrong.", termtext.Good}
 	var names []string
 	for _, step := range a.Sources().Steps {
 		if name := stepName(step); !slices.Contains(names, name) {
@@ -52,18 +53,18 @@ func allClear(a *analysis.Analysis) Badge {
 		names = append(names, Plural(earlier, "earlier step"))
 	}
 	if len(names) > 0 {
-		line.Text += " The last answer drew on " + listed(names) + "."
+		line.Text += " The last answer drew on " + List(names) + "."
 	}
 	return line
 }
 
-func listed(items []string) string {
+func List(items []string) string {
 	last := len(items) - 1
-	return JoinPresent(" and ", strings.Join(items[:last], ", "), items[last])
+	return termtext.JoinPresent(" and ", strings.Join(items[:last], ", "), items[last])
 }
 
 // Sentence says a finding in plain words, after its sign.
-func Sentence(f analysis.Finding) Badge {
+func Sentence(f analysis.Finding) termtext.Badge {
 	name := stepName(f.Span)
 	var text string
 	switch f.Kind {
@@ -72,7 +73,7 @@ func Sentence(f analysis.Finding) Badge {
 	case analysis.Truncated:
 		text = "Answer cut off: " + name + " hit its token limit."
 	case analysis.Filtered:
-		text = "Answer filtered: " + name + " was stopped by its provider (" + Clip(f.Span.FinishWord(), nameWidth) + ")."
+		text = "Answer filtered: " + name + " was stopped by its provider (" + termtext.Clip(f.Span.FinishWord(), NameWidth) + ")."
 	case analysis.Loop:
 		text = "Loop: " + name + " was called " + Count(f.Repeats) + " times with the same input."
 	case analysis.Tripped:
@@ -85,8 +86,8 @@ func Sentence(f analysis.Finding) Badge {
 	return withSign(f, text)
 }
 
-// headline is Sentence in a few words, which fit every finding of its pattern.
-func headline(f analysis.Finding) Badge {
+// Headline is Sentence in a few words, which fit every finding of its pattern.
+func Headline(f analysis.Finding) termtext.Badge {
 	text := stepName(f.Span) + [...]string{
 		analysis.Error: " failed" + reason(f.Span), analysis.Truncated: " was cut off", analysis.Filtered: " was filtered",
 		analysis.Loop: " was called in a loop", analysis.Tripped: " tripped",
@@ -101,24 +102,24 @@ func headline(f analysis.Finding) Badge {
 	return withSign(f, text)
 }
 
-func withSign(f analysis.Finding, text string) Badge {
-	badge := kindBadge(f.Kind)
+func withSign(f analysis.Finding, text string) termtext.Badge {
+	badge := KindBadge(f.Kind)
 	if f.Recovered {
-		badge.Tone = Muted
+		badge.Tone = termtext.Muted
 	}
-	return Badge{badge.Text + " " + text, badge.Tone}
+	return termtext.Badge{badge.Text + " " + text, badge.Tone}
 }
 
-// kindBadge is the sign and tone of a kind of finding.
-func kindBadge(kind analysis.Kind) Badge {
-	return [...]Badge{
-		analysis.Error:        {SignError, Error},
-		analysis.Truncated:    {SignTruncated, Warning},
-		analysis.Filtered:     {SignFiltered, Warning},
-		analysis.Loop:         {SignLoop, Warning},
-		analysis.Tripped:      {SignTripped, Warning},
-		analysis.MissingUsage: {SignNoUsage, Warning},
-		analysis.Cycle:        {SignCycle, Warning},
+// KindBadge is the sign and tone of a kind of finding.
+func KindBadge(kind analysis.Kind) termtext.Badge {
+	return [...]termtext.Badge{
+		analysis.Error:        {SignError, termtext.Error},
+		analysis.Truncated:    {SignTruncated, termtext.Warning},
+		analysis.Filtered:     {SignFiltered, termtext.Warning},
+		analysis.Loop:         {SignLoop, termtext.Warning},
+		analysis.Tripped:      {SignTripped, termtext.Warning},
+		analysis.MissingUsage: {SignNoUsage, termtext.Warning},
+		analysis.Cycle:        {SignCycle, termtext.Warning},
 	}[kind]
 }
 
@@ -132,7 +133,7 @@ func reason(span model.Span) string {
 	if cause == "" || strings.EqualFold(cause, "error") {
 		return ""
 	}
-	return ": " + Clip(cause, nameWidth)
+	return ": " + termtext.Clip(cause, NameWidth)
 }
 
 func aftermath(f analysis.Finding) string {
@@ -154,14 +155,14 @@ func stepName(span model.Span) string {
 	if span.Kind() == record.KindTool || span.Kind() == record.KindNone {
 		name = cmp.Or(span.Tool(), strings.TrimPrefix(name, "execute_tool "))
 	}
-	return Clip(name, nameWidth)
+	return termtext.Clip(name, NameWidth)
 }
 
 // NoteSentence says a note on cost in plain words.
 func NoteSentence(note analysis.Note) string {
 	whole := note.First.Trace().Totals()
 	input := Percent(float64(note.Totals.Input) / float64(whole.Input))
-	who := cmp.Or(Clip(note.First.Agent(), nameWidth), stepName(note.First))
+	who := cmp.Or(termtext.Clip(note.First.Agent(), NameWidth), stepName(note.First))
 	if note.Kind == analysis.HeavyReader {
 		return who + " takes " + input + " of the input and writes " +
 			Percent(float64(note.Totals.Output)/float64(whole.Output)) + " of the output."

@@ -1,12 +1,14 @@
-package report
+package wording
 
 import (
 	"cmp"
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // wholeDollars is the least amount that is written to the cent.
@@ -149,26 +151,26 @@ func PriceOrigin(span model.Span) string {
 		return ""
 	}
 	if span.Unpriced() {
-		return "no price for " + cmp.Or(Line(span.Model()), "a call that names no model") + ": add " + priceFlag(span.Model())
+		return "no price for " + cmp.Or(termtext.Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model())
 	}
 	working := span.Working()
-	basis := Line(working.Basis)
+	basis := termtext.Line(working.Basis)
 	switch working.Source {
 	case model.PriceUser:
 		return cmp.Or(basis, "your price")
 	case model.PriceReported:
 		return "as recorded in the trace"
 	case model.PriceLocal:
-		return JoinPresent(": ", "no charge", basis)
+		return termtext.JoinPresent(": ", "no charge", basis)
 	case model.PriceList:
-		return JoinPresent(" of ", "list price", basis)
+		return termtext.JoinPresent(" of ", "list price", basis)
 	default:
 		return ""
 	}
 }
 
-// priceFlag is the flag that would price a model's calls, quoted for a shell.
-func priceFlag(name string) string {
+// PriceFlag is the flag that would price a model's calls, quoted for a shell.
+func PriceFlag(name string) string {
 	if name == "" {
 		return "--price IN/OUT"
 	}
@@ -177,17 +179,19 @@ func priceFlag(name string) string {
 
 // priceFlags is priceFlag for the first few models, and how many more there are.
 func priceFlags(models []string) (flags string, more int) {
-	const listed = 3
-	for _, name := range first(models, listed) {
-		flags = JoinPresent(" ", flags, priceFlag(name))
+	const mostListed = 3
+	for _, name := range models[:min(len(models), mostListed)] {
+		flags = termtext.JoinPresent(" ", flags, PriceFlag(name))
 	}
-	return flags, max(len(models)-listed, 0)
+	return flags, max(len(models)-mostListed, 0)
 }
 
 // shellWord quotes text from a trace that the user may paste into a shell.
 func shellWord(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool { return !isWordRune(r) && !strings.ContainsRune("_-.:/=@", r) }) {
+	if !strings.ContainsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.:/=@", r)
+	}) {
 		return text
 	}
-	return "'" + strings.ReplaceAll(Line(text), "'", `'\''`) + "'"
+	return "'" + strings.ReplaceAll(termtext.Line(text), "'", `'\''`) + "'"
 }

@@ -1,4 +1,4 @@
-package report
+package privacy
 
 import (
 	"cmp"
@@ -10,15 +10,15 @@ import (
 	"github.com/tracewalk/tracewalk/model/stats"
 )
 
-// Privacy decides which values show and which are passed on. The zero value is the safe default.
-type Privacy struct {
+// Policy decides which values show and which are passed on. The zero value is the safe default.
+type Policy struct {
 	Content bool     // lets everything through
 	Keep    []string // keys to let through, each with what is nested under it
 }
 
 // Keeps reports whether the user let this key through: "prompt" keeps "prompt",
 // "attributes.prompt" and "prompt.0.text", but not "other.prompt".
-func (p Privacy) Keeps(key string) bool {
+func (p Policy) Keeps(key string) bool {
 	return p.Content || slices.ContainsFunc(p.Keep, func(kept string) bool {
 		return isUnder(key, kept) || isUnder(strings.TrimPrefix(key, "attributes."), kept)
 	})
@@ -31,25 +31,25 @@ func isUnder(key, parent string) bool {
 
 // Shown returns a value as it appears on screen and in plain text, or false if it
 // is hidden. The value has yet to go through Line or Lines.
-func (p Privacy) Shown(a record.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
+func (p Policy) Shown(a record.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
 
 // PassedOn returns a value as it appears in JSON, CSV, Markdown, the clipboard and
 // recordings, or false if it is left out.
-func (p Privacy) PassedOn(a record.Attribute) (string, bool) { return p.Under(a.Key).PassedOn(a) }
+func (p Policy) PassedOn(a record.Attribute) (string, bool) { return p.Under(a.Key).PassedOn(a) }
 
-// KeyPrivacy is a Privacy as it applies to the values under one key.
-type KeyPrivacy struct {
+// KeyPolicy is a Policy as it applies to the values under one key.
+type KeyPolicy struct {
 	kept   bool
 	traits *field.Traits
 }
 
 // Under returns what applies to one key, for a caller that has many values to judge.
-func (p Privacy) Under(key string) KeyPrivacy { return KeyPrivacy{p.Keeps(key), field.TraitsOf(key)} }
+func (p Policy) Under(key string) KeyPolicy { return KeyPolicy{p.Keeps(key), field.TraitsOf(key)} }
 
-// PassedOn is Privacy.PassedOn for an attribute with that key.
-func (k KeyPrivacy) PassedOn(a record.Attribute) (string, bool) { return k.allow(a, false) }
+// PassedOn is Policy.PassedOn for an attribute with that key.
+func (k KeyPolicy) PassedOn(a record.Attribute) (string, bool) { return k.allow(a, false) }
 
-func (k KeyPrivacy) allow(a record.Attribute, onScreen bool) (string, bool) {
+func (k KeyPolicy) allow(a record.Attribute, onScreen bool) (string, bool) {
 	if k.kept {
 		return a.Value, true
 	}
@@ -63,7 +63,7 @@ func (k KeyPrivacy) allow(a record.Attribute, onScreen bool) (string, bool) {
 }
 
 // User returns a span's user id, masked unless the user let it through.
-func (p Privacy) User(id string) string {
+func (p Policy) User(id string) string {
 	if p.Content || slices.ContainsFunc(p.Keep, func(key string) bool { return field.Lookup(key).Meaning == field.User }) {
 		return id
 	}
@@ -72,7 +72,7 @@ func (p Privacy) User(id string) string {
 
 // GroupValues returns a group's value for each key, with user ids masked unless
 // they were let through. They have yet to go through Line.
-func (p Privacy) GroupValues(by stats.Grouping, g *stats.Group) []string {
+func (p Policy) GroupValues(by stats.Grouping, g *stats.Group) []string {
 	keys, texts := by.Keys(), make([]string, len(g.Values))
 	for i, value := range g.Values {
 		texts[i] = value.String()
@@ -84,6 +84,6 @@ func (p Privacy) GroupValues(by stats.Grouping, g *stats.Group) []string {
 }
 
 // GroupKey joins GroupValues, as in "planner / llama3.2".
-func (p Privacy) GroupKey(by stats.Grouping, g *stats.Group) string {
+func (p Policy) GroupKey(by stats.Grouping, g *stats.Group) string {
 	return strings.Join(p.GroupValues(by, g), " / ")
 }

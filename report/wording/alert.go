@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/rule"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // SignSpike marks a call that spent far more than is usual.
@@ -16,7 +17,7 @@ func Alert(a live.Alert) string {
 	if a.Kind == live.Breach {
 		return breach(*a.Result)
 	}
-	who := cmp.Or(Clip(a.Span.Agent(), nameWidth), stepName(a.Span))
+	who := cmp.Or(termtext.Clip(a.Span.Agent(), NameWidth), stepName(a.Span))
 	var text string
 	switch a.Kind {
 	case live.Loop:
@@ -33,9 +34,9 @@ func Alert(a live.Alert) string {
 
 // breach is a broken rule in one safe line, for an alert.
 func breach(r rule.Result) string {
-	text := "Rule broken: " + r.Rule.String() + ". " + measurement(r)
+	text := "Rule broken: " + r.Rule.String() + ". " + Measurement(r)
 	if len(r.Worst) > 0 {
 		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
 	}
-	return Line(text)
+	return termtext.Line(text)
 }

@@ -1,4 +1,4 @@
-package report
+package ordered
 
 import (
 	"cmp"
@@ -12,9 +12,9 @@ import (
 // the earlier parts are done, so it should come once the part's work is.
 type PartWriter func(number int, w io.Writer) error
 
-// WriteInTurn makes count parts on every core, and writes them to w in order. It calls
+// Write makes count parts on every core, and writes them to w in order. It calls
 // newWorker on this goroutine, once for each core, and stops at the first error.
-func WriteInTurn(w io.Writer, count int, newWorker func() PartWriter) error {
+func Write(w io.Writer, count int, newWorker func() PartWriter) error {
 	workers := make([]PartWriter, min(parallel.Cores(), count))
 	for i := range workers {
 		workers[i] = newWorker()

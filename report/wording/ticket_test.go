@@ -1,10 +1,11 @@
-package report
+package wording
 
 import (
 	"strconv"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
 func TestErrorMessage(t *testing.T) {
@@ -22,8 +23,8 @@ func TestErrorMessage(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		expectText(t, ErrorMessage(span, detail, Privacy{}.Shown, 40), c.want)
-		expectText(t, ErrorMessage(span, detail, Privacy{}.PassedOn, 40), "")
+		expectText(t, ErrorMessage(span, detail, privacy.Policy{}.Shown, 40), c.want)
+		expectText(t, ErrorMessage(span, detail, privacy.Policy{}.PassedOn, 40), "")
 	}
 }
 

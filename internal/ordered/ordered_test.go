@@ -1,4 +1,4 @@
-package report_test
+package ordered_test
 
 import (
 	"errors"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/internal/ordered"
 )
 
 func TestPartsAreWrittenInOrderUpToTheFirstError(t *testing.T) {
@@ -16,7 +16,7 @@ func TestPartsAreWrittenInOrderUpToTheFirstError(t *testing.T) {
 	for number := range 70 {
 		fmt.Fprint(&want, number, ";")
 	}
-	err := report.WriteInTurn(&got, 100, func() report.PartWriter {
+	err := ordered.Write(&got, 100, func() ordered.PartWriter {
 		return func(number int, w io.Writer) error {
 			if number == 70 {
 				return broken

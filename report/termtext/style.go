@@ -1,4 +1,4 @@
-package report
+package termtext
 
 // Tone is what a piece of text means, for a theme to colour. The text itself
 // always says the same, so colour is never the only signal.
@@ -44,4 +44,10 @@ func (s Style) Badges(badges []Badge) string {
 		row = JoinPresent(" ", row, s.Paint(badge.Tone, badge.Text))
 	}
 	return row
+}
+
+// Badge is a short piece of safe text with a tone.
+type Badge struct {
+	Text string
+	Tone Tone
 }

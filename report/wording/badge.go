@@ -1,4 +1,4 @@
-package report
+package wording
 
 import (
 	"slices"
@@ -6,13 +6,8 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
-
-// Badge is a short piece of safe text with a tone.
-type Badge struct {
-	Text string
-	Tone Tone
-}
 
 // The signs of what can be wrong with a span. Each takes one cell in any terminal.
 const (
@@ -30,27 +25,27 @@ const (
 
 // The badges of a span with no end: while it may yet get one, and once it will not.
 var (
-	RunningBadge    = Badge{SignRunning + " running", Accent}
-	UnfinishedBadge = Badge{SignStopped + " unfinished", Muted}
+	RunningBadge    = termtext.Badge{SignRunning + " running", termtext.Accent}
+	UnfinishedBadge = termtext.Badge{SignStopped + " unfinished", termtext.Muted}
 )
 
 const badgeWordWidth = 24
 
-// spanBadges says what a span records about its own outcome, worst first:
+// SpanBadges says what a span records about its own outcome, worst first:
 // "✗ timeout", "✂ length", "tool_calls".
-func spanBadges(span model.Span) []Badge {
-	var badges []Badge
+func SpanBadges(span model.Span) []termtext.Badge {
+	var badges []termtext.Badge
 	if span.Failed() {
-		badges = append(badges, signed(SignError, span.ErrorType(), "error", Error))
+		badges = append(badges, signed(SignError, span.ErrorType(), "error", termtext.Error))
 	}
 	if finish := finishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > record.FinishError) {
 		badges = append(badges, finish)
 	}
 	if span.Tripped() {
-		badges = append(badges, Badge{SignTripped + " tripped", Warning})
+		badges = append(badges, termtext.Badge{SignTripped + " tripped", termtext.Warning})
 	}
 	if span.CycleCut() {
-		badges = append(badges, Badge{SignCycle + " cycle cut", Warning})
+		badges = append(badges, termtext.Badge{SignCycle + " cycle cut", termtext.Warning})
 	}
 	if span.Running() {
 		badges = append(badges, RunningBadge)
@@ -59,50 +54,50 @@ func spanBadges(span model.Span) []Badge {
 }
 
 // finishBadge says why a model stopped, in its provider's word. Its text is "" if unknown.
-func finishBadge(span model.Span) Badge {
+func finishBadge(span model.Span) termtext.Badge {
 	word := span.FinishWord()
 	switch span.Finish() {
 	case record.FinishLength:
-		return signed(SignTruncated, word, "length", Warning)
+		return signed(SignTruncated, word, "length", termtext.Warning)
 	case record.FinishFiltered:
-		return signed(SignFiltered, word, "filtered", Warning)
+		return signed(SignFiltered, word, "filtered", termtext.Warning)
 	case record.FinishError:
-		return signed(SignError, word, "error", Error)
+		return signed(SignError, word, "error", termtext.Error)
 	default:
-		return Badge{Clip(word, badgeWordWidth), Muted}
+		return termtext.Badge{termtext.Clip(word, badgeWordWidth), termtext.Muted}
 	}
 }
 
-func signed(sign, word, otherwise string, tone Tone) Badge {
+func signed(sign, word, otherwise string, tone termtext.Tone) termtext.Badge {
 	if word == "" {
 		word = otherwise
 	}
-	return Badge{sign + " " + Clip(word, badgeWordWidth), tone}
+	return termtext.Badge{sign + " " + termtext.Clip(word, badgeWordWidth), tone}
 }
 
 // TotalsBadges counts the errors, cut-off and filtered answers in some totals: "✗1", "✂1".
-func TotalsBadges(t model.Totals) []Badge {
-	badges := counted(nil, SignError, int(t.Errors), Error)
-	badges = counted(badges, SignTruncated, int(t.Truncated), Warning)
-	return counted(badges, SignFiltered, int(t.Filtered), Warning)
+func TotalsBadges(t model.Totals) []termtext.Badge {
+	badges := counted(nil, SignError, int(t.Errors), termtext.Error)
+	badges = counted(badges, SignTruncated, int(t.Truncated), termtext.Warning)
+	return counted(badges, SignFiltered, int(t.Filtered), termtext.Warning)
 }
 
-func counted(badges []Badge, sign string, n int, tone Tone) []Badge {
+func counted(badges []termtext.Badge, sign string, n int, tone termtext.Tone) []termtext.Badge {
 	if n <= 0 {
 		return badges
 	}
-	return append(badges, Badge{sign + Tokens(n), tone})
+	return append(badges, termtext.Badge{sign + Tokens(n), tone})
 }
 
 // RowBadges is everything that a span's row shows: its own badges, then counts of
 // the problems below it. Until the analysis is ready, a may be nil.
-func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
-	badges := spanBadges(span)
+func RowBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
+	badges := SpanBadges(span)
 	if analysis.LacksUsage(span) {
-		badges = append(badges, Badge{SignNoUsage + " no usage", Warning})
+		badges = append(badges, termtext.Badge{SignNoUsage + " no usage", termtext.Warning})
 	}
 	if a != nil && a.IsRepeat(span) {
-		badges = append(badges, Badge{SignLoop + " loop", Warning})
+		badges = append(badges, termtext.Badge{SignLoop + " loop", termtext.Warning})
 	}
 	if !span.HasChildren() {
 		return badges
@@ -117,19 +112,19 @@ func RowBadges(a *analysis.Analysis, span model.Span) []Badge {
 		if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
 			n--
 		}
-		badges = counted(badges, kindBadge(kind).Text, n, kindBadge(kind).Tone)
+		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
 	}
 	return badges
 }
 
 // FindingBadges counts a trace's findings of the kinds that its totals do not: "↻1".
-func FindingBadges(a *analysis.Analysis) (badges []Badge) {
+func FindingBadges(a *analysis.Analysis) (badges []termtext.Badge) {
 	for kind := analysis.Loop; kind <= analysis.Cycle; kind++ {
 		n := 0
 		for root := range a.Trace().Roots() {
 			n += a.Within(root, kind)
 		}
-		badges = counted(badges, kindBadge(kind).Text, n, kindBadge(kind).Tone)
+		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
 	}
 	return badges
 }

@@ -1,0 +1,51 @@
+package wording
+
+import (
+	"math"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/rule"
+	"github.com/tracewalk/tracewalk/report/termtext"
+)
+
+// quantity writes a number in a rule's unit.
+func quantity(unit query.Unit, value float64) string {
+	switch unit {
+	case query.Seconds:
+		return orZero(Seconds(value))
+	case query.Dollars:
+		return Dollars(value)
+	case query.Share:
+		return Unrounded(math.Round(value*1e5)/1e3) + "%"
+	default:
+		return strings.TrimSuffix(Decimal(value, 1), ".0")
+	}
+}
+
+// Measurement says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
+// or why it found nothing. It has yet to go through Line.
+func Measurement(r rule.Result) string {
+	each := r.Rule
+	if r.Outcome == rule.Unmeasured {
+		flags, _ := priceFlags(r.UnpricedModels)
+		return termtext.JoinPresent(": add ", r.Reason, flags)
+	}
+	text := each.Subject() + " is " + quantity(each.Unit(), r.Value) + " over " + Plural(r.Count, each.Measures())
+	if r.WindowEnd != 0 {
+		text += " in the " + RoundDuration(each.Window()) + " to " + Stamp(r.WindowEnd)
+	}
+	return text
+}
+
+// CulpritValue writes a trace's part in a broken rule.
+func CulpritValue(r rule.Result, c rule.Culprit) string {
+	switch each := r.Rule; {
+	case each.Unit() != query.Share:
+		return quantity(each.Unit(), c.Value)
+	case each.Measures() == "trace":
+		return Plural(c.Span.Trace().Totals().Errors, "error")
+	default:
+		return Plural(int(c.Value), each.Measures())
+	}
+}

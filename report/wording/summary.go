@@ -1,0 +1,112 @@
+package wording
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report/termtext"
+)
+
+const (
+	Dot     = " · "
+	IDWidth = 64
+)
+
+// Spending sums up calls: "3 calls · 3,000 in, 610 out · $0.018150".
+func Spending(t model.Totals) string {
+	if t.Calls == 0 {
+		return "no model calls"
+	}
+	return termtext.JoinPresent(Dot, Plural(t.Calls, "call"), TokenParts(t), ExactCost(t))
+}
+
+// TraceLine names a trace and says when it ran.
+func TraceLine(trace model.Trace) string {
+	return termtext.JoinPresent(Dot, "trace "+termtext.Clip(trace.ID(), IDWidth), Stamp(trace.Start()), Duration(trace.Duration()))
+}
+
+// GrandTotal sums up many traces.
+func GrandTotal(t model.Totals) string {
+	return termtext.JoinPresent(Dot, Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Spending(t))
+}
+
+// PriceHint says how to price the calls in traces that have no price, or is "".
+func PriceHint(traces ...model.Trace) string {
+	if len(traces) == 0 {
+		return ""
+	}
+	whole := query.Only(traces[0].Snapshot(), traces...)
+	models := whole.UnpricedModels()
+	if len(models) == 0 {
+		return ""
+	}
+	for i, name := range models {
+		models[i] = termtext.Clip(name, IDWidth)
+	}
+	flags, more := priceFlags(models)
+	return "No price for " + Plural(whole.Totals().Unpriced, "call") + ": add " + flags + If(more > 0, " and so on") +
+		", in dollars per million tokens."
+}
+
+// ShortID is enough of an id to find it again with --trace.
+func ShortID(id string) string {
+	const hexDigits, longest = 12, 24
+	if len(id) > longest && strings.Trim(id, "0123456789abcdefx-") == "" {
+		return id[:hexDigits]
+	}
+	return termtext.Clip(id, longest)
+}
+
+func If(shown bool, text string) string {
+	if shown {
+		return text
+	}
+	return ""
+}
+
+// Path names the spans from the root down to span: "handle_request › chat model-a".
+// A path of more than so many steps loses its middle.
+func Path(span model.Span, steps int) string {
+	var names []string
+	for step := range analysis.PathToRoot(span) {
+		if span.Depth() >= steps && len(names) == steps-2 {
+			names = append(names, "("+Count(step.Depth())+" more)", termtext.Clip(analysis.RootOf(step).Name(), NameWidth))
+			break
+		}
+		names = append(names, termtext.Clip(step.Name(), NameWidth))
+	}
+	slices.Reverse(names)
+	return strings.Join(names, " › ")
+}
+
+func CostShare(span model.Span) string {
+	whole := span.Trace().Totals()
+	switch share := Percent(analysis.Share(span.Totals(), whole)); {
+	case whole.Cost == 0:
+		return share + " of the trace's tokens"
+	case span.Totals().Cost == 0:
+		return ""
+	case whole.Unpriced > 0:
+		return share + " of the trace's known cost"
+	default:
+		return share + " of the trace's cost"
+	}
+}
+
+// CallName is what a feed calls a span: a call goes by its model.
+func CallName(span model.Span) string {
+	if span.IsCall() && span.Model() != "" {
+		return termtext.Clip(span.Model(), NameWidth)
+	}
+	return stepName(span)
+}
+
+func TimeShare(a *analysis.Analysis, span model.Span) string {
+	if share := a.TimeShare(span); share > 0 {
+		return Percent(share)
+	}
+	return ""
+}
