@@ -56,20 +56,23 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 		return err
 	}
 	within, err := flags.traces(update.Snapshot)
-	if err == nil {
-		within, err = narrow(cmd, within, flags.period)
+	if err != nil {
+		return err
 	}
+	within, err = narrow(cmd, within, flags.period)
 	if err != nil {
 		return err
 	}
 	checked := report.Check{Results: make([]rule.Result, len(rules)), Skipped: update.Skipped}
 	for i, r := range rules {
-		if checked.Results[i], err = r.Check(cmd.Context(), within); err != nil {
+		result, err := r.Check(cmd.Context(), within)
+		if err != nil {
 			return err
 		}
-		if err := raise(cmd, checked.Results[i].Doubt, checked.Results[i].Unread); err != nil {
+		if err := checkKeys(cmd, result.Doubt, result.Unread); err != nil {
 			return fmt.Errorf("--rule: %w", err)
 		}
+		checked.Results[i] = result
 	}
 	// The status matters more than the report, so a closed pipe does not hide it.
 	err = checked.Write(o.output(cmd))

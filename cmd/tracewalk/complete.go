@@ -27,6 +27,7 @@ func addCompletions(root *cobra.Command) {
 	}
 }
 
+// flagCompletion returns what completes a flag's value. A flag that is not listed gets nothing.
 func flagCompletion(name string) cobra.CompletionFunc {
 	words := func(words ...string) cobra.CompletionFunc {
 		return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder)
@@ -60,8 +61,9 @@ func completeInput(cmd *cobra.Command, inputs []string, typed string) (found []s
 	}
 	// A shell that is offered a command offers no file, and would turn "tr" into "tree"
 	// although trace.jsonl is there.
-	fits := func(sub *cobra.Command) bool { return !sub.Hidden && strings.HasPrefix(sub.Name(), typed) }
-	if len(inputs) == 0 && typed != "" && slices.ContainsFunc(cmd.Commands(), fits) {
+	startsAsTyped := func(sub *cobra.Command) bool { return !sub.Hidden && strings.HasPrefix(sub.Name(), typed) }
+	isFirstWord := len(inputs) == 0 && typed != ""
+	if isFirstWord && slices.ContainsFunc(cmd.Commands(), startsAsTyped) {
 		entries, _ := os.ReadDir(".")
 		for _, entry := range entries {
 			found = append(found, entry.Name())
@@ -81,6 +83,7 @@ func completeKeys(_ *cobra.Command, _ []string, typed string) (found []string, _
 	return startingWith(typed, found), cobra.ShellCompDirectiveNoFileComp
 }
 
+// completeTerm completes a term of a filter. No space follows a key, since its value is still to come.
 func completeTerm(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	found := startingWith(typed, query.FilterTerms())
 	if len(found) == 1 && strings.HasSuffix(found[0], ":") {

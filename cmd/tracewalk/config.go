@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/rule"
@@ -24,7 +23,7 @@ type config struct {
 	Prices  []priceSetting `toml:"prices"`
 	Rules   []ruleSetting  `toml:"rules"`
 	PriceAs string         `toml:"price_as"`
-	Energy  *energy        `toml:"wh_per_1k"`
+	Energy  *energyRates   `toml:"wh_per_1k"`
 	Grid    *float64       `toml:"grid"`
 }
 
@@ -32,14 +31,17 @@ const configHelp = `the keys are prices, rules, price_as, wh_per_1k and grid, as
   prices = ["gpt-4o=2.50/10", "llama3.2=local"]
   rules = ["p95(duration) < 2s"]`
 
+// priceSetting is one entry of the list of prices. It applies only where no --price does.
 type priceSetting struct{ override *price.Override }
 
 func (p *priceSetting) UnmarshalText(text []byte) error {
 	override, err := price.ParseOverride(string(text))
-	override.Fallback, p.override = true, &override
+	override.Fallback = true
+	p.override = &override
 	return err
 }
 
+// ruleSetting is one entry of the list of rules.
 type ruleSetting struct{ rule *rule.Rule }
 
 func (r *ruleSetting) UnmarshalText(text []byte) (err error) {
@@ -47,33 +49,49 @@ func (r *ruleSetting) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// settings reads --config, or else the user's file and then tracewalk.toml here.
-// Later files add to the lists of earlier ones, and replace their other values.
-func (o *options) settings() (*config, error) {
+// loadConfig reads the file of --config, or else those of defaultConfigPaths that exist.
+// It reads them only once.
+func (o *options) loadConfig() (*config, error) {
 	if o.config != nil {
 		return o.config, nil
 	}
 	paths := []string{o.configPath}
-	if o.configPath == "" {
-		paths = []string{"tracewalk.toml"}
-		if folder, err := os.UserConfigDir(); err == nil {
-			paths = []string{filepath.Join(folder, "tracewalk", "config.toml"), paths[0]}
-		}
+	optional := o.configPath == ""
+	if optional {
+		paths = defaultConfigPaths()
 	}
 	all := new(config)
 	for _, path := range paths {
 		file, err := readConfig(path)
-		if o.configPath == "" && errors.Is(err, fs.ErrNotExist) {
+		if optional && errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		all.Prices, all.Rules = append(all.Prices, file.Prices...), append(all.Rules, file.Rules...)
-		all.PriceAs, all.Energy, all.Grid = cmp.Or(file.PriceAs, all.PriceAs), cmp.Or(file.Energy, all.Energy), cmp.Or(file.Grid, all.Grid)
+		all.merge(file)
 	}
 	o.config = all
 	return all, nil
+}
+
+// defaultConfigPaths returns the user's file, and then the one in the working folder.
+func defaultConfigPaths() []string {
+	const local = "tracewalk.toml"
+	folder, err := os.UserConfigDir()
+	if err != nil {
+		return []string{local}
+	}
+	return []string{filepath.Join(folder, "tracewalk", "config.toml"), local}
+}
+
+// merge adds the lists of a later file to c, and lets its other values replace those of c.
+func (c *config) merge(later config) {
+	c.Prices = append(c.Prices, later.Prices...)
+	c.Rules = append(c.Rules, later.Rules...)
+	c.PriceAs = cmp.Or(later.PriceAs, c.PriceAs)
+	c.Energy = cmp.Or(later.Energy, c.Energy)
+	c.Grid = cmp.Or(later.Grid, c.Grid)
 }
 
 func readConfig(path string) (file config, err error) {
@@ -81,7 +99,9 @@ func readConfig(path string) (file config, err error) {
 	if err != nil {
 		return file, fmt.Errorf("config: %w", err)
 	}
-	err = toml.NewDecoder(bytes.NewReader(bytes.TrimPrefix(data, []byte("\ufeff")))).DisallowUnknownFields().Decode(&file)
+	const byteOrderMark = "\ufeff"
+	data = bytes.TrimPrefix(data, []byte(byteOrderMark))
+	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&file)
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return file, fmt.Errorf("%s:%d: unknown key %q; %s", path, line, strings.Join(unknown.Errors[0].Key(), "."), configHelp)
@@ -103,34 +123,4 @@ func readConfig(path string) (file config, err error) {
 // hasEmptyTable reports whether a list holds {} where a text belongs.
 func (c *config) hasEmptyTable() bool {
 	return slices.Contains(c.Prices, priceSetting{}) || slices.Contains(c.Rules, ruleSetting{})
-}
-
-// addRuleFlag adds --rule to a command that then calls rules.
-func (o *options) addRuleFlag(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&o.ruleTexts, "rule", nil, "what must hold, such as 'p95(duration) < 2s'; repeat it for each `RULE`")
-}
-
-// rules returns those of --rule, or without any, those of the config. It warns of
-// one that looks written the wrong way round.
-func (o *options) rules(cmd *cobra.Command) ([]*rule.Rule, error) {
-	settings, err := o.settings()
-	if err != nil {
-		return nil, err
-	}
-	chosen := settings.Rules
-	if len(o.ruleTexts) > 0 {
-		chosen = make([]ruleSetting, len(o.ruleTexts))
-		for i, text := range o.ruleTexts {
-			if err := chosen[i].UnmarshalText([]byte(text)); err != nil {
-				return nil, fmt.Errorf("--rule: %w", err)
-			}
-		}
-	}
-	rules := make([]*rule.Rule, len(chosen))
-	for i, setting := range chosen {
-		if rules[i] = setting.rule; setting.rule.Hint() != nil {
-			warn(cmd, "hint: "+setting.rule.Hint().Error())
-		}
-	}
-	return rules, nil
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/tui"
 )
 
-const welcome = "Press e for what went wrong, 3 to watch an agent run, 1 for more, ? for help"
+const demoGreeting = "Press e for what went wrong, 3 to watch an agent run, 1 for more, ? for help"
 
 func newDemoCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
@@ -54,5 +54,6 @@ func (o *options) runDemo(cmd *cobra.Command) (err error) {
 		sink.CaughtUp()
 		return samples.PlayRun(ctx, dir, time.Second)
 	})
-	return o.explore(cmd, tui.Options{Inputs: []string{"demo"}, Trace: samples.FirstLook, Welcome: welcome}, append(sources, play))
+	screen := tui.Options{Inputs: []string{"demo"}, Trace: samples.FirstLook, Welcome: demoGreeting}
+	return o.explore(cmd, screen, append(sources, play))
 }

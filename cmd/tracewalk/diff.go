@@ -14,10 +14,11 @@ import (
 
 type diffFlags struct {
 	selector
-	filters [2]string
+	filters [2]string // by side, as in sideFlags
 	limit   limitFlag
 }
 
+// sideFlags names the two sides of a comparison.
 var sideFlags = [2]string{"before", "after"}
 
 func newDiffCommand(o *options) *cobra.Command {
@@ -86,20 +87,25 @@ func (o *options) sidesByInput(cmd *cobra.Command, inputs []string, f *diffFlags
 	return sides, nil
 }
 
+// sidesByFilter loads the inputs together, and divides their traces by --before and --after.
 func (o *options) sidesByFilter(cmd *cobra.Command, inputs []string, f *diffFlags) (sides [2]analysis.Side, err error) {
 	var filters [2]*query.Filter
 	for i, text := range f.filters {
-		if filters[i], err = query.ParseFilter(text, time.Now()); err != nil {
+		filters[i], err = query.ParseFilter(text, time.Now())
+		if err != nil {
 			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
 		}
 	}
-	within, _, err := o.loadSelection(cmd, inputs, &f.selector, filters[0].ReadsDetails() || filters[1].ReadsDetails())
+	details := filters[0].ReadsDetails() || filters[1].ReadsDetails()
+	within, _, err := o.loadSelection(cmd, inputs, &f.selector, details)
 	if err != nil {
 		return sides, err
 	}
 	var matched [2]*query.Selection
 	for i, filter := range filters {
-		if matched[i], err = narrow(cmd, query.Only(within.Snapshot(), within.Traces()...), filter); err != nil {
+		wholeTraces := query.Only(within.Snapshot(), within.Traces()...)
+		matched[i], err = narrow(cmd, wholeTraces, filter)
+		if err != nil {
 			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
 		}
 	}

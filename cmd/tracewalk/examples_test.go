@@ -78,12 +78,14 @@ func (w workshop) run(command string) (output string, status int) {
 // runBlock runs each use of tracewalk, which must succeed unless it has a note such as "# exits 1".
 func (w workshop) runBlock(text string) (all string) {
 	for _, command := range shellCommand.FindAllString(strings.ReplaceAll(text, "\\\n", " "), -1) {
-		if command = strings.Replace(command, "go run ./cmd/tracewalk", "tracewalk", 1); !invocation.MatchString(command) {
+		command = strings.Replace(command, "go run ./cmd/tracewalk", "tracewalk", 1)
+		if !invocation.MatchString(command) {
 			continue
 		}
 		want, _ := strconv.Atoi(strings.Join(firstGroups(exitNote, command), ""))
 		output, status := w.run(command)
-		if all += output; status != want || strings.Contains(output, "no span matches") {
+		all += output
+		if status != want || strings.Contains(output, "no span matches") {
 			w.t.Errorf("%s\nexits with %d, want %d and a match:\n%s", command, status, want, output)
 		}
 	}

@@ -43,12 +43,15 @@ func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) 
 	if len(sources) == 0 {
 		return offerInputs(cmd)
 	}
-	if len(inputs) == 0 && stdinIsPiped() || slices.Equal(inputs, []string{"-"}) {
+	if slices.Equal(orPipedStdin(inputs), []string{"-"}) {
 		inputs = []string{"stdin"}
 	}
 	return o.explore(cmd, tui.Options{Inputs: inputs, Filter: s.filter(), Trace: s.trace}, sources)
 }
 
+// keyThreads is how many threads the explorer adds to those that load. With every thread
+// busy loading, a key press would queue at each goroutine on its way to the screen. With
+// spare ones it does not, because the system runs a thread that was idle first.
 const keyThreads = 3
 
 // explore follows sources in the explorer, until the user quits. Of screen, the
@@ -58,32 +61,34 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	if err != nil {
 		return err
 	}
-	if screen.Assumptions, err = o.assumptions(); err != nil {
+	screen.Assumptions, err = o.assumptions()
+	if err != nil {
 		return err
 	}
-	if screen.Rules, err = o.rules(cmd); err != nil {
+	screen.Rules, err = o.rules(cmd)
+	if err != nil {
 		return err
 	}
-	// With every core loading, a key would wait its turn at each goroutine on its way
-	// to the screen. The system lets a thread that was idle go first.
 	runtime.GOMAXPROCS(parallel.Cores() + keyThreads)
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
 
-	feed := &feed{inputs: screen.Inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
+	feed := newExplorerFeed(screen.Inputs)
 	if o.receiver != nil {
 		grpc, http := o.receiver.Ports()
 		feed.listening = []string{fmt.Sprint(":", grpc), fmt.Sprint(":", http)}
 	}
 	go feed.run(ctx, session.Updates())
-	screen.Updates, screen.NoColor = feed.updates, noColor()
+	screen.Updates = feed.updates
+	screen.NoColor = noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = o.privacy()
 	err = onScreen(ctx, func(ctx context.Context) error { return tui.Run(ctx, screen) })
 	stop()
 	<-feed.ended
+	// If no trace was found, say why now that the screen is gone. For a receiver that is no failure.
 	if feed.last.Nothing == nil || o.receiver != nil {
 		return err
 	}

@@ -186,7 +186,8 @@ func TestStartScreenOffersOnlyADatabaseOfTraces(t *testing.T) {
 		}
 	}
 	term := ptytest.Start(t, explorerIn(folder), 80, 24)
-	if term.WaitFor("▶ agent.db", "OpenCode"); strings.Contains(term.Screen(), "shop.db") {
+	term.WaitFor("▶ agent.db", "OpenCode")
+	if strings.Contains(term.Screen(), "shop.db") {
 		t.Errorf("the screen is:\n%s", term.Screen())
 	}
 	term.Type("q")

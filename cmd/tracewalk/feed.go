@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/panics"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
@@ -13,33 +13,42 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// feed turns a session's updates into the explorer's.
-type feed struct {
-	inputs    []string
-	listening []string
+// explorerFeed passes the updates of a loading session on to the explorer, in the form
+// that the explorer takes.
+type explorerFeed struct {
+	inputs    []string // as the user typed them
+	listening []string // the receiver's ports, for display
 	updates   chan tui.Update
-	ended     chan struct{}
+	ended     chan struct{} // closed when run has returned
 
-	last     pipeline.Update
-	problems []string
+	last     pipeline.Update // read it only after ended is closed
+	problems []string        // those of the updates so far, as text
 }
 
-func (f *feed) run(ctx context.Context, updates <-chan pipeline.Update) {
+func newExplorerFeed(inputs []string) *explorerFeed {
+	return &explorerFeed{inputs: inputs, updates: make(chan tui.Update), ended: make(chan struct{})}
+}
+
+// run passes updates on until they end or ctx does. A panic reaches the explorer as an
+// error, so that it restores the terminal.
+func (f *explorerFeed) run(ctx context.Context, updates <-chan pipeline.Update) {
 	defer close(f.ended)
 	defer close(f.updates)
-	defer func() {
-		if cause := recover(); cause != nil {
-			f.send(ctx, tui.Update{Err: fmt.Errorf("internal error: %v\n%s", cause, debug.Stack())})
+	err := panics.Catch(func() {
+		for update := range updates {
+			f.last = update
+			if !f.send(ctx, f.adapt(update)) {
+				return
+			}
 		}
-	}()
-	for update := range updates {
-		if f.last = update; !f.send(ctx, f.adapt(update)) {
-			return
-		}
+	})
+	if err != nil {
+		f.send(ctx, tui.Update{Err: err})
 	}
 }
 
-func (f *feed) send(ctx context.Context, update tui.Update) bool {
+// send reports whether the explorer took the update before ctx ended.
+func (f *explorerFeed) send(ctx context.Context, update tui.Update) bool {
 	select {
 	case f.updates <- update:
 		return true
@@ -48,17 +57,27 @@ func (f *feed) send(ctx context.Context, update tui.Update) bool {
 	}
 }
 
-func (f *feed) adapt(u pipeline.Update) tui.Update {
-	for _, problem := range u.Problems[len(f.problems):] {
+func (f *explorerFeed) adapt(update pipeline.Update) tui.Update {
+	for _, problem := range update.Problems[len(f.problems):] {
 		f.problems = append(f.problems, problem.String())
 	}
-	adapted := tui.Update{Err: u.Err, Status: view.Status{
-		Snapshot: u.Snapshot, History: u.History, Read: u.Read, Total: u.Size, Loaded: u.Loaded, Following: !u.Done, Listening: f.listening,
-		LedgerOnly: slices.Equal(u.Formats, []string{tokencsv.Format.Name}),
-		Sources:    u.Status, Nothing: u.Nothing, Skipped: u.Skipped, Problems: slices.Clip(f.problems),
-	}}
-	if u.Err == nil && u.Nothing != nil && !ingest.WorthWaiting(u, f.inputs) {
-		adapted.Err = u.Nothing
+	status := view.Status{
+		Snapshot:   update.Snapshot,
+		History:    update.History,
+		Read:       update.Read,
+		Total:      update.Size,
+		Loaded:     update.Loaded,
+		Following:  !update.Done,
+		Listening:  f.listening,
+		LedgerOnly: slices.Equal(update.Formats, []string{tokencsv.Format.Name}),
+		Sources:    update.Status,
+		Nothing:    update.Nothing,
+		Skipped:    update.Skipped,
+		Problems:   slices.Clip(f.problems),
 	}
-	return adapted
+	err := update.Err
+	if err == nil && update.Nothing != nil && !ingest.WorthWaiting(update, f.inputs) {
+		err = update.Nothing
+	}
+	return tui.Update{Status: status, Err: err}
 }

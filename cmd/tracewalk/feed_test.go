@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/tui"
 )
 
 func TestPanicInTheFeedEndsTheExplorerWithAnError(t *testing.T) {
 	// More problems than the update has makes adapt slice out of range.
-	f := &feed{problems: []string{"earlier"}, updates: make(chan tui.Update), ended: make(chan struct{})}
+	f := newExplorerFeed(nil)
+	f.problems = []string{"earlier"}
 	updates := make(chan pipeline.Update, 1)
 	updates <- pipeline.Update{}
 	go f.run(t.Context(), updates)

@@ -246,7 +246,8 @@ func TestTheSecretsOfAURLAreNeverPrinted(t *testing.T) {
 	address := strings.Replace(server.URL, "//", "//me:"+marker+"@", 1) + "/day.jsonl?key=" + marker
 	for _, command := range append([]string{"IN", "tree IN", "why IN", "stats IN", "diff IN IN", "check IN --rule error_rate<1%"}, passedOn...) {
 		out, warnings := outputOf(command+" --header X-Key:"+marker, address)
-		if expectNoMarker(t, command, out+warnings); !strings.Contains(warnings, server.URL+"/day.jsonl:2") {
+		expectNoMarker(t, command, out+warnings)
+		if !strings.Contains(warnings, server.URL+"/day.jsonl:2") {
 			t.Errorf("%s warned: %s", command, warnings)
 		}
 	}

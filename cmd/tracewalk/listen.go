@@ -17,6 +17,9 @@ import (
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
+// recordOff is the value of --record that turns recording off.
+const recordOff = "off"
+
 // listenFlags are --listen and the flags that go with it.
 type listenFlags struct {
 	receiver.Options
@@ -27,13 +30,15 @@ type listenFlags struct {
 // addListenFlags lets a command that follows its inputs receive OTLP too. While its
 // RunE runs, o.receiver is one more of its sources.
 func (o *options) addListenFlags(cmd *cobra.Command) {
-	f, flags, run := new(listenFlags), cmd.Flags(), cmd.RunE
+	f := new(listenFlags)
+	flags := cmd.Flags()
 	flags.StringVar(&f.Host, "listen", "", "receive OTLP over gRPC and HTTP, on loopback or, with --listen=HOST, on `HOST`")
 	flags.Lookup("listen").NoOptDefVal = receiver.Loopback
 	flags.IntVar(&f.GRPCPort, "grpc-port", receiver.DefaultGRPCPort, "with --listen, the `PORT` for gRPC; 0 is any free one")
 	flags.IntVar(&f.HTTPPort, "http-port", receiver.DefaultHTTPPort, "with --listen, the `PORT` for HTTP; 0 is any free one")
 	flags.StringVar(&f.record, "record", "", "add what is received, redacted, to this `FILE`, or \"off\" (default: a new file in the state folder)")
 	flags.BoolVar(&f.recordContent, "record-content", false, "record messages, documents and whole user ids too")
+	run := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, inputs []string) error {
 		if err := f.check(cmd, inputs); err != nil {
 			return err
@@ -49,10 +54,11 @@ func (o *options) addListenFlags(cmd *cobra.Command) {
 			f.Recorder = recording
 			defer f.closeRecording(cmd, recording)
 		}
-		if f.record != "off" {
+		if f.record != recordOff {
 			o.recordPath = f.record
 		}
-		if o.receiver, err = receiver.Listen(f.Options); err != nil {
+		o.receiver, err = receiver.Listen(f.Options)
+		if err != nil {
 			return err
 		}
 		defer o.receiver.Close()
@@ -60,6 +66,7 @@ func (o *options) addListenFlags(cmd *cobra.Command) {
 	}
 }
 
+// check refuses flags that do not go together, and takes the brackets off an IPv6 host.
 func (f *listenFlags) check(cmd *cobra.Command, inputs []string) error {
 	for _, flag := range []string{"grpc-port", "http-port", "record", "record-content"} {
 		if f.Host == "" && cmd.Flags().Changed(flag) {
@@ -71,11 +78,13 @@ func (f *listenFlags) check(cmd *cobra.Command, inputs []string) error {
 	}
 	f.Host = strings.Trim(f.Host, "[]")
 	for _, input := range inputs {
-		if f.Host == receiver.Loopback && (net.ParseIP(input) != nil || input == receiver.Loopback) {
+		// In "--listen 0.0.0.0", the host arrives as an input.
+		isHost := net.ParseIP(input) != nil || input == receiver.Loopback
+		if isHost && f.Host == receiver.Loopback {
 			return fmt.Errorf("write --listen=%s, with the equals sign", input)
 		}
 	}
-	if f.recordContent && f.record == "off" {
+	if f.recordContent && f.record == recordOff {
 		return errors.New("--record-content does not go with --record off")
 	}
 	return nil
@@ -85,7 +94,7 @@ func (f *listenFlags) check(cmd *cobra.Command, inputs []string) error {
 func (f *listenFlags) recording(inputs, keep []string) (*redact.Recording, error) {
 	privacy := report.Privacy{Content: f.recordContent, Keep: keep}
 	switch f.record {
-	case "off":
+	case recordOff:
 		return nil, nil
 	case "":
 		folder, err := stateFolder()
@@ -99,6 +108,7 @@ func (f *listenFlags) recording(inputs, keep []string) (*redact.Recording, error
 	return redact.RecordTo(f.record, privacy)
 }
 
+// stateFolder returns where this system's programs keep their state.
 func stateFolder() (string, error) {
 	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
 		return folder, nil

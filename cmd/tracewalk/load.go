@@ -22,20 +22,27 @@ func stdinIsPiped() bool {
 	return err == nil && (info.Mode()&os.ModeNamedPipe != 0 || info.Mode().IsRegular())
 }
 
-// sources opens inputs. With none, it takes standard input if that is piped.
-func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
+// orPipedStdin returns inputs or, if there are none and standard input is piped, that.
+func orPipedStdin(inputs []string) []string {
 	if len(inputs) == 0 && stdinIsPiped() {
-		inputs = []string{"-"}
+		return []string{"-"}
 	}
-	sources := make([]pipeline.Source, len(inputs))
-	for i, input := range inputs {
-		var err error
-		if sources[i], err = ingest.Open(input, ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remote()}); err != nil {
+	return inputs
+}
+
+// sources opens inputs, or else piped standard input. It adds the receiver of --listen.
+func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
+	environment := ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions()}
+	var sources []pipeline.Source
+	for _, input := range orPipedStdin(inputs) {
+		source, err := ingest.Open(input, environment)
+		if err != nil {
 			return nil, err
 		}
+		sources = append(sources, source)
 	}
 	if o.recordPath != "" {
-		sources = append(sources, files.Own(o.recordPath))
+		sources = append(sources, files.IgnoreWrites(o.recordPath))
 	}
 	if o.receiver != nil {
 		sources = append(sources, o.receiver)
@@ -69,21 +76,26 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 // shownProblems is how many problems a command prints of records, and how many of whole files.
 const shownProblems = 10
 
+// printProblems lists what could not be read. Problems of records and of whole files have
+// separate limits, so that many broken records do not hide that a file was given up.
 func printProblems(w io.Writer, update pipeline.Update) {
-	// Broken records must not crowd out that a whole file was given up.
-	counts := map[bool]int{}
-	more := update.ProblemCount
+	var ofRecords, ofFiles int
 	for _, problem := range update.Problems {
-		whole := problem.Line == 0
-		if counts[whole]++; counts[whole] > shownProblems {
+		ofFile := problem.Line == 0
+		count := &ofRecords
+		if ofFile {
+			count = &ofFiles
+		}
+		if *count == shownProblems {
 			continue
 		}
-		// With nothing to show, the final error already speaks of whole files.
-		if more--; !whole || update.Nothing == nil {
+		*count++
+		// If no trace was found, the command's final error names the files.
+		if !ofFile || update.Nothing == nil {
 			fmt.Fprintln(w, "tracewalk:", report.Line(problem.String()))
 		}
 	}
-	if more > 0 {
+	if more := update.ProblemCount - ofRecords - ofFiles; more > 0 {
 		fmt.Fprintf(w, "tracewalk: and %s more\n", report.Count(more))
 	}
 	if update.Skipped > 0 {

@@ -1,4 +1,19 @@
 // Command tracewalk explores the traces of LLM agents in a terminal.
+//
+// This package holds only flags and wiring. Each command is a file of its name, such as
+// stats.go, and a line in newRootCommand. The root command is the explorer (explore.go,
+// feed.go, start.go). A command is put together from these shared parts:
+//
+//	options.go      the flags of every command, and prices
+//	config.go       the TOML files
+//	selection.go    --trace, --where, --since and --until
+//	rules.go        --rule
+//	assumptions.go  --price-as, --wh-per-1k and --grid
+//	listen.go       --listen and --record
+//	load.go         opens and reads inputs
+//	output.go       --json and the other forms, the terminal's style, warnings
+//	signals.go      ctrl+c and other signals
+//	complete.go     shell completion
 package main
 
 import (
@@ -28,6 +43,7 @@ func main() {
 	os.Exit(run())
 }
 
+// run executes the command line, and returns the exit status.
 func run() int {
 	err := newRootCommand().ExecuteContext(context.Background())
 	var status exitError

@@ -60,7 +60,8 @@ func manPage(root *cobra.Command) string {
 		if cmd.IsAdditionalHelpTopicCommand() {
 			topics = append(topics, cmd)
 		} else if cmd.IsAvailableCommand() {
-			commands, usages = append(commands, cmd), append(usages, root.Name()+" "+cmd.Use)
+			commands = append(commands, cmd)
+			usages = append(usages, root.Name()+" "+cmd.Use)
 		}
 	}
 	m.verbatim(strings.Join(usages, "\n"))

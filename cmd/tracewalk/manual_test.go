@@ -123,7 +123,8 @@ func TestManualKeysMatchTheKeymap(t *testing.T) {
 	}
 	for _, group := range keys.Groups() {
 		for _, binding := range group.Bindings {
-			if bound = append(bound, binding.Keys()...); !slices.Contains(documented, binding.Keys()[0]) {
+			bound = append(bound, binding.Keys()...)
+			if !slices.Contains(documented, binding.Keys()[0]) {
 				t.Errorf("no table of keys has %s (%s)", binding.Keys()[0], binding.Help().Desc)
 			}
 		}

@@ -9,19 +9,23 @@ import (
 	"github.com/tracewalk/tracewalk/model/price"
 )
 
-// options are the flags that every command has.
+// options holds the flags that commands share, and what is made from them. A command's
+// run function is a method of options, and takes its own flags as an argument.
 type options struct {
-	prices  []string
-	content bool
-	keep    []string
-	headers []string
-
+	// Every command has these flags.
+	prices     []string
+	content    bool
+	keep       []string
+	headers    []string
 	configPath string
-	config     *config // once read
-	assumed    assumptionFlags
-	ruleTexts  []string
-	receiver   *receiver.Receiver // with --listen
-	recordPath string             // with --record FILE
+
+	// A command has these if it calls assumed.addFlags or addRuleFlag.
+	assumed   assumptionFlags
+	ruleTexts []string
+
+	config     *config            // nil until loadConfig has read it
+	receiver   *receiver.Receiver // nil without --listen
+	recordPath string             // the FILE of --record, if one is named
 }
 
 func (o *options) addFlags(root *cobra.Command) {
@@ -33,14 +37,16 @@ func (o *options) addFlags(root *cobra.Command) {
 	flags.StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to URL inputs; a bearer token can also be in TRACEWALK_TOKEN")
 }
 
+// pricer returns the built-in prices, overridden by --price and the config.
 func (o *options) pricer() (*price.Pricer, error) {
-	settings, err := o.settings()
+	settings, err := o.loadConfig()
 	if err != nil {
 		return nil, err
 	}
 	overrides := make([]price.Override, len(o.prices))
 	for i, text := range o.prices {
-		if overrides[i], err = price.ParseOverride(text); err != nil {
+		overrides[i], err = price.ParseOverride(text)
+		if err != nil {
 			return nil, fmt.Errorf("--price: %w", err)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tracewalk/tracewalk/report"
 )
 
+// formFlags has the flag that asks for each form of output. Text needs none.
 var formFlags = map[report.Form]struct{ name, usage string }{
 	report.JSON:     {"json", "write JSON"},
 	report.CSV:      {"csv", "write CSV"},
@@ -70,6 +71,7 @@ func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }
 
 func noColor() bool { return os.Getenv("NO_COLOR") != "" }
 
+// warn writes a message to standard error, with anything that would control a terminal made harmless.
 func warn(cmd *cobra.Command, message string) {
 	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", report.Lines(message))
 }

@@ -35,7 +35,8 @@ func BenchmarkSpanFlood(b *testing.B) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		if _ = response.Body.Close(); response.StatusCode != http.StatusOK {
+		_ = response.Body.Close()
+		if response.StatusCode != http.StatusOK {
 			b.Fatal(response.Status)
 		}
 	}

@@ -50,10 +50,12 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 		return err
 	}
 	safe := redact.Copy{Privacy: o.privacy()}
-	if safe.Selection, err = f.choose(cmd, update.Snapshot); err != nil {
+	safe.Selection, err = f.choose(cmd, update.Snapshot)
+	if err != nil {
 		return err
 	}
-	// Lines that name no trace are told apart by their files, of which a copy has one.
+	// Flat lines keep their shape, unless several files have lines that name no trace. Each
+	// such file is a trace of its own, and they would run together in the one copy.
 	if slices.Equal(update.Formats, []string{flat.Format.Name}) && update.OwnTraces <= 1 {
 		safe.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}
 	}

@@ -11,11 +11,15 @@ import (
 	"github.com/tracewalk/tracewalk/report"
 )
 
-func (o *options) remote() remote.Options {
+// minProgressWidth is the least that a line of progress is cut to.
+const minProgressWidth = 20
+
+// remoteOptions says how to read URLs. Progress is shown if standard error is a terminal.
+func (o *options) remoteOptions() remote.Options {
 	settings := remote.Options{Token: os.Getenv("TRACEWALK_TOKEN"), Headers: o.headers}
 	if width, _, err := term.GetSize(os.Stderr.Fd()); err == nil {
 		settings.Progress = func(line string) {
-			fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, report.Clip(line, max(width-1, 20)))
+			fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, report.Clip(line, max(width-1, minProgressWidth)))
 		}
 	}
 	return settings

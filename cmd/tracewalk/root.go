@@ -33,14 +33,17 @@ from the content. The explorer follows its inputs as they grow.`,
   tracewalk --listen                      receive OTLP from an unchanged SDK
   tracewalk why trace.jsonl               what went wrong, in plain words
   tracewalk stats @claude --by day        what a coding agent cost`,
-		Args:          notAMistypedCommand,
+		Args:          refuseMistypedCommand,
 		Version:       fmt.Sprintf("%s (%s %s/%s)", buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		// In "tracewalk stat --by model", the flag is not what is wrong.
-		return cmp.Or(notAMistypedCommand(cmd, cmd.Flags().Args()), fmt.Errorf("%w; see %s --help", err, cmd.CommandPath()))
+		if mistyped := refuseMistypedCommand(cmd, cmd.Flags().Args()); mistyped != nil {
+			return mistyped
+		}
+		return fmt.Errorf("%w; see %s --help", err, cmd.CommandPath())
 	})
 	o.addFlags(root)
 	o.addExplorer(root)
@@ -61,13 +64,17 @@ from the content. The explorer follows its inputs as they grow.`,
 	return root
 }
 
-// notAMistypedCommand refuses a first input that names no file and is a slip away from
+// refuseMistypedCommand refuses a first input that names no file and is a slip away from
 // a command, since the explorer would wait for a file of that name.
-func notAMistypedCommand(cmd *cobra.Command, inputs []string) error {
-	if cmd.HasParent() || len(inputs) == 0 || cmd.ArgsLenAtDash() == 0 || !isBareWord(inputs[0]) {
+func refuseMistypedCommand(cmd *cobra.Command, inputs []string) error {
+	if cmd.HasParent() || len(inputs) == 0 {
 		return nil
 	}
 	word := inputs[0]
+	followsDashes := cmd.ArgsLenAtDash() == 0
+	if followsDashes || !isBareWord(word) {
+		return nil
+	}
 	if _, err := os.Lstat(word); err == nil {
 		return nil
 	}

@@ -29,10 +29,10 @@ func (s *selector) addFlags(cmd *cobra.Command) {
 	flags.StringVar(&s.until, "until", "", "only spans before this `TIME`, or to the end of this date")
 }
 
-// parse checks the flags. Call it before loading, so that a mistake is told at once.
+// parse checks the flags. Call it before loading, so that a mistake is reported at once.
 func (s *selector) parse() error {
 	now := time.Now()
-	s.where, s.period = nil, nil
+	s.where = nil
 	for _, text := range s.wheres {
 		filter, err := query.ParseFilter(text, now)
 		if err != nil {
@@ -40,18 +40,20 @@ func (s *selector) parse() error {
 		}
 		s.where = s.where.And(filter)
 	}
-	for _, bound := range []struct {
-		flag, text string
-		parse      func(string, time.Time) (*query.Filter, error)
-	}{{"--since", s.since, query.Since}, {"--until", s.until, query.Until}} {
-		if bound.text == "" {
-			continue
-		}
-		filter, err := bound.parse(bound.text, now)
+	s.period = nil
+	if s.since != "" {
+		since, err := query.Since(s.since, now)
 		if err != nil {
-			return fmt.Errorf("%s: %w", bound.flag, err)
+			return fmt.Errorf("--since: %w", err)
 		}
-		s.period = s.period.And(filter)
+		s.period = since
+	}
+	if s.until != "" {
+		until, err := query.Until(s.until, now)
+		if err != nil {
+			return fmt.Errorf("--until: %w", err)
+		}
+		s.period = s.period.And(until)
 	}
 	return nil
 }
@@ -94,7 +96,7 @@ func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (
 	if err != nil || filter == nil {
 		return selection, err
 	}
-	if err := raise(cmd, selection.Doubt(), selection.Unread()); err != nil {
+	if err := checkKeys(cmd, selection.Doubt(), selection.Unread()); err != nil {
 		return nil, err
 	}
 	if selection.Len() == 0 {
@@ -106,8 +108,10 @@ func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (
 	return selection, nil
 }
 
-// raise returns a doubt that has a likely correction, and warns of anything else.
-func raise(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error {
+// checkKeys deals with what a filter, rule or grouping noticed about its keys. A key that no
+// span has is an error if a similar one exists, and a warning if not. Attributes that
+// could not be read are a warning.
+func checkKeys(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error {
 	if unread != nil {
 		warn(cmd, "the attributes of some spans could not be read: "+unread.Error())
 	}

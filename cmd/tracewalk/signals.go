@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/signal"
-	"slices"
 	"syscall"
 )
 
@@ -14,19 +13,25 @@ func untilInterrupted(ctx context.Context) (context.Context, context.CancelFunc)
 	return signal.NotifyContext(ctx, endingSignals()...)
 }
 
-// endingSignals leaves out what the program was started to ignore, as by nohup.
+// endingSignals are those that ask the program to end. SIGHUP is left out if the program
+// was started to ignore it, as by nohup.
 func endingSignals() []os.Signal {
-	return append(slices.DeleteFunc([]os.Signal{syscall.SIGHUP}, signal.Ignored), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signals
 }
 
 // onScreen runs something that takes over the terminal. A signal ends it through its
 // context, so that it gives the terminal back, and then decides the exit status.
 func onScreen(ctx context.Context, show func(context.Context) error) error {
-	signals, caught := append(endingSignals(), syscall.SIGQUIT), make(chan os.Signal, 1)
+	signals := append(endingSignals(), syscall.SIGQUIT)
+	caught := make(chan os.Signal, 1)
 	signal.Notify(caught, signals...)
 	defer signal.Stop(caught)
 	ctx, stop := signal.NotifyContext(ctx, signals...)
-	resumeUnlessAJob(ctx)
+	resumeIfNoShell(ctx)
 	err := show(ctx)
 	stop()
 	select {

@@ -29,22 +29,28 @@ func offerInputs(cmd *cobra.Command) error {
 	return root.ExecuteContext(cmd.Context())
 }
 
+// findChoices lists what the start screen offers.
 func findChoices(ctx context.Context) []tui.Choice {
 	choices := traceFilesHere(ctx)
 	for _, store := range ingest.Stores() {
-		choices = append(choices, tui.Choice{
-			Group: "Coding agents, read only once picked", Name: store.Tool,
-			Note: "tracewalk " + store.Input, Arguments: []string{store.Input},
-		})
+		choices = append(choices, commandChoice("Coding agents, read only once picked", store.Tool, store.Input))
 	}
 	return append(choices,
-		tui.Choice{Group: "Or", Name: "Look around in the samples", Note: "tracewalk demo", Arguments: []string{"demo"}},
-		tui.Choice{Group: "Or", Name: "Listen for OTLP from an SDK", Note: "tracewalk --listen", Arguments: []string{"--listen"}})
+		commandChoice("Or", "Look around in the samples", "demo"),
+		commandChoice("Or", "Listen for OTLP from an SDK", "--listen"))
+}
+
+// commandChoice offers to run tracewalk with one argument, and shows that command.
+func commandChoice(group, name, argument string) tui.Choice {
+	return tui.Choice{Group: group, Name: name, Note: "tracewalk " + argument, Arguments: []string{argument}}
 }
 
 func traceFilesHere(ctx context.Context) (choices []tui.Choice) {
-	const group, offered = "Trace files here", 8
-	for _, file := range ingest.Nearby(ctx, offered) {
+	const (
+		group    = "Trace files here"
+		maxFiles = 8
+	)
+	for _, file := range ingest.Nearby(ctx, maxFiles) {
 		// The leading dot keeps a name such as "demo" or "-x" from being read as anything else.
 		choices = append(choices, tui.Choice{
 			Group: group, Name: file.Path, Arguments: []string{"." + string(filepath.Separator) + file.Path},
@@ -52,7 +58,7 @@ func traceFilesHere(ctx context.Context) (choices []tui.Choice) {
 		})
 	}
 	if len(choices) > 1 {
-		choices = append(choices, tui.Choice{Group: group, Name: "Everything in this folder", Note: "tracewalk .", Arguments: []string{"."}})
+		choices = append(choices, commandChoice(group, "Everything in this folder", "."))
 	}
 	return choices
 }

@@ -56,13 +56,14 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	if f.order != "" && !slices.Contains(orderNames(), f.order) {
 		return fmt.Errorf("--sort: %q is not one of %s", f.order, strings.Join(orderNames(), ", "))
 	}
-	var by stats.Grouping
 	assumptions, err := o.assumptions()
 	if err != nil {
 		return err
 	}
+	var by stats.Grouping
 	if len(f.by) > 0 {
-		if by, err = stats.ParseGrouping(strings.Join(f.by, ","), time.Local); err != nil {
+		by, err = stats.ParseGrouping(strings.Join(f.by, ","), time.Local)
+		if err != nil {
 			return fmt.Errorf("--by: %w", err)
 		}
 	}
@@ -74,18 +75,21 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 		by = stats.DefaultGrouping(selection)
 	}
 	summary := report.Stats{Skipped: skipped}
-	if summary.Stats, err = stats.Summarise(cmd.Context(), selection, by, assumptions); err != nil {
+	summary.Stats, err = stats.Summarise(cmd.Context(), selection, by, assumptions)
+	if err != nil {
 		return err
 	}
-	if err := raise(cmd, summary.Doubt, summary.Unread); err != nil {
+	if err := checkKeys(cmd, summary.Doubt, summary.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
 	}
 	if f.order != "" {
 		summary.Sort(stats.Order(f.order))
 	}
 	out := o.output(cmd)
-	if f.charts || out.Form == report.Text && !cmd.Flags().Changed("charts") {
-		if summary.Charts, err = stats.Chart(cmd.Context(), selection, report.TextFrame(out.Style)); err != nil {
+	chartsByDefault := out.Form == report.Text && !cmd.Flags().Changed("charts")
+	if f.charts || chartsByDefault {
+		summary.Charts, err = stats.Chart(cmd.Context(), selection, report.TextFrame(out.Style))
+		if err != nil {
 			return err
 		}
 	}

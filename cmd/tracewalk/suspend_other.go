@@ -4,5 +4,5 @@ package main
 
 import "context"
 
-// resumeUnlessAJob has nothing to do on a system that does not suspend programs.
-func resumeUnlessAJob(context.Context) {}
+// resumeIfNoShell has nothing to do on a system that does not suspend programs.
+func resumeIfNoShell(context.Context) {}

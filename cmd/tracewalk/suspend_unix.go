@@ -11,9 +11,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// resumeUnlessAJob makes ctrl+z come straight back where no shell has started the
+// resumeIfNoShell makes ctrl+z come straight back where no shell has started the
 // program as a job, as under ssh -t or docker run. Nothing would ever resume it there.
-func resumeUnlessAJob(ctx context.Context) {
+func resumeIfNoShell(ctx context.Context) {
 	if session, err := unix.Getsid(0); err != nil || session != syscall.Getpgrp() {
 		return
 	}

@@ -1,22 +1,17 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os/signal"
-	"slices"
 	"strconv"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
-	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
 )
 
@@ -47,7 +42,7 @@ are pipes that have ended.`,
 }
 
 func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, lines string) error {
-	monitor, err := o.monitor(cmd, s, lines)
+	monitor, err := o.newMonitor(cmd, s, lines)
 	if err != nil {
 		return err
 	}
@@ -70,34 +65,17 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
 
-	t := &tailer{cmd: cmd, out: report.Tail{Output: o.output(cmd)}, monitor: monitor, selector: s}
+	printer := &tailPrinter{cmd: cmd, inputs: inputs, out: report.Tail{Output: o.output(cmd)}, monitor: monitor, selector: s}
 	for update := range session.Updates() {
-		switch {
-		case update.Err != nil && !t.begun:
-			return update.Err
-		case !update.Loaded, ctx.Err() != nil && !t.begun && update.History == nil:
-			continue
-		}
-		if history := update; update.History != nil {
-			history.Snapshot, history.Err = update.History, nil
-			if err := t.print(history); err != nil {
-				return err
-			}
-		}
-		if err := t.print(update); err != nil {
+		if err := printer.handle(ctx, update); err != nil {
 			return err
-		}
-		if update.Nothing != nil && ctx.Err() == nil && !ingest.WorthWaiting(update, inputs) {
-			return update.Nothing
-		} else if update.Nothing != nil && !t.saidWhy && len(update.Status) == 0 && ctx.Err() == nil {
-			t.saidWhy = true
-			warn(cmd, "waiting: "+update.Nothing.Error())
 		}
 	}
 	return nil
 }
 
-func (o *options) monitor(cmd *cobra.Command, s *selector, lines string) (*live.Monitor, error) {
+// newMonitor returns what decides which spans and alerts are new. lines is the value of -n.
+func (o *options) newMonitor(cmd *cobra.Command, s *selector, lines string) (*live.Monitor, error) {
 	history, err := strconv.Atoi(lines)
 	if lines == "all" {
 		history = live.All
@@ -109,91 +87,4 @@ func (o *options) monitor(cmd *cobra.Command, s *selector, lines string) (*live.
 	}
 	rules, err := o.rules(cmd)
 	return live.NewMonitor(live.Options{Filter: s.filter(), History: history, Rules: rules}), err
-}
-
-// tailer prints what each update brings.
-type tailer struct {
-	cmd      *cobra.Command
-	out      report.Tail
-	monitor  *live.Monitor
-	selector *selector
-
-	begun    bool
-	saidWhy  bool // there are no traces yet
-	status   []string
-	problems int
-	rang     time.Time
-}
-
-func (t *tailer) print(update pipeline.Update) error {
-	if err := t.printNotes(update); err != nil {
-		return err
-	}
-	news, err := t.monitor.Observe(t.cmd.Context(), update.Snapshot)
-	if err != nil {
-		return err
-	}
-	if err := t.out.Print(news.Changes, time.Now()); err != nil {
-		return err
-	}
-	for _, alert := range news.Alerts {
-		bell := ""
-		if time.Since(t.rang) > time.Second {
-			bell, t.rang = "\a", time.Now()
-		}
-		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+report.Alert(alert)+bell)
-	}
-	return update.Err
-}
-
-// printNotes says what is new on standard error: what is waited for, and what could not be read.
-func (t *tailer) printNotes(update pipeline.Update) error {
-	for _, line := range update.Status {
-		if !slices.Contains(t.status, line) {
-			warn(t.cmd, line)
-		}
-	}
-	if t.begun {
-		for _, problem := range update.Problems[t.problems:] {
-			warn(t.cmd, report.Line(problem.String()))
-		}
-	} else {
-		printProblems(t.cmd.ErrOrStderr(), update)
-		if err := cmp.Or(t.chooseTrace(update.Snapshot), t.checkFilter(update)); err != nil {
-			return err
-		}
-	}
-	t.begun, t.status, t.problems = true, update.Status, len(update.Problems)
-	return nil
-}
-
-// chooseTrace completes the id of --trace from what is there already, or else waits for all of it.
-func (t *tailer) chooseTrace(snapshot *model.Snapshot) error {
-	id := t.selector.trace
-	if id == "" {
-		return nil
-	}
-	switch _, ids := snapshot.Find(id); len(ids) {
-	case 0:
-		warn(t.cmd, fmt.Sprintf("waiting for a trace, run, session or span with the id %q", id))
-	case 1:
-		id = ids[0]
-	default:
-		_, err := t.selector.traces(snapshot)
-		return err
-	}
-	t.monitor.Only(id)
-	return nil
-}
-
-// checkFilter points out a key of --where that looks misspelt, going by what is there already.
-func (t *tailer) checkFilter(update pipeline.Update) error {
-	if t.selector.where == nil || update.Snapshot.Len() == 0 {
-		return nil
-	}
-	selection, err := query.All(update.Snapshot).Where(t.cmd.Context(), t.selector.where, nil)
-	if err == nil && selection.Doubt() != nil {
-		warn(t.cmd, selection.Doubt().Error()) // what it asks for may yet come
-	}
-	return err
 }

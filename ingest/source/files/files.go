@@ -77,9 +77,9 @@ func (s Source) Read(ctx context.Context, sink *pipeline.Sink) error {
 	return err
 }
 
-// Own returns a source that adds nothing, but says that this program writes to path
+// IgnoreWrites returns a source that adds nothing, but says that this program writes to path
 // from here on. What it writes is not read back out of a followed folder.
-func Own(path string) pipeline.Source {
+func IgnoreWrites(path string) pipeline.Source {
 	return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
 		info, err := os.Stat(path)
 		if err != nil {

@@ -75,7 +75,7 @@ func TestOwnOutputIsNotReadBack(t *testing.T) {
 	dir := t.TempDir()
 	own, other := filepath.Join(dir, "a-recording"), filepath.Join(dir, "usage.csv")
 	write(t, own, header+rows(1))
-	f := follow(t, source(t, dir), files.Own(own))
+	f := follow(t, source(t, dir), files.IgnoreWrites(own))
 	add(t, own, rows(90))
 	write(t, other, header+rows(2))
 	f.expect(1, 2)

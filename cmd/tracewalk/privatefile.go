@@ -29,7 +29,9 @@ func writePrivateFile(ctx context.Context, path string, write func(io.Writer) er
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(file.Name())
-	defer context.AfterFunc(ctx, func() { _ = file.Close() })() // fails the next write
+	// An interruption closes the file, which makes the next write fail.
+	cancelClose := context.AfterFunc(ctx, func() { _ = file.Close() })
+	defer cancelClose()
 	if err := errors.Join(write(file), file.Close()); err != nil {
 		return errors.Join(ctx.Err(), fmt.Errorf("%s was not written: %w", path, err))
 	}

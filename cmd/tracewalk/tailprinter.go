@@ -1,0 +1,148 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/ingest"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/live"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+// bellGap is the least time between two rings of the terminal's bell.
+const bellGap = time.Second
+
+// tailPrinter prints what each update brings: spans on standard output, and alerts,
+// problems and what is waited for on standard error.
+type tailPrinter struct {
+	cmd      *cobra.Command
+	inputs   []string
+	out      report.Tail
+	monitor  *live.Monitor
+	selector *selector
+
+	begun         bool     // the first update has been printed
+	saidWaiting   bool     // the user has been told that there is no trace yet
+	shownStatus   []string // the status lines of the last update
+	shownProblems int
+	lastBell      time.Time
+}
+
+// handle prints an update, once what the inputs held at the start has been read. It
+// returns an error if tail is to end. ctx ends when the user interrupts.
+func (t *tailPrinter) handle(ctx context.Context, update pipeline.Update) error {
+	if update.Err != nil && !t.begun {
+		return update.Err
+	}
+	interruptedWhileLoading := ctx.Err() != nil && !t.begun && update.History == nil
+	if !update.Loaded || interruptedWhileLoading {
+		return nil
+	}
+	if update.History != nil {
+		// What was there at the start goes first, so that only the rest counts as new.
+		history := update
+		history.Snapshot = update.History
+		history.Err = nil
+		if err := t.print(history); err != nil {
+			return err
+		}
+	}
+	if err := t.print(update); err != nil {
+		return err
+	}
+	if update.Nothing == nil || ctx.Err() != nil {
+		return nil
+	}
+	if !ingest.WorthWaiting(update, t.inputs) {
+		return update.Nothing
+	}
+	if !t.saidWaiting && len(update.Status) == 0 {
+		t.saidWaiting = true
+		warn(t.cmd, "waiting: "+update.Nothing.Error())
+	}
+	return nil
+}
+
+func (t *tailPrinter) print(update pipeline.Update) error {
+	if err := t.printNotes(update); err != nil {
+		return err
+	}
+	news, err := t.monitor.Observe(t.cmd.Context(), update.Snapshot)
+	if err != nil {
+		return err
+	}
+	if err := t.out.Print(news.Changes, time.Now()); err != nil {
+		return err
+	}
+	for _, alert := range news.Alerts {
+		bell := ""
+		if time.Since(t.lastBell) > bellGap {
+			bell = "\a"
+			t.lastBell = time.Now()
+		}
+		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+report.Alert(alert)+bell)
+	}
+	return update.Err
+}
+
+// printNotes says what is new on standard error: what is waited for, and what could not be read.
+func (t *tailPrinter) printNotes(update pipeline.Update) error {
+	for _, line := range update.Status {
+		if !slices.Contains(t.shownStatus, line) {
+			warn(t.cmd, line)
+		}
+	}
+	if t.begun {
+		for _, problem := range update.Problems[t.shownProblems:] {
+			warn(t.cmd, report.Line(problem.String()))
+		}
+	} else {
+		printProblems(t.cmd.ErrOrStderr(), update)
+		if err := cmp.Or(t.chooseTrace(update.Snapshot), t.checkFilter(update)); err != nil {
+			return err
+		}
+	}
+	t.begun = true
+	t.shownStatus = update.Status
+	t.shownProblems = len(update.Problems)
+	return nil
+}
+
+// chooseTrace completes the id of --trace from what is there already, or else waits for all of it.
+func (t *tailPrinter) chooseTrace(snapshot *model.Snapshot) error {
+	id := t.selector.trace
+	if id == "" {
+		return nil
+	}
+	switch _, ids := snapshot.Find(id); len(ids) {
+	case 0:
+		warn(t.cmd, fmt.Sprintf("waiting for a trace, run, session or span with the id %q", id))
+	case 1:
+		id = ids[0]
+	default:
+		_, err := t.selector.traces(snapshot)
+		return err
+	}
+	t.monitor.Only(id)
+	return nil
+}
+
+// checkFilter points out a key of --where that looks misspelt, going by what is there already.
+func (t *tailPrinter) checkFilter(update pipeline.Update) error {
+	if t.selector.where == nil || update.Snapshot.Len() == 0 {
+		return nil
+	}
+	selection, err := query.All(update.Snapshot).Where(t.cmd.Context(), t.selector.where, nil)
+	if err == nil && selection.Doubt() != nil {
+		warn(t.cmd, selection.Doubt().Error()) // what it asks for may yet come
+	}
+	return err
+}
