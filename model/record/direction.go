@@ -22,16 +22,18 @@ func (a Attribute) Direction() Direction {
 	if _, part, _ := strings.Cut(a.Key, "put."); part == "mime_type" || part == "length" {
 		return Neither // these describe an input or output that may not be there
 	}
-	for key := a.Key; ; {
-		switch meaning, dot := field.Lookup(key).Meaning, strings.LastIndexByte(key, '.'); {
+	key := a.Key
+	for {
+		meaning := field.Lookup(key).Meaning
+		lastDot := strings.LastIndexByte(key, '.')
+		switch {
 		case meaning == field.ToolArguments, meaning == field.Input:
 			return Inward
 		case meaning == field.ToolResult, meaning == field.Output, meaning == field.Documents:
 			return Outward
-		case meaning != field.None, dot < 0:
+		case meaning != field.None, lastDot < 0:
 			return Neither
-		default:
-			key = key[:dot]
 		}
+		key = key[:lastDot]
 	}
 }

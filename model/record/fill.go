@@ -25,3 +25,30 @@ func supply[T ID | Key | Symbol | Kind | Amount | float64](value *T, other T) {
 		*value = other
 	}
 }
+
+// fillFrom takes what l lacks from other. Flags stay as they are.
+func (l *Labels) fillFrom(other *Labels) {
+	supply(&l.Name, other.Name)
+	supply(&l.Title, other.Title)
+	supply(&l.Model, other.Model)
+	supply(&l.RequestModel, other.RequestModel)
+	supply(&l.Provider, other.Provider)
+	supply(&l.Address, other.Address)
+	supply(&l.Tool, other.Tool)
+	supply(&l.Service, other.Service)
+	supply(&l.ErrorType, other.ErrorType)
+	supply(&l.Kind, other.Kind)
+	if l.Finish == FinishNone {
+		l.Finish = other.Finish
+		l.FinishWord = other.FinishWord
+	}
+}
+
+// FillFrom takes what s lacks from other.
+func (s *Scope) FillFrom(other *Scope) {
+	supply(&s.Agent, other.Agent)
+	supply(&s.Run, other.Run)
+	supply(&s.Session, other.Session)
+	supply(&s.Project, other.Project)
+	supply(&s.User, other.User)
+}

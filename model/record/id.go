@@ -1,55 +1,39 @@
 package record
 
 import (
-	"encoding/binary"
-	"encoding/hex"
-
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/tracewalk/tracewalk/internal/hex64"
 )
 
 // ID names a span within its trace. An id of 16 hex digits is its own value, and any
 // other is its hash. The zero ID is "none".
 type ID uint64
 
-func hashID(text string) ID { return KeyOf(text).ID() }
-
-// IDText returns id as it was written.
-func (t *Symbols) IDText(id ID) string {
-	text, _ := t.TextOf(id)
-	return id.spelled(text)
-}
-
-// spelled returns the text of an id, or its digits if it has none.
-func (id ID) spelled(text string) string {
-	if text != "" || id == 0 {
-		return text
-	}
-	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(id)))
-}
-
 // HexID returns the ID of 16 lower-case hex digits.
 func HexID(text string) (ID, bool) {
-	if len(text) != 16 {
-		return 0, false
-	}
-	high, highOK := hex8(binary.BigEndian.Uint64([]byte(text[:8])))
-	low, lowOK := hex8(binary.BigEndian.Uint64([]byte(text[8:])))
-	return ID(high<<32 | low), highOK && lowOK
+	value, ok := hex64.Parse(text)
+	return ID(value), ok
 }
 
-// hex8 reads eight hex digits at once, one in each byte of word.
-func hex8(word uint64) (uint64, bool) {
-	const ones = 0x0101010101010101
-	value := (word&(15*ones) + word>>6&ones*9) & (15 * ones)
-	isLetter := (value + 6*ones) >> 4 & ones
-	ok := value+'0'*ones+isLetter*('a'-'0'-10) == word
-	value = (value | value>>4) & 0x00FF00FF00FF00FF
-	value = (value | value>>8) & 0x0000FFFF0000FFFF
-	return (value | value>>16) & 0xFFFFFFFF, ok
+func hashID(text string) ID { return KeyOf(text).ID() }
+
+// Next returns an id that follows from this one, for a further record that would have
+// the same id.
+func (id ID) Next() ID { return ID(mix(uint64(id)+1) | 1) }
+
+// ServerSideID turns the id that a Zipkin client and server share into the server's, and back.
+func (id ID) ServerSideID() ID {
+	const flippedBits = 0x5A5A << 32
+	return id ^ flippedBits
 }
 
-// Key identifies something across traces, such as a call by its response id.
-// It is the same in every run of the program. The zero Key is "none".
+// Hash spreads the bits of an id, for an index.
+func (id ID) Hash() uint64 { return mix(uint64(id)) }
+
+// Key identifies something across traces, such as a call by its response id. It is the
+// same in every run of the program, and recordings store it. The zero Key is "none",
+// and every other is odd.
 type Key uint64
 
 // KeyOf hashes parts into a Key. It is zero when all of them are empty.
@@ -65,8 +49,8 @@ func KeyOf(parts ...string) Key {
 
 // With returns a key that also depends on some numbers.
 func (k Key) With(numbers ...uint64) Key {
-	for _, n := range numbers {
-		k = Key(mix(mix(uint64(k)) + n))
+	for _, number := range numbers {
+		k = Key(mix(mix(uint64(k)) + number))
 	}
 	return k | 1
 }
@@ -74,16 +58,11 @@ func (k Key) With(numbers ...uint64) Key {
 // ID makes a span id out of the key, for a record that has none.
 func (k Key) ID() ID { return ID(k) }
 
-// Next is the id of the following identical record.
-func (id ID) Next() ID { return Key(mix(uint64(id)+1) | 1).ID() }
+// goldenRatio is 2^64 divided by the golden ratio: a multiplier that spreads bits evenly.
+const goldenRatio = 0x9E3779B97F4A7C15
 
+// mix scrambles a number, so that each bit of the result depends on all bits of x.
 func mix(x uint64) uint64 {
-	x = (x ^ x>>32) * 0x9E3779B97F4A7C15
+	x = (x ^ x>>32) * goldenRatio
 	return x ^ x>>29
 }
-
-// ServerSideID turns the id that a client and a server share into the server's, and back.
-func (id ID) ServerSideID() ID { return id ^ 0x5A5A<<32 }
-
-// Hash spreads the bits of an id, for an index.
-func (id ID) Hash() uint64 { return mix(uint64(id)) }

@@ -1,5 +1,7 @@
 package record
 
+import "slices"
+
 // Kind is the part that a span plays in an agent's work.
 type Kind uint8
 
@@ -30,6 +32,9 @@ func (k Kind) IsCall() bool { return k == KindChat || k == KindEmbedding }
 // KindNames lists the name of each Kind, in order.
 func KindNames() []string { return kindNames[:] }
 
+// KindNamed returns the Kind with a name, or KindNone.
+func KindNamed(name string) Kind { return Kind(max(slices.Index(kindNames[:], name), 0)) }
+
 // Finish is why a model stopped, whatever its provider calls that.
 type Finish uint8
 
@@ -50,3 +55,6 @@ func (f Finish) String() string { return finishNames[f] }
 
 // FinishNames lists the name of each Finish, in order.
 func FinishNames() []string { return finishNames[:] }
+
+// FinishNamed returns the Finish with a name, or FinishNone.
+func FinishNamed(name string) Finish { return Finish(max(slices.Index(finishNames[:], name), 0)) }

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"fmt"
 	"math/bits"
 	"net/url"
 	"slices"
@@ -9,57 +8,58 @@ import (
 	"strings"
 )
 
-// A seal is one attribute of a span that tracewalk wrote. It holds what OTLP has no
-// place for, and says that the span needs no more interpreting:
+// A seal is the attribute "tracewalk.seal" of a span that tracewalk itself wrote, in a
+// recording or a redacted copy. It holds what OTLP has no place for, and tells a reader
+// to take the span as it is. It is the span's kind, followed by words:
 //
 //	chat finish=length failed call=9f3a id=sp5
 
-// flagNames are by bit.
-var flagNames = func() (names [16]string) {
-	for flag, name := range map[Flags]string{
-		Failed: "failed", Running: "running", Tripped: "tripped", DurationOnly: "timeless", Anonymous: "anonymous",
-		Row: "row", Echo: "echo", Attachment: "attachment", Elastic: "elastic", Synthetic: "synthetic",
-		Shared: "shared", Repeat: "repeat", Ended: "ended", Inlined: "inlined", Logged: "logged", Placed: "placed",
-	} {
-		names[bits.TrailingZeros16(uint16(flag))] = name
-	}
-	return names
-}()
-
 // AppendSeal appends the seal of a record, without its ids.
-func (r *Record) AppendSeal(dst []byte) []byte {
-	dst = append(dst, r.Kind.String()...)
+func (r *Record) AppendSeal(seal []byte) []byte {
+	seal = append(seal, r.Kind.String()...)
 	if r.Finish != FinishNone {
-		dst = append(append(dst, " finish="...), r.Finish.String()...)
+		seal = appendSealValue(seal, "finish", r.Finish.String())
 	}
-	for flags := uint16(r.Flags); flags != 0; flags &= flags - 1 {
-		dst = append(append(dst, ' '), flagNames[bits.TrailingZeros16(flags)]...)
+	for left := uint64(r.Flags); left != 0; left &= left - 1 {
+		seal = append(seal, ' ')
+		seal = append(seal, flagWords[bits.TrailingZeros64(left)]...)
 	}
 	if r.Flags.Has(DurationOnly) {
-		dst = fmt.Appendf(dst, " nanoseconds=%d", r.End)
+		seal = appendSealValue(seal, "nanoseconds", strconv.FormatInt(r.End, 10))
 	}
 	if r.Call != 0 {
-		dst = strconv.AppendUint(append(dst, " call="...), uint64(r.Call), 16)
+		seal = appendSealValue(seal, "call", strconv.FormatUint(uint64(r.Call), 16))
 	}
-	return dst
+	return seal
 }
 
-// AppendSealID adds the true "trace", "id" or "parent" of a span to its seal, where
-// OTLP's own field holds a substitute.
+// AppendSealID adds a span's true "trace", "id" or "parent" to its seal. That is needed
+// where OTLP's own field, which must be hex, holds a substitute.
 func AppendSealID(seal []byte, name, id string) []byte {
-	return append(append(append(append(seal, ' '), name...), '='), url.QueryEscape(id)...)
+	return appendSealValue(seal, name, url.QueryEscape(id))
 }
 
-// Unseal sets all that a seal says. It ignores words that it does not know.
+func appendSealValue(seal []byte, name, value string) []byte {
+	seal = append(seal, ' ')
+	seal = append(seal, name...)
+	seal = append(seal, '=')
+	return append(seal, value...)
+}
+
+// Unseal replaces the record's kind, finish reason, flags and call key by those of a seal,
+// and its ids where the seal gives them. It ignores words that it does not know.
 func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 	kind, words, _ := strings.Cut(seal, " ")
-	r.Kind, r.Finish, r.Flags, r.Call = Kind(max(slices.Index(kindNames[:], kind), 0)), FinishNone, 0, 0
+	r.Kind = KindNamed(kind)
+	r.Finish = FinishNone
+	r.Flags = 0
+	r.Call = 0
 	for word := range strings.FieldsSeq(words) {
 		name, value, _ := strings.Cut(word, "=")
 		value, _ = url.QueryUnescape(value)
 		switch name {
 		case "finish":
-			r.Finish = Finish(max(slices.Index(finishNames[:], value), 0))
+			r.Finish = FinishNamed(value)
 		case "nanoseconds":
 			r.End, _ = strconv.ParseInt(value, 10, 64)
 		case "call":
@@ -72,7 +72,7 @@ func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 		case "parent":
 			r.Parent = ids.ID(value)
 		default:
-			if bit := slices.Index(flagNames[:], name); bit >= 0 && name != "" {
+			if bit := slices.Index(flagWords[:], name); bit >= 0 {
 				r.Flags |= 1 << bit
 			}
 		}

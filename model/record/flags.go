@@ -1,0 +1,69 @@
+package record
+
+// Flags are the yes-or-no facts of a record. A new flag needs a constant here and a
+// word in flagWords. Flags are part of Labels, so they cost a span nothing.
+type Flags uint64
+
+// The flags of a record. Made-up ids depend on their values, so add a new one at the end.
+const (
+	// Failed marks a span that itself says it failed.
+	Failed Flags = 1 << iota
+	// Running marks a span that has begun, in a format that records ends. A copy of the
+	// span that has an end clears it.
+	Running
+	// Tripped marks a guardrail that fired.
+	Tripped
+	// DurationOnly marks a record with no clock time. Its End holds its duration.
+	DurationOnly
+	// Anonymous marks a record that came with no id, so that its ID is a hash of its
+	// content. An identical record in the same file is another span. If it has no
+	// parent, it goes under the root of its trace.
+	Anonymous
+	// Row marks a line of a token ledger, such as a CSV. It is matched with the span
+	// that spent its tokens, if there is one.
+	Row
+	// Echo marks a second report of a call, such as a log event. It fills in the span
+	// that shares its Call key. If there is no such span, it stands for the call itself.
+	Echo
+	// Attachment marks a log line or an event that belongs to the span with its ID, or to
+	// the whole trace if that is zero. It only fills in what the span lacks.
+	Attachment
+	// Elastic marks a span that lasts until its last child ends, such as a turn.
+	Elastic
+	// Synthetic marks a span that a format made up to group others. It lasts until its
+	// last child ends, and is not counted as a span.
+	Synthetic
+	// Shared marks the server's side of a request whose client has the same span id, as
+	// in Zipkin. Its ID is the ServerSideID of that id. It goes under the client's span,
+	// and takes that span's children.
+	Shared
+	// Repeat marks a span whose call is known to be counted at another span.
+	Repeat
+	// Ended marks a copy which says that a running span is over, without saying when.
+	Ended
+	// Inlined marks a sub-agent's span that a redacted copy has put in the trace that
+	// started the sub-agent.
+	Inlined
+	// Logged marks a log line with a call's counts. Its ID may be that of the span around
+	// the call, which other such lines share.
+	Logged
+	// Placed marks a record that has no id but names a parent run. It becomes a root of
+	// its trace, not a child of the made-up root.
+	Placed
+
+	// flagsEnd is the first bit that no flag uses.
+	flagsEnd
+)
+
+// flagWords spell the flags in a seal, in the order of their bits. Recordings and redacted
+// copies store these words, so none may ever change.
+var flagWords = [...]string{
+	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
+	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed",
+}
+
+// This fails to compile unless there is exactly one word for each flag.
+var _ = [1]struct{}{}[flagsEnd-1<<len(flagWords)]
+
+// Has reports whether any of flags is set.
+func (f Flags) Has(flags Flags) bool { return f&flags != 0 }
