@@ -10,10 +10,10 @@ func TestEachKeyHasOneRow(t *testing.T) {
 	seen := map[string]bool{}
 	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
-			if seen[normal(key)] {
+			if seen[normalKey(key)] {
 				t.Errorf("%s is listed twice", key)
 			}
-			seen[normal(key)] = true
+			seen[normalKey(key)] = true
 		}
 	}
 }

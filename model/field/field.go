@@ -1,5 +1,11 @@
-// Package field is the one table of attribute keys in every dialect: what each
-// key means, and who may see its value.
+// Package field is the one table of attribute keys in every dialect: what each key means,
+// and who may see its value.
+//
+//	table.go     the standard keys and the plain spellings of each Meaning
+//	dialects.go  the keys of one library or tool
+//	measures.go  the counts, lengths of time and billing facts that only some spans have
+//	words.go     what producers write for a kind, a finish reason or a status
+//	privacy.go   who may see a value
 package field
 
 import (
@@ -7,7 +13,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-	"unicode"
 )
 
 // Type is the kind of an attribute's value.
@@ -22,7 +27,7 @@ const (
 	Piece // streamed text, which continues the piece before it under the same key
 )
 
-// Field is a row of the table.
+// Field is what a key means.
 type Field struct {
 	Meaning Meaning
 	// Rank settles which of several keys with one meaning wins: the lowest, from 1.
@@ -30,7 +35,7 @@ type Field struct {
 	Rule Rule
 	// Measure is set if the Meaning is Measured.
 	Measure Measure
-	// Unit is what one of a duration stands for. Zero means that the key does not say.
+	// Unit is the unit of a duration or a time. Zero means that the key does not say.
 	Unit time.Duration
 }
 
@@ -40,7 +45,7 @@ var byKey = sync.OnceValue(func() map[string]Field {
 	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
 			ranks[row.meaning]++
-			fields[normal(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Rule: row.rule, Unit: row.unit}
+			fields[normalKey(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Rule: row.rule, Unit: row.unit}
 		}
 	}
 	for measure := range MeasureCount {
@@ -48,7 +53,7 @@ var byKey = sync.OnceValue(func() map[string]Field {
 		for _, spelling := range measure.Row().spellings {
 			for key := range strings.FieldsSeq(spelling.keys) {
 				rank++
-				fields[normal(key)] = Field{Meaning: Measured, Measure: measure, Rank: rank, Unit: spelling.unit}
+				fields[normalKey(key)] = Field{Meaning: Measured, Measure: measure, Rank: rank, Unit: spelling.unit}
 			}
 		}
 	}
@@ -61,37 +66,42 @@ func Lookup(key string) Field {
 	if f, ok := byKey()[key]; ok {
 		return f
 	}
-	key = normal(key)
-	if f := unwrapped(key); f != (Field{}) {
+	key = normalKey(key)
+	if f := lookupUnwrapped(key); f != (Field{}) {
 		return f
 	}
 	// An item of a list of content is content, apart from what only labels it.
 	list, _, indexed := strings.Cut(key+".", ".n.")
 	if indexed && !itemLabels[key[strings.LastIndexByte(key, '.')+1:]] {
-		if f := unwrapped(list); f.Meaning.IsContent() {
+		if f := lookupUnwrapped(list); f.Meaning.IsContent() {
 			return Field{Meaning: f.Meaning, Rank: f.Rank}
 		}
 	}
 	return Field{}
 }
 
+// itemLabels are the keys that describe an item of content without being content.
 var itemLabels = set(`role type id tool_call_id score`)
 
-func unwrapped(key string) Field {
+// lookupUnwrapped looks up a normal key, and then what is left of it as each wrapper is taken off.
+func lookupUnwrapped(key string) Field {
 	fields := byKey()
-	for wrapped := false; ; wrapped = true {
-		if f, ok := fields[key]; ok && (!wrapped || !f.Meaning.IsEnvelope() || keepsEnvelope(f.Meaning)) {
+	if f, ok := fields[key]; ok {
+		return f
+	}
+	for {
+		wrapper, inner, isDotted := strings.Cut(key, ".")
+		if !isDotted || !wrappers[wrapper] {
+			return lookupPrefixedCount(key)
+		}
+		key = inner
+		if f, ok := fields[key]; ok && holdsInsideWrapper(f.Meaning) {
 			return f
 		}
-		head, rest, found := strings.Cut(key, ".")
-		if !found || !wrappers[head] {
-			return prefixedCount(key)
-		}
-		key = rest
 	}
 }
 
-func prefixedCount(key string) Field {
+func lookupPrefixedCount(key string) Field {
 	for _, prefix := range countPrefixes {
 		if rest, ok := strings.CutPrefix(key, prefix); ok && byKey()[rest].Meaning.IsCount() {
 			return byKey()[rest]
@@ -100,51 +110,12 @@ func prefixedCount(key string) Field {
 	return Field{}
 }
 
-// keepsEnvelope reports whether a key can mean nothing else inside a wrapper,
-// unlike "name" or "type".
-func keepsEnvelope(m Meaning) bool {
-	return m == TraceID || m == SpanID || m == ParentID || m == RequestID || m == Duration
-}
-
-// normal spells a key in lower snake case, with "n" for each list index.
-func normal(key string) string {
-	if !strings.ContainsFunc(key, func(r rune) bool { return (r < 'a' || r > 'z') && r != '_' && r != '.' }) {
-		return key
+// holdsInsideWrapper reports whether a key keeps this meaning inside a wrapper. A key
+// such as "name" or "type" does not, as it may be about anything there.
+func holdsInsideWrapper(m Meaning) bool {
+	switch m {
+	case TraceID, SpanID, ParentID, RequestID, Duration:
+		return true
 	}
-	var out strings.Builder
-	for i, part := range strings.Split(strings.TrimSpace(key), ".") {
-		if i > 0 {
-			out.WriteByte('.')
-		}
-		if IsIndex(part) {
-			part = "n"
-		}
-		out.WriteString(strings.Join(words(part), "_"))
-	}
-	return out.String()
-}
-
-// words splits a key at punctuation and at camelCase humps, in lower case.
-func words(key string) []string {
-	var list []string
-	start, previous := -1, ' '
-	for i, r := range key + " " {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r)
-		if start >= 0 && (!inWord || unicode.IsUpper(r) && unicode.IsLower(previous)) {
-			list, start = append(list, strings.ToLower(key[start:i])), -1
-		}
-		if inWord && start < 0 {
-			start = i
-		}
-		previous = r
-	}
-	return list
-}
-
-func set(list string) map[string]bool {
-	members := map[string]bool{}
-	for word := range strings.FieldsSeq(list) {
-		members[word] = true
-	}
-	return members
+	return !m.IsEnvelope()
 }

@@ -1,10 +1,7 @@
 package field
 
 import (
-	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"unicode/utf8"
 )
 
@@ -24,25 +21,6 @@ const (
 )
 
 func (c Class) String() string { return [...]string{"other", "safe", "user id", "content"}[c] }
-
-// Words in a key that the table does not list.
-var (
-	contentWords = set(`prompt prompts completion completions message messages content contents text input inputs
-		output outputs response query question answer reply document documents doc docs chunk chunks args arguments
-		argument params result results instructions instruction body payload thought thoughts thinking reasoning
-		transcript snippet summary observation statement history stdout stderr command`)
-	secretWords = set(`email emails mail ip phone mobile telephone tel fax msisdn ssn card iban cvv otp password passwd secret
-		apikey authorization cookie credential credentials bearer dob birth birthday birthdate zip zipcode postcode postal
-		street lat latitude lon lng longitude passport pin salary`)
-	personWords = set(`user users enduser customer customers account person patient member employee student client owner author
-		sender recipient subscriber visitor device installation`)
-	idWords = set(`id ids uuid hash`)
-	// A single word under one of these describes content rather than being it.
-	settingWords = set(`role type tier effort timestamp source safe format mode status version model choice`)
-	// A number under one of these is a measure, whatever else the key says.
-	measureWords = set(`count tokens chars length len size bytes ms s us ns nano seconds duration latency score rate
-		index at time timestamp created`)
-)
 
 // Classify returns the class of a value. Only what is known to be safe is Safe.
 func Classify(key, value string, t Type) Class { return TraitsOf(key).Classify(value, t) }
@@ -64,9 +42,8 @@ func (k *Traits) Classify(value string, t Type) Class {
 		return k.classifyUnlisted(value, t)
 	case m == Error && (t == Bool || t == Number && len(value) <= longestPlainNumber):
 		return Safe
-	case m == Error, m == ErrorMessage, m == Message, m == Title, m == Project, m == Address, m == Name:
-		// Messages show, so one that quotes an address does too. A bare address is hidden.
-		// A span's own name is no attribute, so a Name here is that of anything.
+	case isFreeText(m):
+		// A message shows on screen, even if it quotes an address. A bare address is hidden.
 		if isIP(value) || m == Name && HoldsAddress(value) {
 			return Content
 		}
@@ -75,14 +52,35 @@ func (k *Traits) Classify(value string, t Type) Class {
 		return Safe
 	case HoldsAddress(value):
 		return Content
-	case m.IsCount() || m.IsAmount() || m.IsMoment() || m == Success || m == Tripped:
-		return safeIf(isMeasure(value))
-	case m == Finish || m == Status || m == Level || m == LooseKind || m == Kind || m == ErrorType || m == ExceptionType:
-		return safeIf(isIDList(value))
-	case m.IsEnvelope() || m == CallID:
-		return safeIf(IsWord(value))
 	}
-	return safeIf(t == Text)
+	return safeIf(hasExpectedShape(k.meaning, value, t))
+}
+
+// isFreeText reports whether a program may write anything under this meaning. Name is
+// among them because a span's own name is no attribute: as one, it may name anything.
+func isFreeText(m Meaning) bool {
+	switch m {
+	case Error, ErrorMessage, Message, Title, Project, Address, Name:
+		return true
+	}
+	return false
+}
+
+// hasExpectedShape reports whether a text or JSON value looks like what its key means.
+func hasExpectedShape(m Meaning, value string, t Type) bool {
+	switch m {
+	case Success, Tripped:
+		return isMeasure(value)
+	case Finish, Status, Level, LooseKind, Kind, ErrorType, ExceptionType:
+		return isIDList(value)
+	}
+	switch {
+	case m.IsCount() || m.IsAmount() || m.IsMoment():
+		return isMeasure(value)
+	case m.IsEnvelope() || m == CallID:
+		return IsWord(value)
+	}
+	return t == Text
 }
 
 func safeIf(safe bool) Class {
@@ -90,72 +88,6 @@ func safeIf(safe bool) Class {
 		return Safe
 	}
 	return Other
-}
-
-// Traits are what a key says about its values.
-type Traits struct {
-	meaning Meaning
-	// The rest is set for keys that the table does not list.
-	isData      bool // the key is itself something that a user wrote
-	measure, id bool
-	secret      bool
-	content     bool // it has a word for content
-	setting     bool
-	inContent   bool // it lies inside messages, arguments or results
-	person      bool // it is about somebody
-	namesPerson bool
-}
-
-// maxRemembered bounds the keys whose traits are kept, since keys can be data.
-const maxRemembered = 1 << 13
-
-var (
-	remembered      sync.Map
-	rememberedCount atomic.Int64
-)
-
-// TraitsOf returns the traits of a key, for a caller that has many values to classify.
-func TraitsOf(key string) *Traits {
-	known, _ := remembered.Load(key)
-	k, ok := known.(*Traits)
-	if !ok {
-		if k = (&Traits{meaning: Lookup(key).Meaning}); k.meaning == None {
-			k.read(key)
-		}
-		if len(key) <= maxWord && rememberedCount.Add(1) <= maxRemembered {
-			remembered.Store(strings.Clone(key), k)
-		}
-	}
-	return k
-}
-
-func (k *Traits) read(key string) {
-	has := func(key string, in map[string]bool) bool {
-		return slices.ContainsFunc(words(key), func(word string) bool { return in[word] })
-	}
-	parts, last := words(key), ""
-	if len(parts) > 0 {
-		last = parts[len(parts)-1]
-	}
-	k.isData, k.measure, k.id = !IsIdentifier(key), measureWords[last], idWords[last]
-	timesToken := strings.HasSuffix(key, "first_token")
-	k.secret = has(key, secretWords) || last == "token" && !timesToken || last == "key" && len(parts) > 1 || HoldsAddress(key)
-	k.content, k.setting = has(key, contentWords), settingWords[last]
-
-	levels := strings.Split(key[:min(len(key), 2*maxWord)], ".")
-	for depth := 1; depth < len(levels); depth++ {
-		switch outer := Lookup(strings.Join(levels[:depth], ".")).Meaning; outer {
-		case Input, Output, Documents:
-			// Counts and a document's id stand beside the text.
-			k.inContent = k.inContent || !k.measure && last != "role" && last != "type" && (outer != Documents || !k.id)
-		default:
-			k.inContent = k.inContent || outer.IsContent()
-		}
-	}
-	// Deeper down, as in users.somebody.id, a level may be somebody's name.
-	near := strings.Join(levels[max(len(levels)-2, 0):], ".")
-	k.namesPerson = has(near, personWords) && (k.id || last == "name" || last == "number") && !k.isData
-	k.person = has(strings.Join(levels[:len(levels)-1], "."), personWords) || has(key, personWords) && !k.measure
 }
 
 // longestPlainNumber is the most digits that an unexplained whole number may have. A

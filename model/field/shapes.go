@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -23,9 +24,10 @@ func IsIndex(level string) bool { return level != "" && strings.Trim(level, "012
 // rather than like data: prose, a path, an address or a long number.
 func IsIdentifier(text string) bool {
 	const mostDigits = 6
-	digits, numbers := 0, 0
+	digits := 0
+	numbers := 0 // levels in a row that are only digits
 	for level := range strings.SplitSeq(text, ".") {
-		if strings.Trim(level, "0123456789") == "" {
+		if level == "" || IsIndex(level) {
 			numbers++ // a list index, or part of an IP address
 			if numbers == 4 || len(level) > 4 {
 				return false
@@ -34,7 +36,7 @@ func IsIdentifier(text string) bool {
 		}
 		numbers = 0
 		for i := range len(level) {
-			if level[i]-'0' <= 9 {
+			if '0' <= level[i] && level[i] <= '9' {
 				digits++
 			}
 		}
@@ -45,7 +47,7 @@ func IsIdentifier(text string) bool {
 // isAlphanumeric is a table because the letters and digits of an id defeat branch prediction.
 var isAlphanumeric = func() (table [256]bool) {
 	for c := range byte(utf8.RuneSelf) {
-		table[c] = (c|0x20)-'a' < 26 || c-'0' <= 9
+		table[c] = unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c))
 	}
 	return table
 }()
@@ -63,22 +65,18 @@ func madeOf(text, marks string) bool {
 // isIDList reports whether text is a word or a list of them.
 func isIDList(text string) bool {
 	for id := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
-		if id = strings.Trim(id, `" `); !IsWord(id) || isIP(id) {
+		id = strings.Trim(id, `" `)
+		if !IsWord(id) || isIP(id) {
 			return false
 		}
 	}
 	return true
 }
 
-func isNumber(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c-'0' > 9 && c != '.' && c != '-' && c != '+' && c|0x20 != 'e' {
-			return false
-		}
-	}
-	return true
-}
+// isNumber reports whether text has only the characters that a number is written with.
+func isNumber(text string) bool { return strings.Trim(text, "0123456789.+-eE") == "" }
 
+// isMeasure reports whether text looks like a number, an amount with its unit, a date or a boolean.
 func isMeasure(text string) bool {
 	hasDigit := false
 	for _, c := range []byte(strings.TrimSuffix(text, "µs")) {
@@ -95,13 +93,17 @@ func isMeasure(text string) bool {
 
 // isIP reports whether text is an IP address other than this machine's, with a port or not.
 func isIP(text string) bool {
-	if len(text) > 53 || strings.Count(text, ".") != 3 && (strings.Count(text, ":") < 2 || strings.Contains(text, "-")) {
+	const longest = len("[ffff:ffff:ffff:ffff:ffff:ffff:255.255.255.255]:65535")
+	// These cheap tests spare most texts the parser, whose errors allocate.
+	mayBeV4 := strings.Count(text, ".") == 3
+	mayBeV6 := strings.Count(text, ":") >= 2 && !strings.Contains(text, "-")
+	if len(text) > longest || !mayBeV4 && !mayBeV6 {
 		return false
 	}
-	address, err := netip.ParseAddr(text)
-	if withPort, portErr := netip.ParseAddrPort(text); portErr == nil {
-		address, err = withPort.Addr(), nil
+	if withPort, err := netip.ParseAddrPort(text); err == nil {
+		return !withPort.Addr().IsLoopback()
 	}
+	address, err := netip.ParseAddr(text)
 	return err == nil && !address.IsLoopback()
 }
 

@@ -26,7 +26,7 @@ func newWords(spellings map[string]string) Words {
 // Name returns the model's name for a word in any case or spelling, or "". Of a
 // dotted word such as "FinishReason.STOP", the last part decides.
 func (w Words) Name(word string) string {
-	word = strings.TrimSuffix(normal(word), ".")
+	word = strings.TrimSuffix(normalKey(word), ".")
 	if name, ok := w.byWord()[word]; ok {
 		return name
 	}
