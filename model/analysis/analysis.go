@@ -1,5 +1,12 @@
 // Package analysis answers questions about traces: what went wrong, where the
 // time and money went, and what changed between two sets of them.
+//
+//	Analysis  one trace: its findings, verdict, Timeline, costliest calls and notes on cost
+//	Set       many traces, with the loops that only their tools' inputs show
+//	Overview  the findings that recur across a Set
+//	Diff      two Sides, compared step by step
+//
+// Spans are mostly held as positions in their trace, which take far less memory.
 package analysis
 
 import (
@@ -17,35 +24,37 @@ import (
 // any trace that is the Same as its own.
 type Analysis struct {
 	Timeline
-	costly []costKey
+	costly []costKey // the calls that spent anything, costliest first
 
 	findings   []Finding // most important first
-	problems   []int32   // their spans in time order, once each
-	byPosition []int32   // indexes of findings
-	byKind     []kindAt  // sorted
-	verdict    Verdict
-	notes      []Note
-	sources    Sources
-	repeats    []int32 // the calls of its loops, sorted
-	searched   bool    // for loops
+	problems   []int32   // the positions of their spans in time order, once each
+	byPosition []int32   // indexes of findings, in the order of their spans
+	byKind     []kindAt  // one for each finding, sorted
+
+	verdict Verdict
+	notes   []Note
+	sources Sources
+
+	loopCalls     []int32 // the positions of the calls of its loops, sorted
+	loopsSearched bool
 }
 
+// none is the position of no span.
 const none = -1
 
 // Analyse works out everything that needs no I/O, in about linear time. Loops need
 // the tools' inputs: see WithDetails and Set.
 func Analyse(trace model.Trace) *Analysis {
 	a := &Analysis{Timeline: Timeline{clock: newClock(trace)}}
-	// The two write different fields, and neither reads the other's.
-	halves, workers := [...]func(*Analysis){(*Analysis).walkSiblings, (*Analysis).examineSteps}, 1
+	// The two parts write different fields, and neither reads the other's.
+	parts := [...]func(){a.walkSiblings, a.examineSteps}
 	if trace.Len() >= largeTrace {
-		workers = len(halves)
-	}
-	parallel.Run(workers, func(worker int) {
-		for i := worker; i < len(halves); i += workers {
-			halves[i](a)
+		parallel.Run(len(parts), func(worker int) { parts[worker]() })
+	} else {
+		for _, part := range parts {
+			part()
 		}
-	})
+	}
 	a.index()
 	return a
 }
@@ -64,13 +73,17 @@ func (a *Analysis) examineSteps() {
 // PathToRoot yields a span and then each of its ancestors.
 func PathToRoot(span model.Span) iter.Seq[model.Span] {
 	return func(yield func(model.Span) bool) {
-		for step, ok := span, true; ok && yield(step); {
-			step, ok = step.Parent()
+		for step := span; yield(step); {
+			parent, ok := step.Parent()
+			if !ok {
+				return
+			}
+			step = parent
 		}
 	}
 }
 
-// RootOf returns the root above span. For the first root it climbs no chain.
+// RootOf returns the root above span. Below the first root, it takes constant time.
 func RootOf(span model.Span) model.Span {
 	if first := span.Trace().Root(); Contains(first, span) {
 		return first
@@ -94,8 +107,12 @@ func isTool(span model.Span) bool {
 // IsRetrieval reports whether span fetches documents. Plain traces say so only in
 // its name, such as "retrieve_docs" or "vector_search".
 func IsRetrieval(span model.Span) bool {
-	if labels := span.Labels(); labels.Kind != record.KindNone || labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
+	labels := span.Labels()
+	if labels.Kind != record.KindNone {
 		return labels.Kind == record.KindRetrieval
+	}
+	if labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
+		return false
 	}
 	name := strings.ToLower(span.Name())
 	return strings.Contains(name, "retriev") || strings.Contains(name, "search") && !strings.Contains(name, "research")

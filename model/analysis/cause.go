@@ -34,8 +34,8 @@ type Cause struct {
 // ByTokens reports whether the step's change is better told in tokens: it costs no
 // money, or some of its calls have no price.
 func (s *Step) ByTokens() bool {
-	before, after := s.Before.Totals, s.After.Totals
-	return before.Cost+after.Cost == 0 || before.Unpriced+after.Unpriced > 0
+	isFree := s.Before.Totals.Cost+s.After.Totals.Cost == 0
+	return isFree || s.Before.Totals.Unpriced+s.After.Totals.Unpriced > 0
 }
 
 // Change is CostChange, or TokenChange if the step goes ByTokens.
@@ -55,29 +55,34 @@ func (s *Step) ModelChanged() bool {
 // the number of calls, then their input and output at the old prices, then the
 // prices. The parts add up to Change.
 func (s *Step) Causes() []Cause {
-	before, after := s.Before.Totals, s.After.Totals
+	before := s.Before.Totals
+	after := s.After.Totals
 	if before.Calls == 0 || after.Calls == 0 {
 		return slices.DeleteFunc([]Cause{{Calls, s.Change()}}, func(c Cause) bool { return c.Change == 0 })
 	}
-	spent, inputPrice, outputPrice := float64(before.Tokens()), 1.0, 1.0
+	// By tokens, each one has a price of 1.
+	spent := float64(before.Tokens())
+	inputPrice := 1.0
+	outputPrice := 1.0
 	if !s.ByTokens() {
 		spent = before.Cost
 		inputPrice = (before.Cost - s.Before.outputCost) / float64(max(before.Input, 1))
 		outputPrice = s.Before.outputCost / float64(max(before.Output, 1))
 	}
 	calls := s.After.PerTrace(float64(after.Calls))
-	growth := func(from, to int64) float64 {
+	growthPerCall := func(from, to int64) float64 {
 		return float64(to)/float64(after.Calls) - float64(from)/float64(before.Calls)
 	}
 	causes := []Cause{
 		{Calls, s.CallChange() * spent / float64(before.Calls)},
-		{InputLength, calls * growth(before.Input, after.Input) * inputPrice},
-		{OutputLength, calls * growth(before.Output, after.Output) * outputPrice},
+		{InputLength, calls * growthPerCall(before.Input, after.Input) * inputPrice},
+		{OutputLength, calls * growthPerCall(before.Output, after.Output) * outputPrice},
 	}
-	causes = append(causes, Cause{s.priceDriver(), s.Change() - causes[0].Change - causes[1].Change - causes[2].Change})
-	noise := 1e-9 * (s.Before.PerTrace(spent) + math.Abs(s.Change()))
+	unexplained := s.Change() - causes[0].Change - causes[1].Change - causes[2].Change
+	causes = append(causes, Cause{s.priceDriver(), unexplained})
+	noise := roundingError * (s.Before.PerTrace(spent) + math.Abs(s.Change()))
 	causes = slices.DeleteFunc(causes, func(c Cause) bool {
-		return math.Abs(c.Change) <= noise && c.Driver != OtherModel // a new model is news at any price
+		return math.Abs(c.Change) <= noise && c.Driver != OtherModel // a new model is worth naming even at the same price
 	})
 	slices.SortStableFunc(causes, func(x, y Cause) int { return cmp.Compare(math.Abs(y.Change), math.Abs(x.Change)) })
 	return causes
@@ -94,12 +99,13 @@ func (s *Step) MainCauses() []Cause {
 	return slices.DeleteFunc(causes, func(c Cause) bool { return math.Abs(c.Change) < least && c.Driver != OtherModel })
 }
 
+// priceDriver is the likeliest reason that the price of the step's tokens changed.
 func (s *Step) priceDriver() Driver {
-	before, after := s.Before.Totals, s.After.Totals
+	usesCache := func(t model.Totals) bool { return t.CacheRead+t.CacheWrite > 0 }
 	switch {
 	case s.ModelChanged():
 		return OtherModel
-	case before.CacheRead+before.CacheWrite+after.CacheRead+after.CacheWrite > 0:
+	case usesCache(s.Before.Totals) || usesCache(s.After.Totals):
 		return Caching
 	}
 	return Price

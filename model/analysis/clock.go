@@ -10,8 +10,10 @@ import (
 
 // clock puts the spans of a trace in the order of time.
 type clock struct {
-	trace   model.Trace
-	moments []int64 // only where some spans have a time and others have none
+	trace model.Trace
+	// borrowed holds, by position, the time that stands in for a span that has none. It is
+	// nil unless some spans have a time and others do not.
+	borrowed []int64
 }
 
 // newClock gives a span with no time that of the span above it, so that every span
@@ -27,10 +29,10 @@ func newClock(trace model.Trace) clock {
 			last = at
 			continue
 		}
-		if c.moments == nil {
-			c.moments = make([]int64, trace.Len())
+		if c.borrowed == nil {
+			c.borrowed = make([]int64, trace.Len())
 		}
-		c.moments[span.Position()] = last
+		c.borrowed[span.Position()] = last
 	}
 	return c
 }
@@ -60,8 +62,8 @@ func (c *clock) momentOf(position int32) moment {
 	switch {
 	case position == 0:
 		at = math.MinInt64 // even where a skewed clock starts a child before it
-	case at == 0 && c.moments != nil:
-		at = c.moments[position]
+	case at == 0 && c.borrowed != nil:
+		at = c.borrowed[position]
 	}
 	return moment{at, position}
 }
@@ -84,9 +86,7 @@ func (c *clock) sortByTime(positions []int32) {
 
 // callsAndSteps lists the model calls, and the tool and retrieval steps, in time order.
 func (c *clock) callsAndSteps() (calls, steps []int32) {
-	count := int(c.trace.Totals().Calls)
-	both := make([]int32, c.trace.Len())
-	calls, steps = both[:0:count], both[count:count]
+	calls = make([]int32, 0, c.trace.Totals().Calls)
 	for span := range c.trace.Spans() {
 		switch {
 		case span.IsCall():

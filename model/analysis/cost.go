@@ -13,7 +13,7 @@ func (a *Analysis) Costliest(rank int) (model.Span, bool) {
 	if rank < 0 || rank >= len(a.costly) {
 		return model.Span{}, false
 	}
-	return a.span(int32(uint32(a.costly[rank]))), true
+	return a.span(a.costly[rank].position()), true
 }
 
 // CostRanks is the number of calls that Costliest ranks: those that spent anything.
@@ -42,12 +42,19 @@ func weigh(cost float64, tokens int64) float64 {
 // calls several times faster than a comparison function does.
 type costKey uint64
 
+// newCostKey inverts the bits of the weight, so that the heaviest call sorts first.
+func newCostKey(weight float64, position int32) costKey {
+	return costKey(^math.Float32bits(float32(weight)))<<32 | costKey(position)
+}
+
+func (k costKey) position() int32 { return int32(uint32(k)) }
+
 func (a *Analysis) rankCosts(calls []int32) {
 	a.costly = make([]costKey, 0, len(calls))
 	for _, position := range calls {
 		span := a.span(position)
 		if weight := weigh(span.Cost(), span.Usage().Tokens()); weight > 0 {
-			a.costly = append(a.costly, costKey(^math.Float32bits(float32(weight)))<<32|costKey(position))
+			a.costly = append(a.costly, newCostKey(weight, position))
 		}
 	}
 	slices.Sort(a.costly)

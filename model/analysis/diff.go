@@ -15,6 +15,7 @@ func Compare(before, after Side) *Diff {
 	a.add(before, func(s *Step) *Measure { return &s.Before })
 	a.add(after, func(s *Step) *Measure { return &s.After })
 
+	// List the steps depth first.
 	pending := slices.Clone(d.Whole.children)
 	slices.Reverse(pending)
 	for len(pending) > 0 {
@@ -25,7 +26,8 @@ func Compare(before, after Side) *Diff {
 			pending = append(pending, child)
 		}
 		for _, part := range append([]*Step{step}, step.Positions...) {
-			part.Before.Totals.Traces, part.After.Totals.Traces = d.Whole.Before.Totals.Traces, d.Whole.After.Totals.Traces
+			part.Before.Totals.Traces = d.Whole.Before.Totals.Traces
+			part.After.Totals.Traces = d.Whole.After.Totals.Traces
 		}
 	}
 	return d
@@ -39,24 +41,28 @@ type stepKey struct {
 // alignedStep is a step with how often it has run in the trace being read.
 type alignedStep struct {
 	Step
-	trace, runs int
+	trace int // the number of that trace, from 1
+	runs  int
 }
 
+// aligner sums the spans of both sides into steps.
 type aligner struct {
 	whole  *Step
 	steps  map[stepKey]*alignedStep
-	traces int
+	traces int // how many have been read, on both sides
 }
 
+// add reads the traces of one side. measureOf picks that side of a step.
 func (a *aligner) add(side Side, measureOf func(*Step) *Measure) {
-	namer, whole := stepNamer{}, measureOf(a.whole)
+	namer := stepNamer{}
+	whole := measureOf(a.whole)
 	for _, matches := range side.traces {
 		trace := matches.Trace()
 		a.traces++
 		whole.Totals.Traces++
 		whole.Time += trace.Duration()
 		within := side.within.In(trace)
-		var above [maxDepth + 1]*Step // the step of each open span, below a nil
+		var above [maxDepth + 1]*Step // by depth, the step of a span's parent
 		for span := range trace.Spans() {
 			if !matches.Shows(span.Position()) || !within.Shows(span.Position()) {
 				continue
@@ -77,12 +83,13 @@ func (a *aligner) add(side Side, measureOf func(*Step) *Measure) {
 				measureOf(position).add(&one, span.Model())
 			}
 			measureOf(&step.Step).add(&one, span.Model())
-			one.Time = 0
+			one.Time = 0 // the whole has the time of its traces, not that of their spans
 			whole.add(&one, span.Model())
 		}
 	}
 }
 
+// step returns the step of a name under a parent, which it adds if it is new.
 func (a *aligner) step(parent *Step, name string) *alignedStep {
 	step := a.steps[stepKey{parent, name}]
 	if step == nil {
@@ -101,7 +108,8 @@ func (a *aligner) step(parent *Step, name string) *alignedStep {
 // to add it to, or nil while the step has never repeated.
 func (a *aligner) nextPosition(step *alignedStep) *Step {
 	if step.trace != a.traces {
-		step.trace, step.runs = a.traces, 0
+		step.trace = a.traces
+		step.runs = 0
 	}
 	step.runs = min(step.runs+1, MaxPositions)
 	if step.runs == 1 && step.Positions == nil {
@@ -110,8 +118,8 @@ func (a *aligner) nextPosition(step *alignedStep) *Step {
 	for len(step.Positions) < step.runs {
 		part := &Step{Name: step.Name, Parent: step.Parent, Depth: step.Depth, Position: len(step.Positions) + 1, whole: &step.Step}
 		if part.Position == 1 { // until now, every run was a first
-			part.Before, part.After = step.Before, step.After
-			part.Before.Models, part.After.Models = slices.Clone(part.Before.Models), slices.Clone(part.After.Models)
+			part.Before = step.Before.clone()
+			part.After = step.After.clone()
 		}
 		step.Positions = append(step.Positions, part)
 	}
@@ -122,6 +130,12 @@ func measure(span model.Span) Measure {
 	return Measure{Totals: span.Own(), Runs: 1, Time: span.Duration(), outputCost: outputCost(span)}
 }
 
+func (m Measure) clone() Measure {
+	m.Models = slices.Clone(m.Models)
+	return m
+}
+
+// add adds the measure of one span, which names this model.
 func (m *Measure) add(one *Measure, name string) {
 	m.Totals.Add(&one.Totals)
 	m.Runs += one.Runs

@@ -7,40 +7,47 @@ import (
 
 func failed(span model.Span) bool { return span.Failed() || span.Finish() == record.FinishError }
 
+// failure is a failed span on its way to being a finding.
+type failure struct {
+	Finding
+	explained bool // by a failure below it
+}
+
 // failures returns a finding for each failed span that no failure below it explains.
 func (c *clock) failures() (found []Finding) {
-	var all []int32
+	var positions []int32
 	for span := range c.trace.Spans() {
 		if failed(span) {
-			all = append(all, positionOf(span))
+			positions = append(positions, positionOf(span))
 		}
 	}
-	if len(all) == 0 {
+	if len(positions) == 0 {
 		return nil
 	}
-	successes := c.lastSuccesses(all)
-	type failure struct {
-		Finding
-		explained bool
-	}
-	list := make([]failure, 0, len(all))
-	var open []int // the failures above the current one
-	for _, position := range all {
+	successes := c.lastSuccesses(positions)
+	all := make([]failure, 0, len(positions))
+	var enclosing []int // indexes of the failures above the current one, outermost first
+	for _, position := range positions {
 		span := c.span(position)
-		for len(open) > 0 && !Contains(list[open[len(open)-1]].Span, span) {
-			open = open[:len(open)-1]
+		for len(enclosing) > 0 && !Contains(all[enclosing[len(enclosing)-1]].Span, span) {
+			enclosing = enclosing[:len(enclosing)-1]
 		}
 		success := successes[retryKeyOf(span)]
-		f := Finding{Kind: Error, Span: span, rose: position, Recovered: success != none && follows(span, c.span(success))}
-		if len(open) > 0 {
-			above := &list[open[len(open)-1]]
-			if (above.Recovered || !f.Recovered) && bubbles(span, above.Span) {
-				above.explained, f.rose, f.Recovered = true, above.rose, above.Recovered
+		recovered := success != none && follows(span, c.span(success))
+		f := Finding{Kind: Error, Span: span, highest: position, Recovered: recovered}
+		if len(enclosing) > 0 {
+			above := &all[enclosing[len(enclosing)-1]]
+			// A failure that was made good does not explain one that was not.
+			if (above.Recovered || !recovered) && causes(span, above.Span) {
+				above.explained = true
+				f.highest = above.highest
+				f.Recovered = above.Recovered
 			}
 		}
-		open, list = append(open, len(list)), append(list, failure{Finding: f})
+		enclosing = append(enclosing, len(all))
+		all = append(all, failure{Finding: f})
 	}
-	for _, f := range list {
+	for _, f := range all {
 		if !f.explained {
 			found = append(found, f.Finding)
 		}
@@ -48,9 +55,9 @@ func (c *clock) failures() (found []Finding) {
 	return found
 }
 
-// bubbles reports whether a failure is the cause of the nearest one above it. A
-// healthy span between them handled it, unless the upper one names no other cause.
-func bubbles(lower, upper model.Span) bool {
+// causes reports whether a failure is the cause of the nearest one above it. If a healthy
+// span lies between them, that span handled it, unless the upper one names no other cause.
+func causes(lower, upper model.Span) bool {
 	cause := upper.Labels().ErrorType
 	return lower.Depth() == upper.Depth()+1 || cause == 0 || cause == lower.Labels().ErrorType
 }
@@ -59,16 +66,21 @@ func bubbles(lower, upper model.Span) bool {
 // a model call or retrieval, its name and parent. The zero key is never retried.
 type retryKey struct {
 	name, model record.Symbol
-	parent      int32
+	parent      int32 // its position plus one, or one of the values below
 }
+
+const (
+	anyParent = -1
+	noParent  = -2
+)
 
 func retryKeyOf(span model.Span) retryKey {
 	labels := span.Labels()
 	switch {
 	case isTool(span):
-		return retryKey{name: toolOf(span), parent: none}
+		return retryKey{name: toolOf(span), parent: anyParent}
 	case span.Kind().IsCall(), labels.Kind == record.KindRetrieval:
-		key := retryKey{name: labels.Name, parent: none - 1}
+		key := retryKey{name: labels.Name, parent: noParent}
 		if key.name == 0 {
 			key.model = labels.Model // a failed call knows only the model that it asked for
 		}

@@ -21,7 +21,7 @@ const (
 	MissingUsage
 	Cycle
 
-	problemKinds
+	kindCount
 )
 
 func (k Kind) String() string {
@@ -37,12 +37,12 @@ type Finding struct {
 	Recovered bool
 	// Repeats is the number of calls in a Loop.
 	Repeats int32
-	rose    int32 // the position of the highest span that an Error failed
+	highest int32 // the position of the highest span that an Error failed
 }
 
 // Reached returns the highest span that an Error failed on its way up, if it went up.
 func (f Finding) Reached() (model.Span, bool) {
-	return f.Span.Trace().Span(int(f.rose)), f.Kind == Error && f.rose != positionOf(f.Span)
+	return f.Span.Trace().Span(int(f.highest)), f.Kind == Error && f.highest != positionOf(f.Span)
 }
 
 // Fatal reports whether the finding is an Error that failed the root, or the last of several.
@@ -57,7 +57,7 @@ func (f Finding) Severity() int {
 	case f.Fatal():
 		return -1
 	case f.Recovered:
-		return int(problemKinds)
+		return int(kindCount)
 	}
 	return int(f.Kind)
 }
@@ -128,8 +128,10 @@ func (a *Analysis) PreviousProblem(from model.Span) (model.Span, bool) {
 // LacksUsage reports whether span is a model call that ended well but records no
 // tokens or cost, so that totals are too low.
 func LacksUsage(span model.Span) bool {
-	return span.IsCall() && span.Usage().Tokens() == 0 && span.Cost() == 0 &&
-		!span.Running() && !failed(span) && span.Finish() != record.FinishFiltered
+	if !span.IsCall() || span.Usage().Tokens() != 0 || span.Cost() != 0 {
+		return false
+	}
+	return !span.Running() && !failed(span) && span.Finish() != record.FinishFiltered
 }
 
 // flagged returns the findings that a span shows by itself.
@@ -173,10 +175,12 @@ func (a *Analysis) index() {
 	slices.SortFunc(a.byPosition, func(x, y int32) int {
 		return cmp.Or(cmp.Compare(a.findings[x].Span.Position(), a.findings[y].Span.Position()), cmp.Compare(x, y))
 	})
-	a.byKind, a.problems = make([]kindAt, len(a.findings)), make([]int32, len(a.findings))
+	a.byKind = make([]kindAt, len(a.findings))
+	a.problems = make([]int32, len(a.findings))
 	for place, i := range a.byPosition {
 		f := a.findings[i]
-		a.byKind[place], a.problems[place] = newKindAt(f.Kind, f.Span.Position()), positionOf(f.Span)
+		a.byKind[place] = newKindAt(f.Kind, f.Span.Position())
+		a.problems[place] = positionOf(f.Span)
 	}
 	slices.Sort(a.byKind)
 	a.problems = slices.Compact(a.problems)

@@ -3,9 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -30,12 +27,12 @@ type loop []int32
 
 // IsRepeat reports whether span is one of the calls of a Loop.
 func (a *Analysis) IsRepeat(span model.Span) bool {
-	_, found := slices.BinarySearch(a.repeats, positionOf(span))
+	_, found := slices.BinarySearch(a.loopCalls, positionOf(span))
 	return found
 }
 
 // NeedsDetails reports whether WithDetails could find anything more.
-func (a *Analysis) NeedsDetails() bool { return !a.searched && a.trace.Snapshot().MayHoldInputs() }
+func (a *Analysis) NeedsDetails() bool { return !a.loopsSearched && a.trace.Snapshot().MayHoldInputs() }
 
 // WithDetails returns the analysis with its loops. Its error is that of NewSet.
 func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
@@ -43,46 +40,27 @@ func (a *Analysis) WithDetails(ctx context.Context) (*Analysis, error) {
 		return a, nil
 	}
 	set, err := NewSet(ctx, []model.Trace{a.trace})
-	return new(*a).withLoops(set.loops[0]), err
+	copied := *a
+	return copied.withLoops(set.loops[0]), err
 }
 
 // withLoops adds loops to an analysis that is not yet shared, and returns it.
 func (a *Analysis) withLoops(loops []loop) *Analysis {
-	if a.searched = true; len(loops) > 0 {
-		a.findings, a.repeats = slices.Concat(a.findings, a.looping(loops)), slices.Concat(loops...)
-		slices.Sort(a.repeats)
+	a.loopsSearched = true
+	if len(loops) > 0 {
+		a.findings = slices.Concat(a.findings, a.loopFindings(loops))
+		a.loopCalls = slices.Concat(loops...)
+		slices.Sort(a.loopCalls)
 		a.index()
 	}
 	return a
 }
 
-func (c *clock) looping(loops []loop) (found []Finding) {
+func (c *clock) loopFindings(loops []loop) (found []Finding) {
 	for _, calls := range loops {
 		found = append(found, Finding{Kind: Loop, Span: c.span(calls[0]), Repeats: int32(len(calls))})
 	}
 	return found
-}
-
-// readInputs fills in the digests of each trace's unread suspects.
-func readInputs(ctx context.Context, traces []model.Trace, suspects [][]toolCall) error {
-	type place struct{ trace, call int32 }
-	most := 0
-	for _, calls := range suspects {
-		most += len(calls)
-	}
-	pending := make([]place, 0, most)
-	for trace, calls := range suspects {
-		for i := range calls {
-			if calls[i].input == unread {
-				calls[i].input, pending = 0, append(pending, place{int32(trace), int32(i)})
-			}
-		}
-	}
-	call := func(i int) *toolCall { return &suspects[pending[i].trace][pending[i].call] }
-	span := func(i int) model.Span { return traces[pending[i].trace].Span(int(call(i).position)) }
-	return traces[0].Snapshot().ScanDetails(ctx, len(pending), span, func(i int, detail record.Detail) {
-		call(i).input, call(i).result = digest(detail)
-	})
 }
 
 // callKey is what the calls of one loop have in common.
@@ -126,11 +104,25 @@ func loopSuspects(trace model.Trace) []toolCall {
 
 // streak is the calls of one tool with one input since its agent last tried something new.
 type streak struct {
-	novelties int // how many new things the agent had tried when it began
-	calls     []int32
-	result    uint32
-	unchanged int // calls in a row with that result
-	loop      int // its number among the loops, from 1, once it is one
+	tried      int // how many different calls the agent had tried when it began
+	calls      []int32
+	result     uint32
+	unchanged  int // calls in a row with that result
+	loopNumber int // its number among the loops, from 1, once it is one
+}
+
+// add extends the streak. A failed call's result does not count as a change.
+func (s *streak) add(call toolCall, hasFailed bool) {
+	if call.result != s.result && !hasFailed {
+		s.result = call.result
+		s.unchanged = 0
+	}
+	s.calls = append(s.calls, call.position)
+	s.unchanged++
+}
+
+func (s *streak) isLoop(input uint32) bool {
+	return s.unchanged >= loopRepeats || len(s.calls) >= loopRepeatsChanging && input != noArguments
 }
 
 // loopsAmong finds the loops in the tool calls of a trace, which are in time order.
@@ -138,72 +130,33 @@ func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 	if len(calls) == 0 {
 		return nil
 	}
-	novelties := map[record.Symbol]int{}
+	triedByAgent := map[record.Symbol]int{}
 	streaks := map[callKey]*streak{}
 	for _, call := range calls {
-		key, span := keyOf(trace, call), trace.Span(int(call.position))
+		key := keyOf(trace, call)
+		span := trace.Span(int(call.position))
 		s := streaks[key]
 		if s == nil {
-			if novelties[key.agent]++; call.input == 0 {
-				continue
+			triedByAgent[key.agent]++
+			if call.input == 0 {
+				continue // with no input to compare, every call is something new
 			}
 			s = &streak{}
 			streaks[key] = s
 		}
-		if s.novelties != novelties[key.agent] {
-			*s = streak{novelties: novelties[key.agent]}
-		} else if !follows(trace.Span(int(s.calls[len(s.calls)-1])), span) {
-			continue // calls side by side do not answer one another
+		if s.tried != triedByAgent[key.agent] {
+			*s = streak{tried: triedByAgent[key.agent]}
+		} else if previous := trace.Span(int(s.calls[len(s.calls)-1])); !follows(previous, span) {
+			continue // calls that run side by side are not retries of one another
 		}
-		if call.result != s.result && !failed(span) {
-			s.result, s.unchanged = call.result, 0
-		}
-		s.calls, s.unchanged = append(s.calls, call.position), s.unchanged+1
-		if s.loop == 0 && (s.unchanged >= loopRepeats || len(s.calls) >= loopRepeatsChanging && call.input != noArguments) {
+		s.add(call, failed(span))
+		if s.loopNumber == 0 && s.isLoop(call.input) {
 			loops = append(loops, nil)
-			s.loop = len(loops)
+			s.loopNumber = len(loops)
 		}
-		if s.loop > 0 {
-			loops[s.loop-1] = s.calls
+		if s.loopNumber > 0 {
+			loops[s.loopNumber-1] = s.calls
 		}
 	}
 	return loops
-}
-
-// Inputs that are not digests.
-const (
-	unread      = 1 // of a call that has enough like it to be worth reading
-	noArguments = 2 // of a call such as next_page(), whose result is all that tells
-)
-
-// digest hashes a tool's input and result, whatever the order of their parts.
-func digest(detail record.Detail) (input, result uint32) {
-	var sums [record.Outward + 1]uint32
-	empty := false
-	add := func(attributes []record.Attribute) {
-		for _, attribute := range attributes {
-			switch direction, value := attribute.Direction(), strings.TrimSpace(attribute.Value); {
-			case direction == record.Inward && (value == "{}" || value == "[]"):
-				empty = true
-			case direction != record.Neither && !isWithheld(value):
-				sums[direction] += uint32(xxhash.Sum64String(value) * (xxhash.Sum64String(attribute.Key) | 1))
-			}
-		}
-	}
-	add(detail.Attributes)
-	for _, event := range detail.Events {
-		add(event.Attributes)
-	}
-	if sums[record.Inward] == 0 && empty {
-		return noArguments, sums[record.Outward]
-	}
-	return sums[record.Inward], sums[record.Outward]
-}
-
-// isWithheld reports whether a value only stands in for one that was not recorded.
-func isWithheld(value string) bool {
-	const longest = 20
-	return len(value) <= longest && slices.Contains(
-		[]string{"", "null", "none", "redacted", "hidden", "masked", "omitted"},
-		strings.ToLower(strings.Trim(value, `"_*<>[] `)))
 }

@@ -27,10 +27,12 @@ func (d *Diff) Movers() (rose, fell []*Step) {
 // movers is the step with the positions that went against it, or only its positions
 // if they largely cancel out.
 func (s *Step) movers() []*Step {
-	parts, against := []*Step{s}, 0.0
+	parts := []*Step{s}
+	against := 0.0
 	for _, part := range s.Positions {
 		if change := part.Change(); change != 0 && change*s.Change() <= 0 {
-			parts, against = append(parts, part), against+math.Abs(change)
+			parts = append(parts, part)
+			against += math.Abs(change)
 		}
 	}
 	if against > math.Abs(s.Change())/2 {
@@ -75,9 +77,10 @@ func (d *Diff) weight(s *Step) float64 {
 // then those whose time changed more.
 func (d *Diff) ranked(steps []*Step) []*Step {
 	type rank struct {
-		weight            float64
-		time              time.Duration
-		isPosition, index int
+		weight     float64
+		time       time.Duration
+		isPosition int // 0 or 1
+		index      int
 	}
 	ranks := make([]rank, len(steps))
 	for i, s := range steps {
@@ -100,8 +103,13 @@ func (d *Diff) ranked(steps []*Step) []*Step {
 func (d *Diff) All() iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
 		for _, step := range d.Steps {
-			if !yield(step) || slices.ContainsFunc(step.Positions, func(part *Step) bool { return !yield(part) }) {
+			if !yield(step) {
 				return
+			}
+			for _, part := range step.Positions {
+				if !yield(part) {
+					return
+				}
 			}
 		}
 	}

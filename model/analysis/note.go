@@ -59,12 +59,16 @@ func callerOf(call model.Span) (who caller, input int64) {
 
 // rise is a run of one caller's calls in which the input never falls.
 type rise struct {
-	from, to, calls            int // the first two bound it, among the calls of all callers
+	from, to                   int // where it begins and ends, among the calls of all callers
+	calls                      int
 	firstInput, lastInput, sum int64
 }
 
 func (r *rise) add(index int, input int64) {
-	r.to, r.calls, r.lastInput, r.sum = index+1, r.calls+1, input, r.sum+input
+	r.to = index + 1
+	r.calls++
+	r.lastInput = input
+	r.sum += input
 }
 
 func (r *rise) hasGrown() bool {
@@ -121,7 +125,11 @@ func (a *Analysis) growthNote(calls []int32) (note Note) {
 
 // heavyReader notes an agent with most of the input, but a far smaller share of the output.
 func (a *Analysis) heavyReader(calls []int32) []Note {
-	const mostInput, littleOutput = 0.6, 2.0 / 3
+	const (
+		leastInputShare   = 0.6
+		mostOutputShare   = 0.5
+		mostOutputToInput = 2.0 / 3 // of the two shares
+	)
 	byAgent := map[record.Symbol]*Note{}
 	for _, position := range calls {
 		call := a.span(position)
@@ -134,8 +142,9 @@ func (a *Analysis) heavyReader(calls []int32) []Note {
 	}
 	whole := a.trace.Totals()
 	for _, note := range byAgent {
-		read, written := float64(note.Totals.Input)/float64(whole.Input), float64(note.Totals.Output)/float64(whole.Output)
-		if read >= mostInput && written < 0.5 && written <= read*littleOutput {
+		read := float64(note.Totals.Input) / float64(whole.Input)
+		written := float64(note.Totals.Output) / float64(whole.Output)
+		if read >= leastInputShare && written < mostOutputShare && written <= read*mostOutputToInput {
 			return []Note{*note}
 		}
 	}

@@ -21,7 +21,7 @@ type Overview struct {
 type Pattern struct {
 	Example          Finding // from the worst trace that has it
 	Findings, Traces int
-	latest           model.TraceKey
+	lastTrace        model.TraceKey // the last that was counted in Traces
 }
 
 // Survey ranks traces and groups their findings.
@@ -29,29 +29,32 @@ func Survey(set Set) Overview {
 	findings := make([][]Finding, len(set.Traces))
 	onEveryCore(len(findings), func(i int) { findings[i] = set.findings(i) })
 	o := Overview{Worst: worstFirst(set.Traces, findings)}
-	type likeness struct {
+	type patternKey struct {
 		severity     int
 		name         string
 		tool, reason record.Symbol
 	}
-	known := map[likeness]int{}
+	known := map[patternKey]int{}
 	for _, index := range o.Worst {
 		trace := set.Traces[index]
 		o.Totals.Add(new(trace.Totals()))
 		o.Troubled += min(len(findings[index]), 1)
 		for _, f := range findings[index] {
-			key := likeness{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}
+			key := patternKey{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}
 			if f.Kind == Error {
 				key.reason = f.Span.Labels().ErrorType
 			}
 			i, ok := known[key]
 			if !ok {
-				i, known[key] = len(o.Patterns), len(o.Patterns)
+				i = len(o.Patterns)
+				known[key] = i
 				o.Patterns = append(o.Patterns, Pattern{Example: f})
 			}
 			p := &o.Patterns[i]
-			if p.Findings++; p.latest != trace.Key() {
-				p.Traces, p.latest = p.Traces+1, trace.Key()
+			p.Findings++
+			if p.lastTrace != trace.Key() {
+				p.Traces++
+				p.lastTrace = trace.Key()
 			}
 		}
 	}

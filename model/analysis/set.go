@@ -45,7 +45,7 @@ func (s Set) HasLoop(i int) bool { return s.loops[i] != nil }
 // findings returns what is wrong with the ith trace, most important first.
 func (s Set) findings(i int) []Finding {
 	c := newClock(s.Traces[i])
-	found := slices.Concat(c.failures(), c.flagged(), c.looping(s.loops[i]))
+	found := slices.Concat(c.failures(), c.flagged(), c.loopFindings(s.loops[i]))
 	c.rank(found)
 	return found
 }
@@ -62,20 +62,23 @@ func AnalyseAll(ctx context.Context, traces []model.Trace) ([]*Analysis, error) 
 // It looks at little more than it has to, and gives up when ctx ends.
 func FirstTroubled(ctx context.Context, traces []model.Trace) int {
 	const largestBatch = 1024
-	for from, batch := 0, 1; from < len(traces) && ctx.Err() == nil; from, batch = from+batch, min(2*batch, largestBatch) {
-		set, _ := NewSet(ctx, traces[from:min(from+batch, len(traces))]) // what cannot be read holds no loop
+	from := 0
+	for batch := 1; from < len(traces) && ctx.Err() == nil; batch = min(2*batch, largestBatch) {
+		// An input that cannot be read again only hides loops, so the error is not needed.
+		set, _ := NewSet(ctx, traces[from:min(from+batch, len(traces))])
 		troubled := make([]bool, len(set.Traces))
 		onEveryCore(len(troubled), func(i int) { troubled[i] = len(set.findings(i)) > 0 })
 		if i := slices.Index(troubled, true); i >= 0 {
 			return from + i
 		}
+		from += batch
 	}
 	return -1
 }
 
 // onEveryCore calls work once with each number below count.
 func onEveryCore(count int, work func(i int)) {
-	const shares = 256
+	const shares = 256 // enough that a slow share does not leave the other cores idle
 	size := count/shares + 1
 	var taken atomic.Int64
 	parallel.Run(max(min(parallel.Cores(), count), 1), func(int) {

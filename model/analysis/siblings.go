@@ -14,14 +14,16 @@ import (
 // siblings works on one group of siblings at a time, and keeps its buffers.
 type siblings struct {
 	*Timeline
-	timed    []int32 // in time order
-	finishes []moment
+	timed    []int32  // the members of the group that have a time, in time order
+	finishes []moment // when each of those finished; its position is an index of timed
 }
 
 // walkSiblings finds each span's step before, its self time and the critical path.
 // Parents come first, so a child can build on its parent's results.
 func (t *Timeline) walkSiblings() {
-	t.duration, t.previous, t.critical = t.trace.Duration(), make([]int32, t.trace.Len()), make([]bool, t.trace.Len())
+	t.duration = t.trace.Duration()
+	t.previous = make([]int32, t.trace.Len())
+	t.critical = make([]bool, t.trace.Len())
 	parents, widest := measureGroups(t.trace)
 	t.parents = make([]parentTime, 0, parents)
 	group := siblings{t, make([]int32, 0, widest), make([]moment, 0, widest)}
@@ -31,7 +33,7 @@ func (t *Timeline) walkSiblings() {
 		switch inherited := t.previous[span.Position()]; {
 		case !span.HasChildren():
 		case ledger:
-			t.parents = append(t.parents, group.crossAgents(span))
+			t.parents = append(t.parents, group.linkLedgerGroup(span))
 			group.link(span.Children(), inherited, false)
 		default:
 			group.link(span.Children(), inherited, t.OnCriticalPath(span))
@@ -47,47 +49,55 @@ func measureGroups(trace model.Trace) (parents, widest int) {
 		for range span.Children() {
 			children++
 		}
-		parents, widest = parents+min(children, 1), max(widest, children)
+		if children > 0 {
+			parents++
+		}
+		widest = max(widest, children)
 	}
 	return parents, widest
 }
 
 // isLedger reports whether a trace is only calls, in groups that were made up for their agents.
 func isLedger(trace model.Trace) bool {
-	last := trace.Span(trace.Len() - 1)
-	return last.Labels().Flags.Has(record.Row) && !trace.Root().IsRecorded() && !trace.Root().IsPlaceholder() &&
-		trace.Root().SubtreeEnd() == trace.Len()
+	root := trace.Root()
+	hasOneMadeUpRoot := !root.IsRecorded() && !root.IsPlaceholder() && root.SubtreeEnd() == trace.Len()
+	return hasOneMadeUpRoot && trace.Span(trace.Len()-1).Labels().Flags.Has(record.Row)
 }
 
-// crossAgents finds the critical path of a ledger. Its agents take turns, so their
+// linkLedgerGroup finds the critical path of a ledger. Its agents take turns, so their
 // groups overlap without running side by side: the path goes from call to call.
-func (g *siblings) crossAgents(group model.Span) parentTime {
+func (g *siblings) linkLedgerGroup(group model.Span) parentTime {
 	if group.Depth() > 0 {
 		for call := range group.Children() {
 			g.critical[group.Position()] = g.OnCriticalPath(group) || g.OnCriticalPath(call)
 		}
 		return parentTime{position: positionOf(group)}
 	}
-	g.link(func(yield func(model.Span) bool) {
+	allCalls := func(yield func(model.Span) bool) {
 		for span := range g.trace.Spans() {
 			if span.IsRecorded() && !yield(span) {
 				return
 			}
 		}
-	}, none, true)
+	}
+	g.link(allCalls, none, true)
 	return g.timeBeside(group)
 }
 
+// link gives each member of a group its step before. The first takes the inherited one,
+// which is its parent's. If the parent is critical, link also marks the critical members.
 func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical bool) {
 	g.timed = g.timed[:0]
-	above, untimedAbove := inherited, inherited
+	above := inherited        // the member listed before this one
+	untimedAbove := inherited // the nearest of those that has no time
 	for span := range members {
 		position := positionOf(span)
 		if span.Time() != 0 {
 			g.timed = append(g.timed, position)
 			g.previous[position] = untimedAbove
 		} else {
-			g.previous[position], untimedAbove = above, position
+			g.previous[position] = above
+			untimedAbove = position
 			if critical {
 				g.critical[position] = true // with no clock, steps are taken to run in a row
 			}
@@ -99,14 +109,14 @@ func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical 
 		return
 	}
 	last := slices.MaxFunc(g.timed, func(x, y int32) int { return cmp.Compare(g.endOf(g.span(x)), g.endOf(g.span(y))) })
-	for step := last; step != inherited && !g.critical[step]; step = g.leadUp(step) {
+	for step := last; step != inherited && !g.critical[step]; step = g.waitedFor(step) {
 		g.critical[step] = true
 	}
 }
 
-// leadUp is what a step waited for: its step before or, for a tool that began while
+// waitedFor is what a step waited for: its step before or, for a tool that began while
 // the model that asked for it was still writing, that call.
-func (g *siblings) leadUp(position int32) int32 {
+func (g *siblings) waitedFor(position int32) int32 {
 	const mostTools = 64 // of one call; it bounds the search
 	step := g.span(position)
 	if !isTool(step) {
@@ -130,7 +140,8 @@ func (g *siblings) leadUp(position int32) int32 {
 	return g.previous[position]
 }
 
-// linkTimed sweeps the siblings' starts and finishes together.
+// linkTimed gives each member with a time the last one that finished before it began.
+// It goes through the starts and the finishes together, both in order.
 func (g *siblings) linkTimed() {
 	if len(g.timed) < 2 {
 		return
@@ -144,7 +155,8 @@ func (g *siblings) linkTimed() {
 	finished := 0
 	for order, position := range g.timed {
 		start := moment{g.span(position).Time(), int32(order)}
-		for finished < len(g.finishes) && g.finishes[finished].compare(start) < 0 && g.finishes[finished].position < start.position {
+		isOver := func(finish moment) bool { return finish.compare(start) < 0 && finish.position < start.position }
+		for finished < len(g.finishes) && isOver(g.finishes[finished]) {
 			finished++
 		}
 		if finished > 0 {
@@ -163,28 +175,40 @@ func (t *Timeline) endOf(span model.Span) int64 {
 
 // timeBeside takes the children that were just linked out of their parent's duration.
 func (g *siblings) timeBeside(parent model.Span) parentTime {
-	from, to := parent.Start(), g.endOf(parent)
-	if from == 0 {
-		from, to = math.MinInt64, math.MaxInt64
+	all := coverage{until: parent.Start(), limit: g.endOf(parent)}
+	if parent.Start() == 0 {
+		all = coverage{until: math.MinInt64, limit: math.MaxInt64}
 	}
-	left := parentTime{positionOf(parent), parent.Duration(), parent.Duration()}
-	covered, waitedUntil := from, from
-	take := func(rest *time.Duration, until *int64, child model.Span) {
-		if start, end := max(child.Time(), *until), min(g.endOf(child), to); end > start {
-			*rest, *until = *rest-time.Duration(end-start), end
-		}
-	}
+	critical := all
 	for _, position := range g.timed {
 		child := g.span(position)
-		if take(&left.self, &covered, child); g.OnCriticalPath(child) {
-			take(&left.waited, &waitedUntil, child)
+		all.add(child.Time(), g.endOf(child))
+		if g.OnCriticalPath(child) {
+			critical.add(child.Time(), g.endOf(child))
 		}
 	}
+	left := parent.Duration()
 	for child := range parent.Children() {
 		if child.Time() == 0 {
-			left.self, left.waited = left.self-child.Duration(), left.waited-child.Duration()
+			left -= child.Duration()
 		}
 	}
-	left.self, left.waited = max(left.self, 0), max(left.waited, 0)
-	return left
+	return parentTime{position: positionOf(parent), self: max(left-all.length, 0), waited: max(left-critical.length, 0)}
+}
+
+// coverage measures the time that some intervals cover, counting overlaps once.
+type coverage struct {
+	until  int64 // nothing before this time counts, or counts again
+	limit  int64 // nothing after this time counts
+	length time.Duration
+}
+
+// add takes intervals in the order of their starts.
+func (c *coverage) add(start, end int64) {
+	start = max(start, c.until)
+	end = min(end, c.limit)
+	if end > start {
+		c.length += time.Duration(end - start)
+		c.until = end
+	}
 }

@@ -54,10 +54,14 @@ const (
 // PerTrace averages one of the measure's sums over its side's traces.
 func (m Measure) PerTrace(sum float64) float64 { return sum / float64(max(m.Totals.Traces, 1)) }
 
+// roundingError is the relative difference below which two sums count as equal.
+const roundingError = 1e-9
+
 // change is how far an average per trace moved, without the noise of rounding.
 func (s *Step) change(sum func(Measure) float64) float64 {
-	before, after := s.Before.PerTrace(sum(s.Before)), s.After.PerTrace(sum(s.After))
-	if math.Abs(after-before) <= 1e-9*max(before, after) {
+	before := s.Before.PerTrace(sum(s.Before))
+	after := s.After.PerTrace(sum(s.After))
+	if math.Abs(after-before) <= roundingError*max(before, after) {
 		return 0
 	}
 	return after - before

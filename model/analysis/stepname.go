@@ -14,9 +14,10 @@ var operations = []string{"chat", "text_completion", "generate_content", "embedd
 
 // stepNamer names spans so that the same step has the same name in any trace. It
 // remembers its results, so it serves one snapshot.
-type stepNamer map[stepLook]string
+type stepNamer map[stepLabels]string
 
-type stepLook struct {
+// stepLabels is all that the name of a call's step depends on.
+type stepLabels struct {
 	name, model, requestModel, agent record.Symbol
 	kind                             record.Kind
 }
@@ -29,20 +30,20 @@ func (n stepNamer) name(span model.Span) string {
 	if labels.Model == 0 && !span.Kind().IsCall() {
 		return span.Name()
 	}
-	look := stepLook{name: labels.Name, model: labels.Model, requestModel: labels.RequestModel, kind: span.Kind()}
+	key := stepLabels{name: labels.Name, model: labels.Model, requestModel: labels.RequestModel, kind: span.Kind()}
 	if parent, ok := span.Parent(); ok && parent.Scope().Agent != span.Scope().Agent {
-		look.agent = span.Scope().Agent
+		key.agent = span.Scope().Agent
 	}
-	name, known := n[look]
+	name, known := n[key]
 	if !known {
 		text := span.Trace().Snapshot().Text
-		name = cmp.Or(withoutModel(span.Name(), text(look.model), text(look.requestModel)), look.kind.String())
+		name = cmp.Or(withoutModel(span.Name(), text(key.model), text(key.requestModel)), key.kind.String())
 		// With no span for each agent, only this tells their calls apart.
-		if look.agent != 0 && slices.Contains(operations, name) {
-			name += " (" + text(look.agent) + ")"
+		if key.agent != 0 && slices.Contains(operations, name) {
+			name += " (" + text(key.agent) + ")"
 		}
-		if labels.Name != 0 || look.kind.IsCall() {
-			n[look] = name
+		if labels.Name != 0 || key.kind.IsCall() {
+			n[key] = name
 		}
 	}
 	return name
@@ -56,27 +57,37 @@ func withoutModel(name, answered, requested string) string {
 		return words[0]
 	}
 	for i, word := range words {
-		for _, full := range []string{answered, requested} {
-			short, bare := full[strings.LastIndexByte(full, '/')+1:], strings.Trim(word, `'"()[]`)
-			switch {
-			case short == "", slices.Contains(operations, word):
-			case bare == full, i > 0 && bare != "" && strings.HasPrefix(short, bare+"-"), strings.HasSuffix(bare, "/"+short):
-				word = ""
-			default:
-				word = withoutPart(withoutPart(word, full), short)
-			}
-		}
+		word = wordWithoutModel(word, answered, i == 0)
+		word = wordWithoutModel(word, requested, i == 0)
 		words[i] = word
 	}
 	return strings.Join(strings.Fields(strings.Join(words, " ")), " ")
+}
+
+// wordWithoutModel returns what is left of one word of a name without a model's name.
+func wordWithoutModel(word, model string, isFirst bool) string {
+	withoutProvider := model[strings.LastIndexByte(model, '/')+1:]
+	if withoutProvider == "" || slices.Contains(operations, word) {
+		return word
+	}
+	bare := strings.Trim(word, `'"()[]`)
+	lacksOnlyDate := !isFirst && bare != "" && strings.HasPrefix(withoutProvider, bare+"-")
+	hasProvider := strings.HasSuffix(bare, "/"+withoutProvider)
+	if bare == model || lacksOnlyDate || hasProvider {
+		return ""
+	}
+	return withoutPart(withoutPart(word, model), withoutProvider)
 }
 
 // withoutPart takes part out of a word such as "llm:gpt-4o", where punctuation sets it off.
 func withoutPart(word, part string) string {
 	const punctuation = `:./_-='"()[]`
 	before, after, found := strings.Cut(word, part)
-	head, tail := strings.TrimRight(before, punctuation), strings.TrimLeft(after, punctuation)
-	if !found || before != "" && head == before || after != "" && tail == after {
+	head := strings.TrimRight(before, punctuation)
+	tail := strings.TrimLeft(after, punctuation)
+	setOffBefore := before == "" || head != before
+	setOffAfter := after == "" || tail != after
+	if !found || !setOffBefore || !setOffAfter {
 		return word
 	}
 	return strings.TrimSpace(head + " " + tail)

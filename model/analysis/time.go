@@ -14,9 +14,9 @@ import (
 type Timeline struct {
 	clock
 	duration time.Duration
-	previous []int32 // each span's step before, or none
-	critical []bool
-	parents  []parentTime
+	previous []int32                 // each span's step before, or none
+	critical []bool                  // by position
+	parents  []parentTime            // of the spans that have children, in order
 	overlaps map[int32]time.Duration // of a critical call with the critical tool that it began
 }
 
@@ -87,7 +87,8 @@ func (t *Timeline) TimeSinks() []TimeSink {
 		}
 		i, known := byName[span.Name()]
 		if !known {
-			i, byName[span.Name()] = len(sinks), len(sinks)
+			i = len(sinks)
+			byName[span.Name()] = i
 			sinks = append(sinks, TimeSink{Longest: span})
 		}
 		sink := &sinks[i]
@@ -125,7 +126,13 @@ func follows(earlier, later model.Span) bool {
 	if earlier.Time() == 0 || later.Time() == 0 {
 		return later.Position() >= earlier.SubtreeEnd()
 	}
+	if Contains(earlier, later) || Contains(later, earlier) {
+		return false
+	}
 	finish := finishOf(earlier)
-	return !Contains(earlier, later) && !Contains(later, earlier) &&
-		(finish < later.Time() || finish == later.Time() && (later.Position() > earlier.Position() || earlier.Time() < finish))
+	if finish != later.Time() {
+		return finish < later.Time()
+	}
+	// Where both are at the same instant, the order of the tree decides.
+	return earlier.Time() < finish || later.Position() > earlier.Position()
 }

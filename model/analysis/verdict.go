@@ -9,9 +9,9 @@ import (
 
 // Verdict is the one thing to say about a trace.
 type Verdict struct {
-	// Lead is the finding that the user felt, or nil if nothing is marked wrong.
+	// Lead is the finding that mattered most to the user, or nil if nothing is marked wrong.
 	Lead *Finding
-	// Cause is the last failure before Lead, if there was one that stayed unmended.
+	// Cause is the last failure before Lead, if there was one that no retry made good.
 	Cause *Finding
 	// Adjacent says that Cause is in the step before Lead.
 	Adjacent bool
@@ -28,24 +28,31 @@ func (a *Analysis) judge() (v Verdict) {
 	if len(a.findings) == 0 {
 		return v
 	}
-	v.Lead, v.More = &a.findings[0], len(a.findings)-1
+	v.Lead = &a.findings[0]
+	v.More = len(a.findings) - 1
 	if v.Lead.Severity() != int(Error) {
 		return v
 	}
-	outcome := slices.IndexFunc(a.findings, func(f Finding) bool {
-		return f.Kind >= Truncated && f.Kind <= Tripped && a.compareTimes(positionOf(v.Lead.Span), positionOf(f.Span)) <= 0
-	})
+	inOrder := func(earlier, later *Finding) bool {
+		return a.compareTimes(positionOf(earlier.Span), positionOf(later.Span)) <= 0
+	}
+	outcome := slices.IndexFunc(a.findings, func(f Finding) bool { return f.Kind.spoilsAnswer() && inOrder(v.Lead, &f) })
 	if outcome < 0 {
 		return v
 	}
 	v.Lead = &a.findings[outcome]
-	for i := 0; a.findings[i].Kind == Error && a.compareTimes(positionOf(a.findings[i].Span), positionOf(v.Lead.Span)) <= 0; i++ {
+	for i := 0; a.findings[i].Kind == Error && inOrder(&a.findings[i], v.Lead); i++ {
 		v.Cause = &a.findings[i]
 	}
 	before, ok := a.StepBefore(v.Lead.Span)
 	v.Adjacent = ok && Contains(before, v.Cause.Span)
 	v.More--
 	return v
+}
+
+// spoilsAnswer reports whether a finding of this kind is one that the agent's user sees.
+func (k Kind) spoilsAnswer() bool {
+	return k == Truncated || k == Filtered || k == Loop || k == Tripped
 }
 
 // Sources are the places to look when nothing is marked wrong but the answer is.
@@ -66,14 +73,16 @@ func (a *Analysis) findSources(calls, steps []int32) (s Sources) {
 	const listed = 5
 	for _, position := range slices.Backward(calls) {
 		if call := a.span(position); call.Kind() == record.KindChat {
-			s.Answer, s.Answered = call, true
+			s.Answer = call
+			s.Answered = true
 			break
 		}
 	}
 	for _, position := range slices.Backward(steps) {
 		if step := a.span(position); s.Answered && follows(step, s.Answer) {
-			if s.Total++; s.Total <= listed {
-				s.Steps = append(slices.Grow(s.Steps, listed-len(s.Steps)), step)
+			s.Total++
+			if s.Total <= listed {
+				s.Steps = append(s.Steps, step)
 			}
 		}
 	}
