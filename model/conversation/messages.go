@@ -41,10 +41,11 @@ type Field struct {
 	attributes []record.Attribute
 }
 
-// Split parts attributes into fields of content, in the order of a conversation,
+// Split divides attributes into fields of content, in the order of a conversation,
 // and the rest. The rest may still hold short private values, such as an email.
 func Split(attributes []record.Attribute) (fields []Field, rest []record.Attribute) {
-	roots, places := make([]string, len(attributes)), map[string]int{}
+	roots := make([]string, len(attributes))
+	places := map[string]int{} // in fields, by root
 	for i, a := range attributes {
 		roots[i] = rootOf(a.Key)
 		if _, known := places[roots[i]]; !known && isProse(a, roots[i]) {
@@ -101,6 +102,7 @@ func findRoot(key string) string {
 	return strings.Join(parts, ".")
 }
 
+// isProse reports whether an attribute is content that is worth showing as a message.
 func isProse(a record.Attribute, root string) bool {
 	const longestShortValue = 60
 	if a.Value == "" || a.Class() != field.Content {
@@ -129,7 +131,8 @@ func (f Field) Messages() []Message {
 		root.put("content"+strings.TrimPrefix(a.Key, f.Key), parse(a.Value, 0))
 	}
 	var t transcript
-	switch content, meaning := root.items[0], field.Lookup(f.Key).Meaning; {
+	content := root.items[0]
+	switch meaning := field.Lookup(f.Key).Meaning; {
 	case meaning == field.Documents, strings.HasSuffix(f.Key, "documents"):
 		t.readDocuments(content)
 	case meaning == field.Instructions && f.has("tool", "function", "parameters"):
@@ -177,7 +180,8 @@ func Read(fields []Field) (sections []Section) {
 		if i > 0 && f.stage() == fields[i-1].stage() && slices.Equal(spoken, previous) {
 			all = slices.DeleteFunc(all, func(m Message) bool { return m.Role != Other })
 		}
-		if previous = spoken; len(all) > 0 {
+		previous = spoken
+		if len(all) > 0 {
 			sections = append(sections, Section{f.Key, all})
 		}
 	}

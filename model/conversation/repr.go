@@ -3,6 +3,8 @@ package conversation
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // parseRepr reads what Python's repr and str make of lists, dicts and objects:
@@ -32,14 +34,20 @@ type reprReader struct {
 	structured bool // it has a string or a key, unlike "[1]" or "Done(3)"
 }
 
+// require fails the reading unless a condition holds.
+func (r *reprReader) require(holds bool) { r.failed = r.failed || !holds }
+
+// take skips white space and then a prefix, and reports whether that was there.
 func (r *reprReader) take(prefix string) (found bool) {
 	r.rest, found = strings.CutPrefix(strings.TrimLeft(r.rest, " \n"), prefix)
 	return found
 }
 
+// peekName returns the name or number that comes next, without taking it.
 func (r *reprReader) peekName() string {
 	end := strings.IndexFunc(r.rest, func(c rune) bool {
-		return c != '_' && c != '.' && c != '-' && c != '+' && (c < '0' || c > '9') && (c|' ' < 'a' || c|' ' > 'z')
+		isAlphanumeric := c < utf8.RuneSelf && (unicode.IsLetter(c) || unicode.IsDigit(c))
+		return !isAlphanumeric && !strings.ContainsRune("_.-+", c)
 	})
 	if end < 0 {
 		return r.rest
@@ -62,7 +70,8 @@ func (r *reprReader) value(depth int) *value {
 		return parse(r.quoted('"'), depth+1)
 	case r.take("<"): // an enum, or an object with no repr of its own
 		text, rest, closed := strings.Cut(r.rest, ">")
-		r.rest, r.failed = rest, r.failed || !closed
+		r.rest = rest
+		r.require(closed)
 		return &value{text: "<" + text + ">"}
 	case r.peekName() != "":
 		return r.named(depth)
@@ -77,7 +86,8 @@ func (r *reprReader) named(depth int) *value {
 	r.rest = r.rest[len(name):]
 	if !strings.HasPrefix(r.rest, "(") {
 		_, err := strconv.ParseFloat(name, 64)
-		if r.failed = r.failed || err != nil && name != "True" && name != "False" && name != "None"; name == "None" {
+		r.require(err == nil || name == "True" || name == "False" || name == "None")
+		if name == "None" {
 			return &value{}
 		}
 		return &value{text: name}
@@ -99,39 +109,63 @@ func (r *reprReader) named(depth int) *value {
 // items reads up to a closing bracket, or with none to the end of the text.
 func (r *reprReader) items(closing string, depth int) *value {
 	v := &value{isList: true}
-	for !r.failed && (closing == "" && r.rest != "" || closing != "" && !r.take(closing)) {
-		key, keyed := strconv.Itoa(len(v.items)), false
-		r.take("")
-		if name := r.peekName(); name != "" && strings.HasPrefix(r.rest[len(name):], "=") {
-			key, keyed, r.rest = name, true, r.rest[len(name)+1:]
+	for !r.failed && !r.takeEnd(closing) {
+		item, hasKey := r.item(closing == "}", depth)
+		if !hasKey {
+			item.key = strconv.Itoa(len(v.items))
 		}
-		item := r.value(depth + 1)
-		if closing == "}" && r.take(":") {
-			key, keyed, item = item.outline(), true, r.value(depth+1)
-		}
-		item.key, v.items, v.isList = key, append(v.items, item), v.isList && !keyed
-		r.structured = r.structured || keyed
-		if comma := r.take(","); closing == "" {
-			r.failed = r.failed || !keyed
-		} else if !comma && !strings.HasPrefix(r.rest, closing) {
-			r.failed = true
+		v.items = append(v.items, item)
+		v.isList = v.isList && !hasKey
+		r.structured = r.structured || hasKey
+		hasComma := r.take(",")
+		if closing == "" {
+			r.require(hasKey)
+		} else {
+			r.require(hasComma || strings.HasPrefix(r.rest, closing))
 		}
 	}
 	return v
+}
+
+func (r *reprReader) takeEnd(closing string) bool {
+	if closing == "" {
+		return r.rest == ""
+	}
+	return r.take(closing)
+}
+
+// item reads a value, a name=value or, in a dict, a key: value.
+func (r *reprReader) item(inDict bool, depth int) (item *value, hasKey bool) {
+	r.take("")
+	key := r.peekName()
+	hasKey = key != "" && strings.HasPrefix(r.rest[len(key):], "=")
+	if hasKey {
+		r.rest = r.rest[len(key)+1:]
+	}
+	item = r.value(depth + 1)
+	if inDict && r.take(":") {
+		key = item.outline()
+		hasKey = true
+		item = r.value(depth + 1)
+	}
+	item.key = key
+	return item, hasKey
 }
 
 // quoted reads the rest of a string. Python writes its escapes as Go does, but that
 // \xe9 is a character and not a byte.
 func (r *reprReader) quoted(quote byte) string {
 	var text strings.Builder
-	for r.structured = true; r.rest != "" && r.rest[0] != quote; {
+	r.structured = true
+	for r.rest != "" && r.rest[0] != quote {
 		c, _, rest, err := strconv.UnquoteChar(r.rest, quote)
 		if err != nil {
-			c, rest = '\\', r.rest[1:]
+			c = '\\' // an unknown escape stays as written
+			rest = r.rest[1:]
 		}
 		text.WriteRune(c)
 		r.rest = rest
 	}
-	r.failed = !r.take(string(quote)) || r.failed
+	r.require(r.take(string(quote)))
 	return text.String()
 }

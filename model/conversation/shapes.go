@@ -69,12 +69,16 @@ func holdsMessages(v *value) bool {
 		return true
 	}
 	call, result := toolUse(v)
-	return roleOf(v) != "" || call != nil || result != nil || v.get("text", "parts") != nil || partKind(v) != "" ||
-		v.key == "kwargs" && v.get(bodyKeys...) != nil
+	isToolUse := call != nil || result != nil
+	isPart := v.get("text", "parts") != nil || partKind(v) != ""
+	return roleOf(v) != "" || isToolUse || isPart || isLangChainBody(v)
 }
 
+// isLangChainBody reports whether v holds the fields of a serialised LangChain message.
+func isLangChainBody(v *value) bool { return v.key == "kwargs" && v.get(bodyKeys...) != nil }
+
 func knownRole(word string) string {
-	switch word = strings.ToLower(word); word {
+	switch strings.ToLower(word) {
 	case "human", User:
 		return User
 	case "ai", "model", Assistant:
@@ -88,8 +92,12 @@ func knownRole(word string) string {
 }
 
 func roleOf(v *value) string {
-	if role := v.word("role"); role != "" && (v.get(slices.Concat(bodyKeys, thinkingKeys)...) != nil || v.lastNamed("content") != nil && len(v.items) == 2) {
-		return cmp.Or(knownRole(role), role)
+	if role := v.word("role"); role != "" {
+		hasBody := v.get(bodyKeys...) != nil || v.get(thinkingKeys...) != nil
+		isEmptyMessage := v.lastNamed("content") != nil && len(v.items) == 2
+		if hasBody || isEmptyMessage {
+			return cmp.Or(knownRole(role), role)
+		}
 	}
 	if v.get(bodyKeys...) == nil {
 		return ""
@@ -182,7 +190,7 @@ func (t *transcript) readPart(v *value, role string) bool {
 		t.read(text, role)
 	case kind != "":
 		t.say(role, "", "["+kind+"]")
-	case v.get("parts") != nil, v.key == "kwargs" && v.get(bodyKeys...) != nil:
+	case v.get("parts") != nil, isLangChainBody(v):
 		t.readBody(v, role)
 	default:
 		return false

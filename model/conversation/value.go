@@ -80,12 +80,12 @@ func (v *value) put(path string, leaf *value) {
 		v = next
 	}
 	if v.isEmpty() {
-		v.text, v.items, v.isList = leaf.text, leaf.items, leaf.isList
+		*v = value{key: v.key, text: leaf.text, items: leaf.items, isList: leaf.isList}
 		return
 	}
 	// A reply that was recorded in parts repeats its key.
 	earlier := *v
-	v.text, v.items, v.isList = "", []*value{&earlier, leaf}, true
+	*v = value{key: v.key, items: []*value{&earlier, leaf}, isList: true}
 }
 
 // lastNamed looks from the end, where the key that was just put is.
