@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -24,9 +25,7 @@ type folding struct {
 	held      []Problem   // a stray file's, until it shows that it holds traces
 	loose     []model.Ref // its first loose records, until it shows an exclusive format
 	drought   drought
-	request   request
-	runs      runCursor
-	ownsTrace bool // a trace is named after it
+	resolver  *count.FileResolver
 }
 
 // maxLoose is how many loose records can be taken back. A file with more is made of them.
@@ -48,6 +47,7 @@ func (w *writer) fold(j *job) {
 	if f.number == 0 {
 		w.files++
 		f.number = w.files
+		f.resolver = w.resolver.File(f.Name)
 	}
 	if len(j.decoded.Drafts) > 0 {
 		w.blocks++
@@ -90,19 +90,12 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 		case !format.Loose:
 			emit(&d.Record)
 		case d.Flags.Has(record.Attachment):
-			d.Trace = w.reruns.trace(d.Trace, f.runs.request[d.Trace])
-			emit(&d.Record)
+			f.records++
+			f.resolver.AddFlatLog(&d.Record)
 		case !f.exclusive:
-			if d.RunOnly {
-				w.placeInRun(f, &d.Record)
-			}
-			if d.Flags.Has(record.Logged) {
-				w.placeLogged(&d.Record)
-			}
-			if d.Parent == 0 && d.Trace != 0 && !d.Flags.Has(record.Anonymous) {
-				f.request.noteRoot(&d.Record)
-			}
-			if emit(&d.Record); len(f.loose) < maxLoose {
+			f.records++
+			f.resolver.AddFlat(&d.Record, d.RunOnly)
+			if len(f.loose) < maxLoose {
 				f.loose = append(f.loose, model.Ref{Trace: d.Trace, ID: d.ID})
 			}
 		}
@@ -110,20 +103,8 @@ func (w *writer) foldDrafts(f *file, drafts []reader.Draft) {
 }
 
 func (w *writer) emit(f *file, r *record.Record) {
-	if f.records++; r.Trace == 0 {
-		w.place(f, r)
-	} else {
-		w.upsert(r)
-	}
-}
-
-func (w *writer) upsert(r *record.Record) {
-	if !w.full {
-		if err := w.session.store.Upsert(r); err != nil {
-			w.full = true
-			w.session.stop(err)
-		}
-	}
+	f.records++
+	f.resolver.Add(r)
 }
 
 // isSource reports whether a name is that of code or prose, in which a flat record is

@@ -2,10 +2,12 @@ package pipeline
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 const (
@@ -90,4 +92,21 @@ func speaksOfTraces(text []byte) bool {
 	return slices.ContainsFunc([]string{"trace", "span", "token", "usage", "run_id", "request_id"}, func(word string) bool {
 		return bytes.Contains(text, []byte(word))
 	})
+}
+
+// limitedStore is a count.RecordStore that ends the session when the store is full.
+type limitedStore struct {
+	*model.Store
+	stop context.CancelCauseFunc
+	full bool
+}
+
+func (s *limitedStore) Add(r *record.Record) {
+	if s.full {
+		return
+	}
+	if err := s.Upsert(r); err != nil {
+		s.full = true
+		s.stop(err)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 )
 
 const (
@@ -31,9 +32,7 @@ type writer struct {
 	batch    *reader.Batch // for blocks that were decoded under an outdated header
 	files    uint32
 	blocks   uint32
-	requests requests
-	reruns   reruns
-	full     bool        // the store has refused a record
+	resolver *count.Resolver
 	states   map[any]any // what folders share
 }
 
@@ -41,6 +40,7 @@ func (s *Session) runWriter(ctx context.Context) {
 	defer close(s.finished)
 	defer close(s.updates)
 	w := &writer{session: s, status: map[string]string{}, states: map[any]any{}}
+	w.resolver = count.NewResolver(&limitedStore{Store: s.store, stop: s.stop})
 	w.update.Snapshot, w.update.blocks = s.store.Snapshot(), s.blocks
 	var due <-chan time.Time // set while there are changes to publish
 	var rested time.Time
@@ -98,6 +98,7 @@ func (w *writer) publish(ctx context.Context) {
 	u := &w.update
 	w.guard(func() { u.Snapshot = w.session.store.Snapshot() })
 	w.noteDropped(u.Snapshot)
+	u.OwnTraces = w.resolver.FilesWithOwnTraces()
 	if u.Nothing = nil; w.whole && u.Snapshot.Len() == 0 {
 		u.Nothing = errors.Join(w.empty...)
 		if u.Nothing == nil {

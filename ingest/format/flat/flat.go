@@ -8,6 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -141,18 +142,12 @@ func finish(b *reader.Batch, s *reader.Builder, content func() record.Key, liste
 		return
 	case isLogLine && !measured && s.Name == 0 && !s.Has(field.Duration) && (s.Start == 0 || s.End == 0):
 		s.AsLog("log", cmp.Or(s.Timestamp, s.Start, s.End))
-	case s.ID == 0:
-		s.ID = identity(b, s, content).ID()
-		if s.Trace != 0 && s.HasUsage() && isSummary(b.Text(s.Name)) {
-			s.Flags |= record.Elastic // the root, which adds nothing to the calls below it
-		} else {
-			s.Flags |= record.Anonymous
+	default:
+		flat := count.FlatRecord{
+			Record: &s.Record, Timestamp: s.Timestamp, Duration: s.Duration, RequestID: s.RequestID,
+			HasUsage: s.HasUsage(), IsLogLine: isLogLine, NullParent: s.NullParent,
 		}
-	case s.Trace == 0 && s.Call == 0 && s.HasUsage():
-		// Its trace will be named after its file, so this is what an excerpt shares.
-		s.Call = identity(b, s, content)
-	case isLogLine && s.Trace != 0 && s.Parent == 0 && !s.NullParent && s.Start == 0 && s.Usage.Input != 0 && !s.Flags.Has(record.Running):
-		s.Flags |= record.Logged
+		flat.Identify(b.Symbols(), content)
 	}
 	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(record.Anonymous|record.Failed) {
 		s.AwaitEnd()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -110,12 +111,14 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 		if c.Meaning.IsStored() || detailed && c.Text != "" {
 			s.Field(&c.Key, value)
 		}
-		if (!c.inRecord || !s.Took(&c.Key)) && !b.DetailsOnly {
+		if (!c.identity.InRecord || !s.Took(&c.Key)) && !b.DetailsOnly {
 			cells += l.cellKey(c, cell)
 		}
 	}
 	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
-		s.ID, s.Parent = rowID(cells, s, b.Symbols()), 0
+		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: cells}
+		s.ID = count.RowID(&s.Record, values, b.Symbols())
+		s.Parent = 0
 		s.Flags |= record.Anonymous | record.Row
 		if s.LooseKind == record.KindNone {
 			s.LooseKind = record.KindChat

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format names the rows that this package reads.
@@ -26,14 +26,13 @@ type layout struct {
 
 type column struct {
 	reader.Key
-	key      record.Key
+	identity count.RowColumn
 	measures bool // it has counts, times or amounts
-	inRecord bool
 }
 
 func newColumn(name string, f field.Field) column {
 	m := f.Meaning
-	return column{reader.Key{Text: strings.Clone(name), Field: f}, columnKey(name), m.IsCount() || m.IsMoment() || m.IsAmount(), false}
+	return column{reader.Key{Text: strings.Clone(name), Field: f}, count.RowColumn{}, m.IsCount() || m.IsMoment() || m.IsAmount()}
 }
 
 // maxTitleLines is how many lines may stand above the header.
@@ -94,7 +93,7 @@ func parseHeader(line []byte) (best *layout) {
 		}
 		if l.counts >= 0 && known > 1 && named && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
-			markInRecord(l.columns)
+			describeIdentity(l.columns)
 		}
 	}
 	return best

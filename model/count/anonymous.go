@@ -1,0 +1,124 @@
+package count
+
+import (
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// A flat record with no span id gets one that is made from what it says, so that a
+// second copy of its file adds nothing.
+//
+// A redacted copy has lost the record's text. So the text is left out of the id whenever
+// the rest is enough to tell the record from others. These two are one call:
+//
+//	{"ts": "2026-10-05T09:00:01Z", "run_id": "r", "input_tokens": 5, "prompt": "Hello"}
+//	{"ts": "2026-10-05T09:00:01Z", "run_id": "r", "input_tokens": 5}
+//
+// Without the time they are two, since a run may well have two calls of five tokens.
+//
+// Needed by: programs that write a JSON or key=value line for each step, and logs of
+// providers' responses.
+
+// FlatRecord is a record that follows no schema, with the facts of its line that have no
+// place in a Record. Its times and usage are as the line gave them.
+type FlatRecord struct {
+	*record.Record
+	Timestamp  int64 // a time that the line calls neither its start nor its end
+	Duration   time.Duration
+	RequestID  record.Symbol
+	HasUsage   bool // it has a token count, even of zero
+	IsLogLine  bool // it has a level or a message
+	NullParent bool // it has a key for its parent, with no value
+}
+
+// Identify gives the record the id, or the key of its call, that it lacks, and marks it
+// for the later rules. Text returns the hash of its whole line.
+func (r *FlatRecord) Identify(symbols *record.Symbols, text func() record.Key) {
+	if r.ID == 0 {
+		r.ID = r.key(symbols, text).ID()
+		if r.isSummary(symbols) {
+			r.Flags |= record.Elastic // it is the root, and adds nothing to the calls below it
+		} else {
+			r.Flags |= record.Anonymous
+		}
+		return
+	}
+	// Its trace will be named after its file. An excerpt saved under another name is
+	// then another trace, and only the key of the call shows that it is a copy.
+	if r.Trace == 0 && r.Call == 0 && r.HasUsage {
+		r.Call = r.key(symbols, text)
+	}
+	if r.isLoggedCall() {
+		r.Flags |= record.Logged
+	}
+}
+
+// key is what the record is known by. Recordings hold its value, which must not change.
+func (r *FlatRecord) key(symbols *record.Symbols, text func() record.Key) record.Key {
+	at := max(r.Timestamp, r.Start, r.End)
+	if !r.isDistinctWithoutText(at) {
+		return text()
+	}
+	names := record.KeyOf(
+		symbols.Text(r.Name), symbols.Text(r.Agent), symbols.Text(r.Tool), symbols.Text(r.Model), symbols.Text(r.RequestID))
+	return names.With(uint64(at), uint64(r.Duration), uint64(r.Usage.Input), uint64(r.Usage.Output), uint64(r.Flags))
+}
+
+// isDistinctWithoutText reports whether another record is unlikely to have the same names,
+// counts and time as this one, whose time is at.
+func (r *FlatRecord) isDistinctWithoutText(at int64) bool {
+	// A time in the first year of the clock counts from the start of some run.
+	hasClockTime := at >= int64(365*24*time.Hour)
+	if hasClockTime && at%int64(time.Second) != 0 {
+		return true
+	}
+	// A run may have many calls with the same counts, but one request hardly does.
+	namesRequest := r.Trace != r.Run
+	return r.HasUsage && r.Trace != 0 && (hasClockTime || namesRequest)
+}
+
+// isSummary reports whether the record sums up its whole trace, as one named "run_end"
+// or "usage summary" does.
+func (r *FlatRecord) isSummary(symbols *record.Symbols) bool {
+	if r.Trace == 0 || !r.HasUsage {
+		return false
+	}
+	subject, phase := SplitEventName(symbols.Text(r.Name))
+	switch phase {
+	case "summary", "total", "totals":
+		return subject == "" || subject == "usage" || subject == "token" || namesWholeRun(subject)
+	case "end", "ended", "complete", "completed", "finish", "finished", "done":
+		return namesWholeRun(subject)
+	}
+	return false
+}
+
+func namesWholeRun(subject string) bool {
+	switch subject {
+	case "run", "session", "workflow", "trace", "pipeline":
+		return true
+	}
+	return false
+}
+
+// SplitEventName splits a name such as "llm_start" or "RUN.END" before its last word.
+// Both parts are in lower case.
+func SplitEventName(name string) (subject, phase string) {
+	name = strings.ToLower(name)
+	at := strings.LastIndexAny(name, "_.- :")
+	return name[:max(at, 0)], name[at+1:]
+}
+
+// traceForMadeUpID names the trace of a record that gave neither a trace nor a span id, or
+// returns "" for any other record. The name is the same for every file, so that copies meet.
+func traceForMadeUpID(flags record.Flags) string {
+	if flags.Has(record.Row) {
+		return "calls"
+	}
+	if flags.Has(record.Anonymous) {
+		return "steps"
+	}
+	return ""
+}
