@@ -8,6 +8,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -58,11 +60,10 @@ type Batch struct {
 	scratch  []byte
 	arena    []byte
 	states   map[any]any
-	parsers  []*Parser // for JSON inside text
-	parsed   int       // how many of them the draft is using
-	reply    []byte    // a copy of the draft's Reply attribute
+	parsers  []*jsontree.Parser // for JSON inside text
+	parsed   int                // how many of them the draft is using
+	reply    []byte             // a copy of the draft's Reply attribute
 
-	calendar Calendar
 	keys     keys
 	members  []Member
 	traces   memo.Memo[record.Symbol]
@@ -82,7 +83,7 @@ func NewBatch(symbols *record.Symbols, detailed bool) *Batch {
 		return symbols.Text(symbol), symbol
 	}
 	b.traces.Compute = func(text string) (string, record.Symbol) {
-		symbol := symbols.Intern(canonicalID(text, 16))
+		symbol := symbols.Intern(scalar.TraceID(text))
 		if kept := symbols.Text(symbol); kept == text {
 			return kept, symbol
 		}

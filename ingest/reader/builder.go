@@ -106,11 +106,8 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 	s.Set(meaning, s.batch.Value(v))
 }
 
-// Attr gives an attribute, whose key decides what it means.
-func (s *Builder) Attr(key string, value Value) { s.Field(s.batch.Key(key), value) }
-
-// Field is Attr for a key that has been looked up.
-func (s *Builder) Field(key *Key, value Value) {
+// Attribute gives an attribute, whose key decides what it means.
+func (s *Builder) Attribute(key *Key, value Value) {
 	if key.Rule != field.NoRule {
 		value = s.apply(key, value)
 	}
@@ -139,13 +136,6 @@ func (s *Builder) Detail(key string, value Value) {
 	}
 }
 
-// Show is Detail for a key that has been looked up.
-func (s *Builder) Show(key *Key, value Value) {
-	if s.batch.shows(key.Meaning) {
-		s.addDetail(key.Text, value)
-	}
-}
-
 // DetailJSON is Detail for a JSON value, which may be nil. While loading, it does not read the value.
 func (s *Builder) DetailJSON(key string, v *fastjson.Value) {
 	if known := s.batch.shown(key); known != nil {
@@ -169,13 +159,8 @@ func (s *Builder) addDetail(key string, value Value) {
 	*list = b.appendAttribute(*list, record.Attribute{Key: key, Value: b.keep(value.Text), Type: value.Type})
 }
 
-// JSON gives an attribute with a JSON value, which may be nil. An object is
-// flattened into dotted keys, unless it is content.
-func (s *Builder) JSON(key string, v *fastjson.Value) { s.Member(Member{s.batch.Key(key), v}) }
-
-// Member is JSON for a key that has been looked up.
-func (s *Builder) Member(m Member) {
-	key, v := m.Key, m.Value
+// AttributeJSON is Attribute for a JSON value, which may be nil.
+func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
 	switch object := v.GetObject(); {
 	case key.Rule == field.Reply && v != nil && !s.inEvent:
 		s.dialect.reply = v
@@ -187,7 +172,7 @@ func (s *Builder) Member(m Member) {
 		}
 		s.Members(key.Text+".", v)
 	case s.batch.Wants(key):
-		s.Field(key, s.batch.Value(v))
+		s.Attribute(key, s.batch.Value(v))
 	}
 }
 
@@ -229,3 +214,6 @@ func (s *Builder) AsLog(name string, at int64) {
 		*detail = record.Detail{Events: append(detail.Events, record.Event{Name: b.keep(name), Time: at, Attributes: detail.Attributes})}
 	}
 }
+
+// Key is the Key method of the batch.
+func (s *Builder) Key(text string) *Key { return s.batch.Key(text) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -27,7 +28,7 @@ func (s *Builder) Done() bool {
 	s.settleKind()
 	s.settleFinish()
 	if s.settleUsage(); s.Usage.Input > record.MaxTokens || s.Usage.Output > record.MaxTokens {
-		s.refuse("the sum of its tokens", "", errAbsurd)
+		s.refuse("the sum of its tokens", "", scalar.ErrTooLarge)
 		s.Drop()
 		return false
 	}

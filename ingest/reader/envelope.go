@@ -6,6 +6,8 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -14,7 +16,7 @@ import (
 // until the next draft begins.
 func (b *Batch) Parse(text string) *fastjson.Value {
 	if b.parsed == len(b.parsers) {
-		b.parsers = append(b.parsers, new(Parser))
+		b.parsers = append(b.parsers, new(jsontree.Parser))
 	}
 	v, err := b.parsers[b.parsed].Parse(text)
 	if IsLimit(err) {
@@ -67,8 +69,8 @@ func (s *Builder) Events(list *fastjson.Value) {
 func (s *Builder) Link(trace, span string, fill func()) {
 	if s.batch.Detailed() {
 		s.Event("link", 0, func() {
-			s.Detail("link.trace_id", Text(canonicalID(trace, 16)))
-			s.Detail("link.span_id", Text(canonicalID(span, 8)))
+			s.Detail("link.trace_id", Text(scalar.TraceID(trace)))
+			s.Detail("link.span_id", Text(scalar.SpanID(span)))
 			fill()
 		})
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -17,7 +18,7 @@ func (s *Builder) takeCount(key *Key, text string) bool {
 	count, err := Count(text)
 	if err != nil {
 		// A key such as "tokens" may hold something else.
-		if m != field.TotalTokens || !errors.Is(err, errNotCount) {
+		if m != field.TotalTokens || !errors.Is(err, scalar.ErrNotCount) {
 			s.refuse(key.Text, text, err)
 		}
 		return false
@@ -51,7 +52,7 @@ func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
 	case err != nil:
 		s.refuse(key, value.Text, err)
 	case *sum+count > record.MaxTokens:
-		s.refuse("the sum with "+key, "", errAbsurd)
+		s.refuse("the sum with "+key, "", scalar.ErrTooLarge)
 	default:
 		*sum += count
 	}
@@ -143,7 +144,7 @@ func (s *Builder) takeMeasure(key *Key, text string) bool {
 const relativeLimit = int64(365 * 24 * time.Hour)
 
 func (s *Builder) takeTime(key *Key, text string) bool {
-	at, err := s.batch.calendar.Time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
+	at, err := scalar.Time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
 		s.batch.Warn("%s %s%s", key.Text, quoted(text), err)
 		return false

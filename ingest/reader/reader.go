@@ -8,8 +8,6 @@
 package reader
 
 import (
-	"unsafe"
-
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/model/record"
@@ -60,7 +58,7 @@ type Format struct {
 	// parsed. It takes only records that Match would, and reports whether it did.
 	DecodeText func(b *Batch, text []byte) bool
 	// NewFolder is set by formats that need state. It is called once per file.
-	NewFolder func(file File) Folder
+	NewFolder func(file File) Reducer
 	// Loose marks a format that accepts almost anything. Its records are left out of
 	// a file that shows an Exclusive format, whose stray lines they would be.
 	// Logs that name a trace still attach to it.
@@ -79,11 +77,11 @@ type File struct {
 // may be copied from file to file. Folders run on one goroutine.
 func Shared[T any](file File) *T { return stateIn[T](file.States) }
 
-// Folder sees one format's drafts of one file, in order. It calls emit for each
+// Reducer sees one format's drafts of one file, in order. It calls emit for each
 // span that a draft adds to or changes; the store merges the parts. A file may be
 // followed for ever, so nothing can wait for its end. A span's details are those
 // of each Origin that it is emitted with. Neither d nor an emitted record is kept.
-type Folder interface {
+type Reducer interface {
 	Fold(d *Draft, emit func(*record.Record))
 }
 
@@ -103,6 +101,3 @@ type Draft struct {
 	// RunOnly marks a span whose Trace is only its run, within which its ID may start again.
 	RunOnly bool
 }
-
-// View returns bytes as a string without copying them, for as long as they last.
-func View(bytes []byte) string { return unsafe.String(unsafe.SliceData(bytes), len(bytes)) }

@@ -1,12 +1,11 @@
 package reader
 
 import (
-	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
-	"github.com/valyala/fastjson/fastfloat"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -22,19 +21,6 @@ func Text(text string) Value { return Value{text, field.Text} }
 
 // Typed returns a value of a format that has only text, with the type that it looks to have.
 func Typed(text string) Value { return Value{text, TypeOf(text)} }
-
-// String returns the text of the JSON string at a path, or "". It lasts as long as v.
-func String(v *fastjson.Value, path ...string) string { return View(v.GetStringBytes(path...)) }
-
-// First returns the first of these members of v that is present and not null.
-func First(v *fastjson.Value, keys ...string) *fastjson.Value {
-	for _, key := range keys {
-		if member := v.Get(key); member != nil && member.Type() != fastjson.TypeNull {
-			return member
-		}
-	}
-	return nil
-}
 
 // Value returns any JSON value as text, which lasts until the next call. Null and
 // nil are absent.
@@ -62,29 +48,6 @@ func (b *Batch) Value(v *fastjson.Value) Value {
 	return Value{View(b.scratch), t}
 }
 
-// TypeOf returns the type of a value in a format that has only text.
-func TypeOf(text string) field.Type {
-	// The parser's error quotes all of the text, so it is shown only what may be a number.
-	if mayBeNumber(text) {
-		if _, err := fastfloat.Parse(text); err == nil {
-			return field.Number
-		}
-	}
-	if strings.EqualFold(text, "true") || strings.EqualFold(text, "false") {
-		return field.Bool
-	}
-	return field.Text
-}
-
-func mayBeNumber(text string) bool {
-	for i := range len(text) {
-		if c := text[i]; c-'0' > 9 && (i == len(text)-1 || c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E') {
-			return false
-		}
-	}
-	return text != ""
-}
-
 // Nanos reads a JSON count of nanoseconds since 1970, quoted or not. It gives 0 for
 // anything else.
 func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecond) }
@@ -101,6 +64,6 @@ func (b *Batch) timeIn(text string, unit time.Duration) int64 {
 	if text == "" {
 		return 0
 	}
-	at, _ := b.calendar.Time(text, unit, time.UTC)
+	at, _ := scalar.Time(text, unit, time.UTC)
 	return at
 }

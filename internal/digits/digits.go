@@ -1,0 +1,84 @@
+// Package digits scans decimal and hexadecimal digits faster than a plain loop does.
+// Reading numbers and ids is a large part of a load.
+package digits
+
+import "encoding/binary"
+
+// eachByte, multiplied by a byte, repeats it in all eight bytes of a word.
+const eachByte = 0x0101010101010101
+
+// Is reports whether c is a decimal digit.
+func Is(c byte) bool { return c >= '0' && c <= '9' }
+
+// Prefix returns the value and the length of the run of decimal digits that text
+// begins with. The value is meaningful only if the length is at most 19.
+func Prefix(text string) (value uint64, length int) {
+	// Times have up to 19 digits, so they are read eight at once, one in each byte of a word.
+	for len(text)-length >= 8 {
+		word := binary.LittleEndian.Uint64([]byte(text[length:length+8])) ^ ('0' * eachByte)
+		// A byte is below 10 if its high half is zero, and stays so when 6 is added.
+		if (word|(word+6*eachByte))&(0xF0*eachByte) != 0 {
+			break
+		}
+		pairs := (word*10 + word>>8) & 0x00FF00FF00FF00FF
+		fours := (pairs*100 + pairs>>16) & 0x0000FFFF0000FFFF
+		eight := (fours*10000 + fours>>32) & 0xFFFFFFFF
+		value = value*1e8 + eight
+		length += 8
+	}
+	for length < len(text) && Is(text[length]) {
+		value = value*10 + uint64(text[length]-'0')
+		length++
+	}
+	return value, length
+}
+
+// HexClass says what sort of hexadecimal number a text is.
+type HexClass uint8
+
+// The classes of text.
+const (
+	NotHex   HexClass = iota
+	AllZeros          // or empty
+	LowerHex          // has no upper-case digit
+	UpperHex          // has at least one upper-case digit
+)
+
+// ClassifyHex returns the class of text. It uses a table, because the processor would
+// mispredict half of the branches on a random id.
+func ClassifyHex(text string) HexClass {
+	var seen uint8
+	for i := range len(text) {
+		seen |= byteClasses[text[i]]
+	}
+	switch {
+	case seen&otherByte != 0:
+		return NotHex
+	case seen&upperDigit != 0:
+		return UpperHex
+	case seen&lowerDigit != 0:
+		return LowerHex
+	}
+	return AllZeros
+}
+
+// The classes of a byte other than '0'.
+const (
+	lowerDigit = 1 << iota // 1 to 9, or a to f
+	upperDigit
+	otherByte
+)
+
+var byteClasses = func() (classes [256]uint8) {
+	for c := range classes {
+		switch {
+		case c >= '1' && c <= '9', c >= 'a' && c <= 'f':
+			classes[c] = lowerDigit
+		case c >= 'A' && c <= 'F':
+			classes[c] = upperDigit
+		case c != '0':
+			classes[c] = otherByte
+		}
+	}
+	return classes
+}()
