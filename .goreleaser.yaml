@@ -4,7 +4,7 @@ project_name: tracewalk
 
 before:
   hooks:
-    # Completions, the man page and the third-party licences, into build/.
+    # Completions, the man pages and the third-party licences, into build/.
     - go run ./tools/release -version {{ .Version }}
 
 builds:
@@ -35,7 +35,7 @@ archives:
       - sample-traces/*.json*
       - sample-traces/planner-critic/*
       - { src: build/THIRD_PARTY_LICENSES, strip_parent: true }
-      - { src: build/tracewalk.1, dst: man, strip_parent: true }
+      - { src: build/man/*.1, dst: man, strip_parent: true }
       - { src: build/completions/*, dst: completions, strip_parent: true }
 
 nfpms:
@@ -52,7 +52,7 @@ nfpms:
       - { src: README.md, dst: /usr/share/doc/tracewalk/README.md }
       - { src: CHANGELOG.md, dst: /usr/share/doc/tracewalk/CHANGELOG.md }
       - { src: docs/*, dst: /usr/share/doc/tracewalk/docs/ }
-      - { src: build/tracewalk.1.gz, dst: /usr/share/man/man1/tracewalk.1.gz }
+      - { src: build/man/*.1.gz, dst: /usr/share/man/man1/ }
       - { src: build/completions/tracewalk.bash, dst: /usr/share/bash-completion/completions/tracewalk }
       - { src: build/completions/_tracewalk, dst: /usr/share/zsh/vendor-completions/_tracewalk }
       - { src: build/completions/tracewalk.fish, dst: /usr/share/fish/vendor_completions.d/tracewalk.fish }

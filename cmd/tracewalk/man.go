@@ -1,144 +1,80 @@
+//go:build man
+
 package main
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
+	"github.com/spf13/cobra/doc"
 )
 
-// newManCommand is for packagers, so the help leaves it out.
+// The man command is for packagers: go run -tags man ./cmd/tracewalk man FOLDER. Ordinary
+// builds leave it out, because its Markdown library would slow every start of the program.
+func init() {
+	packagingCommands = append(packagingCommands, newManCommand)
+}
+
 func newManCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    "man",
-		Short:  "Write the man page, as roff",
+		Use:    "man FOLDER",
+		Short:  "Write a man page for each command into a folder",
 		Hidden: true,
-		Args:   cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			_, err := fmt.Fprint(cmd.OutOrStdout(), manPage(cmd.Root()))
-			return err
-		},
+		Args:   cobra.ExactArgs(1),
+		RunE:   func(cmd *cobra.Command, args []string) error { return writeManPages(cmd.Root(), args[0]) },
 	}
 }
 
-// manEnding is what no command's help says.
-const manEnding = `.SH EXIT STATUS
+// manSections is what the main page says beyond the help, in Markdown.
+const manSections = `
+# EXIT STATUS
 0 when done, 1 when a rule is broken, 2 for wrong usage or no readable input.
-.SH ENVIRONMENT
-.TP
-.B TRACEWALK_TOKEN
-A bearer token for URL inputs.
-.TP
-.B NO_COLOR
-Turns colour off.
-.TP
-.BR CLAUDE_CONFIG_DIR ", " CODEX_HOME ", " GEMINI_CLI_HOME ", " OPENCODE_DB
-Where the coding agents keep their logs.
-.SH FILES
-.TP
-.IR ~/.config/tracewalk/config.toml ", " ./tracewalk.toml
-Prices and rules. On macOS the first is under ~/Library/Application Support.
-.TP
-.I ~/.local/state/tracewalk
-What \-\-listen has recorded.
-.SH SEE ALSO
+
+# ENVIRONMENT
+**TRACEWALK_TOKEN**
+: A bearer token for URL inputs.
+
+**NO_COLOR**
+: Turns colour off.
+
+**CLAUDE_CONFIG_DIR**, **CODEX_HOME**, **GEMINI_CLI_HOME**, **OPENCODE_DB**
+: Where the coding agents keep their logs.
+
+# FILES
+*~/.config/tracewalk/config.toml*, *./tracewalk.toml*
+: Prices and rules. On macOS the first is under ~/Library/Application Support.
+
+*~/.local/state/tracewalk*
+: What --listen has recorded.
+
+# MORE HELP
 Press ? in the explorer for its keys.
 The manual is the docs folder of the archive, or /usr/share/doc/tracewalk/docs.
 `
 
-// manPage puts the help of every command on one page.
-func manPage(root *cobra.Command) string {
-	m := new(roff)
-	fmt.Fprintf(m, ".TH TRACEWALK 1 \"\" \"tracewalk %s\" \"User Commands\"\n.nh\n.ad l\n", escapeRoff(buildVersion()))
-	m.section("SH", "NAME")
-	m.line(root.Name() + " - " + root.Short)
-	m.section("SH", "SYNOPSIS")
-	usages := []string{root.Name() + " [INPUT...]"}
-	var commands, topics []*cobra.Command
+// writeManPages writes tracewalk.1, tracewalk-stats.1 and so on. It rewrites the commands'
+// help as the Markdown that cobra expects. Help topics become sections of the main page.
+func writeManPages(root *cobra.Command, folder string) error {
+	root.DisableAutoGenTag = true
+	root.Long = helpAsMarkdown(root.Long)
 	for _, cmd := range root.Commands() {
+		cmd.Long = helpAsMarkdown(cmd.Long)
 		if cmd.IsAdditionalHelpTopicCommand() {
-			topics = append(topics, cmd)
-		} else if cmd.IsAvailableCommand() {
-			commands = append(commands, cmd)
-			usages = append(usages, root.Name()+" "+cmd.Use)
+			root.Long += "\n\n# " + strings.ToUpper(cmd.Name()) + "\n" + cmd.Long
 		}
 	}
-	m.verbatim(strings.Join(usages, "\n"))
-	m.section("SH", "DESCRIPTION")
-	m.describe(root, root.LocalNonPersistentFlags())
-	m.section("SH", "OPTIONS OF EVERY COMMAND")
-	m.flags(root.PersistentFlags())
-	m.section("SH", "COMMANDS")
-	for _, cmd := range commands {
-		m.section("SS", root.Name()+" "+cmd.Use)
-		m.describe(cmd, cmd.LocalFlags())
-	}
-	for _, topic := range topics {
-		m.section("SH", strings.ToUpper(topic.Name()))
-		m.prose(topic.Long)
-	}
-	return m.String() + manEnding
+	root.Long += "\n" + manSections
+	header := &doc.GenManHeader{Source: "tracewalk " + buildVersion(), Manual: "User Commands"}
+	return doc.GenManTree(root, header, folder)
 }
 
-// roff builds a page from the man macros.
-type roff struct{ strings.Builder }
-
-func escapeRoff(text string) string {
-	return strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, `"`, `\(dq`, "`", `\(ga`).Replace(text)
-}
-
-func (m *roff) section(macro, title string) { fmt.Fprintf(m, ".%s \"%s\"\n", macro, escapeRoff(title)) }
-
-// line writes text, whose lines are never taken for requests.
-func (m *roff) line(text string) {
-	m.WriteString(strings.ReplaceAll("\n"+escapeRoff(text), "\n.", "\n\\&.")[1:] + "\n")
-}
-
-func (m *roff) verbatim(text string) {
-	m.WriteString(".PP\n.nf\n")
-	m.line(text)
-	m.WriteString(".fi\n")
-}
-
-// prose fills paragraphs, except those that are laid out with spaces.
-func (m *roff) prose(text string) {
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(text), "\n\n") {
+// helpAsMarkdown fences the paragraphs that are laid out with spaces, so that they are not refilled.
+func helpAsMarkdown(help string) string {
+	paragraphs := strings.Split(help, "\n\n")
+	for i, paragraph := range paragraphs {
 		if strings.Contains(paragraph, "  ") {
-			m.verbatim(paragraph)
-		} else {
-			m.WriteString(".PP\n")
-			m.line(paragraph)
+			paragraphs[i] = "```\n" + paragraph + "\n```"
 		}
 	}
-}
-
-func (m *roff) describe(cmd *cobra.Command, flags *pflag.FlagSet) {
-	m.prose(cmd.Long)
-	if cmd.Example != "" {
-		m.verbatim(cmd.Example)
-	}
-	m.flags(flags)
-}
-
-func (m *roff) flags(flags *pflag.FlagSet) {
-	flags.VisitAll(func(flag *pflag.Flag) {
-		value, usage := pflag.UnquoteUsage(flag)
-		label := `\fB` + escapeRoff("--"+flag.Name) + `\fR`
-		if flag.Shorthand != "" {
-			label = `\fB\-` + flag.Shorthand + `\fR, ` + label
-		}
-		if value != "" {
-			argument := ` \fI%s\fR`
-			if flag.NoOptDefVal != "" {
-				argument = `[=\fI%s\fR]`
-			}
-			label += fmt.Sprintf(argument, escapeRoff(value))
-			if flag.DefValue != "" && flag.DefValue != "[]" {
-				usage += " (default " + flag.DefValue + ")"
-			}
-		}
-		m.WriteString(".TP\n" + label + "\n")
-		m.line(usage)
-	})
+	return strings.Join(paragraphs, "\n\n")
 }

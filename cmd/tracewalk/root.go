@@ -17,6 +17,9 @@ import (
 // version is set by the release build.
 var version string
 
+// packagingCommands are added by files that need a build tag, such as man.go.
+var packagingCommands []func() *cobra.Command
+
 func newRootCommand() *cobra.Command {
 	o := new(options)
 	root := &cobra.Command{
@@ -58,8 +61,10 @@ from the content. The explorer follows its inputs as they grow.`,
 		newCheckCommand(o),
 		newRedactCommand(o),
 		newFormatsTopic(),
-		newManCommand(),
 	)
+	for _, newCommand := range packagingCommands {
+		root.AddCommand(newCommand())
+	}
 	addCompletions(root)
 	return root
 }

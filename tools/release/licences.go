@@ -68,17 +68,24 @@ func licences(systems ...string) ([]byte, error) {
 func (p goPackage) addLicences(paths map[string]string) error {
 	module := p.Module
 	found := module.Main
-	for dir := p.Dir; len(dir) > len(module.Dir) || dir == module.Dir && !module.Main; dir = filepath.Dir(dir) {
+	for dir := p.Dir; len(dir) >= len(module.Dir); dir = filepath.Dir(dir) {
+		if dir == module.Dir && module.Main {
+			break // our own licence ships as a file of its own
+		}
 		entries, err := os.ReadDir(dir)
 		if err != nil {
 			return err
 		}
 		for _, entry := range entries {
-			if name := entry.Name(); !entry.IsDir() && licenceName.MatchString(name) && filepath.Ext(name) != ".go" {
-				path := filepath.Join(dir, name)
-				owner := strings.TrimSpace(module.Path + " " + module.Version)
-				paths[owner+": "+filepath.ToSlash(path[len(module.Dir)+1:])], found = path, true
+			name := entry.Name()
+			if entry.IsDir() || !licenceName.MatchString(name) || filepath.Ext(name) == ".go" {
+				continue
 			}
+			path := filepath.Join(dir, name)
+			owner := strings.TrimSpace(module.Path + " " + module.Version)
+			title := owner + ": " + filepath.ToSlash(path[len(module.Dir)+1:])
+			paths[title] = path
+			found = true
 		}
 	}
 	if !found {

@@ -1,5 +1,5 @@
 // Command release writes what ships beside the binary into build/: shell completions,
-// the man page and the third-party licences. GoReleaser runs it from the repository root.
+// the man pages and the third-party licences. GoReleaser runs it from the repository root.
 package main
 
 import (
@@ -19,7 +19,7 @@ const (
 )
 
 func main() {
-	version := flag.String("version", "", "the `version` at the foot of the man page")
+	version := flag.String("version", "", "the `version` at the foot of each man page")
 	flag.Parse()
 	if err := run(*version); err != nil {
 		fmt.Fprintln(os.Stderr, "release:", err)
@@ -27,38 +27,77 @@ func main() {
 	}
 }
 
-func run(version string) (err error) {
-	files := map[string][]byte{}
-	for name, args := range map[string][]string{
-		"completions/tracewalk.bash": {"completion", "bash"},
-		"completions/_tracewalk":     {"completion", "zsh"},
-		"completions/tracewalk.fish": {"completion", "fish"},
-		"completions/tracewalk.ps1":  {"completion", "powershell"},
-		"tracewalk.1":                {"man"},
-	} {
-		if files[name], err = goTool(nil, append([]string{"run", "-ldflags=-X main.version=" + version, program}, args...)...); err != nil {
+func run(version string) error {
+	// Pages of commands that no longer exist must not be left over from an earlier build.
+	if err := os.RemoveAll(filepath.Join(folder, "man")); err != nil {
+		return err
+	}
+	for _, name := range []string{"completions", "man"} {
+		if err := os.MkdirAll(filepath.Join(folder, name), 0o755); err != nil {
 			return err
 		}
 	}
-	if files["tracewalk.1.gz"], err = gzipped(files["tracewalk.1"]); err != nil {
+	if err := writeCompletions(version); err != nil {
 		return err
 	}
-	if files["THIRD_PARTY_LICENSES"], err = licences("linux", "darwin", "windows"); err != nil {
+	if err := writeManPages(version); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Join(folder, "completions"), 0o755); err != nil {
+	text, err := licences("linux", "darwin", "windows")
+	if err != nil {
 		return err
 	}
-	for name, content := range files {
-		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), content, 0o644))
+	return os.WriteFile(filepath.Join(folder, "THIRD_PARTY_LICENSES"), text, 0o644)
+}
+
+func writeCompletions(version string) error {
+	fileOfShell := map[string]string{
+		"bash":       "tracewalk.bash",
+		"zsh":        "_tracewalk",
+		"fish":       "tracewalk.fish",
+		"powershell": "tracewalk.ps1",
 	}
-	return err
+	for shell, name := range fileOfShell {
+		script, err := runProgram(version, "completion", shell)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(folder, "completions", name), script, 0o644); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// writeManPages writes each page as it is, for the archives, and compressed, for Debian.
+func writeManPages(version string) error {
+	manFolder := filepath.Join(folder, "man")
+	if _, err := runProgram(version, "man", manFolder); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(manFolder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if err := writeGzippedCopy(filepath.Join(manFolder, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runProgram runs tracewalk from source, and returns what it prints.
+func runProgram(version string, args ...string) ([]byte, error) {
+	goRun := []string{"run", "-tags=man", "-ldflags=-X main.version=" + version, program}
+	return goTool(nil, append(goRun, args...)...)
 }
 
 // goTool returns what the go command prints, with more in its environment.
 func goTool(env []string, args ...string) ([]byte, error) {
 	cmd := exec.Command("go", args...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+	cmd.Env = append(os.Environ(), env...)
+	cmd.Stderr = os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmd, err)
@@ -66,10 +105,16 @@ func goTool(env []string, args ...string) ([]byte, error) {
 	return out, nil
 }
 
-func gzipped(data []byte) ([]byte, error) {
-	var out bytes.Buffer
-	w := gzip.NewWriter(&out)
-	_, err := w.Write(data)
-	err = errors.Join(err, w.Close())
-	return out.Bytes(), err
+func writeGzippedCopy(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, err = w.Write(data)
+	if err := errors.Join(err, w.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(path+".gz", packed.Bytes(), 0o644)
 }
