@@ -8,7 +8,10 @@ import (
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
-var eighths = [...]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+// Block characters can fill a cell from the left, or from below, by eighths.
+const eighthsPerCell = 8
+
+var leftEighths = [eighthsPerCell]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
 
 // Bar draws a share, where 1 is the whole, in at most width cells, to an eighth of
 // a cell. Any share above zero shows.
@@ -16,40 +19,53 @@ func Bar(share float64, width int) string {
 	if math.IsNaN(share) || share <= 0 || width <= 0 {
 		return ""
 	}
-	length := max(int(math.Round(min(share, 1)*float64(width)*8)), 1)
-	return strings.Repeat("█", length/8) + eighths[length%8]
+	eighths := max(int(math.Round(min(share, 1)*float64(width)*eighthsPerCell)), 1)
+	return strings.Repeat("█", eighths/eighthsPerCell) + leftEighths[eighths%eighthsPerCell]
 }
 
-// interval draws the stretch between two shares of width cells, with the spaces
-// before it. It is never empty.
-func interval(from, to float64, width int) string {
-	if width <= 0 {
-		return ""
-	}
-	cells := float64(width)
-	from = min(max(from, 0), 1) * cells
-	to = max(min(to, 1)*cells, from)
-	// Blocks grow from the left by eighths, but from the right only by a half.
-	halves := min(int(from*2+0.5), 2*width-1)
-	lead, start := termtext.Spaces(halves/2), float64(halves/2)
-	if halves%2 == 1 {
-		return lead + "▐" + Bar(math.Round((to-start-1)*8)/8/cells, width)
-	}
-	return lead + Bar(max(to-start, 0.125)/cells, width)
+// Interval is a part of a timeline, as shares of its length.
+type Interval struct {
+	From, To float64
+	Known    bool
 }
 
-// Waterfall draws when a span ran between two times, in at most width cells. A
-// running span lasts to the end. It is "" for a span with no time.
-func Waterfall(span model.Span, from, to int64, width int) string {
+// IntervalOf returns when a span ran between two times. A running span lasts to the end.
+func IntervalOf(span model.Span, from, to int64) Interval {
 	start, end := span.Time(), span.End()
 	if start == 0 || to <= from {
-		return ""
+		return Interval{}
 	}
 	if end == 0 && span.Running() {
 		end = to
 	}
 	length := float64(to - from)
-	return interval(float64(start-from)/length, float64(end-from)/length, width)
+	return Interval{From: float64(start-from) / length, To: float64(end-from) / length, Known: true}
+}
+
+// Draw draws the interval on a timeline of width cells, with the spaces before it.
+// However short, an interval shows if it is known.
+func (i Interval) Draw(width int) string {
+	if !i.Known || width <= 0 {
+		return ""
+	}
+	cells := float64(width)
+	from := min(max(i.From, 0), 1) * cells
+	to := max(min(i.To, 1)*cells, from)
+	// A bar can end at any eighth of a cell, but begin only at a half.
+	halves := min(int(from*2+0.5), 2*width-1)
+	spaces := termtext.Spaces(halves / 2)
+	length := to - float64(halves/2)
+	if halves%2 == 1 {
+		rest := math.Round((length-1)*eighthsPerCell) / eighthsPerCell
+		return spaces + "▐" + Bar(rest/cells, width)
+	}
+	return spaces + Bar(max(length, 1.0/eighthsPerCell)/cells, width)
+}
+
+// Waterfall draws when a span ran between two times, in at most width cells. It is ""
+// for a span with no time.
+func Waterfall(span model.Span, from, to int64, width int) string {
+	return IntervalOf(span, from, to).Draw(width)
 }
 
 // OffPath redraws a bar in a lighter shade, for a span that is not on the critical path.

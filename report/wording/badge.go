@@ -128,3 +128,11 @@ func FindingBadges(a *analysis.Analysis) (badges []termtext.Badge) {
 	}
 	return badges
 }
+
+// Settle rewords the badges of a span or trace, in place, if it will never end.
+func Settle(badges []termtext.Badge, activity model.Activity) []termtext.Badge {
+	if i := slices.Index(badges, RunningBadge); i >= 0 && activity == model.Unfinished {
+		badges[i] = UnfinishedBadge
+	}
+	return badges
+}
