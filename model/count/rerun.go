@@ -95,9 +95,8 @@ func (f *FileResolver) chooseRequest(run record.Symbol, r, repeatedRoot *record.
 	latest := f.runs.request[run]
 	stored, found := store.Lookup(r.Trace, r.ID)
 	if !found {
-		// It may be a late copy from an earlier request, which only a time can show.
-		hasTime := r.Start != 0 || r.End != 0
-		if latest > 0 && hasTime {
+		// It may be a copy of a span of another request, which only a time can show.
+		if r.Start != 0 || r.End != 0 {
 			if request, ok := f.all.requestWithCopy(run, r); ok {
 				return request
 			}
@@ -135,7 +134,7 @@ func (f *FileResolver) rememberRequest(span spanOfRun, request int) {
 // requestWithCopy finds the request of a run that already has a copy of r.
 func (all *Resolver) requestWithCopy(run record.Symbol, r *record.Record) (request int, ok bool) {
 	span := newSpanOfRun(run, r)
-	if inFirst, found := all.store.Lookup(run, r.ID); found && newSpanOfRun(run, &inFirst) == span {
+	if inFirst, _ := all.store.Lookup(run, r.ID); newSpanOfRun(run, &inFirst) == span {
 		return 0, true
 	}
 	request, ok = all.reruns.request[span]
