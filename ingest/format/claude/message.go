@@ -109,7 +109,7 @@ func (l *line) assistant(message *fastjson.Value) {
 	if failed {
 		errorType := l.failure
 		if errorType == "" || errorType == "unknown" || !field.IsWord(errorType) {
-			errorType = "api_error"
+			errorType = turns.APIError
 		}
 		turns.Fail(s, errorType, turns.Text(content))
 	}
@@ -128,7 +128,7 @@ func (l *line) toolUse(block *fastjson.Value) {
 	id, name, input := reader.String(block, "id"), reader.String(block, "name"), block.Get("input")
 	s := l.begin(turns.Tool, id)
 	s.Start, s.Flags = l.at, record.Running
-	turns.Use(s, name, input)
+	turns.SetTool(s, name, input)
 	if name != "Agent" && name != "Task" {
 		s.Done()
 		return
@@ -179,14 +179,14 @@ func judge(s *reader.Builder, result string) {
 	case strings.Contains(head, interruption), strings.HasPrefix(head, "Interrupted by user"):
 		turns.Interrupt(s)
 	case strings.HasPrefix(first, "Exit code ") && turns.CodeAfter(first, "Exit code") != 0:
-		turns.Exit(s, turns.CodeAfter(first, "Exit code"))
+		turns.SetExitCode(s, turns.CodeAfter(first, "Exit code"))
 	case strings.HasPrefix(head, "The user doesn't want"), strings.HasPrefix(head, "Permission "),
 		strings.HasPrefix(head, "Claude requested permissions"):
-		turns.Fail(s, "denied", "")
+		turns.Fail(s, turns.Denied, "")
 	case strings.HasPrefix(head, "<tool_use_error>"):
-		turns.Fail(s, "tool_error", between(result, "tool_use_error"))
+		turns.Fail(s, turns.ToolError, between(result, "tool_use_error"))
 	default:
-		turns.Fail(s, "tool_error", "")
+		turns.Fail(s, turns.ToolError, "")
 	}
 }
 
@@ -216,7 +216,7 @@ func (l *line) prompt(content *fastjson.Value) {
 	if l.thread != 0 {
 		s.SpawnedBy = record.KeyOf(l.session, text)
 	}
-	turns.Ask(s, title, content)
+	turns.SetPrompt(s, title, content)
 	s.DetailJSON("version", l.Get("version"))
 	s.DetailJSON("git.branch", l.Get("gitBranch"))
 	s.Done()

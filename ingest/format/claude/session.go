@@ -111,7 +111,7 @@ func (f *threads) fold(step turns.Step, r *record.Record, emit turns.Emit) {
 		if step <= turns.TentativePrompt {
 			// All of a sub-agent's work is one span, named by its first prompt.
 			if step = turns.Prompt; sub.Turn() == 0 {
-				sub.Seeks = append(sub.Seeks, r.SpawnedBy)
+				sub.SpawnKeys = append(sub.SpawnKeys, r.SpawnedBy)
 			} else {
 				r.Title = 0
 			}
@@ -122,17 +122,17 @@ func (f *threads) fold(step turns.Step, r *record.Record, emit turns.Emit) {
 		thread.Scope.Session, thread.Scope.Project = r.Session, cmp.Or(r.Project, f.main.Scope.Project)
 	}
 	r.Scope = record.Scope{Agent: r.Agent}
-	thread.Fold(step, r, emit)
+	thread.Add(step, r, emit)
 }
 
 func (f *threads) sub(id record.Symbol) *subAgent {
 	sub := f.subs[id]
 	if sub == nil {
 		sub = &subAgent{turns.NewThread(f.file, service), id}
-		sub.Sub, sub.Seeks = true, []record.Key{record.KeyOf(f.file.Symbols.Text(id))}
+		sub.SubAgent, sub.SpawnKeys = true, []record.Key{record.KeyOf(f.file.Symbols.Text(id))}
 		// A workflow's agents are in a folder named after its run.
 		if folder := filepath.Dir(f.file.Path); filepath.Base(filepath.Dir(folder)) == "workflows" {
-			sub.Seeks = append(sub.Seeks, record.KeyOf(filepath.Base(folder)))
+			sub.SpawnKeys = append(sub.SpawnKeys, record.KeyOf(filepath.Base(folder)))
 		}
 		f.subs[id] = sub
 	}

@@ -85,7 +85,7 @@ func (l *line) result() {
 	}
 	if subtype := reader.String(l.Value, "subtype"); l.GetBool("is_error") {
 		if subtype == "success" {
-			subtype = "api_error"
+			subtype = turns.APIError
 		}
 		turns.Fail(s, subtype, cmp.Or(reader.String(l.Value, "result"), reader.String(l.Value, "errors", "0")))
 	} else {
@@ -138,7 +138,7 @@ func (f *stream) Fold(d *reader.Draft, emit turns.Emit) {
 			f.remember(r)
 		}
 		f.fold(note, r, emit)
-		_, copied := f.main.LastCall()
+		copied := f.main.LastCallIsCopy()
 		f.copied = f.copied || copied
 	}
 }

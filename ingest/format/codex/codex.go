@@ -201,7 +201,7 @@ func errorType(cause *fastjson.Value) string {
 	if word := reader.String(cause, "codex_error_info"); word != "" && word != "other" {
 		return word
 	}
-	return "api_error"
+	return turns.APIError
 }
 
 // timeOfUUID returns the time in a UUID of version 7, or 0.
@@ -215,7 +215,7 @@ func timeOfUUID(id string) int64 {
 
 func (l *line) prompt(title string, content *fastjson.Value) {
 	s := l.begin(prompted)
-	turns.Ask(s, title, content)
+	turns.SetPrompt(s, title, content)
 	s.Done()
 }
 

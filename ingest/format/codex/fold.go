@@ -98,8 +98,8 @@ func (f *folder) beginSession(r *record.Record, n *note, emit turns.Emit) {
 	}
 	if f.thread.Scope = r.Scope; from.parent != 0 {
 		parent := symbols.Text(from.parent)
-		f.thread.Sub, f.thread.Scope.Session = true, from.parent
-		f.thread.Seeks = []record.Key{record.KeyOf(id), spawnKey(parent, record.KeyOf(symbols.Text(from.path))), spawnKey(parent, 1)}
+		f.thread.SubAgent, f.thread.Scope.Session = true, from.parent
+		f.thread.SpawnKeys = []record.Key{record.KeyOf(id), spawnKey(parent, record.KeyOf(symbols.Text(from.path))), spawnKey(parent, 1)}
 	}
 }
 
@@ -117,7 +117,7 @@ func (f *folder) fold(r *record.Record, n *note, emit turns.Emit) {
 			r.Title = f.path
 		}
 		f.bracketed = true
-		f.thread.Fold(turns.Prompt, r, emit)
+		f.thread.Add(turns.Prompt, r, emit)
 	case prompted:
 		f.prompt(r, n, emit)
 	case modelChosen:
@@ -129,7 +129,7 @@ func (f *folder) fold(r *record.Record, n *note, emit turns.Emit) {
 	case turnEnded:
 		f.endCall(emit)
 		r.End, f.bracketed = n.at, false
-		f.thread.Fold(turns.End, r, emit)
+		f.thread.Add(turns.End, r, emit)
 	default:
 		f.addTool(r, n, emit)
 	}
@@ -153,14 +153,14 @@ func (f *folder) prompt(r *record.Record, n *note, emit turns.Emit) {
 		r.Title = 0
 	}
 	r.Start, f.titled = n.at, true
-	f.thread.Fold(turns.Prompt, r, emit)
+	f.thread.Add(turns.Prompt, r, emit)
 }
 
 func (f *folder) beginCall(n *note, emit turns.Emit) {
 	if f.endCall(emit); f.thread.Turn() == 0 {
 		root := &record.Record{Start: n.at}
 		f.beginTurn(root, emit)
-		f.thread.Fold(turns.Prompt, root, emit)
+		f.thread.Add(turns.Prompt, root, emit)
 	}
 	f.calls++
 	f.call = call{id: record.KeyOf(f.file.Symbols.Text(f.thread.Turn()), strconv.Itoa(f.calls)).ID(), open: true, end: n.at}
@@ -172,7 +172,7 @@ func (f *folder) emitCall(r *record.Record, over bool, emit turns.Emit) {
 	if r.Finish, r.Flags = record.FinishNone, record.Running; over {
 		r.End, r.Finish, r.Flags, r.Usage = f.call.end, f.call.finish, record.Ended, f.call.usage
 	}
-	f.thread.Fold(turns.Call, r, emit)
+	f.thread.Add(turns.Call, r, emit)
 }
 
 // endCall closes the latest call, whose count may never come.
@@ -226,7 +226,7 @@ func (f *folder) addTool(r *record.Record, n *note, emit turns.Emit) {
 		}
 		if r.Spawns != 0 {
 			// It may be a thread's id, or a name that only this thread knows.
-			f.thread.Fold(step, &record.Record{ID: r.ID, Spawns: spawnKey(f.id, r.Spawns)}, emit)
+			f.thread.Add(step, &record.Record{ID: r.ID, Spawns: spawnKey(f.id, r.Spawns)}, emit)
 		}
 	case commandRan:
 		if f.tools[r.ID] {
@@ -235,5 +235,5 @@ func (f *folder) addTool(r *record.Record, n *note, emit turns.Emit) {
 			return
 		}
 	}
-	f.thread.Fold(step, r, emit)
+	f.thread.Add(step, r, emit)
 }

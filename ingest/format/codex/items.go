@@ -51,7 +51,7 @@ func (l *line) toolCall(name string, arguments *fastjson.Value) {
 		s.End, s.Flags = l.at, record.Ended
 	}
 	arguments = b.Unquote(arguments)
-	turns.Use(s, name, arguments)
+	turns.SetTool(s, name, arguments)
 	s.Set(field.Title, reader.Text(scriptSummary(reader.String(arguments))))
 	s.Done()
 }
@@ -76,7 +76,7 @@ func (l *line) toolOutput() {
 	output := l.Get("output")
 	s.DetailJSON(reader.ResultKey, output)
 	if wrapped := l.batch.Unquote(output); wrapped.GetObject() != nil {
-		turns.Exit(s, wrapped.GetInt("metadata", "exit_code"))
+		turns.SetExitCode(s, wrapped.GetInt("metadata", "exit_code"))
 		s.Spawns = record.KeyOf(cmp.Or(reader.String(wrapped, "agent_id"), reader.String(wrapped, "task_name")))
 	} else {
 		judge(s, turns.Text(output))
@@ -94,14 +94,14 @@ func judge(s *reader.Builder, output string) {
 	case opens("Script failed"):
 		turns.Fail(s, "script_failed", "")
 	case opens("Exit code:"):
-		turns.Exit(s, turns.CodeAfter(header, "Exit code:"))
+		turns.SetExitCode(s, turns.CodeAfter(header, "Exit code:"))
 	case opens("Chunk ID:"), opens("Wall time"), opens("Command:"), opens("Process exited"):
-		turns.Exit(s, turns.CodeAfter(header, "Process exited with code"))
+		turns.SetExitCode(s, turns.CodeAfter(header, "Process exited with code"))
 	case opens("exec command rejected"), opens("patch rejected"):
-		turns.Fail(s, "denied", header)
+		turns.Fail(s, turns.Denied, header)
 	case opens("apply_patch verification failed"), opens("failed to parse function arguments"), opens("failed in sandbox"),
 		opens("exec_command failed"), opens("write_stdin failed"), opens("execution error"), opens("unsupported call"):
-		turns.Fail(s, "tool_error", "")
+		turns.Fail(s, turns.ToolError, "")
 	}
 }
 
@@ -121,11 +121,11 @@ func (l *line) completed(item *fastjson.Value) {
 		s.DetailJSON(reader.ResultKey, item.Get("aggregated_output"))
 		switch status, code := reader.String(item, "status"), item.GetInt("exit_code"); {
 		case status == "declined":
-			turns.Fail(s, "denied", "")
+			turns.Fail(s, turns.Denied, "")
 		case status == "failed" && code == 0:
-			turns.Fail(s, "tool_error", "")
+			turns.Fail(s, turns.ToolError, "")
 		default:
-			turns.Exit(s, code)
+			turns.SetExitCode(s, code)
 		}
 		s.Done()
 	}

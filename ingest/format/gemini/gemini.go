@@ -75,12 +75,12 @@ func decodeMessage(b *reader.Batch, v *fastjson.Value, prompt turns.Step) {
 		}
 		s := turns.Begin(b, prompt, id)
 		s.Start = at
-		turns.Ask(s, text, content)
+		turns.SetPrompt(s, text, content)
 		s.Done()
 	case "error":
 		s := turns.Begin(b, turns.Call, id)
 		s.End = at
-		turns.Fail(s, "api_error", turns.Text(content))
+		turns.Fail(s, turns.APIError, turns.Text(content))
 		s.Done()
 	case "gemini":
 		if v.GetObject("tokens") != nil {
@@ -133,22 +133,22 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 		s.Start = min(asked, end)
 	}
 	name, response := reader.String(call, "name"), call.Get("result", "0", "functionResponse", "response")
-	turns.Use(s, name, call.Get("args"))
+	turns.SetTool(s, name, call.Get("args"))
 	s.DetailJSON(reader.ResultKey, cmp.Or(reader.First(response, "output", "error"), call.Get("result")))
 	if agent := reader.String(call, "agentId"); agent != "" {
 		s.Spawns, s.Agent = record.KeyOf(agent), b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
 	}
 	switch status := reader.String(call, "status"); {
 	case status == "error":
-		turns.Fail(s, "tool_error", reader.String(response, "error"))
+		turns.Fail(s, turns.ToolError, reader.String(response, "error"))
 	case status == "cancelled" && strings.Contains(reader.String(response, "error"), "User did not allow"):
-		turns.Fail(s, "denied", "")
+		turns.Fail(s, turns.Denied, "")
 	case status == "cancelled":
 		turns.Interrupt(s)
 	case status != "success" && status != "":
 		s.End, s.Flags = 0, record.Running
 	case name == "run_shell_command":
-		turns.Exit(s, turns.CodeAfter(reader.String(response, "output"), "\nExit Code:"))
+		turns.SetExitCode(s, turns.CodeAfter(reader.String(response, "output"), "\nExit Code:"))
 	}
 	s.Done()
 	return end
@@ -163,14 +163,14 @@ type folder struct {
 func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 	switch note := d.Note.(type) {
 	case turns.Step:
-		f.thread.Fold(note, &d.Record, emit)
+		f.thread.Add(note, &d.Record, emit)
 	case header:
 		symbols := f.file.Symbols
 		f.thread.Leave(emit)
 		f.thread.Scope = record.Scope{Session: d.Session, Project: cmp.Or(symbols.Intern(projectOf(f.file.Path)), d.Project)}
-		if f.thread.Sub, f.thread.Seeks = note.subAgent, nil; note.subAgent {
+		if f.thread.SubAgent, f.thread.SpawnKeys = note.subAgent, nil; note.subAgent {
 			name, _, _ := strings.Cut(filepath.Base(f.file.Path), ".")
-			f.thread.Seeks = []record.Key{record.KeyOf(symbols.Text(d.Session)), record.KeyOf(name)}
+			f.thread.SpawnKeys = []record.Key{record.KeyOf(symbols.Text(d.Session)), record.KeyOf(name)}
 		} else {
 			f.thread.Scope.Agent = symbols.Intern("gemini")
 		}

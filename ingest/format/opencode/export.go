@@ -95,7 +95,7 @@ func (c *session) ask(m *fastjson.Value, parts []*fastjson.Value, answered bool)
 	s := turns.Begin(c.batch, step, c.prompt)
 	s.Start = c.time(m, "time", "created")
 	s.SetJSON(field.Agent, cmp.Or(m.Get("agent"), c.info.Get("agent")))
-	turns.Ask(s, reader.String(m, "text"), m.Get("text"))
+	turns.SetPrompt(s, reader.String(m, "text"), m.Get("text"))
 	for _, part := range parts {
 		addToPrompt(s, part)
 	}
@@ -109,11 +109,11 @@ func addToPrompt(s *reader.Builder, part *fastjson.Value) {
 	case kind == "compaction":
 		s.Set(field.Title, reader.Text("/compact"))
 	case kind == "subtask":
-		turns.Ask(s, reader.String(part, "description"), part.Get("prompt"))
+		turns.SetPrompt(s, reader.String(part, "description"), part.Get("prompt"))
 	case kind == "text" && part.GetBool("synthetic"):
 		s.Message(reader.InputKey, "user", part.Get("text"))
 	case kind == "text":
-		turns.Ask(s, reader.String(part, "text"), part.Get("text"))
+		turns.SetPrompt(s, reader.String(part, "text"), part.Get("text"))
 	}
 }
 
@@ -218,6 +218,6 @@ func failCall(s *reader.Builder, cause *fastjson.Value) {
 	case "MessageOutputLengthError":
 		s.Finish, s.FinishWord = record.FinishLength, 0
 	default:
-		turns.Fail(s, cmp.Or(name, "api_error"), cmp.Or(reader.String(cause, "data", "message"), reader.String(cause, "message")))
+		turns.Fail(s, cmp.Or(name, turns.APIError), cmp.Or(reader.String(cause, "data", "message"), reader.String(cause, "message")))
 	}
 }

@@ -40,12 +40,12 @@ func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
 		f.thread.Leave(emit)
 	case gaveUp:
 		r.ID, f.calling = cmp.Or(f.calling, r.ID), 0
-		f.thread.Fold(turns.Call, r, emit)
+		f.thread.Add(turns.Call, r, emit)
 	case turns.Step:
 		if note == turns.Call {
 			f.enterTurn(r, emit)
 		}
-		f.thread.Fold(note, r, emit)
+		f.thread.Add(note, r, emit)
 	}
 }
 
@@ -56,14 +56,14 @@ func (f *folder) enter(r *record.Record) {
 	f.thread = turns.NewThread(f.file, "opencode")
 	f.threads[r.Session] = f.thread
 	if f.thread.Scope = (record.Scope{Session: cmp.Or(r.Run, r.Session), Project: r.Project}); r.Run != 0 {
-		f.thread.Sub, f.thread.Seeks = true, []record.Key{record.KeyOf(f.file.Symbols.Text(r.Session))}
+		f.thread.SubAgent, f.thread.SpawnKeys = true, []record.Key{record.KeyOf(f.file.Symbols.Text(r.Session))}
 	}
 }
 
 // enterTurn goes to the turn that a call names, which need not be the latest.
 func (f *folder) enterTurn(call *record.Record, emit turns.Emit) {
 	if call.Trace != 0 && call.Trace != f.thread.Turn() {
-		f.thread.Fold(turns.TentativePrompt, &record.Record{Trace: call.Trace, Start: call.Start}, emit)
+		f.thread.Add(turns.TentativePrompt, &record.Record{Trace: call.Trace, Start: call.Start}, emit)
 	}
 	if call.Flags.Has(record.Running) {
 		f.calling = call.ID

@@ -29,7 +29,7 @@ func (c *session) tool(part *fastjson.Value) {
 	if s.Flags = record.Ended; status == "running" {
 		s.Flags = record.Running
 	}
-	turns.Use(s, name, state.Get("input"))
+	turns.SetTool(s, name, state.Get("input"))
 	s.Set(field.Title, reader.Text(reader.String(state, "title")))
 	s.DetailJSON("gen_ai.tool.call.id", part.Get("callID"))
 	if status != "running" {
@@ -41,13 +41,13 @@ func (c *session) tool(part *fastjson.Value) {
 	case status == "error" && (strings.HasPrefix(message, "Tool execution aborted") || facts.GetBool("interrupted")):
 		turns.Interrupt(s)
 	case status == "error" && strings.Contains(message, "The user ") && strings.Contains(message, "this specific tool call"):
-		turns.Fail(s, "denied", message)
+		turns.Fail(s, turns.Denied, message)
 	case status == "error":
-		turns.Fail(s, "tool_error", message)
+		turns.Fail(s, turns.ToolError, message)
 	case name == "invalid":
 		turns.Fail(s, "invalid_call", reader.String(state, "input", "error"))
 	default:
-		turns.Exit(s, facts.GetInt("exit"))
+		turns.SetExitCode(s, facts.GetInt("exit"))
 	}
 	s.Done()
 }

@@ -12,6 +12,7 @@ import (
 
 // A program may add its own keys to a response before it logs it.
 
+// agentOf returns the name of the agent that made the call, or 0.
 func agentOf(b *reader.Batch, v *fastjson.Value) record.Symbol {
 	return b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
 }
@@ -19,8 +20,11 @@ func agentOf(b *reader.Batch, v *fastjson.Value) record.Symbol {
 // addLatency gives a call the time that its program measured. The provider's start
 // stays, since copies of the response are known by it.
 func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
-	unfinished := d.Note == opening || d.Note == chunk && d.Finish == record.FinishNone && d.Usage.Tokens() == 0
-	if unfinished || v.Exists("total_duration") { // Ollama's own is exact
+	midStream := d.Note == chunk && d.Finish == record.FinishNone && d.Usage.Tokens() == 0
+	if d.Note == opening || d.Note == textOnly || midStream {
+		return
+	}
+	if v.Exists("total_duration") { // Ollama's own is exact
 		return
 	}
 	if latency := latencyOf(b, v); latency != 0 {
@@ -28,13 +32,18 @@ func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
 	}
 }
 
+// latencyOf returns the duration under the best-ranked key of v that means one, or 0.
 func latencyOf(b *reader.Batch, v *fastjson.Value) (latency time.Duration) {
-	var best uint8
-	v.GetObject().Visit(func(key []byte, value *fastjson.Value) {
-		if f := b.Key(reader.View(key)); f.Meaning == field.Duration && (best == 0 || f.Rank < best) {
-			if duration, ok := reader.Duration(b.Value(value).Text, f.Unit); ok {
-				latency, best = duration, f.Rank
-			}
+	var bestRank uint8
+	v.GetObject().Visit(func(name []byte, value *fastjson.Value) {
+		key := b.Key(reader.View(name))
+		better := bestRank == 0 || key.Rank < bestRank
+		if key.Meaning != field.Duration || !better {
+			return
+		}
+		if duration, ok := reader.Duration(b.Value(value).Text, key.Unit); ok {
+			latency = duration
+			bestRank = key.Rank
 		}
 	})
 	return latency

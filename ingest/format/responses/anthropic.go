@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// isAnthropic reports whether v, whose "type" is kind, is a message or an event of a stream.
 func isAnthropic(v *fastjson.Value, kind string) bool {
 	switch kind {
 	case "message":
@@ -27,31 +28,36 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 	index := v.GetInt("index")
 	switch reader.String(v, "type") {
 	case "message":
-		s := beginAnthropic(b, whole, v)
+		s := begin(b, v, whole, reader.String(v, "id"))
+		AnthropicMessage(s, v)
 		s.Message(reader.OutputKey, "assistant", v.Get("content"))
 		s.Done()
 	case "message_start":
-		beginAnthropic(b, opening, v.Get("message")).Done()
+		s := begin(b, v, opening, reader.String(v, "message", "id"))
+		AnthropicMessage(s, v.Get("message"))
+		s.Done()
 	case "content_block_start":
-		if piece(b, "") && strings.HasSuffix(reader.String(v, "content_block", "type"), "tool_use") {
+		if prepareForText(b) && strings.HasSuffix(reader.String(v, "content_block", "type"), "tool_use") {
 			addToolCall(b, index, 0, v.Get("content_block", "name"), nil)
 		}
 	case "content_block_delta":
-		if piece(b, "") {
+		if prepareForText(b) {
 			addText(b, index, v.Get("delta", "text"), v.Get("delta", "thinking"))
 			addToolCall(b, index, 0, nil, v.Get("delta", "partial_json"))
 		}
 	case "message_delta":
 		s := b.Span()
+		s.Agent = agentOf(b, v)
 		s.Note = AnthropicDelta(s, v)
 		s.Done()
 	}
 }
 
-func beginAnthropic(b *reader.Batch, p part, message *fastjson.Value) *reader.Builder {
-	s := begin(b, p, reader.String(message, "id"))
-	AnthropicMessage(s, message)
-	return s
+// prepareForText makes sure that there is a draft for streamed text, and reports whether
+// the text is wanted.
+func prepareForText(b *reader.Batch) bool {
+	s := begin(b, nil, textOnly, "")
+	return finishChunk(b, s) && b.Detailed()
 }
 
 // AnthropicMessage gives a call the model, finish reason and tokens of a message.
@@ -95,14 +101,18 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 }
 
 // Revision says which parts of the input a message_delta event restates.
-type Revision struct{ fresh, read, written bool }
+type Revision struct{ newInput, cacheRead, cacheWrite bool }
 
 // AnthropicDelta gives a call what a message_delta event says.
 func AnthropicDelta(s *reader.Builder, event *fastjson.Value) Revision {
 	usage := event.Get("usage")
 	s.SetJSON(field.Finish, event.Get("delta", "stop_reason"))
 	AnthropicUsage(s, usage)
-	return Revision{s.Has(field.InputTokens), s.Has(field.CacheRead), s.Has(field.CacheWrite)}
+	return Revision{
+		newInput:   s.Has(field.InputTokens),
+		cacheRead:  s.Has(field.CacheRead),
+		cacheWrite: s.Has(field.CacheWrite),
+	}
 }
 
 // Apply returns the delta's usage, with the counts that it leaves out taken from before.
@@ -110,17 +120,18 @@ func (r Revision) Apply(before, delta record.Usage) record.Usage {
 	if delta.Input == 0 {
 		r = Revision{} // some gateways write zeros for what they leave out
 	}
-	fresh := delta.NewInput()
-	if !r.fresh {
-		fresh = before.NewInput()
+	newInput := delta.NewInput()
+	if !r.newInput {
+		newInput = before.NewInput()
 	}
-	if !r.read {
+	if !r.cacheRead {
 		delta.CacheRead = before.CacheRead
 	}
-	if !r.written {
+	if !r.cacheWrite {
 		delta.CacheWrite = before.CacheWrite
 	}
-	delta.Input, delta.Output = fresh+delta.CacheRead+delta.CacheWrite, cmp.Or(delta.Output, before.Output)
+	delta.Input = newInput + delta.CacheRead + delta.CacheWrite
+	delta.Output = cmp.Or(delta.Output, before.Output)
 	delta.CacheWriteHour = min(cmp.Or(delta.CacheWriteHour, before.CacheWriteHour), delta.CacheWrite)
 	return delta
 }

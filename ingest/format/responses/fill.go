@@ -18,20 +18,21 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 	if decode == nil {
 		return false
 	}
-	r, ok := b.Aside(func(aside *reader.Batch) { decode(aside, v) })
-	if !ok || r.Usage.Tokens() == 0 {
+	response, ok := b.Aside(func(aside *reader.Batch) { decode(aside, v) })
+	if !ok || response.Usage.Tokens() == 0 {
 		return false
 	}
-	if r.Usage.Tokens() >= s.Usage.Tokens() {
-		s.SetUsage(r.Usage)
+	if response.Usage.Tokens() >= s.Usage.Tokens() {
+		s.SetUsage(response.Usage)
 	}
 	if s.Finish == record.FinishNone {
-		s.Set(field.Finish, reader.Text(b.Text(r.FinishWord)))
-		s.Finish = r.Finish
+		s.Set(field.Finish, reader.Text(b.Text(response.FinishWord)))
+		s.Finish = response.Finish
 	}
-	s.Model, s.Provider = cmp.Or(s.Model, r.Model), cmp.Or(s.Provider, r.Provider)
-	s.Cost = cmp.Or(s.Cost, r.Cost)
-	s.Measures.Fill(&r.Measures)
-	s.Call = cmp.Or(s.Call, record.KeyOf(b.Text(r.Trace)), r.Call)
+	s.Model = cmp.Or(s.Model, response.Model)
+	s.Provider = cmp.Or(s.Provider, response.Provider)
+	s.Cost = cmp.Or(s.Cost, response.Cost)
+	s.Measures.Fill(&response.Measures)
+	s.Call = cmp.Or(s.Call, record.KeyOf(b.Text(response.Trace)), response.Call)
 	return true
 }

@@ -11,17 +11,20 @@ import (
 // The API writes camel case, and the Python SDK's dumps snake case.
 
 func isGemini(v *fastjson.Value) bool {
+	if v.GetObject("usageMetadata") != nil || v.Exists("promptFeedback") || v.Exists("prompt_feedback") {
+		return true
+	}
 	candidate := v.Get("candidates", "0")
-	return v.GetObject("usageMetadata") != nil || v.Exists("promptFeedback") || v.Exists("prompt_feedback") ||
-		candidate.Exists("content", "parts") || candidate.Exists("finishReason") || candidate.Exists("finish_reason")
+	return candidate.Exists("content", "parts") || candidate.Exists("finishReason") || candidate.Exists("finish_reason")
 }
 
 func decodeGemini(b *reader.Batch, v *fastjson.Value) {
-	s := begin(b, chunk, reader.String(reader.First(v, "responseId", "response_id")))
+	s := begin(b, v, chunk, reader.String(reader.First(v, "responseId", "response_id")))
 	s.SetJSON(field.Model, reader.First(v, "modelVersion", "model_version"))
 	s.Start = b.Time(reader.First(v, "createTime", "create_time"), 0)
 	s.SetJSON(field.Finish, reader.First(v.Get("candidates", "0"), "finishReason", "finish_reason"))
-	if reason := reader.First(reader.First(v, "promptFeedback", "prompt_feedback"), "blockReason", "block_reason"); reason != nil {
+	feedback := reader.First(v, "promptFeedback", "prompt_feedback")
+	if reason := reader.First(feedback, "blockReason", "block_reason"); reason != nil {
 		s.SetJSON(field.Finish, reason)
 		s.Finish = record.FinishFiltered
 	}
@@ -29,7 +32,23 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 		s.Note = closing
 	}
 
-	usage := reader.First(v, "usageMetadata", "usage_metadata")
+	setGeminiUsage(s, reader.First(v, "usageMetadata", "usage_metadata"))
+	for _, item := range v.GetArray("candidates", "0", "content", "parts") {
+		switch {
+		case reader.First(item, "functionCall", "function_call") != nil:
+			addWholeToolCall(s, item)
+		case item.GetBool("thought"):
+			addText(b, 0, nil, item.Get("text"))
+		default:
+			addText(b, 0, item.Get("text"), nil)
+		}
+	}
+	s.Done()
+}
+
+// setGeminiUsage gives a call its tokens. Gemini counts thoughts apart from the output,
+// and what its own tools returned apart from the prompt.
+func setGeminiUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.ReasoningBeside = true
 	s.SetJSON(field.InputTokens, reader.First(usage, "promptTokenCount", "prompt_token_count"))
 	s.SetJSON(field.OutputTokens, reader.First(usage, "candidatesTokenCount", "candidates_token_count"))
@@ -38,17 +57,4 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 	s.SetJSON(field.TotalTokens, reader.First(usage, "totalTokenCount", "total_token_count"))
 	s.Add(&s.Usage.Input, usage, "toolUsePromptTokenCount")
 	s.Add(&s.Usage.Input, usage, "tool_use_prompt_token_count")
-
-	for _, p := range v.GetArray("candidates", "0", "content", "parts") {
-		switch {
-		case reader.First(p, "functionCall", "function_call") != nil:
-			askedForTool(s)
-			addWholeToolCall(s, p)
-		case p.GetBool("thought"):
-			addText(b, 0, nil, p.Get("text"))
-		default:
-			addText(b, 0, p.Get("text"), nil)
-		}
-	}
-	s.Done()
 }

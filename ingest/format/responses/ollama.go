@@ -11,7 +11,11 @@ import (
 )
 
 func isOllama(v *fastjson.Value) bool {
-	return isOllamaEmbedding(v) || v.Exists("done") && v.Exists("model") && (v.GetObject("message") != nil || v.Exists("response"))
+	if isOllamaEmbedding(v) {
+		return true
+	}
+	hasReply := v.GetObject("message") != nil || v.Exists("response")
+	return hasReply && v.Exists("done") && v.Exists("model")
 }
 
 func isOllamaEmbedding(v *fastjson.Value) bool {
@@ -19,37 +23,38 @@ func isOllamaEmbedding(v *fastjson.Value) bool {
 }
 
 func decodeOllama(b *reader.Batch, v *fastjson.Value) {
-	reason, calls := reader.String(v, "done_reason"), v.GetArray("message", "tool_calls")
-	if reason == "load" || reason == "unload" {
-		return
+	if reason := reader.String(v, "done_reason"); reason == "load" || reason == "unload" {
+		return // the model was not asked anything
 	}
-	p := text
+	toolCalls := v.GetArray("message", "tool_calls")
+	p := textOnly
 	if v.GetBool("done") || isOllamaEmbedding(v) {
 		p = closing
-	} else if len(calls) > 0 {
+	} else if len(toolCalls) > 0 {
 		p = chunk
 	}
-	s := beginOllama(b, p, v)
-	for _, call := range calls {
-		askedForTool(s)
-		addWholeToolCall(s, call)
+	s := begin(b, v, p, "")
+	s.Provider = b.Symbol("ollama")
+	s.SetJSON(field.Model, v.Get("model"))
+	if p == closing {
+		setOllamaOutcome(b, s, v)
+	} else {
+		s.Start = b.Time(v.Get("created_at"), 0)
 	}
-	if !done(b, s) {
-		return
+	for _, toolCall := range toolCalls {
+		addWholeToolCall(s, toolCall)
 	}
-	addText(b, 0, cmp.Or(v.Get("message", "content"), v.Get("response")), cmp.Or(v.Get("message", "thinking"), v.Get("thinking")))
+	if finishChunk(b, s) {
+		content := cmp.Or(v.Get("message", "content"), v.Get("response"))
+		reasoning := cmp.Or(v.Get("message", "thinking"), v.Get("thinking"))
+		addText(b, 0, content, reasoning)
+	}
 }
 
-func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
-	s := begin(b, p, "")
-	s.Provider, s.Agent = b.Symbol("ollama"), agentOf(b, v)
-	s.SetJSON(field.Model, v.Get("model"))
-	at := b.Time(v.Get("created_at"), 0)
-	if p != closing {
-		s.Start = at
-		return s
-	}
-	if s.End = at; isOllamaEmbedding(v) {
+// setOllamaOutcome reads what only the last line of a response has.
+func setOllamaOutcome(b *reader.Batch, s *reader.Builder, v *fastjson.Value) {
+	s.End = b.Time(v.Get("created_at"), 0)
+	if isOllamaEmbedding(v) {
 		s.Kind = record.KindEmbedding
 	}
 	s.SetJSON(field.Finish, v.Get("done_reason"))
@@ -60,9 +65,8 @@ func beginOllama(b *reader.Batch, p part, v *fastjson.Value) *reader.Builder {
 	for _, key := range []string{"total_duration", "load_duration", "prompt_eval_duration", "eval_duration"} {
 		s.JSON(key, v.Get(key))
 	}
-	if at != 0 {
+	if s.End != 0 {
 		// There is no id, but no two calls end in the same nanosecond after the same time.
 		s.Call = record.KeyOf(reader.String(v, "model"), reader.String(v, "created_at"), b.Value(v.Get("total_duration")).Text)
 	}
-	return s
 }

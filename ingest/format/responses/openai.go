@@ -2,6 +2,7 @@ package responses
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -11,14 +12,19 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// isChat reports whether v is a chat or text completion, or a chunk of one.
 func isChat(v *fastjson.Value) bool {
 	object := reader.String(v, "object")
-	return strings.HasPrefix(object, "chat.completion") || object == "text_completion" ||
-		object == "" && v.Exists("choices") && v.Exists("id") && v.Exists("model")
+	if object == "" { // compatible servers may leave it out
+		return v.Exists("choices") && v.Exists("id") && v.Exists("model")
+	}
+	return strings.HasPrefix(object, "chat.completion") || object == "text_completion"
 }
 
 func decodeChat(b *reader.Batch, v *fastjson.Value) {
-	id, choices, usage := reader.String(v, "id"), v.GetArray("choices"), reader.First(v, "usage")
+	id := reader.String(v, "id")
+	choices := v.GetArray("choices")
+	usage := reader.First(v, "usage")
 	if reader.String(v, "object") == "chat.completion.chunk" || v.Exists("choices", "0", "delta") {
 		decodeChatChunk(b, v, cmp.Or(usage, v.Get("x_groq", "usage")))
 		return
@@ -35,7 +41,7 @@ func decodeChat(b *reader.Batch, v *fastjson.Value) {
 
 func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 	choices := v.GetArray("choices")
-	p := text
+	p := textOnly
 	if usage != nil || reader.First(v, "error") != nil {
 		p = chunk
 	}
@@ -44,14 +50,16 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 			p = chunk
 		}
 	}
-	if p == text && len(choices) == 0 {
+	if p == textOnly && len(choices) == 0 {
 		return
 	}
-	if !done(b, beginChat(b, p, v, usage)) || !b.Detailed() {
+	s := beginChat(b, p, v, usage)
+	if !finishChunk(b, s) || !b.Detailed() {
 		return
 	}
 	for _, choice := range choices {
-		index, delta := choice.GetInt("index"), choice.Get("delta")
+		index := choice.GetInt("index")
+		delta := choice.Get("delta")
 		addText(b, index, reader.First(delta, "content", "refusal"), reader.First(delta, "reasoning_content", "reasoning"))
 		for _, call := range delta.GetArray("tool_calls") {
 			addToolCall(b, index, call.GetInt("index"), call.Get("function", "name"), call.Get("function", "arguments"))
@@ -60,9 +68,9 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 }
 
 func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builder {
-	s := begin(b, p, reader.String(v, "id"))
+	s := begin(b, v, p, reader.String(v, "id"))
 	s.SetJSON(field.Model, v.Get("model"))
-	s.Start, s.Agent = b.Time(v.Get("created"), 0), agentOf(b, v)
+	s.Start = b.Time(v.Get("created"), 0)
 	var reasons []string
 	for _, choice := range v.GetArray("choices") {
 		if reason := reader.String(choice, "finish_reason"); reason != "" {
@@ -76,9 +84,13 @@ func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builde
 	if cause := reader.First(v, "error"); cause != nil {
 		fail(s, cause)
 	}
-	if usage == nil {
-		return s
+	if usage != nil {
+		setChatUsage(s, usage)
 	}
+	return s
+}
+
+func setChatUsage(s *reader.Builder, usage *fastjson.Value) {
 	// The total shows whether reasoning is inside the completion, which xAI's is not.
 	s.SetJSON(field.TotalTokens, usage.Get("total_tokens"))
 	s.SetJSON(field.InputTokens, usage.Get("prompt_tokens"))
@@ -87,42 +99,62 @@ func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builde
 	s.SetJSON(field.CacheWrite, usage.Get("prompt_tokens_details", "cache_write_tokens"))
 	s.SetJSON(field.Reasoning, usage.Get("completion_tokens_details", "reasoning_tokens"))
 	s.SetJSON(field.Cost, usage.Get("cost"))
-	return s
 }
 
+// isResponse reports whether v, whose "type" is kind, is a response or an event of the Responses API.
 func isResponse(v *fastjson.Value, kind string) bool {
-	return reader.String(v, "object") == "response" ||
-		strings.HasPrefix(kind, "response.") && (v.Exists("sequence_number") || v.Exists("output_index") || v.Exists("response", "id"))
+	if reader.String(v, "object") == "response" {
+		return true
+	}
+	if !strings.HasPrefix(kind, "response.") {
+		return false
+	}
+	return v.Exists("sequence_number") || v.Exists("output_index") || v.Exists("response", "id")
 }
 
 // decodeResponse reads the Responses API. The last event of a stream repeats all of
 // its text, so the events between add nothing.
 func decodeResponse(b *reader.Batch, v *fastjson.Value) {
-	p, response := whole, v
+	p := whole
+	response := v
 	if reader.String(v, "object") != "response" {
-		if p, response = closing, v.Get("response"); response == nil {
-			return
-		}
+		p = closing
+		response = v.Get("response")
+	}
+	if response == nil {
+		return
 	}
 	status := reader.String(response, "status")
 	if status == "in_progress" || status == "queued" {
 		p = chunk
 	}
-	s := begin(b, p, reader.String(response, "id"))
+	s := begin(b, v, p, reader.String(response, "id"))
 	s.SetJSON(field.Model, response.Get("model"))
-	s.Start, s.End = b.Time(response.Get("created_at"), 0), b.Time(response.Get("completed_at"), 0)
+	s.Start = b.Time(response.Get("created_at"), 0)
+	s.End = b.Time(response.Get("completed_at"), 0)
 	if p != chunk {
 		s.Set(field.Finish, reader.Text(cmp.Or(reader.String(response, "incomplete_details", "reason"), status)))
-	}
-	for _, item := range response.GetArray("output") {
-		if kind := reader.String(item, "type"); p != chunk && (kind == "function_call" || kind == "custom_tool_call") {
-			askedForTool(s)
+		if slices.ContainsFunc(response.GetArray("output"), isToolRequest) {
+			markToolRequest(s)
 		}
 	}
 	if cause := reader.First(response, "error"); cause != nil || s.Finish == record.FinishError {
 		fail(s, cause)
 	}
-	usage := response.Get("usage")
+	setResponseUsage(s, response.Get("usage"))
+	s.DetailJSON("gen_ai.system_instructions", response.Get("instructions"))
+	if response.Exists("output", "0") {
+		s.Message(reader.OutputKey, "assistant", response.Get("output"))
+	}
+	s.Done()
+}
+
+func isToolRequest(item *fastjson.Value) bool {
+	kind := reader.String(item, "type")
+	return kind == "function_call" || kind == "custom_tool_call"
+}
+
+func setResponseUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.SetJSON(field.TotalTokens, usage.Get("total_tokens"))
 	s.SetJSON(field.InputTokens, usage.Get("input_tokens"))
 	s.SetJSON(field.OutputTokens, usage.Get("output_tokens"))
@@ -130,9 +162,4 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 	s.SetJSON(field.CacheWrite, usage.Get("input_tokens_details", "cache_write_tokens"))
 	s.SetJSON(field.Reasoning, usage.Get("output_tokens_details", "reasoning_tokens"))
 	s.SetJSON(field.Cost, usage.Get("cost"))
-	s.DetailJSON("gen_ai.system_instructions", response.Get("instructions"))
-	if response.Exists("output", "0") {
-		s.Message(reader.OutputKey, "assistant", response.Get("output"))
-	}
-	s.Done()
 }

@@ -1,10 +1,17 @@
-// Package turns is what the readers of coding agents' logs share. Their decoders
-// make a draft for each Step of a conversation, and a Thread strings the steps into
-// traces: a turn, with its model calls and tools below it.
+// Package turns is what the formats of coding agents' logs share. Such a log is a list
+// of messages, not of spans. A format's decoder makes a draft for each [Step] of the
+// conversation, and its reducer gives the steps to a [Thread], which makes a trace of
+// each turn: the prompt as the root, with the model calls and tools below it.
+//
+//   - steps.go and outcome.go help a decoder to fill in a draft.
+//   - thread.go has the Thread, and passes each step on.
+//   - prompts.go begins turns, and calls.go adds calls and tools to them.
+//   - pending.go keeps track of the spans that have not ended.
+//
+// Which prompts and calls are copies is decided by [count.History].
 package turns
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -14,12 +21,12 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Step is the Note of a draft: the part that it plays in a conversation.
+// Step is the part that a draft plays in a conversation. It is kept as the draft's Note.
 type Step uint8
 
 // The steps of a conversation.
 const (
-	// Prompt begins the turn named by the draft's Trace.
+	// Prompt begins the turn named by the draft's Trace, or adds to it if it is under way.
 	Prompt Step = iota + 1
 	// TentativePrompt begins a turn only if a new model call follows.
 	TentativePrompt
@@ -29,13 +36,16 @@ const (
 	Tool
 	// Result ends, or adds to, the tool with its ID.
 	Result
-	// Remark adds to the turn itself.
+	// Remark adds to the turn's root span.
 	Remark
 	// End is a Remark after which nothing of the turn is still running.
 	End
 )
 
-// Begin starts the draft of a step.
+// IsPrompt reports whether the step is a prompt, tentative or not.
+func (step Step) IsPrompt() bool { return step == Prompt || step == TentativePrompt }
+
+// Begin starts the draft of a step. The id is that of the prompt, call or tool.
 func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 	s := b.Span()
 	s.Note = step
@@ -43,15 +53,18 @@ func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 	case Prompt, TentativePrompt:
 		s.Trace = b.TraceID(id)
 	case Call:
-		s.ID, s.Call, s.Kind = b.SpanID(id), record.KeyOf(id), record.KindChat
+		s.ID = b.SpanID(id)
+		s.Call = record.KeyOf(id)
+		s.Kind = record.KindChat
 	case Tool, Result:
-		s.ID, s.Kind = b.SpanID(id), record.KindTool
+		s.ID = b.SpanID(id)
+		s.Kind = record.KindTool
 	}
 	return s
 }
 
-// Ask gives a turn its title, and the prompt as its content.
-func Ask(s *reader.Builder, title string, content *fastjson.Value) {
+// SetPrompt gives a turn its title, and the prompt as its content.
+func SetPrompt(s *reader.Builder, title string, content *fastjson.Value) {
 	s.Set(field.Title, reader.Text(title))
 	s.Message(reader.InputKey, "user", content)
 }
@@ -62,15 +75,19 @@ var summaryKeys = []string{
 	"notebook_path", "description", "skill", "name", "subject", "task_name", "target", "prompt", "message",
 }
 
-// Use gives a tool its name, its arguments as content, and a line of them as its title.
-func Use(s *reader.Builder, name string, arguments *fastjson.Value) {
+// SetTool gives a tool its name, its arguments as content, and the most telling of them as its title.
+func SetTool(s *reader.Builder, name string, arguments *fastjson.Value) {
 	s.Set(field.Name, reader.Text(name))
 	s.Set(field.Title, reader.Text(Summary(reader.First(arguments, summaryKeys...))))
 	s.DetailJSON(reader.ArgumentsKey, arguments)
 }
 
 // Summary returns a text as it is, and a list of words as the command that they make.
+// Of a shell with a script, such as ["bash", "-lc", "ls"], it returns the script.
 func Summary(v *fastjson.Value) string {
+	if text := reader.String(v); text != "" {
+		return text
+	}
 	var words []string
 	for _, word := range v.GetArray() {
 		words = append(words, reader.String(word))
@@ -78,7 +95,7 @@ func Summary(v *fastjson.Value) string {
 	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
 		return words[2]
 	}
-	return reader.String(v) + strings.Join(words, " ")
+	return strings.Join(words, " ")
 }
 
 // Text returns content that is a string, or else the first text among its parts.
@@ -90,33 +107,3 @@ func Text(content *fastjson.Value) string {
 	}
 	return reader.String(content)
 }
-
-// Fail marks a span as failed, with a short type that is safe to pass on.
-func Fail(s *reader.Builder, errorType, message string) {
-	s.Flags |= record.Failed
-	s.Set(field.ErrorType, reader.Text(errorType))
-	s.Detail(reader.ErrorKey, reader.Text(message))
-}
-
-// Exit fails a command whose exit code is not zero.
-func Exit(s *reader.Builder, code int) {
-	if code != 0 {
-		Fail(s, "exit_"+strconv.Itoa(code), "")
-	}
-}
-
-// CodeAfter returns the number that follows the last label in text, or 0.
-func CodeAfter(text, label string) int {
-	at := strings.LastIndex(text, label)
-	if at < 0 {
-		return 0
-	}
-	rest := strings.TrimLeft(text[at+len(label):], " ")
-	code, _ := strconv.Atoi(rest[:len(rest)-len(strings.TrimLeft(rest, "-0123456789"))])
-	return code
-}
-
-const interrupted = "interrupted"
-
-// Interrupt marks work that the user stopped, which is not a failure.
-func Interrupt(s *reader.Builder) { s.Set(field.Finish, reader.Text(interrupted)) }

@@ -1,0 +1,79 @@
+package turns
+
+import (
+	"cmp"
+
+	"github.com/tracewalk/tracewalk/model/count"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// addCall emits a model call, or a further part of the latest one.
+func (t *Thread) addCall(call *record.Record, emit Emit) {
+	if call.ID != t.call {
+		t.beginCall(call, emit)
+	}
+	if t.history.SettledByOther(t.id, t.callTurn) {
+		t.clock = max(t.clock, call.End)
+		return
+	}
+	if t.callIsCopy {
+		// A copy's times may be those of the copying, so the original's stand.
+		call.Start = 0
+		call.End = 0
+		call.Flags &^= record.Running
+		call.Flags |= record.Ended
+	} else {
+		call.FillFrom(&t.Scope)
+	}
+	t.emitChild(call, t.callTurn, emit)
+}
+
+// beginCall makes a call the latest, and decides which turn it belongs to.
+func (t *Thread) beginCall(call *record.Record, emit Emit) {
+	t.call = call.ID
+	if earlier, found := t.history.EarlierTurn(call); found {
+		if !t.hasRoot() {
+			t.continueTurn(earlier, emit)
+		}
+		t.callTurn = earlier
+		t.callIsCopy = earlier.Trace != t.name
+		return
+	}
+	// Most logs give only a call's end. It began when its prompt or the last result was ready.
+	if call.Start == 0 && (call.End == 0 || t.clock <= call.End) {
+		call.Start = t.clock
+	}
+	t.ensureRoot(call, emit)
+	t.callTurn = t.turn
+	t.callIsCopy = false
+	// A sub-agent may begin with a copy of its parent's calls, which must stay the parent's.
+	if !t.SubAgent {
+		t.history.AddCall(call, t.turn)
+	}
+}
+
+// addTool emits a tool in the turn of the call that asked for it.
+func (t *Thread) addTool(tool *record.Record, emit Emit) {
+	if t.call == 0 {
+		t.ensureRoot(tool, emit)
+	}
+	t.emitChild(tool, t.callTurn, emit)
+}
+
+// addResult emits a result in the turn where its tool began, which may be over by now.
+func (t *Thread) addResult(result *record.Record, emit Emit) {
+	if turn, found := t.pending.turnOf(result.ID); found {
+		t.emitChild(result, turn, emit)
+	} else {
+		t.addTool(result, emit)
+	}
+}
+
+// emitChild emits a span of a turn. Unless it has a parent, it goes under the root.
+func (t *Thread) emitChild(r *record.Record, turn count.Turn, emit Emit) {
+	r.Trace = turn.Trace
+	r.Parent = cmp.Or(r.Parent, turn.Root)
+	t.clock = max(t.clock, r.End)
+	t.pending.update(r, turn)
+	emit(r)
+}

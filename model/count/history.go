@@ -1,0 +1,107 @@
+package count
+
+import "github.com/tracewalk/tracewalk/model/record"
+
+// History recognises the prompts and calls that coding agents write more than once.
+//
+// A fork or a resumed session of Claude Code, Gemini CLI or OpenCode begins with a copy
+// of the earlier conversation, not always under the same ids. One run may also have two
+// logs, such as its session file and what it printed. In all of these, a call belongs to
+// the turn in which it was first read.
+//
+// One History serves all files of a load. The zero value is ready for [History.NewThread].
+type History struct {
+	threads    ThreadID
+	prompts    map[promptKey]struct{}
+	calls      map[record.Key]firstCall
+	settledBy  map[record.Symbol]ThreadID // by trace
+	unprompted map[record.Symbol]ThreadID // by session
+}
+
+// ThreadID tells apart the threads that share a [History]. A thread is one agent's
+// side of a conversation, as one file gives it.
+type ThreadID int
+
+// Turn is where the spans of a turn go: a trace, and the span at its top.
+type Turn struct {
+	Trace record.Symbol
+	Root  record.ID
+}
+
+// promptKey is what a copy of a prompt keeps when it gets a new id.
+type promptKey struct {
+	start int64
+	title record.Symbol
+}
+
+type firstCall struct {
+	turn  Turn
+	input uint32
+}
+
+// NewThread returns an id that no other thread has.
+func (h *History) NewThread() ThreadID {
+	if h.threads == 0 {
+		h.prompts = map[promptKey]struct{}{}
+		h.calls = map[record.Key]firstCall{}
+		h.settledBy = map[record.Symbol]ThreadID{}
+		h.unprompted = map[record.Symbol]ThreadID{}
+	}
+	h.threads++
+	return h.threads
+}
+
+// AddPrompt remembers a prompt, and reports whether its turn may have been read already.
+// That is so if a prompt with the same title had the same start, or if another thread
+// has shown calls of its session without their prompts. A record without a title only
+// adds to a turn, and is never a copy.
+func (h *History) AddPrompt(thread ThreadID, prompt *record.Record) (mayBeCopy bool) {
+	if prompt.Title == 0 {
+		return false
+	}
+	if prompt.Start != 0 {
+		key := promptKey{prompt.Start, prompt.Title}
+		if _, seen := h.prompts[key]; seen {
+			return true
+		}
+		h.prompts[key] = struct{}{}
+	}
+	other, found := h.unprompted[prompt.Session]
+	return found && other != thread
+}
+
+// AddUnprompted remembers that a thread shows calls of a session without their prompts.
+func (h *History) AddUnprompted(thread ThreadID, session record.Symbol) {
+	if session != 0 {
+		h.unprompted[session] = thread
+	}
+}
+
+// AddCall remembers the turn of a call that is no copy.
+func (h *History) AddCall(call *record.Record, turn Turn) {
+	if call.Call != 0 {
+		h.calls[call.Call] = firstCall{turn, call.Usage.Input}
+	}
+}
+
+// EarlierTurn returns the turn in which a call has been read before, if there is one.
+// The provider's id must be the same, and so must the input, since some local servers
+// use an id again.
+func (h *History) EarlierTurn(call *record.Record) (Turn, bool) {
+	first, found := h.calls[call.Call]
+	if !found || !InputsAgree(first.input, call.Usage.Input) {
+		return Turn{}, false
+	}
+	return first.turn, true
+}
+
+// Settle remembers that a thread has given the true sum of a turn's tokens, though
+// perhaps not call by call.
+func (h *History) Settle(thread ThreadID, turn Turn) { h.settledBy[turn.Trace] = thread }
+
+// SettledByOther reports whether another thread has settled a turn. What this thread
+// says of the turn's calls would then count twice.
+func (h *History) SettledByOther(thread ThreadID, turn Turn) bool {
+	other, found := h.settledBy[turn.Trace]
+	return found && other != thread
+}
