@@ -1,125 +1,151 @@
 package claude
 
 import (
-	"strings"
-
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A stream's assistant lines have only an early count of the output, and leave some
-// calls out. The line that ends a turn has the true sums, so the rest is added then.
+// calls out. The result line that ends a turn has the true sums, so the rest is added then:
+//
+//   - Output that the main thread's calls lack goes to the last of them.
+//   - What a model's total then still holds becomes one call, named "unlogged usage".
+//   - Nothing is added if another log has given the turn's calls, since that has the true counts.
+//   - Nothing is added from a session's first totals if they include a session that it resumed.
 
-// result is the Note of that line. Its draft has the main thread's usage.
-type result struct {
-	id     record.Symbol
-	models []modelUsage // running totals, with sub-agents and side calls
+// endTurn adds what the result line r knows beyond the turn's calls, and ends the turn.
+func (rd *streamReducer) endTurn(result *turnResult, r *record.Record, emit turns.Emit) {
+	if rd.threads.main.Turn() == 0 && !rd.isCopy {
+		// With --output-format json, the result is the only line.
+		rd.threads.add(turns.Prompt, &record.Record{Trace: result.id, Scope: r.Scope}, emit)
+	}
+	if last := rd.latest[mainThread]; last != nil {
+		rd.completeLastCall(last, r, emit)
+	} else if len(result.models) == 0 {
+		result.models = []modelUsage{{usage: r.Usage}}
+	}
+	rd.addUnloggedUsage(result, r.Scope, emit)
+
+	// The calls now have all of these.
+	r.Usage = record.Usage{}
+	r.Finish = record.FinishNone
+	r.FinishWord = 0
+	rd.threads.add(turns.End, r, emit)
+	if !rd.isCopy {
+		rd.settle()
+	}
+	rd.leaveTurn(emit)
 }
 
-type modelUsage struct {
-	name  record.Symbol
-	usage record.Usage
+// completeLastCall gives the main thread's last call the output and finish reason that only the result has.
+func (rd *streamReducer) completeLastCall(last, result *record.Record, emit turns.Emit) {
+	inMainThread := func(call *record.Record) bool { return call.Run == mainThread }
+	last.Usage.Output += rd.usageBeyond(result.Usage, inMainThread).Output
+	if last.Flags.Has(record.Failed) {
+		// The result tells of the same failure, which must count once.
+		result.Flags &^= record.Failed
+		result.ErrorType = 0
+	} else if last.Finish == record.FinishNone {
+		last.Finish = result.Finish
+		last.FinishWord = result.FinishWord
+	}
+	if !rd.isCopy {
+		rd.emitAgain(last, emit)
+	}
 }
 
-// baseModel drops the "[1m]" that marks a long context.
-func baseModel(name string) string {
-	base, _, _ := strings.Cut(name, "[")
-	return base
+// settle tells other logs of this run that the turn's tokens are complete.
+func (rd *streamReducer) settle() {
+	for thread := range rd.latest {
+		if thread == mainThread {
+			rd.threads.main.Settle()
+		} else {
+			rd.threads.subAgent(thread).Settle()
+		}
+	}
 }
 
-func (f *stream) finish(note *result, r *record.Record, emit turns.Emit) {
-	if f.main.Turn() == 0 && !f.copied {
-		f.fold(turns.Prompt, &record.Record{Trace: note.id, Scope: r.Scope}, emit)
-	}
-	last := f.latest[0]
-	if last != nil {
-		last.Usage.Output += f.missing(r.Usage, func(call *record.Record) bool { return call.Run == 0 }).Output
-		if last.Finish == record.FinishNone && !last.Flags.Has(record.Failed) {
-			last.Finish, last.FinishWord = r.Finish, r.FinishWord
-		}
-		if !f.copied {
-			f.restate(last, emit)
-		}
-		if last.Flags.Has(record.Failed) {
-			r.Flags, r.ErrorType = r.Flags&^record.Failed, 0 // one failure, told twice
-		}
-	}
-	if len(note.models) == 0 && last == nil {
-		note.models = []modelUsage{{usage: r.Usage}}
-	}
-	f.addUnlogged(note, r, emit)
-	r.Usage, r.Finish, r.FinishWord = record.Usage{}, record.FinishNone, 0
-	f.fold(turns.End, r, emit)
-	for id := range f.latest {
-		switch {
-		case f.copied:
-		case id == 0:
-			f.main.Settle()
-		default:
-			f.sub(id).Settle()
-		}
-	}
-	f.leave(emit)
-}
-
-// addUnlogged adds, for each model, what its total holds beyond the turn's calls.
-func (f *stream) addUnlogged(note *result, r *record.Record, emit turns.Emit) {
-	before := f.totals
-	if f.session != r.Session {
-		before = nil
-	}
-	f.totals, f.session = map[record.Symbol]record.Usage{}, r.Session
-	for _, m := range note.models {
-		f.totals[m.name] = m.usage
-	}
-	if f.copied || before == nil && f.carriedOver() {
+// addUnloggedUsage adds, for each model, the rise in its total that the turn's calls do not explain.
+func (rd *streamReducer) addUnloggedUsage(result *turnResult, scope record.Scope, emit turns.Emit) {
+	before := rd.replaceTotals(result, scope.Session)
+	if rd.isCopy {
 		return
 	}
-	symbols := f.file.Symbols
-	for _, m := range note.models {
-		if earlier := before[m.name]; earlier.Input <= m.usage.Input {
-			m.usage = minus(m.usage, earlier)
+	if before == nil && rd.totalsIncludeEarlierSession() {
+		return
+	}
+	symbols := rd.threads.file.Symbols
+	for _, total := range result.models {
+		rise := total.usage
+		// A total that has fallen was started afresh.
+		if earlier := before[total.model]; earlier.Input <= total.usage.Input {
+			rise = subtract(total.usage, earlier)
 		}
-		rest := f.missing(m.usage, func(call *record.Record) bool { return call.Model == m.name })
-		if rest.Tokens() > 0 {
-			f.fold(turns.Call, &record.Record{
-				ID:     record.KeyOf(symbols.Text(note.id), symbols.Text(m.name)).ID(),
-				Labels: record.Labels{Name: symbols.Intern("unlogged usage"), Model: m.name, Kind: record.KindChat},
-				Scope:  r.Scope, Usage: rest,
-			}, emit)
+		unlogged := rd.usageBeyond(rise, callsTo(total.model))
+		if unlogged.Tokens() == 0 {
+			continue
 		}
+		rd.threads.add(turns.Call, &record.Record{
+			ID:     record.KeyOf(symbols.Text(result.id), symbols.Text(total.model)).ID(),
+			Labels: record.Labels{Name: symbols.Intern("unlogged usage"), Model: total.model, Kind: record.KindChat},
+			Scope:  scope,
+			Usage:  unlogged,
+		}, emit)
 	}
 }
 
-// carriedOver reports whether the totals include a session that this one resumed: the
-// main model has input that neither a sub-agent nor a compaction can account for.
-func (f *stream) carriedOver() bool {
-	last := f.latest[0]
-	if last == nil || f.hidden {
+// replaceTotals keeps a result's totals. It returns those of the session's previous result, or nil.
+func (rd *streamReducer) replaceTotals(result *turnResult, session record.Symbol) (before map[record.Symbol]record.Usage) {
+	if rd.totalsSession == session {
+		before = rd.totals
+	}
+	rd.totalsSession = session
+	rd.totals = map[record.Symbol]record.Usage{}
+	for _, total := range result.models {
+		rd.totals[total.model] = total.usage
+	}
+	return before
+}
+
+// totalsIncludeEarlierSession reports whether the main model has cached input that neither
+// the turn's calls, a sub-agent nor a compaction can account for. Side calls, such as the
+// one that names the session, use no cache, so it must be from a session that this one resumed.
+func (rd *streamReducer) totalsIncludeEarlierSession() bool {
+	last := rd.latest[mainThread]
+	if last == nil || rd.hasHiddenCalls {
 		return false
 	}
-	for _, call := range f.calls {
-		if call.Run != 0 && call.Model == last.Model {
+	for _, call := range rd.calls {
+		if call.Run != mainThread && call.Model == last.Model {
 			return false
 		}
 	}
-	rest := f.missing(f.totals[last.Model], func(call *record.Record) bool { return call.Model == last.Model })
-	return rest.CacheRead+rest.CacheWrite > 0 // side calls use no cache
+	rest := rd.usageBeyond(rd.totals[last.Model], callsTo(last.Model))
+	return rest.CacheRead+rest.CacheWrite > 0
 }
 
-// missing returns what a sum holds beyond some of the turn's calls.
-func (f *stream) missing(sum record.Usage, covers func(*record.Record) bool) record.Usage {
-	for _, call := range f.calls {
+func callsTo(model record.Symbol) func(*record.Record) bool {
+	return func(call *record.Record) bool { return call.Model == model }
+}
+
+// usageBeyond returns what a sum holds beyond those of the turn's calls that it covers.
+func (rd *streamReducer) usageBeyond(sum record.Usage, covers func(*record.Record) bool) record.Usage {
+	for _, call := range rd.calls {
 		if covers(call) {
-			sum = minus(sum, call.Usage)
+			sum = subtract(sum, call.Usage)
 		}
 	}
 	return sum
 }
 
-func minus(a, b record.Usage) record.Usage {
-	less := func(x, y uint32) uint32 { return x - min(x, y) }
-	u := record.Usage{Output: less(a.Output, b.Output), CacheRead: less(a.CacheRead, b.CacheRead), CacheWrite: less(a.CacheWrite, b.CacheWrite)}
-	u.Input = less(a.NewInput(), b.NewInput()) + u.CacheRead + u.CacheWrite
-	return u
+// subtract returns a less b, part by part. No part goes below zero.
+func subtract(a, b record.Usage) record.Usage {
+	minus := func(x, y uint32) uint32 { return x - min(x, y) }
+	rest := record.Usage{
+		Output:     minus(a.Output, b.Output),
+		CacheRead:  minus(a.CacheRead, b.CacheRead),
+		CacheWrite: minus(a.CacheWrite, b.CacheWrite),
+	}
+	rest.Input = minus(a.NewInput(), b.NewInput()) + rest.CacheRead + rest.CacheWrite
+	return rest
 }

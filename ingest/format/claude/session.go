@@ -12,15 +12,15 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-const service = "claude-code"
-
 // Session reads the files that Claude Code keeps: a session's, a sub-agent's, and the
-// note beside that.
+// meta.json beside that.
 var Session = &reader.Format{
-	Name: "Claude Code", Keys: []string{"parentUuid", "isSidechain", "sessionId", "agentType"}, Exclusive: true,
+	Name:      "Claude Code",
+	Keys:      []string{"parentUuid", "isSidechain", "sessionId", "agentType"},
+	Exclusive: true,
 	Match:     matchSession,
 	Decode:    decodeSession,
-	NewFolder: func(file reader.File) reader.Folder { return newThreads(file) },
+	NewFolder: func(file reader.File) reader.Reducer { return sessionReducer{newThreads(file)} },
 }
 
 func matchSession(v *fastjson.Value) bool {
@@ -28,113 +28,74 @@ func matchSession(v *fastjson.Value) bool {
 		return true
 	}
 	kind := reader.String(v, "type")
-	return (kind == "user" || kind == "assistant") && v.Exists("sessionId") && v.GetObject("message") != nil || isAgentNote(v)
+	isMessage := (kind == "user" || kind == "assistant") && v.Exists("sessionId") && v.GetObject("message") != nil
+	return isMessage || isAgentMeta(v)
 }
 
-func isAgentNote(v *fastjson.Value) bool {
+func isAgentMeta(v *fastjson.Value) bool {
 	return v.Exists("agentType") && !v.Exists("usage") && !reader.IsFlat(v)
 }
 
-// link is a note that a line of a sub-agent without an id follows another.
-type link struct{ line, parent record.Symbol }
-
-// agentNote is the Note of the draft of a sub-agent's meta.json.
-type agentNote struct{}
+// The payloads of a session's drafts that are not steps.
+type (
+	// agentMeta marks the draft of a sub-agent's meta.json, which names its type and its tool.
+	agentMeta struct{}
+	// sidechainLink says that a sub-agent's line follows another. Older versions give
+	// sub-agents no id, so only this chain shows which lines are one sub-agent's.
+	sidechainLink struct{ line, parent record.Symbol }
+)
 
 func decodeSession(b *reader.Batch, v *fastjson.Value) {
 	l := line{Value: v, batch: b}
-	if l.read("sessionId"); l.session == "" && isAgentNote(v) {
+	l.readMembers("sessionId")
+	if l.session == "" && isAgentMeta(v) {
 		s := b.Span()
-		s.Note, s.Agent, s.SpawnedBy = agentNote{}, b.Symbol(reader.String(v, "agentType")), record.KeyOf(reader.String(v, "toolUseId"))
+		s.Note = agentMeta{}
+		s.Agent = b.Symbol(l.text("agentType"))
+		s.SpawnedBy = record.KeyOf(l.text("toolUseId"))
 		s.Done()
 		return
 	}
-	if l.sidechain {
-		if l.thread = b.Symbol(reader.String(v, "agentId")); l.thread == 0 {
-			l.thread = b.Symbol(reader.String(v, "uuid"))
-			b.Note(link{l.thread, b.Symbol(reader.String(v, "parentUuid"))})
+	if l.isSidechain {
+		l.subAgent = b.Symbol(l.text("agentId"))
+		if l.subAgent == 0 {
+			l.subAgent = b.Symbol(l.text("uuid"))
+			b.Note(sidechainLink{line: l.subAgent, parent: b.Symbol(l.text("parentUuid"))})
 		}
 	}
 	if l.kind != "assistant" && l.kind != "user" && l.kind != "system" {
 		return
 	}
-	l.scope.Project, l.scope.Session = b.Symbol(l.cwd), b.Symbol(l.session)
-	if l.forkedFrom != nil {
-		l.scope.Session = cmp.Or(b.Symbol(reader.String(l.forkedFrom, "sessionId")), l.scope.Session)
-	}
-	l.decode()
+	l.scope.Project = b.Symbol(l.cwd)
+	// A line that a fork copied stays with the session that it came from.
+	l.scope.Session = b.Symbol(cmp.Or(reader.String(l.forkedFrom, "sessionId"), l.session))
+	l.decodeMessage()
 }
 
-// threads sorts a file's steps into the main conversation and its sub-agents'.
-type threads struct {
-	file reader.File
-	main *turns.Thread
-	subs map[record.Symbol]*subAgent
-}
+// sessionReducer reads the drafts of one file in order.
+type sessionReducer struct{ threads *threads }
 
-type subAgent struct {
-	*turns.Thread
-	trace record.Symbol
-}
-
-func newThreads(file reader.File) *threads {
-	f := &threads{file: file, main: turns.NewThread(file, service), subs: map[record.Symbol]*subAgent{}}
-	f.main.Scope.Agent = file.Symbols.Intern("claude")
-	return f
-}
-
-// Fold implements reader.Folder.
-func (f *threads) Fold(d *reader.Draft, emit turns.Emit) {
-	switch note := d.Note.(type) {
+// Fold implements reader.Reducer.
+func (rd sessionReducer) Fold(d *reader.Draft, emit turns.Emit) {
+	switch payload := d.Note.(type) {
 	case turns.Step:
-		f.fold(note, &d.Record, emit)
-	case link:
-		if parent := f.subs[note.parent]; parent != nil {
-			f.subs[note.line] = parent
-		} else {
-			f.sub(note.line)
-		}
-	case agentNote:
-		if name, ok := strings.CutSuffix(filepath.Base(f.file.Path), ".meta.json"); ok {
-			id := strings.TrimPrefix(name, "agent-")
-			d.Trace, d.ID, d.Flags = f.file.Symbols.Intern(id), f.file.Symbols.ID(id), record.Attachment
-			emit(&d.Record)
-		}
+		rd.threads.add(payload, &d.Record, emit)
+	case sidechainLink:
+		rd.threads.link(payload.line, payload.parent)
+	case agentMeta:
+		attachAgentMeta(rd.threads.file, &d.Record, emit)
 	}
 }
 
-func (f *threads) fold(step turns.Step, r *record.Record, emit turns.Emit) {
-	thread := f.main
-	if r.Run != 0 {
-		sub := f.sub(r.Run)
-		thread, r.Trace = sub.Thread, sub.trace
-		if step <= turns.TentativePrompt {
-			// All of a sub-agent's work is one span, named by its first prompt.
-			if step = turns.Prompt; sub.Turn() == 0 {
-				sub.SpawnKeys = append(sub.SpawnKeys, r.SpawnedBy)
-			} else {
-				r.Title = 0
-			}
-		}
+// attachAgentMeta adds the facts in agent-ID.meta.json to the root span of that sub-agent.
+func attachAgentMeta(file reader.File, r *record.Record, emit turns.Emit) {
+	name, ok := strings.CutSuffix(filepath.Base(file.Path), ".meta.json")
+	if !ok {
+		return
 	}
-	// The working directory moves with the agent's shell. The project is where it began.
-	if r.Session != thread.Scope.Session || thread.Scope.Project == 0 {
-		thread.Scope.Session, thread.Scope.Project = r.Session, cmp.Or(r.Project, f.main.Scope.Project)
-	}
-	r.Scope = record.Scope{Agent: r.Agent}
-	thread.Add(step, r, emit)
-}
-
-func (f *threads) sub(id record.Symbol) *subAgent {
-	sub := f.subs[id]
-	if sub == nil {
-		sub = &subAgent{turns.NewThread(f.file, service), id}
-		sub.SubAgent, sub.SpawnKeys = true, []record.Key{record.KeyOf(f.file.Symbols.Text(id))}
-		// A workflow's agents are in a folder named after its run.
-		if folder := filepath.Dir(f.file.Path); filepath.Base(filepath.Dir(folder)) == "workflows" {
-			sub.SpawnKeys = append(sub.SpawnKeys, record.KeyOf(filepath.Base(folder)))
-		}
-		f.subs[id] = sub
-	}
-	return sub
+	id := strings.TrimPrefix(name, "agent-")
+	r.Trace = file.Symbols.Intern(id)
+	r.ID = file.Symbols.ID(id)
+	r.Flags = record.Attachment
+	emit(r)
 }

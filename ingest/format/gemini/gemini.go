@@ -3,7 +3,6 @@ package gemini
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,10 +16,12 @@ import (
 
 // Format reads a chat as lines, or as the one document of older versions.
 var Format = &reader.Format{
-	Name: "Gemini CLI", Keys: []string{"projectHash", "$set", "content"}, Exclusive: true,
+	Name:      "Gemini CLI",
+	Keys:      []string{"projectHash", "$set", "content"},
+	Exclusive: true,
 	Match:     match,
 	Decode:    decode,
-	NewFolder: func(file reader.File) reader.Folder { return &folder{file, turns.NewThread(file, service)} },
+	NewFolder: newReducer,
 }
 
 const service = "gemini-cli"
@@ -28,18 +29,25 @@ const service = "gemini-cli"
 func match(v *fastjson.Value) bool {
 	switch reader.String(v, "type") {
 	case "":
-		return v.Exists("projectHash") && v.Exists("sessionId") || v.Exists("$set", "messages")
+		isHeader := v.Exists("projectHash") && v.Exists("sessionId")
+		return isHeader || v.Exists("$set", "messages")
 	case "gemini":
 		return v.Exists("id") && v.Exists("timestamp")
 	case "user", "error":
-		size := v.GetObject().Len()
-		return v.Exists("id") && v.Exists("timestamp") && (size == 4 || size == 5 && v.Exists("displayContent"))
+		// Other logs have these types too, so the message must have no key that the CLI does not write.
+		const usualKeys = 4 // id, timestamp, type and content
+		keys := v.GetObject().Len()
+		onlyKnownKeys := keys == usualKeys || (keys == usualKeys+1 && v.Exists("displayContent"))
+		return onlyKnownKeys && v.Exists("id") && v.Exists("timestamp")
 	}
 	return false
 }
 
-// header is the Note of a chat's first line.
+// header is the payload of the draft of a chat's first line.
 type header struct{ subAgent bool }
+
+// shortHashLength is how much of a project's hash stands for its name.
+const shortHashLength = 12
 
 func decode(b *reader.Batch, v *fastjson.Value) {
 	if v.Exists("type") {
@@ -47,9 +55,11 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		return
 	}
 	if v.Exists("sessionId") {
-		s, hash := b.Span(), reader.String(v, "projectHash")
-		s.Note = header{reader.String(v, "kind") == "subagent"}
-		s.Session, s.Project = b.Symbol(reader.String(v, "sessionId")), b.Symbol(hash[:min(len(hash), 12)])
+		hash := reader.String(v, "projectHash")
+		s := b.Span()
+		s.Note = header{subAgent: reader.String(v, "kind") == "subagent"}
+		s.Session = b.Symbol(reader.String(v, "sessionId"))
+		s.Project = b.Symbol(hash[:min(len(hash), shortHashLength)])
 		s.Done()
 	}
 	for _, message := range v.GetArray("messages") {
@@ -61,26 +71,16 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	}
 }
 
+// decodeMessage reads one message. If it is a prompt, it becomes the step given.
 func decodeMessage(b *reader.Batch, v *fastjson.Value, prompt turns.Step) {
-	id, at, content := reader.String(v, "id"), b.Time(v.Get("timestamp"), 0), v.Get("content")
+	at := b.Time(v.Get("timestamp"), 0)
 	switch reader.String(v, "type") {
 	case "user":
-		text := turns.Text(cmp.Or(reader.First(v, "displayContent"), content))
-		isResult := slices.ContainsFunc(content.GetArray(), func(part *fastjson.Value) bool { return part.Exists("functionResponse") })
-		if isResult || strings.HasPrefix(text, "<session_context>") || strings.HasPrefix(text, "<state_snapshot>") {
-			return
-		}
-		if strings.HasPrefix(text, "/") {
-			prompt = turns.TentativePrompt
-		}
-		s := turns.Begin(b, prompt, id)
-		s.Start = at
-		turns.SetPrompt(s, text, content)
-		s.Done()
+		decodePrompt(b, v, prompt, at)
 	case "error":
-		s := turns.Begin(b, turns.Call, id)
+		s := turns.Begin(b, turns.Call, reader.String(v, "id"))
 		s.End = at
-		turns.Fail(s, turns.APIError, turns.Text(content))
+		turns.Fail(s, turns.APIError, turns.Text(v.Get("content")))
 		s.Done()
 	case "gemini":
 		if v.GetObject("tokens") != nil {
@@ -95,9 +95,29 @@ func decodeMessage(b *reader.Batch, v *fastjson.Value, prompt turns.Step) {
 	}
 }
 
+func decodePrompt(b *reader.Batch, v *fastjson.Value, step turns.Step, at int64) {
+	content := v.Get("content")
+	text := turns.Text(cmp.Or(reader.First(v, "displayContent"), content))
+	addedByProgram := turns.StartsWith(text, "<session_context>", "<state_snapshot>")
+	if addedByProgram || slices.ContainsFunc(content.GetArray(), isToolResult) {
+		return
+	}
+	if strings.HasPrefix(text, "/") {
+		step = turns.TentativePrompt // a command may never reach the model
+	}
+	s := turns.Begin(b, step, reader.String(v, "id"))
+	s.Start = at
+	turns.SetPrompt(s, text, content)
+	s.Done()
+}
+
+func isToolResult(part *fastjson.Value) bool { return part.Exists("functionResponse") }
+
 func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
-	s, tokens := turns.Begin(b, turns.Call, reader.String(v, "id")), v.Get("tokens")
-	s.End, s.ReasoningBeside = at, true
+	s := turns.Begin(b, turns.Call, reader.String(v, "id"))
+	tokens := v.Get("tokens")
+	s.End = at
+	s.ReasoningBeside = true
 	s.SetJSON(field.Model, v.Get("model"))
 	s.SetJSON(field.InputTokens, tokens.Get("input"))
 	s.SetJSON(field.OutputTokens, tokens.Get("output"))
@@ -115,13 +135,17 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 
 // reply returns a message whose parts are its thoughts and its text.
 func reply(v *fastjson.Value) reader.Value {
-	text := []byte(`[{"role":"assistant","content":[`)
+	message := []byte(`[{"role":"assistant","content":[`)
 	for _, thought := range v.GetArray("thoughts") {
-		whole := strings.TrimSpace(reader.String(thought, "subject") + "\n" + reader.String(thought, "description"))
-		text = append(reader.AppendQuoted(append(text, `{"type":"reasoning","text":`...), whole), "},"...)
+		text := reader.String(thought, "subject") + "\n" + reader.String(thought, "description")
+		message = append(message, `{"type":"reasoning","text":`...)
+		message = reader.AppendQuoted(message, strings.TrimSpace(text))
+		message = append(message, "},"...)
 	}
-	text = reader.AppendQuoted(append(text, `{"type":"text","text":`...), turns.Text(v.Get("content")))
-	return reader.Value{Text: reader.View(append(text, "}]}]"...)), Type: field.JSON}
+	message = append(message, `{"type":"text","text":`...)
+	message = reader.AppendQuoted(message, turns.Text(v.Get("content")))
+	message = append(message, "}]}]"...)
+	return reader.Value{Text: reader.View(message), Type: field.JSON}
 }
 
 // decodeTool reads a tool that began when the one before it ended, or else when it
@@ -129,14 +153,19 @@ func reply(v *fastjson.Value) reader.Value {
 func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64 {
 	s := turns.Begin(b, turns.Tool, reader.String(call, "id"))
 	end := b.Time(call.Get("timestamp"), 0)
-	if s.Start, s.End, s.Flags = start, end, record.Ended; start >= end {
+	s.Start = start
+	s.End = end
+	s.Flags = record.Ended
+	if start >= end {
 		s.Start = min(asked, end)
 	}
-	name, response := reader.String(call, "name"), call.Get("result", "0", "functionResponse", "response")
+	name := reader.String(call, "name")
+	response := call.Get("result", "0", "functionResponse", "response")
 	turns.SetTool(s, name, call.Get("args"))
 	s.DetailJSON(reader.ResultKey, cmp.Or(reader.First(response, "output", "error"), call.Get("result")))
 	if agent := reader.String(call, "agentId"); agent != "" {
-		s.Spawns, s.Agent = record.KeyOf(agent), b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
+		s.Spawns = record.KeyOf(agent)
+		s.Agent = b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
 	}
 	switch status := reader.String(call, "status"); {
 	case status == "error":
@@ -146,45 +175,11 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 	case status == "cancelled":
 		turns.Interrupt(s)
 	case status != "success" && status != "":
-		s.End, s.Flags = 0, record.Running
+		s.End = 0
+		s.Flags = record.Running
 	case name == "run_shell_command":
 		turns.SetExitCode(s, turns.CodeAfter(reader.String(response, "output"), "\nExit Code:"))
 	}
 	s.Done()
 	return end
-}
-
-type folder struct {
-	file   reader.File
-	thread *turns.Thread
-}
-
-// Fold implements reader.Folder.
-func (f *folder) Fold(d *reader.Draft, emit turns.Emit) {
-	switch note := d.Note.(type) {
-	case turns.Step:
-		f.thread.Add(note, &d.Record, emit)
-	case header:
-		symbols := f.file.Symbols
-		f.thread.Leave(emit)
-		f.thread.Scope = record.Scope{Session: d.Session, Project: cmp.Or(symbols.Intern(projectOf(f.file.Path)), d.Project)}
-		if f.thread.SubAgent, f.thread.SpawnKeys = note.subAgent, nil; note.subAgent {
-			name, _, _ := strings.Cut(filepath.Base(f.file.Path), ".")
-			f.thread.SpawnKeys = []record.Key{record.KeyOf(symbols.Text(d.Session)), record.KeyOf(name)}
-		} else {
-			f.thread.Scope.Agent = symbols.Intern("gemini")
-		}
-	}
-}
-
-// projectOf returns the folder above "chats", unless that is only named by a hash.
-func projectOf(path string) string {
-	const hashLength = 64
-	folders := strings.Split(filepath.ToSlash(path), "/")
-	for i := len(folders) - 2; i > 0; i-- {
-		if name := folders[i-1]; folders[i] == "chats" && len(name) != hashLength && strings.Trim(name, ".") != "" {
-			return name
-		}
-	}
-	return ""
 }
