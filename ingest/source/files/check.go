@@ -9,9 +9,9 @@ import (
 	"time"
 )
 
-// look compares a path with what is known about it, and reads what is new.
-func (fw *follower) look(path string) error {
-	if fw.taken[path] || fw.ctx.Err() != nil {
+// check compares a path with what is known about it, and reads what is new.
+func (fw *follower) check(path string) error {
+	if fw.excluded[path] || fw.ctx.Err() != nil {
 		return nil
 	}
 	info, err := os.Stat(path)
@@ -30,44 +30,47 @@ func (fw *follower) look(path string) error {
 	case err != nil:
 		return nil
 	case info.IsDir():
-		return fw.lookInFolder(path, info)
+		return fw.checkFolder(path, info)
 	case isPipe(info):
-		if fw.named[path] {
+		if fw.inputs[path] {
 			fw.takePipe(path)
 		}
 		return nil
-	case f != nil && (os.SameFile(info, f.info) && f.unchanged(info) || time.Now().Before(f.notTill)):
+	case f != nil && !f.needsReading(info):
 		return nil
 	}
-	return fw.take(open(path))
+	return fw.readOpened(open(path))
+}
+
+// needsReading reports whether f's path, which info describes, has changed and may be read now.
+func (f *file) needsReading(info fs.FileInfo) bool {
+	changed := !os.SameFile(info, f.info) || !f.unchanged(info)
+	return changed && !time.Now().Before(f.nextReading)
 }
 
 func isGone(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }
 
-// lookAgain is look for after the start, when a path that cannot be read ends nothing.
-func (fw *follower) lookAgain(path string) { fw.report(path, fw.look(path)) }
-
-// noteWaiting shows whether an input is there. Its info is nil if not.
+// noteWaiting shows or clears the status that an input does not exist yet. info is nil if it does not.
 func (fw *follower) noteWaiting(path string, info fs.FileInfo) {
-	if !fw.named[path] || !fw.sink.Following() {
+	if !fw.inputs[path] || !fw.sink.Following() {
 		return
 	}
 	switch missing := info == nil; {
-	case missing == fw.waiting[path]:
-	case missing:
-		fw.waiting[path], fw.unsure[path] = true, true
+	case missing && !fw.missing[path]:
+		fw.missing[path] = true
+		fw.unresolved[path] = true
 		fw.sink.SetStatus(path, "waiting for "+path)
-	default:
-		delete(fw.waiting, path)
+	case !missing && fw.missing[path]:
+		delete(fw.missing, path)
 		fw.sink.SetStatus(path, "")
 	}
-	if fw.unsure[path] {
-		fw.watcher.watchPath(path) // a folder on the way may have come, or a link changed
+	if fw.unresolved[path] {
+		fw.watcher.watchPath(path) // a folder above it may have appeared, or a link changed
 	}
 }
 
-// take reads a file that was just opened, and takes over its handle.
-func (fw *follower) take(o opened) error {
+// readOpened reads a file that was just opened, and takes over its handle.
+func (fw *follower) readOpened(o openedFile) error {
 	path := o.path
 	if o.err != nil {
 		if isGone(o.err) {
@@ -75,16 +78,16 @@ func (fw *follower) take(o opened) error {
 		}
 		return o.err
 	}
-	if fw.leave(path, o) {
+	if fw.exclude(path, o) {
 		return nil
 	}
-	delete(fw.unsure, path)
+	delete(fw.unresolved, path)
 	old := fw.files[path]
 	f := fw.fileAt(path, o)
-	if old != nil && old != f && fw.named[path] {
+	if old != nil && old != f && fw.inputs[path] {
 		fw.watcher.watchPath(path) // it may be a link that leads elsewhere now
 	}
-	f.release()
+	f.closeHandle()
 	f.handle = o.handle
 	if f.info == nil || !f.unchanged(o.info) {
 		fw.read(f, o.info)
@@ -94,17 +97,18 @@ func (fw *follower) take(o opened) error {
 	return nil
 }
 
-// leave closes a file that is not ours to read, and reports whether it was such a one.
-func (fw *follower) leave(path string, o opened) bool {
-	isOwn := !fw.named[path] && slices.ContainsFunc(fw.own, func(own fs.FileInfo) bool { return os.SameFile(own, o.info) })
-	database := fw.database(path, o.head, !fw.named[path])
+// exclude closes a file that is not to be read here, and reports whether it did. Such a file
+// is our own output, a database, which gets a source of its own, or not a regular file.
+func (fw *follower) exclude(path string, o openedFile) bool {
+	isOwn := !fw.inputs[path] && slices.ContainsFunc(fw.ownOutputs, func(own fs.FileInfo) bool { return os.SameFile(own, o.info) })
+	database := fw.database(path, o.head, !fw.inputs[path])
 	if !isOwn && database == nil && o.info.Mode().IsRegular() {
 		return false
 	}
 	// Closing a database later would drop the locks that its source has on it by then.
 	_ = o.handle.Close()
 	if isOwn {
-		fw.taken[path] = true
+		fw.excluded[path] = true
 	} else if database != nil {
 		fw.handOver(path, database)
 	}
@@ -113,18 +117,19 @@ func (fw *follower) leave(path string, o opened) bool {
 
 // fileAt returns the file that path leads to now: the one that it did before, one
 // that is known by another name, or a new one.
-func (fw *follower) fileAt(path string, o opened) *file {
+func (fw *follower) fileAt(path string, o openedFile) *file {
 	old := fw.files[path]
 	if old != nil && os.SameFile(old.info, o.info) {
 		return old
 	}
 	id := identify(o.handle, o.info)
 	f := fw.byID[id]
-	if f != nil && !fw.isStill(f, path, o) {
+	if f != nil && !fw.confirmIdentity(f, path, o) {
 		f = nil
 	}
 	if old != nil {
-		if renamed := fw.drain(old); f == nil && !renamed && old.marks.foundIn(o.handle) {
+		renamed := fw.drain(old)
+		if f == nil && !renamed && old.fingerprint.foundIn(o.handle) {
 			fw.setIdentity(old, id) // replaced by a longer copy of itself
 			return old
 		}
@@ -133,30 +138,32 @@ func (fw *follower) fileAt(path string, o opened) *file {
 	if f == nil {
 		f = &file{path: path}
 		if old != nil {
-			f.before = old.stream
+			f.replaced = old.stream
 		}
 		fw.setIdentity(f, id)
 	}
 	fw.files[path] = f
-	f.names++
-	fw.departed = without(fw.departed, f)
+	f.pathCount++
+	fw.rotated = without(fw.rotated, f)
 	return f
 }
 
-// isStill reports whether a file that has the number of f is f, as numbers are reused.
-// If f has been renamed, it goes by path from now on.
-func (fw *follower) isStill(f *file, path string, o opened) bool {
-	if fw.named[path] && f.stream.Refused() || !f.marks.foundIn(o.handle) {
+// confirmIdentity reports whether an opened file with the identity of f really is f, since the system
+// reuses the numbers of deleted files. If it is f under a new name, f goes by path from now on.
+func (fw *follower) confirmIdentity(f *file, path string, o openedFile) bool {
+	if fw.inputs[path] && f.stream.Refused() {
+		return false // it was given up, and as an input it is tried again
+	}
+	if !f.fingerprint.foundIn(o.handle) {
 		return false
 	}
-	if info, err := os.Stat(f.path); err == nil && os.SameFile(info, o.info) {
+	if leadsTo(f.path, o.info) {
 		return true
 	}
-	if f.marks.offset == 0 && f.handle == nil {
-		return false // nothing tells it from a new file
+	if f.fingerprint.offset == 0 && f.handle == nil {
+		return false // nothing was read and no handle is held, so it may as well be a new file
 	}
-	f.path = path
-	f.stream.Moved(path)
+	f.movedTo(path)
 	return true
 }
 
@@ -164,7 +171,8 @@ func (fw *follower) setIdentity(f *file, id identity) {
 	if fw.byID[f.id] == f {
 		delete(fw.byID, f.id)
 	}
-	if f.id = id; id != (identity{}) {
+	f.id = id
+	if id != (identity{}) {
 		fw.byID[id] = f
 	}
 }

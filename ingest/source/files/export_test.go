@@ -22,7 +22,7 @@ func noDatabase(string, []byte, bool) pipeline.Source { return nil }
 func (m Manual) Read(ctx context.Context, sink *pipeline.Sink) error {
 	fw := pipeline.Shared[follower](sink)
 	fw.start(ctx, sink, Source{Database: noDatabase})
-	fw.looping, fw.holding = true, fw.holding && !m.NoHandles
+	fw.looping, fw.keepsHandles = true, fw.keepsHandles && !m.NoHandles
 	defer fw.stop()
 	for _, path := range m.Paths {
 		if _, err := fw.add(ctx, sink, Source{Path: path}); err != nil {
@@ -37,10 +37,10 @@ func (m Manual) Read(ctx context.Context, sink *pipeline.Sink) error {
 		case status := <-m.Look:
 			// Stand in for the time that passes between two changes.
 			for _, f := range fw.files {
-				f.notTill = time.Time{}
+				f.nextReading = time.Time{}
 			}
 			for _, known := range fw.folders {
-				known.due = time.Time{}
+				known.nextListing = time.Time{}
 			}
 			fw.poll()
 			sink.SetStatus("~", status)
@@ -56,8 +56,8 @@ func AfterOverflow(path string, change func()) pipeline.Source {
 		_, err := fw.add(ctx, sink, Source{Path: path, Database: noDatabase})
 		clear(fw.watcher.names)
 		change()
-		fw.watcher.mark("")
-		fw.lookAtEvents()
+		fw.watcher.markLost()
+		fw.checkEvents()
 		return err
 	})
 }

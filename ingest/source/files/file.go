@@ -9,31 +9,32 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/internal/throttle"
 )
 
-// identity is a file, whatever its name. The zero identity is unknown.
+// identity tells a file from others whatever its name, as an inode does. The zero identity is unknown.
 type identity struct{ device, number uint64 }
 
 // file is one file, and how far it has been read.
 type file struct {
-	path   string
-	id     identity
-	names  int         // how many paths lead to it
-	info   fs.FileInfo // as of the last reading
-	handle *os.File    // held between readings only while it is active or departed
+	path      string
+	id        identity
+	pathCount int         // how many paths lead to it
+	info      fs.FileInfo // as of the last reading
+	handle    *os.File    // held between readings only while it is active or rotated
 
-	stream *pipeline.Stream
-	before *pipeline.Stream // of what it replaced, until it has a stream of its own
-	marks  marks
+	stream      *pipeline.Stream
+	replaced    *pipeline.Stream // the stream of the content that it replaced, until its own begins
+	fingerprint fingerprint      // of the bytes that were read
 
-	changed time.Time // when it was last seen to
-	notTill time.Time // a file that is read from its start each time rests in between
-	sought  bool      // it was renamed, and not found
-	stalled string    // the status that points out its unfinished last record
+	changed     time.Time // when it was last seen to change
+	nextReading time.Time // the earliest next reading, if each reading starts at the first byte
+	searched    bool      // it was searched for after a rename, and not found
+	stallStatus string    // the status line about its unfinished last record, if one is shown
 }
 
-// opened is a file that is ready to be read, or the reason why it is not.
-type opened struct {
+// openedFile is a file that is ready to be read, or the reason why it is not.
+type openedFile struct {
 	path   string
 	handle *os.File
 	info   fs.FileInfo
@@ -41,15 +42,17 @@ type opened struct {
 	err    error
 }
 
-// sniffSize is enough to tell a database, or a run of NULs.
+// sniffSize is how many first bytes it takes to recognise a database, or a run of NULs.
 const sniffSize = 16
 
-func open(path string) opened {
-	o := opened{path: path}
-	if o.handle, o.err = os.Open(path); o.err != nil {
+func open(path string) openedFile {
+	o := openedFile{path: path}
+	o.handle, o.err = os.Open(path)
+	if o.err != nil {
 		return o
 	}
-	if o.info, o.err = o.handle.Stat(); o.err != nil {
+	o.info, o.err = o.handle.Stat()
+	if o.err != nil {
 		_ = o.handle.Close()
 		return o
 	}
@@ -63,7 +66,7 @@ func headOf(handle *os.File) []byte {
 	return head[:n]
 }
 
-func (f *file) release() {
+func (f *file) closeHandle() {
 	if f.handle != nil {
 		_ = f.handle.Close()
 		f.handle = nil
@@ -75,71 +78,82 @@ func (f *file) unchanged(info fs.FileInfo) bool {
 }
 
 // read hands over what is new in a file whose handle is set. It stops at the size in
-// info, so that a fast writer cannot keep it from other files.
+// info, so that a fast writer cannot keep other files waiting.
 func (fw *follower) read(f *file, info fs.FileInfo) {
-	began, first := time.Now(), f.info == nil
-	f.info, f.changed = info, began
-	if first {
+	began := time.Now()
+	isFirstReading := f.info == nil
+	f.info = info
+	f.changed = began
+	if isFirstReading {
 		f.changed = info.ModTime()
 	}
-	// The bytes that were held back belong to a record that was cut off, so they go.
-	if f.stream != nil && (!f.stream.Resumable() || !f.marks.foundIn(f.handle)) {
-		f.before, f.stream, f.marks = f.stream, nil, marks{}
+	if f.stream != nil && !f.canResume() {
+		// Start over. The old stream is not flushed: its unfinished record was cut off.
+		f.replaced = f.stream
+		f.stream = nil
+		f.fingerprint = fingerprint{}
 	}
 	if f.stream == nil {
-		fw.begin(f)
+		fw.beginStream(f)
 	}
 	if f.stream.Refused() {
 		return
 	}
 	if f.stream.Packed() {
-		f.marks = marks{}
+		f.fingerprint = fingerprint{} // compressed data can only be read from its start
 	}
-	fresh := io.NewSectionReader(f.handle, f.marks.offset, max(info.Size()-f.marks.offset, 0))
-	switch _, err := f.stream.ReadFile(io.TeeReader(fresh, &f.marks)); {
+	unread := io.NewSectionReader(f.handle, f.fingerprint.offset, max(info.Size()-f.fingerprint.offset, 0))
+	_, err := f.stream.ReadFile(io.TeeReader(unread, &f.fingerprint))
+	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF) && fw.sink.Following():
 		fw.report(f.path, errors.New("its compressed data is not whole yet"))
 	case err != nil:
-		f.stream.Fail(cause(err))
+		f.stream.Fail(withoutPath(err))
 	case !fw.sink.Following():
 		f.stream.Close()
-	case first && began.Sub(info.ModTime()) > finishedAfter:
+	case isFirstReading && began.Sub(info.ModTime()) > finishedAfter:
 		f.stream.Flush()
 	}
 	if f.stream.Packed() || !f.stream.Resumable() {
-		f.notTill = time.Now().Add(rereadRest * time.Since(began))
+		f.nextReading = rereading.NextStart(began)
 	}
-	fw.unstall(f)
+	fw.clearStall(f)
 }
 
-const (
-	// finishedAfter is the age at which a file's last line is whole without a line end.
-	finishedAfter = time.Hour
-	// rereadRest keeps reading a file from its start to a tenth of the time.
-	rereadRest = 9
-)
+// canResume reports whether reading can go on where it stopped: the format allows it,
+// and the file still holds what was read.
+func (f *file) canResume() bool { return f.stream.Resumable() && f.fingerprint.foundIn(f.handle) }
 
-// begin starts a stream at the file's first byte that is not part of a hole. A writer
-// that does not append leaves one when its file is emptied under it.
-func (fw *follower) begin(f *file) {
+// finishedAfter is the age at which a file's last line is whole without a line end.
+const finishedAfter = time.Hour
+
+// rereading limits the reading of a file from its start to a tenth of the time.
+var rereading = throttle.Policy{Factor: 9}
+
+// beginStream starts a stream for a file, after any hole at its start. A hole is a run of NULs:
+// it appears when a file is emptied and its writer goes on at the old offset.
+func (fw *follower) beginStream(f *file) {
 	if bytes.Equal(headOf(f.handle), make([]byte, sniffSize)) {
 		fw.skipHole(f)
 	}
 	f.stream = fw.sink.Open(pipeline.Input{
-		Name: f.path, Path: f.path, Size: f.info.Size(), Stray: !fw.named[f.path], Offset: f.marks.offset, After: f.before,
+		Name: f.path, Path: f.path, Size: f.info.Size(), Stray: !fw.inputs[f.path], Offset: f.fingerprint.offset, After: f.replaced,
 	})
-	f.before = nil
+	f.replaced = nil
 }
 
-// strayHole is the longest hole that is searched in a file that nobody asked for.
-const strayHole = 256 << 20
+// maxStrayHole is the longest hole that is skipped in a new file that was only found in a folder.
+const maxStrayHole = 256 << 20
 
+// skipHole counts the NULs at the start of a file as read.
 func (fw *follower) skipHole(f *file) {
+	unlimited := fw.inputs[f.path] || f.replaced != nil
 	buffer := make([]byte, headSize)
-	for fw.ctx.Err() == nil && (f.marks.offset < strayHole || f.before != nil || fw.named[f.path]) {
-		n, _ := f.handle.ReadAt(buffer, f.marks.offset)
+	for fw.ctx.Err() == nil && (unlimited || f.fingerprint.offset < maxStrayHole) {
+		n, _ := f.handle.ReadAt(buffer, f.fingerprint.offset)
 		zeros := n - len(bytes.TrimLeft(buffer[:n], "\x00"))
-		if _, _ = f.marks.Write(buffer[:zeros]); zeros < len(buffer) {
+		_, _ = f.fingerprint.Write(buffer[:zeros]) // it cannot fail
+		if zeros < len(buffer) {
 			return
 		}
 	}
@@ -148,17 +162,21 @@ func (fw *follower) skipHole(f *file) {
 // stallAfter is how long a half-written record goes without remark.
 const stallAfter = 2 * time.Second
 
-// noteStall says that the last record of an input is not counted yet.
+// noteStall tells the user if an input has stopped in the middle of a record, which is
+// then not counted yet.
 func (fw *follower) noteStall(f *file) {
-	if f.stalled == "" && fw.named[f.path] && time.Since(f.changed) > stallAfter && f.stream.Holding() {
-		f.stalled = "waiting for the end of the last record of " + f.path
-		fw.sink.SetStatus(f.stalled, f.stalled)
+	if f.stallStatus != "" || !fw.inputs[f.path] {
+		return
+	}
+	if time.Since(f.changed) > stallAfter && f.stream.Holding() {
+		f.stallStatus = "waiting for the end of the last record of " + f.path
+		fw.sink.SetStatus(f.stallStatus, f.stallStatus)
 	}
 }
 
-func (fw *follower) unstall(f *file) {
-	if f.stalled != "" {
-		fw.sink.SetStatus(f.stalled, "")
-		f.stalled = ""
+func (fw *follower) clearStall(f *file) {
+	if f.stallStatus != "" {
+		fw.sink.SetStatus(f.stallStatus, "")
+		f.stallStatus = ""
 	}
 }

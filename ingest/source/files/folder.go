@@ -3,19 +3,16 @@ package files
 import (
 	"errors"
 	"io/fs"
-	"iter"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 )
 
 // folder is a folder whose files are read.
 type folder struct {
-	resolved string      // its path without links
-	info     fs.FileInfo // as of the last listing
-	due      time.Time   // when to list it again, even if it looks the same
+	resolved    string      // its path without links
+	info        fs.FileInfo // as of the last listing
+	nextListing time.Time   // when to list it again, even if it looks the same
 }
 
 // A folder is listed again after a few seconds, and a large one less often. Its time
@@ -26,23 +23,29 @@ const (
 	settledAfter = 2 * time.Second
 )
 
-// lookInFolder reads the files under path that are new, if it may have any.
-func (fw *follower) lookInFolder(path string, info fs.FileInfo) error {
+// needsListing reports whether the folder, which info describes now, may have new entries.
+func (f *folder) needsListing(info fs.FileInfo) bool {
+	changed := !os.SameFile(info, f.info) || !info.ModTime().Equal(f.info.ModTime())
+	return changed || !time.Now().Before(f.nextListing)
+}
+
+// checkFolder reads the files under path that are new, if it may have any.
+func (fw *follower) checkFolder(path string, info fs.FileInfo) error {
 	known := fw.folders[path]
-	if known != nil && os.SameFile(info, known.info) && info.ModTime().Equal(known.info.ModTime()) && time.Now().Before(known.due) {
+	if known != nil && !known.needsListing(info) {
 		return nil
 	}
 	resolved, err := realPath(path)
 	if err != nil {
 		return err
 	}
-	var found finds
+	var found newFiles
 	err = fw.list(path, resolved, info, &found)
 	if len(found.paths) > 0 {
 		fw.sink.Expect(found.size)
 	}
 	for o := range fw.openAhead(found.paths) {
-		fw.report(o.path, fw.take(o))
+		fw.report(o.path, fw.readOpened(o))
 		if fw.ctx.Err() != nil {
 			break
 		}
@@ -58,8 +61,8 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// finds are new files, in order of their names.
-type finds struct {
+// newFiles are the files that a listing found for the first time, in order of their names.
+type newFiles struct {
 	paths []string
 	size  int64
 }
@@ -67,9 +70,11 @@ type finds struct {
 var errLoop = errors.New("it links to a folder that it is in, so it was left out")
 
 // list finds what is new in a folder, and all that is in its new folders.
-func (fw *follower) list(path, resolved string, info fs.FileInfo, found *finds) error {
+func (fw *follower) list(path, resolved string, info fs.FileInfo, found *newFiles) error {
 	if name, ok := fw.realDirs[resolved]; ok && name != path {
-		if above, err := realPath(filepath.Dir(path)); err == nil && !fw.named[path] && isInside(above, resolved) {
+		// The folder is already read under another name, so a link led here.
+		above, err := realPath(filepath.Dir(path))
+		if err == nil && !fw.inputs[path] && isInside(above, resolved) {
 			return errLoop
 		}
 		return nil
@@ -77,7 +82,8 @@ func (fw *follower) list(path, resolved string, info fs.FileInfo, found *finds) 
 	if known := fw.folders[path]; known != nil && known.resolved != resolved {
 		fw.dropFolder(path)
 	}
-	fw.watcher.watchFolder(resolved, path, fw.named[path] || time.Since(info.ModTime()) < finishedAfter)
+	active := fw.inputs[path] || time.Since(info.ModTime()) < finishedAfter
+	fw.watcher.watchFolder(resolved, path, active)
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return err
@@ -86,21 +92,24 @@ func (fw *follower) list(path, resolved string, info fs.FileInfo, found *finds) 
 	if time.Since(info.ModTime()).Abs() < settledAfter {
 		rest = settledAfter
 	}
-	fw.realDirs[resolved], fw.folders[path] = path, &folder{resolved, info, time.Now().Add(rest)}
+	fw.realDirs[resolved] = path
+	fw.folders[path] = &folder{resolved: resolved, info: info, nextListing: time.Now().Add(rest)}
 	for _, entry := range entries {
 		child := filepath.Join(path, entry.Name())
-		if fw.files[child] == nil && fw.folders[child] == nil && !fw.taken[child] && fw.ctx.Err() == nil {
-			fw.report(child, fw.find(child, filepath.Join(resolved, entry.Name()), found))
+		isKnown := fw.files[child] != nil || fw.folders[child] != nil || fw.excluded[child]
+		if !isKnown && fw.ctx.Err() == nil {
+			fw.report(child, fw.addEntry(child, filepath.Join(resolved, entry.Name()), found))
 		}
 	}
 	return nil
 }
 
-// find adds an entry of a folder to found, if it is one to read.
-func (fw *follower) find(path, resolved string, found *finds) error {
+// addEntry adds an entry of a folder to found, if it is one to read.
+func (fw *follower) addEntry(path, resolved string, found *newFiles) error {
 	info, err := os.Lstat(path)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
-		if info, err = os.Stat(path); err == nil {
+		info, err = os.Stat(path)
+		if err == nil {
 			resolved, err = realPath(path)
 			fw.watcher.watchPath(path)
 		}
@@ -108,40 +117,14 @@ func (fw *follower) find(path, resolved string, found *finds) error {
 	switch {
 	case isGone(err):
 		return nil
-	case err != nil, fw.isLeftOut(path, info):
+	case err != nil, fw.skips(path, info):
 		return err
 	case info.IsDir():
 		return fw.list(path, resolved, info, found)
 	}
-	found.paths, found.size = append(found.paths, path), found.size+info.Size()
+	found.paths = append(found.paths, path)
+	found.size = found.size + info.Size()
 	return nil
-}
-
-// isLeftOut reports whether an entry of a folder is passed over.
-func (fw *follower) isLeftOut(path string, info fs.FileInfo) bool {
-	const separator = string(filepath.Separator)
-	for _, s := range fw.choosy {
-		if below, ok := strings.CutPrefix(path, filepath.Clean(s.Path)+separator); ok && !s.Wants(strings.Split(below, separator), info.IsDir()) {
-			return true
-		}
-	}
-	name := filepath.Base(path)
-	if info.IsDir() {
-		// Claude Code saves what its tools printed, which may be anything, under a session's UUID.
-		toolResults := name == "tool-results" && strings.Count(filepath.Base(filepath.Dir(path)), "-") == 4
-		return strings.HasPrefix(name, ".") || name == "node_modules" || toolResults
-	}
-	return isPipe(info) || isTemporary(name)
-}
-
-// isTemporary reports whether a name is that of a file on its way to replacing
-// another, or of one that belongs to a database.
-func isTemporary(name string) bool {
-	suffixes := []string{".tmp", ".temp", ".part", ".partial", ".crdownload", ".swp", "~", "-wal", "-shm", "-journal"}
-	python := len(name) == len("tmp12345678") && strings.HasPrefix(name, "tmp") && !strings.Contains(name, ".")
-	numbered := strings.HasSuffix(strings.TrimRight(name, "0123456789abcdef.-_"), ".tmp")
-	return python || numbered || strings.HasPrefix(name, ".tmp") ||
-		slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 func isInside(path, folder string) bool {
@@ -149,8 +132,8 @@ func isInside(path, folder string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// dropFolder forgets a folder that is gone, and those in it. Its files are found
-// to be gone, or elsewhere, in their own time.
+// dropFolder forgets a folder that is gone, and the folders in it. Its files are left
+// to later checks, which find them deleted or moved.
 func (fw *follower) dropFolder(path string) {
 	if fw.folders[path] == nil {
 		return
@@ -162,44 +145,4 @@ func (fw *follower) dropFolder(path string) {
 			delete(fw.folders, name)
 		}
 	}
-}
-
-// Files are opened a batch at a time, several batches at once, which hides the wait
-// for a cold disk or a network.
-const (
-	openBatch   = 8
-	openBatches = 8
-)
-
-// openAhead opens paths in the background, and yields them in order.
-func (fw *follower) openAhead(paths []string) iter.Seq[opened] {
-	return func(yield func(opened) bool) {
-		var batches []chan []opened
-		wanted := true
-		for next := 0; len(batches) > 0 || wanted && next < len(paths); {
-			for ; wanted && next < len(paths) && len(batches) < openBatches; next += openBatch {
-				batches = append(batches, fw.openInBackground(paths[next:min(next+openBatch, len(paths))]))
-			}
-			for _, o := range <-batches[0] {
-				if wanted {
-					wanted = yield(o)
-				} else if o.err == nil {
-					_ = o.handle.Close()
-				}
-			}
-			batches = batches[1:]
-		}
-	}
-}
-
-func (fw *follower) openInBackground(paths []string) chan []opened {
-	done := make(chan []opened, 1)
-	go fw.sink.Guard(func() {
-		batch := make([]opened, 0, len(paths))
-		defer func() { done <- batch }()
-		for _, path := range paths {
-			batch = append(batch, open(path))
-		}
-	})
-	return done
 }

@@ -206,7 +206,8 @@ func TestFollowingByItself(t *testing.T) {
 					t.Errorf("status is %q", f.Last.Status)
 				}
 				write(t, path, header+rows(1))
-				if f.expect(1); !f.Last.Promising {
+				f.expect(1)
+				if !f.Last.Promising {
 					t.Error("an input that was waited for is no longer promising")
 				}
 				add(t, path, rows(2))

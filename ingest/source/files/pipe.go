@@ -23,8 +23,8 @@ func (fw *follower) takePipe(path string) {
 
 // handOver leaves a path to a source of its own.
 func (fw *follower) handOver(path string, source pipeline.Source) {
-	if !fw.taken[path] {
-		fw.taken[path] = true
+	if !fw.excluded[path] {
+		fw.excluded[path] = true
 		fw.sink.Run(source)
 	}
 }
@@ -40,7 +40,7 @@ func (p *namedPipe) Read(buffer []byte) (int, error) {
 	if p.file == nil {
 		file, err := os.Open(p.path)
 		if err != nil {
-			return 0, cause(err)
+			return 0, withoutPath(err)
 		}
 		p.mu.Lock()
 		p.file = file

@@ -81,7 +81,8 @@ func writeInPieces(t *testing.T, style style, records int, seed uint64) pipeline
 		for first := true; text != ""; first = false {
 			length := 1 + random.IntN(min(len(text), 1<<random.IntN(11)))
 			add(t, path, text[:length])
-			if text = text[length:]; first || random.IntN(3) == 0 {
+			text = text[length:]
+			if first || random.IntN(3) == 0 {
 				f.catchUp()
 			}
 		}

@@ -7,33 +7,39 @@ import (
 	"time"
 )
 
-// forget says that path no longer leads to its file.
+// A file is rotated when no path that is read leads to it any more: it was renamed,
+// replaced or deleted. Its writer may still hold it open, so it is read for a while longer.
+
+// forget notes that path no longer leads to its file. If no other path does, the file
+// becomes a rotated one.
 func (fw *follower) forget(path string) {
 	f := fw.files[path]
 	if f == nil {
 		return
 	}
 	delete(fw.files, path)
-	if f.names--; f.names > 0 {
+	f.pathCount--
+	if f.pathCount > 0 {
 		return
 	}
 	fw.drain(f)
-	fw.unstall(f)
+	fw.clearStall(f)
 	f.changed = time.Now()
-	fw.active, fw.departed = without(fw.active, f), append(fw.departed, f)
-	if len(fw.departed) > maxHandles {
-		fw.retire(fw.departed[0])
+	fw.active = without(fw.active, f)
+	fw.rotated = append(fw.rotated, f)
+	if len(fw.rotated) > maxHandles {
+		fw.retire(fw.rotated[0])
 	}
 }
 
-// drain reads what was written to a file that has lost its name, and reports whether
-// it has another.
+// drain reads what is new in a file that its path no longer leads to. It reports whether
+// the file still exists under another name.
 func (fw *follower) drain(f *file) (renamed bool) {
 	if f.handle == nil {
 		if !fw.reopen(f) {
 			return false
 		}
-		defer f.release()
+		defer f.closeHandle()
 	}
 	info, err := f.handle.Stat()
 	if err != nil {
@@ -45,59 +51,78 @@ func (fw *follower) drain(f *file) (renamed bool) {
 	return hasName(info)
 }
 
-// reopen finds a file that has no handle. An input that was renamed is looked for
-// beside where it was; in a folder it turns up by itself.
+// reopen gives a closed file a handle again, and reports whether it could. An input that
+// was renamed is searched for once, in the folder where it was. Other files need no search,
+// because listing their folder finds the new name.
 func (fw *follower) reopen(f *file) bool {
-	paths := []string{f.path}
-	if dir := filepath.Dir(f.path); fw.named[f.path] && !f.sought {
-		entries, _ := os.ReadDir(dir)
+	candidates := []string{f.path}
+	if fw.inputs[f.path] && !f.searched {
+		dir := filepath.Dir(f.path)
+		entries, _ := os.ReadDir(dir) // a folder that is gone has no candidates
 		for _, entry := range entries {
-			paths = append(paths, filepath.Join(dir, entry.Name()))
+			candidates = append(candidates, filepath.Join(dir, entry.Name()))
 		}
 	}
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !os.SameFile(info, f.info) {
-			continue
-		}
-		o := open(path)
-		if o.err != nil {
-			break
-		}
-		if f.handle = o.handle; !f.marks.foundIn(o.handle) {
-			f.release()
-			break
-		}
-		f.path = path
-		f.stream.Moved(path)
+	at := slices.IndexFunc(candidates, func(path string) bool { return leadsTo(path, f.info) })
+	if at >= 0 && f.reopenAt(candidates[at]) {
 		return true
 	}
-	f.sought = true
+	f.searched = true
 	return false
 }
 
-// retire stops reading a departed file, whose last line is whole now if it ever will be.
-func (fw *follower) retire(f *file) {
-	f.stream.Flush()
-	f.release()
-	fw.setIdentity(f, identity{})
-	fw.departed = without(fw.departed, f)
+// reopenAt makes path the file's name and opens it, if it still holds what was read.
+func (f *file) reopenAt(path string) bool {
+	o := open(path)
+	if o.err != nil {
+		return false
+	}
+	f.handle = o.handle
+	if !f.fingerprint.foundIn(o.handle) {
+		f.closeHandle()
+		return false
+	}
+	f.movedTo(path)
+	return true
 }
 
-// maxHandles is how many files stay open, of the active ones and of the departed.
+// movedTo notes that the file has been renamed.
+func (f *file) movedTo(path string) {
+	f.path = path
+	f.stream.Moved(path)
+}
+
+// leadsTo reports whether path is a name of the file that info describes.
+func leadsTo(path string, info os.FileInfo) bool {
+	found, err := os.Stat(path)
+	return err == nil && os.SameFile(found, info)
+}
+
+// retire stops reading a rotated file. Its last line is read even without a line end,
+// since no more will come.
+func (fw *follower) retire(f *file) {
+	f.stream.Flush()
+	f.closeHandle()
+	fw.setIdentity(f, identity{})
+	fw.rotated = without(fw.rotated, f)
+}
+
+// maxHandles is how many active files stay open, and also how many rotated ones.
 const maxHandles = 24
 
-// keepActive puts a file among those that are polled most, in place of the one that
-// has been still for longest.
+// keepActive adds a file to those that every poll checks. If they are too many, the one
+// that has gone longest without a change leaves.
 func (fw *follower) keepActive(f *file) {
-	if !fw.holding || !fw.sink.Following() {
-		f.release()
+	if !fw.keepsHandles || !fw.sink.Following() {
+		f.closeHandle()
 	}
 	if !fw.sink.Following() || slices.Contains(fw.active, f) {
 		return
 	}
-	if fw.active = append(fw.active, f); len(fw.active) > maxHandles {
+	fw.active = append(fw.active, f)
+	if len(fw.active) > maxHandles {
 		idlest := slices.MinFunc(fw.active, func(a, b *file) int { return a.changed.Compare(b.changed) })
-		idlest.release()
+		idlest.closeHandle()
 		fw.active = without(fw.active, idlest)
 	}
 }

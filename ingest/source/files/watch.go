@@ -13,8 +13,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 )
 
-// watcher turns events into paths to look at. It watches folders, since a watch on a
-// file ends when that is replaced. A nil watcher never has any.
+// watcher turns events into paths to check. It watches folders, since a watch on a
+// file ends when that is replaced. A nil watcher is valid, and never has an event.
 type watcher struct {
 	sink   *pipeline.Sink
 	events *fsnotify.Watcher
@@ -24,19 +24,19 @@ type watcher struct {
 	// Events come with real paths. These are the names that we know such paths by.
 	names   map[string][]string
 	costs   map[string]int // descriptors spent on each folder, where watching takes any
-	spent   int
-	limited bool
+	spent   int            // the sum of costs
+	limited bool           // the user has been told that watching failed
 
-	mu    sync.Mutex
-	dirty map[string]struct{}
-	lost  bool
+	mu      sync.Mutex
+	changed map[string]struct{} // the real paths that have had events
+	lost    bool                // the system dropped some events
 }
 
 func newWatcher(sink *pipeline.Sink) *watcher {
 	events, err := fsnotify.NewWatcher()
 	w := &watcher{
 		sink: sink, events: events, wake: make(chan struct{}, 1), ended: make(chan struct{}),
-		names: map[string][]string{}, costs: map[string]int{}, dirty: map[string]struct{}{},
+		names: map[string][]string{}, costs: map[string]int{}, changed: map[string]struct{}{},
 	}
 	if err != nil {
 		w.reportLimit(err)
@@ -54,28 +54,36 @@ func (w *watcher) run() {
 			if !open {
 				return
 			}
-			w.mark(event.Name)
+			w.markChanged(event.Name)
 		case _, open := <-w.events.Errors:
 			if !open {
 				return
 			}
-			w.mark("")
+			w.markLost()
 		}
 	}
 }
 
-// mark notes a path that has changed, or with none, that events were lost.
-func (w *watcher) mark(path string) {
+// markChanged notes that a path has changed.
+func (w *watcher) markChanged(path string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if path == "" {
-		w.lost = true
-	} else {
-		w.dirty[path] = struct{}{}
-	}
+	w.changed[path] = struct{}{}
+	w.wakeLoop()
+}
+
+// markLost notes that events were lost, so that any path may have changed.
+func (w *watcher) markLost() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.lost = true
+	w.wakeLoop()
+}
+
+func (w *watcher) wakeLoop() {
 	select {
 	case w.wake <- struct{}{}:
-	default:
+	default: // a signal is already waiting
 	}
 }
 
@@ -86,18 +94,19 @@ func (w *watcher) woken() <-chan struct{} {
 	return w.wake
 }
 
-// take returns the names of what has changed since the last call.
-func (w *watcher) take() (paths []string, lost bool) {
+// takeChanges returns the names of what has changed since the last call.
+func (w *watcher) takeChanges() (paths []string, lost bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for path := range w.dirty {
+	for path := range w.changed {
 		paths = append(paths, w.names[path]...)
 		for _, folder := range w.names[filepath.Dir(path)] {
 			paths = append(paths, filepath.Join(folder, filepath.Base(path)))
 		}
 	}
-	clear(w.dirty)
-	lost, w.lost = w.lost, false
+	clear(w.changed)
+	lost = w.lost
+	w.lost = false
 	return paths, lost
 }
 
@@ -108,26 +117,28 @@ func (w *watcher) watchPath(path string) {
 		return
 	}
 	if target, err := realPath(path); err == nil {
-		w.name(target, path)
+		w.addName(target, path)
 		w.add(filepath.Dir(target))
 	}
-	for above := filepath.Dir(path); above != path; path, above = above, filepath.Dir(above) {
-		if resolved, err := realPath(above); err == nil {
-			w.watchFolder(resolved, above, true)
+	for path != filepath.Dir(path) {
+		path = filepath.Dir(path)
+		if resolved, err := realPath(path); err == nil {
+			w.watchFolder(resolved, path, true)
 			return
 		}
 	}
 }
 
-// watchFolder watches a folder. Where watching is dear, it must be an active one.
+// watchFolder watches a folder. Where watching costs descriptors, it watches only active ones.
 func (w *watcher) watchFolder(resolved, name string, active bool) {
 	if w != nil && (active || !opensEachFile) {
-		w.name(resolved, name)
+		w.addName(resolved, name)
 		w.add(resolved)
 	}
 }
 
-func (w *watcher) name(resolved, name string) {
+// addName notes that events for a real path concern the path that we know as name.
+func (w *watcher) addName(resolved, name string) {
 	if !slices.Contains(w.names[resolved], name) {
 		w.names[resolved] = append(w.names[resolved], name)
 	}
