@@ -156,7 +156,8 @@ func (p planter) claudeCode(n int) any {
 		"uuid": plantedID(n), "parentUuid": plantedID(n - 1), "sessionId": "s", "cwd": "/home/" + marker, "gitBranch": marker,
 		"timestamp": fmt.Sprintf("2026-10-05T14:03:%02dZ", n), "version": "2.0.1", "isSidechain": false, "type": "user",
 	}
-	switch use := fmt.Sprint("toolu_", n/2); {
+	use := fmt.Sprint("toolu_", n/2)
+	switch {
 	case n == 1:
 		line["message"] = object{"role": "user", "content": p.text()}
 	case n%2 == 0:

@@ -13,11 +13,12 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
 )
 
-// signal is one of the things that OTLP carries.
+// signal is one of the kinds of data that OTLP carries: traces, logs or metrics.
 type signal struct {
-	path, service string
-	protobuf      reader.Syntax // nil if the signal is accepted and dropped
-	rejectedKey   string
+	path        string        // over HTTP
+	service     string        // over gRPC
+	protobuf    reader.Syntax // nil if the signal is accepted and dropped
+	rejectedKey string        // the JSON key of the count of rejected records
 }
 
 var signals = []signal{
@@ -26,11 +27,18 @@ var signals = []signal{
 	{"/v1/metrics", "opentelemetry.proto.collector.metrics.v1.MetricsService", nil, ""},
 }
 
-// receipt is the answer to a request that was taken, though perhaps not all of it.
+// receipt is the answer to a request that was accepted, though perhaps not all of it.
 type receipt struct {
-	rejected int
-	cause    string
+	rejected int    // how many records could not be read
+	cause    string // the first problem, or empty if there was none
 }
+
+// The protobuf field numbers of Export*ServiceResponse and of its Export*PartialSuccess.
+const (
+	partialSuccessField = 1
+	rejectedField       = 1
+	errorMessageField   = 2
+)
 
 // protobuf encodes an Export*ServiceResponse, which is alike for every signal. Their
 // generated packages would bring grpc-gateway into every start of the program.
@@ -38,9 +46,12 @@ func (r receipt) protobuf() []byte {
 	if r.cause == "" {
 		return nil
 	}
-	partial := protowire.AppendVarint(protowire.AppendTag(nil, 1, protowire.VarintType), uint64(r.rejected))
-	partial = protowire.AppendString(protowire.AppendTag(partial, 2, protowire.BytesType), r.cause)
-	return protowire.AppendBytes(protowire.AppendTag(nil, 1, protowire.BytesType), partial)
+	partial := protowire.AppendTag(nil, rejectedField, protowire.VarintType)
+	partial = protowire.AppendVarint(partial, uint64(r.rejected))
+	partial = protowire.AppendTag(partial, errorMessageField, protowire.BytesType)
+	partial = protowire.AppendString(partial, r.cause)
+	response := protowire.AppendTag(nil, partialSuccessField, protowire.BytesType)
+	return protowire.AppendBytes(response, partial)
 }
 
 func (r receipt) json(s signal) []byte {
@@ -75,6 +86,7 @@ func badRequest(format string, args ...any) *refusal {
 
 func (r *refusal) Error() string { return r.cause }
 
+// code returns the gRPC code that corresponds to the HTTP status.
 func (r *refusal) code() codes.Code {
 	switch r.status {
 	case http.StatusServiceUnavailable:

@@ -17,11 +17,12 @@ import (
 )
 
 const (
-	// gRPC tells a message's size only once it has all of it, so few are read at a time.
-	// Of each of the others, the sender can send only a window.
+	// maxReading is how many requests are read at a time. It is small, because gRPC
+	// tells a message's size only once it holds all of it.
 	maxReading = 4
-	window     = 1 << 20
-	maxStreams = 32 // of one connection
+	// streamWindow is how much a sender can send of a request that is not being read yet.
+	streamWindow = 1 << 20
+	maxStreams   = 32 // of one connection
 )
 
 type grpcServer struct {
@@ -31,21 +32,31 @@ type grpcServer struct {
 }
 
 func newGRPCServer(in *intake) server {
-	s := &grpcServer{in: in, reading: semaphore.NewWeighted(maxReading), Server: grpc.NewServer(
-		grpc.ForceServerCodecV2(rawCodec{}), grpc.MaxRecvMsgSize(otlp.MaxRequest), grpc.MaxConcurrentStreams(maxStreams),
-		grpc.StaticStreamWindowSize(window), grpc.StaticConnWindowSize(maxReading*window), grpc.ConnectionTimeout(10*time.Second),
+	s := &grpcServer{in: in, reading: semaphore.NewWeighted(maxReading)}
+	s.Server = grpc.NewServer(
+		grpc.ForceServerCodecV2(rawCodec{}),
+		grpc.MaxRecvMsgSize(otlp.MaxRequest),
+		grpc.MaxConcurrentStreams(maxStreams),
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(maxReading*streamWindow),
+		grpc.ConnectionTimeout(slowestHandshake),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: time.Second, PermitWithoutStream: true}),
-	)}
+	)
 	for _, signal := range signals {
-		// A unary method would be read before its handler could say no. On the wire they are the same.
-		export := grpc.StreamDesc{StreamName: "Export", Handler: func(_ any, stream grpc.ServerStream) error { return s.export(signal, stream) }}
+		// Export is a unary method, but gRPC would read such a request before its handler
+		// could refuse it. So it is served as a stream, which looks the same on the wire.
+		export := grpc.StreamDesc{
+			StreamName: "Export",
+			Handler:    func(_ any, stream grpc.ServerStream) error { return s.export(signal, stream) },
+		}
 		s.RegisterService(&grpc.ServiceDesc{ServiceName: signal.service, Streams: []grpc.StreamDesc{export}}, nil)
 	}
 	return s
 }
 
 func (s *grpcServer) stop() {
-	defer time.AfterFunc(lastAnswers, s.Stop).Stop()
+	deadline := time.AfterFunc(shutdownGrace, s.Stop)
+	defer deadline.Stop()
 	s.GracefulStop()
 }
 
@@ -65,7 +76,7 @@ func (s *grpcServer) export(signal signal, stream grpc.ServerStream) error {
 	return stream.SendMsg(taken.protobuf())
 }
 
-// read returns a request's body, which then counts as in flight.
+// read returns a request's body. The caller releases its length from intake.inFlight.
 func (s *grpcServer) read(stream grpc.ServerStream) ([]byte, error) {
 	if !s.in.await(stream.Context(), s.reading) {
 		return nil, s.refuse(overloaded)
@@ -74,7 +85,7 @@ func (s *grpcServer) read(stream grpc.ServerStream) ([]byte, error) {
 	var body []byte
 	received := make(chan error, 1)
 	go s.in.sink.Guard(func() {
-		err := status.Error(codes.Internal, "the request could not be read")
+		err := status.Error(codes.Internal, "the request could not be read") // stands if RecvMsg panics
 		defer func() { received <- err }()
 		err = stream.RecvMsg(&body)
 	})
@@ -94,6 +105,7 @@ func (s *grpcServer) read(stream grpc.ServerStream) ([]byte, error) {
 	}
 }
 
+// refuse tells the user of a refusal, and returns it as the error for the sender.
 func (s *grpcServer) refuse(r *refusal) error {
 	s.in.complain(r)
 	answer := status.New(r.code(), r.cause)

@@ -51,7 +51,8 @@ func start(tb testing.TB, options receiver.Options) *rig {
 	r := &rig{TB: tb, grpc: fmt.Sprint("127.0.0.1:", grpcPort), http: fmt.Sprint("127.0.0.1:", httpPort)}
 	r.Following = ingesttest.Follow(tb, source)
 	r.client = &http.Client{Transport: new(http.Transport)}
-	if r.connection, err = grpc.NewClient(r.grpc, grpc.WithTransportCredentials(insecure.NewCredentials())); err != nil {
+	r.connection, err = grpc.NewClient(r.grpc, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if err != nil {
 		tb.Fatal(err)
 	}
 	tb.Cleanup(func() { r.finish() })

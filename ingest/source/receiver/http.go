@@ -37,31 +37,35 @@ type httpServer struct {
 func newHTTPServer(in *intake) server {
 	s := &httpServer{in: in}
 	s.Server = &http.Server{
-		Handler: s, ReadHeaderTimeout: 10 * time.Second, ReadTimeout: slowestUpload, IdleTimeout: 10 * time.Minute,
-		ErrorLog: log.New(io.Discard, "", 0), // it would write over the screen
+		Handler:           s,
+		ReadHeaderTimeout: slowestHandshake,
+		ReadTimeout:       slowestUpload,
+		IdleTimeout:       10 * time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0), // it would write over the screen
 	}
 	return s
 }
 
 func (s *httpServer) stop() {
-	ctx, cancel := context.WithTimeout(context.Background(), lastAnswers)
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
 	_ = s.Shutdown(ctx) // what is left is closed next
 	_ = s.Close()
 }
 
+// ServeHTTP answers in protobuf if the request was in protobuf, and otherwise in JSON.
 func (s *httpServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	answer, refused := s.export(w, r, mediaType)
-	if w.Header().Set("Content-Type", jsonType); mediaType == protobufType {
-		w.Header().Set("Content-Type", protobufType)
+	answerType := jsonType
+	marshal := protojson.Marshal
+	if mediaType == protobufType {
+		answerType = protobufType
+		marshal = proto.Marshal
 	}
+	w.Header().Set("Content-Type", answerType)
 	if refused != nil {
 		s.in.complain(refused)
-		marshal := protojson.Marshal
-		if mediaType == protobufType {
-			marshal = proto.Marshal
-		}
 		answer, _ = marshal(status.New(refused.code(), refused.cause).Proto())
 		if refused.code() == codes.Unavailable {
 			w.Header().Set("Retry-After", fmt.Sprint(retryDelay.Seconds()))
@@ -71,6 +75,7 @@ func (s *httpServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(answer) // a sender that has gone will try again
 }
 
+// export checks, reads and accepts a request, and returns the body of its answer.
 func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType string) ([]byte, *refusal) {
 	i := slices.IndexFunc(signals, func(s signal) bool { return s.path == r.URL.Path })
 	switch {
@@ -89,12 +94,14 @@ func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType st
 	}
 	upload := &upload{in: s.in}
 	defer upload.release()
-	if refused := upload.read(http.MaxBytesReader(w, r.Body, otlp.MaxRequest), r.Header.Get("Content-Encoding")); refused != nil {
+	limited := http.MaxBytesReader(w, r.Body, otlp.MaxRequest)
+	if refused := upload.read(limited, r.Header.Get("Content-Encoding")); refused != nil {
 		return nil, refused
 	}
-	syntax, body := signals[i].protobuf, upload.body
+	syntax := signals[i].protobuf
+	body := upload.body
 	if syntax == nil {
-		body = nil
+		body = nil // this signal is dropped
 	}
 	if mediaType == jsonType {
 		taken, refused := s.in.accept(r.Context(), jsonSyntax, body)
@@ -104,7 +111,7 @@ func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType st
 	return taken.protobuf(), refused
 }
 
-// upload is a body that counts as in flight from its first byte.
+// upload collects a request's body, and counts its bytes in intake.inFlight as they arrive.
 type upload struct {
 	in   *intake
 	body []byte
@@ -123,6 +130,7 @@ func (u *upload) Write(p []byte) (int, error) {
 
 func (u *upload) release() { u.in.inFlight.Release(int64(len(u.body))) }
 
+// read decompresses a body into the upload.
 func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
 	body, err := unpack(packed, strings.ToLower(encoding))
 	if err == nil {
@@ -132,7 +140,9 @@ func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
 	var refused *refusal
 	var limit *http.MaxBytesError
 	switch {
-	case err == nil, errors.Is(err, io.EOF), errors.As(err, &refused):
+	case err == nil, errors.Is(err, io.EOF): // EOF is an empty body that claims to be compressed
+		return nil
+	case errors.As(err, &refused):
 		return refused
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return overloaded // which is worth another try

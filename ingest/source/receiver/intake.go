@@ -22,6 +22,9 @@ import (
 // maxInFlight bounds the bytes of the requests that are being read or wait for their turn.
 const maxInFlight = 2 * otlp.MaxRequest
 
+// maxComplaints is how many different refusals the user is told of.
+const maxComplaints = 100
+
 // jsonSyntax reads OTLP alone: a sender must not be able to use the other formats.
 var jsonSyntax = jsontext.New([]*reader.Format{otlp.JSON})
 
@@ -29,33 +32,39 @@ var jsonSyntax = jsontext.New([]*reader.Format{otlp.JSON})
 type intake struct {
 	sink     *pipeline.Sink
 	recorder Recorder
-	patience time.Duration
-	inFlight *semaphore.Weighted
-	turn     *semaphore.Weighted
+	patience time.Duration       // how long a request may wait for its turn
+	inFlight *semaphore.Weighted // counts bytes, up to maxInFlight
+	turn     *semaphore.Weighted // held by the one request that is being accepted
 
-	first      chan struct{} // closed when something has come
-	noteFirst  func()
-	complaints chan string
+	first      chan struct{} // closed when the first request has been kept
+	noteFirst  func()        // closes first, once
+	complaints chan string   // refusals to tell the user of
 
 	// These belong to whoever has the turn.
-	batch   *reader.Batch
-	decoded reader.Decoded
-	lanes   map[reader.Syntax]*lane
-	failing bool // the recorder did
+	batch           *reader.Batch
+	decoded         reader.Decoded
+	streams         map[reader.Syntax]*syntaxStream
+	recorderFailing bool // the recorder's last write failed
 }
 
-// lane is the requests of one Syntax, which are read as one file.
-type lane struct {
-	stream  *pipeline.Stream
-	folders map[*reader.Format]reader.Folder // the recording's own
-	states  map[any]any
+// syntaxStream is the requests of one Syntax, which are read as one file.
+type syntaxStream struct {
+	stream *pipeline.Stream
+	// The recording reduces drafts to records by itself, apart from the pipeline, with this state.
+	reducers map[*reader.Format]reader.Folder
+	states   map[any]any
 }
 
 func newIntake(sink *pipeline.Sink, options Options) *intake {
 	in := &intake{
-		sink: sink, recorder: options.Recorder, patience: cmp.Or(options.Patience, defaultPatience),
-		inFlight: semaphore.NewWeighted(maxInFlight), turn: semaphore.NewWeighted(1),
-		first: make(chan struct{}), complaints: make(chan string, 100), lanes: map[reader.Syntax]*lane{},
+		sink:       sink,
+		recorder:   options.Recorder,
+		patience:   cmp.Or(options.Patience, defaultPatience),
+		inFlight:   semaphore.NewWeighted(maxInFlight),
+		turn:       semaphore.NewWeighted(1),
+		first:      make(chan struct{}),
+		complaints: make(chan string, maxComplaints),
+		streams:    map[reader.Syntax]*syntaxStream{},
 	}
 	in.noteFirst = sync.OnceFunc(func() { close(in.first) })
 	return in
@@ -64,14 +73,15 @@ func newIntake(sink *pipeline.Sink, options Options) *intake {
 // close waits for the request that has the turn, and lets no other have it.
 func (in *intake) close() { _ = in.turn.Acquire(context.Background(), 1) }
 
-// await takes one of something scarce, unless that takes too long.
-func (in *intake) await(ctx context.Context, scarce *semaphore.Weighted) bool {
+// await acquires one unit of a semaphore, and reports whether it did so within the patience.
+func (in *intake) await(ctx context.Context, limit *semaphore.Weighted) bool {
 	ctx, cancel := context.WithTimeout(ctx, in.patience)
 	defer cancel()
-	return scarce.Acquire(ctx, 1) == nil
+	return limit.Acquire(ctx, 1) == nil
 }
 
-// complain lets the user know of a refusal too, as SDKs tend to keep quiet about one.
+// complain tells the user of a refusal, since SDKs rarely do. It leaves out those
+// that the sender will retry.
 func (in *intake) complain(r *refusal) {
 	if r.status == http.StatusServiceUnavailable {
 		return
@@ -92,9 +102,12 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	}
 	defer in.turn.Release(1)
 	defer func() {
+		// A panic refuses this request alone. The decoder may be half way through it, so it is dropped.
 		if cause := recover(); cause != nil {
-			in.batch, in.decoded = nil, reader.Decoded{}
-			taken, refused = receipt{}, badRequest("tracewalk failed on it: %v", cause)
+			in.batch = nil
+			in.decoded = reader.Decoded{}
+			taken = receipt{}
+			refused = badRequest("tracewalk failed on it: %v", cause)
 		}
 	}()
 
@@ -106,7 +119,8 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	}
 	in.decoded, _ = in.batch.Decode(syntax, body, in.decoded)
 	for _, fault := range in.decoded.Faults {
-		if taken.cause = cmp.Or(taken.cause, strings.ToValidUTF8(fault.Cause, "")); fault.Skipped {
+		taken.cause = cmp.Or(taken.cause, strings.ToValidUTF8(fault.Cause, ""))
+		if fault.Skipped {
 			taken.rejected++
 		}
 	}
@@ -119,7 +133,7 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	return taken, nil
 }
 
-// checkWhole refuses what the readers, being made for files, would salvage.
+// checkWhole refuses a damaged body. The readers are made for files, and would keep part of it.
 func checkWhole(syntax reader.Syntax, body []byte) *refusal {
 	if syntax != jsonSyntax {
 		if err := otlp.Check(syntax, body); err != nil {
@@ -131,49 +145,56 @@ func checkWhole(syntax reader.Syntax, body []byte) *refusal {
 	return nil
 }
 
+// keep records the decoded request, and then hands its body to the pipeline.
 func (in *intake) keep(syntax reader.Syntax, body []byte) *refusal {
-	l := in.lanes[syntax]
-	if l == nil {
-		l = &lane{in.sink.Open(pipeline.Input{Name: name, Syntax: syntax}), map[*reader.Format]reader.Folder{}, map[any]any{}}
-		in.lanes[syntax] = l
+	requests := in.streams[syntax]
+	if requests == nil {
+		requests = &syntaxStream{
+			stream:   in.sink.Open(pipeline.Input{Name: sourceName, Syntax: syntax}),
+			reducers: map[*reader.Format]reader.Folder{},
+			states:   map[any]any{},
+		}
+		in.streams[syntax] = requests
 	}
-	if err := in.record(l); err != nil {
+	if err := in.record(requests); err != nil {
 		return &refusal{http.StatusServiceUnavailable, "tracewalk cannot write its recording, so it takes nothing for now"}
 	}
-	l.stream.Push(body)
+	requests.stream.Push(body)
 	in.noteFirst()
 	return nil
 }
 
 // record writes what was decoded, and shows a failure for as long as it lasts.
-func (in *intake) record(l *lane) error {
+func (in *intake) record(requests *syntaxStream) error {
 	if in.recorder == nil {
 		return nil
 	}
 	symbols := in.sink.Symbols()
-	err := in.recorder.Record(symbols, func(yield func(*record.Record, record.Detail) bool) {
+	records := func(yield func(*record.Record, record.Detail) bool) {
 		wanted := true
 		var detail record.Detail
 		emit := func(r *record.Record) { wanted = wanted && yield(r, detail) }
 		for i := range in.decoded.Drafts {
 			d := &in.decoded.Drafts[i]
-			if detail = in.decoded.Details[i]; d.Format.NewFolder == nil {
+			detail = in.decoded.Details[i]
+			if d.Format.NewFolder == nil {
 				emit(&d.Record)
 				continue
 			}
-			if l.folders[d.Format] == nil {
-				l.folders[d.Format] = d.Format.NewFolder(reader.File{Path: name, Symbols: symbols, States: l.states})
+			if requests.reducers[d.Format] == nil {
+				requests.reducers[d.Format] = d.Format.NewFolder(reader.File{Path: sourceName, Symbols: symbols, States: requests.states})
 			}
-			l.folders[d.Format].Fold(d, emit)
+			requests.reducers[d.Format].Fold(d, emit)
 		}
-	})
-	switch {
-	case err != nil && !in.failing:
-		in.sink.Report(name, err)
-		in.sink.SetStatus(name, "REFUSING spans: "+err.Error())
-	case err == nil && in.failing:
-		in.sink.SetStatus(name, "")
 	}
-	in.failing = err != nil
+	err := in.recorder.Record(symbols, records)
+	switch {
+	case err != nil && !in.recorderFailing:
+		in.sink.Report(sourceName, err)
+		in.sink.SetStatus(sourceName, "REFUSING spans: "+err.Error())
+	case err == nil && in.recorderFailing:
+		in.sink.SetStatus(sourceName, "")
+	}
+	in.recorderFailing = err != nil
 	return err
 }

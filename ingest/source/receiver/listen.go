@@ -8,18 +8,19 @@ import (
 	"syscall"
 )
 
-// listen opens a port on a host. SDKs dial localhost, which may be either loopback address.
+// listen opens a port on a host. For Loopback it opens both the IPv4 and the IPv6 address,
+// since an SDK that dials localhost may reach either. Errors name flag as the way to choose another port.
 func listen(host string, port int, flag string) ([]net.Listener, error) {
 	if host != Loopback {
 		listener, err := net.Listen("tcp", hostPort(host, port))
 		if err != nil {
-			return nil, explain(err, host, port, flag)
+			return nil, listenError(err, host, port, flag)
 		}
 		return []net.Listener{listener}, nil
 	}
 	first, err := net.Listen("tcp", hostPort("127.0.0.1", port))
 	if err != nil {
-		return nil, explain(err, host, port, flag)
+		return nil, listenError(err, host, port, flag)
 	}
 	second, err := net.Listen("tcp", hostPort("::1", portOf(first)))
 	switch {
@@ -27,7 +28,7 @@ func listen(host string, port int, flag string) ([]net.Listener, error) {
 		return []net.Listener{first, second}, nil
 	case isBusy(err):
 		_ = first.Close()
-		return nil, explain(err, host, portOf(first), flag)
+		return nil, listenError(err, host, portOf(first), flag)
 	}
 	return []net.Listener{first}, nil // this machine has no IPv6
 }
@@ -37,7 +38,7 @@ const windowsBusy = syscall.Errno(10048)
 
 func isBusy(err error) bool { return errors.Is(err, syscall.EADDRINUSE) || errors.Is(err, windowsBusy) }
 
-func explain(err error, host string, port int, flag string) error {
+func listenError(err error, host string, port int, flag string) error {
 	if isBusy(err) {
 		return fmt.Errorf("port %d is already in use, perhaps by a collector, Jaeger or another tracewalk; stop that, or choose another with %s", port, flag)
 	}

@@ -1,5 +1,12 @@
 // Package receiver takes OTLP from running programs, over gRPC and HTTP. A request is
 // checked, recorded and handed to the ordinary readers before it is acknowledged.
+//
+//	receiver.go  the source: starts and stops the servers, and tells the user where they are
+//	listen.go    opens the ports
+//	grpc.go      reads a request's body over gRPC
+//	http.go      the same over HTTP
+//	intake.go    decodes, records and passes on one body at a time
+//	answer.go    what the sender is told
 package receiver
 
 import (
@@ -43,14 +50,16 @@ const (
 const (
 	// defaultPatience is well within the ten seconds that SDKs wait.
 	defaultPatience = 3 * time.Second
+	// slowestHandshake is how long a sender may take to connect, or to send its headers.
+	slowestHandshake = 10 * time.Second
 	// slowestUpload is how long a sender may take over one request.
 	slowestUpload = time.Minute
-	// lastAnswers is how long answers may take to leave once the receiver stops.
-	lastAnswers = 500 * time.Millisecond
+	// shutdownGrace is how long answers may take to leave once the receiver stops.
+	shutdownGrace = 500 * time.Millisecond
 )
 
-// name is how messages call the receiver.
-const name = "OTLP receiver"
+// sourceName is how messages call the receiver.
+const sourceName = "OTLP receiver"
 
 // Receiver is a pipeline.Source with its ports open.
 type Receiver struct {
@@ -62,9 +71,11 @@ type Receiver struct {
 func Listen(options Options) (*Receiver, error) {
 	r := &Receiver{options: options}
 	var err error
-	if r.grpc, err = listen(options.Host, options.GRPCPort, "--grpc-port"); err == nil {
-		r.http, err = listen(options.Host, options.HTTPPort, "--http-port")
+	r.grpc, err = listen(options.Host, options.GRPCPort, "--grpc-port")
+	if err != nil {
+		return nil, err
 	}
+	r.http, err = listen(options.Host, options.HTTPPort, "--http-port")
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -94,38 +105,48 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 
 	failures := make(chan error, len(r.grpc)+len(r.http))
 	var serving sync.WaitGroup
-	defer serving.Wait()
-	defer in.close()
-	for _, s := range []struct {
-		server
-		listeners []net.Listener
-	}{{newGRPCServer(in), r.grpc}, {newHTTPServer(in), r.http}} {
-		defer s.stop()
-		for _, listener := range s.listeners {
+	serve := func(s server, listeners []net.Listener) {
+		for _, listener := range listeners {
 			serving.Go(func() { sink.Guard(func() { failures <- s.Serve(listener) }) })
 		}
 	}
+	// At the end the servers stop first, and then the request that has the turn finishes.
+	defer serving.Wait()
+	defer in.close()
+	overGRPC := newGRPCServer(in)
+	defer overGRPC.stop()
+	serve(overGRPC, r.grpc)
+	overHTTP := newHTTPServer(in)
+	defer overHTTP.stop()
+	serve(overHTTP, r.http)
+	return r.supervise(ctx, in, failures)
+}
 
+// supervise tells the user what the intake has to say, until ctx ends or a server fails.
+func (r *Receiver) supervise(ctx context.Context, in *intake, failures <-chan error) error {
+	sink := in.sink
 	told := map[string]bool{}
-	for first := in.first; ; {
+	first := in.first
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case err := <-failures:
-			return fmt.Errorf("%s: %w", name, err)
+			return fmt.Errorf("%s: %w", sourceName, err)
 		case <-first:
 			first = nil
 			r.announce(sink, false)
 		case cause := <-in.complaints:
 			// A sender that is set up wrongly repeats itself.
-			if !told[cause] && len(told) < cap(in.complaints) {
+			if !told[cause] && len(told) < maxComplaints {
 				told[cause] = true
-				sink.Report(name, errors.New(cause))
+				sink.Report(sourceName, errors.New(cause))
 			}
 		}
 	}
 }
 
+// server is the gRPC or the HTTP server.
 type server interface {
 	Serve(net.Listener) error
 	stop()
@@ -134,7 +155,8 @@ type server interface {
 // announce says where the receiver listens and, while it waits, what to set.
 func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
 	grpcPort, httpPort := r.Ports()
-	host, container := r.options.Host, "from a container, the host is host.docker.internal"
+	host := r.options.Host
+	container := "from a container, the host is host.docker.internal"
 	switch address, _ := r.http[0].Addr().(*net.TCPAddr); {
 	case address.IP.IsLoopback():
 		container += " (Linux: --listen=0.0.0.0)"
@@ -143,16 +165,24 @@ func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
 	default:
 		container = "from a container, use the same settings"
 	}
-	const endpoint, protocol = "  export OTEL_EXPORTER_OTLP_ENDPOINT=http://", "  export OTEL_EXPORTER_OTLP_PROTOCOL="
+	const (
+		endpoint = "  export OTEL_EXPORTER_OTLP_ENDPOINT=http://"
+		protocol = "  export OTEL_EXPORTER_OTLP_PROTOCOL="
+	)
 	lines := []string{
 		fmt.Sprintf("listening for OTLP on %s (gRPC) and %s (HTTP)", hostPort(r.options.Host, grpcPort), hostPort(r.options.Host, httpPort)),
-		"point an OpenTelemetry SDK at it with", endpoint + hostPort(host, httpPort), protocol + "http/protobuf",
-		"or", endpoint + hostPort(host, grpcPort), protocol + "grpc", container,
+		"point an OpenTelemetry SDK at it with",
+		endpoint + hostPort(host, httpPort),
+		protocol + "http/protobuf",
+		"or",
+		endpoint + hostPort(host, grpcPort),
+		protocol + "grpc",
+		container,
 	}
 	for i, line := range lines {
 		if i > 0 && !waiting {
 			line = ""
 		}
-		sink.SetStatus(fmt.Sprint(name, i), line)
+		sink.SetStatus(fmt.Sprint(sourceName, i), line)
 	}
 }

@@ -16,21 +16,25 @@ import (
 const (
 	// maxPolled is the largest document that is fetched again to see if it has changed.
 	maxPolled = 32 << 20
-	// slowestPoll is how rare the looks at an unchanging document become.
+	// slowestPoll is the longest pause between polls of a document that does not change.
 	slowestPoll = 30 * time.Second
+	// idleDivisor makes the pause a tenth of the time for which the document has not changed.
+	idleDivisor = 10
+	megabyte    = 1e6
 )
 
 // document is what is known about the last copy of a URL's content.
 type document struct {
 	*reading
-	conditions http.Header
-	digest     *xxhash.Digest
+	conditions http.Header    // ask the server to send the content only if it has changed
+	digest     *xxhash.Digest // notices the same content from a server that sends it anyway
 	size       int64
-	changed    time.Time
+	changed    time.Time // when the copy was read
 }
 
+// readDocument reads a URL's content and, when following, reads it again whenever it changes.
 func readDocument(ctx context.Context, r *reading) error {
-	r.status("connecting")
+	r.setStatus("connecting")
 	a, err := r.get(ctx, r.address, nil)
 	if err != nil {
 		return err
@@ -38,23 +42,27 @@ func readDocument(ctx context.Context, r *reading) error {
 	defer a.Body.Close()
 	r.sink.Expect(max(a.ContentLength, 0))
 	d := &document{reading: r, digest: xxhash.New()}
-	if err := d.take(a, a); err != nil {
+	if err := d.readCopy(a, a); err != nil {
 		return err
 	}
 	if d.size <= maxPolled {
 		r.poll(ctx, func() (time.Duration, error) {
 			began := time.Now()
 			err := d.refresh(ctx)
-			return max(restFactor*time.Since(began), min(time.Since(d.changed)/restFactor, slowestPoll)), err
+			// The longer a document has stayed the same, the less often it is polled.
+			idleRest := min(time.Since(d.changed)/idleDivisor, slowestPoll)
+			return max(polling.Rest(time.Since(began)), idleRest), err
 		})
 	}
 	return nil
 }
 
-// take reads a copy as a file of its own, so that only what is new in it counts.
-func (d *document) take(a answer, body io.Reader) error {
+// readCopy reads a copy as a file of its own, so that only what is new in it counts.
+func (d *document) readCopy(a answer, body io.Reader) error {
 	d.digest.Reset()
-	d.size, d.changed, d.conditions = 0, time.Now(), http.Header{}
+	d.size = 0
+	d.changed = time.Now()
+	d.conditions = http.Header{}
 	if tag := a.Header.Get("ETag"); tag != "" {
 		d.conditions.Set("If-None-Match", tag)
 	}
@@ -68,12 +76,14 @@ func (d *document) take(a answer, body io.Reader) error {
 
 // Write follows the progress of a download.
 func (d *document) Write(p []byte) (int, error) {
-	if d.size += int64(len(p)); d.size >= 1e6 {
-		d.status(fmt.Sprintf("%d MB read", d.size/1e6))
+	d.size += int64(len(p))
+	if d.size >= megabyte {
+		d.setStatus(fmt.Sprintf("%d MB read", d.size/megabyte))
 	}
 	return d.digest.Write(p)
 }
 
+// refresh fetches the document again, and reads it if it differs from the last copy.
 func (d *document) refresh(ctx context.Context) error {
 	a, err := d.get(ctx, d.address, d.conditions)
 	if err != nil {
@@ -81,10 +91,13 @@ func (d *document) refresh(ctx context.Context) error {
 	}
 	defer a.Body.Close()
 	body, err := readWhole(a)
-	if err != nil || a.StatusCode == http.StatusNotModified || xxhash.Sum64(body) == d.digest.Sum64() {
+	if err != nil {
 		return err
 	}
-	return d.take(a, bytes.NewReader(body))
+	if a.StatusCode == http.StatusNotModified || xxhash.Sum64(body) == d.digest.Sum64() {
+		return nil
+	}
+	return d.readCopy(a, bytes.NewReader(body))
 }
 
 func readWhole(r io.Reader) ([]byte, error) {

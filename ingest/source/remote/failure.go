@@ -8,8 +8,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"slices"
-	"strings"
 	"syscall"
 
 	"github.com/valyala/fastjson"
@@ -22,8 +20,8 @@ var (
 	errWebPage  = errors.New("the answer is a web page, not traces; if it is a login page, " + credentialsHint)
 )
 
-// explain rewords the failure of a request. Go's own error quotes the whole URL.
-func explain(err error) error {
+// requestError rewords the failure of a request. Go's own error quotes the whole URL.
+func requestError(err error) error {
 	var lookup *net.DNSError
 	switch failure, _ := errors.AsType[*url.Error](err); {
 	case errors.Is(err, syscall.ECONNREFUSED):
@@ -38,8 +36,8 @@ func explain(err error) error {
 	return err
 }
 
-// check returns what is wrong with an answer, if anything.
-func (c *client) check(a answer) error {
+// checkAnswer returns what is wrong with an answer, if anything.
+func (c *client) checkAnswer(a answer) error {
 	status := fmt.Sprintf("%d %s", a.StatusCode, http.StatusText(a.StatusCode))
 	switch denied := a.StatusCode == http.StatusUnauthorized || a.StatusCode == http.StatusForbidden; {
 	case a.StatusCode == http.StatusNotModified:
@@ -59,51 +57,29 @@ func (c *client) check(a answer) error {
 	case a.StatusCode == http.StatusNotFound:
 		return fmt.Errorf("%w; check the address, and that the trace has not expired", errNotFound)
 	}
-	body, _ := io.ReadAll(io.LimitReader(a, 64<<10))
-	if parsed, err := fastjson.ParseBytes(body); err == nil && c.complaint(parsed) != "" {
-		return fmt.Errorf("the server answered %s: %s", status, c.complaint(parsed))
+	body, _ := io.ReadAll(io.LimitReader(a, maxErrorBody))
+	if parsed, err := fastjson.ParseBytes(body); err == nil && c.errorMessage(parsed) != "" {
+		return fmt.Errorf("the server answered %s: %s", status, c.errorMessage(parsed))
 	}
 	return fmt.Errorf("the server answered %s", status)
 }
 
-const sniffSize = 512
+const (
+	sniffSize       = 512      // the bytes that are looked at to recognise a web page
+	maxErrorBody    = 64 << 10 // the bytes of a failed answer that are searched for its message
+	maxErrorMessage = 300      // the bytes of that message that are shown
+)
 
 // isWebPage goes by the content, as servers label data and pages carelessly.
 func isWebPage(head []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("<"))
 }
 
-// complaint returns the first error in an answer of Jaeger's, unless it repeats a secret.
-func (c *client) complaint(answer *fastjson.Value) string {
+// errorMessage returns the first error in an answer of Jaeger's, unless it repeats a secret.
+func (c *client) errorMessage(answer *fastjson.Value) string {
 	message := string(answer.GetStringBytes("errors", "0", "msg"))
 	if c.repeatsSecret(message) {
 		return "(its message repeats part of the request)"
 	}
-	return message[:min(len(message), 300)]
-}
-
-// shownSafely names an address that a server gave, as far as that repeats no secret.
-func (c *client) shownSafely(address *url.URL) string {
-	plain := url.URL{Scheme: address.Scheme, Host: address.Host}
-	if path, _, _ := strings.Cut(address.Path, ";"); !c.repeatsSecret(path) { // a session id may follow
-		plain.Path = path
-	}
-	return plain.String()
-}
-
-func (c *client) repeatsSecret(text string) bool {
-	return slices.ContainsFunc(c.secrets(), func(secret string) bool { return secret != "" && strings.Contains(text, secret) })
-}
-
-func (c *client) secrets() (secrets []string) {
-	password, _ := c.origin.User.Password()
-	for _, values := range c.credentials {
-		for _, value := range values {
-			secrets = append(secrets, value[strings.LastIndexAny(value, " =")+1:], value)
-		}
-	}
-	for _, values := range foreignTerms(c.origin.Query()) {
-		secrets = append(secrets, values...)
-	}
-	return append(secrets, password)
+	return message[:min(len(message), maxErrorMessage)]
 }

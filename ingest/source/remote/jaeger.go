@@ -11,100 +11,121 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
 const (
 	// pageSize is how many traces one request of a search asks for.
 	pageSize = 500
-	// narrowest is the finest that some of Jaeger's stores tell times apart.
-	narrowest = time.Millisecond
-	// A search goes by the start of spans, which arrive when they end. So every poll
-	// looks back over recent, and as often as the server can afford over lateness.
-	recent   = time.Minute
-	lateness = time.Hour
+	// narrowestWindow is the finest that some of Jaeger's stores tell times apart.
+	narrowestWindow = time.Millisecond
+	// A search goes by when spans start, but spans arrive when they end. So every poll looks
+	// back over shortLookback, and one over longLookback as often as the server can afford.
+	shortLookback = time.Minute
+	longLookback  = time.Hour
 )
 
-// jaeger is the reading of a jaegerPage. It hands on each trace that is new or has grown.
-type jaeger struct {
+// jaegerReading is the reading of a jaegerPage. It hands on each trace that is new or has grown.
+type jaegerReading struct {
 	*reading
 	page   *jaegerPage
 	stream *pipeline.Stream
 	parser fastjson.Parser
 	lines  []byte
 
-	spans   map[string]int // how many each trace had
-	fullest int            // the most traces in one answer
-	oldest  time.Time      // of the traces handed on
-	floor   time.Time      // traces that began before it lost out to a limit
+	spanCounts map[string]int // how many spans each trace had when it was last handed on, by its id
+	fullest    int            // the most traces in one answer
+	oldest     time.Time      // the start of the oldest trace handed on
+	floor      time.Time      // traces that began before it were cut by the user's limit, and stay out
 }
 
+// read fetches what the page shows and, when following, polls for more.
 func (p *jaegerPage) read(ctx context.Context, r *reading) error {
-	j := &jaeger{reading: r, page: p, spans: map[string]int{}}
+	j := &jaegerReading{reading: r, page: p, spanCounts: map[string]int{}}
 	j.stream = r.sink.Open(pipeline.Input{Name: r.name, Stray: true})
 	defer j.stream.Close()
-	r.status("connecting")
+	r.setStatus("connecting")
 	if p.terms != nil {
 		return j.search(ctx)
 	}
-	look := func() (time.Duration, error) {
+	fetchTraces := func() (time.Duration, error) {
 		began := time.Now()
 		for _, id := range p.traceIDs {
 			if _, err := j.fetch(ctx, p.traceAddress(id)); err != nil {
 				return 0, err
 			}
 		}
-		return restFactor * time.Since(began), nil
+		return polling.Rest(time.Since(began)), nil
 	}
-	_, err := look()
-	switch {
-	case err == nil:
-		r.poll(ctx, look)
-	case len(j.spans) == 0 && (errors.Is(err, errNotFound) || errors.Is(err, errWebPage)) && readDocument(ctx, r) == nil:
-		return nil // another kind of server, whose address only looks like Jaeger's
+	_, err := fetchTraces()
+	if err == nil {
+		r.poll(ctx, fetchTraces)
+		return nil
+	}
+	// The address may only look like Jaeger's, and belong to another kind of server.
+	hasNoAPI := len(j.spanCounts) == 0 && (errors.Is(err, errNotFound) || errors.Is(err, errWebPage))
+	if hasNoAPI && readDocument(ctx, r) == nil {
+		return nil
 	}
 	return err
 }
 
-func (j *jaeger) search(ctx context.Context) error {
+// search fetches the matches of a search, and polls for more unless its range is long past.
+func (j *jaegerReading) search(ctx context.Context) error {
 	p := j.page
-	if p.limit == 0 {
-		if err := j.sweep(ctx, p.start, p.end, true); err != nil {
-			return err
-		}
-	} else if found, err := j.fetch(ctx, p.searchAddress(p.start, p.end, p.limit)); err != nil {
+	if err := j.fetchFirstMatches(ctx); err != nil {
 		return err
-	} else if found >= p.limit {
-		j.floor = j.oldest
-		j.sink.Report(j.name, fmt.Errorf("only the %d traces of limit=%d were read; take that out of the address to get every match", found, p.limit))
 	}
 	const layout = "2006-01-02 15:04 MST"
 	j.sink.ReportEmpty(fmt.Errorf("%s: no traces match between %s and %s; check the service's name, or add lookback=2d",
 		j.name, p.start.Format(layout), p.end.Format(layout)))
-	if p.open || time.Since(p.end) < lateness {
+	if p.openEnded || time.Since(p.end) < longLookback {
 		j.follow(ctx)
 	}
 	return nil
 }
 
-func (j *jaeger) follow(ctx context.Context) {
+// fetchFirstMatches fetches every match or, if the address has a limit, that many.
+func (j *jaegerReading) fetchFirstMatches(ctx context.Context) error {
 	p := j.page
-	covered, nextDeep := earlier(p.end, time.Now()), time.Now()
+	if p.limit == 0 {
+		return j.sweep(ctx, p.start, p.end, true)
+	}
+	found, err := j.fetch(ctx, p.searchAddress(p.start, p.end, p.limit))
+	if err != nil {
+		return err
+	}
+	if found >= p.limit {
+		j.floor = j.oldest
+		j.sink.Report(j.name, fmt.Errorf("only the %d traces of limit=%d were read; take that out of the address to get every match", found, p.limit))
+	}
+	return nil
+}
+
+// follow polls a search for traces that are new or have grown.
+func (j *jaegerReading) follow(ctx context.Context) {
+	p := j.page
+	searchedTo := earlier(p.end, time.Now())
+	nextLongLookback := time.Now()
 	j.poll(ctx, func() (time.Duration, error) {
-		began, end, back := time.Now(), p.end, recent
-		if p.open {
-			end = began.Add(recent) // the sender's clock may be ahead
+		began := time.Now()
+		end := p.end
+		if p.openEnded {
+			end = began.Add(shortLookback) // the sender's clock may be ahead
 		}
-		if began.After(nextDeep) {
-			back = lateness
+		lookback := shortLookback
+		if began.After(nextLongLookback) {
+			lookback = longLookback
 		}
-		if err := j.sweep(ctx, later(covered.Add(-back), later(p.start, j.floor)), end, false); err != nil {
+		start := later(searchedTo.Add(-lookback), later(p.start, j.floor))
+		if err := j.sweep(ctx, start, end, false); err != nil {
 			return 0, err
 		}
-		covered = earlier(end, began)
-		rest := restFactor * time.Since(began)
-		if back == lateness {
-			nextDeep = time.Now().Add(2 * rest)
+		searchedTo = earlier(end, began)
+		rest := polling.Rest(time.Since(began))
+		if lookback == longLookback {
+			// Only the next long lookback waits for this one's cost. Short ones go on.
+			nextLongLookback = time.Now().Add(2 * rest)
 			return 0, nil
 		}
 		return rest, nil
@@ -125,39 +146,52 @@ func later(a, b time.Time) time.Time {
 	return b
 }
 
-// sweep fetches every match in a range, in windows. It halves one that comes back
-// full, since Jaeger cannot page, and doubles the one after a sparse one.
-func (j *jaeger) sweep(ctx context.Context, start, end time.Time, withProgress bool) error {
-	from, width, limit := start, end.Sub(start), pageSize
+// sweep fetches every match in a range of time. Jaeger cannot page, so it asks for one
+// window of time after another. A window that comes back full is halved and asked for
+// again, or if it is too narrow for that, asked for with a higher limit.
+func (j *jaegerReading) sweep(ctx context.Context, start, end time.Time, withProgress bool) error {
+	from := start
+	width := end.Sub(start)
+	limit := pageSize
 	for {
 		to := earlier(from.Add(width), end)
 		found, err := j.fetch(ctx, j.page.searchAddress(from, to, limit))
 		if err != nil {
 			return err
 		}
-		// A server may lower the limit without a word, and then to a round number.
-		capped := found >= 20 && found%10 == 0 && found >= j.fullest
+		full := found >= limit
+		perhapsCut := full || j.looksCapped(found)
 		j.fullest = max(j.fullest, found)
 		switch {
-		case (found >= limit || capped) && to.Sub(from) > narrowest:
+		case perhapsCut && to.Sub(from) > narrowestWindow:
 			width = to.Sub(from) / 2
-		case found >= limit:
+		case full:
 			limit *= 4
 		case !to.Before(end):
 			return nil
 		default:
-			if from, limit = to, pageSize; found < j.fullest/3 {
+			from = to
+			limit = pageSize
+			if sparse := found < j.fullest/3; sparse {
 				width *= 2
 			}
 		}
 		if withProgress {
-			j.status(fmt.Sprintf("%d traces, %.0f%% of the time range", len(j.spans), 100*from.Sub(start).Seconds()/max(end.Sub(start), 1).Seconds()))
+			percent := 100 * from.Sub(start).Seconds() / max(end.Sub(start), 1).Seconds()
+			j.setStatus(fmt.Sprintf("%d traces, %.0f%% of the time range", len(j.spanCounts), percent))
 		}
 	}
 }
 
-// fetch asks Jaeger's API, and returns how many traces it answered with.
-func (j *jaeger) fetch(ctx context.Context, address *url.URL) (int, error) {
+// looksCapped reports whether an answer may have hit a limit of the server's own, which it
+// does not announce. Such a limit is a round number, and no answer has more traces.
+func (j *jaegerReading) looksCapped(found int) bool {
+	const lowestCap = 20
+	return found >= lowestCap && found%10 == 0 && found >= j.fullest
+}
+
+// fetch asks Jaeger's API, hands on what is new in the answer, and returns how many traces it answered with.
+func (j *jaegerReading) fetch(ctx context.Context, address *url.URL) (int, error) {
 	a, err := j.get(ctx, address, nil)
 	if err != nil {
 		return 0, err
@@ -169,10 +203,10 @@ func (j *jaeger) fetch(ctx context.Context, address *url.URL) (int, error) {
 	}
 	parsed, err := j.parser.ParseBytes(body)
 	if err != nil || !parsed.Exists("data") {
-		return 0, fmt.Errorf("the answer of %s is not Jaeger's JSON", shown(address))
+		return 0, fmt.Errorf("the answer of %s is not Jaeger's JSON", displayName(address))
 	}
 	traces := parsed.GetArray("data")
-	if complaint := j.complaint(parsed); complaint != "" {
+	if complaint := j.errorMessage(parsed); complaint != "" {
 		if len(traces) == 0 {
 			return 0, fmt.Errorf("the server answered: %s", complaint)
 		}
@@ -180,8 +214,8 @@ func (j *jaeger) fetch(ctx context.Context, address *url.URL) (int, error) {
 	}
 	j.lines = j.lines[:0]
 	for _, trace := range traces {
-		if j.isNews(trace) {
-			j.lines = append(reader.AppendJSON(j.lines, trace), '\n')
+		if j.noteIfChanged(trace) {
+			j.lines = append(jsontree.Append(j.lines, trace), '\n')
 		}
 	}
 	if len(j.lines) > 0 {
@@ -190,9 +224,11 @@ func (j *jaeger) fetch(ctx context.Context, address *url.URL) (int, error) {
 	return len(traces), err
 }
 
-func (j *jaeger) isNews(trace *fastjson.Value) bool {
-	id, spans := string(trace.GetStringBytes("traceID")), trace.GetArray("spans")
-	known := j.spans[id]
+// noteIfChanged reports whether a trace is new or has grown, and if so remembers its size.
+func (j *jaegerReading) noteIfChanged(trace *fastjson.Value) bool {
+	id := string(trace.GetStringBytes("traceID"))
+	spans := trace.GetArray("spans")
+	known := j.spanCounts[id]
 	if len(spans) <= known {
 		return false
 	}
@@ -203,9 +239,9 @@ func (j *jaeger) isNews(trace *fastjson.Value) bool {
 	if known == 0 && began.Before(j.floor) {
 		return false
 	}
-	if len(j.spans) == 0 || began.Before(j.oldest) {
+	if len(j.spanCounts) == 0 || began.Before(j.oldest) {
 		j.oldest = began
 	}
-	j.spans[id] = len(spans)
+	j.spanCounts[id] = len(spans)
 	return true
 }

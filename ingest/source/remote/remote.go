@@ -1,5 +1,13 @@
 // Package remote reads traces from an http or https address: a document in any known
 // format, or what an address of Jaeger's UI shows.
+//
+//	remote.go       opens an address, and polls it
+//	document.go     reads a plain document
+//	jaegerpage.go   understands an address of Jaeger's UI
+//	jaeger.go       fetches what such an address shows from Jaeger's API
+//	client.go       makes requests, with retries and a timeout
+//	credentials.go  who is sent the credentials, and how they stay out of messages
+//	failure.go      words what went wrong
 package remote
 
 import (
@@ -13,6 +21,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/internal/throttle"
 )
 
 // Options say how to ask a server.
@@ -24,7 +33,7 @@ type Options struct {
 	// Progress, if set, is told how a reading that does not follow is going. Its last
 	// line is empty.
 	Progress func(line string)
-	// PollEvery is the shortest pause between two looks for news, and Patience the
+	// PollEvery is the shortest pause between two polls, and Patience the
 	// longest silence of a server. Zero means the default.
 	PollEvery, Patience time.Duration
 }
@@ -32,9 +41,10 @@ type Options struct {
 const (
 	defaultPollEvery = 2 * time.Second
 	defaultPatience  = 30 * time.Second
-	// restFactor keeps polling to a small share of a server's time.
-	restFactor = 10
 )
+
+// polling keeps polls to a small share of a server's time.
+var polling = throttle.Policy{Factor: 10}
 
 // IsURL reports whether an input is for this package.
 func IsURL(input string) bool {
@@ -52,10 +62,10 @@ func Name(input string) string {
 	if err != nil {
 		return "the URL"
 	}
-	return shown(address)
+	return displayName(address)
 }
 
-func shown(address *url.URL) string {
+func displayName(address *url.URL) string {
 	text := address.Scheme + "://" + address.Host + address.EscapedPath()
 	query := address.Query()
 	maps.DeleteFunc(query, func(key string, _ []string) bool {
@@ -78,16 +88,18 @@ func Open(input string, options Options) (pipeline.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	page, err := parseJaegerPage(address, time.Now())
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", displayName(address), err)
+	}
 	read := readDocument
-	if page, err := parseJaegerPage(address, time.Now()); err != nil {
-		return nil, fmt.Errorf("%s: %w", shown(address), err)
-	} else if page != nil {
+	if page != nil {
 		read = page.read
 	}
 	return pipeline.SourceFunc(func(ctx context.Context, sink *pipeline.Sink) error {
-		r := &reading{client: client, sink: sink, address: address, name: shown(address), options: options}
+		r := &reading{client: client, sink: sink, address: address, name: displayName(address), options: options}
 		defer client.http.CloseIdleConnections()
-		defer r.status("")
+		defer r.setStatus("")
 		if err := read(ctx, r); err != nil {
 			return fmt.Errorf("%s: %w", r.name, err)
 		}
@@ -98,18 +110,20 @@ func Open(input string, options Options) (pipeline.Source, error) {
 // reading is one URL being read.
 type reading struct {
 	*client
-	sink    *pipeline.Sink
-	address *url.URL
-	name    string
-	options Options
-	line    string
+	sink       *pipeline.Sink
+	address    *url.URL
+	name       string // the address as it may be shown
+	options    Options
+	statusLine string // the status that is shown now
 }
 
-func (r *reading) status(line string) {
-	if line == r.line {
+// setStatus shows a line about the reading, or with an empty one, clears it.
+func (r *reading) setStatus(line string) {
+	if line == r.statusLine {
 		return
 	}
-	if r.line = line; line != "" {
+	r.statusLine = line
+	if line != "" {
 		line = r.address.Host + ": " + line
 	}
 	r.sink.SetStatus(r.name, line)
@@ -118,20 +132,22 @@ func (r *reading) status(line string) {
 	}
 }
 
-// poll calls look again and again until ctx ends, if the reading follows. A failure
-// shows until the next look succeeds. Look returns how long it wants to rest at least.
-func (r *reading) poll(ctx context.Context, look func() (time.Duration, error)) {
+// poll calls fetch again and again until ctx ends, if the reading follows. fetch returns the
+// least time to rest before the next call. A failure is shown until a later call succeeds.
+func (r *reading) poll(ctx context.Context, fetch func() (time.Duration, error)) {
 	if !r.sink.Following() {
 		return
 	}
-	r.status("polling for new spans")
+	r.setStatus("polling for new spans")
 	r.sink.CaughtUp()
-	for rest := r.pollEvery; sleep(ctx, rest) == nil; {
-		wanted, err := look()
-		if rest = max(r.pollEvery, wanted); err != nil {
-			r.status(err.Error() + " (still trying)")
+	rest := r.pollEvery
+	for sleep(ctx, rest) == nil {
+		wanted, err := fetch()
+		rest = max(r.pollEvery, wanted)
+		if err != nil {
+			r.setStatus(err.Error() + " (still trying)")
 		} else {
-			r.status("polling for new spans")
+			r.setStatus("polling for new spans")
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package remote
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -16,13 +17,16 @@ type jaegerPage struct {
 	api      url.URL // of the traces endpoint, with what every request repeats
 	traceIDs []string
 
-	terms      url.Values
+	terms      url.Values // nil unless it is a search
 	start, end time.Time
 	limit      int  // 0 means every match
-	open       bool // the range moves on with the clock
+	openEnded  bool // the range moves on with the clock
 }
 
-const defaultLookback = time.Hour
+const (
+	defaultLookback  = time.Hour
+	maxTraceIDDigits = 32
+)
 
 var (
 	searchTerms = []string{"service", "operation", "tags", "tag", "minDuration", "maxDuration"}
@@ -38,15 +42,17 @@ func foreignTerms(query url.Values) url.Values {
 	return query
 }
 
-// parseJaegerPage returns nil for any other address.
+// parseJaegerPage reads an address of Jaeger's UI. It returns nil, and no error, for any other address.
 func parseJaegerPage(address *url.URL, now time.Time) (*jaegerPage, error) {
-	path, query := strings.TrimSuffix(address.Path, "/"), address.Query()
+	path := strings.TrimSuffix(address.Path, "/")
+	query := address.Query()
 	page := &jaegerPage{api: url.URL{Scheme: address.Scheme, Host: address.Host, RawQuery: foreignTerms(query).Encode()}}
 	base, isSearch := strings.CutSuffix(path, "/search")
-	if at := strings.LastIndex(path, "/trace/"); isSearch {
+	if isSearch {
 		page.traceIDs = query["traceID"]
-	} else if at >= 0 {
-		base, page.traceIDs = path[:at], strings.Split(path[at+len("/trace/"):], "...") // two are a comparison
+	} else if at := strings.LastIndex(path, "/trace/"); at >= 0 {
+		base = path[:at]
+		page.traceIDs = strings.Split(path[at+len("/trace/"):], "...") // the UI compares two as A...B
 	}
 	page.api.Path = base + "/api/traces"
 	switch {
@@ -65,38 +71,38 @@ func parseJaegerPage(address *url.URL, now time.Time) (*jaegerPage, error) {
 }
 
 func isNotTraceID(id string) bool {
-	return id == "" || len(id) > 32 || strings.Trim(id, "0123456789abcdefABCDEF") != ""
+	return id == "" || len(id) > maxTraceIDDigits || strings.Trim(id, "0123456789abcdefABCDEF") != ""
 }
 
+// parseSearch takes a search's terms, range of time and limit from its query.
 func (p *jaegerPage) parseSearch(query url.Values, now time.Time) error {
 	p.terms = url.Values{}
 	for _, key := range searchTerms {
 		// The UI writes every field, and "all" for any operation.
-		if value := query.Get(key); value != "" && (key != "operation" || value != "all") {
+		value := query.Get(key)
+		matchesAll := value == "" || key == "operation" && value == "all"
+		if !matchesAll {
 			p.terms[key] = query[key]
 		}
 	}
-	var numbers [3]int64
-	for i, key := range []string{"limit", "start", "end"} {
-		if text := query.Get(key); text != "" {
-			var err error
-			if numbers[i], err = strconv.ParseInt(text, 10, 64); err != nil || numbers[i] < 0 {
-				return fmt.Errorf("%s=%s is not a whole number; times are microseconds since 1970", key, text)
-			}
-		}
-	}
-	lookback, relative, err := parseLookback(query.Get("lookback"))
-	if err != nil {
+	limit, limitErr := wholeNumber(query, "limit")
+	start, startErr := wholeNumber(query, "start")
+	end, endErr := wholeNumber(query, "end")
+	lookback, relative, lookbackErr := parseLookback(query.Get("lookback"))
+	if err := cmp.Or(limitErr, startErr, endErr, lookbackErr); err != nil {
 		return err
 	}
-	p.limit, p.end, p.open = int(numbers[0]), now, true
-	if numbers[2] != 0 {
-		// The UI fixes the end of "last hour" too, at the moment of the search.
-		p.end = time.UnixMicro(numbers[2])
-		p.open = relative && now.Sub(p.end) < lateness
+	p.limit = int(limit)
+	p.end = now
+	p.openEnded = true
+	if end != 0 {
+		// The UI also writes an end for "last hour": the moment of the search.
+		p.end = time.UnixMicro(end)
+		p.openEnded = relative && now.Sub(p.end) < longLookback
 	}
-	if p.start = p.end.Add(-lookback); query.Get("start") != "" {
-		p.start = time.UnixMicro(numbers[1])
+	p.start = p.end.Add(-lookback)
+	if query.Get("start") != "" {
+		p.start = time.UnixMicro(start)
 	}
 	if p.start.After(p.end) {
 		return errors.New("the search starts after it ends")
@@ -104,15 +110,35 @@ func (p *jaegerPage) parseSearch(query url.Values, now time.Time) error {
 	return nil
 }
 
+// wholeNumber returns the value of a key of a query, or 0 if it has none.
+func wholeNumber(query url.Values, key string) (int64, error) {
+	text := query.Get(key)
+	if text == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(text, 10, 64)
+	if err != nil || number < 0 {
+		return 0, fmt.Errorf("%s=%s is not a whole number; times are microseconds since 1970", key, text)
+	}
+	return number, nil
+}
+
+// longUnits are the units of a lookback that time.ParseDuration lacks.
+var longUnits = map[byte]time.Duration{'d': 24 * time.Hour, 'w': 7 * 24 * time.Hour}
+
+// parseLookback reads a length of time such as 2d. relative says that the user chose one,
+// rather than fixed times.
 func parseLookback(text string) (lookback time.Duration, relative bool, err error) {
 	if text == "" || text == "custom" {
 		return defaultLookback, false, nil
 	}
-	unit := map[byte]time.Duration{'d': 24 * time.Hour, 'w': 7 * 24 * time.Hour}[text[len(text)-1]]
-	if count, err := strconv.ParseUint(text[:len(text)-1], 10, 12); unit != 0 && err == nil {
+	const countBits = 12 // few enough weeks to fit a Duration
+	unit := longUnits[text[len(text)-1]]
+	if count, err := strconv.ParseUint(text[:len(text)-1], 10, countBits); unit != 0 && err == nil {
 		return time.Duration(count) * unit, true, nil
 	}
-	if lookback, err = time.ParseDuration(text); err != nil || lookback <= 0 {
+	lookback, err = time.ParseDuration(text)
+	if err != nil || lookback <= 0 {
 		return 0, false, fmt.Errorf("lookback=%s is not a length of time such as 15m, 6h or 2d", text)
 	}
 	return lookback, true, nil
@@ -125,7 +151,8 @@ func (p *jaegerPage) traceAddress(id string) *url.URL {
 }
 
 func (p *jaegerPage) searchAddress(start, end time.Time, limit int) *url.URL {
-	address, query := p.api, p.api.Query()
+	address := p.api
+	query := p.api.Query()
 	maps.Copy(query, p.terms)
 	// Jaeger takes a start of 0 for none.
 	query.Set("start", strconv.FormatInt(max(start.UnixMicro(), 1), 10))
