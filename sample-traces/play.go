@@ -22,11 +22,13 @@ const (
 // token counts, under new ids and current times. It returns nil once ctx ends.
 func PlayRun(ctx context.Context, dir string, pace time.Duration) (err error) {
 	p := player{ctx: ctx, pace: pace, random: rand.New(rand.NewPCG(1, 2))}
-	if p.spans, err = openLog(dir, SpansFile, ""); err != nil {
+	p.spans, err = openLog(dir, SpansFile, "")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.spans.Close()) }()
-	if p.usage, err = openLog(dir, UsageFile, usageHeader); err != nil {
+	p.usage, err = openLog(dir, UsageFile, usageHeader)
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.usage.Close()) }()
@@ -115,8 +117,8 @@ func (p *player) tool(parent *span, name, query, result string) {
 
 // llm is a model and how fast it works, in tokens a second.
 type llm struct {
-	provider, name string
-	reads, writes  float64
+	provider, name        string
+	readSpeed, writeSpeed float64
 }
 
 // reply is the outcome of a model call.
@@ -129,8 +131,10 @@ type reply struct {
 
 func (p *player) chat(parent *span, model llm, r reply) {
 	s := parent.child("chat "+model.name, "chat")
-	s.Provider, s.Model = model.provider, model.name
-	reading, writing := float64(r.Input)/model.reads, float64(r.Output)/model.writes
+	s.Provider = model.provider
+	s.Model = model.name
+	reading := float64(r.Input) / model.readSpeed
+	writing := float64(r.Output) / model.writeSpeed
 	p.play(s, func() {
 		p.pause(reading + writing)
 		s.reply = r

@@ -1,9 +1,9 @@
 package samples
 
 var (
-	gpt4o  = llm{provider: "openai", name: "gpt-4o", reads: 20_000, writes: 90}
-	sonnet = llm{provider: "anthropic", name: "claude-sonnet-4-5", reads: 15_000, writes: 75}
-	llama  = llm{provider: "ollama", name: "llama3.2:3b", reads: 2_500, writes: 60}
+	gpt4o  = llm{provider: "openai", name: "gpt-4o", readSpeed: 20_000, writeSpeed: 90}
+	sonnet = llm{provider: "anthropic", name: "claude-sonnet-4-5", readSpeed: 15_000, writeSpeed: 75}
+	llama  = llm{provider: "ollama", name: "llama3.2:3b", readSpeed: 2_500, writeSpeed: 60}
 )
 
 // writeReport is the simulated run: two rounds of planning, research and
@@ -28,7 +28,8 @@ func (p *player) round(root *span, query, result string, findings reply) {
 		prompt := p.about(1800)
 		p.chat(agent, sonnet, reply{Input: prompt, Output: p.about(70), Finish: "tool_calls"})
 		p.tool(agent, "search_logs", query, result)
-		findings.Input, findings.Cached = prompt+p.about(900), prompt
+		findings.Input = prompt + p.about(900)
+		findings.Cached = prompt
 		p.chat(agent, sonnet, findings)
 	})
 	p.agent(root, "critic", func(agent *span) {

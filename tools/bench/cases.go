@@ -21,8 +21,8 @@ type benchCase struct {
 
 const inputMark = "INPUT"
 
-// load is the case that reads an input and does little else.
-func load(input string) benchCase {
+// loadCase is the case that reads an input and does little else.
+func loadCase(input string) benchCase {
 	return benchCase{name: input, input: input, args: []string{"stats", "--by", "model", "--json", inputMark}, check: sameTotals}
 }
 
@@ -37,12 +37,13 @@ func (c benchCase) beside(p *peer) benchCase {
 }
 
 func (c benchCase) throughPipe() benchCase {
-	c.name, c.piped = c.name+", from a pipe", true
+	c.name = c.name + ", from a pipe"
+	c.piped = true
 	return c
 }
 
-// command makes a case of a command line in which + stands for a space inside an argument.
-func command(name, input, line string, check checker) benchCase {
+// commandCase makes a case of a command line in which + stands for a space inside an argument.
+func commandCase(name, input, line string, check checker) benchCase {
 	args := strings.Fields(line)
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], "+", " ")
@@ -59,7 +60,7 @@ func group(name string, cases ...benchCase) []benchCase {
 
 func loads(inputs string) (cases []benchCase) {
 	for input := range strings.FieldsSeq(inputs) {
-		cases = append(cases, load(input))
+		cases = append(cases, loadCase(input))
 	}
 	return cases
 }
@@ -69,23 +70,23 @@ var failurePhrase = `"` + strings.ReplaceAll(workload.FailureMessage, " ", "+") 
 // commands lists every command on one input.
 func commands(input string) []benchCase {
 	return []benchCase{
-		command("stats by three keys", input, "stats --by agent,model,day --json", sameTotals),
-		command("stats by trace", input, "stats --by trace --json", sameTotals),
-		command("search", input, "stats --json --where "+failurePhrase, onlyFailures),
-		command("tree", input, "tree", lineForEachSpan),
-		command("tree --json", input, "tree --json", treeTotals),
-		command("why", input, "why", mentionsCost),
-		command("why --json", input, "why --json", findingForEachFault),
-		command("check", input, "check --rule p95(duration)<3s+where+kind:tool --rule sum(tokens)<9000k+over+1m+where+kind:chat --rule length_rate<50%", rulesHold(3)),
-		command("diff", input, "diff --json --before duration<1s --after duration>=1s", sidesAddUp),
-		command("redact", input, "redact", sameTotalsWhenLoaded),
-		command("tail -n all", input, "tail -n all --json", tailTotals).throughPipe(),
+		commandCase("stats by three keys", input, "stats --by agent,model,day --json", sameTotals),
+		commandCase("stats by trace", input, "stats --by trace --json", sameTotals),
+		commandCase("search", input, "stats --json --where "+failurePhrase, onlyFailures),
+		commandCase("tree", input, "tree", lineForEachSpan),
+		commandCase("tree --json", input, "tree --json", treeTotals),
+		commandCase("why", input, "why", mentionsCost),
+		commandCase("why --json", input, "why --json", findingForEachFault),
+		commandCase("check", input, "check --rule p95(duration)<3s+where+kind:tool --rule sum(tokens)<9000k+over+1m+where+kind:chat --rule length_rate<50%", rulesHold(3)),
+		commandCase("diff", input, "diff --json --before duration<1s --after duration>=1s", sidesAddUp),
+		commandCase("redact", input, "redact", sameTotalsWhenLoaded),
+		commandCase("tail -n all", input, "tail -n all --json", tailTotals).throughPipe(),
 	}
 }
 
 // shape lists a load of an input and the commands that walk its trees.
 func shape(name, input string) []benchCase {
-	cases := []benchCase{load(input).named(name)}
+	cases := []benchCase{loadCase(input).named(name)}
 	for _, c := range commands(input) {
 		if slices.Contains([]string{"tree", "why", "diff"}, c.name) {
 			cases = append(cases, c.named(name+": "+c.name))
@@ -97,19 +98,19 @@ func shape(name, input string) []benchCase {
 func allCases() []benchCase {
 	return slices.Concat(
 		group("Beside peers",
-			load("otlp").beside(duckDB(otlpSQL)), load("flat").beside(duckDB(flatSQL)),
-			load("csv").beside(duckDB(csvSQL)), load("claude").beside(ccusage)),
+			loadCase("otlp").beside(duckDB(otlpSQL)), loadCase("flat").beside(duckDB(flatSQL)),
+			loadCase("csv").beside(duckDB(csvSQL)), loadCase("claude").beside(ccusage)),
 		group("Commands on a million OTLP spans", commands("otlp")...),
 		group("Commands on a Claude Code folder",
-			command("search", "claude", "stats --json --where "+failurePhrase, nothingFound),
-			command("why", "claude", "why", mentionsCost),
-			command("redact", "claude", "redact", sameTotalsWhenLoaded)),
-		group("Shapes", slices.Concat([]benchCase{load("flat").named("40,000 traces")}, shape("one trace", "one-trace"),
+			commandCase("search", "claude", "stats --json --where "+failurePhrase, nothingFound),
+			commandCase("why", "claude", "why", mentionsCost),
+			commandCase("redact", "claude", "redact", sameTotalsWhenLoaded)),
+		group("Shapes", slices.Concat([]benchCase{loadCase("flat").named("40,000 traces")}, shape("one trace", "one-trace"),
 			shape("one parent", "wide"), shape("one chain", "deep"))...),
 		group("Sources",
-			load("otlp").throughPipe(), load("otlp-gzip"), load("otlp-zstd"),
-			load("otlp-document").named("one pretty-printed document"), load("otlp-files").named("10,000 small files"),
-			load("otlp-tiny").named("one small file")),
+			loadCase("otlp").throughPipe(), loadCase("otlp-gzip"), loadCase("otlp-zstd"),
+			loadCase("otlp-document").named("one pretty-printed document"), loadCase("otlp-files").named("10,000 small files"),
+			loadCase("otlp-tiny").named("one small file")),
 		group("Tracing formats", loads(`otlp-content otlp-response-ids otlp-logs protobuf protobuf-framed python-console go-stdout
 			jaeger zipkin openai-agents langfuse phoenix langsmith mlflow`)...),
 		group("Flat formats", loads("flat-content flat-uuids flat-names flat-steps pairs csv-joined")...),

@@ -25,7 +25,7 @@ type checker func(answer) error
 
 func (a answer) decode(into any) error { return json.NewDecoder(a.output).Decode(into) }
 
-func (a answer) truthOf(keys ...string) workload.Totals {
+func (a answer) truthFor(keys ...string) workload.Totals {
 	some := workload.Totals{}
 	for _, key := range keys {
 		some[key] = a.truth[key]
@@ -49,7 +49,7 @@ func (n *number) UnmarshalJSON(text []byte) error {
 // sums are totals as tracewalk prints them.
 type sums map[string]any
 
-func added(all ...sums) workload.Totals {
+func addUp(all ...sums) workload.Totals {
 	totals := workload.Totals{}
 	for _, s := range all {
 		for key, value := range s {
@@ -66,7 +66,7 @@ func (a answer) statsAre(want workload.Totals) error {
 	if err := a.decode(&stats); err != nil {
 		return err
 	}
-	return want.Check(added(stats.Totals))
+	return want.Check(addUp(stats.Totals))
 }
 
 func sameTotals(a answer) error { return a.statsAre(a.truth) }
@@ -78,7 +78,8 @@ func onlyFailures(a answer) error {
 func nothingFound(a answer) error { return a.statsAre(workload.Totals{"spans": 0}) }
 
 func sameTotalsWhenLoaded(a answer) (err error) {
-	if a.output, err = a.load(); err != nil {
+	a.output, err = a.load()
+	if err != nil {
 		return err
 	}
 	return sameTotals(a)
@@ -89,7 +90,7 @@ func sidesAddUp(a answer) error {
 	if err := a.decode(&diff); err != nil {
 		return err
 	}
-	return a.truthOf("model_calls", "input_tokens", "output_tokens").Check(added(diff.Before, diff.After))
+	return a.truthFor("model_calls", "input_tokens", "output_tokens").Check(addUp(diff.Before, diff.After))
 }
 
 // spanTokens is the part of a span's JSON that adds up.
@@ -117,7 +118,7 @@ func treeTotals(a answer) error {
 			span.addTo(got)
 		}
 	}
-	return a.truthOf("traces", "spans", "input_tokens", "output_tokens").Check(got)
+	return a.truthFor("traces", "spans", "input_tokens", "output_tokens").Check(got)
 }
 
 func tailTotals(a answer) error {
@@ -135,7 +136,7 @@ func tailTotals(a answer) error {
 			line.addTo(got)
 		}
 	}
-	return a.truthOf("input_tokens", "output_tokens").Check(got)
+	return a.truthFor("input_tokens", "output_tokens").Check(got)
 }
 
 func findingForEachFault(a answer) error {

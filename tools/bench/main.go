@@ -7,6 +7,9 @@
 //	go run ./tools/bench -write codex -out DIR    only generate one input, to profile with
 //
 // DuckDB and ccusage are timed beside the cases that they can answer, if they are on PATH.
+//
+// cases.go lists what is timed, run.go and stopwatch.go time it, check.go checks the
+// answers, and table.go prints the results. Package workload generates the inputs.
 package main
 
 import (

@@ -48,7 +48,7 @@ func duckDB(query string) *peer {
 		for _, row := range rows {
 			got["input_tokens"] += int64(row.Input)
 		}
-		return a.truthOf("input_tokens").Check(got)
+		return a.truthFor("input_tokens").Check(got)
 	}}
 }
 
@@ -61,5 +61,5 @@ var ccusage = &peer{"ccusage", "ccusage", []string{"claude", "session", "--offli
 		return err
 	}
 	sum := report.Totals
-	return a.truthOf("input_tokens").Check(workload.Totals{"input_tokens": sum.InputTokens + sum.CacheCreationTokens + sum.CacheReadTokens})
+	return a.truthFor("input_tokens").Check(workload.Totals{"input_tokens": sum.InputTokens + sum.CacheCreationTokens + sum.CacheReadTokens})
 }}

@@ -64,27 +64,33 @@ func (r *runner) runAll(cases []benchCase, out *table) error {
 			failures = append(failures, fmt.Errorf("%s/%s: %w", c.group, c.name, err))
 		}
 		out.add(c, measured, err)
-		if !slices.ContainsFunc(cases[i+1:], func(later benchCase) bool { return later.input == c.input }) {
+		neededAgain := slices.ContainsFunc(cases[i+1:], func(later benchCase) bool { return later.input == c.input })
+		if !neededAgain {
 			failures = append(failures, os.RemoveAll(filepath.Join(r.folder, c.input)))
 		}
 	}
 	return errors.Join(failures...)
 }
 
+// input returns a generated input, and writes it if this is its first use.
 func (r *runner) input(name string) (*input, error) {
 	if in := r.inputs[name]; in != nil {
 		return in, nil
 	}
 	in := &input{path: filepath.Join(r.folder, name)}
-	printed, err := r.self("-write", name, "-out", in.path, "-seed", fmt.Sprint(r.seed), "-scale", fmt.Sprint(r.scale))
-	if err == nil {
-		r.inputs[name], err = in, json.Unmarshal(printed, &in.Written)
+	printed, err := r.runSelf("-write", name, "-out", in.path, "-seed", fmt.Sprint(r.seed), "-scale", fmt.Sprint(r.scale))
+	if err != nil {
+		return nil, err
 	}
-	return in, err
+	if err := json.Unmarshal(printed, &in.Written); err != nil {
+		return nil, err
+	}
+	r.inputs[name] = in
+	return in, nil
 }
 
-// self runs this program again, and returns its output.
-func (r *runner) self(args ...string) ([]byte, error) {
+// runSelf runs this program again, and returns its output.
+func (r *runner) runSelf(args ...string) ([]byte, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -100,13 +106,13 @@ func (r *runner) run(c benchCase) (result, error) {
 		return result{}, err
 	}
 	if c.relative && in.load == 0 {
-		if _, err := r.run(load(c.input)); err != nil {
+		if _, err := r.run(loadCase(c.input)); err != nil {
 			return result{}, err
 		}
 	}
-	jobs := []job{{r.binary, c.args, c.piped, c.check}}
+	jobs := []job{{program: r.binary, args: c.args, piped: c.piped, check: c.check}}
 	if c.peer != nil && c.peer.installed() {
-		jobs = append(jobs, job{c.peer.program, c.peer.args, false, c.peer.check})
+		jobs = append(jobs, job{program: c.peer.program, args: c.peer.args, check: c.peer.check})
 	}
 	medians, err := r.repeat(jobs, in)
 	if err != nil {
@@ -171,15 +177,17 @@ func (r *runner) time(j job, path, output string) (used usage, err error) {
 		return used, err
 	}
 	defer os.RemoveAll(home)
-	order := order{Program: j.program, Output: output, Dir: home, Env: []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "CLAUDE_CONFIG_DIR=" + path}}
+	env := []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "CLAUDE_CONFIG_DIR=" + path}
+	timed := timedCommand{Program: j.program, Output: output, Dir: home, Env: env}
 	if j.piped {
-		order.Input, path = path, "-"
+		timed.Input = path
+		path = "-"
 	}
 	for _, arg := range j.args {
-		order.Args = append(order.Args, strings.ReplaceAll(arg, inputMark, path))
+		timed.Args = append(timed.Args, strings.ReplaceAll(arg, inputMark, path))
 	}
-	text, _ := json.Marshal(order) // strings always encode
-	printed, err := r.self("-time", string(text))
+	text, _ := json.Marshal(timed) // strings always encode
+	printed, err := r.runSelf("-time", string(text))
 	if err != nil {
 		return used, err
 	}
@@ -194,7 +202,7 @@ func (r *runner) verify(check checker, output string, truth workload.Totals) err
 	defer file.Close()
 	return check(answer{output: file, truth: truth, load: func() (io.Reader, error) {
 		totals := output + ".totals"
-		if _, err := r.time(job{program: r.binary, args: load("").args}, output, totals); err != nil {
+		if _, err := r.time(job{program: r.binary, args: loadCase("").args}, output, totals); err != nil {
 			return nil, err
 		}
 		printed, err := os.ReadFile(totals)

@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// order is a command to time. A fresh copy of this program carries it out, because
+// timedCommand is a command to time. A fresh copy of this program runs it, because
 // Linux counts a parent's peak memory in that of each child that it starts.
-type order struct {
+type timedCommand struct {
 	Program, Dir  string
 	Args, Env     []string
 	Input, Output string // files, of which the input is optional and goes through a pipe
@@ -24,9 +24,9 @@ type usage struct {
 	Peak      int64 // bytes of memory, or 0 if the system does not say
 }
 
-// stopwatch carries out an order, and prints its usage. Both are JSON.
+// stopwatch runs a timedCommand, and prints its usage. Both are JSON.
 func stopwatch(text string) error {
-	var o order
+	var o timedCommand
 	if err := json.Unmarshal([]byte(text), &o); err != nil {
 		return err
 	}
@@ -37,7 +37,10 @@ func stopwatch(text string) error {
 	defer output.Close()
 	var complaints bytes.Buffer
 	cmd := exec.Command(o.Program, o.Args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = o.Dir, o.Env, output, &complaints
+	cmd.Dir = o.Dir
+	cmd.Env = o.Env
+	cmd.Stdout = output
+	cmd.Stderr = &complaints
 	if o.Input != "" {
 		input, err := os.Open(o.Input)
 		if err != nil {
@@ -51,5 +54,6 @@ func stopwatch(text string) error {
 		return fmt.Errorf("%w\n%s", err, complaints.Bytes())
 	}
 	state := cmd.ProcessState
-	return json.NewEncoder(os.Stdout).Encode(usage{time.Since(began), state.UserTime() + state.SystemTime(), peakMemory(state)})
+	used := usage{Wall: time.Since(began), CPU: state.UserTime() + state.SystemTime(), Peak: peakMemory(state)}
+	return json.NewEncoder(os.Stdout).Encode(used)
 }

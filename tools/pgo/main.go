@@ -57,6 +57,7 @@ func run(path string) error {
 	return os.WriteFile(path, packed.Bytes(), 0o644)
 }
 
+// record profiles the loading of one generated input, repeated for the given time.
 func record(name string, share time.Duration) (*profile.Profile, error) {
 	input, err := workload.Find(name)
 	if err != nil {
@@ -75,10 +76,12 @@ func record(name string, share time.Duration) (*profile.Profile, error) {
 	if err := pprof.StartCPUProfile(&recorded); err != nil {
 		return nil, err
 	}
-	for began := time.Now(); err == nil && time.Since(began) < share; {
+	began := time.Now()
+	for err == nil && time.Since(began) < share {
 		err = summarise(context.Background(), path)
 	}
-	if pprof.StopCPUProfile(); err != nil {
+	pprof.StopCPUProfile()
+	if err != nil {
 		return nil, err
 	}
 	return profile.Parse(&recorded)
@@ -103,7 +106,8 @@ func summarise(ctx context.Context, path string) error {
 func portable(p *profile.Profile) *profile.Profile {
 	p.Mapping = nil
 	for _, location := range p.Location {
-		location.Mapping, location.Address = nil, 0
+		location.Mapping = nil
+		location.Address = 0
 	}
 	for _, function := range p.Function {
 		function.Filename = ""

@@ -37,7 +37,8 @@ func run() error {
 	flag.Parse()
 	inputs := flag.Args()
 	if len(inputs) == 0 {
-		inputs, *keys = []string{"sample-traces/support-request.jsonl"}, cmp.Or(*keys, "e e")
+		inputs = []string{"sample-traces/support-request.jsonl"}
+		*keys = cmp.Or(*keys, "e e")
 	}
 	var width, height int
 	if _, err := fmt.Sscanf(*size, "%dx%d", &width, &height); err != nil {
@@ -49,10 +50,10 @@ func run() error {
 		return err
 	}
 	explorer := tui.NewHeadless(tui.Options{Inputs: inputs}, width, height, time.Now())
-	colours := palette{"#1a1b26", "#c8d0ee"}
+	colours := palette{background: "#1a1b26", text: "#c8d0ee"}
 	if *light {
 		explorer.SetLight()
-		colours = palette{"#ffffff", "#24283b"}
+		colours = palette{background: "#ffffff", text: "#24283b"}
 	}
 	explorer.Send(tui.Update{Status: status})
 	explorer.Press(*keys)
@@ -67,7 +68,8 @@ func load(inputs []string) (view.Status, error) {
 	sources := make([]pipeline.Source, len(inputs))
 	for i, input := range inputs {
 		var err error
-		if sources[i], err = ingest.Open(input, ingest.Environment{Stdin: os.Stdin}); err != nil {
+		sources[i], err = ingest.Open(input, ingest.Environment{Stdin: os.Stdin})
+		if err != nil {
 			return view.Status{}, err
 		}
 	}

@@ -12,9 +12,10 @@ import (
 
 // The sizes, in pixels.
 const (
-	cellWidth, cellHeight = 9, 20
-	baseline              = 15
-	padding               = 12
+	cellWidth  = 9
+	cellHeight = 20
+	baseline   = 15
+	padding    = 12
 )
 
 type palette struct{ background, text string }
@@ -22,10 +23,17 @@ type palette struct{ background, text string }
 // box is a part of a cell, in fractions of it.
 type box struct{ x, y, width, height float64 }
 
-// shapes draws lines and blocks as boxes, so that they join up in any font.
+// shapes returns the boxes that draw a line or block character, or nil for any other.
+// Drawn as text, such characters leave gaps in most fonts, which break up bars and trees.
 func shapes(glyph string) []box {
-	const thin, flat, midX, midY = 1. / cellWidth, 1. / cellHeight, 4. / cellWidth, 10. / cellHeight
-	upright, arm := box{midX, 0, thin, 1}, box{midX, midY, 1 - midX, flat}
+	const (
+		thin = 1. / cellWidth  // one pixel across
+		flat = 1. / cellHeight // one pixel down
+		midX = 4. / cellWidth
+		midY = 10. / cellHeight
+	)
+	upright := box{midX, 0, thin, 1}
+	arm := box{midX, midY, 1 - midX, flat}
 	switch r := []rune(glyph + " ")[0]; {
 	case r == '─':
 		return []box{{0, midY, 1, flat}}
@@ -65,32 +73,38 @@ type cellRun struct {
 	style    uv.Style
 }
 
+// runsOf divides a row of the screen into runs.
 func runsOf(screen uv.ScreenBuffer, y int) (runs []cellRun) {
-	isWord := func(text string) bool {
-		return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' })
-	}
 	for x := range screen.Width() {
 		cell := screen.CellAt(x, y)
 		if cell == nil || cell.Width == 0 {
 			continue
 		}
-		if last := len(runs) - 1; last >= 0 && runs[last].style.Equal(&cell.Style) {
-			run := &runs[last]
-			if isWord(run.text+cell.Content) || strings.ContainsAny(cell.Content, " ─█░") && strings.HasPrefix(run.text, cell.Content) {
-				run.text, run.cells = run.text+cell.Content, run.cells+cell.Width
-				continue
-			}
+		if last := len(runs) - 1; last >= 0 && runs[last].continuesWith(cell) {
+			runs[last].text += cell.Content
+			runs[last].cells += cell.Width
+			continue
 		}
-		runs = append(runs, cellRun{x, cell.Width, cell.Content, cell.Style})
+		runs = append(runs, cellRun{x: x, cells: cell.Width, text: cell.Content, style: cell.Style})
 	}
 	return runs
 }
 
+// continuesWith reports whether a cell belongs to the run: it has the same style, and either
+// continues an ASCII word or repeats a character that can be stretched.
+func (r cellRun) continuesWith(cell *uv.Cell) bool {
+	isWord := !strings.ContainsFunc(r.text+cell.Content, func(c rune) bool { return c <= ' ' || c > '~' })
+	repeats := strings.ContainsAny(cell.Content, " ─█░") && strings.HasPrefix(r.text, cell.Content)
+	return r.style.Equal(&cell.Style) && (isWord || repeats)
+}
+
+// picture draws a frame of styled terminal text as SVG. The size is in cells.
 func picture(frame string, width, height int, colours palette) []byte {
 	screen := uv.NewScreenBuffer(width, height)
 	uv.NewStyledString(frame).Draw(screen, screen.Bounds())
 	var out bytes.Buffer
-	pixelsWide, pixelsHigh := width*cellWidth+2*padding, height*cellHeight+2*padding
+	pixelsWide := width*cellWidth + 2*padding
+	pixelsHigh := height*cellHeight + 2*padding
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" font-size="15" `+
 		`font-family="'DejaVu Sans Mono', Menlo, Consolas, monospace">`+"\n", pixelsWide, pixelsHigh)
 	fmt.Fprintf(&out, `<rect width="100%%" height="100%%" rx="8" fill="%s"/>`+"\n", colours.background)
@@ -105,12 +119,14 @@ func picture(frame string, width, height int, colours palette) []byte {
 }
 
 func (r cellRun) draw(out *bytes.Buffer, row int, colours palette) {
-	x, y := padding+r.x*cellWidth, padding+row*cellHeight
+	x := padding + r.x*cellWidth
+	y := padding + row*cellHeight
 	fill := func(b box, colour, more string) {
 		fmt.Fprintf(out, `<rect x="%.5g" y="%.5g" width="%.5g" height="%.4g" fill="%s" shape-rendering="crispEdges"%s/>`,
 			float64(x)+b.x*cellWidth, float64(y)+b.y*cellHeight, b.width*float64(r.cells*cellWidth), b.height*cellHeight, colour, more)
 	}
-	ink, paper := hex(r.style.Fg, colours.text), hex(r.style.Bg, colours.background)
+	ink := hex(r.style.Fg, colours.text)
+	paper := hex(r.style.Bg, colours.background)
 	if r.style.Attrs&uv.AttrReverse != 0 {
 		ink, paper = paper, ink
 	}

@@ -42,7 +42,7 @@ func (s *span) attributes() []attribute {
 	add("gen_ai.request.model", s.model)
 	add("gen_ai.response.id", s.responseID)
 	add("gen_ai.tool.name", s.tool)
-	add("error.type", s.either("", "timeout"))
+	add("error.type", s.okOrFailed("", "timeout"))
 	if s.kind == callKind {
 		all = append(all,
 			count("gen_ai.usage.input_tokens", s.in), count("gen_ai.usage.output_tokens", s.out),

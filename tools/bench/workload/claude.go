@@ -33,7 +33,7 @@ func claudeSessions(o *output, traces iter.Seq[trace]) {
 	for session, t := range sessions(traces, begin) {
 		claudeTurn(t, func(kind, id string, at time.Time, message string) {
 			o.line(`{"parentUuid":%s,"isSidechain":false,"userType":"external","cwd":"/src/shop","sessionId":"%s","version":"2.0.50","type":"%s",%s,"uuid":"%s","timestamp":"%s"}`,
-				parent, session, kind, message, uuid(id), stamp(at))
+				parent, session, kind, message, uuid(id), timestamp(at))
 			parent = `"` + uuid(id) + `"`
 		})
 	}
@@ -50,7 +50,7 @@ func claudeStream(o *output, traces iter.Seq[trace]) {
 		})
 		var sum span
 		for call := range t.steps() {
-			sum.in, sum.out, sum.cached = sum.in+call.in, sum.out+call.out, sum.cached+call.cached
+			sum.addTokens(call)
 		}
 		o.line(`{"type":"result","subtype":"success","is_error":false,"duration_ms":%d,"result":"%s","session_id":"%s","usage":%s}`,
 			root.duration().Milliseconds(), root.reply, session, anthropicUsage(&sum))

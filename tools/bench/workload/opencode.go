@@ -33,7 +33,7 @@ func openCodeMessages(t trace) []entry {
 			`"type":"step-start","snapshot":"`+call.trace+`"`,
 			fmt.Sprintf(`"type":"text","text":"%s","time":{"start":%d,"end":%d}`, call.reply, call.start.UnixMilli(), call.end.UnixMilli()),
 			fmt.Sprintf(`"type":"tool","callID":"toolu_%s","tool":"%s","state":{"status":"%s","input":%s,"%s":"%s","title":"main.go","metadata":{},"time":{"start":%d,"end":%d}}`,
-				tool.id, tool.tool, tool.either("completed", "error"), tool.arguments(), tool.either("output", "error"), tool.reply, tool.start.UnixMilli(), tool.end.UnixMilli()),
+				tool.id, tool.tool, tool.okOrFailed("completed", "error"), tool.arguments(), tool.okOrFailed("output", "error"), tool.reply, tool.start.UnixMilli(), tool.end.UnixMilli()),
 			`"type":"step-finish","reason":"`+finish+`",`+spent))
 	}
 	return all
@@ -94,12 +94,15 @@ BEGIN`
 // openCodeStore is OpenCode's SQLite database, with the columns that are read and all its indexes on them.
 func openCodeStore(o *output, traces iter.Seq[trace]) {
 	conn, err := sqlite3.Open(o.root)
-	if o.note(err); err != nil {
+	o.keepError(err)
+	if err != nil {
 		return
 	}
-	o.note(conn.Exec(openCodeSchema))
+	o.keepError(conn.Exec(openCodeSchema))
 	// No generated text has an apostrophe.
-	insert := func(values string, args ...any) { o.note(conn.Exec("INSERT INTO " + fmt.Sprintf(values, args...))) }
+	insert := func(values string, args ...any) {
+		o.keepError(conn.Exec("INSERT INTO " + fmt.Sprintf(values, args...)))
+	}
 	begin := func(session string, first *span) {
 		insert(`session VALUES ('ses_%s', '/src/shop', '1.4.0', %d)`, session, first.start.UnixMilli())
 	}
@@ -111,9 +114,10 @@ func openCodeStore(o *output, traces iter.Seq[trace]) {
 			}
 		}
 	}
-	o.note(errors.Join(conn.Exec("COMMIT"), conn.Close()))
+	o.keepError(errors.Join(conn.Exec("COMMIT"), conn.Close()))
 	info, err := os.Stat(o.root)
-	if o.note(err); err == nil {
+	o.keepError(err)
+	if err == nil {
 		o.bytes = info.Size()
 	}
 }

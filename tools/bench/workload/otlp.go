@@ -16,7 +16,8 @@ const (
 )
 
 func otlpAttribute(a *attribute) string {
-	switch head := `{"key":"` + a.key + `","value":`; a.form {
+	head := `{"key":"` + a.key + `","value":`
+	switch a.form {
 	case number:
 		return head + `{"intValue":"` + a.text + `"}}`
 	case list:
@@ -29,7 +30,7 @@ func otlpAttribute(a *attribute) string {
 func otlpSpan(s *span) string {
 	return fmt.Sprintf(`{"traceId":"%s","spanId":"%s","parentSpanId":"%s","name":"%s","kind":1,"startTimeUnixNano":"%d","endTimeUnixNano":"%d","attributes":[%s],"status":{%s}}`,
 		s.trace, s.id, s.parent, s.name, s.start.UnixNano(), s.end.UnixNano(), joined(s.attributes(), otlpAttribute),
-		s.either("", `"code":2,"message":"`+FailureMessage+`"`))
+		s.okOrFailed("", `"code":2,"message":"`+FailureMessage+`"`))
 }
 
 func otlpRequest(o *output, spans []span) {
@@ -82,7 +83,7 @@ func otlpLogs(o *output, traces iter.Seq[trace]) {
 				event("api_request", call, attribute{key: "model", text: call.model}, attribute{key: "request_id", text: "req_" + call.id},
 					count("input_tokens", call.in-call.cached), count("cache_read_tokens", call.cached), count("output_tokens", call.out)),
 				event("tool_result", tool, attribute{key: "tool_name", text: tool.tool}, attribute{key: "tool_use_id", text: "toolu_" + tool.id},
-					attribute{key: "success", text: tool.either("true", "false")}))
+					attribute{key: "success", text: tool.okOrFailed("true", "false")}))
 		}
 		o.line(otlpTail)
 	}

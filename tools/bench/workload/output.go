@@ -27,19 +27,20 @@ type output struct {
 	err     error
 }
 
-func (o *output) note(err error) { o.err = cmp.Or(o.err, err) }
+func (o *output) keepError(err error) { o.err = cmp.Or(o.err, err) }
 
 // begin goes on in a new file below the root. If it is never called, the root is the file.
 func (o *output) begin(path ...string) {
 	o.close()
 	name := filepath.Join(o.root, filepath.Join(path...))
-	o.note(os.MkdirAll(filepath.Dir(name), 0o755))
+	o.keepError(os.MkdirAll(filepath.Dir(name), 0o755))
 	file, err := os.Create(name)
-	o.note(err)
+	o.keepError(err)
 	var target io.WriteCloser = file
-	if o.closers = append(o.closers, file); o.compress != nil {
+	o.closers = append(o.closers, file)
+	if o.compress != nil {
 		target, err = o.compress(file)
-		o.note(err)
+		o.keepError(err)
 		o.closers = append(o.closers, target)
 	}
 	o.buffer = bufio.NewWriterSize(target, 64<<10)
@@ -47,12 +48,13 @@ func (o *output) begin(path ...string) {
 
 func (o *output) close() {
 	if o.buffer != nil {
-		o.note(o.buffer.Flush())
+		o.keepError(o.buffer.Flush())
 	}
 	for _, closer := range slices.Backward(o.closers) {
-		o.note(closer.Close())
+		o.keepError(closer.Close())
 	}
-	o.buffer, o.closers = nil, nil
+	o.buffer = nil
+	o.closers = nil
 }
 
 // Write implements io.Writer. Its error is also kept, so callers need not look at it.
@@ -62,7 +64,7 @@ func (o *output) Write(p []byte) (int, error) {
 	}
 	n, err := o.buffer.Write(p)
 	o.bytes += int64(n)
-	o.note(err)
+	o.keepError(err)
 	return n, err
 }
 
@@ -73,7 +75,7 @@ func (o *output) line(format string, args ...any) { o.printf(format+"\n", args..
 // indented writes JSON over many lines, each after a margin.
 func (o *output) indented(margin, step, compact string) {
 	var text bytes.Buffer
-	o.note(json.Indent(&text, []byte(compact), margin, step))
+	o.keepError(json.Indent(&text, []byte(compact), margin, step))
 	o.printf("%s%s", margin, text.Bytes())
 }
 

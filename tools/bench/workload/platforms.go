@@ -13,8 +13,8 @@ func openAIAgents(o *output, traces iter.Seq[trace]) {
 		for i := range t {
 			s := &t[i]
 			o.line(`{"object":"trace.span","id":"%s","trace_id":"trace_%s","parent_id":%s,"started_at":"%s","ended_at":"%s","span_data":{%s},"error":%s}`,
-				prefixed(s.id), s.trace, s.parentJSON(prefixed), stamp(s.start), stamp(s.end), spanData(s),
-				s.either("null", `{"message":"Error running tool","data":{"error":"`+FailureMessage+`"}}`))
+				prefixed(s.id), s.trace, s.parentJSON(prefixed), timestamp(s.start), timestamp(s.end), spanData(s),
+				s.okOrFailed("null", `{"message":"Error running tool","data":{"error":"`+FailureMessage+`"}}`))
 		}
 	}
 }
@@ -46,8 +46,8 @@ func langfuse(o *output, traces iter.Seq[trace]) {
 			usage = fmt.Sprintf(`"input":%d,"input_cached_tokens":%d,"output":%d,"total":%d`, s.in-s.cached, s.cached, s.out, s.in+s.out)
 		}
 		o.line(`{"id":"%s","traceId":"%s","parentObservationId":%s,"projectId":"support","environment":"default","type":"%s","name":"%s","startTime":"%s","endTime":"%s","level":"%s","statusMessage":"%s","model":"%s","modelParameters":{"temperature":0.2},"input":"%s","output":"%s","metadata":{"agent":"%s"},"usageDetails":{%s},"costDetails":{}}`,
-			s.id, s.trace, s.parentJSON(asIs), s.byKind("AGENT", "GENERATION", "TOOL", "RETRIEVER"), s.name, stamp(s.start), stamp(s.end),
-			s.either("DEFAULT", "ERROR"), s.either("", FailureMessage), s.model, escape(messages("user", s.prompt)), escape(s.result()), s.agent, usage)
+			s.id, s.trace, s.parentJSON(asIs), s.byKind("AGENT", "GENERATION", "TOOL", "RETRIEVER"), s.name, timestamp(s.start), timestamp(s.end),
+			s.okOrFailed("DEFAULT", "ERROR"), s.okOrFailed("", FailureMessage), s.model, escape(messages("user", s.prompt)), escape(s.result()), s.agent, usage)
 	}
 }
 
@@ -60,8 +60,8 @@ func phoenix(o *output, traces iter.Seq[trace]) {
 				s.model, s.prompt, s.in, s.out, s.cached)
 		}
 		o.line(`{"name":"%s","context":{"trace_id":"%s","span_id":"%s"},"span_kind":"%s","parent_id":%s,"start_time":"%s","end_time":"%s","status_code":"%s","status_message":"%s","attributes":{"input":{"value":"%s","mime_type":"application/json"},"output":{"value":"%s","mime_type":"application/json"}%s},"events":[]}`,
-			s.name, s.trace, s.id, s.byKind("AGENT", "LLM", "TOOL", "RETRIEVER"), s.parentJSON(asIs), stamp(s.start), stamp(s.end),
-			s.either("OK", "ERROR"), s.either("", FailureMessage), escape(s.arguments()), escape(s.result()), call)
+			s.name, s.trace, s.id, s.byKind("AGENT", "LLM", "TOOL", "RETRIEVER"), s.parentJSON(asIs), timestamp(s.start), timestamp(s.end),
+			s.okOrFailed("OK", "ERROR"), s.okOrFailed("", FailureMessage), escape(s.arguments()), escape(s.result()), call)
 	}
 }
 
@@ -73,8 +73,8 @@ func langSmith(o *output, traces iter.Seq[trace]) {
 				s.model, s.in, s.out, s.in+s.out, s.cached)
 		}
 		o.line(`{"id":"%s","name":"%s","run_type":"%s","start_time":"%s","end_time":"%s","trace_id":"%s","parent_run_id":%s,"session_name":"support","status":"%s","error":%s,"inputs":{"messages":%s},"outputs":%s,"extra":{"metadata":{"ls_method":"traceable","revision_id":"4f2a"},"runtime":{"sdk":"langsmith-py"}},"events":[],"tags":[]}`,
-			uuid(s.id), s.name, s.byKind("chain", "llm", "tool", "retriever"), stamp(s.start), stamp(s.end), uuid(s.trace), s.parentJSON(uuid),
-			s.either("success", "error"), s.either("null", `"`+FailureMessage+`"`), messages("user", s.prompt), outputs)
+			uuid(s.id), s.name, s.byKind("chain", "llm", "tool", "retriever"), timestamp(s.start), timestamp(s.end), uuid(s.trace), s.parentJSON(uuid),
+			s.okOrFailed("success", "error"), s.okOrFailed("null", `"`+FailureMessage+`"`), messages("user", s.prompt), outputs)
 	}
 }
 
@@ -86,11 +86,11 @@ func mlflow(o *output, traces iter.Seq[trace]) {
 			call = fmt.Sprintf(`,"mlflow.llm.model":"\"%s\"","mlflow.chat.tokenUsage":"{\"input_tokens\": %d, \"output_tokens\": %d, \"cache_read_input_tokens\": %d}"`, s.model, s.in, s.out, s.cached)
 		}
 		return fmt.Sprintf(`{"trace_id":"%s","span_id":"%s","parent_span_id":%s,"name":"%s","start_time_unix_nano":%d,"end_time_unix_nano":%d,"events":[],"status":{"code":"STATUS_CODE_%s","message":"%s"},"attributes":{"mlflow.traceRequestId":"\"tr-%s\"","mlflow.spanType":"\"%s\"","mlflow.spanInputs":"%s","mlflow.spanOutputs":"%s"%s}}`,
-			s.trace, s.id, s.parentJSON(asIs), s.name, s.start.UnixNano(), s.end.UnixNano(), s.either("OK", "ERROR"), s.either("", FailureMessage),
+			s.trace, s.id, s.parentJSON(asIs), s.name, s.start.UnixNano(), s.end.UnixNano(), s.okOrFailed("OK", "ERROR"), s.okOrFailed("", FailureMessage),
 			s.trace, s.byKind("AGENT", "CHAT_MODEL", "TOOL", "RETRIEVER"), escape(s.arguments()), escape(s.result()), call)
 	}
 	for t := range traces {
 		o.line(`{"info":{"trace_id":"tr-%s","request_time":"%s","state":"OK","trace_metadata":{"mlflow.trace_schema.version":"3"},"tags":{}},"data":{"spans":[%s]}}`,
-			t.root().trace, stamp(t.root().start), joined(t, render))
+			t.root().trace, timestamp(t.root().start), joined(t, render))
 	}
 }

@@ -22,7 +22,8 @@ func protobuf(framed bool) renderer {
 				scope.Spans = append(scope.Spans, protoSpan(&batch[i]))
 			}
 			request, err := proto.Marshal(&otlp.TracesData{ResourceSpans: []*otlp.ResourceSpans{{Resource: owner, ScopeSpans: []*otlp.ScopeSpans{scope}}}})
-			if o.note(err); framed {
+			o.keepError(err)
+			if framed {
 				o.printf("%s", binary.BigEndian.AppendUint32(nil, uint32(len(request))))
 			}
 			o.printf("%s", request)
@@ -32,7 +33,7 @@ func protobuf(framed bool) renderer {
 
 func protoSpan(s *span) *otlp.Span {
 	raw := func(id string) []byte {
-		bytes, _ := hex.DecodeString(id) // the stream made it
+		bytes, _ := hex.DecodeString(id) // the generator made it
 		return bytes
 	}
 	p := &otlp.Span{

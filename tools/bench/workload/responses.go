@@ -84,7 +84,7 @@ const ollamaHead = `{"model":"llama3.2","created_at":"%s","message":{"role":"ass
 
 func ollamaDone(o *output, s *span, reply string) {
 	o.line(ollamaHead+`true,"done_reason":"%s","total_duration":%d,"load_duration":1200000,"prompt_eval_count":%d,"prompt_eval_cached_count":%d,"prompt_eval_duration":%d,"eval_count":%d,"eval_duration":%d}`,
-		stamp(s.end), reply, s.finish("stop", "stop", "length"), s.duration(), s.in, s.cached, s.duration()/5, s.out, s.duration()/2)
+		timestamp(s.end), reply, s.finish("stop", "stop", "length"), s.duration(), s.in, s.cached, s.duration()/5, s.out, s.duration()/2)
 }
 
 func ollama(o *output, traces iter.Seq[trace]) {
@@ -95,7 +95,7 @@ func ollama(o *output, traces iter.Seq[trace]) {
 
 func ollamaStream(o *output, traces iter.Seq[trace]) {
 	for s := range spansOf(traces) {
-		at := stamp(s.start)
+		at := timestamp(s.start)
 		for token := range tokens(s.reply) {
 			o.line(ollamaHead+"false}", at, token)
 		}

@@ -47,7 +47,7 @@ func uuid(id string) string {
 	return id[:8] + "-" + id[8:12] + "-" + id[12:16] + "-" + id[16:20] + "-" + id[20:32]
 }
 
-func stamp(t time.Time) string { return t.Format("2006-01-02T15:04:05.000Z") }
+func timestamp(t time.Time) string { return t.Format("2006-01-02T15:04:05.000Z") }
 
 // parentJSON returns a span's parent as a JSON string that spell has written, or null.
 func (s *span) parentJSON(spell func(id string) string) string {
@@ -59,8 +59,8 @@ func (s *span) parentJSON(spell func(id string) string) string {
 
 func asIs(id string) string { return id }
 
-// either picks a format's words for a span's outcome.
-func (s *span) either(good, failed string) string {
+// okOrFailed picks a format's words for a span's outcome.
+func (s *span) okOrFailed(good, failed string) string {
 	if s.failed {
 		return failed
 	}
@@ -107,7 +107,8 @@ func batches(traces iter.Seq[trace], size int) iter.Seq[[]span] {
 	return func(yield func([]span) bool) {
 		var batch []span
 		for t := range traces {
-			if batch = append(batch, t...); len(batch) >= size {
+			batch = append(batch, t...)
+			if len(batch) >= size {
 				if !yield(batch) {
 					return
 				}
@@ -126,13 +127,15 @@ const turnsInSession = 30
 // sessions yields each turn with the id of its session. It calls begin before a session's first.
 func sessions(traces iter.Seq[trace], begin func(session string, first *span)) iter.Seq2[string, trace] {
 	return func(yield func(string, trace) bool) {
-		session, count := "", 0
+		session := ""
+		count := 0
 		for t := range traces {
 			if count%turnsInSession == 0 {
 				session = uuid(t.root().id)
 				begin(session, t.root())
 			}
-			if count++; !yield(session, t) {
+			count++
+			if !yield(session, t) {
 				return
 			}
 		}

@@ -1,5 +1,8 @@
 // Package workload writes large synthetic traces in each format that tracewalk
-// reads, and knows their true totals. Every format renders the same seeded stream.
+// reads, and knows their true totals. Every format renders the same seeded traces.
+//
+// generator.go makes the spans, output.go writes files, and text.go and attributes.go have
+// what renderers share. Each other file renders one or more formats.
 package workload
 
 import (
@@ -15,8 +18,8 @@ type Input struct {
 	// Spans is its size at a scale of 1.
 	Spans int
 
-	stream options
-	render renderer
+	options options
+	render  renderer
 	// unstated are the totals that the format has no way to record.
 	unstated []string
 }
@@ -38,61 +41,61 @@ func (t Totals) Check(got Totals) error {
 var (
 	withContent = options{content: true}
 	turns       = options{shape: agentTurn, content: true}
-	lonelyCalls = options{shape: loneCall, content: true}
+	singleCalls = options{shape: singleCall, content: true}
 	noFinish    = []string{"truncated"}
 )
 
 var inputs = []Input{
 	{Name: "otlp", Spans: 1e6, render: otlpLines},
-	{Name: "otlp-content", Spans: 1e5, stream: withContent, render: otlpLines},
+	{Name: "otlp-content", Spans: 1e5, options: withContent, render: otlpLines},
 	{Name: "otlp-gzip", Spans: 3e5, render: gzipped(otlpLines)},
 	{Name: "otlp-zstd", Spans: 3e5, render: zstdPacked(otlpLines)},
 	{Name: "otlp-document", Spans: 1e5, render: otlpDocument},
 	{Name: "otlp-files", Spans: 235e3, render: otlpFiles},
-	{Name: "otlp-tiny", Spans: 20, stream: withContent, render: otlpLines},
-	{Name: "otlp-response-ids", Spans: 3e5, stream: options{responseIDs: true}, render: otlpLines},
-	{Name: "otlp-logs", Spans: 2e5, stream: turns, render: otlpLogs, unstated: []string{"truncated", "spans"}},
+	{Name: "otlp-tiny", Spans: 20, options: withContent, render: otlpLines},
+	{Name: "otlp-response-ids", Spans: 3e5, options: options{responseIDs: true}, render: otlpLines},
+	{Name: "otlp-logs", Spans: 2e5, options: turns, render: otlpLogs, unstated: []string{"truncated", "spans"}},
 	{Name: "protobuf", Spans: 5e5, render: protobuf(false)},
 	{Name: "protobuf-framed", Spans: 5e5, render: protobuf(true)},
-	{Name: "python-console", Spans: 5e4, stream: withContent, render: pythonConsole},
-	{Name: "go-stdout", Spans: 5e4, stream: withContent, render: goStdout},
-	{Name: "jaeger", Spans: 5e4, stream: withContent, render: jaeger},
-	{Name: "zipkin", Spans: 5e4, stream: withContent, render: zipkin},
+	{Name: "python-console", Spans: 5e4, options: withContent, render: pythonConsole},
+	{Name: "go-stdout", Spans: 5e4, options: withContent, render: goStdout},
+	{Name: "jaeger", Spans: 5e4, options: withContent, render: jaeger},
+	{Name: "zipkin", Spans: 5e4, options: withContent, render: zipkin},
 
-	{Name: "openai-agents", Spans: 5e4, stream: withContent, render: openAIAgents, unstated: noFinish},
-	{Name: "langfuse", Spans: 5e4, stream: withContent, render: langfuse},
-	{Name: "phoenix", Spans: 5e4, stream: withContent, render: phoenix},
-	{Name: "langsmith", Spans: 5e4, stream: withContent, render: langSmith},
-	{Name: "mlflow", Spans: 5e4, stream: withContent, render: mlflow},
+	{Name: "openai-agents", Spans: 5e4, options: withContent, render: openAIAgents, unstated: noFinish},
+	{Name: "langfuse", Spans: 5e4, options: withContent, render: langfuse},
+	{Name: "phoenix", Spans: 5e4, options: withContent, render: phoenix},
+	{Name: "langsmith", Spans: 5e4, options: withContent, render: langSmith},
+	{Name: "mlflow", Spans: 5e4, options: withContent, render: mlflow},
 
 	{Name: "flat", Spans: 1e6, render: flatLines},
-	{Name: "flat-content", Spans: 1e5, stream: withContent, render: flatLines},
-	{Name: "flat-uuids", Spans: 5e5, stream: options{uuids: true}, render: flatLines},
-	{Name: "flat-names", Spans: 5e5, stream: options{distinctNames: true}, render: flatLines},
-	{Name: "flat-steps", Spans: 5e5, stream: options{shape: runOfCalls}, render: flatSteps},
-	{Name: "pairs", Spans: 5e5, stream: options{shape: runOfCalls}, render: pairs},
-	{Name: "csv", Spans: 1e6, stream: options{shape: runOfCalls}, render: tokenCSV},
+	{Name: "flat-content", Spans: 1e5, options: withContent, render: flatLines},
+	{Name: "flat-uuids", Spans: 5e5, options: options{uuids: true}, render: flatLines},
+	{Name: "flat-names", Spans: 5e5, options: options{distinctNames: true}, render: flatLines},
+	{Name: "flat-steps", Spans: 5e5, options: options{shape: runOfCalls}, render: flatSteps},
+	{Name: "pairs", Spans: 5e5, options: options{shape: runOfCalls}, render: pairs},
+	{Name: "csv", Spans: 1e6, options: options{shape: runOfCalls}, render: tokenCSV},
 	{Name: "csv-joined", Spans: 3e5, render: joinedCSV},
-	{Name: "one-trace", Spans: 1e6, stream: options{shape: oneTree}, render: flatLines},
-	{Name: "wide", Spans: 1e6, stream: options{shape: oneParent}, render: flatLines},
-	{Name: "deep", Spans: 3e5, stream: options{shape: chain}, render: flatLines},
+	{Name: "one-trace", Spans: 1e6, options: options{shape: oneTree}, render: flatLines},
+	{Name: "wide", Spans: 1e6, options: options{shape: oneParent}, render: flatLines},
+	{Name: "deep", Spans: 3e5, options: options{shape: chain}, render: flatLines},
 
-	{Name: "claude", Spans: 21e4, stream: turns, render: claudeSessions},
-	{Name: "claude-stream", Spans: 6e4, stream: turns, render: claudeStream},
-	{Name: "codex", Spans: 6e4, stream: turns, render: codex, unstated: noFinish},
-	{Name: "gemini-cli", Spans: 6e4, stream: turns, render: geminiCLI, unstated: noFinish},
-	{Name: "opencode-export", Spans: 6e4, stream: turns, render: openCodeExports},
-	{Name: "opencode-run", Spans: 6e4, stream: turns, render: openCodeRun, unstated: []string{"traces", "spans"}},
-	{Name: "opencode-sqlite", Spans: 4e4, stream: turns, render: openCodeStore},
+	{Name: "claude", Spans: 21e4, options: turns, render: claudeSessions},
+	{Name: "claude-stream", Spans: 6e4, options: turns, render: claudeStream},
+	{Name: "codex", Spans: 6e4, options: turns, render: codex, unstated: noFinish},
+	{Name: "gemini-cli", Spans: 6e4, options: turns, render: geminiCLI, unstated: noFinish},
+	{Name: "opencode-export", Spans: 6e4, options: turns, render: openCodeExports},
+	{Name: "opencode-run", Spans: 6e4, options: turns, render: openCodeRun, unstated: []string{"traces", "spans"}},
+	{Name: "opencode-sqlite", Spans: 4e4, options: turns, render: openCodeStore},
 
-	{Name: "openai-chat", Spans: 15e4, stream: lonelyCalls, render: openAIChat},
-	{Name: "openai-chat-stream", Spans: 5e3, stream: lonelyCalls, render: openAIChatStream},
-	{Name: "openai-responses", Spans: 1e5, stream: lonelyCalls, render: openAIResponses},
-	{Name: "anthropic", Spans: 15e4, stream: lonelyCalls, render: anthropic},
-	{Name: "anthropic-stream", Spans: 1e4, stream: lonelyCalls, render: anthropicStream},
-	{Name: "gemini-api", Spans: 15e4, stream: lonelyCalls, render: geminiAPI},
-	{Name: "ollama", Spans: 15e4, stream: lonelyCalls, render: ollama},
-	{Name: "ollama-stream", Spans: 1e4, stream: lonelyCalls, render: ollamaStream},
+	{Name: "openai-chat", Spans: 15e4, options: singleCalls, render: openAIChat},
+	{Name: "openai-chat-stream", Spans: 5e3, options: singleCalls, render: openAIChatStream},
+	{Name: "openai-responses", Spans: 1e5, options: singleCalls, render: openAIResponses},
+	{Name: "anthropic", Spans: 15e4, options: singleCalls, render: anthropic},
+	{Name: "anthropic-stream", Spans: 1e4, options: singleCalls, render: anthropicStream},
+	{Name: "gemini-api", Spans: 15e4, options: singleCalls, render: geminiAPI},
+	{Name: "ollama", Spans: 15e4, options: singleCalls, render: ollama},
+	{Name: "ollama-stream", Spans: 1e4, options: singleCalls, render: ollamaStream},
 }
 
 // Inputs lists all that can be generated.
@@ -114,7 +117,8 @@ type Written struct {
 
 // Write generates the input at path, with this many spans. The same seed gives the same bytes.
 func (in Input) Write(path string, spans int, seed uint64) (Written, error) {
-	source, out := newStream(in.stream, seed), &output{root: path}
+	source := newGenerator(in.options, seed)
+	out := &output{root: path}
 	in.render(out, source.traces(spans))
 	out.close()
 	for _, key := range in.unstated {

@@ -12,16 +12,16 @@ import (
 type shape uint8
 
 const (
-	request    shape = iota // nested agents, about 24 spans in all
-	oneTree                 // the same, in a single trace
-	oneParent               // a single trace whose root has all other spans as children
-	chain                   // a single trace in which each span is the child of the one before
-	agentTurn               // a root over ten calls, each followed by the tool that it asked for
-	runOfCalls              // twenty calls and no root
-	loneCall                // one call
+	nestedAgents shape = iota // nested agents, about 24 spans in all
+	oneTree                   // the same, in a single trace
+	oneParent                 // a single trace whose root has all other spans as children
+	chain                     // a single trace in which each span is the child of the one before
+	agentTurn                 // a root over ten calls, each followed by the tool that it asked for
+	runOfCalls                // twenty calls and no root
+	singleCall                // one call
 )
 
-// options say what a stream is like.
+// options say what the generated traces are like.
 type options struct {
 	shape         shape
 	content       bool
@@ -79,6 +79,12 @@ func (s *span) finish(stop, tool, length string) string {
 
 func (s *span) finishReason() string { return s.finish("stop", "tool_calls", "length") }
 
+func (s *span) addTokens(call *span) {
+	s.in += call.in
+	s.out += call.out
+	s.cached += call.cached
+}
+
 func (s *span) duration() time.Duration { return s.end.Sub(s.start) }
 
 var (
@@ -87,7 +93,8 @@ var (
 	tools  = []string{"search_web", "lookup_order", "read_file", "run_tests", "send_email"}
 )
 
-type stream struct {
+// generator makes random traces, and adds up their true totals.
+type generator struct {
 	options
 	random *rand.Rand
 	prose  prose
@@ -96,9 +103,9 @@ type stream struct {
 	trace  trace // the one being made
 }
 
-func newStream(o options, seed uint64) *stream {
+func newGenerator(o options, seed uint64) *generator {
 	random := rand.New(rand.NewPCG(seed, 0))
-	g := &stream{options: o, random: random, clock: time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC)}
+	g := &generator{options: o, random: random, clock: time.Date(2026, 10, 1, 0, 0, 0, 0, time.UTC)}
 	g.totals = Totals{"errors": 0, "truncated": 0}
 	if o.content {
 		g.prose = newProse(random)
@@ -107,22 +114,24 @@ func newStream(o options, seed uint64) *stream {
 }
 
 // traces yields about this many spans. A trace lasts until the next is asked for.
-func (g *stream) traces(spans int) iter.Seq[trace] {
+func (g *generator) traces(spans int) iter.Seq[trace] {
 	return func(yield func(trace) bool) {
 		for left := spans; left > 0; left -= len(g.trace) {
 			g.trace = g.trace[:0]
 			g.fill(g.newID(2), left)
-			if g.totals["traces"]++; !yield(g.trace) {
+			g.totals["traces"]++
+			if !yield(g.trace) {
 				return
 			}
 		}
 	}
 }
 
-func (g *stream) fill(id string, left int) {
+// fill makes the next trace, in the generator's shape. left is how many spans are still wanted.
+func (g *generator) fill(id string, left int) {
 	top := &span{trace: id, agent: g.pick(agents)}
 	switch g.shape {
-	case request:
+	case nestedAgents:
 		g.agentRun(top, min(left, 4+g.random.IntN(40)))
 	case oneTree, oneParent:
 		g.agentRun(top, left)
@@ -136,7 +145,8 @@ func (g *stream) fill(id string, left int) {
 		root := g.agent(top)
 		for range 10 {
 			call := g.call(&root)
-			call.asksForTool, call.model = true, g.pick(models[2:])
+			call.asksForTool = true
+			call.model = g.pick(models[2:])
 			g.add(call)
 			g.add(g.tool(&root))
 		}
@@ -146,13 +156,13 @@ func (g *stream) fill(id string, left int) {
 			top.agent = g.pick(agents)
 			g.add(g.call(top))
 		}
-	case loneCall:
+	case singleCall:
 		g.add(g.call(top))
 	}
 }
 
 // agentRun adds an agent with exactly this many spans. Each level at least halves them.
-func (g *stream) agentRun(parent *span, spans int) {
+func (g *generator) agentRun(parent *span, spans int) {
 	run := g.agent(parent)
 	for left := spans - 1; left > 0; left-- {
 		switch roll := g.random.IntN(10); {
@@ -171,45 +181,52 @@ func (g *stream) agentRun(parent *span, spans int) {
 	g.add(run)
 }
 
-func (g *stream) begin(parent *span, kind, name string, promptBytes, replyBytes int) span {
+// begin starts a span. With content, its prompt and reply have up to about these sizes.
+func (g *generator) begin(parent *span, kind, name string, promptBytes, replyBytes int) span {
 	s := span{trace: parent.trace, id: g.newID(1), parent: parent.id, agent: parent.agent, kind: kind, name: name, start: g.clock}
 	if g.content {
-		s.prompt, s.reply = g.prose.passage(promptBytes), g.prose.passage(replyBytes)
+		s.prompt = g.prose.passage(promptBytes)
+		s.reply = g.prose.passage(replyBytes)
 	}
 	return s
 }
 
-func (g *stream) agent(parent *span) span {
+func (g *generator) agent(parent *span) span {
 	name := g.pick(agents)
 	s := g.begin(parent, agentKind, agentKind+" "+name, 400, 800)
 	s.agent = name
 	return s
 }
 
-func (g *stream) call(parent *span) span {
+func (g *generator) call(parent *span) span {
 	model := g.pick(models)
 	s := g.begin(parent, callKind, callKind+" "+model, 3000, 800)
-	s.model, s.in, s.out = model, 200+g.random.IntN(8000), 10+g.random.IntN(900)
+	s.model = model
+	s.in = 200 + g.random.IntN(8000)
+	s.out = 10 + g.random.IntN(900)
 	s.cached = g.random.IntN(2) * g.random.IntN(s.in)
-	s.asksForTool, s.cutOff = g.random.IntN(2) == 0, g.random.IntN(50) == 0
+	s.asksForTool = g.random.IntN(2) == 0
+	s.cutOff = g.random.IntN(50) == 0
 	if g.responseIDs {
 		s.responseID = "chatcmpl-" + g.newID(2)
 	}
 	return s
 }
 
-func (g *stream) tool(parent *span) span {
+func (g *generator) tool(parent *span) span {
 	name := g.pick(tools)
 	s := g.begin(parent, toolKind, toolKind+" "+name, 100, 6000)
-	s.tool, s.failed = name, g.random.IntN(30) == 0
+	s.tool = name
+	s.failed = g.random.IntN(30) == 0
 	return s
 }
 
 // add ends a span and counts it.
-func (g *stream) add(s span) {
+func (g *generator) add(s span) {
 	g.clock = g.clock.Add(time.Duration(5+g.random.IntN(2000)) * time.Millisecond)
 	s.end = g.clock
-	if g.totals["spans"]++; g.distinctNames {
+	g.totals["spans"]++
+	if g.distinctNames {
 		s.name += " #" + strconv.FormatInt(g.totals["spans"], 10)
 	}
 	if s.kind == callKind {
@@ -227,10 +244,10 @@ func (g *stream) add(s span) {
 	g.trace = append(g.trace, s)
 }
 
-func (g *stream) pick(from []string) string { return from[g.random.IntN(len(from))] }
+func (g *generator) pick(from []string) string { return from[g.random.IntN(len(from))] }
 
 // newID returns an id of one or two 64-bit words.
-func (g *stream) newID(words int) string {
+func (g *generator) newID(words int) string {
 	id := fmt.Sprintf("%016x", g.random.Uint64()|1)
 	switch {
 	case g.uuids:
