@@ -1,5 +1,8 @@
 version: "2"
 
+run:
+  build-tags: [man]
+
 linters:
   default: standard
   enable:
@@ -18,126 +21,110 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Data moves one way: ingest, then model, then tui or report. Only cmd sees
-    # them all. Tests may also load input with ingest and price it.
+    # Data moves one way: ingest, then model, then report and tui. Only cmd and tools see
+    # them all. Each rule lists which of our packages its files may import: a path includes
+    # the packages below it, unless it ends in $. A file must pass every rule that covers it.
+    # &name labels a path at its first use, and *name repeats it.
     depguard:
       rules:
+        internal:
+          files: ["${config-path}/internal/**", "${config-path}/sample-traces/**", "!$test"]
+          <<: &only-allowed
+            list-mode: lax
+            deny: [{ pkg: github.com/tracewalk/tracewalk, desc: see the layout in docs/architecture.md }]
+          allow: [&internal github.com/tracewalk/tracewalk/internal]
         field:
-          list-mode: lax
           files: ["${config-path}/model/field/**"]
-          allow:
-            - github.com/tracewalk/tracewalk/model/field
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/field imports nothing of ours
-        samples:
-          list-mode: lax
-          files: ["${config-path}/sample-traces/**", "!$test"]
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: sample-traces imports nothing of ours
-        model:
-          list-mode: lax
+          <<: *only-allowed
+          allow: [*internal, &field github.com/tracewalk/tracewalk/model/field]
+        record:
+          files: ["${config-path}/model/record/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *field]
+        count-and-conversation:
+          files: ["${config-path}/model/count/**", "${config-path}/model/conversation/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *field, &record github.com/tracewalk/tracewalk/model/record]
+        store:
           files: ["${config-path}/model/*.go", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model/field
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model imports only model/field
-        price:
-          list-mode: lax
-          files: ["${config-path}/model/price/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model$
-            - github.com/tracewalk/tracewalk/model/price
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/price imports only model
-        query:
-          list-mode: lax
-          files: ["${config-path}/model/query/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model$
-            - github.com/tracewalk/tracewalk/model/field
-            - github.com/tracewalk/tracewalk/model/query
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/query imports only model and model/field
-        analysis:
-          list-mode: lax
-          files: ["${config-path}/model/analysis/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model$
-            - github.com/tracewalk/tracewalk/model/analysis
-            - github.com/tracewalk/tracewalk/model/field
-            - github.com/tracewalk/tracewalk/model/query
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/analysis imports only model, model/field and model/query
-        live-and-listing:
-          list-mode: lax
-          files: ["${config-path}/model/live/**", "${config-path}/model/listing/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model$
-            - github.com/tracewalk/tracewalk/model/analysis
-            - github.com/tracewalk/tracewalk/model/field
-            - github.com/tracewalk/tracewalk/model/query
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/live and model/listing import only model, model/field, model/query and model/analysis
-        # This one also holds for a package that has no rule of its own yet.
-        under-model:
-          list-mode: lax
+          <<: *only-allowed
+          allow: [*internal, *field, *record, &count github.com/tracewalk/tracewalk/model/count]
+        price-and-query:
+          files: ["${config-path}/model/price/**", "${config-path}/model/query/*.go", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *field, *record,
+            &store github.com/tracewalk/tracewalk/model$,
+            github.com/tracewalk/tracewalk/model/price]
+        stats-rule-and-analysis:
+          files: ["${config-path}/model/stats/**", "${config-path}/model/rule/**", "${config-path}/model/analysis/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *store, *field, *record,
+            github.com/tracewalk/tracewalk/model/conversation,
+            github.com/tracewalk/tracewalk/model/query]
+        model:
           files: ["${config-path}/model/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: model/... imports only model/...
+          <<: *only-allowed
+          allow: [*internal, &model github.com/tracewalk/tracewalk/model]
         ingest:
-          list-mode: lax
           files: ["${config-path}/ingest/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/ingest
-            - github.com/tracewalk/tracewalk/model
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: ingest imports only model/...
+          <<: *only-allowed
+          allow: [*internal, *model, github.com/tracewalk/tracewalk/ingest]
+        parsing:
+          files: ["${config-path}/ingest/reader/**", "${config-path}/ingest/jsontext/**", "${config-path}/ingest/producer/**", "${config-path}/ingest/scalar/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *count, *field, *record,
+            &producer github.com/tracewalk/tracewalk/ingest/producer,
+            &reader github.com/tracewalk/tracewalk/ingest/reader,
+            &scalar github.com/tracewalk/tracewalk/ingest/scalar]
+        formats:
+          files: ["${config-path}/ingest/format/**", "!$test"]
+          <<: *only-allowed
+          allow: [*producer, *reader, *scalar, *internal, *count, *field, *record,
+            github.com/tracewalk/tracewalk/ingest/format,
+            github.com/tracewalk/tracewalk/ingest/jsontext]
+        pipeline:
+          files: ["${config-path}/ingest/pipeline/**", "!$test"]
+          <<: *only-allowed
+          allow: [*reader, *internal, *model]
         report:
-          list-mode: lax
           files: ["${config-path}/report/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model
-            - github.com/tracewalk/tracewalk/report
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: report imports only model/...
+          <<: *only-allowed
+          allow: [*internal, *model, &report github.com/tracewalk/tracewalk/report]
+        termtext:
+          files: ["${config-path}/report/termtext/**", "${config-path}/report/columns/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal]
+        wording:
+          files: ["${config-path}/report/privacy/**", "${config-path}/report/wording/**", "${config-path}/report/chart/**", "${config-path}/report/document/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *model,
+            &chart github.com/tracewalk/tracewalk/report/chart,
+            github.com/tracewalk/tracewalk/report/privacy,
+            &termtext github.com/tracewalk/tracewalk/report/termtext,
+            &wording github.com/tracewalk/tracewalk/report/wording]
+        output-forms:
+          files: ["${config-path}/report/text/**", "${config-path}/report/csv/**", "${config-path}/report/markdown/**", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *chart, *termtext, *wording,
+            github.com/tracewalk/tracewalk/model/stats,
+            github.com/tracewalk/tracewalk/report/columns,
+            github.com/tracewalk/tracewalk/report/document]
         tui:
-          list-mode: lax
           files: ["${config-path}/tui/**", "!$test"]
-          allow:
-            - github.com/tracewalk/tracewalk/model
-            - github.com/tracewalk/tracewalk/report
-            - github.com/tracewalk/tracewalk/tui
-          deny:
-            - pkg: github.com/tracewalk/tracewalk
-              desc: tui imports only model/... and report
-        tests-below-drawing:
-          list-mode: lax
+          <<: *only-allowed
+          allow: [*internal, *model, *report, github.com/tracewalk/tracewalk/tui]
+        tests-below-tui:
           files: ["${config-path}/model/**_test.go", "${config-path}/ingest/**_test.go"]
           deny:
-            - pkg: github.com/tracewalk/tracewalk/tui
-              desc: tests of model and ingest do not draw
+            - { pkg: github.com/tracewalk/tracewalk/tui, desc: these tests do not draw }
         test-helpers:
-          list-mode: lax
           files: ["!$test", "!**/*test/*.go"]
           deny:
-            - pkg: github.com/tracewalk/tracewalk/model/modeltest
-              desc: model/modeltest is for tests
-            - pkg: github.com/tracewalk/tracewalk/ingest/ingesttest
-              desc: ingest/ingesttest is for tests
-            - pkg: github.com/tracewalk/tracewalk/tui/ptytest
-              desc: tui/ptytest is for tests
+            - { pkg: github.com/tracewalk/tracewalk/ingest/ingesttest, desc: it is for tests }
+            - { pkg: github.com/tracewalk/tracewalk/model/modeltest, desc: it is for tests }
+            - { pkg: github.com/tracewalk/tracewalk/model/query/querytest, desc: it is for tests }
+            - { pkg: github.com/tracewalk/tracewalk/tui/ptytest, desc: it is for tests }
+            - { pkg: github.com/tracewalk/tracewalk/tui/view/viewtest, desc: it is for tests }
   exclusions:
     rules:
       - linters: [errcheck]
