@@ -2,7 +2,6 @@ package query
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,10 +10,10 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// attributePrefix reaches an attribute that has the name of a built-in key.
+// attributePrefix lets a user reach an attribute that has the name of a built-in key.
 const attributePrefix = "attr."
 
-// attributeKey finds an attribute by the name that a user gave.
+// attributeKey finds an attribute by the name that a user typed.
 type attributeKey struct {
 	name  string
 	field field.Field
@@ -22,122 +21,153 @@ type attributeKey struct {
 
 func newAttributeKey(name string) attributeKey {
 	name = strings.TrimPrefix(name, attributePrefix)
-	return attributeKey{name, field.Lookup(name)}
+	return attributeKey{name: name, field: field.Lookup(name)}
 }
 
-// closeness ranks a recorded key: 3 for the name itself, 2 for a dotted key that
-// ends in it, 1 for another dialect's word for the same thing, else 0.
-func (k attributeKey) closeness(key string) int {
+// closeness ranks how well a recorded key fits the name that was typed.
+type closeness uint8
+
+const (
+	unrelated   closeness = iota
+	sameMeaning           // another dialect's key for the same thing
+	sameEnding            // a dotted key that ends in the name
+	sameName
+)
+
+func (k attributeKey) closenessOf(key string) closeness {
 	if extra := len(key) - len(k.name); extra >= 0 && strings.EqualFold(key[extra:], k.name) {
 		if extra == 0 {
-			return 3
+			return sameName
 		}
 		if key[extra-1] == '.' {
-			return 2
+			return sameEnding
 		}
 	}
-	if m := k.field.Meaning; m != field.None && m != field.User && m != field.Private {
-		if other := field.Lookup(key); other.Meaning == m && other.Measure == k.field.Measure && other.Unit == k.field.Unit {
-			return 1
-		}
+	switch k.field.Meaning {
+	case field.None, field.User, field.Private:
+		return unrelated // the keys with these meanings are not synonyms
 	}
-	return 0
+	other := field.Lookup(key)
+	if other.Meaning == k.field.Meaning && other.Measure == k.field.Measure && other.Unit == k.field.Unit {
+		return sameMeaning
+	}
+	return unrelated
 }
 
-// find returns the attribute of the span, or else of its events, that fits best.
-func (k attributeKey) find(detail record.Detail) (found record.Attribute, ok bool) {
-	best := 0
-	look := func(attributes []record.Attribute) {
-		for _, a := range attributes {
-			if closeness := k.closeness(a.Key); closeness > best && a.Value != "" {
-				found, best = a, closeness
-			}
-		}
+// find returns the closest attribute of the span, or else of the first event that has one.
+func (k attributeKey) find(detail record.Detail) (record.Attribute, bool) {
+	found, ok := k.findIn(detail.Attributes)
+	for i := 0; !ok && i < len(detail.Events); i++ {
+		found, ok = k.findIn(detail.Events[i].Attributes)
 	}
-	look(detail.Attributes)
-	for i := 0; best == 0 && i < len(detail.Events); i++ {
-		look(detail.Events[i].Attributes)
-	}
-	return found, best > 0
+	return found, ok
 }
 
-// inherited reports whether the attribute describes the work below its span too,
-// as a tenant or a version does, and a status or a count does not.
+func (k attributeKey) findIn(attributes []record.Attribute) (found record.Attribute, ok bool) {
+	best := unrelated
+	for _, attribute := range attributes {
+		if fit := k.closenessOf(attribute.Key); fit > best && attribute.Value != "" {
+			found = attribute
+			best = fit
+		}
+	}
+	return found, best != unrelated
+}
+
+// inherited reports whether the attribute also describes the work below its span. A
+// tenant or a version does; a status or a count does not.
 func (k attributeKey) inherited() bool {
-	m := k.field.Meaning
-	return m == field.None || m == field.Private || m == field.RequestID || m == field.ParentRun || m.IsScope()
+	switch k.field.Meaning {
+	case field.None, field.Private, field.RequestID, field.ParentRun:
+		return true
+	}
+	return k.field.Meaning.IsScope()
 }
 
-func isHidden(a record.Attribute) bool {
-	class := a.Class()
+// isHidden reports whether the screen leaves the attribute's value out by default.
+func isHidden(attribute record.Attribute) bool {
+	class := attribute.Class()
 	return class == field.Content || class == field.UserID
 }
 
 func attributeTerm(c clause) (term, error) {
 	key := newAttributeKey(c.key.Text)
-	tests := make([]func(string) bool, len(c.values))
-	for i, value := range c.values {
-		var err error
-		if tests[i], err = key.test(c.operator.Text, value); err != nil {
-			return term{}, err
-		}
-	}
-	t := key.term(func(text string) bool {
-		return slices.ContainsFunc(tests, func(test func(string) bool) bool { return test(text) })
+	tests, err := parseEach(c.values, func(value Token) (func(string) bool, error) {
+		return key.test(c.operator(), value)
 	})
-	t.inherited = t.inherited && !IsOrdering(c.operator.Text)
-	t.unseen = NoSuchAttribute(c.key, filterKeys())
+	if err != nil {
+		return term{}, err
+	}
+	t := key.term(anyOf(tests))
+	if c.operator().IsOrdering() {
+		t.inherited = false
+	}
+	t.ifNoAttribute = NoSuchAttribute(c.key, builtInKeys())
 	return t, nil
 }
 
+// NoSuchAttribute returns the warning for a key that no span has. It suggests the
+// closest of the built-in keys.
 func NoSuchAttribute(key Token, builtIn []string) *SyntaxError {
 	err := key.Mistake("no span has an attribute %q", key.Text)
 	err.Suggestion = Closest(key.Text, builtIn)
 	return err
 }
 
-// term tests the attribute's value, which is "" for a span without it.
+// term makes a term that tests the attribute's value, which is "" for a span without it.
 func (k attributeKey) term(test func(string) bool) term {
-	return term{inherited: k.inherited(), ifAbsent: verdictOf(test("")), detail: func(detail record.Detail) verdict {
-		a, ok := k.find(detail)
+	judgeDetail := func(detail record.Detail) verdict {
+		attribute, ok := k.find(detail)
 		switch {
 		case !ok:
 			return undecided
-		case !test(a.Value):
+		case !test(attribute.Value):
 			return fails
-		case isHidden(a):
+		case isHidden(attribute):
 			return meetsHidden
 		}
 		return meets
-	}}
+	}
+	return term{judgeDetail: judgeDetail, inherited: k.inherited(), ifAbsent: verdictOf(test(""))}
 }
 
-func (k attributeKey) test(operator string, value Token) (func(string) bool, error) {
-	if IsOrdering(operator) {
-		limit, err := k.number(value)
+// test returns the test that an operator and one typed value make of a recorded text.
+func (k attributeKey) test(operator Operator, value Token) (func(string) bool, error) {
+	if operator.IsOrdering() {
+		limit, err := k.parseLimit(value)
+		if err != nil {
+			return nil, err
+		}
 		return func(text string) bool {
 			number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-			return err == nil && !math.IsNaN(number) && Satisfies(operator, CompareNumbers(number, limit))
-		}, err
+			return err == nil && !math.IsNaN(number) && operator.Holds(number, limit)
+		}, nil
 	}
 	if operator != ":" {
 		return func(text string) bool { return text == value.Text || sameNumber(text, value.Text) }, nil
 	}
 	part := newPhrase(value.Text)
 	return func(text string) bool {
-		return matcher(isWhole).withWildcards(text, value.Text) || sameNumber(text, value.Text) ||
-			len(part.folded) > 0 && !field.IsWord(text) && part.in(text)
+		if matcher(isWhole).withWildcards(text, value.Text) || sameNumber(text, value.Text) {
+			return true
+		}
+		// A single word must match whole, but a longer text need only hold the value.
+		return !part.isEmpty() && !field.IsWord(text) && part.in(text)
 	}, nil
 }
 
-// number reads a limit, which may be a time if the key says what its unit is.
-func (k attributeKey) number(value Token) (float64, error) {
+// parseLimit reads a number. It may be a length of time if the key's unit is known,
+// and is then converted to that unit.
+func (k attributeKey) parseLimit(value Token) (float64, error) {
 	if _, suffix, _ := CutNumber(value.Text); k.field.Unit != 0 && suffix != "" {
 		seconds, err := Seconds.Parse(value)
 		return seconds * float64(time.Second) / float64(k.field.Unit), err
 	}
-	if _, ok := parseSeconds(value.Text); ok && strings.HasSuffix(value.Text, "s") || strings.HasPrefix(value.Text, "$") {
-		// Only a built-in key knows its unit, so this may be one that is misspelt.
+	_, isDuration := parseSeconds(value.Text)
+	isTime := isDuration && strings.HasSuffix(value.Text, "s") // 5m is five million
+	isMoney := strings.HasPrefix(value.Text, "$")
+	if isTime || isMoney {
+		// Only built-in keys have such units, so the key may be a misspelt one.
 		err := value.Mistake("the attribute %s takes a plain number", k.name)
 		if meant := Closest(k.name, MetricNames()); meant != "" {
 			err.Suggestion = "the key " + meant
@@ -147,13 +177,15 @@ func (k attributeKey) number(value Token) (float64, error) {
 	return Count.Parse(value)
 }
 
-// sameNumber reports whether one text is the other with needless decimals: 3.0 is 3.
+// sameNumber reports whether two texts differ at most in needless decimals, as 3.0 and 3 do.
 func sameNumber(a, b string) bool {
-	plain := func(text string) string {
-		if whole, decimals, ok := strings.Cut(text, "."); ok && strings.Trim(whole+decimals, "-0123456789") == "" {
-			return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
-		}
+	return a != "" && b != "" && trimDecimals(a) == trimDecimals(b)
+}
+
+func trimDecimals(text string) string {
+	whole, decimals, hasPoint := strings.Cut(text, ".")
+	if !hasPoint || strings.Trim(whole+decimals, "-0123456789") != "" {
 		return text
 	}
-	return a != "" && b != "" && plain(a) == plain(b)
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 }

@@ -43,7 +43,7 @@ func Equals(key string, value Value, zone *time.Location) *Filter {
 	if value.Class == field.UserID || value.Class == field.Content {
 		t.text = Quote(key) + ":" + Quote(field.Mask(value.Text))
 	}
-	return &Filter{[]term{t}}
+	return filterOf(t)
 }
 
 // Column gives each span of a selection its value for one label or attribute. Its

@@ -212,7 +212,8 @@ func checkMatches(t *testing.T, matches query.Matches, want []int, shown []bool)
 	for at, ok := matches.Previous(len(shown)); ok; at, ok = matches.Previous(at) {
 		backward = append(backward, at)
 	}
-	if slices.Reverse(backward); !slices.Equal(forward, want) || !slices.Equal(backward, want) {
+	slices.Reverse(backward)
+	if !slices.Equal(forward, want) || !slices.Equal(backward, want) {
 		t.Fatalf("forward %v, backward %v, want %v", forward, backward, want)
 	}
 	for at, kept := range shown {

@@ -8,25 +8,17 @@ import (
 	"unicode/utf8"
 )
 
-// clause is one term as it was typed. A bare word or phrase has no operator.
-type clause struct {
-	whole, key, operator Token
-	values               []Token
-	negated              bool
-}
-
-func (c clause) isWord() bool { return c.operator.Text == "" }
-
 // ParseFilter reads a filter. Times in it are in now's zone, and count back from
 // now. An empty text gives a nil Filter. An error is a *SyntaxError.
 func ParseFilter(text string, now time.Time) (*Filter, error) {
-	return ScanFilter(&Scanner{input: text, End: len(text)}, now)
+	return ScanFilter(NewScanner(text), now)
 }
 
+// ScanFilter is ParseFilter for all that a scanner has left.
 func ScanFilter(s *Scanner, now time.Time) (*Filter, error) {
 	var clauses []clause
 	for s.More() {
-		c, err := s.clause()
+		c, err := scanClause(s)
 		if err != nil {
 			return nil, err
 		}
@@ -34,7 +26,7 @@ func ScanFilter(s *Scanner, now time.Time) (*Filter, error) {
 	}
 	var filter *Filter
 	for i, c := range clauses {
-		switch conjunction(clauses, i) {
+		switch conjunctionAt(clauses, i) {
 		case "and", "&&":
 			continue
 		case "or", "||":
@@ -46,108 +38,152 @@ func ScanFilter(s *Scanner, now time.Time) (*Filter, error) {
 		if err != nil {
 			return nil, err
 		}
-		t.text, t.negated = c.whole.Text, c.negated != (c.operator.Text == "!=")
+		t.text = c.whole.Text
+		t.negated = c.negated != (c.operator() == "!=")
 		if t.negated {
-			t.unmatched = nil
+			t.ifNoMatch = nil
 		}
-		filter = filter.And(&Filter{[]term{t}})
+		filter = filter.And(filterOf(t))
 	}
 	return filter, nil
 }
 
-// conjunction returns the ith clause in lower case if it is a bare word that
-// leads to a term with a key. Among other words it is just part of a phrase.
-func conjunction(clauses []clause, i int) string {
-	c := clauses[i]
-	if !c.isWord() || c.negated || c.values[0].quoted || i+1 == len(clauses) || clauses[i+1].isWord() {
-		return ""
-	}
-	return strings.ToLower(c.whole.Text)
+// clause is one term as it was typed, such as -agent:critic,planner.
+type clause struct {
+	whole   Token
+	negated bool
+	key     Token
+	sign    Token   // the operator; empty for a bare word or phrase
+	values  []Token // at least one
 }
 
-var Comparisons = []string{">=", "<=", "!=", "==", ">", "<", "="}
+func (c clause) operator() Operator { return Operator(c.sign.Text) }
 
-func (s *Scanner) clause() (c clause, err error) {
+func (c clause) isWord() bool { return c.sign.Text == "" }
+
+// asksForPresence reports whether the clause is key:* or key="", which ask only
+// whether a span has a value.
+func (c clause) asksForPresence() bool {
+	if c.operator().IsOrdering() || len(c.values) > 1 {
+		return false
+	}
+	return c.values[0].Text == "*" || c.values[0].Text == ""
+}
+
+// conjunctionAt returns the ith clause in lower case if it could be a word such as
+// "and": a plain word just before a term with a key. Before another word, "and" is
+// only something to search for.
+func conjunctionAt(clauses []clause, i int) string {
+	c := clauses[i]
+	isPlainWord := c.isWord() && !c.negated && !c.values[0].quoted
+	beforeKey := i+1 < len(clauses) && !clauses[i+1].isWord()
+	if isPlainWord && beforeKey {
+		return strings.ToLower(c.whole.Text)
+	}
+	return ""
+}
+
+func scanClause(s *Scanner) (clause, error) {
 	from := s.Pos
-	if sign := s.Accept("-", "!"); sign.Text != "" {
-		next, _ := utf8.DecodeRuneInString(s.Rest())
-		if c.negated = unicode.IsLetter(next) || strings.ContainsRune(`_"'“`, next); !c.negated {
-			s.Pos = from
-		}
-	}
-	if c.key, c.operator = s.keyAndOperator(); c.isWord() {
-		word, err := s.Word("")
-		if err == nil && !word.quoted && slices.Contains(Comparisons, word.Text) {
-			err = word.Mistake("%s needs a key before it, as in cost>0.01", word.Text)
-		}
-		c.whole, c.values = s.Since(from), []Token{word}
-		return c, err
-	}
-	stops := ","
-	if IsOrdering(c.operator.Text) {
-		stops = "" // a comma there groups thousands
-	}
-	for more := true; more; more = s.Accept(",").Text != "" {
-		value, err := s.Word(stops)
-		if err != nil {
-			return c, err
-		}
-		if value.Text == "" && !value.quoted {
-			return c, value.Mistake("a value is missing after %s; to search for text, put it in quotes", s.Since(from).Text)
-		}
-		c.values = append(c.values, value)
+	c := clause{negated: scanNegation(s)}
+	c.key, c.sign = scanKeyAndOperator(s)
+	var err error
+	if c.isWord() {
+		c.values, err = scanBareWord(s)
+	} else {
+		c.values, err = scanValues(s, c.operator(), from)
 	}
 	c.whole = s.Since(from)
-	return c, nil
+	return c, err
 }
 
-// keyAndOperator takes the start of a term such as "cost >", or else nothing.
-func (s *Scanner) keyAndOperator() (key, operator Token) {
+// scanNegation takes a - or ! that stands before a name or a quote. Before anything
+// else, as in -5, the sign is part of a word.
+func scanNegation(s *Scanner) bool {
 	from := s.Pos
-	key, err := s.Word(":<>=!")
-	if err == nil && isKey(key) && !strings.HasPrefix(s.Rest(), "://") {
-		colon := s.Accept(":")
-		if colon.Text == "" {
-			s.More()
-		}
-		switch operator = s.Accept(Comparisons...); {
-		case operator.Text != "":
-			s.More()
-			operator.Text = strings.Replace(operator.Text, "==", "=", 1)
-			return key, operator
-		case colon.Text != "":
-			return key, colon
-		}
+	if s.Accept("-", "!").Text == "" {
+		return false
+	}
+	next, _ := utf8.DecodeRuneInString(s.Rest())
+	if unicode.IsLetter(next) || strings.ContainsRune(`_"'“`, next) {
+		return true
 	}
 	s.Pos = from
-	return Token{}, Token{}
+	return false
+}
+
+// scanKeyAndOperator takes the start of a term, such as "cost >" or "agent:". If there
+// is none, it takes nothing and returns empty tokens.
+func scanKeyAndOperator(s *Scanner) (key, sign Token) {
+	from := s.Pos
+	key, err := s.Word(":<>=!")
+	isURL := strings.HasPrefix(s.Rest(), "://")
+	if err == nil && isKey(key) && !isURL {
+		sign = scanOperator(s)
+	}
+	if sign.Text == "" {
+		s.Pos = from
+		return Token{}, Token{}
+	}
+	return key, sign
+}
+
+// scanOperator takes a colon, a comparison, or both as in cost:>1. Only a comparison
+// may have white space around it.
+func scanOperator(s *Scanner) Token {
+	colon := s.Accept(":")
+	if colon.Text == "" {
+		s.SkipSpace()
+	}
+	comparison := s.Comparison()
+	if comparison.Text == "" {
+		return colon
+	}
+	s.SkipSpace()
+	if comparison.Text == "==" {
+		comparison.Text = "="
+	}
+	return comparison
 }
 
 func isKey(t Token) bool {
-	first, _ := utf8.DecodeRuneInString(t.Text)
-	return t.quoted && t.Text != "" ||
-		(unicode.IsLetter(first) || first == '_' || first == '@') && strings.TrimFunc(t.Text, isKeyRune) == ""
-}
-
-func IsOrdering(operator string) bool { return strings.ContainsAny(operator, "<>") }
-
-// Satisfies applies an operator to an order: negative, zero or positive.
-func Satisfies(operator string, order int) bool {
-	switch operator {
-	case "<":
-		return order < 0
-	case "<=":
-		return order <= 0
-	case ">":
-		return order > 0
-	case ">=":
-		return order >= 0
+	if t.quoted {
+		return t.Text != ""
 	}
-	return order == 0
+	first, _ := utf8.DecodeRuneInString(t.Text)
+	startsName := unicode.IsLetter(first) || first == '_' || first == '@'
+	return startsName && strings.TrimFunc(t.Text, isKeyRune) == ""
 }
 
-// asksForPresence reports whether the clause is like key:* or key="".
-func (c clause) asksForPresence() bool {
-	value := c.values[0].Text
-	return !IsOrdering(c.operator.Text) && len(c.values) == 1 && (value == "*" || value == "")
+func scanBareWord(s *Scanner) ([]Token, error) {
+	word, err := s.Word("")
+	if err != nil {
+		return nil, err
+	}
+	if !word.quoted && slices.Contains(comparisons, word.Text) {
+		return nil, word.Mistake("%s needs a key before it, as in cost>0.01", word.Text)
+	}
+	return []Token{word}, nil
+}
+
+// scanValues takes the values of the clause that began at clauseStart.
+func scanValues(s *Scanner, operator Operator, clauseStart int) ([]Token, error) {
+	stops := ","
+	if operator.IsOrdering() {
+		stops = "" // in a limit, a comma groups thousands
+	}
+	var values []Token
+	for {
+		value, err := s.Word(stops)
+		if err != nil {
+			return nil, err
+		}
+		if value.Text == "" && !value.quoted {
+			return nil, value.Mistake("a value is missing after %s; to search for text, put it in quotes", s.Since(clauseStart).Text)
+		}
+		values = append(values, value)
+		if !s.Skip(",") {
+			return values, nil
+		}
+	}
 }

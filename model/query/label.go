@@ -1,153 +1,198 @@
 package query
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// A Label is a text that the store has for every span. Filters and groupings share them.
+// Label is a text that the store has for every span, such as its model. Filters and
+// groupings share the labels.
 type Label struct {
+	// IsTime says that the texts name periods, and sort in order of time.
+	IsTime bool
+
 	name string
-	// code is cheap, and spans with the same code have the same text.
-	code func(model.Span) uint64
 	text func(model.Span, *time.Location) string
+	// code is much cheaper than text. Spans with the same code have the same text.
+	code func(model.Span) uint64
 
-	fits     matcher                     // what ":" means
-	partial  bool                        // fits takes any part of the text
-	resolve  func(Token) (string, error) // checks a value against a closed set
-	isUserID bool
-	IsTime   bool // its texts sort in order of time
+	fits         matcher  // what a colon means for this label
+	matchesParts bool     // fits accepts any part of the text
+	choices      *choices // nil unless the values are a closed set
+	isUserID     bool
 }
 
-func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *Label {
-	return &Label{
-		name: name, fits: fits,
-		code: func(s model.Span) uint64 { return uint64(symbol(s)) },
-		text: func(s model.Span, _ *time.Location) string { return s.Trace().Snapshot().Text(symbol(s)) },
-	}
+// choices is a closed set of values.
+type choices struct {
+	what      string // such as "a kind of span", for an error message
+	names     []string
+	spellings field.Words
 }
 
-func textLabel(name string, fits matcher, code func(model.Span) uint64, text func(model.Span) string) *Label {
-	return &Label{name: name, fits: fits, code: code, text: func(s model.Span, _ *time.Location) string { return text(s) }}
-}
+// quarterHour is the longest time that never straddles two hours, in any zone.
+const quarterHour = 15 * time.Minute
 
-// timeLabel names the period that a span began in. Every zone's hours begin on a
-// quarter hour of UTC, so that is the largest grain that is safe.
-func timeLabel(name, layout string, grain time.Duration) *Label {
-	return &Label{
-		name: name, fits: strings.HasPrefix, IsTime: true,
-		code: func(s model.Span) uint64 { return (uint64(s.Time())/uint64(grain))<<1 | uint64(one(s.Time() != 0)) },
-		text: func(s model.Span, zone *time.Location) string {
-			if s.Time() == 0 {
-				return ""
-			}
-			return time.Unix(0, s.Time()).In(zone).Format(layout)
-		},
-	}
-}
-
-func (l *Label) with(change func(*Label)) *Label { change(l); return l }
-
-var labels = sync.OnceValue(func() []*Label {
-	partial := func(l *Label) { l.partial = true }
-	const quarter = 15 * time.Minute
-	return append([]*Label{
-		symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
-		symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
-		symbolLabel("run", isID, func(s model.Span) record.Symbol { return s.Scope().Run }),
-		symbolLabel("session", isID, func(s model.Span) record.Symbol { return s.Scope().Session }),
-		symbolLabel("project", isPath, func(s model.Span) record.Symbol { return s.Scope().Project }),
-		textLabel("trace", isID, traceCode, func(s model.Span) string { return s.Trace().ID() }),
-		textLabel("name", strings.Contains, nameCode, model.Span.Name).with(partial),
-		symbolLabel("tool", isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
-		textLabel("finish", isWhole, func(s model.Span) uint64 { return uint64(s.Finish()) },
-			func(s model.Span) string { return s.Finish().String() }).
-			with(func(l *Label) { l.resolve = oneOf("a finish reason", record.FinishNames()[1:], field.Finishes) }),
-		textLabel("kind", isWhole, func(s model.Span) uint64 { return uint64(s.Kind()) },
-			func(s model.Span) string { return s.Kind().String() }).
-			with(func(l *Label) { l.resolve = oneOf("a kind of span", record.KindNames(), field.Kinds) }),
-		symbolLabel("provider", isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
-		symbolLabel("service", isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
-		symbolLabel("user", isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).
-			with(func(l *Label) { l.isUserID = true }),
-		symbolLabel("error", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).with(partial),
-		symbolLabel("title", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).with(partial),
-		textLabel("span", isID, func(s model.Span) uint64 { return traceCode(s)<<32 | uint64(s.Position()) }, model.Span.ID),
-		timeLabel("month", "2006-01", quarter),
-		timeLabel("day", time.DateOnly, quarter),
-		timeLabel("hour", "2006-01-02 15:00", quarter),
-		timeLabel("minute", "2006-01-02 15:04", time.Minute),
-	}, measureLabels()...)
-})
+var labels = append([]*Label{
+	symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
+	symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
+	symbolLabel("run", isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Run }),
+	symbolLabel("session", isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Session }),
+	symbolLabel("project", isPath, func(s model.Span) record.Symbol { return s.Scope().Project }),
+	textLabel("trace", isIDOrPrefix, traceCode, func(s model.Span) string { return s.Trace().ID() }),
+	textLabel("name", strings.Contains, nameCode, model.Span.Name).matchingParts(),
+	symbolLabel("tool", isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
+	choiceLabel("finish", model.Span.Finish, choices{"a finish reason", record.FinishNames()[1:], field.Finishes}),
+	choiceLabel("kind", model.Span.Kind, choices{"a kind of span", record.KindNames(), field.Kinds}),
+	symbolLabel("provider", isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
+	symbolLabel("service", isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
+	symbolLabel("user", isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).asUserID(),
+	symbolLabel("error", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).matchingParts(),
+	symbolLabel("title", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
+	textLabel("span", isIDOrPrefix, spanCode, model.Span.ID),
+	timeLabel("month", "2006-01", quarterHour),
+	timeLabel("day", time.DateOnly, quarterHour),
+	timeLabel("hour", "2006-01-02 15:00", quarterHour),
+	timeLabel("minute", "2006-01-02 15:04", time.Minute),
+}, measureLabels()...)
 
 // LabelNames lists the built-in keys that spans can be grouped by.
-func LabelNames() (names []string) {
-	for _, l := range labels() {
-		names = append(names, l.name)
+func LabelNames() []string {
+	names := make([]string, len(labels))
+	for i, label := range labels {
+		names[i] = label.name
 	}
 	return names
 }
 
+// LabelNamed returns the label whose canonical key is name, or nil.
 func LabelNamed(name string) *Label {
-	if i := slices.IndexFunc(labels(), func(l *Label) bool { return l.name == name }); i >= 0 {
-		return labels()[i]
+	for _, label := range labels {
+		if label.name == name {
+			return label
+		}
 	}
 	return nil
 }
 
-// aliases are the spellings that records commonly give to the built-in keys.
-var aliases = map[string]string{
-	"trace_id": "trace", "span_id": "span", "id": "span", "run_id": "run", "session_id": "session", "user_id": "user",
-	"agent_name": "agent", "model_name": "model", "tool_name": "tool", "error_type": "error", "date": "day",
-	"finish_reason": "finish", "done_reason": "finish", "stop_reason": "finish", "latency": "duration",
-	"in": "input_tokens", "prompt_tokens": "input_tokens", "out": "output_tokens", "completion_tokens": "output_tokens",
-	"total_tokens": "tokens", "cached_tokens": "cache_read_tokens", "model_calls": "calls",
+func textLabel(name string, fits matcher, code func(model.Span) uint64, text func(model.Span) string) *Label {
+	return &Label{
+		name: name,
+		fits: fits,
+		code: code,
+		text: func(span model.Span, _ *time.Location) string { return text(span) },
+	}
 }
 
-func CanonicalKey(key string) string {
-	key = strings.ToLower(key)
-	return cmp.Or(aliases[key], key)
+func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *Label {
+	code := func(span model.Span) uint64 { return uint64(symbol(span)) }
+	text := func(span model.Span) string { return span.Trace().Snapshot().Text(symbol(span)) }
+	return textLabel(name, fits, code, text)
 }
 
-func traceCode(s model.Span) uint64 { return uint64(s.Trace().Key()) }
+type enum interface {
+	~uint8
+	String() string
+}
 
-// nameCode covers all that Span.Name makes a name from.
-func nameCode(s model.Span) uint64 {
-	labels := s.Labels()
+func choiceLabel[T enum](name string, value func(model.Span) T, allowed choices) *Label {
+	code := func(span model.Span) uint64 { return uint64(value(span)) }
+	text := func(span model.Span) string { return value(span).String() }
+	label := textLabel(name, isWhole, code, text)
+	label.choices = &allowed
+	return label
+}
+
+// timeLabel names the period that a span began in. All times within one grain of UTC
+// must have the same text.
+func timeLabel(name, layout string, grain time.Duration) *Label {
+	return &Label{
+		IsTime: true,
+		name:   name,
+		fits:   strings.HasPrefix,
+		code: func(span model.Span) uint64 {
+			if span.Time() == 0 {
+				return 0
+			}
+			return uint64(span.Time())/uint64(grain) + 1
+		},
+		text: func(span model.Span, zone *time.Location) string {
+			if span.Time() == 0 {
+				return ""
+			}
+			return time.Unix(0, span.Time()).In(zone).Format(layout)
+		},
+	}
+}
+
+func (l *Label) matchingParts() *Label {
+	l.matchesParts = true
+	return l
+}
+
+func (l *Label) asUserID() *Label {
+	l.isUserID = true
+	return l
+}
+
+func traceCode(span model.Span) uint64 { return uint64(span.Trace().Key()) }
+
+func spanCode(span model.Span) uint64 { return traceCode(span)<<32 | uint64(span.Position()) }
+
+// nameCode covers everything that Span.Name makes a name from. The top bits keep the
+// sources apart.
+func nameCode(span model.Span) uint64 {
+	const (
+		ofTool = 1 << (60 + iota)
+		ofModel
+		ofStandIn
+		ofRoot
+	)
+	own := span.Labels()
 	switch {
-	case labels.Name != 0:
-		return uint64(labels.Name)
-	case IsStandIn(s):
-		return 1<<63 | uint64(s.Handle())<<1 | uint64(one(s.Depth() == 0))
-	case labels.Model != 0 && s.Kind().IsCall():
-		return 1<<62 | uint64(s.Kind())<<32 | uint64(labels.Model)
+	case own.Name != 0:
+		return uint64(own.Name)
+	case IsStandIn(span) && span.Depth() == 0:
+		return ofRoot | uint64(span.Handle())
+	case IsStandIn(span):
+		return ofStandIn | uint64(span.Handle())
+	case own.Model != 0 && span.Kind().IsCall():
+		return ofModel | uint64(span.Kind())<<32 | uint64(own.Model)
 	}
-	return 1<<61 | uint64(s.Kind())<<32 | uint64(labels.Tool)
+	return ofTool | uint64(span.Kind())<<32 | uint64(own.Tool)
 }
 
-func oneOf(what string, names []string, spellings field.Words) func(Token) (string, error) {
-	return func(value Token) (string, error) {
-		if name := strings.ToLower(value.Text); slices.Contains(names, name) {
-			return name, nil
-		}
-		if name := spellings.Name(value.Text); name != "" {
-			return name, nil
-		}
-		return "", value.Unknown(what, names)
+// parseValue returns the text that a typed value asks for. In a closed set, that is the
+// choice which the value is a spelling of.
+func (l *Label) parseValue(value Token) (string, error) {
+	if l.choices == nil || value.Text == "" || value.Text == "*" {
+		return value.Text, nil
 	}
+	if name := strings.ToLower(value.Text); slices.Contains(l.choices.names, name) {
+		return name, nil
+	}
+	if name := l.choices.spellings.Name(value.Text); name != "" {
+		return name, nil
+	}
+	return "", value.Unknown(l.choices.what, l.choices.names)
 }
 
-// one is 1 for true and 0 for false.
-func one(yes bool) int32 {
-	if yes {
-		return 1
-	}
-	return 0
+// term makes a term that tests the label's text, and caches the verdict by its code.
+func (l *Label) term(zone *time.Location, test func(string) bool) term {
+	return term{newJudge: func() judge {
+		verdicts := new(recent.Cache[uint64, verdict])
+		return func(span model.Span) verdict {
+			code := l.code(span)
+			slot, cached := verdicts.Slot(code, code)
+			if !cached {
+				*slot = verdictOf(test(l.text(span, zone)))
+			}
+			return *slot
+		}
+	}}
 }

@@ -18,10 +18,11 @@ func TestTheClueRulesOutNoMatch(t *testing.T) {
 	}
 	matches, ruledOut := 0, 0
 	for range 50_000 {
-		p, value := newPhrase(text(1+random.IntN(4))), text(40)
-		switch found := p.inFolded(value, false) || p.inFolded(value, true); {
+		p := newPhrase(text(1 + random.IntN(4)))
+		value := text(40)
+		switch found := p.search(value, asWritten) || p.search(value, unescaped); {
 		case found && !p.mayBeIn(value):
-			t.Fatalf("%q is in %q, but was ruled out", p.folded, value)
+			t.Fatalf("%q is in %q, but was ruled out", p.normal, value)
 		case found:
 			matches++
 		case !p.mayBeIn(value):

@@ -5,20 +5,25 @@ import (
 	"sync/atomic"
 )
 
-// Recall remembers what the last filter selected, so that whoever applies it next looks
-// only at the traces that are new to it. It is safe for concurrent use.
+// Recall remembers what the last filter selected, so that applying that filter again
+// judges only the traces that are new or changed. It is safe for concurrent use.
 type Recall struct{ last atomic.Pointer[Selection] }
 
-// Where is within.Where, with what is remembered as its earlier selection.
+// Where is within.Where, with the remembered selection as the earlier one.
 func (r *Recall) Where(ctx context.Context, within *Selection, filter *Filter) (*Selection, error) {
 	last := r.last.Load()
 	found, err := within.Where(ctx, filter, last)
-	switch {
-	case err != nil:
-	case filter == nil:
-		r.last.Store(nil) // it would keep its snapshot in memory
-	case last == nil, last.filter != filter, found.whole, found.size() >= last.size():
+	if err != nil {
+		return nil, err
+	}
+	if filter == nil {
+		r.last.Store(nil) // the old selection would keep its snapshot in memory
+		return found, nil
+	}
+	// A search of a few traces must not replace what is known about many.
+	lastKnowsMore := last.isResultOf(filter) && !found.allTraces && found.size() < last.size()
+	if !lastKnowsMore {
 		r.last.Store(found)
 	}
-	return found, err
+	return found, nil
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// UnpricedModels names the models of the selected calls that have no price, in order.
+// UnpricedModels returns the sorted names of the models of the selected calls that have no price.
 func (s *Selection) UnpricedModels() []string {
 	unpriced := ModelSet{}
 	for matches := range s.Matches() {
@@ -21,16 +21,19 @@ func (s *Selection) UnpricedModels() []string {
 	return unpriced.Names(s.snapshot)
 }
 
-// ModelSet gathers the models of unpriced calls.
+// ModelSet is a set of model names.
 type ModelSet map[record.Symbol]struct{}
 
+// AddUnpriced adds the span's model if the span spent tokens at an unknown price.
 func (m ModelSet) AddUnpriced(span model.Span) {
 	if span.Unpriced() {
 		m[span.Labels().Model] = struct{}{}
 	}
 }
 
-func (m ModelSet) Names(snapshot *model.Snapshot) (names []string) {
+// Names returns the names, sorted.
+func (m ModelSet) Names(snapshot *model.Snapshot) []string {
+	var names []string
 	for symbol := range m {
 		names = append(names, snapshot.Text(symbol))
 	}

@@ -10,181 +10,201 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Where returns the spans of s that meet a filter. Spans that only stand in for
-// a parent, run or agent never do. It fails only when ctx ends.
+// Where returns the spans of s that meet a filter. A stand-in meets none, unless it is
+// a root and the filter asks for roots. Where fails only when ctx ends.
 //
-// Earlier may be nil, or what the same Filter gave for an earlier snapshot: the
-// traces that have not changed since are then not looked at again.
+// Earlier may be nil. If it is what the same Filter gave for an earlier snapshot, the
+// traces that have not changed since are not judged again.
 func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selection) (*Selection, error) {
 	if filter == nil {
 		return s, nil
 	}
-	result := &Selection{numbering: s.numbering, whole: s.whole, matched: bitset.New(s.size()), unread: s.unread}
-	result.doubts = make([]doubt, len(filter.terms))
-	for i := range filter.terms {
-		result.doubts[i].term = &filter.terms[i]
+	result := &Selection{
+		numbering: s.numbering,
+		allTraces: s.allTraces,
+		matched:   bitset.New(s.size()),
+		filter:    filter,
+		narrowed:  s.Filtered(),
+		lookups:   make([]attributeLookup, len(filter.terms)),
+		unread:    s.unread,
 	}
 	if s.hidden != nil || filter.ReadsDetails() {
 		result.hidden = bitset.New(s.size())
 	}
-	among := s.matched
-	if among == nil {
-		if result.filter = filter; earlier != nil && earlier.filter == filter {
-			among = result.reuse(earlier)
-		}
+	candidates := s.matched
+	if !s.Filtered() && earlier.isResultOf(filter) {
+		candidates = result.reuse(earlier)
 	}
-	pending, err := result.judgeStored(ctx, filter, among)
-	if err == nil && pending.Next(0, s.size()) < s.size() {
-		err = result.judgeDetails(ctx, filter, pending)
-	}
+	pending, err := result.judgeStored(ctx, candidates)
 	if err != nil {
 		return nil, err
 	}
-	for i, word := range s.hidden {
-		result.hidden[i] |= word & result.matched[i]
+	if pending.Next(0, s.size()) < s.size() {
+		if err := result.judgeDetails(ctx, pending); err != nil {
+			return nil, err
+		}
 	}
+	result.hidden.AddCommon(s.hidden, result.matched)
 	result.shown = s.withAncestors(result.matched)
 	return result, nil
 }
 
-// reuse copies what earlier knows, and returns the spans that are left to judge.
+// isResultOf reports whether filter alone chose s, from whole traces. S may be nil.
+func (s *Selection) isResultOf(filter *Filter) bool {
+	return s != nil && s.filter == filter && !s.narrowed
+}
+
+// reuse copies the results for the traces that are unchanged since earlier, and returns
+// the spans of the others.
 func (s *Selection) reuse(earlier *Selection) bitset.Set {
-	left := bitset.New(s.size())
-	copy(s.doubts, earlier.doubts)
+	copy(s.lookups, earlier.lookups)
 	s.unread = earlier.unread
-	for place, trace := range s.traces {
-		start := int(s.starts[place])
+	changed := bitset.New(s.size())
+	for index, trace := range s.traces {
+		start, end := s.bounds(index)
 		if from, ok := earlier.startOf(trace); ok {
 			s.matched.AddRange(start, earlier.matched, from, trace.Len())
 			s.hidden.AddRange(start, earlier.hidden, from, trace.Len())
 			continue
 		}
-		for position := range trace.Len() {
-			left.Add(start + position)
+		for number := start; number < end; number++ {
+			changed.Add(number)
 		}
 	}
-	return left
+	return changed
 }
 
-func (f *Filter) judges() []func(model.Span) verdict {
-	judges := make([]func(model.Span) verdict, len(f.terms))
-	for i, t := range f.terms {
-		if judges[i] = func(model.Span) verdict { return undecided }; t.stored != nil {
-			judges[i] = t.stored()
-		}
-	}
-	return judges
-}
-
-// judgeStored selects the spans that meet the filter by what the store keeps, and
-// returns those that their details must decide.
-func (s *Selection) judgeStored(ctx context.Context, filter *Filter, among bitset.Set) (bitset.Set, error) {
-	pending := bitset.New(s.size())
-	anyRoot := slices.ContainsFunc(filter.terms, func(t term) bool { return t.anyRoot })
-	return pending, s.walkParts(ctx, among, func(int) Visitor {
-		judges := filter.judges()
+// judgeStored selects the candidates that meet the filter by what the store keeps. It
+// returns those that only their details can decide. Nil candidates means every span.
+func (s *Selection) judgeStored(ctx context.Context, candidates bitset.Set) (pending bitset.Set, err error) {
+	terms := s.filter.terms
+	wantsRoots := slices.ContainsFunc(terms, func(t term) bool { return t.wantsRoots })
+	pending = bitset.New(s.size())
+	err = s.walkParts(ctx, candidates, func(int) Visitor {
+		judges := s.filter.newJudges()
 		return func(number int, span model.Span) {
-			into, decided := s.matched, true
-			for i, judge := range judges {
-				switch v := judge(span); {
-				case v == undecided:
-					into, decided = pending, false
-				case filter.terms[i].rejects(v):
+			decided := true
+			for i, judgeSpan := range judges {
+				v := judgeSpan(span)
+				if terms[i].rejects(v) {
 					return
 				}
+				decided = decided && v != undecided
 			}
-			if !IsStandIn(span) || anyRoot && decided && span.Depth() == 0 {
-				into.Add(number)
+			switch {
+			case IsStandIn(span):
+				if decided && wantsRoots && span.Depth() == 0 {
+					s.matched.Add(number)
+				}
+			case decided:
+				s.matched.Add(number)
+			default:
+				pending.Add(number)
 			}
 		}
 	})
-}
-
-// IsStandIn reports whether the store made span up to hold others.
-func IsStandIn(span model.Span) bool {
-	return !span.IsRecorded() && !span.Labels().Flags.Has(record.Synthetic)
+	return pending, err
 }
 
 // judgeDetails selects the pending spans whose details meet the filter.
-func (s *Selection) judgeDetails(ctx context.Context, filter *Filter, pending bitset.Set) error {
-	verdicts := s.readVerdicts(ctx, filter, pending)
-	// With one such term, it is known to be the one that left a span pending.
-	alone := len(slices.DeleteFunc(slices.Clone(verdicts), func(column []verdict) bool { return column == nil })) == 1
+func (s *Selection) judgeDetails(ctx context.Context, pending bitset.Set) error {
+	terms := s.filter.terms
+	read := s.readVerdicts(ctx, pending)
+	// Of several terms that read details, the store may have decided some for a span,
+	// and must be asked again. A single one is known to be undecided.
+	askStore := len(read) > 1
 	return s.walkParts(ctx, pending, func(int) Visitor {
-		judges := filter.judges()
+		judges := s.filter.newJudges()
 		return func(number int, span model.Span) {
 			hidden := false
-			for i, column := range verdicts {
-				if column == nil || !alone && judges[i](span) != undecided {
+			for _, r := range read {
+				if askStore && judges[r.term](span) != undecided {
 					continue
 				}
-				v := column[number]
+				v := r.verdicts[number]
 				if v == undecided {
-					v = filter.terms[i].ifAbsent
+					v = terms[r.term].ifAbsent
 				}
-				if filter.terms[i].rejects(v) {
+				if terms[r.term].rejects(v) {
 					return
 				}
 				hidden = hidden || v == meetsHidden
 			}
-			if s.matched.Add(number); hidden {
+			s.matched.Add(number)
+			if hidden {
 				s.hidden.Add(number)
 			}
 		}
 	})
 }
 
-// readVerdicts returns, for each term that judges details, its verdict on each pending span.
-func (s *Selection) readVerdicts(ctx context.Context, filter *Filter, pending bitset.Set) [][]verdict {
-	verdicts := make([][]verdict, len(filter.terms))
-	for i, t := range filter.terms {
-		if t.detail != nil {
-			verdicts[i] = make([]verdict, s.size())
+// detailVerdicts is what one term made of the spans' details.
+type detailVerdicts struct {
+	term     int       // its index in the filter
+	verdicts []verdict // by span number
+	found    atomic.Bool
+}
+
+// readVerdicts reads the details of the pending spans once, for all terms that need them.
+func (s *Selection) readVerdicts(ctx context.Context, pending bitset.Set) []*detailVerdicts {
+	terms := s.filter.terms
+	var read []*detailVerdicts
+	for i, t := range terms {
+		if t.judgeDetail != nil {
+			read = append(read, &detailVerdicts{term: i, verdicts: make([]verdict, s.size())})
 		}
 	}
-	if slices.ContainsFunc(filter.terms, func(t term) bool { return t.inherited }) {
+	if slices.ContainsFunc(terms, func(t term) bool { return t.inherited }) {
 		pending = s.withAncestors(pending)
 	}
-	seen := make([]atomic.Bool, len(verdicts))
 	err := s.readDetails(ctx, pending, func(number int, detail record.Detail) {
-		for i, column := range verdicts {
-			if column == nil {
-				continue
-			}
-			if column[number] = filter.terms[i].detail(detail); column[number] != undecided && !seen[i].Load() {
-				seen[i].Store(true)
+		for _, r := range read {
+			v := terms[r.term].judgeDetail(detail)
+			r.verdicts[number] = v
+			if v != undecided && !r.found.Load() { // loading first keeps the cores from contending
+				r.found.Store(true)
 			}
 		}
 	})
 	if err != nil {
 		s.unread = err
 	}
-	for i, t := range filter.terms {
-		s.doubts[i].sought, s.doubts[i].seen = true, s.doubts[i].seen || seen[i].Load()
-		if t.inherited {
-			inherit(ctx, s.numbering, pending, verdicts[i])
+	for _, r := range read {
+		if r.found.Load() {
+			s.lookups[r.term] = attributeFound
+		} else if s.lookups[r.term] == notLookedUp {
+			s.lookups[r.term] = attributeMissing
+		}
+		if terms[r.term].inherited {
+			inherit(ctx, s.numbering, pending, r.verdicts)
 		}
 	}
-	return verdicts
+	return read
 }
 
-// doubt records whether any span that was read had a term's attribute.
-type doubt struct {
-	term         *term
-	sought, seen bool
-}
+// attributeLookup says whether any span that was read had a term's attribute.
+type attributeLookup uint8
 
-// Doubt points at a term that parses but may not be what was meant, going by the
-// data: an attribute that no span has, or a value that selects nothing. It may be nil.
+const (
+	notLookedUp attributeLookup = iota
+	attributeMissing
+	attributeFound
+)
+
+// Doubt points at a term that parses but, going by the data, may not be what was meant:
+// an attribute that no span has, or a value that selects nothing. It may be nil.
 func (s *Selection) Doubt() *SyntaxError {
-	for _, d := range s.doubts {
-		if d.term.unseen != nil && d.sought && !d.seen {
-			return d.term.unseen
+	if s.filter == nil {
+		return nil
+	}
+	for i, t := range s.filter.terms {
+		if t.ifNoAttribute != nil && s.lookups[i] == attributeMissing {
+			return t.ifNoAttribute
 		}
 	}
-	for _, d := range s.doubts {
-		if d.term.unmatched != nil && s.Len() == 0 {
-			return d.term.unmatched
+	for _, t := range s.filter.terms {
+		if t.ifNoMatch != nil && s.Len() == 0 {
+			return t.ifNoMatch
 		}
 	}
 	return nil

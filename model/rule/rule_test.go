@@ -135,7 +135,8 @@ func TestWorstWindowIsThatOfTryingEverySecond(t *testing.T) {
 					values, sum = append(values, float64(s.In)), sum+float64(s.In)
 				}
 			}
-			if slices.Sort(values); len(values) > 0 {
+			slices.Sort(values)
+			if len(values) > 0 {
 				median := values[(len(values)-1)/2]
 				want["sum(tokens) < 1"] = max(want["sum(tokens) < 1"], sum)
 				want["avg(tokens) < 1"] = max(want["avg(tokens) < 1"], sum/float64(len(values)))

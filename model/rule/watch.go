@@ -8,28 +8,37 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
-// Watcher applies rules to a store as it grows, and reports each breach once. Its
-// work follows the traces that changed. It is for one goroutine.
+// Watcher applies rules to a store as it grows, and reports each breach once. Its work
+// is in proportion to the traces that changed. It is for one goroutine.
 //
-// A limit on every item, such as max(cost), is breached once by each trace or span
-// that passes it. A rule with a window is breached again once it has held for a whole
-// window. Any other rule runs over all new data, and is breached again once it has held.
+// A limit on every sample, such as max(cost), is breached once by each trace or span
+// that passes it. A rule with a window can be breached again once it has held for a
+// whole window. Any other rule covers all new data, and can be breached again once it
+// has held.
 type Watcher struct {
-	last    *model.Snapshot
-	watches []*watch
+	last  *model.Snapshot
+	rules []*watchedRule
+}
+
+type watchedRule struct {
+	rule    *Rule
+	tracker tracker
+	samples samplesByTrace // as of the last snapshot
+}
+
+type samplesByTrace map[model.TraceKey][]sample
+
+// change is one trace's samples in the last snapshot and in the new one.
+type change struct {
+	trace         model.TraceKey
+	before, after []sample
 }
 
 // NewWatcher returns a watcher that has seen nothing.
 func NewWatcher(rules ...*Rule) *Watcher {
 	w := new(Watcher)
 	for _, r := range rules {
-		var state tracker = &totalTracker{rule: r, old: map[itemID]float64{}}
-		if r.form == ranked && (r.percent == 100 && r.isCeiling() || r.percent == 0 && !r.isCeiling()) {
-			state = &itemTracker{rule: r, told: map[itemID]bool{}}
-		} else if r.window > 0 {
-			state = &windowTracker{rule: r, ignored: map[itemID]item{}}
-		}
-		w.watches = append(w.watches, &watch{r, state, map[model.TraceKey][]item{}})
+		w.rules = append(w.rules, &watchedRule{rule: r, tracker: newTracker(r), samples: samplesByTrace{}})
 	}
 	return w
 }
@@ -37,182 +46,111 @@ func NewWatcher(rules ...*Rule) *Watcher {
 // Skip takes what is in a snapshot as old data, which raises no alert. Call it with
 // what was there before watching began.
 func (w *Watcher) Skip(ctx context.Context, snapshot *model.Snapshot) error {
-	changes, err := w.advance(ctx, snapshot)
-	for i := range changes {
-		w.watches[i].tracker.skip(changes[i])
+	changesByRule, err := w.advance(ctx, snapshot)
+	for i, changes := range changesByRule {
+		w.rules[i].tracker.skip(changes)
 	}
 	return err
 }
 
-// Observe returns the breaches that came since the last snapshot, each with the
-// outcome Broken. It fails only when ctx ends, and has then seen nothing.
+// Observe returns the breaches since the last snapshot, each with the outcome Broken.
+// It fails only when ctx ends, and has then seen nothing.
 func (w *Watcher) Observe(ctx context.Context, snapshot *model.Snapshot) ([]Result, error) {
-	changes, err := w.advance(ctx, snapshot)
-	var breaches []Result
-	for i, watch := range w.watches[:len(changes)] {
-		for _, b := range watch.tracker.observe(changes[i], watch.items) {
-			if result := watch.rule.judge(snapshot, b.items, b.end); result.Outcome == Broken {
-				breaches = append(breaches, result)
+	changesByRule, err := w.advance(ctx, snapshot)
+	var results []Result
+	for i, changes := range changesByRule {
+		watched := w.rules[i]
+		for _, b := range watched.tracker.observe(changes, watched.samples) {
+			if result := watched.rule.judge(snapshot, b.samples, b.windowEnd); result.Outcome == Broken {
+				results = append(results, result)
 			}
 		}
 	}
-	return breaches, err
+	return results, err
 }
 
-type watch struct {
-	rule    *Rule
-	tracker tracker
-	items   map[model.TraceKey][]item
-}
-
-// change is one trace's items, before and after.
-type change struct {
-	trace         model.TraceKey
-	before, after []item
-}
-
-// A tracker remembers which breaches of one rule have been told.
-type tracker interface {
-	skip(changes []change)
-	// observe returns the items of each new breach. All has every trace's items.
-	observe(changes []change, all map[model.TraceKey][]item) []window
-}
-
-// advance returns, for each watch, what changed.
+// advance moves on to a snapshot, and returns what changed for each rule. If it fails,
+// it leaves the watcher as it was.
 func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]change, error) {
-	if len(w.watches) == 0 || snapshot == w.last {
+	if len(w.rules) == 0 || snapshot == w.last {
 		return nil, nil
 	}
-	changed := query.Only(snapshot, slices.Collect(snapshot.ChangedSince(w.last))...)
-	gone := w.gone(changed)
-	changes := make([][]change, len(w.watches))
-	for i, watch := range w.watches {
-		selection, err := changed.Where(ctx, watch.rule.where, nil)
+	changedTraces := slices.Collect(snapshot.ChangedSince(w.last))
+	changed := query.Only(snapshot, changedTraces...)
+	gone := goneTraces(w.last, snapshot, changedTraces)
+	changesByRule := make([][]change, len(w.rules))
+	for i, watched := range w.rules {
+		selection, err := changed.Where(ctx, watched.rule.where, nil)
 		if err != nil {
 			return nil, err
 		}
-		for _, key := range gone {
-			changes[i] = append(changes[i], change{trace: key, before: watch.items[key]})
-		}
-		for matches := range selection.EveryTrace() {
-			trace := matches.Trace()
-			changes[i] = append(changes[i], change{trace.Key(), watch.items[trace.Key()], watch.measure(matches)})
-		}
+		changesByRule[i] = watched.changes(selection, gone)
 	}
-	for i, watch := range w.watches {
-		for _, c := range changes[i] {
-			if watch.items[c.trace] = c.after; len(c.after) == 0 {
-				delete(watch.items, c.trace)
-			}
-		}
+	for i, watched := range w.rules {
+		watched.samples.apply(changesByRule[i])
 	}
 	w.last = snapshot
-	return changes, nil
+	return changesByRule, nil
 }
 
-// gone lists the traces that were dropped, or became part of another.
-func (w *Watcher) gone(changed *query.Selection) (keys []model.TraceKey) {
-	if w.last == nil {
+// goneTraces lists the traces of last that next has dropped, or joined to another. Last may be nil.
+func goneTraces(last, next *model.Snapshot, changed []model.Trace) []model.TraceKey {
+	if last == nil {
 		return nil
 	}
-	isIn := func(snapshot *model.Snapshot, trace model.Trace) bool {
-		same, ok := snapshot.TraceByKey(trace.Key())
-		return ok && same.Key() == trace.Key()
+	// Knowing how many are gone lets the search stop early, and mostly not start.
+	count := last.Len() - next.Len()
+	for _, trace := range changed {
+		if !hasTrace(last, trace.Key()) {
+			count++
+		}
 	}
-	missing := w.last.Len() - changed.Snapshot().Len()
+	var gone []model.TraceKey
+	for i := 0; i < last.Len() && len(gone) < count; i++ {
+		if key := last.Trace(i).Key(); !hasTrace(next, key) {
+			gone = append(gone, key)
+		}
+	}
+	return gone
+}
+
+// hasTrace reports whether a snapshot has the trace in its own right, not as part of another.
+func hasTrace(snapshot *model.Snapshot, key model.TraceKey) bool {
+	trace, ok := snapshot.TraceByKey(key)
+	return ok && trace.Key() == key
+}
+
+func (w *watchedRule) changes(changed *query.Selection, gone []model.TraceKey) []change {
+	var changes []change
+	for _, key := range gone {
+		changes = append(changes, change{trace: key, before: w.samples[key]})
+	}
 	for matches := range changed.EveryTrace() {
-		trace := matches.Trace()
-		missing += int(one(!isIn(w.last, trace)))
+		key := matches.Trace().Key()
+		changes = append(changes, change{trace: key, before: w.samples[key], after: w.measure(matches)})
 	}
-	for i := 0; i < w.last.Len() && len(keys) < missing; i++ {
-		if trace := w.last.Trace(i); !isIn(changed.Snapshot(), trace) {
-			keys = append(keys, trace.Key())
-		}
-	}
-	return keys
+	return changes
 }
 
-func (w *watch) measure(matches query.Matches) []item {
-	// A trace that is still growing has not yet fallen short.
-	if !matches.Any() || !w.rule.isCeiling() && w.rule.Measures() == "trace" && matches.Trace().Running() {
+func (w *watchedRule) measure(matches query.Matches) []sample {
+	// A trace that is still running has not yet fallen short of a lower limit.
+	mayStillRise := !w.rule.isCeiling() && w.rule.Measures() == perTrace && matches.Trace().Running()
+	if !matches.Any() || mayStillRise {
 		return nil
 	}
-	items := w.rule.appendItems(nil, matches)
+	samples := w.rule.appendSamples(nil, matches)
 	if _, windowed := w.tracker.(*windowTracker); windowed {
-		return timed(items)
+		return inTimeOrder(samples)
 	}
-	return items
+	return samples
 }
 
-// identity stays the same when a span moves to another trace.
-func (it item) identity() itemID {
-	if it.span != 0 {
-		return itemID{span: it.span}
-	}
-	return it.itemID
-}
-
-// itemTracker is for a limit that every item must keep.
-type itemTracker struct {
-	rule *Rule
-	told map[itemID]bool
-}
-
-func (t *itemTracker) skip(changes []change) { t.observe(changes, nil) }
-
-func (t *itemTracker) observe(changes []change, _ map[model.TraceKey][]item) (breaches []window) {
+func (s samplesByTrace) apply(changes []change) {
 	for _, c := range changes {
-		for i, it := range c.after {
-			if !t.rule.allows(it.value) && !t.told[it.identity()] {
-				t.told[it.identity()], breaches = true, append(breaches, window{items: c.after[i : i+1]})
-			}
+		if len(c.after) == 0 {
+			delete(s, c.trace)
+		} else {
+			s[c.trace] = c.after
 		}
 	}
-	return breaches
-}
-
-// totalTracker is for a rule over all that is new.
-type totalTracker struct {
-	rule   *Rule
-	old    map[itemID]float64 // an item is new unless it has this value
-	tally  tally
-	broken bool
-}
-
-func (t *totalTracker) skip(changes []change) {
-	for _, c := range changes {
-		t.tally.add(t.rule, -1, t.fresh(nil, c.before)...)
-		for _, it := range c.after {
-			t.old[it.identity()] = it.value
-		}
-	}
-}
-
-func (t *totalTracker) fresh(into, items []item) []item {
-	for _, it := range items {
-		if value, ok := t.old[it.identity()]; !ok || value != it.value {
-			into = append(into, it)
-		}
-	}
-	return into
-}
-
-func (t *totalTracker) observe(changes []change, all map[model.TraceKey][]item) []window {
-	var items []item
-	for _, c := range changes {
-		items = t.fresh(items[:0], c.before)
-		t.tally.add(t.rule, -1, items...)
-		items = t.fresh(items[:0], c.after)
-		t.tally.add(t.rule, 1, items...)
-	}
-	was := t.broken
-	if t.broken = !t.tally.holds(t.rule); was || !t.broken {
-		return nil
-	}
-	items = items[:0]
-	for _, ofTrace := range all {
-		items = t.fresh(items, ofTrace)
-	}
-	slices.SortFunc(items, inOrder)
-	return []window{{items: items}}
 }

@@ -88,7 +88,8 @@ func TestWatcherCountsATraceThatJoinsAnotherOnce(t *testing.T) {
 
 func TestWatcherAlertsWhateverTheBatches(t *testing.T) {
 	spans := calls(600, func(i int, s *span) {
-		if s.Trace = "run"; i%200 > 190 {
+		s.Trace = "run"
+		if i%200 > 190 {
 			s.In, s.Finish = 50_000, record.FinishLength
 		}
 	})

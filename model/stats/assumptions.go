@@ -22,5 +22,5 @@ func (a Assumptions) WattHours(t model.Totals) float64 {
 	return (float64(t.Input)*a.InputWh + float64(t.Output)*a.OutputWh) / 1000
 }
 
-// Grams is the CO2e of WattHours.
+// Grams is the CO2e of the energy that some tokens took.
 func (a Assumptions) Grams(t model.Totals) float64 { return a.WattHours(t) / 1000 * a.Grid }

@@ -23,17 +23,12 @@ type Group struct {
 	Measures []MeasureSummary
 	// HostedCost is what the local calls would cost at Assumptions.Hosted.
 	HostedCost float64
-	// Dropped marks the group that stands for traces which are no longer held.
+	// Dropped marks the group that stands for traces which a live store has let go.
 	Dropped bool
 
+	// The output tokens of the calls that were timed, and the time that they took.
 	timedOutput    int64
 	writingSeconds float64
-}
-
-// Latency describes some durations, in seconds. Percentiles are by nearest rank.
-type Latency struct {
-	Count                   int
-	Sum, P50, P95, P99, Max float64
 }
 
 // Key joins the group's values as they may be shown, as in "planner / llama3.2".
@@ -63,6 +58,7 @@ func (g *Group) LengthRate() float64 { return ratio(g.Truncated, max(g.Calls, g.
 // FilteredRate is the share of model calls whose answer was filtered.
 func (g *Group) FilteredRate() float64 { return ratio(g.Filtered, max(g.Calls, g.Filtered)) }
 
+// ratio returns 0 for a share of nothing.
 func ratio[T int | int32 | int64 | float64](part, whole T) float64 {
 	if whole == 0 {
 		return 0
@@ -70,8 +66,13 @@ func ratio[T int | int32 | int64 | float64](part, whole T) float64 {
 	return float64(part) / float64(whole)
 }
 
-// add adds the sums of other, but not its percentiles.
-func (g *Group) add(other *Group) {
+// isStep reports whether the group has a value for its last key but no model call.
+func (g *Group) isStep() bool {
+	return g.Calls == 0 && len(g.Values) > 0 && g.Values[len(g.Values)-1].Text != ""
+}
+
+// addSums adds the sums of other. Percentiles and Measures need the samples, so it leaves them out.
+func (g *Group) addSums(other *Group) {
 	g.Add(&other.Totals)
 	g.FailedTraces += other.FailedTraces
 	g.PromptSeconds += other.PromptSeconds

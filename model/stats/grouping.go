@@ -14,34 +14,47 @@ type Grouping struct {
 	zone *time.Location
 }
 
-// ParseGrouping reads keys with commas between them, such as "run,agent". A key
-// that is not built in names an attribute. Days and hours are those of zone.
+// ParseGrouping reads keys with commas between them, such as "run,agent". A key that is
+// not built in names an attribute. Days and hours are those of zone.
 func ParseGrouping(text string, zone *time.Location) (Grouping, error) {
-	grouping, s := Grouping{zone: zone}, query.NewScanner(text)
-	for more := true; more; more = s.More() && s.Accept(",").Text != "" {
-		s.More()
-		key, err := s.Word(",")
+	grouping := Grouping{zone: zone}
+	s := query.NewScanner(text)
+	for {
+		key, err := scanKey(s)
 		if err != nil {
 			return Grouping{}, err
 		}
-		if key.Text == "" {
-			return Grouping{}, key.Mistake("a key is missing; use an attribute or one of %s", strings.Join(query.LabelNames(), ", "))
-		}
-		if name := query.CanonicalKey(key.Text); query.LabelNamed(name) != nil {
-			key.Text = name
-		}
 		grouping.keys = append(grouping.keys, key)
+		if !s.More() {
+			return grouping, nil
+		}
+		if !s.Skip(",") {
+			return Grouping{}, s.Here().Mistake("put a comma between keys, as in run,agent")
+		}
 	}
-	if s.More() {
-		return Grouping{}, s.Since(s.Pos).Mistake("put a comma between keys, as in run,agent")
-	}
-	return grouping, nil
 }
 
-// DefaultGrouping is by model, or by name where the selection has no model call.
-func DefaultGrouping(s *query.Selection) Grouping {
+// scanKey takes a key. A label gets its canonical name; an attribute keeps its spelling.
+func scanKey(s *query.Scanner) (query.Token, error) {
+	s.SkipSpace()
+	key, err := s.Word(",")
+	if err != nil {
+		return key, err
+	}
+	if key.Text == "" {
+		return key, key.Mistake("a key is missing; use an attribute or one of %s", strings.Join(query.LabelNames(), ", "))
+	}
+	if name := query.CanonicalKey(key.Text); query.LabelNamed(name) != nil {
+		key.Text = name
+	}
+	return key, nil
+}
+
+// DefaultGrouping groups by model, or by name if the selection has no model call.
+func DefaultGrouping(selection *query.Selection) Grouping {
 	key := "name"
-	for matches := range s.Matches() {
+	for matches := range selection.Matches() {
+		// A trace's totals are ready, whereas those of its matches must be summed.
 		if matches.Trace().Totals().Calls > 0 && matches.Totals().Calls > 0 {
 			key = "model"
 			break
@@ -75,12 +88,13 @@ func (g Grouping) ReadsDetails() bool {
 
 // IsTime reports whether the ith key is a period of time, such as day.
 func (g Grouping) IsTime(i int) bool {
-	l := query.LabelNamed(g.keys[i].Text)
-	return l != nil && l.IsTime
+	label := query.LabelNamed(g.keys[i].Text)
+	return label != nil && label.IsTime
 }
 
-// Filter selects the spans that have these values. Its text masks user ids.
-func (g Grouping) Filter(values []query.Value) (filter *query.Filter) {
+// Filter selects the spans that have these values for the keys. Its text masks user ids.
+func (g Grouping) Filter(values []query.Value) *query.Filter {
+	var filter *query.Filter
 	for i, value := range values {
 		filter = filter.And(query.Equals(g.keys[i].Text, value, g.zone))
 	}

@@ -15,8 +15,8 @@ func Orders() []Order {
 	return []Order{"cost", "calls", "input", "output", "cache", "seconds", "p95", "errors", "key"}
 }
 
-// DefaultOrder is by key when that starts with a time or there are several keys,
-// and else by cost.
+// DefaultOrder is by key if there are several keys or the one key is a time, and
+// otherwise by cost.
 func (s *Stats) DefaultOrder() Order {
 	if len(s.By.keys) > 1 || len(s.By.keys) == 1 && s.By.IsTime(0) {
 		return "key"
@@ -24,7 +24,8 @@ func (s *Stats) DefaultOrder() Order {
 	return "cost"
 }
 
-func (o Order) size() func(*Group) float64 {
+// figure returns what the order sorts by, or nil if that is the key.
+func (o Order) figure() func(*Group) float64 {
 	switch o {
 	case "cost":
 		return func(g *Group) float64 { return g.Cost }
@@ -48,19 +49,28 @@ func (o Order) size() func(*Group) float64 {
 
 // Sort orders the groups. It replaces Groups, and leaves the old slice as it was.
 func (s *Stats) Sort(by Order) {
-	s.Groups, s.Order = slices.Clone(s.Groups), by
-	size := by.size()
+	s.Order = by
+	s.Groups = slices.Clone(s.Groups)
+	figure := by.figure()
 	slices.SortFunc(s.Groups, func(a, b *Group) int {
-		if size != nil {
-			if order := cmp.Compare(size(b), size(a)); order != 0 {
-				return order
-			}
-			if order := cmp.Or(cmp.Compare(b.Tokens(), a.Tokens()), cmp.Compare(b.Spans, a.Spans)); order != 0 {
-				return order
+		if figure != nil {
+			largestFirst := cmp.Or(
+				cmp.Compare(figure(b), figure(a)),
+				cmp.Compare(b.Tokens(), a.Tokens()),
+				cmp.Compare(b.Spans, a.Spans),
+			)
+			if largestFirst != 0 {
+				return largestFirst
 			}
 		}
-		return slices.CompareFunc(a.Values, b.Values, func(a, b query.Value) int {
-			return cmp.Or(cmp.Compare(one(a.Text == ""), one(b.Text == "")), cmp.Compare(a.Text, b.Text))
-		})
+		return slices.CompareFunc(a.Values, b.Values, compareValues)
 	})
+}
+
+// compareValues orders values by their text, with a missing one last.
+func compareValues(a, b query.Value) int {
+	if a.Text == "" || b.Text == "" {
+		return cmp.Compare(b.Text, a.Text)
+	}
+	return cmp.Compare(a.Text, b.Text)
 }

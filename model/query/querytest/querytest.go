@@ -86,7 +86,8 @@ func RandomSpans(seed uint64, count, size int) []span {
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	spans := make([]span, 0, count)
 	for trace := 0; len(spans) < count; trace++ {
-		first, name := len(spans), fmt.Sprint("trace-", trace)
+		first := len(spans)
+		name := fmt.Sprint("trace-", trace)
 		for i := range min(1+random.IntN(size), count-first) {
 			s := span{Trace: name, ID: fmt.Sprintf("%016x", first+i+1), Name: pick("", "plan", "search", "answer")}
 			if i > 0 {
@@ -102,11 +103,16 @@ func RandomSpans(seed uint64, count, size int) []span {
 			s.Agent = pick("", "", "planner", "critic")
 			switch random.IntN(4) {
 			case 0:
-				s.Kind, s.Tool, s.Error = record.KindTool, pick("grep", "read"), pick("", "", "", "", "timeout")
+				s.Kind = record.KindTool
+				s.Tool = pick("grep", "read")
+				s.Error = pick("", "", "", "", "timeout")
 				s.Attributes = []string{"tier", pick("gold", "free"), "top_k", pick("1", "5")}
 			default:
-				s.Model, s.In, s.Out = pick("big", "small", "local", "unpriced"), 100+random.Uint32N(5000), random.Uint32N(600)
-				s.Cached, s.Finish = random.Uint32N(100), record.Finish(random.IntN(len(record.FinishNames())))
+				s.Model = pick("big", "small", "local", "unpriced")
+				s.In = 100 + random.Uint32N(5000)
+				s.Out = random.Uint32N(600)
+				s.Cached = random.Uint32N(100)
+				s.Finish = record.Finish(random.IntN(len(record.FinishNames())))
 			}
 			spans = append(spans, s)
 		}
@@ -130,7 +136,8 @@ func WantMistake(t *testing.T, err error, text, at, says string) {
 func CheckPointsInside(t *testing.T, err error, text string) {
 	t.Helper()
 	mistake, ok := errors.AsType[*query.SyntaxError](err)
-	if !ok || mistake.Input != text || mistake.From > mistake.To || mistake.To > len(text) || !strings.HasSuffix(err.Error(), "^") {
+	inside := ok && mistake.Input == text && mistake.From <= mistake.To && mistake.To <= len(text)
+	if !inside || !strings.HasSuffix(err.Error(), "^") {
 		t.Errorf("%q: %#v points nowhere", text, err)
 	}
 }

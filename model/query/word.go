@@ -1,0 +1,84 @@
+package query
+
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/recent"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// wordTerm searches for a bare word or phrase: in a span's names and ids, and if it is
+// not there, in every value of its details.
+func wordTerm(word Token) (term, error) {
+	p := newPhrase(word.Text)
+	if p.isEmpty() {
+		return term{}, word.Mistake("there is nothing here to search for")
+	}
+	return term{word: word.Text, newJudge: p.newJudge, judgeDetail: p.judgeDetail, ifAbsent: fails}, nil
+}
+
+// namesKey is equal for spans that have the same names.
+type namesKey struct {
+	labels *record.Labels
+	kind   record.Kind
+	finish record.Finish
+}
+
+// newJudge returns a judge of a span's names and ids. Many spans share those, so it
+// caches what it finds.
+func (p *phrase) newJudge() judge {
+	cache := new(recent.Cache[namesKey, bool])
+	var scopeJudges []judge
+	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
+		scopeJudges = append(scopeJudges, LabelNamed(name).term(nil, p.in).newJudge())
+	}
+	return func(span model.Span) verdict {
+		key := namesKey{labels: span.Labels(), kind: span.Kind(), finish: span.Finish()}
+		inNames, cached := cache.Slot(key, nameCode(span)^uint64(key.finish)<<40)
+		if !cached {
+			*inNames = p.inNames(span)
+		}
+		if *inNames || p.in(span.ID()) {
+			return meets
+		}
+		for _, judgeScope := range scopeJudges {
+			if judgeScope(span) == meets {
+				return meets
+			}
+		}
+		return undecided
+	}
+}
+
+func (p *phrase) inNames(span model.Span) bool {
+	return slices.ContainsFunc([]string{
+		span.Name(), span.Title(), span.Kind().String(), span.Model(), span.Provider(), span.Tool(),
+		span.Service(), span.ErrorType(), span.Finish().String(), span.FinishWord(),
+	}, p.in)
+}
+
+func (p *phrase) judgeDetail(detail record.Detail) verdict {
+	best := p.judgeValues(detail.Attributes)
+	for _, event := range detail.Events {
+		if best == meets || p.in(event.Name) {
+			return meets
+		}
+		best = max(best, p.judgeValues(event.Attributes))
+	}
+	return best
+}
+
+func (p *phrase) judgeValues(attributes []record.Attribute) verdict {
+	best := fails
+	for _, attribute := range attributes {
+		if !p.in(attribute.Value) {
+			continue
+		}
+		if !isHidden(attribute) {
+			return meets
+		}
+		best = meetsHidden
+	}
+	return best
+}

@@ -1,0 +1,120 @@
+package rule
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// sample is what a rule measured in one span, or in one whole trace.
+type sample struct {
+	sampleID
+	at     int64 // when the span or trace ended, or 0 if that is unknown
+	value  float64
+	weight float64 // its part in the divisor of a mean
+}
+
+type sampleID struct {
+	trace model.TraceKey
+	span  model.Handle // 0 for a whole trace
+}
+
+// stableID returns an id that stays the same when the span moves to another trace.
+func (s sample) stableID() sampleID {
+	if s.span != 0 {
+		return sampleID{span: s.span}
+	}
+	return s.sampleID
+}
+
+// compareTimes orders samples by time, and those of one time as they arrived.
+func compareTimes(a, b sample) int {
+	if a.at != b.at {
+		return cmp.Compare(a.at, b.at)
+	}
+	return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.trace, b.trace))
+}
+
+// inTimeOrder drops the samples that have no time and sorts the rest, in place.
+func inTimeOrder(samples []sample) []sample {
+	samples = slices.DeleteFunc(samples, func(s sample) bool { return s.at == 0 })
+	slices.SortFunc(samples, compareTimes)
+	return samples
+}
+
+// What a rule takes one sample from, as a message names it.
+const (
+	perTrace = "trace"
+	perSpan  = "span"
+	perCall  = "call"
+)
+
+// Measures names what the rule takes one sample from: "trace", "span" or "call".
+//
+// A rule without a filter is about whole traces, wherever a trace has a value. The
+// exception is a sum of spans' values: it is the same either way, and spans say more
+// exactly when it was spent.
+func (r *Rule) Measures() string {
+	if r.rate != nil {
+		return r.rate.sampleKind
+	}
+	addsUp := r.metric.OfTrace != nil
+	aboutTraces := r.metric == query.Duration || addsUp && r.aggregate != bySum
+	switch {
+	case aboutTraces && r.where == nil:
+		return perTrace
+	case r.metric.OnlyCalls:
+		return perCall
+	}
+	return perSpan
+}
+
+// expectedSamples estimates how many samples the spans with these totals give.
+func (r *Rule) expectedSamples(totals model.Totals) int32 {
+	switch r.Measures() {
+	case perTrace:
+		return totals.Traces
+	case perCall:
+		return totals.Calls
+	}
+	return totals.Spans
+}
+
+// appendSamples appends what the rule measures in one trace.
+func (r *Rule) appendSamples(samples []sample, matches query.Matches) []sample {
+	trace := matches.Trace()
+	if r.Measures() == perTrace {
+		if value, ok := r.measureTrace(matches); ok {
+			id := sampleID{trace: trace.Key()}
+			samples = append(samples, sample{sampleID: id, at: trace.End(), value: value, weight: 1})
+		}
+		return samples
+	}
+	for span := range matches.Spans() {
+		if value, weight := r.measureSpan(span); weight > 0 && !query.IsStandIn(span) {
+			id := sampleID{trace: trace.Key(), span: span.Handle()}
+			samples = append(samples, sample{sampleID: id, at: cmp.Or(span.End(), span.Start()), value: value, weight: weight})
+		}
+	}
+	return samples
+}
+
+func (r *Rule) measureTrace(matches query.Matches) (float64, bool) {
+	switch {
+	case r.rate != nil:
+		return oneIf(matches.Totals().Errors > 0), true
+	case r.metric == query.Duration:
+		return query.TraceSeconds(matches.Trace())
+	}
+	return r.metric.OfTrace(matches)
+}
+
+func (r *Rule) measureSpan(span model.Span) (value, weight float64) {
+	if r.rate != nil {
+		return r.rate.ofSpan(span)
+	}
+	value, ok := r.metric.OfSpan(span)
+	return value, oneIf(ok)
+}

@@ -1,0 +1,127 @@
+package stats
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/recent"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+)
+
+// grouper adds each span to its group. It is for one goroutine.
+//
+// It finds the group in a tree that has a level for each key: a span goes from the root
+// to the child for its first value, on to the child for its second, and so on.
+type grouper struct {
+	selection *query.Selection
+	columns   []*query.Column
+	hosted    model.Tariff
+
+	root     *prefix
+	children map[childByText]*prefix
+	// cached has, for each column, the children by their codes, which spares making the text.
+	cached []recent.Cache[childByCode, *prefix]
+
+	groups   []*groupAccumulator // in order of first appearance
+	unpriced query.ModelSet
+}
+
+// prefix is a node of the tree: values for the first few keys.
+type prefix struct {
+	id     uint64
+	values []query.Value
+	group  *groupAccumulator // set once there is a value for every key
+}
+
+type childByText struct {
+	parent *prefix
+	text   string
+}
+
+type childByCode struct{ parentID, code uint64 }
+
+func (c childByCode) hash() uint64 { return c.parentID<<20 + c.code }
+
+func newGrouper(selection *query.Selection, columns []*query.Column, hosted model.Tariff) *grouper {
+	return &grouper{
+		selection: selection,
+		columns:   columns,
+		hosted:    hosted,
+		root:      new(prefix),
+		children:  map[childByText]*prefix{},
+		cached:    make([]recent.Cache[childByCode, *prefix], len(columns)),
+		unpriced:  query.ModelSet{},
+	}
+}
+
+// add is a query.Visitor.
+func (g *grouper) add(number int, span model.Span) {
+	group := g.groupOf(number, span)
+	group.addSpan(span)
+	switch {
+	case span.IsCall():
+		group.addCall(span, g.hosted)
+		g.unpriced.AddUnpriced(span)
+	case group.timesSteps() && span.IsRecorded():
+		if seconds, ok := query.SpanSeconds(span); ok && !g.hasParentIn(group, number, span) {
+			group.stepSeconds.Add(seconds)
+		}
+	}
+}
+
+// hasParentIn reports whether the span's parent is in group, whose time then already
+// includes the span's.
+func (g *grouper) hasParentIn(group *groupAccumulator, number int, span model.Span) bool {
+	parent, ok := span.Parent()
+	if !ok || !parent.IsRecorded() {
+		return false
+	}
+	parentNumber := number - span.Position() + parent.Position()
+	return g.selection.HasNumber(parentNumber) && g.groupOf(parentNumber, parent) == group
+}
+
+func (g *grouper) groupOf(number int, span model.Span) *groupAccumulator {
+	node := g.root
+	for i, column := range g.columns {
+		key := childByCode{parentID: node.id, code: column.Code(number, span)}
+		child, cached := g.cached[i].Slot(key, key.hash())
+		if !cached {
+			*child = g.childOf(node, column.Value(number, span))
+		}
+		node = *child
+	}
+	if node.group == nil {
+		node.group = newGroupAccumulator(node.values)
+		g.groups = append(g.groups, node.group)
+	}
+	return node.group
+}
+
+// childOf returns the child for a value, and makes it if there is none.
+func (g *grouper) childOf(parent *prefix, value query.Value) *prefix {
+	key := childByText{parent: parent, text: value.Text}
+	child := g.children[key]
+	if child == nil {
+		child = &prefix{id: uint64(len(g.children) + 1), values: append(slices.Clip(parent.values), value)}
+		g.children[key] = child
+	}
+	return child
+}
+
+// merge takes over the groups of the grouper that had the next part of the spans.
+func (g *grouper) merge(next *grouper) {
+	maps.Copy(g.unpriced, next.unpriced)
+	for _, group := range next.groups {
+		node := g.root
+		for _, value := range group.Values {
+			node = g.childOf(node, value)
+		}
+		if node.group != nil {
+			node.group.merge(group)
+			continue
+		}
+		node.group = group
+		g.groups = append(g.groups, group)
+	}
+}
