@@ -14,87 +14,22 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Order is how the list is sorted.
-type Order int
-
-// The orders.
-const (
-	OldestFirst Order = iota
-	NewestFirst
-	ByCost
-	ByTokens
-	ByDuration
-	ByProblems
-
-	orders
-)
-
-func (o Order) String() string {
-	return [...]string{"oldest first", "newest first", "by cost", "by tokens", "by duration", "by problems"}[o]
-}
-
-// Next is the order after this one, and after the last the first.
-func (o Order) Next() Order { return (o + 1) % orders }
-
-// compare puts the entry that the order shows first before the other.
-func (o Order) compare(a, b *Entry) int {
-	var first int
-	switch o {
-	case NewestFirst:
-		return cmp.Or(cmp.Compare(b.end(), a.end()), cmp.Compare(b.Trace.Key(), a.Trace.Key()))
-	case ByCost:
-		first = cmp.Compare(analysis.Weight(b.Totals()), analysis.Weight(a.Totals()))
-	case ByTokens:
-		first = cmp.Compare(b.Totals().Tokens(), a.Totals().Tokens())
-	case ByDuration:
-		first = cmp.Compare(b.Duration, a.Duration)
-	case ByProblems:
-		first = cmp.Compare(b.Totals().Problems(), a.Totals().Problems())
-	}
-	return cmp.Or(first, a.Trace.Compare(b.Trace))
-}
-
-// Entry is a trace, or the heading of a session that has several.
-type Entry struct {
-	Trace    model.Trace   // of a heading, its oldest
-	sum      *model.Totals // set unless the totals are those of the whole trace
-	Duration time.Duration
-	Session  record.Symbol // of a heading and its turns
-	Turns    []Entry       // of a heading
-}
-
-// IsHeading reports whether the entry stands for a session.
-func (e *Entry) IsHeading() bool { return len(e.Turns) > 0 }
-
-// Totals sums the selected spans of the trace, or of all of a heading's turns.
-func (e *Entry) Totals() model.Totals {
-	if e.sum != nil {
-		return *e.sum
-	}
-	return e.Trace.Totals()
-}
-
-// end is the latest time of a trace, or of a heading whose turns are newest first.
-func (e *Entry) end() int64 {
-	if e.IsHeading() {
-		return e.Turns[0].Trace.End()
-	}
-	return e.Trace.End()
-}
-
-// Listing is the selected traces in order, with nothing folded. It never changes.
+// Listing is the selected traces in order, with every session expanded. It never changes.
 type Listing struct {
 	Filter    *query.Filter
 	Order     Order
 	Selection *query.Selection
 
-	Entries      []*Entry // each heading is followed by its turns
-	OfTrace      map[model.TraceKey]int
-	OfSession    map[record.Symbol]int
-	Costly       []int // the traces' entries, costliest first
-	Newest       int
+	Entries []*Entry // each heading is followed by its turns
+
+	// These hold indexes into Entries.
+	OfTrace   map[model.TraceKey]int
+	OfSession map[record.Symbol]int // of its heading
+	Costly    []int                 // the traces that spent anything, costliest first
+	Newest    int                   // the trace that ended last
+
 	Totals       model.Totals
-	SeveralYears bool // so dates need theirs
+	SeveralYears bool // the traces began in different years, so a date needs its year
 }
 
 // New lists the traces that a filter selects, or returns nil if ctx ends.
@@ -104,44 +39,48 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 		return nil
 	}
 	l := &Listing{Filter: filter, Order: by, Selection: selection}
-	all := make([]Entry, 0, selection.TraceLen())
-	for _, trace := range selection.Traces() {
-		e := Entry{Trace: trace, Duration: trace.Duration(), Session: trace.Scope().Session}
+	traces := selection.Traces()
+	entries := make([]Entry, len(traces))
+	for i, trace := range traces {
+		entries[i] = Entry{Trace: trace, Duration: trace.Duration(), Session: trace.Scope().Session}
 		if filter != nil {
-			e.sum = new(selection.In(trace).Totals())
+			entries[i].totals = new(selection.In(trace).Totals())
+			l.Totals.Add(entries[i].totals)
 		}
-		l.Totals.Add(new(e.Totals()))
-		all = append(all, e)
 	}
 	if filter == nil {
 		l.Totals = snapshot.Totals()
 	}
-	if timed := slices.IndexFunc(all, func(e Entry) bool { return e.Trace.Start() != 0 }); timed >= 0 {
-		l.SeveralYears = time.Unix(0, all[timed].Trace.Start()).Year() != time.Unix(0, all[len(all)-1].Trace.Start()).Year()
-	}
-	l.index(sorted(grouped(all), by))
+	l.SeveralYears = spansSeveralYears(traces)
+	l.Entries = sortAndExpand(groupBySession(entries), by)
+	l.buildIndexes()
 	return l
 }
 
-// grouped puts the traces of each session that has several under a heading, in the memory of all.
-func grouped(all []Entry) []Entry {
-	top, places := all[:0], map[record.Symbol]int{}
-	for _, e := range all {
-		place, known := places[e.Session]
-		if !known {
-			if e.Session != 0 {
-				places[e.Session] = len(top)
-			}
-			top = append(top, e)
+// spansSeveralYears takes traces oldest first, which puts those without a time at the start.
+func spansSeveralYears(traces []model.Trace) bool {
+	first := slices.IndexFunc(traces, func(trace model.Trace) bool { return trace.Start() != 0 })
+	if first < 0 {
+		return false
+	}
+	year := func(trace model.Trace) int { return time.Unix(0, trace.Start()).Year() }
+	return year(traces[first]) != year(traces[len(traces)-1])
+}
+
+// groupBySession puts the traces of each session that has several under a heading, and
+// returns the top level. It reuses the memory of entries.
+func groupBySession(entries []Entry) []Entry {
+	top := entries[:0]
+	indexOf := map[record.Symbol]int{}
+	for _, entry := range entries {
+		if index, known := indexOf[entry.Session]; known {
+			top[index].addTurn(entry)
 			continue
 		}
-		heading := &top[place]
-		if !heading.IsHeading() {
-			heading.Turns, heading.sum = []Entry{*heading}, new(heading.Totals())
+		if entry.Session != 0 {
+			indexOf[entry.Session] = len(top)
 		}
-		heading.Turns = append(heading.Turns, e)
-		heading.sum.Add(new(e.Totals()))
-		heading.Duration += e.Duration
+		top = append(top, entry)
 	}
 	for i := range top {
 		if !top[i].IsHeading() {
@@ -151,37 +90,42 @@ func grouped(all []Entry) []Entry {
 	return top
 }
 
-func sorted(top []Entry, by Order) (entries []*Entry) {
-	pointers := make([]*Entry, len(top))
+// sortAndExpand sorts the top level and each session's turns, and lists the turns after
+// their heading.
+func sortAndExpand(top []Entry, by Order) []*Entry {
+	sorted := make([]*Entry, len(top))
 	for i := range top {
-		pointers[i] = &top[i]
+		sorted[i] = &top[i]
 		slices.SortFunc(top[i].Turns, func(a, b Entry) int { return by.compare(&a, &b) })
 	}
-	slices.SortFunc(pointers, by.compare)
-	entries = make([]*Entry, 0, len(top))
-	for _, e := range pointers {
-		entries = append(entries, e)
-		for i := range e.Turns {
-			entries = append(entries, &e.Turns[i])
+	slices.SortFunc(sorted, by.compare)
+	entries := make([]*Entry, 0, len(top))
+	for _, entry := range sorted {
+		entries = append(entries, entry)
+		for i := range entry.Turns {
+			entries = append(entries, &entry.Turns[i])
 		}
 	}
 	return entries
 }
 
-func (l *Listing) index(entries []*Entry) {
-	l.Entries, l.OfTrace, l.OfSession = entries, make(map[model.TraceKey]int, len(entries)), map[record.Symbol]int{}
-	weights := make([]float64, len(entries))
-	l.Costly = make([]int, 0, len(entries))
-	for i, e := range entries {
-		if e.IsHeading() {
-			l.OfSession[e.Session] = i
+// buildIndexes sets the fields that point into Entries.
+func (l *Listing) buildIndexes() {
+	l.OfTrace = make(map[model.TraceKey]int, len(l.Entries))
+	l.OfSession = map[record.Symbol]int{}
+	l.Costly = make([]int, 0, len(l.Entries))
+	weights := make([]float64, len(l.Entries))
+	for i, entry := range l.Entries {
+		if entry.IsHeading() {
+			l.OfSession[entry.Session] = i
 			continue
 		}
-		l.OfTrace[e.Trace.Key()] = i
-		if weights[i] = analysis.Weight(e.Totals()); weights[i] > 0 {
+		l.OfTrace[entry.Trace.Key()] = i
+		weights[i] = analysis.Weight(entry.Totals())
+		if weights[i] > 0 {
 			l.Costly = append(l.Costly, i)
 		}
-		if newest := entries[l.Newest]; newest.IsHeading() || e.Trace.End() >= newest.Trace.End() {
+		if newest := l.Entries[l.Newest]; newest.IsHeading() || entry.Trace.End() >= newest.Trace.End() {
 			l.Newest = i
 		}
 	}

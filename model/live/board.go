@@ -48,57 +48,59 @@ type Board struct {
 // NewBoard works out the board for a report. It fails only when ctx ends.
 func NewBoard(ctx context.Context, report Report, request Request, recall *query.Recall) (*Board, error) {
 	b := &Board{Request: request, Snapshot: report.Snapshot}
-	listed := query.All(b.Snapshot)
+	shown := query.All(b.Snapshot)
 	if request.Pick.Run != 0 {
-		listed = b.gather(request.Pick.Run)
+		b.Run, shown = selectRun(b.Snapshot, request.Pick.Run)
 	}
-	listed, err := recall.Where(ctx, listed, request.Filter)
+	shown, err := recall.Where(ctx, shown, request.Filter)
 	if err != nil {
 		return nil, err
 	}
+
 	if request.Pick.Run == 0 && request.Filter == nil {
-		b.Calls = stillListed(report)
+		b.Calls = landedSpans(report)
 	} else {
-		b.Calls = latestOf(listed)
+		b.Calls = latestListed(shown)
 	}
-	var lastAt int64
+	var lastLanding int64
 	for _, span := range b.Calls {
-		lastAt = max(lastAt, LandedAt(span))
+		lastLanding = max(lastLanding, LandedAt(span))
 	}
-	b.Pace = measurePace(listed, lastAt, request.Points)
-	b.Calls = append(b.Calls, running(listed, lastAt)...)
+	b.Calls = append(b.Calls, runningCalls(shown, lastLanding)...)
+	b.Pace = measurePace(shown, lastLanding, request.Points)
 	if request.Runs {
 		b.Runs = runsOf(b.Snapshot)
 	}
-	return b, b.sumRun(ctx, listed)
-}
 
-// gather sums the traces of a run, or of all with no id, and selects them.
-func (b *Board) gather(id record.Symbol) *query.Selection {
-	b.Run = Run{ID: id}
-	var traces []model.Trace
-	for trace := range b.Snapshot.Traces() {
-		if id == 0 || RunOf(trace) == id {
-			b.Run.add(trace)
-			traces = append(traces, trace)
-		}
+	ofRun, err := b.settleRun(ctx, shown)
+	if err != nil {
+		return nil, err
 	}
-	return query.Only(b.Snapshot, traces...)
+	return b, b.summariseAgents(ctx, ofRun)
 }
 
-func (b *Board) sumRun(ctx context.Context, run *query.Selection) (err error) {
+// settleRun sets Run if no single run was picked, and returns those of the shown spans
+// that are in Run.
+func (b *Board) settleRun(ctx context.Context, shown *query.Selection) (*query.Selection, error) {
 	switch pick := b.Request.Pick; {
 	case pick.Every:
-		b.gather(0)
-	case pick.Run == 0 && len(b.Calls) > 0:
-		if run, err = b.gather(RunOf(b.Calls[len(b.Calls)-1].Trace())).Where(ctx, b.Request.Filter, run); err != nil {
-			return err
-		}
-	case pick.Run == 0:
-		run = query.Only(b.Snapshot)
+		b.Run, _ = selectRun(b.Snapshot, everyRun)
+		return shown, nil
+	case pick.Run != 0:
+		return shown, nil
+	case len(b.Calls) == 0:
+		return query.Only(b.Snapshot), nil
 	}
+	lastCall := b.Calls[len(b.Calls)-1]
+	run, spans := selectRun(b.Snapshot, RunOf(lastCall.Trace()))
+	b.Run = run
+	return spans.Where(ctx, b.Request.Filter, shown)
+}
+
+// summariseAgents sets Agents and NoUsage.
+func (b *Board) summariseAgents(ctx context.Context, ofRun *query.Selection) error {
 	key := "model"
-	for matches := range run.Matches() {
+	for matches := range ofRun.Matches() {
 		for span := range matches.Spans() {
 			if span.IsCall() && span.Scope().Agent != 0 {
 				key = "agent"
@@ -112,23 +114,26 @@ func (b *Board) sumRun(ctx context.Context, run *query.Selection) (err error) {
 	if err != nil {
 		return err
 	}
-	if b.Agents, err = stats.Summarise(ctx, run, by, stats.Assumptions{}); err == nil {
-		b.Agents.Groups = slices.DeleteFunc(b.Agents.Groups, func(g *stats.Group) bool { return g.Calls == 0 })
+	b.Agents, err = stats.Summarise(ctx, ofRun, by, stats.Assumptions{})
+	if err != nil {
+		return err
 	}
-	return err
+	b.Agents.Groups = slices.DeleteFunc(b.Agents.Groups, func(g *stats.Group) bool { return g.Calls == 0 })
+	return nil
 }
 
-// stillListed finds the lines that have landed as they stand now, each call once.
-func stillListed(report Report) []model.Span {
+// landedSpans returns the spans that the report's landed lines stand for now, each once.
+func landedSpans(report Report) []model.Span {
 	seen := map[model.Handle]bool{}
 	return slices.DeleteFunc(report.Snapshot.LocateAll(report.Landed), func(span model.Span) bool {
-		again := seen[span.Handle()]
+		isDuplicate := seen[span.Handle()]
 		seen[span.Handle()] = true
-		return again || !Listed(span)
+		return isDuplicate || !Listed(span)
 	})
 }
 
-func latestOf(selection *query.Selection) []model.Span {
+// latestListed returns the newest selected spans that are Listed, oldest first.
+func latestListed(selection *query.Selection) []model.Span {
 	kept := latest{limit: FeedLength}
 	for matches := range selection.Matches() {
 		for span := range matches.Spans() {
@@ -140,14 +145,17 @@ func latestOf(selection *query.Selection) []model.Span {
 	return kept.spans()
 }
 
-// A call that began long before the last one ended was left behind by a crash.
 const (
-	runningShown = 20
-	abandonedAt  = 10 * time.Minute
+	mostRunningCalls = 20
+	// A call that began more than abandonedAfter before the last one landed was probably
+	// left behind by a crash.
+	abandonedAfter = 10 * time.Minute
 )
 
-func running(selection *query.Selection, lastAt int64) []model.Span {
-	kept, since := latest{limit: runningShown}, lastAt-int64(abandonedAt)
+// runningCalls returns the newest selected calls that are still under way, oldest first.
+func runningCalls(selection *query.Selection, lastLanding int64) []model.Span {
+	kept := latest{limit: mostRunningCalls}
+	since := lastLanding - int64(abandonedAfter)
 	for matches := range selection.Matches() {
 		if trace := matches.Trace(); !trace.Running() || trace.End() < since {
 			continue

@@ -141,7 +141,8 @@ func tangle(random *rand.Rand) (spans []span) {
 				Start: time.Duration(10*i+1) * second, End: time.Duration(10*i+5) * second, In: 100 + random.Uint32N(3), Out: 7,
 			}
 			other := call
-			switch other.ID = id + "x"; random.IntN(6) {
+			other.ID = id + "x"
+			switch random.IntN(6) {
 			case 0:
 				other.Call, call.Parent = "", other.ID
 			case 1:

@@ -9,23 +9,24 @@ import (
 	"github.com/tracewalk/tracewalk/model/rule"
 )
 
-// Monitor turns snapshots into changes and alerts. The first that it sees is history,
-// which raises none. It is for one goroutine.
+// Monitor turns snapshots into changes and alerts. The first snapshot that it sees is
+// history, which raises no alert. It is for one goroutine.
 type Monitor struct {
 	feed    Feed
-	history int
+	history int            // as in Options
+	landed  []model.Handle // as in the last Report
+
 	rules   *rule.Watcher
-	spikes  spikes
-	echoes  echoes
-	loops   loops
-	landed  []model.Handle
+	spikes  *spikeDetector
+	streaks streakDetector
+	loops   *loopDetector
 }
 
 // Options say what a Monitor watches for.
 type Options struct {
 	// Filter chooses the spans that have lines. It may be nil.
 	Filter *query.Filter
-	// History is how many lines of the first snapshot are told, or All.
+	// History is how many lines of the first snapshot are reported, or All.
 	History int
 	Rules   []*rule.Rule
 }
@@ -42,9 +43,19 @@ type Report struct {
 // FeedLength is how many calls the Live view lists.
 const FeedLength = 1000
 
+// baselineLines is how much of history the spike detector learns from.
+const baselineLines = 5000
+
 // NewMonitor returns a monitor that has seen nothing.
 func NewMonitor(options Options) *Monitor {
-	return &Monitor{feed: Feed{Filter: options.Filter}, history: options.History, rules: rule.NewWatcher(options.Rules...)}
+	return &Monitor{
+		feed:    Feed{Filter: options.Filter},
+		history: options.History,
+		rules:   rule.NewWatcher(options.Rules...),
+		spikes:  newSpikeDetector(),
+		streaks: streakDetector{},
+		loops:   newLoopDetector(),
+	}
 }
 
 // Only keeps the lines to the traces that go by an id. Call it before Observe.
@@ -52,20 +63,17 @@ func (m *Monitor) Only(id string) { m.feed.Trace = id }
 
 // Observe reports what is new in a snapshot. It fails only when ctx ends.
 func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report, error) {
-	if m.feed.last == nil {
-		return m.begin(ctx, snapshot)
+	earlier := m.feed.last
+	if earlier == nil {
+		return m.observeHistory(ctx, snapshot)
 	}
-	earlier, changes := m.feed.last, everyChange(m.feed.last.Totals(), snapshot)
+	changes := keepAll(earlier.Totals(), snapshot)
 	if err := m.feed.Advance(ctx, snapshot, changes.add); err != nil {
 		return Report{}, err
 	}
-	report := m.report(snapshot, changes.list())
-	for _, c := range report.Changes {
-		if c.spent {
-			report.Alerts = m.echoes.see(m.spikes.see(report.Alerts, c.Span), c.Span)
-		}
-	}
-	report.Alerts = m.loops.find(ctx, report.Alerts, snapshot.ChangedSince(earlier))
+	report := m.newReport(snapshot, changes.sorted())
+	report.Alerts = m.spendingAlerts(report.Changes)
+	report.Alerts = append(report.Alerts, m.loops.observe(ctx, snapshot.ChangedSince(earlier))...)
 	breaches, err := m.rules.Observe(ctx, snapshot)
 	for i := range breaches {
 		report.Alerts = append(report.Alerts, Alert{Kind: Breach, Result: &breaches[i]})
@@ -73,28 +81,43 @@ func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report
 	return report, err
 }
 
-// baseline is how much of history tells what is usual.
-const baseline = 5000
+// spendingAlerts shows each call to the detectors once, when its tokens first appear.
+func (m *Monitor) spendingAlerts(changes []Change) []Alert {
+	var alerts []Alert
+	for _, change := range changes {
+		if !change.firstTokens {
+			continue
+		}
+		if alert, ok := m.spikes.observe(change.Span); ok {
+			alerts = append(alerts, alert)
+		}
+		if alert, ok := m.streaks.observe(change.Span); ok {
+			alerts = append(alerts, alert)
+		}
+	}
+	return alerts
+}
 
-func (m *Monitor) begin(ctx context.Context, snapshot *model.Snapshot) (Report, error) {
-	history := latest{limit: max(m.history, baseline)}
+func (m *Monitor) observeHistory(ctx context.Context, snapshot *model.Snapshot) (Report, error) {
+	history := latest{limit: max(m.history, baselineLines)}
 	if m.history == All {
-		history = everyChange(model.Totals{}, snapshot)
+		history = keepAll(model.Totals{}, snapshot)
 	}
 	if err := m.feed.Advance(ctx, snapshot, history.add); err != nil {
 		return Report{}, err
 	}
-	changes := history.list()
-	for _, c := range last(changes, baseline) {
-		if c.spent {
-			m.spikes.see(nil, c.Span)
+	changes := history.sorted()
+	for _, change := range lastN(changes, baselineLines) {
+		if change.firstTokens {
+			m.spikes.observe(change.Span) // only so that it learns what is usual
 		}
 	}
-	m.loops.oldUpTo = m.feed.newest
-	return m.report(snapshot, last(changes, m.history)), m.rules.Skip(ctx, snapshot)
+	m.loops.endOfHistory = m.feed.newest
+	report := m.newReport(snapshot, lastN(changes, m.history))
+	return report, m.rules.Skip(ctx, snapshot)
 }
 
-func (m *Monitor) report(snapshot *model.Snapshot, changes []Change) Report {
+func (m *Monitor) newReport(snapshot *model.Snapshot, changes []Change) Report {
 	var landed []model.Handle
 	for i := len(changes) - 1; i >= 0 && len(landed) < FeedLength; i-- {
 		if changes[i].News == Landed {
@@ -102,14 +125,7 @@ func (m *Monitor) report(snapshot *model.Snapshot, changes []Change) Report {
 		}
 	}
 	slices.Reverse(landed)
-	m.landed = last(slices.Concat(m.landed, landed), FeedLength) // earlier reports keep theirs
+	// Concat makes a new slice, so that earlier reports keep theirs.
+	m.landed = lastN(slices.Concat(m.landed, landed), FeedLength)
 	return Report{Snapshot: snapshot, Changes: changes, Landed: m.landed}
-}
-
-// last returns the last n items, or All.
-func last[T any](items []T, n int) []T {
-	if n == All {
-		return items
-	}
-	return items[max(len(items)-n, 0):]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -15,7 +16,7 @@ type Run struct {
 	Start, End int64 // Unix nanoseconds, or 0
 	Running    bool
 	model.Totals
-	newest model.TraceKey
+	newest model.TraceKey // orders runs that have no times
 }
 
 // RunOf names the run of a trace.
@@ -30,7 +31,25 @@ func (r *Run) add(trace model.Trace) {
 	if start := trace.Start(); start != 0 && (r.Start == 0 || start < r.Start) {
 		r.Start = start
 	}
-	r.End, r.Running, r.newest = max(r.End, trace.End()), r.Running || trace.Running(), max(r.newest, trace.Key())
+	r.End = max(r.End, trace.End())
+	r.Running = r.Running || trace.Running()
+	r.newest = max(r.newest, trace.Key())
+}
+
+// everyRun stands for all runs together.
+const everyRun record.Symbol = 0
+
+// selectRun sums the traces of a run, and selects them.
+func selectRun(snapshot *model.Snapshot, id record.Symbol) (Run, *query.Selection) {
+	run := Run{ID: id}
+	var traces []model.Trace
+	for trace := range snapshot.Traces() {
+		if id == everyRun || RunOf(trace) == id {
+			run.add(trace)
+			traces = append(traces, trace)
+		}
+	}
+	return run, query.Only(snapshot, traces...)
 }
 
 // runsListed is how many runs can be picked from.
@@ -39,18 +58,20 @@ const runsListed = 1000
 // runsOf lists the runs that have a call, newest first.
 func runsOf(snapshot *model.Snapshot) []Run {
 	var runs []Run
-	places := map[record.Symbol]int{}
+	indexOf := map[record.Symbol]int{}
 	for trace := range snapshot.Traces() {
 		id := RunOf(trace)
-		place, known := places[id]
+		index, known := indexOf[id]
 		if !known {
-			place, places[id], runs = len(runs), len(runs), append(runs, Run{ID: id})
+			index = len(runs)
+			indexOf[id] = index
+			runs = append(runs, Run{ID: id})
 		}
-		runs[place].add(trace)
+		runs[index].add(trace)
 	}
 	runs = slices.DeleteFunc(runs, func(r Run) bool { return r.Calls == 0 })
 	slices.SortFunc(runs, func(a, b Run) int { return cmp.Or(cmp.Compare(a.Start, b.Start), cmp.Compare(a.newest, b.newest)) })
-	runs = slices.Clone(last(runs, runsListed))
+	runs = slices.Clone(lastN(runs, runsListed))
 	slices.Reverse(runs)
 	return runs
 }

@@ -1,0 +1,48 @@
+package listing
+
+import (
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// Entry is a trace, or the heading of a session that has several.
+type Entry struct {
+	Trace    model.Trace   // for a heading, its oldest turn
+	totals   *model.Totals // nil if they are those of the whole trace
+	Duration time.Duration
+	Session  record.Symbol // set only for a heading and its turns
+	Turns    []Entry       // set only for a heading
+}
+
+// IsHeading reports whether the entry stands for a session.
+func (e *Entry) IsHeading() bool { return len(e.Turns) > 0 }
+
+// Totals sums the selected spans of the trace, or of all of a heading's turns.
+func (e *Entry) Totals() model.Totals {
+	if e.totals != nil {
+		return *e.totals
+	}
+	return e.Trace.Totals()
+}
+
+// end returns when the entry ended. A heading's turns must be sorted newest first.
+func (e *Entry) end() int64 {
+	if e.IsHeading() {
+		return e.Turns[0].Trace.End()
+	}
+	return e.Trace.End()
+}
+
+// addTurn adds a trace of the same session. If e is still a trace, it becomes the
+// session's heading, with that trace as its first turn.
+func (e *Entry) addTurn(turn Entry) {
+	if !e.IsHeading() {
+		e.Turns = []Entry{*e}
+		e.totals = new(e.Totals())
+	}
+	e.Turns = append(e.Turns, turn)
+	e.totals.Add(new(turn.Totals()))
+	e.Duration += turn.Duration
+}
