@@ -15,7 +15,7 @@ import (
 type DetailReader struct {
 	snapshot *Snapshot
 	content  record.ContentReader
-	links    []originLink
+	links    []originLink // where the records of the current span are
 }
 
 // NewDetailReader returns a reader for the spans of s.
@@ -55,27 +55,13 @@ func (r *DetailReader) Borrow(span Span) (detail record.Detail, err error) {
 	if r.content == nil {
 		return record.Detail{}, nil
 	}
-	r.locate(span, 0)
-	var seen record.EventSet
-	if len(r.links) > scanLimit {
-		seen = record.EventSet{}
+	r.findRecords(span, withCopies)
+	if len(r.links) == 1 {
+		detail, err = r.content.Read(r.links[0].block, r.links[0].index)
+	} else {
+		detail, err = r.readAndMerge()
 	}
-	for _, link := range r.links {
-		more, failure := r.content.Read(link.block, link.index)
-		if err = cmp.Or(err, failure); len(r.links) == 1 {
-			detail = more
-		} else {
-			detail.Add(more, seen)
-		}
-	}
-	if isPiece := func(a record.Attribute) bool { return a.Type == field.Piece }; slices.ContainsFunc(detail.Attributes, isPiece) {
-		detail.Attributes = slices.Clone(detail.Attributes)
-		for i, a := range detail.Attributes {
-			if isPiece(a) {
-				detail.Attributes[i].Type = field.Text
-			}
-		}
-	}
+	detail.Attributes = piecesAsText(detail.Attributes)
 	byTime := func(a, b record.Event) int { return cmp.Compare(a.Time, b.Time) }
 	if !slices.IsSortedFunc(detail.Events, byTime) {
 		detail.Events = slices.SortedStableFunc(slices.Values(detail.Events), byTime)
@@ -83,44 +69,85 @@ func (r *DetailReader) Borrow(span Span) (detail record.Detail, err error) {
 	return detail, err
 }
 
+// readAndMerge reads all the records of the current span. It returns the first error.
+func (r *DetailReader) readAndMerge() (detail record.Detail, firstErr error) {
+	var seen record.EventSet
+	if len(r.links) > maxScanned {
+		seen = record.EventSet{}
+	}
+	for _, link := range r.links {
+		more, err := r.content.Read(link.block, link.index)
+		firstErr = cmp.Or(firstErr, err)
+		detail.Add(more, seen)
+	}
+	return detail, firstErr
+}
+
+// piecesAsText marks the values that came in pieces as ordinary text, now that they are
+// whole. It does not change the list that it is given.
+func piecesAsText(attributes []record.Attribute) []record.Attribute {
+	isPiece := func(a record.Attribute) bool { return a.Type == field.Piece }
+	if !slices.ContainsFunc(attributes, isPiece) {
+		return attributes
+	}
+	attributes = slices.Clone(attributes)
+	for i := range attributes {
+		if isPiece(attributes[i]) {
+			attributes[i].Type = field.Text
+		}
+	}
+	return attributes
+}
+
 // Origins yields where the records of span are, without their File. Of an anonymous
 // record it leaves out the copies in other files, which in one file would count again.
 func (r *DetailReader) Origins(span Span, yield func(record.Origin)) {
-	r.locate(span, record.Anonymous)
+	r.findRecords(span, withoutCopies)
 	for _, link := range r.links {
 		yield(record.Origin{Block: link.block, Index: link.index})
 	}
 }
 
-// locate notes where the records of span are. Of those with one of the flags
-// firstOnly, it leaves out the later copies.
-func (r *DetailReader) locate(span Span, firstOnly record.Flags) {
+// anonymousCopies says whether the later copies of an anonymous record are wanted.
+type anonymousCopies bool
+
+const (
+	withCopies    anonymousCopies = true
+	withoutCopies anonymousCopies = false
+)
+
+// findRecords sets r.links to the records of a span: the other reports of its call, then its
+// own, and for the first root the logs of its trace and its run.
+func (r *DetailReader) findRecords(span Span, copies anonymousCopies) {
 	r.links = r.links[:0]
-	r.collect(firstOnly, span.FilledBy()...)
-	if h := span.Handle(); h.stored() {
-		r.collect(firstOnly, h)
+	r.addRecords(copies, span.FilledBy()...)
+	if h := span.Handle(); h.isStored() {
+		r.addRecords(copies, h)
 	}
 	if span.position == 0 {
-		r.collect(firstOnly, span.tree.logs...)
+		r.addRecords(copies, span.tree.logs...)
 		if t := r.snapshot.logOnly[span.Scope().Run]; t != nil {
-			r.collect(firstOnly, t.logs...)
+			r.addRecords(copies, t.logs...)
 		}
 	}
 }
 
-// collect notes where each handle's records are, oldest first.
-func (r *DetailReader) collect(firstOnly record.Flags, handles ...Handle) {
+// addRecords appends the records of each handle to r.links, oldest first.
+func (r *DetailReader) addRecords(copies anonymousCopies, handles ...Handle) {
 	s := r.snapshot
 	for _, h := range handles {
-		e, from := s.entries.at(uint32(h)), len(r.links)
-		skipCopies := s.labels.At(e.labels).Flags.Has(firstOnly)
-		for link := s.rare.at(e.rare).origins; link != 0 && !skipCopies; link = s.origins.At(link).older {
-			r.links = append(r.links, *s.origins.At(link))
-		}
+		e := s.entries.At(h)
 		if e.block != 0 {
 			r.links = append(r.links, originLink{block: e.block, index: e.index})
 		}
-		slices.Reverse(r.links[from:])
+		if copies == withoutCopies && s.flags(e).Has(record.Anonymous) {
+			continue
+		}
+		later := len(r.links)
+		for link := s.rare.At(e.rareIndex()).origins; link != 0; link = s.origins.At(link).older {
+			r.links = append(r.links, *s.origins.At(link))
+		}
+		slices.Reverse(r.links[later:])
 	}
 }
 
@@ -129,6 +156,7 @@ func (r *DetailReader) collect(firstOnly record.Flags, handles ...Handle) {
 // index of each span; the details are borrowed. It stops when ctx ends; of other errors
 // it returns the first, at the end.
 func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) Span, visit func(i int, detail record.Detail)) error {
+	// Each key is a span's block above its index, so that sorting gives the order of the input.
 	order := make([]uint64, count)
 	for i := range order {
 		order[i] = uint64(span(i).entry().block)<<32 | uint64(i)
@@ -139,7 +167,8 @@ func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) 
 	failures := make([]error, workers)
 	parallel.Run(workers, func(worker int) {
 		reader := s.NewDetailReader()
-		for _, key := range order[len(order)*worker/workers : len(order)*(worker+1)/workers] {
+		share := order[count*worker/workers : count*(worker+1)/workers]
+		for _, key := range share {
 			if ctx.Err() != nil {
 				return
 			}

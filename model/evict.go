@@ -6,101 +6,87 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// dropped accounts for the traces that made way for newer ones.
-type dropped struct {
-	totals  Totals
-	byChunk map[uint32]int // entries dropped from each chunk that is still held
-}
+// dropBatches says that a full store drops a twentieth of its limit at a time.
+const dropBatches = 20
 
-// makeRoom drops the oldest finished traces, a twentieth of the limit at a time,
-// and reports whether there is room now.
+// makeRoom drops the oldest finished traces, if the options allow it, and keeps only their
+// totals. It reports whether there is room for another span.
 func (s *Store) makeRoom() bool {
-	if !s.options.DropOldest || s.entries.count >= uint32(rootOfTag)-1 {
+	isOutOfHandles := s.entries.Len() >= rootOfTag-1
+	if !s.options.DropOldest || isOutOfHandles {
 		return false
 	}
-	s.Snapshot()
-	s.trees, s.last = slices.Clone(s.trees), nil
-	target := s.options.SpanLimit - max(s.options.SpanLimit/20, 1)
-	for ti := uint32(1); ti < s.traces.count && s.held > target; ti++ {
-		t := s.trees[ti]
-		if ti == s.current || s.parentTrace(ti) != 0 || t != nil && t.running || s.hasRecordsElsewhere(ti) {
+	s.Snapshot() // to bring the trees and their totals up to date
+	s.trees = slices.Clone(s.trees)
+	s.lastSnapshot = nil
+
+	target := s.options.SpanLimit - max(s.options.SpanLimit/dropBatches, 1)
+	for key := TraceKey(1); key < s.traces.Len() && s.spanCount > target; key++ {
+		if !s.mayDrop(key) {
 			continue
 		}
-		if t != nil {
-			s.dropped.totals.Add(&t.totals)
+		if t := s.trees[key]; t != nil {
+			s.dropped.Add(&t.totals)
 		}
-		for _, member := range s.family(nil, ti) {
-			s.drop(member)
-		}
-	}
-	s.forgetDropped()
-	return s.held < s.options.SpanLimit
-}
-
-// hasRecordsElsewhere reports whether a trace that is still held shows, or is
-// filled in by, a record of this one.
-func (s *Store) hasRecordsElsewhere(ti uint32) bool {
-	return slices.ContainsFunc(s.traces.at(ti).members, func(h Handle) bool { return s.shownIn(h) != ti })
-}
-
-func (s *Store) drop(ti uint32) {
-	t := s.traces.at(ti)
-	gone := t.members
-	if t.links != nil {
-		for h := range t.links.guests {
-			if home := s.entry(h).trace; home != ti {
-				s.removeMember(home, h)
-				gone = append(gone, h)
-			}
-		}
-		for _, run := range t.links.runs {
-			s.ledger.runs[run] = slices.DeleteFunc(s.ledger.runs[run], func(other uint32) bool { return other == ti })
+		for _, shown := range s.appendSubAgents([]TraceKey{key}) {
+			s.dropTrace(shown)
 		}
 	}
-	if s.dropped.byChunk == nil {
-		s.dropped.byChunk = map[uint32]int{}
-	}
-	for _, h := range gone {
-		key := s.rare.at(s.entry(h).rare).call
-		delete(s.calls.first, key)
-		delete(s.calls.claims, key)
-		s.dropped.byChunk[uint32(h)>>versionedBits]++
-	}
-	s.held -= len(gone)
-	if s.byID.of(t.id) == ti {
-		s.byID.set(t.id, 0)
-	}
-	*t, s.trees[ti] = trace{dirty: t.dirty}, nil
+	s.forgetDroppedOffers()
+	s.entries.Compact()
+	return s.spanCount < s.options.SpanLimit
 }
 
-func (s *Store) removeMember(ti uint32, h Handle) {
-	t := s.traces.at(ti)
-	t.members = slices.DeleteFunc(t.members, func(member Handle) bool { return member == h })
-	if s.flags(s.entry(h)).Has(record.Row) {
-		t.rows--
-	}
-	s.reindex(ti)
+// mayDrop reports whether a trace is finished, and no other trace shows any part of it.
+func (s *Store) mayDrop(key TraceKey) bool {
+	t := s.trees[key]
+	mayGrow := key == s.lastTrace || t != nil && t.running
+	isSubAgent := s.parentTrace(key) != 0
+	showsElsewhere := func(h Handle) bool { return s.shownIn(h) != key }
+	return !mayGrow && !isSubAgent && !slices.ContainsFunc(s.trace(key).members, showsElsewhere)
 }
 
-// reindex is for a trace that has lost members.
-func (s *Store) reindex(ti uint32) {
-	t := s.traces.at(ti)
-	t.linked().index = nil
-	s.indexNewest(t)
-	s.touch(ti)
-}
-
-// forgetDropped lets go of full chunks that hold nothing any more.
-func (s *Store) forgetDropped() {
-	for key, offers := range s.spawns.offers {
-		s.spawns.offers[key] = slices.DeleteFunc(offers, func(h Handle) bool { return len(s.traces.at(s.entry(h).trace).members) == 0 })
+// dropTrace drops the members of a trace, and the records of other traces that were joined to it.
+func (s *Store) dropTrace(key TraceKey) {
+	t := s.trace(key)
+	for _, h := range t.members {
+		s.dropEntry(h)
 	}
-	for chunk, gone := range s.dropped.byChunk {
-		if gone == versionedSize {
-			s.entries.chunks[chunk] = emptyChunk
-			delete(s.dropped.byChunk, chunk)
+	for h := range t.readLinks().joined {
+		if s.entry(h).trace != key {
+			s.dropJoined(h)
 		}
 	}
+	for _, run := range t.readLinks().runs {
+		s.ledger.tracesOfRun[run] = without(s.ledger.tracesOfRun[run], key)
+	}
+	if s.keyByID.get(t.id) == key {
+		s.keyByID.set(t.id, 0)
+	}
+	*t = storedTrace{changed: t.changed}
+	s.trees[key] = nil
 }
 
-var emptyChunk = new([versionedSize]entry)
+// dropJoined drops one record from a trace that stays.
+func (s *Store) dropJoined(h Handle) {
+	e := s.entry(h)
+	s.removeMembers(e.trace, func(member Handle) bool { return member == h })
+	if s.flags(e).Has(record.Row) {
+		s.trace(e.trace).rows--
+	}
+	s.dropEntry(h)
+}
+
+func (s *Store) dropEntry(h Handle) {
+	s.responses.forget(s.rareOf(s.entry(h)).call)
+	s.entries.Discard(h)
+	s.spanCount--
+}
+
+// forgetDroppedOffers keeps a later sub-agent from being hung under a span that was dropped.
+func (s *Store) forgetDroppedOffers() {
+	isDropped := func(h Handle) bool { return len(s.trace(s.entry(h).trace).members) == 0 }
+	for key, offers := range s.subAgents.offers {
+		s.subAgents.offers[key] = slices.DeleteFunc(offers, isDropped)
+	}
+}

@@ -10,12 +10,12 @@ import (
 // matches lists the distinct ids that fit, so more than one means it is ambiguous.
 func (s *Snapshot) Find(id string) (traces []Trace, matches []string) {
 	id = strings.TrimSpace(id)
-	for _, fits := range []func(string) bool{
-		func(text string) bool { return MatchesID(text, id) },
-		func(text string) bool { return len(text) > len(id) && strings.EqualFold(text[:len(id)], id) },
-	} {
+	isExact := func(text string) bool { return MatchesID(text, id) }
+	isLonger := func(text string) bool { return len(text) > len(id) && strings.EqualFold(text[:len(id)], id) }
+	for _, fits := range []func(string) bool{isExact, isLonger} {
 		for _, idsOf := range []func(Trace) iter.Seq[string]{Trace.names, Trace.spanIDs} {
-			if traces, matches = s.findBy(idsOf, fits); len(traces) > 0 {
+			traces, matches = s.findBy(idsOf, fits)
+			if len(traces) > 0 {
 				return traces, matches
 			}
 		}
@@ -23,6 +23,7 @@ func (s *Snapshot) Find(id string) (traces []Trace, matches []string) {
 	return nil, nil
 }
 
+// findBy returns the traces that have an id which fits, and those ids.
 func (s *Snapshot) findBy(idsOf func(Trace) iter.Seq[string], fits func(string) bool) (traces []Trace, matches []string) {
 	found := map[string]struct{}{}
 	for _, t := range s.ByTime() {
@@ -65,10 +66,13 @@ func (t Trace) names() iter.Seq[string] {
 		}
 		var previous uint32
 		for span := range t.Spans() {
-			if scope := span.node().scope; scope != previous {
-				if previous = scope; !yield(span.Run()) || !yield(span.Session()) {
-					return
-				}
+			scope := span.node().scope
+			if scope == previous {
+				continue
+			}
+			previous = scope
+			if !yield(span.Run()) || !yield(span.Session()) {
+				return
 			}
 		}
 	}

@@ -3,248 +3,192 @@ package model
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// linker builds trees. It keeps its buffers from one trace to the next.
+// linker builds the trees of traces, one after another, for one goroutine. It changes no
+// record, and keeps its buffers from one trace to the next.
 type linker struct {
 	store *Store
-	// unjoined leaves rows and sub-agents out, to show what rows could match.
-	unjoined bool
-	// inBulk says that there are enough traces to link for their nodes to share a slab.
-	inBulk bool
-	slab   []node
+	view  view // of the store, as it stood when the current trace was begun
+	// spansOnly leaves out rows, joined records and sub-agents, to show what rows could match.
+	spansOnly bool
 
-	family   []uint32
-	items    []item
-	members  int32   // how many of the items are the family's own; the rest were added
-	added    []int64 // when each added item began
-	logs     []Handle
-	fillers  map[Handle][]Handle
-	missing  map[missingParent]int32
-	groups   agentGroups
-	children []int32 // items, grouped by parent and in order
-	offsets  []int32 // where each item's children end; the roots come first
+	// Of the current trace.
+	traces       []TraceKey              // itself, then its sub-agents
+	items        []item                  // the members of those traces, then the added items
+	memberCount  int32                   // how many of the items are members
+	addedTimes   []int64                 // when each added item began
+	logs         []Handle                // the logs that show with the root
+	filledBy     map[Handle][]Handle     // the records that are counted at a span
+	placeholders map[missingParent]int32 // items
+	agentGroups  map[record.Symbol]int32 // items
+	children     []int32                 // items, grouped by parent and in order
+	childrenEnd  []int32                 // where in children the roots end, then each item's children
+
+	// Buffers of single passes.
 	siblings []sibling
-	stack    []frame
+	stack    []openSpan
 	levels   []level
+	covers   []cover
 
-	stretches []stretch
-
-	scopes  [256]uint32 // recent ones, which spare it the lock
-	tariffs [256]recentTariff
+	tariffs map[routeKey]Tariff // spares a call the lock of Store.tariffs
 }
 
 // item is a span on its way into a tree.
 type item struct {
 	handle Handle
-	parent int32
-	role   role
-	mark   uint8
+	parent int32 // the index of an item, or one of the constants below
+	marks  marks
+	visit  visit
 }
 
-// The parents of items that have no parent item.
+// The parents of items that are under no other item.
 const (
 	isRoot   = -1
 	isHidden = -2
-	isStep   = -3 // to be hung under the root
+	isStep   = -3 // still to be hung under the root
 )
 
-type missingParent struct {
-	trace uint32
-	id    record.ID
+func (s *Store) newLinker() *linker { return &linker{store: s, tariffs: map[routeKey]Tariff{}} }
+
+// linkAll links some traces, and puts each tree under the keys of all the traces that it shows.
+func (l *linker) linkAll(keys []TraceKey, trees []*tree) {
+	for _, key := range keys {
+		if l.store.parentTrace(key) != 0 {
+			continue // it is linked with the trace that started it
+		}
+		t := l.link(key)
+		for _, shown := range l.traces {
+			trees[shown] = t
+		}
+	}
 }
 
 // link builds the tree of a trace. It returns nil if there is nothing to show.
-func (l *linker) link(home uint32) *tree {
-	l.gather(home)
-	l.hangSteps(home)
+func (l *linker) link(key TraceKey) *tree {
+	l.begin(key)
+	l.findParents()
+	l.hangSteps(key)
 	shown := l.sortChildren()
 	if shown == 0 && len(l.logs) == 0 {
 		return nil
 	}
-	t := &tree{id: l.store.traces.at(home).id, home: home, nodes: l.nodesFor(home, shown), treeExtras: noExtras}
+	t := &tree{id: l.store.trace(key).id, key: key, treeExtras: noExtras}
 	if len(l.logs) > 0 {
-		t.extras().logs = slices.Clone(l.logs)
+		t.editExtras().logs = slices.Clone(l.logs)
 	}
+	nodes := make([]node, shown)
 	// What a walk from the roots does not reach hangs in a cycle.
-	if l.walk(t); len(t.nodes) < shown {
+	if l.layOut(nodes) < shown {
 		l.cutCycles()
 		l.sortChildren()
-		l.walk(t)
+		l.layOut(nodes)
 	}
-	l.count(t)
+	t.nodes = nodes
+	l.derive(t)
 	return t
 }
 
-const slabSize = 4096
-
-// nodesFor returns room for a tree. Only a trace's first comes from a slab, since one
-// tree that lasts keeps all of that from being freed.
-func (l *linker) nodesFor(home uint32, size int) []node {
-	if earlier := l.store.trees; !l.inBulk || size > slabSize/16 || int(home) < len(earlier) && earlier[home] != nil {
-		return fresh[node](size)[:0]
-	}
-	if size > len(l.slab) {
-		l.slab = fresh[node](slabSize)
-	}
-	nodes := l.slab[:0:size]
-	l.slab = l.slab[size:]
-	return nodes
-}
-
-// gather makes an item of every record that shows in the tree, and finds its parent.
-func (l *linker) gather(home uint32) {
+// begin resets the linker, and makes an item of every member of a trace and its sub-agents.
+func (l *linker) begin(key TraceKey) {
 	s := l.store
-	l.items, l.logs, l.fillers = l.items[:0], l.logs[:0], nil
-	l.missing = emptied(l.missing)
-	if l.family = s.family(l.family, home); l.unjoined {
-		l.family = l.family[:1]
+	l.view = view{s.tables, s.entries.Current(), s.rare.Current(), s.measures.Current()}
+	l.traces = append(l.traces[:0], key)
+	if !l.spansOnly {
+		l.traces = s.appendSubAgents(l.traces)
 	}
-	size := 0
-	for _, ti := range l.family {
-		size += len(s.traces.at(ti).members)
+	members := 0
+	for _, key := range l.traces {
+		members += len(s.trace(key).members)
 	}
-	l.items, l.members, l.added = slices.Grow(l.items, size+size/64+scanLimit), int32(size), l.added[:0]
-	for _, ti := range l.family {
-		l.addMembers(s.traces.at(ti).members)
-	}
-	if len(l.family) > 1 {
-		l.hideInlined(home)
-	}
-	base := int32(0)
-	var bases map[uint32]int32
-	for _, ti := range l.family {
-		t, top := s.traces.at(ti), int32(isRoot)
-		if ti != home {
-			host := s.entry(t.links.host)
-			position, _ := s.find(s.traces.at(host.trace), host.id)
-			if top = bases[host.trace] + int32(position); l.items[top].parent == isHidden {
-				top = isRoot
-			}
-			if bases == nil {
-				bases = map[uint32]int32{}
-			}
-			bases[ti] = base
+	// There is room for some added items, so that the first does not copy a huge list.
+	const membersPerAdded = 64
+	l.items = slices.Grow(l.items[:0], members+members/membersPerAdded+maxScanned)
+	l.memberCount = int32(members)
+	l.addedTimes = l.addedTimes[:0]
+	l.logs = l.logs[:0]
+	l.filledBy = nil
+	l.placeholders = emptied(l.placeholders)
+
+	for _, key := range l.traces {
+		for _, h := range s.trace(key).members {
+			l.addMember(h)
 		}
-		l.findParents(ti, base, top)
-		base += int32(len(t.members))
-		if t.links != nil && !l.unjoined {
-			l.welcome(t.links.guests)
-		}
+	}
+	if len(l.traces) > 1 {
+		l.hideInlinedCopies(len(s.trace(key).members))
 	}
 }
 
-// emptied clears a small map. Clearing a large one for every later trace would be quadratic.
-func emptied[K comparable](m map[K]int32) map[K]int32 {
-	if m == nil || len(m) > scanLimit {
-		return map[K]int32{}
+// addMember adds the item of a member. One that belongs under a parent is a root for now.
+func (l *linker) addMember(h Handle) {
+	e := l.view.entries.At(h)
+	flags := l.view.flags(e)
+	rare := l.view.rare.At(e.rareIndex())
+	it := item{handle: h, parent: isHidden}
+	if rare.countedAt != 0 || flags.Has(record.Repeat) {
+		it.marks = markRepeat
 	}
-	clear(m)
-	return m
+	place := count.PlaceOf(count.Joined{
+		Flags: flags, HasTokens: e.usage.Tokens() > 0, HasParent: e.parent != 0,
+		IsMatched: rare.countedAt != 0, IsMoved: rare.movedTo != 0,
+	})
+	switch {
+	case place == count.InLogs:
+		l.logs = append(l.logs, h)
+	case place == count.Hidden, l.spansOnly && flags.Has(record.Row):
+	case place == count.UnderRoot:
+		it.parent = isStep
+	default:
+		it.parent = isRoot
+	}
+	l.items = append(l.items, it)
 }
 
-func (l *linker) addMembers(members []Handle) {
-	s, first := l.store, len(l.items)
-	l.items = l.items[:first+len(members)]
-	for i, h := range members {
-		e, it := s.entry(h), &l.items[first+i]
-		flags, rare := s.flags(e), s.rare.at(e.rare)
-		*it = item{handle: h, parent: isRoot}
-		switch {
-		case flags.Has(record.Attachment) && e.usage.Tokens() == 0:
-			it.parent = isHidden
-			l.logs = append(l.logs, h)
-		case flags.Has(record.Row) && l.unjoined, rare.movedTo != 0, rare.twin != 0 && flags.Has(record.Row|record.Echo):
-			it.parent = isHidden
-		case flags&(record.Anonymous|record.Placed) == record.Anonymous && e.parent == 0:
-			it.parent = isStep
-		}
-		if rare.twin != 0 || flags.Has(record.Repeat) {
-			it.role = roleRepeat
-		}
-	}
-}
-
-// findParents links the members of one trace, whose items begin at base. Those
-// without a parent go under top.
-func (l *linker) findParents(ti uint32, base, top int32) {
+// hideInlinedCopies hides those of the outermost trace's items, which are the first ownCount,
+// that copy a span of one of its sub-agents.
+func (l *linker) hideInlinedCopies(ownCount int) {
 	s := l.store
-	t := s.traces.at(ti)
-	lastID, lastParent := record.ID(0), top
-	for i, h := range t.members {
-		child := base + int32(i)
-		if l.items[child].parent != isRoot {
-			continue
-		}
-		id := s.entry(h).parent
-		if t.links != nil && t.links.halves {
-			id = s.parentAmongHalves(t, s.entry(h))
-		}
-		if id != lastID {
-			lastID, lastParent = id, top
-			if id != 0 {
-				position, found := s.find(t, id)
-				if lastParent = base + int32(position); !found || l.items[lastParent].parent == isHidden {
-					lastParent = l.placeholder(missingParent{ti, id}, h, top)
-				}
+	var ids map[record.ID]bool // made when first needed, which is seldom
+	subAgentHas := func(id record.ID) bool {
+		if ids == nil {
+			ids = map[record.ID]bool{}
+			for _, it := range l.items[ownCount:] {
+				ids[s.entry(it.handle).id] = true
 			}
 		}
-		l.adopt(lastParent, child)
+		return ids[id]
+	}
+	for i, it := range l.items[:ownCount] {
+		if e := s.entry(it.handle); count.IsInlinedCopy(e.id, s.flags(e), subAgentHas) {
+			l.items[i].parent = isHidden
+		}
 	}
 }
 
-func (l *linker) adopt(parent, child int32) {
-	if l.items[child].parent = parent; parent >= l.members && !l.items[parent].handle.stored() {
-		// An added item that is only a stand-in begins with its first child.
-		l.added[parent-l.members] = earliest(l.added[parent-l.members], l.timeOf(child))
-	}
-}
-
-// add adds an item that is not a member of the family.
-func (l *linker) add(it item, at int64) int32 {
-	l.items, l.added = append(l.items, it), append(l.added, at)
+// add adds an item that is no member: a stand-in, or a row from another trace. It returns its index.
+func (l *linker) add(it item, began int64) int32 {
+	l.items = append(l.items, it)
+	l.addedTimes = append(l.addedTimes, began)
 	return int32(len(l.items) - 1)
 }
 
-// timeOf returns what orders an item among its siblings. 0 is unknown.
+// setParent puts one item under another. A stand-in begins with its earliest child.
+func (l *linker) setParent(child, parent int32) {
+	l.items[child].parent = parent
+	if parent >= l.memberCount && !l.items[parent].handle.isStored() {
+		began := &l.addedTimes[parent-l.memberCount]
+		*began = count.Earliest(*began, l.timeOf(child))
+	}
+}
+
+// timeOf returns the time that orders an item among its siblings, or 0 if that is unknown.
 func (l *linker) timeOf(i int32) int64 {
-	if i >= l.members {
-		return l.added[i-l.members]
+	if i >= l.memberCount {
+		return l.addedTimes[i-l.memberCount]
 	}
-	e := l.store.entry(l.items[i].handle)
-	return either(e.times(l.store.flags(e)))
-}
-
-var noParent = [...]record.ID{record.KeyOf("0").ID(), record.KeyOf("-1").ID()}
-
-// placeholder returns the item of a missing parent, adding it if child is its first.
-func (l *linker) placeholder(key missingParent, child Handle, top int32) int32 {
-	// Where no span has such an id, it is a way to write "no parent".
-	if key.id == noParent[0] || key.id == noParent[1] {
-		return top
-	}
-	i, ok := l.missing[key]
-	if !ok {
-		i = l.add(item{handle: parentOfTag | child, parent: top, role: rolePlaceholder}, 0)
-		l.missing[key] = i
-	}
-	return i
-}
-
-// welcome takes in the records that fill in a span of this tree, or join it as steps.
-func (l *linker) welcome(guests map[Handle]struct{}) {
-	s := l.store
-	for _, h := range sortedKeys(guests) {
-		e := s.entry(h)
-		twin := s.rare.at(e.rare).twin
-		if twin == 0 {
-			l.add(item{handle: h, parent: isStep}, either(e.times(s.flags(e))))
-			continue
-		}
-		if l.fillers == nil {
-			l.fillers = map[Handle][]Handle{}
-		}
-		l.fillers[twin] = append(l.fillers[twin], h)
-	}
+	e := l.view.entries.At(l.items[i].handle)
+	return e.interval(l.view.flags(e)).Time()
 }

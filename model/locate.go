@@ -3,61 +3,64 @@ package model
 import (
 	"slices"
 
-	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/count"
 )
+
+// notFound is the position of a span that a trace does not have.
+const notFound = -1
+
+// Locate returns the span of a handle from this or an earlier snapshot. For a
+// row that has since been matched, that is the span which spent it; for a
+// placeholder, the parent that has come. It takes time in proportion to the
+// span's trace: use LocateAll or Trace.Locate for many handles.
+func (s *Snapshot) Locate(h Handle) (Span, bool) {
+	spans := s.LocateAll([]Handle{h})
+	if len(spans) == 0 {
+		return Span{}, false
+	}
+	return spans[0], true
+}
 
 // LocateAll is Locate for many handles, in one pass over each of their traces. It
 // keeps their order, and leaves out those that have no span.
 func (s *Snapshot) LocateAll(handles []Handle) []Span {
-	places := map[*tree][]int{}
+	indexesByTree := map[*tree][]int{}
 	for i, h := range handles {
-		_, home := s.resolve(h)
-		if t := s.treeOf(home); t != nil {
-			places[t] = append(places[t], i)
+		_, key := s.resolve(h)
+		if t := s.treeOf(key); t != nil {
+			indexesByTree[t] = append(indexesByTree[t], i)
 		}
 	}
 	spans := make([]Span, len(handles))
-	for t, indexes := range places {
+	for t, indexes := range indexesByTree {
+		trace := Trace{s, t}
 		wanted := make([]Handle, len(indexes))
 		for j, i := range indexes {
 			wanted[j] = handles[i]
 		}
-		for j, position := range (Trace{s, t}).Locate(wanted...) {
-			if position >= 0 {
-				spans[indexes[j]] = Span{s, t, int32(position)}
+		for j, position := range trace.Locate(wanted...) {
+			if position != notFound {
+				spans[indexes[j]] = trace.Span(position)
 			}
 		}
 	}
 	return slices.DeleteFunc(spans, func(span Span) bool { return span.tree == nil })
 }
 
-// Locate returns the span of a handle from this or an earlier snapshot. For a
-// row that has since been matched, that is the span which spent it; for a
-// placeholder, the parent that has come. It takes time in proportion to the
-// span's trace: use Trace.Locate for many handles.
-func (s *Snapshot) Locate(h Handle) (Span, bool) {
-	_, home := s.resolve(h)
-	if t := s.treeOf(home); t != nil {
-		if position := (Trace{s, t}).Locate(h)[0]; position >= 0 {
-			return Span{s, t, int32(position)}, true
-		}
-	}
-	return Span{}, false
-}
-
-// resolve returns the handle that shows for h, without parentOfTag, and its trace.
-func (s *Snapshot) resolve(h Handle) (Handle, uint32) {
+// resolve returns the handle to look for in place of h, and the trace to look in. For the
+// stand-in of a parent, that is the handle of the child.
+func (s *Snapshot) resolve(h Handle) (Handle, TraceKey) {
 	if h&rootOfTag != 0 {
-		return h, uint32(h &^ rootOfTag)
+		return h, TraceKey(h &^ rootOfTag)
 	}
 	h &^= parentOfTag
-	if int(h>>versionedBits) >= len(s.entries) {
+	if !s.entries.Reaches(h) {
 		return h, 0
 	}
-	e := s.entries.at(uint32(h))
-	switch rare := s.rare.at(e.rare); {
-	case rare.twin != 0 && s.labels.At(e.labels).Flags.Has(record.Row|record.Echo):
-		return rare.twin, s.entries.at(uint32(rare.twin)).trace
+	e := s.entries.At(h)
+	switch rare := s.rare.At(e.rareIndex()); {
+	case rare.countedAt != 0 && count.MergesIntoMatch(s.flags(e)):
+		return rare.countedAt, s.entries.At(rare.countedAt).trace
 	case rare.movedTo != 0:
 		return h, rare.movedTo
 	}
@@ -67,50 +70,64 @@ func (s *Snapshot) resolve(h Handle) (Handle, uint32) {
 // Locate returns the position of each handle's span, or -1 where the trace has
 // none, in one pass. See Snapshot.Locate for handles that have changed meaning.
 func (t Trace) Locate(handles ...Handle) []int {
-	positions := make([]int, len(handles))
-	wanted := make(map[Handle]int, len(handles))
-	var sieve [1 << 10]uint64 // spares most nodes the map look-up
+	found := make(map[Handle]int, len(handles))
 	for _, h := range handles {
 		shown, _ := t.snapshot.resolve(h)
-		wanted[shown] = -1
-		sieve[shown>>6%1024] |= 1 << (shown % 64)
+		found[shown] = notFound
 	}
-	missing := len(wanted)
-	for position := 0; position < len(t.tree.nodes) && missing > 0; position++ {
-		if h := t.tree.nodes[position].handle; sieve[h>>6%1024]&(1<<(h%64)) != 0 {
-			if _, ok := wanted[h]; ok {
-				wanted[h] = position
-				missing--
-			}
-		}
-	}
+	t.tree.findPositions(found)
+
+	positions := make([]int, len(handles))
 	for i, h := range handles {
-		shown, home := t.snapshot.resolve(h)
-		switch position := wanted[shown]; {
-		case position >= 0 && h&parentOfTag != 0:
-			positions[i] = int(t.tree.nodes[position].parent)
-		case position < 0 && h&rootOfTag != 0 && t.snapshot.treeOf(home) == t.tree:
-			positions[i] = 0
-		default:
-			positions[i] = position
+		shown, key := t.snapshot.resolve(h)
+		position := found[shown]
+		switch {
+		case position != notFound && h&parentOfTag != 0:
+			position = int(t.tree.nodes[position].parent)
+		case position == notFound && h&rootOfTag != 0 && t.snapshot.treeOf(key) == t.tree:
+			position = 0 // the true root has come
 		}
+		positions[i] = position
 	}
 	return positions
+}
+
+// findPositions sets the position of each handle in wanted that the tree has.
+func (t *tree) findPositions(wanted map[Handle]int) {
+	// The explorer does this at each update of a trace that may have a million spans, so
+	// most of them are ruled out by their low bits, without a look in the map.
+	var mayBeWanted [1 << 13]bool
+	for h := range wanted {
+		mayBeWanted[h%Handle(len(mayBeWanted))] = true
+	}
+	missing := len(wanted)
+	for position := 0; position < len(t.nodes) && missing > 0; position++ {
+		h := t.nodes[position].handle
+		if !mayBeWanted[h%Handle(len(mayBeWanted))] {
+			continue
+		}
+		if _, isWanted := wanted[h]; isWanted {
+			wanted[h] = position
+			missing--
+		}
+	}
 }
 
 // PositionsOf returns where each span of an earlier snapshot of the trace is now, or -1.
 func (t Trace) PositionsOf(earlier Trace) []int32 {
 	positions := make([]int32, earlier.Len())
-	same := 0
-	for ; same < min(earlier.Len(), t.Len()) && earlier.Span(same).Handle() == t.Span(same).Handle(); same++ {
-		positions[same] = int32(same)
+	// A trace mostly grows at its end, which leaves the spans before that where they were.
+	unmoved := 0
+	for unmoved < min(earlier.Len(), t.Len()) && earlier.Span(unmoved).Handle() == t.Span(unmoved).Handle() {
+		positions[unmoved] = int32(unmoved)
+		unmoved++
 	}
-	rest := make([]Handle, earlier.Len()-same)
+	rest := make([]Handle, earlier.Len()-unmoved)
 	for i := range rest {
-		rest[i] = earlier.Span(same + i).Handle()
+		rest[i] = earlier.Span(unmoved + i).Handle()
 	}
 	for i, position := range t.Locate(rest...) {
-		positions[same+i] = int32(position)
+		positions[unmoved+i] = int32(position)
 	}
 	return positions
 }

@@ -1,54 +1,40 @@
 package model
 
 import (
+	"math/bits"
+
 	"github.com/tracewalk/tracewalk/internal/chunked"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// measureTable holds the measures of the spans that have any, a run of cells for each
-// span. It only grows, so snapshots share it. Index 0 stands for no measures.
-type measureTable struct{ cells chunked.Stable[measureCell] }
+// The measures of all spans lie in one array of words. A span that has any takes one word
+// with a bit for each measure that it has, and then a word for the amount of each.
 
-type measureCell struct {
-	amount  record.Amount
-	measure field.Measure
-	last    bool // of its span
-}
+// measuresIndex is the index of a span's first word. The word at 0 has no bits set, and so
+// stands for no measures.
+type measuresIndex uint32
 
-func newMeasureTable() *measureTable {
-	t := new(measureTable)
-	t.cells.Add(measureCell{last: true})
-	return t
-}
+// This does not compile if the first word has too few bits for all the measures.
+const _ = uint32(1<<field.MeasureCount - 1)
 
-// add stores a span's measures, and returns the index of their first cell.
-func (t *measureTable) add(measures *record.Measures) uint32 {
-	if *measures == (record.Measures{}) {
-		return 0
-	}
-	first := t.cells.Len()
+// addMeasures appends the measures of a span, which has at least one.
+func addMeasures(words *chunked.Versioned[measuresIndex, uint32], measures *record.Measures) measuresIndex {
+	first, present := words.Add()
 	for measure, amount := range measures.All() {
-		t.cells.Add(measureCell{amount: amount, measure: measure})
+		*present |= 1 << measure
+		_, word := words.Add()
+		*word = uint32(amount)
 	}
-	t.cells.At(t.cells.Len() - 1).last = true
 	return first
 }
 
-func (t *measureTable) at(first uint32) (measures record.Measures) {
-	for i := first; ; i++ {
-		cell := t.cells.At(i)
-		measures[cell.measure] = cell.amount
-		if cell.last {
-			return measures
-		}
+func readMeasures(words chunked.Version[measuresIndex, uint32], first measuresIndex) record.Measures {
+	var measures record.Measures
+	next := first + 1
+	for present := *words.At(first); present != 0; present &= present - 1 {
+		measures[bits.TrailingZeros32(present)] = record.Amount(*words.At(next))
+		next++
 	}
-}
-
-// measuresOf returns the measures of a span, with those that other reports filled in.
-func (v *view) measuresOf(t *tree, position int32) record.Measures {
-	if t.nodes[position].role.has(roleFilled) {
-		return t.fillAt(position).measures
-	}
-	return v.measures.at(v.entryOf(t, position).measures)
+	return measures
 }

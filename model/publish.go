@@ -4,83 +4,97 @@ import (
 	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Snapshot derives what has changed since the last one, and returns the store
-// as it stands. With nothing changed, it returns that last one again.
+// Snapshot derives what has changed since the last one, and returns the store as it stands.
+// With nothing changed, it returns that last one again. Its passes are, in order:
+//
+//  1. Join, across traces. A join marks as changed the traces that it affects.
+//     a. Records with the same response id become one call (joinresponses.go).
+//     b. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
+//     c. A ledger's rows are matched with spans, first by run, then the rest (joinrows.go).
+//  2. Link each changed trace, with its sub-agents, on every core (link.go).
+//     a. Each record is hidden or given a parent, which may be a stand-in (linkparents.go).
+//     b. Records with no place become steps under the root (linksteps.go).
+//     c. Siblings are sorted, cycles are cut, and the spans are laid out (linkorder.go).
+//  3. Derive what follows from the shape of that tree (derive.go).
+//     a. From the top: a span is filled in by the records joined to it, and inherits its scope.
+//     b. From the bottom: a span gets its role, a call its price, and a stand-in its times.
+//     c. The totals are summed (derivetotals.go).
+//  4. Freeze the entries, and list the trees.
 func (s *Store) Snapshot() *Snapshot {
-	if s.last != nil && len(s.dirty) == 0 {
-		return s.last
+	if s.lastSnapshot != nil && len(s.changed) == 0 {
+		return s.lastSnapshot
 	}
-	s.settleCalls()
-	s.settleSpawns()
-	s.settleRows()
-	s.relink()
-	if s.options.Live {
-		s.symbols.IndexIDs()
-	}
-
-	snapshot := &Snapshot{
-		view:    view{s.tables, s.entries.freeze(), s.rare.freeze()},
-		options: s.options,
-		tariffs: &s.tariffs,
-		byHome:  s.trees,
-		trees:   make([]*tree, 0, len(s.trees)),
-		logOnly: map[record.Symbol]*tree{},
-		dropped: s.dropped.totals,
-		totals:  s.dropped.totals,
-	}
-	for ti, t := range s.trees {
-		switch {
-		case t == nil || int(t.home) != ti:
-		case len(t.nodes) == 0:
-			snapshot.logOnly[t.id] = t
-		default:
-			snapshot.trees = append(snapshot.trees, t)
-			snapshot.totals.Add(&t.totals)
-		}
-	}
-	s.last = snapshot
-	return snapshot
+	count.Joins{
+		SameResponse: s.joinSameResponses,
+		SubAgents:    s.joinSubAgents,
+		RunRows:      s.joinRunRows,
+		LooseRows:    s.joinLooseRows,
+	}.Run()
+	s.linkChanged()
+	s.lastSnapshot = s.freeze()
+	return s.lastSnapshot
 }
-
-func (s *Store) view() view { return view{s.tables, s.entries.chunks, s.rare.chunks} }
 
 // linkBatch is how many traces a goroutine takes at a time.
 const linkBatch = 256
 
-// relink builds the trees of the changed traces, on every core.
-func (s *Store) relink() {
-	for i := 0; i < len(s.dirty); i++ {
-		s.touch(s.outermost(s.dirty[i]))
+// linkChanged builds the trees of the changed traces, on every core.
+func (s *Store) linkChanged() {
+	// A sub-agent's spans show in the tree of the trace that started it.
+	for _, key := range s.changed {
+		s.markChanged(s.outermost(key))
 	}
-	trees := make([]*tree, s.traces.count)
+	trees := make([]*tree, s.traces.Len())
 	copy(trees, s.trees)
 
 	var taken atomic.Int64
-	work := func(int) {
-		l := linker{store: s, inBulk: len(s.dirty) > slabSize}
-		for {
-			from := int(taken.Add(linkBatch)) - linkBatch
-			if from >= len(s.dirty) {
-				return
-			}
-			for _, ti := range s.dirty[from:min(from+linkBatch, len(s.dirty))] {
-				if s.parentTrace(ti) != 0 {
-					continue
-				}
-				t := l.link(ti)
-				for _, member := range l.family {
-					trees[member] = t
-				}
-			}
+	nextBatch := func() []TraceKey {
+		end := int(taken.Add(linkBatch))
+		return s.changed[min(end-linkBatch, len(s.changed)):min(end, len(s.changed))]
+	}
+	workers := min(parallel.Cores(), len(s.changed)/linkBatch+1)
+	parallel.Run(workers, func(int) {
+		l := s.newLinker()
+		for batch := nextBatch(); len(batch) > 0; batch = nextBatch() {
+			l.linkAll(batch, trees)
 		}
-	}
-	parallel.Run(min(parallel.Cores(), len(s.dirty)/linkBatch+1), work)
+	})
 
-	for _, ti := range s.dirty {
-		s.traces.at(ti).dirty = false
+	for _, key := range s.changed {
+		s.trace(key).changed = false
 	}
-	s.trees, s.dirty = trees, s.dirty[:0]
+	s.changed = s.changed[:0]
+	s.trees = trees
+}
+
+func (s *Store) freeze() *Snapshot {
+	if s.options.Live {
+		s.symbols.IndexIDs()
+	}
+	snapshot := &Snapshot{
+		view:    view{s.tables, s.entries.Freeze(), s.rare.Freeze(), s.measures.Freeze()},
+		options: s.options,
+		tariffs: &s.tariffs,
+		byKey:   s.trees,
+		trees:   make([]*tree, 0, len(s.trees)),
+		logOnly: map[record.Symbol]*tree{},
+		dropped: s.dropped,
+		totals:  s.dropped,
+	}
+	for key, t := range s.trees {
+		if t == nil || t.key != TraceKey(key) {
+			continue // it is empty, or a sub-agent's
+		}
+		if len(t.nodes) == 0 {
+			snapshot.logOnly[t.id] = t
+			continue
+		}
+		snapshot.trees = append(snapshot.trees, t)
+		snapshot.totals.Add(&t.totals)
+	}
+	return snapshot
 }

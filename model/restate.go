@@ -6,46 +6,54 @@ import "github.com/tracewalk/tracewalk/model/record"
 // the same tree with the same totals. What the store worked out from other traces
 // (joined rows, repeated calls, sub-agents) is part of them.
 type Restatement struct {
-	trace   Trace
-	renamed map[int32]record.ID // by position
+	trace  Trace
+	newIDs map[int32]record.ID // by position, where a span's own id would not be unique
 }
 
 // Restate returns the trace's Restatement.
 func (t Trace) Restate() Restatement {
-	r := Restatement{trace: t}
-	isOwn := func(span Span) bool { return span.entry().trace == t.tree.home && span.entry().id != 0 }
-	var guests []int32
+	// An id is only unique within the trace that it was recorded in. Stand-ins and the spans
+	// of other traces may need a new one.
+	var others []Span
 	for span := range t.Spans() {
-		if !isOwn(span) {
-			guests = append(guests, span.position)
+		if !span.hasIDOfOwnTrace() {
+			others = append(others, span)
 		}
 	}
-	if len(guests) == 0 || len(guests) == 1 && !t.Span(int(guests[0])).Handle().stored() {
-		return r
+	isLoneStandIn := len(others) == 1 && !others[0].Handle().isStored()
+	if len(others) == 0 || isLoneStandIn {
+		return Restatement{trace: t}
 	}
-	// An id is only unique within the trace that it was recorded in.
+	return Restatement{trace: t, newIDs: t.uniqueIDs(others)}
+}
+
+func (s Span) hasIDOfOwnTrace() bool {
+	e := s.entry()
+	return e.trace == s.tree.key && e.id != 0
+}
+
+// uniqueIDs returns a new id for each of others whose own is missing or taken.
+func (t Trace) uniqueIDs(others []Span) map[int32]record.ID {
 	taken := make(map[record.ID]bool, t.Len())
 	for span := range t.Spans() {
-		if isOwn(span) {
+		if span.hasIDOfOwnTrace() {
 			taken[span.id()] = true
 		}
 	}
-	for _, position := range guests {
-		id := t.Span(int(position)).id()
+	newIDs := map[int32]record.ID{}
+	for _, span := range others {
+		id := span.id()
 		for id == 0 || taken[id] {
-			if r.renamed == nil {
-				r.renamed = map[int32]record.ID{}
-			}
-			id = (id + record.ID(position)).Next()
-			r.renamed[position] = id
+			id = (id + record.ID(span.position)).Next()
+			newIDs[span.position] = id
 		}
 		taken[id] = true
 	}
-	return r
+	return newIDs
 }
 
 func (r Restatement) id(span Span) record.ID {
-	if id, ok := r.renamed[span.position]; ok {
+	if id, ok := r.newIDs[span.position]; ok {
 		return id
 	}
 	return span.id()
@@ -55,30 +63,46 @@ func (r Restatement) id(span Span) record.ID {
 // its children imply.
 func (r Restatement) Record(position int) (record.Record, bool) {
 	span := r.trace.Span(position)
-	s, e := span.snapshot, span.entry()
-	rare := s.rareOf(span.tree, span.position, e)
-	object := s.unpack(e, rare, span.tree.id)
-	object.Measures = span.Measures()
-	object.ID, object.Parent, object.Kind, object.Scope = r.id(span), 0, span.Kind(), span.Scope()
-	if parent, ok := span.Parent(); ok {
-		object.Parent = r.id(parent)
-	} else if span.IsPlaceholder() {
+	parent, hasParent := span.Parent()
+	if span.IsPlaceholder() && !hasParent {
 		return record.Record{}, false
 	}
-	if start, end := span.Start(), span.End(); start|end != 0 {
-		object.Start, object.End, object.Flags = start, end, object.Flags&^record.DurationOnly
+	e := span.entry()
+	restated := span.snapshot.unpack(e, span.snapshot.rareAt(span.tree, span.position, e), span.tree.id)
+	restated.ID = r.id(span)
+	restated.Parent = 0
+	if hasParent {
+		restated.Parent = r.id(parent)
 	}
-	if span.Handle().stored() && e.trace != span.tree.home && !object.Flags.Has(record.Row) {
-		object.Flags |= record.Inlined
+	restated.Kind = span.Kind()
+	restated.Scope = span.Scope()
+	restated.Measures = span.Measures()
+	if times := span.times(); times.Time() != 0 {
+		restated.Start = times.Start
+		restated.End = times.End
+		restated.Flags &^= record.DurationOnly
 	}
-	object.Flags &^= record.Anonymous | record.Row | record.Attachment | record.Shared
-	switch {
-	case !span.Handle().stored():
-		object.Flags |= record.Synthetic
-	case span.IsWrapper(), s.rare.at(s.entries.at(uint32(span.Handle())).rare).twin != 0:
-		object.Flags, object.Call = object.Flags|record.Repeat, 0
+	span.restateFlags(&restated)
+	return restated, true
+}
+
+// restateFlags replaces the flags that ask for a join or a place by ones that give the result.
+func (s Span) restateFlags(r *record.Record) {
+	isRow := r.Flags.Has(record.Row)
+	r.Flags &^= record.Anonymous | record.Row | record.Attachment | record.Shared
+	if !s.Handle().isStored() {
+		r.Flags |= record.Synthetic
+		return
 	}
-	return object, true
+	stored := s.snapshot.entries.At(s.Handle())
+	if stored.trace != s.tree.key && !isRow {
+		r.Flags |= record.Inlined
+	}
+	isCountedElsewhere := s.snapshot.rare.At(stored.rareIndex()).countedAt != 0
+	if s.IsWrapper() || isCountedElsewhere {
+		r.Flags |= record.Repeat
+		r.Call = 0
+	}
 }
 
 // Arrival orders spans as their records were read. A stand-in goes with a child.
@@ -90,4 +114,4 @@ func (s Span) Arrival() uint32 {
 }
 
 // BlockOf returns the block of the input that the span with this Arrival was first read from.
-func (s *Snapshot) BlockOf(arrival uint32) uint32 { return s.entries.at(arrival).block }
+func (s *Snapshot) BlockOf(arrival uint32) uint32 { return s.entries.At(Handle(arrival)).block }

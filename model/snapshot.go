@@ -11,10 +11,10 @@ import (
 type Snapshot struct {
 	view
 	options Options
-	tariffs *tariffs
-	trees   []*tree
-	byHome  []*tree                 // the tree that shows each stored trace
-	logOnly map[record.Symbol]*tree // by id
+	tariffs *tariffCache
+	trees   []*tree                 // those with spans, in order of arrival
+	byKey   []*tree                 // by TraceKey, the tree that shows each stored trace
+	logOnly map[record.Symbol]*tree // the trees that have only logs, by trace id
 	totals  Totals
 	dropped Totals
 }
@@ -48,7 +48,8 @@ func (s *Snapshot) ByTime() []Trace {
 func (s *Snapshot) ChangedSince(earlier *Snapshot) iter.Seq[Trace] {
 	return func(yield func(Trace) bool) {
 		for _, t := range s.trees {
-			if (earlier == nil || earlier.treeOf(t.home) != t) && !yield(Trace{s, t}) {
+			isChanged := earlier == nil || earlier.treeOf(t.key) != t
+			if isChanged && !yield(Trace{s, t}) {
 				return
 			}
 		}
@@ -68,7 +69,7 @@ func (s *Snapshot) Text(symbol record.Symbol) string { return s.symbols.Text(sym
 func (s *Snapshot) Symbols() *record.Symbols { return s.symbols }
 
 // IDOf is the ID of a recorded span, also of one that no longer shows.
-func (s *Snapshot) IDOf(h Handle) string { return s.idText(s.entries.at(uint32(h)).id) }
+func (s *Snapshot) IDOf(h Handle) string { return s.idText(s.entries.At(h).id) }
 
 func (s *Snapshot) idText(id record.ID) string {
 	if s.options.Live {
@@ -77,16 +78,17 @@ func (s *Snapshot) idText(id record.ID) string {
 	return s.symbols.IDText(id)
 }
 
-func (s *Snapshot) treeOf(home uint32) *tree {
-	if int(home) >= len(s.byHome) || s.byHome[home] == nil || len(s.byHome[home].nodes) == 0 {
+// treeOf returns the tree that shows a stored trace, or nil if it has no spans.
+func (s *Snapshot) treeOf(key TraceKey) *tree {
+	if int(key) >= len(s.byKey) || s.byKey[key] == nil || len(s.byKey[key].nodes) == 0 {
 		return nil
 	}
-	return s.byHome[home]
+	return s.byKey[key]
 }
 
 // TraceByKey returns a trace of an earlier snapshot as it stands in this one. If it
 // has since been found to be a sub-agent's, that is the trace which started it.
 func (s *Snapshot) TraceByKey(key TraceKey) (Trace, bool) {
-	t := s.treeOf(uint32(key))
+	t := s.treeOf(key)
 	return Trace{s, t}, t != nil
 }

@@ -2,11 +2,10 @@ package model
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/chunked"
-	"github.com/tracewalk/tracewalk/internal/hashindex"
 	"github.com/tracewalk/tracewalk/internal/intern"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -37,71 +36,30 @@ type Store struct {
 	tables
 	options Options
 
-	entries versioned[entry]
-	rare    versioned[rareParts]
-	held    int // entries that have not been dropped
-
-	traces  versioned[trace] // never frozen; chunks keep growth cheap
-	byID    traceIndex
-	current uint32 // the trace of the last record, which the next one usually shares
-	dirty   []uint32
-	trees   []*tree // by trace, as of the last snapshot
-
+	// The records.
+	entries     chunked.Versioned[Handle, entry]
+	rare        chunked.Versioned[uint32, rareParts]
+	measures    chunked.Versioned[measuresIndex, uint32]
+	spanCount   int // entries that have not been dropped or withdrawn
 	fileOfBlock []uint32
-	repeats     map[repeat]record.ID
+	repeats     count.Repeats
 
-	calls   callIndex
-	ledger  ledger
-	spawns  spawnIndex
-	tariffs tariffs
-	dropped dropped
-	last    *Snapshot
-}
+	// Their traces.
+	traces    chunked.Versioned[TraceKey, storedTrace] // never frozen
+	keyByID   traceKeys
+	lastTrace TraceKey   // that of the last record
+	changed   []TraceKey // since the last snapshot
 
-// trace is the writer's account of the records that share a trace id.
-type trace struct {
-	id      record.Symbol
-	rows    uint32
-	dirty   bool
-	sieve   sieve
-	members []Handle // in order of arrival
-	links   *traceLinks
-}
+	// What the joins need to know.
+	responses responseIndex
+	subAgents subAgentIndex
+	ledger    ledgerIndex
 
-// traceIndex finds a trace by its id. Symbols are numbered as they come, so a new
-// trace's place is beside the last one's.
-type traceIndex []uint32
-
-func (x traceIndex) of(id record.Symbol) uint32 {
-	if int(id) < len(x) {
-		return x[id]
-	}
-	return 0
-}
-
-func (x *traceIndex) set(id record.Symbol, ti uint32) {
-	for int(id) >= len(*x) {
-		*x = append(*x, 0)
-	}
-	(*x)[id] = ti
-}
-
-// traceLinks holds what most traces lack.
-type traceLinks struct {
-	index  hashindex.Index     // members by ID, once there are too many to scan
-	runs   []record.Symbol     // the runs that its spans name, other than its own id
-	guests map[Handle]struct{} // records of other traces that fill in or join this one
-	seeks  []record.Key        // the keys of the span that started it
-	host   Handle              // that span
-	halves bool                // some member is Shared
-	grafts []uint32            // the traces that its spans started
-}
-
-func (t *trace) linked() *traceLinks {
-	if t.links == nil {
-		t.links = new(traceLinks)
-	}
-	return t.links
+	// What snapshots have derived.
+	trees        []*tree // by TraceKey, the tree that shows each trace
+	tariffs      tariffCache
+	dropped      Totals // of the traces that made way for newer ones
+	lastSnapshot *Snapshot
 }
 
 // NewStore returns an empty store.
@@ -110,14 +68,23 @@ func NewStore(options Options) *Store {
 		options.SpanLimit = MaxSpans
 	}
 	s := &Store{
-		tables:  tables{record.NewSymbols(), intern.New((*record.Labels).Hash), intern.New((*record.Scope).Hash), new(chunked.Stable[originLink]), newMeasureTable()},
-		options: options,
-		entries: newVersioned[entry](),
-		rare:    newVersioned[rareParts](),
-		traces:  newVersioned[trace](),
-		repeats: map[repeat]record.ID{},
+		tables: tables{
+			symbols: record.NewSymbols(),
+			labels:  intern.New((*record.Labels).Hash),
+			scopes:  intern.New((*record.Scope).Hash),
+			origins: new(chunked.Stable[originLink]),
+		},
+		options:   options,
+		entries:   chunked.NewVersioned[Handle, entry](),
+		rare:      chunked.NewVersioned[uint32, rareParts](),
+		measures:  chunked.NewVersioned[measuresIndex, uint32](),
+		traces:    chunked.NewVersioned[TraceKey, storedTrace](),
+		responses: newResponseIndex(),
+		subAgents: newSubAgentIndex(),
+		ledger:    newLedgerIndex(),
+		tariffs:   tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
 	}
-	s.origins.Add(originLink{})
+	s.origins.Add(originLink{}) // so that link 0 is "none"
 	return s
 }
 
@@ -127,155 +94,116 @@ func (s *Store) Symbols() *record.Symbols { return s.symbols }
 // SpanLimit is how many spans the store holds at most.
 func (s *Store) SpanLimit() int { return s.options.SpanLimit }
 
-// Upsert adds r, or merges it into the span that it is a copy or a part of.
+// Upsert adds r, or merges it into the span that it is a copy or a part of. It changes the
+// ID of an anonymous record that repeats one of its own file.
 func (s *Store) Upsert(r *record.Record) error {
-	if s.held >= s.options.SpanLimit && !s.makeRoom() {
+	if s.spanCount >= s.options.SpanLimit && !s.makeRoom() {
 		return LimitError{s.options.SpanLimit}
 	}
-	s.noteFile(r.Origin)
-	ti := s.traceOf(r.Trace)
-	t := s.traces.at(ti)
-	position, found := s.find(t, r.ID)
-	if found && r.Flags.Has(record.Anonymous) {
-		position, found = s.findRepeat(ti, r, position)
-	}
-	var h Handle
-	if found {
-		h = t.members[position]
-		s.update(h, r)
+	s.rememberFile(r.Origin)
+	key := s.findOrAddTrace(r.Trace)
+	h := s.findCopy(key, r)
+	isNew := h == 0
+	if isNew {
+		h = s.insert(key, r)
 	} else {
-		h = s.insert(ti, r)
+		s.merge(h, r)
 	}
-	s.touch(ti)
-	s.ledger.note(t, ti, r, !found)
-	if r.Spawns|r.SpawnedBy != 0 {
-		s.spawns.note(t, ti, h, r)
+	s.markChanged(key)
+	s.indexForLedger(key, r, isNew)
+	if r.Spawns != 0 || r.SpawnedBy != 0 {
+		s.indexForSubAgents(key, h, r)
 	}
 	return nil
 }
 
-func (s *Store) traceOf(id record.Symbol) uint32 {
-	if s.current != 0 && s.traces.at(s.current).id == id {
-		return s.current
+// findCopy returns the span that r is a copy or a part of, or 0.
+func (s *Store) findCopy(key TraceKey, r *record.Record) Handle {
+	h := s.find(key, r.ID)
+	if h == 0 {
+		return 0
 	}
-	ti := s.byID.of(id)
-	if ti == 0 {
-		var t *trace
-		ti, t = s.traces.add()
-		// Neighbouring traces tend to be alike in size.
-		t.id, t.members = id, make([]Handle, 0, min(cap(s.traces.at(ti-1).members), 2*len(s.traces.at(ti-1).members), scanLimit))
-		s.byID.set(id, ti)
+	seenInFile := func() bool { return s.wasReadFrom(h, r.Origin.File) }
+	if s.repeats.Renumber(r, count.TraceKey(key), seenInFile) {
+		return s.find(key, r.ID)
 	}
-	s.current = ti
-	return ti
+	return h
 }
 
-func (s *Store) touch(ti uint32) {
-	if t := s.traces.at(ti); !t.dirty {
-		t.dirty = true
-		s.dirty = append(s.dirty, ti)
-	}
+func (s *Store) insert(key TraceKey, r *record.Record) Handle {
+	h, e := s.entries.Add()
+	e.trace = key
+	e.block = r.Origin.Block
+	e.index = r.Origin.Index
+	s.pack(h, e, r)
+	s.spanCount++
+	s.addMember(key, h, r.Flags)
+	return h
 }
 
-// scanLimit is the size up to which scanning a trace beats indexing it.
-const scanLimit = 64
-
-func (s *Store) entry(h Handle) *entry { return s.entries.at(uint32(h)) }
-
-func (s *Store) flags(e *entry) record.Flags { return s.labels.At(e.labels).Flags }
-
-// find returns the position of a span among its trace's members.
-func (s *Store) find(t *trace, id record.ID) (int, bool) {
-	if len(t.members) > scanLimit {
-		position, ok := t.links.index.Find(id.Hash(), func(i uint32) bool { return s.entry(t.members[i]).id == id })
-		return int(position), ok
-	}
-	if !t.sieve.mayHold(id) {
-		return 0, false
-	}
-	entries := s.entries.chunks
-	for i := len(t.members) - 1; i >= 0; i-- {
-		if entries.at(uint32(t.members[i])).id == id {
-			return i, true
-		}
-	}
-	return 0, false
+func (s *Store) merge(h Handle, r *record.Record) {
+	stored := s.record(h)
+	next := *r
+	merged := count.Merge(&stored, &next)
+	s.pack(h, s.entries.Edit(h), merged)
+	s.addOrigin(h, r.Origin)
+	s.markChanged(s.shownIn(h))
 }
 
-func (s *Store) insert(ti uint32, r *record.Record) Handle {
-	i, e := s.entries.add()
-	e.trace, e.block, e.index = ti, r.Origin.Block, r.Origin.Index
-	s.pack(Handle(i), e, r)
-	s.held++
-
-	t := s.traces.at(ti)
-	t.members = append(t.members, Handle(i))
-	t.sieve.add(r.ID)
-	if r.Flags.Has(record.Shared) {
-		t.linked().halves = true
-	}
-	s.indexNewest(t)
-	return Handle(i)
-}
-
-func (s *Store) indexNewest(t *trace) {
-	if len(t.members) > scanLimit {
-		t.linked().index.Extend(uint32(len(t.members)), func(i uint32) uint64 { return s.entry(t.members[i]).id.Hash() })
-	}
-}
-
-func (s *Store) update(h Handle, r *record.Record) {
-	old, next := s.record(h), *r
-	e := s.entries.edit(uint32(h))
-	s.pack(h, e, merged(&old, &next))
-	switch {
-	case r.Origin.Block == 0:
-	case e.block == 0:
-		e.block, e.index = r.Origin.Block, r.Origin.Index
-	default:
-		rare := s.editRare(h)
-		rare.origins = s.origins.Add(originLink{r.Origin.Block, r.Origin.Index, rare.origins})
-	}
-	if rare := s.rare.at(e.rare); rare.twin != 0 || rare.movedTo != 0 {
-		s.touch(s.shownIn(h))
-	}
-}
-
+// pack writes a record into the entry e, whose handle is h.
 func (s *Store) pack(h Handle, e *entry, r *record.Record) {
-	e.setMeasures(r)
-	if s.measures.at(e.measures) != r.Measures {
-		e.measures = s.measures.add(&r.Measures)
-	}
+	e.setNumbers(r)
 	e.labels = s.labels.Intern(&r.Labels, r.Labels.Hash())
 	scope := r.Scope
-	if scope.Run == r.Trace && scope.Run != 0 {
+	if scope.Run != 0 && scope.Run == r.Trace {
 		scope.Run = runIsTrace
 	}
 	e.scope = s.scopes.Intern(&scope, scope.Hash())
 	if r.Cost != 0 || r.Call != 0 {
 		rare := s.editRare(h)
-		if r.Call != 0 {
-			s.calls.note(r.Call, h)
-		}
-		rare.cost, rare.call = r.Cost, r.Call
+		rare.cost = r.Cost
+		rare.call = r.Call
+	}
+	if r.Call != 0 {
+		s.responses.add(r.Call, h)
+	}
+	if r.Measures != (record.Measures{}) && r.Measures != s.measuresOf(e) {
+		s.setMeasures(e, addMeasures(&s.measures, &r.Measures))
 	}
 }
 
+func (s *Store) setMeasures(e *entry, index measuresIndex) {
+	if rare := e.rareIndex(); rare != 0 {
+		s.rare.Edit(rare).measures = index
+	} else {
+		e.extra = onlyMeasures | extraIndex(index)
+	}
+}
+
+// record returns a stored span as a record, without its Origin.
 func (s *Store) record(h Handle) record.Record {
 	e := s.entry(h)
-	return s.unpack(e, s.rare.at(e.rare), s.traces.at(e.trace).id)
+	r := s.unpack(e, s.rareOf(e), s.trace(e.trace).id)
+	r.Measures = s.measuresOf(e)
+	return r
 }
 
+func (s *Store) entry(h Handle) *entry { return s.entries.At(h) }
+
+func (s *Store) rareOf(e *entry) *rareParts { return s.rare.At(e.rareIndex()) }
+
+func (s *Store) measuresOf(e *entry) record.Measures {
+	return readMeasures(s.measures.Current(), e.measuresIndex(s.rareOf(e)))
+}
+
+// editRare returns the rareParts of a span, to be changed. It adds them if need be.
 func (s *Store) editRare(h Handle) *rareParts {
-	if s.entry(h).rare == 0 {
-		s.entries.edit(uint32(h)).rare, _ = s.rare.add()
+	if index := s.entry(h).rareIndex(); index != 0 {
+		return s.rare.Edit(index)
 	}
-	return s.rare.edit(s.entry(h).rare)
-}
-
-func appendNew[T comparable](list []T, item T) []T {
-	if slices.Contains(list, item) {
-		return list
-	}
-	return append(list, item)
+	e := s.entries.Edit(h)
+	index, rare := s.rare.Add()
+	rare.measures = e.measuresIndex(rare)
+	e.extra = extraIndex(index)
+	return rare
 }

@@ -44,20 +44,21 @@ func (t *Totals) Add(other *Totals) {
 // AddSpan adds one span, without its descendants, to t. It leaves Traces alone.
 func (t *Totals) AddSpan(s Span) { s.snapshot.addSpan(t, s.tree, s.position) }
 
+// addSpan adds the span at a position to sum. A stand-in adds nothing.
 func (v *view) addSpan(sum *Totals, t *tree, position int32) {
 	n := &t.nodes[position]
-	if !n.handle.stored() {
+	if !n.handle.isStored() {
 		return
 	}
-	e := v.entryOf(t, position)
+	e := v.entryAt(t, position)
 	labels := v.labels.At(e.labels)
-	sum.Spans += count(!labels.Flags.Has(record.Synthetic))
-	sum.Errors += count(labels.Flags.Has(record.Failed))
-	if n.role.has(roleFinishes) {
-		sum.Truncated += count(labels.Finish == record.FinishLength)
-		sum.Filtered += count(labels.Finish == record.FinishFiltered)
+	sum.Spans += oneIf(!labels.Flags.Has(record.Synthetic))
+	sum.Errors += oneIf(labels.Flags.Has(record.Failed))
+	if n.marks.has(markFinishes) {
+		sum.Truncated += oneIf(labels.Finish == record.FinishLength)
+		sum.Filtered += oneIf(labels.Finish == record.FinishFiltered)
 	}
-	if !n.role.has(roleCall) {
+	if !n.marks.has(markCall) {
 		return
 	}
 	sum.Calls++
@@ -67,11 +68,11 @@ func (v *view) addSpan(sum *Totals, t *tree, position int32) {
 	sum.CacheWrite += int64(e.usage.CacheWrite)
 	sum.Reasoning += int64(e.usage.Reasoning)
 	sum.Cost += n.cost
-	sum.Unpriced += count(n.role.has(roleUnpriced))
-	sum.Local += count(n.price == PriceLocal)
+	sum.Unpriced += oneIf(n.marks.has(markUnpriced))
+	sum.Local += oneIf(n.price == PriceLocal)
 }
 
-func count(yes bool) int32 {
+func oneIf(yes bool) int32 {
 	if yes {
 		return 1
 	}

@@ -19,7 +19,7 @@ type Trace struct {
 type TraceKey uint32
 
 // Key returns the trace's lasting name.
-func (t Trace) Key() TraceKey { return TraceKey(t.tree.home) }
+func (t Trace) Key() TraceKey { return t.tree.key }
 
 // Snapshot returns the snapshot that the trace is part of.
 func (t Trace) Snapshot() *Snapshot { return t.snapshot }
@@ -30,7 +30,7 @@ func (t Trace) Same(other Trace) bool { return t.tree == other.tree }
 
 // Compare orders traces oldest first. Those with no time come first, in order of arrival.
 func (t Trace) Compare(other Trace) int {
-	return cmp.Or(cmp.Compare(t.tree.start, other.tree.start), cmp.Compare(t.tree.home, other.tree.home))
+	return cmp.Or(cmp.Compare(t.tree.bounds.Start, other.tree.bounds.Start), cmp.Compare(t.tree.key, other.tree.key))
 }
 
 // ID is the trace's id as it was written.
@@ -62,6 +62,7 @@ func (t Trace) Spans() iter.Seq[Span] {
 // Roots yields the spans that have no parent.
 func (t Trace) Roots() iter.Seq[Span] { return t.siblings(0, t.Len()) }
 
+// siblings yields the span at from and its later siblings, up to the position to.
 func (t Trace) siblings(from, to int) iter.Seq[Span] {
 	return func(yield func(Span) bool) {
 		for position := from; position < to; position = int(t.tree.nodes[position].end) {
@@ -76,16 +77,16 @@ func (t Trace) siblings(from, to int) iter.Seq[Span] {
 func (t Trace) Totals() Totals { return t.tree.totals }
 
 // Start is the earliest time in the trace, in Unix nanoseconds, or 0 if it has none.
-func (t Trace) Start() int64 { return t.tree.start }
+func (t Trace) Start() int64 { return t.tree.bounds.Start }
 
 // End is the latest time in the trace, in Unix nanoseconds, or 0 if it has none.
-func (t Trace) End() int64 { return t.tree.end }
+func (t Trace) End() int64 { return t.tree.bounds.End }
 
 // Duration is the time from Start to End. With no clock times it is the root's
 // duration, or else that of its children one after another.
 func (t Trace) Duration() time.Duration {
-	if t.tree.start != 0 {
-		return time.Duration(t.tree.end - t.tree.start)
+	if t.tree.bounds.Start != 0 {
+		return time.Duration(t.tree.bounds.End - t.tree.bounds.Start)
 	}
 	if own := t.Root().Duration(); own > 0 {
 		return own

@@ -3,31 +3,35 @@ package model
 import (
 	"sort"
 
+	"github.com/tracewalk/tracewalk/internal/chunked"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// tree is one trace as derived from its records. It never changes once built.
+// tree is one trace, with its sub-agents, as derived from their records. It never changes
+// once built. A span's index in nodes is called its position.
 type tree struct {
-	id         record.Symbol
-	home       uint32 // its trace in the store
-	start, end int64
-	running    bool
-	totals     Totals
-	nodes      []node // depth first
-	stretches  []stretch
+	id      record.Symbol
+	key     TraceKey
+	bounds  count.Interval // its first and last time
+	running bool
+	totals  Totals
+	nodes   []node  // depth first
+	covers  []cover // in order of position
 	*treeExtras
 }
 
-// treeExtras holds what most trees lack, each list in order of position.
+// treeExtras holds what most trees lack.
 type treeExtras struct {
-	rollups []rollup
-	fills   []fill
-	logs    []Handle // attachments of the trace, or of spans that it lacks
+	subtotals []subtotal // in order of position
+	fills     []fill     // in order of position
+	logs      []Handle   // the logs of the trace itself, or of spans that it lacks
 }
 
+// noExtras is shared by the trees that have none.
 var noExtras = new(treeExtras)
 
-func (t *tree) extras() *treeExtras {
+func (t *tree) editExtras() *treeExtras {
 	if t.treeExtras == noExtras {
 		t.treeExtras = new(treeExtras)
 	}
@@ -38,35 +42,39 @@ func (t *tree) extras() *treeExtras {
 type node struct {
 	cost   float64
 	handle Handle
-	parent int32 // -1 for a root
+	parent int32 // a position, or isRoot
 	end    int32 // the position after its last descendant
 	depth  int32
-	scope  uint32 // with what it inherits
-	role   role
+	scope  uint32 // in tables.scopes, with what it inherits
+	marks  marks
 	price  PriceSource
 }
 
-type role uint16
+func (t *tree) hasChildren(position int32) bool { return t.nodes[position].end > position+1 }
+
+// marks are the yes-or-no facts that were derived for a span.
+type marks uint16
 
 const (
-	roleCall        role = 1 << iota // counted as a model call
-	roleFinishes                     // its finish reason is counted
-	roleWrapper                      // repeats the calls below it
-	roleRepeat                       // its call is counted at another span
-	roleUnpriced                     // spent tokens at an unknown price
-	roleCycleCut                     // made a root to break a cycle
-	rolePlaceholder                  // stands in for a parent that has not come
-	roleGroup                        // stands in for a run or an agent
-	roleFilled                       // has a fill
-	roleStretched                    // has a stretch
+	markCall        marks = 1 << iota // counted as a model call
+	markFinishes                      // its finish reason is counted
+	markWrapper                       // repeats the calls below it
+	markRepeat                        // its call is counted at another span
+	markUnpriced                      // spent tokens at an unknown price
+	markCycleCut                      // made a root to break a cycle
+	markPlaceholder                   // stands in for a parent that has not come
+	markGroup                         // stands in for a run or an agent
+	markFilled                        // has a fill
+	markCovers                        // has a cover
 )
 
-func (r role) has(roles role) bool { return r&roles != 0 }
+// has reports whether any of some marks is set.
+func (m marks) has(some marks) bool { return m&some != 0 }
 
-// stretch is the time of a span that covers its children.
-type stretch struct {
-	position   int32
-	start, end int64
+// cover is the time of a span that lasts as long as its children do.
+type cover struct {
+	position int32
+	times    count.Interval
 }
 
 // fill is a span after other reports of its call have filled it in.
@@ -75,52 +83,69 @@ type fill struct {
 	entry    entry
 	rare     rareParts
 	measures record.Measures
-	from     []Handle
+	from     []Handle // those reports
 }
 
-// rollup is the total of a subtree too large to add up on demand.
-type rollup struct {
+// subtotal is the total of a subtree that is too large to add up on demand.
+type subtotal struct {
 	position int32
 	totals   Totals
 }
 
-const rollupSize = 64
+// Each of these three is for a position that is known to have what it returns.
 
-// Each of these returns the item of a position that is known to have one.
-
-func (t *tree) stretchAt(position int32) *stretch {
-	return &t.stretches[sort.Search(len(t.stretches), func(i int) bool { return t.stretches[i].position >= position })]
+func (t *tree) coverAt(position int32) *cover {
+	return &t.covers[sort.Search(len(t.covers), func(i int) bool { return t.covers[i].position >= position })]
 }
 
 func (t *tree) fillAt(position int32) *fill {
 	return &t.fills[sort.Search(len(t.fills), func(i int) bool { return t.fills[i].position >= position })]
 }
 
-func (t *tree) rollupAt(position int32) *rollup {
-	return &t.rollups[sort.Search(len(t.rollups), func(i int) bool { return t.rollups[i].position >= position })]
+func (t *tree) subtotalAt(position int32) *subtotal {
+	return &t.subtotals[sort.Search(len(t.subtotals), func(i int) bool { return t.subtotals[i].position >= position })]
 }
 
-// view reads the spans of trees, from a snapshot or from the store that is
-// building one.
+// view reads the spans of trees, as they are after filling in. It serves both a snapshot and
+// the linker that is building one.
 type view struct {
 	tables
-	entries frozen[entry]
-	rare    frozen[rareParts]
+	entries  chunked.Version[Handle, entry]
+	rare     chunked.Version[uint32, rareParts]
+	measures chunked.Version[measuresIndex, uint32]
 }
 
-func (v *view) entryOf(t *tree, position int32) *entry {
+// entryAt returns the entry of a span, which for a stand-in is all zero.
+func (v *view) entryAt(t *tree, position int32) *entry {
 	switch n := &t.nodes[position]; {
-	case n.role.has(roleFilled):
+	case n.marks.has(markFilled):
 		return &t.fillAt(position).entry
-	case n.handle.stored():
-		return v.entries.at(uint32(n.handle))
+	case n.handle.isStored():
+		return v.entries.At(n.handle)
 	}
-	return v.entries.at(0)
+	return v.entries.At(0)
 }
 
-func (v *view) rareOf(t *tree, position int32, e *entry) *rareParts {
-	if t.nodes[position].role.has(roleFilled) {
+// rareAt returns the rareParts of the span whose entry is e.
+func (v *view) rareAt(t *tree, position int32, e *entry) *rareParts {
+	if t.nodes[position].marks.has(markFilled) {
 		return &t.fillAt(position).rare
 	}
-	return v.rare.at(e.rare)
+	return v.rare.At(e.rareIndex())
+}
+
+// measuresAt returns the measures of the span whose entry is e.
+func (v *view) measuresAt(t *tree, position int32, e *entry) record.Measures {
+	if t.nodes[position].marks.has(markFilled) {
+		return t.fillAt(position).measures
+	}
+	return readMeasures(v.measures, e.measuresIndex(v.rare.At(e.rareIndex())))
+}
+
+func (v *view) timesAt(t *tree, position int32) count.Interval {
+	if t.nodes[position].marks.has(markCovers) {
+		return t.coverAt(position).times
+	}
+	e := v.entryAt(t, position)
+	return e.interval(v.flags(e))
 }

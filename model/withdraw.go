@@ -1,10 +1,6 @@
 package model
 
-import (
-	"slices"
-
-	"github.com/tracewalk/tracewalk/model/record"
-)
+import "github.com/tracewalk/tracewalk/model/record"
 
 // Ref names a span that was upserted.
 type Ref struct {
@@ -12,31 +8,27 @@ type Ref struct {
 	ID    record.ID
 }
 
-// Withdraw takes back records of a file that have turned out to be no spans. A span
-// stays if another file has it too, or if its call is shared with another record.
+// Withdraw takes back records of a file that have turned out to be no spans. A span stays if
+// another file has it too, or if another record gives the same response id.
 func (s *Store) Withdraw(file uint32, refs []Ref) {
-	s.calls.catchUp()
-	gone := map[uint32]map[Handle]bool{} // by trace
+	withdrawn := map[Handle]bool{}
+	traces := map[TraceKey]struct{}{}
 	for _, ref := range refs {
-		ti := s.byID.of(ref.Trace)
-		position, found := s.find(s.traces.at(ti), ref.ID)
-		if !found {
+		key := s.keyByID.get(ref.Trace)
+		h := s.find(key, ref.ID)
+		if h == 0 || !s.wasReadOnlyFrom(h, file) {
 			continue
 		}
-		h := s.traces.at(ti).members[position]
-		call := s.rare.at(s.entry(h).rare).call
-		if !s.readOnlyFrom(h, file) || len(s.calls.claims[call]) > 0 {
+		responseID := s.rareOf(s.entry(h)).call
+		if len(s.responses.several[responseID]) > 0 {
 			continue
 		}
-		if delete(s.calls.first, call); gone[ti] == nil {
-			gone[ti] = map[Handle]bool{}
-		}
-		gone[ti][h] = true
+		s.responses.forget(responseID)
+		withdrawn[h] = true
+		traces[key] = struct{}{}
 	}
-	for ti, handles := range gone {
-		t := s.traces.at(ti)
-		t.members = slices.DeleteFunc(t.members, func(h Handle) bool { return handles[h] })
-		s.held -= len(handles)
-		s.reindex(ti)
+	for key := range traces {
+		s.removeMembers(key, func(h Handle) bool { return withdrawn[h] })
 	}
+	s.spanCount -= len(withdrawn)
 }

@@ -53,7 +53,8 @@ func coverBothTimes(lead, other *record.Record, own Interval) {
 		return
 	}
 	both := own.Cover(Interval{other.Start, other.End})
-	lead.Start, lead.End = both.Start, both.End
+	lead.Start = both.Start
+	lead.End = both.End
 }
 
 // takeState makes the span failed if either copy failed, made up only if both are, and

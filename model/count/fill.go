@@ -26,7 +26,8 @@ func fillTimes(r, other *record.Record) {
 		return
 	}
 	if r.End == 0 {
-		r.Start, r.End = other.Start, other.End
+		r.Start = other.Start
+		r.End = other.End
 		r.Flags |= other.Flags & record.DurationOnly
 		return
 	}

@@ -1,0 +1,76 @@
+package model
+
+import (
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// price sets the cost of the call at a position, whose entry and labels these are.
+func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels) {
+	key := l.view.routeKeyAt(t, position, e, labels)
+	tariff, known := l.tariffs[key]
+	if !known {
+		tariff = l.store.tariffs.get(key.route(l.view.symbols))
+		l.tariffs[key] = tariff
+	}
+	n := &t.nodes[position]
+	n.cost, n.price = tariff.Cost(l.view.chargeAt(t, position, e, labels))
+	// No tokens cost nothing at any price, so such a call leaves a sum exact.
+	if n.price == Unpriced && e.usage.Tokens() > 0 {
+		n.marks |= markUnpriced
+	}
+}
+
+func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels) Charge {
+	return Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
+}
+
+// routeKey is a Route with symbols in place of its texts, which is quicker to look up.
+type routeKey struct {
+	model, requestModel, provider, address record.Symbol
+	localTimings                           bool
+}
+
+func (v *view) routeKeyAt(t *tree, position int32, e *entry, labels *record.Labels) routeKey {
+	measures := v.measuresAt(t, position, e)
+	return routeKey{
+		model: labels.Model, requestModel: labels.RequestModel, provider: labels.Provider, address: labels.Address,
+		localTimings: measures[field.PromptTime] != 0 || measures[field.GenerateTime] != 0,
+	}
+}
+
+func (k routeKey) route(symbols *record.Symbols) Route {
+	return Route{
+		Model: symbols.Text(k.model), RequestModel: symbols.Text(k.requestModel),
+		Provider: symbols.Text(k.provider), Address: symbols.Text(k.address),
+		LocalTimings: k.localTimings,
+	}
+}
+
+// tariffCache remembers a Pricer's answer for each route. It is safe for concurrent use.
+type tariffCache struct {
+	pricer  Pricer // may be nil
+	mu      sync.Mutex
+	byRoute map[Route]Tariff
+}
+
+func (c *tariffCache) get(route Route) Tariff {
+	if c.pricer == nil {
+		return noTariff{}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	tariff, known := c.byRoute[route]
+	if !known {
+		tariff = c.pricer.Tariff(route)
+		c.byRoute[route] = tariff
+	}
+	return tariff
+}
+
+type noTariff struct{}
+
+func (noTariff) Cost(Charge) (float64, PriceSource) { return 0, Unpriced }
+func (noTariff) Explain(Charge) Working             { return Working{} }

@@ -1,0 +1,60 @@
+package model
+
+import (
+	"github.com/tracewalk/tracewalk/model/count"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// responseIndex finds the records that give the same response id, which is Record.Call.
+type responseIndex struct {
+	first   map[record.Key]Handle
+	several map[record.Key][]Handle // only the ids that more than one record gives
+	changed map[record.Key]struct{} // those of them to decide again
+}
+
+func newResponseIndex() responseIndex {
+	return responseIndex{map[record.Key]Handle{}, map[record.Key][]Handle{}, map[record.Key]struct{}{}}
+}
+
+// add is called whenever a record with a response id is stored or changes.
+func (x *responseIndex) add(id record.Key, h Handle) {
+	first, known := x.first[id]
+	if !known {
+		x.first[id] = h
+		return
+	}
+	handles := x.several[id]
+	isAlone := len(handles) == 0 && first == h
+	if isAlone || len(handles) > count.MaxClaims {
+		return
+	}
+	handles = appendNew(handles, first)
+	x.several[id] = appendNew(handles, h)
+	x.changed[id] = struct{}{}
+}
+
+func (x *responseIndex) forget(id record.Key) {
+	delete(x.first, id)
+	delete(x.several, id)
+}
+
+// joinSameResponses decides where each call is counted that several records report.
+func (s *Store) joinSameResponses() {
+	var claims []count.Claim
+	for id := range s.responses.changed {
+		claims = claims[:0]
+		for _, h := range s.responses.several[id] {
+			e := s.entry(h)
+			flags := s.flags(e)
+			claims = append(claims, count.Claim{
+				Handle: count.Handle(h), Trace: count.TraceKey(e.trace),
+				Flags: flags, Usage: e.usage, Time: e.interval(flags),
+			})
+		}
+		count.SettleClaims(claims)
+		for _, claim := range claims {
+			s.setJoin(Handle(claim.Handle), Handle(claim.CountedAt), 0)
+		}
+	}
+	clear(s.responses.changed)
+}
