@@ -24,21 +24,30 @@ func NumberMeasures() []field.Measure {
 	return measures
 }
 
-// MeasureOf returns a span's value for one of NumberMeasures, in seconds or as a count.
-// A span that only repeats a call that is counted elsewhere has none, so that sums
-// take each call once.
-func MeasureOf(span model.Span, measure field.Measure) (value float64, ok bool) {
+// CountedMeasures returns the measures that count at a span. One that only repeats a
+// call which is counted elsewhere has none, so that sums take each call once.
+func CountedMeasures(span model.Span) record.Measures {
 	if span.IsWrapper() || span.IsRepeat() {
-		return 0, false
+		return record.Measures{}
 	}
-	amount := span.Measures()[measure]
+	return span.Measures()
+}
+
+// NumberOf returns an amount of one of NumberMeasures, in seconds or as a count.
+func NumberOf(measure field.Measure, amount record.Amount) float64 {
+	if measure.Row().Quantity == field.Seconds {
+		return percentile.Widen(amount.Seconds())
+	}
+	return float64(amount.Count())
+}
+
+// measureOf returns a span's value for one of NumberMeasures, or false if it has none.
+func measureOf(span model.Span, measure field.Measure) (float64, bool) {
+	amount := CountedMeasures(span)[measure]
 	if amount == 0 {
 		return 0, false
 	}
-	if measure.Row().Quantity == field.Seconds {
-		return percentile.Widen(amount.Seconds()), true
-	}
-	return float64(amount.Count()), true
+	return NumberOf(measure, amount), true
 }
 
 func measureMetrics() []*Metric {
@@ -52,7 +61,7 @@ func measureMetrics() []*Metric {
 func measureMetric(measure field.Measure) *Metric {
 	metric := &Metric{
 		Name:   measure.Row().Name,
-		OfSpan: func(span model.Span) (float64, bool) { return MeasureOf(span, measure) },
+		OfSpan: func(span model.Span) (float64, bool) { return measureOf(span, measure) },
 	}
 	if measure.Row().Quantity == field.Seconds {
 		metric.Unit = Seconds
@@ -61,7 +70,7 @@ func measureMetric(measure field.Measure) *Metric {
 	}
 	metric.OfTrace = func(matches Matches) (sum float64, found bool) {
 		for span := range matches.Spans() {
-			if value, ok := MeasureOf(span, measure); ok {
+			if value, ok := measureOf(span, measure); ok {
 				sum += value
 				found = true
 			}
@@ -95,14 +104,9 @@ func numberLabel(measure field.Measure) *Label {
 	return &Label{
 		name: measure.Row().Name,
 		fits: isWhole,
-		code: func(span model.Span) uint64 {
-			if span.IsWrapper() || span.IsRepeat() {
-				return 0
-			}
-			return uint64(span.Measures()[measure])
-		},
+		code: func(span model.Span) uint64 { return uint64(CountedMeasures(span)[measure]) },
 		text: func(span model.Span, _ *time.Location) string {
-			value, ok := MeasureOf(span, measure)
+			value, ok := measureOf(span, measure)
 			if !ok {
 				return ""
 			}

@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // groupAccumulator is a Group that spans are still being added to.
@@ -26,11 +27,10 @@ func newGroupAccumulator(values []query.Value) *groupAccumulator {
 	return &groupAccumulator{Group: Group{Values: values}, isNone: len(values) > 0 && !hasValue}
 }
 
-// addSpan adds what any span has. A model call needs addCall as well.
-func (a *groupAccumulator) addSpan(span model.Span) {
+// add adds a span. Unless hosted is nil, it also prices a local call at that tariff.
+func (a *groupAccumulator) add(span model.Span, hosted model.Tariff) {
 	errorsBefore := a.Errors
 	a.AddSpan(span)
-	a.measures.add(span)
 	trace := span.Trace().Key()
 	if a.traces.isNew(trace) {
 		a.Traces++
@@ -38,20 +38,23 @@ func (a *groupAccumulator) addSpan(span model.Span) {
 	if a.Errors > errorsBefore && a.failedTraces.isNew(trace) {
 		a.FailedTraces++
 	}
+	measures := query.CountedMeasures(span)
+	a.measures.add(&measures)
+	if span.IsCall() {
+		a.addCall(span, &measures, hosted)
+	}
 }
 
-// addCall adds a call's times and, unless hosted is nil, what a local call would cost there.
-func (a *groupAccumulator) addCall(span model.Span, hosted model.Tariff) {
+func (a *groupAccumulator) addCall(span model.Span, measures *record.Measures, hosted model.Tariff) {
 	seconds, timed := query.SpanSeconds(span)
 	if timed {
 		a.callSeconds.Add(seconds)
 	}
-	measures := span.Measures()
 	a.PromptSeconds += float64(measures[field.PromptTime].Seconds())
 	a.GenerateSeconds += float64(measures[field.GenerateTime].Seconds())
 
 	output := span.Usage().Output
-	if writing := query.WritingSeconds(measures, seconds); output > 0 && writing > 0 {
+	if writing := query.WritingSeconds(*measures, seconds); output > 0 && writing > 0 {
 		a.timedOutput += int64(output)
 		a.writingSeconds += writing
 	}

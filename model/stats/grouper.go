@@ -58,10 +58,9 @@ func newGrouper(selection *query.Selection, columns []*query.Column, hosted mode
 // add is a query.Visitor.
 func (g *grouper) add(number int, span model.Span) {
 	group := g.groupOf(number, span)
-	group.addSpan(span)
+	group.add(span, g.hosted)
 	switch {
 	case span.IsCall():
-		group.addCall(span, g.hosted)
 		g.unpriced.AddUnpriced(span)
 	case group.timesSteps() && span.IsRecorded():
 		if seconds, ok := query.SpanSeconds(span); ok && !g.hasParentIn(group, number, span) {

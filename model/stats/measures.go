@@ -2,9 +2,9 @@ package stats
 
 import (
 	"github.com/tracewalk/tracewalk/internal/percentile"
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // MeasureSummary describes the values that the spans of a group have for one measure.
@@ -39,10 +39,10 @@ func (m *measureSamples) at(i int) *percentile.Samples {
 	return &(*m)[i]
 }
 
-func (m *measureSamples) add(span model.Span) {
+func (m *measureSamples) add(measures *record.Measures) {
 	for i, measure := range numberMeasures {
-		if value, ok := query.MeasureOf(span, measure); ok {
-			m.at(i).Add(value)
+		if amount := measures[measure]; amount != 0 {
+			m.at(i).Add(query.NumberOf(measure, amount))
 		}
 	}
 }
