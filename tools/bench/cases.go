@@ -37,7 +37,7 @@ func (c benchCase) beside(p *peer) benchCase {
 }
 
 func (c benchCase) throughPipe() benchCase {
-	c.name = c.name + ", from a pipe"
+	c.name += ", from a pipe"
 	c.piped = true
 	return c
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 )
 
-// Manual follows paths with no events and no timer: it looks when it is told to.
+// Manual follows paths with no events and no timer: it checks them when it is told to.
 type Manual struct {
 	Paths []string
 	// NoHandles closes files between readings, as on Windows.

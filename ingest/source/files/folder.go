@@ -123,7 +123,7 @@ func (fw *follower) addEntry(path, resolved string, found *newFiles) error {
 		return fw.list(path, resolved, info, found)
 	}
 	found.paths = append(found.paths, path)
-	found.size = found.size + info.Size()
+	found.size += info.Size()
 	return nil
 }
 
