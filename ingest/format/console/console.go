@@ -65,21 +65,22 @@ func decodeGo(b *reader.Batch, span *fastjson.Value) {
 	// As a number, Go's Error is 1, where OTLP's is 2.
 	code := b.Value(span.Get("Status", "Code")).Text
 	s.Status(code == "Error" || code == "1", reader.String(span, "Status", "Description"))
-	goAttributes(span.Get("Attributes"), s.JSON)
-	goAttributes(span.Get("Resource"), s.JSON)
+	eachGoAttribute(span.Get("Attributes"), s.JSON)
+	eachGoAttribute(span.Get("Resource"), s.JSON)
 	s.DetailJSON("otel.scope.name", reader.First(span, "InstrumentationScope", "InstrumentationLibrary").Get("Name"))
 	for _, event := range span.GetArray("Events") {
-		s.Event(reader.String(event, "Name"), b.Time(event.Get("Time"), 0), func() { goAttributes(event.Get("Attributes"), s.JSON) })
+		s.Event(reader.String(event, "Name"), b.Time(event.Get("Time"), 0), func() { eachGoAttribute(event.Get("Attributes"), s.JSON) })
 	}
 	for _, link := range span.GetArray("Links") {
 		s.Link(reader.String(link, "SpanContext", "TraceID"), reader.String(link, "SpanContext", "SpanID"), func() {
-			goAttributes(link.Get("Attributes"), s.DetailJSON)
+			eachGoAttribute(link.Get("Attributes"), s.DetailJSON)
 		})
 	}
 	s.DoneSpan()
 }
 
-func goAttributes(list *fastjson.Value, give func(key string, v *fastjson.Value)) {
+// eachGoAttribute passes on each key and value of a list of attributes.
+func eachGoAttribute(list *fastjson.Value, give func(key string, v *fastjson.Value)) {
 	for _, attribute := range list.GetArray() {
 		give(reader.String(attribute, "Key"), attribute.Get("Value", "Value"))
 	}

@@ -16,78 +16,92 @@ import (
 var Format = &reader.Format{
 	Name:   "Jaeger JSON",
 	Keys:   []string{"processes", "data"},
-	Match:  func(record *fastjson.Value) bool { return traceIn(record) != nil },
+	Match:  func(v *fastjson.Value) bool { return traceIn(v) != nil },
 	Decode: decode,
 }
 
-func traceIn(record *fastjson.Value) *fastjson.Value {
-	for _, v := range [...]*fastjson.Value{record, record.Get("data")} {
-		if v.Exists("processes") && v.Exists("spans") {
-			return v
+// traceIn returns the trace that a record is or holds, or nil.
+func traceIn(v *fastjson.Value) *fastjson.Value {
+	for _, trace := range [...]*fastjson.Value{v, v.Get("data")} {
+		if trace.Exists("processes") && trace.Exists("spans") {
+			return trace
 		}
 	}
 	return nil
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	trace := traceIn(record)
+func decode(b *reader.Batch, v *fastjson.Value) {
+	trace := traceIn(v)
 	for _, span := range trace.GetArray("spans") {
-		s := b.Span()
-		s.ErrorKey = true
-		s.SetJSON(field.TraceID, cmp.Or(span.Get("traceID"), trace.Get("traceID")))
-		s.SetJSON(field.SpanID, span.Get("spanID"))
-		s.SetJSON(field.Name, span.Get("operationName"))
-		s.Parent = parentOf(b, span, s)
-		s.Start = b.Time(span.Get("startTime"), time.Microsecond)
-		s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond)
-		tags(s, span.Get("tags"))
-		process := cmp.Or(reader.First(span, "process"), trace.Get("processes", reader.String(span, "processID")))
-		s.JSON("service.name", process.Get("serviceName"))
-		tags(s, process.Get("tags"))
-		for _, log := range span.GetArray("logs") {
-			name := reader.String(tag(log.Get("fields"), "event"))
-			s.Event(cmp.Or(name, "log"), b.Time(log.Get("timestamp"), time.Microsecond), func() { tags(s, log.Get("fields")) })
-		}
-		s.Status(reader.String(tag(span.Get("tags"), "otel.status_code")) == "ERROR", "")
-		s.DoneSpan()
+		decodeSpan(b, span, trace)
 	}
 }
 
-// parentOf picks the first CHILD_OF in the span's own trace, or else a FOLLOWS_FROM.
-// The other references become links.
-func parentOf(b *reader.Batch, span *fastjson.Value, s *reader.Builder) record.ID {
-	var parent *fastjson.Value
-	isChildOf := func(reference *fastjson.Value) bool { return reader.String(reference, "refType") == "CHILD_OF" }
-	for _, reference := range span.GetArray("references") {
-		trace := b.TraceID(reader.String(reference, "traceID"))
-		if (trace == s.Trace || trace == 0) && (parent == nil || !isChildOf(parent) && isChildOf(reference)) {
-			parent = reference
-		}
+func decodeSpan(b *reader.Batch, span, trace *fastjson.Value) {
+	s := b.Span()
+	s.ErrorKey = true
+	s.SetJSON(field.TraceID, cmp.Or(span.Get("traceID"), trace.Get("traceID")))
+	s.SetJSON(field.SpanID, span.Get("spanID"))
+	s.SetJSON(field.Name, span.Get("operationName"))
+	setReferences(b, s, span)
+	s.Start = b.Time(span.Get("startTime"), time.Microsecond)
+	s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond)
+	addTags(s, span.Get("tags"))
+	process := cmp.Or(reader.First(span, "process"), trace.Get("processes", reader.String(span, "processID")))
+	s.JSON("service.name", process.Get("serviceName"))
+	addTags(s, process.Get("tags"))
+	for _, log := range span.GetArray("logs") {
+		fields := log.Get("fields")
+		name := cmp.Or(tagText(fields, "event"), "log")
+		s.Event(name, b.Time(log.Get("timestamp"), time.Microsecond), func() { addTags(s, fields) })
 	}
-	for _, reference := range span.GetArray("references") {
+	s.Status(tagText(span.Get("tags"), "otel.status_code") == "ERROR", "")
+	s.DoneSpan()
+}
+
+// setReferences gives a span its parent. Its other references become links.
+func setReferences(b *reader.Batch, s *reader.Builder, span *fastjson.Value) {
+	references := span.GetArray("references")
+	parent := parentAmong(b, references, s.Trace)
+	for _, reference := range references {
 		if reference != parent {
 			s.Link(reader.String(reference, "traceID"), reader.String(reference, "spanID"), func() {})
 		}
 	}
 	if id := cmp.Or(reader.String(parent, "spanID"), reader.String(span, "parentSpanID")); id != "0" {
-		return b.SpanID(id)
+		s.Parent = b.SpanID(id)
 	}
-	return 0
 }
 
-func tags(s *reader.Builder, list *fastjson.Value) {
-	for _, t := range list.GetArray() {
-		if key := reader.String(t, "key"); key != "event" {
-			s.JSON(key, t.Get("value"))
+// parentAmong picks the first CHILD_OF in the span's own trace, or else the first other reference there.
+func parentAmong(b *reader.Batch, references []*fastjson.Value, trace record.Symbol) *fastjson.Value {
+	var first *fastjson.Value
+	for _, reference := range references {
+		if named := b.TraceID(reader.String(reference, "traceID")); named != trace && named != 0 {
+			continue
+		}
+		if reader.String(reference, "refType") == "CHILD_OF" {
+			return reference
+		}
+		first = cmp.Or(first, reference)
+	}
+	return first
+}
+
+// addTags gives each tag as an attribute, apart from the one that names a log's event.
+func addTags(s *reader.Builder, tags *fastjson.Value) {
+	for _, tag := range tags.GetArray() {
+		if key := reader.String(tag, "key"); key != "event" {
+			s.JSON(key, tag.Get("value"))
 		}
 	}
 }
 
-func tag(list *fastjson.Value, key string) *fastjson.Value {
-	for _, t := range list.GetArray() {
-		if reader.String(t, "key") == key {
-			return t.Get("value")
+func tagText(tags *fastjson.Value, key string) string {
+	for _, tag := range tags.GetArray() {
+		if reader.String(tag, "key") == key {
+			return reader.String(tag, "value")
 		}
 	}
-	return nil
+	return ""
 }

@@ -14,19 +14,22 @@ import (
 
 // Format is a trace with its observations, one observation, or a score.
 var Format = &reader.Format{
-	Name: "Langfuse",
-	Keys: []string{"observations", "trace", "parentObservationId", "parent_observation_id", "usageDetails", "dataType", "data_type"},
-	Match: func(record *fastjson.Value) bool {
-		return observationsIn(record) != nil || isScore(record) ||
-			record.Exists("parentObservationId") || record.Exists("parent_observation_id") ||
-			record.Exists("usageDetails") && record.Exists("traceId") && record.Exists("startTime")
-	},
+	Name:   "Langfuse",
+	Keys:   []string{"observations", "trace", "parentObservationId", "parent_observation_id", "usageDetails", "dataType", "data_type"},
+	Match:  func(v *fastjson.Value) bool { return observationsIn(v) != nil || isScore(v) || isObservation(v) },
 	Decode: decode,
 }
 
+func isObservation(v *fastjson.Value) bool {
+	if v.Exists("parentObservationId") || v.Exists("parent_observation_id") {
+		return true
+	}
+	return v.Exists("usageDetails") && v.Exists("traceId") && v.Exists("startTime")
+}
+
 // observationsIn returns a trace's list. A download may have it twice, or one of them empty.
-func observationsIn(record *fastjson.Value) []*fastjson.Value {
-	for _, list := range [...][]*fastjson.Value{record.GetArray("observations"), record.GetArray("trace", "observations")} {
+func observationsIn(v *fastjson.Value) []*fastjson.Value {
+	for _, list := range [...][]*fastjson.Value{v.GetArray("observations"), v.GetArray("trace", "observations")} {
 		if len(list) > 0 && reader.First(list[0], "startTime", "start_time") != nil {
 			return list
 		}
@@ -34,31 +37,31 @@ func observationsIn(record *fastjson.Value) []*fastjson.Value {
 	return nil
 }
 
-// above is what an observation takes from its trace's record.
-type above struct {
+// traceFacts is what an observation takes from its trace's record.
+type traceFacts struct {
 	trace record.Symbol
 	root  record.ID
 	scope record.Scope
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	if isScore(record) {
-		attachScore(b, record)
+func decode(b *reader.Batch, v *fastjson.Value) {
+	if isScore(v) {
+		attachScore(b, v)
 		return
 	}
-	observations := observationsIn(record)
+	observations := observationsIn(v)
 	if observations == nil {
-		observe(b, record, above{})
+		decodeObservation(b, v, traceFacts{})
 		return
 	}
-	outer := describeTrace(b, cmp.Or(reader.First(record, "trace"), record), observations)
+	facts := decodeTrace(b, cmp.Or(reader.First(v, "trace"), v), observations)
 	for _, observation := range observations {
-		observe(b, observation, outer)
+		decodeObservation(b, observation, facts)
 	}
 }
 
-func isScore(record *fastjson.Value) bool {
-	return reader.First(record, "dataType", "data_type") != nil && record.Exists("source") && record.Exists("value")
+func isScore(v *fastjson.Value) bool {
+	return reader.First(v, "dataType", "data_type") != nil && v.Exists("source") && v.Exists("value")
 }
 
 // attachScore shows a score among the events of what it rates.
@@ -68,7 +71,8 @@ func attachScore(b *reader.Batch, score *fastjson.Value) {
 		return
 	}
 	s := b.Span()
-	s.Trace, s.ID = trace, b.SpanID(reader.String(reader.First(score, "observationId", "observation_id")))
+	s.Trace = trace
+	s.ID = b.SpanID(reader.String(reader.First(score, "observationId", "observation_id")))
 	s.DetailJSON("score.name", score.Get("name"))
 	s.DetailJSON("score.value", score.Get("value"))
 	s.AsLog("score", b.Time(score.Get("timestamp"), 0))
@@ -79,11 +83,11 @@ func parentOf(observation *fastjson.Value) *fastjson.Value {
 	return reader.First(observation, "parentObservationId", "parent_observation_id")
 }
 
-// describeTrace gives the trace's record to its only root, or makes it the root of several.
-func describeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastjson.Value) (outer above) {
+// decodeTrace gives the trace's record to its only root, or makes it the root of several.
+func decodeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastjson.Value) (facts traceFacts) {
 	id := reader.String(trace, "id")
 	if id == "" {
-		return outer
+		return facts
 	}
 	var roots []*fastjson.Value
 	for _, observation := range observations {
@@ -92,30 +96,35 @@ func describeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastj
 		}
 	}
 	s := b.Span()
-	identify(s, trace)
+	setSessionAndUser(s, trace)
 	s.DetailJSON("langfuse.trace.tags", nonEmpty(trace.Get("tags")))
 	s.Trace = b.TraceID(id)
-	outer.trace, outer.scope = s.Trace, s.Scope
+	facts.trace = s.Trace
+	facts.scope = s.Scope
 	for _, side := range [...]string{"input", "output"} {
-		if b.Detailed() && (len(roots) != 1 || reader.First(roots[0], side) == nil) {
+		rootHasIt := len(roots) == 1 && reader.First(roots[0], side) != nil
+		if b.Detailed() && !rootHasIt {
+			// Some exports encode it as JSON text twice.
 			s.DetailJSON("langfuse.trace."+side, b.Unquote(b.Unquote(trace.Get(side))))
 		}
 	}
 	if len(roots) > 1 {
-		outer.root = record.KeyOf("trace", id).ID()
-		s.ID, s.Kind, s.Flags = outer.root, record.KindWorkflow, record.Synthetic
+		facts.root = record.KeyOf("trace", id).ID()
+		s.ID = facts.root
+		s.Kind = record.KindWorkflow
+		s.Flags = record.Synthetic
 		s.SetJSON(field.Name, trace.Get("name"))
 	} else {
 		s.Flags = record.Attachment
 		s.DetailJSON("langfuse.trace.name", trace.Get("name"))
 	}
 	s.Done()
-	return outer
+	return facts
 }
 
-func identify(s *reader.Builder, record *fastjson.Value) {
-	s.JSON("session.id", reader.First(record, "sessionId", "session_id"))
-	s.JSON("user.id", reader.First(record, "userId", "user_id"))
+func setSessionAndUser(s *reader.Builder, v *fastjson.Value) {
+	s.JSON("session.id", reader.First(v, "sessionId", "session_id"))
+	s.JSON("user.id", reader.First(v, "userId", "user_id"))
 }
 
 func nonEmpty(list *fastjson.Value) *fastjson.Value {
@@ -125,42 +134,43 @@ func nonEmpty(list *fastjson.Value) *fastjson.Value {
 	return list
 }
 
-func observe(b *reader.Batch, o *fastjson.Value, outer above) {
+func decodeObservation(b *reader.Batch, observation *fastjson.Value, facts traceFacts) {
 	s := b.Span()
-	s.Trace = cmp.Or(b.TraceID(reader.String(reader.First(o, "traceId", "trace_id"))), outer.trace)
-	s.Parent = cmp.Or(b.SpanID(reader.String(parentOf(o))), outer.root)
-	s.SetJSON(field.SpanID, o.Get("id"))
-	s.SetJSON(field.Name, o.Get("name"))
-	s.SetJSON(field.Kind, o.Get("type"))
-	s.SetJSON(field.Start, reader.First(o, "startTime", "start_time"))
-	s.SetJSON(field.End, reader.First(o, "endTime", "end_time"))
+	s.Trace = cmp.Or(b.TraceID(reader.String(reader.First(observation, "traceId", "trace_id"))), facts.trace)
+	s.Parent = cmp.Or(b.SpanID(reader.String(parentOf(observation))), facts.root)
+	s.SetJSON(field.SpanID, observation.Get("id"))
+	s.SetJSON(field.Name, observation.Get("name"))
+	s.SetJSON(field.Kind, observation.Get("type"))
+	s.SetJSON(field.Start, reader.First(observation, "startTime", "start_time"))
+	s.SetJSON(field.End, reader.First(observation, "endTime", "end_time"))
 	if s.Kind == record.KindEvent {
 		s.End = s.Start
 	}
-	s.Status(reader.String(o, "level") == "ERROR", reader.String(reader.First(o, "statusMessage", "status_message")))
-	identify(s, o)
-	s.JSON("model", reader.First(o, "model", "providedModelName", "provided_model_name"))
-	spend(b, s, o)
+	s.Status(reader.String(observation, "level") == "ERROR", reader.String(reader.First(observation, "statusMessage", "status_message")))
+	setSessionAndUser(s, observation)
+	s.JSON("model", reader.First(observation, "model", "providedModelName", "provided_model_name"))
+	setUsage(b, s, observation)
 	if b.Detailed() {
-		s.DetailJSON("input", b.Unquote(o.Get("input")))
-		b.Unquote(reader.First(o, "modelParameters", "model_parameters")).GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		s.DetailJSON("input", b.Unquote(observation.Get("input")))
+		parameters := b.Unquote(reader.First(observation, "modelParameters", "model_parameters"))
+		parameters.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 			s.DetailJSON("model_parameters."+string(key), v)
 		})
 	}
-	s.JSON("output", o.Get("output"))
-	b.Unquote(o.Get("metadata")).GetObject().Visit(func(key []byte, v *fastjson.Value) {
+	s.JSON("output", observation.Get("output"))
+	b.Unquote(observation.Get("metadata")).GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		if name := reader.View(key); name == "attributes" || name == "resourceAttributes" {
-			attributes(s, b.Unquote(v))
+			addAttributes(s, b.Unquote(v))
 		} else {
 			s.JSON("metadata."+name, v)
 		}
 	})
-	s.FillFrom(&outer.scope)
+	s.FillFrom(&facts.scope)
 	s.DoneSpan()
 }
 
-// attributes gives the span's original attributes, whose numbers Langfuse keeps as text.
-func attributes(s *reader.Builder, object *fastjson.Value) {
+// addAttributes gives the span's original attributes, whose numbers Langfuse keeps as text.
+func addAttributes(s *reader.Builder, object *fastjson.Value) {
 	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		if text := reader.String(v); text != "" {
 			// Some releases leave a zero in OTLP's wrapping.
@@ -178,18 +188,21 @@ func isEmpty(object *fastjson.Value) bool {
 	return object.GetObject() == nil || object.GetObject().Len() == 0
 }
 
-func spendsAny(usage *fastjson.Value) bool {
-	return usage.GetFloat64("total")+usage.GetFloat64("input")+usage.GetFloat64("output") != 0
+// countsTokens reports whether the older form of usage has counts, and they are of tokens.
+func countsTokens(usage *fastjson.Value) bool {
+	sum := usage.GetFloat64("total") + usage.GetFloat64("input") + usage.GetFloat64("output")
+	unit := reader.String(usage, "unit")
+	return sum != 0 && (unit == "" || unit == "TOKENS")
 }
 
-// spend gives an observation's tokens and cost. Zeros there mean "not recorded".
-func spend(b *reader.Batch, s *reader.Builder, o *fastjson.Value) {
-	usage := b.Unquote(reader.First(o, "usageDetails", "usage_details"))
-	if old := o.Get("usage"); isEmpty(usage) && spendsAny(old) && cmp.Or(reader.String(old, "unit"), "TOKENS") == "TOKENS" {
-		usage = old
+// setUsage gives an observation's tokens and cost. Zeros there mean "not recorded".
+func setUsage(b *reader.Batch, s *reader.Builder, observation *fastjson.Value) {
+	usage := b.Unquote(reader.First(observation, "usageDetails", "usage_details"))
+	if older := observation.Get("usage"); isEmpty(usage) && countsTokens(older) {
+		usage = older
 	}
 	s.Buckets(usage)
-	s.SetJSON(field.Cost, b.Unquote(reader.First(o, "costDetails", "cost_details")).Get("total"))
-	s.SetJSON(field.Cost, reader.First(o, "totalCost", "total_cost"))
-	s.SetJSON(field.Cost, o.Get("calculatedTotalCost"))
+	s.SetJSON(field.Cost, b.Unquote(reader.First(observation, "costDetails", "cost_details")).Get("total"))
+	s.SetJSON(field.Cost, reader.First(observation, "totalCost", "total_cost"))
+	s.SetJSON(field.Cost, observation.Get("calculatedTotalCost"))
 }

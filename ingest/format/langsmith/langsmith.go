@@ -14,26 +14,35 @@ import (
 
 // Format is a run, or a batch of the posts that begin runs and the patches that end them.
 var Format = &reader.Format{
-	Name: "LangSmith",
-	Keys: []string{"run_type", "dotted_order", "post", "patch", "operation"},
-	Match: func(record *fastjson.Value) bool {
-		return isRun(record) || isRun(record.Get("post", "0")) || isRun(record.Get("patch", "0")) || record.Exists("patch", "0", "outputs")
-	},
+	Name:      "LangSmith",
+	Keys:      []string{"run_type", "dotted_order", "post", "patch", "operation"},
+	Match:     match,
 	Decode:    decode,
-	NewFolder: func(reader.File) reader.Folder { return posts{} },
+	NewFolder: func(reader.File) reader.Reducer { return openRuns{} },
+}
+
+func match(v *fastjson.Value) bool {
+	firstPatch := v.Get("patch", "0")
+	isBatch := isRun(v.Get("post", "0")) || isRun(firstPatch) || firstPatch.Exists("outputs")
+	return isRun(v) || isBatch
 }
 
 func isRun(v *fastjson.Value) bool {
-	return v.Exists("id") && (v.Exists("dotted_order") || v.Exists("run_type") && v.Exists("start_time") ||
-		reader.String(v, "operation") == "patch" && v.Exists("end_time"))
+	switch {
+	case !v.Exists("id"):
+		return false
+	case v.Exists("dotted_order"), v.Exists("run_type") && v.Exists("start_time"):
+		return true
+	}
+	return reader.String(v, "operation") == "patch" && v.Exists("end_time")
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	if record.Exists("id") {
-		decodeRun(b, record, 0, 0)
+func decode(b *reader.Batch, v *fastjson.Value) {
+	if v.Exists("id") {
+		decodeRun(b, v, 0, 0)
 	}
 	for _, key := range [...]string{"post", "patch"} {
-		for _, run := range record.GetArray(key) {
+		for _, run := range v.GetArray(key) {
 			decodeRun(b, run, 0, 0)
 		}
 	}
@@ -43,19 +52,20 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 func decodeRun(b *reader.Batch, run *fastjson.Value, trace record.Symbol, parent record.ID) {
 	s := b.Span()
 	id := reader.String(run, "id")
-	root, above := ancestors(reader.String(run, "dotted_order"))
+	rootByOrder, parentByOrder := ancestors(reader.String(run, "dotted_order"))
 	s.ID = b.SpanID(id)
-	s.Parent = cmp.Or(b.SpanID(cmp.Or(reader.String(run, "parent_run_id"), above)), parent)
-	s.Trace = cmp.Or(b.TraceID(cmp.Or(reader.String(run, "trace_id"), root)), trace)
+	s.Parent = cmp.Or(b.SpanID(cmp.Or(reader.String(run, "parent_run_id"), parentByOrder)), parent)
+	s.Trace = cmp.Or(b.TraceID(cmp.Or(reader.String(run, "trace_id"), rootByOrder)), trace)
 	if s.Trace == 0 && s.Parent == 0 {
 		s.Trace = b.TraceID(id)
 	}
 	if s.ID == 0 {
-		s.DoneSpan()
+		s.DoneSpan() // it reports the missing id
 		return
 	}
-	describe(b, s, run)
-	trace, parent = s.Trace, s.ID
+	readRunFields(b, s, run)
+	trace = s.Trace
+	parent = s.ID
 	s.AwaitEnd()
 	s.Done()
 	for _, child := range run.GetArray("child_runs") {
@@ -68,12 +78,14 @@ func ancestors(order string) (root, parent string) {
 	last := ""
 	for part := range strings.SplitSeq(order, ".") {
 		_, id, _ := strings.Cut(part, "Z")
-		root, parent, last = cmp.Or(root, id), last, id
+		root = cmp.Or(root, id)
+		parent = last
+		last = id
 	}
 	return root, parent
 }
 
-func describe(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
+func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	s.SetJSON(field.Name, run.Get("name"))
 	s.SetJSON(field.Kind, run.Get("run_type"))
 	s.SetJSON(field.Start, run.Get("start_time"))
@@ -81,15 +93,15 @@ func describe(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	s.SetJSON(field.Project, run.Get("session_name")) // its "session" is the project
 	failure := reader.String(run, "error")
 	s.Status(failure != "" || reader.String(run, "status") == "error", failure)
-	s.DetailJSON("inputs", filled(run.Get("inputs")))
+	s.DetailJSON("inputs", nonEmpty(run.Get("inputs")))
 	isPatch := reader.First(run, "run_type") == nil
 	if isPatch {
 		s.Note = patch{}
 	}
 	// A chain's counts and outputs repeat those of the calls below it.
-	if outputs := filled(run.Get("outputs")); isPatch || s.Kind.IsCall() {
+	if outputs := nonEmpty(run.Get("outputs")); isPatch || s.Kind.IsCall() {
 		s.JSON("outputs", outputs)
-		spend(s, run, outputs)
+		setUsage(s, run, outputs)
 	} else {
 		s.DetailJSON("outputs", outputs)
 	}
@@ -100,27 +112,35 @@ func describe(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	})
 	if b.Detailed() {
 		s.Members("llm.invocation_parameters.", run.Get("extra", "invocation_params"))
-		s.DetailJSON("tags", filled(run.Get("tags")))
+		s.DetailJSON("tags", nonEmpty(run.Get("tags")))
 	}
 	s.Events(run.Get("events"))
 }
 
-// filled returns nil for an empty object or list.
-func filled(v *fastjson.Value) *fastjson.Value {
-	if object := v.GetObject(); object != nil && object.Len() == 0 || v != nil && v.Type() == fastjson.TypeArray && !v.Exists("0") {
+// nonEmpty returns v, or nil if it is an empty object or list.
+func nonEmpty(v *fastjson.Value) *fastjson.Value {
+	if object := v.GetObject(); object != nil && object.Len() == 0 {
+		return nil
+	}
+	if v != nil && v.Type() == fastjson.TypeArray && len(v.GetArray()) == 0 {
 		return nil
 	}
 	return v
 }
 
-func spend(s *reader.Builder, run, outputs *fastjson.Value) {
+// setUsage gives a call its tokens, cost, model and id, which each integration keeps in another place.
+func setUsage(s *reader.Builder, run, outputs *fastjson.Value) {
 	message := outputs.Get("generations", "0", "0", "message")
 	message = cmp.Or(message.Get("kwargs"), message)
 	summary := reader.First(outputs, "llm_output", "llmOutput")
-	s.Members("usage.", cmp.Or(
-		reader.First(outputs, "usage_metadata"), reader.First(message, "usage_metadata"),
+	usage := cmp.Or(
+		reader.First(outputs, "usage_metadata"),
+		reader.First(message, "usage_metadata"),
 		reader.First(run.Get("extra", "metadata"), "usage_metadata"),
-		reader.First(summary, "token_usage", "tokenUsage", "usage"), reader.First(outputs, "usage")))
+		reader.First(summary, "token_usage", "tokenUsage", "usage"),
+		reader.First(outputs, "usage"),
+	)
+	s.Members("usage.", usage)
 	if !s.HasUsage() && (run.GetFloat64("prompt_tokens") != 0 || run.GetFloat64("completion_tokens") != 0) {
 		s.SetJSON(field.InputTokens, run.Get("prompt_tokens"))
 		s.SetJSON(field.OutputTokens, run.Get("completion_tokens"))
@@ -136,29 +156,39 @@ func spend(s *reader.Builder, run, outputs *fastjson.Value) {
 	}
 }
 
-// patch marks a draft that does not say what kind of run it ends.
+// patch is the payload of a draft that does not say what kind of run it ends.
 type patch struct{}
 
-// posts remembers the runs that have begun, until they end.
-type posts map[record.ID]post
+// openRuns remembers the runs that have begun, until they end. A patch is read as if it
+// ended a model call, and only the run's post can say whether it does.
+type openRuns map[record.ID]openRun
 
-type post struct {
+type openRun struct {
 	trace  record.Symbol
 	isCall bool
 }
 
-// Fold implements reader.Folder.
-func (p posts) Fold(d *reader.Draft, emit func(*record.Record)) {
-	if began, ok := p[d.ID]; ok && d.Note != nil {
-		d.Trace = cmp.Or(began.trace, d.Trace)
-		if !began.isCall {
-			d.Usage, d.Cost, d.Call, d.Finish, d.Kind = record.Usage{}, 0, 0, record.FinishNone, record.KindNone
+// Fold implements reader.Reducer.
+func (runs openRuns) Fold(d *reader.Draft, emit func(*record.Record)) {
+	if run, found := runs[d.ID]; found && d.Note == (patch{}) {
+		d.Trace = cmp.Or(run.trace, d.Trace)
+		if !run.isCall {
+			forgetCall(&d.Record)
 		}
 	}
 	if d.Flags.Has(record.Running) {
-		p[d.ID] = post{d.Trace, d.Kind.IsCall()}
+		runs[d.ID] = openRun{trace: d.Trace, isCall: d.Kind.IsCall()}
 	} else if d.End != 0 {
-		delete(p, d.ID)
+		delete(runs, d.ID)
 	}
 	emit(&d.Record)
+}
+
+// forgetCall clears what a chain's patch repeats of the calls below it.
+func forgetCall(r *record.Record) {
+	r.Usage = record.Usage{}
+	r.Cost = 0
+	r.Call = 0
+	r.Finish = record.FinishNone
+	r.Kind = record.KindNone
 }

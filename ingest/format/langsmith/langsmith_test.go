@@ -56,7 +56,8 @@ func TestPostWithoutItsPatchIsRunning(t *testing.T) {
 func TestExportedCountsAndCost(t *testing.T) {
 	snapshot := ingesttest.Text(t, `[{"id":"r","name":"call","run_type":"llm","start_time":1791208801000,"end_time":1791208802000,
 		"prompt_tokens":8,"completion_tokens":2,"total_cost":"0.125","outputs":{"choices":[{"finish_reason":"stop"}]}}]`).Snapshot
-	if ingesttest.Expect(t, snapshot, "call [chat] 1s 8>2 stop\n"); snapshot.Totals().Cost != 0.125 {
+	ingesttest.Expect(t, snapshot, "call [chat] 1s 8>2 stop\n")
+	if snapshot.Totals().Cost != 0.125 {
 		t.Errorf("%+v", snapshot.Totals())
 	}
 }

@@ -15,8 +15,9 @@ import (
 var Format = &reader.Format{
 	Name: "MLflow",
 	Keys: []string{"info", "attributes"},
-	Match: func(record *fastjson.Value) bool {
-		return record.Exists("info") && record.Exists("data", "spans") || isSpan(record)
+	Match: func(v *fastjson.Value) bool {
+		isTrace := v.Exists("info") && v.Exists("data", "spans")
+		return isTrace || isSpan(v)
 	},
 	Decode: decode,
 }
@@ -26,16 +27,17 @@ func isSpan(v *fastjson.Value) bool {
 	return v.Exists("attributes", "mlflow.traceRequestId") && !v.Exists("status", "status_code") && !v.Exists("span_kind")
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	info := record.Get("info")
+func decode(b *reader.Batch, v *fastjson.Value) {
+	info := v.Get("info")
 	if info == nil {
-		decodeSpan(b, record, nil)
+		decodeSpan(b, v, nil)
 	}
-	for _, span := range record.GetArray("data", "spans") {
+	for _, span := range v.GetArray("data", "spans") {
 		decodeSpan(b, span, info)
 	}
 }
 
+// decodeSpan reads a span. Info describes its trace, and may be nil.
 func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 	s := b.Span()
 	ids := cmp.Or(reader.First(span, "context"), span)
@@ -47,10 +49,11 @@ func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 	s.Start = b.Nanos(reader.First(span, "start_time_unix_nano", "start_time"))
 	s.End = b.Nanos(reader.First(span, "end_time_unix_nano", "end_time"))
 	code := cmp.Or(reader.String(span, "status", "code"), reader.String(span, "status_code"))
-	s.Status(strings.HasSuffix(code, "ERROR"), cmp.Or(reader.String(span, "status", "message"), reader.String(span, "status_message")))
+	message := cmp.Or(reader.String(span, "status", "message"), reader.String(span, "status_message"))
+	s.Status(strings.HasSuffix(code, "ERROR"), message)
 	span.GetObject("attributes").Visit(func(text []byte, v *fastjson.Value) {
 		if key := b.Key(reader.View(text)); b.Wants(key) {
-			s.Field(key, decoded(b, v))
+			s.Field(key, attributeValue(b, v))
 		}
 	})
 	metadata := reader.First(info, "trace_metadata", "request_metadata")
@@ -63,8 +66,8 @@ func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 	s.DoneSpan()
 }
 
-// decoded returns the value that an attribute holds as JSON text.
-func decoded(b *reader.Batch, v *fastjson.Value) reader.Value {
+// attributeValue returns the value that an attribute holds as JSON text.
+func attributeValue(b *reader.Batch, v *fastjson.Value) reader.Value {
 	text := reader.String(v)
 	if text != "" && (text[0] == '{' || text[0] == '[') {
 		return reader.Value{Text: text, Type: field.JSON}

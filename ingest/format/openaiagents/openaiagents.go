@@ -16,36 +16,46 @@ import (
 var Format = &reader.Format{
 	Name: "OpenAI Agents SDK",
 	Keys: []string{"span_data", "workflow_name"},
-	Match: func(record *fastjson.Value) bool {
-		object := reader.String(record, "object")
+	Match: func(v *fastjson.Value) bool {
+		object := reader.String(v, "object")
 		return object == "trace" || object == "trace.span"
 	},
 	Decode: decode,
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	if reader.String(record, "object") == "trace" {
-		s := beginRoot(b, reader.String(record, "id"))
-		s.SetJSON(field.Name, record.Get("workflow_name"))
-		s.SetJSON(field.Session, record.Get("group_id"))
-		s.JSON("metadata", record.Get("metadata"))
-		s.DoneSpan()
-		return
+func decode(b *reader.Batch, v *fastjson.Value) {
+	if reader.String(v, "object") == "trace" {
+		decodeTrace(b, v)
+	} else {
+		decodeSpan(b, v)
 	}
-	trace := reader.String(record, "trace_id")
+}
+
+func decodeTrace(b *reader.Batch, trace *fastjson.Value) {
+	s := beginRoot(b, reader.String(trace, "id"))
+	s.SetJSON(field.Name, trace.Get("workflow_name"))
+	s.SetJSON(field.Session, trace.Get("group_id"))
+	s.JSON("metadata", trace.Get("metadata"))
+	s.DoneSpan()
+}
+
+func decodeSpan(b *reader.Batch, v *fastjson.Value) {
+	trace := reader.String(v, "trace_id")
 	s := b.Span()
-	s.Trace, s.ID = b.TraceID(trace), b.SpanID(reader.String(record, "id"))
-	parent := reader.String(record, "parent_id")
+	s.Trace = b.TraceID(trace)
+	s.ID = b.SpanID(reader.String(v, "id"))
+	parent := reader.String(v, "parent_id")
 	s.Parent = b.SpanID(cmp.Or(parent, trace))
-	s.SetJSON(field.Start, record.Get("started_at"))
-	s.SetJSON(field.End, record.Get("ended_at"))
-	describe(b, s, record.Get("span_data"))
-	if failure := reader.First(record, "error"); failure != nil {
+	s.SetJSON(field.Start, v.Get("started_at"))
+	s.SetJSON(field.End, v.Get("ended_at"))
+	readSpanData(b, s, v.Get("span_data"))
+	if failure := reader.First(v, "error"); failure != nil {
 		// The SDK's own message is the same for every failed tool.
 		s.Status(true, cmp.Or(reader.String(failure, "data", "error"), reader.String(failure, "message")))
 		s.DetailJSON("error.stage", failure.Get("message"))
 	}
-	if s.DoneSpan() && parent == "" {
+	kept := s.DoneSpan()
+	if kept && parent == "" {
 		beginRoot(b, trace).Done() // the trace's own record may not have been saved
 	}
 }
@@ -53,13 +63,17 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 // beginRoot begins the span that stands for the trace, over the agents that handed off.
 func beginRoot(b *reader.Batch, trace string) *reader.Builder {
 	s := b.Span()
-	s.Trace, s.ID, s.Kind = b.TraceID(trace), b.SpanID(trace), record.KindWorkflow
+	s.Trace = b.TraceID(trace)
+	s.ID = b.SpanID(trace)
+	s.Kind = record.KindWorkflow
 	s.Flags |= record.Synthetic
 	return s
 }
 
-func describe(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
-	kind, name := reader.String(data, "type"), reader.String(data, "name")
+// readSpanData gives a span its kind, its name and its attributes.
+func readSpanData(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
+	kind := reader.String(data, "type")
+	name := reader.String(data, "name")
 	s.Kind = reader.KindOf(kind)
 	switch kind {
 	case "generation", "response":
@@ -69,7 +83,7 @@ func describe(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 	case "custom":
 		// A task or a turn sums the calls below it, so its data is only shown.
 		s.Kind = reader.KindOf(reader.String(data, "data", "sdk_span_type"))
-		fallthrough
+		name = cmp.Or(name, kind)
 	default:
 		name = cmp.Or(name, kind)
 	}

@@ -17,10 +17,11 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/throttle"
 )
 
-// Database returns the source of an SQLite file, or nil for any other. A stray one
-// that is not OpenCode's is passed over quietly.
+// Database returns the source of an SQLite file, or nil for any other. A stray file is
+// one that was found in a folder. If it is not OpenCode's, it is passed over quietly.
 func Database(path string, head []byte, stray bool) pipeline.Source {
 	if !bytes.HasPrefix(head, []byte("SQLite format 3\x00")) {
 		return nil
@@ -38,87 +39,102 @@ var exports = jsontext.New([]*reader.Format{Export})
 
 var errForeign = errors.New("an SQLite database, but not OpenCode's")
 
-const (
-	pollEvery = 200 * time.Millisecond
-	// restFactor keeps polling to a small share of a core, however large the store.
-	restFactor = 10
-)
+// polling keeps the reading of changes to a small share of a core, however large the store.
+var polling = throttle.Policy{Factor: 10, Shortest: 200 * time.Millisecond}
+
+// busyTimeout is how long a reading waits for a lock that OpenCode holds.
+const busyTimeout = 2 * time.Second
 
 // Read implements pipeline.Source.
 func (d database) Read(ctx context.Context, sink *pipeline.Sink) error {
 	stream := sink.Open(pipeline.Input{Name: d.path, Stray: d.stray, Syntax: exports})
 	defer stream.Close()
-	rows, stamp := &exporter{push: stream.Push}, d.stamp()
-	switch err := d.query(ctx, rows); {
+	rows := &exporter{writer: exportWriter{push: stream.Push}}
+	read := d.fileState()
+	switch err := d.export(ctx, rows); {
 	case errors.Is(err, errForeign) && d.stray:
-		return nil
+		// It is some other program's, and nobody asked for it by name.
 	case err != nil:
 		stream.Fail(err)
-		return nil
-	case !sink.Following():
-		return nil
+	case sink.Following():
+		sink.CaughtUp()
+		d.follow(ctx, sink, rows, read)
 	}
-	sink.CaughtUp()
-	for rest := pollEvery; ; {
+	return nil
+}
+
+// follow exports again whenever the files differ from those last read, until ctx ends.
+func (d database) follow(ctx context.Context, sink *pipeline.Sink, rows *exporter, read fileState) {
+	rest := polling.Shortest
+	for {
 		select {
 		case <-ctx.Done():
-			return nil
+			return
 		case <-time.After(rest):
 		}
-		rest = pollEvery
-		if now, began := d.stamp(), time.Now(); now != stamp {
-			// A failure may be a migration or a checkpoint under way, so it is tried again.
-			if err := d.query(ctx, rows); err != nil {
+		began := time.Now()
+		if current := d.fileState(); current != read {
+			if err := d.export(ctx, rows); err != nil {
+				// It may be a migration or a checkpoint under way, so it is tried again.
 				sink.SetStatus(d.path, fmt.Sprintf("%s: %v", d.path, err))
 			} else {
 				sink.SetStatus(d.path, "")
 				// File times are coarse: a write just after this reading may not change them.
-				if time.Since(now.latest) > time.Second {
-					stamp = now
+				if time.Since(current.modified) > time.Second {
+					read = current
 				}
 			}
-			rest = max(rest, restFactor*time.Since(began))
 		}
+		rest = polling.Rest(time.Since(began))
 	}
 }
 
-// stamp changes when the store does.
-type stamp struct {
-	latest time.Time
-	size   int64
+// fileState describes the store and its write-ahead log together. It changes when they do.
+type fileState struct {
+	modified time.Time
+	size     int64
 }
 
-func (d database) stamp() (s stamp) {
+func (d database) fileState() fileState {
+	var state fileState
 	for _, path := range []string{d.path, d.path + "-wal"} {
-		if info, err := os.Stat(path); err == nil {
-			if s.size += info.Size(); info.ModTime().After(s.latest) {
-				s.latest = info.ModTime()
-			}
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		state.size += info.Size()
+		if info.ModTime().After(state.modified) {
+			state.modified = info.ModTime()
 		}
 	}
-	return s
+	return state
 }
 
-// query opens the store for one reading, so that it holds nothing while OpenCode writes.
-func (d database) query(ctx context.Context, rows *exporter) error {
+// export opens the store for one reading, so that it holds no lock while OpenCode writes.
+func (d database) export(ctx context.Context, rows *exporter) error {
 	path, err := filepath.EvalSymlinks(d.path)
 	if err != nil {
 		return err
 	}
-	// Any other way of opening a store at rest would make its -wal and -shm files.
-	mode := "immutable=1"
-	if info, err := os.Stat(path + "-wal"); err == nil && exists(path+"-shm") {
-		mode = "mode=ro"
-	} else if err == nil && info.Size() > 0 {
+	log, err := os.Stat(path + "-wal")
+	hasLog := err == nil
+	mode := "mode=ro"
+	switch {
+	case hasLog && exists(path+"-shm"):
+		// The store is in use, and can be read like any other.
+	case hasLog && log.Size() > 0:
 		folder, err := os.MkdirTemp("", "tracewalk-")
 		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(folder)
-		if path, err = copyStore(path, folder); err != nil {
+		path, err = copyStore(path, folder)
+		if err != nil {
 			return err
 		}
-		mode = "mode=ro"
+	default:
+		// Any other way of opening a store at rest would make its -wal and -shm files.
+		mode = "immutable=1"
 	}
 	conn, err := open(path, mode)
 	if err != nil {
@@ -126,7 +142,7 @@ func (d database) query(ctx context.Context, rows *exporter) error {
 	}
 	defer conn.Close()
 	conn.SetInterrupt(ctx)
-	return errors.Join(conn.BusyTimeout(2*time.Second), rows.export(conn))
+	return errors.Join(conn.BusyTimeout(busyTimeout), rows.export(conn))
 }
 
 func open(path, mode string) (*sqlite3.Conn, error) {

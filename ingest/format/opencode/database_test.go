@@ -141,7 +141,8 @@ func TestBrokenRowLosesNothingElse(t *testing.T) {
 	db := newStore(t, schemaV1)
 	db.add(parent, child, session{"ses_b", "", "1.18.0", 0, []message{{"msg_9", `"role":"assistant","tokens":{"input":`, nil}}})
 	update := ingesttest.Paths(t, db.path)
-	if ingesttest.Expect(t, update.Snapshot, outline); update.Skipped != 1 {
+	ingesttest.Expect(t, update.Snapshot, outline)
+	if update.Skipped != 1 {
 		t.Errorf("skipped %d: %v", update.Skipped, update.Problems)
 	}
 }

@@ -14,42 +14,50 @@ import (
 
 // Run reads the events that opencode run --format json prints.
 var Run = &reader.Format{
-	Name: "OpenCode run", Keys: []string{"sessionID"}, Exclusive: true,
+	Name:      "OpenCode run",
+	Keys:      []string{"sessionID"},
+	Exclusive: true,
 	Match: func(v *fastjson.Value) bool {
 		return v.Exists("type") && v.Exists("timestamp") && (v.GetObject("part") != nil || v.GetObject("error") != nil)
 	},
 	Decode:    decodeEvent,
-	NewFolder: newFolder,
+	NewFolder: newReducer,
 }
 
 func decodeEvent(b *reader.Batch, v *fastjson.Value) {
-	c := session{batch: b, id: reader.String(v, "sessionID")}
-	part, at := v.Get("part"), c.time(v, "timestamp")
+	dec := decoder{batch: b, session: reader.String(v, "sessionID")}
+	part := v.Get("part")
+	at := dec.time(v, "timestamp")
 	id := reader.String(part, "messageID")
-	c.enter("", "")
+	dec.announceSession("", "")
 	switch reader.String(v, "type") {
 	case "step_start":
 		s := turns.Begin(b, turns.Call, id)
-		s.Start, s.Flags = timeOfID(id, at), record.Running
+		s.Start = timeOfID(id, at)
+		s.Flags = record.Running
 		s.Done()
 	case "text", "reasoning":
 		s := turns.Begin(b, turns.Call, id)
 		addToReply(s, part)
 		s.Done()
 	case "tool_use":
-		c.tool(part)
+		dec.decodeTool(part)
 	case "step_finish":
 		s := turns.Begin(b, turns.Call, id)
-		c.count(s, part)
+		dec.setCounts(s, part)
 		s.End = at
-		if last := s.Finish != record.FinishToolCall; s.Done() && last {
-			b.Note(answered{})
+		endsTurn := s.Finish != record.FinishToolCall
+		kept := s.Done()
+		if kept && endsTurn {
+			b.Note(turnAnswered{})
 		}
 	case "error":
 		s := b.Span()
-		s.Note, s.Kind, s.End = gaveUp{}, record.KindChat, at
-		s.ID = record.KeyOf(c.id, strconv.FormatInt(at, 10)).ID()
-		failCall(s, v.Get("error"))
+		s.Note = callFailed{}
+		s.Kind = record.KindChat
+		s.End = at
+		s.ID = record.KeyOf(dec.session, strconv.FormatInt(at, 10)).ID()
+		setCallError(s, v.Get("error"))
 		s.Done()
 	}
 }
@@ -57,7 +65,10 @@ func decodeEvent(b *reader.Batch, v *fastjson.Value) {
 // timeOfID returns when a message was created, which may be well before its first event.
 // Its id has the low 36 bits of that time in milliseconds.
 func timeOfID(id string, event int64) int64 {
-	const digits, period = 9, 1 << 36
+	const (
+		digits = 9
+		period = 1 << (4 * digits)
+	)
 	id = strings.TrimPrefix(id, "msg_")
 	low, err := strconv.ParseInt(id[:min(len(id), digits)], 16, 64)
 	ago := (event/int64(time.Millisecond) - low) % period

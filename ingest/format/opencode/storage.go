@@ -14,105 +14,165 @@ import (
 // Storage reads the folder that came before the database: a file for each message,
 // and one for each part.
 var Storage = &reader.Format{
-	Name: "OpenCode storage", Keys: []string{"sessionID"}, Exclusive: true,
-	Match: func(v *fastjson.Value) bool {
-		id := reader.String(v, "id")
-		return strings.HasPrefix(id, "msg_") && v.Exists("role") || strings.HasPrefix(id, "prt_") && v.Exists("messageID")
-	},
-	Decode:    decodeFile,
-	NewFolder: func(file reader.File) reader.Folder { return storageFolder{file} },
+	Name:      "OpenCode storage",
+	Keys:      []string{"sessionID"},
+	Exclusive: true,
+	Match:     matchStorage,
+	Decode:    decodeStorageFile,
+	NewFolder: newStorageReducer,
 }
 
-// A file stands alone, so each draft names its message in Run and its session.
-func decodeFile(b *reader.Batch, v *fastjson.Value) {
-	c, first := session{batch: b, id: reader.String(v, "sessionID")}, len(b.Drafts)
-	message := reader.String(reader.First(v, "messageID", "id"))
-	switch kind := reader.String(v, "type"); {
+func matchStorage(v *fastjson.Value) bool {
+	id := reader.String(v, "id")
+	isMessage := strings.HasPrefix(id, "msg_") && v.Exists("role")
+	isPart := strings.HasPrefix(id, "prt_") && v.Exists("messageID")
+	return isMessage || isPart
+}
+
+// decodeStorageFile reads a message or a part. A file stands alone, so each draft names
+// its session, and has the id of its message as its Run.
+func decodeStorageFile(b *reader.Batch, v *fastjson.Value) {
+	dec := decoder{batch: b, session: reader.String(v, "sessionID")}
+	first := len(b.Drafts)
+	switch kind := typeOf(v); {
 	case v.Exists("role"):
-		c.message(v, nil, false)
+		dec.decodeMessage(v, nil, false)
 	case kind == "tool":
-		c.tool(v)
+		dec.decodeTool(v)
 	case kind == "text", kind == "reasoning":
-		// Whether it is a prompt's or a reply's shows in its having a time.
 		s := turns.Begin(b, turns.Remark, "")
-		if v.Exists("time", "start") && v.GetInt64("time", "start") != 0 {
+		if v.GetInt64("time", "start") != 0 { // only a reply's parts have times
 			addToReply(s, v)
 		} else {
 			addToPrompt(s, v)
 		}
 		s.Done()
 	}
-	for i := range b.Drafts[first:] {
-		d := &b.Drafts[first+i]
-		d.Run, d.Session, d.Project = b.Symbol(message), b.Symbol(c.id), b.Symbol(reader.String(v, "path", "cwd"))
+	for i := first; i < len(b.Drafts); i++ {
+		d := &b.Drafts[i]
+		d.Run = b.Symbol(reader.String(reader.First(v, "messageID", "id")))
+		d.Session = b.Symbol(dec.session)
+		d.Project = b.Symbol(reader.String(v, "path", "cwd"))
 	}
 }
 
-// messages is shared by all files. A folder lists messages before parts.
-type messages struct {
-	turnOf map[record.Symbol]record.Symbol
-	firsts map[likeness]record.Symbol
-	// held are prompts that may be a fork's copies, until a call of their own follows.
-	held map[record.Symbol]record.Record
+// storageReducer puts the messages and parts of all files of a load into turns. It relies
+// on a folder listing its messages before its parts.
+type storageReducer struct {
+	symbols *record.Symbols
+	turnOf  map[record.Symbol]record.Symbol // by message
+	firsts  map[messageFacts]record.Symbol  // the first message with each
+	// tentative holds the prompts that may be a fork's copies, until a call of their own follows.
+	tentative map[record.Symbol]record.Record
 }
 
-// likeness is what a fork's copy of a message keeps.
-type likeness struct {
+// messageFacts are what a fork's copy of a message keeps. Its id is new.
+type messageFacts struct {
 	start, end int64
 	usage      record.Usage
 }
 
-func (m *messages) isCopy(message record.Symbol, r *record.Record) bool {
-	key := likeness{r.Start, r.End, r.Usage}
-	m.firsts[key] = cmp.Or(m.firsts[key], message)
-	return r.Start != 0 && m.firsts[key] != message
+func newStorageReducer(file reader.File) reader.Reducer {
+	rd := reader.Shared[storageReducer](file)
+	if rd.symbols == nil {
+		rd.symbols = file.Symbols
+		rd.turnOf = map[record.Symbol]record.Symbol{}
+		rd.firsts = map[messageFacts]record.Symbol{}
+		rd.tentative = map[record.Symbol]record.Record{}
+	}
+	return rd
 }
 
-type storageFolder struct{ file reader.File }
-
-// Fold implements reader.Folder.
-func (f storageFolder) Fold(d *reader.Draft, emit turns.Emit) {
-	known, symbols := reader.Shared[messages](f.file), f.file.Symbols
-	if known.turnOf == nil {
-		*known = messages{map[record.Symbol]record.Symbol{}, map[likeness]record.Symbol{}, map[record.Symbol]record.Record{}}
-	}
-	r, message := &d.Record, d.Run
+// Fold implements reader.Reducer.
+func (rd *storageReducer) Fold(d *reader.Draft, emit turns.Emit) {
+	r := &d.Record
+	message := r.Run
 	r.Run = 0
 	switch d.Note {
 	case turns.Prompt:
-		r.ID, r.Kind, r.Flags, r.SpawnedBy = symbols.ID(symbols.Text(message)), record.KindTurn, record.Elastic, record.KeyOf(symbols.Text(r.Session))
-		if known.isCopy(message, r) {
-			known.held[message] = *r
-			return
-		}
-		known.turnOf[message] = message
+		rd.addPrompt(message, r, emit)
 	case turns.Call:
-		if r.End != 0 && known.isCopy(message, r) {
-			return
-		}
-		if prompt, ok := known.held[r.Trace]; ok {
-			delete(known.held, r.Trace)
-			known.turnOf[r.Trace] = r.Trace
-			emit(&prompt)
-		}
-		if r.Trace == 0 {
-			r.Trace = r.Session // the first versions name no prompt
-		} else {
-			r.Parent = symbols.ID(symbols.Text(r.Trace))
-			emit(&record.Record{Trace: r.Trace, ID: r.Parent, Labels: record.Labels{Kind: record.KindTurn}, Scope: record.Scope{Project: r.Project}})
-		}
-		known.turnOf[message] = r.Trace
+		rd.addCall(message, r, emit)
+	case turns.Remark:
+		rd.addText(message, r, emit)
 	default:
-		if r.Trace = known.turnOf[message]; r.Trace == 0 {
-			return
-		}
-		if d.Note == turns.Remark {
-			if r.ID = symbols.ID(symbols.Text(message)); r.Trace != message {
-				r.Title = 0 // the text of a reply
-			}
-		} else if r.Trace != r.Session {
-			r.Parent = symbols.ID(symbols.Text(r.Trace))
-		}
+		rd.addTool(message, r, emit)
 	}
-	emit(r)
+}
+
+// isCopy reports whether another message had the same start, end and usage. Without a
+// start, that shows nothing.
+func (rd *storageReducer) isCopy(message record.Symbol, r *record.Record) bool {
+	facts := messageFacts{r.Start, r.End, r.Usage}
+	rd.firsts[facts] = cmp.Or(rd.firsts[facts], message)
+	return r.Start != 0 && rd.firsts[facts] != message
+}
+
+func (rd *storageReducer) spanOf(message record.Symbol) record.ID {
+	return rd.symbols.ID(rd.symbols.Text(message))
+}
+
+func (rd *storageReducer) addPrompt(message record.Symbol, prompt *record.Record, emit turns.Emit) {
+	prompt.ID = rd.spanOf(message)
+	prompt.Kind = record.KindTurn
+	prompt.Flags = record.Elastic
+	prompt.SpawnedBy = record.KeyOf(rd.symbols.Text(prompt.Session))
+	if rd.isCopy(message, prompt) {
+		rd.tentative[message] = *prompt
+		return
+	}
+	rd.turnOf[message] = message
+	emit(prompt)
+}
+
+func (rd *storageReducer) addCall(message record.Symbol, call *record.Record, emit turns.Emit) {
+	// A call that has not ended has too few facts to be told from another.
+	if call.End != 0 && rd.isCopy(message, call) {
+		return
+	}
+	turn := call.Trace
+	if prompt, found := rd.tentative[turn]; found {
+		delete(rd.tentative, turn)
+		rd.turnOf[turn] = turn
+		emit(&prompt)
+	}
+	if turn == 0 {
+		call.Trace = call.Session // the first versions name no prompt
+	} else {
+		call.Parent = rd.spanOf(turn)
+		// Only a call names the project, so it passes that on to its turn.
+		emit(&record.Record{
+			Trace:  turn,
+			ID:     call.Parent,
+			Labels: record.Labels{Kind: record.KindTurn},
+			Scope:  record.Scope{Project: call.Project},
+		})
+	}
+	rd.turnOf[message] = call.Trace
+	emit(call)
+}
+
+// addText adds a part's text to the span of its message, unless that was left out.
+func (rd *storageReducer) addText(message record.Symbol, part *record.Record, emit turns.Emit) {
+	part.Trace = rd.turnOf[message]
+	if part.Trace == 0 {
+		return
+	}
+	part.ID = rd.spanOf(message)
+	if part.Trace != message {
+		part.Title = 0 // the text of a reply
+	}
+	emit(part)
+}
+
+// addTool adds a tool to the turn of its message, unless that was left out.
+func (rd *storageReducer) addTool(message record.Symbol, tool *record.Record, emit turns.Emit) {
+	tool.Trace = rd.turnOf[message]
+	if tool.Trace == 0 {
+		return
+	}
+	if tool.Trace != tool.Session {
+		tool.Parent = rd.spanOf(tool.Trace)
+	}
+	emit(tool)
 }

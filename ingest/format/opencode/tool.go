@@ -12,42 +12,55 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-func (c *session) toolTimes(part *fastjson.Value) (start, end int64) {
-	return cmp.Or(c.time(part, "state", "time", "start"), c.time(part, "time", "ran"), c.time(part, "time", "created")),
-		cmp.Or(c.time(part, "state", "time", "end"), c.time(part, "time", "completed"))
+func (dec *decoder) toolStart(part *fastjson.Value) int64 {
+	return cmp.Or(dec.time(part, "state", "time", "start"), dec.time(part, "time", "ran"), dec.time(part, "time", "created"))
 }
 
-func (c *session) tool(part *fastjson.Value) {
-	state, name := part.Get("state"), reader.String(reader.First(part, "tool", "name"))
+func (dec *decoder) toolEnd(part *fastjson.Value) int64 {
+	return cmp.Or(dec.time(part, "state", "time", "end"), dec.time(part, "time", "completed"))
+}
+
+func (dec *decoder) decodeTool(part *fastjson.Value) {
+	state := part.Get("state")
 	status := reader.String(state, "status")
 	if status == "pending" || status == "streaming" {
 		return // the model is still writing its arguments
 	}
+	name := reader.String(reader.First(part, "tool", "name"))
 	// Some providers number their tool calls from 0 in every reply, but a part's id is its own.
-	s := turns.Begin(c.batch, turns.Tool, reader.String(reader.First(part, "id", "callID")))
-	s.Start, s.End = c.toolTimes(part)
-	if s.Flags = record.Ended; status == "running" {
-		s.Flags = record.Running
-	}
+	s := turns.Begin(dec.batch, turns.Tool, reader.String(reader.First(part, "id", "callID")))
+	s.Start = dec.toolStart(part)
+	s.End = dec.toolEnd(part)
 	turns.SetTool(s, name, state.Get("input"))
 	s.Set(field.Title, reader.Text(reader.String(state, "title")))
 	s.DetailJSON("gen_ai.tool.call.id", part.Get("callID"))
-	if status != "running" {
+	if status == "running" {
+		s.Flags = record.Running
+	} else {
+		s.Flags = record.Ended
 		s.DetailJSON(reader.ResultKey, cmp.Or(state.Get("output"), state.Get("content")))
 	}
-	facts := reader.First(state, "metadata", "structured")
-	s.Spawns = record.KeyOf(reader.String(reader.First(facts, "sessionId", "sessionID")))
-	switch message := cmp.Or(reader.String(state, "error", "message"), reader.String(state, "error")); {
-	case status == "error" && (strings.HasPrefix(message, "Tool execution aborted") || facts.GetBool("interrupted")):
-		turns.Interrupt(s)
-	case status == "error" && strings.Contains(message, "The user ") && strings.Contains(message, "this specific tool call"):
-		turns.Fail(s, turns.Denied, message)
+	metadata := reader.First(state, "metadata", "structured")
+	s.Spawns = record.KeyOf(reader.String(reader.First(metadata, "sessionId", "sessionID")))
+	switch {
 	case status == "error":
-		turns.Fail(s, turns.ToolError, message)
-	case name == "invalid":
+		setToolError(s, state, metadata)
+	case name == "invalid": // what OpenCode runs when the model's request makes no sense
 		turns.Fail(s, "invalid_call", reader.String(state, "input", "error"))
 	default:
-		turns.SetExitCode(s, facts.GetInt("exit"))
+		turns.SetExitCode(s, metadata.GetInt("exit"))
 	}
 	s.Done()
+}
+
+func setToolError(s *reader.Builder, state, metadata *fastjson.Value) {
+	message := cmp.Or(reader.String(state, "error", "message"), reader.String(state, "error"))
+	switch {
+	case strings.HasPrefix(message, "Tool execution aborted"), metadata.GetBool("interrupted"):
+		turns.Interrupt(s)
+	case strings.Contains(message, "The user ") && strings.Contains(message, "this specific tool call"):
+		turns.Fail(s, turns.Denied, message)
+	default:
+		turns.Fail(s, turns.ToolError, message)
+	}
 }

@@ -15,7 +15,7 @@ import (
 var Format = &reader.Format{
 	Name:   "Phoenix",
 	Keys:   []string{"span_kind", "context.span_id", "spans"},
-	Match:  func(record *fastjson.Value) bool { return isSpan(record) || isSpan(record.Get("spans", "0")) },
+	Match:  func(v *fastjson.Value) bool { return isSpan(v) || isSpan(v.Get("spans", "0")) },
 	Decode: decode,
 }
 
@@ -23,12 +23,12 @@ func isSpan(v *fastjson.Value) bool {
 	return v.Exists("span_kind") && (v.Exists("context", "span_id") || v.Exists("context.trace_id"))
 }
 
-func decode(b *reader.Batch, record *fastjson.Value) {
-	if isSpan(record) {
-		decodeSpan(b, record)
+func decode(b *reader.Batch, v *fastjson.Value) {
+	if isSpan(v) {
+		decodeSpan(b, v)
 		return
 	}
-	for _, span := range record.GetArray("spans") {
+	for _, span := range v.GetArray("spans") {
 		decodeSpan(b, span)
 	}
 }
@@ -43,19 +43,19 @@ func decodeSpan(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.Start, span.Get("start_time"))
 	s.SetJSON(field.End, span.Get("end_time"))
 	s.Status(reader.String(span, "status_code") == "ERROR", reader.String(span, "status_message"))
-	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { attribute(s, reader.View(key), v) })
+	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { addAttribute(s, reader.View(key), v) })
 	span.GetObject().Visit(func(column []byte, v *fastjson.Value) {
 		if key, ok := strings.CutPrefix(reader.View(column), "attributes."); ok {
-			attribute(s, key, v)
+			addAttribute(s, key, v)
 		}
 	})
 	s.Events(span.Get("events"))
 	s.DoneSpan()
 }
 
-// attribute undoes Phoenix's nesting of input.value and output.value, which would
+// addAttribute undoes Phoenix's nesting of input.value and output.value, which would
 // otherwise be taken whole for the content.
-func attribute(s *reader.Builder, key string, v *fastjson.Value) {
+func addAttribute(s *reader.Builder, key string, v *fastjson.Value) {
 	if (key == "input" || key == "output") && v.Exists("value") {
 		s.Members(key+".", v)
 	} else {

@@ -20,10 +20,16 @@ func match(span *fastjson.Value) bool {
 	if span.Exists("localEndpoint") {
 		return true
 	}
-	const microsecondsSince1973 = 1e14
-	at, timed := span.GetInt64("timestamp"), span.Exists("timestamp")
-	return len(span.GetStringBytes("id")) == 16 &&
-		(at > microsecondsSince1973 && at < 1000*microsecondsSince1973 || !timed && span.GetObject("tags") != nil)
+	const idDigits = 16
+	if len(span.GetStringBytes("id")) != idDigits {
+		return false
+	}
+	if !span.Exists("timestamp") {
+		return span.GetObject("tags") != nil
+	}
+	// A time since 1973 is in this range only if it counts microseconds.
+	at := span.GetInt64("timestamp")
+	return at > 1e14 && at < 1e17
 }
 
 func decode(b *reader.Batch, span *fastjson.Value) {
@@ -33,38 +39,46 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.ParentID, span.Get("parentId"))
 	s.SetJSON(field.Name, span.Get("name"))
 	if span.GetBool("shared") && s.ID != 0 {
+		// A server may report under its client's span id. It becomes a span of its own.
 		s.ID = s.ID.ServerSideID()
 		s.Flags |= record.Shared
 		s.DetailJSON("shared_span_id", span.Get("id"))
 	}
 	// A span without a duration is a one-way message, not one that is still running.
 	s.Start = b.Time(span.Get("timestamp"), time.Microsecond)
-	if s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond); s.Start == 0 && s.End != 0 {
+	s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond)
+	if s.Start == 0 && s.End != 0 {
 		s.Flags |= record.DurationOnly
 	}
-	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) {
-		switch text := b.Value(v).Text; {
-		case string(key) != "error":
-			s.Attr(reader.View(key), reader.Typed(text))
-		case text == "true":
-			s.Status(true, "")
-		default:
-			s.Status(text != "false", text)
-		}
-	})
+	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) { addTag(s, reader.View(key), b.Value(v).Text) })
 	s.Status(reader.String(span, "tags", "otel.status_code") == "ERROR", "")
 	s.JSON("service.name", span.Get("localEndpoint", "serviceName"))
 	s.DetailJSON("peer.service", span.Get("remoteEndpoint", "serviceName"))
 	s.DetailJSON("span.kind", span.Get("kind"))
 	for _, annotation := range span.GetArray("annotations") {
-		s.Event("annotation", b.Time(annotation.Get("timestamp"), time.Microsecond), func() {
-			// OpenTelemetry's exporters write a whole event here, with any content that it has.
-			if text := reader.String(annotation, "value"); strings.Contains(text, "{") {
-				s.Detail("body", reader.Text(text))
-			} else {
-				s.Detail("message", reader.Text(text))
-			}
-		})
+		at := b.Time(annotation.Get("timestamp"), time.Microsecond)
+		s.Event("annotation", at, func() { addAnnotationText(s, reader.String(annotation, "value")) })
 	}
 	s.DoneSpan()
+}
+
+// addTag gives a tag as an attribute. The "error" tag is a flag, or else the error's message.
+func addTag(s *reader.Builder, key, text string) {
+	switch {
+	case key != "error":
+		s.Attr(key, reader.Typed(text))
+	case text == "true":
+		s.Status(true, "")
+	default:
+		s.Status(text != "false", text)
+	}
+}
+
+func addAnnotationText(s *reader.Builder, text string) {
+	// OpenTelemetry's exporters write a whole event here, with any content that it has.
+	if strings.Contains(text, "{") {
+		s.Detail("body", reader.Text(text))
+	} else {
+		s.Detail("message", reader.Text(text))
+	}
 }
