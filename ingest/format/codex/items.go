@@ -2,7 +2,6 @@ package codex
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,43 +13,48 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// item reads what the model wrote and what it was told. Events repeat the same text.
-func (l *line) item() {
+// decodeItem reads what the model wrote and what its tools returned. Prompts are read from events.
+func (l *line) decodeItem() {
 	switch kind := l.text("type"); {
 	case kind == "message" && l.text("role") == "assistant":
-		l.reply(l.Get("content"), record.FinishStop)
+		l.addReply(l.Get("content"), record.FinishStop)
 	case kind == "reasoning":
-		l.reply(l.Value, record.FinishStop)
-	case kind == "web_search_call":
-		l.reply(nil, record.FinishStop)
-		l.toolCall("web_search", l.Get("action"))
+		l.addReply(l.Value, record.FinishStop)
+	case kind == "web_search_call": // the provider searches, and the reply goes on
+		l.addReply(nil, record.FinishStop)
+		l.addToolCall("web_search", l.Get("action"))
 	case strings.HasSuffix(kind, "_call"):
-		l.reply(l.Value, record.FinishToolCall)
-		l.toolCall(cmp.Or(l.text("name"), strings.TrimSuffix(kind, "_call")), reader.First(l.Value, "arguments", "input", "action"))
+		l.addReply(l.Value, record.FinishToolCall)
+		name := cmp.Or(l.text("name"), strings.TrimSuffix(kind, "_call"))
+		l.addToolCall(name, reader.First(l.Value, "arguments", "input", "action"))
 	case strings.HasSuffix(kind, "_output"):
-		l.toolOutput()
+		l.decodeToolOutput()
 	}
 }
 
-func (l *line) reply(content *fastjson.Value, finish record.Finish) {
+func (l *line) addReply(content *fastjson.Value, finish record.Finish) {
 	s := l.begin(replied)
 	s.Finish = finish
 	s.Message(reader.OutputKey, "assistant", content)
 	s.Done()
 }
 
-func (l *line) toolCall(name string, arguments *fastjson.Value) {
-	b := l.batch
+func (l *line) addToolCall(name string, arguments *fastjson.Value) {
 	s := l.begin(toolCalled)
-	s.Kind, s.Start, s.Flags = record.KindTool, l.at, record.Running
-	if s.ID = b.SpanID(cmp.Or(l.text("call_id"), l.text("id"))); s.ID == 0 {
-		s.ID = record.KeyOf(name, strconv.FormatInt(l.at, 10)).ID()
+	s.Kind = record.KindTool
+	s.ID = l.batch.SpanID(cmp.Or(l.text("call_id"), l.text("id")))
+	if s.ID == 0 {
+		s.ID = l.timedID(name)
 	}
-	// The provider runs some tools itself, and gives no output line for them.
-	if !l.Exists("call_id") {
-		s.End, s.Flags = l.at, record.Ended
+	s.Start = l.at
+	if l.Exists("call_id") {
+		s.Flags = record.Running
+	} else {
+		// The provider runs some tools itself, and gives no output line for them.
+		s.End = l.at
+		s.Flags = record.Ended
 	}
-	arguments = b.Unquote(arguments)
+	arguments = l.batch.Unquote(arguments)
 	turns.SetTool(s, name, arguments)
 	s.Set(field.Title, reader.Text(scriptSummary(reader.String(arguments))))
 	s.Done()
@@ -70,63 +74,81 @@ func scriptSummary(script string) string {
 	return strings.Join(files, " ")
 }
 
-func (l *line) toolOutput() {
+func (l *line) decodeToolOutput() {
 	s := l.begin(toolEnded)
-	s.ID, s.Kind, s.End, s.Flags = l.batch.SpanID(l.text("call_id")), record.KindTool, l.at, record.Ended
+	s.ID = l.batch.SpanID(l.text("call_id"))
+	s.Kind = record.KindTool
+	s.End = l.at
+	s.Flags = record.Ended
 	output := l.Get("output")
 	s.DetailJSON(reader.ResultKey, output)
-	if wrapped := l.batch.Unquote(output); wrapped.GetObject() != nil {
-		turns.SetExitCode(s, wrapped.GetInt("metadata", "exit_code"))
-		s.Spawns = record.KeyOf(cmp.Or(reader.String(wrapped, "agent_id"), reader.String(wrapped, "task_name")))
+	if object := l.batch.Unquote(output); object.GetObject() != nil {
+		turns.SetExitCode(s, object.GetInt("metadata", "exit_code"))
+		s.Spawns = record.KeyOf(cmp.Or(reader.String(object, "agent_id"), reader.String(object, "task_name")))
 	} else {
-		judge(s, turns.Text(output))
+		setOutcome(s, turns.Text(output))
 	}
 	s.Done()
 }
 
-// judge reads a tool's outcome from the header of its output, as nothing else gives it.
-func judge(s *reader.Builder, output string) {
-	header, _, _ := strings.Cut(output[:min(len(output), 400)], "Output:")
-	opens := func(with string) bool { return strings.HasPrefix(header, with) }
+// toolErrorPrefixes begin the output of a tool that could not run.
+var toolErrorPrefixes = []string{
+	"apply_patch verification failed", "failed to parse function arguments", "failed in sandbox",
+	"exec_command failed", "write_stdin failed", "execution error", "unsupported call",
+}
+
+// setOutcome reads a tool's outcome from the header of its output, as nothing else gives it.
+func setOutcome(s *reader.Builder, output string) {
+	const longestHeader = 400
+	header, _, _ := strings.Cut(output[:min(len(output), longestHeader)], "Output:")
+	abortedMidway := strings.HasPrefix(header, "Wall time") && strings.Contains(header, "aborted by user")
 	switch {
-	case opens("aborted"), opens("Wall time") && strings.Contains(header, "aborted by user"):
+	case strings.HasPrefix(header, "aborted"), abortedMidway:
 		turns.Interrupt(s)
-	case opens("Script failed"):
+	case strings.HasPrefix(header, "Script failed"):
 		turns.Fail(s, "script_failed", "")
-	case opens("Exit code:"):
+	case strings.HasPrefix(header, "Exit code:"):
 		turns.SetExitCode(s, turns.CodeAfter(header, "Exit code:"))
-	case opens("Chunk ID:"), opens("Wall time"), opens("Command:"), opens("Process exited"):
+	case turns.StartsWith(header, "Chunk ID:", "Wall time", "Command:", "Process exited"):
 		turns.SetExitCode(s, turns.CodeAfter(header, "Process exited with code"))
-	case opens("exec command rejected"), opens("patch rejected"):
+	case turns.StartsWith(header, "exec command rejected", "patch rejected"):
 		turns.Fail(s, turns.Denied, header)
-	case opens("apply_patch verification failed"), opens("failed to parse function arguments"), opens("failed in sandbox"),
-		opens("exec_command failed"), opens("write_stdin failed"), opens("execution error"), opens("unsupported call"):
+	case turns.StartsWith(header, toolErrorPrefixes...):
 		turns.Fail(s, turns.ToolError, "")
 	}
 }
 
-// completed reads the items of a paginated file that no other line gives.
-func (l *line) completed(item *fastjson.Value) {
-	b := l.batch
+// decodeCompletedItem reads the items of a paginated file that no other line gives.
+func (l *line) decodeCompletedItem(item *fastjson.Value) {
 	switch reader.String(item, "type") {
 	case "UserMessage":
-		l.prompt(turns.Text(item.Get("content")), item.Get("content"))
+		l.decodePrompt(turns.Text(item.Get("content")), item.Get("content"))
 	case "CommandExecution":
-		s := l.begin(commandRan)
-		s.ID, s.Kind, s.Flags = b.SpanID(reader.String(item, "id")), record.KindTool, record.Ended
-		s.Start, s.End = b.Time(l.Get("started_at_ms"), time.Millisecond), cmp.Or(b.Time(l.Get("completed_at_ms"), time.Millisecond), l.at)
-		s.Name = b.Symbol("exec_command")
-		s.Set(field.Title, reader.Text(turns.Summary(item.Get("command"))))
-		s.DetailJSON(reader.ArgumentsKey, item.Get("command"))
-		s.DetailJSON(reader.ResultKey, item.Get("aggregated_output"))
-		switch status, code := reader.String(item, "status"), item.GetInt("exit_code"); {
-		case status == "declined":
-			turns.Fail(s, turns.Denied, "")
-		case status == "failed" && code == 0:
-			turns.Fail(s, turns.ToolError, "")
-		default:
-			turns.SetExitCode(s, code)
-		}
-		s.Done()
+		l.decodeCommand(item)
 	}
+}
+
+func (l *line) decodeCommand(item *fastjson.Value) {
+	b := l.batch
+	s := l.begin(commandRan)
+	s.ID = b.SpanID(reader.String(item, "id"))
+	s.Kind = record.KindTool
+	s.Flags = record.Ended
+	s.Start = b.Time(l.Get("started_at_ms"), time.Millisecond)
+	s.End = cmp.Or(b.Time(l.Get("completed_at_ms"), time.Millisecond), l.at)
+	s.Name = b.Symbol("exec_command")
+	s.Set(field.Title, reader.Text(turns.Summary(item.Get("command"))))
+	s.DetailJSON(reader.ArgumentsKey, item.Get("command"))
+	s.DetailJSON(reader.ResultKey, item.Get("aggregated_output"))
+	status := reader.String(item, "status")
+	exitCode := item.GetInt("exit_code")
+	switch {
+	case status == "declined":
+		turns.Fail(s, turns.Denied, "")
+	case status == "failed" && exitCode == 0:
+		turns.Fail(s, turns.ToolError, "")
+	default:
+		turns.SetExitCode(s, exitCode)
+	}
+	s.Done()
 }
