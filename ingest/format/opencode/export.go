@@ -2,8 +2,7 @@
 //
 //   - export.go reads what opencode export prints, and run.go what opencode run prints.
 //   - storage.go reads the folder of JSON files that early versions kept.
-//   - database.go opens and follows the SQLite store. layout.go knows its tables, and
-//     rows.go and exportwriter.go turn its rows into the text of an export.
+//   - The SQLite store comes as an export too, from package opencodedb.
 //   - All of them decode messages with prompt.go, call.go and tool.go.
 //   - reducer.go passes the steps of exports and events to the thread of their session.
 package opencode

@@ -1,4 +1,4 @@
-package opencode
+package opencodedb
 
 import (
 	"github.com/ncruces/go-sqlite3"

@@ -1,4 +1,10 @@
-package opencode
+// Package opencodedb reads and follows OpenCode's SQLite store, without ever writing to it.
+// It turns the rows into the text of opencode export, which that format then decodes.
+//
+//   - database.go opens the store and polls it.
+//   - layout.go knows the tables of each version.
+//   - rows.go finds the messages that have changed, and exportwriter.go writes them.
+package opencodedb
 
 import (
 	"bytes"
@@ -20,22 +26,25 @@ import (
 	"github.com/tracewalk/tracewalk/internal/throttle"
 )
 
-// Database returns the source of an SQLite file, or nil for any other. A stray file is
-// one that was found in a folder. If it is not OpenCode's, it is passed over quietly.
-func Database(path string, head []byte, stray bool) pipeline.Source {
-	if !bytes.HasPrefix(head, []byte("SQLite format 3\x00")) {
-		return nil
+// Opener returns a function that gives the source of an SQLite file, from its path and its
+// first bytes, or nil for any other file. The source's text is decoded as the format export.
+//
+// A stray file is one that was found in a folder. If it is not OpenCode's, it is passed over quietly.
+func Opener(export *reader.Format) func(path string, head []byte, stray bool) pipeline.Source {
+	syntax := jsontext.New([]*reader.Format{export})
+	return func(path string, head []byte, stray bool) pipeline.Source {
+		if !bytes.HasPrefix(head, []byte("SQLite format 3\x00")) {
+			return nil
+		}
+		return database{path: path, stray: stray, syntax: syntax}
 	}
-	return database{path, stray}
 }
 
 type database struct {
-	path  string
-	stray bool
+	path   string
+	stray  bool
+	syntax reader.Syntax
 }
-
-// exports is the syntax of what the store's rows are turned into.
-var exports = jsontext.New([]*reader.Format{Export})
 
 var errForeign = errors.New("an SQLite database, but not OpenCode's")
 
@@ -47,7 +56,7 @@ const busyTimeout = 2 * time.Second
 
 // Read implements pipeline.Source.
 func (d database) Read(ctx context.Context, sink *pipeline.Sink) error {
-	stream := sink.Open(pipeline.Input{Name: d.path, Stray: d.stray, Syntax: exports})
+	stream := sink.Open(pipeline.Input{Name: d.path, Stray: d.stray, Syntax: d.syntax})
 	defer stream.Close()
 	rows := &exporter{writer: exportWriter{push: stream.Push}}
 	read := d.fileState()
