@@ -76,9 +76,8 @@ linters:
             &producer github.com/tracewalk/tracewalk/ingest/producer,
             &reader github.com/tracewalk/tracewalk/ingest/reader,
             &scalar github.com/tracewalk/tracewalk/ingest/scalar]
-        # OpenCode's database is queried rather than read, so that one file is also a source.
         formats:
-          files: ["${config-path}/ingest/format/**", "!$test", "!**/opencode/database.go"]
+          files: ["${config-path}/ingest/format/**", "!$test"]
           <<: *only-allowed
           allow: [*producer, *reader, *scalar, *internal, *count, *field, *record,
             github.com/tracewalk/tracewalk/ingest/format,
