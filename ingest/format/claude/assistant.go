@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -17,14 +18,14 @@ func (l *line) decodeAssistant() {
 	content := l.message.Get("content")
 	failed := l.isAPIError || l.errorType != ""
 	// Claude Code writes errors and notices of its own as replies of this model.
-	synthetic := reader.String(l.message, "model") == "<synthetic>"
+	synthetic := jsontree.String(l.message, "model") == "<synthetic>"
 	if synthetic && !failed {
 		s := l.begin(turns.Remark, "")
 		s.Message(reader.OutputKey, "assistant", content)
 		s.Done()
 		return
 	}
-	id := reader.String(l.message, "id")
+	id := jsontree.String(l.message, "id")
 	if id == "" {
 		id = l.uuid()
 	}
@@ -38,11 +39,11 @@ func (l *line) decodeAssistant() {
 		turns.Fail(s, safeErrorType(l.errorType), turns.Text(content))
 	}
 	if l.batch.Detailed() {
-		s.DetailJSON("request_id", reader.First(l.Value, "requestId", "request_id"))
+		s.DetailJSON("request_id", jsontree.First(l.Value, "requestId", "request_id"))
 	}
 	s.Done()
 	for _, block := range content.GetArray() {
-		if reader.String(block, "type") == "tool_use" {
+		if jsontree.String(block, "type") == "tool_use" {
 			l.decodeToolUse(block)
 		}
 	}
@@ -57,8 +58,8 @@ func safeErrorType(recorded string) string {
 }
 
 func (l *line) decodeToolUse(block *fastjson.Value) {
-	id := reader.String(block, "id")
-	name := reader.String(block, "name")
+	id := jsontree.String(block, "id")
+	name := jsontree.String(block, "name")
 	input := block.Get("input")
 	s := l.begin(turns.Tool, id)
 	s.Start = l.at
@@ -69,7 +70,7 @@ func (l *line) decodeToolUse(block *fastjson.Value) {
 		s.Done()
 		return
 	}
-	s.Agent = l.batch.Symbol(cmp.Or(reader.String(input, "subagent_type"), "general-purpose"))
+	s.Agent = l.batch.Symbol(cmp.Or(jsontree.String(input, "subagent_type"), "general-purpose"))
 	s.Spawns = record.KeyOf(id)
 	if l.at == 0 {
 		s.Flags |= record.Elastic // only the sub-agent's lines say when it began
@@ -78,7 +79,7 @@ func (l *line) decodeToolUse(block *fastjson.Value) {
 	// Until the result names the sub-agent, its first prompt is all that ties it to this
 	// tool. A draft has room for one key, so this one takes another.
 	s = l.begin(turns.Result, id)
-	s.Spawns = l.promptKey(reader.String(input, "prompt"))
+	s.Spawns = l.promptKey(jsontree.String(input, "prompt"))
 	s.Done()
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -48,13 +49,13 @@ func (l *line) readMembers(sessionKey string) {
 		v := member.Value
 		switch member.Key.Text {
 		case "type":
-			l.kind = reader.String(v)
+			l.kind = jsontree.String(v)
 		case "timestamp":
 			l.at = l.batch.Time(v, 0)
 		case "cwd":
-			l.cwd = reader.String(v)
+			l.cwd = jsontree.String(v)
 		case "error":
-			l.errorType = reader.String(v)
+			l.errorType = jsontree.String(v)
 		case "message":
 			l.message = v
 		case "forkedFrom":
@@ -66,12 +67,12 @@ func (l *line) readMembers(sessionKey string) {
 		case "isApiErrorMessage":
 			l.isAPIError = v.Type() == fastjson.TypeTrue
 		case sessionKey:
-			l.session = reader.String(v)
+			l.session = jsontree.String(v)
 		}
 	}
 }
 
-func (l *line) text(path ...string) string { return reader.String(l.Value, path...) }
+func (l *line) text(path ...string) string { return jsontree.String(l.Value, path...) }
 
 // begin starts the draft of a step.
 func (l *line) begin(step turns.Step, id string) *reader.Builder {
@@ -88,7 +89,7 @@ func (l *line) withScope(s *reader.Builder) *reader.Builder {
 
 // uuid is the line's id. A fork gives its copies new ones, but names the old.
 func (l *line) uuid() string {
-	return cmp.Or(reader.String(l.forkedFrom, "messageUuid"), l.text("uuid"))
+	return cmp.Or(jsontree.String(l.forkedFrom, "messageUuid"), l.text("uuid"))
 }
 
 func (l *line) decodeMessage() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -27,7 +28,7 @@ func matchSession(v *fastjson.Value) bool {
 	if v.Exists("parentUuid") && v.Exists("uuid") {
 		return true
 	}
-	kind := reader.String(v, "type")
+	kind := jsontree.String(v, "type")
 	isMessage := (kind == "user" || kind == "assistant") && v.Exists("sessionId") && v.GetObject("message") != nil
 	return isMessage || isAgentMeta(v)
 }
@@ -68,7 +69,7 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 	}
 	l.scope.Project = b.Symbol(l.cwd)
 	// A line that a fork copied stays with the session that it came from.
-	l.scope.Session = b.Symbol(cmp.Or(reader.String(l.forkedFrom, "sessionId"), l.session))
+	l.scope.Session = b.Symbol(cmp.Or(jsontree.String(l.forkedFrom, "sessionId"), l.session))
 	l.decodeMessage()
 }
 

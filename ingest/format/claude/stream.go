@@ -10,6 +10,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -25,7 +27,7 @@ var Stream = &reader.Format{
 }
 
 func matchStream(v *fastjson.Value) bool {
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "assistant", "user":
 		return v.Exists("session_id") && v.Exists("message", "content")
 	case "system", "result":
@@ -78,9 +80,9 @@ func decodeStream(b *reader.Batch, v *fastjson.Value) {
 
 // decodeEvent reads the API's own events of a call, the last of which has its true output count.
 func (l *line) decodeEvent(event *fastjson.Value) {
-	switch reader.String(event, "type") {
+	switch jsontree.String(event, "type") {
 	case "message_start":
-		s := l.begin(turns.Call, reader.String(event, "message", "id"))
+		s := l.begin(turns.Call, jsontree.String(event, "message", "id"))
 		responses.AnthropicMessage(s, event.Get("message"))
 		s.Done()
 	case "message_delta":
@@ -111,7 +113,7 @@ func (l *line) decodeResult() {
 	}
 	s.DetailJSON("client_estimate_usd", l.Get("total_cost_usd"))
 	l.GetObject("modelUsage").Visit(func(key []byte, v *fastjson.Value) {
-		name, _, _ := strings.Cut(reader.View(key), "[") // a suffix such as "[1m]" marks a long context
+		name, _, _ := strings.Cut(bytestring.View(key), "[") // a suffix such as "[1m]" marks a long context
 		result.models = append(result.models, modelUsage{l.batch.Symbol(name), readModelUsage(s, v)})
 	})
 	s.Done()

@@ -2,6 +2,7 @@ package claude_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
@@ -68,6 +69,23 @@ func TestStreamTotals(t *testing.T) {
 		"a sub-agent that shows no call": {[]string{
 			event("system", `"subtype":"task_started","task_id":"a1","tool_use_id":"t1"`) + streamed("m1") + result("r1", 1, 2, ""),
 		}, "2 200 100 0"},
+		"a compaction that shows no call": {[]string{
+			streamed("m1") + event("system", `"subtype":"compact_boundary","uuid":"c1"`) + result("r1", 1, 2, ""),
+		}, "2 200 100 0"},
+		"a sub-agent that shows only one call": {[]string{
+			streamed("m1") + event("assistant", `"parent_tool_use_id":"t1",`+message("m2", 50, "null", "")) + result("r1", 1, 3, ""),
+		}, "3 300 150 0"},
+		"a side call without a cache": {[]string{
+			streamed("m1") + strings.Replace(result("r1", 1, 1, ""), `"inputTokens":10`, `"inputTokens":17`, 1),
+		}, "2 107 50 0"},
+		"a later turn's unlogged call": {[]string{once + streamed("m2") + result("r2", 1, 3, "")}, "3 300 150 0"},
+		"totals started afresh":        {[]string{result("r1", 3, 3, "") + result("r2", 1, 1, "")}, "2 400 200 0"},
+		"another session's totals": {[]string{
+			result("r1", 1, 1, "") + strings.Replace(result("r2", 2, 2, ""), `"s1"`, `"s2"`, 1),
+		}, "2 300 150 0"},
+		"a result without totals": {[]string{
+			event("result", `"subtype":"success","uuid":"r1","usage":{"input_tokens":10,"output_tokens":5}`),
+		}, "1 10 5 0"},
 		"a result alone":       {[]string{result("r1", 2, 2, "")}, "1 200 100 0"},
 		"a failed result":      {[]string{failure}, "0 0 0 1"},
 		"a failure told twice": {[]string{event("assistant", `"error":"server_error",`+message("m1", 0, "null", "")) + failure}, "1 100 0 1"},

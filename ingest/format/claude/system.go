@@ -8,7 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
-	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -23,19 +23,19 @@ func (l *line) decodeSystem() {
 		// The call may yet succeed, so this is no failure.
 		s := l.begin(turns.Remark, "")
 		s.Event("retry", l.at, func() {
-			s.DetailJSON("attempt", reader.First(l.Value, "retryAttempt", "attempt"))
+			s.DetailJSON("attempt", jsontree.First(l.Value, "retryAttempt", "attempt"))
 			s.DetailJSON("http.response.status_code", cmp.Or(l.Get("error", "status"), l.Get("error_status")))
 		})
 		s.Done()
 	case "compact_boundary":
-		l.decodeCompaction(reader.First(l.Value, "compactMetadata", "compact_metadata"))
+		l.decodeCompaction(jsontree.First(l.Value, "compactMetadata", "compact_metadata"))
 	}
 }
 
 func (l *line) decodeCompaction(metadata *fastjson.Value) {
 	duration := metadata.GetInt64("durationMs") * int64(time.Millisecond)
 	start := max(l.at-duration, 0)
-	if reader.String(metadata, "trigger") == "manual" {
+	if jsontree.String(metadata, "trigger") == "manual" {
 		// The line with the user's command comes only later, so the turn is begun here.
 		s := l.begin(turns.Prompt, "compact-"+l.uuid())
 		s.Start = start
@@ -47,7 +47,7 @@ func (l *line) decodeCompaction(metadata *fastjson.Value) {
 	s.Name = l.batch.Symbol("compaction")
 	s.Start = start
 	s.End = l.at
-	if before := reader.First(metadata, "preTokens", "pre_tokens").GetInt(); before > 0 {
+	if before := jsontree.First(metadata, "preTokens", "pre_tokens").GetInt(); before > 0 {
 		s.Title = l.batch.Symbol("from " + strconv.Itoa(before) + " tokens")
 	}
 	s.DetailJSON("trigger", metadata.Get("trigger"))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -19,7 +20,7 @@ func (l *line) decodeUser() {
 	content := l.message.Get("content")
 	hasResults := false
 	for _, block := range content.GetArray() {
-		if reader.String(block, "type") == "tool_result" {
+		if jsontree.String(block, "type") == "tool_result" {
 			l.decodeToolResult(block)
 			hasResults = true
 		}
@@ -34,14 +35,14 @@ func (l *line) decodeUser() {
 }
 
 func (l *line) decodeToolResult(block *fastjson.Value) {
-	s := l.begin(turns.Result, reader.String(block, "tool_use_id"))
+	s := l.begin(turns.Result, jsontree.String(block, "tool_use_id"))
 	s.End = l.at
 	if l.at == 0 {
 		s.Flags = record.Ended
 	}
 	s.DetailJSON(reader.ResultKey, block.Get("content"))
 	// A sub-agent's result also has the tokens of its last call. They are not read, since its own lines give them.
-	s.Spawns = record.KeyOf(reader.String(reader.First(l.toolOutcome, "agentId", "runId")))
+	s.Spawns = record.KeyOf(jsontree.String(jsontree.First(l.toolOutcome, "agentId", "runId")))
 	if block.GetBool("is_error") {
 		setToolError(s, turns.Text(block.Get("content")))
 	}
@@ -109,7 +110,7 @@ func classifyPrompt(text string) (step turns.Step, title string) {
 // typedText returns the text of a prompt, past the context that an editor puts before it.
 func typedText(content *fastjson.Value) string {
 	for _, block := range content.GetArray() {
-		text := reader.String(block, "text")
+		text := jsontree.String(block, "text")
 		if text != "" && !turns.StartsWith(text, "<ide_", "<system-reminder>") {
 			return text
 		}

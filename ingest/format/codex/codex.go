@@ -17,6 +17,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -34,7 +35,7 @@ var Format = &reader.Format{
 }
 
 func match(v *fastjson.Value) bool {
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "session_meta", "event_msg", "response_item", "turn_context", "compacted", "token_usage_record":
 		return v.GetObject("payload") != nil
 	}
@@ -45,7 +46,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	l := line{Value: v.Get("payload"), batch: b}
 	l.at = b.Time(v.Get("timestamp"), 0)
 	l.ordinal = v.GetInt64("ordinal")
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "session_meta":
 		l.decodeHeader()
 	case "turn_context":
@@ -76,14 +77,14 @@ var Earliest = &reader.Format{
 }
 
 func matchEarliest(v *fastjson.Value) bool {
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "":
 		const mostKeys = 4 // these three, and "git"
 		isHeader := v.Exists("instructions") && v.Exists("id") && v.Exists("timestamp")
 		return isHeader && v.GetObject().Len() <= mostKeys && !reader.IsFlat(v)
 	case "message":
 		// Its parts are of type input_text or output_text.
-		return strings.HasSuffix(reader.String(v, "content", "0", "type"), "put_text") && !reader.IsFlat(v)
+		return strings.HasSuffix(jsontree.String(v, "content", "0", "type"), "put_text") && !reader.IsFlat(v)
 	case "reasoning", "function_call", "function_call_output", "local_shell_call":
 		return !v.Exists("usage") && !reader.IsFlat(v)
 	}

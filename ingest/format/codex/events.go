@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -18,15 +19,15 @@ func (l *line) decodeHeader() {
 	spawn := l.Get("source", "subagent", "thread_spawn")
 	l.began = cmp.Or(b.Time(l.Get("timestamp"), 0), l.at)
 	l.origin = &origin{
-		parent:           b.Symbol(cmp.Or(reader.String(spawn, "parent_thread_id"), l.text("parent_thread_id"))),
-		agentPath:        b.Symbol(reader.String(spawn, "agent_path")),
+		parent:           b.Symbol(cmp.Or(jsontree.String(spawn, "parent_thread_id"), l.text("parent_thread_id"))),
+		agentPath:        b.Symbol(jsontree.String(spawn, "agent_path")),
 		forked:           l.text("forked_from_id") != "",
-		historyElsewhere: reader.First(l.Value, "history_base") != nil,
+		historyElsewhere: jsontree.First(l.Value, "history_base") != nil,
 		firstOwnOrdinal:  l.GetInt64("subagent_history_start_ordinal"),
 	}
 	agent := "codex"
 	if l.Exists("source", "subagent") {
-		agent = cmp.Or(reader.String(spawn, "agent_role"), l.text("source", "subagent"), "subagent")
+		agent = cmp.Or(jsontree.String(spawn, "agent_role"), l.text("source", "subagent"), "subagent")
 	}
 	s := l.begin(sessionBegan)
 	s.Session = b.Symbol(l.text("id"))
@@ -62,10 +63,10 @@ func (l *line) decodeEvent() {
 		l.decodeTokenCount(l.Get("info"))
 	case "task_complete", "turn_complete":
 		s := l.begin(turnEnded)
-		if cause := reader.First(l.Value, "error"); cause != nil {
-			turns.Fail(s, errorType(cause), cmp.Or(reader.String(cause, "message"), reader.String(cause)))
+		if cause := jsontree.First(l.Value, "error"); cause != nil {
+			turns.Fail(s, errorType(cause), cmp.Or(jsontree.String(cause, "message"), jsontree.String(cause)))
 		}
-		s.Message(reader.OutputKey, "assistant", reader.First(l.Value, "last_agent_message"))
+		s.Message(reader.OutputKey, "assistant", jsontree.First(l.Value, "last_agent_message"))
 		s.DetailJSON("time_to_first_token_ms", l.Get("time_to_first_token_ms"))
 		s.Done()
 	case "turn_aborted":
@@ -103,7 +104,7 @@ func timeOfUUID(id string) int64 {
 }
 
 func errorType(cause *fastjson.Value) string {
-	if word := reader.String(cause, "codex_error_info"); word != "" && word != "other" {
+	if word := jsontree.String(cause, "codex_error_info"); word != "" && word != "other" {
 		return word
 	}
 	return turns.APIError

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -26,7 +27,7 @@ func (l *line) decodeItem() {
 	case strings.HasSuffix(kind, "_call"):
 		l.addReply(l.Value, record.FinishToolCall)
 		name := cmp.Or(l.text("name"), strings.TrimSuffix(kind, "_call"))
-		l.addToolCall(name, reader.First(l.Value, "arguments", "input", "action"))
+		l.addToolCall(name, jsontree.First(l.Value, "arguments", "input", "action"))
 	case strings.HasSuffix(kind, "_output"):
 		l.decodeToolOutput()
 	}
@@ -56,7 +57,7 @@ func (l *line) addToolCall(name string, arguments *fastjson.Value) {
 	}
 	arguments = l.batch.Unquote(arguments)
 	turns.SetTool(s, name, arguments)
-	s.Set(field.Title, reader.Text(scriptSummary(reader.String(arguments))))
+	s.Set(field.Title, reader.Text(scriptSummary(jsontree.String(arguments))))
 	s.Done()
 }
 
@@ -84,7 +85,7 @@ func (l *line) decodeToolOutput() {
 	s.DetailJSON(reader.ResultKey, output)
 	if object := l.batch.Unquote(output); object.GetObject() != nil {
 		turns.SetExitCode(s, object.GetInt("metadata", "exit_code"))
-		s.Spawns = record.KeyOf(cmp.Or(reader.String(object, "agent_id"), reader.String(object, "task_name")))
+		s.Spawns = record.KeyOf(cmp.Or(jsontree.String(object, "agent_id"), jsontree.String(object, "task_name")))
 	} else {
 		setOutcome(s, turns.Text(output))
 	}
@@ -120,7 +121,7 @@ func setOutcome(s *reader.Builder, output string) {
 
 // decodeCompletedItem reads the items of a paginated file that no other line gives.
 func (l *line) decodeCompletedItem(item *fastjson.Value) {
-	switch reader.String(item, "type") {
+	switch jsontree.String(item, "type") {
 	case "UserMessage":
 		l.decodePrompt(turns.Text(item.Get("content")), item.Get("content"))
 	case "CommandExecution":
@@ -131,7 +132,7 @@ func (l *line) decodeCompletedItem(item *fastjson.Value) {
 func (l *line) decodeCommand(item *fastjson.Value) {
 	b := l.batch
 	s := l.begin(commandRan)
-	s.ID = b.SpanID(reader.String(item, "id"))
+	s.ID = b.SpanID(jsontree.String(item, "id"))
 	s.Kind = record.KindTool
 	s.Flags = record.Ended
 	s.Start = b.Time(l.Get("started_at_ms"), time.Millisecond)
@@ -140,7 +141,7 @@ func (l *line) decodeCommand(item *fastjson.Value) {
 	s.Set(field.Title, reader.Text(turns.Summary(item.Get("command"))))
 	s.DetailJSON(reader.ArgumentsKey, item.Get("command"))
 	s.DetailJSON(reader.ResultKey, item.Get("aggregated_output"))
-	status := reader.String(item, "status")
+	status := jsontree.String(item, "status")
 	exitCode := item.GetInt("exit_code")
 	switch {
 	case status == "declined":

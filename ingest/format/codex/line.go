@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -53,7 +54,7 @@ type line struct {
 	note
 }
 
-func (l *line) text(path ...string) string { return reader.String(l.Value, path...) }
+func (l *line) text(path ...string) string { return jsontree.String(l.Value, path...) }
 
 // begin starts a draft. Its payload is a copy of what is known of the line now.
 func (l *line) begin(e event) *reader.Builder {

@@ -6,6 +6,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -28,7 +30,7 @@ func decodePython(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.Name, span.Get("name"))
 	s.SetJSON(field.Start, span.Get("start_time"))
 	s.SetJSON(field.End, span.Get("end_time"))
-	s.Status(reader.String(span, "status", "status_code") == "ERROR", reader.String(span, "status", "description"))
+	s.Status(jsontree.String(span, "status", "status_code") == "ERROR", jsontree.String(span, "status", "description"))
 	s.Members("", span.Get("attributes"))
 	// In older releases the resource is the map itself.
 	if resource := span.Get("resource"); resource.Exists("attributes") {
@@ -38,8 +40,8 @@ func decodePython(b *reader.Batch, span *fastjson.Value) {
 	}
 	s.Events(span.Get("events"))
 	for _, link := range span.GetArray("links") {
-		s.Link(reader.String(link, "context", "trace_id"), reader.String(link, "context", "span_id"), func() {
-			link.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { s.DetailJSON(reader.View(key), v) })
+		s.Link(jsontree.String(link, "context", "trace_id"), jsontree.String(link, "context", "span_id"), func() {
+			link.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { s.DetailJSON(bytestring.View(key), v) })
 		})
 	}
 	s.DoneSpan()
@@ -64,15 +66,18 @@ func decodeGo(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.End, span.Get("EndTime"))
 	// As a number, Go's Error is 1, where OTLP's is 2.
 	code := b.Value(span.Get("Status", "Code")).Text
-	s.Status(code == "Error" || code == "1", reader.String(span, "Status", "Description"))
-	eachGoAttribute(span.Get("Attributes"), s.JSON)
-	eachGoAttribute(span.Get("Resource"), s.JSON)
-	s.DetailJSON("otel.scope.name", reader.First(span, "InstrumentationScope", "InstrumentationLibrary").Get("Name"))
+	s.Status(code == "Error" || code == "1", jsontree.String(span, "Status", "Description"))
+	addAttribute := func(key string, v *fastjson.Value) { s.AttributeJSON(s.Key(key), v) }
+	eachGoAttribute(span.Get("Attributes"), addAttribute)
+	eachGoAttribute(span.Get("Resource"), addAttribute)
+	s.DetailJSON("otel.scope.name", jsontree.First(span, "InstrumentationScope", "InstrumentationLibrary").Get("Name"))
 	for _, event := range span.GetArray("Events") {
-		s.Event(reader.String(event, "Name"), b.Time(event.Get("Time"), 0), func() { eachGoAttribute(event.Get("Attributes"), s.JSON) })
+		s.Event(jsontree.String(event, "Name"), b.Time(event.Get("Time"), 0), func() {
+			eachGoAttribute(event.Get("Attributes"), addAttribute)
+		})
 	}
 	for _, link := range span.GetArray("Links") {
-		s.Link(reader.String(link, "SpanContext", "TraceID"), reader.String(link, "SpanContext", "SpanID"), func() {
+		s.Link(jsontree.String(link, "SpanContext", "TraceID"), jsontree.String(link, "SpanContext", "SpanID"), func() {
 			eachGoAttribute(link.Get("Attributes"), s.DetailJSON)
 		})
 	}
@@ -82,6 +87,6 @@ func decodeGo(b *reader.Batch, span *fastjson.Value) {
 // eachGoAttribute passes on each key and value of a list of attributes.
 func eachGoAttribute(list *fastjson.Value, give func(key string, v *fastjson.Value)) {
 	for _, attribute := range list.GetArray() {
-		give(reader.String(attribute, "Key"), attribute.Get("Value", "Value"))
+		give(jsontree.String(attribute, "Key"), attribute.Get("Value", "Value"))
 	}
 }

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -27,7 +29,7 @@ var Format = &reader.Format{
 const service = "gemini-cli"
 
 func match(v *fastjson.Value) bool {
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "":
 		isHeader := v.Exists("projectHash") && v.Exists("sessionId")
 		return isHeader || v.Exists("$set", "messages")
@@ -55,10 +57,10 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		return
 	}
 	if v.Exists("sessionId") {
-		hash := reader.String(v, "projectHash")
+		hash := jsontree.String(v, "projectHash")
 		s := b.Span()
-		s.Note = header{subAgent: reader.String(v, "kind") == "subagent"}
-		s.Session = b.Symbol(reader.String(v, "sessionId"))
+		s.Note = header{subAgent: jsontree.String(v, "kind") == "subagent"}
+		s.Session = b.Symbol(jsontree.String(v, "sessionId"))
 		s.Project = b.Symbol(hash[:min(len(hash), shortHashLength)])
 		s.Done()
 	}
@@ -74,11 +76,11 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 // decodeMessage reads one message. If it is a prompt, it becomes the step given.
 func decodeMessage(b *reader.Batch, v *fastjson.Value, prompt turns.Step) {
 	at := b.Time(v.Get("timestamp"), 0)
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "user":
 		decodePrompt(b, v, prompt, at)
 	case "error":
-		s := turns.Begin(b, turns.Call, reader.String(v, "id"))
+		s := turns.Begin(b, turns.Call, jsontree.String(v, "id"))
 		s.End = at
 		turns.Fail(s, turns.APIError, turns.Text(v.Get("content")))
 		s.Done()
@@ -97,7 +99,7 @@ func decodeMessage(b *reader.Batch, v *fastjson.Value, prompt turns.Step) {
 
 func decodePrompt(b *reader.Batch, v *fastjson.Value, step turns.Step, at int64) {
 	content := v.Get("content")
-	text := turns.Text(cmp.Or(reader.First(v, "displayContent"), content))
+	text := turns.Text(cmp.Or(jsontree.First(v, "displayContent"), content))
 	addedByProgram := turns.StartsWith(text, "<session_context>", "<state_snapshot>")
 	if addedByProgram || slices.ContainsFunc(content.GetArray(), isToolResult) {
 		return
@@ -105,7 +107,7 @@ func decodePrompt(b *reader.Batch, v *fastjson.Value, step turns.Step, at int64)
 	if strings.HasPrefix(text, "/") {
 		step = turns.TentativePrompt // a command may never reach the model
 	}
-	s := turns.Begin(b, step, reader.String(v, "id"))
+	s := turns.Begin(b, step, jsontree.String(v, "id"))
 	s.Start = at
 	turns.SetPrompt(s, text, content)
 	s.Done()
@@ -114,7 +116,7 @@ func decodePrompt(b *reader.Batch, v *fastjson.Value, step turns.Step, at int64)
 func isToolResult(part *fastjson.Value) bool { return part.Exists("functionResponse") }
 
 func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
-	s := turns.Begin(b, turns.Call, reader.String(v, "id"))
+	s := turns.Begin(b, turns.Call, jsontree.String(v, "id"))
 	tokens := v.Get("tokens")
 	s.End = at
 	s.ReasoningBeside = true
@@ -137,21 +139,21 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 func reply(v *fastjson.Value) reader.Value {
 	message := []byte(`[{"role":"assistant","content":[`)
 	for _, thought := range v.GetArray("thoughts") {
-		text := reader.String(thought, "subject") + "\n" + reader.String(thought, "description")
+		text := jsontree.String(thought, "subject") + "\n" + jsontree.String(thought, "description")
 		message = append(message, `{"type":"reasoning","text":`...)
-		message = reader.AppendQuoted(message, strings.TrimSpace(text))
+		message = jsontree.AppendQuoted(message, strings.TrimSpace(text))
 		message = append(message, "},"...)
 	}
 	message = append(message, `{"type":"text","text":`...)
-	message = reader.AppendQuoted(message, turns.Text(v.Get("content")))
+	message = jsontree.AppendQuoted(message, turns.Text(v.Get("content")))
 	message = append(message, "}]}]"...)
-	return reader.Value{Text: reader.View(message), Type: field.JSON}
+	return reader.Value{Text: bytestring.View(message), Type: field.JSON}
 }
 
 // decodeTool reads a tool that began when the one before it ended, or else when it
 // was asked for. It returns its end.
 func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64 {
-	s := turns.Begin(b, turns.Tool, reader.String(call, "id"))
+	s := turns.Begin(b, turns.Tool, jsontree.String(call, "id"))
 	end := b.Time(call.Get("timestamp"), 0)
 	s.Start = start
 	s.End = end
@@ -159,18 +161,18 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 	if start >= end {
 		s.Start = min(asked, end)
 	}
-	name := reader.String(call, "name")
+	name := jsontree.String(call, "name")
 	response := call.Get("result", "0", "functionResponse", "response")
 	turns.SetTool(s, name, call.Get("args"))
-	s.DetailJSON(reader.ResultKey, cmp.Or(reader.First(response, "output", "error"), call.Get("result")))
-	if agent := reader.String(call, "agentId"); agent != "" {
+	s.DetailJSON(reader.ResultKey, cmp.Or(jsontree.First(response, "output", "error"), call.Get("result")))
+	if agent := jsontree.String(call, "agentId"); agent != "" {
 		s.Spawns = record.KeyOf(agent)
-		s.Agent = b.Symbol(cmp.Or(reader.String(call, "args", "agent_name"), name))
+		s.Agent = b.Symbol(cmp.Or(jsontree.String(call, "args", "agent_name"), name))
 	}
-	switch status := reader.String(call, "status"); {
+	switch status := jsontree.String(call, "status"); {
 	case status == "error":
-		turns.Fail(s, turns.ToolError, reader.String(response, "error"))
-	case status == "cancelled" && strings.Contains(reader.String(response, "error"), "User did not allow"):
+		turns.Fail(s, turns.ToolError, jsontree.String(response, "error"))
+	case status == "cancelled" && strings.Contains(jsontree.String(response, "error"), "User did not allow"):
 		turns.Fail(s, turns.Denied, "")
 	case status == "cancelled":
 		turns.Interrupt(s)
@@ -178,7 +180,7 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 		s.End = 0
 		s.Flags = record.Running
 	case name == "run_shell_command":
-		turns.SetExitCode(s, turns.CodeAfter(reader.String(response, "output"), "\nExit Code:"))
+		turns.SetExitCode(s, turns.CodeAfter(jsontree.String(response, "output"), "\nExit Code:"))
 	}
 	s.Done()
 	return end

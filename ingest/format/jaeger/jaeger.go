@@ -8,6 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -47,8 +48,8 @@ func decodeSpan(b *reader.Batch, span, trace *fastjson.Value) {
 	s.Start = b.Time(span.Get("startTime"), time.Microsecond)
 	s.End = s.Start + max(span.GetInt64("duration"), 0)*int64(time.Microsecond)
 	addTags(s, span.Get("tags"))
-	process := cmp.Or(reader.First(span, "process"), trace.Get("processes", reader.String(span, "processID")))
-	s.JSON("service.name", process.Get("serviceName"))
+	process := cmp.Or(jsontree.First(span, "process"), trace.Get("processes", jsontree.String(span, "processID")))
+	s.AttributeJSON(s.Key("service.name"), process.Get("serviceName"))
 	addTags(s, process.Get("tags"))
 	for _, log := range span.GetArray("logs") {
 		fields := log.Get("fields")
@@ -65,10 +66,10 @@ func setReferences(b *reader.Batch, s *reader.Builder, span *fastjson.Value) {
 	parent := parentAmong(b, references, s.Trace)
 	for _, reference := range references {
 		if reference != parent {
-			s.Link(reader.String(reference, "traceID"), reader.String(reference, "spanID"), func() {})
+			s.Link(jsontree.String(reference, "traceID"), jsontree.String(reference, "spanID"), func() {})
 		}
 	}
-	if id := cmp.Or(reader.String(parent, "spanID"), reader.String(span, "parentSpanID")); id != "0" {
+	if id := cmp.Or(jsontree.String(parent, "spanID"), jsontree.String(span, "parentSpanID")); id != "0" {
 		s.Parent = b.SpanID(id)
 	}
 }
@@ -77,10 +78,10 @@ func setReferences(b *reader.Batch, s *reader.Builder, span *fastjson.Value) {
 func parentAmong(b *reader.Batch, references []*fastjson.Value, trace record.Symbol) *fastjson.Value {
 	var first *fastjson.Value
 	for _, reference := range references {
-		if named := b.TraceID(reader.String(reference, "traceID")); named != trace && named != 0 {
+		if named := b.TraceID(jsontree.String(reference, "traceID")); named != trace && named != 0 {
 			continue
 		}
-		if reader.String(reference, "refType") == "CHILD_OF" {
+		if jsontree.String(reference, "refType") == "CHILD_OF" {
 			return reference
 		}
 		first = cmp.Or(first, reference)
@@ -91,16 +92,16 @@ func parentAmong(b *reader.Batch, references []*fastjson.Value, trace record.Sym
 // addTags gives each tag as an attribute, apart from the one that names a log's event.
 func addTags(s *reader.Builder, tags *fastjson.Value) {
 	for _, tag := range tags.GetArray() {
-		if key := reader.String(tag, "key"); key != "event" {
-			s.JSON(key, tag.Get("value"))
+		if key := jsontree.String(tag, "key"); key != "event" {
+			s.AttributeJSON(s.Key(key), tag.Get("value"))
 		}
 	}
 }
 
 func tagText(tags *fastjson.Value, key string) string {
 	for _, tag := range tags.GetArray() {
-		if reader.String(tag, "key") == key {
-			return reader.String(tag, "value")
+		if jsontree.String(tag, "key") == key {
+			return jsontree.String(tag, "value")
 		}
 	}
 	return ""

@@ -8,6 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -30,7 +32,7 @@ func isObservation(v *fastjson.Value) bool {
 // observationsIn returns a trace's list. A download may have it twice, or one of them empty.
 func observationsIn(v *fastjson.Value) []*fastjson.Value {
 	for _, list := range [...][]*fastjson.Value{v.GetArray("observations"), v.GetArray("trace", "observations")} {
-		if len(list) > 0 && reader.First(list[0], "startTime", "start_time") != nil {
+		if len(list) > 0 && jsontree.First(list[0], "startTime", "start_time") != nil {
 			return list
 		}
 	}
@@ -54,25 +56,25 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		decodeObservation(b, v, traceFacts{})
 		return
 	}
-	facts := decodeTrace(b, cmp.Or(reader.First(v, "trace"), v), observations)
+	facts := decodeTrace(b, cmp.Or(jsontree.First(v, "trace"), v), observations)
 	for _, observation := range observations {
 		decodeObservation(b, observation, facts)
 	}
 }
 
 func isScore(v *fastjson.Value) bool {
-	return reader.First(v, "dataType", "data_type") != nil && v.Exists("source") && v.Exists("value")
+	return jsontree.First(v, "dataType", "data_type") != nil && v.Exists("source") && v.Exists("value")
 }
 
 // attachScore shows a score among the events of what it rates.
 func attachScore(b *reader.Batch, score *fastjson.Value) {
-	trace := b.TraceID(reader.String(reader.First(score, "traceId", "trace_id")))
+	trace := b.TraceID(jsontree.String(jsontree.First(score, "traceId", "trace_id")))
 	if trace == 0 {
 		return
 	}
 	s := b.Span()
 	s.Trace = trace
-	s.ID = b.SpanID(reader.String(reader.First(score, "observationId", "observation_id")))
+	s.ID = b.SpanID(jsontree.String(jsontree.First(score, "observationId", "observation_id")))
 	s.DetailJSON("score.name", score.Get("name"))
 	s.DetailJSON("score.value", score.Get("value"))
 	s.AsLog("score", b.Time(score.Get("timestamp"), 0))
@@ -80,18 +82,18 @@ func attachScore(b *reader.Batch, score *fastjson.Value) {
 }
 
 func parentOf(observation *fastjson.Value) *fastjson.Value {
-	return reader.First(observation, "parentObservationId", "parent_observation_id")
+	return jsontree.First(observation, "parentObservationId", "parent_observation_id")
 }
 
 // decodeTrace gives the trace's record to its only root, or makes it the root of several.
 func decodeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastjson.Value) (facts traceFacts) {
-	id := reader.String(trace, "id")
+	id := jsontree.String(trace, "id")
 	if id == "" {
 		return facts
 	}
 	var roots []*fastjson.Value
 	for _, observation := range observations {
-		if reader.String(parentOf(observation)) == "" {
+		if jsontree.String(parentOf(observation)) == "" {
 			roots = append(roots, observation)
 		}
 	}
@@ -102,7 +104,7 @@ func decodeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastjso
 	facts.trace = s.Trace
 	facts.scope = s.Scope
 	for _, side := range [...]string{"input", "output"} {
-		rootHasIt := len(roots) == 1 && reader.First(roots[0], side) != nil
+		rootHasIt := len(roots) == 1 && jsontree.First(roots[0], side) != nil
 		if b.Detailed() && !rootHasIt {
 			// Some exports encode it as JSON text twice.
 			s.DetailJSON("langfuse.trace."+side, b.Unquote(b.Unquote(trace.Get(side))))
@@ -123,8 +125,8 @@ func decodeTrace(b *reader.Batch, trace *fastjson.Value, observations []*fastjso
 }
 
 func setSessionAndUser(s *reader.Builder, v *fastjson.Value) {
-	s.JSON("session.id", reader.First(v, "sessionId", "session_id"))
-	s.JSON("user.id", reader.First(v, "userId", "user_id"))
+	s.AttributeJSON(s.Key("session.id"), jsontree.First(v, "sessionId", "session_id"))
+	s.AttributeJSON(s.Key("user.id"), jsontree.First(v, "userId", "user_id"))
 }
 
 func nonEmpty(list *fastjson.Value) *fastjson.Value {
@@ -136,33 +138,33 @@ func nonEmpty(list *fastjson.Value) *fastjson.Value {
 
 func decodeObservation(b *reader.Batch, observation *fastjson.Value, facts traceFacts) {
 	s := b.Span()
-	s.Trace = cmp.Or(b.TraceID(reader.String(reader.First(observation, "traceId", "trace_id"))), facts.trace)
-	s.Parent = cmp.Or(b.SpanID(reader.String(parentOf(observation))), facts.root)
+	s.Trace = cmp.Or(b.TraceID(jsontree.String(jsontree.First(observation, "traceId", "trace_id"))), facts.trace)
+	s.Parent = cmp.Or(b.SpanID(jsontree.String(parentOf(observation))), facts.root)
 	s.SetJSON(field.SpanID, observation.Get("id"))
 	s.SetJSON(field.Name, observation.Get("name"))
 	s.SetJSON(field.Kind, observation.Get("type"))
-	s.SetJSON(field.Start, reader.First(observation, "startTime", "start_time"))
-	s.SetJSON(field.End, reader.First(observation, "endTime", "end_time"))
+	s.SetJSON(field.Start, jsontree.First(observation, "startTime", "start_time"))
+	s.SetJSON(field.End, jsontree.First(observation, "endTime", "end_time"))
 	if s.Kind == record.KindEvent {
 		s.End = s.Start
 	}
-	s.Status(reader.String(observation, "level") == "ERROR", reader.String(reader.First(observation, "statusMessage", "status_message")))
+	s.Status(jsontree.String(observation, "level") == "ERROR", jsontree.String(jsontree.First(observation, "statusMessage", "status_message")))
 	setSessionAndUser(s, observation)
-	s.JSON("model", reader.First(observation, "model", "providedModelName", "provided_model_name"))
+	s.AttributeJSON(s.Key("model"), jsontree.First(observation, "model", "providedModelName", "provided_model_name"))
 	setUsage(b, s, observation)
 	if b.Detailed() {
 		s.DetailJSON("input", b.Unquote(observation.Get("input")))
-		parameters := b.Unquote(reader.First(observation, "modelParameters", "model_parameters"))
+		parameters := b.Unquote(jsontree.First(observation, "modelParameters", "model_parameters"))
 		parameters.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 			s.DetailJSON("model_parameters."+string(key), v)
 		})
 	}
-	s.JSON("output", observation.Get("output"))
+	s.AttributeJSON(s.Key("output"), observation.Get("output"))
 	b.Unquote(observation.Get("metadata")).GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if name := reader.View(key); name == "attributes" || name == "resourceAttributes" {
+		if name := bytestring.View(key); name == "attributes" || name == "resourceAttributes" {
 			addAttributes(s, b.Unquote(v))
 		} else {
-			s.JSON("metadata."+name, v)
+			s.AttributeJSON(s.Key("metadata."+name), v)
 		}
 	})
 	s.FillFrom(&facts.scope)
@@ -172,14 +174,14 @@ func decodeObservation(b *reader.Batch, observation *fastjson.Value, facts trace
 // addAttributes gives the span's original attributes, whose numbers Langfuse keeps as text.
 func addAttributes(s *reader.Builder, object *fastjson.Value) {
 	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if text := reader.String(v); text != "" {
+		if text := jsontree.String(v); text != "" {
 			// Some releases leave a zero in OTLP's wrapping.
 			if number, ok := strings.CutPrefix(text, `{"intValue":`); ok {
 				text = strings.Trim(number, `"}`)
 			}
-			s.Attr(reader.View(key), reader.Typed(text))
+			s.Attribute(s.Key(bytestring.View(key)), reader.Typed(text))
 		} else {
-			s.JSON(reader.View(key), v)
+			s.AttributeJSON(s.Key(bytestring.View(key)), v)
 		}
 	})
 }
@@ -191,18 +193,18 @@ func isEmpty(object *fastjson.Value) bool {
 // countsTokens reports whether the older form of usage has counts, and they are of tokens.
 func countsTokens(usage *fastjson.Value) bool {
 	sum := usage.GetFloat64("total") + usage.GetFloat64("input") + usage.GetFloat64("output")
-	unit := reader.String(usage, "unit")
+	unit := jsontree.String(usage, "unit")
 	return sum != 0 && (unit == "" || unit == "TOKENS")
 }
 
 // setUsage gives an observation's tokens and cost. Zeros there mean "not recorded".
 func setUsage(b *reader.Batch, s *reader.Builder, observation *fastjson.Value) {
-	usage := b.Unquote(reader.First(observation, "usageDetails", "usage_details"))
+	usage := b.Unquote(jsontree.First(observation, "usageDetails", "usage_details"))
 	if older := observation.Get("usage"); isEmpty(usage) && countsTokens(older) {
 		usage = older
 	}
 	s.Buckets(usage)
-	s.SetJSON(field.Cost, b.Unquote(reader.First(observation, "costDetails", "cost_details")).Get("total"))
-	s.SetJSON(field.Cost, reader.First(observation, "totalCost", "total_cost"))
+	s.SetJSON(field.Cost, b.Unquote(jsontree.First(observation, "costDetails", "cost_details")).Get("total"))
+	s.SetJSON(field.Cost, jsontree.First(observation, "totalCost", "total_cost"))
 	s.SetJSON(field.Cost, observation.Get("calculatedTotalCost"))
 }

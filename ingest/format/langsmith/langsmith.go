@@ -8,6 +8,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -34,7 +35,7 @@ func isRun(v *fastjson.Value) bool {
 	case v.Exists("dotted_order"), v.Exists("run_type") && v.Exists("start_time"):
 		return true
 	}
-	return reader.String(v, "operation") == "patch" && v.Exists("end_time")
+	return jsontree.String(v, "operation") == "patch" && v.Exists("end_time")
 }
 
 func decode(b *reader.Batch, v *fastjson.Value) {
@@ -51,11 +52,11 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 // decodeRun reads a run and those nested in it, which the JSON's own depth limit bounds.
 func decodeRun(b *reader.Batch, run *fastjson.Value, trace record.Symbol, parent record.ID) {
 	s := b.Span()
-	id := reader.String(run, "id")
-	rootByOrder, parentByOrder := ancestors(reader.String(run, "dotted_order"))
+	id := jsontree.String(run, "id")
+	rootByOrder, parentByOrder := ancestors(jsontree.String(run, "dotted_order"))
 	s.ID = b.SpanID(id)
-	s.Parent = cmp.Or(b.SpanID(cmp.Or(reader.String(run, "parent_run_id"), parentByOrder)), parent)
-	s.Trace = cmp.Or(b.TraceID(cmp.Or(reader.String(run, "trace_id"), rootByOrder)), trace)
+	s.Parent = cmp.Or(b.SpanID(cmp.Or(jsontree.String(run, "parent_run_id"), parentByOrder)), parent)
+	s.Trace = cmp.Or(b.TraceID(cmp.Or(jsontree.String(run, "trace_id"), rootByOrder)), trace)
 	if s.Trace == 0 && s.Parent == 0 {
 		s.Trace = b.TraceID(id)
 	}
@@ -91,23 +92,24 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	s.SetJSON(field.Start, run.Get("start_time"))
 	s.SetJSON(field.End, run.Get("end_time"))
 	s.SetJSON(field.Project, run.Get("session_name")) // its "session" is the project
-	failure := reader.String(run, "error")
-	s.Status(failure != "" || reader.String(run, "status") == "error", failure)
+	failure := jsontree.String(run, "error")
+	s.Status(failure != "" || jsontree.String(run, "status") == "error", failure)
 	s.DetailJSON("inputs", nonEmpty(run.Get("inputs")))
-	isPatch := reader.First(run, "run_type") == nil
+	isPatch := jsontree.First(run, "run_type") == nil
 	if isPatch {
 		s.Note = patch{}
 	}
+	outputs := nonEmpty(run.Get("outputs"))
 	// A chain's counts and outputs repeat those of the calls below it.
-	if outputs := nonEmpty(run.Get("outputs")); isPatch || s.Kind.IsCall() {
-		s.JSON("outputs", outputs)
+	if isPatch || s.Kind.IsCall() {
+		s.AttributeJSON(s.Key("outputs"), outputs)
 		setUsage(s, run, outputs)
 	} else {
 		s.DetailJSON("outputs", outputs)
 	}
 	run.GetObject("extra", "metadata").Visit(func(key []byte, v *fastjson.Value) {
 		if string(key) != "usage_metadata" {
-			s.JSON("metadata."+string(key), v)
+			s.AttributeJSON(s.Key("metadata."+string(key)), v)
 		}
 	})
 	if b.Detailed() {
@@ -132,13 +134,13 @@ func nonEmpty(v *fastjson.Value) *fastjson.Value {
 func setUsage(s *reader.Builder, run, outputs *fastjson.Value) {
 	message := outputs.Get("generations", "0", "0", "message")
 	message = cmp.Or(message.Get("kwargs"), message)
-	summary := reader.First(outputs, "llm_output", "llmOutput")
+	summary := jsontree.First(outputs, "llm_output", "llmOutput")
 	usage := cmp.Or(
-		reader.First(outputs, "usage_metadata"),
-		reader.First(message, "usage_metadata"),
-		reader.First(run.Get("extra", "metadata"), "usage_metadata"),
-		reader.First(summary, "token_usage", "tokenUsage", "usage"),
-		reader.First(outputs, "usage"),
+		jsontree.First(outputs, "usage_metadata"),
+		jsontree.First(message, "usage_metadata"),
+		jsontree.First(run.Get("extra", "metadata"), "usage_metadata"),
+		jsontree.First(summary, "token_usage", "tokenUsage", "usage"),
+		jsontree.First(outputs, "usage"),
 	)
 	s.Members("usage.", usage)
 	if !s.HasUsage() && (run.GetFloat64("prompt_tokens") != 0 || run.GetFloat64("completion_tokens") != 0) {
@@ -151,7 +153,7 @@ func setUsage(s *reader.Builder, run, outputs *fastjson.Value) {
 		return
 	}
 	for _, reply := range [...]*fastjson.Value{message.Get("response_metadata"), summary, outputs} {
-		s.SetJSON(field.Model, reader.First(reply, "model_name", "model"))
+		s.SetJSON(field.Model, jsontree.First(reply, "model_name", "model"))
 		s.SetJSON(field.CallID, reply.Get("id"))
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -40,23 +42,23 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 // decodeSpan reads a span. Info describes its trace, and may be nil.
 func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 	s := b.Span()
-	ids := cmp.Or(reader.First(span, "context"), span)
-	trace := cmp.Or(reader.String(ids, "trace_id"), reader.String(reader.First(info, "trace_id", "request_id")))
+	ids := cmp.Or(jsontree.First(span, "context"), span)
+	trace := cmp.Or(jsontree.String(ids, "trace_id"), jsontree.String(jsontree.First(info, "trace_id", "request_id")))
 	s.Trace = b.TraceID(strings.TrimPrefix(trace, "tr-"))
 	s.SetJSON(field.SpanID, ids.Get("span_id"))
-	s.SetJSON(field.ParentID, reader.First(span, "parent_span_id", "parent_id"))
+	s.SetJSON(field.ParentID, jsontree.First(span, "parent_span_id", "parent_id"))
 	s.SetJSON(field.Name, span.Get("name"))
-	s.Start = b.Nanos(reader.First(span, "start_time_unix_nano", "start_time"))
-	s.End = b.Nanos(reader.First(span, "end_time_unix_nano", "end_time"))
-	code := cmp.Or(reader.String(span, "status", "code"), reader.String(span, "status_code"))
-	message := cmp.Or(reader.String(span, "status", "message"), reader.String(span, "status_message"))
+	s.Start = b.Nanos(jsontree.First(span, "start_time_unix_nano", "start_time"))
+	s.End = b.Nanos(jsontree.First(span, "end_time_unix_nano", "end_time"))
+	code := cmp.Or(jsontree.String(span, "status", "code"), jsontree.String(span, "status_code"))
+	message := cmp.Or(jsontree.String(span, "status", "message"), jsontree.String(span, "status_message"))
 	s.Status(strings.HasSuffix(code, "ERROR"), message)
 	span.GetObject("attributes").Visit(func(text []byte, v *fastjson.Value) {
-		if key := b.Key(reader.View(text)); b.Wants(key) {
-			s.Field(key, attributeValue(b, v))
+		if key := b.Key(bytestring.View(text)); b.Wants(key) {
+			s.Attribute(key, attributeValue(b, v))
 		}
 	})
-	metadata := reader.First(info, "trace_metadata", "request_metadata")
+	metadata := jsontree.First(info, "trace_metadata", "request_metadata")
 	s.SetJSON(field.Session, metadata.Get("mlflow.trace.session"))
 	s.SetJSON(field.User, metadata.Get("mlflow.trace.user"))
 	if s.Parent == 0 && b.Detailed() {
@@ -68,7 +70,7 @@ func decodeSpan(b *reader.Batch, span, info *fastjson.Value) {
 
 // attributeValue returns the value that an attribute holds as JSON text.
 func attributeValue(b *reader.Batch, v *fastjson.Value) reader.Value {
-	text := reader.String(v)
+	text := jsontree.String(v)
 	if text != "" && (text[0] == '{' || text[0] == '[') {
 		return reader.Value{Text: text, Type: field.JSON}
 	}

@@ -8,6 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -17,14 +19,14 @@ var Format = &reader.Format{
 	Name: "OpenAI Agents SDK",
 	Keys: []string{"span_data", "workflow_name"},
 	Match: func(v *fastjson.Value) bool {
-		object := reader.String(v, "object")
+		object := jsontree.String(v, "object")
 		return object == "trace" || object == "trace.span"
 	},
 	Decode: decode,
 }
 
 func decode(b *reader.Batch, v *fastjson.Value) {
-	if reader.String(v, "object") == "trace" {
+	if jsontree.String(v, "object") == "trace" {
 		decodeTrace(b, v)
 	} else {
 		decodeSpan(b, v)
@@ -32,26 +34,26 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 }
 
 func decodeTrace(b *reader.Batch, trace *fastjson.Value) {
-	s := beginRoot(b, reader.String(trace, "id"))
+	s := beginRoot(b, jsontree.String(trace, "id"))
 	s.SetJSON(field.Name, trace.Get("workflow_name"))
 	s.SetJSON(field.Session, trace.Get("group_id"))
-	s.JSON("metadata", trace.Get("metadata"))
+	s.AttributeJSON(s.Key("metadata"), trace.Get("metadata"))
 	s.DoneSpan()
 }
 
 func decodeSpan(b *reader.Batch, v *fastjson.Value) {
-	trace := reader.String(v, "trace_id")
+	trace := jsontree.String(v, "trace_id")
 	s := b.Span()
 	s.Trace = b.TraceID(trace)
-	s.ID = b.SpanID(reader.String(v, "id"))
-	parent := reader.String(v, "parent_id")
+	s.ID = b.SpanID(jsontree.String(v, "id"))
+	parent := jsontree.String(v, "parent_id")
 	s.Parent = b.SpanID(cmp.Or(parent, trace))
 	s.SetJSON(field.Start, v.Get("started_at"))
 	s.SetJSON(field.End, v.Get("ended_at"))
 	readSpanData(b, s, v.Get("span_data"))
-	if failure := reader.First(v, "error"); failure != nil {
+	if failure := jsontree.First(v, "error"); failure != nil {
 		// The SDK's own message is the same for every failed tool.
-		s.Status(true, cmp.Or(reader.String(failure, "data", "error"), reader.String(failure, "message")))
+		s.Status(true, cmp.Or(jsontree.String(failure, "data", "error"), jsontree.String(failure, "message")))
 		s.DetailJSON("error.stage", failure.Get("message"))
 	}
 	kept := s.DoneSpan()
@@ -72,24 +74,24 @@ func beginRoot(b *reader.Batch, trace string) *reader.Builder {
 
 // readSpanData gives a span its kind, its name and its attributes.
 func readSpanData(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
-	kind := reader.String(data, "type")
-	name := reader.String(data, "name")
+	kind := jsontree.String(data, "type")
+	name := jsontree.String(data, "name")
 	s.Kind = reader.KindOf(kind)
 	switch kind {
 	case "generation", "response":
 		s.Kind = record.KindChat // and it is named after its model
 	case "handoff":
-		name = strings.TrimSuffix("handoff to "+reader.String(data, "to_agent"), " to ")
+		name = strings.TrimSuffix("handoff to "+jsontree.String(data, "to_agent"), " to ")
 	case "custom":
 		// A task or a turn sums the calls below it, so its data is only shown.
-		s.Kind = reader.KindOf(reader.String(data, "data", "sdk_span_type"))
+		s.Kind = reader.KindOf(jsontree.String(data, "data", "sdk_span_type"))
 		name = cmp.Or(name, kind)
 	default:
 		name = cmp.Or(name, kind)
 	}
 	s.Name = b.Symbol(name)
 	data.GetObject().Visit(func(member []byte, v *fastjson.Value) {
-		switch key := reader.View(member); {
+		switch key := bytestring.View(member); {
 		case key == "type", key == "name":
 		case key == "input" && s.Kind == record.KindTool:
 			s.DetailJSON(reader.ArgumentsKey, v)
@@ -98,7 +100,7 @@ func readSpanData(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 		case key == "usage" && !s.Kind.IsCall(), key == "data" && s.Kind != record.KindNone:
 			s.DetailJSON(key, v)
 		default:
-			s.JSON(key, v)
+			s.AttributeJSON(s.Key(key), v)
 		}
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -14,8 +15,8 @@ import (
 // decodeReply reads a model call and the tools that it asked for.
 func (dec *decoder) decodeReply(message *fastjson.Value, parts []*fastjson.Value) {
 	counts := dec.decodeEarlierCalls(message, parts)
-	s := dec.beginCall(reader.String(message, "id"), message, counts)
-	if cause := reader.First(message, "error"); cause != nil {
+	s := dec.beginCall(jsontree.String(message, "id"), message, counts)
+	if cause := jsontree.First(message, "error"); cause != nil {
 		setCallError(s, cause)
 	}
 	s.End = dec.replyEnd(message, parts)
@@ -58,7 +59,7 @@ func (dec *decoder) decodeEarlierCalls(message *fastjson.Value, parts []*fastjso
 	}
 	last := len(steps) - 1
 	for _, step := range steps[:last] {
-		s := dec.beginCall(reader.String(step, "id"), message, step)
+		s := dec.beginCall(jsontree.String(step, "id"), message, step)
 		s.Flags = record.Ended
 		s.Done()
 	}
@@ -68,11 +69,11 @@ func (dec *decoder) decodeEarlierCalls(message *fastjson.Value, parts []*fastjso
 // beginCall starts the draft of a call. Its Trace is the prompt that it answers.
 func (dec *decoder) beginCall(id string, message, counts *fastjson.Value) *reader.Builder {
 	s := turns.Begin(dec.batch, turns.Call, id)
-	s.Trace = dec.batch.TraceID(cmp.Or(reader.String(message, "parentID"), dec.lastPrompt))
+	s.Trace = dec.batch.TraceID(cmp.Or(jsontree.String(message, "parentID"), dec.lastPrompt))
 	s.Start = dec.time(message, "time", "created")
 	s.SetJSON(field.Model, cmp.Or(message.Get("modelID"), message.Get("model", "id")))
 	s.SetJSON(field.Provider, cmp.Or(message.Get("providerID"), message.Get("model", "providerID")))
-	s.SetJSON(field.Agent, reader.First(message, "agent", "mode"))
+	s.SetJSON(field.Agent, jsontree.First(message, "agent", "mode"))
 	dec.setCounts(s, counts)
 	return s
 }
@@ -87,7 +88,7 @@ func (dec *decoder) setCounts(s *reader.Builder, v *fastjson.Value) {
 	s.SetJSON(field.CacheWrite, tokens.Get("cache", "write"))
 	s.SetJSON(field.Cost, v.Get("cost"))
 	if roleOf(v) != "compaction" { // its "reason" is why it began
-		s.SetJSON(field.Finish, reader.First(v, "finish", "reason"))
+		s.SetJSON(field.Finish, jsontree.First(v, "finish", "reason"))
 	}
 	s.CacheBeside = true
 	s.ReasoningBeside = dec.reasoningBeside
@@ -127,14 +128,14 @@ func addToReply(s *reader.Builder, part *fastjson.Value) {
 
 // setCallError reads a call's error. To be stopped by the user or cut off at the limit is no failure.
 func setCallError(s *reader.Builder, cause *fastjson.Value) {
-	switch name := reader.String(reader.First(cause, "name", "type")); name {
+	switch name := jsontree.String(jsontree.First(cause, "name", "type")); name {
 	case "MessageAbortedError", "aborted":
 		turns.Interrupt(s)
 	case "MessageOutputLengthError":
 		s.Finish = record.FinishLength
 		s.FinishWord = 0
 	default:
-		message := cmp.Or(reader.String(cause, "data", "message"), reader.String(cause, "message"))
+		message := cmp.Or(jsontree.String(cause, "data", "message"), jsontree.String(cause, "message"))
 		turns.Fail(s, cmp.Or(name, turns.APIError), message)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
 // Export reads what opencode export prints: a session and its messages.
@@ -24,7 +25,7 @@ var Export = &reader.Format{
 	Name:      "OpenCode",
 	Keys:      []string{"messages"},
 	Exclusive: true,
-	Match:     func(v *fastjson.Value) bool { return strings.HasPrefix(reader.String(v, "info", "id"), "ses_") },
+	Match:     func(v *fastjson.Value) bool { return strings.HasPrefix(jsontree.String(v, "info", "id"), "ses_") },
 	Decode:    decodeExport,
 	NewFolder: newReducer,
 }
@@ -44,13 +45,13 @@ func decodeExport(b *reader.Batch, v *fastjson.Value) {
 	info := v.Get("info")
 	dec := decoder{
 		batch:           b,
-		session:         reader.String(info, "id"),
+		session:         jsontree.String(info, "id"),
 		info:            info,
-		reasoningBeside: separatesReasoning(reader.String(info, "version")),
+		reasoningBeside: separatesReasoning(jsontree.String(info, "version")),
 	}
 	dec.created = dec.time(info, "time", "created")
-	directory := cmp.Or(reader.String(info, "directory"), reader.String(info, "location", "directory"))
-	dec.announceSession(directory, reader.String(info, "parentID"))
+	directory := cmp.Or(jsontree.String(info, "directory"), jsontree.String(info, "location", "directory"))
+	dec.announceSession(directory, jsontree.String(info, "parentID"))
 	items := v.GetArray("messages")
 	for i, item := range items {
 		answered := i+1 < len(items) && roleOf(messageOf(items[i+1])) == "assistant"
@@ -64,21 +65,21 @@ func decodeExport(b *reader.Batch, v *fastjson.Value) {
 func messageOf(item *fastjson.Value) *fastjson.Value { return cmp.Or(item.Get("info"), item) }
 
 func partsOf(item *fastjson.Value) []*fastjson.Value {
-	parts := reader.First(item, "parts", "content").GetArray()
+	parts := jsontree.First(item, "parts", "content").GetArray()
 	if item.Exists("info") {
 		// Their ids rise with time.
 		slices.SortStableFunc(parts, func(a, b *fastjson.Value) int {
-			return strings.Compare(reader.String(a, "id"), reader.String(b, "id"))
+			return strings.Compare(jsontree.String(a, "id"), jsontree.String(b, "id"))
 		})
 	}
 	return parts
 }
 
 func roleOf(message *fastjson.Value) string {
-	return reader.String(reader.First(message, "role", "type"))
+	return jsontree.String(jsontree.First(message, "role", "type"))
 }
 
-func typeOf(part *fastjson.Value) string { return reader.String(part, "type") }
+func typeOf(part *fastjson.Value) string { return jsontree.String(part, "type") }
 
 // separatesReasoning reports whether a version leaves reasoning out of the output count.
 func separatesReasoning(version string) bool {

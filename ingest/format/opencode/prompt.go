@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -15,11 +16,11 @@ func (dec *decoder) decodePrompt(message *fastjson.Value, parts []*fastjson.Valu
 	if answered {
 		step = turns.TentativePrompt // the event stream may have shown its calls already
 	}
-	dec.lastPrompt = reader.String(message, "id")
+	dec.lastPrompt = jsontree.String(message, "id")
 	s := turns.Begin(dec.batch, step, dec.lastPrompt)
 	s.Start = dec.time(message, "time", "created")
 	s.SetJSON(field.Agent, cmp.Or(message.Get("agent"), dec.info.Get("agent")))
-	turns.SetPrompt(s, reader.String(message, "text"), message.Get("text"))
+	turns.SetPrompt(s, jsontree.String(message, "text"), message.Get("text"))
 	for _, part := range parts {
 		addToPrompt(s, part)
 	}
@@ -33,12 +34,12 @@ func addToPrompt(s *reader.Builder, part *fastjson.Value) {
 	case "compaction":
 		s.Set(field.Title, reader.Text("/compact"))
 	case "subtask":
-		turns.SetPrompt(s, reader.String(part, "description"), part.Get("prompt"))
+		turns.SetPrompt(s, jsontree.String(part, "description"), part.Get("prompt"))
 	case "text":
 		if part.GetBool("synthetic") { // OpenCode added it, so it makes no title
 			s.Message(reader.InputKey, "user", part.Get("text"))
 		} else {
-			turns.SetPrompt(s, reader.String(part, "text"), part.Get("text"))
+			turns.SetPrompt(s, jsontree.String(part, "text"), part.Get("text"))
 		}
 	}
 }

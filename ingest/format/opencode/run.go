@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -25,12 +26,12 @@ var Run = &reader.Format{
 }
 
 func decodeEvent(b *reader.Batch, v *fastjson.Value) {
-	dec := decoder{batch: b, session: reader.String(v, "sessionID")}
+	dec := decoder{batch: b, session: jsontree.String(v, "sessionID")}
 	part := v.Get("part")
 	at := dec.time(v, "timestamp")
-	id := reader.String(part, "messageID")
+	id := jsontree.String(part, "messageID")
 	dec.announceSession("", "")
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "step_start":
 		s := turns.Begin(b, turns.Call, id)
 		s.Start = timeOfID(id, at)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -23,7 +24,7 @@ var Storage = &reader.Format{
 }
 
 func matchStorage(v *fastjson.Value) bool {
-	id := reader.String(v, "id")
+	id := jsontree.String(v, "id")
 	isMessage := strings.HasPrefix(id, "msg_") && v.Exists("role")
 	isPart := strings.HasPrefix(id, "prt_") && v.Exists("messageID")
 	return isMessage || isPart
@@ -32,7 +33,7 @@ func matchStorage(v *fastjson.Value) bool {
 // decodeStorageFile reads a message or a part. A file stands alone, so each draft names
 // its session, and has the id of its message as its Run.
 func decodeStorageFile(b *reader.Batch, v *fastjson.Value) {
-	dec := decoder{batch: b, session: reader.String(v, "sessionID")}
+	dec := decoder{batch: b, session: jsontree.String(v, "sessionID")}
 	first := len(b.Drafts)
 	switch kind := typeOf(v); {
 	case v.Exists("role"):
@@ -50,9 +51,9 @@ func decodeStorageFile(b *reader.Batch, v *fastjson.Value) {
 	}
 	for i := first; i < len(b.Drafts); i++ {
 		d := &b.Drafts[i]
-		d.Run = b.Symbol(reader.String(reader.First(v, "messageID", "id")))
+		d.Run = b.Symbol(jsontree.String(jsontree.First(v, "messageID", "id")))
 		d.Session = b.Symbol(dec.session)
-		d.Project = b.Symbol(reader.String(v, "path", "cwd"))
+		d.Project = b.Symbol(jsontree.String(v, "path", "cwd"))
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -22,17 +23,17 @@ func (dec *decoder) toolEnd(part *fastjson.Value) int64 {
 
 func (dec *decoder) decodeTool(part *fastjson.Value) {
 	state := part.Get("state")
-	status := reader.String(state, "status")
+	status := jsontree.String(state, "status")
 	if status == "pending" || status == "streaming" {
 		return // the model is still writing its arguments
 	}
-	name := reader.String(reader.First(part, "tool", "name"))
+	name := jsontree.String(jsontree.First(part, "tool", "name"))
 	// Some providers number their tool calls from 0 in every reply, but a part's id is its own.
-	s := turns.Begin(dec.batch, turns.Tool, reader.String(reader.First(part, "id", "callID")))
+	s := turns.Begin(dec.batch, turns.Tool, jsontree.String(jsontree.First(part, "id", "callID")))
 	s.Start = dec.toolStart(part)
 	s.End = dec.toolEnd(part)
 	turns.SetTool(s, name, state.Get("input"))
-	s.Set(field.Title, reader.Text(reader.String(state, "title")))
+	s.Set(field.Title, reader.Text(jsontree.String(state, "title")))
 	s.DetailJSON("gen_ai.tool.call.id", part.Get("callID"))
 	if status == "running" {
 		s.Flags = record.Running
@@ -40,13 +41,13 @@ func (dec *decoder) decodeTool(part *fastjson.Value) {
 		s.Flags = record.Ended
 		s.DetailJSON(reader.ResultKey, cmp.Or(state.Get("output"), state.Get("content")))
 	}
-	metadata := reader.First(state, "metadata", "structured")
-	s.Spawns = record.KeyOf(reader.String(reader.First(metadata, "sessionId", "sessionID")))
+	metadata := jsontree.First(state, "metadata", "structured")
+	s.Spawns = record.KeyOf(jsontree.String(jsontree.First(metadata, "sessionId", "sessionID")))
 	switch {
 	case status == "error":
 		setToolError(s, state, metadata)
 	case name == "invalid": // what OpenCode runs when the model's request makes no sense
-		turns.Fail(s, "invalid_call", reader.String(state, "input", "error"))
+		turns.Fail(s, "invalid_call", jsontree.String(state, "input", "error"))
 	default:
 		turns.SetExitCode(s, metadata.GetInt("exit"))
 	}
@@ -54,7 +55,7 @@ func (dec *decoder) decodeTool(part *fastjson.Value) {
 }
 
 func setToolError(s *reader.Builder, state, metadata *fastjson.Value) {
-	message := cmp.Or(reader.String(state, "error", "message"), reader.String(state, "error"))
+	message := cmp.Or(jsontree.String(state, "error", "message"), jsontree.String(state, "error"))
 	switch {
 	case strings.HasPrefix(message, "Tool execution aborted"), metadata.GetBool("interrupted"):
 		turns.Interrupt(s)

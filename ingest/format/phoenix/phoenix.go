@@ -8,6 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -42,10 +44,10 @@ func decodeSpan(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.Kind, span.Get("span_kind"))
 	s.SetJSON(field.Start, span.Get("start_time"))
 	s.SetJSON(field.End, span.Get("end_time"))
-	s.Status(reader.String(span, "status_code") == "ERROR", reader.String(span, "status_message"))
-	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { addAttribute(s, reader.View(key), v) })
+	s.Status(jsontree.String(span, "status_code") == "ERROR", jsontree.String(span, "status_message"))
+	span.GetObject("attributes").Visit(func(key []byte, v *fastjson.Value) { addAttribute(s, bytestring.View(key), v) })
 	span.GetObject().Visit(func(column []byte, v *fastjson.Value) {
-		if key, ok := strings.CutPrefix(reader.View(column), "attributes."); ok {
+		if key, ok := strings.CutPrefix(bytestring.View(column), "attributes."); ok {
 			addAttribute(s, key, v)
 		}
 	})
@@ -59,6 +61,6 @@ func addAttribute(s *reader.Builder, key string, v *fastjson.Value) {
 	if (key == "input" || key == "output") && v.Exists("value") {
 		s.Members(key+".", v)
 	} else {
-		s.JSON(key, v)
+		s.AttributeJSON(s.Key(key), v)
 	}
 }

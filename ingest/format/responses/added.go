@@ -6,6 +6,9 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -14,7 +17,7 @@ import (
 
 // agentOf returns the name of the agent that made the call, or 0.
 func agentOf(b *reader.Batch, v *fastjson.Value) record.Symbol {
-	return b.Symbol(reader.String(reader.First(v, "agent", "agent_name")))
+	return b.Symbol(jsontree.String(jsontree.First(v, "agent", "agent_name")))
 }
 
 // addLatency gives a call the time that its program measured. The provider's start
@@ -36,12 +39,12 @@ func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
 func latencyOf(b *reader.Batch, v *fastjson.Value) (latency time.Duration) {
 	var bestRank uint8
 	v.GetObject().Visit(func(name []byte, value *fastjson.Value) {
-		key := b.Key(reader.View(name))
+		key := b.Key(bytestring.View(name))
 		better := bestRank == 0 || key.Rank < bestRank
 		if key.Meaning != field.Duration || !better {
 			return
 		}
-		if duration, ok := reader.Duration(b.Value(value).Text, key.Unit); ok {
+		if duration, ok := scalar.Duration(b.Value(value).Text, key.Unit); ok {
 			latency = duration
 			bestRank = key.Rank
 		}

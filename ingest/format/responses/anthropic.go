@@ -7,6 +7,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -26,18 +28,18 @@ func isAnthropic(v *fastjson.Value, kind string) bool {
 
 func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 	index := v.GetInt("index")
-	switch reader.String(v, "type") {
+	switch jsontree.String(v, "type") {
 	case "message":
-		s := begin(b, v, whole, reader.String(v, "id"))
+		s := begin(b, v, whole, jsontree.String(v, "id"))
 		AnthropicMessage(s, v)
 		s.Message(reader.OutputKey, "assistant", v.Get("content"))
 		s.Done()
 	case "message_start":
-		s := begin(b, v, opening, reader.String(v, "message", "id"))
+		s := begin(b, v, opening, jsontree.String(v, "message", "id"))
 		AnthropicMessage(s, v.Get("message"))
 		s.Done()
 	case "content_block_start":
-		if prepareForText(b) && strings.HasSuffix(reader.String(v, "content_block", "type"), "tool_use") {
+		if prepareForText(b) && strings.HasSuffix(jsontree.String(v, "content_block", "type"), "tool_use") {
 			addToolCall(b, index, 0, v.Get("content_block", "name"), nil)
 		}
 	case "content_block_delta":
@@ -72,7 +74,7 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.CacheBeside = true
 	var iterations []*fastjson.Value
 	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		switch reader.View(key) {
+		switch bytestring.View(key) {
 		case "input_tokens":
 			s.SetJSON(field.InputTokens, v)
 		case "output_tokens":
@@ -91,7 +93,7 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	})
 	// Other iterations break the counts down, but a compaction is billed on top of them.
 	for _, iteration := range iterations {
-		if reader.String(iteration, "type") == "compaction" {
+		if jsontree.String(iteration, "type") == "compaction" {
 			s.Add(&s.Usage.Input, iteration, "input_tokens")
 			s.Add(&s.Usage.Output, iteration, "output_tokens")
 			s.Add(&s.Usage.CacheRead, iteration, "cache_read_input_tokens")

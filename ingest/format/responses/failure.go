@@ -7,6 +7,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -20,12 +22,12 @@ func isFailure(v *fastjson.Value, kind string) bool {
 }
 
 func hasErrorShape(v *fastjson.Value, kind string) bool {
-	cause := reader.First(v, "error")
+	cause := jsontree.First(v, "error")
 	switch kind {
 	case "error": // Anthropic's, or an event of the Responses API
 		return cause.GetObject() != nil || v.Exists("sequence_number")
 	case "":
-		hasCause := cause.GetObject() != nil || reader.String(cause) != ""
+		hasCause := cause.GetObject() != nil || jsontree.String(cause) != ""
 		// With one of these keys beside it, the error is a line of a program's own log.
 		return hasCause && !v.Exists("request_id") && !v.Exists("message")
 	}
@@ -35,13 +37,13 @@ func hasErrorShape(v *fastjson.Value, kind string) bool {
 func hasOnlyFailureKeys(v *fastjson.Value) bool {
 	only := true
 	v.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
-		only = only && slices.Contains(failureKeys, reader.View(key))
+		only = only && slices.Contains(failureKeys, bytestring.View(key))
 	})
 	return only
 }
 
 func decodeFailure(b *reader.Batch, v *fastjson.Value) {
-	cause := cmp.Or(reader.First(v, "error"), v)
+	cause := cmp.Or(jsontree.First(v, "error"), v)
 	classified := cause.Exists("type") || cause.Exists("status") || cause.Exists("param")
 	p := bareError
 	if cause.Exists("message") && classified {
@@ -57,7 +59,7 @@ func decodeFailure(b *reader.Batch, v *fastjson.Value) {
 // fail marks a call with a provider's error, which is an object or a text.
 func fail(s *reader.Builder, cause *fastjson.Value) {
 	s.Flags |= record.Failed
-	word := cmp.Or(reader.String(cause, "code"), reader.String(cause, "status"), reader.String(cause, "type"))
+	word := cmp.Or(jsontree.String(cause, "code"), jsontree.String(cause, "status"), jsontree.String(cause, "type"))
 	if !field.IsWord(word) || word == "" || word == "error" {
 		word = "api_error"
 	}

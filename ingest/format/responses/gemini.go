@@ -4,6 +4,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -19,12 +20,12 @@ func isGemini(v *fastjson.Value) bool {
 }
 
 func decodeGemini(b *reader.Batch, v *fastjson.Value) {
-	s := begin(b, v, chunk, reader.String(reader.First(v, "responseId", "response_id")))
-	s.SetJSON(field.Model, reader.First(v, "modelVersion", "model_version"))
-	s.Start = b.Time(reader.First(v, "createTime", "create_time"), 0)
-	s.SetJSON(field.Finish, reader.First(v.Get("candidates", "0"), "finishReason", "finish_reason"))
-	feedback := reader.First(v, "promptFeedback", "prompt_feedback")
-	if reason := reader.First(feedback, "blockReason", "block_reason"); reason != nil {
+	s := begin(b, v, chunk, jsontree.String(jsontree.First(v, "responseId", "response_id")))
+	s.SetJSON(field.Model, jsontree.First(v, "modelVersion", "model_version"))
+	s.Start = b.Time(jsontree.First(v, "createTime", "create_time"), 0)
+	s.SetJSON(field.Finish, jsontree.First(v.Get("candidates", "0"), "finishReason", "finish_reason"))
+	feedback := jsontree.First(v, "promptFeedback", "prompt_feedback")
+	if reason := jsontree.First(feedback, "blockReason", "block_reason"); reason != nil {
 		s.SetJSON(field.Finish, reason)
 		s.Finish = record.FinishFiltered
 	}
@@ -32,10 +33,10 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 		s.Note = closing
 	}
 
-	setGeminiUsage(s, reader.First(v, "usageMetadata", "usage_metadata"))
+	setGeminiUsage(s, jsontree.First(v, "usageMetadata", "usage_metadata"))
 	for _, item := range v.GetArray("candidates", "0", "content", "parts") {
 		switch {
-		case reader.First(item, "functionCall", "function_call") != nil:
+		case jsontree.First(item, "functionCall", "function_call") != nil:
 			addWholeToolCall(s, item)
 		case item.GetBool("thought"):
 			addText(b, 0, nil, item.Get("text"))
@@ -50,11 +51,11 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 // and what its own tools returned apart from the prompt.
 func setGeminiUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.ReasoningBeside = true
-	s.SetJSON(field.InputTokens, reader.First(usage, "promptTokenCount", "prompt_token_count"))
-	s.SetJSON(field.OutputTokens, reader.First(usage, "candidatesTokenCount", "candidates_token_count"))
-	s.SetJSON(field.CacheRead, reader.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
-	s.SetJSON(field.Reasoning, reader.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
-	s.SetJSON(field.TotalTokens, reader.First(usage, "totalTokenCount", "total_token_count"))
+	s.SetJSON(field.InputTokens, jsontree.First(usage, "promptTokenCount", "prompt_token_count"))
+	s.SetJSON(field.OutputTokens, jsontree.First(usage, "candidatesTokenCount", "candidates_token_count"))
+	s.SetJSON(field.CacheRead, jsontree.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
+	s.SetJSON(field.Reasoning, jsontree.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
+	s.SetJSON(field.TotalTokens, jsontree.First(usage, "totalTokenCount", "total_token_count"))
 	s.Add(&s.Usage.Input, usage, "toolUsePromptTokenCount")
 	s.Add(&s.Usage.Input, usage, "tool_use_prompt_token_count")
 }

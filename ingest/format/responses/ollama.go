@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -23,7 +24,7 @@ func isOllamaEmbedding(v *fastjson.Value) bool {
 }
 
 func decodeOllama(b *reader.Batch, v *fastjson.Value) {
-	if reason := reader.String(v, "done_reason"); reason == "load" || reason == "unload" {
+	if reason := jsontree.String(v, "done_reason"); reason == "load" || reason == "unload" {
 		return // the model was not asked anything
 	}
 	toolCalls := v.GetArray("message", "tool_calls")
@@ -63,10 +64,10 @@ func setOllamaOutcome(b *reader.Batch, s *reader.Builder, v *fastjson.Value) {
 	s.SetJSON(field.CacheRead, v.Get("prompt_eval_cached_count"))
 	s.Flatten() // the field table knows these keys, and their unit
 	for _, key := range []string{"total_duration", "load_duration", "prompt_eval_duration", "eval_duration"} {
-		s.JSON(key, v.Get(key))
+		s.AttributeJSON(s.Key(key), v.Get(key))
 	}
 	if s.End != 0 {
 		// There is no id, but no two calls end in the same nanosecond after the same time.
-		s.Call = record.KeyOf(reader.String(v, "model"), reader.String(v, "created_at"), b.Value(v.Get("total_duration")).Text)
+		s.Call = record.KeyOf(jsontree.String(v, "model"), jsontree.String(v, "created_at"), b.Value(v.Get("total_duration")).Text)
 	}
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // isChat reports whether v is a chat or text completion, or a chunk of one.
 func isChat(v *fastjson.Value) bool {
-	object := reader.String(v, "object")
+	object := jsontree.String(v, "object")
 	if object == "" { // compatible servers may leave it out
 		return v.Exists("choices") && v.Exists("id") && v.Exists("model")
 	}
@@ -22,10 +23,10 @@ func isChat(v *fastjson.Value) bool {
 }
 
 func decodeChat(b *reader.Batch, v *fastjson.Value) {
-	id := reader.String(v, "id")
+	id := jsontree.String(v, "id")
 	choices := v.GetArray("choices")
-	usage := reader.First(v, "usage")
-	if reader.String(v, "object") == "chat.completion.chunk" || v.Exists("choices", "0", "delta") {
+	usage := jsontree.First(v, "usage")
+	if jsontree.String(v, "object") == "chat.completion.chunk" || v.Exists("choices", "0", "delta") {
 		decodeChatChunk(b, v, cmp.Or(usage, v.Get("x_groq", "usage")))
 		return
 	}
@@ -34,7 +35,7 @@ func decodeChat(b *reader.Batch, v *fastjson.Value) {
 	}
 	s := beginChat(b, whole, v, usage)
 	for _, choice := range choices {
-		s.DetailJSON(reader.OutputKey, reader.First(choice, "message", "text"))
+		s.DetailJSON(reader.OutputKey, jsontree.First(choice, "message", "text"))
 	}
 	s.Done()
 }
@@ -42,11 +43,11 @@ func decodeChat(b *reader.Batch, v *fastjson.Value) {
 func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 	choices := v.GetArray("choices")
 	p := textOnly
-	if usage != nil || reader.First(v, "error") != nil {
+	if usage != nil || jsontree.First(v, "error") != nil {
 		p = chunk
 	}
 	for _, choice := range choices {
-		if reader.String(choice, "finish_reason") != "" {
+		if jsontree.String(choice, "finish_reason") != "" {
 			p = chunk
 		}
 	}
@@ -60,7 +61,7 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 	for _, choice := range choices {
 		index := choice.GetInt("index")
 		delta := choice.Get("delta")
-		addText(b, index, reader.First(delta, "content", "refusal"), reader.First(delta, "reasoning_content", "reasoning"))
+		addText(b, index, jsontree.First(delta, "content", "refusal"), jsontree.First(delta, "reasoning_content", "reasoning"))
 		for _, call := range delta.GetArray("tool_calls") {
 			addToolCall(b, index, call.GetInt("index"), call.Get("function", "name"), call.Get("function", "arguments"))
 		}
@@ -68,20 +69,20 @@ func decodeChatChunk(b *reader.Batch, v, usage *fastjson.Value) {
 }
 
 func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builder {
-	s := begin(b, v, p, reader.String(v, "id"))
+	s := begin(b, v, p, jsontree.String(v, "id"))
 	s.SetJSON(field.Model, v.Get("model"))
 	s.Start = b.Time(v.Get("created"), 0)
 	var reasons []string
 	for _, choice := range v.GetArray("choices") {
-		if reason := reader.String(choice, "finish_reason"); reason != "" {
+		if reason := jsontree.String(choice, "finish_reason"); reason != "" {
 			reasons = append(reasons, reason)
 		}
 	}
 	s.Set(field.Finish, reader.Text(strings.Join(reasons, ",")))
-	if reader.String(v, "system_fingerprint") == "fp_ollama" {
+	if jsontree.String(v, "system_fingerprint") == "fp_ollama" {
 		s.Provider = b.Symbol("ollama")
 	}
-	if cause := reader.First(v, "error"); cause != nil {
+	if cause := jsontree.First(v, "error"); cause != nil {
 		fail(s, cause)
 	}
 	if usage != nil {
@@ -103,7 +104,7 @@ func setChatUsage(s *reader.Builder, usage *fastjson.Value) {
 
 // isResponse reports whether v, whose "type" is kind, is a response or an event of the Responses API.
 func isResponse(v *fastjson.Value, kind string) bool {
-	if reader.String(v, "object") == "response" {
+	if jsontree.String(v, "object") == "response" {
 		return true
 	}
 	if !strings.HasPrefix(kind, "response.") {
@@ -117,28 +118,28 @@ func isResponse(v *fastjson.Value, kind string) bool {
 func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 	p := whole
 	response := v
-	if reader.String(v, "object") != "response" {
+	if jsontree.String(v, "object") != "response" {
 		p = closing
 		response = v.Get("response")
 	}
 	if response == nil {
 		return
 	}
-	status := reader.String(response, "status")
+	status := jsontree.String(response, "status")
 	if status == "in_progress" || status == "queued" {
 		p = chunk
 	}
-	s := begin(b, v, p, reader.String(response, "id"))
+	s := begin(b, v, p, jsontree.String(response, "id"))
 	s.SetJSON(field.Model, response.Get("model"))
 	s.Start = b.Time(response.Get("created_at"), 0)
 	s.End = b.Time(response.Get("completed_at"), 0)
 	if p != chunk {
-		s.Set(field.Finish, reader.Text(cmp.Or(reader.String(response, "incomplete_details", "reason"), status)))
+		s.Set(field.Finish, reader.Text(cmp.Or(jsontree.String(response, "incomplete_details", "reason"), status)))
 		if slices.ContainsFunc(response.GetArray("output"), isToolRequest) {
 			markToolRequest(s)
 		}
 	}
-	if cause := reader.First(response, "error"); cause != nil || s.Finish == record.FinishError {
+	if cause := jsontree.First(response, "error"); cause != nil || s.Finish == record.FinishError {
 		fail(s, cause)
 	}
 	setResponseUsage(s, response.Get("usage"))
@@ -150,7 +151,7 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 }
 
 func isToolRequest(item *fastjson.Value) bool {
-	kind := reader.String(item, "type")
+	kind := jsontree.String(item, "type")
 	return kind == "function_call" || kind == "custom_tool_call"
 }
 

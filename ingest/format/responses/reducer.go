@@ -46,7 +46,7 @@ const (
 	maxBareErrors = 10_000
 )
 
-func newReducer(file reader.File) reader.Folder {
+func newReducer(file reader.File) reader.Reducer {
 	shared := reader.Shared[sharedState](file)
 	if shared.traces == nil {
 		shared.traces = map[record.Symbol]struct{}{}
@@ -54,7 +54,7 @@ func newReducer(file reader.File) reader.Folder {
 	return &reducer{symbols: file.Symbols, shared: shared, streams: map[record.Symbol]*call{}}
 }
 
-// Fold implements reader.Folder.
+// Fold implements reader.Reducer.
 func (rd *reducer) Fold(d *reader.Draft, emit func(*record.Record)) {
 	r := &d.Record
 	var p part

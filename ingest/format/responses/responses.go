@@ -13,6 +13,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -38,7 +39,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 
 // decoderOf returns the decoder for a provider's record, or nil if v is none.
 func decoderOf(v *fastjson.Value) func(*reader.Batch, *fastjson.Value) {
-	switch kind := reader.String(v, "type"); {
+	switch kind := jsontree.String(v, "type"); {
 	case isChat(v):
 		return decodeChat
 	case isAnthropic(v, kind):

@@ -17,6 +17,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -78,19 +79,19 @@ var summaryKeys = []string{
 // SetTool gives a tool its name, its arguments as content, and the most telling of them as its title.
 func SetTool(s *reader.Builder, name string, arguments *fastjson.Value) {
 	s.Set(field.Name, reader.Text(name))
-	s.Set(field.Title, reader.Text(Summary(reader.First(arguments, summaryKeys...))))
+	s.Set(field.Title, reader.Text(Summary(jsontree.First(arguments, summaryKeys...))))
 	s.DetailJSON(reader.ArgumentsKey, arguments)
 }
 
 // Summary returns a text as it is, and a list of words as the command that they make.
 // Of a shell with a script, such as ["bash", "-lc", "ls"], it returns the script.
 func Summary(v *fastjson.Value) string {
-	if text := reader.String(v); text != "" {
+	if text := jsontree.String(v); text != "" {
 		return text
 	}
 	var words []string
 	for _, word := range v.GetArray() {
-		words = append(words, reader.String(word))
+		words = append(words, jsontree.String(word))
 	}
 	if len(words) == 3 && (words[1] == "-lc" || words[1] == "-c") {
 		return words[2]
@@ -101,9 +102,9 @@ func Summary(v *fastjson.Value) string {
 // Text returns content that is a string, or else the first text among its parts.
 func Text(content *fastjson.Value) string {
 	for _, part := range content.GetArray() {
-		if text := reader.String(part, "text"); text != "" {
+		if text := jsontree.String(part, "text"); text != "" {
 			return text
 		}
 	}
-	return reader.String(content)
+	return jsontree.String(content)
 }

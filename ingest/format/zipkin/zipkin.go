@@ -8,6 +8,8 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -50,14 +52,14 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 	if s.Start == 0 && s.End != 0 {
 		s.Flags |= record.DurationOnly
 	}
-	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) { addTag(s, reader.View(key), b.Value(v).Text) })
-	s.Status(reader.String(span, "tags", "otel.status_code") == "ERROR", "")
-	s.JSON("service.name", span.Get("localEndpoint", "serviceName"))
+	span.GetObject("tags").Visit(func(key []byte, v *fastjson.Value) { addTag(s, bytestring.View(key), b.Value(v).Text) })
+	s.Status(jsontree.String(span, "tags", "otel.status_code") == "ERROR", "")
+	s.AttributeJSON(s.Key("service.name"), span.Get("localEndpoint", "serviceName"))
 	s.DetailJSON("peer.service", span.Get("remoteEndpoint", "serviceName"))
 	s.DetailJSON("span.kind", span.Get("kind"))
 	for _, annotation := range span.GetArray("annotations") {
 		at := b.Time(annotation.Get("timestamp"), time.Microsecond)
-		s.Event("annotation", at, func() { addAnnotationText(s, reader.String(annotation, "value")) })
+		s.Event("annotation", at, func() { addAnnotationText(s, jsontree.String(annotation, "value")) })
 	}
 	s.DoneSpan()
 }
@@ -66,7 +68,7 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 func addTag(s *reader.Builder, key, text string) {
 	switch {
 	case key != "error":
-		s.Attr(key, reader.Typed(text))
+		s.Attribute(s.Key(key), reader.Typed(text))
 	case text == "true":
 		s.Status(true, "")
 	default:

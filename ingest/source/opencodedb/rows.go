@@ -11,7 +11,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
 // exporter writes a store's rows as opencode export would. After the first time, it
@@ -171,14 +171,14 @@ func (s *scan) sessionInfo(id string) ([]byte, error) {
 	if err := s.sessions.BindText(1, id); err != nil {
 		return nil, err
 	}
-	info := reader.AppendQuoted([]byte(`{"id":`), id)
+	info := jsontree.AppendQuoted([]byte(`{"id":`), id)
 	for s.sessions.Step() {
 		for i := range s.sessions.ColumnCount() {
 			if column := s.sessions.ColumnName(i); column == "time_created" {
 				info = fmt.Appendf(info, `,"time":{"created":%d}`, s.sessions.ColumnInt64(i))
 			} else if key, ok := sessionKeys[column]; ok {
 				info = fmt.Appendf(info, `,"%s":`, key)
-				info = reader.AppendQuoted(info, s.sessions.ColumnText(i))
+				info = jsontree.AppendQuoted(info, s.sessions.ColumnText(i))
 			}
 		}
 	}
