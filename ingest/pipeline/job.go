@@ -1,63 +1,72 @@
 package pipeline
 
 import (
-	"bytes"
-
 	"github.com/tracewalk/tracewalk/ingest/reader"
 )
 
-// job is a block on its way to the store, or else something for the writer to do.
-type job struct {
-	do func(*writer)
+// maxRecycledBuffer keeps the buffer of one huge record from staying in memory.
+const maxRecycledBuffer = 8 * blockSize
 
+// job is a block on its way to the store, or else an action for the writer.
+type job struct {
+	action func(*writer)
+
+	// The stream sets these.
 	file     *file
 	data     []byte
-	offset   int64
+	offset   int64 // of data in the file
 	progress int64 // bytes of the source that it accounts for
 	// A piece of a large record has these in place of an offset.
 	parts        []reader.Part
 	lineInRecord int
 
-	ready        chan struct{} // gets a value when the rest is set
-	syntax, next reader.Syntax
-	decoded      reader.Decoded
-	lines        int
-	stored       block
+	// A decoder sets these, and then sends on ready.
+	syntax     reader.Syntax // the one that data was decoded in
+	nextSyntax reader.Syntax // the one that holds after it
+	decoded    reader.Decoded
+	lines      int
+	stored     storedBlock
+	ready      chan struct{}
 }
 
+func jobWithBuffer(data []byte) *job { return &job{data: data, ready: make(chan struct{}, 1)} }
+
+// newJob returns a job with an empty buffer of at least blockSize.
 func (s *Session) newJob() *job {
 	select {
-	case j := <-s.spare:
+	case j := <-s.spareJobs:
 		return j
 	default:
-		return &job{data: make([]byte, 0, blockSize), ready: make(chan struct{}, 1)}
+		return jobWithBuffer(make([]byte, 0, blockSize))
 	}
 }
 
+// recycle keeps the memory of a finished job for newJob.
 func (s *Session) recycle(j *job) {
-	if cap(j.data) > 8*blockSize || cap(j.data) < blockSize {
+	if cap(j.data) < blockSize || cap(j.data) > maxRecycledBuffer {
 		return
 	}
 	*j = job{data: j.data[:0], ready: j.ready, decoded: j.decoded}
 	select {
-	case s.spare <- j:
+	case s.spareJobs <- j:
 	default:
 	}
 }
 
+// runDecoder decodes jobs until there are no more.
 func (s *Session) runDecoder() {
 	var batch *reader.Batch
-	for j := range s.decode {
+	for j := range s.toDecoders {
 		s.guard(func() {
 			if batch == nil {
 				batch = reader.NewBatch(s.store.Symbols(), false)
 			}
-			j.decodeAs(batch, *j.file.syntax.Load())
+			j.decodeAs(batch, j.file.currentSyntax())
 			if j.parts == nil {
-				j.lines = bytes.Count(j.data, []byte{'\n'})
+				j.lines = countLines(j.data)
 			}
 			if s.blocks != nil {
-				j.stored = newBlock(j)
+				j.stored = newStoredBlock(j)
 			}
 		})
 		j.ready <- struct{}{}
@@ -65,6 +74,6 @@ func (s *Session) runDecoder() {
 }
 
 func (j *job) decodeAs(batch *reader.Batch, syntax reader.Syntax) {
-	j.decoded, j.next = batch.Decode(syntax, j.data, j.decoded)
+	j.decoded, j.nextSyntax = batch.Decode(syntax, j.data, j.decoded)
 	j.syntax = syntax
 }

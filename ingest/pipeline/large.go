@@ -2,144 +2,126 @@ package pipeline
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"os"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
-
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/spool"
 )
 
-// largeRecord is the size past which a record is divided rather than held whole.
+// largeRecord is the size past which a record is divided rather than decoded whole.
 const largeRecord = 8 << 20
 
-// readLarge reads the large record that is pending in two passes: one to find its
-// pieces, and one to hand them over. Between them it lies on disk, or compressed.
-func (st *Stream) readLarge(divider reader.Divider, r io.Reader) error {
-	head := st.pending
-	st.pending, st.seen = nil, 0
-	start := divider.LargeStart(head.data)
+// readLargeRecord reads the large record that is pending and goes on in r. It makes two
+// passes: one to find the record's pieces, and one to hand them over. The second reads the
+// file again or, if there is none, a compressed copy that the first has made.
+func (s *Stream) readLargeRecord(divider reader.Divider, r io.Reader) error {
+	data := s.pending.data
+	s.pending = nil
+	s.searched = 0
+	start := divider.LargeStart(data)
 	if start > 0 {
-		st.Push(head.data[:start])
+		s.Push(data[:start])
 	}
-	if start == len(head.data) {
+	if start == len(data) {
 		return nil
 	}
-	held := bytes.NewBuffer(head.data[start:])
-	limited := &io.LimitedReader{R: io.MultiReader(held, r), N: MaxRecord + 1}
-	var source io.Reader = limited
-	var again io.ReaderAt
-	base := st.offset
-	if st.file.onDisk {
-		file, err := os.Open(*st.file.path.Load())
+
+	buffered := bytes.NewBuffer(data[start:])
+	firstPass := io.LimitReader(io.MultiReader(buffered, r), MaxRecord+1)
+	var secondPass io.ReaderAt
+	var recordOffset int64 // in secondPass
+	if s.file.onDisk {
+		file, err := os.Open(*s.file.currentPath.Load())
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		again = file
+		secondPass = file
+		recordOffset = s.offset
 	} else {
-		kept := new(spool)
-		source, again, base = io.TeeReader(limited, kept), kept, 0
+		copied := new(spool.Buffer)
+		firstPass = io.TeeReader(firstPass, copied)
+		secondPass = copied
 	}
-	division, err := divider.Divide(cancellable{st, source})
-	switch {
-	case err != nil:
+
+	division, err := divider.Divide(contextReader{ctx: s.sink.ctx, source: firstPass})
+	if err != nil {
 		return err
-	case division.Length > MaxRecord:
+	}
+	if division.Length > MaxRecord {
 		return errTooLarge
 	}
-	for _, piece := range division.Pieces {
-		j := st.sink.session.newJob()
-		j.parts, j.lineInRecord = piece.Parts, piece.Line
-		for i := range j.parts {
-			j.parts[i].Offset += base
-		}
-		if j.data, err = assemble(j.data, again, j.parts); err != nil || st.sink.ctx.Err() != nil {
-			return errors.Join(err, st.sink.ctx.Err())
-		}
-		j.progress = min(int64(len(j.data)), division.Length)
-		st.queue(j)
+	if err := s.submitPieces(division, secondPass, recordOffset); err != nil {
+		return err
 	}
-	st.finishLarge(division)
-	st.pending = st.sink.session.newJob()
-	st.pending.data = append(append(st.pending.data, division.Unread...), held.Bytes()...)
+	s.finishLargeRecord(division)
+	s.pending = s.newJobWith(division.Unread)
+	s.pending.data = append(s.pending.data, buffered.Bytes()...)
 	return nil
 }
 
-func (st *Stream) finishLarge(division reader.Division) {
-	st.offset += division.Length
-	f, stillWriting := st.file, st.sink.Following() && st.file.onDisk
-	st.halved = division.CutOff // the rest of it makes no sense alone
-	st.sink.tell(func(w *writer) {
+// submitPieces hands over each piece of the record that begins at recordOffset in source.
+func (s *Stream) submitPieces(division reader.Division, source io.ReaderAt, recordOffset int64) error {
+	for _, piece := range division.Pieces {
+		for i := range piece.Parts {
+			piece.Parts[i].Offset += recordOffset
+		}
+		j := s.sink.session.newJob()
+		data, err := assemble(j.data, source, piece.Parts)
+		if err != nil || s.sink.stopped() {
+			return errors.Join(err, s.sink.ctx.Err())
+		}
+		j.data = data
+		j.parts = piece.Parts
+		j.lineInRecord = piece.Line
+		j.progress = min(int64(len(data)), division.Length)
+		s.submit(j)
+	}
+	return nil
+}
+
+// finishLargeRecord moves past the record, and reports it if it is cut off for good.
+func (s *Stream) finishLargeRecord(division reader.Division) {
+	s.offset += division.Length
+	s.inLargeRecord = division.CutOff
+	f := s.file
+	mayGrow := s.sink.Following() && f.onDisk
+	s.sink.tellWriter(func(w *writer) {
 		f.lines += division.Lines
-		if division.CutOff && !stillWriting && (f.records > 0 || !f.Stray) {
-			w.report(Problem{f.Name, f.lines + 1, "the JSON document is cut off", true})
+		if division.CutOff && !mayGrow && !f.mayBeUnrelated() {
+			w.report(Problem{Path: f.Name, Line: f.lines + 1, Cause: "the JSON document is cut off", Skipped: true})
 		}
 	})
 }
 
-type cancellable struct {
-	stream *Stream
+// contextReader fails once its context has ended. It does not interrupt a read.
+type contextReader struct {
+	ctx    context.Context
 	source io.Reader
 }
 
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.stream.sink.ctx.Err(); err != nil {
+func (r contextReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
-	return c.source.Read(p)
+	return r.source.Read(p)
 }
 
-// assemble puts a block together from its parts, reusing buffer.
+// assemble puts a block together from its parts, in the memory of buffer.
 func assemble(buffer []byte, source io.ReaderAt, parts []reader.Part) ([]byte, error) {
 	buffer = buffer[:0]
 	for _, part := range parts {
-		buffer = slices.Grow(append(buffer, part.Literal...), int(part.Length))
-		room := buffer[len(buffer):][:part.Length]
-		if n, err := source.ReadAt(room, part.Offset); n < len(room) {
+		buffer = append(buffer, part.Literal...)
+		start := len(buffer)
+		length := int(part.Length)
+		buffer = slices.Grow(buffer, length)[:start+length]
+		if n, err := source.ReadAt(buffer[start:], part.Offset); n < length {
 			return nil, err
 		}
-		buffer = buffer[:len(buffer)+len(room)]
 	}
 	return buffer, nil
-}
-
-// spool keeps what is written to it, compressed, and reads it back at any offset.
-type spool struct {
-	pages   [][]byte
-	open    []byte // the last page, not yet compressed
-	scratch []byte
-}
-
-const spoolPage = 64 << 10
-
-func (s *spool) Write(p []byte) (int, error) {
-	for rest := p; len(rest) > 0; {
-		n := min(len(rest), spoolPage-len(s.open))
-		if s.open, rest = append(s.open, rest[:n]...), rest[n:]; len(s.open) == spoolPage {
-			s.scratch = s2.Encode(s.scratch[:cap(s.scratch)], s.open)
-			s.pages, s.open = append(s.pages, slices.Clone(s.scratch)), s.open[:0]
-		}
-	}
-	return len(p), nil
-}
-
-func (s *spool) ReadAt(p []byte, offset int64) (n int, err error) {
-	for n < len(p) {
-		number, page := int(offset/spoolPage), s.open
-		if number < len(s.pages) {
-			if s.scratch, err = s2.Decode(s.scratch[:cap(s.scratch)], s.pages[number]); err != nil {
-				return n, err
-			}
-			page = s.scratch
-		}
-		copied := copy(p[n:], page[min(int(offset%spoolPage), len(page)):])
-		if copied == 0 {
-			return n, io.EOF
-		}
-		n, offset = n+copied, offset+int64(copied)
-	}
-	return n, nil
 }

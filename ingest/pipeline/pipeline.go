@@ -1,19 +1,26 @@
-// Package pipeline carries bytes from sources to snapshots:
+// Package pipeline carries bytes from sources to snapshots. It knows no format, and leaves
+// it to model/count to decide which records are one span.
 //
-//	each source     reads, and cuts its bytes into blocks of whole records
-//	the decoders    turn blocks into drafts, one goroutine a core
-//	the writer      folds the drafts in order, writes the store, publishes updates
+// A Session runs three kinds of goroutine, with short queues between them, so that a source
+// which outruns the writer waits:
 //
-// The queues between them are short, so a source that outruns the writer waits.
+//	each source    opens a Stream for each input, through its Sink. The stream unpacks the
+//	               bytes, finds their syntax, and cuts them into blocks of whole records
+//	               (stream.go, read.go, unpack.go, sniff.go, large.go, follow.go)
+//	the decoders   one for each core, turn blocks into drafts (job.go)
+//	the writer     takes the blocks in their order, stores their records, reports their
+//	               faults and publishes Updates (writer.go, drafts.go, problems.go)
+//
+// The store keeps no attributes or content. When those are asked for, their block is read
+// and decoded again (blockstore.go, blockreader.go). limits.go says when an input is given up.
 package pipeline
 
 import (
 	"context"
-	"fmt"
-	"runtime/debug"
 	"sync"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/panics"
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 )
@@ -47,60 +54,74 @@ type Options struct {
 type Session struct {
 	options Options
 	store   *model.Store
-	blocks  *blocks
+	blocks  *blockStore // nil without Options.Details
 	stop    context.CancelCauseFunc
+	sources sync.WaitGroup
+	shared  sync.Map // see Shared
 
-	decode, write chan *job
-	spare         chan *job
-	updates       chan Update
-	running       sync.WaitGroup // the sources
-	loaded        chan struct{}
-	finished      chan struct{}
-	shared        sync.Map // see Shared
+	toDecoders chan *job
+	toWriter   chan *job
+	spareJobs  chan *job
+	updates    chan Update
+	loaded     chan struct{} // closed when every source has caught up
+	finished   chan struct{} // closed when the writer has ended
 }
 
 // Start begins to read sources, in order: each starts when the one before has caught up.
 func Start(ctx context.Context, options Options, sources ...Source) *Session {
-	workers := parallel.Cores()
+	// Each decoder has a job at hand and one waiting. A few more are being filled or written.
+	decoding := 2 * parallel.Cores()
 	s := &Session{
-		options:  options,
-		decode:   make(chan *job, 2*workers),
-		write:    make(chan *job, 2*workers+2),
-		spare:    make(chan *job, 2*workers+4),
-		updates:  make(chan Update, 1),
-		loaded:   make(chan struct{}),
-		finished: make(chan struct{}),
+		options:    options,
+		toDecoders: make(chan *job, decoding),
+		toWriter:   make(chan *job, decoding+2),
+		spareJobs:  make(chan *job, decoding+4),
+		updates:    make(chan Update, 1),
+		loaded:     make(chan struct{}),
+		finished:   make(chan struct{}),
 	}
-	storeOptions := model.Options{Pricer: options.Pricer, SpanLimit: options.SpanLimit, DropOldest: options.Follow, Live: options.Follow}
-	if options.Details {
-		s.blocks = new(blocks)
-		storeOptions.Content = s.blocks
+	s.openStore()
+	ctx, s.stop = context.WithCancelCause(ctx)
+	go s.runSources(ctx, sources)
+	go s.runWriter(ctx)
+	return s
+}
+
+func (s *Session) openStore() {
+	options := model.Options{
+		Pricer:     s.options.Pricer,
+		SpanLimit:  s.options.SpanLimit,
+		DropOldest: s.options.Follow,
+		Live:       s.options.Follow,
 	}
-	s.store = model.NewStore(storeOptions)
+	if s.options.Details {
+		s.blocks = new(blockStore)
+		options.Content = s.blocks
+	}
+	s.store = model.NewStore(options)
 	if s.blocks != nil {
 		s.blocks.symbols = s.store.Symbols()
 	}
-	ctx, s.stop = context.WithCancelCause(ctx)
+}
 
+// runSources runs the sources and the decoders to their end, and then lets the writer end.
+func (s *Session) runSources(ctx context.Context, sources []Source) {
 	var decoders sync.WaitGroup
-	for range workers {
+	for range parallel.Cores() {
 		decoders.Go(s.runDecoder)
 	}
-	go func() {
-		sink := &Sink{session: s, ctx: ctx}
-		for _, source := range sources {
-			sink.Run(source)
-		}
-		whole := ctx.Err() == nil
-		sink.tell(func(w *writer) { w.noteLoaded(whole) })
-		close(s.loaded)
-		s.running.Wait()
-		close(s.decode)
-		decoders.Wait()
-		close(s.write)
-	}()
-	go s.runWriter(ctx)
-	return s
+	sink := &Sink{session: s, ctx: ctx}
+	for _, source := range sources {
+		sink.Run(source)
+	}
+	readToEnd := !sink.stopped()
+	sink.tellWriter(func(w *writer) { w.markLoaded(readToEnd) })
+	close(s.loaded)
+
+	s.sources.Wait()
+	close(s.toDecoders)
+	decoders.Wait()
+	close(s.toWriter)
 }
 
 // Load reads sources once, to their end.
@@ -126,10 +147,7 @@ func (s *Session) Close() {
 // guard runs work, and turns a panic in it into the error that ends the session. A
 // panic on a goroutine of ours would otherwise leave the terminal raw.
 func (s *Session) guard(work func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.stop(fmt.Errorf("internal error: %v\n%s", cause, debug.Stack()))
-		}
-	}()
-	work()
+	if err := panics.Catch(work); err != nil {
+		s.stop(err)
+	}
 }

@@ -7,19 +7,20 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Replay decodes a block again, and shows each JSON record that made one draft, with
-// the Index of its Origin. It needs Options.Details, and is safe for concurrent use.
+// Replay decodes a block again. It calls visit for each JSON record that made exactly one
+// draft, with the Index of that draft's Origin. It needs Options.Details, and is safe for
+// concurrent use.
 func (u Update) Replay(number uint32, visit func(index uint32, r *record.Record, source *fastjson.Value)) error {
-	d, ok := u.blocks.plain.Get().(*detailer)
+	decoder, ok := u.blocks.replayDecoders.Get().(*blockDecoder)
 	if !ok {
-		d = &detailer{batch: reader.NewBatch(u.blocks.symbols, false)}
-		d.batch.IDs.Repeats = true
+		decoder = u.blocks.newDecoder(false)
 	}
-	defer u.blocks.plain.Put(d)
-	d.batch.Witness = func(source *fastjson.Value) {
-		newest := len(d.batch.Drafts) - 1
-		visit(uint32(newest), &d.batch.Drafts[newest].Record, source)
+	defer u.blocks.replayDecoders.Put(decoder)
+	batch := decoder.batch
+	batch.Witness = func(source *fastjson.Value) {
+		newest := len(batch.Drafts) - 1
+		visit(uint32(newest), &batch.Drafts[newest].Record, source)
 	}
-	_, err := d.decode(u.blocks.get(number), reader.Decoded{})
+	_, err := decoder.decode(u.blocks.get(number), reader.Decoded{})
 	return err
 }

@@ -15,68 +15,76 @@ type Sink struct {
 }
 
 // Following reports whether the source should keep reading as more comes.
-func (k *Sink) Following() bool { return k.session.options.Follow }
+func (s *Sink) Following() bool { return s.session.options.Follow }
 
 // Symbols is the table of the session's store, for a source that decodes on its own too.
-func (k *Sink) Symbols() *record.Symbols { return k.session.store.Symbols() }
+func (s *Sink) Symbols() *record.Symbols { return s.session.store.Symbols() }
 
 // CaughtUp says that the source has handed over all that there was at the start.
-func (k *Sink) CaughtUp() { k.caughtUp() }
+func (s *Sink) CaughtUp() { s.caughtUp() }
 
 // AwaitLoaded returns when every source has caught up. What is handed over after that is new.
-func (k *Sink) AwaitLoaded() { <-k.session.loaded }
+func (s *Sink) AwaitLoaded() { <-s.session.loaded }
 
 // Run starts another source, and returns when that has caught up.
-func (k *Sink) Run(source Source) {
-	s, ready := k.session, make(chan struct{})
-	sink := &Sink{session: s, ctx: k.ctx, caughtUp: sync.OnceFunc(func() { close(ready) })}
-	s.running.Go(func() {
+func (s *Sink) Run(source Source) {
+	caughtUp := make(chan struct{})
+	sink := &Sink{session: s.session, ctx: s.ctx, caughtUp: sync.OnceFunc(func() { close(caughtUp) })}
+	s.session.sources.Go(func() {
 		defer sink.CaughtUp()
-		s.guard(func() {
-			if k.ctx.Err() != nil {
-				return
-			}
-			if err := source.Read(k.ctx, sink); err != nil && k.ctx.Err() == nil {
-				s.stop(err)
-			}
-		})
+		sink.Guard(func() { sink.read(source) })
 	})
-	<-ready
+	<-caughtUp
 }
 
+// read runs a source to its end. Its error ends the session.
+func (s *Sink) read(source Source) {
+	if s.stopped() {
+		return
+	}
+	if err := source.Read(s.ctx, s); err != nil && !s.stopped() {
+		s.session.stop(err)
+	}
+}
+
+// stopped reports whether the session has been closed, or has failed.
+func (s *Sink) stopped() bool { return s.ctx.Err() != nil }
+
 // Guard runs work for a goroutine of the source's own. A panic in it ends the session
-// with an error, not the program with its terminal raw.
-func (k *Sink) Guard(work func()) { k.session.guard(work) }
+// with an error; see Session.guard.
+func (s *Sink) Guard(work func()) { s.session.guard(work) }
 
 // Expect adds to the bytes that the first reading is known to have.
-func (k *Sink) Expect(size int64) { k.tell(func(w *writer) { w.update.Size += size }) }
+func (s *Sink) Expect(size int64) { s.tellWriter(func(w *writer) { w.update.Size += size }) }
 
 // Report notes a problem with a whole file that does not end the session.
-func (k *Sink) Report(path string, cause error) {
-	k.tell(func(w *writer) { w.report(Problem{Path: path, Cause: cause.Error()}) })
+func (s *Sink) Report(path string, cause error) {
+	s.tellWriter(func(w *writer) { w.report(Problem{Path: path, Cause: cause.Error()}) })
 }
 
 // ReportEmpty gives the reason to show if the session finds no traces at all.
-func (k *Sink) ReportEmpty(reason error) {
-	k.tell(func(w *writer) { w.noteEmpty(reason) })
+func (s *Sink) ReportEmpty(reason error) {
+	s.tellWriter(func(w *writer) { w.addEmptyReason(reason) })
 }
 
 // SetStatus shows a line about the source under a name of its choosing, such as
 // what it is waiting for. An empty line removes it.
-func (k *Sink) SetStatus(name, line string) { k.tell(func(w *writer) { w.setStatus(name, line) }) }
+func (s *Sink) SetStatus(name, line string) {
+	s.tellWriter(func(w *writer) { w.setStatus(name, line) })
+}
 
 // Shared returns the session's one T, through which sources of a kind work together.
-func Shared[T any](k *Sink) *T {
-	value, _ := k.session.shared.LoadOrStore((*T)(nil), new(T))
+func Shared[T any](s *Sink) *T {
+	value, _ := s.session.shared.LoadOrStore((*T)(nil), new(T))
 	return value.(*T)
 }
 
-// wait returns when the writer has folded all that was handed over before.
-func (k *Sink) wait() {
+// waitForWriter returns when the writer has taken all that was handed over before.
+func (s *Sink) waitForWriter() {
 	done := make(chan struct{})
-	k.tell(func(*writer) { close(done) })
+	s.tellWriter(func(*writer) { close(done) })
 	<-done
 }
 
-// tell has the writer do something, after all that was handed over before.
-func (k *Sink) tell(do func(*writer)) { k.session.write <- &job{do: do} }
+// tellWriter has the writer do something, after all that was handed over before.
+func (s *Sink) tellWriter(action func(*writer)) { s.session.toWriter <- &job{action: action} }

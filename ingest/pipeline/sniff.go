@@ -2,94 +2,121 @@ package pipeline
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 )
 
-func (st *Stream) sniff(flow reader.Flow) bool {
-	head := st.pending.data
-	syntax := st.inherited(head)
+const (
+	// maxUnknownHead is how much of an input may come before its syntax is known.
+	maxUnknownHead = blockSize / 2
+	// maxRotatedHead is how far into a rotated file a header or first record is looked for.
+	maxRotatedHead = 32 << 10
+)
+
+// findSyntax tries to tell the input's syntax from the pending bytes, and reports whether
+// it could. It refuses the input when more bytes would not help.
+func (s *Stream) findSyntax(flow reader.Flow) bool {
+	head := s.pending.data
+	syntax := s.inheritedSyntax(head)
 	if syntax == nil {
-		syntax = st.recognise(head, flow)
+		syntax = s.sniff(head, flow)
 	}
 	if syntax != nil {
-		st.file.syntax.Store(&syntax)
-		st.sniffed, st.earlier = true, nil
+		s.file.syntax.Store(&syntax)
+		s.syntaxKnown = true
+		s.replaced = nil
 		return true
 	}
-	if len(head) >= blockSize/2 || flow == reader.Ended && len(head) > 0 {
-		st.refuse(explainBinary(head))
+	if len(head) >= maxUnknownHead || flow == reader.Ended && len(head) > 0 {
+		s.refuse(explainBinary(head))
 	}
 	return false
 }
 
-func (st *Stream) recognise(head []byte, flow reader.Flow) reader.Syntax {
-	if isArchive(head) {
+// sniff returns the syntax of the first sniffer that knows head, or nil.
+func (s *Stream) sniff(head []byte, flow reader.Flow) reader.Syntax {
+	// An archive may hold text as it is, and so pass for it.
+	if hasMagic(head, zipMagic) || isTar(head) {
 		return nil
 	}
-	for _, sniff := range st.sink.session.options.Sniffers {
-		if syntax := sniff(head, flow); syntax != nil {
+	for _, sniffer := range s.sink.session.options.Sniffers {
+		if syntax := sniffer(head, flow); syntax != nil {
 			return syntax
 		}
 	}
 	return nil
 }
 
-const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
-
-// announcement is how far into a file its header or first record is looked for.
-const announcement = 32 << 10
-
-// inherited returns the syntax of the file that this one replaced, if head has a line
-// and announces none. A writer does not know that its CSV was rotated or emptied, so
-// it writes no new header.
-func (st *Stream) inherited(head []byte) reader.Syntax {
-	head = head[:min(len(head), announcement)]
-	if st.earlier == nil || !bytes.ContainsAny(bytes.TrimLeft(head, "\r\n"), "\r\n") ||
-		bytes.IndexByte(head, 0) >= 0 || st.recognise(head, reader.Paused) != nil {
+// inheritedSyntax returns the syntax of the file that this one replaced, if head has a line
+// of text and announces no syntax itself. A program does not know that its CSV was rotated
+// or emptied, so it writes no new header.
+func (s *Stream) inheritedSyntax(head []byte) reader.Syntax {
+	if s.replaced == nil {
 		return nil
 	}
-	st.sink.wait()
-	if syntax := st.earlier.syntax.Load(); syntax != nil && st.earlier.records > 0 {
+	head = head[:min(len(head), maxRotatedHead)]
+	hasLine := bytes.ContainsAny(bytes.TrimLeft(head, "\r\n"), "\r\n")
+	isBinary := bytes.IndexByte(head, 0) >= 0
+	if !hasLine || isBinary || s.sniff(head, reader.Paused) != nil {
+		return nil
+	}
+	s.sink.waitForWriter()
+	if syntax := s.replaced.syntax.Load(); syntax != nil && s.replaced.records > 0 {
 		return *syntax
 	}
 	return nil
 }
 
-// unknownBinary is the refusal of a file that no syntax reads.
-type unknownBinary string
+// The first bytes of some kinds of file.
+const (
+	gzipMagic      = "\x1f\x8b"
+	zstdMagic      = "\x28\xb5\x2f\xfd"
+	bzip2Magic     = "BZh"
+	xzMagic        = "\xfd7zXZ"
+	zipMagic       = "PK\x03\x04"
+	sevenZipMagic  = "7z\xbc\xaf"
+	oldOfficeMagic = "\xd0\xcf\x11\xe0"
+	parquetMagic   = "PAR1"
 
-func (e unknownBinary) Error() string { return string(e) }
+	utf8Mark              = "\xef\xbb\xbf"
+	utf16LittleEndianMark = "\xff\xfe"
+	utf16BigEndianMark    = "\xfe\xff"
+)
 
-func isUnknownBinary(err error) bool { return errors.As(err, new(unknownBinary)) }
+func hasMagic(head []byte, magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
+
+func isTar(head []byte) bool {
+	const magicOffset = 256
+	return len(head) > magicOffset && hasMagic(head[magicOffset:], "\x00ustar")
+}
+
+func isSpreadsheet(head []byte) bool {
+	has := func(name string) bool { return bytes.Contains(head, []byte(name)) }
+	if hasMagic(head, zipMagic) {
+		return has("xl/workbook") || has("xl/worksheets") || has("opendocument.spreadsheet")
+	}
+	return hasMagic(head, oldOfficeMagic)
+}
+
+// unknownBinaryError is the refusal of a file that no syntax reads.
+type unknownBinaryError string
+
+func (e unknownBinaryError) Error() string { return string(e) }
 
 // explainBinary says what to do with the binary files that people give by mistake.
-func explainBinary(head []byte) unknownBinary {
-	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
-	has := func(name string) bool { return bytes.Contains(head, []byte(name)) }
+func explainBinary(head []byte) unknownBinaryError {
 	switch {
-	case starts(zipMagic) && (has("xl/workbook") || has("xl/worksheets") || has("opendocument.spreadsheet")), starts("\xd0\xcf\x11\xe0"):
+	case isSpreadsheet(head):
 		return "this is a spreadsheet; save it as CSV and open that"
-	case starts(zipMagic), isTar(head), starts("7z\xbc\xaf"):
+	case hasMagic(head, zipMagic), isTar(head), hasMagic(head, sevenZipMagic):
 		return "this is an archive; unpack it and open the folder"
-	case starts(gzipMagic), starts(zstdMagic):
-		return unknownBinary(fmt.Sprintf("it is compressed more than %d times over, the most that tracewalk unpacks", maxLayers))
-	case starts("BZh"), starts("\xfd7zXZ"):
+	case hasMagic(head, gzipMagic), hasMagic(head, zstdMagic):
+		return unknownBinaryError(fmt.Sprintf("it is compressed more than %d times over, the most that tracewalk unpacks", maxLayers))
+	case hasMagic(head, bzip2Magic), hasMagic(head, xzMagic):
 		return "tracewalk unpacks only gzip and zstd; pipe it in through bzcat or xzcat"
-	case starts("PAR1"):
+	case hasMagic(head, parquetMagic):
 		return "this is Parquet; export it as JSON lines or CSV and open that"
 	}
 	return "binary data of a kind that tracewalk does not read; " + formatsHint
-}
-
-const zipMagic = "PK\x03\x04"
-
-// isArchive spots what may hold text as it is, and so pass for it.
-func isArchive(head []byte) bool { return bytes.HasPrefix(head, []byte(zipMagic)) || isTar(head) }
-
-func isTar(head []byte) bool {
-	const at = 257
-	return len(head) > at && head[at-1] == 0 && bytes.HasPrefix(head[at:], []byte("ustar"))
 }

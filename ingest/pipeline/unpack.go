@@ -13,72 +13,87 @@ import (
 )
 
 const (
-	gzipMagic = "\x1f\x8b"
-	zstdMagic = "\x28\xb5\x2f\xfd"
+	// magicSize is how many bytes it takes to tell whether an input is packed.
 	magicSize = 4
+	// maxLayers is how many times over an input may be packed.
 	maxLayers = 3
-	// maxWindow is the most memory that a zstd frame may ask for.
-	maxWindow = 128 << 20
+	// maxZstdWindow is the most memory that a zstd frame may ask for.
+	maxZstdWindow = 128 << 20
 )
 
-// unpacked is an input without its compression or text encoding.
-type unpacked struct {
+// unpackedReader reads an input without its compression or text encoding.
+type unpackedReader struct {
 	io.Reader
-	decoders []*zstd.Decoder
+	zstdDecoders []*zstd.Decoder
 }
 
-func (u *unpacked) Close() {
-	for _, decoder := range u.decoders {
+// Close ends the goroutines of the decoders. It does not close the input.
+func (u *unpackedReader) Close() {
+	for _, decoder := range u.zstdDecoders {
 		decoder.Close()
 	}
+}
+
+// peekMagic returns the next magicSize bytes, or as many as there are, and leaves them to be read.
+func (u *unpackedReader) peekMagic() ([]byte, error) {
+	magic := make([]byte, magicSize)
+	n, err := io.ReadFull(u.Reader, magic)
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil, err
+	}
+	u.Reader = io.MultiReader(bytes.NewReader(magic[:n]), u.Reader)
+	return magic[:n], nil
+}
+
+// unpack takes off what the first bytes of the input announce: gzip, zstd, a byte order
+// mark. The input is the pending bytes, and then r.
+func (s *Stream) unpack(r io.Reader) (*unpackedReader, error) {
+	unpacked := &unpackedReader{Reader: r}
+	if s.pending != nil {
+		unpacked.Reader = io.MultiReader(bytes.NewReader(bytes.Clone(s.pending.data)), r)
+		s.pending.data = s.pending.data[:0]
+	}
+	for range maxLayers {
+		magic, err := unpacked.peekMagic()
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case hasMagic(magic, gzipMagic):
+			unpacked.Reader, err = gzip.NewReader(unpacked.Reader)
+			if err != nil {
+				s.packed = true // its header may be half written, so the next read starts again
+				return nil, fmt.Errorf("broken gzip data: %w", err)
+			}
+		case hasMagic(magic, zstdMagic):
+			decoder, err := zstd.NewReader(unpacked.Reader, zstd.WithDecoderMaxWindow(maxZstdWindow))
+			if err != nil {
+				return nil, fmt.Errorf("broken zstd data: %w", err)
+			}
+			unpacked.Reader = decoder
+			unpacked.zstdDecoders = append(unpacked.zstdDecoders, decoder)
+		case hasMagic(magic, utf16LittleEndianMark), hasMagic(magic, utf16BigEndianMark):
+			unpacked.Reader = transform.NewReader(unpacked.Reader, wholeCharacters{unicode.BOMOverride(transform.Nop)})
+		case hasMagic(magic, utf8Mark):
+			// Skipping it keeps the file's offsets, which decoding it would not.
+			s.offset, err = io.CopyN(io.Discard, unpacked.Reader, int64(len(utf8Mark)))
+			return unpacked, err
+		default:
+			return unpacked, nil
+		}
+		s.packed = true
+		s.file.onDisk = false
+	}
+	return unpacked, nil
 }
 
 // wholeCharacters leaves out half a character at the end, whose rest may yet be written.
 type wholeCharacters struct{ transform.Transformer }
 
 func (w wholeCharacters) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
-	if written, read, err = w.Transformer.Transform(dst, src, false); atEOF && errors.Is(err, transform.ErrShortSrc) {
+	written, read, err = w.Transformer.Transform(dst, src, false)
+	if atEOF && errors.Is(err, transform.ErrShortSrc) {
 		return written, len(src), nil
 	}
 	return written, read, err
-}
-
-// unpack takes off what the first bytes of r announce: gzip, zstd, a byte order mark.
-func (st *Stream) unpack(r io.Reader) (*unpacked, error) {
-	u := &unpacked{Reader: r}
-	if st.pending != nil {
-		u.Reader = io.MultiReader(bytes.NewReader(bytes.Clone(st.pending.data)), r)
-		st.pending.data = st.pending.data[:0]
-	}
-	for range maxLayers {
-		magic := make([]byte, magicSize)
-		n, err := io.ReadFull(u.Reader, magic)
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return nil, err
-		}
-		u.Reader = io.MultiReader(bytes.NewReader(magic[:n]), u.Reader)
-		switch starts := func(with string) bool { return bytes.HasPrefix(magic[:n], []byte(with)) }; {
-		case starts(gzipMagic):
-			if u.Reader, err = gzip.NewReader(u.Reader); err != nil {
-				st.packed = true // its header may be half written
-				return nil, fmt.Errorf("broken gzip data: %w", err)
-			}
-		case starts(zstdMagic):
-			decoder, err := zstd.NewReader(u.Reader, zstd.WithDecoderMaxWindow(maxWindow))
-			if err != nil {
-				return nil, fmt.Errorf("broken zstd data: %w", err)
-			}
-			u.Reader, u.decoders = decoder, append(u.decoders, decoder)
-		case starts("\xff\xfe"), starts("\xfe\xff"):
-			u.Reader = transform.NewReader(u.Reader, wholeCharacters{unicode.BOMOverride(transform.Nop)})
-		case starts("\xef\xbb\xbf"):
-			// Skipping it keeps the file's offsets, which decoding it would not.
-			st.offset, err = io.CopyN(io.Discard, u.Reader, 3)
-			return u, err
-		default:
-			return u, nil
-		}
-		st.packed, st.file.onDisk = true, false
-	}
-	return u, nil
 }

@@ -1,8 +1,6 @@
 package pipeline
 
 import (
-	"fmt"
-
 	"github.com/tracewalk/tracewalk/model"
 )
 
@@ -13,8 +11,9 @@ type Update struct {
 	Read, Size int64
 	// Loaded says that every source has caught up, so that what follows is new.
 	Loaded bool
-	// History is what there was at that moment, since Snapshot may already hold more.
-	// When following, the first update taken that is Loaded has it, unless the reading was stopped first.
+	// History is what there was when Loaded was set, since Snapshot may already have more.
+	// It is set only when following, in the first Loaded update that is taken, and not if
+	// the reading was stopped before the sources caught up.
 	History *model.Snapshot
 	// Done says that every source has ended.
 	Done bool
@@ -40,23 +39,6 @@ type Update struct {
 
 	// OwnTraces counts the files whose spans name no trace, and so got one named after the file.
 	OwnTraces int
-	blocks    *blocks
-}
 
-// maxProblems is how many problems are kept.
-const maxProblems = 1000
-
-// Problem is something wrong with a record, or with a whole file if Line is 0.
-type Problem struct {
-	Path    string
-	Line    int
-	Cause   string
-	Skipped bool // a record was left out
-}
-
-func (p Problem) String() string {
-	if p.Line == 0 {
-		return p.Path + ": " + p.Cause
-	}
-	return fmt.Sprintf("%s:%d: %s", p.Path, p.Line, p.Cause)
+	blocks *blockStore // for Replay
 }

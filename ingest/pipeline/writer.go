@@ -8,45 +8,48 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/throttle"
 	"github.com/tracewalk/tracewalk/model/count"
 )
 
-const (
-	frame = 16 * time.Millisecond
-	// restFactor keeps snapshots to a fifth of the writer's time, however large the store.
-	restFactor = 4
-	// longestRest keeps a snapshot that was suspended midway from holding up the next.
-	longestRest = 5 * time.Second
-)
+// publishing allows one update a frame, and keeps snapshots to a fifth of the writer's
+// time, however large the store.
+var publishing = throttle.Policy{Factor: 4, Shortest: 16 * time.Millisecond, Longest: 5 * time.Second}
 
-// writer is the one goroutine that writes the store.
+// writer is the one goroutine that writes the store. It takes jobs in the order that
+// their sources gave them, and publishes updates.
 type writer struct {
-	session    *Session
-	update     Update
-	status     map[string]string
-	empty      []error // why each input held nothing
-	failed     bool
-	whole      bool // the first reading came to its end
-	sentLoaded bool
-
-	batch    *reader.Batch // for blocks that were decoded under an outdated header
-	files    uint32
-	blocks   uint32
+	session  *Session
 	resolver *count.Resolver
-	states   map[any]any // what folders share
+	panicked bool // the store may be half written, so it is not touched again
+
+	update       Update            // the next to be published
+	status       map[string]string // the lines of Update.Status, by name
+	emptyReasons []error           // why inputs had no traces
+	readToEnd    bool              // the first reading was not stopped early
+	sentLoaded   bool              // the last update that was sent was Loaded
+
+	files         uint32        // how many have been numbered
+	blocks        uint32        // the same, of blocks that had drafts
+	batch         *reader.Batch // for blocks that were decoded under an outdated header
+	reducerStates map[any]any   // for reader.File.States
 }
 
 func (s *Session) runWriter(ctx context.Context) {
 	defer close(s.finished)
 	defer close(s.updates)
-	w := &writer{session: s, status: map[string]string{}, states: map[any]any{}}
-	w.resolver = count.NewResolver(&limitedStore{Store: s.store, stop: s.stop})
-	w.update.Snapshot, w.update.blocks = s.store.Snapshot(), s.blocks
+	w := &writer{
+		session:       s,
+		resolver:      count.NewResolver(&limitedStore{Store: s.store, stop: s.stop}),
+		update:        Update{Snapshot: s.store.Snapshot(), blocks: s.blocks},
+		status:        map[string]string{},
+		reducerStates: map[any]any{},
+	}
 	var due <-chan time.Time // set while there are changes to publish
-	var rested time.Time
+	var notBefore time.Time
 	for {
 		select {
-		case j, open := <-s.write:
+		case j, open := <-s.toWriter:
 			if !open {
 				w.update.Done = true
 				w.publish(ctx)
@@ -55,67 +58,71 @@ func (s *Session) runWriter(ctx context.Context) {
 			}
 			w.handle(j)
 			if s.options.Follow && due == nil {
-				due = time.After(time.Until(rested))
+				due = time.After(time.Until(notBefore))
 			}
 		case <-due:
+			due = nil
 			began := time.Now()
 			w.publish(ctx)
-			due, rested = nil, time.Now().Add(min(max(frame, restFactor*time.Since(began)), longestRest))
+			notBefore = publishing.NextStart(began)
 		}
-	}
-}
-
-// guard runs work unless an earlier panic may have left the store half written.
-func (w *writer) guard(work func()) {
-	if !w.failed {
-		w.failed = true
-		w.session.guard(func() {
-			work()
-			w.failed = false
-		})
 	}
 }
 
 func (w *writer) handle(j *job) {
-	if j.do != nil {
-		w.session.guard(func() { j.do(w) })
+	if j.action != nil {
+		w.session.guard(func() { j.action(w) })
 		return
 	}
 	<-j.ready
-	if j.syntax != nil {
-		w.guard(func() { w.fold(j) })
+	if j.syntax != nil { // or else its decoder panicked
+		w.useStore(func() { w.writeBlock(j) })
 	}
 	w.session.recycle(j)
 }
 
-func (w *writer) noteLoaded(whole bool) {
-	if w.update.Loaded, w.whole = true, whole; whole && w.session.options.Follow {
-		w.guard(func() { w.update.History = w.session.store.Snapshot() })
+// useStore runs work under the session's guard, unless earlier work has panicked.
+func (w *writer) useStore(work func()) {
+	if w.panicked {
+		return
+	}
+	w.panicked = true // until work returns
+	w.session.guard(func() {
+		work()
+		w.panicked = false
+	})
+}
+
+// markLoaded is called when every source has caught up, or has been stopped.
+func (w *writer) markLoaded(readToEnd bool) {
+	w.update.Loaded = true
+	w.readToEnd = readToEnd
+	if readToEnd && w.session.options.Follow {
+		w.useStore(func() { w.update.History = w.session.store.Snapshot() })
 	}
 }
 
 func (w *writer) publish(ctx context.Context) {
-	u := &w.update
-	w.guard(func() { u.Snapshot = w.session.store.Snapshot() })
-	w.noteDropped(u.Snapshot)
-	u.OwnTraces = w.resolver.FilesWithOwnTraces()
-	if u.Nothing = nil; w.whole && u.Snapshot.Len() == 0 {
-		u.Nothing = errors.Join(w.empty...)
-		if u.Nothing == nil {
-			u.Nothing = errors.New("no traces in the input; " + formatsHint)
-		}
+	update := &w.update
+	w.useStore(func() { update.Snapshot = w.session.store.Snapshot() })
+	w.reportDroppedTraces(update.Snapshot)
+	update.OwnTraces = w.resolver.FilesWithOwnTraces()
+	update.Nothing = nil
+	if w.readToEnd && update.Snapshot.Len() == 0 {
+		update.Nothing = w.whyNoTraces()
 	}
-	w.send(ctx)
+	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
+		update.Err = cause
+	}
+	w.send()
 }
 
-// send replaces any update that has not been taken.
-func (w *writer) send(ctx context.Context) {
-	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
-		w.update.Err = cause
-	}
+// send offers the update, in place of any that has not been taken.
+func (w *writer) send() {
 	select {
 	case <-w.session.updates:
 	default:
+		// The last update was taken. If it was Loaded, History has been delivered.
 		if w.sentLoaded {
 			w.update.History = nil
 		}
@@ -125,27 +132,14 @@ func (w *writer) send(ctx context.Context) {
 }
 
 func (w *writer) setStatus(name, line string) {
-	if w.status[name] = line; line == "" {
+	if line == "" {
 		delete(w.status, name)
+	} else {
+		w.status[name] = line
 	}
-	w.update.Status, w.update.Promising = nil, true
+	w.update.Promising = true
+	w.update.Status = nil // a new slice, since the old one has been published
 	for _, name := range slices.Sorted(maps.Keys(w.status)) {
 		w.update.Status = append(w.update.Status, w.status[name])
-	}
-}
-
-func (w *writer) report(p Problem) {
-	u := &w.update
-	if u.ProblemCount++; len(u.Problems) < maxProblems {
-		u.Problems = append(u.Problems, p)
-	}
-	if p.Skipped {
-		u.Skipped++
-	}
-}
-
-func (w *writer) noteEmpty(reason error) {
-	if len(w.empty) < 5 {
-		w.empty = append(w.empty, reason)
 	}
 }

@@ -1,0 +1,140 @@
+package pipeline
+
+import (
+	"hash/maphash"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/klauspost/compress/s2"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// Small files stay in memory, within a budget, so that their details can still be read
+// after they are deleted or changed.
+const (
+	smallFile       = 1 << 20
+	smallFileBudget = 32 << 20
+)
+
+// blockStore is a record.Content. It knows how to get each block again, so that the block
+// can be decoded a second time when someone asks for the details of one of its spans.
+type blockStore struct {
+	symbols        *record.Symbols
+	smallFileBytes atomic.Int64
+	mayHoldInputs  atomic.Bool
+	detailDecoders sync.Pool // of *blockDecoder, for blockReaders
+	replayDecoders sync.Pool // the same, without details, for Update.Replay
+
+	mu     sync.RWMutex
+	blocks []storedBlock // block number n is at n-1
+}
+
+// reserveMemory reports whether the blocks of an input may stay in memory, and if it is
+// small, charges it to the budget.
+func (s *blockStore) reserveMemory(input Input) bool {
+	return input.Size <= smallFile && s.smallFileBytes.Add(input.Size) <= smallFileBudget
+}
+
+func (s *blockStore) add(block storedBlock, mayHoldInputs bool) {
+	if mayHoldInputs {
+		s.mayHoldInputs.Store(true)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.blocks = append(s.blocks, block)
+}
+
+func (s *blockStore) get(number uint32) storedBlock {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.blocks[number-1]
+}
+
+// NewReader implements record.Content.
+func (s *blockStore) NewReader(unwanted record.Unwanted) record.ContentReader {
+	return &blockReader{store: s, unwanted: unwanted, everDecoded: map[uint32]bool{}}
+}
+
+// MayHoldInputs implements record.Content.
+func (s *blockStore) MayHoldInputs() bool { return s.mayHoldInputs.Load() }
+
+// storedBlock is either the bytes of a block, or where they are on disk.
+type storedBlock struct {
+	syntax     reader.Syntax
+	compressed []byte // nil if the block is on disk
+
+	file  *file
+	parts []reader.Part
+	hash  uint64 // of the bytes, to notice a file that has changed
+}
+
+var (
+	hashSeed           = maphash.MakeSeed()
+	compressionBuffers = sync.Pool{New: func() any { return new([]byte) }}
+)
+
+// newStoredBlock keeps what is needed to get the bytes of a job again.
+func newStoredBlock(j *job) storedBlock {
+	// A small file that is followed may grow large.
+	stillSmall := j.file.keptInMemory && j.offset <= smallFile && j.parts == nil
+	if stillSmall || !j.file.onDisk {
+		buffer, _ := compressionBuffers.Get().(*[]byte)
+		defer compressionBuffers.Put(buffer)
+		*buffer = s2.Encode((*buffer)[:cap(*buffer)], j.data)
+		return storedBlock{compressed: slices.Clone(*buffer)}
+	}
+	parts := j.parts
+	if parts == nil {
+		parts = []reader.Part{{Offset: j.offset, Length: int64(len(j.data))}}
+	}
+	return storedBlock{file: j.file, parts: parts, hash: maphash.Bytes(hashSeed, j.data)}
+}
+
+// bytes returns the block's bytes, in the memory of buffer if that is large enough.
+func (b storedBlock) bytes(buffer []byte) ([]byte, error) {
+	if b.compressed != nil {
+		return s2.Decode(buffer[:cap(buffer)], b.compressed)
+	}
+	source, err := os.Open(*b.file.currentPath.Load())
+	if err != nil {
+		return nil, record.ErrSourceChanged
+	}
+	defer source.Close()
+	buffer, err = assemble(buffer, source, b.parts)
+	if err != nil || maphash.Bytes(hashSeed, buffer) != b.hash {
+		return nil, record.ErrSourceChanged
+	}
+	return buffer, nil
+}
+
+// blockDecoder decodes stored blocks, and keeps its memory from one to the next.
+type blockDecoder struct {
+	batch  *reader.Batch
+	buffer []byte
+	drafts []reader.Draft
+}
+
+func (s *blockStore) newDecoder(detailed bool) *blockDecoder {
+	batch := reader.NewBatch(s.symbols, detailed)
+	batch.DetailsOnly = detailed
+	batch.IDs.Repeats = true
+	return &blockDecoder{batch: batch}
+}
+
+// decode returns all but the drafts of a block, in the memory of spare.
+func (d *blockDecoder) decode(block storedBlock, spare reader.Decoded) (reader.Decoded, error) {
+	data, err := block.bytes(d.buffer)
+	if err != nil {
+		return reader.Decoded{}, err
+	}
+	d.buffer = data
+	spare.Drafts = d.drafts
+	decoded, _ := d.batch.Decode(block.syntax, data, spare)
+	d.drafts = decoded.Drafts
+	decoded.Drafts = nil
+	return decoded, nil
+}

@@ -1,0 +1,154 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// maxLooseRecords is how many records of a Loose format can be taken back. A file with
+// more is made of them.
+const maxLooseRecords = 10_000
+
+// writeBlock takes a decoded block into the store, and reports its faults.
+func (w *writer) writeBlock(j *job) {
+	f := j.file
+	w.followHeaders(j)
+	if f.number == 0 {
+		w.files++
+		f.number = w.files
+		f.resolver = w.resolver.File(f.Name)
+	}
+	if len(j.decoded.Drafts) > 0 {
+		w.blocks++
+		if blocks := w.session.blocks; blocks != nil {
+			j.stored.syntax = j.syntax
+			blocks.add(j.stored, j.decoded.MayHoldInputs)
+		}
+		w.excludeLooseRecords(f, j.decoded.Drafts)
+		w.writeDrafts(f, j.decoded.Drafts)
+	}
+	w.reportFaults(j)
+	f.checkForRecords(j)
+	f.lines += j.lines
+	if !w.update.Loaded {
+		w.update.Read += j.progress
+	}
+}
+
+// followHeaders keeps the file's syntax in step with its headers. The decoders run ahead of
+// the writer, so a block may have been decoded before a header above it was known. Such a
+// block is decoded again here.
+func (w *writer) followHeaders(j *job) {
+	f := j.file
+	if current := f.currentSyntax(); current != j.syntax {
+		if w.batch == nil {
+			w.batch = reader.NewBatch(w.session.store.Symbols(), false)
+		}
+		j.decodeAs(w.batch, current)
+	}
+	if j.nextSyntax != j.syntax {
+		f.syntax.Store(new(j.nextSyntax))
+		f.hasHeader = true
+	}
+}
+
+// excludeLooseRecords finds out whether the file's records of a Loose format are only stray
+// lines. If so, it takes back those that are in the store.
+func (w *writer) excludeLooseRecords(f *file, drafts []reader.Draft) {
+	if f.excludesLoose {
+		return
+	}
+	f.excludesLoose = hasExclusiveFormat(drafts) || f.Stray && isCodeOrProse(f.Name)
+	if f.excludesLoose && f.looseRecords != nil {
+		w.session.store.Withdraw(f.number, f.looseRecords)
+		f.looseRecords = nil
+	}
+}
+
+func hasExclusiveFormat(drafts []reader.Draft) bool {
+	for i := range drafts {
+		if drafts[i].Format.Exclusive {
+			return true
+		}
+	}
+	return false
+}
+
+// isCodeOrProse reports whether a flat record in a file of this name is only an example of one.
+func isCodeOrProse(name string) bool {
+	switch filepath.Ext(name) {
+	case ".md", ".mdx", ".rst", ".html", ".ipynb", ".py", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".go", ".rs", ".java",
+		".kt", ".cs", ".rb", ".php", ".sh", ".yaml", ".yml", ".toml":
+		return true
+	}
+	return false
+}
+
+// writeDrafts passes each draft of the latest block on: through its format's Reducer if
+// there is one, and then through the file's resolver into the store.
+func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
+	emit := f.addRecord
+	var format *reader.Format
+	var reducer reader.Reducer
+	for i := range drafts {
+		draft := &drafts[i]
+		if draft.Format != format {
+			format = draft.Format
+			reducer = w.reducerOf(f, format)
+			w.listFormat(f, format)
+		}
+		draft.Origin = record.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
+		switch {
+		case reducer != nil:
+			reducer.Fold(draft, emit)
+		case format.Loose:
+			f.addLooseDraft(draft)
+		default:
+			f.addRecord(&draft.Record)
+		}
+	}
+}
+
+func (f *file) addRecord(r *record.Record) {
+	f.records++
+	f.resolver.Add(r)
+}
+
+func (f *file) addLooseDraft(draft *reader.Draft) {
+	if draft.Flags.Has(record.Attachment) {
+		f.records++
+		f.resolver.AddFlatLog(&draft.Record)
+		return
+	}
+	if f.excludesLoose {
+		return
+	}
+	f.records++
+	f.resolver.AddFlat(&draft.Record, draft.RunOnly)
+	if len(f.looseRecords) < maxLooseRecords {
+		f.looseRecords = append(f.looseRecords, model.Ref{Trace: draft.Trace, ID: draft.ID})
+	}
+}
+
+// reducerOf returns the file's Reducer for a format, or nil if the format needs none.
+func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
+	if format.NewFolder != nil && f.reducers[format] == nil {
+		if f.reducers == nil {
+			f.reducers = map[*reader.Format]reader.Reducer{}
+		}
+		f.reducers[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.reducerStates})
+	}
+	return f.reducers[format]
+}
+
+// listFormat adds a format to Update.Formats, unless its records are left out of this file.
+func (w *writer) listFormat(f *file, format *reader.Format) {
+	leftOut := format.Loose && f.excludesLoose
+	if !leftOut && !slices.Contains(w.update.Formats, format.Name) {
+		w.update.Formats = append(w.update.Formats, format.Name)
+	}
+}
