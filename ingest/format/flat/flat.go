@@ -1,5 +1,10 @@
-// Package flat reads records that follow no schema: JSON objects and key=value
-// lines, whose keys the field table knows.
+// Package flat reads records that follow no schema: JSON objects and key=value lines,
+// whose keys the field table knows.
+//
+// flat.go reads a JSON object, and pairs.go a key=value line. An object may list further
+// spans (lists.go), log a provider's response (response.go), say in other ways than a span
+// id where it belongs (ids.go), or only announce a span (phase.go). finish.go then decides
+// whether the record is a span, a log line or neither. Missing ids are made by model/count.
 package flat
 
 import (
@@ -8,13 +13,12 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format takes any object with a trace, run, request or span id, or a token count.
-var Format = &reader.Format{Name: "flat JSON", Decode: decodeRecord, Loose: true}
+var Format = &reader.Format{Name: "flat JSON", Decode: decodeTopLevel, Loose: true}
 
 // These are read as Format is, but are not one JSON object a span.
 var (
@@ -23,37 +27,23 @@ var (
 	pairsFormat  = &reader.Format{Name: "key=value lines", Loose: true}
 )
 
-func decodeRecord(b *reader.Batch, record *fastjson.Value) { decode(b, record, b.Listed(), &above{}) }
+func decodeTopLevel(b *reader.Batch, object *fastjson.Value) {
+	decodeObject(b, object, b.Listed(), &inherited{})
+}
 
-// above is what a record takes from the one that lists it.
-type above struct {
+// inherited is what a record takes from the one that lists it.
+type inherited struct {
+	listed bool // false at the top level, where the rest is empty
 	trace  record.Symbol
 	parent record.ID
 	scope  record.Scope
 	model  record.Symbol
-	listed bool
 }
 
-func decode(b *reader.Batch, object *fastjson.Value, members []reader.Member, outer *above) {
+// decodeObject makes the draft of an object, and those of the spans that it lists.
+func decodeObject(b *reader.Batch, object *fastjson.Value, members []reader.Member, outer *inherited) {
 	s := b.FlatSpan()
-	var nested []*fastjson.Value
-	var holdsResponse bool
-	for _, member := range members {
-		if m := member.Key.Meaning; m.IsStored() && m != field.Message {
-			s.Member(member)
-			continue
-		}
-		key := member.Key.Text
-		spans, all := spansIn(key, member.Value.GetArray())
-		if nested = append(nested, spans...); all {
-			continue
-		}
-		s.Member(member)
-		holdsResponse = holdsResponse || mayHoldResponse(key) || marksResponse(key)
-	}
-	if holdsResponse && takeResponse(b, s, object) {
-		s.Format = loggedFormat
-	}
+	children := giveMembers(b, s, object, members)
 	if outer.listed {
 		s.Trace = cmp.Or(s.Trace, outer.trace)
 		s.FillFrom(&outer.scope)
@@ -61,96 +51,47 @@ func decode(b *reader.Batch, object *fastjson.Value, members []reader.Member, ou
 	if s.HasUsage() {
 		s.Model = cmp.Or(s.Model, s.RequestModel, outer.model)
 	}
-	if s.ID == 0 && s.RecordID != 0 && !outer.listed && reader.String(object, "message", "role") != "" {
-		s.Parent = 0 // in a conversation, that is the message before
-	} else if s.ID == 0 && (s.Has(field.ParentID) || outer.listed || nested != nil && s.Name != 0 || isRoot(s, object)) {
-		s.ID = s.RecordID
+	if s.ID == 0 && s.RecordID != 0 {
+		readBareID(s, object, outer.listed, children != nil)
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
-	if s.ID == 0 && s.Run != 0 && s.Name != 0 && s.Trace|s.RequestID == 0 && nested == nil {
-		linkRun(b, s, object)
-	}
 	if s.Timestamp != 0 && s.ID != 0 {
-		notePhase(b, s, object)
+		readPhase(b, s, object)
 	}
-	if nested != nil && traceOf(s) == 0 && s.Parent == 0 && (s.Name != 0 || s.RecordID != 0 || s.HasUsage()) && !nested[0].Exists("trace_id") {
-		s.Trace = nameDocument(b, s, object, nested[0])
-	}
-	content := func() record.Key { return record.KeyOf(b.Value(object).Text) }
-
-	if nested == nil {
-		finish(b, s, content, outer.listed)
+	if children != nil {
+		finishWithChildren(b, s, object, children, outer)
 		return
 	}
-	inner := above{traceOf(s), outer.parent, s.Scope, cmp.Or(s.Model, outer.model), true}
-	if inner.trace == 0 && s.ID == 0 && s.Name == 0 {
-		s.Drop() // a page of records, which may be of any format
-		return
+	if isLinkedRun(s, object) {
+		linkRun(b, s)
 	}
-	if s.Format = nestedFormat; s.Name == 0 && s.ID == 0 && !s.HasUsage() {
-		s.AsLog("trace", 0)
-		s.Trace = inner.trace
-		s.Done()
-	} else {
-		s.ID = cmp.Or(s.ID, content().ID())
-		inner.parent = s.ID
-		finish(b, s, content, true)
-	}
-	for _, child := range nested {
-		decode(b, child, b.List(child.GetObject()), &inner)
-	}
+	finish(b, s, func() record.Key { return keyOfText(b, object) }, outer.listed)
 }
 
-// isRoot reports whether a record's bare id is a span's although it names no parent.
-func isRoot(s *reader.Builder, record *fastjson.Value) bool {
-	if s.RecordID == 0 {
-		return false
-	}
-	found := s.Trace != 0 && s.Name != 0
-	record.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
-		found = found || key != nil && field.Lookup(reader.View(key)).Meaning == field.ParentID
-	})
-	return found && (s.Trace != 0 || s.Name != 0)
-}
-
-// linkRun handles a named record that has a key for its parent run, as LangChain's callbacks
-// give. Its run hangs under a record of that one, though never under a model's call.
-func linkRun(b *reader.Batch, s *reader.Builder, object *fastjson.Value) {
-	if !s.NamesParentRun || !object.Exists("name") {
-		return
-	}
-	s.Flags |= record.Placed
-	if s.ParentRun != 0 {
-		s.SpawnedBy = record.KeyOf("run", b.Text(s.ParentRun))
-	}
-	if !s.HasUsage() || s.Model == 0 && !cmp.Or(s.Kind, s.LooseKind).IsCall() {
-		s.Spawns = record.KeyOf("run", b.Text(s.Run))
-	}
-}
-
-func traceOf(s *reader.Builder) record.Symbol { return cmp.Or(s.Trace, s.RequestID, s.Run) }
-
-// finish decides whether a record is a span, a step, a log line or none of these.
-func finish(b *reader.Batch, s *reader.Builder, content func() record.Key, listed bool) {
-	s.RunOnly = s.Trace|s.RequestID == 0 && s.Run != 0 && s.ID != 0
-	s.Trace = traceOf(s)
-	isLogLine := s.Has(field.Level) || s.Has(field.Message)
-	measured := s.HasUsage() || s.Has(field.Finish)
-	switch {
-	case s.Trace == 0 && s.ID == 0 && !listed && !s.HasUsage() && (!isLogLine || !measured):
-		s.Drop()
-		return
-	case isLogLine && !measured && s.Name == 0 && !s.Has(field.Duration) && (s.Start == 0 || s.End == 0):
-		s.AsLog("log", cmp.Or(s.Timestamp, s.Start, s.End))
-	default:
-		flat := count.FlatRecord{
-			Record: &s.Record, Timestamp: s.Timestamp, Duration: s.Duration, RequestID: s.RequestID,
-			HasUsage: s.HasUsage(), IsLogLine: isLogLine, NullParent: s.NullParent,
+// giveMembers gives the members of an object to the builder, except lists of spans. It
+// returns the spans that the object lists.
+func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, members []reader.Member) (children []*fastjson.Value) {
+	mayLogResponse := false
+	for _, member := range members {
+		key := member.Key
+		if key.Meaning.IsStored() && key.Meaning != field.Message {
+			s.AttributeJSON(key, member.Value)
+			continue
 		}
-		flat.Identify(b.Symbols(), content)
+		spans, onlySpans := spansIn(key.Text, member.Value.GetArray())
+		children = append(children, spans...)
+		if onlySpans {
+			continue
+		}
+		s.AttributeJSON(key, member.Value)
+		mayLogResponse = mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
 	}
-	if s.OpenEnd || !measured && s.Has(field.Start) && !s.Flags.Has(record.Anonymous|record.Failed) {
-		s.AwaitEnd()
+	if mayLogResponse && readResponse(b, s, object) {
+		s.Format = loggedFormat
 	}
-	s.Done()
+	return children
+}
+
+func keyOfText(b *reader.Batch, object *fastjson.Value) record.Key {
+	return record.KeyOf(b.Value(object).Text)
 }

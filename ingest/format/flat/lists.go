@@ -1,18 +1,24 @@
 package flat
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// maxCountsDepth is how many objects deep the counts of a listed call may lie, as in response.usage.
+const maxCountsDepth = 2
+
 // spansIn returns the items of a list that are spans, and whether that is all of them.
-func spansIn(key string, list []*fastjson.Value) (spans []*fastjson.Value, all bool) {
+func spansIn(key string, list []*fastjson.Value) (spans []*fastjson.Value, onlySpans bool) {
 	if len(list) == 0 {
 		return nil, false
 	}
@@ -23,32 +29,73 @@ func spansIn(key string, list []*fastjson.Value) (spans []*fastjson.Value, all b
 		}
 	case "calls", "llm_calls", "model_calls", "turns", "events", "requests", "results", "iterations":
 		// These may list anything, so only the items that spent tokens are taken.
-		spans = slices.DeleteFunc(slices.Clone(list), func(item *fastjson.Value) bool { return !hasCounts("", item, 2) })
+		spans = slices.DeleteFunc(slices.Clone(list), func(item *fastjson.Value) bool {
+			return !hasCounts("", item, maxCountsDepth)
+		})
 	}
 	return spans, len(spans) == len(list)
 }
 
-func hasCounts(prefix string, v *fastjson.Value, depth int) (found bool) {
-	v.GetObject().Visit(func(key []byte, member *fastjson.Value) {
-		switch {
-		case found:
-		case member.Type() == fastjson.TypeNumber:
-			m := field.Lookup(prefix + reader.View(key)).Meaning
-			found = m == field.InputTokens || m == field.OutputTokens
-		case depth > 0 && member.GetObject() != nil:
-			found = hasCounts(prefix+reader.View(key)+".", member, depth-1)
+// hasCounts reports whether an object, whose keys follow prefix, has a count of input or
+// output tokens no more than depth objects below it.
+func hasCounts(prefix string, object *fastjson.Value, depth int) (found bool) {
+	object.GetObject().Visit(func(key []byte, member *fastjson.Value) {
+		if found {
+			return
+		}
+		if member.Type() == fastjson.TypeNumber {
+			meaning := field.Lookup(prefix + bytestring.View(key)).Meaning
+			found = meaning == field.InputTokens || meaning == field.OutputTokens
+		} else if depth > 0 && member.GetObject() != nil {
+			found = hasCounts(prefix+bytestring.View(key)+".", member, depth-1)
 		}
 	})
 	return found
 }
 
-// nameDocument names the trace of a record that lists its spans and names none. The
-// first of them tells it from the next such record, and stays the same as it grows.
-func nameDocument(b *reader.Batch, s *reader.Builder, object, first *fastjson.Value) record.Symbol {
-	const uniqueID = 8
-	if id := b.Value(object.Get("id")).Text; len(id) >= uniqueID {
+// finishWithChildren ends the draft of an object that lists spans, and decodes those.
+func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Value, children []*fastjson.Value, outer *inherited) {
+	if needsTrace(s, children[0]) {
+		s.Trace = traceOfDocument(b, s, object, children[0])
+	}
+	inner := inherited{listed: true, trace: traceOf(s), parent: outer.parent, scope: s.Scope, model: cmp.Or(s.Model, outer.model)}
+	hasIDOrName := s.ID != 0 || s.Name != 0
+	if inner.trace == 0 && !hasIDOrName {
+		s.Drop() // it is only a page of records, which may be of any format
+		return
+	}
+	s.Format = nestedFormat
+	if hasIDOrName || s.HasUsage() {
+		text := func() record.Key { return keyOfText(b, object) }
+		if s.ID == 0 {
+			s.ID = text().ID()
+		}
+		inner.parent = s.ID
+		finish(b, s, text, true)
+	} else {
+		s.AsLog("trace", 0) // it is no span, and its attributes are those of the trace
+		s.Trace = inner.trace
+		s.Done()
+	}
+	for _, child := range children {
+		decodeObject(b, child, b.List(child.GetObject()), &inner)
+	}
+}
+
+// needsTrace reports whether a record that lists spans is a whole trace that has no id.
+func needsTrace(s *reader.Builder, firstChild *fastjson.Value) bool {
+	isRoot := s.Parent == 0 && (s.Name != 0 || s.RecordID != 0 || s.HasUsage())
+	return isRoot && traceOf(s) == 0 && !firstChild.Exists("trace_id")
+}
+
+// traceOfDocument names such a trace: by its bare id, if that is long enough to be unique.
+// Otherwise its first child tells it from other documents, and stays the same as it grows.
+func traceOfDocument(b *reader.Batch, s *reader.Builder, object, firstChild *fastjson.Value) record.Symbol {
+	const uniqueLength = 8
+	id := b.Value(object.Get("id")).Text
+	if len(id) >= uniqueLength {
 		return b.TraceID(id)
 	}
-	key := record.KeyOf(b.Text(s.Name), string(reader.AppendJSON(nil, first)), b.Value(object.Get("id")).Text)
-	return b.TraceID(strconv.FormatUint(uint64(key.With(uint64(s.Start))), 16))
+	key := record.KeyOf(b.Text(s.Name), string(jsontree.Append(nil, firstChild)), id).With(uint64(s.Start))
+	return b.TraceID(strconv.FormatUint(uint64(key), 16))
 }

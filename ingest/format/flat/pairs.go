@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -16,41 +17,52 @@ import (
 //	2026-09-15T14:03:22Z ERROR finish_reason=content_filter query_hash=a3f9
 var Pairs = jsontext.LineFormat{Match: hasPairs, Decode: decodePairs}
 
+// hasPairs reports whether a line begins with a date, and has a key=value pair.
 func hasPairs(line []byte) bool {
 	line = bytes.TrimLeft(line, "[")
 	for _, key := range []string{"time=", "ts=", "timestamp="} {
 		line = bytes.TrimPrefix(line, []byte(key))
 	}
 	line = bytes.TrimLeft(line, `"`)
-	if len(line) < 20 || line[0] != '2' || line[4] != line[7] || line[4] != '-' && line[4] != '/' {
+	if !startsWithDate(line) {
 		return false
 	}
 	// A line that only introduces a JSON record is left to the JSON formats.
-	pair, brace := bytes.IndexByte(line, '='), bytes.IndexByte(line, '{')
-	return pair >= 0 && (brace < 0 || pair < brace)
+	beforeJSON, _, _ := bytes.Cut(line, []byte("{"))
+	return bytes.IndexByte(beforeJSON, '=') >= 0
+}
+
+// startsWithDate is a quick test for the likes of 2026-09-15 or 2026/09/15, with room for a time.
+func startsWithDate(line []byte) bool {
+	if len(line) < len("2026-09-15T14:03:22Z") || line[0] != '2' {
+		return false
+	}
+	separator := line[len("2026")]
+	return (separator == '-' || separator == '/') && line[len("2026-09")] == separator
 }
 
 func decodePairs(b *reader.Batch, line []byte) {
 	b.Format = pairsFormat
 	s := b.FlatSpan()
-	whole := strings.TrimSpace(reader.View(line))
-	stamp, rest := leadingTime(whole)
-	s.Attr("time", reader.Text(stamp))
-	var message []string
+	text := strings.TrimSpace(bytestring.View(line))
+	stamp, rest := leadingTime(text)
+	s.Attribute(s.Key("time"), reader.Text(stamp))
+	var message []string // the words that are no pair
 	for rest != "" {
 		var key, value string
-		switch key, value, rest = nextPair(rest); {
+		key, value, rest = nextPair(rest)
+		switch {
 		case key != "":
-			s.Attr(key, reader.Typed(value))
+			s.Attribute(s.Key(key), reader.Typed(value))
 		case !s.Has(field.Level) && isLevel(value):
-			s.Attr("level", reader.Text(strings.Trim(value, "[]:")))
+			s.Attribute(s.Key("level"), reader.Text(strings.Trim(value, levelPunctuation)))
 		case value != "-" && value != "|":
 			message = append(message, value)
 		}
 	}
-	s.Attr("message", reader.Text(strings.Join(message, " ")))
+	s.Attribute(s.Key("message"), reader.Text(strings.Join(message, " ")))
 	s.Set(field.Level, reader.Text("info")) // it is a log line whether or not it names a level
-	finish(b, s, func() record.Key { return record.KeyOf(whole) }, false)
+	finish(b, s, func() record.Key { return record.KeyOf(text) }, false)
 }
 
 // leadingTime splits off a date, and a time of day after a space, in brackets or not.
@@ -72,7 +84,8 @@ func leadingTime(line string) (stamp, rest string) {
 // nextPair reads key=value, key="a value" or, with an empty key, a bare word.
 func nextPair(text string) (key, value, rest string) {
 	if end := wordEnd(text, '='); end > 0 && end < len(text) && text[end] == '=' {
-		key, text = text[:end], text[end+1:]
+		key = text[:end]
+		text = text[end+1:]
 		if quoted, err := strconv.QuotedPrefix(text); err == nil {
 			value, _ = strconv.Unquote(quoted)
 			return key, value, strings.TrimLeft(text[len(quoted):], " \t,")
@@ -91,8 +104,11 @@ func wordEnd(text string, stop byte) int {
 	return end
 }
 
+// levelPunctuation may stand around a level, as in "[INFO]" or "ERROR:".
+const levelPunctuation = "[]:"
+
 func isLevel(word string) bool {
-	switch strings.ToUpper(strings.Trim(word, "[]:")) {
+	switch strings.ToUpper(strings.Trim(word, levelPunctuation)) {
 	case "TRACE", "DEBUG", "INFO", "WARN", "WARNING", "ERROR", "FATAL", "CRITICAL":
 		return true
 	}

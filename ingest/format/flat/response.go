@@ -7,12 +7,15 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // maxWrapping is how many objects may lie around a response, as in response.body.
 const maxWrapping = 3
 
+// mayHoldResponse reports whether programs log a response under this key.
 func mayHoldResponse(key string) bool {
 	switch key {
 	case "response", "resp", "raw_response", "response_body", "responseBody", "body", "raw", "result", "output",
@@ -22,48 +25,50 @@ func mayHoldResponse(key string) bool {
 	return false
 }
 
-// marksResponse reports whether a key is one of a response to which a program may have added its ids.
+// marksResponse reports whether an object with this key is itself a response, to which a
+// program may have added its ids.
 func marksResponse(key string) bool {
 	return key == "choices" || key == "candidates" || key == "incomplete_details"
 }
 
-// takeResponse fills in a record from the provider's response that it logs, as an
-// object or as text, and reports whether that told anything new.
-func takeResponse(b *reader.Batch, s *reader.Builder, record *fastjson.Value) bool {
-	found := responses.Fill(b, s, record)
-	var search func(v *fastjson.Value, depth int)
-	search = func(v *fastjson.Value, depth int) {
-		v.GetObject().Visit(func(key []byte, member *fastjson.Value) {
-			if found || !mayHoldResponse(reader.View(key)) {
-				return
-			}
-			inner := b.Unquote(member)
-			if inner.GetObject() == nil {
-				return
-			}
-			found = responses.Fill(b, s, inner) || inner != member && depth == 1 && takeLine(s, reader.View(key), inner) ||
-				takeUsage(s, inner)
-			if !found && depth < maxWrapping {
-				search(inner, depth+1)
-			}
-		})
-	}
-	search(record, 1)
+// readResponse fills in a record from the provider's response that it is or that it logs,
+// as an object or as text. It reports whether that told anything new.
+func readResponse(b *reader.Batch, s *reader.Builder, object *fastjson.Value) bool {
+	return responses.Fill(b, s, object) || searchForResponse(b, s, object, 1)
+}
+
+// searchForResponse reads the first response below an object, whose members lie at this depth.
+func searchForResponse(b *reader.Batch, s *reader.Builder, object *fastjson.Value, depth int) (found bool) {
+	object.GetObject().Visit(func(keyBytes []byte, member *fastjson.Value) {
+		key := bytestring.View(keyBytes)
+		if found || !mayHoldResponse(key) {
+			return
+		}
+		inner := b.Unquote(member)
+		if inner.GetObject() == nil {
+			return
+		}
+		isQuotedLine := inner != member && depth == 1 && (key == "log" || key == "message")
+		found = responses.Fill(b, s, inner) || isQuotedLine && readQuotedLine(s, inner) || readUsage(s, inner)
+		if !found && depth < maxWrapping {
+			found = searchForResponse(b, s, inner, depth+1)
+		}
+	})
 	return found
 }
 
-// takeLine reads a record that a logger or Docker has written as the text of its own.
-func takeLine(s *reader.Builder, key string, line *fastjson.Value) bool {
-	if key != "log" && key != "message" || s.ID != 0 || s.HasUsage() {
+// readQuotedLine reads a record that a logger or Docker has written as the text of its own.
+func readQuotedLine(s *reader.Builder, line *fastjson.Value) bool {
+	if s.ID != 0 || s.HasUsage() {
 		return false
 	}
 	s.Members("", line)
 	return s.ID != 0 || s.HasUsage()
 }
 
-// takeUsage reads a reply of no known provider, if it has counts and the record none.
-func takeUsage(s *reader.Builder, reply *fastjson.Value) bool {
-	usage := reader.First(reply, "usage", "usage_metadata", "token_usage")
+// readUsage reads a reply of no known provider, if it has counts and the record none.
+func readUsage(s *reader.Builder, reply *fastjson.Value) bool {
+	usage := jsontree.First(reply, "usage", "usage_metadata", "token_usage")
 	if s.HasUsage() || usage.GetObject() == nil {
 		return false
 	}

@@ -4,7 +4,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/csvscan"
 )
 
 // dateOrder is how a spreadsheet wrote dates such as 1/2/2027.
@@ -16,9 +17,9 @@ const (
 	monthFirst
 )
 
-// slashed splits a date whose year comes last.
-func slashed(cell string) (first, second, rest string, ok bool) {
-	if len(cell) < 6 || cell[1] != '/' && cell[2] != '/' {
+// splitSlashedDate splits a date such as "1/2/2027 10:30", whose year comes last.
+func splitSlashedDate(cell string) (first, second, rest string, ok bool) {
+	if len(cell) < len("1/2/27") || cell[1] != '/' && cell[2] != '/' {
 		return "", "", "", false
 	}
 	first, rest, _ = strings.Cut(cell, "/")
@@ -26,54 +27,83 @@ func slashed(cell string) (first, second, rest string, ok bool) {
 	return first, second, rest, ok
 }
 
-// withDateOrder returns l with the order that a day past the 12th in rows settles.
-func (l *layout) withDateOrder(r *row, rows []byte) *layout {
-	for at := 0; at < len(rows) && l.order == unknownOrder && !l.above; {
-		at += r.split(rows[at:], l.separator)
-		if !l.looksLikeCall(r) {
+// withDateOrder returns l, or a copy that knows the order of its dates if a day past the
+// 12th in rows shows that. It uses row as scratch space.
+func (l *layout) withDateOrder(row *csvscan.Row, rows []byte) *layout {
+	if l.dateOrder != unknownOrder || l.aboveHeader {
+		return l
+	}
+	for len(rows) > 0 {
+		rows = rows[row.Split(rows, l.separator):]
+		if !l.looksLikeCall(row) {
 			continue
 		}
-		anySlashed := false
-		for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-			first, second, _, ok := slashed(cell)
-			if !ok || !l.columns[i].Meaning.IsMoment() {
-				continue
-			}
-			anySlashed = true
-			settled := *l
-			if len(first) == 2 && first > "12" {
-				settled.order = dayFirst
-			} else if len(second) == 2 && second > "12" {
-				settled.order = monthFirst
-			}
-			if settled.order != unknownOrder {
-				return &settled
-			}
-		}
-		if !anySlashed {
+		order, hasSlashedDate := l.dateOrderOf(row)
+		if !hasSlashedDate {
 			break
+		}
+		if order != unknownOrder {
+			ordered := *l
+			ordered.dateOrder = order
+			return &ordered
 		}
 	}
 	return l
 }
 
-// Spreadsheets count days from this one. Their counts for 1982 to 2119 would be the
-// first hours of 1970 as seconds.
-var spreadsheetEpoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
-
-const firstSerial, lastSerial = 30_000, 80_000
-
-// date rewrites what only a spreadsheet writes for a time.
-func (l *layout) date(cell string) string {
-	if first, second, rest, ok := slashed(cell); ok && l.order == dayFirst {
-		return first + "." + second + "." + rest
-	} else if ok && l.order == monthFirst {
-		return second + "." + first + "." + rest
+func (l *layout) dateOrderOf(row *csvscan.Row) (order dateOrder, hasSlashedDate bool) {
+	for i, cell := range l.cellsUnderHeader(row) {
+		first, second, _, ok := splitSlashedDate(cell)
+		switch {
+		case !ok || l.columns[i].cells != momentCells:
+			continue
+		case cannotBeMonth(first):
+			return dayFirst, true
+		case cannotBeMonth(second):
+			return monthFirst, true
+		}
+		hasSlashedDate = true
 	}
-	if len(cell) > 5 && (cell[5] == '.' || cell[5] == ',') {
-		if days, ok := reader.Number(l.decimal(cell)); ok && days > firstSerial && days < lastSerial {
-			return spreadsheetEpoch.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Second).Format(time.DateTime)
+	return unknownOrder, hasSlashedDate
+}
+
+func cannotBeMonth(number string) bool { return len(number) == 2 && number > "12" }
+
+// standardDate rewrites what only a spreadsheet writes for a time. A date with slashes
+// becomes one with points, in which the day always comes first.
+func (l *layout) standardDate(cell string) string {
+	if l.dateOrder != unknownOrder {
+		if day, month, rest, ok := splitSlashedDate(cell); ok {
+			if l.dateOrder == monthFirst {
+				day, month = month, day
+			}
+			return day + "." + month + "." + rest
 		}
 	}
+	if at, ok := l.serialDate(cell); ok {
+		return at.Format(time.DateTime)
+	}
 	return cell
+}
+
+// A spreadsheet's serial date counts days from serialEpoch, with the time as a fraction.
+// Those from 1982 to 2119 are recognised. As Unix seconds, they would be in 1970's first day.
+const (
+	firstSerial  = 30_000
+	lastSerial   = 80_000
+	serialDigits = 5
+)
+
+var serialEpoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+
+func (l *layout) serialDate(cell string) (time.Time, bool) {
+	hasFraction := len(cell) > serialDigits && (cell[serialDigits] == '.' || cell[serialDigits] == ',')
+	if !hasFraction {
+		return time.Time{}, false
+	}
+	days, ok := scalar.Number(l.standardDecimal(cell))
+	if !ok || days <= firstSerial || days >= lastSerial {
+		return time.Time{}, false
+	}
+	return serialEpoch.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Second), true
 }

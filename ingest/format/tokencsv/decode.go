@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/csvscan"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -15,108 +17,119 @@ import (
 // Decode implements reader.Syntax. A header may come again, or change, at any row.
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
-	r := reader.State[row](b)
-	if len(block) > maxRow {
-		if whole := wholeLines(reader.View(block)); len(block)-whole > maxRow {
-			defer func() {
-				b.Offset = whole
-				b.Skip("a row is longer than %d MiB, the most that tracewalk reads", maxRow>>20)
-			}()
-			block = block[:whole]
-		}
+	if !endsInOverlongRow(block) {
+		return l.decodeRows(b, block)
 	}
-	l = l.withDateOrder(r, block)
+	whole := csvscan.WholeLines(block)
+	next := l.decodeRows(b, block[:whole])
+	b.Offset = whole
+	b.Skip("a row is longer than %d MiB, the most that tracewalk reads", maxRow>>20)
+	return next
+}
+
+// decodeRows decodes a block, and returns the layout that holds at its end.
+func (l *layout) decodeRows(b *reader.Batch, block []byte) *layout {
+	row := reader.State[csvscan.Row](b)
+	current := l.withDateOrder(row, block)
 	for at := 0; at < len(block); {
-		if isLineEnd(block[at]) {
+		if csvscan.IsLineEnd(block[at]) {
 			at++
 			continue
 		}
 		b.Offset = at
-		line := block[at : at+r.split(block[at:], l.separator)]
-		at += len(line)
-		if !l.looksLikeCall(r) {
+		length := row.Split(block[at:], current.separator)
+		line := block[at : at+length]
+		at += length
+		if !current.looksLikeCall(row) {
 			if header := parseHeader(line); header != nil {
-				if l.above || header.separator != l.separator || !slices.Equal(header.columns, l.columns) {
-					l = header.withDateOrder(r, block[at:])
+				if current.aboveHeader || !header.hasColumnsOf(current) {
+					current = header.withDateOrder(row, block[at:])
 				}
 				continue
 			}
-			if l.isNote(r, line) {
+			if current.isProse(row, line) {
 				continue
 			}
 		}
-		if !l.above && !isRemark(r) {
-			l.decodeRow(b, r, line)
+		if !current.aboveHeader && !isEmptyCommentOrTotal(row) && current.checkShape(b, row, line) {
+			current.decodeCall(b, row)
 		}
 	}
-	return l
+	return current
 }
 
-// looksLikeCall spares nearly every row the test for being a header.
-func (l *layout) looksLikeCall(r *row) bool {
-	return len(r.cells) > l.counts && r.cells[l.counts] != "" && r.cells[l.counts][0]-'0' <= 9
+func (l *layout) hasColumnsOf(other *layout) bool {
+	return l.separator == other.separator && slices.Equal(l.columns, other.columns)
 }
 
-// isNote reports whether a row is words alone, such as a row of units or a footer,
-// and not a call that lacks its counts.
-func (l *layout) isNote(r *row, line []byte) bool {
+// looksLikeCall is a quick test that spares nearly every row the test for being a header.
+func (l *layout) looksLikeCall(row *csvscan.Row) bool {
+	return len(row.Cells) > l.countColumn && startsWithDigit(row.Cells[l.countColumn])
+}
+
+// isProse reports whether a row is words alone, such as a row of units or a footer, and
+// not a call that lacks its counts.
+func (l *layout) isProse(row *csvscan.Row, line []byte) bool {
 	if bytes.ContainsAny(line, "0123456789") {
-		sentence := strings.Contains(r.cells[0], " ") && r.cells[0][0]-'0' > 9
-		return sentence && strings.Join(r.cells[1:], "") == ""
+		isSentence := strings.Contains(row.Cells[0], " ") && !startsWithDigit(row.Cells[0])
+		return isSentence && allEmpty(row.Cells[1:])
 	}
-	return len(r.cells) != len(l.columns) || r.cells[l.counts] != ""
+	return len(row.Cells) != len(l.columns) || row.Cells[l.countColumn] != ""
 }
 
-// isRemark reports whether a row is empty, a comment, or a spreadsheet's sum of the others.
-func isRemark(r *row) bool {
-	for _, cell := range r.cells {
+func allEmpty(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}
+
+// isEmptyCommentOrTotal goes by the first cell that is not empty.
+func isEmptyCommentOrTotal(row *csvscan.Row) bool {
+	for _, cell := range row.Cells {
 		if cell != "" {
-			first := cell[0] | 0x20
-			return cell[0] == '#' || (first == 't' || first == 's' || first == 'g') && isTotal(cell)
+			return cell[0] == '#' || isTotal(cell)
 		}
 	}
 	return true
 }
 
+// isTotal reports whether a cell labels a spreadsheet's sum of the other rows.
 func isTotal(cell string) bool {
-	cell = strings.ToLower(strings.TrimSuffix(cell, ":"))
-	return cell == "total" || cell == "totals" || cell == "sum" || cell == "subtotal" || cell == "grand total"
+	cell = strings.TrimSuffix(cell, ":")
+	for _, label := range [...]string{"total", "totals", "sum", "subtotal", "grand total"} {
+		if len(cell) == len(label) && strings.EqualFold(cell, label) {
+			return true
+		}
+	}
+	return false
 }
 
-func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
-	switch cells := len(r.cells); {
-	case r.unclosed:
+// checkShape reports whether the cells of a row fit the header, and skips the row if not.
+// Cells after the counts may be missing, unless the row is cut off. Extra ones must be empty.
+func (l *layout) checkShape(b *reader.Batch, row *csvscan.Row, line []byte) bool {
+	if row.Unclosed {
 		b.Skip("a quote is never closed")
-		return
-	case cells < len(l.columns) && (cells <= l.needed || !isLineEnd(line[len(line)-1])),
-		cells > len(l.columns) && strings.Join(r.cells[len(l.columns):], "") != "":
-		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
-		return
+		return false
 	}
+	cells := len(row.Cells)
+	fits := true
+	if cells < len(l.columns) {
+		fits = cells > l.neededCells && csvscan.IsLineEnd(line[len(line)-1])
+	} else if cells > len(l.columns) {
+		fits = allEmpty(row.Cells[len(l.columns):])
+	}
+	if !fits {
+		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
+	}
+	return fits
+}
+
+// decodeCall makes the draft of a row. With no span id, it is a row of a ledger.
+func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row) {
 	s := b.FlatSpan()
 	s.Certain()
-	plain := l.separator == ',' && !r.quoted // no cell can hold a comma
-	detailed := b.Detailed()
-	var cells record.Key
-	columns := l.columns[:min(len(r.cells), len(l.columns))]
-	for i, cell := range r.cells[:len(columns)] {
-		c := &columns[i]
-		value := reader.Text(cell)
-		if c.measures && (!plain || c.Meaning.IsMoment()) {
-			value.Text = l.measure(c.Meaning, cell)
-		}
-		if detailed && (c.Meaning == field.None || c.Meaning.IsCount()) {
-			value.Type = reader.TypeOf(value.Text)
-		}
-		if c.Meaning.IsStored() || detailed && c.Text != "" {
-			s.Field(&c.Key, value)
-		}
-		if (!c.identity.InRecord || !s.Took(&c.Key)) && !b.DetailsOnly {
-			cells += l.cellKey(c, cell)
-		}
-	}
-	if s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID); s.ID == 0 {
-		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: cells}
+	otherCells := l.giveCells(b, s, row)
+	s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID)
+	if s.ID == 0 {
+		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: otherCells}
 		s.ID = count.RowID(&s.Record, values, b.Symbols())
 		s.Parent = 0
 		s.Flags |= record.Anonymous | record.Row
@@ -127,29 +140,27 @@ func (l *layout) decodeRow(b *reader.Batch, r *row, line []byte) {
 	s.Done()
 }
 
-// measure rewrites a count, a time or an amount from the way that a spreadsheet writes it.
-func (l *layout) measure(m field.Meaning, cell string) string {
-	switch {
-	case m.IsMoment():
-		return l.date(cell)
-	case m.IsAmount():
-		return l.decimal(cell)
-	// Where a comma may be the decimal mark, 2.000 is two thousand.
-	case l.separator == ';' && strings.HasSuffix(cell, ".000"):
-		return strings.ReplaceAll(cell, ".", "")
+// giveCells gives each cell to the builder. It returns the sum of the keys of those whose
+// values are not in the record.
+func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, row *csvscan.Row) (otherCells record.Key) {
+	mayHaveCommas := l.separator != ',' || row.Quoted
+	detailed := b.Detailed()
+	for i, cell := range l.cellsUnderHeader(row) {
+		c := &l.columns[i]
+		value := reader.Text(cell)
+		if mayHaveCommas || c.cells == momentCells {
+			value.Text = l.standardText(c.cells, cell)
+		}
+		if detailed && (c.Meaning == field.None || c.cells == countCells) {
+			value.Type = scalar.TypeOf(value.Text)
+		}
+		if c.Meaning.IsStored() || detailed && c.Text != "" {
+			s.Attribute(&c.Key, value)
+		}
+		inRecord := c.identity.InRecord && s.Took(&c.Key)
+		if !inRecord && !b.DetailsOnly {
+			otherCells += l.cellKey(c, cell)
+		}
 	}
-	return cell
-}
-
-// decimal rewrites a number that has commas so that it has only a decimal point.
-func (l *layout) decimal(cell string) string {
-	comma := strings.LastIndexByte(cell, ',')
-	if comma < 0 {
-		return cell
-	}
-	marksThousands := l.separator == ',' && len(cell)-comma == 4 && cell[0] != '0'
-	if marksThousands || strings.LastIndexByte(cell, '.') > comma || strings.IndexByte(cell, ',') < comma {
-		return strings.ReplaceAll(cell, ",", "")
-	}
-	return strings.ReplaceAll(cell[:comma], ".", "") + "." + cell[comma+1:]
+	return otherCells
 }

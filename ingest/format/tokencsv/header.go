@@ -1,104 +1,114 @@
-// Package tokencsv reads a token ledger: a CSV with a row for each model call.
 package tokencsv
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/csvscan"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// Format names the rows that this package reads.
-var Format = &reader.Format{Name: "token CSV"}
-
-// layout is the syntax of a CSV under one header.
-type layout struct {
-	above     bool // the header has yet to come
-	bare      bool // its counts stand under words such as "input", which may head anything
-	separator byte
-	columns   []column
-	counts    int // the first column with a count of input, output or total tokens
-	needed    int // the cells that a row must have: up to its last token count
-	order     dateOrder
-}
-
-type column struct {
-	reader.Key
-	identity count.RowColumn
-	measures bool // it has counts, times or amounts
-}
-
-func newColumn(name string, f field.Field) column {
-	m := f.Meaning
-	return column{reader.Key{Text: strings.Clone(name), Field: f}, count.RowColumn{}, m.IsCount() || m.IsMoment() || m.IsAmount()}
-}
-
-// maxTitleLines is how many lines may stand above the header.
-const maxTitleLines = 30
+const (
+	// maxTitleLines is how many lines, apart from empty ones, are searched for the header.
+	maxTitleLines = 30
+	// maxHeader bounds the bytes of a header.
+	maxHeader = 16 << 10
+	// countsPrefix turns a bare word such as "input" into the key of a token count.
+	countsPrefix = "tokens."
+)
 
 // Sniff accepts text that has a header with a token column near its top.
 func Sniff(head []byte, flow reader.Flow) reader.Syntax {
-	lines := 0
-	for rest := head; len(rest) > 0 && lines < maxTitleLines; {
-		length := lineLength(rest)
-		line := bytes.TrimSpace(rest[:length])
-		if rest = rest[length:]; len(line) == 0 {
+	if flow != reader.Ended {
+		head = head[:csvscan.WholeLines(head)]
+	}
+	for lines := 0; len(head) > 0 && lines < maxTitleLines; {
+		length := csvscan.FirstLine(head)
+		line := bytes.TrimSpace(head[:length])
+		head = head[length:]
+		if len(line) == 0 {
 			continue
 		}
-		if lines++; line[0] == '{' || len(rest) == 0 && !isLineEnd(head[len(head)-1]) && flow != reader.Ended {
-			break
+		if line[0] == '{' {
+			return nil
 		}
-		if header := parseHeader(line); header != nil && (!header.bare || header.holdsCounts(rest, flow)) {
-			header.above = true
+		lines++
+		header := parseHeader(line)
+		if header != nil && (!header.bareCounts || header.hasCountsIn(head, flow)) {
+			header.aboveHeader = true
 			return header
 		}
 	}
 	return nil
 }
 
-// maxHeader bounds the bytes of a header.
-const maxHeader = 16 << 10
-
-// parseHeader returns the layout that a line declares, or nil if it is no header.
-func parseHeader(line []byte) (best *layout) {
+// parseHeader returns the layout that a line declares, or nil if it is no header. Of the
+// separators that make a header of it, the one that gives the most columns wins.
+func parseHeader(line []byte) *layout {
 	if len(line) > maxHeader {
 		return nil
 	}
 	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	var best *layout
 	for _, separator := range []byte(",;\t|") {
-		l := &layout{separator: separator, counts: -1}
-		var row row
-		row.split(line, separator)
-		l.bare = namesBareCounts(row.cells)
-		known, named := 0, false
-		for i, cell := range row.cells {
-			c := newColumn(cell, columnField(cell))
-			if l.bare && bareField(cell).Meaning.IsCount() {
-				c = newColumn(countsPrefix+cell, bareField(cell))
-			}
-			if l.counts < 0 && c.Meaning.IsWholeCount() {
-				l.counts = i
-			}
-			if c.Meaning.IsCount() {
-				l.needed = i + 1
-			}
-			if c.Meaning != field.None {
-				known++
-				// These two also stand in a row of units.
-				named = named || !strings.EqualFold(cell, "tokens") && !strings.EqualFold(cell, "usd")
-			}
-			l.columns = append(l.columns, c)
-		}
-		if l.counts >= 0 && known > 1 && named && (best == nil || len(l.columns) > len(best.columns)) {
+		var row csvscan.Row
+		row.Split(line, separator)
+		l := newLayout(row.Cells, separator)
+		if l != nil && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
-			describeIdentity(l.columns)
 		}
 	}
 	return best
 }
 
+// newLayout returns the layout of columns with these names, or nil if they are no header.
+func newLayout(names []string, separator byte) *layout {
+	l := &layout{separator: separator, bareCounts: namesBareCounts(names)}
+	keys := make([]string, len(names))
+	fields := make([]field.Field, len(names))
+	for i, name := range names {
+		if l.bareCounts && bareField(name).Meaning.IsCount() {
+			name = countsPrefix + name
+		}
+		keys[i] = name
+		fields[i] = columnField(name)
+	}
+	l.countColumn = slices.IndexFunc(fields, func(f field.Field) bool { return f.Meaning.IsWholeCount() })
+	if l.countColumn < 0 || !hasKnownNames(keys, fields) {
+		return nil
+	}
+	for i, identity := range count.NewRowColumns(keys, fields) {
+		key := reader.Key{Text: strings.Clone(keys[i]), Field: fields[i]}
+		l.columns = append(l.columns, column{Key: key, cells: cellKindOf(fields[i]), identity: identity})
+		if key.Meaning.IsCount() {
+			l.neededCells = i + 1
+		}
+	}
+	return l
+}
+
+// hasKnownNames reports whether at least two columns have a meaning. They must not all be
+// "tokens" or "usd", which also stand in a row of units.
+func hasKnownNames(names []string, fields []field.Field) bool {
+	known := 0
+	units := 0
+	for i, name := range names {
+		if fields[i].Meaning == field.None {
+			continue
+		}
+		known++
+		if strings.EqualFold(name, "tokens") || strings.EqualFold(name, "usd") {
+			units++
+		}
+	}
+	return known > 1 && known > units
+}
+
+// columnField is what a column means. A piece of JSON or of a key=value line means nothing.
 func columnField(name string) field.Field {
 	if strings.ContainsAny(name, "=:{") {
 		return field.Field{}
@@ -106,10 +116,8 @@ func columnField(name string) field.Field {
 	return field.Lookup(name)
 }
 
-const countsPrefix = "tokens."
-
-// bareField is what a column means if its header leaves out the word for tokens. A
-// model's reasoning is as likely to be text, and a total to be dollars.
+// bareField is what a column means if its header leaves out the word for tokens. That does
+// not go for "reasoning", which is as likely to be text, or "total", which may be dollars.
 func bareField(name string) field.Field {
 	if f := columnField(countsPrefix + name); f.Meaning != field.Reasoning && f.Meaning != field.TotalTokens {
 		return f
@@ -118,39 +126,51 @@ func bareField(name string) field.Field {
 }
 
 // namesBareCounts reports whether a header has no token column, but has the likes of
-// "input" and "output" beside an agent, or a model with a time or a run. With a model
-// alone it may as well be a price list.
+// "input" and "output" beside an agent, or beside a model with a time or a run. With a
+// model alone it may as well be a price list.
 func namesBareCounts(names []string) bool {
 	var has [field.Meanings]bool
 	for _, name := range names {
-		if columnField(name).Meaning.IsWholeCount() {
+		meaning := columnField(name).Meaning
+		if meaning.IsWholeCount() {
 			return false
 		}
-		has[bareField(name).Meaning], has[columnField(name).Meaning] = true, true
+		has[meaning] = true
+		has[bareField(name).Meaning] = true
 	}
-	timed := has[field.Timestamp] || has[field.Start] || has[field.End]
-	return has[field.InputTokens] && has[field.OutputTokens] &&
-		(has[field.Agent] || (has[field.Model] || has[field.RequestModel]) && (timed || has[field.Run]))
+	hasModel := has[field.Model] || has[field.RequestModel]
+	hasTime := has[field.Timestamp] || has[field.Start] || has[field.End]
+	listsCalls := has[field.Agent] || hasModel && (hasTime || has[field.Run])
+	return listsCalls && has[field.InputTokens] && has[field.OutputTokens]
 }
 
-// holdsCounts reports whether the first rows have whole numbers as their input and
-// output, but for the odd one. Those of a list of prompts or of prices have not.
-func (l *layout) holdsCounts(rows []byte, flow reader.Flow) bool {
-	const sample, oneIn = 100, 10
-	var r row
-	good, bad := 0, 0
-	for rows = rows[:l.Cut(rows, 0, flow)]; len(rows) > 0 && good+bad < sample; {
-		rows = rows[r.split(rows, l.separator):]
-		for i, cell := range r.cells[:min(len(r.cells), len(l.columns))] {
-			if cell == "" || !l.columns[i].Meaning.IsWholeCount() || countsPrefix+cell == l.columns[i].Text {
+// hasCountsIn reports whether the first rows have whole numbers as their input and output,
+// but for the odd one. A list of prompts or of prices has not.
+func (l *layout) hasCountsIn(rows []byte, flow reader.Flow) bool {
+	const (
+		sampleCells = 100
+		oddOneIn    = 10
+	)
+	var row csvscan.Row
+	var cells, notCounts int
+	rows = rows[:l.Cut(rows, 0, flow)]
+	for len(rows) > 0 && cells < sampleCells {
+		rows = rows[row.Split(rows, l.separator):]
+		for i, cell := range l.cellsUnderHeader(&row) {
+			repeatsHeader := countsPrefix+cell == l.columns[i].Text
+			if cell == "" || repeatsHeader || !l.columns[i].Meaning.IsWholeCount() {
 				continue
 			}
-			if _, err := reader.Count(cell); err == nil {
-				good++
-			} else {
-				bad++
+			cells++
+			if _, err := scalar.Count(cell); err != nil {
+				notCounts++
 			}
 		}
 	}
-	return good > 0 && bad*oneIn <= good+bad
+	return cells > 0 && notCounts*oddOneIn <= cells
+}
+
+// cellsUnderHeader returns the cells of a row that have a column.
+func (l *layout) cellsUnderHeader(row *csvscan.Row) []string {
+	return row.Cells[:min(len(row.Cells), len(l.columns))]
 }

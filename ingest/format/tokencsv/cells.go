@@ -1,0 +1,112 @@
+package tokencsv
+
+import (
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// cellKind is what the cells of a column hold, as far as spreadsheets write it differently.
+type cellKind uint8
+
+const (
+	textCells    cellKind = iota
+	countCells            // whole numbers
+	decimalCells          // costs and lengths of time
+	momentCells           // times on the clock
+)
+
+func cellKindOf(f field.Field) cellKind {
+	switch {
+	case f.Meaning == field.Measured:
+		return cellKindOfQuantity(f.Measure.Row().Quantity)
+	case f.Meaning.IsCount():
+		return countCells
+	case f.Meaning.IsAmount():
+		return decimalCells
+	case f.Meaning.IsMoment():
+		return momentCells
+	}
+	return textCells
+}
+
+func cellKindOfQuantity(quantity field.Quantity) cellKind {
+	switch quantity {
+	case field.Count:
+		return countCells
+	case field.Word:
+		return textCells
+	default:
+		return decimalCells
+	}
+}
+
+// standardText rewrites a cell from the way that a spreadsheet writes it.
+func (l *layout) standardText(kind cellKind, cell string) string {
+	switch kind {
+	case momentCells:
+		return l.standardDate(cell)
+	case decimalCells:
+		return l.standardDecimal(cell)
+	case countCells:
+		// Where a comma may be the decimal mark, 2.000 is two thousand.
+		if l.separator == ';' && strings.HasSuffix(cell, ".000") {
+			return strings.ReplaceAll(cell, ".", "")
+		}
+	case textCells:
+	}
+	return cell
+}
+
+// standardDecimal rewrites a number that has commas so that it has only a decimal point.
+func (l *layout) standardDecimal(cell string) string {
+	comma := strings.LastIndexByte(cell, ',')
+	if comma < 0 {
+		return cell
+	}
+	whole := cell[:comma]
+	rest := cell[comma+1:]
+	// "1,250" in a file of commas, "1,250.5" and "1,250,000" have no decimal comma.
+	looksLikeThousands := l.separator == ',' && len(rest) == 3 && cell[0] != '0'
+	if looksLikeThousands || strings.Contains(rest, ".") || strings.Contains(whole, ",") {
+		return strings.ReplaceAll(cell, ",", "")
+	}
+	return strings.ReplaceAll(whole, ".", "") + "." + rest
+}
+
+// cellKey is what a cell adds to the id of its row, if its value is not in the record.
+func (l *layout) cellKey(c *column, cell string) record.Key {
+	if scalar.IsBlank(cell) {
+		return 0
+	}
+	if looksLikeNumber(cell) {
+		if number, ok := scalar.Number(l.standardDecimal(cell)); ok {
+			return c.identity.NumberKey(number)
+		}
+	}
+	return c.identity.TextKey(cell)
+}
+
+// looksLikeNumber reports whether a cell has only a sign, digits, points and commas, and
+// no more whole digits than a float holds. A longer run of digits is an id.
+func looksLikeNumber(cell string) bool {
+	const maxWholeLength = 16
+	if !startsWithDigit(cell) && !strings.HasPrefix(cell, "-") {
+		return false
+	}
+	inWholePart := true
+	for i := 1; i < len(cell); i++ {
+		if cell[i] == '.' || cell[i] == ',' {
+			inWholePart = false
+		} else if !isDigit(cell[i]) || inWholePart && i >= maxWholeLength {
+			return false
+		}
+	}
+	return true
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && isDigit(cell[0]) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }

@@ -1,0 +1,49 @@
+// Package tokencsv reads a token ledger: a CSV with a row for each model call.
+//
+// header.go finds the header, which gives the file's layout. decode.go tells the rows that
+// are calls from the others, and makes their drafts. cells.go and dates.go undo the ways in
+// which spreadsheets write numbers and times. The id of a row is made by count.RowID.
+package tokencsv
+
+import (
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/csvscan"
+	"github.com/tracewalk/tracewalk/model/count"
+)
+
+// Format names the rows that this package reads.
+var Format = &reader.Format{Name: "token CSV"}
+
+// maxRow is the length past which a row is taken for a broken one.
+const maxRow = 8 << 20
+
+// layout is the reader.Syntax of a CSV under one header.
+type layout struct {
+	separator   byte
+	columns     []column
+	countColumn int // the first with a count of input, output or total tokens
+	neededCells int // how many a row must have: up to its last token count
+	dateOrder   dateOrder
+	// aboveHeader says that the header is known from a look ahead, and has yet to be decoded.
+	aboveHeader bool
+	// bareCounts says that the counts stand under words such as "input", which may head anything.
+	bareCounts bool
+}
+
+type column struct {
+	reader.Key
+	cells    cellKind
+	identity count.RowColumn
+}
+
+// Cut implements reader.Syntax. A row ends at a line end outside quotes.
+func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
+	if flow == reader.Ended || endsInOverlongRow(data) {
+		return len(data)
+	}
+	return csvscan.WholeRows(data, l.separator)
+}
+
+func endsInOverlongRow(data []byte) bool {
+	return len(data) > maxRow && len(data)-csvscan.WholeLines(data) > maxRow
+}
