@@ -84,7 +84,8 @@ func TestLimitsOfOneRecord(t *testing.T) {
 		{`"duration_ms":-3`, "not a length of time", 8},
 	} {
 		update := ingesttest.Text(t, oneCall+`{"span_id":"a","input_tokens":1,`+c.members+"}\n")
-		if ingesttest.ExpectProblem(t, update, 2, c.cause); update.Snapshot.Totals().Input != c.input {
+		ingesttest.ExpectProblem(t, update, 2, c.cause)
+		if update.Snapshot.Totals().Input != c.input {
 			t.Errorf("%s: %+v", c.cause, update.Snapshot.Totals())
 		}
 	}
@@ -104,7 +105,8 @@ func TestCountsThatAddUpAreChecked(t *testing.T) {
 		`{"candidates":[],"modelVersion":"m","usageMetadata":{"promptTokenCount":1,"toolUsePromptTokenCount":1e12}}`: "more than a billion",
 	} {
 		update := ingesttest.Text(t, oneCall+record)
-		if ingesttest.ExpectProblem(t, update, 2, cause); update.Snapshot.Totals().Tokens() != 7 {
+		ingesttest.ExpectProblem(t, update, 2, cause)
+		if update.Snapshot.Totals().Tokens() != 7 {
 			t.Errorf("%s: %+v", record, update.Snapshot.Totals())
 		}
 	}

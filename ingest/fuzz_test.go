@@ -118,7 +118,8 @@ func exercise(t *testing.T, data []byte) {
 	}
 	all, err := analysis.NewSet(t.Context(), selection.Traces())
 	check := func(err error) {
-		if t.Helper(); err != nil {
+		t.Helper()
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -1,5 +1,11 @@
-// Package ingest opens inputs and recognises their formats. The packages below it
-// read one family of formats each, or one kind of source.
+// Package ingest opens inputs as the user names them, and reads them in every known format.
+// registry.go lists the formats, and agentstores.go the places where coding agents keep
+// their logs. The work is done below it:
+//
+//	source/...   where bytes come from
+//	pipeline     from bytes to snapshots, in parallel
+//	reader       what a format implements, and the tools that it is given
+//	format/...   a package for each format
 package ingest
 
 import (
@@ -51,11 +57,19 @@ const writtenLately = 5 * time.Minute
 
 // WorthWaiting reports whether inputs with no traces may yet get some, as a folder, an
 // empty file or a log that is being written may. An old file of something else will not.
-func WorthWaiting(u pipeline.Update, inputs []string) bool {
-	refused := slices.ContainsFunc(u.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })
-	mayFill := func(input string) bool {
-		info, err := os.Stat(input)
-		return err != nil || !info.Mode().IsRegular() || !refused && time.Since(info.ModTime()) < writtenLately
+func WorthWaiting(update pipeline.Update, inputs []string) bool {
+	if update.Done {
+		return false
 	}
-	return !u.Done && (u.Promising || len(u.Formats) > 0 || len(inputs) == 0 || slices.ContainsFunc(inputs, mayFill))
+	if update.Promising || len(update.Formats) > 0 || len(inputs) == 0 {
+		return true
+	}
+	anyRefused := slices.ContainsFunc(update.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })
+	return slices.ContainsFunc(inputs, func(input string) bool {
+		info, err := os.Stat(input)
+		if err != nil || !info.Mode().IsRegular() {
+			return true
+		}
+		return !anyRefused && time.Since(info.ModTime()) < writtenLately
+	})
 }

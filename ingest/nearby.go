@@ -14,11 +14,11 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 )
 
-// Nearby only glances around, since it may be called in a home folder.
+// Nearby may be called in a home folder, so its search is limited.
 const (
-	glanceTime  = 500 * time.Millisecond // to list files, and again to look into them
-	glanceDepth = 3
-	glanceBytes = 256 << 10
+	nearbyTime  = 500 * time.Millisecond // to list files, and again to look into them
+	nearbyDepth = 3                      // levels of folders
+	nearbyBytes = 256 << 10              // of each file
 )
 
 // Found is a file that holds traces.
@@ -31,12 +31,14 @@ type Found struct {
 // Nearby finds up to most trace files in or just below the working directory, the
 // nearest first and then the newest.
 func Nearby(ctx context.Context, most int) (found []Found) {
-	files, deadline := filesNearby(), time.Now().Add(glanceTime)
+	files := filesNearby()
+	deadline := time.Now().Add(nearbyTime)
 	for _, file := range files {
 		if len(found) == most || time.Now().After(deadline) {
 			break
 		}
-		if file.Formats = formatsOf(ctx, file.Path); len(file.Formats) > 0 {
+		file.Formats = formatsOf(ctx, file.Path)
+		if len(file.Formats) > 0 {
 			found = append(found, file)
 		}
 	}
@@ -45,30 +47,42 @@ func Nearby(ctx context.Context, most int) (found []Found) {
 
 // filesNearby lists files, the nearest first and then the newest.
 func filesNearby() (files []Found) {
-	folders, deadline := []string{"."}, time.Now().Add(glanceTime)
-	for range glanceDepth {
-		first, level := len(files), folders
-		folders = nil
-		for _, folder := range level {
+	deadline := time.Now().Add(nearbyTime)
+	folders := []string{"."}
+	for range nearbyDepth {
+		var level []Found
+		var below []string
+		for _, folder := range folders {
 			if time.Now().After(deadline) {
 				break
 			}
-			entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
-			for _, entry := range slices.DeleteFunc(entries, isClutter) {
-				path := filepath.Join(folder, entry.Name())
-				if entry.IsDir() {
-					folders = append(folders, path)
-				} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && looksLikeData(path) {
-					files = append(files, Found{Path: path, Changed: info.ModTime()})
-				}
-			}
+			found, subfolders := listFolder(folder)
+			level = append(level, found...)
+			below = append(below, subfolders...)
 		}
-		slices.SortFunc(files[first:], func(a, b Found) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Path, b.Path)) })
+		slices.SortFunc(level, func(a, b Found) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Path, b.Path)) })
+		files = append(files, level...)
+		folders = below
 	}
 	return files
 }
 
-// isClutter leaves out hidden folders too, which is where the coding agents' stores are.
+// listFolder returns what is worth looking into in a folder.
+func listFolder(folder string) (files []Found, subfolders []string) {
+	entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
+	for _, entry := range slices.DeleteFunc(entries, isClutter) {
+		path := filepath.Join(folder, entry.Name())
+		if entry.IsDir() {
+			subfolders = append(subfolders, path)
+		} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && looksLikeData(path) {
+			files = append(files, Found{Path: path, Changed: info.ModTime()})
+		}
+	}
+	return files, subfolders
+}
+
+// isClutter reports whether an entry is hidden or holds libraries. The logs of coding agents
+// are in hidden folders, and are offered by Stores.
 func isClutter(entry fs.DirEntry) bool {
 	return strings.HasPrefix(entry.Name(), ".") ||
 		slices.Contains([]string{"node_modules", "venv", "vendor", "__pycache__", "Library", "AppData"}, entry.Name())
@@ -91,13 +105,14 @@ func formatsOf(ctx context.Context, path string) []string {
 		return nil
 	}
 	defer file.Close()
-	source := pipeline.Pipe(path, io.LimitReader(file, glanceBytes))
-	if looksLikeDatabase(path) { // it is queried, so the glance ends by time and not by bytes
-		if source, err = Open("."+string(filepath.Separator)+path, Environment{}); err != nil {
+	source := pipeline.Pipe(path, io.LimitReader(file, nearbyBytes))
+	if looksLikeDatabase(path) { // it is queried, so only time limits the look
+		source, err = Open("."+string(filepath.Separator)+path, Environment{})
+		if err != nil {
 			return nil
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, glanceTime)
+	ctx, cancel := context.WithTimeout(ctx, nearbyTime)
 	defer cancel()
 	return Load(ctx, pipeline.Options{}, source).Formats
 }

@@ -10,24 +10,35 @@ import (
 // RefuseToOverwrite fails if output, where "-" is standard output, is a file that the
 // inputs include under any name.
 func RefuseToOverwrite(output string, inputs []string) error {
-	target, err := os.Stat(output)
-	files := foldersAbove(output)
 	if output == "-" {
-		target, err = os.Stdout.Stat()
-		output, files = "standard output", nil
-	}
-	if err != nil || !target.Mode().IsRegular() {
+		target, err := os.Stdout.Stat()
+		if err == nil && target.Mode().IsRegular() && includesAny(inputs, []os.FileInfo{target}) {
+			return overwriteError("standard output")
+		}
 		return nil
 	}
-	files = append(files, target)
-	for _, input := range inputFiles(inputs) {
-		if slices.ContainsFunc(files, func(file os.FileInfo) bool { return os.SameFile(file, input) }) {
-			return fmt.Errorf("%s is one of the inputs, which tracewalk never writes to; choose another file", output)
-		}
+	target, err := os.Stat(output)
+	if err == nil && target.Mode().IsRegular() && includesAny(inputs, append(foldersAbove(output), target)) {
+		return overwriteError(output)
 	}
 	return nil
 }
 
+func overwriteError(output string) error {
+	return fmt.Errorf("%s is one of the inputs, which tracewalk never writes to; choose another file", output)
+}
+
+// includesAny reports whether one of the inputs is one of these files or folders.
+func includesAny(inputs []string, files []os.FileInfo) bool {
+	for _, input := range inputFiles(inputs) {
+		if slices.ContainsFunc(files, func(file os.FileInfo) bool { return os.SameFile(file, input) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// inputFiles returns the files and folders that the inputs name, standard input included.
 func inputFiles(inputs []string) (files []os.FileInfo) {
 	paths := slices.Clone(inputs)
 	for _, input := range inputs {
@@ -36,7 +47,8 @@ func inputFiles(inputs []string) (files []os.FileInfo) {
 			paths = append(paths, store.Paths...)
 		}
 	}
-	if info, err := os.Stdin.Stat(); err == nil && (len(inputs) == 0 || slices.Contains(inputs, "-")) {
+	readsStdin := len(inputs) == 0 || slices.Contains(inputs, "-")
+	if info, err := os.Stdin.Stat(); err == nil && readsStdin {
 		files = append(files, info)
 	}
 	return append(files, statAll(paths)...)
@@ -47,8 +59,10 @@ func foldersAbove(path string) []os.FileInfo {
 	var folders []string
 	resolved, _ := filepath.EvalSymlinks(path)
 	for _, path := range []string{path, resolved} {
-		for path, _ = filepath.Abs(path); path != filepath.Dir(path); path = filepath.Dir(path) {
-			folders = append(folders, filepath.Dir(path))
+		current, _ := filepath.Abs(path)
+		for current != filepath.Dir(current) {
+			current = filepath.Dir(current)
+			folders = append(folders, current)
 		}
 	}
 	return statAll(folders)

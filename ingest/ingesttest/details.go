@@ -38,7 +38,8 @@ func ExpectDetails(tb testing.TB, span model.Span, lines ...string) {
 	got := "\n"
 	list := func(prefix string, attributes []record.Attribute) {
 		for _, a := range attributes {
-			if got += prefix + a.Key + "=" + a.Value; a.Class() == field.Content {
+			got += prefix + a.Key + "=" + a.Value
+			if a.Class() == field.Content {
 				got += " (hidden)"
 			}
 			got += "\n"
@@ -60,5 +61,22 @@ func ExpectProblem(tb testing.TB, update pipeline.Update, line int, cause string
 	tb.Helper()
 	if p := update.Problems; len(p) != 1 || p[0].Line != line || !strings.Contains(p[0].Cause, cause) {
 		tb.Errorf("problems %+v, want %q on line %d", p, cause, line)
+	}
+}
+
+// ExpectContent fails the test unless what a span has under a key holds each text.
+func ExpectContent(tb testing.TB, span model.Span, key string, texts ...string) {
+	tb.Helper()
+	detail, err := span.Detail()
+	var values []string
+	for _, a := range detail.Attributes {
+		if a.Key == key {
+			values = append(values, a.Value)
+		}
+	}
+	for _, text := range texts {
+		if err != nil || !strings.Contains(strings.Join(values, "\n"), text) {
+			tb.Errorf("%s of %s lacks %q: %q, %v", key, span.Name(), text, values, err)
+		}
 	}
 }

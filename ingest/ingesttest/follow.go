@@ -1,17 +1,20 @@
 package ingesttest
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
 )
 
-// patience is generous because it only runs out when a test fails.
-const patience = 30 * time.Second
+// awaitTimeout is generous because it only runs out when a test fails.
+const awaitTimeout = 30 * time.Second
 
 // Following is a reading that goes on until the test ends.
 type Following struct {
@@ -31,7 +34,8 @@ func Follow(tb testing.TB, sources ...pipeline.Source) *Following {
 // first, or with an error.
 func (f *Following) Await(what string, met func(pipeline.Update) bool) {
 	f.tb.Helper()
-	for deadline := time.After(patience); f.Last.Snapshot == nil || !met(f.Last); {
+	deadline := time.After(awaitTimeout)
+	for f.Last.Snapshot == nil || !met(f.Last) {
 		select {
 		case update, open := <-f.Updates():
 			if !open || update.Err != nil {
@@ -49,4 +53,23 @@ func describe(u pipeline.Update) string {
 		return "no update came"
 	}
 	return fmt.Sprintf("the status is %q, the problems are %v, and the traces are:\n%s", u.Status, u.Problems, Outline(u.Snapshot))
+}
+
+// Live loads JSON lines one at a time, as when their file is followed, and fails the
+// test unless that gives the tree that loading them at once does.
+func Live(tb testing.TB, text string) *model.Snapshot {
+	tb.Helper()
+	live := load(tb, []pipeline.Source{pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
+		stream := sink.Open(pipeline.Input{Name: "input1", Syntax: ingest.Text})
+		for line := range strings.Lines(text) {
+			stream.Push([]byte(line))
+		}
+		stream.Close()
+		return nil
+	})})
+	if live.ProblemCount > 0 {
+		tb.Errorf("problems: %v", live.Problems)
+	}
+	Expect(tb, live.Snapshot, Outline(Text(tb, text).Snapshot))
+	return live.Snapshot
 }

@@ -80,3 +80,19 @@ func Expect(tb testing.TB, snapshot *model.Snapshot, outline string) {
 		tb.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }
+
+// Throughput measures loading some 64 MB: the text that unit gives for 0, 1, 2 and so on.
+func Throughput(b *testing.B, unit func(i int) string) {
+	b.Helper()
+	var text strings.Builder
+	for i := 0; text.Len() < 64<<20; i++ {
+		text.WriteString(unit(i))
+	}
+	b.SetBytes(int64(text.Len()))
+	for b.Loop() {
+		update := ingest.Load(b.Context(), pipeline.Options{}, pipeline.Pipe("input", strings.NewReader(text.String())))
+		if update.Snapshot.Totals().Calls < 100 || update.Skipped > 0 {
+			b.Fatalf("read %+v, with problems %v", update.Snapshot.Totals(), update.Problems)
+		}
+	}
+}

@@ -20,10 +20,9 @@ type Store struct {
 	Paths []string // its log folders or databases, never its settings
 
 	variable string // the environment variable that moves it
-	wants    func(names []string, isFolder bool) bool
+	// wants tells its logs from the notes, plans and saved output among them; see files.Source.
+	wants func(names []string, isFolder bool) bool
 }
-
-// The tools keep notes, plans and saved output among their logs.
 
 func isClaudeLog(names []string, isFolder bool) bool {
 	name := names[len(names)-1]
@@ -31,7 +30,10 @@ func isClaudeLog(names []string, isFolder bool) bool {
 }
 
 func isGeminiChat(names []string, isFolder bool) bool {
-	return len(names) == 1 && isFolder || len(names) > 1 && names[1] == "chats"
+	if len(names) == 1 {
+		return isFolder // a project's
+	}
+	return names[1] == "chats"
 }
 
 func isOpenCodeRecord(names []string, _ bool) bool {
@@ -42,7 +44,8 @@ func isOpenCodeRecord(names []string, _ bool) bool {
 func Stores() []Store {
 	var found []Store
 	for _, store := range KnownStores() {
-		if store.Paths = existing(store.Paths); len(store.Paths) > 0 {
+		store.Paths = existing(store.Paths)
+		if len(store.Paths) > 0 {
 			found = append(found, store)
 		}
 	}
@@ -51,28 +54,45 @@ func Stores() []Store {
 
 // KnownStores lists every store, whether or not it exists on this machine.
 func KnownStores() []Store {
-	home, _ := os.UserHomeDir()
-	from := func(variable string, usual ...string) string {
-		return cmp.Or(os.Getenv(variable), filepath.Join(home, filepath.Join(usual...)))
-	}
-	claude := []string{filepath.Join(from("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
-	if os.Getenv("CLAUDE_CONFIG_DIR") == "" {
-		claude = append(claude, filepath.Join(from("XDG_CONFIG_HOME", ".config"), "claude", "projects"))
-	}
-	codex := from("CODEX_HOME", ".codex")
 	return []Store{
-		{"@claude", "Claude Code", claude, "CLAUDE_CONFIG_DIR", isClaudeLog},
-		{"@codex", "Codex", []string{filepath.Join(codex, "sessions"), filepath.Join(codex, "archived_sessions")}, "CODEX_HOME", nil},
-		{"@gemini", "Gemini CLI", []string{filepath.Join(from("GEMINI_CLI_HOME"), ".gemini", "tmp")}, "GEMINI_CLI_HOME", isGeminiChat},
-		{"@opencode", "OpenCode", openCodePaths(filepath.Join(from("XDG_DATA_HOME", ".local", "share"), "opencode")), "OPENCODE_DB", isOpenCodeRecord},
+		{Input: "@claude", Tool: "Claude Code", Paths: claudePaths(), variable: "CLAUDE_CONFIG_DIR", wants: isClaudeLog},
+		{Input: "@codex", Tool: "Codex", Paths: codexPaths(), variable: "CODEX_HOME"},
+		{Input: "@gemini", Tool: "Gemini CLI", Paths: geminiPaths(), variable: "GEMINI_CLI_HOME", wants: isGeminiChat},
+		{Input: "@opencode", Tool: "OpenCode", Paths: openCodePaths(), variable: "OPENCODE_DB", wants: isOpenCodeRecord},
 	}
 }
 
+// folderFrom returns the value of an environment variable, or else a path in the home folder.
+func folderFrom(variable string, inHome ...string) string {
+	home, _ := os.UserHomeDir()
+	return cmp.Or(os.Getenv(variable), filepath.Join(home, filepath.Join(inHome...)))
+}
+
+func claudePaths() []string {
+	paths := []string{filepath.Join(folderFrom("CLAUDE_CONFIG_DIR", ".claude"), "projects")}
+	if os.Getenv("CLAUDE_CONFIG_DIR") == "" {
+		paths = append(paths, filepath.Join(folderFrom("XDG_CONFIG_HOME", ".config"), "claude", "projects"))
+	}
+	return paths
+}
+
+func codexPaths() []string {
+	folder := folderFrom("CODEX_HOME", ".codex")
+	return []string{filepath.Join(folder, "sessions"), filepath.Join(folder, "archived_sessions")}
+}
+
+func geminiPaths() []string {
+	return []string{filepath.Join(folderFrom("GEMINI_CLI_HOME"), ".gemini", "tmp")}
+}
+
 // openCodePaths returns the database of each release channel, or the one that the user chose.
-func openCodePaths(data string) []string {
-	if chosen := os.Getenv("OPENCODE_DB"); filepath.IsAbs(chosen) {
+func openCodePaths() []string {
+	data := filepath.Join(folderFrom("XDG_DATA_HOME", ".local", "share"), "opencode")
+	chosen := os.Getenv("OPENCODE_DB")
+	if filepath.IsAbs(chosen) {
 		return []string{chosen}
-	} else if chosen != "" {
+	}
+	if chosen != "" {
 		return []string{filepath.Join(data, chosen)}
 	}
 	paths := []string{filepath.Join(data, "opencode.db")}
@@ -82,7 +102,8 @@ func openCodePaths(data string) []string {
 			paths = append(paths, filepath.Join(data, name))
 		}
 	}
-	// The folder that came before the database stays behind when its records are moved there.
+	// Older versions wrote a folder of JSON files. It is left in place when its records are
+	// moved into a database, so it is read only if there is none.
 	if len(existing(paths)) == 0 {
 		paths = append(paths, filepath.Join(data, "storage"))
 	}
