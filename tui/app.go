@@ -1,68 +1,76 @@
-// Package tui is the explorer: one Bubble Tea model that owns the header, the
-// footer and the filter, and drives a view in between. It draws; it does not compute.
+// Package tui is the explorer: one Bubble Tea model, the app, which owns the header,
+// the footer and the filter, and drives a view in between. It draws what the model
+// has computed, and computes nothing about traces itself.
+//
+// Who signals whom:
+//
+//	inputs   -> app    an Update, whenever more has been read      (updates.go)
+//	terminal -> app    keys, the mouse, its size and background    (input.go)
+//	app      -> view   Refresh, Key, Mouse and Render, to the open view;
+//	                   Observe, to every view.Observer             (tabs.go, frame.go)
+//	view     -> app    a view.Request, such as "open this span"    (requests.go)
+//	view     -> job    a view.Task hands slow work to a goroutine
+//	job      -> app    a view.Result, which the app applies for the view
+//	clock    -> app    a tick, while the open view is view.Animated or waiting
+//
+// All but the jobs run on the UI thread, one message at a time, in app.handle.
+//
+// To add a view, give it a package, a row in addTabs and its key in keys.Views.
 package tui
 
 import (
 	"time"
 
-	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
-)
-
-const (
-	tickInterval = 250 * time.Millisecond
-	wheelRows    = 3
-	frameLines   = 2 // the header and the footer
 )
 
 // app is the explorer's only tea.Model.
 type app struct {
 	options Options
 	env     *view.Env
-	height  int
+	height  int // of the terminal
 
-	tabs    []tab
-	tree    *tree.View
-	open    Tab
-	steps   []step      // that esc goes back through
-	pushed  []view.View // over the open tab
-	settled bool        // the first tab has been chosen, by the data or the user
+	tabs      []tab
+	tree      *tree.View
+	openTab   Tab
+	tabChosen bool        // the data or the user has chosen a tab, so new data leaves it open
+	crossings []crossing  // that esc goes back through, the latest last
+	overlays  []view.View // over the open tab, the topmost last
 
-	held     []tea.KeyPressMsg // keys behind one that waits for background work
-	lastFree time.Time         // when no key had to wait
-	filter   *filterBar        // set while a filter is typed
-	message  string
-	alerts   alerts
+	pendingKeys  []tea.KeyPressMsg // held back while the view waits for background work
+	waitingSince time.Time         // the last time that the view was not waiting
+	filterBar    *filterBar        // set while a filter is typed
+	message      string            // in the footer until the next key
+	alerts       alerts
 
-	updates  <-chan Update
-	commands []tea.Cmd
-	ticking  bool
-	err      error
+	commands      []tea.Cmd // for Bubble Tea, once the present message is handled
+	tickScheduled bool
+	err           error // why the inputs ended the explorer
 }
 
+// tick is the message that has the screen drawn again when only time has passed.
 type tick struct{}
 
 func newApp(options Options) *app {
-	a := &app{options: options, updates: options.Updates, message: options.Welcome}
-	a.env = &view.Env{Theme: theme.New(true), Privacy: options.Privacy, Filter: options.Filter}
-	a.env.Snapshot = model.NewStore(model.Options{}).Snapshot()
+	env := &view.Env{Theme: theme.New(true), Privacy: options.Privacy, Filter: options.Filter}
+	env.Snapshot = model.NewStore(model.Options{}).Snapshot()
 	if options.NoColor {
-		a.env.Theme = theme.Plain()
+		env.Theme = theme.Plain()
 	}
+	a := &app{options: options, env: env, message: options.Welcome}
 	a.addTabs()
 	return a
 }
 
 // Init implements tea.Model.
 func (a *app) Init() tea.Cmd {
-	a.listen()
-	a.do(tea.RequestBackgroundColor)
+	a.awaitUpdate()
+	a.schedule(tea.RequestBackgroundColor)
 	return a.takeCommands()
 }
 
@@ -70,65 +78,47 @@ func (a *app) Init() tea.Cmd {
 func (a *app) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	a.env.Now = time.Now()
 	a.handle(msg)
-	if after := a.nextTick(); !a.ticking && after > 0 {
-		a.ticking = true
-		a.do(tea.Tick(after, func(time.Time) tea.Msg { return tick{} }))
+	if delay := a.nextTick(); delay > 0 && !a.tickScheduled {
+		a.tickScheduled = true
+		a.schedule(tea.Tick(delay, func(time.Time) tea.Msg { return tick{} }))
 	}
 	return a, a.takeCommands()
 }
 
-// nextTick is how soon the open view wants to be drawn again, or 0 for not at all.
-func (a *app) nextTick() time.Duration {
-	if ticker, ok := a.current().(view.Ticker); a.waiting() || ok && ticker.Ticking() {
-		return tickInterval
-	}
-	if drifter, ok := a.current().(view.Drifter); ok && drifter.Drifting() {
-		return time.Second
-	}
-	return 0
-}
-
 // View implements tea.Model.
 func (a *app) View() tea.View {
-	v := tea.NewView(a.screen())
-	v.AltScreen, v.MouseMode = true, tea.MouseModeCellMotion
+	frame := tea.NewView(a.screen())
+	frame.AltScreen = true
+	frame.MouseMode = tea.MouseModeCellMotion
 	if page, ok := a.current().(*view.Page); ok && page.Selectable {
-		v.MouseMode = tea.MouseModeNone
+		frame.MouseMode = tea.MouseModeNone
 	}
-	return v
+	return frame
 }
 
-func (a *app) do(command tea.Cmd) { a.commands = append(a.commands, command) }
-
-func (a *app) takeCommands() tea.Cmd {
-	for _, job := range a.env.TakeJobs() {
-		a.do(func() tea.Msg { return job() })
-	}
-	commands := a.commands
-	a.commands = nil
-	return tea.Batch(commands...)
-}
-
+// handle acts on one message, then on the requests that it caused, and then on the
+// keys that no longer have to wait.
 func (a *app) handle(msg tea.Msg) {
 	if !a.waiting() {
-		a.lastFree = a.env.Now
+		a.waitingSince = a.env.Now
 	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg:
-		a.press(msg)
+		a.queueKey(msg)
 	case tea.PasteMsg:
-		if a.filter != nil {
+		if a.filterBar != nil {
 			a.editFilter(msg)
 		}
 	case tea.MouseClickMsg:
 		if msg.Button == tea.MouseLeft {
-			a.mouse(view.Mouse{X: msg.X, Y: msg.Y})
+			a.handleMouse(view.Mouse{X: msg.X, Y: msg.Y})
 		}
 	case tea.MouseWheelMsg:
-		a.wheel(msg)
+		a.handleWheel(msg)
 	case tea.WindowSizeMsg:
-		a.height, a.env.Width = msg.Height, msg.Width
-		a.fit()
+		a.height = msg.Height
+		a.env.Width = msg.Width
+		a.resizeView()
 		a.refresh()
 	case tea.BackgroundColorMsg:
 		if !a.options.NoColor {
@@ -140,120 +130,32 @@ func (a *app) handle(msg tea.Msg) {
 	case view.Result:
 		msg()
 	case tick:
-		a.ticking = false
+		a.tickScheduled = false
 	}
 	a.serveRequests()
-	for len(a.held) > 0 && !a.waiting() {
-		next := a.held[0]
-		a.held = a.held[1:]
-		a.key(next)
-		a.serveRequests()
-	}
+	a.handlePendingKeys()
 }
 
-// fit gives the views the lines that the frame leaves.
-func (a *app) fit() { a.env.Height = max(a.height-frameLines-len(a.sourceLines()), 1) }
-
-func (a *app) waiting() bool {
-	waiter, ok := a.current().(view.Waiter)
-	return ok && a.filter == nil && waiter.Waiting()
+// nextTick is how soon the screen must be drawn again if nothing happens, or 0 for never.
+func (a *app) nextTick() time.Duration {
+	if a.waiting() {
+		return view.Tick
+	}
+	if animated, ok := a.current().(view.Animated); ok {
+		return animated.RedrawAfter()
+	}
+	return 0
 }
 
-// stalled reports whether the user has waited long enough to want a way out.
-func (a *app) stalled() bool { return a.waiting() && a.env.Now.Sub(a.lastFree) >= tickInterval }
+// schedule has Bubble Tea run a command once the present message is handled.
+func (a *app) schedule(command tea.Cmd) { a.commands = append(a.commands, command) }
 
-// press queues a key. Those that get the user out of trouble jump the queue.
-func (a *app) press(msg tea.KeyPressMsg) {
-	a.settled = a.settled || a.env.Snapshot.Len() > 0
-	switch {
-	case key.Matches(msg, keys.Suspend):
-		a.do(tea.Suspend)
-	case key.Matches(msg, keys.Quit) && msg.Text == "":
-		a.do(tea.Quit)
-	case key.Matches(msg, keys.Back, keys.Quit) && a.stalled():
-		a.held = nil
-		a.key(msg)
-	default:
-		a.held = append(a.held, msg)
+// takeCommands returns the scheduled commands and the views' new jobs, as one command.
+func (a *app) takeCommands() tea.Cmd {
+	for _, job := range a.env.TakeJobs() {
+		a.schedule(func() tea.Msg { return job() })
 	}
-}
-
-func (a *app) key(msg tea.KeyPressMsg) {
-	a.message = ""
-	if a.filter != nil {
-		a.filterKey(msg)
-		return
-	}
-	if a.alerts.dismiss(msg, a.env.Now) || a.current().Key(msg) {
-		return
-	}
-	switch {
-	case key.Matches(msg, keys.Quit):
-		a.do(tea.Quit)
-	case key.Matches(msg, keys.Views):
-		a.choose(Tab(msg.Code - '0'))
-	case key.Matches(msg, keys.Back):
-		a.back()
-	case key.Matches(msg, keys.Filter):
-		a.openFilterBar()
-	case key.Matches(msg, keys.Help):
-		a.toggle(newHelp(a.env))
-	case key.Matches(msg, keys.Problems):
-		a.toggle(newProblems(a.env, &a.alerts))
-	}
-}
-
-func (a *app) wheel(msg tea.MouseWheelMsg) {
-	switch msg.Button {
-	case tea.MouseWheelUp:
-		a.mouse(view.Mouse{X: msg.X, Y: msg.Y, Wheel: -wheelRows})
-	case tea.MouseWheelDown:
-		a.mouse(view.Mouse{X: msg.X, Y: msg.Y, Wheel: wheelRows})
-	}
-}
-
-func (a *app) mouse(m view.Mouse) {
-	a.settled = a.settled || a.env.Snapshot.Len() > 0
-	a.message = ""
-	if m.Y == 0 && m.Wheel == 0 {
-		a.choose(a.tabAt(m.X))
-		return
-	}
-	m.Y--
-	a.current().Mouse(m)
-}
-
-func (a *app) serveRequests() {
-	for requests := a.env.TakeRequests(); len(requests) > 0; requests = a.env.TakeRequests() {
-		for _, request := range requests {
-			a.serve(request)
-		}
-	}
-}
-
-func (a *app) serve(request view.Request) {
-	switch r := request.(type) {
-	case view.Say:
-		a.message = r.Text
-	case view.Alert:
-		a.alerts.raise(r.Text, a.env.Now)
-		a.message = ""
-		a.do(tea.Raw("\a"))
-	case view.Copy:
-		a.do(tea.SetClipboard(r.Text))
-	case view.Push:
-		a.push(r.View)
-	case view.OpenSpan:
-		a.tree.OpenSpan(r.Span)
-		a.goTo(Tree, a.env.Filter)
-	case view.OpenTrace:
-		a.env.Trace = r.Trace
-		a.goTo(Tree, a.env.Filter)
-	case view.ShowMatches:
-		if a.env.Snapshot.Len() == 1 {
-			a.goTo(Tree, r.Filter)
-		} else {
-			a.goTo(Traces, r.Filter)
-		}
-	}
+	commands := a.commands
+	a.commands = nil
+	return tea.Batch(commands...)
 }

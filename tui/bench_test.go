@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -32,7 +33,8 @@ func shapedStore(place func(int) (int, int)) *modeltest.Store {
 	for i := range million {
 		trace, parent := place(i)
 		s := span{Trace: strconv.Itoa(trace), ID: strconv.Itoa(i + 1), Name: "step", Start: time.Duration(i+1) * time.Millisecond}
-		if s.End = s.Start + time.Millisecond; parent >= 0 {
+		s.End = s.Start + time.Millisecond
+		if parent >= 0 {
 			s.Parent = strconv.Itoa(parent + 1)
 		}
 		if i > million/2 && i%2 == 0 {
@@ -60,20 +62,21 @@ func BenchmarkKeys(b *testing.B) {
 			h := NewHeadless(Options{}, 200, 50, modeltest.Epoch)
 			status := view.Status{Snapshot: store.Snapshot(), Loaded: true}
 			h.Send(Update{Status: status})
-			keys := parseKeys("1 g j pgdown G e E $ s - + enter " + walk)
-			best := make([]time.Duration, len(keys)+1)
+			presses := keys.Parse("1 g j pgdown G e E $ s - + enter " + walk)
+			best := make([]time.Duration, len(presses)+1)
 			var total time.Duration
 			for b.Loop() {
 				for i := range best {
 					var msg tea.Msg
-					if i < len(keys) {
-						msg = keys[i]
+					if i < len(presses) {
+						msg = presses[i]
 					} else {
 						status.Snapshot = store.Add(span{Trace: "0", ID: "later" + total.String(), Parent: "1", Name: "late", Start: 1, End: 2})
 						msg = Update{Status: status}
 					}
 					took := longestFrame(h.app, msg)
-					if total += took; best[i] == 0 || took < best[i] {
+					total += took
+					if best[i] == 0 || took < best[i] {
 						best[i] = took
 					}
 				}
@@ -87,8 +90,8 @@ func BenchmarkKeys(b *testing.B) {
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(best[slowest].Seconds()*1000, "slowest-ms")
 			b.ReportMetric(total.Seconds()*1000/float64(b.N*len(best)), "mean-ms")
-			if slowest < len(keys) {
-				b.Logf("slowest: key %d, %s", slowest, keys[slowest])
+			if slowest < len(presses) {
+				b.Logf("slowest: key %d, %s", slowest, presses[slowest])
 			}
 		})
 	}

@@ -8,7 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -20,14 +20,14 @@ const (
 
 // filterBar is the footer while a filter is typed. The filter applies as it changes.
 type filterBar struct {
-	input   textinput.Model
-	before  *query.Filter
-	mistake *query.SyntaxError
-	insists bool // enter was pressed on the mistake
+	input     textinput.Model
+	previous  *query.Filter      // in force when the bar opened; esc restores it
+	syntaxErr *query.SyntaxError // nil while the text is a valid filter
+	rejected  bool               // enter was pressed on the text that has syntaxErr
 }
 
 func (a *app) openFilterBar() {
-	a.filter = &filterBar{input: view.NewInput(), before: a.env.Filter}
+	a.filterBar = &filterBar{input: view.NewInput(), previous: a.env.Filter}
 }
 
 func (a *app) setFilter(filter *query.Filter) {
@@ -35,60 +35,76 @@ func (a *app) setFilter(filter *query.Filter) {
 	a.refresh()
 }
 
-func (a *app) filterKey(msg tea.KeyPressMsg) {
-	switch bar := a.filter; {
+func (a *app) handleFilterKey(msg tea.KeyPressMsg) {
+	bar := a.filterBar
+	switch {
 	case key.Matches(msg, keys.Back):
-		a.filter = nil
-		a.setFilter(bar.before)
-	case key.Matches(msg, keys.Open) && bar.mistake != nil:
-		bar.insists = true
+		a.filterBar = nil
+		a.setFilter(bar.previous)
+	case key.Matches(msg, keys.Open) && bar.syntaxErr != nil:
+		bar.rejected = true
 	case key.Matches(msg, keys.Open):
-		a.filter = nil
+		a.filterBar = nil
 	case msg.Code == tea.KeyUp:
-		bar.input.SetValue(bar.before.String())
+		bar.input.SetValue(bar.previous.String())
 		bar.input.CursorEnd()
-		bar.mistake = nil
-		a.setFilter(bar.before)
+		bar.syntaxErr = nil
+		a.setFilter(bar.previous)
 	default:
 		a.editFilter(msg)
 	}
 }
 
-// editFilter takes a key or a paste.
+// editFilter applies a key or a paste to the text. While the text is not a valid
+// filter, the last valid one stays in force.
 func (a *app) editFilter(msg tea.Msg) {
-	bar := a.filter
+	bar := a.filterBar
 	before := bar.input.Value()
-	if bar.input, _ = bar.input.Update(msg); bar.input.Value() == before {
+	bar.input, _ = bar.input.Update(msg)
+	if bar.input.Value() == before {
 		return
 	}
 	filter, err := query.ParseFilter(bar.input.Value(), a.env.Now)
-	if bar.mistake, bar.insists = nil, false; !errors.As(err, &bar.mistake) {
+	bar.syntaxErr, _ = errors.AsType[*query.SyntaxError](err)
+	bar.rejected = false
+	if bar.syntaxErr == nil {
 		a.setFilter(filter)
 	}
 }
 
-// render returns the line above the footer, or "" to leave it, and the footer.
-func (b *filterBar) render(env *view.Env) (above, footer string) {
+// typedText draws the text, and returns how many cells of its start are scrolled off.
+func (b *filterBar) typedText(env *view.Env) (line string, scrolled int) {
+	const cursorAndMargin = 2
+	return view.InputLine(env.Theme, b.input, env.Width-len(filterPrompt)-cursorAndMargin)
+}
+
+// inputLine is the prompt and the text, or a hint while there is no text.
+func (b *filterBar) inputLine(env *view.Env) string {
 	t := env.Theme
-	typed, scrolled := view.InputLine(t, b.input, env.Width-len(filterPrompt)-2)
-	footer = t.Accent.Bold().Render(filterPrompt) + typed
-	if b.input.Value() == "" && b.before != nil {
-		footer += t.Muted.Render("a new filter, or ↑ to edit " + report.Clip(b.before.String(), env.Width))
-	} else if b.input.Value() == "" {
-		footer += t.Muted.Render(filterExamples)
+	typed, _ := b.typedText(env)
+	line := t.Accent.Bold().Render(filterPrompt) + typed
+	switch {
+	case b.input.Value() != "":
+		return line
+	case b.previous != nil:
+		return line + t.Muted.Render("a new filter, or ↑ to edit "+termtext.Clip(b.previous.String(), env.Width))
 	}
-	if b.mistake == nil {
-		return "", footer
+	return line + t.Muted.Render(filterExamples)
+}
+
+// errorLine goes above the input line, and points down at the syntax error.
+func (b *filterBar) errorLine(env *view.Env) string {
+	style := env.Theme.Muted // half-typed terms are often wrong, so it is quiet until enter
+	if b.rejected {
+		style = env.Theme.Error
 	}
-	style := t.Muted // half-typed terms are often wrong
-	if b.insists {
-		style = t.Error
+	_, scrolled := b.typedText(env)
+	column := len(filterPrompt) + termtext.Width(b.syntaxErr.Input[:b.syntaxErr.From]) - scrolled
+	message := termtext.Line(b.syntaxErr.Message())
+	toTheRight := termtext.Spaces(column) + "↓ " + message
+	toTheLeft := message + " ↓"
+	if termtext.Width(toTheRight) > env.Width && termtext.Width(toTheLeft) < column {
+		return style.Render(termtext.PadLeft(toTheLeft, column+1))
 	}
-	column := report.Width(b.mistake.Input[:b.mistake.From]) - scrolled + len(filterPrompt)
-	pointer := report.Spaces(column) + "↓ "
-	message := report.Line(b.mistake.Message())
-	if report.Width(pointer+message) > env.Width && report.Width(message)+2 < column {
-		return style.Render(report.PadLeft(message+" ↓", column+1)), footer
-	}
-	return style.Render(pointer + message), footer
+	return style.Render(toTheRight)
 }

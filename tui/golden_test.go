@@ -12,7 +12,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model/modeltest"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 const (
@@ -40,12 +40,13 @@ func TestScreens(t *testing.T) {
 
 func TestStartScreen(t *testing.T) {
 	h := NewHeadless(Options{}, 80, 14, modeltest.Epoch)
-	start := h.app.offer(func(context.Context) []Choice {
+	start := h.app.showStartScreen(func(context.Context) []Choice {
 		return []Choice{{Group: "Here", Name: "a.jsonl", Note: "OTLP JSON"}, {Group: "Or", Name: "Samples", Note: "tracewalk demo"}}
 	})
 	h.Press("2 / j")
 	golden.RequireEqual(t, h.Text())
-	if h.Press("enter"); start.picked == nil || start.picked.Name != "Samples" {
+	h.Press("enter")
+	if start.picked == nil || start.picked.Name != "Samples" {
 		t.Errorf("picked %v", start.picked)
 	}
 }
@@ -74,7 +75,7 @@ func TestAnyUseKeepsTheFrameInShape(t *testing.T) {
 			}
 			lines := strings.Split(s.Screen(), "\n")
 			for _, line := range lines {
-				if len(lines) != height || report.Width(line) > width {
+				if len(lines) != height || termtext.Width(line) > width {
 					t.Fatalf("seed %d: the frame is not %d×%d:\n%s", seed, width, height, s.Text())
 				}
 			}

@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
 
@@ -40,13 +41,12 @@ func (h *Headless) SetNow(now time.Time) { h.app.env.Now = now }
 func (h *Headless) SetLight() {
 	h.app.env.Theme = theme.New(false)
 	h.app.current().Refresh()
-	h.Send(nil)
+	h.Send(nil) // runs the work that Refresh started
 }
 
-// Press sends keys that are separated by spaces, such as "e e enter ctrl+o". Any
-// other word is typed letter by letter.
+// Press sends keys, which are named as for keys.Parse.
 func (h *Headless) Press(names string) {
-	for _, msg := range parseKeys(names) {
+	for _, msg := range keys.Parse(names) {
 		h.Send(msg)
 	}
 }
@@ -61,25 +61,4 @@ func (h *Headless) Text() string {
 		text.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	return text.String()
-}
-
-func parseKeys(names string) (presses []tea.KeyPressMsg) {
-	named := map[string]tea.KeyPressMsg{
-		"up": {Code: tea.KeyUp}, "down": {Code: tea.KeyDown}, "left": {Code: tea.KeyLeft}, "right": {Code: tea.KeyRight},
-		"pgup": {Code: tea.KeyPgUp}, "pgdown": {Code: tea.KeyPgDown}, "home": {Code: tea.KeyHome}, "end": {Code: tea.KeyEnd},
-		"enter": {Code: tea.KeyEnter}, "esc": {Code: tea.KeyEscape}, "tab": {Code: tea.KeyTab},
-		"backspace": {Code: tea.KeyBackspace}, "space": {Code: tea.KeySpace, Text: " "},
-	}
-	for name := range strings.FieldsSeq(names) {
-		if press, ok := named[name]; ok {
-			presses = append(presses, press)
-		} else if letter, ok := strings.CutPrefix(name, "ctrl+"); ok && len(letter) == 1 {
-			presses = append(presses, tea.KeyPressMsg{Code: rune(letter[0]), Mod: tea.ModCtrl})
-		} else {
-			for _, r := range name {
-				presses = append(presses, tea.KeyPressMsg{Code: r, Text: string(r)})
-			}
-		}
-	}
-	return presses
 }

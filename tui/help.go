@@ -3,48 +3,52 @@ package tui
 import (
 	"slices"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const (
-	helpTitle       = "Help"
 	helpColumnWidth = 39
 	helpKeyWidth    = 7
-	helpColumns     = 4
+	maxHelpColumns  = 4
 )
 
-// newHelp returns the page of keys, signs and filter terms.
-func newHelp(env *view.Env) *view.Page {
-	return view.NewPage(env, helpTitle, func(width int) []string {
-		t := env.Theme
+// newHelpPage returns the page of keys, signs and filter terms.
+func newHelpPage(env *view.Env) *view.Page {
+	return view.NewPage(env, "Help", func(width int) []string {
 		var sections [][]string
 		for _, group := range keys.Groups() {
-			section := []string{t.Strong.Render(group.Title)}
-			for _, binding := range group.Bindings {
-				section = append(section, helpLine(t.Accent, binding.Help().Key, binding.Help().Desc))
-			}
-			sections = append(sections, section)
+			sections = append(sections, keysHelp(env.Theme, group))
 		}
-		return inColumns(append(sections, signsHelp(t), filterHelp(t)), min(max(width/helpColumnWidth, 1), helpColumns))
+		sections = append(sections, signsHelp(env.Theme), filterHelp(env.Theme))
+		return inColumns(sections, view.Clamp(width/helpColumnWidth, 1, maxHelpColumns))
 	})
 }
 
+func keysHelp(t *theme.Theme, group keys.Group) []string {
+	lines := []string{t.Strong.Render(group.Title)}
+	for _, binding := range group.Bindings {
+		lines = append(lines, helpLine(t.Accent, binding.Help().Key, binding.Help().Desc))
+	}
+	return lines
+}
+
 func helpLine(style theme.Style, label, words string) string {
-	return style.Render(report.Pad(label, helpKeyWidth)) + " " + words
+	return style.Render(termtext.Pad(label, helpKeyWidth)) + " " + words
 }
 
 func signsHelp(t *theme.Theme) []string {
 	return []string{
 		t.Strong.Render("Signs"),
-		helpLine(t.Error, report.SignError, "failed"),
-		helpLine(t.Warning, report.SignTruncated, "cut off at the token limit"),
-		helpLine(t.Warning, report.SignFiltered, "stopped by a content filter"),
-		helpLine(t.Warning, report.SignLoop, "the same tool call, again"),
-		helpLine(t.Warning, report.SignTripped, "a guardrail tripped"),
-		helpLine(t.Warning, report.SignNoUsage, "no token counts"),
+		helpLine(t.Error, wording.SignError, "failed"),
+		helpLine(t.Warning, wording.SignTruncated, "cut off at the token limit"),
+		helpLine(t.Warning, wording.SignFiltered, "stopped by a content filter"),
+		helpLine(t.Warning, wording.SignLoop, "the same tool call, again"),
+		helpLine(t.Warning, wording.SignTripped, "a guardrail tripped"),
+		helpLine(t.Warning, wording.SignNoUsage, "no token counts"),
 		helpLine(t.Text, "3k→610", "tokens in and out"),
 		helpLine(t.Cost, "Σ$", "with everything below it"),
 		helpLine(t.Cost, "$? ≥$", "unpriced; partly unpriced"),
@@ -77,5 +81,5 @@ func inColumns(sections [][]string, count int) (lines []string) {
 	for i, column := range columns {
 		lines = view.Beside(lines, i*helpColumnWidth, "  ", column)
 	}
-	return lines[:len(lines)-1]
+	return lines[:len(lines)-1] // the last is the empty line after a section
 }

@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,8 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/model/stats"
-	"github.com/tracewalk/tracewalk/report"
-	"github.com/tracewalk/tracewalk/tui/view"
+	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
 // Options say what the explorer opens, and how.
@@ -23,7 +21,7 @@ type Options struct {
 	Inputs  []string // their names, for the header
 	Filter  *query.Filter
 	Trace   string // the id of a trace or span to open, once all is loaded
-	Privacy report.Privacy
+	Privacy privacy.Policy
 	NoColor bool
 	// Assumptions add hosted cost, energy and carbon to Stats.
 	Assumptions stats.Assumptions
@@ -33,79 +31,20 @@ type Options struct {
 	Welcome string
 }
 
-// Update is the state of the inputs after more has been read.
-type Update struct {
-	view.Status
-	Err error // ends the explorer, and is returned by Run
-}
-
 // Run shows the explorer until the user quits or ctx ends. It leaves the terminal
 // as it found it, also after a panic.
 func Run(ctx context.Context, options Options) error { return newApp(options).run(ctx) }
 
 func (a *app) run(ctx context.Context) error {
-	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()} // signals end ctx
+	// The caller ends ctx on a signal, so Bubble Tea need not handle signals too.
+	settings := []tea.ProgramOption{tea.WithContext(ctx), tea.WithoutSignalHandler()}
 	if a.options.NoColor {
 		settings = append(settings, tea.WithColorProfile(colorprofile.ASCII))
 	}
 	_, err := tea.NewProgram(a, settings...).Run()
-	if err != nil && !errors.Is(err, tea.ErrInterrupted) && !errors.Is(err, context.Canceled) {
+	interrupted := errors.Is(err, tea.ErrInterrupted) || errors.Is(err, context.Canceled)
+	if err != nil && !interrupted {
 		return fmt.Errorf("explorer: %w", err)
 	}
 	return a.err
-}
-
-func (a *app) listen() {
-	updates := a.updates
-	if updates == nil {
-		return
-	}
-	a.do(func() tea.Msg {
-		if update, ok := <-updates; ok {
-			return update
-		}
-		return nil
-	})
-}
-
-func (a *app) receive(update Update) {
-	if update.Err != nil {
-		a.err = update.Err
-		a.do(tea.Quit)
-		return
-	}
-	a.listen()
-	if update.Snapshot == nil {
-		update.Snapshot = a.env.Snapshot
-	}
-	a.keepHistory(&update.Status)
-	a.env.Status = update.Status
-	a.fit()
-	for _, t := range a.tabs {
-		if watcher, ok := t.view.(view.Watcher); ok {
-			watcher.Watch()
-		}
-	}
-	a.pickFirstTab()
-	a.refresh()
-}
-
-// keepHistory carries over what tells new data from old, which only one Update brings.
-func (a *app) keepHistory(next *view.Status) {
-	if !next.Loaded {
-		return
-	}
-	before := a.env.Snapshot
-	if a.env.Loaded {
-		next.History = a.env.History
-	} else {
-		next.History = cmp.Or(next.History, next.Snapshot)
-		before = next.History
-	}
-	if next.Snapshot != before {
-		a.env.Grew = a.env.Now
-	}
-	if a.env.Loaded && next.Snapshot.Dropped().Traces > 0 {
-		next.History = nil // it would keep them in memory
-	}
 }

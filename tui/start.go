@@ -2,11 +2,12 @@ package tui
 
 import (
 	"context"
+	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -21,88 +22,104 @@ type Choice struct {
 // off the UI thread. Of options, only NoColor counts.
 func Pick(ctx context.Context, options Options, find func(context.Context) []Choice) (*Choice, error) {
 	a := newApp(options)
-	s := a.offer(find)
+	screen := a.showStartScreen(find)
 	err := a.run(ctx)
-	return s.picked, err
+	return screen.picked, err
 }
 
-func (a *app) offer(find func(context.Context) []Choice) *start {
-	s := &start{env: a.env, done: func() { a.do(tea.Quit) }}
+// showStartScreen makes the start screen the app's only tab.
+func (a *app) showStartScreen(find func(context.Context) []Choice) *startScreen {
+	s := &startScreen{env: a.env, quit: func() { a.schedule(tea.Quit) }}
 	s.finding.Start(a.env, find, func(choices []Choice) { s.choices = choices })
-	a.tabs, a.open = []tab{{view: s}}, 1
+	a.tabs = []tab{{view: s}}
+	a.openTab = 1
 	return s
 }
 
-// start is the view for when no input was named.
-type start struct {
+// startScreen is the view for when no input was named.
+type startScreen struct {
 	env     *view.Env
 	finding view.Task[[]Choice]
 	choices []Choice
-	row     int
+	cursor  int // an index of choices
 	picked  *Choice
-	done    func()
+	quit    func()
 }
 
-func (s *start) Refresh() {}
+// Refresh implements view.View.
+func (s *startScreen) Refresh() {}
 
-func (s *start) Waiting() bool { return s.finding.Busy() }
+// Waiting implements view.Waiter.
+func (s *startScreen) Waiting() bool { return s.finding.Busy() }
 
-func (s *start) Key(msg tea.KeyPressMsg) bool {
+// Key implements view.View. It also uses up the app's keys that need an input.
+func (s *startScreen) Key(msg tea.KeyPressMsg) bool {
 	if key.Matches(msg, keys.Open) && len(s.choices) > 0 {
-		s.pick()
+		s.pick(s.cursor)
 		return true
 	}
-	step, ok := view.Step(msg, s.env.Height)
-	s.move(step)
-	return ok || key.Matches(msg, keys.Views, keys.Filter, keys.Problems)
+	if moved, ok := view.RowsMoved(msg, s.env.Height); ok {
+		s.move(moved)
+		return true
+	}
+	return key.Matches(msg, keys.Views, keys.Filter, keys.Problems)
 }
 
-func (s *start) move(rows int) { s.row = max(min(s.row+rows, len(s.choices)-1), 0) }
-
-func (s *start) pick() {
-	s.picked = &s.choices[s.row]
-	s.done()
-}
-
-func (s *start) Mouse(m view.Mouse) {
-	s.move(max(min(m.Wheel, 1), -1))
-	if _, rows := s.lines(); m.Wheel == 0 {
-		if row, ok := rows[m.Y]; ok {
-			s.row = row
-			s.pick()
-		}
+// Mouse implements view.View.
+func (s *startScreen) Mouse(m view.Mouse) {
+	if !m.IsClick() {
+		s.move(view.Clamp(m.Wheel, -1, 1))
+		return
+	}
+	_, lineOf := s.draw()
+	if clicked := slices.Index(lineOf, m.Y); clicked >= 0 {
+		s.pick(clicked)
 	}
 }
 
-// lines returns the screen, and the choice on each line that has one.
-func (s *start) lines() (lines []string, rows map[int]int) {
-	const widest, nameWidth = 100, 34
-	t, width := s.env.Theme, min(s.env.Width-1, widest)
-	lines = []string{" " + t.Muted.Render("What went wrong in an agent's run, what came before it, and what it cost.")}
-	at := make([]int, len(s.choices))
-	for i, choice := range s.choices {
-		if i == 0 || choice.Group != s.choices[i-1].Group {
-			lines = append(lines, "", view.Rule(t, t.Strong.Render(choice.Group), "", width+1))
-		}
-		at[i] = len(lines)
-		text := report.Pad(report.Clip(choice.Name, nameWidth), nameWidth+2) + t.Muted.Render(report.Clip(choice.Note, width))
-		lines = append(lines, view.Row(t, text, width, i == s.row))
-	}
-	if len(at) == 0 {
-		return append(lines, "", " "+t.Muted.Render("Looking for traces here…")), nil
-	}
-	top, rows := max(at[s.row]+1-s.env.Height, 0), map[int]int{}
-	for row, line := range at {
-		rows[line-top] = row
-	}
-	return lines[top:], rows
+func (s *startScreen) move(by int) { s.cursor = view.Clamp(s.cursor+by, 0, len(s.choices)-1) }
+
+func (s *startScreen) pick(index int) {
+	s.cursor = index
+	s.picked = &s.choices[index]
+	s.quit()
 }
 
-func (s *start) Render() []string {
-	lines, _ := s.lines()
+// Render implements view.View.
+func (s *startScreen) Render() []string {
+	lines, _ := s.draw()
 	return lines
 }
 
-func (s *start) Hints() []key.Binding {
+// draw returns the screen, scrolled to show the cursor, and the line of each choice on it.
+func (s *startScreen) draw() (lines []string, lineOf []int) {
+	const (
+		maxWidth  = 100
+		nameWidth = 34
+	)
+	t := s.env.Theme
+	lines = []string{" " + t.Muted.Render("What went wrong in an agent's run, what came before it, and what it cost.")}
+	if len(s.choices) == 0 {
+		return append(lines, "", " "+t.Muted.Render("Looking for traces here…")), nil
+	}
+	width := min(s.env.Width-1, maxWidth)
+	for i, choice := range s.choices {
+		if i == 0 || choice.Group != s.choices[i-1].Group {
+			lines = append(lines, "", view.Divider(t, t.Strong.Render(choice.Group), "", width+1))
+		}
+		name := termtext.Pad(termtext.Clip(choice.Name, nameWidth), nameWidth)
+		note := t.Muted.Render(termtext.Clip(choice.Note, width))
+		lineOf = append(lineOf, len(lines))
+		lines = append(lines, view.Row(t, name+"  "+note, width, i == s.cursor))
+	}
+	top := max(lineOf[s.cursor]+1-s.env.Height, 0)
+	for i := range lineOf {
+		lineOf[i] -= top
+	}
+	return lines[top:], lineOf
+}
+
+// Hints implements view.View.
+func (s *startScreen) Hints() []key.Binding {
 	return []key.Binding{keys.Open, keys.Hint(keys.Down, "move")}
 }

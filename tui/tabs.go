@@ -11,10 +11,10 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// Tab is one of the views in the header. Its value is the key that opens it.
+// Tab is one of the views in the header. Its value is the digit that opens it.
 type Tab int
 
-// The tabs.
+// The tabs, in the order of addTabs.
 const (
 	Traces Tab = iota + 1
 	Tree
@@ -22,120 +22,104 @@ const (
 	Stats
 )
 
+// tab is a view and its name in the header. A tab with no name is not listed there.
 type tab struct {
 	name string
 	view view.View
 }
 
 func (a *app) addTabs() {
-	a.open, a.tree = Traces, tree.New(a.env)
+	a.tree = tree.New(a.env)
 	a.tabs = []tab{
 		{"Traces", traces.New(a.env)},
-
 		{"Tree", a.tree},
-
 		{"Live", live.New(a.env, a.options.Rules)},
-
 		{"Stats", stats.New(a.env, a.options.Assumptions)},
 	}
+	a.openTab = Traces
 }
 
+// current is the view on screen.
 func (a *app) current() view.View {
-	if len(a.pushed) > 0 {
-		return a.pushed[len(a.pushed)-1]
+	if len(a.overlays) > 0 {
+		return a.overlays[len(a.overlays)-1]
 	}
-	return a.tabs[a.open-1].view
+	return a.tabs[a.openTab-1].view
 }
 
+// refresh brings the view on screen up to date with the Env.
 func (a *app) refresh() {
 	a.env.Open = a.current()
 	a.env.Open.Refresh()
 }
 
-// pickFirstTab opens the view that suits the data, until it has loaded or the user acts.
-func (a *app) pickFirstTab() {
-	if id := a.options.Trace; id != "" && a.env.Loaded && a.env.Snapshot.Len() > 0 {
-		a.options.Trace = ""
-		a.tree.OpenID(id)
-		a.choose(Tree)
-	}
-	if a.settled {
-		return
-	}
-	switch traces := a.env.Snapshot.Len(); {
-	case traces > 0 && a.env.LedgerOnly, traces == 0 && len(a.env.Listening) > 0:
-		a.open = Live
-	case traces == 1:
-		a.open = Tree
-	case a.open != Traces:
-		a.open, a.env.Trace = Traces, 0
-	}
-	a.settled = a.env.Loaded && (a.env.Snapshot.Len() > 0 || a.open == Live)
+// showTab opens a tab and closes every overlay.
+func (a *app) showTab(target Tab) {
+	a.openTab = target
+	a.tabChosen = true
+	a.overlays = nil
+	a.refresh()
 }
 
-// choose opens a tab by its key or by a click.
-func (a *app) choose(t Tab) {
-	if t == 0 {
-		return
-	}
-	a.steps = nil
-	a.show(t)
+// chooseTab opens a tab that the user named. Esc does not return from it.
+func (a *app) chooseTab(target Tab) {
+	a.crossings = nil
+	a.showTab(target)
 }
 
-// step is a move from one tab to another, with the filter on either side of it.
-type step struct {
-	from          Tab
-	before, after *query.Filter
+// crossing records that one tab sent the user to another, so that esc can undo it.
+type crossing struct {
+	from         Tab
+	filterBefore *query.Filter
+	filterAfter  *query.Filter
 }
 
-// goTo opens a tab on behalf of another, to which esc then returns.
-func (a *app) goTo(t Tab, filter *query.Filter) {
-	if t != a.open {
-		a.steps = slices.DeleteFunc(a.steps, func(s step) bool { return s.from == a.open })
-		a.steps = append(a.steps, step{a.open, a.env.Filter, filter})
+// crossTo opens a tab, with a filter, at the request of the open tab.
+func (a *app) crossTo(target Tab, filter *query.Filter) {
+	if target != a.openTab {
+		// Each tab is listed once, so that going to and fro does not lengthen the way back.
+		a.crossings = slices.DeleteFunc(a.crossings, func(c crossing) bool { return c.from == a.openTab })
+		a.crossings = append(a.crossings, crossing{from: a.openTab, filterBefore: a.env.Filter, filterAfter: filter})
 	}
 	a.env.Filter = filter
-	a.show(t)
+	a.showTab(target)
 }
 
-func (a *app) show(t Tab) {
-	a.open, a.pushed, a.settled = t, nil, true
+func (a *app) pushOverlay(overlay view.View) {
+	a.overlays = append(a.overlays, overlay)
 	a.refresh()
 }
 
-func (a *app) push(v view.View) {
-	a.pushed = append(a.pushed, v)
-	a.refresh()
-}
-
-// toggle opens a page, or closes it if it is the one that is open.
-func (a *app) toggle(page *view.Page) {
+// togglePage opens a page, or closes it if it is the one on screen.
+func (a *app) togglePage(page *view.Page) {
 	if open, ok := a.current().(*view.Page); ok && open.Title() == page.Title() {
 		a.back()
 		return
 	}
-	a.push(page)
+	a.pushOverlay(page)
 }
 
-// back undoes one step: it closes a page, or returns to the tab that led here, or
-// clears the filter. A filter stays on the way back from Tree to the list of its matches.
+// back does the first of these that applies: close an overlay, clear a filter that was
+// typed in this tab, return to the tab that led here, or go from Tree to Traces.
 func (a *app) back() {
-	var last step
-	if len(a.steps) > 0 {
-		last = a.steps[len(a.steps)-1]
+	var last crossing
+	if len(a.crossings) > 0 {
+		last = a.crossings[len(a.crossings)-1]
 	}
+	filterCameAlong := a.env.Filter == last.filterAfter
 	switch {
-	case len(a.pushed) > 0:
-		a.pushed = a.pushed[:len(a.pushed)-1]
+	case len(a.overlays) > 0:
+		a.overlays = a.overlays[:len(a.overlays)-1]
 		a.refresh()
-	case a.env.Filter != nil && a.env.Filter != last.after:
+	case a.env.Filter != nil && !filterCameAlong:
 		a.setFilter(nil)
-	case last.from != 0:
-		if a.steps = a.steps[:len(a.steps)-1]; a.env.Filter == last.after {
-			a.env.Filter = last.before
+	case len(a.crossings) > 0:
+		a.crossings = a.crossings[:len(a.crossings)-1]
+		if filterCameAlong {
+			a.env.Filter = last.filterBefore
 		}
-		a.show(last.from)
-	case a.open == Tree:
-		a.show(Traces)
+		a.showTab(last.from)
+	case a.openTab == Tree:
+		a.showTab(Traces)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -30,7 +31,8 @@ func randomSpan(random *rand.Rand) span {
 		Name: strings.Repeat("名a", random.IntN(30)), Session: fmt.Sprint("c", random.IntN(2)), In: uint32(random.IntN(3)) * 900,
 		Start: time.Duration(random.IntN(9)) * second, Attributes: []string{"prompt", "hello"},
 	}
-	if s.End = s.Start * 2; random.IntN(8) == 0 {
+	s.End = s.Start * 2
+	if random.IntN(8) == 0 {
 		s.Error = "timeout"
 	}
 	return s
@@ -183,12 +185,14 @@ func TestRunningSpansTickAndFollowGoesToTheNewest(t *testing.T) {
 	store := modeltest.NewStore(defaults)
 	s := open(t, store.Add(span{ID: "r", Name: "agent", Start: 58 * second, Flags: record.Running}), 80, 24).on("2.00s")
 	s.SetNow(modeltest.Epoch.Add(63 * second))
-	if s.on("5.00s"); !s.app.tree.Ticking() {
+	s.on("5.00s")
+	if s.app.nextTick() == 0 {
 		t.Error("a running span does not tick")
 	}
 	s.press("f").receive(store.Add(span{ID: "n", Parent: "r", Name: "new", Start: 61 * second, End: 62 * second}))
 	s.at("n").press("k").receive(store.Add(span{ID: "r", Name: "agent", Start: 58 * second, End: 63 * second}))
-	if s.at("r"); s.app.tree.Ticking() {
+	s.at("r")
+	if s.app.nextTick() != 0 {
 		t.Error("a finished trace still ticks")
 	}
 }
@@ -204,7 +208,7 @@ func TestDeepRowsShowTheirDepth(t *testing.T) {
 // Keys that are typed ahead of background work apply in order once it is done.
 func TestKeysWaitForTheWorkTheyDependOn(t *testing.T) {
 	s := open(t, threeTraces(), 100, 24)
-	for _, msg := range parseKeys("G enter e p") {
+	for _, msg := range keys.Parse("G enter e p") {
 		s.app.handle(msg)
 	}
 	s.shows("Opening…").Send(nil)

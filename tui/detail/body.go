@@ -11,120 +11,155 @@ import (
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const (
-	hiddenValue  = "(hidden)"
-	messageWidth = 2000
+	hiddenValue   = "(hidden)"
+	maxErrorWidth = 2000
 )
 
-// body is what had to be read again from the input, ready to draw.
+// body is the part of the pane that had to be read again from the input, ready to draw.
 type body struct {
-	failure      string // the error's message
-	content      string // whether there is any, and how to see it
-	contentStyle theme.Style
-	messages     []string // the content that shows
-	found        int      // the messages' lines down to the first that the filter sought, or 0
-	lines        []string // events and attributes
+	errorMessage  string
+	contentStatus string // whether there is content, and how to see it
+	contentStyle  theme.Style
+
+	messages       []string // the lines of the content that shows
+	firstHighlight int      // the first of those with a highlight, counted from 1, or 0
+	rest           []string // the lines of events and attributes
 }
 
-// viewer is what may be seen. Revealing a trace shows its content, but not its user ids.
-type viewer struct {
-	report.Privacy
+// visibility is what may be seen of a span: what the privacy policy allows and, once
+// the user has revealed its trace, all its attributes.
+type visibility struct {
+	policy   privacy.Policy
 	revealed bool
 }
 
-func (v viewer) Shown(a record.Attribute) (string, bool) {
-	if value, ok := v.Privacy.Shown(a); ok {
+// value returns the text to show for an attribute, or false if it is hidden.
+func (v visibility) value(attribute record.Attribute) (string, bool) {
+	if value, ok := v.policy.Shown(attribute); ok {
 		return value, true
 	}
 	if v.revealed {
-		return a.Value, true
+		return attribute.Value, true
 	}
 	return "", false
+}
+
+func (v visibility) hides(content conversation.Field) bool {
+	return !v.revealed && !v.policy.Keeps(content.Key)
+}
+
+// bodyWriter writes a body, and counts the fields that it hid and showed.
+type bodyWriter struct {
+	*writer
+	visible visibility
+	hidden  int // attributes and fields of content
+	shown   int // fields of content
+}
+
+// newBody lays out a span's details. ReadErr is the error from reading them, if any.
+func newBody(lines *writer, span model.Span, detail record.Detail, readErr error, visible visibility) *body {
+	w := &bodyWriter{writer: lines, visible: visible}
+	b := &body{errorMessage: wording.ErrorMessage(span, detail, visible.value, maxErrorWidth)}
+
+	content, attributes := conversation.Split(detail.Attributes)
+	w.content(content, w.heading)
+	messagesEnd := len(w.lines)
+	b.firstHighlight = w.firstHighlight
+
+	w.events(span, detail.Events)
+	attributes = slices.DeleteFunc(attributes, addsNothing)
+	if len(attributes) > 0 {
+		w.heading("attributes")
+		w.attributes(attributes)
+	}
+	if w.full() {
+		w.lines = append(w.lines, margin+w.theme.Muted.Render("… the rest is too long to show"))
+	}
+	b.messages = w.lines[:messagesEnd]
+	b.rest = w.lines[messagesEnd:]
+
+	b.contentStatus = w.contentStatus(span, readErr, len(b.messages) > 0)
+	b.contentStyle = w.theme.Muted
+	if readErr != nil {
+		b.contentStyle = w.theme.Warning
+	}
+	return b
+}
+
+// contentStatus says where a span's content is, or why it does not show.
+func (w *bodyWriter) contentStatus(span model.Span, readErr error, hasMessages bool) string {
+	switch {
+	case errors.Is(readErr, record.ErrSourceChanged):
+		return "source changed: the file no longer holds this span's details"
+	case readErr != nil:
+		return "could not be read: " + readErr.Error()
+	case w.hidden == 1:
+		return "1 field hidden (c shows it)"
+	case w.hidden > 0:
+		return wording.Plural(w.hidden, "field") + " hidden (c shows them)"
+	case hasMessages:
+		return "" // they follow at once
+	case w.shown > 0:
+		return wording.Plural(w.shown, "field") + " shown below"
+	case span.IsRecorded():
+		return "not recorded"
+	}
+	return ""
+}
+
+// addsNothing reports whether an attribute is empty, or only repeats one of the span's ids.
+func addsNothing(attribute record.Attribute) bool {
+	switch field.Lookup(attribute.Key).Meaning {
+	case field.TraceID, field.SpanID, field.ParentID:
+		return true
+	}
+	return attribute.Value == "" || attribute.Value == "null"
 }
 
 // shortKey drops the wrapper that flat records put their attributes in.
 func shortKey(key string) string { return strings.TrimPrefix(key, "attributes.") }
 
-type bodyWriter struct {
-	*sheet
-	privacy       viewer
-	hidden, shown int // fields of content
-}
-
-func newBody(s *sheet, span model.Span, detail record.Detail, err error, privacy viewer) *body {
-	w := &bodyWriter{sheet: s, privacy: privacy}
-	fields, rest := conversation.Split(detail.Attributes)
-	w.content(fields, true)
-	spoken, found := len(w.lines), w.found
-	w.events(span, detail.Events)
-	if rest = slices.DeleteFunc(rest, isSummarised); len(rest) > 0 {
-		w.heading("attributes")
-		w.attributes(rest)
-	}
-	if w.full() {
-		w.lines = append(w.lines, margin+s.theme.Muted.Render("… the rest is too long to show"))
-	}
-	b := &body{messages: w.lines[:spoken], found: found, lines: w.lines[spoken:], contentStyle: s.theme.Muted}
-	b.failure = report.ErrorMessage(span, detail, privacy.Shown, messageWidth)
-	switch {
-	case errors.Is(err, record.ErrSourceChanged):
-		b.content, b.contentStyle = "source changed: the file no longer holds this span's details", s.theme.Warning
-	case err != nil:
-		b.content, b.contentStyle = "could not be read: "+err.Error(), s.theme.Warning
-	case w.hidden == 1:
-		b.content = "1 field hidden (c shows it)"
-	case w.hidden > 0:
-		b.content = report.Plural(w.hidden, "field") + " hidden (c shows them)"
-	case spoken > 0:
-	case w.shown > 0:
-		b.content = report.Plural(w.shown, "field") + " shown below"
-	case span.IsRecorded():
-		b.content = "not recorded"
-	}
-	return b
-}
-
-// isSummarised reports whether an attribute only repeats the ids and times above it.
-func isSummarised(a record.Attribute) bool {
-	switch field.Lookup(a.Key).Meaning {
-	case field.TraceID, field.SpanID, field.ParentID:
-		return true
-	}
-	return a.Value == "" || a.Value == "null"
-}
-
-// content adds the fields that may show, as messages, and counts the others.
-func (w *bodyWriter) content(fields []conversation.Field, headed bool) {
+// content adds the fields that may show, as messages, and counts the others. It has
+// addTitle write the key above each run of messages.
+func (w *bodyWriter) content(fields []conversation.Field, addTitle func(key string)) {
 	all := len(fields)
-	fields = slices.DeleteFunc(fields, func(f conversation.Field) bool { return !w.privacy.revealed && !w.privacy.Keeps(f.Key) })
-	w.hidden, w.shown = w.hidden+all-len(fields), w.shown+len(fields)
+	fields = slices.DeleteFunc(fields, w.visible.hides)
+	w.hidden += all - len(fields)
+	w.shown += len(fields)
 	for _, section := range conversation.Read(fields) {
-		if headed {
-			w.heading(shortKey(section.Key))
-		} else {
-			w.hang("", "", w.theme.Muted, shortKey(section.Key))
-		}
-		var previous conversation.Message
-		for _, m := range section.Messages {
-			style := w.roleStyle(m.Role)
-			if title := strings.TrimSpace(m.Role + " " + m.Subject); title != "" && (m.Role != previous.Role || m.Subject != "" || m.Role == conversation.ToolResult) {
-				w.hang("", margin, style.Bold(), title)
-			}
-			if bar := style.Render("│ "); m.Text != "" {
-				w.hang(bar, bar, w.theme.Text, strings.Trim(m.Text, "\n"))
-			}
-			previous = m
+		addTitle(shortKey(section.Key))
+		previousRole := ""
+		for _, message := range section.Messages {
+			w.message(message, previousRole)
+			previousRole = message.Role
 		}
 	}
 }
 
-func (w *bodyWriter) roleStyle(role string) theme.Style {
-	switch t := w.theme; role {
+// message adds a message under its role, unless it only continues the one before.
+func (w *bodyWriter) message(m conversation.Message, previousRole string) {
+	style := roleStyle(w.theme, m.Role)
+	title := strings.TrimSpace(m.Role + " " + m.Subject)
+	continues := m.Role == previousRole && m.Subject == "" && m.Role != conversation.ToolResult
+	if title != "" && !continues {
+		w.paragraph("", margin, style.Bold(), title)
+	}
+	if m.Text != "" {
+		bar := style.Render("│ ")
+		w.paragraph(bar, bar, w.theme.Text, strings.Trim(m.Text, "\n"))
+	}
+}
+
+func roleStyle(t *theme.Theme, role string) theme.Style {
+	switch role {
 	case conversation.User:
 		return t.Accent
 	case conversation.Assistant:
@@ -133,24 +168,25 @@ func (w *bodyWriter) roleStyle(role string) theme.Style {
 		return t.Kind(record.KindTool)
 	case conversation.Document:
 		return t.Kind(record.KindRetrieval)
-	default:
-		return t.Muted
 	}
+	return t.Muted
 }
 
+// attributes lines the values up after the longest key that takes at most half the width.
 func (w *bodyWriter) attributes(attributes []record.Attribute) {
 	keyWidth := 0
-	for _, a := range attributes {
-		if width := report.Width(report.Clip(shortKey(a.Key), w.width)); width <= w.width/2 {
+	for _, attribute := range attributes {
+		width := termtext.Width(termtext.Clip(shortKey(attribute.Key), w.width))
+		if width <= w.width/2 {
 			keyWidth = max(keyWidth, width)
 		}
 	}
-	for _, a := range attributes {
-		if value, ok := w.privacy.Shown(a); ok {
-			w.pair(shortKey(a.Key), keyWidth, w.theme.Text, value)
+	for _, attribute := range attributes {
+		if value, ok := w.visible.value(attribute); ok {
+			w.keyValue(shortKey(attribute.Key), keyWidth, w.theme.Text, value)
 		} else {
 			w.hidden++
-			w.pair(shortKey(a.Key), keyWidth, w.theme.Muted, hiddenValue)
+			w.keyValue(shortKey(attribute.Key), keyWidth, w.theme.Muted, hiddenValue)
 		}
 	}
 }
@@ -160,26 +196,38 @@ func (w *bodyWriter) events(span model.Span, events []record.Event) {
 		w.heading("events and logs")
 	}
 	for _, event := range events {
-		when := report.Clock(event.Time)
-		if start := span.Start(); start != 0 && event.Time >= start {
-			when = "+" + cmp.Or(report.Duration(time.Duration(event.Time-start)), "0s")
-		}
-		name, ok := w.privacy.Shown(record.Attribute{Key: "message", Value: event.Name})
-		if !ok {
-			name = hiddenValue
-		}
-		w.hang(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(when, name))
-
-		inner := &bodyWriter{sheet: &sheet{theme: w.theme, width: max(w.width-len(margin), 1), sought: w.sought}, privacy: w.privacy}
-		fields, rest := conversation.Split(event.Attributes)
-		inner.attributes(slices.DeleteFunc(rest, isSummarised))
-		inner.content(fields, false)
-		w.hidden, w.shown = w.hidden+inner.hidden, w.shown+inner.shown
-		for _, line := range inner.lines {
-			w.lines = append(w.lines, margin+line)
-		}
+		w.event(span, event)
 		if w.full() {
 			return
 		}
 	}
+}
+
+// event adds an event's time and name, with its attributes and content indented below.
+func (w *bodyWriter) event(span model.Span, event record.Event) {
+	// The name of a log line is its text, so it is as private as a message.
+	name, ok := w.visible.value(record.Attribute{Key: "message", Value: event.Name})
+	if !ok {
+		name = hiddenValue
+	}
+	w.paragraph(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(eventTime(span, event), name))
+
+	inner := &bodyWriter{writer: w.indented(), visible: w.visible}
+	content, attributes := conversation.Split(event.Attributes)
+	inner.attributes(slices.DeleteFunc(attributes, addsNothing))
+	inner.content(content, func(key string) { inner.paragraph("", "", w.theme.Muted, key) })
+	w.hidden += inner.hidden
+	w.shown += inner.shown
+	for _, line := range inner.lines {
+		w.lines = append(w.lines, margin+line)
+	}
+}
+
+// eventTime is how long after the span's start an event came, or else the time of day.
+func eventTime(span model.Span, event record.Event) string {
+	start := span.Start()
+	if start == 0 || event.Time < start {
+		return wording.Clock(event.Time)
+	}
+	return "+" + cmp.Or(wording.Duration(time.Duration(event.Time-start)), "0s")
 }

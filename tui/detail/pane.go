@@ -1,5 +1,10 @@
-// Package detail is the pane that says everything about one span. What the store
-// holds is drawn at once; attributes and content are read off the UI thread.
+// Package detail is the pane that says everything about one span.
+//
+// From the top, it shows a summary (summary.go), the content that may be seen, further
+// facts (facts.go), and events and attributes. The summary and the facts come from the
+// store and are drawn at once. The rest is the body (body.go), which is read again from
+// the input off the UI thread. All of them add lines to a writer (writer.go), which
+// highlights the filter's words (highlight.go).
 package detail
 
 import (
@@ -12,7 +17,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -22,17 +27,26 @@ type Subject struct {
 	Span     model.Span
 	Analysis *analysis.Analysis
 	Revealed bool // the user has asked for this trace's content
-	// From is a span below, whose path up to Span is lit. It is the zero Span otherwise.
+	// From is a descendant of Span whose path to the root is highlighted, or the zero Span.
 	From model.Span
 }
 
-// order is everything that a body depends on.
-type order struct {
-	span    model.Span
-	content bool
-	width   int
-	theme   *theme.Theme
-	filter  *query.Filter
+// bodyRequest is everything that a body depends on.
+type bodyRequest struct {
+	span     model.Span
+	revealed bool
+	width    int
+	theme    *theme.Theme
+	filter   *query.Filter
+}
+
+// sameSubject reports whether two requests are for the same span with the same content.
+// If so, the body of one may stay on screen until that of the other is ready.
+func (r bodyRequest) sameSubject(other bodyRequest) bool {
+	if r == (bodyRequest{}) {
+		return false
+	}
+	return r.span.Handle() == other.span.Handle() && r.revealed == other.revealed
 }
 
 // Pane is the detail pane.
@@ -40,14 +54,14 @@ type Pane struct {
 	env           *view.Env
 	subject       Subject
 	width, height int
-	scroll        view.Scroll
+	top           int // the first line that was scrolled to
 
-	ordered order
-	body    *body // nil until it has been read
-	reading view.Task[*body]
-	// Only one read runs at a time, so they share a reader and its cache.
-	reader   *model.DetailReader
-	snapshot *model.Snapshot
+	requested bodyRequest
+	body      *body // nil until it has been read
+	reading   view.Task[*body]
+	// Only one read runs at a time, so reads of one snapshot share a reader and its cache.
+	reader         *model.DetailReader
+	readerSnapshot *model.Snapshot
 }
 
 // New returns an empty pane.
@@ -55,99 +69,138 @@ func New(env *view.Env) *Pane { return &Pane{env: env} }
 
 // Show points the pane at a span, in a space of this size.
 func (p *Pane) Show(subject Subject, width, height int) {
-	p.subject, p.width, p.height = subject, width, height
-	next := order{subject.Span, subject.Revealed, width, p.env.Theme, p.env.Filter}
-	if next == p.ordered {
+	p.subject = subject
+	p.width, p.height = width, height
+	request := bodyRequest{
+		span:     subject.Span,
+		revealed: subject.Revealed,
+		width:    width,
+		theme:    p.env.Theme,
+		filter:   p.env.Filter,
+	}
+	if request == p.requested {
 		return
 	}
-	if !p.ordered.isLike(next) {
-		p.body, p.scroll = nil, view.Scroll{}
+	if !p.requested.sameSubject(request) {
+		p.body = nil
+		p.top = 0
 	}
-	p.ordered = next
-	if snapshot := subject.Span.Trace().Snapshot(); snapshot != p.snapshot {
-		p.snapshot, p.reader = snapshot, snapshot.NewDetailReader()
+	p.requested = request
+	p.readBody(request)
+}
+
+func (p *Pane) readBody(request bodyRequest) {
+	if snapshot := request.span.Trace().Snapshot(); snapshot != p.readerSnapshot {
+		p.readerSnapshot = snapshot
+		p.reader = snapshot.NewDetailReader()
 	}
-	reader, privacy := p.reader, viewer{p.env.Privacy, subject.Revealed}
-	p.reading.Queue(p.env, func(context.Context) *body {
-		detail, err := reader.Read(next.span)
-		s := newSheet(next.theme, next.width)
-		s.sought = soughtBy(next.filter)
-		return newBody(s, next.span, detail, err, privacy)
-	}, func(b *body) {
-		if !next.isLike(p.ordered) {
+	reader := p.reader
+	visible := visibility{policy: p.env.Privacy, revealed: request.revealed}
+	read := func(context.Context) *body {
+		detail, err := reader.Read(request.span)
+		w := newWriter(request.theme, request.width)
+		w.highlight = highlightPattern(request.filter)
+		return newBody(w, request.span, detail, err, visible)
+	}
+	p.reading.Queue(p.env, read, func(b *body) {
+		if !request.sameSubject(p.requested) {
 			return
 		}
-		opening := p.body == nil
-		if p.body = b; opening && b.found > 0 {
-			p.scrollToFound()
+		isFirst := p.body == nil
+		p.body = b
+		if isFirst {
+			p.scrollToHighlight()
 		}
 	})
 }
 
-// scrollToFound brings what the filter sought in the content to the middle, if it is below the pane.
-func (p *Pane) scrollToFound() {
-	if line, height := len(p.summary())+p.body.found, p.height-1; line > height {
+// scrollToHighlight brings the first highlight in the content to the middle of the
+// pane, if it is below the pane's last line.
+func (p *Pane) scrollToHighlight() {
+	if p.body.firstHighlight == 0 {
+		return
+	}
+	line := len(p.summaryLines()) + p.body.firstHighlight
+	if height := p.textHeight(); line > height {
 		p.Scroll(line - (height+1)/2)
 	}
 }
 
-// isLike reports whether the body of one order may stand in until that of the other is ready.
-func (o order) isLike(other order) bool {
-	return o.theme != nil && o.span.Handle() == other.span.Handle() && o.content == other.content
-}
+// textHeight is the number of lines under the pane's divider.
+func (p *Pane) textHeight() int { return p.height - 1 }
 
 // Key scrolls, and reports whether msg is a movement key.
 func (p *Pane) Key(msg tea.KeyPressMsg) bool {
-	step, ok := view.Step(msg, p.height-1)
-	p.Scroll(step)
+	moved, ok := view.RowsMoved(msg, p.textHeight())
+	p.Scroll(moved)
 	return ok
 }
 
-// Scroll moves down by some lines.
-func (p *Pane) Scroll(lines int) { p.scroll.By(lines, len(p.lines()), p.height-1) }
-
-func (p *Pane) summary() []string {
-	s := newSheet(p.env.Theme, p.width)
-	s.summary(p.subject, p.body)
-	return s.lines
+// Scroll moves down by some lines, as far as the text goes.
+func (p *Pane) Scroll(lines int) {
+	p.top = view.Clamp(p.top+lines, 0, len(p.lines())-p.textHeight())
 }
 
+func (p *Pane) summaryLines() []string {
+	w := newWriter(p.env.Theme, p.width)
+	w.summary(p.subject, cmp.Or(p.body, &body{}))
+	return w.lines
+}
+
+// lines is the whole text. Content comes before the further facts, so that someone
+// who asks for it sees it without scrolling.
 func (p *Pane) lines() []string {
-	b, below := cmp.Or(p.body, &body{}), newSheet(p.env.Theme, p.width)
-	if len(b.messages) > 0 { // who asks for content sees it without scrolling
-		below.heading("span")
+	b := cmp.Or(p.body, &body{})
+	facts := newWriter(p.env.Theme, p.width)
+	if len(b.messages) > 0 {
+		facts.heading("span")
 	}
-	below.particulars(p.subject.Span, p.env.Privacy)
-	return slices.Concat(p.summary(), b.messages, below.lines, b.lines)
+	facts.furtherFacts(p.subject.Span, p.env.Privacy)
+	return slices.Concat(p.summaryLines(), b.messages, facts.lines, b.rest)
 }
 
-// Render draws the pane under a rule that has the span's path and id.
+// Render draws the pane under a divider that has the span's ancestors and id.
 func (p *Pane) Render(focused bool) []string {
 	if p.height <= 0 {
 		return nil
 	}
-	t, span, height := p.env.Theme, p.subject.Span, p.height-1
-	id := t.Muted.Render("span ") + report.Clip(span.ID(), p.width/2)
-	mark, style := "", t.Strong
-	if focused {
-		mark, style = t.Accent.Render("▶ "), t.Accent.Bold()
-	}
-	const ruleCells = 10
-	rule := view.Rule(t, mark+path(t, span, style, p.width-report.Width(mark+id)-ruleCells), id, p.width)
 	lines := p.lines()
-	scroll := p.scroll
-	scroll.By(0, len(lines), height)
-	return append([]string{rule}, view.WithScrollbar(t, scroll.Window(lines, height), p.width, scroll.Top, len(lines))...)
+	top := view.Clamp(p.top, 0, len(lines)-p.textHeight())
+	list := view.List{Top: top, Rows: len(lines), Width: p.width, Height: p.textHeight()}
+	text := list.Render(p.env.Theme, func(line int) string { return lines[line] })
+	return append([]string{p.divider(focused)}, text...)
 }
 
-// path names a span and as many of its ancestors as fit in width.
-func path(t *theme.Theme, span model.Span, style theme.Style, width int) string {
-	const separator, more = " › ", "… › "
-	text := style.Render(report.Clip(span.Name(), width))
-	for above, ok := span.Parent(); ok; above, ok = above.Parent() {
-		name, reserve := report.Clip(above.Name(), width)+separator, min(above.Depth(), 1)*report.Width(more)
-		if report.Width(name+text)+reserve > width {
-			return report.Truncate(t.Muted.Render(more)+text, width)
+func (p *Pane) divider(focused bool) string {
+	const dashesAndMargins = 10
+	t := p.env.Theme
+	span := p.subject.Span
+	id := t.Muted.Render("span ") + termtext.Clip(span.ID(), p.width/2)
+	focusMark := ""
+	style := t.Strong
+	if focused {
+		focusMark = t.Accent.Render("▶ ")
+		style = t.Accent.Bold()
+	}
+	room := p.width - termtext.Width(focusMark+id) - dashesAndMargins
+	return view.Divider(t, focusMark+breadcrumbs(t, span, style, room), id, p.width)
+}
+
+// breadcrumbs names a span, in a style, after as many of its ancestors as fit in width.
+func breadcrumbs(t *theme.Theme, span model.Span, style theme.Style, width int) string {
+	const (
+		separator = " › "
+		ellipsis  = "… › "
+	)
+	text := style.Render(termtext.Clip(span.Name(), width))
+	for ancestor, ok := span.Parent(); ok; ancestor, ok = ancestor.Parent() {
+		name := termtext.Clip(ancestor.Name(), width) + separator
+		needed := termtext.Width(name + text)
+		if ancestor.Depth() > 0 {
+			needed += termtext.Width(ellipsis) // in case the next ancestor does not fit
+		}
+		if needed > width {
+			return termtext.Truncate(t.Muted.Render(ellipsis)+text, width)
 		}
 		text = t.Muted.Render(name) + text
 	}

@@ -1,160 +1,150 @@
 package detail
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
-	"github.com/tracewalk/tracewalk/tui/view"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-// summary adds what the store knows of a span, the most telling first. The body
-// may be nil.
-func (s *sheet) summary(subject Subject, b *body) {
-	t, span := s.theme, subject.Span
+// summary adds what matters most about a span: what went wrong, its cost and its time.
+func (w *writer) summary(subject Subject, b *body) {
+	const (
+		maxPathSteps  = 13
+		maxTitleWidth = 400
+	)
+	t := w.theme
+	span := subject.Span
 	if subject.From != (model.Span{}) {
-		const steps = 13
-		s.fact("path", t.Accent, report.Path(subject.From, steps))
+		w.fact("path", t.Accent, wording.Path(subject.From, maxPathSteps))
 	}
-	s.findings(subject)
-	if b != nil {
-		s.fact("error", t.Error, b.failure)
+	w.findings(span, subject.Analysis)
+	w.fact("error", t.Error, b.errorMessage)
+	w.fact("title", t.Text, termtext.Clip(span.Title(), maxTitleWidth))
+	w.ownCost(span)
+	w.totalCost(span)
+	if !span.IsCall() {
+		w.fact("usage", t.Muted, wording.Working(span))
 	}
-	const longestTitle = 400
-	s.fact("title", t.Text, report.Clip(span.Title(), longestTitle))
-	s.cost(span)
-	s.time(span, subject.Analysis)
-	if b != nil {
-		s.fact("content", b.contentStyle, b.content)
-	}
+	w.duration(span, subject.Analysis)
+	w.serverTimes(span)
+	w.measures(span)
+	w.fact("content", b.contentStyle, b.contentStatus)
 }
 
-// particulars adds what the store knows of a span besides its summary.
-func (s *sheet) particulars(span model.Span, privacy report.Privacy) {
-	t := s.theme
-	source := labelled("provider", span.Provider())
-	if span.Model() != "" {
-		source = strings.TrimSpace(labelled("", span.Model()) + " " + labelled("at", span.Provider()))
+// findings adds those at the span. The trace's first span also has the notes on the whole trace.
+func (w *writer) findings(span model.Span, a *analysis.Analysis) {
+	const maxNotes = 3
+	for _, finding := range a.FindingsAt(span) {
+		sentence := wording.Sentence(finding)
+		w.paragraph("", margin, w.theme.Tone(sentence.Tone), sentence.Text)
 	}
-	if span.IsCall() || span.Model() != "" || span.FinishWord() != "" {
-		s.fact("model", t.Text, view.Dotted(source, labelled("finish", finish(span))))
-	}
-	s.fact("note", t.Muted, remark(span))
-	s.fact("about", t.Text, view.Dotted(
-		span.Kind().String(), labelled("tool", span.Tool()), labelled("agent", span.Agent()), labelled("run", span.Run()),
-		labelled("session", span.Session()), labelled("project", span.Project()), labelled("service", span.Service()),
-		labelled("user", privacy.User(span.User()))))
-	s.fact("when", t.Text, report.Stamp(span.Time()))
-	if span.Depth() == 0 {
-		s.fact("trace", t.Text, strings.TrimSpace(labelled("", span.Trace().ID())))
-	}
-}
-
-func (s *sheet) findings(subject Subject) {
-	for _, finding := range subject.Analysis.FindingsAt(subject.Span) {
-		sentence := report.Sentence(finding)
-		s.hang("", margin, s.theme.Tone(sentence.Tone), sentence.Text)
-	}
-	if subject.Span.Position() > 0 {
+	if span.Position() > 0 {
 		return
 	}
-	const mostNotes = 3
-	notes := subject.Analysis.Notes()
-	for _, note := range notes[:min(len(notes), mostNotes)] {
-		s.fact("note", s.theme.Text, report.NoteSentence(note))
+	notes := a.Notes()
+	for _, note := range notes[:min(len(notes), maxNotes)] {
+		w.fact("note", w.theme.Text, wording.NoteSentence(note))
 	}
 }
 
-func (s *sheet) cost(span model.Span) {
-	t, totals, whole := s.theme, span.Totals(), span.Trace().Totals()
-	share := func(part model.Totals) string {
-		switch fraction := analysis.Share(part, whole); {
-		case fraction == 0, part == totals && span.Depth() == 0 && fraction == 1:
-			return ""
-		case whole.Cost == 0:
-			return report.Percent(fraction) + " of the trace's tokens"
-		default:
-			return report.Percent(fraction) + " of the trace"
-		}
-	}
-	own := span.Own()
-	if span.IsCall() {
-		s.fact("cost", t.Text, commas(report.Working(span), share(own)))
-		if span.Unpriced() {
-			s.fact("", t.Warning, report.PriceOrigin(span))
-		} else {
-			s.fact("", t.Muted, report.PriceOrigin(span))
-		}
-		if own.Tokens() > 0 && (len(span.Working().Terms) == 0 || own.CacheRead+own.CacheWrite+own.Reasoning > 0) {
-			s.fact("tokens", t.Text, report.TokenParts(own))
-		}
-	}
-	if totals.Calls > own.Calls {
-		sum := report.ExactCost(totals) + " for " + report.Plural(totals.Calls, "call")
-		if totals.Unpriced > 0 {
-			sum += " (" + report.Count(totals.Unpriced) + " unpriced)"
-		}
-		label := "cost"
-		if span.IsCall() {
-			label = "in all"
-		}
-		s.fact(label, t.Text, commas(sum, share(totals)))
-		s.fact("tokens", t.Text, report.TokenParts(totals))
-	}
+// ownCost adds how the cost of a call was worked out. It adds nothing for other spans.
+func (w *writer) ownCost(span model.Span) {
 	if !span.IsCall() {
-		s.fact("usage", t.Muted, report.Working(span))
+		return
+	}
+	t := w.theme
+	own := span.Own()
+	w.fact("cost", t.Text, commas(wording.Working(span), shareOfTrace(span, own)))
+	originStyle := t.Muted
+	if span.Unpriced() {
+		originStyle = t.Warning
+	}
+	w.fact("", originStyle, wording.PriceOrigin(span))
+
+	hasBreakdown := own.CacheRead+own.CacheWrite+own.Reasoning > 0
+	workingSaysAll := len(span.Working().Terms) > 0 && !hasBreakdown
+	if own.Tokens() > 0 && !workingSaysAll {
+		w.fact("tokens", t.Text, wording.TokenParts(own))
 	}
 }
 
-func (s *sheet) time(span model.Span, a *analysis.Analysis) {
-	parts := []string{report.Duration(span.Duration())}
-	if span.Running() {
-		parts[0] = "still running, or never finished"
+// totalCost adds the cost of a span with all below it, if there are calls below it.
+func (w *writer) totalCost(span model.Span) {
+	totals := span.Totals()
+	if totals.Calls <= span.Own().Calls {
+		return
 	}
-	if share := a.TimeShare(span); share > 0 && (span.Depth() > 0 || share < 1) {
-		parts = append(parts, report.Percent(share)+" of the trace")
+	sum := wording.ExactCost(totals) + " for " + wording.Plural(totals.Calls, "call")
+	if totals.Unpriced > 0 {
+		sum += " (" + wording.Count(totals.Unpriced) + " unpriced)"
+	}
+	label := "cost"
+	if span.IsCall() {
+		label = "in all"
+	}
+	w.fact(label, w.theme.Text, commas(sum, shareOfTrace(span, totals)))
+	w.fact("tokens", w.theme.Text, wording.TokenParts(totals))
+}
+
+// shareOfTrace says how much of the trace's spend a part of a span is. It is "" where
+// that says nothing: for no share, and for a root that is the whole trace.
+func shareOfTrace(span model.Span, part model.Totals) string {
+	whole := span.Trace().Totals()
+	share := analysis.Share(part, whole)
+	isWholeTrace := span.Depth() == 0 && part == span.Totals() && share == 1
+	switch {
+	case share == 0 || isWholeTrace:
+		return ""
+	case whole.Cost == 0:
+		return wording.Percent(share) + " of the trace's tokens"
+	}
+	return wording.Percent(share) + " of the trace"
+}
+
+func (w *writer) duration(span model.Span, a *analysis.Analysis) {
+	length := wording.Duration(span.Duration())
+	if span.Running() {
+		length = "still running, or never finished"
+	}
+	parts := []string{length}
+	share := a.TimeShare(span)
+	isWholeTrace := span.Depth() == 0 && share >= 1
+	if share > 0 && !isWholeTrace {
+		parts = append(parts, wording.Percent(share)+" of the trace")
 	}
 	if span.HasChildren() {
-		parts = append(parts, labelled("self", report.Duration(a.SelfTime(span))))
+		parts = append(parts, labelled("self", wording.Duration(a.SelfTime(span))))
 	}
 	if speed := query.TokensPerSecond(span); speed > 0 {
-		parts = append(parts, report.Decimal(speed, 0)+" tokens/s")
+		parts = append(parts, wording.Decimal(speed, 0)+" tokens/s")
 	}
 	if span.Duration() > 0 && !a.OnCriticalPath(span) {
 		parts = append(parts, "off the critical path")
 	}
-	s.fact("time", s.theme.Text, commas(parts...))
-
-	seconds := func(value float32) string {
-		return report.Duration(time.Duration(float64(value) * float64(time.Second)))
-	}
-	timing := span.Measures()
-	s.fact("server", s.theme.Text, commas(labelled("load", seconds(timing[field.LoadTime].Seconds())),
-		labelled("prompt", seconds(timing[field.PromptTime].Seconds())), labelled("generation", seconds(timing[field.GenerateTime].Seconds()))))
+	w.fact("time", w.theme.Text, commas(parts...))
 }
 
-// finish is the provider's word, and ours where that differs.
-func finish(span model.Span) string {
-	word, ours := span.FinishWord(), span.Finish().String()
-	if strings.HasPrefix(strings.ToLower(word), ours) {
-		return word
+// serverTimes adds how a local model's server says that it spent the time.
+func (w *writer) serverTimes(span model.Span) {
+	measures := span.Measures()
+	part := func(label string, measure field.Measure) string {
+		seconds := float64(measures[measure].Seconds())
+		return labelled(label, wording.Duration(time.Duration(seconds*float64(time.Second))))
 	}
-	return word + " (" + ours + ")"
+	w.fact("server", w.theme.Text, commas(
+		part("load", field.LoadTime),
+		part("prompt", field.PromptTime),
+		part("generation", field.GenerateTime)))
 }
 
-// remark explains a span that is not simply what was recorded.
-func remark(span model.Span) string {
-	switch {
-	case span.IsPlaceholder():
-		return "The spans below name this parent, which has not been seen: most tools write a span only when it ends. It is not counted."
-	case !span.IsRecorded():
-		return "Made up to hold the spans below. It is not counted."
-	case span.Inferred():
-		return "Inferred: a row of a token CSV was matched to this span, and fills in what it lacks."
+// measures adds a line for each measure that the span has and that has no place of its own.
+func (w *writer) measures(span model.Span) {
+	for _, measure := range wording.Measures(span) {
+		w.keyValue(measure.Label, labelWidth-keyGap, w.theme.Text, measure.Text)
 	}
-	return ""
 }

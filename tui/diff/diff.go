@@ -8,40 +8,44 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-const mostSteps = 1000
+// maxSteps is how many of the steps that differ are listed.
+const maxSteps = 1000
 
 // Mark marks a trace, or unmarks it. With another one marked, it compares the two.
 func Mark(env *view.Env, key model.TraceKey) {
-	before, marked := env.Snapshot.TraceByKey(env.Marked)
-	after, present := env.Snapshot.TraceByKey(key)
+	before, hasBefore := env.Snapshot.TraceByKey(env.Marked)
+	after, hasAfter := env.Snapshot.TraceByKey(key)
 	switch {
 	case env.Marked == key:
 		env.Marked = 0
 		env.Say("Unmarked.")
 	case env.Snapshot.Len() < 2:
 		env.Say("A diff needs two traces, and there is only one.")
-	case env.Marked == 0 || !marked || !present:
+	case env.Marked == 0 || !hasBefore || !hasAfter:
 		env.Marked = key
 		env.Say(`Marked as "before". Press d on another trace to compare them.`)
 	default:
 		env.Marked = 0
-		theme := env.Theme
-		env.Ask(view.Push{View: view.NewSlowPage(env, "Diff", func(_ context.Context, width int) []string {
-			return compare(before, after, theme.Report(width-2))
-		})})
+		t := env.Theme
+		page := view.NewSlowPage(env, "Diff", func(_ context.Context, width int) []string {
+			const margins = 2
+			return compare(before, after, t.Report(width-margins))
+		})
+		env.Ask(view.Push{View: page})
 	}
 }
 
 // compare draws what the diff command prints.
-func compare(before, after model.Trace, style report.Style) []string {
+func compare(before, after model.Trace, style termtext.Style) []string {
 	const nameWidth = 32
-	name := func(trace model.Trace) string { return "trace " + report.Clip(trace.ID(), nameWidth) }
+	name := func(trace model.Trace) string { return "trace " + termtext.Clip(trace.ID(), nameWidth) }
 	var text strings.Builder
 	out := report.Output{Writer: &text, Style: style}
-	_ = report.Diff(out, analysis.CompareTraces(before, after), name(before), name(after), mostSteps) // a Builder cannot fail
+	_ = report.Diff(out, analysis.CompareTraces(before, after), name(before), name(after), maxSteps) // a Builder cannot fail
 	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = " " + line

@@ -4,7 +4,6 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -15,60 +14,86 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 		return false
 	}
 	defer v.Refresh()
-	rows := v.layout().rows
 	switch {
-	case key.Matches(msg, keys.Pane), v.picking && key.Matches(msg, keys.Open, keys.Back):
+	case key.Matches(msg, keys.Pane):
 		v.picking = !v.picking
+	case key.Matches(msg, keys.Open, keys.Back) && v.picking:
+		v.picking = false
+	case key.Matches(msg, keys.Follow) && v.pick.Run != 0:
+		v.pick = newestRun
+		v.following = true
 	case key.Matches(msg, keys.Follow):
-		v.following = !v.following || v.pick.Run != 0
-		if v.pick.Run != 0 {
-			v.pick = live.Pick{}
-		}
+		v.following = !v.following
 	case key.Matches(msg, keys.Open):
-		v.open()
-	case key.Matches(msg, keys.Back) && v.pick != live.Pick{}:
-		v.pick = live.Pick{}
+		v.openCall()
+	case key.Matches(msg, keys.Back) && v.pick != newestRun:
+		v.pick = newestRun
 	case v.picking:
-		picks := v.picks()
-		if !v.runCursor.Key(msg, len(picks), rows) {
-			return false
-		}
-		v.pick = picks[v.runCursor.Row]
-	case v.cursor.Key(msg, len(v.calls), rows):
-		v.following = v.following && v.cursor.Row >= len(v.calls)-1 || key.Matches(msg, keys.Bottom)
+		return v.moveAmongRuns(msg)
 	default:
-		return false
+		return v.moveAmongCalls(msg)
 	}
 	return true
 }
 
-func (v *View) open() {
-	if len(v.calls) > 0 {
-		v.env.Ask(view.OpenSpan{Span: v.calls[v.cursor.Row].Handle()})
+// moveAmongRuns picks the run that the cursor moves to, and reports whether msg is a movement key.
+func (v *View) moveAmongRuns(msg tea.KeyPressMsg) bool {
+	picks := v.picks()
+	moved := v.runCursor.Key(msg, len(picks), v.heights().rows)
+	if moved {
+		v.pick = picks[v.runCursor.Row]
+	}
+	return moved
+}
+
+// moveAmongCalls reports whether msg is a movement key. The key for the last row also
+// starts following.
+func (v *View) moveAmongCalls(msg tea.KeyPressMsg) bool {
+	moved := v.callCursor.Key(msg, len(v.calls), v.heights().rows)
+	if moved {
+		v.pauseUnlessOnNewest()
+	}
+	if key.Matches(msg, keys.Bottom) {
+		v.following = true
+	}
+	return moved
+}
+
+func (v *View) pauseUnlessOnNewest() {
+	if v.callCursor.Row < len(v.calls)-1 {
+		v.following = false
 	}
 }
 
-// Mouse implements view.View.
+func (v *View) openCall() {
+	if len(v.calls) > 0 {
+		v.env.Ask(view.OpenSpan{Span: v.calls[v.callCursor.Row].Handle()})
+	}
+}
+
+// Mouse implements view.View. It gives the keys to the list that it is over.
 func (v *View) Mouse(m view.Mouse) {
 	if v.board == nil {
 		return
 	}
 	defer v.Refresh()
-	l := v.layout()
-	top := v.env.Height - l.rows
-	if m.Y < top && m.Wheel == 0 {
+	height := v.heights().rows
+	firstLine := v.env.Height - height
+	if m.IsClick() && m.Y < firstLine {
 		return
 	}
-	if v.picking = l.runsWidth > 0 && m.X >= l.callsWidth; v.picking {
+	v.picking = v.runsWidth() > 0 && m.X >= v.callsWidth()
+	if v.picking {
 		picks := v.picks()
-		v.runCursor.Mouse(m, top, len(picks), l.rows)
+		v.runCursor.Mouse(m, firstLine, len(picks), height)
 		v.pick = picks[v.runCursor.Row]
 		return
 	}
-	if v.cursor.Mouse(m, top, len(v.calls), l.rows) {
-		v.open()
+	clickedAgain := v.callCursor.Mouse(m, firstLine, len(v.calls), height)
+	if clickedAgain {
+		v.openCall()
 	}
-	v.following = v.following && v.cursor.Row >= len(v.calls)-1
+	v.pauseUnlessOnNewest()
 }
 
 // Hints implements view.View.

@@ -113,7 +113,8 @@ func TestAnySizeAndKeyIsSafe(t *testing.T) {
 				s.Send(tea.WindowSizeMsg{Width: width, Height: height})
 				for _, name := range strings.Fields("up tab down G tab g f enter 3 pgdown f") {
 					s.Send(tea.MouseWheelMsg{X: width - 1, Y: height / 2, Button: tea.MouseWheelUp})
-					if s.Press(name); strings.Count(s.Text(), "\n") != height {
+					s.Press(name)
+					if strings.Count(s.Text(), "\n") != height {
 						t.Fatalf("%dx%d after %s:\n%s", width, height, name, s.Text())
 					}
 				}
@@ -129,7 +130,8 @@ func TestTheCursorFollowsUntilItIsMoved(t *testing.T) {
 	s.Press("up up")
 	before := s.chosen()
 	for _, calls := range []int{3, 2 * live.FeedLength} {
-		if s.land(calls); s.chosen() != before {
+		s.land(calls)
+		if s.chosen() != before {
 			t.Fatalf("%d new calls moved the cursor from %q to %q", calls, before, s.chosen())
 		}
 	}
@@ -181,7 +183,8 @@ func TestTextFromATraceStaysText(t *testing.T) {
 	const evil = "a\x1b]0;x\x07\r\u202eb"
 	s := open(t, inLive, 200, 50, 0)
 	s.land(0, span{Trace: evil, Run: evil, ID: "c", Agent: evil, Model: evil, Error: evil, In: 1, End: time.Second})
-	if s.want("1 call"); strings.ContainsAny(s.Screen(), "\x07\r\u202e") || strings.Contains(s.Screen(), "\x1b]") {
+	s.want("1 call")
+	if strings.ContainsAny(s.Screen(), "\x07\r\u202e") || strings.Contains(s.Screen(), "\x1b]") {
 		t.Errorf("%q", s.Screen())
 	}
 }
@@ -211,7 +214,8 @@ func TestWhatCameWithTheFirstUpdateButAfterHistoryIsNew(t *testing.T) {
 func TestLocalCallsGetNoChartOfDollars(t *testing.T) {
 	s := open(t, inLive, 80, 24, 0)
 	s.land(0, call(2))
-	if s.want("tokens per minute"); strings.Contains(s.Text(), "dollars") {
+	s.want("tokens per minute")
+	if strings.Contains(s.Text(), "dollars") {
 		t.Errorf("the screen is:\n%s", s.Text())
 	}
 	s.land(0, call(3))

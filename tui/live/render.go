@@ -4,105 +4,169 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// layout is the lines of each part, from the top, and the widths of the two lists.
-type layout struct {
-	agents, chart, rows   int // agents and chart count their headings
-	callsWidth, runsWidth int
+// runsWidth is the width of the list of runs. In a wide view it stands beside the calls.
+// In a narrow one it takes their place while a run is picked, and otherwise has none.
+func (v *View) runsWidth() int {
+	const (
+		minWidthForBoth = 160
+		widthBeside     = 72
+	)
+	switch {
+	case v.env.Width >= minWidthForBoth:
+		return widthBeside
+	case v.picking:
+		return v.env.Width
+	}
+	return 0
 }
 
-const (
-	// From this width the list of runs stands beside the calls.
-	besideFrom = 160
-	runsWidth  = 72
-)
+func (v *View) callsWidth() int { return v.env.Width - v.runsWidth() }
 
-func (v *View) showsRuns() bool { return v.picking || v.env.Width >= besideFrom }
+// heights is how many lines each part of the view has, from the top, below the summary.
+type heights struct {
+	agents, chart int // with their headings
+	rows          int // of the lists, without their heading
+}
 
-func (v *View) layout() (l layout) {
-	const summary, heading, fewestRows, chartFrom, tallestChart = 1, 1, 3, 18, 12
+func (v *View) heights() heights {
+	const (
+		summary           = 1
+		heading           = 1
+		minRows           = 3
+		minHeightForChart = 18
+		maxChartHeight    = 12
+		maxAgentsReserved = 4
+	)
 	height := v.env.Height
 	room := height - summary - heading
-	if v.board.Pace.Last != 0 && height >= chartFrom && v.chartPoints() > 0 {
-		l.chart = min(height/4+1, tallestChart)
+	quarter := height/4 + 1
+	var h heights
+	if v.board.Pace.Last != 0 && height >= minHeightForChart && v.chartPoints() > 0 {
+		h.chart = min(quarter, maxChartHeight)
 	}
-	// Room for a few agents is kept from the start, so that the screen holds still as they come.
-	if most := min(height/4+1, room-fewestRows-heading); most > 0 && v.board.Agents.Total.Calls > 0 {
-		l.agents = heading + min(max(len(v.board.Agents.Groups), min(height/8+1, 4)), most)
+	if maxAgents := min(quarter, room-minRows-heading); maxAgents > 0 && v.board.Agents.Total.Calls > 0 {
+		// Room for a few agents is kept from the start, so that the screen holds still as they come.
+		reserved := min(height/8+1, maxAgentsReserved)
+		h.agents = heading + min(max(len(v.board.Agents.Groups), reserved), maxAgents)
 	}
-	l.rows, l.callsWidth = max(room-l.agents-l.chart, 1), v.env.Width
-	switch {
-	case v.env.Width >= besideFrom:
-		l.runsWidth = runsWidth
-	case v.picking:
-		l.runsWidth = v.env.Width
-	}
-	l.callsWidth -= l.runsWidth
-	return l
+	h.rows = max(room-h.agents-h.chart, 1)
+	return h
 }
 
 // Render implements view.View.
 func (v *View) Render() []string {
-	t := v.env.Theme
 	switch {
 	case v.env.Snapshot.Len() == 0:
 		return view.NoData(v.env)
 	case v.board == nil || v.board.Snapshot.Len() == 0:
-		return view.Notice(v.env, t.Muted.Render("Reading…"))
-	case len(v.calls) == 0 && !v.picking && v.board.Request.Filter != nil:
-		return view.Notice(v.env, t.Strong.Render("No call matches "+report.Clip(v.board.Request.Filter.String(), v.env.Width)),
-			t.Muted.Render("/ edits the filter; esc clears it"))
+		return view.Notice(v.env, v.env.Theme.Muted.Render("Reading…"))
 	case len(v.calls) == 0 && !v.picking:
-		return view.Notice(v.env, t.Strong.Render("No model calls yet"), "",
-			t.Muted.Render("1 shows the "+report.Plural(v.env.Snapshot.Totals().Spans, "span")+" read so far."))
+		return v.noCalls()
 	}
-	l := v.layout()
+	heights := v.heights()
 	var lists []string
 	switch {
-	case l.runsWidth == 0:
-		lists = v.callLines(l)
-	case l.callsWidth == 0:
-		lists = v.runLines(l)
+	case v.runsWidth() == 0:
+		lists = v.callLines(heights.rows)
+	case v.callsWidth() == 0:
+		lists = v.runLines(heights.rows)
 	default:
-		lists = view.Beside(v.callLines(l), l.callsWidth, "", v.runLines(l))
+		lists = view.Beside(v.callLines(heights.rows), v.callsWidth(), "", v.runLines(heights.rows))
 	}
-	return slices.Concat([]string{v.summary()}, v.agentLines(l.agents), v.chartLines(l.chart), lists)
+	return slices.Concat([]string{v.summaryLine()}, v.agentLines(heights.agents), v.chartLines(heights.chart), lists)
 }
 
-// summary is the run's totals, and which run that is.
-func (v *View) summary() string {
-	t, b := v.env.Theme, v.board
-	totals := b.Agents.Total.Totals
-	name, which := report.ShortID(b.Snapshot.Text(b.Run.ID)), "newest run"
-	switch pick := b.Request.Pick; {
-	case pick.Every:
-		name, which = "All runs", ""
-	case pick.Run != 0:
-		which = "picked"
+// noCalls says why there are spans but no calls to list.
+func (v *View) noCalls() []string {
+	t := v.env.Theme
+	if filter := v.board.Request.Filter; filter != nil {
+		return view.Notice(v.env,
+			t.Strong.Render("No call matches "+termtext.Clip(filter.String(), v.env.Width)),
+			t.Muted.Render("/ edits the filter; esc clears it"))
 	}
-	parts := []string{t.Strong.Render(name), report.Plural(totals.Calls, "call"), report.Flow(totals), t.Cost.Render(report.Cost(totals))}
-	end := b.Run.End
-	if b.Run.Running && v.env.IsRecent(end) {
-		end, which = max(end, v.env.Now.UnixNano()), view.Dotted(t.Accent.Render(report.RunningBadge.Text), t.Muted.Render(which))
-	} else {
-		which = t.Muted.Render(which)
+	return view.Notice(v.env,
+		t.Strong.Render("No model calls yet"),
+		"",
+		t.Muted.Render("1 shows the "+wording.Plural(v.env.Snapshot.Totals().Spans, "span")+" read so far."))
+}
+
+// summaryLine is the run's totals and, where there is room, which run that is.
+func (v *View) summaryLine() string {
+	const margins = 2
+	totals := " " + v.runTotals()
+	status := v.runStatus()
+	if termtext.Width(totals+status) >= v.env.Width-margins {
+		return totals
 	}
-	if b.Run.Start != 0 && !b.Request.Pick.Every {
-		parts = append(parts, report.Duration(time.Duration(end-b.Run.Start)))
+	return view.Spread(totals, status, v.env.Width-1)
+}
+
+func (v *View) runTotals() string {
+	t := v.env.Theme
+	run := v.board.Run
+	totals := v.board.Agents.Total.Totals
+	name := "All runs"
+	var duration string
+	if !v.board.Request.Pick.Every {
+		name = wording.ShortID(v.board.Snapshot.Text(run.ID))
+		duration = v.runDuration()
 	}
-	parts = append(parts, t.Badges(report.TotalsBadges(totals)))
-	if b.NoUsage > 0 {
-		parts = append(parts, t.Warning.Render(report.SignNoUsage+report.Tokens(b.NoUsage)+" without usage"))
+	parts := []string{
+		t.Strong.Render(name),
+		wording.Plural(totals.Calls, "call"),
+		wording.Flow(totals),
+		t.Cost.Render(wording.Cost(totals)),
+		duration,
+		t.Badges(wording.TotalsBadges(totals)),
+	}
+	if v.board.NoUsage > 0 {
+		parts = append(parts, t.Warning.Render(wording.SignNoUsage+wording.Tokens(v.board.NoUsage)+" without usage"))
 	}
 	if totals.Unpriced > 0 {
-		parts = append(parts, t.Warning.Render(report.Count(totals.Unpriced)+" unpriced"))
+		parts = append(parts, t.Warning.Render(wording.Count(totals.Unpriced)+" unpriced"))
 	}
-	line := " " + view.Dotted(parts...)
-	if report.Width(line+which) >= v.env.Width-2 {
-		return line
+	return view.Dotted(parts...)
+}
+
+// runDuration is how long the run has lasted, or "" if it has no times.
+func (v *View) runDuration() string {
+	run := v.board.Run
+	if run.Start == 0 {
+		return ""
 	}
-	return view.Spread(line, which, v.env.Width-1)
+	end := run.End
+	if v.runClockRuns() {
+		end = max(end, v.env.Now.UnixNano())
+	}
+	return wording.Duration(time.Duration(end - run.Start))
+}
+
+// runStatus says whether the run is running, and why it is the one shown.
+func (v *View) runStatus() string {
+	t := v.env.Theme
+	var running, reason string
+	if v.runClockRuns() {
+		running = wording.RunningBadge.Text
+	}
+	switch pick := v.board.Request.Pick; {
+	case pick == newestRun:
+		reason = "newest run"
+	case !pick.Every:
+		reason = "picked"
+	}
+	return view.Dotted(t.Accent.Render(running), t.Muted.Render(reason))
+}
+
+// listLines draws a heading and the rows on screen. Only the list that has the keys shows its cursor.
+func (v *View) listLines(heading string, list view.List, cursorRow int, hasKeys bool, text func(row int) string) []string {
+	t := v.env.Theme
+	rows := list.Render(t, func(row int) string {
+		return view.Row(t, text(row), list.Width-view.ScrollbarWidth, hasKeys && row == cursorRow)
+	})
+	return append([]string{heading}, rows...)
 }

@@ -1,91 +1,91 @@
 package live
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/columns"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// column is a column of a table of Ts. Its width includes the gap to the next.
+// column is a column of a table of Ts. It has either figure or text.
 type column[T any] struct {
-	view.Column
-	rank   int // those with the highest give way first, together; 0 never does
-	widest int // if it may take spare room
-	cell   func(item T, width int) string
+	title    string
+	width    int // with the gap to its neighbour
+	maxWidth int // to which it grows if there is room to spare
+	// rank says which columns a narrow table leaves out: the highest first, and all of
+	// one rank together. Those of rank 0 always stay.
+	rank  int
+	empty bool // it has nothing to show, and is left out at any width
+
+	figure func(item T) string            // aligned to the right
+	text   func(item T, width int) string // aligned to the left
 }
 
 type table[T any] []column[T]
 
-func number[T any](title string, width, rank int, text func(T) string) column[T] {
-	return column[T]{Column: view.Column{Title: title, Width: width}, rank: rank, cell: func(item T, _ int) string { return text(item) }}
+// spacer sets text apart from the figure before it.
+func spacer[T any](rank int) column[T] {
+	return column[T]{width: 2, rank: rank, figure: func(T) string { return "" }}
 }
 
-func words[T any](title string, width, widest, rank int, text func(item T, width int) string) column[T] {
-	return column[T]{view.Column{Title: title, Width: width, Left: true}, rank, widest, text}
-}
+// fit returns the columns that have room in a list of this width, with their final
+// widths. It reuses t's memory.
+func (t table[T]) fit(listWidth int) table[T] {
+	t = slices.DeleteFunc(t, func(c column[T]) bool { return c.empty })
+	spare := listWidth - view.CursorWidth - view.ScrollbarWidth
 
-// cursorWidth is the room before the first column.
-const cursorWidth = 2
-
-// fit leaves out the columns that have no room, and shares out what is left.
-func (t table[T]) fit(width int) table[T] {
-	spare := width - cursorWidth
+	// The columns of one rank are fitted as if they were one.
+	var byRank []columns.Column
 	for _, c := range t {
-		spare -= c.Width
-	}
-	for spare < 0 {
-		rank := slices.MaxFunc(t, func(a, b column[T]) int { return cmp.Compare(a.rank, b.rank) }).rank
-		if rank == 0 {
-			break
+		for len(byRank) <= c.rank {
+			byRank = append(byRank, columns.Column{Rank: len(byRank)})
 		}
-		t = slices.DeleteFunc(t, func(c column[T]) bool {
-			if c.rank == rank {
-				spare += c.Width
-			}
-			return c.rank == rank
-		})
+		byRank[c.rank].Width += c.width
 	}
-	for grown := true; grown; {
-		grown = false
-		for i := range t {
-			if spare > 0 && t[i].Width < t[i].widest {
-				t[i].Width, spare, grown = t[i].Width+1, spare-1, true
-			}
-		}
+	rankWidths := columns.Line{Width: max(spare, 1)}.Fit(byRank)
+	t = slices.DeleteFunc(t, func(c column[T]) bool { return rankWidths[c.rank] == 0 })
+	for _, c := range t {
+		spare -= c.width
 	}
+	t.grow(spare)
 	return t
 }
 
-func (t table[T]) heading(env *view.Env, width int) string {
-	columns := []view.Column{{Width: cursorWidth}}
-	for _, c := range t {
-		columns = append(columns, c.Column)
+// grow hands spare cells, one at a time and in turn, to the columns that can use them.
+func (t table[T]) grow(spare int) {
+	for spare > 0 {
+		before := spare
+		for i := range t {
+			if spare > 0 && t[i].width < t[i].maxWidth {
+				t[i].width++
+				spare--
+			}
+		}
+		if spare == before {
+			return
+		}
 	}
-	return view.Heading(env.Theme, columns, width)
+}
+
+func (t table[T]) heading(colours *theme.Theme, width int) string {
+	titles := []view.Column{{Width: view.CursorWidth}}
+	for _, c := range t {
+		titles = append(titles, view.Column{Title: c.title, Width: c.width, Left: c.text != nil})
+	}
+	return view.Heading(colours, titles, width)
 }
 
 func (t table[T]) row(item T) string {
 	var row strings.Builder
 	for _, c := range t {
-		if text := c.cell(item, c.Width-1); c.Left {
-			row.WriteString(report.Pad(text, c.Width-1) + " ")
+		if c.text != nil {
+			row.WriteString(termtext.Pad(c.text(item, c.width-1), c.width-1) + " ")
 		} else {
-			row.WriteString(report.PadLeft(text, c.Width))
+			row.WriteString(termtext.PadLeft(c.figure(item), c.width))
 		}
 	}
 	return row.String()
-}
-
-// gap sets words apart from the number before them.
-func gap[T any](rank int) column[T] { return number("", 2, rank, func(T) string { return "" }) }
-
-// keepIf returns columns that have something to show, or none.
-func keepIf[T any](shown bool, columns ...column[T]) table[T] {
-	if !shown {
-		return nil
-	}
-	return columns
 }

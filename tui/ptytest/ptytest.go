@@ -19,8 +19,8 @@ import (
 	"github.com/creack/pty"
 )
 
-// patience is generous because it only runs out when a test fails.
-const patience = 30 * time.Second
+// timeout is generous, because it only runs out when a test fails.
+const timeout = 30 * time.Second
 
 // Terminal is a program and the screen that it draws on.
 type Terminal struct {
@@ -129,10 +129,12 @@ func (term *Terminal) WaitFor(texts ...string) {
 // WaitUntil polls until done, and fails the test with the screen if that never comes.
 func (term *Terminal) WaitUntil(what string, done func() bool) {
 	term.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(2 * time.Millisecond) {
+	deadline := time.Now().Add(timeout)
+	for !done() {
 		if time.Now().After(deadline) {
 			term.t.Fatalf("waited in vain for %s; the screen is:\n%s", what, term.Screen())
 		}
+		time.Sleep(2 * time.Millisecond)
 	}
 }
 
@@ -142,7 +144,7 @@ func (term *Terminal) Wait() int {
 	term.t.Helper()
 	select {
 	case <-term.exited:
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		term.t.Fatalf("the program did not end; the screen is:\n%s", term.Screen())
 	}
 	output := term.Output()

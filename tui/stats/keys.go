@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,19 +18,20 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// usualKeys are the groupings that left and right go through.
-var usualKeys = []string{"model", "agent", "tool", "name", "run", "session", "project", "trace", "finish", "day", "hour", "minute"}
-
 // Key implements view.View.
 func (v *View) Key(msg tea.KeyPressMsg) bool {
-	switch {
-	case v.prompt != nil:
-		v.typeKeys(msg)
-	case v.table == nil:
+	if v.table == nil {
 		return false
-	case key.Matches(msg, keys.Back) && v.awaited != nil && v.asked.by != v.table.by:
+	}
+	defer v.requestCharts()
+	if v.prompt != nil {
+		v.promptKey(msg)
+		return true
+	}
+	regrouping := v.search != nil && v.tableWanted.by != v.table.by
+	switch {
+	case key.Matches(msg, keys.Back) && regrouping:
 		v.regroup(v.table.by)
-	case v.cursor.Key(msg, v.rows(), v.layout().rows):
 	case key.Matches(msg, keys.Left):
 		v.stepGrouping(-1)
 	case key.Matches(msg, keys.Right):
@@ -37,34 +39,36 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.GroupBy):
 		v.prompt = new(view.NewInput())
 	case key.Matches(msg, keys.Sort):
-		v.stepOrder()
+		v.nextOrder()
 	case key.Matches(msg, keys.Pane):
-		v.large = (v.large + 1) % chartKinds
+		v.enlarged = (v.enlarged + 1) % chartKindCount
 	case key.Matches(msg, keys.Open):
-		v.drillDown()
+		v.showSpansOfGroup()
 	case key.Matches(msg, keys.Copy):
 		v.copyTable()
 	default:
-		return false
+		return v.cursor.Key(msg, v.rowCount(), v.heights().rows)
 	}
-	v.chart()
 	return true
 }
 
-// Mouse implements view.View.
+// Mouse implements view.View. A click chooses a grouping or a row, and opens the row already chosen.
 func (v *View) Mouse(m view.Mouse) {
 	if v.table == nil {
 		return
 	}
-	l := v.layout()
-	if m.Wheel == 0 && m.Y == l.summary {
-		if name := v.keyAt(m.X); name != "" {
-			v.regroup(name)
+	defer v.requestCharts()
+	heights := v.heights()
+	if m.IsClick() && m.Y == heights.summary {
+		if by, ok := v.groupingAt(m.X); ok {
+			v.regroup(by)
 		}
-	} else if v.cursor.Mouse(m, l.summary+headLines, v.rows(), l.rows) {
-		v.drillDown()
+		return
 	}
-	v.chart()
+	clickedAgain := v.cursor.Mouse(m, heights.summary+tableHeadHeight, v.rowCount(), heights.rows)
+	if clickedAgain {
+		v.showSpansOfGroup()
+	}
 }
 
 // Hints implements view.View.
@@ -80,45 +84,43 @@ func (v *View) Hints() []key.Binding {
 	}
 }
 
-// by is the grouping that is shown, or on its way.
-func (v *View) by() string {
-	if v.asked.by != "" {
-		return v.asked.by
-	}
-	return v.table.stats.By.String()
-}
-
+// stepGrouping goes to the next or the previous of the usual groupings. From one that
+// was typed, it goes to the first or the last.
 func (v *View) stepGrouping(step int) {
-	at := slices.Index(usualKeys, v.by())
+	count := len(usualGroupings)
+	at := slices.Index(usualGroupings, v.currentGrouping())
 	if at < 0 && step < 0 {
 		at = 0
 	}
-	v.regroup(usualKeys[(at+step+len(usualKeys))%len(usualKeys)])
+	v.regroup(usualGroupings[(at+step+count)%count])
 }
 
+// regroup asks for another grouping, in its default order.
 func (v *View) regroup(by string) {
-	next := v.asked
-	next.by, next.order = by, ""
-	v.ask(next)
+	request := v.tableWanted
+	request.by = by
+	request.order = ""
+	v.requestTable(request)
 }
 
-func (v *View) stepOrder() {
-	orders, next := stats.Orders(), v.asked
-	if next.order == "" {
-		next.order = v.table.stats.Order
-	}
-	next.order = orders[(slices.Index(orders, next.order)+1)%len(orders)]
-	v.ask(next)
+func (v *View) nextOrder() {
+	orders := stats.Orders()
+	request := v.tableWanted
+	at := slices.Index(orders, cmp.Or(request.order, v.table.stats.Order))
+	request.order = orders[(at+1)%len(orders)]
+	v.requestTable(request)
 }
 
-func (v *View) typeKeys(msg tea.KeyPressMsg) {
-	switch text := strings.TrimSpace(v.prompt.Value()); {
+// promptKey handles a key while keys to group by are typed.
+func (v *View) promptKey(msg tea.KeyPressMsg) {
+	text := strings.TrimSpace(v.prompt.Value())
+	switch {
 	case key.Matches(msg, keys.Back), key.Matches(msg, keys.Open) && text == "":
 		v.prompt = nil
 	case key.Matches(msg, keys.Open):
 		by, err := stats.ParseGrouping(text, time.Local)
-		if mistake, ok := errors.AsType[*query.SyntaxError](err); ok {
-			v.env.Say(mistake.Message())
+		if syntaxErr, ok := errors.AsType[*query.SyntaxError](err); ok {
+			v.env.Say(syntaxErr.Message())
 			return
 		}
 		v.prompt = nil
@@ -128,23 +130,26 @@ func (v *View) typeKeys(msg tea.KeyPressMsg) {
 	}
 }
 
-func (v *View) drillDown() {
+func (v *View) showSpansOfGroup() {
 	group := v.groupAt(v.cursor.Row)
 	if group.Dropped {
 		v.env.Say("These traces were dropped to stay within the span limit. Only their totals are kept.")
 		return
 	}
-	v.env.Ask(view.ShowMatches{Filter: v.table.filter.And(v.table.stats.By.Filter(group.Values))})
+	inGroup := v.table.stats.By.Filter(group.Values)
+	v.env.Ask(view.ShowMatches{Filter: v.table.filter.And(inGroup)})
 }
 
 func (v *View) copyTable() {
-	stats, privacy := report.Stats{Stats: v.table.stats}, v.env.Privacy
-	v.copying.Start(v.env, func(context.Context) string {
+	table := report.Stats{Stats: v.table.stats}
+	policy := v.env.Privacy
+	write := func(context.Context) string {
 		var text strings.Builder
-		_ = stats.Write(report.Output{Writer: &text, Form: report.Markdown, Privacy: privacy}) // a Builder does not fail
+		_ = table.Write(report.Output{Writer: &text, Form: report.Markdown, Privacy: policy}) // a Builder does not fail
 		return text.String()
-	}, func(text string) {
+	}
+	v.copying.Start(v.env, write, func(text string) {
 		v.env.Ask(view.Copy{Text: text})
-		v.env.Say("Copied the table as Markdown. If nothing pastes, use: tracewalk stats --markdown --by " + stats.By.String())
+		v.env.Say("Copied the table as Markdown. If nothing pastes, use: tracewalk stats --markdown --by " + table.By.String())
 	})
 }

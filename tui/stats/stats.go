@@ -1,5 +1,9 @@
 // Package stats is the explorer's Stats view: a table of groups, and the charts of
 // the one under the cursor.
+//
+// The model computes both off the UI thread. This file asks for the table, and charts.go
+// asks for the charts and draws them. render.go divides the screen, groupings.go draws
+// the choice of keys to group by, table.go draws the groups, and keys.go takes input.
 package stats
 
 import (
@@ -16,51 +20,42 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// View implements view.View.
+// View is the Stats view.
 type View struct {
 	env         *view.Env
 	assumptions stats.Assumptions
 
-	asked    question // what the table is to show
-	table    *table   // nil until the first answer
-	grouping view.Task[*table]
-	awaited  *view.Search // set while the user waits for an answer, not for new data
+	tableWanted tableRequest
+	table       *table // nil until the first is ready
+	grouping    view.Task[*table]
+	search      *view.Search // set while the user waits for a table, but not for new data
 
-	charted  subject // what the charts are to show
-	charts   *charts // nil until the first answer
-	charting view.Task[*charts]
+	chartsWanted chartsRequest
+	charts       *charts // nil until the first are ready
+	charting     view.Task[*charts]
 
-	cursor  view.Cursor      // row 0 is the total
-	large   chartKind        // the chart that has the whole width, if any
-	prompt  *textinput.Model // for the keys to group by, while they are typed
-	copying view.Task[string]
+	cursor   view.Cursor
+	enlarged chartKind        // the chart that has the whole width, or allCharts
+	prompt   *textinput.Model // set while keys to group by are typed
+	copying  view.Task[string]
 }
 
-// question is all that a table depends on.
-type question struct {
+// totalRow is the row of the total. The groups follow it.
+const totalRow = 0
+
+// tableRequest is all that a table depends on.
+type tableRequest struct {
 	snapshot *model.Snapshot
 	filter   *query.Filter
 	by       string      // "" for the default
 	order    stats.Order // "" for the default
 }
 
-// table is the answer to a question. It never changes.
+// table is the result of a tableRequest. It never changes.
 type table struct {
-	question
+	tableRequest
 	selection *query.Selection
 	stats     *stats.Stats
-}
-
-// subject is all that charts depend on.
-type subject struct {
-	table *table
-	group *stats.Group
-	frame stats.Frame
-}
-
-type charts struct {
-	subject
-	*stats.Charts
 }
 
 // New returns the view. Assumptions add their columns, as they do to the stats command.
@@ -70,85 +65,108 @@ func New(env *view.Env, assumptions stats.Assumptions) *View {
 
 // Refresh implements view.View.
 func (v *View) Refresh() {
-	next := v.asked
-	next.snapshot, next.filter = v.env.Snapshot, v.env.Filter
-	v.ask(next)
-	v.cursor.MoveTo(v.cursor.Row, v.rows(), v.layout().rows)
-	v.chart()
+	request := v.tableWanted
+	request.snapshot = v.env.Snapshot
+	request.filter = v.env.Filter
+	v.requestTable(request)
+	v.cursor.MoveTo(v.cursor.Row, v.rowCount(), v.heights().rows)
+	v.requestCharts()
 }
 
 // Waiting implements view.Waiter.
-func (v *View) Waiting() bool { return v.awaited.Holds(v.env) }
+func (v *View) Waiting() bool { return v.search.HoldsKeys(v.env) }
 
-// ask starts on a question. A new one cancels the last; new data waits its turn.
-func (v *View) ask(q question) {
-	if q == v.asked {
+// requestTable starts work on a table. What the user asks for cancels earlier work,
+// and new data waits for it to finish.
+func (v *View) requestTable(request tableRequest) {
+	previous := v.tableWanted
+	if request == previous {
 		return
 	}
-	start, same := v.grouping.Queue, v.asked
-	if same.snapshot = q.snapshot; same != q || v.asked.snapshot == nil {
-		start, v.awaited = v.grouping.Start, view.NewSearch(v.env)
+	v.tableWanted = request
+	start := v.grouping.Queue
+	if previous.snapshot == nil || !request.sameButForData(previous) {
+		start = v.grouping.Start
+		v.search = view.NewSearch(v.env)
 	}
-	v.asked = q
-	earlier, recall, assumptions := v.table, &v.env.Recall, v.assumptions
-	start(v.env, func(ctx context.Context) *table { return q.answer(ctx, earlier, recall, assumptions) }, v.show)
+	earlier := cmp.Or(v.table, &table{})
+	recall := &v.env.Recall
+	assumptions := v.assumptions
+	build := func(ctx context.Context) *table {
+		t, _ := request.build(ctx, earlier, recall, assumptions) // a cancelled task's result is dropped
+		return t
+	}
+	start(v.env, build, v.showTable)
 }
 
-// answer returns nil if ctx ends first.
-func (q question) answer(ctx context.Context, earlier *table, recall *query.Recall, assumptions stats.Assumptions) *table {
-	if earlier == nil {
-		earlier = new(table)
-	}
-	t, err := &table{question: q, selection: earlier.selection}, error(nil)
-	if q.snapshot != earlier.snapshot || q.filter != earlier.filter {
-		if t.selection, err = recall.Where(ctx, query.All(q.snapshot), q.filter); err != nil {
-			return nil
+func (r tableRequest) sameButForData(other tableRequest) bool {
+	r.snapshot = other.snapshot
+	return r == other
+}
+
+// build reuses the selection and the groups of an earlier table where it can. It fails only if ctx ends.
+func (r tableRequest) build(ctx context.Context, earlier *table, recall *query.Recall, assumptions stats.Assumptions) (*table, error) {
+	t := &table{tableRequest: r, selection: earlier.selection}
+	var err error
+	if r.snapshot != earlier.snapshot || r.filter != earlier.filter {
+		t.selection, err = recall.Where(ctx, query.All(r.snapshot), r.filter)
+		if err != nil {
+			return nil, err
 		}
 	}
-	if t.selection == earlier.selection && q.by == earlier.by {
-		t.stats = new(*earlier.stats)
-	} else if t.stats, err = stats.Summarise(ctx, t.selection, q.groupingOf(t.selection), assumptions); err != nil {
-		return nil
+	if t.selection == earlier.selection && r.by == earlier.by {
+		t.stats = new(*earlier.stats) // a copy, as it is about to be sorted
+	} else {
+		t.stats, err = stats.Summarise(ctx, t.selection, r.groupingFor(t.selection), assumptions)
+		if err != nil {
+			return nil, err
+		}
 	}
-	if order := cmp.Or(q.order, t.stats.DefaultOrder()); order != t.stats.Order {
+	if order := cmp.Or(r.order, t.stats.DefaultOrder()); order != t.stats.Order {
 		t.stats.Sort(order)
 	}
-	return t
+	return t, nil
 }
 
-func (q question) groupingOf(selection *query.Selection) stats.Grouping {
-	if by, err := stats.ParseGrouping(q.by, time.Local); err == nil {
+func (r tableRequest) groupingFor(selection *query.Selection) stats.Grouping {
+	if by, err := stats.ParseGrouping(r.by, time.Local); err == nil {
 		return by
 	}
 	return stats.DefaultGrouping(selection)
 }
 
-// show keeps the cursor on its group, wherever that has moved to.
-func (v *View) show(t *table) {
-	row := 0
-	if v.table != nil && v.cursor.Row > 0 && v.table.stats.By.String() == t.stats.By.String() {
-		values := v.groupAt(v.cursor.Row).Values
-		row = 1 + slices.IndexFunc(t.stats.Groups, func(g *stats.Group) bool { return slices.Equal(g.Values, values) })
+func (v *View) showTable(next *table) {
+	row := v.cursorRowIn(next)
+	if warning := next.warning(); v.search != nil && warning != "" {
+		v.env.Say(warning)
 	}
-	if doubt := t.doubt(); v.awaited != nil && doubt != "" {
-		v.env.Say(doubt)
-	}
-	v.table, v.awaited = t, nil
-	v.cursor.MoveTo(row, v.rows(), v.layout().rows)
-	v.chart()
+	v.table = next
+	v.search = nil
+	v.cursor.MoveTo(row, v.rowCount(), v.heights().rows)
+	v.requestCharts()
 }
 
-func (t *table) doubt() string {
+// cursorRowIn returns the row of a new table that has the cursor's group, or else totalRow.
+func (v *View) cursorRowIn(next *table) int {
+	if v.table == nil || v.cursor.Row == totalRow || v.table.stats.By.String() != next.stats.By.String() {
+		return totalRow
+	}
+	values := v.groupAt(v.cursor.Row).Values
+	return 1 + slices.IndexFunc(next.stats.Groups, func(g *stats.Group) bool { return slices.Equal(g.Values, values) })
+}
+
+// warning says why the table may be incomplete, or is "".
+func (t *table) warning() string {
 	switch {
 	case t.stats.Doubt != nil:
 		return t.stats.Doubt.Message()
 	case t.stats.Unread != nil:
 		return "Some attributes could not be read: " + t.stats.Unread.Error()
 	}
-	return view.Doubt(t.selection)
+	return view.SearchWarning(t.selection)
 }
 
-func (v *View) rows() int {
+func (v *View) rowCount() int {
 	if v.table == nil {
 		return 0
 	}
@@ -156,41 +174,8 @@ func (v *View) rows() int {
 }
 
 func (v *View) groupAt(row int) *stats.Group {
-	if row == 0 {
+	if row == totalRow {
 		return &v.table.stats.Total
 	}
 	return v.table.stats.Groups[row-1]
-}
-
-// chart starts on the charts of the row under the cursor, unless they are under way.
-func (v *View) chart() {
-	if v.table == nil {
-		return
-	}
-	next := subject{v.table, v.groupAt(v.cursor.Row), v.layout().frame(v.large)}
-	if next == v.charted {
-		return
-	}
-	start := v.charting.Start
-	if v.charted.table != nil && next.table.snapshot != v.charted.table.snapshot {
-		start = v.charting.Queue
-	}
-	v.charted = next
-	start(v.env, next.draw, func(c *charts) { v.charts = c })
-}
-
-// draw returns nil if ctx ends first.
-func (s subject) draw(ctx context.Context) *charts {
-	if s.group.Dropped {
-		return &charts{s, new(stats.Charts)}
-	}
-	spans, err := s.table.selection.Where(ctx, s.table.stats.By.Filter(s.group.Values), nil)
-	if err != nil {
-		return nil
-	}
-	shapes, err := stats.Chart(ctx, spans, s.frame)
-	if err != nil {
-		return nil
-	}
-	return &charts{s, shapes}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/stats"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui"
 	statsview "github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/theme"
@@ -92,7 +92,7 @@ func TestEverySizeIsDrawnWithinItsFrame(t *testing.T) {
 		for _, keys := range []string{"j", "l G", "h h h tab", "s tab", "a run,name enter G tab", "/ nothing-here enter j enter"} {
 			screen.Press(keys)
 			for line := range strings.Lines(screen.Text()) {
-				if report.Width(line) > size[0] {
+				if termtext.Width(line) > size[0] {
 					t.Fatalf("at %v after %q this line is too wide:\n%s", size, keys, line)
 				}
 			}
@@ -144,7 +144,7 @@ func TestClickChoosesAGrouping(t *testing.T) {
 	screen := open(samples(t), 80, 24)
 	for y, line := range strings.Split(screen.Text(), "\n") {
 		if before, _, found := strings.Cut(line, "session"); found {
-			screen.Send(tea.MouseClickMsg{X: report.Width(before), Y: y, Button: tea.MouseLeft})
+			screen.Send(tea.MouseClickMsg{X: termtext.Width(before), Y: y, Button: tea.MouseLeft})
 		}
 	}
 	wantText(t, screen, "[session]")

@@ -1,20 +1,13 @@
 package traces
 
 import (
-	"context"
-	"slices"
-
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/tui/diff"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
-
-const jumpsKept = 100
 
 // Key implements view.View.
 func (v *View) Key(msg tea.KeyPressMsg) bool {
@@ -25,141 +18,78 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	if len(v.rows) == 0 {
 		return false
 	}
-	defer v.settle()
-	v.held = true
-	if v.cursor.Key(msg, len(v.rows), v.layout().rows) || v.foldKey(msg) || v.jumpKey(msg) {
+	defer v.sync()
+	v.anchored = true
+	moved := v.cursor.Key(msg, len(v.rows), v.heights().list) || v.foldKey(msg) || v.jumpKey(msg)
+	if moved {
 		v.following = false
 		return true
 	}
-	switch e := v.current(); {
+	switch {
 	case key.Matches(msg, keys.Open):
-		v.open()
+		v.openCurrent()
 	case key.Matches(msg, keys.Sort):
-		v.order, v.sorting, v.following = v.order.Next(), true, false
+		v.order = v.order.Next()
+		v.sorting = true
+		v.following = false
 		v.rebuild(v.building.Start)
 	case key.Matches(msg, keys.Follow):
-		if v.following = !v.following; v.following {
-			v.goTo(v.list.Newest)
+		v.following = !v.following
+		if v.following {
+			v.goTo(v.listing.Newest)
 		}
-	case key.Matches(msg, keys.Diff) && e.IsHeading():
+	case key.Matches(msg, keys.Diff) && v.current().IsHeading():
 		v.env.Say("d compares two traces: move to one of this session's turns.")
 	case key.Matches(msg, keys.Diff):
-		diff.Mark(v.env, e.Trace.Key())
+		diff.Mark(v.env, v.current().Trace.Key())
 	default:
 		return false
 	}
 	return true
 }
 
-func (v *View) open() {
-	if e := v.current(); e.IsHeading() {
-		v.setFolded(e.Session, !v.isFolded(e.Session))
-	} else {
-		v.env.Ask(view.OpenTrace{Trace: e.Trace.Key()})
+// openCurrent opens the trace under the cursor, or folds or unfolds the session.
+func (v *View) openCurrent() {
+	entry := v.current()
+	if entry.IsHeading() {
+		v.setFolded(entry.Session, !v.isFolded(entry.Session))
+		return
 	}
+	v.env.Ask(view.OpenTrace{Trace: entry.Trace.Key()})
 }
 
 func (v *View) foldKey(msg tea.KeyPressMsg) bool {
-	switch e := v.current(); {
+	entry := v.current()
+	switch {
 	case key.Matches(msg, keys.FoldAll, keys.UnfoldAll):
-		v.allFolded = key.Matches(msg, keys.FoldAll)
-		clear(v.toggled)
-		v.relist(v.rows[v.cursor.Row])
-	case key.Matches(msg, keys.Right) && !e.IsHeading():
-		v.open()
-	case e.Session == 0:
+		v.setAllFolded(key.Matches(msg, keys.FoldAll))
+	case key.Matches(msg, keys.Right) && !entry.IsHeading():
+		v.openCurrent()
+	case entry.Session == 0:
 		return false
 	case key.Matches(msg, keys.Fold):
-		v.setFolded(e.Session, !v.isFolded(e.Session))
+		v.setFolded(entry.Session, !v.isFolded(entry.Session))
 	case key.Matches(msg, keys.Left, keys.Right):
-		v.setFolded(e.Session, key.Matches(msg, keys.Left))
+		v.setFolded(entry.Session, key.Matches(msg, keys.Left))
 	default:
 		return false
 	}
 	return true
 }
 
-func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
-	switch {
-	case key.Matches(msg, keys.NextProblem, keys.PreviousProblem):
-		v.toProblem(key.Matches(msg, keys.NextProblem))
-	case key.Matches(msg, keys.Costliest):
-		v.toCostliest()
-	case key.Matches(msg, keys.NextMatch, keys.NextTrace):
-		v.cursor.Row++
-	case key.Matches(msg, keys.PreviousMatch, keys.PreviousTrace):
-		v.cursor.Row--
-	case key.Matches(msg, keys.JumpBack) && len(v.jumps) > 0:
-		if index, ok := v.list.Find(v.jumps[len(v.jumps)-1]); ok {
-			v.goTo(index)
-		}
-		v.jumps = v.jumps[:len(v.jumps)-1]
-	default:
-		return false
-	}
-	return true
-}
-
-func (v *View) jump(index int) {
-	v.jumps = view.Remember(v.jumps, new(*v.current()), jumpsKept)
-	v.goTo(index)
-}
-
-func (v *View) toCostliest() {
-	costly := v.list.Costly
-	if len(costly) == 0 {
-		v.env.Say("No trace spent any tokens.")
-		return
-	}
-	if v.costRank < len(costly) && costly[v.costRank] == v.rows[v.cursor.Row] {
-		v.costRank = (v.costRank + 1) % len(costly)
-	} else {
-		v.costRank = 0
-	}
-	v.jump(costly[v.costRank])
-}
-
-// toProblem goes to the nearest trace with a finding, down the list or up.
-func (v *View) toProblem(forward bool) {
-	list, from := v.list, v.rows[v.cursor.Row]
-	v.finding.Start(v.env, func(ctx context.Context) int {
-		candidates := list.Entries[from+1:]
-		if !forward {
-			candidates = slices.Clone(list.Entries[:from])
-			slices.Reverse(candidates)
-		}
-		var traces []model.Trace
-		for _, e := range candidates {
-			if !e.IsHeading() {
-				traces = append(traces, e.Trace)
-			}
-		}
-		if i := analysis.FirstTroubled(ctx, traces); i >= 0 {
-			return list.OfTrace[traces[i].Key()]
-		}
-		return -1
-	}, func(found int) {
-		if found < 0 && forward {
-			v.env.Say("No trace below has a problem.")
-		} else if found < 0 {
-			v.env.Say("No trace above has a problem.")
-		} else if index, ok := v.list.Find(list.Entries[found]); ok {
-			v.jump(index)
-			v.settle()
-		}
-	})
-}
-
-// Mouse implements view.View.
+// Mouse implements view.View. A click on the row under the cursor opens it.
 func (v *View) Mouse(m view.Mouse) {
 	if len(v.rows) == 0 {
 		return
 	}
-	l := v.layout()
-	if v.following, v.held = false, true; v.cursor.Mouse(m, l.above, len(v.rows), l.rows) {
-		v.open()
+	v.following = false
+	v.anchored = true
+	heights := v.heights()
+	clickedAgain := v.cursor.Mouse(m, heights.head, len(v.rows), heights.list)
+	if clickedAgain {
+		v.openCurrent()
 	}
-	v.settle()
+	v.sync()
 }
 
 // Hints implements view.View.
@@ -173,7 +103,7 @@ func (v *View) Hints() []key.Binding {
 	}
 	hints = append(hints, keys.Open, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.Costliest, "costliest"),
 		keys.Filter, keys.Sort, keys.Hint(keys.Diff, "diff"))
-	if len(v.list.OfSession) > 0 {
+	if len(v.listing.OfSession) > 0 {
 		hints = append(hints, keys.Hint(keys.Fold, "fold"), keys.FoldAll)
 	}
 	return append(hints, keys.Hint(keys.Follow, "follow"))

@@ -1,218 +1,136 @@
 package traces
 
 import (
-	"cmp"
-	"path"
 	"slices"
-	"strings"
 
-	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-type layout struct{ above, rows, below int }
-
-func (v *View) layout() layout {
-	const totalsFrom, verdictFrom = 6, 14 // lines
-	var l layout
-	if v.env.Height >= totalsFrom {
-		l.above = 2
-	}
-	if v.env.Height >= verdictFrom {
-		l.below = 3
-	}
-	l.rows = max(v.env.Height-l.above-l.below, 1)
-	return l
+// heights is how many lines each part of the view has, from the top.
+type heights struct {
+	head    int // the totals and the columns' titles
+	list    int
+	preview int
 }
 
-// columns are widths, each with its gap; 0 where there is no room.
-type columns struct{ time, name, badges, duration, calls, tokens, cost, bar, verdict int }
-
-func (v *View) columns() (c columns) {
-	const narrowestName, widestName, gutters, withSeconds = 20, 60, 3, 18
-	room := v.env.Width - gutters - narrowestName
-	take := func(cells int) int {
-		if cells > room {
-			return 0
-		}
-		room -= cells
-		return cells
+func (v *View) heights() heights {
+	const (
+		minHeightForHead    = 6
+		minHeightForPreview = 14
+	)
+	var h heights
+	if v.env.Height >= minHeightForHead {
+		h.head = 2
 	}
-	c.cost, c.badges = take(11), take(7)
-	if v.list.Entries[v.list.Newest].Trace.End() != 0 {
-		c.time = take(withSeconds - 4)
+	if v.env.Height >= minHeightForPreview {
+		h.preview = 3
 	}
-	c.duration, c.tokens, c.calls = take(8), take(10), take(7)
-	if c.time > 0 && room > narrowestName {
-		c.time += take(4)
-	}
-	if room > narrowestName {
-		c.badges += take(4)
-		c.bar = take(12)
-	}
-	c.name = narrowestName + room
-	if room > widestName {
-		c.name = narrowestName + min(room/3, widestName-narrowestName)
-		c.verdict = room + narrowestName - c.name
-	}
-	return c
+	h.list = max(v.env.Height-h.head-h.preview, 1)
+	return h
 }
 
 // Render implements view.View.
 func (v *View) Render() []string {
-	t := v.env.Theme
-	switch {
-	case v.env.Snapshot.Len() == 0:
+	if v.env.Snapshot.Len() == 0 {
 		return view.NoData(v.env)
-	case len(v.rows) == 0 && (v.building.Busy() && v.env.Filter == nil || v.search != nil):
+	}
+	if len(v.rows) == 0 {
+		return v.noRows()
+	}
+	t := v.env.Theme
+	heights := v.heights()
+	widths := v.columnWidths()
+	list := view.List{Top: v.cursor.Top, Rows: len(v.rows), Width: v.env.Width, Height: heights.list}
+	rows := list.Render(t, func(row int) string {
+		return view.Row(t, v.row(v.rows[row], widths), list.Width-view.ScrollbarWidth, row == v.cursor.Row)
+	})
+	head := []string{v.totalsLine(), v.heading(widths)}
+	return slices.Concat(head[:heights.head], rows, view.Fill(v.preview(), heights.preview))
+}
+
+// noRows says why there are traces but no rows.
+func (v *View) noRows() []string {
+	t := v.env.Theme
+	rowsAreComing := v.building.Busy() && v.env.Filter == nil
+	if rowsAreComing || v.search != nil {
 		return view.Notice(v.env, t.Muted.Render("Working…"))
-	case len(v.rows) == 0:
-		return view.Notice(v.env, t.Strong.Render("No span matches "+report.Clip(v.list.Filter.String(), v.env.Width)),
-			t.Warning.Render(report.Clip(view.Doubt(v.list.Selection), v.env.Width)), t.Muted.Render("/ starts another filter; esc goes back"))
 	}
-	l, c := v.layout(), v.columns()
-	rows := make([]string, l.rows)
-	for line := range min(l.rows, len(v.rows)-v.cursor.Top) {
-		row := v.cursor.Top + line
-		rows[line] = view.Row(t, v.row(v.rows[row], c), v.env.Width-1, row == v.cursor.Row)
-	}
-	return slices.Concat(
-		[]string{v.totalsLine(), v.heading(c)}[:l.above],
-		view.WithScrollbar(t, rows, v.env.Width, v.cursor.Top, len(v.rows)),
-		view.Fill(v.preview(), l.below))
+	return view.Notice(v.env,
+		t.Strong.Render("No span matches "+termtext.Clip(v.listing.Filter.String(), v.env.Width)),
+		t.Warning.Render(termtext.Clip(view.SearchWarning(v.listing.Selection), v.env.Width)),
+		t.Muted.Render("/ starts another filter; esc goes back"))
 }
 
 func (v *View) totalsLine() string {
-	t, totals := v.env.Theme, v.list.Totals
-	parts := []string{t.Strong.Render(report.Plural(totals.Traces, "trace"))}
-	if v.list.Filter != nil {
-		parts = append(parts, t.Accent.Render(view.Found(v.list.Selection, v.env.Privacy.Content)))
+	t := v.env.Theme
+	totals := v.listing.Totals
+	parts := []string{t.Strong.Render(wording.Plural(totals.Traces, "trace"))}
+	if v.listing.Filter != nil {
+		parts = append(parts, t.Accent.Render(view.MatchSummary(v.listing.Selection, v.env.Privacy.Content)))
 	}
 	if totals.Calls > 0 {
-		parts = append(parts, report.Plural(totals.Calls, "call"), report.Flow(totals), t.Cost.Render(report.Cost(totals)))
+		parts = append(parts, wording.Plural(totals.Calls, "call"), wording.Flow(totals), t.Cost.Render(wording.Cost(totals)))
 	}
-	parts = append(parts, t.Badges(report.TotalsBadges(totals)))
+	parts = append(parts, t.Badges(wording.TotalsBadges(totals)))
 	if totals.Unpriced > 0 {
-		parts = append(parts, t.Warning.Render(report.Count(totals.Unpriced)+" unpriced"))
+		parts = append(parts, t.Warning.Render(wording.Count(totals.Unpriced)+" unpriced"))
 	}
-	if dropped := v.env.Snapshot.Dropped().Traces; dropped > 0 && v.list.Filter == nil {
-		parts = append(parts, t.Warning.Render("the oldest "+report.Count(dropped)+" dropped from memory, still counted"))
+	if dropped := v.env.Snapshot.Dropped().Traces; dropped > 0 && v.listing.Filter == nil {
+		parts = append(parts, t.Warning.Render("the oldest "+wording.Count(dropped)+" dropped from memory, still counted"))
 	}
 	return " " + view.Dotted(parts...)
 }
 
-func (v *View) heading(c columns) string {
+// heading has the columns' titles. That of the names also lists the modes that are on.
+func (v *View) heading(widths columnWidths) string {
 	t := v.env.Theme
-	modes := []string{"name"}
+	nameTitle := []string{"name"}
 	if v.search != nil {
-		modes = append(modes, t.Accent.Render("searching…"))
+		nameTitle = append(nameTitle, t.Accent.Render("searching…"))
 	}
 	if v.following {
-		modes = append(modes, t.Accent.Render("following the newest"))
+		nameTitle = append(nameTitle, t.Accent.Render("following the newest"))
 	}
-	if v.list.Order != listing.OldestFirst {
-		modes = append(modes, t.Accent.Render(v.list.Order.String()))
+	if v.listing.Order != listing.OldestFirst {
+		nameTitle = append(nameTitle, t.Accent.Render(v.listing.Order.String()))
 	}
 	return view.Heading(t, []view.Column{
-		{Width: 2}, {Title: "start, " + report.Zone(v.list.Entries[v.list.Newest].Trace.End()), Width: c.time, Left: true},
-		{Title: view.Dotted(modes...), Width: c.name + c.badges, Left: true}, {Title: "time", Width: c.duration},
-		{Title: "calls", Width: c.calls}, {Title: "in→out", Width: c.tokens}, {Title: "cost", Width: c.cost},
+		{Width: view.CursorWidth},
+		{Title: "start, " + wording.Zone(v.newestEnd()), Width: widths.start, Left: true},
+		{Title: view.Dotted(nameTitle...), Width: widths.name + widths.badges, Left: true},
+		{Title: "time", Width: widths.duration},
+		{Title: "calls", Width: widths.calls},
+		{Title: "in→out", Width: widths.tokens},
+		{Title: "cost", Width: widths.cost},
 	}, v.env.Width)
 }
 
-func (v *View) row(index int, c columns) string {
-	t, e := v.env.Theme, v.list.Entries[index]
-	totals := e.Totals()
-	var known outcome
-	if !e.IsHeading() {
-		known = v.outcomes[e.Trace.Key()]
-	}
-	badges := report.TotalsBadges(totals)
-	if v.list.Filter == nil {
-		badges = append(badges, known.badges...)
-	}
-	if e.Trace.Running() && !e.IsHeading() {
-		sign := report.Badge{Text: report.SignStopped, Tone: report.Muted}
-		if v.env.IsLive(e.Trace) {
-			sign = report.Badge{Text: report.SignRunning, Tone: report.Accent}
-		}
-		badges = append(badges, sign)
-	}
-	signs := report.Truncate(t.Badges(badges), c.badges*2)
-	var calls, bar, verdict string
-	if totals.Calls > 0 {
-		calls = report.Tokens(totals.Calls)
-	}
-	if c.bar > 0 && len(v.list.Costly) > 0 && !e.IsHeading() {
-		bar = "  " + t.Faint.Render(report.Bar(analysis.Share(totals, v.list.Entries[v.list.Costly[0]].Totals()), c.bar-2))
-	}
-	if known.troubled && c.verdict > 0 {
-		verdict = "  " + t.Tone(known.verdict.Tone).Render(report.Truncate(known.verdict.Text, c.verdict-2))
-	}
-	start := report.DayAndClock(e.Trace.Start())
-	if v.list.SeveralYears {
-		start = report.Stamp(e.Trace.Start())
-	}
-	if width := max(c.time-2, 0); len(start) > width { // the seconds go first, then the time of day
-		start = start[:max(strings.LastIndexAny(start[:width+1], ": "), 0)]
-	}
-	return t.Muted.Render(report.Pad(start, c.time)) + view.Spread(v.label(index, c.name+c.badges), signs, c.name+c.badges) +
-		report.PadLeft(report.Duration(e.Duration), c.duration) + report.PadLeft(calls, c.calls) +
-		t.Muted.Render(report.PadLeft(report.Flow(totals), c.tokens)) + t.Cost.Render(report.PadLeft(report.CostsOf(v.list.Totals).Cost(totals), c.cost)) +
-		report.Pad(bar, c.bar) + verdict
-}
+// newestEnd is when the newest trace ended, or 0 if the traces have no times.
+func (v *View) newestEnd() int64 { return v.listing.Entries[v.listing.Newest].Trace.End() }
 
-func (v *View) label(index, width int) string {
-	t, e := v.env.Theme, v.list.Entries[index]
-	root := e.Trace.Root()
-	var lead string
-	switch {
-	case e.IsHeading():
-		if lead = t.Muted.Render("▾ "); v.isFolded(e.Session) {
-			lead = t.Accent.Render("▸ ")
-		}
-		name := report.Clip(e.Trace.Snapshot().Text(e.Session), width/2)
-		if project := root.Project(); project != "" {
-			name = report.Clip(path.Base(strings.ReplaceAll(project, `\`, "/")), width/2)
-		}
-		return lead + t.Strong.Render(name) + t.Muted.Render("  "+view.Dotted(report.Plural(len(e.Turns), "turn"), report.Clip(root.Title(), width)))
-	case e.Session == 0:
-	case index+1 < len(v.list.Entries) && v.list.Entries[index+1].Session == e.Session:
-		lead = t.Faint.Render("├ ")
-	default:
-		lead = t.Faint.Render("└ ")
-	}
-	if v.env.Marked == e.Trace.Key() {
-		lead += t.Accent.Render("◆ ")
-	}
-	if root.IsPlaceholder() && root.HasChildren() {
-		root = e.Trace.Span(1)
-	}
-	text := lead + report.Clip(cmp.Or(root.Title(), root.Name()), width)
-	const idWidth = 9
-	if id := e.Trace.ID(); root.Title() == "" && id != root.Name() && report.Width(text)+idWidth+2 <= width-len("✗1 ✂1") {
-		text += t.Muted.Render("  " + report.Clip(id, idWidth))
-	}
-	return text
-}
-
-// preview gives the verdict on the chosen trace.
+// preview gives the verdict on the trace under the cursor, or the totals of the session.
 func (v *View) preview() []string {
-	t, e, width := v.env.Theme, v.current(), v.env.Width
-	if e.IsHeading() {
-		session := report.Clip(e.Trace.Snapshot().Text(e.Session), width/2)
+	const margin = "  "
+	t := v.env.Theme
+	width := v.env.Width
+	entry := v.current()
+	if entry.IsHeading() {
+		session := termtext.Clip(entry.Trace.Snapshot().Text(entry.Session), width/2)
 		return []string{
-			view.Rule(t, t.Muted.Render("session ")+session, "", width),
-			"  " + view.Dotted(report.TokenParts(e.Totals()), report.ExactCost(e.Totals())),
-			"  " + t.Muted.Render(report.Clip(e.Trace.Root().Project(), width)),
+			view.Divider(t, t.Muted.Render("session ")+session, "", width),
+			margin + view.Dotted(wording.TokenParts(entry.Totals()), wording.ExactCost(entry.Totals())),
+			margin + t.Muted.Render(termtext.Clip(entry.Trace.Root().Project(), width)),
 		}
 	}
-	lines := []string{view.Rule(t, t.Muted.Render("trace ")+report.Clip(e.Trace.ID(), width/2), t.Muted.Render(report.Plural(e.Trace.Totals().Spans, "span")), width)}
-	verdict := v.outcomes[e.Trace.Key()].verdict
-	for _, line := range report.Wrap(verdict.Text, width-4) {
-		lines = append(lines, "  "+t.Tone(verdict.Tone).Render(line))
+	id := t.Muted.Render("trace ") + termtext.Clip(entry.Trace.ID(), width/2)
+	size := t.Muted.Render(wording.Plural(entry.Trace.Totals().Spans, "span"))
+	lines := []string{view.Divider(t, id, size, width)}
+	verdict := v.outcomes[entry.Trace.Key()].verdict
+	for _, line := range termtext.Wrap(verdict.Text, width-2*len(margin)) {
+		lines = append(lines, margin+t.Tone(verdict.Tone).Render(line))
 	}
 	return lines
 }

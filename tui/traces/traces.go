@@ -1,5 +1,10 @@
 // Package traces is the explorer's Traces view: the list of traces, with each
 // session's turns under its total.
+//
+// The model builds the list, a listing.Listing of entries, off the UI thread. A row is
+// an entry that no fold hides. This file keeps the rows and the cursor in step with the
+// listing. outcomes.go analyses the traces on screen, keys.go and jump.go take the
+// user's input, and render.go and row.go draw.
 package traces
 
 import (
@@ -9,173 +14,156 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-const outcomesKept = 2000
-
 // View is the Traces view.
 type View struct {
-	env  *view.Env
-	list *listing.Listing // nil until the first is built
+	env     *view.Env
+	listing *listing.Listing // nil until the first is built
+	order   listing.Order    // as last asked for
 
-	rows      []int // the entries outside folds
+	rows      []int // indices of the listing's entries
 	cursor    view.Cursor
-	chosen    model.TraceKey // what this view last put in the Env
-	allFolded bool
-	toggled   map[record.Symbol]bool // sessions that differ from allFolded
-	order     listing.Order
-	following bool
-	held      bool // the cursor keeps to its trace: the input has loaded, or the user has acted
-	costRank  int
-	jumps     []*listing.Entry
+	published model.TraceKey // what this view last put in Env.Trace
+	following bool           // the cursor goes to each newest trace
+	// anchored keeps the cursor on its trace when the listing changes. Until the input
+	// has loaded or the user has acted, the cursor stays on the first row instead.
+	anchored bool
+
+	allFolded      bool
+	foldExceptions map[record.Symbol]bool // the sessions that differ from allFolded
+
+	costRank int              // of the trace that $ last went to
+	jumps    []*listing.Entry // where jumps began, the latest last
 
 	building view.Task[*listing.Listing]
-	search   *view.Search
-	sorting  bool
+	search   *view.Search // set while the listing is built for a new filter
+	sorting  bool         // set while it is built for a new order
 	finding  view.Task[int]
 
-	outcomes map[model.TraceKey]outcome // of traces that have been on screen
-	judging  view.Task[[]*analysis.Analysis]
-}
-
-// outcome is what the analysis of a trace adds to its row.
-type outcome struct {
-	trace    model.Trace
-	verdict  report.Badge
-	troubled bool
-	badges   []report.Badge
+	outcomes  map[model.TraceKey]outcome // of traces that have been on screen
+	analysing view.Task[[]*analysis.Analysis]
 }
 
 // New returns the Traces view.
 func New(env *view.Env) *View {
-	return &View{env: env, toggled: map[record.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
+	return &View{env: env, foldExceptions: map[record.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
 }
 
 // Refresh implements view.View.
 func (v *View) Refresh() {
-	switch l := v.list; {
+	switch {
 	case v.search.IsFor(v.env):
-	case l == nil || l.Filter != v.env.Filter || v.search != nil:
+		// The right listing is on its way.
+	case v.listing == nil, v.listing.Filter != v.env.Filter, v.search != nil:
 		v.search = view.NewSearch(v.env)
 		v.rebuild(v.building.Start)
-	case l.Selection.Snapshot() != v.env.Snapshot && !v.building.Busy():
+	case v.listing.Selection.Snapshot() != v.env.Snapshot && !v.building.Busy():
 		v.rebuild(v.building.Repeat)
 	}
-	if v.list != nil && v.env.Trace != v.chosen {
-		if index, ok := v.list.OfTrace[v.env.Trace]; ok {
+	if v.listing != nil && v.env.Trace != v.published { // another view has moved to a trace
+		if index, ok := v.listing.OfTrace[v.env.Trace]; ok {
 			v.goTo(index)
 		}
 	}
-	v.settle()
+	v.sync()
 }
 
+// Waiting implements view.Waiter.
+func (v *View) Waiting() bool { return v.sorting || v.finding.Busy() || v.search.HoldsKeys(v.env) }
+
+// rebuild makes a listing for the present data, filter and order in the background.
 func (v *View) rebuild(start view.Starter[*listing.Listing]) {
-	snapshot, filter, by, loaded := v.env.Snapshot, v.env.Filter, v.order, v.env.Loaded
+	snapshot := v.env.Snapshot
+	filter := v.env.Filter
+	order := v.order
 	recall := &v.env.Recall
-	start(v.env, func(ctx context.Context) *listing.Listing {
-		return listing.New(ctx, snapshot, filter, by, recall)
-	}, func(l *listing.Listing) {
-		v.show(l)
-		v.search, v.sorting, v.held = nil, false, v.held || loaded
+	loaded := v.env.Loaded
+	build := func(ctx context.Context) *listing.Listing {
+		return listing.New(ctx, snapshot, filter, order, recall)
+	}
+	start(v.env, build, func(next *listing.Listing) {
+		v.setListing(next)
+		v.search = nil
+		v.sorting = false
+		v.anchored = v.anchored || loaded
 		if v.env.Open == v {
 			v.Refresh()
 		}
 	})
 }
 
-// show keeps the cursor on its trace and on its line. After a new sort, it goes to the top.
-func (v *View) show(l *listing.Listing) {
-	index, found := 0, false
-	if len(v.rows) > 0 && v.list.Order == l.Order && v.held {
-		if index, found = l.Find(v.current()); !found && v.list.Filter == l.Filter {
-			index = v.rows[v.cursor.Row]
-		}
-	}
-	v.list = l
-	v.relist(index)
+func (v *View) setListing(next *listing.Listing) {
+	index := v.cursorEntryIn(next)
+	v.listing = next
+	v.listRows(index)
 	if v.following && len(v.rows) > 0 {
-		v.goTo(l.Newest)
+		v.goTo(next.Newest)
 	}
 }
 
-func (v *View) current() *listing.Entry { return v.list.Entries[v.rows[v.cursor.Row]] }
+// cursorEntryIn returns the entry of a new listing that the cursor belongs on: the one
+// with its trace or, after a new sort, the first.
+func (v *View) cursorEntryIn(next *listing.Listing) int {
+	if len(v.rows) == 0 || !v.anchored || v.listing.Order != next.Order {
+		return 0
+	}
+	index, found := next.Find(v.current())
+	if !found && v.listing.Filter == next.Filter {
+		return v.currentIndex() // its trace is gone, so it stays where it is
+	}
+	return index
+}
 
-func (v *View) isFolded(session record.Symbol) bool { return v.toggled[session] != v.allFolded }
+// currentIndex is the index of the entry under the cursor. There must be a row.
+func (v *View) currentIndex() int { return v.rows[v.cursor.Row] }
 
-// relist lists the rows again, and keeps the cursor on an entry and on its line of the screen.
-func (v *View) relist(index int) {
+func (v *View) current() *listing.Entry { return v.listing.Entries[v.currentIndex()] }
+
+// listRows lists the rows again, and puts the cursor on an entry without changing its line of the screen.
+func (v *View) listRows(cursorEntry int) {
 	v.rows = v.rows[:0]
-	for i := 0; i < len(v.list.Entries); i++ {
+	for i := 0; i < len(v.listing.Entries); i++ {
 		v.rows = append(v.rows, i)
-		if e := v.list.Entries[i]; e.IsHeading() && v.isFolded(e.Session) {
-			i += len(e.Turns)
+		if entry := v.listing.Entries[i]; entry.IsHeading() && v.isFolded(entry.Session) {
+			i += len(entry.Turns)
 		}
 	}
-	v.cursor.Top += view.RowOf(v.rows, index) - v.cursor.Row
-	v.cursor.MoveTo(view.RowOf(v.rows, index), len(v.rows), v.layout().rows)
+	v.cursor.MoveKeepingLine(view.RowOf(v.rows, cursorEntry), len(v.rows), v.heights().list)
 }
+
+func (v *View) isFolded(session record.Symbol) bool { return v.foldExceptions[session] != v.allFolded }
 
 func (v *View) setFolded(session record.Symbol, folded bool) {
-	v.toggled[session] = folded != v.allFolded
-	v.relist(v.rows[v.cursor.Row])
+	v.foldExceptions[session] = folded != v.allFolded
+	v.listRows(v.currentIndex())
+}
+
+func (v *View) setAllFolded(folded bool) {
+	v.allFolded = folded
+	clear(v.foldExceptions)
+	v.listRows(v.currentIndex())
 }
 
 // goTo moves the cursor to an entry, unfolding its session.
 func (v *View) goTo(index int) {
-	if e := v.list.Entries[index]; e.Session != 0 && !e.IsHeading() && v.isFolded(e.Session) {
-		v.setFolded(e.Session, false)
+	entry := v.listing.Entries[index]
+	isTurn := entry.Session != 0 && !entry.IsHeading()
+	if isTurn && v.isFolded(entry.Session) {
+		v.setFolded(entry.Session, false)
 	}
-	v.cursor.JumpTo(view.RowOf(v.rows, index), len(v.rows), v.layout().rows)
+	v.cursor.JumpTo(view.RowOf(v.rows, index), len(v.rows), v.heights().list)
 }
 
-// settle tells the other views which trace is chosen, and analyses those on screen.
-func (v *View) settle() {
+// sync follows every change: it keeps the cursor on screen, tells the other views which
+// trace it is on, and has the traces on screen analysed.
+func (v *View) sync() {
 	if len(v.rows) == 0 {
 		return
 	}
-	height := v.layout().rows
-	v.cursor.MoveTo(v.cursor.Row, len(v.rows), height)
-	v.chosen = v.current().Trace.Key()
-	v.env.Trace = v.chosen
-
-	if a := v.env.Analysed; a != nil && !a.NeedsDetails() && a.Trace().Same(v.current().Trace) {
-		v.judge(a)
-	}
-	var unknown []model.Trace
-	for _, index := range v.rows[v.cursor.Top:min(v.cursor.Top+height, len(v.rows))] {
-		if e := v.list.Entries[index]; !e.IsHeading() && !v.outcomes[e.Trace.Key()].trace.Same(e.Trace) {
-			unknown = append(unknown, e.Trace)
-		}
-	}
-	if len(unknown) > 0 && !v.judging.Busy() {
-		v.judging.Start(v.env, func(ctx context.Context) []*analysis.Analysis {
-			all, _ := analysis.AnalyseAll(ctx, unknown) // the detail pane reports what cannot be read
-			return all
-		}, v.keep)
-	}
+	v.cursor.MoveTo(v.cursor.Row, len(v.rows), v.heights().list)
+	v.published = v.current().Trace.Key()
+	v.env.Trace = v.published
+	v.analyseRowsOnScreen()
 }
-
-func (v *View) judge(a *analysis.Analysis) {
-	if trace := a.Trace(); !v.outcomes[trace.Key()].trace.Same(trace) {
-		v.outcomes[trace.Key()] = outcome{trace, report.Verdict(a), a.Problems() > 0, report.FindingBadges(a)}
-	}
-}
-
-func (v *View) keep(all []*analysis.Analysis) {
-	if len(v.outcomes) > outcomesKept {
-		clear(v.outcomes)
-	}
-	for _, a := range all {
-		if v.judge(a); a.Trace().Key() == v.env.Trace {
-			v.env.Analysed = a
-		}
-	}
-	if v.env.Open == v {
-		v.settle()
-	}
-}
-
-// Waiting implements view.Waiter.
-func (v *View) Waiting() bool { return v.sorting || v.finding.Busy() || v.search.Holds(v.env) }

@@ -1,44 +1,52 @@
 package tree
 
 import (
-	"context"
 	"fmt"
-	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const jumpsKept = 1000
 
-// jumpKey handles the keys that backspace undoes. Again says that the same key has
+// place is where a jump began.
+type place struct {
+	trace model.TraceKey
+	span  model.Handle
+}
+
+// jumpKey handles the keys that backspace undoes. Repeated says that the same key has
 // just found nothing more in this trace.
-func (v *View) jumpKey(msg tea.KeyPressMsg, again bool) bool {
-	p := v.page
-	switch span := p.currentSpan(); {
+func (v *View) jumpKey(msg tea.KeyPressMsg, repeated bool) bool {
+	switch {
 	case key.Matches(msg, keys.NextProblem, keys.PreviousProblem):
-		v.toProblem(msg.String(), key.Matches(msg, keys.NextProblem), again)
+		v.jumpToProblem(msg, repeated)
 	case key.Matches(msg, keys.NextMatch, keys.PreviousMatch):
-		v.toMatch(key.Matches(msg, keys.NextMatch))
+		v.jumpToMatch(key.Matches(msg, keys.NextMatch))
 	case key.Matches(msg, keys.NextTrace, keys.PreviousTrace):
-		first := func(_ context.Context, traces []model.Trace) int { return min(len(traces), 1) - 1 }
-		v.cross(key.Matches(msg, keys.NextTrace), "trace", first, nil)
+		v.jumpToTrace(key.Matches(msg, keys.NextTrace), "trace", anyTrace, nil)
 	case key.Matches(msg, keys.StepBefore):
-		before, ok := p.analysis.StepBefore(span)
-		v.jumpIf(ok, before, "Nothing came before this step.")
+		if before, ok := v.shown.analysis.StepBefore(v.shown.currentSpan()); ok {
+			v.jump(before)
+		} else {
+			v.env.Say("Nothing came before this step.")
+		}
 	case key.Matches(msg, keys.Parent):
-		parent, ok := span.Parent()
-		v.jumpIf(ok, parent, "This is the root.")
+		if parent, ok := v.shown.currentSpan().Parent(); ok {
+			v.jump(parent)
+		} else {
+			v.env.Say("This is the root.")
+		}
 	case key.Matches(msg, keys.Root):
-		v.toRoot()
+		v.jumpToRoot()
 	case key.Matches(msg, keys.Costliest):
-		v.toCostliest()
+		v.jumpToCostliest()
 	case key.Matches(msg, keys.JumpBack):
 		v.jumpBack()
 	default:
@@ -47,29 +55,19 @@ func (v *View) jumpKey(msg tea.KeyPressMsg, again bool) bool {
 	return true
 }
 
-func (v *View) jumpIf(ok bool, span model.Span, otherwise string) {
-	if !ok {
-		v.env.Say(otherwise)
+func (v *View) here() place { return place{v.shown.key(), v.shown.currentSpan().Handle()} }
+
+func (v *View) rememberJump(from place) { v.jumps = view.AppendBounded(v.jumps, from, jumpsKept) }
+
+// jump moves the cursor to a span of this trace, even one that the filter leaves out.
+func (v *View) jump(span model.Span) {
+	v.rememberJump(v.here())
+	v.shown.pathStart = none
+	if node := v.shown.nodeAt[span.Position()]; node != none {
+		v.shown.goTo(node)
 		return
 	}
-	v.remember(v.here())
-	v.page.lit = none
-	v.moveTo(span)
-}
-
-func (v *View) here() place { return place{v.page.key(), v.page.currentSpan().Handle()} }
-
-func (v *View) remember(from place) {
-	v.jumps = view.Remember(v.jumps, from, jumpsKept)
-}
-
-// moveTo brings in a span that the filter leaves out.
-func (v *View) moveTo(span model.Span) {
-	if index := v.page.indexOf[span.Position()]; index != none {
-		v.page.goTo(index)
-		return
-	}
-	v.open(request{find: byKey(v.page.key()), aim: spanOf(span.Handle())}, "")
+	v.open(request{findTrace: traceByKey(v.shown.key()), findSpan: spanByHandle(span.Handle())})
 }
 
 func (v *View) jumpBack() {
@@ -77,99 +75,112 @@ func (v *View) jumpBack() {
 		v.env.Say("There is no jump to go back from.")
 		return
 	}
-	to := v.jumps[len(v.jumps)-1]
-	v.jumps, v.page.lit = v.jumps[:len(v.jumps)-1], none
-	v.open(request{find: byKey(to.trace), aim: spanOf(to.span)}, "")
+	last := v.jumps[len(v.jumps)-1]
+	v.jumps = v.jumps[:len(v.jumps)-1]
+	v.shown.pathStart = none
+	v.open(request{findTrace: traceByKey(last.trace), findSpan: spanByHandle(last.span)})
 }
 
-func (v *View) toRoot() {
-	p := v.page
-	from, root := p.current(), p.indexOf[analysis.RootOf(p.currentSpan()).Position()]
-	if v.jumpIf(root != from, p.span(root), "This is the root."); root != from {
-		p.lit = from
+// jumpToRoot also highlights the path that leads there.
+func (v *View) jumpToRoot() {
+	from := v.shown.current()
+	root := analysis.RootOf(v.shown.currentSpan())
+	if v.shown.nodeAt[root.Position()] == from {
+		v.env.Say("This is the root.")
+		return
 	}
+	v.jump(root)
+	v.shown.pathStart = from
 }
 
-func (v *View) toCostliest() {
-	p := v.page
-	ranks := p.analysis.CostRanks()
-	if last, ok := p.analysis.Costliest(v.costRank); ok && last.Position() == p.currentSpan().Position() {
+// jumpToCostliest goes to the costliest call or, from the one that it last went to, to the next.
+func (v *View) jumpToCostliest() {
+	analysed := v.shown.analysis
+	ranks := analysed.CostRanks()
+	if last, ok := analysed.Costliest(v.costRank); ok && last.Position() == v.shown.currentSpan().Position() {
 		v.costRank = (v.costRank + 1) % ranks
 	} else {
 		v.costRank = 0
 	}
-	span, ok := p.analysis.Costliest(v.costRank)
-	if v.jumpIf(ok, span, "No call in this trace spent any tokens."); ok {
-		share := analysis.Share(span.Own(), span.Trace().Totals())
-		v.env.Say(fmt.Sprintf("Costliest call %s of %s: %s of the trace. $ again for the next.",
-			report.Count(v.costRank+1), report.Count(ranks), report.Percent(share)))
-	}
-}
-
-// toProblem stops at the trace's last problem, and crosses to the next trace if pressed again.
-func (v *View) toProblem(pressed string, forward, again bool) {
-	p := v.page
-	step, end, onward := p.analysis.NextProblem, "last", "next"
-	if !forward {
-		step, end, onward = p.analysis.PreviousProblem, "first", "previous"
-	}
-	span, ok := step(p.currentSpan())
-	if !ok && again {
-		v.cross(forward, "trace with a problem", analysis.FirstTroubled, endProblem(forward))
+	span, ok := analysed.Costliest(v.costRank)
+	if !ok {
+		v.env.Say("No call in this trace spent any tokens.")
 		return
 	}
-	otherwise := "That was the " + end + " problem in this trace."
-	if p.analysis.Problems() == 0 {
-		otherwise = "Nothing is marked wrong in this trace."
-	}
-	if !ok && v.env.Snapshot.Len() > 1 {
-		v.atEnd, otherwise = pressed, otherwise+" "+pressed+" again goes to the "+onward+" trace."
-	}
-	v.jumpIf(ok, span, otherwise)
+	v.jump(span)
+	share := analysis.Share(span.Own(), span.Trace().Totals())
+	v.env.Say(fmt.Sprintf("Costliest call %s of %s: %s of the trace. $ again for the next.",
+		wording.Count(v.costRank+1), wording.Count(ranks), wording.Percent(share)))
 }
 
-// endProblem picks the first problem in the trace, or the last.
-func endProblem(first bool) aimer {
-	return func(l *loaded) (model.Span, bool) {
-		if first {
-			return l.analysis.Problem(0)
-		}
-		return l.analysis.Problem(l.analysis.Problems() - 1)
-	}
-}
-
-func (v *View) toMatch(forward bool) {
-	p, filter := v.page, v.env.Filter
-	next, found := slices.BinarySearch(p.matches, p.current())
+// jumpToProblem stops at the trace's last problem, and goes on to another trace if the key is repeated.
+func (v *View) jumpToProblem(msg tea.KeyPressMsg, repeated bool) {
+	analysed := v.shown.analysis
+	forward := key.Matches(msg, keys.NextProblem)
+	adjacentProblem := analysed.NextProblem
 	if !forward {
-		next--
-	} else if found {
-		next++
+		adjacentProblem = analysed.PreviousProblem
 	}
+	span, ok := adjacentProblem(v.shown.currentSpan())
+	switch {
+	case ok:
+		v.jump(span)
+	case !repeated:
+		v.sayNoMoreProblems(msg.String(), forward)
+	case forward:
+		v.jumpToTrace(forward, "trace with a problem", analysis.FirstTroubled, firstProblem)
+	default:
+		v.jumpToTrace(forward, "trace with a problem", analysis.FirstTroubled, lastProblem)
+	}
+}
+
+func (v *View) sayNoMoreProblems(pressed string, forward bool) {
+	message := "That was the last problem in this trace."
+	onward := " again goes to the next trace."
+	if !forward {
+		message = "That was the first problem in this trace."
+		onward = " again goes to the previous trace."
+	}
+	if v.shown.analysis.Problems() == 0 {
+		message = "Nothing is marked wrong in this trace."
+	}
+	if v.env.Snapshot.Len() > 1 {
+		v.exhaustedKey = pressed
+		message += " " + pressed + onward
+	}
+	v.env.Say(message)
+}
+
+// jumpToMatch goes to the next or the previous match, in this trace or else in another.
+func (v *View) jumpToMatch(forward bool) {
+	filter := v.env.Filter
+	match, ok := v.shown.adjacentMatch(v.shown.current(), forward)
 	switch {
 	case filter == nil:
 		v.env.Say("There is no filter. / starts one.")
 	case v.search != nil:
 		v.env.Say("Still searching. esc cancels.")
-	case next >= 0 && next < len(p.matches):
-		v.jumpIf(true, p.span(p.matches[next]), "")
+	case ok:
+		v.jump(v.shown.span(match))
+	case forward:
+		v.jumpToTrace(forward, "match", filter.FirstMatching, firstMatch)
 	default:
-		v.cross(forward, "match", filter.FirstMatching, endMatch(forward))
+		v.jumpToTrace(forward, "match", filter.FirstMatching, lastMatch)
 	}
 }
 
-// cross jumps to the nearest trace that has what is wanted.
-func (v *View) cross(forward bool, what string, wanted picker, aim aimer) {
-	from, side := v.here(), "later"
-	if !forward {
-		side = "earlier"
+// jumpToTrace goes to the nearest later or earlier trace that search wants. If there is
+// none, it says so, calling it what.
+func (v *View) jumpToTrace(later bool, what string, search traceSearch, findSpan spanFinder) {
+	from := v.here()
+	direction := "later"
+	if !later {
+		direction = "earlier"
 	}
-	v.load(request{find: neighbour(from.trace, forward, wanted), aim: aim}, func(found bool) {
-		if found {
-			v.remember(from)
-		} else {
-			v.env.Say("There is no " + side + " " + what + ".")
-		}
+	v.open(request{
+		findTrace: nearestTrace(from.trace, later, search),
+		findSpan:  findSpan,
+		whenShown: func() { v.rememberJump(from) },
+		notFound:  "There is no " + direction + " " + what + ".",
 	})
-	v.opening = true
 }

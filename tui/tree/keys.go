@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/diff"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -17,25 +18,39 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	if v.opening && key.Matches(msg, keys.Back) {
 		v.loading.Cancel()
 		v.opening = false
-		return v.page != nil && v.env.Trace == v.page.key()
+		// If that leaves nothing to show, esc also goes on to the app, which leaves the view.
+		return v.shown != nil && v.env.Trace == v.shown.key()
 	}
-	if v.page == nil || v.opening {
+	if v.shown == nil || v.opening {
 		return false
 	}
-	defer v.settle()
-	again := v.atEnd == msg.String()
-	v.atEnd = ""
-	v.touch()
+	defer v.sync()
+	repeated := v.exhaustedKey == msg.String()
+	v.exhaustedKey = ""
+	v.noteUserActed()
 	if v.focus != onTree && v.pane.Key(msg) {
 		return true
 	}
-	if v.page.cursor.Key(msg, len(v.page.rows), v.page.height) || v.foldKey(msg) || v.jumpKey(msg, again) {
+	moved := v.shown.cursor.Key(msg, len(v.shown.rows), v.shown.height) || v.foldKey(msg) || v.jumpKey(msg, repeated)
+	if moved {
 		v.stopFollowing()
 		return true
 	}
-	return v.modeKey(msg)
+	return v.commandKey(msg)
 }
 
+// noteUserActed stops the cursor from returning to the root as the input loads. A
+// request that is under way would still do that, so it is made again.
+func (v *View) noteUserActed() {
+	mayStartOver := !v.userActed && v.shown.partial && v.search == nil
+	v.userActed = true
+	if mayStartOver {
+		v.loading.Cancel()
+		v.Refresh()
+	}
+}
+
+// stopFollowing also cancels a request that would move the cursor to the newest span.
 func (v *View) stopFollowing() {
 	if v.following && !v.opening && v.search == nil {
 		v.loading.Cancel()
@@ -44,87 +59,75 @@ func (v *View) stopFollowing() {
 }
 
 func (v *View) foldKey(msg tea.KeyPressMsg) bool {
-	p := v.page
-	index := p.current()
-	open := p.hasChildren(index) && !p.isFolded(index)
-	switch parent := p.parent(index); {
+	outline := v.shown.outline
+	node := outline.current()
+	childrenShow := outline.hasChildren(node) && !outline.isFolded(node)
+	switch {
 	case key.Matches(msg, keys.Fold):
-		p.setFolded(open)
-	case key.Matches(msg, keys.Left) && open:
-		p.setFolded(true)
+		outline.setFolded(childrenShow)
+	case key.Matches(msg, keys.Left) && childrenShow:
+		outline.setFolded(true)
 	case key.Matches(msg, keys.Left):
-		if parent != none && index != p.zoom {
-			p.goTo(parent)
+		if parent := outline.parent(node); parent != none && node != outline.zoom {
+			outline.goTo(parent)
 		}
-	case key.Matches(msg, keys.Right) && open:
-		p.goTo(index + 1)
+	case key.Matches(msg, keys.Right) && childrenShow:
+		outline.goTo(node + 1)
 	case key.Matches(msg, keys.Right):
-		p.setFolded(false)
+		outline.setFolded(false)
 	case key.Matches(msg, keys.FoldAll, keys.UnfoldAll):
-		p.setAllFolded(key.Matches(msg, keys.FoldAll))
+		outline.setAllFolded(key.Matches(msg, keys.FoldAll))
 	case key.Matches(msg, keys.Zoom):
-		v.zoom()
+		outline.toggleZoom()
 	default:
 		return false
 	}
 	return true
 }
 
-// zoom makes the cursor's span the root, or for a leaf its parent. On that root it zooms out.
-func (v *View) zoom() {
-	p := v.page
-	target := p.current()
-	if !p.hasChildren(target) {
-		target = p.parent(target)
-	}
-	if target == p.zoom {
-		target = none
-	}
-	p.zoomTo(target)
-}
-
-func (v *View) modeKey(msg tea.KeyPressMsg) bool {
-	p := v.page
+// commandKey handles the keys that do not move the cursor themselves.
+func (v *View) commandKey(msg tea.KeyPressMsg) bool {
 	switch {
-	case key.Matches(msg, keys.Pane):
-		v.focus = [...]focus{onTree: onDetail, onDetail: onTree, onDetailAlone: onTree}[v.focus]
-	case key.Matches(msg, keys.Open):
-		v.focus = [...]focus{onTree: onDetailAlone, onDetail: onDetailAlone, onDetailAlone: onTree}[v.focus]
+	case key.Matches(msg, keys.Pane) && v.focus == onTree:
+		v.focus = onDetail
+	case key.Matches(msg, keys.Open) && v.focus != onDetailAlone:
+		v.focus = onDetailAlone
+	case key.Matches(msg, keys.Pane, keys.Open):
+		v.focus = onTree
 	case key.Matches(msg, keys.Back):
 		return v.back()
 	case key.Matches(msg, keys.Sort):
-		v.order = (p.order + 1) % orders
-		v.open(request{find: byKey(p.key()), keep: p.currentSpan().Handle()}, "")
+		v.order = v.shown.order.next()
+		v.open(request{findTrace: traceByKey(v.shown.key()), keepVisible: v.shown.currentSpan().Handle()})
 	case key.Matches(msg, keys.Follow):
-		if v.following = !v.following; v.following {
-			v.open(request{find: newestTrace, aim: newestSpan}, "")
+		v.following = !v.following
+		if v.following {
+			v.open(request{findTrace: newestTrace, findSpan: newestSpan})
 		}
 	case key.Matches(msg, keys.Content):
 		v.toggleContent()
 	case key.Matches(msg, keys.Copy):
-		v.noting.Start(v.env, v.note(), func(note string) {
-			v.env.Ask(view.Copy{Text: note})
-			v.env.Say("Copied a note on this span. If your terminal ignored that, Y shows it.")
-		})
+		v.copyNote()
 	case key.Matches(msg, keys.Note):
 		v.showNote()
 	case key.Matches(msg, keys.Diff):
-		diff.Mark(v.env, p.key())
+		diff.Mark(v.env, v.shown.key())
 	default:
 		return false
 	}
 	return true
 }
 
-// back leaves the detail pane, the zoom or the lit path, in that order.
+// back leaves the detail pane, the zoom or the highlighted path, in that order. It
+// reports whether there was one to leave.
 func (v *View) back() bool {
-	switch p := v.page; {
+	switch {
 	case v.focus != onTree:
 		v.focus = onTree
-	case p.zoom != none:
-		p.zoomTo(none)
-	case p.lit != none:
-		p.lit = none
+	case v.shown.zoom != none:
+		v.shown.zoomTo(none)
+	case v.shown.pathStart != none:
+		v.shown.pathStart = none
 	default:
 		return false
 	}
@@ -136,62 +139,77 @@ func (v *View) toggleContent() {
 		v.env.Say("Content shows everywhere, because of --content.")
 		return
 	}
-	trace := v.page.key()
+	trace := v.shown.key()
 	v.revealed[trace] = !v.revealed[trace]
 }
 
-// note returns the work of writing a note. It is made to be passed on, so c plays no part.
-func (v *View) note() func(context.Context) string {
-	found, span, privacy := v.page.analysis, v.page.currentSpan(), v.env.Privacy
-	return func(context.Context) string { return report.Ticket(found, span, privacy) }
+// noteWriter returns the work of writing a Markdown note on the cursor's span. A note is
+// made to be passed on, so it leaves content out even in a trace that was revealed.
+func (v *View) noteWriter() func(context.Context) string {
+	analysed := v.shown.analysis
+	span := v.shown.currentSpan()
+	policy := v.env.Privacy
+	return func(context.Context) string { return report.Ticket(analysed, span, policy) }
+}
+
+func (v *View) copyNote() {
+	v.writingNote.Start(v.env, v.noteWriter(), func(note string) {
+		v.env.Ask(view.Copy{Text: note})
+		v.env.Say("Copied a note on this span. If your terminal ignored that, Y shows it.")
+	})
 }
 
 func (v *View) showNote() {
-	note := v.note()
+	writeNote := v.noteWriter()
 	page := view.NewSlowPage(v.env, "Markdown note: select it with the mouse", func(ctx context.Context, width int) []string {
-		return report.Wrap(report.Lines(note(ctx)), width)
+		return termtext.Wrap(termtext.Lines(writeNote(ctx)), width)
 	})
 	page.Selectable = true
 	v.env.Ask(view.Push{View: page})
 }
 
-// Mouse implements view.View.
+// Mouse implements view.View. A click focuses its pane, and on the cursor's row it folds or unfolds.
 func (v *View) Mouse(m view.Mouse) {
-	if v.page == nil || v.opening {
+	if v.shown == nil || v.opening {
 		return
 	}
-	defer v.settle()
-	v.touch()
-	p, l := v.page, v.layout()
-	if m.X >= l.treeWidth || m.Y > l.verdict+l.rows || l.rows == 0 {
-		if v.pane.Scroll(m.Wheel); m.Wheel == 0 && v.focus == onTree {
+	defer v.sync()
+	v.noteUserActed()
+	sizes := v.sizes()
+	onPane := sizes.rows == 0 || m.X >= sizes.treeWidth || m.Y > sizes.verdict+sizes.rows
+	if onPane {
+		v.pane.Scroll(m.Wheel)
+		if m.IsClick() && v.focus == onTree {
 			v.focus = onDetail
 		}
 		return
 	}
 	v.stopFollowing()
-	if p.cursor.Mouse(m, l.verdict+l.rules, len(p.rows), l.rows) {
-		p.setFolded(!p.isFolded(p.current()))
+	outline := v.shown.outline
+	clickedAgain := outline.cursor.Mouse(m, sizes.verdict+sizes.heading, len(outline.rows), sizes.rows)
+	if clickedAgain {
+		outline.setFolded(!outline.isFolded(outline.current()))
 	}
-	if m.Wheel == 0 {
+	if m.IsClick() {
 		v.focus = onTree
 	}
 }
 
 // Hints implements view.View.
 func (v *View) Hints() []key.Binding {
-	if v.page == nil {
+	if v.shown == nil {
 		return nil
 	}
 	content := keys.Hint(keys.Content, "content")
+	copyNote := keys.Hint(keys.Copy, "copy note")
 	if v.focus != onTree {
-		return []key.Binding{keys.Hint(keys.Down, "scroll"), keys.Hint(keys.Back, "tree"), content, keys.NextProblem, keys.Hint(keys.Copy, "copy note")}
+		return []key.Binding{keys.Hint(keys.Down, "scroll"), keys.Hint(keys.Back, "tree"), content, keys.NextProblem, copyNote}
 	}
 	var hints []key.Binding
 	if v.env.Filter != nil {
 		hints = append(hints, keys.NextMatch, keys.Hint(keys.Back, "back"))
 	}
-	if v.page.analysis.Problems() > 0 {
+	if v.shown.analysis.Problems() > 0 {
 		hints = append(hints, keys.NextProblem, keys.Hint(keys.StepBefore, "before"))
 	}
 	hints = append(hints, keys.Hint(keys.Root, "root"), keys.Hint(keys.Costliest, "costliest"))
@@ -199,5 +217,5 @@ func (v *View) Hints() []key.Binding {
 		hints = append(hints, keys.Hint(keys.JumpBack, "back"))
 	}
 	return append(hints, keys.Hint(keys.Open, "details"), keys.Filter, keys.Hint(keys.Fold, "fold"), content,
-		keys.Hint(keys.Zoom, "zoom"), keys.Sort, keys.Hint(keys.Copy, "copy note"), keys.Hint(keys.Follow, "follow"))
+		keys.Hint(keys.Zoom, "zoom"), keys.Sort, copyNote, keys.Hint(keys.Follow, "follow"))
 }

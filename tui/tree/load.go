@@ -6,173 +6,163 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// Up to this many spans, loops are looked for before a trace is shown rather than after.
-const smallTrace = 5000
-
-type (
-	// A finder picks a trace. It may take time.
-	finder func(context.Context, *model.Snapshot) (model.Trace, bool)
-	// A picker returns the index of the first trace that it wants, or -1.
-	picker func(context.Context, []model.Trace) int
-	// An aimer picks the span for the cursor.
-	aimer func(*loaded) (model.Span, bool)
-)
-
-// request is what to show next. It holds copies, as it is used off the UI thread.
-type request struct {
-	snapshot *model.Snapshot
-	filter   *query.Filter
-	order    order
-	known    map[model.TraceKey]*loaded // earlier work, to build on
-	recall   *query.Recall
-	analysed *analysis.Analysis // by another view; may be nil
-
-	find finder
-	aim  aimer // if it is nil or fails, the cursor stays
-	// keep is a span that stays in view although the filter does not select it.
-	keep model.Handle
-	// routine marks an update for new data, which nobody waits for.
-	routine bool
-	// afresh starts again from the root, with nothing folded.
-	afresh bool
+// open loads what the user asked for. Further keys wait for it.
+func (v *View) open(r request) {
+	v.load(r)
+	v.opening = true
 }
 
-// loaded is everything that takes time to work out about a trace. It never changes.
-type loaded struct {
-	trace    model.Trace
-	filter   *query.Filter
-	order    order
-	analysis *analysis.Analysis
-	selected *query.Selection
-	laidOut  *shape
-
-	target int32   // the position that aim picked, or none
-	moved  []int32 // where the spans of the request's known trace are now
-}
-
-// load returns nil if there is no such trace, or the work was cancelled.
-func (r request) load(ctx context.Context) *loaded {
-	trace, ok := r.find(ctx, r.snapshot)
-	if !ok {
-		return nil
+// applyFilter loads the trace for the Env's filter, unless that is under way.
+func (v *View) applyFilter() {
+	if v.search.IsFor(v.env) {
+		return
 	}
-	l := &loaded{trace: trace, filter: r.filter, order: r.order, target: none}
-	old := r.known[trace.Key()]
-	same := old != nil && old.trace.Same(trace)
+	warn := func() {
+		// With more traces than one, the warning is for the Traces view to give.
+		if warning := view.SearchWarning(v.shown.selection); warning != "" && v.env.Snapshot.Len() == 1 {
+			v.env.Say(warning)
+		}
+	}
+	v.load(request{findTrace: traceByKey(v.shown.key()), findSpan: firstMatch, whenShown: warn})
+	v.search = view.NewSearch(v.env)
+}
+
+// catchUp brings the trace up to date with the newest snapshot.
+func (v *View) catchUp() {
+	shown := v.shown
+	newest, present := v.env.Snapshot.TraceByKey(shown.key())
+	r := request{findTrace: traceByKey(shown.key()), keepVisible: shown.currentSpan().Handle(), throttled: true}
 	switch {
-	case same:
-		l.analysis = old.analysis
-	case r.analysed != nil && r.analysed.Trace().Same(trace):
-		l.analysis = r.analysed
+	case v.following:
+		r.findTrace = newestTrace
+		r.findSpan = newestSpan
+	case !present, newest.Same(shown.trace): // a trace that was dropped from memory stays on screen
+		shown.snapshot = v.env.Snapshot
+		if shown.partial && v.env.Loaded {
+			shown.partial = false
+			v.findLoops()
+		}
+		return
+	case !v.env.Loaded && !grewEnough(shown.trace, newest):
+		return
+	case newest.Key() != shown.key(): // it has turned out to be a sub-agent of another trace
+		r.findSpan = spanByHandle(r.keepVisible)
+	case shown.partial && !v.userActed:
+		r.findSpan = firstMatchOrRoot
+		r.startOver = true
+		r.throttled = !v.env.Loaded
+	}
+	v.load(r)
+}
+
+// grewEnough reports whether a trace that is still loading is worth preparing again. A
+// large one must have grown several times over, so that the work in all stays linear.
+func grewEnough(before, after model.Trace) bool {
+	const factor = 4
+	return before.Len() <= smallTrace || after.Len() >= factor*before.Len()
+}
+
+// load prepares a trace in the background and then shows it. It replaces any earlier request.
+func (v *View) load(r request) {
+	in := inputs{
+		snapshot: v.env.Snapshot,
+		filter:   v.env.Filter,
+		order:    v.order,
+		recall:   &v.env.Recall,
+		analysed: v.env.Analysed,
+		earlier:  map[model.TraceKey]*prepared{},
+	}
+	if !r.startOver {
+		for _, past := range v.visits {
+			in.earlier[past.key()] = past.prepared
+		}
+	}
+	partial := !v.env.Loaded
+	start := v.loading.Start
+	if r.throttled {
+		start = v.loading.Repeat
+	}
+	v.stopWaiting()
+	work := func(ctx context.Context) *prepared { return r.prepare(ctx, in) }
+	start(v.env, work, func(result *prepared) {
+		v.stopWaiting()
+		if v.env.Open != v {
+			return
+		}
+		switch {
+		case result != nil:
+			v.show(&visit{prepared: result, snapshot: in.snapshot, partial: partial})
+			if r.whenShown != nil {
+				r.whenShown()
+			}
+		case r.notFound != "":
+			v.env.Say(r.notFound)
+		}
+		v.Refresh()
+	})
+}
+
+func (v *View) stopWaiting() {
+	v.opening = false
+	v.search = nil
+}
+
+// show gives a visit the outline that its trace last had, and puts it on screen.
+func (v *View) show(next *visit) {
+	last := v.takeOutline(next.key())
+	switch {
+	case last != nil && last.hierarchy == next.spans:
+		next.outline = last
+	case last != nil && next.newPositions != nil:
+		next.outline = last.carriedOver(next.spans, next.newPositions)
+		next.newPositions = nil // it is as long as the trace, and needed only once
 	default:
-		l.analysis = analysis.Analyse(trace)
+		next.outline = newOutline(next.spans)
 	}
-	if trace.Len() <= smallTrace {
-		l.analysis, _ = l.analysis.WithDetails(ctx) // the detail pane reports what cannot be read
+	v.visits = view.AppendBounded(v.visits, next, visitsKept)
+	v.shown = next
+	v.env.Trace = next.key()
+	if rows := v.sizes().rows; rows > 0 {
+		next.height = rows
 	}
-	if l.selected, _ = r.recall.Where(ctx, query.Only(r.snapshot, trace), r.filter); ctx.Err() != nil {
+	if next.cursorPosition != none {
+		next.goTo(next.nodeAt[next.cursorPosition])
+	}
+	v.findLoops()
+}
+
+// takeOutline removes the last visit to a trace and returns its outline, or nil.
+func (v *View) takeOutline(key model.TraceKey) *outline {
+	i := slices.IndexFunc(v.visits, func(past *visit) bool { return past.key() == key })
+	if i < 0 {
 		return nil
 	}
-	if r.aim != nil {
-		if span, ok := r.aim(l); ok {
-			l.target = int32(span.Position())
-		}
-	}
-	if same && r.filter == nil && old.filter == nil && old.order == r.order {
-		l.laidOut = old.laidOut
-		return l
-	}
-	l.laidOut = newShape(l.selected.In(trace), r.kept(l), r.order)
-	if r.filter != nil {
-		l.laidOut.markMatches(l.selected.In(trace))
-	}
-	if old != nil {
-		l.moved = trace.PositionsOf(old.trace)
-	}
-	return l
+	last := v.visits[i].outline
+	v.visits = slices.Delete(v.visits, i, i+1)
+	return last
 }
 
-// kept is the span that shows whatever the filter says, so that the cursor has a row.
-func (r request) kept(l *loaded) model.Span {
-	position := int(l.target)
-	if position == none && r.keep != 0 && r.filter != nil {
-		position = l.trace.Locate(r.keep)[0]
+// findLoops completes the analysis of a large trace, which takes a pass over its input.
+func (v *View) findLoops() {
+	before := v.shown.analysis
+	if !before.NeedsDetails() || v.shown.partial {
+		v.findingLoops.Cancel()
+		return
 	}
-	return l.trace.Span(max(position, 0))
-}
-
-// byKey finds a trace, or with the zero key the oldest.
-func byKey(key model.TraceKey) finder {
-	return func(_ context.Context, snapshot *model.Snapshot) (model.Trace, bool) {
-		if trace, ok := snapshot.TraceByKey(key); ok && key != 0 {
-			return trace, true
-		}
-		if snapshot.Len() == 0 {
-			return model.Trace{}, false
-		}
-		return snapshot.ByTime()[0], true
+	complete := func(ctx context.Context) *analysis.Analysis {
+		after, _ := before.WithDetails(ctx) // the detail pane reports what cannot be read
+		return after
 	}
-}
-
-// neighbour finds the nearest trace after one in time, or before it, that wanted picks from those.
-func neighbour(key model.TraceKey, forward bool, wanted picker) finder {
-	return func(ctx context.Context, snapshot *model.Snapshot) (model.Trace, bool) {
-		traces := snapshot.ByTime()
-		if !forward {
-			slices.Reverse(traces)
+	v.findingLoops.Start(v.env, complete, func(after *analysis.Analysis) {
+		if v.shown.analysis != before {
+			return
 		}
-		from, _ := snapshot.TraceByKey(key)
-		traces = traces[slices.IndexFunc(traces, from.Same)+1:]
-		if i := wanted(ctx, traces); i >= 0 {
-			return traces[i], true
-		}
-		return model.Trace{}, false
-	}
-}
-
-func newestTrace(_ context.Context, snapshot *model.Snapshot) (newest model.Trace, ok bool) {
-	for trace := range snapshot.Traces() {
-		if !ok || trace.End() >= newest.End() {
-			newest, ok = trace, true
-		}
-	}
-	return newest, ok
-}
-
-func newestSpan(l *loaded) (model.Span, bool) {
-	newest := l.trace.Root()
-	for span := range l.trace.Spans() {
-		if span.Time() >= newest.Time() {
-			newest = span
-		}
-	}
-	return newest, true
-}
-
-func spanOf(handle model.Handle) aimer {
-	return func(l *loaded) (model.Span, bool) {
-		position := l.trace.Locate(handle)[0]
-		return l.trace.Span(position), position >= 0
-	}
-}
-
-// endMatch picks the first match in the trace, or the last.
-func endMatch(first bool) aimer {
-	return func(l *loaded) (model.Span, bool) {
-		matches := l.selected.In(l.trace)
-		position, ok := matches.Next(-1)
-		if !first {
-			position, ok = matches.Previous(l.trace.Len())
-		}
-		return l.trace.Span(position), ok && l.filter != nil
-	}
-}
-
-// firstSpan picks where the cursor starts: on the first match, or else the root.
-func firstSpan(l *loaded) (model.Span, bool) {
-	position, _ := l.selected.In(l.trace).Next(-1)
-	return l.trace.Span(position % l.trace.Len()), true
+		completed := *v.shown.prepared // a copy, as a request may be reading the original
+		completed.analysis = after
+		v.shown.prepared = &completed
+		v.sync()
+	})
 }

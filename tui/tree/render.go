@@ -4,51 +4,64 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const (
-	besideFrom  = 150 // columns: the detail pane goes to the right of the tree
-	paneFrom    = 12  // lines: there is room for the detail pane
-	twoLineFrom = 16  // lines: and for a second line of verdict
+	minWidthForPaneBeside   = 150 // the detail pane goes to the right of the tree
+	minHeightForPane        = 12
+	minHeightForLongVerdict = 16
+	maxPaneWidth            = 100
+	minPaneHeight           = 5
 )
 
-// layout divides the view. Data never changes where the rows begin, nor takes lines
-// from them, so that they stay where they are.
-type layout struct {
-	verdict, rules, rows  int // lines
-	treeWidth             int
-	paneWidth, paneHeight int // with its rule
+// sizes divides the view among its parts. New data never changes where the rows begin,
+// nor takes lines from them, so that they stay where they are.
+type sizes struct {
+	verdict, heading, rows int // lines, from the top; with no rows, the pane fills the view
+	treeWidth              int
+	paneWidth, paneHeight  int // with its divider
 }
 
-func (v *View) layout() layout {
+func (v *View) sizes() sizes {
 	width, height := v.env.Width, v.env.Height
-	l := layout{verdict: 1, rules: 1, treeWidth: width, paneWidth: width}
-	if height >= twoLineFrom {
-		l.verdict = 2
+	hasRoomForBoth := height >= minHeightForPane
+	if v.focus == onDetailAlone || v.focus == onDetail && !hasRoomForBoth {
+		return sizes{paneWidth: width, paneHeight: height}
 	}
-	reading := v.focus != onTree || v.page != nil && v.revealed[v.page.key()]
+	s := sizes{verdict: 1, heading: 1, treeWidth: width, paneWidth: width}
+	if height >= minHeightForLongVerdict {
+		s.verdict = 2
+	}
 	switch {
-	case v.focus == onDetailAlone, height < paneFrom && v.focus == onDetail:
-		return layout{paneWidth: width, paneHeight: height}
-	case height < paneFrom:
-		l.rules = 0
-	case width >= besideFrom:
-		l.paneWidth, l.paneHeight = min(width*3/8, 100), height-l.verdict
-		l.treeWidth, l.rows = width-l.paneWidth, l.paneHeight-l.rules
-		return l
-	case reading:
-		l.paneHeight = height * 3 / 5
+	case !hasRoomForBoth:
+		s.heading = 0
+		s.rows = max(height-s.verdict, 1)
+	case width >= minWidthForPaneBeside:
+		s.paneWidth = min(width*3/8, maxPaneWidth)
+		s.paneHeight = height - s.verdict
+		s.treeWidth = width - s.paneWidth
+		s.rows = s.paneHeight - s.heading
 	default:
-		l.paneHeight = max(height*3/10, 5)
+		shared := height - s.verdict - s.heading
+		s.rows = max(shared-v.wantedPaneHeight(), 1)
+		if v.shown != nil {
+			s.rows = min(s.rows, v.shown.trace.Len()) // the pane takes the lines that a small trace leaves
+		}
+		s.paneHeight = shared - s.rows
 	}
-	l.rows = max(height-l.verdict-l.rules-l.paneHeight, 1)
-	if l.paneHeight > 0 && v.page != nil { // the pane takes the lines that a small trace leaves
-		spare := max(l.rows-v.page.trace.Len(), 0)
-		l.rows, l.paneHeight = l.rows-spare, l.paneHeight+spare
+	return s
+}
+
+// wantedPaneHeight is the height of a pane below the tree. It is taller while it is being read.
+func (v *View) wantedPaneHeight() int {
+	revealed := v.shown != nil && v.revealed[v.shown.key()]
+	if revealed || v.focus != onTree {
+		return v.env.Height * 3 / 5
 	}
-	return l
+	return max(v.env.Height*3/10, minPaneHeight)
 }
 
 // Render implements view.View.
@@ -56,53 +69,65 @@ func (v *View) Render() []string {
 	if v.env.Snapshot.Len() == 0 {
 		return view.NoData(v.env)
 	}
-	if v.page == nil || v.opening && v.env.Trace != v.page.key() {
+	if v.shown == nil || v.opening && v.env.Trace != v.shown.key() {
 		return view.Notice(v.env, v.env.Theme.Muted.Render("Opening…"))
 	}
-	l := v.layout()
+	sizes := v.sizes()
 	pane := v.pane.Render(v.focus != onTree)
-	if l.rows == 0 {
+	if sizes.rows == 0 {
 		return pane
 	}
-	painter := v.newPainter(l.treeWidth - 1)
-	var tree []string
-	if l.rules > 0 {
-		tree = append(tree, view.Heading(v.env.Theme, painter.headings(v.modes()), l.treeWidth))
+	verdict := v.verdictLines(sizes.verdict)
+	tree := v.treeLines(sizes)
+	if sizes.treeWidth < v.env.Width {
+		return slices.Concat(verdict, view.Beside(tree, sizes.treeWidth, "", pane))
 	}
-	p := v.page
-	rows := make([]string, l.rows)
-	for line := range min(l.rows, len(p.rows)-p.cursor.Top) {
-		rows[line] = painter.row(p.rows[p.cursor.Top+line], p.cursor.Top+line == p.cursor.Row)
-	}
-	tree = append(tree, view.WithScrollbar(v.env.Theme, rows, l.treeWidth, p.cursor.Top, len(p.rows))...)
-	if l.treeWidth < v.env.Width {
-		return append(v.verdict(l.verdict), view.Beside(tree, l.treeWidth, "", pane)...)
-	}
-	return slices.Concat(v.verdict(l.verdict), tree, pane)
+	return slices.Concat(verdict, tree, pane)
 }
 
-// verdict says what happened and, where a line is left, what the trace adds up to.
-func (v *View) verdict(height int) []string {
-	t, width := v.env.Theme, v.env.Width-2
-	verdict := report.Verdict(v.page.analysis)
+// treeLines is the heading, if it has room, and the rows.
+func (v *View) treeLines(sizes sizes) []string {
+	t := v.env.Theme
+	outline := v.shown.outline
+	painter := v.newPainter(sizes.treeWidth - view.ScrollbarWidth)
+	list := view.List{Top: outline.cursor.Top, Rows: len(outline.rows), Width: sizes.treeWidth, Height: sizes.rows}
+	rows := list.Render(t, func(row int) string { return painter.row(outline.rows[row], row == outline.cursor.Row) })
+	if sizes.heading == 0 {
+		return rows
+	}
+	heading := view.Heading(t, painter.titles(v.modes()), sizes.treeWidth)
+	return append([]string{heading}, rows...)
+}
+
+// verdictLines says what happened, in one line or two. If the verdict leaves the second
+// free, that says what the trace adds up to.
+func (v *View) verdictLines(height int) []string {
+	const margins = 2
+	t := v.env.Theme
+	width := v.env.Width - margins
+	verdict := wording.Verdict(v.shown.analysis)
 	style := t.Tone(verdict.Tone)
-	if report.Width(verdict.Text) <= width || height == 1 {
-		return []string{" " + style.Render(report.Truncate(verdict.Text, width)), "   " + t.Muted.Render(v.overview())}[:height]
+	if height == 1 {
+		return []string{" " + style.Render(termtext.Truncate(verdict.Text, width))}
 	}
-	first := report.Wrap(verdict.Text, width)[0]
+	if termtext.Width(verdict.Text) <= width {
+		return []string{" " + style.Render(verdict.Text), "   " + t.Muted.Render(v.overview(width-margins))}
+	}
+	first := termtext.Wrap(verdict.Text, width)[0]
 	rest := strings.TrimSpace(strings.TrimPrefix(verdict.Text, first))
-	return []string{" " + style.Render(first), "   " + style.Render(report.Truncate(rest, width-2))}
+	return []string{" " + style.Render(first), "   " + style.Render(termtext.Truncate(rest, width-margins))}
 }
 
-func (v *View) overview() string {
-	trace := v.page.trace
+// overview has as many of the trace's totals as fit in width.
+func (v *View) overview(width int) string {
+	trace := v.shown.trace
 	totals := trace.Totals()
-	parts := []string{report.Plural(totals.Spans, "span")}
+	parts := []string{wording.Plural(totals.Spans, "span")}
 	if totals.Calls > 0 {
-		parts = append(parts, report.Plural(totals.Calls, "call"), report.ExactCost(totals), report.TokenParts(totals))
+		parts = append(parts, wording.Plural(totals.Calls, "call"), wording.ExactCost(totals), wording.TokenParts(totals))
 	}
-	parts = append(parts, report.Stamp(trace.Start()), "trace "+report.Clip(trace.ID(), v.env.Width))
-	for len(parts) > 1 && report.Width(view.Dotted(parts...)) > v.env.Width-4 {
+	parts = append(parts, wording.Stamp(trace.Start()), "trace "+termtext.Clip(trace.ID(), v.env.Width))
+	for len(parts) > 1 && termtext.Width(view.Dotted(parts...)) > width {
 		parts = parts[:len(parts)-1]
 	}
 	return view.Dotted(parts...)
@@ -110,28 +135,31 @@ func (v *View) overview() string {
 
 // modes lists what is changing the tree's usual look.
 func (v *View) modes() string {
-	p, t := v.page, v.env.Theme
-	var modes []string
-	switch matches := len(p.matches); {
-	case v.search != nil:
-		modes = append(modes, "searching…")
-	case p.filter == nil:
-	case matches == 0 && v.env.Snapshot.Len() > 1:
-		modes = append(modes, "no match here: n and N look on")
-	default:
-		modes = append(modes, view.Found(p.selected, v.env.Privacy.Content || v.revealed[p.key()]))
-	}
+	modes := []string{v.searchStatus()}
 	if v.following {
 		modes = append(modes, "following the newest")
 	}
-	if p.zoom != none {
+	if v.shown.zoom != none {
 		modes = append(modes, "zoomed")
 	}
-	if p.order != byStart {
-		modes = append(modes, "by "+p.order.String())
+	if v.shown.order != byStart {
+		modes = append(modes, "by "+v.shown.order.String())
 	}
-	if v.env.Marked == p.key() {
+	if v.env.Marked == v.shown.key() {
 		modes = append(modes, "marked to diff")
 	}
-	return t.Accent.Render(view.Dotted(modes...))
+	return v.env.Theme.Accent.Render(view.Dotted(modes...))
+}
+
+func (v *View) searchStatus() string {
+	switch {
+	case v.search != nil:
+		return "searching…"
+	case v.shown.filter == nil:
+		return ""
+	case len(v.shown.matches) == 0 && v.env.Snapshot.Len() > 1:
+		return "no match here: n and N look on"
+	}
+	contentShows := v.env.Privacy.Content || v.revealed[v.shown.key()]
+	return view.MatchSummary(v.shown.selection, contentShows)
 }

@@ -1,241 +1,240 @@
 package tree
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// The widths of the columns, each with the gap before it.
 const (
-	gutterWidth   = 2
-	tokensWidth   = 10
-	costWidth     = 10
-	durationWidth = 7
-	narrowestName = 24
-	narrowestBar  = 10
-	widestBadges  = 18
+	gap           = "  "
+	foldMarkWidth = 2
 )
 
 // painter draws the rows of one frame.
 type painter struct {
-	*page
-	env   *view.Env
-	theme *theme.Theme
-	width int
+	*visit
+	env    *view.Env
+	theme  *theme.Theme
+	width  int
+	widths columnWidths
 
-	name, badges, tokens, cost, duration, bar int // columns; 0 where there is no room or no data
-	step                                      int // cells for each level of depth
-
-	root     model.Span // of the zoom
-	from, to int64      // the waterfall's times
-	ticking  bool       // running spans last until now
+	rootDepth int   // of the span that is drawn as the root
+	from, to  int64 // the times at the waterfall's edges
+	clockRuns bool  // running spans last until now
 }
 
 func (v *View) newPainter(width int) *painter {
-	p := &painter{page: v.page, env: v.env, theme: v.env.Theme, width: width, ticking: v.Ticking()}
-	trace := v.page.trace
-	p.root, p.from, p.to = trace.Root(), trace.Start(), trace.End()
-	if p.ticking {
+	p := &painter{visit: v.shown, env: v.env, theme: v.env.Theme, width: width, clockRuns: v.clockRuns()}
+	p.from, p.to = p.trace.Start(), p.trace.End()
+	if p.clockRuns {
 		p.to = max(p.to, v.env.Now.UnixNano())
 	}
 	if p.zoom != none {
-		if p.root = p.span(p.zoom); p.root.Start() != 0 && p.root.Duration() > 0 {
-			p.from, p.to = p.root.Start(), p.root.End()
+		root := p.span(p.zoom)
+		p.rootDepth = root.Depth()
+		if root.Start() != 0 && root.Duration() > 0 {
+			p.from, p.to = root.Start(), root.End()
 		}
 	}
-	room := width - gutterWidth - narrowestName
-	take := func(cells int, wanted bool) int {
-		if !wanted || cells > room {
-			return 0
-		}
-		room -= cells
-		return cells
-	}
-	p.cost = take(max(p.widestCost+1, costWidth), trace.Totals().Calls > 0)
-	p.duration = take(durationWidth, trace.Duration() > 0 || p.to > p.from)
-	// Long badges borrow from their own row's name before they cost the tree its waterfall.
-	p.badges = take(max(min(p.widestBadges, widestBadges, room-tokensWidth-narrowestBar-1), len("tool_calls"))+1, true)
-	p.tokens = take(tokensWidth, trace.Totals().Tokens() > 0)
-	p.bar = take(narrowestBar, p.duration+p.tokens > 0)
-
-	// The names get what they need of the rest, up to two thirds of it.
-	const wideStep, narrowStep = 4, 2
-	extra := room
-	if p.bar > 0 {
-		extra = max(min(p.widestLabel+wideStep*p.deepest+2-narrowestName, max(room*2/3, min(room, 10))), 0)
-		p.bar += room - extra
-	}
-	if p.name, p.step = narrowestName+extra, narrowStep; p.widestLabel+wideStep*p.deepest <= p.name {
-		p.step = wideStep
-	}
+	p.widths = fitColumns(p.hierarchy, width, p.hasTimeline())
 	return p
 }
 
-// headings names the columns, for the rule above them.
-func (p *painter) headings(modes string) []view.Column {
-	scale := "share of the spend"
-	if p.to > p.from {
-		scale = report.Duration(time.Duration(p.to - p.from))
-	} else if p.duration > 0 {
-		scale = "share of the time"
-	}
-	if p.bar < len(scale)+3 {
-		scale = "share"
-	}
+func (p *painter) hasTimeline() bool { return p.to > p.from }
+
+// titles names the columns. The names have the view's modes for their title.
+func (p *painter) titles(modes string) []view.Column {
 	return []view.Column{
-		{Width: gutterWidth + 1}, {Title: modes, Width: p.name + p.badges - 1, Left: true},
-		{Title: "in→out", Width: p.tokens}, {Title: "cost", Width: p.cost},
-		{Title: "time", Width: p.duration}, {Title: scale, Width: p.bar},
+		{Width: view.CursorWidth + 1},
+		{Title: modes, Width: p.widths.name + p.widths.badges - 1, Left: true},
+		{Title: "in→out", Width: p.widths.tokens},
+		{Title: "cost", Width: p.widths.cost},
+		{Title: "time", Width: p.widths.duration},
+		{Title: p.waterfallTitle(), Width: p.widths.bar},
 	}
 }
 
-func (p *painter) row(index int32, chosen bool) string {
-	t, span := p.theme, p.span(index)
+// waterfallTitle says what the whole width of the waterfall stands for.
+func (p *painter) waterfallTitle() string {
+	const cellsAroundTitle = 3
+	title := "share of the spend"
+	if p.hasTimeline() {
+		title = wording.Duration(time.Duration(p.to - p.from))
+	} else if p.widths.duration > 0 {
+		title = "share of the time"
+	}
+	if len(title)+cellsAroundTitle > p.widths.bar {
+		return "share"
+	}
+	return title
+}
+
+func (p *painter) row(node int32, chosen bool) string {
+	t := p.theme
+	span := p.span(node)
 	costStyle := t.Cost
 	if !span.IsCall() {
 		costStyle = t.Muted
 	}
-	badges := report.Truncate(t.Badges(p.env.Settle(p.trace, badgesOf(p.analysis, span))), max((p.name+p.badges)/2, 1))
-	room := p.name + p.badges
-	if badges != "" {
-		// A name that would be cut pushes the badges out of line, as far as they leave room.
-		needed := report.Width(p.lead(index)) + report.Width(report.Name(span, room))
-		room = min(max(p.name, needed), room-report.Width(badges)-1)
-		badges = " " + badges
-	}
-	text := report.Pad(report.Pad(p.label(index, room), room)+badges, p.name+p.badges) +
-		t.Muted.Render(report.PadLeft(report.Flow(span.Totals()), p.tokens)) +
-		costStyle.Render(report.PadLeft(report.SpanCost(span), p.cost)) +
-		report.PadLeft(report.Duration(p.durationOf(span)), p.duration) + p.waterfall(span)
-	if !chosen && p.isLit(index) {
-		return report.Pad(t.Accent.Render("» ")+text, p.width)
+	text := p.labelAndBadges(node) +
+		t.Muted.Render(termtext.PadLeft(wording.Flow(span.Totals()), p.widths.tokens)) +
+		costStyle.Render(termtext.PadLeft(wording.SpanCost(span), p.widths.cost)) +
+		termtext.PadLeft(wording.Duration(p.duration(span)), p.widths.duration) +
+		p.waterfall(span)
+	if !chosen && p.isOnPath(node) {
+		return termtext.Pad(t.Accent.Render("» ")+text, p.width)
 	}
 	return view.Row(t, text, p.width, chosen)
 }
 
-func (p *painter) isLit(index int32) bool { return p.lit != none && p.contains(index, p.lit) }
+// labelAndBadges fills the columns of the name and the badges, which borrow from each
+// other. Badges take up to half of both. A name that would be cut pushes them to the
+// right, as far as they leave room.
+func (p *painter) labelAndBadges(node int32) string {
+	span := p.span(node)
+	width := p.widths.name + p.widths.badges
+	badges := p.theme.Badges(wording.Settle(badgesOf(p.analysis, span), span.Activity(p.env.Watch())))
+	badges = termtext.Truncate(badges, max(width/2, 1))
+	if badges == "" {
+		return termtext.Pad(p.label(node, width), width)
+	}
+	badges = " " + badges
+	needed := termtext.Width(p.prefix(node)) + termtext.Width(wording.Name(span, width))
+	labelWidth := min(max(p.widths.name, needed), width-termtext.Width(badges))
+	return termtext.Pad(termtext.Pad(p.label(node, labelWidth), labelWidth)+badges, width)
+}
 
-// badgesOf takes a nil analysis too.
-func badgesOf(a *analysis.Analysis, span model.Span) []report.Badge {
-	badges := report.RowBadges(a, span)
+// badgesOf returns a span's badges. With a nil analysis, it leaves out those for findings.
+func badgesOf(a *analysis.Analysis, span model.Span) []termtext.Badge {
+	badges := wording.RowBadges(a, span)
 	if span.Inferred() {
-		badges = append(badges, report.Badge{Text: "inferred", Tone: report.Muted})
+		badges = append(badges, termtext.Badge{Text: "inferred", Tone: termtext.Muted})
 	}
 	return badges
 }
 
-func (p *painter) durationOf(span model.Span) time.Duration {
-	if p.ticking && span.Running() && span.Start() != 0 {
+func (p *painter) duration(span model.Span) time.Duration {
+	if p.clockRuns && span.Running() && span.Start() != 0 {
 		return time.Duration(max(p.to-span.Start(), 0))
 	}
 	return span.Duration()
 }
 
-// label is the lead, the name and the subtitle.
-func (p *painter) label(index int32, width int) string {
-	t, span := p.theme, p.span(index)
-	style := t.Text
-	switch {
-	case p.isMatch(index):
-		style = t.Match
-	case p.isLit(index):
-		style = t.Accent.Bold()
-	case p.filter != nil, span.IsPlaceholder():
-		style = t.Muted
-	case span.HasChildren():
-		style = t.Strong
-	}
-	text := p.lead(index)
-	name := report.Name(span, width-report.Width(text))
-	if span.IsPlaceholder() && p.env.IsLive(p.trace) {
+// label is the prefix, the name and, where there is room, the subtitle.
+func (p *painter) label(node int32, width int) string {
+	const minSubtitleWidth = 4
+	span := p.span(node)
+	label := p.prefix(node)
+	name := wording.Name(span, width-termtext.Width(label))
+	if span.IsPlaceholder() && p.env.Watch().IsLive(p.trace) {
 		name = "(running)"
 	}
-	text += style.Render(name)
-	const shortestSubtitle = 4
-	if subtitle := report.Subtitle(span, width); subtitle != "" && width-report.Width(text) >= 2+shortestSubtitle {
-		text += t.Muted.Render("  " + subtitle)
+	label += p.nameStyle(node).Render(name)
+	room := width - termtext.Width(label) - len(gap)
+	if subtitle := wording.Subtitle(span, width); subtitle != "" && room >= minSubtitleWidth {
+		label += p.theme.Muted.Render(gap + subtitle)
 	}
-	return text
+	return label
 }
 
-// lead is the guides and the fold marker.
-func (p *painter) lead(index int32) string {
-	guides := p.theme.Faint.Render(p.guides(index))
+func (p *painter) nameStyle(node int32) theme.Style {
+	span := p.span(node)
 	switch {
-	case p.isFolded(index):
+	case p.isMatch(node):
+		return p.theme.Match
+	case p.isOnPath(node):
+		return p.theme.Accent.Bold()
+	case p.filter != nil, span.IsPlaceholder():
+		return p.theme.Muted
+	case span.HasChildren():
+		return p.theme.Strong
+	}
+	return p.theme.Text
+}
+
+// prefix is what stands before a name: the guides and the fold mark.
+func (p *painter) prefix(node int32) string {
+	guides := p.theme.Faint.Render(p.guides(node))
+	switch {
+	case p.isFolded(node):
 		return guides + p.theme.Accent.Render("▸ ")
-	case p.hasChildren(index):
+	case p.hasChildren(node):
 		return guides + p.theme.Muted.Render("▾ ")
 	}
 	return guides
 }
 
-// guides draws the lines to a row's nearest ancestors. Where there are too many to
-// draw, the row's depth stands in for the rest.
-func (p *painter) guides(index int32) string {
-	depth := p.span(index).Depth() - p.root.Depth()
-	levels, lead := depth, report.Spaces(p.step-2)
-	if most := p.name / 2 / p.step; depth > most && p.step == 2 {
+// guides draws the lines from a row to its nearest ancestors. They may take half of the
+// names' column. In a deeper row, the depth as a number stands in for the furthest.
+func (p *painter) guides(node int32) string {
+	indent := p.widths.indent
+	depth := p.span(node).Depth() - p.rootDepth
+	levels := depth
+	start := termtext.Spaces(indent - narrowIndent)
+	if maxLevels := p.widths.name / 2 / indent; depth > maxLevels && indent == narrowIndent {
 		number := strconv.Itoa(depth) + "┊"
-		levels = max(most-(len(number)-1)/2, 1)
-		lead = report.PadLeft(number, max(2*(most-levels), report.Width(number)))
+		levels = max(maxLevels-(len(number)-1)/indent, 1)
+		start = termtext.PadLeft(number, max(indent*(maxLevels-levels), termtext.Width(number)))
 	}
-	if levels = min(levels, p.name); levels <= 0 {
+	levels = min(levels, p.widths.name)
+	if levels <= 0 {
 		return ""
 	}
-	parts := make([]string, 0, levels+1)
-	for level := range levels {
-		switch last := p.isLast(index); {
-		case level == 0 && last:
-			parts = append(parts, "└ ")
-		case level == 0:
-			parts = append(parts, "├ ")
-		case last:
-			parts = append(parts, report.Spaces(p.step))
-		default:
-			parts = append(parts, "│"+report.Spaces(p.step-1))
-		}
-		index = p.parent(index)
+	// They are built from the row's own branch leftwards.
+	guides := "├ "
+	if p.isLastChild(node) {
+		guides = "└ "
 	}
-	slices.Reverse(parts)
-	return lead + strings.Join(parts, "")
+	for range levels - 1 {
+		node = p.parent(node)
+		line := "│"
+		if p.isLastChild(node) {
+			line = " "
+		}
+		guides = line + termtext.Spaces(indent-1) + guides
+	}
+	return start + guides
 }
 
-// waterfall shows when a span ran. Without a clock it shows its share of the time,
-// and without durations either, of the spend.
+// waterfall shows when a span ran. Without clock times it shows the span's share of the
+// time, and without durations either, its share of the spend.
 func (p *painter) waterfall(span model.Span) string {
-	width := p.bar - 2
+	width := p.widths.bar - len(gap)
 	var bar string
 	switch {
 	case width <= 0:
 		return ""
-	case p.to > p.from:
-		bar = report.Waterfall(span, p.from, p.to, width)
-	case p.duration > 0:
-		bar = report.Bar(p.analysis.TimeShare(span), width)
+	case p.hasTimeline():
+		bar = chart.Waterfall(span, p.from, p.to, width)
+	case p.widths.duration > 0:
+		bar = chart.Bar(p.analysis.TimeShare(span), width)
 	default:
-		bar = report.Bar(analysis.Share(span.Totals(), span.Trace().Totals()), width)
-	}
-	style := p.theme.Kind(span.Kind())
-	switch {
-	case span.Failed():
-		style = p.theme.Error
-	case span.Finish() >= record.FinishLength:
-		style = p.theme.Warning
-	case span.HasChildren():
-		style = p.theme.DimKind(span.Kind())
+		bar = chart.Bar(analysis.Share(span.Totals(), span.Trace().Totals()), width)
 	}
 	if !p.analysis.OnCriticalPath(span) {
-		bar = report.OffPath(bar)
+		bar = chart.OffPath(bar)
 	}
-	return "  " + style.Render(bar)
+	return gap + p.barStyle(span).Render(bar)
+}
+
+func (p *painter) barStyle(span model.Span) theme.Style {
+	cutShort := span.Finish() >= record.FinishLength
+	switch {
+	case span.Failed():
+		return p.theme.Error
+	case cutShort:
+		return p.theme.Warning
+	case span.HasChildren():
+		return p.theme.DimKind(span.Kind())
+	}
+	return p.theme.Kind(span.Kind())
 }

@@ -3,7 +3,7 @@ package view
 import (
 	"charm.land/bubbles/v2/textinput"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
 
@@ -20,10 +20,14 @@ func NewInput() textinput.Model {
 // InputLine draws an input so that its cursor is within width cells. Scrolled is
 // how many cells of its start are left out for that.
 func InputLine(t *theme.Theme, input textinput.Model, width int) (line string, scrolled int) {
-	text, at, first := []rune(input.Value()+" "), input.Position(), 0
-	for report.Width(string(text[first:at])) > max(width, 0) {
+	runes := []rune(input.Value() + " ") // the cursor stands on this space at the end
+	cursor := input.Position()
+	first := 0
+	for termtext.Width(string(runes[first:cursor])) > max(width, 0) {
 		first++
 	}
-	piece := func(from, to int) string { return report.Line(string(text[from:to])) }
-	return piece(first, at) + t.Cursor.Render(piece(at, at+1)) + piece(at+1, len(text)), report.Width(string(text[:first]))
+	before := termtext.Line(string(runes[first:cursor]))
+	under := termtext.Line(string(runes[cursor]))
+	after := termtext.Line(string(runes[cursor+1:]))
+	return before + t.Cursor.Render(under) + after, termtext.Width(string(runes[:first]))
 }

@@ -4,31 +4,34 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-// Search is a filter that a view is applying in the background. A nil Search is none.
+// Search records that a view is applying a filter in the background. Its methods
+// accept a nil Search, which means that none is under way.
 type Search struct {
 	filter *query.Filter
 	began  time.Time
 }
 
-// NewSearch notes that work on the Env's filter has begun.
-func NewSearch(env *Env) *Search { return &Search{env.Filter, env.Now} }
+// NewSearch records that work on the Env's filter begins now.
+func NewSearch(env *Env) *Search { return &Search{filter: env.Filter, began: env.Now} }
 
 // IsFor reports whether the search is for the Env's present filter.
 func (s *Search) IsFor(env *Env) bool { return s != nil && s.filter == env.Filter }
 
-// Holds reports whether keys should still wait for the search. After a moment they
+// HoldsKeys reports whether keys should still wait for the search. After a moment they
 // go to the old rows instead, so that a slow search never freezes the screen.
-func (s *Search) Holds(env *Env) bool {
-	const moment = 200 * time.Millisecond
-	return s != nil && env.Now.Sub(s.began) < moment
+func (s *Search) HoldsKeys(env *Env) bool {
+	const longestHold = 200 * time.Millisecond
+	return s != nil && env.Now.Sub(s.began) < longestHold
 }
 
-// Found says what a filter selected, and whether the user cannot see why.
-func Found(selection *query.Selection, contentShows bool) string {
-	count, hidden := selection.Len(), selection.HiddenLen()
+// MatchSummary says how many spans a filter selected. Unless content shows, it also
+// says how many match only in content, as the user cannot see why those do.
+func MatchSummary(selection *query.Selection, contentShows bool) string {
+	count := selection.Len()
+	hidden := selection.HiddenLen()
 	if contentShows {
 		hidden = 0
 	}
@@ -40,15 +43,15 @@ func Found(selection *query.Selection, contentShows bool) string {
 	case count == 1:
 		return "1 match"
 	case hidden == 0:
-		return report.Count(count) + " matches"
+		return wording.Count(count) + " matches"
 	case hidden == count:
-		return report.Count(count) + " spans match in hidden content"
+		return wording.Count(count) + " spans match in hidden content"
 	}
-	return report.Count(count) + " matches, " + report.Count(hidden) + " of them in hidden content"
+	return wording.Count(count) + " matches, " + wording.Count(hidden) + " of them in hidden content"
 }
 
-// Doubt says why a filter may have selected too little, or is "".
-func Doubt(selection *query.Selection) string {
+// SearchWarning says why a filter may have selected too little, or is "".
+func SearchWarning(selection *query.Selection) string {
 	if doubt := selection.Doubt(); doubt != nil {
 		return doubt.Message()
 	}

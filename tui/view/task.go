@@ -3,43 +3,60 @@ package view
 import (
 	"context"
 	"time"
+
+	"github.com/tracewalk/tracewalk/internal/throttle"
 )
 
-// Job is work for another goroutine. Its result is applied on the UI thread.
+// Job is work that the app runs on another goroutine.
 type Job func() Result
 
-// Result applies what a Job found.
+// Result applies what a Job found. The app calls it on the UI thread.
 type Result func()
 
-// Task runs one piece of background work at a time. The zero Task is ready.
+// TakeJobs returns the work that has been started since the last call.
+func (e *Env) TakeJobs() []Job {
+	jobs := e.jobs
+	e.jobs = nil
+	return jobs
+}
+
+// Task runs one piece of background work at a time: work runs off the UI thread, and
+// done is then given its result on the UI thread. The zero Task is ready.
 type Task[T any] struct {
-	cancel context.CancelFunc
-	next   func()
-	rested time.Time // when the last work has had its rest
+	cancel      context.CancelFunc // nil when no result is to come
+	startQueued func()             // nil when nothing is queued
+	nextRepeat  time.Time          // the earliest that Repeat may start work
 }
 
-// Start runs work off the UI thread and then done on it. Earlier work is
-// cancelled and its result dropped: use it when the user asks something new.
-func (t *Task[T]) Start(env *Env, work func(context.Context) T, done func(T)) {
-	t.start(env, time.Time{}, work, done)
-}
-
-// Starter is a Task's Start or Repeat.
+// Starter is a Task's Start, Repeat or Queue.
 type Starter[T any] func(env *Env, work func(context.Context) T, done func(T))
 
-// restFactor keeps work that is repeated for new data to a quarter of a core.
-const restFactor = 3
+// repeatPolicy keeps work that is repeated for new data to a quarter of a core.
+var repeatPolicy = throttle.Policy{Factor: 3, Longest: 5 * time.Second}
 
-// longestRest keeps work that was suspended midway from resting for longer still.
-const longestRest = 5 * time.Second
-
-// Repeat is like Start, after a rest in proportion to the time that the last work
-// took. Use it for new data, so that a steady stream leaves the cores to its reader.
-func (t *Task[T]) Repeat(env *Env, work func(context.Context) T, done func(T)) {
-	t.start(env, t.rested, work, done)
+// Start cancels earlier work, drops its result, and begins at once. Use it when the
+// user asks for something new.
+func (t *Task[T]) Start(env *Env, work func(context.Context) T, done func(T)) {
+	t.startAt(env, time.Time{}, work, done)
 }
 
-func (t *Task[T]) start(env *Env, notBefore time.Time, work func(context.Context) T, done func(T)) {
+// Repeat is like Start, but first rests in proportion to the time that the last work
+// took. Use it for new data, so that a steady stream leaves the cores to its reader.
+func (t *Task[T]) Repeat(env *Env, work func(context.Context) T, done func(T)) {
+	t.startAt(env, t.nextRepeat, work, done)
+}
+
+// Queue is like Start, but lets earlier work finish first, and replaces only what
+// was queued behind that. Use it for new data, which may come faster than work ends.
+func (t *Task[T]) Queue(env *Env, work func(context.Context) T, done func(T)) {
+	if t.Busy() {
+		t.startQueued = func() { t.Start(env, work, done) }
+		return
+	}
+	t.Start(env, work, done)
+}
+
+func (t *Task[T]) startAt(env *Env, notBefore time.Time, work func(context.Context) T, done func(T)) {
 	t.Cancel()
 	ctx, cancel := context.WithCancel(context.Background())
 	t.cancel = cancel
@@ -51,38 +68,33 @@ func (t *Task[T]) start(env *Env, notBefore time.Time, work func(context.Context
 		}
 		began := time.Now()
 		result := work(ctx)
-		rested := time.Now().Add(min(restFactor*time.Since(began), longestRest))
+		nextRepeat := repeatPolicy.NextStart(began)
 		return func() {
-			if ctx.Err() != nil {
-				return
-			}
-			next := t.next
-			t.rested = rested
-			t.Cancel()
-			done(result)
-			if next != nil && !t.Busy() {
-				next()
+			if ctx.Err() == nil {
+				t.nextRepeat = nextRepeat
+				t.finish(result, done)
 			}
 		}
 	})
 }
 
-// Queue is like Start, but lets earlier work finish first, and replaces only what
-// was queued behind that. Use it for new data, which may come faster than work ends.
-func (t *Task[T]) Queue(env *Env, work func(context.Context) T, done func(T)) {
-	if t.Busy() {
-		t.next = func() { t.Start(env, work, done) }
-		return
+// finish delivers a result, and then starts the queued work unless done started newer work.
+func (t *Task[T]) finish(result T, done func(T)) {
+	startQueued := t.startQueued
+	t.Cancel()
+	done(result)
+	if startQueued != nil && !t.Busy() {
+		startQueued()
 	}
-	t.Start(env, work, done)
 }
 
-// Cancel stops the work and drops its result, and whatever was queued.
+// Cancel stops the work, and drops its result and whatever was queued.
 func (t *Task[T]) Cancel() {
 	if t.cancel != nil {
 		t.cancel()
 	}
-	t.cancel, t.next = nil, nil
+	t.cancel = nil
+	t.startQueued = nil
 }
 
 // Busy reports whether a result is still to come.
