@@ -34,8 +34,8 @@ type body struct {
 	rest           []string // the lines of events and attributes
 }
 
-// visibility is what may be seen of a span: what the privacy policy allows and, once
-// the user has revealed its trace, all its attributes.
+// visibility is what may be seen of a span. Revealing a trace shows its content, but
+// not its user ids, for which the policy still gives a stand-in.
 type visibility struct {
 	policy   privacy.Policy
 	revealed bool

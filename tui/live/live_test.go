@@ -31,7 +31,9 @@ type span = modeltest.Span
 func call(n int) span {
 	end, run := time.Duration(n+1)*7*time.Second, fmt.Sprint("run-", n/12+1)
 	s := span{Trace: run, Run: run, ID: fmt.Sprint("call", n), Kind: record.KindChat, Start: end - 2*time.Second, End: end, Finish: record.FinishStop}
-	switch s.In, s.Out = uint32(500+n*37%400), uint32(100+n*13%90); n % 3 {
+	s.In = uint32(500 + n*37%400)
+	s.Out = uint32(100 + n*13%90)
+	switch n % 3 {
 	case 0:
 		s.Agent, s.Model = "planner", "gpt-4o"
 	case 1:

@@ -20,8 +20,8 @@ import (
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui"
 	statsview "github.com/tracewalk/tracewalk/tui/stats"
-	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/view"
+	"github.com/tracewalk/tracewalk/tui/view/viewtest"
 )
 
 func TestMain(m *testing.M) {
@@ -152,19 +152,11 @@ func TestClickChoosesAGrouping(t *testing.T) {
 
 // bare is the view without the app, so that a test decides when background work runs.
 func bare(snapshot *model.Snapshot) (*view.Env, *statsview.View) {
-	env := &view.Env{Status: view.Status{Snapshot: snapshot}, Theme: theme.Plain(), Width: 200, Height: 48}
+	env := viewtest.NewEnv(snapshot, 200, 48)
 	v := statsview.New(env, stats.Assumptions{})
 	v.Refresh()
-	finish(env)
+	viewtest.Finish(env)
 	return env, v
-}
-
-func finish(env *view.Env) {
-	for jobs := env.TakeJobs(); len(jobs) > 0; jobs = env.TakeJobs() {
-		for _, job := range jobs {
-			job()()
-		}
-	}
 }
 
 func press(v *statsview.View, letter rune) {
@@ -179,7 +171,7 @@ func TestEscCancelsARegrouping(t *testing.T) {
 		t.Errorf("the work was done on the UI thread:\n%s", waiting)
 	}
 	v.Key(tea.KeyPressMsg{Code: tea.KeyEscape})
-	finish(env)
+	viewtest.Finish(env)
 	if after := strings.Join(v.Render(), "\n"); after != before {
 		t.Errorf("got\n%s\nwant\n%s", after, before)
 	}
@@ -188,7 +180,7 @@ func TestEscCancelsARegrouping(t *testing.T) {
 func TestCopyGivesMarkdown(t *testing.T) {
 	env, v := bare(modeltest.Snapshot(call("a", "", "", 1200)))
 	press(v, 'y')
-	finish(env)
+	viewtest.Finish(env)
 	if copied, _ := env.TakeRequests()[0].(view.Copy); !strings.Contains(copied.Text, "| m | 1 | 1,200 |") {
 		t.Errorf("copied %q", copied.Text)
 	}
@@ -202,7 +194,7 @@ func BenchmarkKey(b *testing.B) {
 	}
 	env, v := bare(modeltest.Snapshot(spans...))
 	press(v, 'l')
-	finish(env)
+	viewtest.Finish(env)
 	for b.Loop() {
 		press(v, 'j')
 		v.Render()

@@ -1,0 +1,113 @@
+package detail_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"charm.land/bubbles/v2/key"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/tui/detail"
+	"github.com/tracewalk/tracewalk/tui/view"
+	"github.com/tracewalk/tracewalk/tui/view/viewtest"
+)
+
+// paneView makes a view of a pane, which shows the first span of the first trace.
+type paneView struct {
+	*detail.Pane
+	env      *view.Env
+	revealed bool
+}
+
+func (v *paneView) Refresh() {
+	trace := v.env.Snapshot.ByTime()[0]
+	subject := detail.Subject{Span: trace.Root(), Analysis: analysis.Analyse(trace), Revealed: v.revealed}
+	v.Show(subject, v.env.Width, v.env.Height)
+}
+
+func (v *paneView) Render() []string     { return v.Pane.Render(false) }
+func (v *paneView) Mouse(view.Mouse)     {}
+func (v *paneView) Hints() []key.Binding { return nil }
+
+func open(t *testing.T, snapshot *model.Snapshot, width, height int) (*viewtest.Driver, *paneView) {
+	env := viewtest.NewEnv(snapshot, width, height)
+	v := &paneView{Pane: detail.New(env), env: env}
+	return viewtest.Open(t, env, v), v
+}
+
+func call(attributes ...string) modeltest.Span {
+	return modeltest.Span{
+		ID: "a", Name: "ask", Model: "m", Provider: "acme", In: 1000, Out: 100,
+		Start: time.Second, End: 3 * time.Second, Attributes: attributes,
+	}
+}
+
+func TestACallShowsItsCostTimeAndModel(t *testing.T) {
+	d, _ := open(t, modeltest.Snapshot(call("temperature", "0.25")), 100, 30)
+	d.Shows("ask", "span a", "cost", "$0.0045", "time", "2.00s", "not recorded", "m at acme", "attributes", "temperature", "0.25")
+}
+
+func TestContentShowsOnlyWhileRevealed(t *testing.T) {
+	d, v := open(t, modeltest.Snapshot(call("prompt", "a secret")), 100, 30)
+	d.Shows("1 field hidden").Lacks("a secret")
+	v.revealed = true
+	d.Refresh().Shows("a secret").Lacks("hidden")
+	v.revealed = false
+	v.Refresh()
+	d.Lacks("a secret") // at once, before the body has been read again
+}
+
+func TestScrollingStopsAtBothEnds(t *testing.T) {
+	d, _ := open(t, modeltest.Snapshot(call("temperature", "0.25")), 100, 4)
+	top := d.Text()
+	d.Lacks("temperature").Press("G j j").Shows("temperature").Press("k").Lacks("temperature")
+	if got := d.Press("g k").Text(); got != top {
+		t.Errorf("got\n%s\nwant\n%s", got, top)
+	}
+}
+
+func TestAPhraseIsFoundAndHighlightedAcrossALineEnd(t *testing.T) {
+	prompt := strings.Repeat("filler\n", 50) + "the Return\nwindow closed"
+	d, v := open(t, modeltest.Snapshot(call("prompt", prompt)), 60, 10)
+	v.revealed = true
+	d.Filter(`"return window"`)
+	styled := strings.Join(v.Render(), "\n")
+	match := d.Env.Theme.Match
+	for _, want := range []string{"the " + match.Render("Return"), match.Render("window") + " closed"} {
+		if !strings.Contains(styled, want) {
+			t.Errorf("the pane lacks %q:\n%s", want, d.Text())
+		}
+	}
+}
+
+// A new row in the table of measures must show here with no edit to the pane.
+func TestEveryMeasureShows(t *testing.T) {
+	for measure := range field.MeasureCount {
+		row := measure.Row()
+		store := modeltest.NewStore(model.Options{})
+		span := call()
+		var value string
+		switch row.Quantity {
+		case field.Seconds:
+			span.Measures[measure] = record.SecondsAmount(0.25)
+			value = "250ms"
+		case field.Count:
+			span.Measures[measure] = 789
+			value = "789"
+		case field.Word:
+			span.Measures[measure] = record.Amount(store.Record(modeltest.Span{Name: "priority"}).Name)
+			value = "priority"
+		}
+		d, _ := open(t, store.Add(span), 100, 30)
+		if row.OwnPlace {
+			d.Shows(value).Lacks(row.Title)
+		} else {
+			d.Shows(row.Title, value)
+		}
+	}
+}
