@@ -195,3 +195,10 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		}
 	}
 }
+
+func expectText(t *testing.T, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}

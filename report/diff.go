@@ -1,179 +1,106 @@
 package report
 
 import (
+	"cmp"
 	"math"
-	"slices"
-	"strings"
+	"time"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-const listedMovers = 3
-
-// Diff writes what changed between two sides with these names. Plain text and
-// Markdown list at most limit steps; 0 is no limit.
+// Diff writes what changed between two sides with these names. The forms for people
+// list at most limit steps, those that changed most; 0 is no limit.
 func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
-	switch out.Form {
-	case JSON:
-		return writeDiffJSON(out, d)
-	case CSV:
-		return writeDiffCSV(out, d)
-	}
-	p, summary := newPage(out), diffSummary(d)
-	p.heading(2, summary[0])
-	p.facts(
-		fact{"before", termtext.JoinPresent(wording.Dot, termtext.Line(before), wording.GrandTotal(d.Whole.Before.Totals))},
-		fact{"after", termtext.JoinPresent(wording.Dot, termtext.Line(after), wording.GrandTotal(d.Whole.After.Totals))},
-	)
-	if len(summary) > 1 {
-		p.gap()
-	}
-	for _, sentence := range summary[1:] {
-		p.paragraph(sentence)
-	}
-	p.gap()
-	p.table(diffTable(d, limit, out.Form))
-	return p.flush()
+	return out.write(diffReport{Diff: d, beforeName: before, afterName: after, limit: cmp.Or(limit, math.MaxInt)})
 }
 
-// diffSummary says what changed in plain words: first in all, then at the steps that
-// rose and fell most, with the reasons.
-func diffSummary(d *analysis.Diff) []termtext.Badge {
-	sentences := []termtext.Badge{{overallChange(&d.Whole), termtext.Strong}}
-	rose, fell := d.Movers()
-	for _, movers := range [][]*analysis.Step{rose, fell} {
-		for _, step := range first(movers, listedMovers) {
-			sentences = append(sentences, moverSentence(step))
+type diffReport struct {
+	*analysis.Diff
+	beforeName, afterName string
+	limit                 int
+}
+
+func (d diffReport) Compose(p *document.Page) {
+	p.Add(heading(2, termtext.Strong, overallChange(&d.Whole)), document.Facts{
+		fact("before", dotted(termtext.Line(d.beforeName), wording.GrandTotal(d.Whole.Before.Totals))),
+		fact("after", dotted(termtext.Line(d.afterName), wording.GrandTotal(d.Whole.After.Totals))),
+	})
+	for i, sentence := range changeSentences(d.Diff) {
+		if i == 0 {
+			p.Add(document.Gap{})
 		}
-		if rest := len(movers) - listedMovers; rest > 0 {
-			sign := changeBadge(movers[0])
-			sentences = append(sentences, termtext.Badge{arrow(sign.Tone) + " and " + wording.Plural(rest, "smaller change"), termtext.Muted})
-		}
+		p.Add(document.Paragraph(sentence))
 	}
-	added, gone := d.AddedAndGone()
-	sentences = slices.Concat(sentences, stepList("Added: ", added), stepList("Gone: ", gone))
-	if unpriced := d.Whole.Before.Totals.Unpriced + d.Whole.After.Totals.Unpriced; unpriced > 0 {
-		sentences = append(sentences, termtext.Badge{"No price for " + wording.Plural(unpriced, "call") + ", so their steps go by tokens: add " +
-			wording.PriceFlag("MODEL") + ".", termtext.Muted})
-	}
-	return sentences
+	p.Add(document.Gap{}, d.table())
 }
 
-func overallChange(whole *analysis.Step) string {
-	subject, from, to := "Cost", averageCost(whole.Before), averageCost(whole.After)
-	before := whole.Before.PerTrace(whole.Before.Totals.Cost)
-	if whole.ByTokens() {
-		before = whole.Before.PerTrace(float64(whole.Before.Totals.Tokens()))
-		subject, from, to = "Tokens", wording.Decimal(before, 0), wording.Decimal(before+whole.TokenChange(), 0)
+// table lists the steps as a tree, with their averages per trace before and after.
+func (d diffReport) table() document.Table {
+	table := document.Table{Columns: []document.Column{
+		{Title: "Step, per trace", Shrinks: true},
+		{Title: "Calls", Right: true, Rank: 2},
+		{Title: "Input", Right: true},
+		{Title: "Output", Right: true},
+		{Title: "Cost", Right: true, Rank: 3},
+		{Title: "Change", Right: true},
+		{Title: "Time", Right: true, Rank: 1},
+		{Title: "Because of", Rank: 4},
+	}}
+	steps, omitted := d.Notable(d.limit)
+	for _, step := range steps {
+		row := stepCells(stepName(step), step)
+		table.Rows = append(table.Rows, append(row, document.Cell{Text: because(step)}))
 	}
-	verb := " rose"
-	switch change := whole.Change(); {
-	case change == 0:
-		return subject + " per trace did not change: " + to + "."
-	case change < 0:
-		verb = " fell"
+	if omitted > 0 {
+		table.Add(termtext.Muted, "and "+wording.Count(omitted)+" more")
 	}
-	return termtext.JoinPresent(" ", subject+" per trace"+verb, wording.Percent(math.Abs(whole.Change())/before)) + ", from " + from + " to " + to + "."
+	table.Rows = append(table.Rows, stepCells(document.Cell{Text: "Whole trace", Tone: termtext.Strong}, &d.Whole))
+	return table
 }
 
-func arrow(tone termtext.Tone) string {
-	if tone == termtext.Good {
-		return "▼"
-	}
-	return "▲"
-}
-
-func stepList(label string, steps []*analysis.Step) []termtext.Badge {
-	if len(steps) == 0 {
-		return nil
-	}
-	var names []string
-	for _, step := range first(steps, listedMovers) {
-		names = append(names, stepPath(step))
-	}
-	if rest := len(steps) - len(names); rest > 0 {
-		names = append(names, wording.Plural(rest, "more step"))
-	}
-	return []termtext.Badge{{label + wording.List(names) + ".", termtext.Accent}}
-}
-
-// stepPath is the last few names on the way to a step, without the root's.
-func stepPath(step *analysis.Step) string {
-	const shownNames = 3
-	path := step.Path()
-	if len(path) > 2 {
-		path = path[max(len(path)-shownNames, 1):]
-	}
-	for i, name := range path {
-		path[i] = termtext.Clip(name, wording.NameWidth)
-	}
-	return strings.Join(path, " › ")
-}
-
-func moverSentence(step *analysis.Step) termtext.Badge {
-	var reasons []string
-	for _, cause := range step.MainCauses() {
-		reasons = append(reasons, causeWords(step, cause)+causeFigures(step, cause))
-	}
-	change := changeBadge(step)
-	return termtext.Badge{arrow(change.Tone) + " " + stepPath(step) + " " + change.Text + ": " + strings.Join(reasons, ", ") + ".", change.Tone}
-}
-
-// changeBadge is a step's change per trace, in dollars or else in tokens.
-func changeBadge(step *analysis.Step) termtext.Badge {
-	change := step.Change()
-	text := wording.Dollars(math.Abs(change))
-	if step.ByTokens() {
-		text = wording.Average(math.Abs(change)) + " tokens"
-	}
-	switch {
-	case change > 0:
-		return termtext.Badge{"+" + text, termtext.Warning}
-	case change < 0:
-		return termtext.Badge{"-" + text, termtext.Good}
-	}
-	return termtext.Badge{}
-}
-
-func causeWords(step *analysis.Step, cause analysis.Cause) string {
+func stepName(step *analysis.Step) document.Cell {
+	name := document.Cell{Text: step.Label(), Indent: min(step.Depth, document.MaxIndent)}
 	if step.Added() || step.Gone() {
-		return statusOf(step)
+		name.Text += " (" + statusOf(step) + ")"
+		name.Tone = termtext.Accent
 	}
-	words := [...][2]string{
-		analysis.Calls:        {"more calls", "fewer calls"},
-		analysis.InputLength:  {"longer input", "shorter input"},
-		analysis.OutputLength: {"longer output", "shorter output"},
-		analysis.OtherModel:   {"another model", "another model"},
-		analysis.Caching:      {"less caching", "more caching"},
-		analysis.Price:        {"higher price", "lower price"},
-	}[cause.Driver]
-	if cause.Change < 0 {
-		return words[1]
+	if step.Position > 0 { // one run of the step above
+		name.Indent++
+		name.Tone = termtext.Muted
 	}
-	return words[0]
+	return name
 }
 
-func causeFigures(step *analysis.Step, cause analysis.Cause) string {
-	if step.Added() || step.Gone() || cause.Driver == analysis.Price {
-		return ""
+// stepCells is a step's row, without its causes.
+func stepCells(name document.Cell, step *analysis.Step) []document.Cell {
+	count := func(sum func(model.Totals) int64) document.Cell {
+		return beforeAndAfter(step, func(m analysis.Measure) string {
+			if m.Totals.Calls == 0 {
+				return ""
+			}
+			return wording.Average(m.PerTrace(float64(sum(m.Totals))))
+		})
 	}
-	figure := func(m analysis.Measure) string {
-		calls := float64(max(m.Totals.Calls, 1))
-		return [...]string{
-			analysis.Calls:        wording.Average(m.PerTrace(float64(m.Totals.Calls))),
-			analysis.InputLength:  wording.Decimal(float64(m.Totals.Input)/calls, 0),
-			analysis.OutputLength: wording.Decimal(float64(m.Totals.Output)/calls, 0),
-			analysis.OtherModel:   termtext.Clip(strings.Join(m.Models, " + "), wording.NameWidth),
-			analysis.Caching:      wording.Percent(float64(m.Totals.CacheRead) / float64(max(m.Totals.Input, 1))),
-		}[cause.Driver]
+	return []document.Cell{
+		name,
+		count(func(t model.Totals) int64 { return int64(t.Calls) }),
+		count(func(t model.Totals) int64 { return t.Input }),
+		count(func(t model.Totals) int64 { return t.Output }),
+		beforeAndAfter(step, averageCost),
+		badgeCell(changeBadge(step)),
+		beforeAndAfter(step, func(m analysis.Measure) string { return wording.Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
 	}
-	unit := [...]string{" a trace", " tokens a call", " tokens a call", "", " of input cached"}[cause.Driver]
-	return " (" + figure(step.Before) + " → " + figure(step.After) + unit + ")"
 }
 
-func averageCost(m analysis.Measure) string {
-	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
-	return wording.Cost(m.Totals)
+// beforeAndAfter gives a figure of both sides, or only once if they read the same.
+func beforeAndAfter(step *analysis.Step, figure func(analysis.Measure) string) document.Cell {
+	before, after := figure(step.Before), figure(step.After)
+	if before == after {
+		return document.Cell{Text: before, Tone: termtext.Muted}
+	}
+	return document.Cell{Text: cmp.Or(before, "–") + " → " + cmp.Or(after, "–")}
 }

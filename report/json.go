@@ -1,79 +1,80 @@
 package report
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
-	"unicode"
-	"unicode/utf8"
-
+	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report/document"
 )
 
-// totalsJSON is model.Totals as every command prints it. Embed it to add keys.
-type totalsJSON struct {
-	Traces           int32   `json:"traces"`
-	Spans            int32   `json:"spans"`
-	ModelCalls       int32   `json:"model_calls"`
-	InputTokens      int64   `json:"input_tokens"`
-	OutputTokens     int64   `json:"output_tokens"`
-	CacheReadTokens  int64   `json:"cache_read_tokens"`
-	CacheWriteTokens int64   `json:"cache_write_tokens"`
-	ReasoningTokens  int64   `json:"reasoning_tokens"`
-	Cost             float64 `json:"cost"`
-	UnpricedCalls    int32   `json:"unpriced_calls"`
-	LocalCalls       int32   `json:"local_calls"`
-	Errors           int32   `json:"errors"`
-	Truncated        int32   `json:"truncated"`
-	Filtered         int32   `json:"filtered"`
+// A JSON document whose lists may be too long to hold is written as it is made, with
+// each item of a list on its own line.
+
+// listEnd closes such a list, and the object whose last member it is.
+const listEnd = "\n]}"
+
+// beginItem returns a buffer that holds the beginning of a list's next item: an open object.
+func beginItem(p *document.Page, isFirst bool) jsonwrite.Buffer {
+	b := jsonwrite.Buffer(p.AvailableBuffer())
+	if !isFirst {
+		b.Append(",")
+	}
+	b.Append("\n")
+	b.BeginObject()
+	return b
 }
 
-// newTotalsJSON returns the JSON shape of t.
-func newTotalsJSON(t model.Totals) totalsJSON {
-	return totalsJSON{
-		Traces: t.Traces, Spans: t.Spans, ModelCalls: t.Calls,
-		InputTokens: t.Input, OutputTokens: t.Output,
-		CacheReadTokens: t.CacheRead, CacheWriteTokens: t.CacheWrite, ReasoningTokens: t.Reasoning,
-		Cost: t.Cost, UnpricedCalls: t.Unpriced, LocalCalls: t.Local,
-		Errors: t.Errors, Truncated: t.Truncated, Filtered: t.Filtered,
+// beginList writes the object that is open in b, up to the start of its last member: a list.
+func beginList(p *document.Page, b jsonwrite.Buffer, key string) {
+	b.Key(key).BeginArray()
+	p.PrintBytes(b)
+}
+
+// endDocument closes the outermost list. Output that has failed is left visibly incomplete.
+func endDocument(p *document.Page) {
+	if !p.Failed() {
+		p.Line(listEnd)
 	}
 }
 
-// writeJSON writes value as an indented document.
-func writeJSON(w io.Writer, value any) error { return encodeJSON(w, value, "  ") }
-
-// writeJSONLine writes value on one line, in one Write.
-func writeJSONLine(w io.Writer, value any) error { return encodeJSON(w, value, "") }
-
-func encodeJSON(w io.Writer, value any, indent string) error {
-	encoder := json.NewEncoder(terminalSafeJSON{w})
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	return encoder.Encode(value)
+// printIndented writes a whole document that is short enough to hold.
+func printIndented(p *document.Page, b jsonwrite.Buffer) {
+	text, err := b.Indented()
+	p.Fail(err)
+	p.PrintBytes(text)
 }
 
-// terminalSafeJSON escapes what JSON allows in a string but a terminal would obey.
-// Each Write must hold whole characters.
-type terminalSafeJSON struct{ w io.Writer }
+// beginTraces begins a document that has totals and a list of traces.
+func beginTraces(p *document.Page, totals model.Totals) {
+	var b jsonwrite.Buffer
+	b.BeginObject()
+	writeObject(b.Key("totals"), totalsMembers(totals))
+	beginList(p, b, "traces")
+}
 
-func (t terminalSafeJSON) Write(data []byte) (int, error) {
-	var safe []byte
-	copied := 0
-	for i := 0; i < len(data); i++ {
-		if data[i] <= '~' {
-			continue
-		}
-		if r, size := utf8.DecodeRune(data[i:]); unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
-			safe, copied = fmt.Appendf(append(safe, data[copied:i]...), `\u%04x`, r), i+size
-		}
+// writeTrace writes the members that every command gives a trace.
+func writeTrace(b *jsonwrite.Buffer, trace model.Trace) {
+	b.Key("id").Text(trace.ID())
+	writeUnlessZero(b, "start", timeValue(trace.Start()))
+	writeUnlessZero(b, "duration_ms", millisecondsValue(trace.Duration()))
+	writeObject(b.Key("totals"), totalsMembers(trace.Totals()))
+}
+
+// totalsMembers is model.Totals as every command gives it.
+func totalsMembers(t model.Totals) []member {
+	return []member{
+		{"traces", wholeValue(t.Traces)},
+		{"spans", wholeValue(t.Spans)},
+		{"model_calls", wholeValue(t.Calls)},
+		{"input_tokens", wholeValue(t.Input)},
+		{"output_tokens", wholeValue(t.Output)},
+		{"cache_read_tokens", wholeValue(t.CacheRead)},
+		{"cache_write_tokens", wholeValue(t.CacheWrite)},
+		{"reasoning_tokens", wholeValue(t.Reasoning)},
+		{"cost", numberValue(t.Cost)},
+		{"unpriced_calls", wholeValue(t.Unpriced)},
+		{"local_calls", wholeValue(t.Local)},
+		{"errors", wholeValue(t.Errors)},
+		{"truncated", wholeValue(t.Truncated)},
+		{"filtered", wholeValue(t.Filtered)},
 	}
-	if copied == 0 {
-		safe = data
-	} else {
-		safe = append(safe, data[copied:]...)
-	}
-	if _, err := t.w.Write(safe); err != nil {
-		return 0, err
-	}
-	return len(data), nil
 }

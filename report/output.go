@@ -3,11 +3,13 @@ package report
 import (
 	"io"
 
-	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/stats"
+	"github.com/tracewalk/tracewalk/report/csv"
+	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/markdown"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
-	"github.com/tracewalk/tracewalk/report/wording"
+	"github.com/tracewalk/tracewalk/report/text"
 )
 
 // Output is where and how a command writes its result.
@@ -18,9 +20,7 @@ type Output struct {
 	Privacy privacy.Policy
 }
 
-const outputBuffer = 64 << 10
-
-// Form is the shape of a command's output.
+// Form is the shape of a command's output. To add one, name it here and give it a row below.
 type Form uint8
 
 // The forms of output. All but Text are made to be passed on.
@@ -29,28 +29,42 @@ const (
 	JSON
 	CSV
 	Markdown
+
+	// FormCount is the number of forms.
+	FormCount
 )
 
-// first returns up to limit items, or all of them if that is 0.
-func first[T any](items []T, limit int) []T {
-	if limit == 0 {
-		return items
-	}
-	return items[:min(len(items), limit)]
+var forms = [FormCount]FormRow{
+	Text: {Name: "text", ForPeople: true, DrawsCharts: true, write: func(out Output, d document.Document) error {
+		return text.Write(out.Writer, out.Style, d)
+	}},
+	JSON: {Name: "JSON", write: func(out Output, d document.Document) error {
+		return document.Write(out.Writer, nil, d.WriteJSON)
+	}},
+	CSV: {Name: "CSV", write: func(out Output, d document.Document) error {
+		return csv.Write(out.Writer, d.Records())
+	}},
+	Markdown: {Name: "Markdown", ForPeople: true, write: func(out Output, d document.Document) error {
+		return markdown.Write(out.Writer, d)
+	}},
 }
 
-// allow returns a value as far as the form of output lets it through.
-func (out Output) allow(a record.Attribute) (string, bool) {
-	if out.Form == Text {
-		return out.Privacy.Shown(a)
-	}
-	return out.Privacy.PassedOn(a)
+// FormRow declares a form.
+type FormRow struct {
+	// Name, in lower case, is the flag that asks for the form.
+	Name string
+	// ForPeople says that the form draws a document's blocks, which include findings.
+	ForPeople bool
+	// DrawsCharts says that stats has charts in this form without being asked.
+	DrawsCharts bool
+
+	write func(Output, document.Document) error
 }
 
-// label is Label where a title may show, and else the span's name.
-func (out Output) label(span model.Span, width int) string {
-	if out.Form == Text {
-		return wording.Label(span, width)
-	}
-	return termtext.Clip(span.Name(), width)
-}
+// Row returns the declaration of the form.
+func (f Form) Row() FormRow { return forms[f] }
+
+func (out Output) write(d document.Document) error { return forms[out.Form].write(out, d) }
+
+// TextFrame is the room that charts have in plain text.
+func TextFrame(style termtext.Style) stats.Frame { return text.ChartFrame(style) }

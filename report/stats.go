@@ -1,13 +1,9 @@
 package report
 
 import (
-	"io"
-	"slices"
-	"strings"
-	"time"
-
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -22,133 +18,90 @@ type Stats struct {
 
 // Write writes the stats in any form.
 func (s Stats) Write(out Output) error {
-	switch out.Form {
-	case JSON:
-		return writeJSON(out, s.json(out.Privacy))
-	case CSV:
-		return s.writeCSV(out)
-	case Markdown:
-		return s.writeMarkdown(out)
-	default:
-		return s.writeText(out)
+	return out.write(statsReport{Stats: s.Stats, charts: s.Charts, skipped: s.Skipped, policy: out.Privacy})
+}
+
+type statsReport struct {
+	*stats.Stats
+	charts  *stats.Charts
+	skipped int
+	policy  privacy.Policy
+}
+
+func (s statsReport) Compose(p *document.Page) {
+	medium := p.Medium()
+	p.Add(document.Summary(wording.StatsSummary(s.Stats)))
+	// With no groups the summary says it all, but a report for others always has its table.
+	hasTable := len(s.Groups) > 0 || medium.Audience == document.Others
+	if hasTable {
+		p.Add(document.Gap{}, s.breakdown(medium))
+	}
+	if s.charts != nil {
+		addCharts(p, s.charts)
+	}
+	if hasTable {
+		p.Add(document.Gap{}, document.Notes{Legend: wording.ShareNote(s.Stats), Texts: wording.StatsNotes(s.Stats)})
 	}
 }
 
-func (s Stats) writeText(out Output) error {
-	lines, style := wording.StatsSummary(s.Stats), out.Style
-	lines[0] = style.Paint(termtext.Strong, lines[0])
-	if len(s.Groups) > 0 {
-		lines = append(append(lines, ""), s.textTable(style, out.Privacy)...)
+// addCharts adds the charts that have a shape to show, which takes two values.
+func addCharts(p *document.Page, c *stats.Charts) {
+	if histogram := chart.LatencyOf(c); len(histogram.Bins) > 1 {
+		p.Add(document.Histogram{Histogram: histogram})
 	}
-	if s.Charts != nil {
-		lines = append(lines, chartLines(s.Charts, style)...)
-	}
-	if len(s.Groups) > 0 {
-		lines = append(lines, "")
-		for _, note := range append([]string{wording.ShareNote(s.Stats)}, wording.StatsNotes(s.Stats)...) {
-			lines = append(lines, style.Paint(termtext.Muted, termtext.Line(note)))
+	for _, plot := range []chart.Plot{chart.SeriesOf(c), chart.SizesOf(c)} {
+		if len(plot.Values) > 1 {
+			p.Add(document.Plot{Plot: plot})
 		}
 	}
-	_, err := io.WriteString(out, strings.Join(lines, "\n")+"\n")
-	return err
 }
 
-func (s Stats) textTable(style termtext.Style, policy privacy.Policy) []string {
-	room := 0
-	if style.Width > 0 {
-		keys := statsTable(s.Stats, policy, nil).widths(0)
-		room = style.Width + len(columnGap)
-		for _, width := range keys {
-			room -= min(width, max(style.Width/4/len(keys), narrowestCut)) + len(columnGap)
-		}
-		room = max(room, 1)
+// breakdown has a row for each group and one for the total.
+func (s statsReport) breakdown(medium document.Medium) document.Breakdown {
+	keys := KeyTitles(s.Stats)
+	figures := statsColumns(s.Stats, medium)
+	b := document.Breakdown{Keys: len(keys)}
+	for _, key := range keys {
+		b.Columns = append(b.Columns, document.Column{Title: key, Shrinks: true})
 	}
-	columns, _ := FitColumns(StatsColumns(s.Stats, style.Width), withTotal(s.Stats), room, s.Order)
-	return statsTable(s.Stats, policy, columns).Lines(style)
+	for _, figure := range figures {
+		column := figure.Column
+		column.Rank = figure.rankWhenSortedBy(s.Order)
+		b.Columns = append(b.Columns, column)
+	}
+	for _, g := range s.Groups {
+		b.Rows = append(b.Rows, s.row(g, len(keys), figures))
+	}
+	total := s.row(&s.Total, len(keys), figures)
+	total[0].Text = "total"
+	for i := range total {
+		total[i].Tone = termtext.Strong
+	}
+	b.Rows = append(b.Rows, total)
+	return b
 }
 
-// writeMarkdown has whole numbers, plain seconds and no bars, and the shares of
-// input and output that a report on tokens needs. It has no empty row.
-func (s Stats) writeMarkdown(out Output) error {
-	var columns []StatsColumn
-	share := func(title string, of func(*stats.Group) float64) StatsColumn {
-		return StatsColumn{Column: Column{Title: title, Right: true}, Cell: func(g *stats.Group) Cell {
-			return Cell{Text: wording.If(g.Tokens() > 0, wording.Percent(of(g)))}
-		}}
-	}
-	for _, column := range StatsColumns(s.Stats, 0) {
-		switch column.Title {
-		case "input":
-			columns = append(columns, column.titled("input tokens"), share("input share", s.InputShare))
-		case "output":
-			columns = append(columns, column.titled("output tokens"), share("output share", s.OutputShare))
-		case "hit":
-			columns = append(columns, column.titled("cache hits"))
-		case "written":
-			columns = append(columns, column.titled("cache writes"))
-		case "tok/s":
-			columns = append(columns, column.titled("tokens/s"))
-		case "share":
-			columns = append(columns, column.titled("share of "+s.Measure().String()))
-		case "time":
-			column.Cell = func(g *stats.Group) Cell {
-				return Cell{Text: wording.If(g.Latency.Sum > 0, wording.Decimal(g.Latency.Sum, 2))}
-			}
-			columns = append(columns, column.titled("seconds"))
-		case "", "new", "spans":
-			if column.Rank == 1 {
-				columns = append(columns, column)
-			}
-		default:
-			columns = append(columns, column)
+func (s statsReport) row(g *stats.Group, keys int, figures []StatsColumn) []document.Cell {
+	row := make([]document.Cell, keys, keys+len(figures))
+	for i, text := range s.policy.GroupValues(s.By, g) {
+		row[i].Text = text
+		if g.Values[i].Text == "" {
+			row[i].Tone = termtext.Muted
 		}
 	}
-	columns, _ = FitColumns(columns, withTotal(s.Stats), 0, s.Order)
-	table := statsTable(s.Stats, out.Privacy, columns)
-	table.Rows = slices.DeleteFunc(table.Rows, func(row []Cell) bool {
-		return !slices.ContainsFunc(row[len(s.By.Keys()):], func(cell Cell) bool { return cell.Text != "" })
-	})
-	if err := table.Write(out); err != nil {
-		return err
+	for _, figure := range figures {
+		row = append(row, figure.Cell(g))
 	}
-	var text string
-	for _, note := range wording.StatsNotes(s.Stats) {
-		text += "\n" + markdownText(note) + "\n"
-	}
-	_, err := io.WriteString(out, text)
-	return err
+	return row
 }
 
-func (c StatsColumn) titled(title string) StatsColumn {
-	c.Title = title
-	return c
-}
-
-// TextFrame is the room that charts have in plain text.
-func TextFrame(style termtext.Style) stats.Frame {
-	const bins = 8
-	return stats.Frame{Bins: bins, Points: textChartWidth(style) - chart.Margin, Zone: time.Local}
-}
-
-func textChartWidth(style termtext.Style) int {
-	const widest = 72
-	if style.Width == 0 {
-		return widest
-	}
-	return min(max(style.Width, 2*chart.Margin), widest)
-}
-
-// chartLines stacks the charts that have a shape to show.
-func chartLines(c *stats.Charts, style termtext.Style) (lines []string) {
-	const height = 5
-	width := textChartWidth(style)
-	add := func(points int, policy chart.Chart) {
-		if points > 1 && len(policy.Lines) > 0 {
-			lines = append(append(lines, "", style.Paint(termtext.Strong, policy.Title)), policy.Lines...)
+// KeyTitles are the titles of the keys' columns. That of a time names the zone.
+func KeyTitles(s *stats.Stats) []string {
+	titles := s.By.Keys()
+	for i := range titles {
+		if s.By.IsTime(i) && s.Latest != 0 {
+			titles[i] += " (" + wording.Zone(s.Latest) + ")"
 		}
 	}
-	add(len(c.Latency), chart.Latency(c, width*2/3, style.Paint))
-	add(len(c.Series), chart.Series(c, width, height, style.Paint))
-	add(len(c.Sizes), chart.Sizes(c, width, height, style.Paint))
-	return lines
+	return titles
 }

@@ -3,7 +3,7 @@ package report
 import (
 	"io"
 	"slices"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/internal/ordered"
@@ -13,36 +13,6 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-type spanRef struct {
-	TraceID string `json:"trace_id"`
-	ID      string `json:"id"`
-}
-
-// appendTailJSON appends a line of tail. Its ids stay the same for as long as the line is updated.
-func appendTailJSON(lines []byte, c live.Change) []byte {
-	span, data, withdrawn := c.Span, newSpanData(c.Span), c.News == live.Withdrawn
-	if withdrawn {
-		data = spanData{identity: data.identity}
-	}
-	now, first := spanRef{span.Trace().ID(), data.id}, spanRef{}
-	first.TraceID, first.ID = c.IDs()
-	data.id = first.ID
-
-	o := openObject(lines)
-	maybe := optional{&o}
-	o.text("trace_id", first.TraceID)
-	data.addTo(&o)
-	maybe.time("end", span.End())
-	maybe.text("run", span.Run())
-	o.raw("call", strconv.FormatBool(span.IsCall() && !withdrawn)) // it counts as one
-	maybe.flag("update", c.News != live.Landed)
-	maybe.flag("withdrawn", withdrawn)
-	if now != first {
-		o.any("now", now) // where the span is, if not under these ids
-	}
-	return append(o.close(), '\n')
-}
-
 // Tail writes the lines of a feed. Its columns widen as longer names come.
 type Tail struct {
 	Output
@@ -51,33 +21,40 @@ type Tail struct {
 
 type tailWidths struct{ agent, name int }
 
+// widen makes room for a span's agent and name, and returns them.
+func (w *tailWidths) widen(span model.Span) (agent, name string) {
+	agent = termtext.Clip(span.Agent(), wording.NameWidth)
+	name = wording.CallName(span)
+	w.agent = max(w.agent, termtext.Width(agent))
+	w.name = max(w.name, termtext.Width(name))
+	return agent, name
+}
+
 // Print writes a line for each change, and has written them all when it returns. No
-// write ends inside a line.
+// write ends inside a line. A feed is not a document: it is JSON lines, or else text.
 func (t *Tail) Print(changes []live.Change, now time.Time) error {
 	const linesPerPart = 256
 	parts := slices.Collect(slices.Chunk(changes, linesPerPart))
-	starts := t.measure(parts)
+	appendPart := func(lines []byte, number int) []byte { return appendTailJSON(lines, parts[number]) }
+	if t.Form != JSON {
+		starts := t.measure(parts)
+		appendPart = func(lines []byte, number int) []byte { return t.appendText(lines, parts[number], starts[number], now) }
+	}
 	return ordered.Write(t.Writer, len(parts), func() ordered.PartWriter {
 		var lines []byte
 		return func(number int, w io.Writer) error {
-			lines = lines[:0]
-			for _, c := range parts[number] {
-				if t.Form == JSON {
-					lines = appendTailJSON(lines, c)
-				} else if c.News != live.Relabelled {
-					lines = t.appendLine(lines, c, &starts[number], now)
-				}
-			}
+			lines = appendPart(lines[:0], number)
 			_, err := w.Write(lines)
 			return err
 		}
 	})
 }
 
-// measure returns the widths that each part begins with. The first looks ahead a little.
+// measure returns the widths that each part begins with. The first looks ahead a little,
+// so that the columns do not widen in the first few lines.
 func (t *Tail) measure(parts [][]live.Change) []tailWidths {
 	const lookAhead = 100
-	if t.Form == JSON || len(parts) == 0 {
+	if len(parts) == 0 {
 		return nil
 	}
 	for _, c := range first(parts[0], lookAhead) {
@@ -95,43 +72,61 @@ func (t *Tail) measure(parts [][]live.Change) []tailWidths {
 	return starts
 }
 
-// widen makes room for a span's agent and name, and returns them.
-func (w *tailWidths) widen(span model.Span) (agent, name string) {
-	agent, name = termtext.Clip(span.Agent(), wording.NameWidth), wording.CallName(span)
-	w.agent, w.name = max(w.agent, termtext.Width(agent)), max(w.name, termtext.Width(name))
-	return agent, name
+// appendText appends a line for each change, unless only a label has changed.
+func (t *Tail) appendText(lines []byte, changes []live.Change, widths tailWidths, now time.Time) []byte {
+	for _, c := range changes {
+		if c.News != live.Relabelled {
+			lines = append(lines, t.line(c, &widths, now)...)
+		}
+	}
+	return lines
 }
 
-func (t *Tail) appendLine(lines []byte, c live.Change, widths *tailWidths, now time.Time) []byte {
-	const inWidth, outWidth, costWidth, timeWidth, badgesWidth = 7, 5, 9, 6, 12
-	span, style := c.Span, t.Style
+// line words one change. A long value takes the room it needs, so that nothing is cut from a log.
+func (t *Tail) line(c live.Change, widths *tailWidths, now time.Time) string {
+	const inputWidth, outputWidth, costWidth, durationWidth, outcomeWidth = 8, 5, 9, 6, 12
+	span := c.Span
 	agent, name := widths.widen(span)
-	own, badges := span.Own(), wording.RowBadges(nil, span)
-	var in, out string
+	spent := span.Own()
+	badges := wording.RowBadges(nil, span)
+	var input, output string
 	switch {
 	case c.News == live.Withdrawn:
-		own, badges = model.Totals{}, []termtext.Badge{{"withdrawn: it is counted on another line", termtext.Accent}}
+		spent = model.Totals{}
+		badges = []termtext.Badge{{Text: "withdrawn: it is counted on another line", Tone: termtext.Accent}}
 	case span.IsCall():
-		in, out = wording.Count(own.Input)+"→", wording.Count(own.Output)
+		input = wording.Count(spent.Input) + "→"
+		output = wording.Count(spent.Output)
 	}
 	if c.News == live.Changed {
-		badges = append(badges, termtext.Badge{"update", termtext.Accent})
+		badges = append(badges, termtext.Badge{Text: "update", Tone: termtext.Accent})
 	}
-	// A long value takes the room it needs, so that nothing is cut from a log.
-	fill := func(text string, width int) string { return termtext.Spaces(width - termtext.Width(text)) }
-	cost, took, outcome := wording.Cost(own), wording.Duration(span.Duration()), style.Badges(badges)
-	return appendAll(lines, style.Paint(termtext.Muted, tailTime(live.LandedAt(span), now)),
-		" ", style.Paint(termtext.Strong, agent+fill(agent, widths.agent)), " ", name, fill(name, widths.name),
-		" ", fill(in, inWidth+1), in, out, fill(out, outWidth), " ", fill(cost, costWidth), cost, " ", fill(took, timeWidth), took,
-		" ", outcome, fill(outcome, badgesWidth), " ", style.Paint(termtext.Muted, wording.ShortID(span.Trace().ID())), "\n")
+	return strings.Join([]string{
+		t.Style.Paint(termtext.Muted, tailTime(live.LandedAt(span), now)),
+		t.Style.Paint(termtext.Strong, alignLeft(agent, widths.agent)),
+		alignLeft(name, widths.name),
+		alignRight(input, inputWidth) + alignLeft(output, outputWidth),
+		alignRight(wording.Cost(spent), costWidth),
+		alignRight(wording.Duration(span.Duration()), durationWidth),
+		alignLeft(t.Style.Badges(badges), outcomeWidth),
+		t.Style.Paint(termtext.Muted, wording.ShortID(span.Trace().ID())) + "\n",
+	}, " ")
+}
+
+func alignLeft(text string, width int) string {
+	return text + termtext.Spaces(width-termtext.Width(text))
+}
+func alignRight(text string, width int) string {
+	return termtext.Spaces(width-termtext.Width(text)) + text
 }
 
 // tailTime gives the day too, unless it is today.
 func tailTime(at int64, now time.Time) string {
-	switch then, now := time.Unix(0, at), now.Local(); {
-	case at == 0:
+	if at == 0 {
 		return "-"
-	case then.YearDay() == now.YearDay() && then.Year() == now.Year():
+	}
+	then, today := time.Unix(0, at), now.Local()
+	if then.YearDay() == today.YearDay() && then.Year() == today.Year() {
 		return wording.Clock(at) + " " + wording.Zone(at)
 	}
 	return wording.DayAndClock(at) + " " + wording.Zone(at)

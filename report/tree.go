@@ -1,105 +1,133 @@
 package report
 
 import (
-	"cmp"
-	"iter"
-	"strings"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // Tree writes the selected spans of some traces, with the spans above them.
 func Tree(out Output, selection *query.Selection, set analysis.Set) error {
-	p, w := newPage(out), treeWriter{selection, set}
-	var err error
-	switch out.Form {
-	case JSON:
-		err = w.writeJSON(p)
-	case CSV:
-		err = w.writeCSV(p)
-	default:
-		err = w.writePage(p)
-	}
-	return cmp.Or(err, p.unread)
+	return out.write(&treeReport{Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()}})
 }
 
-type treeWriter struct {
-	selection *query.Selection
+type treeReport struct {
 	analysis.Set
+	selection *query.Selection
+	policy    privacy.Policy
+	watch     model.Watch
 }
 
-// shown yields the spans of a stretch that have a row.
-func (s stretch) shown(matches query.Matches) iter.Seq[model.Span] {
-	return matches.ShownBetween(s.from, s.to)
+func (t *treeReport) Compose(p *document.Page) {
+	p.EachTree(t.Traces, t.addTrace)
+	total := wording.GrandTotal(t.selection.Totals())
+	if t.selection.Filtered() && len(t.Traces) > 0 {
+		p.Add(document.Gap{}, paragraph(termtext.Strong, "Selected: "+total))
+	} else if len(t.Traces) > 1 {
+		p.Add(document.Gap{}, paragraph(termtext.Strong, "In all: "+total))
+	}
+	if hint := wording.PriceHint(t.Traces...); hint != "" {
+		p.Add(paragraph(termtext.Muted, hint))
+	}
 }
 
-func (w treeWriter) writePage(p *page) error {
-	p.eachStretch(w.Traces, w.drawTrace)
-	if w.selection.Filtered() && len(w.Traces) > 0 {
-		p.gap()
-		p.paragraph(termtext.Badge{"Selected: " + wording.GrandTotal(w.selection.Totals()), termtext.Strong})
-	} else if len(w.Traces) > 1 {
-		p.gap()
-		p.paragraph(termtext.Badge{"In all: " + wording.GrandTotal(w.selection.Totals()), termtext.Strong})
-	}
-	if hint := wording.PriceHint(w.Traces...); hint != "" {
-		p.paragraph(termtext.Badge{hint, termtext.Muted})
-	}
-	return p.flush()
-}
-
-func (w treeWriter) drawTrace(p *page, i int) drawer {
-	a, drawRows := w.Analyse(i), textRows
-	if p.Form == Markdown {
-		drawRows = markdownRows
-	}
+func (t *treeReport) addTrace(p *document.Page, i int) {
+	a := t.Analyse(i)
 	trace := a.Trace()
-	rows := drawRows(p, a, w.selection.In(trace))
-	return func(p *page, s stretch) {
-		if s.from == 0 {
-			if i > 0 {
-				p.gap()
-			}
-			p.heading(2, termtext.Badge{wording.TraceLine(trace), termtext.Strong})
-			p.paragraph(wording.Verdict(a))
-			p.gap()
-		}
-		if rows(p, s); s.to == trace.Len() {
-			p.line()
-			p.paragraph(termtext.Badge{wording.Spending(trace.Totals()), termtext.Muted})
-		}
+	if i > 0 {
+		p.Add(document.Gap{})
 	}
+	p.Add(
+		heading(2, termtext.Strong, wording.TraceLine(trace)),
+		document.Paragraph(wording.Verdict(a)),
+		document.Gap{},
+		document.Tree{
+			LabelTitle:   "Span",
+			OutcomeTitle: "Outcome",
+			Figures:      spanFigures,
+			ContentTitle: wording.If(t.policy.Reveals(), "Content"),
+			HasWaterfall: trace.End() > trace.Start(),
+			Nodes:        &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience},
+		},
+		document.Gap{},
+		paragraph(termtext.Muted, wording.Spending(trace.Totals())),
+	)
 }
 
-var markdownColumns = []Column{
-	{Title: "Span"}, {Title: "Outcome"}, {Title: "Tokens", Right: true}, {Title: "Cost", Right: true},
-	{Title: "Time", Right: true}, {Title: "Share", Right: true}, {Title: "Content"},
+// detail reads a span's details. The tree goes on without those that cannot be read.
+func (t *treeReport) detail(p *document.Page, span model.Span) record.Detail {
+	detail, err := p.Detail(span)
+	p.FailAtEnd(err)
+	return detail
 }
 
-func markdownRows(p *page, a *analysis.Analysis, matches query.Matches) drawer {
-	columns := markdownColumns
-	if !p.Privacy.Reveals() {
-		columns = columns[:len(columns)-1]
+// spanNodes presents the shown spans of one trace as document.Nodes.
+type spanNodes struct {
+	report   *treeReport
+	analysis *analysis.Analysis
+	trace    model.Trace
+	matches  query.Matches
+	audience document.Audience
+}
+
+// spanFigures are the columns that AppendFigures fills.
+var spanFigures = []document.Column{
+	{Title: "Tokens", Right: true},
+	{Title: "Cost", Right: true},
+	{Title: "Time", Right: true},
+	{Title: "Share", Right: true, Tone: termtext.Muted, Rank: 1}, // the waterfall shows it too
+}
+
+func (n *spanNodes) AppendFigures(figures []string, position int) []string {
+	span := n.trace.Span(position)
+	return append(figures, wording.Flow(span.Totals()), wording.SpanCost(span), wording.Duration(span.Duration()), wording.TimeShare(n.analysis, span))
+}
+
+func (n *spanNodes) Len() int                      { return n.trace.Len() }
+func (n *spanNodes) Next(after int) (int, bool)    { return n.matches.NextShown(after) }
+func (n *spanNodes) Depth(position int) int        { return n.trace.Span(position).Depth() }
+func (n *spanNodes) HasChildren(position int) bool { return n.trace.Span(position).HasChildren() }
+func (n *spanNodes) IsContext(position int) bool   { return !n.matches.Has(position) }
+
+func (n *spanNodes) HasLaterSibling(position int) bool {
+	span := n.trace.Span(position)
+	parent, hasParent := span.Parent()
+	next, ok := n.matches.NextShown(span.SubtreeEnd() - 1)
+	return hasParent && ok && next < parent.SubtreeEnd()
+}
+
+func (n *spanNodes) Label(position, width int) string {
+	return spanLabel(n.trace.Span(position), n.audience, width)
+}
+
+func (n *spanNodes) Outcome(position int) []termtext.Badge {
+	span := n.trace.Span(position)
+	return wording.Settle(wording.RowBadges(n.analysis, span), span.Activity(n.report.watch))
+}
+
+func (n *spanNodes) Bar(position int) document.Bar {
+	span := n.trace.Span(position)
+	bar := document.Bar{
+		Interval: chart.IntervalOf(span, n.trace.Start(), n.trace.End()),
+		Critical: n.analysis.OnCriticalPath(span),
+		Tone:     termtext.Muted,
 	}
-	return func(p *page, s stretch) {
-		if s.from == 0 {
-			p.write(appendMarkdownHeading(p.scratch[:0], columns))
-		}
-		for span := range s.shown(matches) {
-			row := append(make([]Cell, 0, treeColumns+2),
-				Cell{Text: strings.Repeat("· ", min(span.Depth(), deepestIndent)) + depthMark(span) + p.label(span, widestName)})
-			for _, text := range rowCells(termtext.Style{}, a, span) {
-				row = append(row, Cell{Text: text})
-			}
-			if p.Privacy.Reveals() {
-				row = append(row, Cell{Text: strings.Join(p.revealedText(span), "\n")})
-			}
-			p.scratch = appendMarkdownRow(p.scratch[:0], row)
-			p.write(p.scratch)
-		}
+	if findings := n.analysis.FindingsAt(span); len(findings) > 0 {
+		bar.Tone = wording.KindBadge(findings[0].Kind).Tone
+	} else if bar.Critical {
+		bar.Tone = termtext.Accent
 	}
+	return bar
+}
+
+func (n *spanNodes) Content(p *document.Page, position int) []string {
+	return n.report.policy.RevealedText(n.report.detail(p, n.trace.Span(position)))
 }

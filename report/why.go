@@ -1,183 +1,144 @@
 package report
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
+// The most rows in the tables of why.
 const (
 	listedPatterns = 12
 	listedSinks    = 4
 )
 
-// Why writes what went wrong in some traces. Plain text and Markdown explain
-// only the worst limit traces, and of each its first limit findings; 0 is no limit.
+// Why writes what went wrong in some traces. The forms for people explain only the
+// worst limit traces, and of each its first limit findings; 0 is no limit.
 func Why(out Output, set analysis.Set, limit int) error {
-	p := newPage(out)
-	switch {
-	case out.Form == JSON:
-		return writeWhyJSON(p, set)
-	case out.Form == CSV:
-		return writeWhyCSV(p, set)
-	case len(set.Traces) == 1:
-		p.explain(set.Analyse(0), limit)
-	case len(set.Traces) > 1:
-		p.explainWorst(set, limit)
-	}
-	return p.flush()
+	return out.write(whyReport{Set: set, limit: limit, policy: out.Privacy})
 }
 
-func (p *page) explainWorst(set analysis.Set, limit int) {
-	overview := analysis.Survey(set)
-	p.overview(overview)
-	worst := first(overview.Worst, limit)
-	if overview.Troubled > 0 && limit > 0 {
+type whyReport struct {
+	analysis.Set
+	limit  int
+	policy privacy.Policy
+}
+
+func (w whyReport) Compose(p *document.Page) {
+	switch {
+	case len(w.Traces) == 1:
+		w.explain(p, 0)
+	case len(w.Traces) > 1:
+		w.explainWorst(p)
+	}
+}
+
+func (w whyReport) explainWorst(p *document.Page) {
+	overview := analysis.Survey(w.Set)
+	addOverview(p, overview)
+	worst := first(overview.Worst, w.limit)
+	if overview.Troubled > 0 && w.limit > 0 {
 		worst = first(worst, overview.Troubled)
 	}
 	traces := make([]model.Trace, len(worst))
 	for rank, i := range worst {
-		traces[rank] = set.Traces[i]
+		traces[rank] = w.Traces[i]
 	}
-	p.eachTrace(traces, func(p *page, rank int) {
-		if p.Form == Text {
-			p.line("\n", p.Style.Paint(termtext.Muted, strings.Repeat("─", min(cmp.Or(p.Style.Width, 80), 100))))
-		}
-		p.explain(set.Analyse(worst[rank]), limit)
+	p.EachTrace(traces, func(p *document.Page, rank int) {
+		p.Add(document.Divider{})
+		w.explain(p, worst[rank])
 	})
-	if rest := len(set.Traces) - len(worst); rest > 0 {
+	if rest := len(w.Traces) - len(worst); rest > 0 {
 		troubled := "none"
 		if overview.Troubled > len(worst) {
 			troubled = wording.Count(overview.Troubled - len(worst))
 		}
-		p.gap()
-		p.paragraph(termtext.Badge{wording.Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all.", termtext.Muted})
+		sentence := wording.Plural(rest, "more trace") + ", " + troubled + " with findings. Pick one with --trace ID, or show them with -n all."
+		p.Add(document.Gap{}, paragraph(termtext.Muted, sentence))
 	}
 }
 
-func (p *page) overview(o analysis.Overview) {
+func addOverview(p *document.Page, o analysis.Overview) {
+	traces := wording.Plural(len(o.Worst), "trace")
 	if o.Troubled == 0 {
-		p.heading(1, termtext.Badge{wording.SignHealthy + " Nothing is marked wrong in " + wording.Plural(len(o.Worst), "trace") + ". The costliest come first.", termtext.Good})
+		p.Add(heading(1, termtext.Good, wording.SignHealthy+" Nothing is marked wrong in "+traces+". The costliest come first."))
 	} else {
-		p.heading(1, termtext.Badge{"Something is marked wrong in " + wording.Count(o.Troubled) + " of " + wording.Plural(len(o.Worst), "trace") +
-			" (" + wording.Percent(float64(o.Troubled)/float64(len(o.Worst))) + ").", termtext.Strong})
+		share := wording.Percent(float64(o.Troubled) / float64(len(o.Worst)))
+		p.Add(heading(1, termtext.Strong, "Something is marked wrong in "+wording.Count(o.Troubled)+" of "+traces+" ("+share+")."))
 	}
-	p.paragraph(termtext.Badge{wording.GrandTotal(o.Totals), termtext.Muted})
+	p.Add(paragraph(termtext.Muted, wording.GrandTotal(o.Totals)))
 	if len(o.Patterns) == 0 {
 		return
 	}
-	table := Table{Columns: []Column{
-		{Title: "Finding", Shrinks: true}, {Title: "Times", Right: true}, {Title: "Traces", Right: true},
+	table := document.Table{Columns: []document.Column{
+		{Title: "Finding", Shrinks: true},
+		{Title: "Times", Right: true},
+		{Title: "Traces", Right: true},
 		{Title: "For example", Shrinks: true},
 	}}
 	for _, pattern := range first(o.Patterns, listedPatterns) {
-		table.Rows = append(table.Rows, []Cell{
-			Cell(wording.Headline(pattern.Example)), {Text: wording.Count(pattern.Findings)}, {Text: wording.Count(pattern.Traces)},
-			{pattern.Example.Span.Trace().ID(), termtext.Muted},
+		table.Rows = append(table.Rows, []document.Cell{
+			badgeCell(wording.Headline(pattern.Example)),
+			{Text: wording.Count(pattern.Findings)},
+			{Text: wording.Count(pattern.Traces)},
+			{Text: pattern.Example.Span.Trace().ID(), Tone: termtext.Muted},
 		})
 	}
 	if rest := len(o.Patterns) - listedPatterns; rest > 0 {
-		table.AddToned(termtext.Muted, "and "+wording.Count(rest)+" more")
+		table.Add(termtext.Muted, "and "+wording.Count(rest)+" more")
 	}
-	p.gap()
-	p.table(&table)
+	p.Add(document.Gap{}, table)
 }
 
-func (p *page) explain(a *analysis.Analysis, limit int) {
-	p.heading(2, wording.Verdict(a))
-	p.paragraph(termtext.Badge{wording.TraceLine(a.Trace()), termtext.Muted})
-	findings := first(a.Findings(), limit)
+// explain adds all that is said of one trace.
+func (w whyReport) explain(p *document.Page, trace int) {
+	a := w.Analyse(trace)
+	facts := factFinder{page: p, analysis: a, policy: w.policy}
+	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
+	findings := first(a.Findings(), w.limit)
 	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
 		findings = append(slices.Clip(findings), *lead)
 	}
 	for _, f := range findings {
-		// A lone finding has just been said, as the verdict.
-		if p.gap(); len(a.Findings()) > 1 {
-			p.heading(3, wording.Sentence(f))
+		p.Add(document.Gap{})
+		if len(a.Findings()) > 1 { // a lone finding has just been said, as the verdict
+			p.Add(document.Heading{Level: 3, Title: wording.Sentence(f)})
 		}
-		p.facts(p.spanFacts(a, f.Span)...)
+		p.Add(facts.ofSpan(f.Span))
 	}
 	if rest := len(a.Findings()) - len(findings); rest > 0 {
-		p.gap()
-		p.paragraph(termtext.Badge{wording.Plural(rest, "more finding") + " in this trace. Show them with -n all.", termtext.Muted})
+		p.Add(document.Gap{}, paragraph(termtext.Muted, wording.Plural(rest, "more finding")+" in this trace. Show them with -n all."))
 	}
 	if sources := a.Sources(); len(findings) == 0 && sources.Answered {
-		p.section("If the answer is wrong, look at what fed it", p.sourceFacts(sources))
+		addSection(p, "If the answer is wrong, look at what fed it", facts.ofSources(sources))
 	}
-	p.section("Where the tokens and money went", p.costFacts(a))
-	p.timeSinks(a)
-}
-
-func (p *page) section(title string, facts []fact) {
-	if len(facts) > 0 {
-		p.gap()
-		p.heading(3, termtext.Badge{title, termtext.Strong})
-		p.facts(facts...)
+	if cost := facts.ofCost(); len(cost) > 0 {
+		addSection(p, "Where the tokens and money went", cost)
+	}
+	if sinks := timeSinks(a); len(sinks.Rows) > 0 && a.Trace().Len() > 1 {
+		addSection(p, "Where the time went", sinks)
 	}
 }
 
-func (p *page) sourceFacts(sources analysis.Sources) (facts []fact) {
-	if earlier := sources.Total - len(sources.Steps); earlier > 0 {
-		facts = append(facts, fact{"earlier", wording.Plural(earlier, "more step")})
-	}
-	add := func(label string, span model.Span) {
-		facts = append(facts, fact{label, p.brief(span)})
-		if p.Privacy.Reveals() {
-			facts = append(facts, p.contentFacts(p.detail(span))...)
-		}
-	}
-	for _, step := range sources.Steps {
-		if analysis.IsRetrieval(step) {
-			add("retrieval", step)
-		} else {
-			add("tool", step)
-		}
-	}
-	if sources.Total == 0 {
-		facts = append(facts, fact{"sources", "no retrieval or tool step is recorded before it, so look at its prompt"})
-	}
-	add("answer", sources.Answer)
-	return facts
+func addSection(p *document.Page, title string, body document.Block) {
+	p.Add(document.Gap{}, heading(3, termtext.Strong, title), body)
 }
 
-func (p *page) costFacts(a *analysis.Analysis) []fact {
-	costliest, ok := a.Costliest(0)
-	if !ok {
-		return nil
-	}
-	facts := []fact{
-		{"in all", wording.Spending(a.Trace().Totals())},
-		{"costliest", termtext.JoinPresent(wording.Dot, p.mention(costliest), wording.Flow(costliest.Own()), wording.CostShare(costliest))},
-	}
-	if !costliest.Unpriced() {
-		facts = append(facts, fact{"", wording.Working(costliest) + " (" + wording.PriceOrigin(costliest) + ")"})
-	}
-	facts = append(facts, fact{"unpriced", wording.PriceHint(a.Trace())})
-	for _, note := range a.Notes() {
-		facts = append(facts, fact{"note", wording.NoteSentence(note)})
-	}
-	return facts
-}
-
-func (p *page) timeSinks(a *analysis.Analysis) {
+// timeSinks lists the steps that took most of a trace's time.
+func timeSinks(a *analysis.Analysis) document.Table {
 	const barWidth = 20
-	sinks := first(a.TimeSinks(), listedSinks)
-	if len(sinks) == 0 || a.Trace().Len() == 1 {
-		return
-	}
-	p.gap()
-	p.heading(3, termtext.Badge{"Where the time went", termtext.Strong})
-	table := Table{Columns: []Column{{Title: "On the critical path", Shrinks: true}, {Title: "Time", Right: true}, {Title: "Share", Right: true}}}
-	if p.Form == Text {
-		table.Columns = append(table.Columns, Column{})
-	}
-	for _, sink := range sinks {
+	table := document.Table{Minor: true, Columns: []document.Column{
+		{Title: "On the critical path", Shrinks: true},
+		{Title: "Time", Right: true},
+		{Title: "Share", Right: true},
+		{Bar: true},
+	}}
+	for _, sink := range first(a.TimeSinks(), listedSinks) {
 		name := termtext.Clip(sink.Longest.Name(), wording.NameWidth)
 		if sink.Steps > 1 {
 			name += " ×" + wording.Count(sink.Steps)
@@ -185,14 +146,9 @@ func (p *page) timeSinks(a *analysis.Analysis) {
 		if sink.Longest.HasChildren() {
 			name += " (self)"
 		}
-		row := []Cell{{Text: name}, {Text: wording.Duration(sink.Time)}, {Text: wording.Percent(sink.Share)}, {chart.Bar(sink.Share, barWidth), termtext.Accent}}
-		table.Rows = append(table.Rows, row[:len(table.Columns)])
+		table.Rows = append(table.Rows, []document.Cell{
+			{Text: name}, {Text: wording.Duration(sink.Time)}, {Text: wording.Percent(sink.Share)}, barCell(sink.Share, barWidth),
+		})
 	}
-	if p.Form == Markdown {
-		p.table(&table)
-		return
-	}
-	for _, line := range table.Lines(termtext.Style{p.Style.Colour, max(p.Style.Width-2, 0)})[1:] {
-		p.line("  ", line)
-	}
+	return table
 }

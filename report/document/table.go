@@ -49,7 +49,7 @@ func (t *Table) Add(tone termtext.Tone, texts ...string) {
 }
 
 // Records returns the titles and the text of the cells.
-func (t *Table) Records() Records {
+func (t Table) Records() Records {
 	titles := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		titles[i] = column.Title
@@ -104,3 +104,6 @@ func (c Checklist) Table() *Table {
 	}
 	return table
 }
+
+// Compose lets a table be written by itself.
+func (t Table) Compose(p *Page) { p.Add(t) }

@@ -7,8 +7,10 @@ import (
 	"github.com/tracewalk/tracewalk/internal/ordered"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/text"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
@@ -35,15 +37,15 @@ func (c Copy) WriteFates(out report.Output) error {
 	if err != nil {
 		return err
 	}
-	table := report.Table{Columns: []report.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
+	table := document.Table{Columns: []document.Column{{Title: "FIELD", Shrinks: true}, {Title: "FATE"}, {Title: "VALUES", Right: true}}}
 	for _, outcome := range tally.Sorted() {
 		tone := termtext.Plain
 		if outcome.Fate == Dropped {
 			tone = termtext.Muted
 		}
-		table.AddToned(tone, outcome.Field, outcome.Fate.String(), wording.Count(tally[outcome]))
+		table.Add(tone, outcome.Field, outcome.Fate.String(), wording.Count(tally[outcome]))
 	}
-	return table.Write(out)
+	return text.Write(out.Writer, out.Style, table)
 }
 
 // part encodes one of the pieces of a copy. Its bytes last until it is called again.

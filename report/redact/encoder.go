@@ -5,9 +5,9 @@ package redact
 import (
 	"strconv"
 
+	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
@@ -53,7 +53,7 @@ func (e *Encoder) Lines() []byte {
 
 func (e *Encoder) raw(text string) { e.out = append(e.out, text...) }
 
-func (e *Encoder) quoted(text string) { e.out = report.AppendQuoted(e.out, text) }
+func (e *Encoder) quoted(text string) { e.out = jsonwrite.AppendQuoted(e.out, text) }
 
 // item writes text as the start of the next member of a list.
 func (e *Encoder) item(text string) {

@@ -8,9 +8,9 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
@@ -138,7 +138,7 @@ func (w *lineWriter) restate() {
 func (w *lineWriter) label(key, text string) {
 	if text != "" {
 		w.key(key)
-		w.out = report.AppendQuoted(w.out, text)
+		w.out = jsonwrite.AppendQuoted(w.out, text)
 	}
 }
 
@@ -146,7 +146,7 @@ func (w *lineWriter) key(key string) {
 	if w.out[len(w.out)-1] != '{' {
 		w.out = append(w.out, ',')
 	}
-	w.out = append(report.AppendQuoted(w.out, key), ':')
+	w.out = append(jsonwrite.AppendQuoted(w.out, key), ':')
 }
 
 func (w *lineWriter) members(prefix string, object *fastjson.Value) {
@@ -179,11 +179,11 @@ func (w *lineWriter) member(key string, v *fastjson.Value) bool {
 		w.lostRule = w.lostRule || f.Rule != field.NoRule && f.Rule != field.Reply && f.Rule != field.ToolRequest
 		return false
 	case fate == Kept && (a.Type == field.JSON || a.Type == field.Number && !json.Valid(w.scratch)):
-		w.out = report.AppendJSON(w.out, json.RawMessage(value))
+		(*jsonwrite.Buffer)(&w.out).Value(json.RawMessage(value))
 	case fate == Kept && v.Type() != fastjson.TypeString:
 		w.out = append(w.out, cmp.Or(value, "null")...)
 	default:
-		w.out = report.AppendQuoted(w.out, value)
+		w.out = jsonwrite.AppendQuoted(w.out, value)
 	}
 	w.written[m] = w.written[m] || value != ""
 	return true

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/record"
-	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
@@ -86,7 +86,7 @@ type knownKey struct {
 }
 
 func know(key string, policy privacy.Policy) knownKey {
-	return knownKey{field.Lookup(key), policy.Under(key), string(report.AppendQuoted(nil, key))}
+	return knownKey{field.Lookup(key), policy.Under(key), string(jsonwrite.AppendQuoted(nil, key))}
 }
 
 // lookUp returns what is known of a key, which lasts until the next call.

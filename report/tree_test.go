@@ -3,13 +3,17 @@ package report
 import (
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
@@ -28,7 +32,10 @@ func branching(trace string, groups int, start time.Duration) []modeltest.Span {
 }
 
 func TestATraceDrawnInPartsHasNoSeams(t *testing.T) {
-	const many = wholeRows / 5
+	const many = 800
+	if len(document.Divide(many*7)) < 2 {
+		t.Fatal("the traces are too small to be divided")
+	}
 	sizes := []int{2, many, many, 300, 1}
 	var spans []modeltest.Span
 	var want []string
@@ -55,14 +62,14 @@ func TestATraceDrawnInPartsHasNoSeams(t *testing.T) {
 		t.Errorf("%d rows are not the %d that were wanted", len(rows), len(want))
 	}
 
-	var document struct {
+	var decoded struct {
 		Traces []struct{ Spans []struct{ ID string } }
 	}
-	if err := json.Unmarshal([]byte(answers(t, Output{Form: JSON}, spans...)["tree"]), &document); err != nil {
+	if err := json.Unmarshal([]byte(answers(t, Output{Form: JSON}, spans...)["tree"]), &decoded); err != nil {
 		t.Fatal(err)
 	}
 	var ids []string
-	for _, trace := range document.Traces {
+	for _, trace := range decoded.Traces {
 		for _, span := range trace.Spans {
 			ids = append(ids, span.ID)
 		}
@@ -72,13 +79,17 @@ func TestATraceDrawnInPartsHasNoSeams(t *testing.T) {
 	}
 }
 
-func TestAnObjectIsWrittenAsTheLibraryWould(t *testing.T) {
-	for _, number := range []float64{0, 1, -2.5, 1e-6, 9.9e-7, 1.5e-12, 1e21, 123456789.125, math.MaxFloat64} {
-		for _, text := range []string{"", "plain {", `"\`, "é\x1b\u009b\u202e\xff<"} {
-			o := openObject(nil)
-			o.number("a", number)
-			o.text("b", text)
-			expectText(t, string(o.close()), string(AppendJSON(nil, map[string]any{"a": number, "b": text})))
+func TestASpanWithNoEndIsUnfinishedOnceItsTraceIsSilent(t *testing.T) {
+	snapshot := modeltest.Snapshot(modeltest.Span{ID: "a", Name: "step", Start: time.Second, Flags: record.Running})
+	selection := query.All(snapshot)
+	started := time.Unix(0, snapshot.Trace(0).Start())
+	for silence, want := range map[time.Duration]string{time.Minute: "● running", time.Hour: "○ unfinished"} {
+		tree := &treeReport{Set: analysis.Set{Traces: selection.Traces()}, selection: selection, watch: model.Watch{Now: started.Add(silence)}}
+		for _, form := range []Form{Text, Markdown} {
+			var out strings.Builder
+			if err := (Output{Writer: &out, Form: form}).write(tree); err != nil || !strings.Contains(out.String(), want) {
+				t.Errorf("after %v, %s lacks %q (error: %v):\n%s", silence, form.Row().Name, want, err, &out)
+			}
 		}
 	}
 }
