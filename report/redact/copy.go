@@ -1,3 +1,10 @@
+// Package redact writes copies of traces that are safe to pass on, and that read back
+// with the same totals.
+//
+// A [Copy] is made of loaded spans, and a [Recording] of records as they arrive. Both
+// are OTLP JSON lines, which an [Encoder] writes (encoder.go, ids.go, facts.go, values.go),
+// except that a copy of flat JSON lines keeps their shape (lines.go, linewriter.go).
+// Either way a redactor decides each value's [Fate].
 package redact
 
 import (
@@ -48,23 +55,33 @@ func (c Copy) WriteFates(out report.Output) error {
 	return text.Write(out.Writer, out.Style, table)
 }
 
-// part encodes one of the pieces of a copy. Its bytes last until it is called again.
-type part func(number int) ([]byte, error)
+// plan divides a copy into parts, for the cores to share.
+type plan struct {
+	parts      int
+	newEncoder func(redactor) partEncoder // is called once for each core
+}
 
-func (c Copy) write(w io.Writer, tally Tally) error {
-	plan := c.planSpans
+// partEncoder encodes one part of a copy. Its bytes last until it is called again.
+type partEncoder func(number int) ([]byte, error)
+
+func (c Copy) plan() plan {
 	if c.Lines != nil {
-		plan = c.planLines
+		return c.planLines()
 	}
-	count, newPart := plan()
-	var tallies []Tally
-	err := ordered.Write(w, count, func() ordered.PartWriter {
-		policy := newPolicy(c.Privacy)
+	return c.planSpans()
+}
+
+// write writes the copy, and adds to the tally unless that is nil.
+func (c Copy) write(w io.Writer, tally Tally) error {
+	plan := c.plan()
+	var tallies []Tally // one for each core
+	err := ordered.Write(w, plan.parts, func() ordered.PartWriter {
+		r := newRedactor(c.Privacy)
 		if tally != nil {
-			policy.tally = Tally{}
-			tallies = append(tallies, policy.tally)
+			r.tally = Tally{}
+			tallies = append(tallies, r.tally)
 		}
-		return newPart(policy).write
+		return plan.newEncoder(r).write
 	})
 	for _, counts := range tallies {
 		for outcome, n := range counts {
@@ -74,8 +91,8 @@ func (c Copy) write(w io.Writer, tally Tally) error {
 	return err
 }
 
-func (p part) write(number int, w io.Writer) error {
-	bytes, err := p(number)
+func (encode partEncoder) write(number int, w io.Writer) error {
+	bytes, err := encode(number)
 	if err != nil {
 		return fmt.Errorf("the copy is incomplete: %w", err)
 	}

@@ -18,7 +18,6 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -32,7 +31,7 @@ func asOTLP(update pipeline.Update) redact.Copy {
 
 func asLines(update pipeline.Update) redact.Copy {
 	c := asOTLP(update)
-	c.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}
+	c.Lines = &redact.Lines{Replay: update.Replay}
 	return c
 }
 

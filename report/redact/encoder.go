@@ -1,45 +1,51 @@
-// Package redact writes copies of traces that are safe to pass on, and that read back
-// with the same totals: OTLP JSON lines, or flat JSON lines in their own shape.
 package redact
 
 import (
-	"strconv"
-
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
-// lineSize is about how long a line grows before another begins.
+// lineSize is about how many bytes a line grows to before another begins.
 const lineSize = 128 << 10
+
+// noLine is Encoder.lineStart between two lines.
+const noLine = -1
+
+// The ends of the lists and objects that are open while spans are being written.
+const (
+	resourceEnd = "]}]}"
+	lineEnd     = resourceEnd + "]}\n"
+)
 
 // Encoder turns records into OTLP JSON lines, and leaves out what is private. It
 // belongs to one goroutine.
 type Encoder struct {
-	policy
+	redactor
 	symbols *record.Symbols
 
-	out       []byte
-	lineStart int // -1 between lines
-	service   record.Symbol
+	out       jsonwrite.Buffer
+	lineStart int           // in out
+	service   record.Symbol // of the list of spans that is open
 	trace     traceID
-	seal      []byte
-	logs      int // written so far
+	seal      []byte // the span's tracewalk.seal attribute: what OTLP has no place for
+	logs      int    // written so far
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
 func NewEncoder(symbols *record.Symbols, policy privacy.Policy) *Encoder {
-	return newEncoder(symbols, newPolicy(policy))
+	return newEncoder(symbols, newRedactor(policy))
 }
 
-func newEncoder(symbols *record.Symbols, policy policy) *Encoder {
-	return &Encoder{policy: policy, symbols: symbols, lineStart: -1}
+func newEncoder(symbols *record.Symbols, r redactor) *Encoder {
+	return &Encoder{redactor: r, symbols: symbols, lineStart: noLine}
 }
 
 // Add encodes a record with its details.
 func (e *Encoder) Add(r *record.Record, detail record.Detail) {
-	e.add(r, e.symbols.Text(r.Name), detail)
+	e.writeSpan(r, e.symbols.Text(r.Name), detail)
 }
 
 // Lines returns the whole lines of what was added since the last call. They last
@@ -51,118 +57,104 @@ func (e *Encoder) Lines() []byte {
 	return lines
 }
 
-func (e *Encoder) raw(text string) { e.out = append(e.out, text...) }
-
-func (e *Encoder) quoted(text string) { e.out = jsonwrite.AppendQuoted(e.out, text) }
-
-// item writes text as the start of the next member of a list.
-func (e *Encoder) item(text string) {
-	if e.out[len(e.out)-1] != '[' {
-		e.raw(",")
-	}
-	e.raw(text)
-}
-
 func (e *Encoder) endLine() {
-	if e.lineStart >= 0 {
-		e.raw("]}]}]}\n")
+	if e.lineStart != noLine {
+		e.out.Append(lineEnd)
 	}
-	e.lineStart = -1
+	e.lineStart = noLine
 }
 
-// enter makes sure that a list of this service's spans is open.
-func (e *Encoder) enter(service record.Symbol) {
-	if e.lineStart >= 0 && len(e.out)-e.lineStart > lineSize {
+// openSpanList makes sure that a list of this service's spans is open.
+func (e *Encoder) openSpanList(service record.Symbol) {
+	if e.lineStart != noLine && len(e.out)-e.lineStart > lineSize {
 		e.endLine()
 	}
 	switch {
-	case e.lineStart < 0:
+	case e.lineStart == noLine:
 		e.lineStart = len(e.out)
-		e.raw(`{"resourceSpans":[`)
+		e.out.Append(`{"resourceSpans":[`)
 	case service == e.service:
 		return
 	default:
-		e.raw("]}]}")
+		e.out.Append(resourceEnd)
 	}
 	e.service = service
-	e.item(`{"resource":{"attributes":[`)
-	e.identity("service.name", service)
-	e.raw(`]},"scopeSpans":[{"scope":{"name":"tracewalk"},"spans":[`)
+	e.out.Raw(`{"resource":{"attributes":[`)
+	e.writeName("service.name", service)
+	e.out.Append(`]},"scopeSpans":[{"scope":{"name":"tracewalk"},"spans":[`)
 }
 
-func (e *Encoder) add(r *record.Record, name string, detail record.Detail) {
-	e.enter(r.Service)
+func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail) {
+	e.openSpanList(r.Service)
 	e.seal = r.AppendSeal(e.seal[:0])
-	e.ids(r)
-	e.raw(`,"name":`)
-	e.quoted(e.id(name)) // a made-up root is named after its run
+	e.out.BeginObject()
+	e.writeIDs(r)
+	e.out.Key("name").Text(e.safeID(name)) // a made-up root is named after its run
 	if !r.Flags.Has(record.DurationOnly) {
-		e.time(`,"startTimeUnixNano":"`, r.Start)
-		e.time(`,"endTimeUnixNano":"`, r.End)
+		e.writeTime("startTimeUnixNano", r.Start)
+		e.writeTime("endTimeUnixNano", r.End)
 	}
 	if r.Flags.Has(record.Failed) {
-		e.raw(`,"status":{"code":2}`)
+		e.out.Raw(`"status":{"code":2}`)
 	}
-	e.raw(`,"attributes":[`)
-	e.facts(r)
-	e.text("tracewalk.seal", view(e.seal))
+	e.out.Key("attributes").BeginArray()
+	e.writeFacts(r)
+	e.writeText("tracewalk.seal", bytestring.View(e.seal))
 	for _, a := range detail.Attributes {
-		if k := e.lookUp(a.Key); isRestated(k.Meaning) {
-			e.noteRestated(k, a)
+		if key := e.lookUp(a.Key); isRestated(key.Meaning) {
+			e.countRestated(key, a)
 		} else {
-			e.attribute(k, a)
+			e.writeAttribute(key, a)
 		}
 	}
-	e.raw("]")
-	e.events(detail.Events)
-	e.raw("}")
+	e.out.EndArray()
+	e.writeEvents(detail.Events)
+	e.out.EndObject()
 }
 
-func (e *Encoder) time(opening string, at int64) {
+func (e *Encoder) writeTime(key string, at int64) {
 	if at != 0 {
-		e.raw(opening)
-		e.out = append(strconv.AppendInt(e.out, at, 10), '"')
+		e.out.Key(key)
+		e.writeInt64(at)
 	}
 }
 
-func (e *Encoder) events(events []record.Event) {
+func (e *Encoder) writeEvents(events []record.Event) {
 	if len(events) == 0 {
 		return
 	}
-	e.raw(`,"events":[`)
+	e.out.Key("events").BeginArray()
 	for _, event := range events {
-		e.item(`{"name":`)
+		name := event.Name
 		// A logger's message often stands where the name should.
-		if field.IsIdentifier(event.Name) || e.privacy.Content {
-			e.quoted(event.Name)
-		} else {
-			e.quoted("event")
-			e.note("(an event's name that is prose)", Replaced)
+		if !field.IsIdentifier(name) && !e.policy.Content {
+			name = "event"
+			e.count("(an event's name that is prose)", Replaced)
 		}
-		e.time(`,"timeUnixNano":"`, event.Time)
-		e.raw(`,"attributes":[`)
+		e.out.BeginObject()
+		e.out.Key("name").Text(name)
+		e.writeTime("timeUnixNano", event.Time)
+		e.out.Key("attributes").BeginArray()
 		for _, a := range event.Attributes {
-			e.attribute(e.lookUp(a.Key), a)
+			e.writeAttribute(e.lookUp(a.Key), a)
 		}
-		e.raw("]}")
+		e.out.EndArray()
+		e.out.EndObject()
 	}
-	e.raw("]")
+	e.out.EndArray()
 }
 
-// attribute writes as much of a recorded value as may be passed on.
-func (e *Encoder) attribute(k *knownKey, a record.Attribute) {
-	value, fate := k.judge(a)
-	if e.note(a.Key, fate); fate == Dropped {
-		return
-	}
-	switch a.Key = k.quoted[1 : len(k.quoted)-1]; {
-	case fate == Masked || a.Type == field.Text || a.Type == field.JSON:
-		e.text(a.Key, value)
+// writeAttribute writes as much of a recorded value as may be passed on.
+func (e *Encoder) writeAttribute(key *knownKey, a record.Attribute) {
+	value, fate := key.judge(a)
+	e.count(a.Key, fate)
+	switch {
+	case fate == Dropped:
+	case fate == Masked, a.Type == field.Text, a.Type == field.JSON:
+		e.writeText(key.escaped, value)
 	case a.Type == field.Bool:
-		e.key(a.Key, `"boolValue":`)
-		yes, _ := strconv.ParseBool(value)
-		e.raw(strconv.FormatBool(yes) + "}}")
+		e.writeBool(key.escaped, value)
 	default:
-		e.number(a.Key, value)
+		e.writeNumber(key.escaped, value)
 	}
 }

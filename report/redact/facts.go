@@ -1,133 +1,65 @@
 package redact
 
 import (
-	"encoding/binary"
-	"encoding/hex"
-	"strconv"
+	"cmp"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// ids begins a span. OTLP demands hex ids, so any other is hashed, and the seal holds it.
-func (e *Encoder) ids(r *record.Record) {
-	e.item(`{"traceId":"`)
-	if e.trace.hex == nil || e.trace.symbol != r.Trace {
-		e.spellTrace(r.Trace)
-	}
-	e.out, e.seal = append(e.out, e.trace.hex...), append(e.seal, e.trace.seal...)
-	if r.Flags.Has(record.Attachment) || r.ID == 0 {
-		// To other tools, a log is a child of its span rather than a second copy of it.
-		e.logs++
-		e.raw(`","spanId":"`)
-		e.hex(uint64(record.KeyOf(e.trace.text, strconv.Itoa(e.logs), e.salt).ID()))
-		e.seal = record.AppendSealID(e.seal, "id", e.id(e.symbols.IDText(r.ID)))
-		e.seal = record.AppendSealID(e.seal, "parent", e.id(e.symbols.IDText(r.Parent)))
-		e.spanID(`","parentSpanId":"`, "id", r.ID)
-	} else {
-		e.spanID(`","spanId":"`, "id", r.ID)
-		e.spanID(`","parentSpanId":"`, "parent", r.Parent)
-	}
-	e.raw(`"`)
-}
-
-// traceID is the id of the trace that was written last, in each of its spellings.
-type traceID struct {
-	symbol    record.Symbol
-	text      string
-	hex, seal []byte
-}
-
-func (e *Encoder) spellTrace(symbol record.Symbol) {
-	t := &e.trace
-	*t = traceID{symbol, e.symbols.Text(symbol), t.hex[:0], t.seal[:0]}
-	if len(t.text) == 32 && strings.Trim(t.text, "0123456789abcdef") == "" {
-		t.hex = append(t.hex, t.text...)
-		return
-	}
-	t.text = e.id(t.text)
-	t.hex = appendHex(appendHex(t.hex, uint64(record.KeyOf("trace", t.text))), uint64(record.KeyOf(t.text, "trace")))
-	t.seal = record.AppendSealID(t.seal, "trace", t.text)
-}
-
-func (e *Encoder) spanID(opening, name string, id record.ID) {
-	if id == 0 {
-		return
-	}
-	if text, ok := e.symbols.TextOf(id); ok {
-		text = e.id(text)
-		id, e.seal = record.KeyOf(text).ID(), record.AppendSealID(e.seal, name, text)
-	}
-	e.raw(opening)
-	e.hex(uint64(id))
-}
-
-func (e *Encoder) hex(value uint64) { e.out = appendHex(e.out, value) }
-
-func appendHex(dst []byte, value uint64) []byte {
-	var bytes [8]byte
-	binary.BigEndian.PutUint64(bytes[:], value)
-	return hex.AppendEncode(dst, bytes[:])
-}
-
+// operations are OpenTelemetry's names for the kinds of span.
 var operations = [256]string{
 	record.KindChat: "chat", record.KindEmbedding: "embeddings", record.KindTool: "execute_tool",
 	record.KindAgent: "invoke_agent", record.KindWorkflow: "invoke_workflow", record.KindRetrieval: "retrieval",
 }
 
-// isRestated reports whether facts writes this meaning, whatever key it came under.
+// isRestated reports whether writeFacts writes this meaning, whatever key it came under.
 func isRestated(m field.Meaning) bool {
 	return m.IsFact() && m != field.CallID && m != field.TotalTokens || m == field.ErrorType
 }
 
-// facts writes what a record says, under OpenTelemetry's keys where it has some.
-func (e *Encoder) facts(r *record.Record) {
-	e.text("gen_ai.operation.name", operations[r.Kind])
-	e.label("gen_ai.response.model", r.Model)
-	e.label("gen_ai.request.model", r.RequestModel)
-	e.label("gen_ai.provider.name", r.Provider)
-	e.identity("gen_ai.tool.name", r.Tool)
-	e.identity("gen_ai.agent.name", r.Agent)
-	e.label("error.type", r.ErrorType)
-	e.identity("run.id", r.Run)
-	e.identity("gen_ai.conversation.id", r.Session)
+// writeFacts writes what a record says, under OpenTelemetry's keys where it has some.
+func (e *Encoder) writeFacts(r *record.Record) {
+	e.writeText("gen_ai.operation.name", operations[r.Kind])
+	e.writeSymbol("gen_ai.response.model", r.Model)
+	e.writeSymbol("gen_ai.request.model", r.RequestModel)
+	e.writeSymbol("gen_ai.provider.name", r.Provider)
+	e.writeName("gen_ai.tool.name", r.Tool)
+	e.writeName("gen_ai.agent.name", r.Agent)
+	e.writeSymbol("error.type", r.ErrorType)
+	e.writeName("run.id", r.Run)
+	e.writeName("gen_ai.conversation.id", r.Session)
 	if r.User != 0 {
-		e.text("user.id", e.privacy.User(e.symbols.Text(r.User)))
+		e.writeText("user.id", e.policy.User(e.symbols.Text(r.User)))
 	}
 	if r.Address != 0 {
-		e.text("server.address", e.address(e.symbols.Text(r.Address)))
+		e.writeText("server.address", e.safeAddress(e.symbols.Text(r.Address)))
 	}
-	e.private("project", field.Project, r.Project)
-	e.private("tracewalk.title", field.Title, r.Title)
+	e.writePrivate("project", field.Project, r.Project)
+	e.writePrivate("tracewalk.title", field.Title, r.Title)
 	if r.Finish != record.FinishNone {
-		word := e.symbols.Text(r.FinishWord)
-		if word == "" {
-			word = r.Finish.String()
-		}
-		e.key("gen_ai.response.finish_reasons", `"arrayValue":{"values":[{"stringValue":`)
-		e.quoted(word)
-		e.raw("}]}}}")
+		e.writeListOfOne("gen_ai.response.finish_reasons", cmp.Or(e.symbols.Text(r.FinishWord), r.Finish.String()))
 	}
-	e.measures(r)
+	e.writeAmounts(r)
 }
 
-// identity writes an id or a name, which may turn out to be somebody's address.
-func (e *Encoder) identity(key string, symbol record.Symbol) {
+// writeName writes an id or a name, which may turn out to be somebody's address.
+func (e *Encoder) writeName(key string, symbol record.Symbol) {
 	if symbol != 0 {
-		e.text(key, e.id(e.symbols.Text(symbol)))
+		e.writeText(key, e.safeID(e.symbols.Text(symbol)))
 	}
 }
 
-// private writes a label that is passed on only if the user asks for it.
-func (e *Encoder) private(key string, m field.Meaning, symbol record.Symbol) {
+// writePrivate writes a label that is passed on only if the user asks for it.
+func (e *Encoder) writePrivate(key string, m field.Meaning, symbol record.Symbol) {
 	switch {
 	case symbol == 0:
 	case e.kept[m]:
-		e.label(key, symbol)
-		e.note(strings.TrimPrefix(key, "tracewalk."), Kept)
+		e.writeSymbol(key, symbol)
+		e.count(strings.TrimPrefix(key, "tracewalk."), Kept)
 	default:
-		e.note(strings.TrimPrefix(key, "tracewalk."), Dropped)
+		e.count(strings.TrimPrefix(key, "tracewalk."), Dropped)
 	}
 }
 
@@ -143,23 +75,24 @@ func counts(u record.Usage) [len(countKeys)]uint32 {
 	return [...]uint32{u.Input, u.Output, u.CacheRead, u.CacheWrite, u.CacheWriteHour, u.Reasoning}
 }
 
-func (e *Encoder) measures(r *record.Record) {
+// writeAmounts writes the counts, the cost and the measures that a record has.
+func (e *Encoder) writeAmounts(r *record.Record) {
 	for i, count := range counts(r.Usage) {
 		if count != 0 {
-			e.whole(countKeys[i], int64(count))
+			e.writeWhole(countKeys[i], int64(count))
 		}
 	}
 	if r.Cost != 0 {
-		e.fraction(costKey, r.Cost, 64)
+		e.writeFraction(costKey, r.Cost, 64)
 	}
 	for measure, amount := range r.Measures.All() {
 		switch measure.Row().Quantity {
 		case field.Seconds:
-			e.fraction(measure.Key(), float64(amount.Seconds()), 32)
+			e.writeFraction(measure.Key(), float64(amount.Seconds()), 32)
 		case field.Count:
-			e.whole(measure.Key(), int64(amount.Count()))
+			e.writeWhole(measure.Key(), int64(amount.Count()))
 		case field.Word:
-			e.label(measure.Key(), amount.Word())
+			e.writeSymbol(measure.Key(), amount.Word())
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 
 // Recording appends records to a file as they come, redacted. It is for one goroutine at a time.
 type Recording struct {
-	privacy privacy.Policy
+	policy  privacy.Policy
 	folder  string // where to make the file, if the user named none
 	file    *os.File
 	encoder *Encoder
@@ -25,7 +25,7 @@ type Recording struct {
 
 // RecordIn returns a Recording that makes a new private file in folder, once it has something to write.
 func RecordIn(folder string, policy privacy.Policy) *Recording {
-	return &Recording{privacy: policy, folder: folder}
+	return &Recording{policy: policy, folder: folder}
 }
 
 // RecordTo returns a Recording that adds to the end of a file of JSON lines, or makes a private one.
@@ -34,27 +34,34 @@ func RecordTo(path string, policy privacy.Policy) (*Recording, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Recording{privacy: policy, file: file}
+	r := &Recording{policy: policy, file: file}
 	if info, err := file.Stat(); err == nil && info.Size() > 0 {
-		first, last := []byte{0}, []byte{0}
-		_, _ = file.ReadAt(first, 0) // a failure leaves 0, which is refused
-		_, _ = file.ReadAt(last, info.Size()-1)
-		if r.midLine = last[0] != '\n'; first[0] != '{' {
-			return nil, errors.Join(fmt.Errorf("%s holds something other than JSON lines, which adding to it would spoil", path), file.Close())
+		if byteAt(file, 0) != '{' {
+			refusal := fmt.Errorf("%s holds something other than JSON lines, which adding to it would spoil", path)
+			return nil, errors.Join(refusal, file.Close())
 		}
+		r.midLine = byteAt(file, info.Size()-1) != '\n'
 	}
 	return r, nil
+}
+
+// byteAt returns a byte of a file, or 0 if it cannot be read.
+func byteAt(file *os.File, offset int64) byte {
+	var b [1]byte
+	_, _ = file.ReadAt(b[:], offset)
+	return b[0]
 }
 
 // Record writes records in one piece, or none of them. They survive the end of the
 // process from then on, however it ends.
 func (r *Recording) Record(symbols *record.Symbols, records iter.Seq2[*record.Record, record.Detail]) error {
 	encoder := r.encoder
-	if r.encoder = nil; encoder == nil { // after a panic, it would hold half a line
-		encoder = NewEncoder(symbols, r.privacy)
+	r.encoder = nil // if encoding panics, the encoder holds half a line and must not be used again
+	if encoder == nil {
+		encoder = NewEncoder(symbols, r.policy)
 	}
-	for record, detail := range records {
-		encoder.Add(record, detail)
+	for next, detail := range records {
+		encoder.Add(next, detail)
 	}
 	r.encoder = encoder
 	if err := r.append(encoder.Lines()); err != nil {
@@ -68,10 +75,11 @@ func (r *Recording) append(lines []byte) error {
 		if err := os.MkdirAll(r.folder, 0o700); err != nil {
 			return err
 		}
-		var err error
-		if r.file, err = os.CreateTemp(r.folder, time.Now().Format("20060102-150405")+"-*.jsonl"); err != nil {
+		file, err := os.CreateTemp(r.folder, time.Now().Format("20060102-150405")+"-*.jsonl")
+		if err != nil {
 			return err
 		}
+		r.file = file
 	}
 	if r.midLine {
 		lines = append([]byte("\n"), lines...)
@@ -79,7 +87,8 @@ func (r *Recording) append(lines []byte) error {
 	n, err := r.file.Write(lines)
 	switch {
 	case err == nil:
-		r.midLine, r.written = false, true
+		r.midLine = false
+		r.written = true
 	case n > 0 && !r.takeBack(n):
 		r.midLine = true
 	}

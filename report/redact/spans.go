@@ -10,6 +10,38 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// place holds a span's arrival in its upper half and its number in the lower, so that
+// sorting places puts spans in the order of the input.
+type place uint64
+
+func (p place) arrival() uint32 { return uint32(p >> 32) }
+func (p place) number() int     { return int(uint32(p)) }
+
+// The bounds on the spans of a part. A span's later records may lie in the next part's
+// blocks, which are then decoded twice, so a part is not made small.
+const smallestPart, largestPart = 2048, 8192
+
+// divide cuts places where a block of the input ends, so that one worker decodes it.
+func divide(places []place, blockOf func(place) uint32) (parts [][]place) {
+	for len(places) > 0 {
+		end := min(smallestPart, len(places))
+		lastBlock := blockOf(places[end-1])
+		for end < min(largestPart, len(places)) && blockOf(places[end]) == lastBlock {
+			end++
+		}
+		parts = append(parts, places[:end])
+		places = places[end:]
+	}
+	return parts
+}
+
+// outline strips an ancestor that was not selected, so that it keeps its place in the
+// tree but counts for nothing.
+func outline(r record.Record) record.Record {
+	labels := record.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&record.DurationOnly | record.Synthetic | record.Repeat}
+	return record.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
+}
+
 // source is a trace with spans to copy.
 type source struct {
 	query.Matches
@@ -17,24 +49,22 @@ type source struct {
 	start int // the number of its first span, counting through all sources
 }
 
-// place is a span's arrival and then its number, as one integer to sort.
-type place uint64
-
-func (p place) arrival() uint32 { return uint32(p >> 32) }
-func (p place) number() int     { return int(uint32(p)) }
+func (s *source) holds(number int) bool { return number >= s.start && number < s.start+s.Trace().Len() }
 
 // planSpans divides a copy in OTLP into parts.
-func (c Copy) planSpans() (int, func(policy) part) {
+func (c Copy) planSpans() plan {
 	snapshot := c.Selection.Snapshot()
 	sources, places := c.inOrderOfArrival()
 	parts := divide(places, func(p place) uint32 { return snapshot.BlockOf(p.arrival()) })
-	return len(parts), func(policy policy) part {
-		encoder, details := newEncoder(snapshot.Symbols(), policy), snapshot.NewDetailReaderWithout(policy.unwanted())
-		return func(number int) ([]byte, error) {
+	return plan{parts: len(parts), newEncoder: func(r redactor) partEncoder {
+		encoder := newEncoder(snapshot.Symbols(), r)
+		details := snapshot.NewDetailReaderWithout(r.unwanted())
+		return func(part int) ([]byte, error) {
 			s := &sources[0]
-			for _, p := range parts[number] {
-				if n := p.number(); n < s.start || n >= s.start+s.Trace().Len() {
-					s = &sources[sort.Search(len(sources), func(i int) bool { return sources[i].start > n })-1]
+			for _, p := range parts[part] {
+				if !s.holds(p.number()) {
+					next := sort.Search(len(sources), func(i int) bool { return sources[i].start > p.number() })
+					s = &sources[next-1]
 				}
 				if err := s.encode(p.number()-s.start, encoder, details); err != nil {
 					return nil, err
@@ -42,18 +72,22 @@ func (c Copy) planSpans() (int, func(policy) part) {
 			}
 			return encoder.Lines(), nil
 		}
-	}
+	}}
 }
 
+// inOrderOfArrival returns the traces to copy, and the places of their spans in order.
 func (c Copy) inOrderOfArrival() ([]source, []place) {
-	sources, places := make([]source, 0, c.Selection.TraceLen()), make([]place, 0, c.Selection.Len())
+	sources := make([]source, 0, c.Selection.TraceLen())
+	places := make([]place, 0, c.Selection.Len())
 	start := 0
 	for matches := range c.Selection.Matches() {
 		for span := range matches.Shown() {
 			places = append(places, place(span.Arrival())<<32|place(start+span.Position()))
 		}
-		sources, start = append(sources, source{Matches: matches, start: start}), start+matches.Trace().Len()
+		sources = append(sources, source{Matches: matches, start: start})
+		start += matches.Trace().Len()
 	}
+	// One goroutine sorts while the others restate the traces.
 	workers := parallel.Cores()
 	parallel.Run(workers+1, func(worker int) {
 		if worker == workers {
@@ -67,39 +101,21 @@ func (c Copy) inOrderOfArrival() ([]source, []place) {
 	return sources, places
 }
 
-// The bounds on the spans of a part. A span's later records may lie in the next part's
-// blocks, which are then decoded twice, so a part is not made small.
-const smallestPart, largestPart = 2048, 8192
-
-// divide cuts places where a block of the input ends, so that one worker decodes it.
-func divide(places []place, blockOf func(place) uint32) (parts [][]place) {
-	for len(places) > 0 {
-		end := min(smallestPart, len(places))
-		for last := blockOf(places[end-1]); end < min(largestPart, len(places)) && blockOf(places[end]) == last; {
-			end++
-		}
-		parts, places = append(parts, places[:end]), places[end:]
-	}
-	return parts
-}
-
-func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) (err error) {
-	object, ok := s.Record(position)
+func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) error {
+	r, ok := s.Record(position)
 	if !ok {
 		return nil
 	}
-	span, detail := s.Trace().Span(position), record.Detail{}
+	span := s.Trace().Span(position)
 	if !s.Has(position) {
-		object = outline(object)
-	} else if detail, err = details.Borrow(span); err != nil {
+		r = outline(r)
+		encoder.writeSpan(&r, span.Name(), record.Detail{})
+		return nil
+	}
+	detail, err := details.Borrow(span)
+	if err != nil {
 		return err
 	}
-	encoder.add(&object, span.Name(), detail)
+	encoder.writeSpan(&r, span.Name(), detail)
 	return nil
-}
-
-// outline is an ancestor that was not selected: it has its place, and counts for nothing.
-func outline(r record.Record) record.Record {
-	labels := record.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&record.DurationOnly | record.Synthetic | record.Repeat}
-	return record.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
 }
