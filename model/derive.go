@@ -125,7 +125,7 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 		l.levels[n.depth+1] = level{}
 
 		span := countedSpan(n, e, labels)
-		l.setRole(t, position, count.RoleOf(&span, children.claims))
+		l.setRole(t, position, count.RoleOf(span, children.claims))
 		if n.marks.has(markCall) {
 			l.price(t, position, e, labels)
 		}
@@ -142,7 +142,7 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 
 		siblings := &l.levels[n.depth]
 		siblings.bounds = siblings.bounds.Cover(times.Bounds())
-		siblings.claims = siblings.claims.Plus(children.claims.With(&span))
+		siblings.claims = siblings.claims.Plus(children.claims.With(span))
 	}
 	slices.Reverse(l.covers)
 	t.covers = append(t.covers, l.covers...)
@@ -150,7 +150,7 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 
 // countedSpan describes a span for the rules on roles.
 func countedSpan(n *node, e *entry, labels *record.Labels) count.Span {
-	return count.Span{Usage: e.usage, Kind: labels.Kind, Finish: labels.Finish, CountedElsewhere: n.marks.has(markRepeat)}
+	return count.Span{Labels: labels, Usage: &e.usage, CountedElsewhere: n.marks.has(markRepeat)}
 }
 
 func (l *linker) setRole(t *tree, position int32, role count.Role) {
@@ -179,12 +179,12 @@ func (l *linker) replaceInnerCall(t *tree, outer int32) {
 		}
 		e := l.view.entryAt(t, position)
 		inner := countedSpan(n, e, l.view.labels.At(e.labels))
-		if !count.IsInnerCall(&inner) {
+		if !count.IsInnerCall(inner) {
 			continue
 		}
 		n.marks = n.marks&^markCall | markRepeat
 		n.cost = 0
-		if count.InnerCallKeepsFinish(&inner) {
+		if count.InnerCallKeepsFinish(inner) {
 			t.nodes[outer].marks &^= markFinishes
 		}
 		return

@@ -30,14 +30,14 @@ func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels
 // routeKey is a Route with symbols in place of its texts, which is quicker to look up.
 type routeKey struct {
 	model, requestModel, provider, address record.Symbol
-	localTimings                           bool
+	localTimings                           int32 // 1 or 0: after a bool, padding would slow the hash
 }
 
 func (v *view) routeKeyAt(t *tree, position int32, e *entry, labels *record.Labels) routeKey {
-	measures := v.measuresAt(t, position, e)
+	const localTimings = 1<<field.PromptTime | 1<<field.GenerateTime
 	return routeKey{
 		model: labels.Model, requestModel: labels.RequestModel, provider: labels.Provider, address: labels.Address,
-		localTimings: measures[field.PromptTime] != 0 || measures[field.GenerateTime] != 0,
+		localTimings: oneIf(v.measureBitsAt(t, position, e)&localTimings != 0),
 	}
 }
 
@@ -45,7 +45,7 @@ func (k routeKey) route(symbols *record.Symbols) Route {
 	return Route{
 		Model: symbols.Text(k.model), RequestModel: symbols.Text(k.requestModel),
 		Provider: symbols.Text(k.provider), Address: symbols.Text(k.address),
-		LocalTimings: k.localTimings,
+		LocalTimings: k.localTimings != 0,
 	}
 }
 

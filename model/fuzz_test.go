@@ -16,7 +16,8 @@ func FuzzSeal(f *testing.F) {
 		r := record.Record{Trace: store.Symbols().Intern("t"), ID: 1}
 		r.Unseal(seal, store.Symbols(), new(record.IDLog))
 		again := r
-		if again.Unseal(string(r.AppendSeal(nil)), store.Symbols(), new(record.IDLog)); again != r {
+		again.Unseal(string(r.AppendSeal(nil)), store.Symbols(), new(record.IDLog))
+		if again != r {
 			t.Errorf("%+v came back as %+v", r, again)
 		}
 		for _, object := range []record.Record{r, {Trace: r.Trace, ID: 2, Parent: r.ID}, r} {

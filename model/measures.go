@@ -21,12 +21,21 @@ const _ = uint32(1<<field.MeasureCount - 1)
 // addMeasures appends the measures of a span, which has at least one.
 func addMeasures(words *chunked.Versioned[measuresIndex, uint32], measures *record.Measures) measuresIndex {
 	first, present := words.Add()
-	for measure, amount := range measures.All() {
-		*present |= 1 << measure
+	*present = measureBits(measures)
+	for _, amount := range measures.All() {
 		_, word := words.Add()
 		*word = uint32(amount)
 	}
 	return first
+}
+
+// measureBits returns a word with a bit for each measure that is known.
+func measureBits(measures *record.Measures) uint32 {
+	var present uint32
+	for measure := range measures.All() {
+		present |= 1 << measure
+	}
+	return present
 }
 
 func readMeasures(words chunked.Version[measuresIndex, uint32], first measuresIndex) record.Measures {

@@ -167,12 +167,17 @@ func (s *Store) pack(h Handle, e *entry, r *record.Record) {
 	if r.Call != 0 {
 		s.responses.add(r.Call, h)
 	}
-	if r.Measures != (record.Measures{}) && r.Measures != s.measuresOf(e) {
-		s.setMeasures(e, addMeasures(&s.measures, &r.Measures))
+	if r.Measures != (record.Measures{}) {
+		s.setMeasures(e, &r.Measures)
 	}
 }
 
-func (s *Store) setMeasures(e *entry, index measuresIndex) {
+// setMeasures stores the measures of an entry that is being edited, unless it has them already.
+func (s *Store) setMeasures(e *entry, measures *record.Measures) {
+	if e.extra != 0 && *measures == s.measuresOf(e) {
+		return
+	}
+	index := addMeasures(&s.measures, measures)
 	if rare := e.rareIndex(); rare != 0 {
 		s.rare.Edit(rare).measures = index
 	} else {

@@ -142,6 +142,14 @@ func (v *view) measuresAt(t *tree, position int32, e *entry) record.Measures {
 	return readMeasures(v.measures, e.measuresIndex(v.rare.At(e.rareIndex())))
 }
 
+// measureBitsAt says which measures the span whose entry is e has, without reading them.
+func (v *view) measureBitsAt(t *tree, position int32, e *entry) uint32 {
+	if t.nodes[position].marks.has(markFilled) {
+		return measureBits(&t.fillAt(position).measures)
+	}
+	return *v.measures.At(e.measuresIndex(v.rare.At(e.rareIndex())))
+}
+
 func (v *view) timesAt(t *tree, position int32) count.Interval {
 	if t.nodes[position].marks.has(markCovers) {
 		return t.coverAt(position).times

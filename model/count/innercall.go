@@ -9,12 +9,12 @@ import "github.com/tracewalk/tracewalk/model/record"
 // earlier ones are attempts that failed, and still count.
 
 // isOuterCall is for a span that claims a call and is no wrapper.
-func isOuterCall(span *Span, below Below) bool { return repeatable(span, below) != noCall }
+func isOuterCall(span Span, below Below) bool { return repeatable(span, below) != noCall }
 
 // IsInnerCall reports whether an OuterCall may replace one of its descendants that is
 // counted as a call. It replaces the last such, which becomes a Repeat.
-func IsInnerCall(inner *Span) bool { return !inner.hasTokens() }
+func IsInnerCall(inner Span) bool { return !inner.hasTokens() }
 
 // InnerCallKeepsFinish reports whether the finish reason is counted at the inner span, and
 // so not at the outer. The client has it from the provider, and the framework may reword it.
-func InnerCallKeepsFinish(inner *Span) bool { return inner.Finish != record.FinishNone }
+func InnerCallKeepsFinish(inner Span) bool { return inner.Finish != record.FinishNone }

@@ -75,7 +75,7 @@ func PlaceOf(r Joined) Place {
 
 // RoleOf is stage 5. The store asks about a span after all its descendants, and sums up
 // what they hold with Below.With.
-func RoleOf(span *Span, below Below) Role {
+func RoleOf(span Span, below Below) Role {
 	switch {
 	case isWrapper(span, below): // wrapper.go
 		return Wrapper

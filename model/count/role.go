@@ -22,14 +22,13 @@ const (
 
 // Span is what the role of a span depends on, apart from what lies below it.
 type Span struct {
-	Usage            record.Usage
-	Kind             record.Kind
-	Finish           record.Finish
+	*record.Labels
+	Usage            *record.Usage
 	CountedElsewhere bool
 }
 
-func (s *Span) hasTokens() bool  { return s.Usage.Tokens() > 0 }
-func (s *Span) claimsCall() bool { return s.hasTokens() || s.Kind.IsCall() }
+func (s Span) hasTokens() bool  { return s.Usage.Input != 0 || s.Usage.Output != 0 }
+func (s Span) claimsCall() bool { return s.hasTokens() || s.Kind.IsCall() }
 
 // Below says what claims some spans and their descendants make. The zero value is none.
 type Below struct{ anywhere, outsideTools evidence }
@@ -45,7 +44,7 @@ const (
 
 // With returns what a span's parent has below it on account of that span, given what lies
 // below the span itself.
-func (b Below) With(span *Span) Below {
+func (b Below) With(span Span) Below {
 	switch {
 	case span.hasTokens():
 		b = Below{callWithTokens, callWithTokens}

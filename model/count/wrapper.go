@@ -9,7 +9,7 @@ import "github.com/tracewalk/tracewalk/model/record"
 // as with LangChain over OpenAI, every call has two nested spans. The innermost span with
 // tokens is the call.
 
-func isWrapper(span *Span, below Below) bool {
+func isWrapper(span Span, below Below) bool {
 	hasSomethingToRepeat := span.claimsCall() || span.Finish != record.FinishNone
 	switch repeatable(span, below) {
 	case callWithTokens:
@@ -24,7 +24,7 @@ func isWrapper(span *Span, below Below) bool {
 // repeatable returns the strongest claim below a span that it could be repeating. Some
 // frameworks hang a tool under the call that asked for it, and a call made inside that tool
 // is a separate one. An agent, though, sums the calls inside its tools too.
-func repeatable(span *Span, below Below) evidence {
+func repeatable(span Span, below Below) evidence {
 	looksLikeOneCall := span.Kind.IsCall() || span.Kind == record.KindNone && span.hasTokens()
 	if looksLikeOneCall {
 		return below.outsideTools
