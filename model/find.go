@@ -10,7 +10,7 @@ import (
 // matches lists the distinct ids that fit, so more than one means it is ambiguous.
 func (s *Snapshot) Find(id string) (traces []Trace, matches []string) {
 	id = strings.TrimSpace(id)
-	isExact := func(text string) bool { return MatchesID(text, id) }
+	isExact := func(text string) bool { return matchesID(text, id) }
 	isLonger := func(text string) bool { return len(text) > len(id) && strings.EqualFold(text[:len(id)], id) }
 	for _, fits := range []func(string) bool{isExact, isLonger} {
 		for _, idsOf := range []func(Trace) iter.Seq[string]{Trace.names, Trace.spanIDs} {
@@ -44,7 +44,7 @@ func (s *Snapshot) findBy(idsOf func(Trace) iter.Seq[string], fits func(string) 
 func (t Trace) GoesBy(id string) bool {
 	for _, ids := range []iter.Seq[string]{t.names(), t.spanIDs()} {
 		for text := range ids {
-			if MatchesID(text, id) {
+			if matchesID(text, id) {
 				return true
 			}
 		}
@@ -52,9 +52,9 @@ func (t Trace) GoesBy(id string) bool {
 	return false
 }
 
-// MatchesID reports whether a user who typed id means the recorded id text. Letter case
+// matchesID reports whether a user who typed id means the recorded id text. Letter case
 // and a leading "0x" make no difference.
-func MatchesID(text, id string) bool {
+func matchesID(text, id string) bool {
 	return strings.EqualFold(text, id) || strings.EqualFold("0x"+text, id)
 }
 

@@ -1,5 +1,16 @@
 // Package count decides which records are one span, and which spans are model calls, so
 // that each call is counted once. Each rule has a file, which gives its reason and the
-// producers that make it needed. The rules are functions of small values: they keep no
-// spans and know no store. order.go lists them in the order that they apply.
+// producers that make it needed, and a table test. order.go lists the rules in the order
+// that they apply.
+//
+// Most rules are functions of small values. Those that must remember earlier records keep
+// only their ids and keys. The spans themselves are in package model, which imports this one.
+//
+// To add a rule:
+//
+//  1. Write it in a file named for what it does, under a comment with its reason and producers.
+//  2. Call it from its stage in order.go, or in identity.go if it gives a record its id.
+//  3. If it needs a fact that its stage lacks, add a field to that stage's value (Claim,
+//     Candidate, Joined or Span), and set it where model builds that value.
+//  4. Give it a table test, with a row that fails without each of its clauses.
 package count

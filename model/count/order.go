@@ -6,11 +6,15 @@ import "github.com/tracewalk/tracewalk/model/record"
 // calls what is here, and each line below calls one rule, whose file gives its reason.
 //
 //	Stage        When                  Decides
-//	1. Identity  a file is read        which id a record has: see the list in identity.go
+//	1. Reading   a file is decoded     what a record's counts include, and which id it has
 //	2. Copies    a record is stored    whether it is a span already stored, and how the two merge
 //	3. Joins     a snapshot begins     which records of different ids report one call or one run
 //	4. Places    a tree is linked      whether a record shows, and under which parent
 //	5. Roles     a tree is counted     which spans are calls, and which only repeat calls
+//
+// Stage 1 runs in the readers, before the store sees a record. Its rules are, in order:
+// reconcile.go, on counts; responseid.go and history.go, for the formats that need them;
+// and the list in identity.go.
 
 // Merge is stage 2. It merges two records with the same trace and id, by changing one of
 // them, which it returns. Repeats (repeats.go) has by then given another id to a record
