@@ -17,7 +17,7 @@ import (
 func InputsAgree(a, b uint32) bool { return a == b || a == 0 || b == 0 }
 
 // ResponseIDs names the responses that have an id. Hosted providers never use an id
-// twice, but local servers do: Ollama's OpenAI endpoint has only a thousand.
+// twice, but local servers do: Ollama's OpenAI endpoint picks a small random number.
 //
 // One value serves all files of a load. The zero value is ready for use.
 type ResponseIDs struct {

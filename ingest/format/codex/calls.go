@@ -71,7 +71,7 @@ func (s *session) addItem(item *record.Record, at int64, emit turns.Emit) {
 
 // addTokenCount gives a new count to the call that awaits it. If none does, the count has
 // come before its items, as some versions write it, and begins a call that stays open for them.
-func (s *session) addTokenCount(r *record.Record, n *note, emit turns.Emit) {
+func (s *session) addTokenCount(r *record.Record, n *lineFacts, emit turns.Emit) {
 	awaited := s.turn.call.awaitsCount()
 	isNew := s.counter.advance(n.total, r.Usage, awaited)
 	if !isNew || s.hasUsageRecords {

@@ -122,7 +122,7 @@ func (l *line) decodeTokenCount(info *fastjson.Value) {
 	}
 	total := info.Get("total_token_usage")
 	l.total = runningTotal{input: total.GetUint64("input_tokens"), output: total.GetUint64("output_tokens")}
-	s := l.begin(counted)
+	s := l.begin(tokensCounted)
 	setUsage(s, info.Get("last_token_usage"))
 	s.Done()
 }

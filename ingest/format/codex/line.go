@@ -23,13 +23,13 @@ const (
 	toolEnded
 	commandRan
 	compacted
-	counted       // a token_count event, which may repeat the one before
+	tokensCounted // a token_count event, which may repeat the one before
 	usageRecorded // a token_usage_record, which newer versions write once for each call
 	turnEnded
 )
 
-// note is the payload of every draft.
-type note struct {
+// lineFacts is the payload of every draft.
+type lineFacts struct {
 	event   event
 	at      int64        // when the line was written
 	ordinal int64        // its number in the session, or 0
@@ -51,7 +51,7 @@ type origin struct {
 type line struct {
 	*fastjson.Value
 	batch *reader.Batch
-	note
+	lineFacts
 }
 
 func (l *line) text(path ...string) string { return jsontree.String(l.Value, path...) }
@@ -60,7 +60,7 @@ func (l *line) text(path ...string) string { return jsontree.String(l.Value, pat
 func (l *line) begin(e event) *reader.Builder {
 	l.event = e
 	s := l.batch.Span()
-	s.Note = new(l.note)
+	s.Note = new(l.lineFacts)
 	return s
 }
 

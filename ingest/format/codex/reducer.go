@@ -21,7 +21,7 @@ type reducer struct {
 
 // Fold implements reader.Reducer.
 func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
-	n := d.Note.(*note)
+	n := d.Note.(*lineFacts)
 	if n.event == sessionBegan {
 		rd.beginSession(&d.Record, n, emit)
 		return
@@ -35,7 +35,7 @@ func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 	if rd.replay.Skips(replayLine(n), d) {
 		// The session's own lines continue the copy's running total, and its model.
-		if n.event == counted {
+		if n.event == tokensCounted {
 			rd.session.counter.advance(n.total, d.Usage, false)
 		}
 		rd.session.model = cmp.Or(d.Model, rd.session.model)
@@ -43,17 +43,17 @@ func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 	keptBack := rd.replay.TakeKeptBack()
 	for i := range keptBack {
-		rd.session.add(&keptBack[i].Record, keptBack[i].Note.(*note), emit)
+		rd.session.add(&keptBack[i].Record, keptBack[i].Note.(*lineFacts), emit)
 	}
 	rd.session.add(&d.Record, n, emit)
 }
 
-func replayLine(n *note) count.ReplayLine {
+func replayLine(n *lineFacts) count.ReplayLine {
 	line := count.ReplayLine{WrittenAt: n.at, Ordinal: n.ordinal, TurnBegan: n.began}
 	switch n.event {
 	case turnBegan, prompted, modelChosen:
 		line.Role = count.ReplayOpening
-	case counted:
+	case tokensCounted:
 		line.Role = count.ReplayCounts
 	default:
 		line.Role = count.ReplayWork
@@ -67,7 +67,7 @@ func (rd *reducer) newSession(id string) *session {
 
 // beginSession reads a header. It may be the current session's again, or that of the
 // session whose history is copied next. Any other ends the current session.
-func (rd *reducer) beginSession(header *record.Record, n *note, emit turns.Emit) {
+func (rd *reducer) beginSession(header *record.Record, n *lineFacts, emit turns.Emit) {
 	id := rd.file.Symbols.Text(header.Session)
 	replayHeader := count.ReplayHeader{
 		WrittenAt:       n.at,

@@ -63,7 +63,7 @@ func (s *session) end(emit turns.Emit) {
 	s.thread.Leave(emit)
 }
 
-func (s *session) add(r *record.Record, n *note, emit turns.Emit) {
+func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 	switch n.event {
 	case turnBegan:
 		s.addTurnStart(r, n.at, emit)
@@ -73,7 +73,7 @@ func (s *session) add(r *record.Record, n *note, emit turns.Emit) {
 		s.model = r.Model
 	case replied:
 		s.addItem(r, n.at, emit)
-	case counted:
+	case tokensCounted:
 		s.addTokenCount(r, n, emit)
 	case usageRecorded:
 		s.addUsageRecord(r, n.at, emit)

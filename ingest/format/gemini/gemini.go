@@ -130,13 +130,13 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 		s.Finish = record.FinishToolCall
 	}
 	if b.Detailed() {
-		s.Detail(reader.OutputKey, reply(v))
+		s.Detail(reader.OutputKey, replyMessage(v))
 	}
 	s.Done()
 }
 
-// reply returns a message whose parts are its thoughts and its text.
-func reply(v *fastjson.Value) reader.Value {
+// replyMessage returns a message whose parts are its thoughts and its text.
+func replyMessage(v *fastjson.Value) reader.Value {
 	message := []byte(`[{"role":"assistant","content":[`)
 	for _, thought := range v.GetArray("thoughts") {
 		text := jsontree.String(thought, "subject") + "\n" + jsontree.String(thought, "description")
@@ -150,8 +150,9 @@ func reply(v *fastjson.Value) reader.Value {
 	return reader.Value{Text: bytestring.View(message), Type: field.JSON}
 }
 
-// decodeTool reads a tool that began when the one before it ended, or else when it
-// was asked for. It returns its end.
+// decodeTool reads a tool, and returns its end. The log has no start, so the tool is taken
+// to begin at start, when the one before it ended. If that is too late, the two ran at
+// once, and it began when the model asked for it.
 func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64 {
 	s := turns.Begin(b, turns.Tool, jsontree.String(call, "id"))
 	end := b.Time(call.Get("timestamp"), 0)

@@ -129,6 +129,7 @@ func setSessionAndUser(s *reader.Builder, v *fastjson.Value) {
 	s.AttributeJSON(s.Key("user.id"), jsontree.First(v, "userId", "user_id"))
 }
 
+// nonEmpty returns a list that has items, or else nil.
 func nonEmpty(list *fastjson.Value) *fastjson.Value {
 	if len(list.GetArray()) == 0 {
 		return nil
@@ -148,7 +149,8 @@ func decodeObservation(b *reader.Batch, observation *fastjson.Value, facts trace
 	if s.Kind == record.KindEvent {
 		s.End = s.Start
 	}
-	s.Status(jsontree.String(observation, "level") == "ERROR", jsontree.String(jsontree.First(observation, "statusMessage", "status_message")))
+	message := jsontree.String(jsontree.First(observation, "statusMessage", "status_message"))
+	s.Status(jsontree.String(observation, "level") == "ERROR", message)
 	setSessionAndUser(s, observation)
 	s.AttributeJSON(s.Key("model"), jsontree.First(observation, "model", "providedModelName", "provided_model_name"))
 	setUsage(b, s, observation)
