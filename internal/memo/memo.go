@@ -1,62 +1,80 @@
-// Package memo remembers the results of a function of short texts.
+// Package memo remembers the results of a function of short texts. Keys and names repeat
+// endlessly in traces, and a Memo finds them several times faster than a map does.
 package memo
 
 import (
 	"encoding/binary"
 	"math/bits"
-	"unsafe"
+
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 )
 
 const (
-	memoSize   = 1024
-	memoProbes = 4
+	// positions is the number of places that a hash can point to.
+	positions = 1024
+	// probes is how many slots are searched from there.
+	probes = 4
+	// wholeInSample is the length up to which a sample holds all of a text.
+	wholeInSample = 24
 )
 
-// Memo remembers what a function gave for the texts it saw last. Keys and names
-// repeat endlessly in traces, and this finds them several times faster than a map.
+// Memo is a cache of fixed size for the values of recent texts. It is for one goroutine.
 type Memo[T any] struct {
-	// Compute returns a lasting copy of text, and its value.
+	// Compute is called for a text that is not in the cache. It returns a copy of the text
+	// that will never change, and the text's value.
 	Compute func(text string) (string, T)
 
-	slots [memoSize + memoProbes]memoSlot[T]
+	// The first slot is never filled: it has the value of "".
+	slots [1 + positions + probes - 1]slot[T]
 }
 
-type memoSlot[T any] struct {
+type slot[T any] struct {
+	// first, middle and last are a sample of the text: up to eight bytes from each place.
 	first, middle, last uint64
 	text                string
 	value               T
 }
 
-// sketched is the length up to which three words hold all of a text.
-const sketched = 24
-
-// Get returns the value of text. That of "" is the zero value. The result lasts
-// until the next call.
+// Get returns the value of text. That of "" is the zero value. The pointer is valid until
+// the next call.
 func (m *Memo[T]) Get(text string) *T {
 	var first, middle, last uint64
-	bytes, n := unsafe.Slice(unsafe.StringData(text), len(text)), len(text)
-	switch order := binary.LittleEndian; {
-	case n >= 8:
-		first, middle, last = order.Uint64(bytes), order.Uint64(bytes[uint(n)/2-4:]), order.Uint64(bytes[n-8:])
-	case n >= 4:
-		first, last = uint64(order.Uint32(bytes)), uint64(order.Uint32(bytes[n-4:]))
-	case n > 0:
-		first, middle, last = uint64(bytes[0]), uint64(bytes[n/2]), uint64(bytes[n-1])
+	bytes := bytestring.Bytes(text)
+	length := len(bytes)
+	switch {
+	case length >= 8:
+		first = binary.LittleEndian.Uint64(bytes)
+		middle = binary.LittleEndian.Uint64(bytes[uint(length)/2-4:])
+		last = binary.LittleEndian.Uint64(bytes[length-8:])
+	case length >= 4:
+		first = uint64(binary.LittleEndian.Uint32(bytes))
+		last = uint64(binary.LittleEndian.Uint32(bytes[length-4:]))
+	case length > 0:
+		first = uint64(bytes[0])
+		middle = uint64(bytes[length/2])
+		last = uint64(bytes[length-1])
 	default:
-		return &m.slots[0].value // which stays empty
+		return &m.slots[0].value
 	}
-	high, low := bits.Mul64(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), 0x9E3779B97F4A7C15)
-	hash := high ^ low
-	slots := (*[memoProbes]memoSlot[T])(m.slots[1+hash%memoSize:])
+	slots := (*[probes]slot[T])(m.slots[1+hash(first, middle, last)%positions:])
 	for i := range slots {
 		s := &slots[i]
-		if (s.first^first)|(s.middle^middle)|(s.last^last)|uint64(len(s.text)^n) == 0 && (n <= sketched || s.text == text) {
+		// One test of all differences together is quicker than four branches.
+		differences := (s.first ^ first) | (s.middle ^ middle) | (s.last ^ last) | uint64(len(s.text)^length)
+		if differences == 0 && (length <= wholeInSample || s.text == text) {
 			return &s.value
 		}
 	}
+	// The new text takes the first of the slots, and the text in the last one is forgotten.
 	copy(slots[1:], slots[:])
 	s := &slots[0]
-	s.first, s.middle, s.last = first, middle, last
+	*s = slot[T]{first: first, middle: middle, last: last}
 	s.text, s.value = m.Compute(text)
 	return &s.value
+}
+
+func hash(first, middle, last uint64) uint64 {
+	const goldenRatio = 0x9E3779B97F4A7C15
+	high, low := bits.Mul64(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), goldenRatio)
+	return high ^ low
 }
