@@ -5,77 +5,91 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/memo"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Key is the key of an attribute, with what it means.
+// Key is the key of an attribute, with its row of the field table.
 type Key struct {
 	field.Field
 	Text string
 
 	number int
-	next   *Key // the one that its batch was asked for after it
+	next   *Key // the key that was looked up after this one, the last time
 }
 
-// Number is the key's place among those that its batch remembers, from 1, or else 0.
+// Number returns the key's position among those that its batch remembers, from 1. It is 0
+// for a key that the batch does not remember.
 func (k *Key) Number() int { return k.number }
-
-// isUsed reports whether the key's value plays a part in making a record.
-func (k *Key) isUsed() bool { return k.Meaning.IsStored() || k.Rule != field.NoRule }
 
 // maxKeys bounds the keys that a batch remembers, since keys can be data.
 const maxKeys = 1 << 15
 
-// keys are those that a batch has seen.
-type keys struct {
-	last   *Key
-	recent memo.Memo[*Key]
-	all    map[string]*Key // a long conversation, flattened, has more than a Memo holds
-	none   Key
+// keyCache holds the keys that a batch has seen.
+type keyCache struct {
+	previous *Key // the latest that was looked up
+	recent   memo.Memo[*Key]
+	all      map[string]*Key // a long conversation, flattened, has more keys than a Memo holds
+	empty    Key
 }
 
 func (b *Batch) initKeys() {
-	k := &b.keys
-	k.last, k.none.next, k.all = &k.none, &k.none, map[string]*Key{}
-	k.recent.Compute = func(text string) (string, *Key) {
-		key := k.all[text]
+	c := &b.keys
+	c.previous = &c.empty
+	c.empty.next = &c.empty
+	c.all = map[string]*Key{}
+	c.recent.Compute = func(text string) (string, *Key) {
+		key := c.all[text]
 		if key == nil {
-			b.sawInput = b.sawInput || record.Attribute{Key: text}.Direction() == record.Inward
-			key = &Key{Field: field.Lookup(text), Text: strings.Clone(text), next: &k.none}
-			if len(k.all) < maxKeys && len(text) <= maxLabel {
-				k.all[key.Text], key.number = key, len(k.all)+1
-			}
+			key = b.newKey(text)
 		}
 		return key.Text, key
 	}
 }
 
-// Key looks a key up. Records repeat their keys in the same order, so it first tries
-// the one that came next the last time.
+func (b *Batch) newKey(text string) *Key {
+	if (record.Attribute{Key: text}).Direction() == record.Inward {
+		b.sawInput = true
+	}
+	c := &b.keys
+	key := &Key{Field: field.Lookup(text), Text: strings.Clone(text), next: &c.empty}
+	if len(c.all) < maxKeys && len(text) <= maxLabel {
+		c.all[key.Text] = key
+		key.number = len(c.all)
+	}
+	return key
+}
+
+// Key looks a key up. The result stays valid, and keeps no reference to text.
 func (b *Batch) Key(text string) *Key {
-	key := b.keys.last.next
+	// Records repeat their keys in the same order, so the next key is usually known.
+	key := b.keys.previous.next
 	if key.Text != text {
 		key = b.keys.find(text)
 	}
-	b.keys.last = key
+	b.keys.previous = key
 	return key
 }
 
-func (k *keys) find(text string) *Key {
+// find returns a key that was not the expected one, and expects it the next time.
+func (c *keyCache) find(text string) *Key {
 	if text == "" {
-		return &k.none
+		return &c.empty
 	}
-	key := *k.recent.Get(text)
+	key := *c.recent.Get(text)
 	if key.number != 0 {
-		k.last.next = key
+		c.previous.next = key
 	}
 	return key
 }
 
-// Wants reports whether the value of an attribute with this key would be used.
-func (b *Batch) Wants(key *Key) bool { return key.isUsed() || b.shows(key.Meaning) }
+// Wants reports whether the value of an attribute with this key would be used, so that a
+// decoder can save the work of reading the others.
+func (b *Batch) Wants(key *Key) bool {
+	return key.Meaning.IsStored() || key.Rule != field.NoRule || b.shows(key.Meaning)
+}
 
 // Member is a member of a JSON object.
 type Member struct {
@@ -83,14 +97,16 @@ type Member struct {
 	Value *fastjson.Value
 }
 
-// List returns the members of an object, which last until the next call.
+// List returns the members of an object. The slice is valid until the next call.
 func (b *Batch) List(object *fastjson.Object) []Member {
 	members := b.members[:0]
-	object.Visit(func(key []byte, v *fastjson.Value) { members = append(members, Member{b.Key(View(key)), v}) })
+	object.Visit(func(key []byte, v *fastjson.Value) {
+		members = append(members, Member{b.Key(bytestring.View(key)), v})
+	})
 	b.members = members
 	return members
 }
 
-// Listed returns what List returned last. When a Format is given a record, that is the
-// record's members. So a Format that calls List is the last one to be tried.
+// Listed returns the latest result of List. When a Format is given a record, those are the
+// record's members. A Format that calls List itself must therefore be the last one tried.
 func (b *Batch) Listed() []Member { return b.members }

@@ -1,16 +1,19 @@
 package reader
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// Value is an attribute's value as text. It may point into a buffer that is about
-// to be reused. The zero Value is "absent".
+// Value is an attribute's value as text. It may point into a buffer that is about to be
+// reused; a Builder copies what it keeps. A Value with no text is absent.
 type Value struct {
 	Text string
 	Type field.Type
@@ -19,51 +22,73 @@ type Value struct {
 // Text returns a text value.
 func Text(text string) Value { return Value{text, field.Text} }
 
-// Typed returns a value of a format that has only text, with the type that it looks to have.
-func Typed(text string) Value { return Value{text, TypeOf(text)} }
+// Typed returns a value of a format that has only text, with the type that it appears to have.
+func Typed(text string) Value { return Value{text, scalar.TypeOf(text)} }
 
-// Value returns any JSON value as text, which lasts until the next call. Null and
-// nil are absent.
+// Value returns any JSON value as text, which is valid until the next call. Null and nil
+// are absent.
 func (b *Batch) Value(v *fastjson.Value) Value {
 	if v == nil {
 		return Value{}
 	}
-	var t field.Type
 	switch v.Type() {
 	case fastjson.TypeString:
 		text, _ := v.StringBytes()
-		return Value{View(text), field.Text}
-	case fastjson.TypeNull:
-		return Value{}
+		return Value{bytestring.View(text), field.Text}
 	case fastjson.TypeNumber:
-		t = field.Number
-	case fastjson.TypeTrue, fastjson.TypeFalse:
-		t = field.Bool
-	default:
-		t = field.JSON
-		b.scratch = AppendJSON(b.scratch[:0], v)
-		return Value{View(b.scratch), t}
+		b.scratch = v.MarshalTo(b.scratch[:0])
+		return Value{bytestring.View(b.scratch), field.Number}
+	case fastjson.TypeTrue:
+		return Value{"true", field.Bool}
+	case fastjson.TypeFalse:
+		return Value{"false", field.Bool}
+	case fastjson.TypeArray, fastjson.TypeObject:
+		b.scratch = jsontree.Append(b.scratch[:0], v)
+		return Value{bytestring.View(b.scratch), field.JSON}
 	}
-	b.scratch = v.MarshalTo(b.scratch[:0])
-	return Value{View(b.scratch), t}
+	return Value{}
 }
 
-// Nanos reads a JSON count of nanoseconds since 1970, quoted or not. It gives 0 for
-// anything else.
+// Parse reads JSON that was written inside a string, or returns nil. The result is valid
+// until the next draft begins.
+func (b *Batch) Parse(text string) *fastjson.Value {
+	if b.parsersUsed == len(b.parsers) {
+		b.parsers = append(b.parsers, new(jsontree.Parser))
+	}
+	v, err := b.parsers[b.parsersUsed].Parse(text)
+	if jsontree.IsLimit(err) {
+		b.Warn("a string was not looked into: %v", err)
+	}
+	if err != nil {
+		return nil
+	}
+	b.parsersUsed++
+	return v
+}
+
+// Unquote returns the object, list or string that the string v holds as JSON. It returns
+// any other v as it is.
+func (b *Batch) Unquote(v *fastjson.Value) *fastjson.Value {
+	if text := jsontree.String(v); text != "" && (text[0] == '{' || text[0] == '[' || text[0] == '"') {
+		return cmp.Or(b.Parse(text), v)
+	}
+	return v
+}
+
+// Time reads a JSON value as scalar.Time does, in UTC if it names no zone. It returns 0,
+// which means unknown, for a value that is no time.
+func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
+	return b.Value(v).Time(unit)
+}
+
+// Nanos is Time for a count of nanoseconds since 1970.
 func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecond) }
 
-// NanosIn is Nanos for the text of a value.
-func (b *Batch) NanosIn(text string) int64 { return b.timeIn(text, time.Nanosecond) }
-
-// Time reads a JSON time in UTC as a Calendar does. It gives 0 for anything else.
-func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
-	return b.timeIn(b.Value(v).Text, unit)
-}
-
-func (b *Batch) timeIn(text string, unit time.Duration) int64 {
-	if text == "" {
+// Time reads the value as Batch.Time does.
+func (v Value) Time(unit time.Duration) int64 {
+	if v.Text == "" {
 		return 0
 	}
-	at, _ := scalar.Time(text, unit, time.UTC)
+	at, _ := scalar.Time(v.Text, unit, time.UTC)
 	return at
 }

@@ -219,4 +219,4 @@ func (d *jsonDecoder) attributes(list *[]jsonAttribute, give giver) {
 	}
 }
 
-func (d *jsonDecoder) nanos(time *raw) int64 { return d.batch.NanosIn(d.scalar(drain(time)).Text) }
+func (d *jsonDecoder) nanos(time *raw) int64 { return d.scalar(drain(time)).Time(1) }

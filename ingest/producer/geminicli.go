@@ -1,0 +1,9 @@
+package producer
+
+var geminiCLI = &CodingAgent{
+	ReasoningBeside:  true,
+	RepeatsInference: true,
+	isService:        func(name string) bool { return name == "gemini-cli" },
+	eventPrefix:      "gemini_cli.",
+	matchesByCounts:  true,
+}

@@ -1,0 +1,84 @@
+package reader
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// maxCost is more dollars than any one call costs.
+const maxCost = 1e6
+
+// assignCost stores dollars. Producers write zero when they do not know the price.
+func (s *Builder) assignCost(key *Key, text string) bool {
+	cost, ok := scalar.Number(text)
+	if !ok || cost == 0 {
+		return false
+	}
+	if cost < 0 || cost >= maxCost {
+		s.batch.Warn("%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
+		return false
+	}
+	switch key.Meaning {
+	case field.Cost:
+		s.Cost = cost
+	case field.InputCost:
+		s.inputCost = cost
+	case field.OutputCost:
+		s.outputCost = cost
+	default:
+		panicNoField(key.Meaning)
+	}
+	return true
+}
+
+// deriveCost adds up the two sides of the cost, if there is no total and neither is missing.
+func (s *Builder) deriveCost() {
+	hasOutputCost := s.outputCost != 0 || s.Usage.Output == 0
+	if s.Cost == 0 && s.inputCost != 0 && hasOutputCost {
+		s.Cost = s.inputCost + s.outputCost
+	}
+}
+
+// assignMeasure stores the value of any row of the table of measures.
+func (s *Builder) assignMeasure(key *Key, text string) bool {
+	var amount record.Amount
+	switch quantity := key.Measure.Row().Quantity; quantity {
+	case field.Seconds:
+		duration, ok := s.readDuration(key, text)
+		if !ok {
+			return false
+		}
+		amount = record.SecondsAmount(float32(float64(duration) / float64(time.Second)))
+	case field.Count:
+		count, err := scalar.Count(text)
+		if err != nil {
+			s.batch.Warn("%s %s%s, so it was left out", key.Text, quoteIfNumeric(text), err)
+			return false
+		}
+		amount = record.Amount(count)
+	case field.Word:
+		if !field.IsWord(text) {
+			return false
+		}
+		amount = record.Amount(s.batch.Symbol(text))
+	default:
+		panic(fmt.Sprintf("reader: quantity %d cannot be read", quantity))
+	}
+	s.Measures[key.Measure] = amount
+	return true
+}
+
+// quoteIfNumeric returns a faulty value in quotes and with a space after it, for a message.
+// It returns "" unless the value looks like a number or a time, and so cannot be content.
+func quoteIfNumeric(text string) string {
+	const maxLength = 40
+	if text == "" || len(text) > maxLength || strings.Trim(text, "0123456789 .,:/+-eETZAPM") != "" {
+		return ""
+	}
+	return `"` + text + `" `
+}

@@ -1,0 +1,59 @@
+package reader
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// unwrap carries out the special handling that the field table gives a key. It returns
+// what is left of the value to be stored and shown.
+func (s *Builder) unwrap(key *Key, value Value) Value {
+	kind := s.clues.Add(producerReader{s.batch}, key.Rule, key.Text, value.Text)
+	s.LooseKind = cmp.Or(kind, s.LooseKind)
+	switch key.Rule {
+	case field.Reply:
+		s.keepReplyText(value.Text)
+	case field.ToolRequest:
+		if value.Text != "[]" {
+			s.reply.asksForTool = true
+		}
+	case field.ToolCallID:
+		s.ToolCall = record.KeyOf(value.Text)
+	case field.Quoted:
+		value.Text = strings.Trim(value.Text, `"`)
+	case field.Embedded, field.Buckets:
+		if s.readEmbedded(key, value) {
+			return Value{}
+		}
+	}
+	return value
+}
+
+// readEmbedded gives the members of an object that is written as text, and reports whether
+// the value was one. Content is shown whole, and not member by member.
+func (s *Builder) readEmbedded(key *Key, value Value) bool {
+	b := s.batch
+	object := b.Parse(value.Text)
+	if object.GetObject() == nil {
+		return false
+	}
+	defer func(detailed bool) { b.detailed = detailed }(b.detailed)
+	if key.Meaning.IsContent() {
+		s.Detail(key.Text, value)
+		b.detailed = false
+	}
+	if key.Rule == field.Buckets {
+		s.Buckets(object)
+	} else {
+		s.Members(key.Text+".", object)
+	}
+	return true
+}
+
+// producerReader implements producer.Reader for the draft that a batch is building.
+type producerReader struct{ *Batch }
+
+func (r producerReader) UsedKey(key string) bool { return r.builder.Took(r.Key(key)) }
