@@ -5,16 +5,20 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/goccy/go-json"
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/internal/memo"
 )
 
 // JSON is an OTLP export request, as the specification or any known producer spells it.
 // Its schema is fixed, so it is decoded into structs, in half the time that a tree takes.
+// A request in another spelling is first rewritten in that of the specification.
 var JSON = &reader.Format{
 	Name: "OTLP JSON",
 	Keys: []string{
@@ -26,197 +30,206 @@ var JSON = &reader.Format{
 	DecodeText: decodeAsWritten,
 }
 
+// jsonDecoder is one goroutine's state for reading JSON requests.
 type jsonDecoder struct {
-	request
-	decoded []jsonRequest
-
-	spellings memo.Memo[string]
+	requestReader
+	buffer    requestBuffer
+	specKeys  memo.Memo[string] // see specKey
 	respelled []byte
-	parser    reader.Parser     // for one value
-	lists     memo.Memo[string] // short ones as plain JSON, by their text
-	scratch   []byte
-	unclear   bool  // a value in the request has no known member, or several
-	littered  bool  // a repeated key has left items beyond the end of a list
-	retained  int   // bytes that have been decoded into the same memory
-	fault     error // of a value in the record being read
+	parser    jsontree.Parser // for one value at a time
+	plainJSON []byte          // the latest list or map, as the JSON that it stands for
+
+	// sawOddValue says that an AnyValue of the request had no known member, or several.
+	sawOddValue bool
+	// limitErr is the limit that a value of the record being read exceeds.
+	limitErr error
 }
 
-func jsonState(b *reader.Batch) *jsonDecoder {
+func jsonDecoderOf(b *reader.Batch) *jsonDecoder {
 	d := reader.State[jsonDecoder](b)
 	if d.batch == nil {
 		d.batch = b
-		d.spellings.Compute = func(key string) (string, string) { return strings.Clone(key), specKey(key) }
-		d.lists.Compute = func(list string) (string, string) { return strings.Clone(list), string(d.plain('a', list)) }
+		d.specKeys.Compute = func(key string) (string, string) { return strings.Clone(key), specKey(key) }
 	}
 	return d
 }
 
-// decodeAsWritten takes a request that needs no respelling, or a list of them. A huge
-// one is left to the parser, which bounds its values.
+// decodeAsWritten decodes a request that needs no respelling, or a list of them, and
+// reports whether it did. It leaves a huge one to the parser, which limits its values.
 func decodeAsWritten(b *reader.Batch, text []byte) bool {
-	if reader.MayBeCrowded(reader.View(text)) {
+	if jsontree.MayHaveTooManyValues(bytestring.View(text)) {
 		return false
 	}
-	opening := trimLeft(reader.View(text[1:]))
-	switch {
-	case text[0] == '[':
-		opening = trimLeft(strings.TrimPrefix(opening, "{"))
-	case strings.HasPrefix(opening, `"result":`), strings.HasPrefix(opening, `"trace":`):
-		// If the wrapper has more members, what is inside its braces will not decode.
-		_, text, _ = bytes.Cut(text, []byte(":"))
-		inner, closed := bytes.CutSuffix(bytes.TrimSpace(text), []byte("}"))
-		if text = inner; !closed || !bytes.HasPrefix(text, []byte("{")) {
-			return false
-		}
-		opening = trimLeft(reader.View(text[1:]))
-	}
-	if !strings.HasPrefix(opening, `"resourceSpans"`) && !strings.HasPrefix(opening, `"resourceLogs"`) {
+	text, ok := requestTextIn(text)
+	if !ok {
 		return false
 	}
-	d := jsonState(b)
-	if d.unmarshal(text, json.DecodeNoCopyString()) != nil || slices.ContainsFunc(d.decoded, func(r jsonRequest) bool { return len(r.Spans)+len(r.Logs) == 0 }) {
-		d.decoded = nil
+	d := jsonDecoderOf(b)
+	requests, err := d.buffer.decode(text)
+	isEmpty := func(r jsonRequest) bool { return len(r.Spans) == 0 && len(r.Logs) == 0 }
+	if err != nil || slices.ContainsFunc(requests, isEmpty) {
 		return false
 	}
-	drafts, faults := len(b.Drafts), len(b.Faults)
-	if d.read(len(text)); d.unclear || d.littered {
+	drafts := len(b.Drafts)
+	faults := len(b.Faults)
+	d.readRequests(requests)
+	if d.sawOddValue {
 		b.Rewind(drafts, faults)
 		return false
 	}
 	return true
 }
 
-func trimLeft(text string) string {
+// requestTextIn reports whether the text of an object or an array begins as a request
+// does, or a list of them. It returns the text without any wrapper of Jaeger's or Tempo's.
+func requestTextIn(text []byte) (request []byte, ok bool) {
+	inside := skipSpace(bytestring.View(text[1:]))
+	switch {
+	case text[0] == '[':
+		inside = skipSpace(strings.TrimPrefix(inside, "{"))
+	case strings.HasPrefix(inside, `"result":`), strings.HasPrefix(inside, `"trace":`):
+		// If the wrapper has more members, what is left of it will fail to decode.
+		_, text, _ = bytes.Cut(text, []byte(":"))
+		text, ok = bytes.CutSuffix(bytes.TrimSpace(text), []byte("}"))
+		if !ok || !bytes.HasPrefix(text, []byte("{")) {
+			return nil, false
+		}
+		inside = skipSpace(bytestring.View(text[1:]))
+	}
+	return text, strings.HasPrefix(inside, `"resourceSpans"`) || strings.HasPrefix(inside, `"resourceLogs"`)
+}
+
+func skipSpace(text string) string {
 	for text != "" && text[0] <= ' ' {
 		text = text[1:]
 	}
 	return text
 }
 
+// decodeRespelled decodes a request in any spelling.
 func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
 	request := requestIn(record)
 	if request == nil {
 		return
 	}
-	d := jsonState(b)
-	d.respelled = d.respell(d.respelled[:0], "", request)
-	// A value of the wrong type is only left out.
-	err := d.unmarshal(d.respelled, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+	d := jsonDecoderOf(b)
+	d.respelled = d.appendRespelled(d.respelled[:0], "", request)
+	requests, err := d.buffer.decode(d.respelled)
+	if cap(d.respelled) > maxDecodedBytes {
+		d.respelled = nil
+	}
+	// A value of the wrong type is left out, and the rest is still decoded.
 	if err != nil && !errors.As(err, new(*json.UnmarshalTypeError)) {
-		d.decoded = nil
 		b.Skip("the OTLP JSON request cannot be read")
+		return
 	}
-	d.read(len(d.respelled))
+	d.readRequests(requests)
 }
 
-func (d *jsonDecoder) unmarshal(text []byte, options ...json.DecodeOptionFunc) error {
-	var into any = &d.decoded
-	if text[0] != '[' {
-		d.decoded = slices.Grow(d.decoded, 1)[:1]
-		into = &d.decoded[0]
-	}
-	return json.UnmarshalWithOption(text, into, options...)
-}
-
-// retainLimit is how much is decoded into the same memory, in which each place stays as
-// large as the largest value that it has held.
-const retainLimit = 16 << 20
-
-func (d *jsonDecoder) read(size int) {
-	format := d.batch.Format
-	d.unclear, d.littered = false, false
-	requests := drain(&d.decoded)
-	for i := range requests {
-		for _, resources := range [...][]jsonResource{drainList(d, &requests[i].Spans), drainList(d, &requests[i].Logs)} {
-			for i := range resources {
-				d.readResource(&resources[i], format)
-			}
+func (d *jsonDecoder) readRequests(requests []jsonRequest) {
+	d.sawOddValue = false
+	for _, request := range requests {
+		for i := range request.Spans {
+			d.readResource(&request.Spans[i])
 		}
-	}
-	d.batch.Format = format
-	if d.retained += size; d.retained > retainLimit || d.littered {
-		d.decoded, d.respelled, d.retained = nil, nil, 0
-	}
-}
-
-func (d *jsonDecoder) readResource(resource *jsonResource, format *reader.Format) {
-	d.beginResource(func() { d.attributes(&resource.Resource.Attributes, d.resource.add) })
-	d.reportFault()
-	for _, scopes := range [...][]jsonScope{drainList(d, &resource.Spans), drainList(d, &resource.Logs)} {
-		for i := range scopes {
-			spans, logs := drainList(d, &scopes[i].Spans), drainList(d, &scopes[i].Logs)
-			d.scope, d.batch.Format = drainText(&scopes[i].Scope.Name), format
-			for i := range spans {
-				d.span(&spans[i])
-			}
-			for i := range logs {
-				d.logRecord(&logs[i])
-			}
+		for i := range request.Logs {
+			d.readResource(&request.Logs[i])
 		}
 	}
 }
 
-// reportFault says whether a value was past a limit, which loses its record.
-func (d *jsonDecoder) reportFault() bool {
-	if d.fault == nil {
+func (d *jsonDecoder) readResource(resource *jsonResource) {
+	d.beginResource(func() { d.readAttributes(resource.Resource.Attributes, d.resource.add) })
+	d.reportLimit()
+	for i := range resource.Spans {
+		d.readScope(&resource.Spans[i])
+	}
+	for i := range resource.Logs {
+		d.readScope(&resource.Logs[i])
+	}
+}
+
+func (d *jsonDecoder) readScope(scope *jsonScope) {
+	d.scope = scope.Scope.Name
+	for i := range scope.Spans {
+		d.readSpan(&scope.Spans[i])
+	}
+	spanFormat := d.batch.Format // log records have a format of their own
+	for i := range scope.Logs {
+		d.readLog(&scope.Logs[i])
+	}
+	d.batch.Format = spanFormat
+}
+
+// reportLimit reports a value that exceeded a limit since the last call, and returns
+// whether there was one.
+func (d *jsonDecoder) reportLimit() bool {
+	if d.limitErr == nil {
 		return false
 	}
-	d.batch.Skip("%v", d.fault)
-	d.fault = nil
+	d.batch.Skip("%v", d.limitErr)
+	d.limitErr = nil
 	return true
 }
 
-func (d *jsonDecoder) span(span *jsonSpan) {
+func (d *jsonDecoder) readSpan(span *jsonSpan) {
 	b := d.batch
 	s := b.Span()
-	s.Trace, s.ID, s.Parent = b.TraceID(drainText(&span.Trace)), b.SpanID(drainText(&span.ID)), b.SpanID(drainText(&span.Parent))
-	s.Name, s.Start, s.End = b.Symbol(drainText(&span.Name)), d.nanos(&span.Start), d.nanos(&span.End)
-	d.attributes(&span.Attributes, s.Field)
-	events, links := drainList(d, &span.Events), drainList(d, &span.Links)
-	for i := range events {
-		s.Event(drainText(&events[i].Name), d.nanos(&events[i].Time), func() { d.attributes(&events[i].Attributes, s.Field) })
+	s.Trace = b.TraceID(span.Trace)
+	s.ID = b.SpanID(span.ID)
+	s.Parent = b.SpanID(span.Parent)
+	s.Name = b.Symbol(span.Name)
+	s.Start = d.time(span.Start)
+	s.End = d.time(span.End)
+	d.readAttributes(span.Attributes, s.Attribute)
+	for _, event := range span.Events {
+		s.Event(event.Name, d.time(event.Time), func() { d.readAttributes(event.Attributes, s.Attribute) })
 	}
-	for i := range links {
-		link := &links[i]
-		s.Link(drainText(&link.Trace), drainText(&link.Span), func() { d.attributes(&link.Attributes, s.Show) })
-		d.attributes(&link.Attributes, func(*reader.Key, reader.Value) {}) // if details are not wanted
+	for _, link := range span.Links {
+		s.Link(link.Trace, link.Span, func() { d.readAttributes(link.Attributes, asDetails(s)) })
+		// A load shows no links, but must find the same faults in them.
+		d.readAttributes(link.Attributes, func(*reader.Key, reader.Value) {})
 	}
-	code := d.scalar(drain(&span.Status.Code)).Text
-	s.Status(code == "2" || strings.HasSuffix(code, "ERROR"), drainText(&span.Status.Message))
-	if d.reportFault() {
+	// The code is a number, or a name such as STATUS_CODE_ERROR.
+	code := d.scalar(span.Status.Code).Text
+	s.Status(code == jsonStatusError || strings.HasSuffix(code, "ERROR"), span.Status.Message)
+	if d.reportLimit() {
 		s.Drop()
 		return
 	}
 	d.endSpan(s)
 }
 
-func (d *jsonDecoder) logRecord(record *jsonLog) {
-	b, l := d.batch, d.beginLog()
-	l.trace, l.span = b.TraceID(drainText(&record.Trace)), b.SpanID(drainText(&record.Span))
-	l.time, l.observed = d.nanos(&record.Time), d.nanos(&record.Observed)
-	l.name, l.severity = drainText(&record.Name), drainText(&record.Severity)
-	l.body = l.keep(d.value(d.drainValue(&record.Body)))
-	attributes := drainList(d, &record.Attributes)
-	for i := range attributes {
-		kind, text := d.drainValue(&attributes[i].Value)
-		d.unclear = d.unclear || kind == 0
-		l.add(b.Key(drainText(&attributes[i].Key)), d.value(kind, text))
+// jsonStatusError is protoStatusError as text.
+const jsonStatusError = "2"
+
+func (d *jsonDecoder) readLog(from *jsonLog) {
+	b := d.batch
+	log := d.beginLog()
+	log.trace = b.TraceID(from.Trace)
+	log.span = b.SpanID(from.Span)
+	log.time = d.time(from.Time)
+	log.observed = d.time(from.Observed)
+	log.name = from.Name
+	log.severity = from.Severity
+	log.body = log.attributes.copyOf(d.value(d.memberOf(&from.Body)))
+	for i := range from.Attributes {
+		attribute := &from.Attributes[i]
+		log.attributes.add(b.Key(attribute.Key), d.attributeValue(d.memberOf(&attribute.Value)))
 	}
-	if !d.reportFault() {
+	if !d.reportLimit() {
 		d.endLog()
 	}
 }
 
-// attributes passes on each wanted member of a list of key-value pairs.
-func (d *jsonDecoder) attributes(list *[]jsonAttribute, give giver) {
-	attributes := drainList(d, list)
+// readAttributes calls use for each attribute whose value the batch wants.
+func (d *jsonDecoder) readAttributes(attributes []jsonAttribute, use attributeFunc) {
 	for i := range attributes {
-		kind, text := d.drainValue(&attributes[i].Value)
-		if key := d.batch.Key(drainText(&attributes[i].Key)); d.batch.Wants(key) {
-			d.unclear = d.unclear || kind == 0
-			give(key, d.value(kind, text))
+		kind, text := d.memberOf(&attributes[i].Value)
+		if key := d.batch.Key(attributes[i].Key); d.batch.Wants(key) {
+			use(key, d.attributeValue(kind, text))
 		}
 	}
 }
 
-func (d *jsonDecoder) nanos(time *raw) int64 { return d.scalar(drain(time)).Time(1) }
+func (d *jsonDecoder) time(nanos raw) int64 { return d.scalar(nanos).Time(time.Nanosecond) }

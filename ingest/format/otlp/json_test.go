@@ -85,12 +85,14 @@ func TestARequestLeavesNothingBehindForTheNext(t *testing.T) {
 	}
 	full := request(attributes, `"scope":{"name":"s"},`, fullSpan+","+fullSpan, fullLog)
 	bare := request(hollow, "", `{`+jsonIDs+`,`+hollow+`,"events":[{`+hollow+`}],"links":[{`+hollow+`}]},{}`, `{"traceId":"t",`+hollow+`}`)
+	bare = strings.Replace(bare, ":", ":"+strings.Repeat(" ", len(full)), 1) // a much smaller request would get new memory
 	for name, before := range map[string]string{
-		"whole":               full,
-		"cut off":             full[:len(full)-20],
-		"misspelled":          strings.ReplaceAll(full, "severityText", "severity_text"),
-		"repeated attributes": strings.ReplaceAll(full, attributes, attributes+`,"attributes":[{"key":"c"}]`),
-		"repeated key":        strings.Replace(full, `]}]}],"resourceLogs"`, `],"spans":[]}]}],"resourceLogs"`, 1),
+		"whole":                full,
+		"cut off":              full[:len(full)-20],
+		"misspelled":           strings.ReplaceAll(full, "severityText", "severity_text"),
+		"repeated attributes":  strings.ReplaceAll(full, attributes, attributes+`,"attributes":[{"key":"c"}]`),
+		"repeated after a gap": strings.Replace(full, `"spans":[`, `"spans":[{},{},`+fullSpan+`],"spans":[`, 1),
+		"repeated key":         strings.Replace(full, `]}]}],"resourceLogs"`, `],"spans":[]}]}],"resourceLogs"`, 1),
 	} {
 		for _, detailed := range []bool{false, true} {
 			symbols := record.NewSymbols()
@@ -103,4 +105,13 @@ func TestARequestLeavesNothingBehindForTheNext(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestASpanTakesNothingFromAnEarlierListUnderTheSameKey(t *testing.T) {
+	const (
+		first  = `{"traceId":"t","spanId":"1","name":"first","status":{"code":2}}`
+		second = `{"traceId":"t","spanId":"2","name":"second"}`
+	)
+	update := ingesttest.Text(t, jsonRequest(first+`],"spans":[`+second))
+	ingesttest.Expect(t, update.Snapshot, "first [span] failed\n")
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // These are the parts of a request that are read, as the specification spells them.
-// They are decoded into again and again, so whoever reads a field leaves it empty.
+// Their memory is used again for each request; see jsonreuse.go.
 
 // raw is a JSON value as it was written. That spares unescaping content which nobody
 // wants, and lets a number come with or without quotes.
@@ -128,45 +128,11 @@ type jsonValue struct {
 	SnakeKvlistValue misspelled `json:"kvlist_value"`
 }
 
-// misspelled is a field under a key that shows a request to need respelling.
+// misspelled is the type of a field whose key shows that the request must be respelled.
+// Decoding it fails.
 type misspelled struct{}
 
 var errMisspelled = errors.New("a key is not spelled as the specification has it")
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (*misspelled) UnmarshalJSON([]byte) error { return errMisspelled }
-
-// drain returns a list that has been decoded into, and leaves it empty with its memory.
-func drain[T any, List ~[]T](list *List) List {
-	items := *list
-	*list = items[:0]
-	return items
-}
-
-// drainList is drain for a list of objects. If its key came twice, the earlier list may
-// have been longer, and then the rest of that is still there.
-func drainList[T any, Item interface {
-	*T
-	isSet() bool
-}](d *jsonDecoder, list *[]T) []T {
-	items := drain(list)
-	if spare := items[len(items):cap(items)]; len(spare) > 0 && Item(&spare[0]).isSet() {
-		d.littered = true
-	}
-	return items
-}
-
-func (r *jsonResource) isSet() bool { return len(r.Spans)|len(r.Logs)|len(r.Resource.Attributes) != 0 }
-func (s *jsonScope) isSet() bool    { return len(s.Spans)|len(s.Logs)|len(s.Scope.Name) != 0 }
-func (s *jsonSpan) isSet() bool     { return len(s.Trace)|len(s.ID)|len(s.Name)|len(s.Attributes) != 0 }
-func (e *jsonEvent) isSet() bool    { return len(e.Name)|len(e.Time)|len(e.Attributes) != 0 }
-func (l *jsonLink) isSet() bool     { return len(l.Trace)|len(l.Span)|len(l.Attributes) != 0 }
-func (l *jsonLog) isSet() bool {
-	return len(l.Trace)|len(l.Time)|len(l.Body.String)|len(l.Attributes) != 0
-}
-func (a *jsonAttribute) isSet() bool { return len(a.Key)|len(a.Value.String)|len(a.Value.Int) != 0 }
-
-func drainText(text *string) (was string) {
-	was, *text = *text, ""
-	return was
-}

@@ -6,103 +6,139 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// drainValue returns the one member of an AnyValue that is set, and its kind's initial.
-func (d *jsonDecoder) drainValue(v *jsonValue) (kind byte, text raw) {
-	take := func(initial byte, member *raw) {
-		if len(*member) == 0 {
+// An AnyValue is an object with one member, whose key gives the type: {"intValue": "12"}.
+
+// valueKind says which member of an AnyValue is set.
+type valueKind uint8
+
+const (
+	noKind    valueKind = iota
+	plainKind           // a string, a boolean or bytes, which JSON's own type describes
+	intKind
+	doubleKind
+	listKind
+	mapKind
+)
+
+// memberOf returns the member of an AnyValue that is set. It also checks the limits,
+// which must hold whether or not the value is wanted, so that the drafts are the same.
+func (d *jsonDecoder) memberOf(v *jsonValue) (kind valueKind, text raw) {
+	consider := func(memberKind valueKind, member raw) {
+		if len(member) == 0 || member[0] == 'n' { // missing or null
 			return
 		}
-		if written := drain(member); written[0] != 'n' {
-			kind, text, d.unclear = initial, written, d.unclear || kind != 0
+		if kind != noKind {
+			d.sawOddValue = true
 		}
+		kind = memberKind
+		text = member
 	}
-	take('s', &v.String)
-	take('i', &v.Int)
-	if len(v.Double)|len(v.Bool)|len(v.Bytes)|len(v.Array)|len(v.Map) == 0 {
+	consider(plainKind, v.String)
+	consider(intKind, v.Int)
+	if len(v.Double)+len(v.Bool)+len(v.Bytes)+len(v.Array)+len(v.Map) == 0 {
 		return kind, text
 	}
-	take('d', &v.Double)
-	take('b', &v.Bool)
-	take('b', &v.Bytes)
-	take('a', &v.Array)
-	take('k', &v.Map)
-	// The limits hold whether or not the value is wanted, so that the drafts are the same.
-	if len(text) > reader.MaxDepth && text[0] != '"' && d.fault == nil {
-		d.fault = reader.CheckLimits(reader.View(text))
+	consider(doubleKind, v.Double)
+	consider(plainKind, v.Bool)
+	consider(plainKind, v.Bytes)
+	consider(listKind, v.Array)
+	consider(mapKind, v.Map)
+	if len(text) > jsontree.MaxDepth && text[0] != '"' && d.limitErr == nil {
+		d.limitErr = jsontree.CheckLimits(bytestring.View(text))
 	}
 	return kind, text
 }
 
-// shortList is the length up to which a list is likely to come again, as finish reasons do.
-const shortList = 128
-
-// value returns an AnyValue's member as text, which lasts until the next call.
-func (d *jsonDecoder) value(kind byte, text raw) reader.Value {
-	switch {
-	case kind == 'a' && len(text) <= shortList:
-		return reader.Value{Text: *d.lists.Get(reader.View(text)), Type: field.JSON}
-	case kind == 'a' || kind == 'k':
-		return reader.Value{Text: reader.View(d.plain(kind, reader.View(text))), Type: field.JSON}
+// attributeValue is value for an attribute, which ought to have a known member.
+func (d *jsonDecoder) attributeValue(kind valueKind, text raw) reader.Value {
+	if kind == noKind {
+		d.sawOddValue = true
 	}
-	value := d.scalar(text)
-	if kind == 'i' || kind == 'd' {
-		value.Type = field.Number
-	}
-	return value
+	return d.value(kind, text)
 }
 
-// scalar returns a JSON value as text, which lasts until the next call.
-func (d *jsonDecoder) scalar(text raw) reader.Value {
-	switch {
-	case len(text) == 0:
-		return reader.Value{}
-	case text[0] == '"' && bytes.IndexByte(text, '\\') < 0:
-		return reader.Text(reader.View(text[1 : len(text)-1]))
+// value returns the member of an AnyValue as text, which is valid until the next call.
+func (d *jsonDecoder) value(kind valueKind, text raw) reader.Value {
+	switch kind {
+	case listKind, mapKind:
+		member, _ := d.parser.Parse(bytestring.View(text))
+		d.plainJSON = appendPlainJSON(d.plainJSON[:0], kind, member)
+		return reader.Value{Text: bytestring.View(d.plainJSON), Type: field.JSON}
+	case intKind, doubleKind:
+		return reader.Value{Text: d.scalar(text).Text, Type: field.Number}
 	}
-	v, _ := d.parser.Parse(reader.View(text))
+	return d.scalar(text)
+}
+
+// scalar returns a JSON value as text, which is valid until the next call.
+func (d *jsonDecoder) scalar(text raw) reader.Value {
+	if len(text) == 0 {
+		return reader.Value{}
+	}
+	if text[0] == '"' && bytes.IndexByte(text, '\\') < 0 {
+		return reader.Text(bytestring.View(text[1 : len(text)-1]))
+	}
+	v, _ := d.parser.Parse(bytestring.View(text))
 	return d.batch.Value(v)
 }
 
-// plain returns an AnyValue's list or map as the JSON that it stands for.
-func (d *jsonDecoder) plain(kind byte, text string) []byte {
-	inner, _ := d.parser.Parse(text)
-	d.scratch = appendPlain(d.scratch[:0], kind, inner)
-	return d.scratch
-}
-
-// unwrap is drainValue for an AnyValue inside a list or a map.
-func unwrap(anyValue *fastjson.Value) (kind byte, inner *fastjson.Value) {
+// memberInTree is memberOf for an AnyValue that has been parsed. It goes by the first
+// letter of the key, which all spellings share. Of several members, the last counts.
+func memberInTree(anyValue *fastjson.Value) (kind valueKind, member *fastjson.Value) {
 	anyValue.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if len(key) > 1 && v.Type() != fastjson.TypeNull {
-			kind, inner = key[0], v
+		if len(key) < 2 || v.Type() == fastjson.TypeNull {
+			return
+		}
+		member = v
+		switch key[0] {
+		case 'i':
+			kind = intKind
+		case 'd':
+			kind = doubleKind
+		case 'a':
+			kind = listKind
+		case 'k':
+			kind = mapKind
+		default:
+			kind = plainKind
 		}
 	})
-	return kind, inner
+	return kind, member
 }
 
-func appendPlain(dst []byte, kind byte, inner *fastjson.Value) []byte {
+// appendPlainJSON appends the member of an AnyValue as the JSON that it stands for.
+func appendPlainJSON(dst []byte, kind valueKind, member *fastjson.Value) []byte {
 	switch {
-	case inner == nil:
+	case member == nil:
 		return append(dst, "null"...)
-	case kind == 'i' && reader.TypeOf(reader.String(inner)) == field.Number:
-		return append(dst, reader.String(inner)...)
-	case kind != 'a' && kind != 'k':
-		return reader.AppendJSON(dst, inner)
-	}
-	brackets := "[]"
-	if kind == 'k' {
-		brackets = "{}"
-	}
-	dst = append(dst, brackets[0])
-	for _, item := range inner.GetArray("values") {
-		if kind == 'k' {
-			dst, item = append(reader.AppendQuoted(dst, reader.String(item, "key")), ':'), item.Get("value")
+	case kind == intKind && scalar.TypeOf(jsontree.String(member)) == field.Number:
+		return append(dst, jsontree.String(member)...)
+	case kind == listKind:
+		dst = append(dst, '[')
+		for _, item := range member.GetArray("values") {
+			dst = appendItem(dst, item)
 		}
-		itemKind, itemInner := unwrap(item)
-		dst = append(appendPlain(dst, itemKind, itemInner), ',')
+		return jsontree.Close(dst, ']')
+	case kind == mapKind:
+		dst = append(dst, '{')
+		for _, pair := range member.GetArray("values") {
+			dst = jsontree.AppendKey(dst, jsontree.String(pair, "key"))
+			dst = appendItem(dst, pair.Get("value"))
+		}
+		return jsontree.Close(dst, '}')
 	}
-	return closed(dst, brackets[1])
+	return jsontree.Append(dst, member)
+}
+
+// appendItem appends an AnyValue of a list or a map as plain JSON, with a comma after it.
+func appendItem(dst []byte, anyValue *fastjson.Value) []byte {
+	kind, member := memberInTree(anyValue)
+	dst = appendPlainJSON(dst, kind, member)
+	return append(dst, ',')
 }

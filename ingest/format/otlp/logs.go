@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -12,7 +13,7 @@ import (
 
 var logsFormat = &reader.Format{
 	Name:      "OTLP logs",
-	NewFolder: func(reader.File) reader.Folder { return turns{} },
+	NewFolder: func(reader.File) reader.Reducer { return latestTurns{} },
 }
 
 // logRecord is a log line or an event, whatever its encoding.
@@ -22,97 +23,106 @@ type logRecord struct {
 	time, observed int64
 	name, severity string
 	body           reader.Value
-	attributes
+	attributes     attributeList
 }
 
-func (r *request) beginLog() *logRecord {
-	r.log.reset()
+// beginLog returns an empty log record, for a decoder to fill in before it calls endLog.
+func (r *requestReader) beginLog() *logRecord {
+	r.log.attributes.reset()
 	r.log = logRecord{attributes: r.log.attributes}
 	return &r.log
 }
 
-const inferenceDetails = "gen_ai.client.inference.operation.details"
+// inferenceEvent is the name of the standard event that repeats the attributes of a call.
+const inferenceEvent = "gen_ai.client.inference.operation.details"
 
 // endLog makes a draft of the log record, unless it has nothing to do with a trace.
-func (r *request) endLog() {
-	l := &r.log
-	l.time = cmp.Or(l.time, l.observed)
-	// Codex's logging library puts a place in the source code in the record's own name.
-	if named := l.get("event.name"); l.name == "" || strings.HasPrefix(named, "codex.") {
-		l.name = named
-	}
+func (r *requestReader) endLog() {
+	log := &r.log
+	log.time = cmp.Or(log.time, log.observed)
+	log.name = producer.EventName(log.name, &log.attributes)
 	r.batch.Format = logsFormat
-	switch from, event := r.codingEvent(); {
-	case from != anyProducer:
-		r.addCodingEvent(from, event)
-	case l.name == inferenceDetails && r.producer != geminiCLI:
+	event, isCodingEvent := producer.EventOf(r.exporter, log.name, log.body.Text, &log.attributes)
+	repeatsInference := r.exporter != nil && r.exporter.RepeatsInference
+	switch {
+	case isCodingEvent:
+		r.addCodingEvent(event)
+	case log.name == inferenceEvent && !repeatsInference:
 		r.addInference()
-	case l.trace != 0:
-		r.addLine(l.trace).Done()
+	case log.trace != 0:
+		r.beginLogLine(log.trace).Done()
 	}
 }
 
-// addLine begins a draft that only attaches the record to its span or trace.
-func (r *request) addLine(trace record.Symbol) *reader.Builder {
-	l, s := &r.log, r.batch.Span()
-	isMessage := strings.HasPrefix(l.name, "gen_ai.") && l.name != inferenceDetails
+// beginLogLine begins a draft that only attaches the log record to its span, or to the
+// trace. The attributes of a gen_ai message may supply facts; any others are only shown.
+func (r *requestReader) beginLogLine(trace record.Symbol) *reader.Builder {
+	log := &r.log
+	s := r.batch.Span()
+	isMessage := strings.HasPrefix(log.name, "gen_ai.") && log.name != inferenceEvent
 	if isMessage || r.batch.Detailed() {
-		s.Event(cmp.Or(l.name, "log"), l.time, func() {
-			s.Detail("level", reader.Text(l.severity))
+		s.Event(cmp.Or(log.name, "log"), log.time, func() {
+			s.Detail("level", reader.Text(log.severity))
 			r.giveBody(s, isMessage)
 			if isMessage {
-				l.giveTo(s)
+				log.attributes.giveTo(s)
 				return
 			}
-			for _, p := range l.pairs {
-				s.Show(p.key, p.value)
+			for _, item := range log.attributes.items {
+				s.Detail(item.key.Text, item.value)
 			}
 		})
 	}
-	s.Trace, s.ID = trace, l.span
+	s.Trace = trace
+	s.ID = log.span
 	s.Flags |= record.Attachment
 	return s
 }
 
-func (r *request) giveBody(s *reader.Builder, isMessage bool) {
-	l := &r.log
-	switch {
-	case l.body.Type != field.JSON:
-		s.Detail("message", l.body) // in a gen_ai event, this key too is known as content
-	case isMessage && l.body.Text[0] == '{':
-		s.Members("", r.batch.Parse(l.body.Text))
+func (r *requestReader) giveBody(s *reader.Builder, isMessage bool) {
+	switch body := r.log.body; {
+	case body.Type != field.JSON:
+		s.Detail("message", body) // in a gen_ai event, this key is known as content
+	case isMessage && body.Text[0] == '{':
+		s.Members("", r.batch.Parse(body.Text))
 	default:
-		s.Detail("body", l.body)
+		s.Detail("body", body)
 	}
 }
 
-// addInference reads the event that repeats a call's attributes. It fills in its
-// span, and is the call itself if it names none.
-func (r *request) addInference() {
-	l, s := &r.log, r.batch.Span()
-	l.giveTo(s)
+// addInference reads the event that repeats the attributes of a call. It fills in the
+// span that it names, and otherwise stands for the call itself.
+func (r *requestReader) addInference() {
+	log := &r.log
+	s := r.batch.Span()
+	log.attributes.giveTo(s)
 	r.resource.giveTo(s)
-	if s.Trace, s.ID = l.trace, l.span; l.span != 0 {
+	if log.span != 0 {
+		s.Trace = log.trace
+		s.ID = log.span
 		s.Flags |= record.Attachment
 	} else {
-		s.Trace = cmp.Or(s.Trace, s.Session)
-		r.standAlone(s)
+		s.Trace = cmp.Or(log.trace, s.Session)
+		log.makeStep(s)
 	}
 	s.Done()
 }
 
-// standAlone makes the draft a step of its trace, unless a span reports the same call.
-func (r *request) standAlone(s *reader.Builder) {
-	own := r.log.identity()
-	s.ID, s.Call, s.End = own.ID(), cmp.Or(s.Call, own), r.log.time
+// makeStep makes the record's draft a step of its trace, unless a span reports the same call.
+func (l *logRecord) makeStep(s *reader.Builder) {
+	key := l.contentKey()
+	s.ID = key.ID()
+	s.Call = cmp.Or(s.Call, key)
+	s.End = l.time
 	s.Flags |= record.Echo | record.Anonymous
 }
 
-// identity tells a record from any other, and is the same when it is exported again.
-func (l *logRecord) identity() record.Key {
+// contentKey tells a record from any other. It is never zero, and is the same when the
+// record is exported again, even with its attributes in another order.
+func (l *logRecord) contentKey() record.Key {
 	key := record.KeyOf(l.name, strconv.FormatInt(l.time, 10))
-	for _, p := range l.pairs {
-		key += record.KeyOf(p.key.Text, p.value.Text)
+	for _, item := range l.attributes.items {
+		key += record.KeyOf(item.key.Text, item.value.Text)
 	}
 	return key | 1
 }

@@ -3,132 +3,59 @@ package otlp
 import (
 	"encoding/hex"
 	"errors"
-	"iter"
-
-	"google.golang.org/protobuf/encoding/protowire"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 )
-
-// Messages are read in place with protowire. The generated types would take many
-// times the input's size in memory, and cannot tell which signal a file holds.
 
 var protoFormat = &reader.Format{Name: "OTLP protobuf"}
 
-// tag is a field's number and wire type.
-type tag uint64
-
-// The wire types. A field's tag is its number times 8, plus one of these.
-const (
-	varint    = tag(protowire.VarintType)
-	fixed64   = tag(protowire.Fixed64Type)
-	delimited = tag(protowire.BytesType)
-)
-
-// protoField holds a field's value as bytes or as a number, as its tag says.
-type protoField struct {
-	tag
-	bytes  []byte
-	number uint64
-}
-
-func (f protoField) text() string { return reader.View(f.bytes) }
-
-func (f protoField) time() int64 { return max(int64(f.number), 0) }
-
+// protoDecoder is one goroutine's state for reading protobuf requests.
 type protoDecoder struct {
-	request
-	err     error // the first fault in the message
-	scratch []byte
-	ids     []byte
+	requestReader
+	err       error  // the first fault in the request
+	plainJSON []byte // the latest value, as the JSON that it stands for
+	hexIDs    []byte // the ids of the record being read
 }
 
-// fields yields a message's fields. It stops at a fault, here or deeper down.
-func (d *protoDecoder) fields(message []byte) iter.Seq[protoField] {
-	return func(yield func(protoField) bool) {
-		for len(message) > 0 && d.err == nil {
-			f, length := consume(message)
-			if length < 0 {
-				d.err = errCorrupt
-				return
-			}
-			if message = message[length:]; !yield(f) {
-				return
-			}
-		}
-	}
+func protoDecoderOf(b *reader.Batch) *protoDecoder {
+	d := reader.State[protoDecoder](b)
+	d.batch = b
+	return d
 }
 
-// consume reads one field. A negative length is a protowire error code.
-func consume(message []byte) (f protoField, length int) {
-	number, wireType, start := protowire.ConsumeTag(message)
-	if start < 0 {
-		return f, start
-	}
-	f.tag = tag(protowire.EncodeTag(number, wireType))
-	switch rest := message[start:]; wireType {
-	case protowire.BytesType:
-		f.bytes, length = protowire.ConsumeBytes(rest)
-	case protowire.VarintType:
-		f.number, length = protowire.ConsumeVarint(rest)
-	case protowire.Fixed64Type:
-		f.number, length = protowire.ConsumeFixed64(rest)
-	default:
-		length = protowire.ConsumeFieldValue(number, wireType, rest)
-	}
-	if length < 0 {
-		return f, length
-	}
-	return f, start + length
-}
-
-// find returns the field with this tag. Fields come in any order.
-func (d *protoDecoder) find(message []byte, wanted tag) protoField {
-	for f := range d.fields(message) {
-		if f.tag == wanted {
-			return f
-		}
-	}
-	return protoField{}
-}
-
+// signal is OpenTelemetry's word for the kind of records that a request holds.
 type signal uint8
 
 const (
-	anySignal signal = iota
+	unknownSignal signal = iota
 	spanSignal
 	logSignal
 	metricSignal
 )
 
-// signalOf tells what a record is by the types of its fields, as nothing names it.
+// signalOf tells what a record is by the types of its fields, since nothing names it.
 func (d *protoDecoder) signalOf(record []byte) signal {
 	found := logSignal
 	for f := range d.fields(record) {
 		switch f.tag {
-		case 6<<3 | varint, 7<<3 | fixed64, 8<<3 | fixed64: // kind, start, end
+		case spanKind, spanStart, spanEnd:
 			return spanSignal
-		case 1<<3 | delimited: // a metric's name, unless it proves a trace id
+		case metricName: // or a span's trace id, which a later field will show
 			found = metricSignal
 		}
 	}
 	return found
 }
 
-// maxFaults is how many records of a block may be unreadable before it is given up.
+// maxFaults is how many records of a block may be unreadable before the rest is given up.
 const maxFaults = 10_000
 
-// message reads an export request, and reports it if it is broken.
-func (d *protoDecoder) message(message []byte, holds signal) {
-	for resource := range d.fields(message) {
-		if resource.tag != 1<<3|delimited {
-			continue
-		}
-		d.beginResource(func() { d.attributes(d.find(resource.bytes, 1<<3|delimited).bytes, 1, d.resource.add) })
-		for scope := range d.fields(resource.bytes) {
-			if scope.tag == 2<<3|delimited || scope.tag == 1000<<3|delimited {
-				d.records(scope.bytes, holds)
-			}
+// readRequest reads an export request. If it is broken, the records before the fault are kept.
+func (d *protoDecoder) readRequest(request []byte, holds signal) {
+	for f := range d.fields(request) {
+		if f.tag == requestResources {
+			d.readResource(f.bytes, holds)
 		}
 	}
 	if d.err != nil {
@@ -137,65 +64,77 @@ func (d *protoDecoder) message(message []byte, holds signal) {
 	}
 }
 
-func (d *protoDecoder) records(scope []byte, holds signal) {
-	if d.batch.Detailed() {
-		d.quietly(func() { d.scope = d.find(d.find(scope, 1<<3|delimited).bytes, 1<<3|delimited).text() })
+func (d *protoDecoder) readResource(message []byte, holds signal) {
+	d.beginResource(func() {
+		d.readAttributes(d.find(message, resourcesResource).bytes, resourceAttributes, d.resource.add)
+	})
+	for f := range d.fields(message) {
+		if f.tag == resourcesScopes || f.tag == resourcesLegacyScopes {
+			d.readScope(f.bytes, holds)
+		}
 	}
-	for record := range d.fields(scope) {
-		if record.tag != 2<<3|delimited {
+}
+
+func (d *protoDecoder) readScope(message []byte, holds signal) {
+	if d.batch.Detailed() {
+		d.ignoringFaults(func() {
+			scope := d.find(message, scopesScope)
+			d.scope = d.find(scope.bytes, scopeName).text()
+		})
+	}
+	for f := range d.fields(message) {
+		if f.tag != scopesRecords {
 			continue
 		}
-		if holds == anySignal {
-			holds = d.signalOf(record.bytes)
+		if holds == unknownSignal {
+			holds = d.signalOf(f.bytes)
 		}
+		d.hexIDs = d.hexIDs[:0]
 		switch {
 		case len(d.batch.Faults) >= maxFaults:
 			d.err = errors.New("too many of its records cannot be read")
 		case holds == spanSignal:
-			d.span(record.bytes)
+			d.readSpan(f.bytes)
 		case holds == logSignal:
-			d.logRecord(record.bytes)
+			d.readLog(f.bytes)
 		}
 	}
 }
 
-// hex spells an id. The text lasts until the next record.
-func (d *protoDecoder) hex(id []byte) string {
-	start := len(d.ids)
-	d.ids = hex.AppendEncode(d.ids, id)
-	return reader.View(d.ids[start:])
+// hex returns an id in hexadecimal. The text is valid until the next record.
+func (d *protoDecoder) hex(id protoField) string {
+	start := len(d.hexIDs)
+	d.hexIDs = hex.AppendEncode(d.hexIDs, id.bytes)
+	return bytestring.View(d.hexIDs[start:])
 }
 
-func (d *protoDecoder) span(span []byte) {
+func (d *protoDecoder) readSpan(span []byte) {
 	b := d.batch
-	b.Format, d.ids = protoFormat, d.ids[:0]
+	b.Format = protoFormat
 	s := b.Span()
 	for f := range d.fields(span) {
 		switch f.tag {
-		case 1<<3 | delimited:
-			s.Trace = b.TraceID(d.hex(f.bytes))
-		case 2<<3 | delimited:
-			s.ID = b.SpanID(d.hex(f.bytes))
-		case 4<<3 | delimited:
-			s.Parent = b.SpanID(d.hex(f.bytes))
-		case 5<<3 | delimited:
+		case spanTraceID:
+			s.Trace = b.TraceID(d.hex(f))
+		case spanID:
+			s.ID = b.SpanID(d.hex(f))
+		case spanParentID:
+			s.Parent = b.SpanID(d.hex(f))
+		case spanName:
 			s.Name = b.Symbol(f.text())
-		case 7<<3 | fixed64:
+		case spanStart:
 			s.Start = f.time()
-		case 8<<3 | fixed64:
+		case spanEnd:
 			s.End = f.time()
-		case 9<<3 | delimited:
-			d.attribute(f.bytes, s.Field)
-		case 11<<3 | delimited:
-			s.Event(d.find(f.bytes, 2<<3|delimited).text(), d.find(f.bytes, 1<<3|fixed64).time(), func() {
-				d.attributes(f.bytes, 3, s.Field)
-			})
-		case 13<<3 | delimited:
-			s.Link(d.hex(d.find(f.bytes, 1<<3|delimited).bytes), d.hex(d.find(f.bytes, 2<<3|delimited).bytes), func() {
-				d.quietly(func() { d.attributes(f.bytes, 4, s.Show) })
-			})
-		case 15<<3 | delimited:
-			s.Status(d.find(f.bytes, 3<<3|varint).number == 2, d.find(f.bytes, 2<<3|delimited).text())
+		case spanAttributes:
+			d.readAttribute(f.bytes, s.Attribute)
+		case spanEvents:
+			d.readEvent(s, f.bytes)
+		case spanLinks:
+			d.readLink(s, f.bytes)
+		case spanStatus:
+			failed := d.find(f.bytes, statusCode).number == protoStatusError
+			s.Status(failed, d.find(f.bytes, statusMessage).text())
 		}
 	}
 	if d.err != nil {
@@ -205,36 +144,50 @@ func (d *protoDecoder) span(span []byte) {
 	d.endSpan(s)
 }
 
-// quietly reads a part that only details need. A fault there must not change the
-// drafts, which have to be those that loading made.
-func (d *protoDecoder) quietly(read func()) {
+func (d *protoDecoder) readEvent(s *reader.Builder, event []byte) {
+	name := d.find(event, eventName).text()
+	at := d.find(event, eventTime).time()
+	s.Event(name, at, func() { d.readAttributes(event, eventAttributes, s.Attribute) })
+}
+
+func (d *protoDecoder) readLink(s *reader.Builder, link []byte) {
+	trace := d.hex(d.find(link, linkTraceID))
+	span := d.hex(d.find(link, linkSpanID))
+	s.Link(trace, span, func() {
+		d.ignoringFaults(func() { d.readAttributes(link, linkAttributes, asDetails(s)) })
+	})
+}
+
+// ignoringFaults reads a part that a load may skip. A fault there must not change the
+// drafts, which have to be those that the load made.
+func (d *protoDecoder) ignoringFaults(read func()) {
 	err := d.err
 	read()
 	d.err = err
 }
 
-func (d *protoDecoder) logRecord(record []byte) {
-	b, l := d.batch, d.beginLog()
-	d.ids = d.ids[:0]
+func (d *protoDecoder) readLog(record []byte) {
+	b := d.batch
+	log := d.beginLog()
 	for f := range d.fields(record) {
 		switch f.tag {
-		case 1<<3 | fixed64:
-			l.time = f.time()
-		case 11<<3 | fixed64:
-			l.observed = f.time()
-		case 3<<3 | delimited:
-			l.severity = f.text()
-		case 5<<3 | delimited:
-			l.body = l.keep(d.value(f.bytes))
-		case 6<<3 | delimited:
-			key, value := d.keyValue(f.bytes)
-			l.add(b.Key(key), d.value(value))
-		case 9<<3 | delimited:
-			l.trace = b.TraceID(d.hex(f.bytes))
-		case 10<<3 | delimited:
-			l.span = b.SpanID(d.hex(f.bytes))
-		case 12<<3 | delimited:
-			l.name = f.text()
+		case logTime:
+			log.time = f.time()
+		case logObservedTime:
+			log.observed = f.time()
+		case logSeverityText:
+			log.severity = f.text()
+		case logBody:
+			log.body = log.attributes.copyOf(d.value(f.bytes))
+		case logAttributes:
+			key, value := d.keyAndValue(f.bytes)
+			log.attributes.add(b.Key(key), d.value(value))
+		case logTraceID:
+			log.trace = b.TraceID(d.hex(f))
+		case logSpanID:
+			log.span = b.SpanID(d.hex(f))
+		case logEventName:
+			log.name = f.text()
 		}
 	}
 	if d.err == nil {
@@ -242,28 +195,29 @@ func (d *protoDecoder) logRecord(record []byte) {
 	}
 }
 
-// attributes passes on the wanted key-value pairs that a message has under this number.
-func (d *protoDecoder) attributes(message []byte, number tag, give giver) {
+// readAttributes calls readAttribute for each field of a message that has this tag.
+func (d *protoDecoder) readAttributes(message []byte, attributes tag, use attributeFunc) {
 	for f := range d.fields(message) {
-		if f.tag == number<<3|delimited {
-			d.attribute(f.bytes, give)
+		if f.tag == attributes {
+			d.readAttribute(f.bytes, use)
 		}
 	}
 }
 
-func (d *protoDecoder) attribute(pair []byte, give giver) {
-	text, value := d.keyValue(pair)
+// readAttribute calls use for a key-value pair, if the batch wants its value.
+func (d *protoDecoder) readAttribute(pair []byte, use attributeFunc) {
+	text, value := d.keyAndValue(pair)
 	if key := d.batch.Key(text); d.batch.Wants(key) {
-		d.quietly(func() { give(key, d.value(value)) })
+		d.ignoringFaults(func() { use(key, d.value(value)) })
 	}
 }
 
-func (d *protoDecoder) keyValue(pair []byte) (key string, anyValue []byte) {
+func (d *protoDecoder) keyAndValue(pair []byte) (key string, anyValue []byte) {
 	for f := range d.fields(pair) {
 		switch f.tag {
-		case 1<<3 | delimited:
+		case pairKey:
 			key = f.text()
-		case 2<<3 | delimited:
+		case pairValue:
 			anyValue = f.bytes
 		}
 	}

@@ -2,77 +2,80 @@ package otlp
 
 import (
 	"encoding/base64"
+	"fmt"
 	"math"
 	"strconv"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// The fields of an AnyValue.
-const (
-	stringValue = 1<<3 | delimited
-	boolValue   = 2<<3 | varint
-	intValue    = 3<<3 | varint
-	doubleValue = 4<<3 | fixed64
-	arrayValue  = 5<<3 | delimited
-	kvlistValue = 6<<3 | delimited
-	bytesValue  = 7<<3 | delimited
-)
+var errTooDeep = fmt.Errorf("a value is nested more than %d levels deep", jsontree.MaxDepth)
 
-// value returns an AnyValue as text, which lasts until the next call.
+// value returns an AnyValue as text, which is valid until the next call.
 func (d *protoDecoder) value(anyValue []byte) reader.Value {
-	f, _ := consume(anyValue)
-	t := field.Number
-	switch f.tag {
+	member, _ := consumeField(anyValue)
+	var valueType field.Type
+	switch member.tag {
 	case stringValue:
-		return reader.Text(f.text())
+		return reader.Text(member.text())
 	case bytesValue:
-		return reader.Text(base64.StdEncoding.EncodeToString(f.bytes))
+		return reader.Text(base64.StdEncoding.EncodeToString(member.bytes))
 	case boolValue:
-		t = field.Bool
+		valueType = field.Bool
+	case intValue, doubleValue:
+		valueType = field.Number
 	case arrayValue, kvlistValue:
-		t = field.JSON
+		valueType = field.JSON
 	}
-	if d.scratch = d.appendPlain(d.scratch[:0], anyValue, 0); string(d.scratch) == "null" {
+	d.plainJSON = d.appendPlainJSON(d.plainJSON[:0], anyValue, 0)
+	if string(d.plainJSON) == "null" {
 		return reader.Value{}
 	}
-	return reader.Value{Text: reader.View(d.scratch), Type: t}
+	return reader.Value{Text: bytestring.View(d.plainJSON), Type: valueType}
 }
 
-// appendPlain appends an AnyValue as the JSON that it stands for.
-func (d *protoDecoder) appendPlain(dst, anyValue []byte, depth int) []byte {
-	f, _ := consume(anyValue)
-	switch number := math.Float64frombits(f.number); {
-	case f.tag == stringValue, f.tag == bytesValue:
-		return reader.AppendQuoted(dst, d.value(anyValue).Text)
-	case f.tag == boolValue:
-		return strconv.AppendBool(dst, f.number != 0)
-	case f.tag == intValue:
-		return strconv.AppendInt(dst, int64(f.number), 10)
-	case f.tag == doubleValue && !math.IsNaN(number) && !math.IsInf(number, 0):
-		return strconv.AppendFloat(dst, number, 'f', -1, 64)
-	case f.tag != arrayValue && f.tag != kvlistValue:
-		return append(dst, "null"...)
-	case depth == reader.MaxDepth:
-		d.batch.Warn("%v; what lies deeper was left out", errTooDeep)
-		return reader.AppendQuoted(dst, errTooDeep.Error())
+// appendPlainJSON appends an AnyValue as the JSON that it stands for, or null if there is none.
+func (d *protoDecoder) appendPlainJSON(dst, anyValue []byte, depth int) []byte {
+	switch member, _ := consumeField(anyValue); member.tag {
+	case stringValue, bytesValue:
+		return jsontree.AppendQuoted(dst, d.value(anyValue).Text)
+	case boolValue:
+		return strconv.AppendBool(dst, member.number != 0)
+	case intValue:
+		return strconv.AppendInt(dst, int64(member.number), 10)
+	case doubleValue:
+		if number := math.Float64frombits(member.number); !math.IsNaN(number) && !math.IsInf(number, 0) {
+			return strconv.AppendFloat(dst, number, 'f', -1, 64)
+		}
+	case arrayValue, kvlistValue:
+		return d.appendListOrMap(dst, member, depth)
 	}
+	return append(dst, "null"...)
+}
+
+func (d *protoDecoder) appendListOrMap(dst []byte, member protoField, depth int) []byte {
+	if depth == jsontree.MaxDepth {
+		d.batch.Warn("%v; what lies deeper was left out", errTooDeep)
+		return jsontree.AppendQuoted(dst, errTooDeep.Error())
+	}
+	isMap := member.tag == kvlistValue
 	brackets := "[]"
-	if f.tag == kvlistValue {
+	if isMap {
 		brackets = "{}"
 	}
 	dst = append(dst, brackets[0])
-	for item := range d.fields(f.bytes) {
-		if dst[len(dst)-1] != brackets[0] {
-			dst = append(dst, ',')
-		}
-		if f.tag == kvlistValue {
+	for item := range d.fields(member.bytes) {
+		anyValue := item.bytes
+		if isMap {
 			var key string
-			key, item.bytes = d.keyValue(item.bytes)
-			dst = append(reader.AppendQuoted(dst, key), ':')
+			key, anyValue = d.keyAndValue(item.bytes)
+			dst = jsontree.AppendKey(dst, key)
 		}
-		dst = d.appendPlain(dst, item.bytes, depth+1)
+		dst = d.appendPlainJSON(dst, anyValue, depth+1)
+		dst = append(dst, ',')
 	}
-	return append(dst, brackets[1])
+	return jsontree.Close(dst, brackets[1])
 }

@@ -1,97 +1,92 @@
 // Package otlp reads OpenTelemetry's own formats: spans and logs, as JSON or protobuf.
+//
+// The files named json* and proto* each decode one encoding. Both pass what they find to
+// a requestReader (request.go), which makes drafts of spans, of log records (logs.go) and
+// of the events of coding agents (codingagent.go). framed.go reads the Collector's files,
+// which may hold either encoding.
 package otlp
 
 import (
-	"strings"
-
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 )
 
-// request is what reading an export request involves in either encoding.
-type request struct {
+// requestReader is the part of reading an export request that both encodings share.
+type requestReader struct {
 	batch *reader.Batch
-	// resource and scope describe the records being read.
-	resource attributes
+	// resource, scope and exporter describe the records being read.
+	resource attributeList
 	scope    string
-	scopeKey *reader.Key
-	producer producer
+	exporter *producer.CodingAgent // nil for any other program
 	log      logRecord
 }
 
-// A giver is handed attributes.
-type giver func(*reader.Key, reader.Value)
+// beginResource starts on the records of a resource. fill adds its attributes to r.resource.
+func (r *requestReader) beginResource(fill func()) {
+	r.resource.reset()
+	fill()
+	r.exporter = producer.CodingAgentOf(r.resource.Get("service.name"))
+}
 
-// attributes is a list that keeps its own copy of each value, and reuses its memory.
-type attributes struct {
-	pairs []pair
+// endSpan gives a span what it shares with its neighbours, and finishes it.
+func (r *requestReader) endSpan(s *reader.Builder) {
+	r.resource.giveTo(s)
+	s.Detail("otel.scope.name", reader.Text(r.scope))
+	if r.exporter != nil {
+		r.exporter.SetCallKey(&s.Record, r.batch.Text(s.Trace), s.ToolCall)
+	}
+	s.DoneSpan()
+}
+
+// attributeFunc is called for each attribute of a list. The value is valid only during the call.
+type attributeFunc func(*reader.Key, reader.Value)
+
+// asDetails returns a function that gives attributes to s only to be shown.
+func asDetails(s *reader.Builder) attributeFunc {
+	return func(key *reader.Key, value reader.Value) { s.Detail(key.Text, value) }
+}
+
+// attributeList keeps its own copy of each value, until it is reset.
+type attributeList struct {
+	items []attribute
 	texts []byte
 }
 
-type pair struct {
+type attribute struct {
 	key   *reader.Key
 	value reader.Value
 }
 
-func (a *attributes) reset() { a.pairs, a.texts = a.pairs[:0], a.texts[:0] }
+func (l *attributeList) reset() {
+	l.items = l.items[:0]
+	l.texts = l.texts[:0]
+}
 
-func (a *attributes) keep(value reader.Value) reader.Value {
-	a.texts = append(a.texts, value.Text...)
-	value.Text = reader.View(a.texts[len(a.texts)-len(value.Text):])
+// copyOf returns a copy of value in the list's memory, without adding it to the list.
+func (l *attributeList) copyOf(value reader.Value) reader.Value {
+	start := len(l.texts)
+	l.texts = append(l.texts, value.Text...)
+	value.Text = bytestring.View(l.texts[start:])
 	return value
 }
 
-func (a *attributes) add(key *reader.Key, value reader.Value) {
-	a.pairs = append(a.pairs, pair{key, a.keep(value)})
+func (l *attributeList) add(key *reader.Key, value reader.Value) {
+	l.items = append(l.items, attribute{key, l.copyOf(value)})
 }
 
-func (a *attributes) get(key string) string {
-	for _, p := range a.pairs {
-		if p.key.Text == key {
-			return p.value.Text
+// Get implements producer.Attributes.
+func (l *attributeList) Get(key string) string {
+	for _, item := range l.items {
+		if item.key.Text == key {
+			return item.value.Text
 		}
 	}
 	return ""
 }
 
-func (a *attributes) giveTo(s *reader.Builder) {
-	for _, p := range a.pairs {
-		s.Field(p.key, p.value)
+func (l *attributeList) giveTo(s *reader.Builder) {
+	for _, item := range l.items {
+		s.Attribute(item.key, item.value)
 	}
-}
-
-// producer is a program whose logs report the same calls as its spans.
-type producer uint8
-
-const (
-	anyProducer producer = iota
-	claudeCode
-	codex
-	geminiCLI
-)
-
-// beginResource starts on the records of a resource, whose attributes fill adds.
-func (r *request) beginResource(fill func()) {
-	r.scopeKey = r.batch.Key("otel.scope.name")
-	r.resource.reset()
-	fill()
-	switch service := r.resource.get("service.name"); {
-	case strings.HasPrefix(service, "claude-code"):
-		r.producer = claudeCode
-	case strings.HasPrefix(service, "codex"):
-		r.producer = codex
-	case service == "gemini-cli":
-		r.producer = geminiCLI
-	default:
-		r.producer = anyProducer
-	}
-}
-
-// endSpan adds what the span shares with its neighbours, and finishes it.
-func (r *request) endSpan(s *reader.Builder) {
-	r.resource.giveTo(s)
-	s.Show(r.scopeKey, reader.Text(r.scope))
-	if r.producer != anyProducer {
-		r.identify(s, r.producer)
-	}
-	s.DoneSpan()
 }
