@@ -6,43 +6,39 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
-// A segment is the text between two line breaks that cannot lie inside a JSON value.
-// Inside one, every line break follows one of {[,: or comes before one of ,:]} so
-// segments can be found from any point of a file without parsing what came before.
+// A boundary is a line break that cannot lie inside a JSON value, and a segment is the
+// text between two boundaries. Inside a value, every line break follows one of {[,: or
+// comes before one of ,:]} and so boundaries can be found from any point of a file,
+// without parsing what came before.
 
-func isSpace(c byte) bool { return c <= ' ' }
-
-func skipSpace(data []byte, i int) int {
-	for i < len(data) && isSpace(data[i]) {
-		i++
+// isBoundary reports whether a line break is a boundary, given the nearest characters
+// before and after it that are not spaces.
+func isBoundary(before, after byte) bool {
+	switch before {
+	case '{', '[', ',', ':':
+		return false
 	}
-	return i
-}
-
-// skipSpaceBack returns the position after the last character before i that is not a space.
-func skipSpaceBack(data []byte, i int) int {
-	for i > 0 && isSpace(data[i-1]) {
-		i--
+	switch after {
+	case '}', ']', ',', ':':
+		return false
 	}
-	return i
-}
-
-func separates(before, after byte) bool {
-	return before != ',' && before != '{' && before != '[' && before != ':' &&
-		after != ',' && after != '}' && after != ']' && after != ':'
+	return true
 }
 
 // segmentEnd returns the end of the segment that begins at start.
 func segmentEnd(data []byte, start int) int {
-	for i := skipSpace(data, start); ; {
-		length := bytes.IndexByte(data[i:], '\n')
+	for at := skipSpace(data, start); ; {
+		length := bytes.IndexByte(data[at:], '\n')
 		if length < 0 {
 			return len(data)
 		}
-		newline := i + length
-		if i = skipSpace(data, newline); i == len(data) || separates(data[skipSpaceBack(data, newline)-1], data[i]) {
+		newline := at + length
+		at = skipSpace(data, newline)
+		if at == len(data) || isBoundary(data[skipSpaceBack(data, newline)-1], data[at]) {
 			return newline + 1
 		}
 	}
@@ -55,12 +51,13 @@ func (s *Syntax) Cut(data []byte, seen int, flow reader.Flow) int {
 	}
 	cut := lastBoundary(data, seen)
 	if flow == reader.Paused {
-		cut += settled(data[cut:])
+		cut += completeLength(data[cut:])
 	}
 	return cut
 }
 
-// lastBoundary returns the end of the last segment that is followed by another.
+// lastBoundary returns the end of the last segment that is followed by another, or 0.
+// There is none in data[:seen].
 func lastBoundary(data []byte, seen int) int {
 	from := skipSpaceBack(data, seen)
 	for end := skipSpaceBack(data, len(data)); end > from; {
@@ -69,64 +66,48 @@ func lastBoundary(data []byte, seen int) int {
 			break
 		}
 		newline += from
-		if end = skipSpaceBack(data, newline); end == 0 || separates(data[end-1], data[skipSpace(data, newline)]) {
+		end = skipSpaceBack(data, newline)
+		if end == 0 || isBoundary(data[end-1], data[skipSpace(data, newline)]) {
 			return newline + 1
 		}
 	}
 	return 0
 }
 
-// lastNewline is bytes.LastIndexByte, which goes a byte at a time, for long lines.
-func lastNewline(data []byte) int {
-	for end := len(data); end > 0; end -= 512 {
-		start := max(end-512, 0)
-		if bytes.IndexByte(data[start:end], '\n') >= 0 {
-			return start + bytes.LastIndexByte(data[start:end], '\n')
-		}
-	}
-	return -1
-}
-
-// settled returns how much of a last segment no later byte can change the meaning
-// of: whole lines of plain text, and JSON values that are closed.
-func settled(tail []byte) int {
-	done := 0
-	for at := 0; at < len(tail); {
-		line := lineAt(tail, at)
-		start := valueStart(tail[at:], len(line))
+// completeLength returns how much of an input's last segment can be read now, because no
+// later byte can change its meaning: whole lines of plain text, and values that are closed.
+func completeLength(segment []byte) int {
+	complete := 0
+	for complete < len(segment) {
+		rest := segment[complete:]
+		line := lineAt(rest, 0)
+		start := valueStart(rest, len(line))
 		if start < 0 {
-			if at += len(line); tail[at-1] != '\n' || endsWithOpener(line) {
+			if !endsInNewline(line) || endsInOpeningBracket(line) {
 				break
 			}
-			done = at
+			complete += len(line)
 			continue
 		}
-		start += at
-		length, err := reader.Extent(reader.View(tail[start:]))
+		length, err := jsontree.Extent(bytestring.View(rest[start:]))
 		if err != nil {
 			break
 		}
-		at = start + length
-		// What follows a broken value may be its rest, so only a line's end settles it.
-		if fastjson.ValidateBytes(tail[start:at]) != nil {
-			rest := lineAt(tail, at)
-			if !bytes.HasSuffix(rest, []byte("\n")) || len(bytes.TrimSpace(rest)) > 0 {
+		end := start + length
+		// What follows a broken value may be more of it, unless its line ends there.
+		if fastjson.ValidateBytes(rest[start:end]) != nil {
+			if after := lineAt(rest, end); !endsInNewline(after) || len(bytes.TrimSpace(after)) > 0 {
 				break
 			}
 		}
-		done = at
+		complete += end
 	}
-	return done
+	return complete
 }
 
-func endsWithOpener(line []byte) bool {
+func endsInNewline(line []byte) bool { return bytes.HasSuffix(line, []byte("\n")) }
+
+func endsInOpeningBracket(line []byte) bool {
 	end := skipSpaceBack(line, len(line))
 	return end > 0 && (line[end-1] == '{' || line[end-1] == '[')
-}
-
-func lineAt(data []byte, at int) []byte {
-	if length := bytes.IndexByte(data[at:], '\n'); length >= 0 {
-		return data[at : at+length+1]
-	}
-	return data[at:]
 }

@@ -6,15 +6,26 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
-// A large document is read as many small ones. Each repeats the document's
-// envelope around a few of its records, so no format needs to know.
+// A large document is read as many small ones, the pieces. Each piece repeats the
+// document's surrounding text around a few of its records, so no format needs to know.
 
-// pieceSize is about how large the small documents are.
-const pieceSize = 192 << 10
+const (
+	// pieceSize is about how large a piece is.
+	pieceSize = 192 << 10
+	// maxSurrounding is how much text of one object may be repeated in each piece.
+	maxSurrounding = 4 * pieceSize
+	// maxRecordDepth is how deep the records of a document may lie.
+	maxRecordDepth = 12
+	// maxDividedMembers is how many members of one object may be divided.
+	maxDividedMembers = 12
+	cursorBufferSize  = 256 << 10
+)
 
-// holdsRecords reports whether a key's value may be divided. Anything else is part
+// holdsRecords reports whether the value of a key may be divided. Any other value is part
 // of one record, and stays whole.
 func holdsRecords(key string) bool {
 	switch key {
@@ -23,125 +34,145 @@ func holdsRecords(key string) bool {
 		"trace", "result", "observations", "post", "patch":
 		return true
 	}
-	return slices.Contains(envelopes, key)
+	return slices.Contains(listKeys, key)
 }
 
 // LargeStart implements reader.Divider.
 func (s *Syntax) LargeStart(data []byte) int {
-	// Many small values may share one long line.
+	// Many small values may share one long line, so it skips those that are complete.
 	for at := 0; ; {
 		start := valueStart(data[at:], len(data)-at)
 		if start < 0 {
 			return len(data)
 		}
-		length, err := reader.Extent(reader.View(data[at+start:]))
+		at += start
+		length, err := jsontree.Extent(bytestring.View(data[at:]))
 		if err != nil {
-			return at + start
+			return at
 		}
-		at += start + length
+		at += length
 	}
 }
 
 // Divide implements reader.Divider.
 func (s *Syntax) Divide(r io.Reader) (reader.Division, error) {
-	c := &cursor{source: r, buffer: make([]byte, 0, 256<<10)}
-	pieces := c.divide(0)
+	c := &cursor{source: r, buffer: make([]byte, 0, cursorBufferSize)}
+	pieces := c.divideValue(0)
 	if c.err != nil && !errors.Is(c.err, io.EOF) {
 		return reader.Division{}, c.err
 	}
 	if pieces == nil {
-		pieces = []reader.Piece{{Parts: []reader.Part{{Length: c.offset()}}}}
+		pieces = []reader.Piece{{Parts: []reader.Part{c.partFrom(0)}}}
 	}
 	return reader.Division{Pieces: pieces, Length: c.offset(), Lines: c.line(), CutOff: c.cutOff, Unread: c.buffer[c.at:]}, nil
 }
 
-// maxEnvelope is how deep the records of a document may lie.
-const maxEnvelope = 12
+// partFrom returns the text from an offset up to the cursor.
+func (c *cursor) partFrom(offset int64) reader.Part {
+	return reader.Part{Offset: offset, Length: c.offset() - offset}
+}
 
-// divide reads one value, and returns its pieces, or nil if it stays whole.
-func (c *cursor) divide(depth int) []reader.Piece {
+// divideValue moves past one value, and returns its pieces, or nil if it stays whole.
+func (c *cursor) divideValue(depth int) []reader.Piece {
 	switch first := c.peek(); {
-	case first == '[' && depth < maxEnvelope:
+	case first == '[' && depth < maxRecordDepth:
 		return c.divideArray(depth)
-	case first == '{' && depth < maxEnvelope:
+	case first == '{' && depth < maxRecordDepth:
 		return c.divideObject(depth)
 	}
 	c.skipValue()
 	return nil
 }
 
+// divideArray makes a piece of each run of small elements, and of each piece of a large one.
 func (c *cursor) divideArray(depth int) (pieces []reader.Piece) {
-	add := func(line int, parts ...reader.Part) {
-		pieces = append(pieces, reader.Piece{Line: line, Parts: slices.Concat([]reader.Part{{Literal: "["}}, parts, []reader.Part{{Literal: "]"}})})
+	addInBrackets := func(line int, parts ...reader.Part) {
+		parts = slices.Concat([]reader.Part{{Literal: "["}}, parts, []reader.Part{{Literal: "]"}})
+		pieces = append(pieces, reader.Piece{Line: line, Parts: parts})
 	}
-	var run reader.Part // small elements that are in no piece yet
+	var run reader.Part // the small elements that are in no piece yet
 	var runLine int
-	flush := func() {
+	endRun := func() {
 		if run.Length > 0 {
-			add(runLine, run)
+			addInBrackets(runLine, run)
 		}
 		run = reader.Part{}
 	}
-	for c.at++; c.nextItem(); {
-		start := c.offset()
+	c.at++
+	for c.nextItem() {
 		if run.Length == 0 {
-			run.Offset, runLine = start, c.line()
+			run.Offset = c.offset()
+			runLine = c.line()
 		}
-		if inner := c.divide(depth + 1); inner != nil {
-			flush()
+		if inner := c.divideValue(depth + 1); inner != nil {
+			endRun()
 			for _, piece := range inner {
-				add(piece.Line, piece.Parts...)
+				addInBrackets(piece.Line, piece.Parts...)
 			}
 		} else if !c.cutOff {
-			if run.Length = c.offset() - run.Offset; run.Length >= pieceSize {
-				flush()
+			run = c.partFrom(run.Offset)
+			if run.Length >= pieceSize {
+				endRun()
 			}
 		}
 	}
 	if pieces != nil {
-		flush()
+		endRun()
 	}
 	return pieces
 }
 
-func (c *cursor) divideObject(depth int) (pieces []reader.Piece) {
-	// The object is envelope[0], a divided value, envelope[1], and so on.
-	var envelope []reader.Part
+// divideObject makes a piece of each piece of the members that hold records.
+func (c *cursor) divideObject(depth int) []reader.Piece {
+	// The object's text is surrounding[0], divided[0], surrounding[1], and so on.
+	var surrounding []reader.Part
 	var divided [][]reader.Piece
 	from := c.offset()
-	for c.at++; c.nextItem(); {
-		listsRecords := holdsRecords(c.key())
-		start := c.offset()
-		if !listsRecords {
+	c.at++
+	for c.nextItem() {
+		if !holdsRecords(c.readKey()) {
 			c.skipValue()
-		} else if inner := c.divide(depth + 1); inner != nil {
-			envelope, divided = append(envelope, reader.Part{Offset: from, Length: start - from}), append(divided, inner)
+			continue
+		}
+		before := c.partFrom(from)
+		if inner := c.divideValue(depth + 1); inner != nil {
+			surrounding = append(surrounding, before)
+			divided = append(divided, inner)
 			from = c.offset()
 		}
 	}
 	if divided == nil {
 		return nil
 	}
-	if envelope = append(envelope, reader.Part{Offset: from, Length: c.offset() - from}); c.cutOff {
-		envelope[len(divided)] = reader.Part{Literal: "}"}
+	end := c.partFrom(from)
+	if c.cutOff {
+		end = reader.Part{Literal: "}"}
 	}
+	surrounding = append(surrounding, end)
+
 	var size int64
-	for _, part := range envelope {
+	for _, part := range surrounding {
 		size += part.Length
 	}
-	if size > 4*pieceSize || len(divided) > maxEnvelope {
+	if size > maxSurrounding || len(divided) > maxDividedMembers {
 		return nil // repeating this much would cost more than dividing saves
 	}
-	for chosen, inner := range divided {
+	return surround(divided, surrounding)
+}
+
+// surround puts an object's surrounding text around each piece of each divided member. The
+// other divided members are empty in that piece.
+func surround(divided [][]reader.Piece, surrounding []reader.Part) (pieces []reader.Piece) {
+	for member, inner := range divided {
 		for _, piece := range inner {
-			parts := []reader.Part{envelope[0]}
+			parts := []reader.Part{surrounding[0]}
 			for i := range divided {
-				if i == chosen {
+				if i == member {
 					parts = append(parts, piece.Parts...)
 				} else {
 					parts = append(parts, reader.Part{Literal: "[]"})
 				}
-				parts = append(parts, envelope[i+1])
+				parts = append(parts, surrounding[i+1])
 			}
 			pieces = append(pieces, reader.Piece{Parts: parts, Line: piece.Line})
 		}

@@ -8,155 +8,177 @@ import (
 	"regexp"
 	"sync"
 
-	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
-// valueStart returns where a JSON object, or an array of them, begins in the first
-// limit bytes of data, or -1. Text such as "[planner]" or "{'a': 1}" is not one.
+// valueStart returns where a JSON object, or an array of them, begins in the first limit
+// bytes of data, or -1. Text such as "[planner]" or "{'a': 1}" is not one. Arrays that nest
+// beyond the limit count as one, so that they are reported.
 func valueStart(data []byte, limit int) int {
-	for at := 0; ; at++ {
+	for at := 0; at < limit; {
 		length := bytes.IndexAny(data[at:limit], "{[")
 		if length < 0 {
-			return -1
+			break
 		}
 		at += length
 		inner := at
+		depth := 0
 		for inner < len(data) && data[inner] == '[' {
 			inner = skipSpace(data, inner+1)
+			depth++
 		}
-		if inner < len(data) && data[inner] == '{' {
-			if key := skipSpace(data, inner+1); key == len(data) || data[key] == '"' {
-				return at
-			}
-		}
-		if inner-at > reader.MaxDepth && bytes.Count(data[at:inner], []byte("[")) > reader.MaxDepth {
+		if beginsObject(data[inner:]) || depth > jsontree.MaxDepth {
 			return at
 		}
-		at = min(max(at, inner-1), limit-1)
+		at = max(at+1, inner)
 	}
+	return -1
 }
 
-// salvage reads a segment that is not one JSON value: text around or between
-// values, or a broken value, after which the good ones still load.
+// beginsObject reports whether text begins with a brace and then a key, or ends there.
+func beginsObject(text []byte) bool {
+	if len(text) == 0 || text[0] != '{' {
+		return false
+	}
+	key := skipSpace(text, 1)
+	return key == len(text) || text[key] == '"'
+}
+
+// salvage reads data[at:], a segment that is not one JSON value. It may have text around or
+// between values, or a broken value, after which the good ones still load.
 func (d *decoder) salvage(data []byte, at int) {
 	for at < len(data) {
 		line := lineAt(data, at)
 		d.batch.Offset = at
-		if format := d.syntax.lineFormat(line); format != nil {
+		if format := d.syntax.lineFormatOf(line); format != nil {
 			format.Decode(d.batch, line)
 			at += len(line)
-			continue
+		} else {
+			at = d.salvageLine(data, at, at+len(line))
 		}
-		at = d.salvageLine(data, at, at+len(line))
 	}
 }
 
 // maxFaults is more than a block of ordinary lines can hold.
 const maxFaults = 200_000
 
-// salvageLine reads the values that begin in a line, and returns where to go on.
+// salvageLine reads the values that begin in data[at:lineEnd], and returns where to go on.
 func (d *decoder) salvageLine(data []byte, at, lineEnd int) int {
+	b := d.batch
 	for at < lineEnd {
 		start := valueStart(data[at:], lineEnd-at)
 		if start < 0 {
 			break
 		}
 		start += at
-		// Text may quote JSON, or something like it, without being a record.
-		quoted := len(bytes.Trim(data[at:start], " \t\r,\x00\ufeff")) > 0
-		if d.batch.Offset = start; len(d.batch.Faults) > maxFaults {
-			d.batch.Skip("too many records are broken, so the rest of the line was left out")
+		b.Offset = start
+		if len(b.Faults) > maxFaults {
+			b.Skip("too many records are broken, so the rest of the line was left out")
 			break
 		}
-		length, err := reader.Extent(reader.View(data[start:]))
+		// Other text may quote JSON, or something like it, without being a broken record.
+		followsText := len(bytes.Trim(data[at:start], " \t\r,\x00\ufeff")) > 0
+		length, err := jsontree.Extent(bytestring.View(data[start:]))
+		end := start + length
+		if err == nil && d.decodeLeniently(data[start:end]) {
+			at = end
+			continue
+		}
 		switch {
-		case err == nil && d.parse(data[start:start+length]):
-			at = start + length
-		case reader.IsLimit(err):
-			d.batch.Skip("%v", err)
-			return afterBroken(data, start)
+		case jsontree.IsLimit(err):
+			b.Skip("%v", err)
+			return afterBrokenValue(data, start)
 		case data[start] == '[':
+			// The elements are read one by one.
 			at = start + 1
-			if err != nil && !quoted && endsAfterElement(data) {
-				d.batch.Warn("the JSON array is never closed; the file may be cut off")
+			if err != nil && !followsText && endsAfterElement(data) {
+				b.Warn("the JSON array is never closed; the file may be cut off")
 			}
-		case quoted:
+		case followsText:
 			return lineEnd
 		case err == nil:
-			d.batch.Skip("%s", fault(data[start:start+length]))
-			if at = restart(data[:min(start+length, lineEnd)], start); at < 0 {
-				at = start + length
+			b.Skip("%s", describeSyntaxError(data[start:end]))
+			at = appendedRecord(data[:min(end, lineEnd)], start)
+			if at < 0 {
+				at = end
 			}
 		default:
-			d.batch.Skip("%v", err)
-			if at = restart(data[:lineEnd], start); at < 0 {
-				return afterBroken(data, start)
+			b.Skip("%v", err)
+			at = appendedRecord(data[:lineEnd], start)
+			if at < 0 {
+				return afterBrokenValue(data, start)
 			}
 		}
 	}
 	return max(at, lineEnd)
 }
 
+// endsAfterElement reports whether data ends with an object, and perhaps a comma.
 func endsAfterElement(data []byte) bool {
 	data = bytes.TrimRight(data, " \t\r\n,")
 	return bytes.HasSuffix(data, []byte("}"))
 }
 
-// lapses matches a string, or else what people and Python write that JSON does not
-// allow: an infinite number, or a comma after the last item.
-var lapses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|,\s*[]}]`) })
+// decodeLeniently decodes one value, and reports whether it could be parsed. It allows what
+// people and Python write but JSON forbids: an infinite number, or a comma after the last item.
+func (d *decoder) decodeLeniently(text []byte) bool {
+	v, err := d.parser.Parse(bytestring.View(text))
+	if err != nil && len(text) <= maxRetainedBlock {
+		corrected := stringOrMistake().ReplaceAllFunc(text, correctMistake)
+		v, err = d.parser.Parse(bytestring.View(corrected))
+	}
+	if err != nil {
+		return false
+	}
+	d.decodeValue(v)
+	return true
+}
 
-func mended(lapse []byte) []byte {
-	switch lapse[0] {
+// stringOrMistake matches those mistakes. It matches strings too, so as not to look inside them.
+var stringOrMistake = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"(?:[^"\\]|\\.)*"|-?Infinity|,\s*[]}]`)
+})
+
+func correctMistake(match []byte) []byte {
+	switch match[0] {
 	case '"':
-		return lapse
+		return match
 	case ',':
-		return lapse[1:]
+		return match[1:]
 	}
 	return []byte("null")
 }
 
-func (d *decoder) parse(text []byte) bool {
-	v, err := d.parser.Parse(reader.View(text))
-	if err != nil && len(text) <= retainLimit {
-		v, err = d.parser.Parse(reader.View(lapses().ReplaceAllFunc(text, mended)))
+// describeSyntaxError says what is wrong with a value, without quoting it.
+func describeSyntaxError(text []byte) string {
+	var syntaxErr *json.SyntaxError
+	if !errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntaxErr) {
+		return "broken JSON"
 	}
-	if err == nil {
-		d.value(v)
+	if lines := bytes.Count(text[:syntaxErr.Offset], []byte("\n")); lines > 0 {
+		return fmt.Sprintf("broken JSON %d lines further down: %v", lines, syntaxErr)
 	}
-	return err == nil
+	return fmt.Sprintf("broken JSON at column %d: %v", syntaxErr.Offset, syntaxErr)
 }
 
-// fault says what is wrong with a value, without quoting it.
-func fault(text []byte) string {
-	var syntax *json.SyntaxError
-	if errors.As(json.Unmarshal(text, new(json.RawMessage)), &syntax) {
-		before := text[:syntax.Offset]
-		if lines := bytes.Count(before, []byte("\n")); lines > 0 {
-			return fmt.Sprintf("broken JSON %d lines further down: %v", lines, syntax)
-		}
-		return fmt.Sprintf("broken JSON at column %d: %v", syntax.Offset, syntax)
-	}
-	return "broken JSON"
-}
-
-// restart finds a record that was appended to a cut-off one on the same line, as
-// after a crash. It begins with the same key. It returns -1 if there is none.
-func restart(line []byte, start int) int {
-	key := bytes.IndexByte(line[start:], ':')
-	if key < 0 {
+// appendedRecord finds a record that was appended to the cut-off one at start, on the same
+// line, as happens after a crash. It begins with the same key. The result is -1 if there is none.
+func appendedRecord(line []byte, start int) int {
+	colon := bytes.IndexByte(line[start:], ':')
+	if colon < 0 {
 		return -1
 	}
-	opening := line[start : start+key+1]
+	opening := line[start : start+colon+1]
 	if next := bytes.Index(line[start+1:], opening); next >= 0 {
 		return start + 1 + next
 	}
 	return -1
 }
 
-// afterBroken returns the next line that is not indented under the broken value at
-// start, so that the value's parts are not taken for records.
-func afterBroken(data []byte, start int) int {
+// afterBrokenValue returns the start of the next line that is not indented under the broken
+// value at start, so that the parts of that value are not taken for records.
+func afterBrokenValue(data []byte, start int) int {
 	lineStart := lastNewline(data[:start]) + 1
 	indent := skipSpace(data, lineStart) - lineStart
 	at := start + len(lineAt(data, start))
