@@ -30,7 +30,8 @@ func FuzzDivide(f *testing.F) {
 			for _, part := range piece.Parts {
 				block = append(append(block, part.Literal...), text[part.Offset:][:part.Length]...)
 			}
-			if found += bytes.Count(block, []byte("<long>")); valid && !json.Valid(block) {
+			found += bytes.Count(block, []byte("<long>"))
+			if valid && !json.Valid(block) {
 				t.Fatalf("a piece is not JSON: %s", strings.ReplaceAll(string(block), long, "@"))
 			}
 		}

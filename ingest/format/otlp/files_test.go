@@ -22,7 +22,8 @@ func TestMetricsAreSkippedQuietly(t *testing.T) {
 	}}}
 	inEachEncoding(t, func(t *testing.T, encode func(proto.Message) string) {
 		update := ingesttest.Text(t, encode(measures)+encode(request()))
-		if ingesttest.Expect(t, update.Snapshot, requestOutline); len(update.Problems) > 0 {
+		ingesttest.Expect(t, update.Snapshot, requestOutline)
+		if len(update.Problems) > 0 {
 			t.Error(update.Problems)
 		}
 	})

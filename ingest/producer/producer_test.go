@@ -1,4 +1,4 @@
-package reader_test
+package producer_test
 
 import (
 	"fmt"
@@ -14,7 +14,7 @@ func span(id, parent int, name, attributes string) string {
 		name, id, parent, attributes)
 }
 
-func TestDialects(t *testing.T) {
+func TestProducers(t *testing.T) {
 	const call = `"gen_ai.operation.name":"chat",`
 	for _, c := range []struct{ name, attributes, want, subject string }{
 		{"inside the output messages", call + `"gen_ai.output.messages":[{"finish_reason":"length"}]`, "[chat] 0>0 length", ""},
@@ -42,6 +42,11 @@ func TestDialects(t *testing.T) {
 		{"claude_code.tool.execution", `"span.type":"tool.execution","tool_name":"Read"`, "[span]", ""},
 		{"Monocle call", `"span.type":"inference","entity.1.type":"inference.openai","entity.2.name":"gpt-4o"`, "[chat] 0>0", "gpt-4o"},
 		{"Tool.run", `"span.type":"agentic.tool.invocation","entity.1.name":"weather","entity.2.name":"helper"`, "weather [tool]", "weather"},
+		{"Anthropic's usage", call + `"usage":{"input_tokens":50,"cache_read_input_tokens":20}`, "[chat] 70>0", ""},
+		{"a gateway's usage", call + `"usage":{"prompt_tokens":50,"cache_read_input_tokens":20}`, "[chat] 50>0", ""},
+		{"Gemini's usage", call + `"input_tokens":50,"candidates_token_count":9,"reasoning_tokens":4`, "[chat] 50>13", ""},
+		{"Gemini's total", `"model":"gemini-2.5-pro","input_tokens":50,"output_tokens":9,"total_tokens":63`, "[chat] 50>13", "gemini-2.5-pro"},
+		{"another model's total", `"model":"m","input_tokens":50,"output_tokens":9,"total_tokens":63`, "[chat] 50>9", "m"},
 		{"agent_run [critic]", ``, "[agent]", "critic"},
 	} {
 		snapshot := ingesttest.Text(t, span(1, 0, c.name, c.attributes)).Snapshot

@@ -35,7 +35,8 @@ func TestTitleIsOneShortLine(t *testing.T) {
 	} {
 		batch := reader.NewBatch(record.NewSymbols(), false)
 		s := batch.Span()
-		if s.Set(field.Title, reader.Text(text)); batch.Text(s.Title) != want {
+		s.Set(field.Title, reader.Text(text))
+		if batch.Text(s.Title) != want {
 			t.Errorf("%q gives %q", text, batch.Text(s.Title))
 		}
 	}
