@@ -33,7 +33,8 @@ func answers(t *testing.T, out Output, spans ...modeltest.Span) map[string]strin
 		if err := write(out); err != nil {
 			t.Fatal(err)
 		}
-		if texts[name] = text.String(); out.Form == JSON && !json.Valid([]byte(text.String())) {
+		texts[name] = text.String()
+		if out.Form == JSON && !json.Valid([]byte(text.String())) {
 			t.Fatalf("%s wrote broken JSON:\n%s", name, &text)
 		}
 	}

@@ -125,7 +125,8 @@ func tailTime(at int64, now time.Time) string {
 	if at == 0 {
 		return "-"
 	}
-	then, today := time.Unix(0, at), now.Local()
+	then := time.Unix(0, at)
+	today := now.Local()
 	if then.YearDay() == today.YearDay() && then.Year() == today.Year() {
 		return wording.Clock(at) + " " + wording.Zone(at)
 	}

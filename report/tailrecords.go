@@ -29,8 +29,8 @@ func appendTailJSON(lines []byte, changes []live.Change) []byte {
 		b.Key("call").Bool(span.IsCall() && !withdrawn)
 		writeUnlessZero(&b, "update", flagValue(c.News != live.Landed))
 		writeUnlessZero(&b, "withdrawn", flagValue(withdrawn))
-		if traceID, id := span.Trace().ID(), span.ID(); traceID != firstTraceID || id != firstID {
-			writeObject(b.Key("now"), []member{{"trace_id", textValue(traceID)}, {"id", textValue(id)}})
+		if span.Trace().ID() != firstTraceID || span.ID() != firstID {
+			writeObject(b.Key("now"), []member{{"trace_id", textValue(span.Trace().ID())}, {"id", textValue(span.ID())}})
 		}
 		b.Append("}\n")
 	}

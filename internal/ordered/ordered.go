@@ -1,3 +1,4 @@
+// Package ordered makes the parts of an output on every core, and writes them in order.
 package ordered
 
 import (
@@ -9,7 +10,7 @@ import (
 )
 
 // PartWriter writes one of the numbered parts of an output. A write to w waits until
-// the earlier parts are done, so it should come once the part's work is.
+// the earlier parts are done, so it should come after the part's work.
 type PartWriter func(number int, w io.Writer) error
 
 // Write makes count parts on every core, and writes them to w in order. It calls
@@ -19,10 +20,11 @@ func Write(w io.Writer, count int, newWorker func() PartWriter) error {
 	for i := range workers {
 		workers[i] = newWorker()
 	}
-	q := &queue{out: w, moved: sync.NewCond(new(sync.Mutex))}
+	q := &queue{out: w, advanced: sync.NewCond(new(sync.Mutex))}
 	parallel.Run(len(workers), func(worker int) {
 		for number := worker; number < count; number += len(workers) {
-			if (turn{q, number}).take(workers[worker]) != nil {
+			p := part{queue: q, number: number}
+			if p.run(workers[worker]) != nil {
 				return
 			}
 		}
@@ -30,45 +32,48 @@ func Write(w io.Writer, count int, newWorker func() PartWriter) error {
 	return q.failure
 }
 
-// queue says which part may write.
+// queue says which part may write. The lock of advanced guards next and failure.
 type queue struct {
-	out     io.Writer
-	moved   *sync.Cond
-	next    int
-	failure error
+	out      io.Writer
+	advanced *sync.Cond
+	next     int
+	failure  error
 }
 
-type turn struct {
+// part is the writer that one part is given.
+type part struct {
 	*queue
 	number int
 }
 
-// take writes the part. Even a panic ends its turn, so that no other part waits for ever.
-func (t turn) take(write PartWriter) (err error) {
-	err = io.ErrShortWrite
+// run writes the part and then lets the next one write. It does so even after a
+// panic, so that no other part waits for ever.
+func (p part) run(write PartWriter) (err error) {
+	err = io.ErrShortWrite // stands if write panics
 	defer func() {
-		err = cmp.Or(t.await(), err)
-		t.moved.L.Lock()
-		defer t.moved.L.Unlock()
-		t.next, t.failure = t.number+1, err
-		t.moved.Broadcast()
+		err = cmp.Or(p.awaitTurn(), err)
+		p.advanced.L.Lock()
+		defer p.advanced.L.Unlock()
+		p.next = p.number + 1
+		p.failure = err
+		p.advanced.Broadcast()
 	}()
-	return write(t.number, t)
+	return write(p.number, p)
 }
 
-// await returns when the earlier parts are done, or with the error of one.
-func (t turn) await() error {
-	t.moved.L.Lock()
-	defer t.moved.L.Unlock()
-	for t.next != t.number && t.failure == nil {
-		t.moved.Wait()
+// awaitTurn returns when the earlier parts are done, or with the error of one.
+func (p part) awaitTurn() error {
+	p.advanced.L.Lock()
+	defer p.advanced.L.Unlock()
+	for p.next != p.number && p.failure == nil {
+		p.advanced.Wait()
 	}
-	return t.failure
+	return p.failure
 }
 
-func (t turn) Write(bytes []byte) (int, error) {
-	if err := t.await(); err != nil {
+func (p part) Write(bytes []byte) (int, error) {
+	if err := p.awaitTurn(); err != nil {
 		return 0, err
 	}
-	return t.out.Write(bytes)
+	return p.out.Write(bytes)
 }

@@ -42,7 +42,7 @@ type Bin struct {
 
 // Draw draws a line for each bin, at most width cells wide.
 func (h Histogram) Draw(width int, paint Painter) Chart {
-	most, labelWidth := 0, 0
+	var most, labelWidth int
 	for _, bin := range h.Bins {
 		most = max(most, bin.Count)
 		labelWidth = max(labelWidth, termtext.Width(bin.Label))

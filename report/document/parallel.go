@@ -75,7 +75,7 @@ func (p *Page) worker(number int) *Page {
 // It calls write with the index of each.
 func (p *Page) EachTrace(traces []model.Trace, write func(p *Page, i int)) {
 	var batches []Range
-	from, rows := 0, 0
+	var from, rows int
 	for i, trace := range traces {
 		rows += trace.Len()
 		if rows >= rowsPerPart || i == len(traces)-1 {

@@ -1,6 +1,7 @@
 package privacy
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,6 +19,7 @@ func (p Policy) revealed(detail record.Detail) []record.Attribute {
 	return slices.DeleteFunc(EveryAttribute(detail), func(a record.Attribute) bool { return !p.Keeps(a.Key) })
 }
 
+// EveryAttribute returns a new list of the attributes of a span and of its events.
 func EveryAttribute(detail record.Detail) []record.Attribute {
 	all := slices.Clone(detail.Attributes)
 	for _, event := range detail.Events {
@@ -26,7 +28,7 @@ func EveryAttribute(detail record.Detail) []record.Attribute {
 	return all
 }
 
-// RevealedValues is revealed as an object. Of values that share a key, it has the first.
+// RevealedValues is what the user asked for, by key. Of values that share a key, it has the first.
 func (p Policy) RevealedValues(detail record.Detail) map[string]string {
 	values := map[string]string{}
 	for _, a := range slices.Backward(p.revealed(detail)) {
@@ -41,14 +43,14 @@ func (p Policy) RevealedText(detail record.Detail) (texts []string) {
 	fields, rest := conversation.Split(p.revealed(detail))
 	for _, section := range conversation.Read(fields) {
 		for _, m := range section.Messages {
-			if m.Role == "" {
-				m.Role = strings.TrimPrefix(section.Key, "gen_ai.tool.call.")
-			}
-			texts = append(texts, termtext.Line(termtext.JoinPresent(" ", m.Role, m.Subject))+": "+termtext.Lines(strings.TrimSpace(m.Text)))
+			role := cmp.Or(m.Role, strings.TrimPrefix(section.Key, "gen_ai.tool.call."))
+			speaker := termtext.JoinPresent(" ", role, m.Subject)
+			texts = append(texts, termtext.Line(speaker)+": "+termtext.Lines(strings.TrimSpace(m.Text)))
 		}
 	}
+	byName := Policy{Keep: p.Keep}
 	for _, a := range rest {
-		if a.Class() >= field.UserID || (Policy{Keep: p.Keep}).Keeps(a.Key) {
+		if a.Class() >= field.UserID || byName.Keeps(a.Key) {
 			texts = append(texts, termtext.Line(a.Key)+": "+termtext.Lines(a.Value))
 		}
 	}

@@ -1,3 +1,6 @@
+// Package privacy decides which of a trace's values a reader gets. More is shown on the
+// user's own screen than is passed on in a file or the clipboard, and the user may let
+// through some keys or everything. model/field says how private each key is.
 package privacy
 
 import (
@@ -24,13 +27,8 @@ func (p Policy) Keeps(key string) bool {
 	})
 }
 
-func isUnder(key, parent string) bool {
-	return len(key) >= len(parent) && strings.EqualFold(key[:len(parent)], parent) &&
-		(len(key) == len(parent) || key[len(parent)] == '.')
-}
-
 // Shown returns a value as it appears on screen and in plain text, or false if it
-// is hidden. The value has yet to go through Line or Lines.
+// is hidden. The value has yet to go through termtext.Line.
 func (p Policy) Shown(a record.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }
 
 // PassedOn returns a value as it appears in JSON, CSV, Markdown, the clipboard and
@@ -44,7 +42,9 @@ type KeyPolicy struct {
 }
 
 // Under returns what applies to one key, for a caller that has many values to judge.
-func (p Policy) Under(key string) KeyPolicy { return KeyPolicy{p.Keeps(key), field.TraitsOf(key)} }
+func (p Policy) Under(key string) KeyPolicy {
+	return KeyPolicy{kept: p.Keeps(key), traits: field.TraitsOf(key)}
+}
 
 // PassedOn is Policy.PassedOn for an attribute with that key.
 func (k KeyPolicy) PassedOn(a record.Attribute) (string, bool) { return k.allow(a, false) }
@@ -62,21 +62,35 @@ func (k KeyPolicy) allow(a record.Attribute, onScreen bool) (string, bool) {
 	return "", false
 }
 
+// isUnder reports whether a dotted key is parent, or lies inside it, in any letter case.
+func isUnder(key, parent string) bool {
+	if len(key) < len(parent) || !strings.EqualFold(key[:len(parent)], parent) {
+		return false
+	}
+	return len(key) == len(parent) || key[len(parent)] == '.'
+}
+
 // User returns a span's user id, masked unless the user let it through.
 func (p Policy) User(id string) string {
-	if p.Content || slices.ContainsFunc(p.Keep, func(key string) bool { return field.Lookup(key).Meaning == field.User }) {
+	namesUser := func(key string) bool { return field.Lookup(key).Meaning == field.User }
+	if p.Content || slices.ContainsFunc(p.Keep, namesUser) {
 		return id
 	}
 	return field.Mask(id)
 }
 
 // GroupValues returns a group's value for each key, with user ids masked unless
-// they were let through. They have yet to go through Line.
+// they were let through. They have yet to go through termtext.Line.
 func (p Policy) GroupValues(by stats.Grouping, g *stats.Group) []string {
-	keys, texts := by.Keys(), make([]string, len(g.Values))
+	keys := by.Keys()
+	texts := make([]string, len(g.Values))
 	for i, value := range g.Values {
 		texts[i] = value.String()
-		if value.Class == field.UserID && (p.Keeps(keys[i]) || keys[i] == "user" && p.User(value.Text) == value.Text) {
+		if value.Class != field.UserID {
+			continue
+		}
+		isUnmaskedUser := keys[i] == "user" && p.User(value.Text) == value.Text
+		if isUnmaskedUser || p.Keeps(keys[i]) {
 			texts[i] = cmp.Or(value.Text, stats.None)
 		}
 	}

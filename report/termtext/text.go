@@ -1,3 +1,6 @@
+// Package termtext prepares text for a terminal. Text is safe once it has been through
+// [Line], [Lines] or [Clip], which leave nothing in it that a terminal would obey.
+// The rest of text.go measures and fits safe text by cells, and style.go colours it.
 package termtext
 
 import (
@@ -26,6 +29,7 @@ func Lines(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// visible returns the sign that stands for a character, or the character if it is safe.
 func visible(r rune) rune {
 	const controlPictures = '␀'
 	switch {
@@ -42,7 +46,7 @@ func visible(r rune) rune {
 }
 
 func steersTerminal(r rune) bool {
-	return unicode.IsControl(r) || r >= '\u061c' && r <= '\u2069' && unicode.Is(unicode.Bidi_Control, r)
+	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 }
 
 // isPlain reports whether text is printable ASCII, one cell to the byte.
@@ -95,8 +99,9 @@ func PadLeft(text string, width int) string {
 	return Spaces(room) + text
 }
 
+// fit truncates text if it must, and returns the cells that are left over.
 func fit(text string, width int) (fitted string, room int) {
-	if room = width - Width(text); room >= 0 {
+	if room := width - Width(text); room >= 0 {
 		return text, room
 	}
 	text = Truncate(text, width)

@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -25,8 +26,8 @@ const (
 
 // The badges of a span with no end: while it may yet get one, and once it will not.
 var (
-	RunningBadge    = termtext.Badge{SignRunning + " running", termtext.Accent}
-	UnfinishedBadge = termtext.Badge{SignStopped + " unfinished", termtext.Muted}
+	RunningBadge    = termtext.Badge{Text: SignRunning + " running", Tone: termtext.Accent}
+	UnfinishedBadge = termtext.Badge{Text: SignStopped + " unfinished", Tone: termtext.Muted}
 )
 
 const badgeWordWidth = 24
@@ -36,16 +37,18 @@ const badgeWordWidth = 24
 func SpanBadges(span model.Span) []termtext.Badge {
 	var badges []termtext.Badge
 	if span.Failed() {
-		badges = append(badges, signed(SignError, span.ErrorType(), "error", termtext.Error))
+		badges = append(badges, wordBadge(SignError, span.ErrorType(), "error", termtext.Error))
 	}
-	if finish := finishBadge(span); finish.Text != "" && (!span.Failed() || span.Finish() > record.FinishError) {
+	// Beside a failure, only a cut-off or filtered answer adds anything.
+	showsFinish := !span.Failed() || span.Finish() > record.FinishError
+	if finish := finishBadge(span); showsFinish && finish.Text != "" {
 		badges = append(badges, finish)
 	}
 	if span.Tripped() {
-		badges = append(badges, termtext.Badge{SignTripped + " tripped", termtext.Warning})
+		badges = append(badges, termtext.Badge{Text: SignTripped + " tripped", Tone: termtext.Warning})
 	}
 	if span.CycleCut() {
-		badges = append(badges, termtext.Badge{SignCycle + " cycle cut", termtext.Warning})
+		badges = append(badges, termtext.Badge{Text: SignCycle + " cycle cut", Tone: termtext.Warning})
 	}
 	if span.Running() {
 		badges = append(badges, RunningBadge)
@@ -58,35 +61,36 @@ func finishBadge(span model.Span) termtext.Badge {
 	word := span.FinishWord()
 	switch span.Finish() {
 	case record.FinishLength:
-		return signed(SignTruncated, word, "length", termtext.Warning)
+		return wordBadge(SignTruncated, word, "length", termtext.Warning)
 	case record.FinishFiltered:
-		return signed(SignFiltered, word, "filtered", termtext.Warning)
+		return wordBadge(SignFiltered, word, "filtered", termtext.Warning)
 	case record.FinishError:
-		return signed(SignError, word, "error", termtext.Error)
+		return wordBadge(SignError, word, "error", termtext.Error)
 	default:
-		return termtext.Badge{termtext.Clip(word, badgeWordWidth), termtext.Muted}
+		return termtext.Badge{Text: termtext.Clip(word, badgeWordWidth), Tone: termtext.Muted}
 	}
 }
 
-func signed(sign, word, otherwise string, tone termtext.Tone) termtext.Badge {
-	if word == "" {
-		word = otherwise
-	}
-	return termtext.Badge{sign + " " + termtext.Clip(word, badgeWordWidth), tone}
+// wordBadge is a sign and the trace's own word for what happened, or else ours.
+func wordBadge(sign, word, otherwise string, tone termtext.Tone) termtext.Badge {
+	return termtext.Badge{Text: sign + " " + termtext.Clip(cmp.Or(word, otherwise), badgeWordWidth), Tone: tone}
 }
 
 // TotalsBadges counts the errors, cut-off and filtered answers in some totals: "✗1", "✂1".
 func TotalsBadges(t model.Totals) []termtext.Badge {
-	badges := counted(nil, SignError, int(t.Errors), termtext.Error)
-	badges = counted(badges, SignTruncated, int(t.Truncated), termtext.Warning)
-	return counted(badges, SignFiltered, int(t.Filtered), termtext.Warning)
+	badges := appendCount(nil, analysis.Error, int(t.Errors))
+	badges = appendCount(badges, analysis.Truncated, int(t.Truncated))
+	return appendCount(badges, analysis.Filtered, int(t.Filtered))
 }
 
-func counted(badges []termtext.Badge, sign string, n int, tone termtext.Tone) []termtext.Badge {
+// appendCount appends a badge that counts a kind of problem, if there are any.
+func appendCount(badges []termtext.Badge, kind analysis.Kind, n int) []termtext.Badge {
 	if n <= 0 {
 		return badges
 	}
-	return append(badges, termtext.Badge{sign + Tokens(n), tone})
+	badge := KindBadge(kind)
+	badge.Text += Tokens(n)
+	return append(badges, badge)
 }
 
 // RowBadges is everything that a span's row shows: its own badges, then counts of
@@ -94,27 +98,41 @@ func counted(badges []termtext.Badge, sign string, n int, tone termtext.Tone) []
 func RowBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
 	badges := SpanBadges(span)
 	if analysis.LacksUsage(span) {
-		badges = append(badges, termtext.Badge{SignNoUsage + " no usage", termtext.Warning})
+		badges = append(badges, termtext.Badge{Text: SignNoUsage + " no usage", Tone: termtext.Warning})
 	}
 	if a != nil && a.IsRepeat(span) {
-		badges = append(badges, termtext.Badge{SignLoop + " loop", termtext.Warning})
+		badges = append(badges, termtext.Badge{Text: SignLoop + " loop", Tone: termtext.Warning})
 	}
 	if !span.HasChildren() {
 		return badges
 	}
-	below, own := span.Totals(), span.Own()
+	badges = append(badges, TotalsBadges(problemsBelow(span))...)
+	if a == nil {
+		return badges
+	}
+	for kind := analysis.Loop; kind <= analysis.MissingUsage; kind++ {
+		badges = appendCount(badges, kind, findingsBelow(a, span, kind))
+	}
+	return badges
+}
+
+// problemsBelow is a span's totals without its own error, cut-off or filtered answer.
+func problemsBelow(span model.Span) model.Totals {
+	own := span.Own()
+	below := span.Totals()
 	below.Errors -= own.Errors
 	below.Truncated -= own.Truncated
 	below.Filtered -= own.Filtered
-	badges = append(badges, TotalsBadges(below)...)
-	for kind := analysis.Loop; a != nil && kind <= analysis.MissingUsage; kind++ {
-		n := a.Within(span, kind)
-		if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
-			n--
-		}
-		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+	return below
+}
+
+// findingsBelow counts the findings of a kind below a span, without its own.
+func findingsBelow(a *analysis.Analysis, span model.Span, kind analysis.Kind) int {
+	n := a.Within(span, kind)
+	if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
+		n--
 	}
-	return badges
+	return n
 }
 
 // FindingBadges counts a trace's findings of the kinds that its totals do not: "↻1".
@@ -124,7 +142,7 @@ func FindingBadges(a *analysis.Analysis) (badges []termtext.Badge) {
 		for root := range a.Trace().Roots() {
 			n += a.Within(root, kind)
 		}
-		badges = counted(badges, KindBadge(kind).Text, n, KindBadge(kind).Tone)
+		badges = appendCount(badges, kind, n)
 	}
 	return badges
 }
@@ -135,4 +153,17 @@ func Settle(badges []termtext.Badge, activity model.Activity) []termtext.Badge {
 		badges[i] = UnfinishedBadge
 	}
 	return badges
+}
+
+// KindBadge is the sign and tone of a kind of finding.
+func KindBadge(kind analysis.Kind) termtext.Badge {
+	return [...]termtext.Badge{
+		analysis.Error:        {Text: SignError, Tone: termtext.Error},
+		analysis.Truncated:    {Text: SignTruncated, Tone: termtext.Warning},
+		analysis.Filtered:     {Text: SignFiltered, Tone: termtext.Warning},
+		analysis.Loop:         {Text: SignLoop, Tone: termtext.Warning},
+		analysis.Tripped:      {Text: SignTripped, Tone: termtext.Warning},
+		analysis.MissingUsage: {Text: SignNoUsage, Tone: termtext.Warning},
+		analysis.Cycle:        {Text: SignCycle, Tone: termtext.Warning},
+	}[kind]
 }

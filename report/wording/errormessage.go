@@ -11,7 +11,7 @@ import (
 )
 
 // ErrorMessage returns what a failed span said beyond its error type, in at most width
-// cells. Allow is a Privacy's Shown or PassedOn.
+// cells. allow is a privacy.Policy's Shown or PassedOn.
 func ErrorMessage(span model.Span, detail record.Detail, allow func(record.Attribute) (string, bool), width int) string {
 	if !span.Failed() {
 		return ""

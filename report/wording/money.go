@@ -32,14 +32,15 @@ func exactDollars(amount float64) string {
 
 // dollars adds decimals to a tiny amount, so that two of its digits show.
 func dollars(amount float64, decimals int) string {
-	const most = 10
+	const mostDecimals = 10
 	switch {
 	case amount == 0:
 		return "$0"
 	case amount < 0:
 		return "-" + dollars(-amount, decimals)
 	}
-	return "$" + Decimal(amount, min(max(decimals, 1-int(math.Floor(math.Log10(amount)))), most))
+	forTwoDigits := 1 - int(math.Floor(math.Log10(amount)))
+	return "$" + Decimal(amount, min(max(decimals, forTwoDigits), mostDecimals))
 }
 
 // Cost writes what some calls cost: "$0.0182", "≥$0.0182" if some are unpriced,
@@ -66,13 +67,14 @@ func cost(t model.Totals, write func(float64) string) string {
 // CostColumn writes costs with one number of decimals, so that they line up.
 type CostColumn struct{ decimals int }
 
-// CostsOf returns the column for the parts of a whole. Its typical call has two digits.
+// CostsOf returns the column for the parts of a whole. It has enough decimals to show
+// two digits of an average call.
 func CostsOf(whole model.Totals) CostColumn {
 	const cheapCall = 0.001
 	if paid := whole.Calls - whole.Unpriced - whole.Local; whole.Cost < cheapCall*float64(paid) {
-		return CostColumn{6}
+		return CostColumn{decimals: 6}
 	}
-	return CostColumn{4}
+	return CostColumn{decimals: 4}
 }
 
 // Cost is like the function Cost. An amount that would round to nothing is "<$0.0001".
@@ -99,7 +101,9 @@ func SpanCost(span model.Span) string {
 		return ""
 	}
 	text := CostsOf(span.Trace().Totals()).Cost(totals)
-	if totals.Unpriced == 0 && strings.Contains(text, "$") && (totals.Calls > 1 || !span.IsCall()) {
+	isExactAmount := totals.Unpriced == 0 && strings.Contains(text, "$")
+	isSum := totals.Calls > 1 || !span.IsCall()
+	if isExactAmount && isSum {
 		return "Σ" + text
 	}
 	return text
@@ -141,7 +145,8 @@ func Working(span model.Span) string {
 // rate writes dollars per million tokens with every digit that it has, and at least two.
 func rate(perMillion float64) string {
 	text := strconv.FormatFloat(perMillion, 'f', 6, 64)
-	return "$" + text[:len(text)-4] + strings.TrimRight(text[len(text)-4:], "0")
+	afterCents := strings.IndexByte(text, '.') + len(".00")
+	return "$" + text[:afterCents] + strings.TrimRight(text[afterCents:], "0")
 }
 
 // PriceOrigin says where a call's price came from, or for an unpriced call, how to
@@ -188,9 +193,10 @@ func priceFlags(models []string) (flags string, more int) {
 
 // shellWord quotes text from a trace that the user may paste into a shell.
 func shellWord(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool {
+	needsQuotes := func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.:/=@", r)
-	}) {
+	}
+	if !strings.ContainsFunc(text, needsQuotes) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(termtext.Line(text), "'", `'\''`) + "'"

@@ -27,9 +27,11 @@ func Plural[N Integer](n N, noun string) string {
 // Decimal writes a number with a fixed count of decimals, and commas between thousands.
 func Decimal(value float64, decimals int) string {
 	// Halves round up, as on paper, although binary holds 0.01815 as a little less.
-	return grouped(strconv.FormatFloat(value*(1+1e-14), 'f', decimals, 64))
+	const nudge = 1 + 1e-14
+	return grouped(strconv.FormatFloat(value*nudge, 'f', decimals, 64))
 }
 
+// grouped puts commas between the thousands of a number.
 func grouped(number string) string {
 	end := strings.IndexByte(number, '.')
 	if end < 0 {
@@ -49,13 +51,20 @@ func Tokens[N Integer](n N) string {
 	}
 	const units = "kMBT"
 	unit := 0
-	for value /= 1000; math.Abs(value) >= 999.5 && unit < len(units)-1; unit++ {
+	value /= 1000
+	for math.Abs(value) >= 999.5 && unit < len(units)-1 { // it would round to four digits
 		value /= 1000
+		unit++
 	}
+	return twoDigits(value) + units[unit:unit+1]
+}
+
+// twoDigits writes a number with one decimal if it stays below ten, and else with none.
+func twoDigits(value float64) string {
 	if math.Abs(value) < 9.95 {
-		return Decimal(value, 1) + units[unit:unit+1]
+		return Decimal(value, 1)
 	}
-	return Decimal(value, 0) + units[unit:unit+1]
+	return Decimal(value, 0)
 }
 
 // Flow writes input and output tokens as "3.0k→610", or "" if there are none.
@@ -66,34 +75,33 @@ func Flow(t model.Totals) string {
 	return Tokens(t.Input) + "→" + Tokens(t.Output)
 }
 
-// inputParts writes input tokens with their parts: "135k in (12k new + 123k cached)".
-// Each count is written by number, such as Tokens[int64] or Count[int64].
-func inputParts(t model.Totals, number func(int64) string) string {
-	text := number(t.Input) + " in"
+// inputParts writes input tokens with their parts: "1,350 in (120 new + 1,230 cached)".
+func inputParts(t model.Totals) string {
+	text := Count(t.Input) + " in"
 	if t.CacheRead+t.CacheWrite == 0 {
 		return text
 	}
-	text += " (" + number(t.NewInput()) + " new"
+	text += " (" + Count(t.NewInput()) + " new"
 	if t.CacheRead > 0 {
-		text += " + " + number(t.CacheRead) + " cached"
+		text += " + " + Count(t.CacheRead) + " cached"
 	}
 	if t.CacheWrite > 0 {
-		text += " + " + number(t.CacheWrite) + " written to cache"
+		text += " + " + Count(t.CacheWrite) + " written to cache"
 	}
 	return text + ")"
 }
 
-// outputParts writes output tokens with their part: "2.1k out (1.5k reasoning)".
-func outputParts(t model.Totals, number func(int64) string) string {
+// outputParts writes output tokens with their part: "2,100 out (1,500 reasoning)".
+func outputParts(t model.Totals) string {
 	if t.Reasoning == 0 {
-		return number(t.Output) + " out"
+		return Count(t.Output) + " out"
 	}
-	return number(t.Output) + " out (" + number(t.Reasoning) + " reasoning)"
+	return Count(t.Output) + " out (" + Count(t.Reasoning) + " reasoning)"
 }
 
 // TokenParts writes input and output in full, with their parts: "3,000 in, 610 out".
 func TokenParts(t model.Totals) string {
-	return inputParts(t, Count[int64]) + ", " + outputParts(t, Count[int64])
+	return inputParts(t) + ", " + outputParts(t)
 }
 
 // Percent writes a share, where 1 is the whole: "73%", "4.5%", "<0.1%". Only none
@@ -108,13 +116,12 @@ func Percent(share float64) string {
 		return "<0.1%"
 	case percent >= 99.5 && percent < 100-1e-7:
 		return ">99%"
-	case math.Abs(percent) < 9.95:
-		return Decimal(percent, 1) + "%"
 	default:
-		return Decimal(percent, 0) + "%"
+		return twoDigits(percent) + "%"
 	}
 }
 
+// ThreeDigits writes a number with at least three significant digits: "0.0123", "4.50", "1,200".
 func ThreeDigits(value float64) string {
 	decimals := 0
 	for scaled := value; scaled > 0 && scaled < 100 && decimals < 9; scaled *= 10 {

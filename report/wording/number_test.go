@@ -16,7 +16,7 @@ func TestTokens(t *testing.T) {
 	}
 	expectText(t, Count(-123_456), "-123,456")
 	expectText(t, Flow(model.Totals{Input: 3000, Output: 610}), "3.0k→610")
-	expectText(t, inputParts(model.Totals{Input: 135_000, CacheRead: 123_000}, Tokens[int64]), "135k in (12k new + 123k cached)")
+	expectText(t, inputParts(model.Totals{Input: 135_000, CacheRead: 123_000}), "135,000 in (12,000 new + 123,000 cached)")
 	expectText(t, TokenParts(model.Totals{Input: 1500, Output: 400, Reasoning: 90}), "1,500 in, 400 out (90 reasoning)")
 }
 

@@ -17,35 +17,34 @@ func quantity(unit query.Unit, value float64) string {
 	case query.Dollars:
 		return Dollars(value)
 	case query.Share:
-		return Unrounded(math.Round(value*1e5)/1e3) + "%"
+		return Unrounded(math.Round(value*1e5)/1e3) + "%" // to three decimals
 	default:
 		return strings.TrimSuffix(Decimal(value, 1), ".0")
 	}
 }
 
 // Measurement says what a rule found, such as "p95(duration) is 4.21s over 12 traces",
-// or why it found nothing. It has yet to go through Line.
+// or why it found nothing. It has yet to go through termtext.Line.
 func Measurement(r rule.Result) string {
-	each := r.Rule
 	if r.Outcome == rule.Unmeasured {
 		flags, _ := priceFlags(r.UnpricedModels)
 		return termtext.JoinPresent(": add ", r.Reason, flags)
 	}
-	text := each.Subject() + " is " + quantity(each.Unit(), r.Value) + " over " + Plural(r.Count, each.Measures())
+	text := r.Rule.Subject() + " is " + quantity(r.Rule.Unit(), r.Value) + " over " + Plural(r.Count, r.Rule.Measures())
 	if r.WindowEnd != 0 {
-		text += " in the " + RoundDuration(each.Window()) + " to " + Stamp(r.WindowEnd)
+		text += " in the " + RoundDuration(r.Rule.Window()) + " to " + Stamp(r.WindowEnd)
 	}
 	return text
 }
 
 // CulpritValue writes a trace's part in a broken rule.
 func CulpritValue(r rule.Result, c rule.Culprit) string {
-	switch each := r.Rule; {
-	case each.Unit() != query.Share:
-		return quantity(each.Unit(), c.Value)
-	case each.Measures() == "trace":
+	switch {
+	case r.Rule.Unit() != query.Share:
+		return quantity(r.Rule.Unit(), c.Value)
+	case r.Rule.Measures() == "trace":
 		return Plural(c.Span.Trace().Totals().Errors, "error")
 	default:
-		return Plural(int(c.Value), each.Measures())
+		return Plural(int(c.Value), r.Rule.Measures())
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 // The sentences here name only what is safe to pass on.
 
+// NameWidth is the most cells that a name takes in a sentence.
 const NameWidth = 48
 
 // Verdict says in one line what happened to a trace: "✂ Answer cut off: chat
@@ -38,11 +39,12 @@ func Verdict(a *analysis.Analysis) termtext.Badge {
 	return line
 }
 
+// allClear is the verdict on a trace with no findings.
 func allClear(a *analysis.Analysis) termtext.Badge {
 	if a.Trace().Running() {
-		return termtext.Badge{SignRunning + " Not finished. Nothing is marked wrong so far.", termtext.Accent}
+		return termtext.Badge{Text: SignRunning + " Not finished. Nothing is marked wrong so far.", Tone: termtext.Accent}
 	}
-	line := termtext.Badge{SignHealthy + " Nothing is marked wrong.", termtext.Good}
+	line := termtext.Badge{Text: SignHealthy + " Nothing is marked wrong.", Tone: termtext.Good}
 	var names []string
 	for _, step := range a.Sources().Steps {
 		if name := stepName(step); !slices.Contains(names, name) {
@@ -58,6 +60,7 @@ func allClear(a *analysis.Analysis) termtext.Badge {
 	return line
 }
 
+// List joins one or more items: "a, b and c".
 func List(items []string) string {
 	last := len(items) - 1
 	return termtext.JoinPresent(" and ", strings.Join(items[:last], ", "), items[last])
@@ -88,11 +91,16 @@ func Sentence(f analysis.Finding) termtext.Badge {
 
 // Headline is Sentence in a few words, which fit every finding of its pattern.
 func Headline(f analysis.Finding) termtext.Badge {
-	text := stepName(f.Span) + [...]string{
-		analysis.Error: " failed" + reason(f.Span), analysis.Truncated: " was cut off", analysis.Filtered: " was filtered",
-		analysis.Loop: " was called in a loop", analysis.Tripped: " tripped",
-		analysis.MissingUsage: " records no tokens", analysis.Cycle: " is its own ancestor",
-	}[f.Kind]
+	predicates := [...]string{
+		analysis.Error:        "failed" + reason(f.Span),
+		analysis.Truncated:    "was cut off",
+		analysis.Filtered:     "was filtered",
+		analysis.Loop:         "was called in a loop",
+		analysis.Tripped:      "tripped",
+		analysis.MissingUsage: "records no tokens",
+		analysis.Cycle:        "is its own ancestor",
+	}
+	text := stepName(f.Span) + " " + predicates[f.Kind]
 	switch {
 	case f.Recovered:
 		text += " (recovered)"
@@ -107,24 +115,12 @@ func withSign(f analysis.Finding, text string) termtext.Badge {
 	if f.Recovered {
 		badge.Tone = termtext.Muted
 	}
-	return termtext.Badge{badge.Text + " " + text, badge.Tone}
-}
-
-// KindBadge is the sign and tone of a kind of finding.
-func KindBadge(kind analysis.Kind) termtext.Badge {
-	return [...]termtext.Badge{
-		analysis.Error:        {SignError, termtext.Error},
-		analysis.Truncated:    {SignTruncated, termtext.Warning},
-		analysis.Filtered:     {SignFiltered, termtext.Warning},
-		analysis.Loop:         {SignLoop, termtext.Warning},
-		analysis.Tripped:      {SignTripped, termtext.Warning},
-		analysis.MissingUsage: {SignNoUsage, termtext.Warning},
-		analysis.Cycle:        {SignCycle, termtext.Warning},
-	}[kind]
+	return termtext.Badge{Text: badge.Text + " " + text, Tone: badge.Tone}
 }
 
 func failure(span model.Span) string { return stepName(span) + " failed" + reason(span) }
 
+// reason is ": " and why a span failed, or "" if it gives no more than "error".
 func reason(span model.Span) string {
 	cause := span.ErrorType()
 	if span.Finish() == record.FinishError {
@@ -136,26 +132,18 @@ func reason(span model.Span) string {
 	return ": " + termtext.Clip(cause, NameWidth)
 }
 
+// aftermath says what came of an error: that it was recovered from, or what failed with it.
 func aftermath(f analysis.Finding) string {
-	top, rose := f.Reached()
+	top, spread := f.Reached()
 	switch {
 	case f.Recovered:
 		return " Recovered: a later call succeeded."
-	case !rose:
+	case !spread:
 		return ""
 	case top.ErrorType() != f.Span.ErrorType():
 		return " With it, " + failure(top) + "."
 	}
 	return " With it, " + stepName(top) + " failed."
-}
-
-// stepName is a span's name in a sentence, where a tool goes by its own.
-func stepName(span model.Span) string {
-	name := span.Name()
-	if span.Kind() == record.KindTool || span.Kind() == record.KindNone {
-		name = cmp.Or(span.Tool(), strings.TrimPrefix(name, "execute_tool "))
-	}
-	return termtext.Clip(name, NameWidth)
 }
 
 // NoteSentence says a note on cost in plain words.

@@ -1,9 +1,6 @@
 package wording
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -11,7 +8,9 @@ import (
 )
 
 const (
-	Dot     = " · "
+	// Dot stands between the parts of a line.
+	Dot = " · "
+	// IDWidth is the most cells that an id takes in a line.
 	IDWidth = 64
 )
 
@@ -51,15 +50,7 @@ func PriceHint(traces ...model.Trace) string {
 		", in dollars per million tokens."
 }
 
-// ShortID is enough of an id to find it again with --trace.
-func ShortID(id string) string {
-	const hexDigits, longest = 12, 24
-	if len(id) > longest && strings.Trim(id, "0123456789abcdefx-") == "" {
-		return id[:hexDigits]
-	}
-	return termtext.Clip(id, longest)
-}
-
+// If returns text if it is shown, and else "".
 func If(shown bool, text string) string {
 	if shown {
 		return text
@@ -67,21 +58,8 @@ func If(shown bool, text string) string {
 	return ""
 }
 
-// Path names the spans from the root down to span: "handle_request › chat model-a".
-// A path of more than so many steps loses its middle.
-func Path(span model.Span, steps int) string {
-	var names []string
-	for step := range analysis.PathToRoot(span) {
-		if span.Depth() >= steps && len(names) == steps-2 {
-			names = append(names, "("+Count(step.Depth())+" more)", termtext.Clip(analysis.RootOf(step).Name(), NameWidth))
-			break
-		}
-		names = append(names, termtext.Clip(step.Name(), NameWidth))
-	}
-	slices.Reverse(names)
-	return strings.Join(names, " › ")
-}
-
+// CostShare says what part of its trace's cost a span accounts for, or of its tokens if
+// the trace cost nothing. It is "" for a free span in a trace that was not free.
 func CostShare(span model.Span) string {
 	whole := span.Trace().Totals()
 	switch share := Percent(analysis.Share(span.Totals(), whole)); {
@@ -96,14 +74,7 @@ func CostShare(span model.Span) string {
 	}
 }
 
-// CallName is what a feed calls a span: a call goes by its model.
-func CallName(span model.Span) string {
-	if span.IsCall() && span.Model() != "" {
-		return termtext.Clip(span.Model(), NameWidth)
-	}
-	return stepName(span)
-}
-
+// TimeShare writes a span's part of its trace's time, or "" if it has none.
 func TimeShare(a *analysis.Analysis, span model.Span) string {
 	if share := a.TimeShare(span); share > 0 {
 		return Percent(share)

@@ -1,15 +1,17 @@
 package wording
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"time"
 )
 
+const day = 24 * time.Hour
+
 // Duration writes a length of time in at most six cells: "410ms", "4.21s",
 // "2m05s", "3h20m". Zero, which means unknown, is "".
 func Duration(d time.Duration) string {
-	const day = 24 * time.Hour
 	switch {
 	case d == 0:
 		return ""
@@ -53,6 +55,7 @@ func DayAndClock(at int64) string { return LocalTime(at, "Jan 02 15:04:05") }
 // Zone names the local time zone at that moment: "CEST".
 func Zone(at int64) string { return LocalTime(at, "MST") }
 
+// LocalTime writes Unix nanoseconds in the local zone by a layout, or "" for 0.
 func LocalTime(at int64, layout string) string {
 	if at == 0 {
 		return ""
@@ -62,25 +65,11 @@ func LocalTime(at int64, layout string) string {
 
 // Seconds writes a length of time that is given in seconds, as Duration does.
 func Seconds(seconds float64) string {
-	return Duration(time.Duration(min(seconds*float64(time.Second), 1<<62)))
+	const longest = 1 << 62 // nanoseconds, safely short of overflow
+	return Duration(time.Duration(min(seconds*float64(time.Second), longest)))
 }
 
-// orZero is for a duration that is known to be zero rather than unknown.
-func orZero(duration string) string { return If(duration == "", "0s") + duration }
-
-// RoundDuration writes a round length of time with no needless digits: "1.5s", "2m".
-func RoundDuration(d time.Duration) string {
-	for _, unit := range []struct {
-		name   string
-		length time.Duration
-	}{{"d", 24 * time.Hour}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}} {
-		if d >= unit.length && d%(unit.length/10) == 0 {
-			return Unrounded(float64(d)/float64(unit.length)) + unit.name
-		}
-	}
-	return If(d == 0, "0") + If(d != 0, d.String())
-}
-
+// MachineLayout is the layout of MachineTime.
 const MachineLayout = time.RFC3339Nano
 
 // MachineTime writes Unix nanoseconds for JSON and CSV: RFC 3339 with the local offset, or "" for 0.
@@ -88,3 +77,24 @@ func MachineTime(at int64) string { return LocalTime(at, MachineLayout) }
 
 // Milliseconds is a duration as JSON and CSV give it.
 func Milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+// orZero is for a duration that is known to be zero rather than unknown.
+func orZero(duration string) string { return cmp.Or(duration, "0s") }
+
+var durationUnits = []struct {
+	name   string
+	length time.Duration
+}{{"d", day}, {"h", time.Hour}, {"m", time.Minute}, {"s", time.Second}, {"ms", time.Millisecond}}
+
+// RoundDuration writes a round length of time with no needless digits: "1.5s", "2m".
+func RoundDuration(d time.Duration) string {
+	if d == 0 {
+		return "0"
+	}
+	for _, unit := range durationUnits {
+		if d >= unit.length && d%(unit.length/10) == 0 {
+			return Unrounded(float64(d)/float64(unit.length)) + unit.name
+		}
+	}
+	return d.String()
+}

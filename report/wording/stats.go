@@ -11,23 +11,20 @@ import (
 // StatsSummary says in a few lines what the whole selection did, spent and took.
 func StatsSummary(s *stats.Stats) []string {
 	t := &s.Total
-	counts := []string{Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call")}
-	lines := []string{termtext.JoinPresent(" · ", append(counts, ExactCost(t.Totals))...)}
-	if t.Calls > 0 {
-		lines = append(lines, termtext.JoinPresent(" · ", TokenParts(t.Totals), If(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits")))
-	}
-	return slices.DeleteFunc(append(lines,
-		termtext.JoinPresent(" · ", percentiles("trace", s.TraceLatency), percentiles("call", t.Latency)),
-		termtext.JoinPresent(" · ",
-			If(t.Errors > 0, SignError+" "+Plural(t.Errors, "error")+" in "+Percent(t.ErrorRate())+" of traces"),
-			If(t.Truncated > 0, SignTruncated+" "+Percent(t.LengthRate())+" of calls cut off"),
-			If(t.Filtered > 0, SignFiltered+" "+Percent(t.FilteredRate())+" of calls filtered")),
-	), func(line string) bool { return line == "" })
+	counts := termtext.JoinPresent(Dot, Plural(t.Traces, "trace"), Plural(t.Spans, "span"), Plural(t.Calls, "model call"), ExactCost(t.Totals))
+	tokens := termtext.JoinPresent(Dot, TokenParts(t.Totals), If(t.CacheRead > 0, Percent(t.CacheHitRate())+" cache hits"))
+	times := termtext.JoinPresent(Dot, percentiles("trace", s.TraceLatency), percentiles("call", t.Latency))
+	problems := termtext.JoinPresent(Dot,
+		If(t.Errors > 0, SignError+" "+Plural(t.Errors, "error")+" in "+Percent(t.ErrorRate())+" of traces"),
+		If(t.Truncated > 0, SignTruncated+" "+Percent(t.LengthRate())+" of calls cut off"),
+		If(t.Filtered > 0, SignFiltered+" "+Percent(t.FilteredRate())+" of calls filtered"))
+	lines := []string{counts, If(t.Calls > 0, tokens), times, problems}
+	return slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 }
 
 // GroupFacts has the rates and times of a group that a narrow table has no room for.
 func GroupFacts(g *stats.Group) string {
-	return termtext.JoinPresent(" · ",
+	return termtext.JoinPresent(Dot,
 		If(g.Errors > 0, Percent(g.SpanErrorRate())+" failed"),
 		If(g.Truncated > 0, Percent(g.LengthRate())+" cut off"),
 		If(g.Latency.Max > 0, threePercentiles(g.Latency)),
@@ -50,9 +47,10 @@ func percentiles(noun string, l stats.Latency) string {
 }
 
 // StatsNotes says what the numbers rest on: assumptions, and prices that are missing.
-// They have yet to go through Line.
+// They have yet to go through termtext.Line.
 func StatsNotes(s *stats.Stats) (notes []string) {
-	t, a := &s.Total, s.Assumptions
+	t := &s.Total
+	a := s.Assumptions
 	if t.Unpriced > 0 {
 		flags, more := priceFlags(s.UnpricedModels)
 		notes = append(notes, "No price for "+Plural(t.Unpriced, "call")+", so cost is a floor"+
@@ -65,7 +63,8 @@ func StatsNotes(s *stats.Stats) (notes []string) {
 }
 
 func assumptionNotes(s *stats.Stats) (notes []string) {
-	t, a := &s.Total, s.Assumptions
+	t := &s.Total
+	a := s.Assumptions
 	if a.Hosted != nil {
 		notes = append(notes, "Hosted, "+Plural(t.Local, "local call")+" would cost "+exactDollars(t.HostedCost)+
 			", assuming the same token counts at "+a.HostedName+hostedRates(s)+".")
@@ -88,6 +87,7 @@ func hostedRates(s *stats.Stats) string {
 	return If(len(rates) > 0, " ("+strings.Join(rates, ", ")+" per million)")
 }
 
+// ShareNote says what the shares and times in a table of groups refer to.
 func ShareNote(s *stats.Stats) string {
 	note := "Share is of " + s.Measure().String() + "."
 	if s.Total.Latency.Count > 0 {
