@@ -131,7 +131,7 @@ func exercise(t *testing.T, data []byte) {
 	check(report.Tree(report.Output{Writer: &asJSON, Form: report.JSON}, selection, all))
 	safe := redact.Copy{Selection: selection}
 	if slices.Equal(update.Formats, []string{flat.Format.Name}) {
-		safe.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}
+		safe.Lines = &redact.Lines{Replay: update.Replay}
 	}
 	check(safe.Write(&copied))
 	for _, text := range append(slices.Collect(bytes.Lines(copied.Bytes())), asJSON.Bytes()) {

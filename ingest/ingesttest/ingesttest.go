@@ -76,7 +76,8 @@ func Outline(snapshot *model.Snapshot) string {
 // Expect fails the test unless a snapshot has this Outline. A first empty line is ignored.
 func Expect(tb testing.TB, snapshot *model.Snapshot, outline string) {
 	tb.Helper()
-	if got, want := Outline(snapshot), strings.TrimPrefix(outline, "\n"); got != want {
+	want := strings.TrimPrefix(outline, "\n")
+	if got := Outline(snapshot); got != want {
 		tb.Errorf("got:\n%swant:\n%s", got, want)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 	"time"
+
+	"github.com/tracewalk/tracewalk/internal/pipesize"
 )
 
 // A pipe has caught up when it first has nothing to give for idleAfter. One that never
@@ -17,7 +19,7 @@ const (
 // Pipe returns a source that reads r until it ends, such as standard input.
 func Pipe(name string, r io.Reader) Source {
 	return SourceFunc(func(_ context.Context, sink *Sink) error {
-		widen(r)
+		pipesize.Grow(r, maxFill)
 		size, isFile := fileSize(r)
 		stream := sink.Open(Input{Name: name, Size: size})
 		var err error

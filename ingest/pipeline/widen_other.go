@@ -1,7 +1,0 @@
-//go:build !linux
-
-package pipeline
-
-import "io"
-
-func widen(io.Reader) {}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package pipesize
+
+import "io"
+
+func grow(io.Reader, int) {}
