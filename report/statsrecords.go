@@ -117,7 +117,9 @@ func (s statsReport) measureMembers(g *stats.Group) []member {
 			continue
 		}
 		for _, m := range latencyMembers(row.Name+"_", summary.Latency) {
-			m.number = toMicroseconds(m.number)
+			if m.kind == numberKind {
+				m.value = numberValue(toMicroseconds(m.number()))
+			}
 			members = append(members, m)
 		}
 	}

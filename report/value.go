@@ -10,12 +10,11 @@ import (
 )
 
 // value is one value of a record, which JSON and CSV each write in their own way.
-// The zero value is null.
+// The zero value is null. It is kept to four words, so that it stays in registers.
 type value struct {
-	kind   valueKind
-	text   string
-	whole  int64 // also a flag, as 0 or 1, and a time, in Unix nanoseconds
-	number float64
+	kind  valueKind
+	text  string
+	whole int64 // also a flag as 0 or 1, a time in Unix nanoseconds, or the bits of a number
 }
 
 type valueKind uint8
@@ -40,7 +39,11 @@ func textOrNull(text string) value {
 
 func wholeValue[N wording.Integer](n N) value { return value{kind: wholeKind, whole: int64(n)} }
 
-func numberValue(number float64) value { return value{kind: numberKind, number: number} }
+func numberValue(number float64) value {
+	return value{kind: numberKind, whole: int64(math.Float64bits(number))}
+}
+
+func (v value) number() float64 { return math.Float64frombits(uint64(v.whole)) }
 
 func millisecondsValue(d time.Duration) value { return numberValue(wording.Milliseconds(d)) }
 
@@ -53,7 +56,7 @@ func flagValue(set bool) value {
 	return value{kind: flagKind}
 }
 
-func (v value) isZero() bool { return v.text == "" && v.whole == 0 && v.number == 0 }
+func (v value) isZero() bool { return v.text == "" && v.whole == 0 }
 
 func (v value) writeJSON(b *jsonwrite.Buffer) {
 	switch v.kind {
@@ -64,7 +67,7 @@ func (v value) writeJSON(b *jsonwrite.Buffer) {
 	case wholeKind:
 		b.Int(v.whole)
 	case numberKind:
-		b.Float(v.number)
+		b.Float(v.number())
 	case flagKind:
 		b.Bool(v.whole != 0)
 	case timeKind:
@@ -80,7 +83,7 @@ func (v value) cell() string {
 	case wholeKind:
 		return strconv.FormatInt(v.whole, 10)
 	case numberKind:
-		return wording.Unrounded(v.number)
+		return wording.Unrounded(v.number())
 	case flagKind:
 		return strconv.FormatBool(v.whole != 0)
 	case timeKind:

@@ -19,6 +19,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -234,4 +235,30 @@ func BenchmarkCopy(b *testing.B) {
 		}
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(b.N)/load.Seconds(), "loads/op")
+}
+
+func TestEveryMeasureSurvivesInBothShapes(t *testing.T) {
+	values := map[field.Quantity]string{field.Seconds: "0.25", field.Count: "7", field.Word: `"flex"`}
+	for measure := range field.MeasureCount {
+		quantity := measure.Row().Quantity
+		read := func(update pipeline.Update) string {
+			for span := range update.Snapshot.Trace(0).Spans() {
+				amount := span.Measures()[measure]
+				if amount != 0 && quantity == field.Word {
+					return update.Snapshot.Text(amount.Word())
+				} else if amount != 0 {
+					return fmt.Sprint(amount)
+				}
+			}
+			return ""
+		}
+		update := ingesttest.Text(t, fmt.Sprintf(`{"trace_id":"t","span_id":"a","in_tokens":5,%q:%s}`, measure.Key(), values[quantity]))
+		want := read(update)
+		for _, c := range []redact.Copy{asLines(update), asOTLP(update)} {
+			copied := written(t, c)
+			if got := read(ingesttest.Text(t, copied)); got != want || want == "" {
+				t.Errorf("%s is %q in the copy and %q in the original:\n%s", measure.Row().Name, got, want, copied)
+			}
+		}
+	}
 }
