@@ -55,10 +55,10 @@ type Batch struct {
 	keys        keyCache
 	labels      labelCache
 	states      map[any]any // see State
-	nestedBatch *Batch      // see Aside
+	nestedBatch *Batch      // see DecodeApart
 
 	detailTexts arena.Strings
-	members     []Member           // see List
+	members     []Member           // see ListMembers
 	scratch     []byte             // the text of the latest Value
 	replyText   []byte             // a copy of the draft's reply, if that came as text
 	parsers     []*jsontree.Parser // for JSON inside text

@@ -107,6 +107,6 @@ func (b *Batch) List(object *fastjson.Object) []Member {
 	return members
 }
 
-// Listed returns the latest result of List. When a Format is given a record, those are the
-// record's members. A Format that calls List itself must therefore be the last one tried.
+// Listed returns the latest result of ListMembers. When a Format is given a record, those
+// are the record's members. A Format that lists others must therefore be the last one tried.
 func (b *Batch) Listed() []Member { return b.members }

@@ -113,16 +113,12 @@ func (s *Builder) refuseCount(what, text string, cause error) {
 
 // reconcileUsage applies count.Reconcile, and reports whether the result is believable.
 func (s *Builder) reconcileUsage(span *producer.Span) bool {
-	if s.Usage == (record.Usage{}) && s.Total == 0 {
-		return true
-	}
-	reported := count.Reported{
-		Usage:     s.Usage,
-		Total:     s.Total,
-		HasInput:  s.Has(field.InputTokens),
-		HasOutput: s.Has(field.OutputTokens),
-		MayBeCall: s.Kind.IsCall() || s.Kind == record.KindNone && (s.isFlat || s.Model != 0),
-	}
+	var reported count.Reported
+	reported.Usage = s.Usage
+	reported.Total = s.Total
+	reported.HasInput = s.Has(field.InputTokens)
+	reported.HasOutput = s.Has(field.OutputTokens)
+	reported.MayBeCall = s.Kind.IsCall() || s.Kind == record.KindNone && (s.isFlat || s.Model != 0)
 	if s.CacheBeside {
 		reported.CachePlacement = count.Beside
 	}
@@ -130,6 +126,6 @@ func (s *Builder) reconcileUsage(span *producer.Span) bool {
 		reported.ReasoningPlacement = count.Beside
 	}
 	span.DescribeUsage(&reported)
-	s.Usage = count.Reconcile(reported)
+	s.Usage = count.Reconcile(&reported)
 	return s.Usage.Input <= record.MaxTokens && s.Usage.Output <= record.MaxTokens
 }

@@ -38,25 +38,12 @@ type slot[T any] struct {
 // Get returns the value of text. That of "" is the zero value. The pointer is valid until
 // the next call.
 func (m *Memo[T]) Get(text string) *T {
-	var first, middle, last uint64
-	bytes := bytestring.Bytes(text)
-	length := len(bytes)
-	switch {
-	case length >= 8:
-		first = binary.LittleEndian.Uint64(bytes)
-		middle = binary.LittleEndian.Uint64(bytes[uint(length)/2-4:])
-		last = binary.LittleEndian.Uint64(bytes[length-8:])
-	case length >= 4:
-		first = uint64(binary.LittleEndian.Uint32(bytes))
-		last = uint64(binary.LittleEndian.Uint32(bytes[length-4:]))
-	case length > 0:
-		first = uint64(bytes[0])
-		middle = uint64(bytes[length/2])
-		last = uint64(bytes[length-1])
-	default:
+	length := len(text)
+	if length == 0 {
 		return &m.slots[0].value
 	}
-	slots := (*[probes]slot[T])(m.slots[1+hash(first, middle, last)%positions:])
+	first, middle, last, hash := sample(text)
+	slots := (*[probes]slot[T])(m.slots[1+hash%positions:])
 	for i := range slots {
 		s := &slots[i]
 		// One test of all differences together is quicker than four branches.
@@ -73,8 +60,24 @@ func (m *Memo[T]) Get(text string) *T {
 	return &s.value
 }
 
-func hash(first, middle, last uint64) uint64 {
+// sample returns up to eight bytes from each of three places in a text that is not empty,
+// and their hash.
+func sample(text string) (first, middle, last, hash uint64) {
+	bytes := bytestring.Bytes(text)
+	switch length := len(bytes); {
+	case length >= 8:
+		first = binary.LittleEndian.Uint64(bytes)
+		middle = binary.LittleEndian.Uint64(bytes[uint(length)/2-4:])
+		last = binary.LittleEndian.Uint64(bytes[length-8:])
+	case length >= 4:
+		first = uint64(binary.LittleEndian.Uint32(bytes))
+		last = uint64(binary.LittleEndian.Uint32(bytes[length-4:]))
+	default:
+		first = uint64(bytes[0])
+		middle = uint64(bytes[length/2])
+		last = uint64(bytes[length-1])
+	}
 	const goldenRatio = 0x9E3779B97F4A7C15
 	high, low := bits.Mul64(first+bits.RotateLeft64(middle, 19)+bits.RotateLeft64(last, 37), goldenRatio)
-	return high ^ low
+	return first, middle, last, high ^ low
 }

@@ -32,63 +32,57 @@ type Reported struct {
 	HidesReasoning bool
 }
 
-// Reconcile returns the usage in which the input includes the cache, and the output
-// includes the reasoning. No reported count may exceed record.MaxTokens; the result may.
-func Reconcile(r Reported) record.Usage {
-	r.CacheWrite = max(r.CacheWrite, r.CacheWriteHour)
-	sum := r.Input + r.Output
-	if r.Total != sum {
-		r.CachePlacement = r.CachePlacement.confirmed()
-		r.ReasoningPlacement = r.ReasoningPlacement.confirmed()
+// Reconcile returns the input with the cache included, the output with the reasoning
+// included, and the other counts to match. It does not change r. No reported count may
+// exceed record.MaxTokens; the result may.
+func Reconcile(r *Reported) record.Usage {
+	input := r.Input
+	output := r.Output
+	reasoning := r.Reasoning
+	cacheWrite := max(r.CacheWrite, r.CacheWriteHour)
+	cache := r.CacheRead + cacheWrite
+	totalIsSum := r.Total == input+output
+	cacheBeside := r.CachePlacement.isBeside(totalIsSum)
+	reasoningBeside := r.ReasoningPlacement.isBeside(totalIsSum)
+
+	if r.Total > input+output {
+		// The gap is what the total holds beyond the input and the output.
+		gap := r.Total - input - output
+		mayHideReasoning := (r.HidesReasoning || reasoningBeside) && reasoning == 0
+		cacheIsInInput := !cacheBeside && cache <= input
+		switch {
+		case !r.HasInput && (r.HasOutput || r.MayBeCall):
+			// A total with no parts is taken as input, the cheaper side, so its cost is a floor.
+			input = gap
+		case !r.HasOutput && r.HasInput && !cacheBeside:
+			output = gap
+			reasoningBeside = false
+		case gap == cache:
+			cacheBeside = true
+		case gap == reasoning:
+			reasoningBeside = true
+		case gap == cache+reasoning:
+			cacheBeside = true
+			reasoningBeside = true
+		case mayHideReasoning && cacheIsInInput && r.HasOutput:
+			reasoning = gap
+			reasoningBeside = true
+		}
 	}
-	if r.Total > sum {
-		r.explainGap(r.Total - sum)
-	}
+
 	// A part that is larger than its whole cannot be inside it.
-	if r.CachePlacement == Beside || r.cache() > r.Input {
-		r.Input += r.cache()
+	if cacheBeside || cache > input {
+		input += cache
 	}
-	if r.ReasoningPlacement == Beside || r.Reasoning > r.Output {
-		r.Output += r.Reasoning
+	if reasoningBeside || reasoning > output {
+		output += reasoning
 	}
-	return r.Usage
-}
-
-func (p Placement) confirmed() Placement {
-	if p == LikelyBeside {
-		return Beside
-	}
-	return p
-}
-
-func (r *Reported) cache() uint32 { return r.CacheRead + r.CacheWrite }
-
-// explainGap finds out what the total holds beyond the input and the output.
-func (r *Reported) explainGap(gap uint32) {
-	switch {
-	case !r.HasInput && (r.HasOutput || r.MayBeCall):
-		// A total with no parts is taken as input, the cheaper side, so its cost is a floor.
-		r.Input = gap
-	case !r.HasOutput && r.HasInput && r.CachePlacement != Beside:
-		r.Output = gap
-		r.ReasoningPlacement = Unstated
-	case gap == r.cache():
-		r.CachePlacement = Beside
-	case gap == r.Reasoning:
-		r.ReasoningPlacement = Beside
-	case gap == r.cache()+r.Reasoning:
-		r.CachePlacement = Beside
-		r.ReasoningPlacement = Beside
-	case r.gapIsUnlistedReasoning():
-		r.Reasoning = gap
-		r.ReasoningPlacement = Beside
+	return record.Usage{
+		Input: input, CacheRead: r.CacheRead, CacheWrite: cacheWrite, CacheWriteHour: r.CacheWriteHour,
+		Output: output, Reasoning: reasoning,
 	}
 }
 
-// gapIsUnlistedReasoning reports whether reasoning is the only thing that the total can
-// hold beyond the listed counts.
-func (r *Reported) gapIsUnlistedReasoning() bool {
-	mayReason := r.HidesReasoning || r.ReasoningPlacement == Beside
-	cacheIsInInput := r.CachePlacement != Beside && r.cache() <= r.Input
-	return mayReason && cacheIsInInput && r.Reasoning == 0 && r.HasOutput
+func (p Placement) isBeside(totalIsSum bool) bool {
+	return p == Beside || p == LikelyBeside && !totalIsSum
 }

@@ -84,7 +84,7 @@ func TestReconcile(t *testing.T) {
 			usage{Input: 400, Output: 10, CacheRead: 300},
 		},
 	} {
-		if got := count.Reconcile(c.reported); got != c.want {
+		if got := count.Reconcile(&c.reported); got != c.want {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}
 	}

@@ -33,11 +33,12 @@ var JSON = &reader.Format{
 // jsonDecoder is one goroutine's state for reading JSON requests.
 type jsonDecoder struct {
 	requestReader
-	buffer    requestBuffer
-	specKeys  memo.Memo[string] // see specKey
-	respelled []byte
-	parser    jsontree.Parser // for one value at a time
-	plainJSON []byte          // the latest list or map, as the JSON that it stands for
+	buffer     requestBuffer
+	specKeys   memo.Memo[string] // see specKey
+	shortLists memo.Memo[string] // as plain JSON, by their text
+	respelled  []byte
+	parser     jsontree.Parser // for one value at a time
+	plainJSON  []byte          // the latest list or map, as the JSON that it stands for
 
 	// sawOddValue says that an AnyValue of the request had no known member, or several.
 	sawOddValue bool
@@ -50,6 +51,9 @@ func jsonDecoderOf(b *reader.Batch) *jsonDecoder {
 	if d.batch == nil {
 		d.batch = b
 		d.specKeys.Compute = func(key string) (string, string) { return strings.Clone(key), specKey(key) }
+		d.shortLists.Compute = func(list string) (string, string) {
+			return strings.Clone(list), strings.Clone(d.asPlainJSON(listKind, list))
+		}
 	}
 	return d
 }

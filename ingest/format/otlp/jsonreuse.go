@@ -108,12 +108,15 @@ func (l *jsonLog) clear(m *requestBuffer) {
 	}
 }
 
+// clear keeps the memory of the members that are common.
 func (a *jsonAttribute) clear(*requestBuffer) {
 	text := a.Value.String[:0]
-	number := a.Value.Int[:0]
+	integer := a.Value.Int[:0]
+	double := a.Value.Double[:0]
 	list := a.Value.Array[:0]
 	*a = jsonAttribute{}
 	a.Value.String = text
-	a.Value.Int = number
+	a.Value.Int = integer
+	a.Value.Double = double
 	a.Value.Array = list
 }

@@ -63,17 +63,29 @@ func (d *jsonDecoder) attributeValue(kind valueKind, text raw) reader.Value {
 	return d.value(kind, text)
 }
 
+// maxShortList is the length up to which a list is likely to come again, as finish reasons do.
+const maxShortList = 128
+
 // value returns the member of an AnyValue as text, which is valid until the next call.
 func (d *jsonDecoder) value(kind valueKind, text raw) reader.Value {
 	switch kind {
 	case listKind, mapKind:
-		member, _ := d.parser.Parse(bytestring.View(text))
-		d.plainJSON = appendPlainJSON(d.plainJSON[:0], kind, member)
-		return reader.Value{Text: bytestring.View(d.plainJSON), Type: field.JSON}
+		if kind == listKind && len(text) <= maxShortList {
+			return reader.Value{Text: *d.shortLists.Get(bytestring.View(text)), Type: field.JSON}
+		}
+		return reader.Value{Text: d.asPlainJSON(kind, bytestring.View(text)), Type: field.JSON}
 	case intKind, doubleKind:
 		return reader.Value{Text: d.scalar(text).Text, Type: field.Number}
 	}
 	return d.scalar(text)
+}
+
+// asPlainJSON returns a list or a map as the JSON that it stands for, which is valid until
+// the next call.
+func (d *jsonDecoder) asPlainJSON(kind valueKind, text string) string {
+	member, _ := d.parser.Parse(text)
+	d.plainJSON = appendPlainJSON(d.plainJSON[:0], kind, member)
+	return bytestring.View(d.plainJSON)
 }
 
 // scalar returns a JSON value as text, which is valid until the next call.
