@@ -15,8 +15,9 @@ import (
 // spanRow is what the fields of a span are read from.
 type spanRow struct {
 	model.Span
-	id    string
-	usage record.Usage
+	id       string
+	usage    record.Usage
+	measures record.Measures
 	// Only tree sets these.
 	timeline *analysis.Timeline
 	selected bool
@@ -27,6 +28,7 @@ func (r *spanRow) moveTo(span model.Span) {
 	r.Span = span
 	r.id = span.ID()
 	r.usage = span.Usage()
+	r.measures = span.Measures()
 }
 
 // spanField is a key of a span in JSON, and a column in CSV. Its value must be safe to pass on.
@@ -95,14 +97,14 @@ var treeFields = []spanField{
 // measureFields has a field for each of wording.ListedMeasures.
 var measureFields = func() (fields []spanField) {
 	for _, measure := range wording.ListedMeasures {
-		fields = append(fields, spanField{measure.Row().Name, func(r *spanRow) value { return measureValue(r.Span, measure) }})
+		fields = append(fields, spanField{measure.Row().Name, func(r *spanRow) value { return r.measure(measure) }})
 	}
 	return fields
 }()
 
-// measureValue is null if the span lacks the measure.
-func measureValue(span model.Span, measure field.Measure) value {
-	amount := span.Measures()[measure]
+// measure is null if the span lacks the measure.
+func (r *spanRow) measure(measure field.Measure) value {
+	amount := r.measures[measure]
 	switch {
 	case amount == 0:
 		return value{}
@@ -111,7 +113,7 @@ func measureValue(span model.Span, measure field.Measure) value {
 	case measure.Row().Quantity == field.Count:
 		return wholeValue(amount.Count())
 	}
-	return textValue(span.Trace().Snapshot().Text(amount.Word()))
+	return textValue(r.Trace().Snapshot().Text(amount.Word()))
 }
 
 // spanFieldsNamed returns the fields that have some keys, in the order of the keys.

@@ -6,7 +6,9 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 func (t *treeReport) WriteJSON(p *document.Page) {
@@ -66,9 +68,9 @@ var treeColumns = slices.Concat(
 
 func (t *treeReport) Records() document.Records {
 	fields := slices.Clone(treeColumns)
-	for _, measure := range measureFields {
+	for i, measure := range wording.ListedMeasures {
 		if t.anySpanHas(measure) {
-			fields = append(fields, measure)
+			fields = append(fields, measureFields[i])
 		}
 	}
 	var titles []string
@@ -95,11 +97,10 @@ func (t *treeReport) Records() document.Records {
 }
 
 // anySpanHas reports whether a shown span has a measure.
-func (t *treeReport) anySpanHas(measure spanField) bool {
-	var row spanRow
+func (t *treeReport) anySpanHas(measure field.Measure) bool {
 	for _, trace := range t.Traces {
-		for row.Span = range t.selection.In(trace).Shown() {
-			if !measure.read(&row).isZero() {
+		for span := range t.selection.In(trace).Shown() {
+			if span.Measures()[measure] != 0 {
 				return true
 			}
 		}

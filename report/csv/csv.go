@@ -41,6 +41,9 @@ func escape(text string) string {
 }
 
 func startsFormula(text string) bool {
+	if text == "" || text[0] >= '0' && text[0] <= '9' { // as most cells are
+		return false
+	}
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, unicode.IsSpace))
 	switch first {
 	case '=', '+', '-', '@', '＝', '＋', '－', '＠':
