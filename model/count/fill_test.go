@@ -64,6 +64,7 @@ func TestFillTakesOnlyCountsThatFit(t *testing.T) {
 	for name, c := range map[string]struct{ own, other, want usage }{
 		"none of its own":      {usage{}, all, all},
 		"all of its own":       {small, all, small},
+		"reads that just fit":  {usage{Input: 10, CacheWrite: 4}, usage{CacheRead: 6}, usage{Input: 10, CacheRead: 6, CacheWrite: 4}},
 		"too many reads":       {usage{Input: 10, CacheWrite: 5}, usage{CacheRead: 6}, usage{Input: 10, CacheWrite: 5}},
 		"too many writes":      {usage{Input: 10, CacheRead: 5}, usage{CacheWrite: 6}, usage{Input: 10, CacheRead: 5}},
 		"too many long writes": {usage{Input: 10, CacheWrite: 3}, usage{CacheWriteHour: 4}, usage{Input: 10, CacheWrite: 3}},
