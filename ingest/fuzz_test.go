@@ -22,6 +22,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -125,7 +126,7 @@ func exercise(t *testing.T, data []byte) {
 	}
 	check(err)
 	check(report.Why(report.Output{Writer: io.Discard}, all, 0))
-	check(report.Tree(report.Output{Writer: io.Discard, Privacy: report.Privacy{Content: true}}, selection, all))
+	check(report.Tree(report.Output{Writer: io.Discard, Privacy: privacy.Policy{Content: true}}, selection, all))
 
 	var asJSON, copied bytes.Buffer
 	check(report.Tree(report.Output{Writer: &asJSON, Form: report.JSON}, selection, all))

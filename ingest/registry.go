@@ -19,6 +19,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/zipkin"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/source/opencodedb"
 )
 
 // Text is the syntax of every JSON format. The first to match a record reads it.
@@ -58,4 +59,4 @@ var sniffers = []reader.Sniffer{
 }
 
 // database returns the source of a file that is queried rather than read.
-var database = opencode.Database
+var database = opencodedb.Opener(opencode.Export)

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/ptytest"
 )
 
@@ -33,7 +33,7 @@ func BenchmarkIdle(b *testing.B) {
 				appendTo(b, filepath.Join(folder, fmt.Sprint(i, ".csv")), usageHeader+usageRow("r", "planner", i+1))
 			}
 			command, began := explorerIn(folder, "."), time.Now()
-			ptytest.Start(b, command, 120, 40).WaitFor("r · " + report.Plural(files, "call"))
+			ptytest.Start(b, command, 120, 40).WaitFor("r · " + wording.Plural(files, "call"))
 			loaded := time.Since(began)
 			time.Sleep(3 * time.Second) // a new folder is listed once more
 			before := cpuTime(command.Process.Pid)
@@ -43,7 +43,7 @@ func BenchmarkIdle(b *testing.B) {
 			open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", command.Process.Pid))
 			b.ReportMetric(100*float64(cpuTime(command.Process.Pid)-before)/float64(b.Elapsed()), "%core")
 			b.ReportMetric(float64(len(open)), "descriptors")
-			b.ReportMetric(report.Milliseconds(loaded), "load-ms")
+			b.ReportMetric(wording.Milliseconds(loaded), "load-ms")
 		})
 	}
 }

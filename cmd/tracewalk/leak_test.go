@@ -18,7 +18,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -255,7 +255,7 @@ func TestTheSecretsOfAURLAreNeverPrinted(t *testing.T) {
 }
 
 func TestNothingPrivateIsRecorded(t *testing.T) {
-	recording := redact.RecordIn(filepath.Join(t.TempDir(), "state"), report.Privacy{})
+	recording := redact.RecordIn(filepath.Join(t.TempDir(), "state"), privacy.Policy{})
 	source, err := receiver.Listen(receiver.Options{Host: receiver.Loopback, Recorder: recording})
 	if err != nil {
 		t.Fatal(err)

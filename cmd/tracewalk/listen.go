@@ -13,7 +13,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -92,7 +92,7 @@ func (f *listenFlags) check(cmd *cobra.Command, inputs []string) error {
 
 // recording returns nil if there is to be none. --content, which is about the screen, plays no part.
 func (f *listenFlags) recording(inputs, keep []string) (*redact.Recording, error) {
-	privacy := report.Privacy{Content: f.recordContent, Keep: keep}
+	privacy := privacy.Policy{Content: f.recordContent, Keep: keep}
 	switch f.record {
 	case recordOff:
 		return nil, nil

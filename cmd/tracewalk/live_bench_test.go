@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/ptytest"
 )
 
@@ -20,7 +20,7 @@ import (
 func reportTimes(b *testing.B, name string, times []time.Duration) {
 	slices.Sort(times)
 	for unit, share := range map[string]int{"p50": 50, "p99": 99, "max": 100} {
-		b.ReportMetric(report.Milliseconds(times[(len(times)-1)*share/100]), name+"-"+unit+"-ms")
+		b.ReportMetric(wording.Milliseconds(times[(len(times)-1)*share/100]), name+"-"+unit+"-ms")
 	}
 }
 
@@ -39,7 +39,7 @@ func BenchmarkAppendToScreen(b *testing.B) {
 		time.Sleep(time.Duration(20+calls%17) * time.Millisecond) // to any point of a frame
 		began := time.Now()
 		appendTo(b, path, usageRow("r", "planner", calls))
-		term.WaitFor("r · " + report.Count(calls) + " calls")
+		term.WaitFor("r · " + wording.Count(calls) + " calls")
 		times = append(times, time.Since(began))
 	}
 	reportTimes(b, "row", times)
@@ -70,10 +70,10 @@ func BenchmarkRowFlood(b *testing.B) {
 	reportTimes(b, "key", <-pressed)
 	appendTo(b, path, usageRow("last", "planner", 1))
 	term.WaitFor("last · 1 call")
-	b.ReportMetric(report.Milliseconds(time.Since(written)), "behind-ms")
+	b.ReportMetric(wording.Milliseconds(time.Since(written)), "behind-ms")
 	b.ReportMetric(float64(rows)/written.Sub(began).Seconds(), "rows/s")
 	term.Type("\tj")
-	term.WaitFor("All runs · " + report.Count(rows+1) + " calls")
+	term.WaitFor("All runs · " + wording.Count(rows+1) + " calls")
 }
 
 // pressUntil pauses and resumes the feed, and times each key to the screen.

@@ -11,7 +11,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/files"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 var errNoInput = errors.New("no input; name a file or folder, pipe one in, or try tracewalk demo")
@@ -92,13 +93,13 @@ func printProblems(w io.Writer, update pipeline.Update) {
 		*count++
 		// If no trace was found, the command's final error names the files.
 		if !ofFile || update.Nothing == nil {
-			fmt.Fprintln(w, "tracewalk:", report.Line(problem.String()))
+			fmt.Fprintln(w, "tracewalk:", termtext.Line(problem.String()))
 		}
 	}
 	if more := update.ProblemCount - ofRecords - ofFiles; more > 0 {
-		fmt.Fprintf(w, "tracewalk: and %s more\n", report.Count(more))
+		fmt.Fprintf(w, "tracewalk: and %s more\n", wording.Count(more))
 	}
 	if update.Skipped > 0 {
-		fmt.Fprintf(w, "tracewalk: skipped %s\n", report.Plural(update.Skipped, "record"))
+		fmt.Fprintf(w, "tracewalk: skipped %s\n", wording.Plural(update.Skipped, "record"))
 	}
 }

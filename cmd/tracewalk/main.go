@@ -23,7 +23,7 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // Exit statuses other than success.
@@ -55,6 +55,6 @@ func run() int {
 	case errors.Is(err, context.Canceled):
 		return exitInterrupted
 	}
-	fmt.Fprintln(os.Stderr, "tracewalk:", report.Lines(err.Error()))
+	fmt.Fprintln(os.Stderr, "tracewalk:", termtext.Lines(err.Error()))
 	return exitUsage
 }

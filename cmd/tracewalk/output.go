@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // formFlags has the flag that asks for each form of output. Text needs none.
@@ -50,18 +52,18 @@ func outputForm(cmd *cobra.Command) report.Form {
 }
 
 // outputStyle suits standard output: a terminal gets colour and its own width.
-func outputStyle() report.Style {
+func outputStyle() termtext.Style {
 	if !stdoutIsTerminal() {
-		return report.Style{}
+		return termtext.Style{}
 	}
 	width, _, _ := term.GetSize(os.Stdout.Fd())
 	if noColor() || os.Getenv("TERM") == "dumb" {
-		return report.Style{Width: width}
+		return termtext.Style{Width: width}
 	}
-	return report.Style{Colour: report.TerminalColour, Width: width}
+	return termtext.Style{Colour: termtext.TerminalColour, Width: width}
 }
 
-func (o *options) privacy() report.Privacy { return report.Privacy{Content: o.content, Keep: o.keep} }
+func (o *options) privacy() privacy.Policy { return privacy.Policy{Content: o.content, Keep: o.keep} }
 
 func (o *options) output(cmd *cobra.Command) report.Output {
 	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: outputStyle(), Privacy: o.privacy()}
@@ -73,7 +75,7 @@ func noColor() bool { return os.Getenv("NO_COLOR") != "" }
 
 // warn writes a message to standard error, with anything that would control a terminal made harmless.
 func warn(cmd *cobra.Command, message string) {
-	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", report.Lines(message))
+	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk:", termtext.Lines(message))
 }
 
 // limitFlag is a count from 1, or 0 for "all".

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/ptytest"
 )
 
@@ -55,5 +55,5 @@ func BenchmarkSpanFlood(b *testing.B) {
 	close(stop)
 	reportTimes(b, "key", <-pressed)
 	term.Type("1")
-	term.WaitFor(report.Count(spans) + " calls")
+	term.WaitFor(wording.Count(spans) + " calls")
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/format/flat"
-	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -57,7 +56,7 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	// Flat lines keep their shape, unless several files have lines that name no trace. Each
 	// such file is a trace of its own, and they would run together in the one copy.
 	if slices.Equal(update.Formats, []string{flat.Format.Name}) && update.OwnTraces <= 1 {
-		safe.Lines = &redact.Lines{Replay: update.Replay, AppendJSON: reader.AppendJSON}
+		safe.Lines = &redact.Lines{Replay: update.Replay}
 	}
 	switch {
 	case f.dryRun:

@@ -8,7 +8,8 @@ import (
 	"github.com/charmbracelet/x/term"
 
 	"github.com/tracewalk/tracewalk/ingest/source/remote"
-	"github.com/tracewalk/tracewalk/report"
+
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 // minProgressWidth is the least that a line of progress is cut to.
@@ -19,7 +20,7 @@ func (o *options) remoteOptions() remote.Options {
 	settings := remote.Options{Token: os.Getenv("TRACEWALK_TOKEN"), Headers: o.headers}
 	if width, _, err := term.GetSize(os.Stderr.Fd()); err == nil {
 		settings.Progress = func(line string) {
-			fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, report.Clip(line, max(width-1, minProgressWidth)))
+			fmt.Fprint(os.Stderr, "\r", ansi.EraseLineRight, termtext.Clip(line, max(width-1, minProgressWidth)))
 		}
 	}
 	return settings

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // selector is the flags that choose spans: --trace, --where, --since and --until.
@@ -72,7 +72,7 @@ func (s *selector) traces(snapshot *model.Snapshot) (*query.Selection, error) {
 		return nil, fmt.Errorf("--trace: no trace, run, session or span has the id %q; list them with tracewalk stats --by trace", s.trace)
 	case len(ids) > shown:
 		return nil, fmt.Errorf("--trace: %q starts %s, such as %s; give more of it",
-			s.trace, report.Plural(len(ids), "id"), strings.Join(ids[:shown], ", "))
+			s.trace, wording.Plural(len(ids), "id"), strings.Join(ids[:shown], ", "))
 	case len(ids) > 1:
 		return nil, fmt.Errorf("--trace: %q could be %s; give more of it", s.trace, strings.Join(ids, " or "))
 	default:
@@ -103,7 +103,7 @@ func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (
 		warn(cmd, "no span matches "+filter.String())
 	}
 	if hidden := selection.HiddenLen(); hidden > 0 {
-		warn(cmd, "match in hidden content: "+report.Plural(hidden, "span"))
+		warn(cmd, "match in hidden content: "+wording.Plural(hidden, "span"))
 	}
 	return selection, nil
 }

@@ -10,7 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
-	"github.com/tracewalk/tracewalk/report"
+
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui"
 )
 
@@ -54,7 +55,7 @@ func traceFilesHere(ctx context.Context) (choices []tui.Choice) {
 		// The leading dot keeps a name such as "demo" or "-x" from being read as anything else.
 		choices = append(choices, tui.Choice{
 			Group: group, Name: file.Path, Arguments: []string{"." + string(filepath.Separator) + file.Path},
-			Note: strings.Join(file.Formats, ", ") + " · " + report.DayAndClock(file.Changed.UnixNano()),
+			Note: strings.Join(file.Formats, ", ") + " · " + wording.DayAndClock(file.Changed.UnixNano()),
 		})
 	}
 	if len(choices) > 1 {

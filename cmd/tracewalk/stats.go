@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
 type statsFlags struct {
@@ -28,7 +29,7 @@ func newStatsCommand(o *options) *cobra.Command {
 		Long: `Total the calls, tokens, cost, time and problems, in groups.
 
 --by takes any attribute, or these keys:
-  ` + strings.Join(report.Wrap(strings.Join(query.LabelNames(), ", "), 76), "\n  "),
+  ` + strings.Join(termtext.Wrap(strings.Join(query.LabelNames(), ", "), 76), "\n  "),
 		Example: `  tracewalk stats traces/                           totals, by model
   tracewalk stats token_usage.csv --by run,agent --markdown
   tracewalk stats @claude --by day --since 7d

@@ -15,6 +15,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // bellGap is the least time between two rings of the terminal's bell.
@@ -88,7 +90,7 @@ func (t *tailPrinter) print(update pipeline.Update) error {
 			bell = "\a"
 			t.lastBell = time.Now()
 		}
-		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+report.Alert(alert)+bell)
+		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(alert)+bell)
 	}
 	return update.Err
 }
@@ -102,7 +104,7 @@ func (t *tailPrinter) printNotes(update pipeline.Update) error {
 	}
 	if t.begun {
 		for _, problem := range update.Problems[t.shownProblems:] {
-			warn(t.cmd, report.Line(problem.String()))
+			warn(t.cmd, termtext.Line(problem.String()))
 		}
 	} else {
 		printProblems(t.cmd.ErrOrStderr(), update)

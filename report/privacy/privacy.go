@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/stats"
 )
@@ -91,7 +92,7 @@ func (p Policy) GroupValues(by stats.Grouping, g *stats.Group) []string {
 		}
 		isUnmaskedUser := keys[i] == "user" && p.User(value.Text) == value.Text
 		if isUnmaskedUser || p.Keeps(keys[i]) {
-			texts[i] = cmp.Or(value.Text, stats.None)
+			texts[i] = cmp.Or(value.Text, query.None)
 		}
 	}
 	return texts

@@ -10,8 +10,6 @@ import (
 type Lines struct {
 	// Replay shows the lines of one block again, each with what was read from it.
 	Replay func(block uint32, visit func(index uint32, r *record.Record, line *fastjson.Value)) error
-	// Deprecated: AppendJSON is not used.
-	AppendJSON func(dst []byte, v *fastjson.Value) []byte
 }
 
 // portion is how much of a line goes into the copy.

@@ -51,7 +51,7 @@ type intake struct {
 type syntaxStream struct {
 	stream *pipeline.Stream
 	// The recording reduces drafts to records by itself, apart from the pipeline, with this state.
-	reducers map[*reader.Format]reader.Folder
+	reducers map[*reader.Format]reader.Reducer
 	states   map[any]any
 }
 
@@ -151,7 +151,7 @@ func (in *intake) keep(syntax reader.Syntax, body []byte) *refusal {
 	if requests == nil {
 		requests = &syntaxStream{
 			stream:   in.sink.Open(pipeline.Input{Name: sourceName, Syntax: syntax}),
-			reducers: map[*reader.Format]reader.Folder{},
+			reducers: map[*reader.Format]reader.Reducer{},
 			states:   map[any]any{},
 		}
 		in.streams[syntax] = requests

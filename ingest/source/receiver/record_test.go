@@ -22,12 +22,12 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
-	"github.com/tracewalk/tracewalk/report"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
 func recordTo(tb testing.TB, path string) receiver.Options {
-	recording, err := redact.RecordTo(path, report.Privacy{})
+	recording, err := redact.RecordTo(path, privacy.Policy{})
 	if err != nil {
 		tb.Fatal(err)
 	}

@@ -1,8 +1,0 @@
-package stats
-
-import "github.com/tracewalk/tracewalk/model/query"
-
-// None has moved to query.
-//
-//go:fix inline
-const None = query.None
