@@ -13,8 +13,8 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/source/files"
 )
 
-// Store is where a coding agent keeps its own logs.
-type Store struct {
+// AgentStore is where a coding agent keeps its own logs.
+type AgentStore struct {
 	Input string   // how to open it: "@claude"
 	Tool  string   // "Claude Code"
 	Paths []string // its log folders or databases, never its settings
@@ -40,10 +40,10 @@ func isOpenCodeRecord(names []string, _ bool) bool {
 	return names[0] == "message" || names[0] == "part"
 }
 
-// Stores lists the stores that exist on this machine, without reading them.
-func Stores() []Store {
-	var found []Store
-	for _, store := range KnownStores() {
+// AgentStores lists the stores that exist on this machine, without reading them.
+func AgentStores() []AgentStore {
+	var found []AgentStore
+	for _, store := range KnownAgentStores() {
 		store.Paths = existing(store.Paths)
 		if len(store.Paths) > 0 {
 			found = append(found, store)
@@ -52,9 +52,9 @@ func Stores() []Store {
 	return found
 }
 
-// KnownStores lists every store, whether or not it exists on this machine.
-func KnownStores() []Store {
-	return []Store{
+// KnownAgentStores lists every store, whether or not it exists on this machine.
+func KnownAgentStores() []AgentStore {
+	return []AgentStore{
 		{Input: "@claude", Tool: "Claude Code", Paths: claudePaths(), variable: "CLAUDE_CONFIG_DIR", wants: isClaudeLog},
 		{Input: "@codex", Tool: "Codex", Paths: codexPaths(), variable: "CODEX_HOME"},
 		{Input: "@gemini", Tool: "Gemini CLI", Paths: geminiPaths(), variable: "GEMINI_CLI_HOME", wants: isGeminiChat},
@@ -124,7 +124,7 @@ func isStoreName(input string) bool {
 
 func openStore(input string) (pipeline.Source, error) {
 	var names []string
-	for _, store := range KnownStores() {
+	for _, store := range KnownAgentStores() {
 		if store.Input == input {
 			return store, nil
 		}
@@ -134,7 +134,7 @@ func openStore(input string) (pipeline.Source, error) {
 }
 
 // Read implements pipeline.Source. When following, it waits for a store that does not exist yet.
-func (s Store) Read(_ context.Context, sink *pipeline.Sink) error {
+func (s AgentStore) Read(_ context.Context, sink *pipeline.Sink) error {
 	paths := existing(s.Paths)
 	if len(paths) == 0 {
 		if !sink.Following() {

@@ -55,7 +55,7 @@ func TestStoresHoldOnlyLogs(t *testing.T) {
 
 func TestVariablesMoveStores(t *testing.T) {
 	home := newHome(t, "c/projects/a.jsonl", "x/sessions/a.jsonl", "g/.gemini/tmp/p/chats/a.jsonl", "d/opencode/a.jsonl", ".claude/projects/no.jsonl")
-	if stores := ingest.Stores(); len(stores) != 1 || stores[0].Input != "@claude" {
+	if stores := ingest.AgentStores(); len(stores) != 1 || stores[0].Input != "@claude" {
 		t.Errorf("stores = %v", stores)
 	}
 	for variable, folder := range map[string]string{"CLAUDE_CONFIG_DIR": "c", "CODEX_HOME": "x", "GEMINI_CLI_HOME": "g", "XDG_DATA_HOME": "d"} {

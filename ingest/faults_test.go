@@ -168,7 +168,7 @@ func TestFilesGivenByMistake(t *testing.T) {
 		gzipped(tarred.String()+"\nrun_id,input_tokens\nr,1\n", 1): "unpack it", gzipped(oneCall, 4): "more than 3 times",
 		"\xef\xbb\xbf": "it is empty", "\xff\xfe": "it is empty",
 	} {
-		if got := fmt.Sprint(ingesttest.Text(t, text).Nothing); !strings.Contains(got, advice) {
+		if got := fmt.Sprint(ingesttest.Text(t, text).NoTraces); !strings.Contains(got, advice) {
 			t.Errorf("%.12q: %s, want %q", text, got, advice)
 		}
 	}
@@ -200,8 +200,8 @@ func TestAPanicInAPipeEndsTheReading(t *testing.T) {
 func TestAnInterruptedInputIsNotCalledEmpty(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	source := pipeline.Pipe("stdin", readerFunc(func([]byte) (int, error) { cancel(); return 0, ctx.Err() }))
-	if update := ingest.Load(ctx, pipeline.Options{}, source); update.Nothing != nil {
-		t.Errorf("got %v", update.Nothing)
+	if update := ingest.Load(ctx, pipeline.Options{}, source); update.NoTraces != nil {
+		t.Errorf("got %v", update.NoTraces)
 	}
 }
 

@@ -61,7 +61,7 @@ func WorthWaiting(update pipeline.Update, inputs []string) bool {
 	if update.Done {
 		return false
 	}
-	if update.Promising || len(update.Formats) > 0 || len(inputs) == 0 {
+	if update.MayGetTraces || len(update.Formats) > 0 || len(inputs) == 0 {
 		return true
 	}
 	anyRefused := slices.ContainsFunc(update.Problems, func(p pipeline.Problem) bool { return p.Line == 0 })

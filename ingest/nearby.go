@@ -21,8 +21,8 @@ const (
 	nearbyBytes = 256 << 10              // of each file
 )
 
-// Found is a file that holds traces.
-type Found struct {
+// NearbyFile is a file that holds traces.
+type NearbyFile struct {
 	Path    string // from the working directory
 	Changed time.Time
 	Formats []string
@@ -30,7 +30,7 @@ type Found struct {
 
 // Nearby finds up to most trace files in or just below the working directory, the
 // nearest first and then the newest.
-func Nearby(ctx context.Context, most int) (found []Found) {
+func Nearby(ctx context.Context, most int) (found []NearbyFile) {
 	files := filesNearby()
 	deadline := time.Now().Add(nearbyTime)
 	for _, file := range files {
@@ -46,11 +46,11 @@ func Nearby(ctx context.Context, most int) (found []Found) {
 }
 
 // filesNearby lists files, the nearest first and then the newest.
-func filesNearby() (files []Found) {
+func filesNearby() (files []NearbyFile) {
 	deadline := time.Now().Add(nearbyTime)
 	folders := []string{"."}
 	for range nearbyDepth {
-		var level []Found
+		var level []NearbyFile
 		var below []string
 		for _, folder := range folders {
 			if time.Now().After(deadline) {
@@ -60,7 +60,7 @@ func filesNearby() (files []Found) {
 			level = append(level, found...)
 			below = append(below, subfolders...)
 		}
-		slices.SortFunc(level, func(a, b Found) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Path, b.Path)) })
+		slices.SortFunc(level, func(a, b NearbyFile) int { return cmp.Or(b.Changed.Compare(a.Changed), cmp.Compare(a.Path, b.Path)) })
 		files = append(files, level...)
 		folders = below
 	}
@@ -68,14 +68,14 @@ func filesNearby() (files []Found) {
 }
 
 // listFolder returns what is worth looking into in a folder.
-func listFolder(folder string) (files []Found, subfolders []string) {
+func listFolder(folder string) (files []NearbyFile, subfolders []string) {
 	entries, _ := os.ReadDir(folder) // a folder that cannot be read has nothing to offer
 	for _, entry := range slices.DeleteFunc(entries, isClutter) {
 		path := filepath.Join(folder, entry.Name())
 		if entry.IsDir() {
 			subfolders = append(subfolders, path)
 		} else if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && looksLikeData(path) {
-			files = append(files, Found{Path: path, Changed: info.ModTime()})
+			files = append(files, NearbyFile{Path: path, Changed: info.ModTime()})
 		}
 	}
 	return files, subfolders

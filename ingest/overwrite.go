@@ -43,7 +43,7 @@ func inputFiles(inputs []string) (files []os.FileInfo) {
 	paths := slices.Clone(inputs)
 	for _, input := range inputs {
 		source, _ := Open(input, Environment{})
-		if store, ok := source.(Store); ok {
+		if store, ok := source.(AgentStore); ok {
 			paths = append(paths, store.Paths...)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-const row = record.Row | record.Anonymous
+const row = record.LedgerRow | record.Anonymous
 
 func TestEachCallCountsOnce(t *testing.T) {
 	chat, tool, agent := record.KindChat, record.KindTool, record.KindAgent
@@ -43,7 +43,7 @@ func TestEachCallCountsOnce(t *testing.T) {
 			{Trace: "z", ID: "a", In: 11, Call: "r1", Start: second, End: 2 * second},
 		}, want{3, 31, 0}},
 		"a log echoes a span": {[]span{
-			{Trace: "log", ID: "l", In: 10, Call: "r1", Flags: record.Echo, Finish: record.FinishLength}, {ID: "a", In: 10, Call: "r1"},
+			{Trace: "log", ID: "l", In: 10, Call: "r1", Flags: record.SecondReport, Finish: record.FinishLength}, {ID: "a", In: 10, Call: "r1"},
 		}, want{1, 10, 1}},
 		"identical rows in one file": {[]span{
 			{ID: "r", In: 10, Flags: row}, {ID: "r", In: 10, Flags: row}, {ID: "r", In: 10, Flags: row},

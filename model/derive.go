@@ -133,7 +133,7 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 		times := e.interval(labels.Flags)
 		t.bounds = t.bounds.Cover(times.Bounds())
 		t.running = t.running || labels.Flags.Has(record.Running)
-		coversChildren := !n.handle.isStored() || labels.Flags.Has(record.Elastic|record.Synthetic)
+		coversChildren := !n.handle.isStored() || labels.Flags.Has(record.CoversChildren|record.Synthetic)
 		if coversChildren && t.hasChildren(position) {
 			times = times.Cover(children.bounds)
 			n.marks |= markCovers

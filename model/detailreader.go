@@ -45,7 +45,7 @@ func (s Span) Detail() (record.Detail, error) { return s.snapshot.NewDetailReade
 // only its trace or run. With an error, it still returns what could be read.
 func (r *DetailReader) Read(span Span) (detail record.Detail, err error) {
 	borrowed, err := r.Borrow(span)
-	detail.Add(borrowed, nil)
+	detail.Merge(borrowed, nil)
 	return detail, err
 }
 
@@ -78,7 +78,7 @@ func (r *DetailReader) readAndMerge() (detail record.Detail, firstErr error) {
 	for _, link := range r.links {
 		more, err := r.content.Read(link.block, link.index)
 		firstErr = cmp.Or(firstErr, err)
-		detail.Add(more, seen)
+		detail.Merge(more, seen)
 	}
 	return detail, firstErr
 }

@@ -71,7 +71,7 @@ func (s *Store) dropTrace(key TraceKey) {
 func (s *Store) dropJoined(h Handle) {
 	e := s.entry(h)
 	s.removeMembers(e.trace, func(member Handle) bool { return member == h })
-	if s.flags(e).Has(record.Row) {
+	if s.flags(e).Has(record.LedgerRow) {
 		s.trace(e.trace).rows--
 	}
 	s.dropEntry(h)

@@ -20,7 +20,7 @@ func newLedgerIndex() ledgerIndex { return ledgerIndex{tracesOfRun: map[record.S
 func (x *ledgerIndex) hasWork() bool { return x.hasRows && x.hasSpans }
 
 func (s *Store) indexForLedger(key TraceKey, r *record.Record, isNew bool) {
-	if r.Flags.Has(record.Row) {
+	if r.Flags.Has(record.LedgerRow) {
 		s.ledger.hasRows = true
 		if isNew {
 			s.trace(key).rows++
@@ -68,7 +68,7 @@ func (s *Store) joinRunRows() {
 }
 
 func (s *Store) runHasSpans(run *storedTrace) bool {
-	isSpan := func(h Handle) bool { return !s.flags(s.entry(h)).Has(record.Row | record.Attachment) }
+	isSpan := func(h Handle) bool { return !s.flags(s.entry(h)).Has(record.LedgerRow | record.Attachment) }
 	return len(s.ledger.tracesOfRun[run.id]) > 0 || slices.ContainsFunc(run.members, isSpan)
 }
 
@@ -168,7 +168,7 @@ func (s *Store) appendLooseSpans(spans []count.Candidate, t *storedTrace, evenWi
 
 func (s *Store) appendRows(rows []count.Candidate, t *storedTrace) []count.Candidate {
 	for _, h := range t.members {
-		if s.flags(s.entry(h)).Has(record.Row) {
+		if s.flags(s.entry(h)).Has(record.LedgerRow) {
 			rows = append(rows, s.candidate(h))
 		}
 	}

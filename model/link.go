@@ -128,7 +128,7 @@ func (l *linker) addMember(h Handle) {
 	flags := l.view.flags(e)
 	rare := l.view.rare.At(e.rareIndex())
 	it := item{handle: h, parent: isHidden}
-	if rare.countedAt != 0 || flags.Has(record.Repeat) {
+	if rare.countedAt != 0 || flags.Has(record.CountedElsewhere) {
 		it.marks = markRepeat
 	}
 	place := count.PlaceOf(count.Joined{
@@ -138,7 +138,7 @@ func (l *linker) addMember(h Handle) {
 	switch {
 	case place == count.InLogs:
 		l.logs = append(l.logs, h)
-	case place == count.Hidden, l.spansOnly && flags.Has(record.Row):
+	case place == count.Hidden, l.spansOnly && flags.Has(record.LedgerRow):
 	case place == count.UnderRoot:
 		it.parent = isStep
 	default:

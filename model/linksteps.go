@@ -17,7 +17,7 @@ func (l *linker) hangSteps(key TraceKey) {
 			roots++
 		case isStep:
 			steps++
-			if l.view.flags(l.view.entries.At(it.handle)).Has(record.Row) {
+			if l.view.flags(l.view.entries.At(it.handle)).Has(record.LedgerRow) {
 				rows++
 			}
 		}

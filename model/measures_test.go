@@ -13,7 +13,7 @@ func TestMeasuresMergeAndLeaveEarlierSnapshotsAlone(t *testing.T) {
 		{ID: "a", In: 1, Measures: record.Measures{2: 30}},
 		{ID: "a", Cost: 0.5},
 		{ID: "a", Measures: record.Measures{0: 10}},
-		{Trace: "log", ID: "l", In: 1, Call: "r", Flags: record.Echo, Measures: record.Measures{0: 99, 1: 20}},
+		{Trace: "log", ID: "l", In: 1, Call: "r", Flags: record.SecondReport, Measures: record.Measures{0: 99, 1: 20}},
 		{ID: "a", Call: "r"},
 	}
 	want := []record.Measures{{2: 30}, {2: 30}, {0: 10, 2: 30}, {0: 10, 2: 30}, {10, 20, 30}}

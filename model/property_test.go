@@ -45,7 +45,7 @@ func tangle(random *rand.Rand, size int) []span {
 			spans = append(spans, copied)
 		case 2:
 			spans[len(spans)-1].Call = s.ID
-			copied.Trace, copied.Parent, copied.Run, copied.Call, copied.Flags = "echoes", "", "", s.ID, record.Echo
+			copied.Trace, copied.Parent, copied.Run, copied.Call, copied.Flags = "echoes", "", "", s.ID, record.SecondReport
 			spans = append(spans, copied)
 		case 3:
 			spans = append(spans, ledgerRow("row"+s.ID, []string{"run", "other"}[random.IntN(2)], "", uint32(100+i), s.Out, s.End+time.Millisecond))

@@ -88,19 +88,19 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 
 // restateFlags replaces the flags that ask for a join or a place by ones that give the result.
 func (s Span) restateFlags(r *record.Record) {
-	isRow := r.Flags.Has(record.Row)
-	r.Flags &^= record.Anonymous | record.Row | record.Attachment | record.Shared
+	isRow := r.Flags.Has(record.LedgerRow)
+	r.Flags &^= record.Anonymous | record.LedgerRow | record.Attachment | record.ZipkinServerSide
 	if !s.Handle().isStored() {
 		r.Flags |= record.Synthetic
 		return
 	}
 	stored := s.snapshot.entries.At(s.Handle())
 	if stored.trace != s.tree.key && !isRow {
-		r.Flags |= record.Inlined
+		r.Flags |= record.InlinedSubAgent
 	}
 	isCountedElsewhere := s.snapshot.rare.At(stored.rareIndex()).countedAt != 0
 	if s.IsWrapper() || isCountedElsewhere {
-		r.Flags |= record.Repeat
+		r.Flags |= record.CountedElsewhere
 		r.Call = 0
 	}
 }

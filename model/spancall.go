@@ -29,7 +29,7 @@ func (s Span) FilledBy() []Handle {
 // Inferred reports whether a row of a token CSV was matched to the span.
 func (s Span) Inferred() bool {
 	return slices.ContainsFunc(s.FilledBy(), func(h Handle) bool {
-		return s.snapshot.flags(s.snapshot.entries.At(h)).Has(record.Row)
+		return s.snapshot.flags(s.snapshot.entries.At(h)).Has(record.LedgerRow)
 	})
 }
 

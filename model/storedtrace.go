@@ -126,7 +126,7 @@ func (s *Store) memberIndex(t *storedTrace, id record.ID) (int, bool) {
 func (s *Store) addMember(key TraceKey, h Handle, flags record.Flags) {
 	t := s.trace(key)
 	t.members = append(t.members, h)
-	if flags.Has(record.Shared) {
+	if flags.Has(record.ZipkinServerSide) {
 		t.editLinks().hasZipkinIDs = true
 	}
 	s.indexMembers(t)

@@ -48,7 +48,7 @@ type culpritJSON struct {
 func newRuleJSON(r rule.Result) ruleJSON {
 	result := ruleJSON{
 		Rule: r.Rule.String(), Outcome: r.Outcome.String(), Limit: r.Rule.Limit(), Unit: r.Rule.Unit().String(),
-		Count: r.Count, Of: r.Rule.Measures() + "s", WindowEnd: wording.MachineTime(r.WindowEnd), Worst: []culpritJSON{},
+		Count: r.Count, Of: r.Rule.SampleKind() + "s", WindowEnd: wording.MachineTime(r.WindowEnd), Worst: []culpritJSON{},
 	}
 	if r.Outcome == rule.Unmeasured {
 		result.Reason = wording.Measurement(r)

@@ -78,7 +78,7 @@ func stepName(step *analysis.Step) document.Cell {
 // stepCells is a step's row, without its causes.
 func stepCells(name document.Cell, step *analysis.Step) []document.Cell {
 	count := func(sum func(model.Totals) int64) document.Cell {
-		return beforeAndAfter(step, func(m analysis.Measure) string {
+		return beforeAndAfter(step, func(m analysis.StepSide) string {
 			if m.Totals.Calls == 0 {
 				return ""
 			}
@@ -92,12 +92,12 @@ func stepCells(name document.Cell, step *analysis.Step) []document.Cell {
 		count(func(t model.Totals) int64 { return t.Output }),
 		beforeAndAfter(step, averageCost),
 		badgeCell(changeBadge(step)),
-		beforeAndAfter(step, func(m analysis.Measure) string { return wording.Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
+		beforeAndAfter(step, func(m analysis.StepSide) string { return wording.Duration(time.Duration(m.PerTrace(float64(m.Time)))) }),
 	}
 }
 
 // beforeAndAfter gives a figure of both sides, or only once if they read the same.
-func beforeAndAfter(step *analysis.Step, figure func(analysis.Measure) string) document.Cell {
+func beforeAndAfter(step *analysis.Step, figure func(analysis.StepSide) string) document.Cell {
 	before, after := figure(step.Before), figure(step.After)
 	if before == after {
 		return document.Cell{Text: before, Tone: termtext.Muted}

@@ -54,7 +54,7 @@ func writeComparison(b *jsonwrite.Buffer, step *analysis.Step) {
 	writeMembers(b, changeMembers(step)...)
 }
 
-func writeSide(b *jsonwrite.Buffer, side analysis.Measure) {
+func writeSide(b *jsonwrite.Buffer, side analysis.StepSide) {
 	b.BeginObject()
 	writeMembers(b, totalsMembers(side.Totals)...)
 	b.Key("duration_ms").Float(wording.Milliseconds(side.Time))
@@ -100,7 +100,7 @@ func stepMembers(step *analysis.Step) []member {
 }
 
 // averageMembers are one side's figures per trace.
-func averageMembers(prefix string, side analysis.Measure) []member {
+func averageMembers(prefix string, side analysis.StepSide) []member {
 	average := func(key string, sum float64) member { return member{prefix + key, numberValue(side.PerTrace(sum))} }
 	return []member{
 		average("calls", float64(side.Totals.Calls)),

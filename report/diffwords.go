@@ -67,7 +67,7 @@ func changeBadge(step *analysis.Step) termtext.Badge {
 	return termtext.Badge{}
 }
 
-func averageCost(m analysis.Measure) string {
+func averageCost(m analysis.StepSide) string {
 	m.Totals.Cost = m.PerTrace(m.Totals.Cost)
 	return wording.Cost(m.Totals)
 }
@@ -127,28 +127,28 @@ func overallChange(whole *analysis.Step) string {
 // driverWords has the words for each cause of a change, and the figure that shows it.
 var driverWords = [...]struct {
 	rise, fall string
-	figure     func(analysis.Measure) string // nil for none
+	figure     func(analysis.StepSide) string // nil for none
 	unit       string
 }{
-	analysis.Calls: {"more calls", "fewer calls", func(m analysis.Measure) string {
+	analysis.Calls: {"more calls", "fewer calls", func(m analysis.StepSide) string {
 		return wording.Average(m.PerTrace(float64(m.Totals.Calls)))
 	}, " a trace"},
-	analysis.InputLength: {"longer input", "shorter input", func(m analysis.Measure) string {
+	analysis.InputLength: {"longer input", "shorter input", func(m analysis.StepSide) string {
 		return perCall(m.Totals.Input, m)
 	}, " tokens a call"},
-	analysis.OutputLength: {"longer output", "shorter output", func(m analysis.Measure) string {
+	analysis.OutputLength: {"longer output", "shorter output", func(m analysis.StepSide) string {
 		return perCall(m.Totals.Output, m)
 	}, " tokens a call"},
-	analysis.OtherModel: {"another model", "another model", func(m analysis.Measure) string {
+	analysis.OtherModel: {"another model", "another model", func(m analysis.StepSide) string {
 		return termtext.Clip(strings.Join(m.Models, " + "), wording.NameWidth)
 	}, ""},
-	analysis.Caching: {"less caching", "more caching", func(m analysis.Measure) string {
+	analysis.Caching: {"less caching", "more caching", func(m analysis.StepSide) string {
 		return wording.Percent(float64(m.Totals.CacheRead) / float64(max(m.Totals.Input, 1)))
 	}, " of input cached"},
 	analysis.Price: {rise: "higher price", fall: "lower price"},
 }
 
-func perCall(tokens int64, m analysis.Measure) string {
+func perCall(tokens int64, m analysis.StepSide) string {
 	return wording.Decimal(float64(tokens)/float64(max(m.Totals.Calls, 1)), 0)
 }
 

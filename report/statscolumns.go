@@ -154,7 +154,7 @@ func shareColumns(s *stats.Stats, width int) []StatsColumn {
 		return barCell(s.Share(g), shareBarWidth(width))
 	}
 	return []StatsColumn{
-		figure("share", percent).ranked(4).longTitle("share of " + s.Measure().String()),
+		figure("share", percent).ranked(4).longTitle("share of " + s.Basis().String()),
 		{Column: document.Column{Bar: true, Rank: 2}, Cell: bar},
 	}
 }

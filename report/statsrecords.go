@@ -17,7 +17,7 @@ func (s statsReport) WriteJSON(p *document.Page) {
 	writeObject(b.Key("trace_latency"), latencyMembers("", s.TraceLatency))
 	b.Key("by").Value(s.By.Keys())
 	writeUnlessZero(&b, "time_zone", textValue(wording.Zone(s.Latest)))
-	b.Key("share_of").Text(s.Measure().String())
+	b.Key("share_of").Text(s.Basis().String())
 	b.Key("groups").BeginArray()
 	for _, g := range s.Groups {
 		b.BeginObject()

@@ -69,7 +69,7 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 		if err != nil {
 			return err
 		}
-		if err := checkKeys(cmd, result.Doubt, result.Unread); err != nil {
+		if err := checkKeys(cmd, result.Warning, result.Unread); err != nil {
 			return fmt.Errorf("--rule: %w", err)
 		}
 		checked.Results[i] = result

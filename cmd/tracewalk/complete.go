@@ -54,7 +54,7 @@ func flagCompletion(name string) cobra.CompletionFunc {
 // completeInput offers the stores after an @, and otherwise leaves files to the shell.
 func completeInput(cmd *cobra.Command, inputs []string, typed string) (found []string, _ cobra.ShellCompDirective) {
 	if strings.HasPrefix(typed, "@") {
-		for _, store := range ingest.KnownStores() {
+		for _, store := range ingest.KnownAgentStores() {
 			found = append(found, cobra.CompletionWithDesc(store.Input, store.Tool+"'s own logs"))
 		}
 		return startingWith(typed, found), cobra.ShellCompDirectiveNoFileComp

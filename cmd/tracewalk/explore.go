@@ -89,9 +89,9 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	stop()
 	<-feed.ended
 	// If no trace was found, say why now that the screen is gone. For a receiver that is no failure.
-	if feed.last.Nothing == nil || o.receiver != nil {
+	if feed.last.NoTraces == nil || o.receiver != nil {
 		return err
 	}
 	printProblems(cmd.ErrOrStderr(), feed.last)
-	return cmp.Or(err, feed.last.Nothing)
+	return cmp.Or(err, feed.last.NoTraces)
 }

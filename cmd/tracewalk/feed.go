@@ -71,13 +71,13 @@ func (f *explorerFeed) adapt(update pipeline.Update) tui.Update {
 		Listening:  f.listening,
 		LedgerOnly: slices.Equal(update.Formats, []string{tokencsv.Format.Name}),
 		Sources:    update.Status,
-		Nothing:    update.Nothing,
+		Nothing:    update.NoTraces,
 		Skipped:    update.Skipped,
 		Problems:   slices.Clip(f.problems),
 	}
 	err := update.Err
-	if err == nil && update.Nothing != nil && !ingest.WorthWaiting(update, f.inputs) {
-		err = update.Nothing
+	if err == nil && update.NoTraces != nil && !ingest.WorthWaiting(update, f.inputs) {
+		err = update.NoTraces
 	}
 	return tui.Update{Status: status, Err: err}
 }

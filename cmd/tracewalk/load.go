@@ -71,7 +71,7 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 	if update.Err != nil {
 		return update, update.Err
 	}
-	return update, update.Nothing
+	return update, update.NoTraces
 }
 
 // shownProblems is how many problems a command prints of records, and how many of whole files.
@@ -92,7 +92,7 @@ func printProblems(w io.Writer, update pipeline.Update) {
 		}
 		*count++
 		// If no trace was found, the command's final error names the files.
-		if !ofFile || update.Nothing == nil {
+		if !ofFile || update.NoTraces == nil {
 			fmt.Fprintln(w, "tracewalk:", termtext.Line(problem.String()))
 		}
 	}

@@ -96,7 +96,7 @@ func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (
 	if err != nil || filter == nil {
 		return selection, err
 	}
-	if err := checkKeys(cmd, selection.Doubt(), selection.Unread()); err != nil {
+	if err := checkKeys(cmd, selection.Warning(), selection.Unread()); err != nil {
 		return nil, err
 	}
 	if selection.Len() == 0 {

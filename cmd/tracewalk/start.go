@@ -33,7 +33,7 @@ func offerInputs(cmd *cobra.Command) error {
 // findChoices lists what the start screen offers.
 func findChoices(ctx context.Context) []tui.Choice {
 	choices := traceFilesHere(ctx)
-	for _, store := range ingest.Stores() {
+	for _, store := range ingest.AgentStores() {
 		choices = append(choices, commandChoice("Coding agents, read only once picked", store.Tool, store.Input))
 	}
 	return append(choices,

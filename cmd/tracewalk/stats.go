@@ -80,7 +80,7 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	if err != nil {
 		return err
 	}
-	if err := checkKeys(cmd, summary.Doubt, summary.Unread); err != nil {
+	if err := checkKeys(cmd, summary.Warning, summary.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
 	}
 	if f.order != "" {

@@ -60,15 +60,15 @@ func (t *tailPrinter) handle(ctx context.Context, update pipeline.Update) error 
 	if err := t.print(update); err != nil {
 		return err
 	}
-	if update.Nothing == nil || ctx.Err() != nil {
+	if update.NoTraces == nil || ctx.Err() != nil {
 		return nil
 	}
 	if !ingest.WorthWaiting(update, t.inputs) {
-		return update.Nothing
+		return update.NoTraces
 	}
 	if !t.saidWaiting && len(update.Status) == 0 {
 		t.saidWaiting = true
-		warn(t.cmd, "waiting: "+update.Nothing.Error())
+		warn(t.cmd, "waiting: "+update.NoTraces.Error())
 	}
 	return nil
 }
@@ -143,8 +143,8 @@ func (t *tailPrinter) checkFilter(update pipeline.Update) error {
 		return nil
 	}
 	selection, err := query.All(update.Snapshot).Where(t.cmd.Context(), t.selector.where, nil)
-	if err == nil && selection.Doubt() != nil {
-		warn(t.cmd, selection.Doubt().Error()) // what it asks for may yet come
+	if err == nil && selection.Warning() != nil {
+		warn(t.cmd, selection.Warning().Error()) // what it asks for may yet come
 	}
 	return err
 }

@@ -114,16 +114,16 @@ func (d *decoder) decodeAs(format *reader.Format, record *fastjson.Value) bool {
 	faultsBefore := len(b.Faults)
 	b.Format = format
 	format.Decode(b, record)
-	if b.Witness != nil && len(b.Drafts) == draftsBefore+1 {
-		b.Witness(record)
+	if b.OnRecord != nil && len(b.Drafts) == draftsBefore+1 {
+		b.OnRecord(record)
 	}
-	return !format.Loose || len(b.Drafts) > draftsBefore || len(b.Faults) > faultsBefore
+	return !format.Fallback || len(b.Drafts) > draftsBefore || len(b.Faults) > faultsBefore
 }
 
 // candidatesFor returns the formats that an object may be of, going by its keys.
 func (d *decoder) candidatesFor(object *fastjson.Object) formatSet {
 	candidates := d.syntax.keyless
-	for _, member := range d.batch.List(object) {
+	for _, member := range d.batch.ListMembers(object) {
 		if n := member.Key.Number(); n < len(d.formatsByKey) && d.formatsByKey[n] != 0 {
 			candidates |= d.formatsByKey[n]
 		} else {

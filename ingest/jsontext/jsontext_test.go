@@ -16,7 +16,7 @@ import (
 // numbered reads any object with a member "n".
 var numbered = jsontext.New([]*reader.Format{{
 	Keys:   []string{"n"},
-	Decode: func(b *reader.Batch, record *fastjson.Value) { b.Note(record.GetInt("n")) },
+	Decode: func(b *reader.Batch, record *fastjson.Value) { b.AddPayload(record.GetInt("n")) },
 }})
 
 func decode(blocks ...string) (records []any, faults []string) {
@@ -24,7 +24,7 @@ func decode(blocks ...string) (records []any, faults []string) {
 	for _, block := range blocks {
 		decoded, _ := batch.Decode(numbered, []byte(block), reader.Decoded{})
 		for _, draft := range decoded.Drafts {
-			records = append(records, draft.Note)
+			records = append(records, draft.Payload)
 		}
 		for _, fault := range decoded.Faults {
 			faults = append(faults, fault.Cause)

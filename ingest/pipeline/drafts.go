@@ -104,8 +104,8 @@ func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
 		draft.Origin = record.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
 		switch {
 		case reducer != nil:
-			reducer.Fold(draft, emit)
-		case format.Loose:
+			reducer.Reduce(draft, emit)
+		case format.Fallback:
 			f.addLooseDraft(draft)
 		default:
 			f.addRecord(&draft.Record)
@@ -136,18 +136,18 @@ func (f *file) addLooseDraft(draft *reader.Draft) {
 
 // reducerOf returns the file's Reducer for a format, or nil if the format needs none.
 func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
-	if format.NewFolder != nil && f.reducers[format] == nil {
+	if format.NewReducer != nil && f.reducers[format] == nil {
 		if f.reducers == nil {
 			f.reducers = map[*reader.Format]reader.Reducer{}
 		}
-		f.reducers[format] = format.NewFolder(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.reducerStates})
+		f.reducers[format] = format.NewReducer(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.reducerStates})
 	}
 	return f.reducers[format]
 }
 
 // listFormat adds a format to Update.Formats, unless its records are left out of this file.
 func (w *writer) listFormat(f *file, format *reader.Format) {
-	leftOut := format.Loose && f.excludesLoose
+	leftOut := format.Fallback && f.excludesLoose
 	if !leftOut && !slices.Contains(w.update.Formats, format.Name) {
 		w.update.Formats = append(w.update.Formats, format.Name)
 	}

@@ -20,8 +20,8 @@ func (s *Stream) Resumable() bool { return !s.inLargeRecord }
 // needs it from its start, and not only what was appended.
 func (s *Stream) Packed() bool { return s.packed }
 
-// Holding reports whether the stream waits for the end of a record in a known syntax.
-func (s *Stream) Holding() bool { return s.syntaxKnown && s.hasPendingText() }
+// HasPartialRecord reports whether the stream waits for the end of a record in a known syntax.
+func (s *Stream) HasPartialRecord() bool { return s.syntaxKnown && s.hasPendingText() }
 
 // Flush reads an unfinished record as it is, because no more of it is expected.
 func (s *Stream) Flush() {

@@ -88,8 +88,8 @@ func (w *writer) reportRefusal(f *file, cause error) {
 // says that it has nothing in it at all.
 func (w *writer) reportIfEmpty(f *file, noBytes bool) {
 	for _, reducer := range f.reducers {
-		if doubter, ok := reducer.(reader.Doubter); ok && f.records == 0 {
-			doubter.Concede(f.addRecord)
+		if doubter, ok := reducer.(reader.Withholder); ok && f.records == 0 {
+			doubter.Release(f.addRecord)
 		}
 	}
 	if f.records > 0 || f.reportedEmpty {

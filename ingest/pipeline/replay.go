@@ -17,7 +17,7 @@ func (u Update) Replay(number uint32, visit func(index uint32, r *record.Record,
 	}
 	defer u.blocks.replayDecoders.Put(decoder)
 	batch := decoder.batch
-	batch.Witness = func(source *fastjson.Value) {
+	batch.OnRecord = func(source *fastjson.Value) {
 		newest := len(batch.Drafts) - 1
 		visit(uint32(newest), &batch.Drafts[newest].Record, source)
 	}

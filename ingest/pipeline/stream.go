@@ -25,9 +25,9 @@ type Input struct {
 	Syntax reader.Syntax
 	// Offset is where in the file the bytes begin, if something was skipped.
 	Offset int64
-	// After is the stream of the file that this one has taken the place of. Its
+	// Replaces is the stream of the file that this one has taken the place of. Its
 	// syntax holds here too, unless the first bytes announce another.
-	After *Stream
+	Replaces *Stream
 }
 
 // Stream is one reading of one input from its start. It cuts the input into blocks of
@@ -56,9 +56,9 @@ func (s *Sink) Open(input Input) *Stream {
 		f.keptInMemory = blocks.reserveMemory(input)
 	}
 	stream := &Stream{sink: s, file: f, offset: input.Offset}
-	if input.After != nil {
-		stream.replaced = input.After.file
-		f.After = nil // or each rotation would keep all earlier streams in memory
+	if input.Replaces != nil {
+		stream.replaced = input.Replaces.file
+		f.Replaces = nil // or each rotation would keep all earlier streams in memory
 	}
 	if input.Syntax != nil {
 		stream.syntaxKnown = true
@@ -92,7 +92,7 @@ func (s *Stream) Close() {
 		return
 	}
 	s.submitWholeRecords(reader.Ended)
-	s.Review()
+	s.ReportIfEmpty()
 	f := s.file
 	s.sink.tellWriter(func(*writer) {
 		f.reducers = nil
@@ -100,9 +100,9 @@ func (s *Stream) Close() {
 	})
 }
 
-// Review reports an input that has held no traces so far. A source that follows
+// ReportIfEmpty reports an input that has held no traces so far. A source that follows
 // calls it when it has caught up.
-func (s *Stream) Review() {
+func (s *Stream) ReportIfEmpty() {
 	f := s.file
 	if s.refused || f.Stray || s.sink.stopped() {
 		return
@@ -110,11 +110,11 @@ func (s *Stream) Review() {
 	noBytes := s.offset < magicSize && !s.hasPendingText()
 	// A shell may write a byte order mark long before the program prints anything.
 	barelyBegun := !s.syntaxKnown && len(s.pendingBytes()) < magicSize
-	halfWritten := s.Holding() || s.hasPendingText() && isHalfAHeader(s.pendingBytes())
+	halfWritten := s.HasPartialRecord() || s.hasPendingText() && isHalfAHeader(s.pendingBytes())
 	awaitsMore := noBytes || barelyBegun || halfWritten
 	s.sink.tellWriter(func(w *writer) {
 		if f.faults == 0 && (awaitsMore || f.hasHeader) {
-			w.update.Promising = true
+			w.update.MayGetTraces = true
 		}
 		w.reportIfEmpty(f, noBytes)
 	})

@@ -28,17 +28,17 @@ type Update struct {
 	Problems     []Problem
 	ProblemCount int
 
-	// Nothing says why there are no traces, once Loaded. More input may yet cure it.
-	Nothing error
-	// Promising says that an input may well get traces: it was waited for, or was empty,
+	// NoTraces says why there are no traces, once Loaded. More input may yet cure it.
+	NoTraces error
+	// MayGetTraces says that an input may well get traces: it was waited for, or was empty,
 	// or held only a header or half of a record. It stays set, so that the moment
 	// between an input's arrival and its first record does not look like a dead end.
-	Promising bool
+	MayGetTraces bool
 	// Err is what ended the reading early.
 	Err error
 
-	// OwnTraces counts the files whose spans name no trace, and so got one named after the file.
-	OwnTraces int
+	// FilesWithOwnTraces counts the files whose spans name no trace, and so got one named after the file.
+	FilesWithOwnTraces int
 
 	blocks *blockStore // for Replay
 }

@@ -106,10 +106,10 @@ func (w *writer) publish(ctx context.Context) {
 	update := &w.update
 	w.useStore(func() { update.Snapshot = w.session.store.Snapshot() })
 	w.reportDroppedTraces(update.Snapshot)
-	update.OwnTraces = w.resolver.FilesWithOwnTraces()
-	update.Nothing = nil
+	update.FilesWithOwnTraces = w.resolver.FilesWithOwnTraces()
+	update.NoTraces = nil
 	if w.readToEnd && update.Snapshot.Len() == 0 {
-		update.Nothing = w.whyNoTraces()
+		update.NoTraces = w.whyNoTraces()
 	}
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		update.Err = cause
@@ -137,7 +137,7 @@ func (w *writer) setStatus(name, line string) {
 	} else {
 		w.status[name] = line
 	}
-	w.update.Promising = true
+	w.update.MayGetTraces = true
 	w.update.Status = nil // a new slice, since the old one has been published
 	for _, name := range slices.Sorted(maps.Keys(w.status)) {
 		w.update.Status = append(w.update.Status, w.status[name])

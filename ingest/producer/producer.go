@@ -44,7 +44,7 @@ type Clues struct {
 
 // Add remembers an attribute that has a special handling. It returns the kind of span
 // that the attribute suggests, if any.
-func (c *Clues) Add(r Reader, handling field.Rule, key, value string) record.Kind {
+func (c *Clues) Add(r Reader, handling field.Handling, key, value string) record.Kind {
 	c.found = true
 	switch handling {
 	case field.SpanType:

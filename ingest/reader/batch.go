@@ -36,9 +36,9 @@ type Batch struct {
 	// Offset and Format describe the record being decoded. Its Syntax sets them.
 	Offset int
 	Format *Format
-	// Witness, if set, is called with each JSON record that made exactly one draft, while
+	// OnRecord, if set, is called with each JSON record that made exactly one draft, while
 	// that draft is the newest.
-	Witness func(record *fastjson.Value)
+	OnRecord func(record *fastjson.Value)
 	// DetailsOnly says that the drafts will be thrown away, so that titles and the like
 	// need not be read.
 	DetailsOnly bool
@@ -110,9 +110,9 @@ func (b *Batch) Rewind(drafts, faults int) {
 	}
 }
 
-// Aside returns the last draft that decode makes, without adding anything to the block.
+// DecodeApart returns the last draft that decode makes, without adding anything to the block.
 // It may be called while a draft is being built.
-func (b *Batch) Aside(decode func(*Batch)) (r record.Record, ok bool) {
+func (b *Batch) DecodeApart(decode func(*Batch)) (r record.Record, ok bool) {
 	if b.nestedBatch == nil {
 		b.nestedBatch = NewBatch(b.symbols, false)
 		b.nestedBatch.IDs = b.IDs
@@ -141,9 +141,9 @@ func (b *Batch) Warn(format string, args ...any) {
 	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...)})
 }
 
-// Note adds a draft that is no span, and only carries data to the format's Reducer.
-func (b *Batch) Note(payload any) {
+// AddPayload adds a draft that is no span, and only carries data to the format's Reducer.
+func (b *Batch) AddPayload(payload any) {
 	s := b.Span()
-	s.Note = payload
+	s.Payload = payload
 	s.Done()
 }

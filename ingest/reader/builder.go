@@ -27,8 +27,8 @@ type Builder struct {
 	// Extras are the values that were given but have no field in a record.
 	Extras
 
-	// ErrorKey makes an attribute named "error" fail the span.
-	ErrorKey bool
+	// ErrorKeyFails makes an attribute named "error" fail the span.
+	ErrorKeyFails bool
 	// CacheBeside says that the input leaves out the cache, and ReasoningBeside that the
 	// output leaves out the reasoning. Where they are false, count.Reconcile decides.
 	CacheBeside, ReasoningBeside bool
@@ -93,19 +93,19 @@ func (b *Batch) Span() *Builder {
 // row. Its times are local unless they name a zone.
 func (b *Batch) FlatSpan() *Builder {
 	s := b.Span()
-	s.ErrorKey = true
+	s.ErrorKeyFails = true
 	s.Zone = time.Local
-	s.Flatten()
+	s.UseEnvelopeKeys()
 	return s
 }
 
-// Flatten lets attributes such as "name" and "span_id" give the span's name, ids and
+// UseEnvelopeKeys lets attributes such as "name" and "span_id" give the span's name, ids and
 // times. Otherwise those come only from the format's envelope, through Set.
-func (s *Builder) Flatten() { s.isFlat = true }
+func (s *Builder) UseEnvelopeKeys() { s.isFlat = true }
 
-// Certain lets a batch that is DetailsOnly skip the times, scope and measures of the
+// SkipTimesAndScope lets a batch that is DetailsOnly skip the times, scope and measures of the
 // span. A decoder calls it if those have no bearing on whether it keeps the draft.
-func (s *Builder) Certain() { s.skipTimesAndScope = s.batch.DetailsOnly }
+func (s *Builder) SkipTimesAndScope() { s.skipTimesAndScope = s.batch.DetailsOnly }
 
 // Key is the Key method of the batch.
 func (s *Builder) Key(text string) *Key { return s.batch.Key(text) }
@@ -123,7 +123,7 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 // the earliest in the field table wins. The attribute also becomes a detail, unless the
 // span's name, ids and times already show all of it.
 func (s *Builder) Attribute(key *Key, value Value) {
-	if key.Rule != field.NoRule && value.Text != "" {
+	if key.Handling != field.NoHandling && value.Text != "" {
 		value = s.unwrap(key, value)
 	}
 	m := key.Meaning
@@ -142,21 +142,21 @@ func (s *Builder) Attribute(key *Key, value Value) {
 // become attributes with dotted keys, unless the object is content.
 func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
 	switch object := v.GetObject(); {
-	case key.Rule == field.Reply && v != nil && !s.inEvent:
+	case key.Handling == field.Reply && v != nil && !s.inEvent:
 		s.reply.tree = v
 		s.DetailJSON(key.Text, v)
 	case object != nil && !s.keepsWhole(key):
-		if key.Meaning == field.Error && s.ErrorKey && object.Len() > 0 {
+		if key.Meaning == field.Error && s.ErrorKeyFails && object.Len() > 0 {
 			s.Flags |= record.Failed
 		}
-		s.Members(key.Text+".", v)
+		s.Attributes(key.Text+".", v)
 	case s.batch.Wants(key):
 		s.Attribute(key, s.batch.Value(v))
 	}
 }
 
-// Members calls AttributeJSON for each member of an object, with prefix before its key.
-func (s *Builder) Members(prefix string, object *fastjson.Value) {
+// Attributes calls AttributeJSON for each member of an object, with prefix before its key.
+func (s *Builder) Attributes(prefix string, object *fastjson.Value) {
 	object.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		text := bytestring.View(key)
 		if prefix != "" {
@@ -169,8 +169,8 @@ func (s *Builder) Members(prefix string, object *fastjson.Value) {
 // Has reports whether Set or an attribute gave a value with this meaning.
 func (s *Builder) Has(meaning field.Meaning) bool { return s.ranks[meaning] != 0 }
 
-// Took reports whether the draft's value for the meaning of key came from that key.
-func (s *Builder) Took(key *Key) bool { return *s.currentRank(key) == topRank-key.Rank }
+// UsedKey reports whether the draft's value for the meaning of key came from that key.
+func (s *Builder) UsedKey(key *Key) bool { return *s.currentRank(key) == topRank-key.Rank }
 
 // accepts reports whether an attribute with this meaning, given now, goes into the record.
 func (s *Builder) accepts(m field.Meaning) bool {
@@ -187,7 +187,7 @@ func (s *Builder) accepts(m field.Meaning) bool {
 // keepsWhole reports whether an object under this key stays one attribute.
 func (s *Builder) keepsWhole(key *Key) bool {
 	isContent := key.Meaning.IsContent() || s.isMessagePart(key.Text)
-	return isContent || key.Rule == field.Buckets || len(key.Text) > maxLabel
+	return isContent || key.Handling == field.Buckets || len(key.Text) > maxLabel
 }
 
 // isNameIDOrTime reports whether a meaning is shown in full by a span's own fields.

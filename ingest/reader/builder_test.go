@@ -17,10 +17,10 @@ func build(t *testing.T, flat bool, name, attributes string) record.Record {
 	batch := reader.NewBatch(record.NewSymbols(), false)
 	s := batch.Span()
 	if flat {
-		s.Flatten()
+		s.UseEnvelopeKeys()
 	}
 	s.Set(field.Name, reader.Text(name))
-	s.Members("", fastjson.MustParse("{"+attributes+"}"))
+	s.Attributes("", fastjson.MustParse("{"+attributes+"}"))
 	if !s.Done() || len(batch.Faults) > 0 {
 		t.Fatalf("%s: %v", attributes, batch.Faults)
 	}

@@ -45,9 +45,9 @@ func (s *Builder) DetailJSON(key string, v *fastjson.Value) {
 	}
 }
 
-// Message is DetailJSON for a list of one message. The content is text or a provider's
+// DetailMessage is DetailJSON for a list of one message. The content is text or a provider's
 // list of parts, and may be nil.
-func (s *Builder) Message(key, role string, content *fastjson.Value) {
+func (s *Builder) DetailMessage(key, role string, content *fastjson.Value) {
 	b := s.batch
 	if content == nil || b.shownKey(key) == nil {
 		return

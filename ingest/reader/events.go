@@ -40,7 +40,7 @@ func (s *Builder) Events(list *fastjson.Value) {
 	for _, event := range list.GetArray() {
 		at := s.batch.Time(jsontree.First(event, "timestamp", "time", "time_unix_nano"), 0)
 		s.Event(jsontree.String(event, "name"), at, func() {
-			s.Members("", jsontree.First(event, "attributes", "kwargs"))
+			s.Attributes("", jsontree.First(event, "attributes", "kwargs"))
 		})
 	}
 }

@@ -25,7 +25,7 @@ func decode(b *reader.Batch, record *fastjson.Value) {
 	s.SetJSON(field.Name, record.Get("what"))
 	s.Start = b.Time(record.Get("from"), time.Second)
 	s.End = b.Time(record.Get("to"), time.Second)
-	s.Members("", record.Get("facts")) // the field table knows what these keys mean
+	s.Attributes("", record.Get("facts")) // the field table knows what these keys mean
 	s.DoneSpan()
 }
 

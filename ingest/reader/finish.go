@@ -109,7 +109,7 @@ func (s *Builder) readReply(v *fastjson.Value) {
 		return
 	}
 	usage, model := producer.ReplyUsage(v)
-	s.Members("usage.", usage)
+	s.Attributes("usage.", usage)
 	if s.Model == 0 && s.HasUsage() {
 		s.SetJSON(field.Model, model)
 	}

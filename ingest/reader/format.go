@@ -21,10 +21,10 @@ type Format struct {
 	// DecodeText, if set, is offered the text of an object or an array before that is
 	// parsed. It decodes only records that Match would accept, and reports whether it did.
 	DecodeText func(b *Batch, text []byte) bool
-	// NewFolder is set by a format that needs state. It is called once for each file.
-	NewFolder func(file File) Reducer
-	// Loose marks a format that accepts almost any record.
-	Loose bool
+	// NewReducer is set by a format that needs state. It is called once for each file.
+	NewReducer func(file File) Reducer
+	// Fallback marks a format that accepts almost any record.
+	Fallback bool
 	// Exclusive marks a format whose files hold nothing else. What a fallback format
 	// finds in such a file is a stray line, and is left out, unless it is a log line that
 	// names a trace.
@@ -36,8 +36,8 @@ type Format struct {
 type Draft struct {
 	record.Record
 	Format *Format
-	// Note is any data for the format's Reducer. It must not point into the JSON or the block.
-	Note any
+	// Payload is any data for the format's Reducer. It must not point into the JSON or the block.
+	Payload any
 	// RunOnly says that Trace is only the id of a run, within which span ids may start again.
 	RunOnly bool
 }

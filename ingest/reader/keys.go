@@ -88,7 +88,7 @@ func (c *keyCache) find(text string) *Key {
 // Wants reports whether the value of an attribute with this key would be used, so that a
 // decoder can save the work of reading the others.
 func (b *Batch) Wants(key *Key) bool {
-	return key.Meaning.IsStored() || key.Rule != field.NoRule || b.shows(key.Meaning)
+	return key.Meaning.IsStored() || key.Handling != field.NoHandling || b.shows(key.Meaning)
 }
 
 // Member is a member of a JSON object.
@@ -97,8 +97,8 @@ type Member struct {
 	Value *fastjson.Value
 }
 
-// List returns the members of an object. The slice is valid until the next call.
-func (b *Batch) List(object *fastjson.Object) []Member {
+// ListMembers returns the members of an object. The slice is valid until the next call.
+func (b *Batch) ListMembers(object *fastjson.Object) []Member {
 	members := b.members[:0]
 	object.Visit(func(key []byte, v *fastjson.Value) {
 		members = append(members, Member{b.Key(bytestring.View(key)), v})
@@ -107,6 +107,6 @@ func (b *Batch) List(object *fastjson.Object) []Member {
 	return members
 }
 
-// Listed returns the latest result of ListMembers. When a Format is given a record, those
+// ListedMembers returns the latest result of ListMembers. When a Format is given a record, those
 // are the record's members. A Format that lists others must therefore be the last one tried.
-func (b *Batch) Listed() []Member { return b.members }
+func (b *Batch) ListedMembers() []Member { return b.members }

@@ -53,7 +53,7 @@ func (s *Builder) assignOutcome(m field.Meaning, text string) bool {
 			s.Flags |= record.Tripped
 		}
 	case field.Error:
-		if isEmpty := text == "[]" || text == "{}"; s.ErrorKey && !isEmpty && !isFalse(text) {
+		if isEmpty := text == "[]" || text == "{}"; s.ErrorKeyFails && !isEmpty && !isFalse(text) {
 			s.Flags |= record.Failed
 		}
 	case field.ErrorType:

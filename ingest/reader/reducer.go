@@ -5,18 +5,18 @@ import "github.com/tracewalk/tracewalk/model/record"
 // Reducer turns the drafts of one format in one file into records, in file order. It
 // keeps the state that a decoder cannot, such as running totals or tools that await a result.
 type Reducer interface {
-	// Fold calls emit for each span that the draft adds or changes; the store merges the
+	// Reduce calls emit for each span that the draft adds or changes; the store merges the
 	// parts of a span. A file may be followed for ever, so nothing can wait for its end.
 	// A span's details are those of each Origin that it is emitted with. The draft is
 	// valid only during the call, and emit does not keep its argument.
-	Fold(d *Draft, emit func(*record.Record))
+	Reduce(d *Draft, emit func(*record.Record))
 }
 
-// Doubter is a Reducer that holds back records which any program might have printed,
+// Withholder is a Reducer that holds back records which any program might have printed,
 // until the file proves to be of its format.
-type Doubter interface {
-	// Concede emits those records, because a file that the user named has nothing else.
-	Concede(emit func(*record.Record))
+type Withholder interface {
+	// Release emits those records, because a file that the user named has nothing else.
+	Release(emit func(*record.Record))
 }
 
 // File is what a Reducer knows about its file.

@@ -78,16 +78,16 @@ func (s *Builder) deriveTimes() {
 		}
 	}
 	if s.Has(field.Duration) && (s.Start == 0 || s.End == 0) {
-		s.Lasted(s.Duration)
+		s.SetDuration(s.Duration)
 	}
 	if s.End != 0 {
 		s.Flags &^= record.Running
 	}
 }
 
-// Lasted sets the draft's end from its start, or else its start from its end. With
+// SetDuration sets the draft's end from its start, or else its start from its end. With
 // neither, the draft has only a duration.
-func (d *Draft) Lasted(duration time.Duration) {
+func (d *Draft) SetDuration(duration time.Duration) {
 	switch {
 	case d.Start != 0:
 		d.End = d.Start + int64(duration)

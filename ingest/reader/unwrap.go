@@ -11,9 +11,9 @@ import (
 // unwrap carries out the special handling that the field table gives a key. It returns
 // what is left of the value to be stored and shown.
 func (s *Builder) unwrap(key *Key, value Value) Value {
-	kind := s.clues.Add(producerReader{s.batch}, key.Rule, key.Text, value.Text)
+	kind := s.clues.Add(producerReader{s.batch}, key.Handling, key.Text, value.Text)
 	s.LooseKind = cmp.Or(kind, s.LooseKind)
-	switch key.Rule {
+	switch key.Handling {
 	case field.Reply:
 		s.keepReplyText(value.Text)
 	case field.ToolRequest:
@@ -45,10 +45,10 @@ func (s *Builder) readEmbedded(key *Key, value Value) bool {
 		s.Detail(key.Text, value)
 		b.detailed = false
 	}
-	if key.Rule == field.Buckets {
+	if key.Handling == field.Buckets {
 		s.Buckets(object)
 	} else {
-		s.Members(key.Text+".", object)
+		s.Attributes(key.Text+".", object)
 	}
 	return true
 }
@@ -56,4 +56,4 @@ func (s *Builder) readEmbedded(key *Key, value Value) bool {
 // producerReader implements producer.Reader for the draft that a batch is building.
 type producerReader struct{ *Batch }
 
-func (r producerReader) UsedKey(key string) bool { return r.builder.Took(r.Key(key)) }
+func (r producerReader) UsedKey(key string) bool { return r.builder.UsedKey(r.Key(key)) }

@@ -30,8 +30,8 @@ func (s *Builder) SetUsage(usage record.Usage) {
 	}
 }
 
-// Add adds the count under a key of object, if there is one, to a sum of tokens.
-func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
+// AddCount adds the count under a key of object, if there is one, to a sum of tokens.
+func (s *Builder) AddCount(sum *uint32, object *fastjson.Value, key string) {
 	value := s.batch.Value(object.Get(key))
 	if scalar.IsBlank(value.Text) || value.Type == field.JSON {
 		return
@@ -50,15 +50,15 @@ func (s *Builder) Add(sum *uint32, object *fastjson.Value, key string) {
 // output are each the sum of several. They are not summed if the total shows that they do
 // overlap. No later attribute overrides the result.
 func (s *Builder) Buckets(usage *fastjson.Value) {
-	s.Members("usage.", usage)
+	s.Attributes("usage.", usage)
 	var input, output uint32
 	usage.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
 		name := bytestring.View(key)
 		switch producer.BucketMeaning(name) {
 		case field.InputTokens:
-			s.Add(&input, usage, name)
+			s.AddCount(&input, usage, name)
 		case field.OutputTokens:
-			s.Add(&output, usage, name)
+			s.AddCount(&output, usage, name)
 		}
 	})
 	if !s.HasUsage() {

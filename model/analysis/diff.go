@@ -12,8 +12,8 @@ import (
 func Compare(before, after Side) *Diff {
 	d := new(Diff)
 	a := aligner{whole: &d.Whole, steps: map[stepKey]*alignedStep{}}
-	a.add(before, func(s *Step) *Measure { return &s.Before })
-	a.add(after, func(s *Step) *Measure { return &s.After })
+	a.add(before, func(s *Step) *StepSide { return &s.Before })
+	a.add(after, func(s *Step) *StepSide { return &s.After })
 
 	// List the steps depth first.
 	pending := slices.Clone(d.Whole.children)
@@ -53,7 +53,7 @@ type aligner struct {
 }
 
 // add reads the traces of one side. measureOf picks that side of a step.
-func (a *aligner) add(side Side, measureOf func(*Step) *Measure) {
+func (a *aligner) add(side Side, measureOf func(*Step) *StepSide) {
 	namer := stepNamer{}
 	whole := measureOf(a.whole)
 	for _, matches := range side.traces {
@@ -126,17 +126,17 @@ func (a *aligner) nextPosition(step *alignedStep) *Step {
 	return step.Positions[step.runs-1]
 }
 
-func measure(span model.Span) Measure {
-	return Measure{Totals: span.Own(), Runs: 1, Time: span.Duration(), outputCost: outputCost(span)}
+func measure(span model.Span) StepSide {
+	return StepSide{Totals: span.Own(), Runs: 1, Time: span.Duration(), outputCost: outputCost(span)}
 }
 
-func (m Measure) clone() Measure {
+func (m StepSide) clone() StepSide {
 	m.Models = slices.Clone(m.Models)
 	return m
 }
 
 // add adds the measure of one span, which names this model.
-func (m *Measure) add(one *Measure, name string) {
+func (m *StepSide) add(one *StepSide, name string) {
 	m.Totals.Add(&one.Totals)
 	m.Runs += one.Runs
 	m.Time += one.Time

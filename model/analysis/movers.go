@@ -61,7 +61,7 @@ func (d *Diff) AddedAndGone() (added, gone []*Step) {
 
 // weight is the size of a step's change beside the whole, in cost or else in tokens.
 func (d *Diff) weight(s *Step) float64 {
-	size := func(m Measure) float64 {
+	size := func(m StepSide) float64 {
 		if s.ByTokens() {
 			return m.PerTrace(float64(m.Totals.Tokens()))
 		}

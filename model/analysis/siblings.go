@@ -61,7 +61,7 @@ func measureGroups(trace model.Trace) (parents, widest int) {
 func isLedger(trace model.Trace) bool {
 	root := trace.Root()
 	hasOneMadeUpRoot := !root.IsRecorded() && !root.IsPlaceholder() && root.SubtreeEnd() == trace.Len()
-	return hasOneMadeUpRoot && trace.Span(trace.Len()-1).Labels().Flags.Has(record.Row)
+	return hasOneMadeUpRoot && trace.Span(trace.Len()-1).Labels().Flags.Has(record.LedgerRow)
 }
 
 // linkLedgerGroup finds the critical path of a ledger. Its agents take turns, so their

@@ -22,7 +22,7 @@ type Step struct {
 	Name          string
 	Parent        *Step
 	Depth         int
-	Before, After Measure
+	Before, After StepSide
 	// Positions split a step that repeats within a trace: its first run, its second,
 	// and so on. The last of MaxPositions takes all later ones too.
 	Positions []*Step
@@ -33,8 +33,8 @@ type Step struct {
 	whole    *Step // the step that a position is part of
 }
 
-// Measure is one side of a Step. Its sums are over all of that side's traces.
-type Measure struct {
+// StepSide is one side of a Step. Its sums are over all of that side's traces.
+type StepSide struct {
 	Totals model.Totals // with Traces for the whole side
 	Runs   int          // spans
 	Time   time.Duration
@@ -52,13 +52,13 @@ const (
 )
 
 // PerTrace averages one of the measure's sums over its side's traces.
-func (m Measure) PerTrace(sum float64) float64 { return sum / float64(max(m.Totals.Traces, 1)) }
+func (m StepSide) PerTrace(sum float64) float64 { return sum / float64(max(m.Totals.Traces, 1)) }
 
 // roundingError is the relative difference below which two sums count as equal.
 const roundingError = 1e-9
 
 // change is how far an average per trace moved, without the noise of rounding.
-func (s *Step) change(sum func(Measure) float64) float64 {
+func (s *Step) change(sum func(StepSide) float64) float64 {
 	before := s.Before.PerTrace(sum(s.Before))
 	after := s.After.PerTrace(sum(s.After))
 	if math.Abs(after-before) <= roundingError*max(before, after) {
@@ -69,22 +69,22 @@ func (s *Step) change(sum func(Measure) float64) float64 {
 
 // CostChange is the change in dollars per trace.
 func (s *Step) CostChange() float64 {
-	return s.change(func(m Measure) float64 { return m.Totals.Cost })
+	return s.change(func(m StepSide) float64 { return m.Totals.Cost })
 }
 
 // TokenChange is the change in tokens per trace.
 func (s *Step) TokenChange() float64 {
-	return s.change(func(m Measure) float64 { return float64(m.Totals.Tokens()) })
+	return s.change(func(m StepSide) float64 { return float64(m.Totals.Tokens()) })
 }
 
 // CallChange is the change in model calls per trace.
 func (s *Step) CallChange() float64 {
-	return s.change(func(m Measure) float64 { return float64(m.Totals.Calls) })
+	return s.change(func(m StepSide) float64 { return float64(m.Totals.Calls) })
 }
 
 // TimeChange is the change in time per trace.
 func (s *Step) TimeChange() time.Duration {
-	return time.Duration(s.change(func(m Measure) float64 { return float64(m.Time) }))
+	return time.Duration(s.change(func(m StepSide) float64 { return float64(m.Time) }))
 }
 
 // Added reports whether the step is only in the later traces.

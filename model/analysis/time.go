@@ -115,7 +115,7 @@ func finishOf(span model.Span) int64 {
 		return math.MaxInt64
 	}
 	slack := min(time.Millisecond, span.Duration()/50)
-	if span.Labels().Flags.Has(record.Row) {
+	if span.Labels().Flags.Has(record.LedgerRow) {
 		slack = min(time.Second, span.Duration()/2)
 	}
 	return max(span.End()-int64(slack), span.Time())

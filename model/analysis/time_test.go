@@ -55,7 +55,7 @@ func TestALedgersAgentsTakeTurns(t *testing.T) {
 		start := time.Duration(1+10*i) * time.Second
 		// A row's end is cut to the second, so it may seem to overlap the next.
 		rows = append(rows, span{
-			ID: fmt.Sprint(i), Agent: agent, Model: agent, In: 10, Flags: record.Row | record.Anonymous,
+			ID: fmt.Sprint(i), Agent: agent, Model: agent, In: 10, Flags: record.LedgerRow | record.Anonymous,
 			Start: start - 400*ms, End: start + 10*time.Second,
 		})
 	}

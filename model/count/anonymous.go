@@ -39,7 +39,7 @@ func (r *FlatRecord) Identify(symbols *record.Symbols, text func() record.Key) {
 	if r.ID == 0 {
 		r.ID = r.key(symbols, text).ID()
 		if r.isSummary(symbols) {
-			r.Flags |= record.Elastic // it is the root, and adds nothing to the calls below it
+			r.Flags |= record.CoversChildren // it is the root, and adds nothing to the calls below it
 		} else {
 			r.Flags |= record.Anonymous
 		}
@@ -51,7 +51,7 @@ func (r *FlatRecord) Identify(symbols *record.Symbols, text func() record.Key) {
 		r.Call = r.key(symbols, text)
 	}
 	if r.isLoggedCall() {
-		r.Flags |= record.Logged
+		r.Flags |= record.LoggedCall
 	}
 }
 
@@ -114,7 +114,7 @@ func SplitEventName(name string) (subject, phase string) {
 // traceForMadeUpID names the trace of a record that gave neither a trace nor a span id, or
 // returns "" for any other record. The name is the same for every file, so that copies meet.
 func traceForMadeUpID(flags record.Flags) string {
-	if flags.Has(record.Row) {
+	if flags.Has(record.LedgerRow) {
 		return "calls"
 	}
 	if flags.Has(record.Anonymous) {

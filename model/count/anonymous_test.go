@@ -76,7 +76,7 @@ func TestSummariesAreRoots(t *testing.T) {
 		"summary", "Total", "usage_totals", "token-summary", "run:summary", "RUN.END", "run_ended", "session_complete",
 		"workflow_completed", "trace_finish", "pipeline_finished", "run_done",
 	} {
-		expect("0 trace=t in=5 name="+name, record.Elastic)
+		expect("0 trace=t in=5 name="+name, record.CoversChildren)
 	}
 	for _, name := range []string{"", "run", "run_start", "document_summary", "end", "usage_end", "llm_end"} {
 		expect("0 trace=t in=5 name="+name, record.Anonymous)

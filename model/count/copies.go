@@ -34,7 +34,7 @@ func outranks(a, b *record.Record) bool {
 
 // takeMarks takes the flags that hold for a span even if only a log about it has them.
 func takeMarks(lead, other *record.Record) {
-	lead.Flags |= other.Flags & (record.Tripped | record.Elastic)
+	lead.Flags |= other.Flags & (record.Tripped | record.CoversChildren)
 }
 
 // takeNameOfStart names a span that was logged as two events after the one of its start.

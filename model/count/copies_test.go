@@ -34,8 +34,8 @@ func TestCopiesMergeTheSameInEitherOrder(t *testing.T) {
 			spanCopy{name: 1, input: 5, flags: running}},
 		"a log adds counts and marks, but no times or failure": {
 			spanCopy{start: 2, end: 3},
-			spanCopy{start: 1, end: 9, input: 5, flags: log | record.Failed | record.Tripped | record.Elastic},
-			spanCopy{start: 2, end: 3, input: 5, flags: record.Tripped | record.Elastic}},
+			spanCopy{start: 1, end: 9, input: 5, flags: log | record.Failed | record.Tripped | record.CoversChildren},
+			spanCopy{start: 2, end: 3, input: 5, flags: record.Tripped | record.CoversChildren}},
 		"the start event names the span": {
 			spanCopy{name: 1, end: 2, input: 5}, spanCopy{name: 2, start: 1}, spanCopy{name: 2, start: 1, end: 2, input: 5}},
 		"a start event may have no name": {

@@ -32,8 +32,8 @@ func fillTimes(r, other *record.Record) {
 		return
 	}
 	// A step that was logged with only its end took as long as its row says.
-	isStepWithEnd := !r.Flags.Has(record.DurationOnly | record.Row)
-	isTimedRow := other.Flags.Has(record.Row) && Interval{other.Start, other.End}.isComplete()
+	isStepWithEnd := !r.Flags.Has(record.DurationOnly | record.LedgerRow)
+	isTimedRow := other.Flags.Has(record.LedgerRow) && Interval{other.Start, other.End}.isComplete()
 	if isStepWithEnd && isTimedRow {
 		r.Start = r.End - (other.End - other.Start)
 	}

@@ -35,7 +35,7 @@ func TestFillTakesOnlyWhatIsLacking(t *testing.T) {
 }
 
 func TestFillTimes(t *testing.T) {
-	const row, timeless = record.Row, record.DurationOnly
+	const row, timeless = record.LedgerRow, record.DurationOnly
 	timedRow := spanCopy{start: 3, end: 5, flags: row}
 	for name, c := range map[string]struct{ own, other, want spanCopy }{
 		"no times":                {spanCopy{}, spanCopy{start: 3, end: 5}, spanCopy{start: 3, end: 5}},

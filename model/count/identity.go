@@ -72,7 +72,7 @@ func (f *FileResolver) AddFlat(r *record.Record, runOnly bool) {
 	if runOnly {
 		f.moveToRequestOfRun(r)
 	}
-	if r.Flags.Has(record.Logged) {
+	if r.Flags.Has(record.LoggedCall) {
 		f.all.separateLoggedCall(r)
 	}
 	f.untraced.noticeNamedRoot(r)

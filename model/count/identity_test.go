@@ -13,7 +13,7 @@ import (
 func parseRecord(t *testing.T, symbols *record.Symbols, line string) record.Record {
 	t.Helper()
 	flags := map[string]record.Flags{
-		"running": record.Running, "logged": record.Logged, "attachment": record.Attachment, "row": record.Row,
+		"running": record.Running, "logged": record.LoggedCall, "attachment": record.Attachment, "row": record.LedgerRow,
 		"anonymous": record.Anonymous, "timeless": record.DurationOnly, "failed": record.Failed,
 	}
 	var r record.Record

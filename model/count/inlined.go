@@ -11,5 +11,5 @@ import "github.com/tracewalk/tracewalk/model/record"
 // IsInlinedCopy reports whether a span is to be hidden. subAgentHas reports whether a trace
 // that hangs in the span's own has a span with an id.
 func IsInlinedCopy(id record.ID, flags record.Flags, subAgentHas func(record.ID) bool) bool {
-	return flags.Has(record.Inlined) && subAgentHas(id)
+	return flags.Has(record.InlinedSubAgent) && subAgentHas(id)
 }

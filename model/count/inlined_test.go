@@ -12,7 +12,7 @@ func TestOnlyACopyThatItsSubAgentHasIsHidden(t *testing.T) {
 		id    record.ID
 		flags record.Flags
 		want  bool
-	}{{1, record.Inlined, true}, {2, record.Inlined, false}, {1, 0, false}} {
+	}{{1, record.InlinedSubAgent, true}, {2, record.InlinedSubAgent, false}, {1, 0, false}} {
 		if IsInlinedCopy(c.id, c.flags, subAgentHas) != c.want {
 			t.Errorf("wrong for %+v", c)
 		}

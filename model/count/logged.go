@@ -26,7 +26,7 @@ func (r *FlatRecord) isLoggedCall() bool {
 // report more than one call. The call of the first line is then stored there too.
 func (all *Resolver) separateLoggedCall(r *record.Record) {
 	span, _ := all.store.Lookup(r.Trace, r.ID)
-	if !span.Flags.Has(record.Logged) {
+	if !span.Flags.Has(record.LoggedCall) {
 		return
 	}
 	first := loggedCallBelow(span)

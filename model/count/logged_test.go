@@ -26,7 +26,7 @@ func TestLogLinesThatMayBeCalls(t *testing.T) {
 		symbols := record.NewSymbols()
 		r := FlatRecord{Record: new(parseRecord(t, symbols, c.line)), HasUsage: true, IsLogLine: c.isLogLine, NullParent: c.nullParent}
 		r.Identify(symbols, func() record.Key { return 1 })
-		if got := r.Flags.Has(record.Logged); got != c.want {
+		if got := r.Flags.Has(record.LoggedCall); got != c.want {
 			t.Errorf("%+v: marked: %v", c, got)
 		}
 	}

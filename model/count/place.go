@@ -37,10 +37,12 @@ func showsElsewhere(r Joined) bool { return r.IsMoved || r.IsMatched && MergesIn
 
 // MergesIntoMatch reports whether a record disappears into the span at which its call is
 // counted. A true span stays in its tree, as a repeat.
-func MergesIntoMatch(flags record.Flags) bool { return flags.Has(record.Row | record.Echo) }
+func MergesIntoMatch(flags record.Flags) bool {
+	return flags.Has(record.LedgerRow | record.SecondReport)
+}
 
 func isLooseStep(r Joined) bool {
-	return r.Flags.Has(record.Anonymous) && !r.Flags.Has(record.Placed) && !r.HasParent
+	return r.Flags.Has(record.Anonymous) && !r.Flags.Has(record.OwnRoot) && !r.HasParent
 }
 
 // StepsNeedRoot reports whether a root must be made up for a trace's steps. They go under

@@ -14,13 +14,13 @@ func TestPlaces(t *testing.T) {
 		"a span":                  {Joined{}, UnderParent},
 		"a log":                   {Joined{Flags: record.Attachment, IsMoved: true}, InLogs},
 		"a log with counts":       {Joined{Flags: record.Attachment, HasTokens: true}, UnderParent},
-		"a matched row":           {Joined{Flags: record.Row | record.Anonymous, IsMatched: true}, Hidden},
-		"a moved row":             {Joined{Flags: record.Row, IsMoved: true}, Hidden},
-		"an unmatched row":        {Joined{Flags: record.Row | record.Anonymous}, UnderRoot},
-		"a second report":         {Joined{Flags: record.Echo, IsMatched: true}, Hidden},
+		"a matched row":           {Joined{Flags: record.LedgerRow | record.Anonymous, IsMatched: true}, Hidden},
+		"a moved row":             {Joined{Flags: record.LedgerRow, IsMoved: true}, Hidden},
+		"an unmatched row":        {Joined{Flags: record.LedgerRow | record.Anonymous}, UnderRoot},
+		"a second report":         {Joined{Flags: record.SecondReport, IsMatched: true}, Hidden},
 		"a span that is a repeat": {Joined{IsMatched: true}, UnderParent},
 		"no id, but a parent":     {Joined{Flags: record.Anonymous, HasParent: true}, UnderParent},
-		"no id, but its own root": {Joined{Flags: record.Anonymous | record.Placed}, UnderParent},
+		"no id, but its own root": {Joined{Flags: record.Anonymous | record.OwnRoot}, UnderParent},
 	} {
 		if got := PlaceOf(c.record); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)

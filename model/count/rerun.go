@@ -78,7 +78,7 @@ func (f *FileResolver) moveToRequestOfRun(r *record.Record) {
 		root = nil
 	}
 	r.Trace = f.all.reruns.trace(run, f.runs.request[run])
-	if r.Flags.Has(record.Logged) {
+	if r.Flags.Has(record.LoggedCall) {
 		return // a log line shares its span id for another reason; see logged.go
 	}
 	request := f.chooseRequest(run, r, root)

@@ -49,11 +49,11 @@ func SettleClaims(claims []Claim) {
 // compareClaims puts first the claim that is the better place to count a call.
 func compareClaims(a, b Claim) int {
 	return cmp.Or(
-		cmp.Compare(a.Flags&record.Echo, b.Flags&record.Echo),       // a span before a log of it
-		cmp.Compare(a.Flags&record.Inlined, b.Flags&record.Inlined), // a sub-agent's own span before a copy
-		cmp.Compare(b.Usage.Tokens(), a.Usage.Tokens()),             // the fuller count
-		cmp.Compare(b.Time.Start, a.Time.Start),                     // the inner of two nested spans
-		cmp.Compare(a.Handle, b.Handle),                             // the first to arrive
+		cmp.Compare(a.Flags&record.SecondReport, b.Flags&record.SecondReport),       // a span before a log of it
+		cmp.Compare(a.Flags&record.InlinedSubAgent, b.Flags&record.InlinedSubAgent), // a sub-agent's own span before a copy
+		cmp.Compare(b.Usage.Tokens(), a.Usage.Tokens()),                             // the fuller count
+		cmp.Compare(b.Time.Start, a.Time.Start),                                     // the inner of two nested spans
+		cmp.Compare(a.Handle, b.Handle),                                             // the first to arrive
 	)
 }
 
@@ -61,7 +61,7 @@ func repeatsCall(claim, counted *Claim) bool {
 	switch {
 	case !equalOrUnknown(claim.Usage.Input, counted.Usage.Input):
 		return false
-	case claim.Flags.Has(record.Echo):
+	case claim.Flags.Has(record.SecondReport):
 		return true // a log may be written at any later time
 	case claim.Trace == counted.Trace:
 		return false // within a trace, nesting tells a wrapper from its call

@@ -11,7 +11,7 @@ import "github.com/tracewalk/tracewalk/model/record"
 // ZipkinParent returns the id of a span's parent, in a trace that has shared ids. find returns
 // the flags of the trace's span with an id, and whether there is one.
 func ZipkinParent(id, parent record.ID, flags record.Flags, find func(record.ID) (record.Flags, bool)) record.ID {
-	if flags.Has(record.Shared) {
+	if flags.Has(record.ZipkinServerSide) {
 		client := id.ServerSideID() // which also turns a server's id back
 		if _, found := find(client); found {
 			return client
@@ -21,7 +21,7 @@ func ZipkinParent(id, parent record.ID, flags record.Flags, find func(record.ID)
 		return 0
 	}
 	server := parent.ServerSideID()
-	if serverFlags, _ := find(server); serverFlags.Has(record.Shared) {
+	if serverFlags, _ := find(server); serverFlags.Has(record.ZipkinServerSide) {
 		return server
 	}
 	return parent

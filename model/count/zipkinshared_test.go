@@ -11,11 +11,11 @@ func TestZipkinParents(t *testing.T) {
 	server := client.ServerSideID()
 	trace := map[record.ID]record.Flags{
 		root: 0, client: 0, plain: 0,
-		server:                    record.Shared,
-		lostClient.ServerSideID(): record.Shared,
+		server:                    record.ZipkinServerSide,
+		lostClient.ServerSideID(): record.ZipkinServerSide,
 		// Only by chance do these have the ids of a server's side.
 		plain.ServerSideID():        0,
-		record.ID(0).ServerSideID(): record.Shared,
+		record.ID(0).ServerSideID(): record.ZipkinServerSide,
 	}
 	find := func(id record.ID) (record.Flags, bool) {
 		flags, found := trace[id]

@@ -1,11 +1,11 @@
 package field
 
-// Rule names the work that a key needs beyond taking its value.
-type Rule uint8
+// Handling names the work that a key needs beyond taking its value.
+type Handling uint8
 
 // The rules.
 const (
-	NoRule Rule = iota
+	NoHandling Handling = iota
 	// Reply is a model's whole reply as JSON, which may hold its finish reason.
 	Reply
 	// ToolRequest shows by its presence that the reply asks for a tool.
@@ -37,40 +37,40 @@ const (
 // dialects lists the keys that belong to one library or tool. They rank after table.
 var dialects = [][]row{
 	{ // OpenTelemetry
-		{meaning: Output, rule: Reply, keys: `gen_ai.output.messages gen_ai.completion`},
+		{meaning: Output, handling: Reply, keys: `gen_ai.output.messages gen_ai.completion`},
 		{meaning: Instructions, keys: `gen_ai.tool.definitions gen_ai.system.message.content gen_ai.system.message.message`},
 		{meaning: Input, keys: `gen_ai.user.message.content gen_ai.assistant.message.content
 			gen_ai.assistant.message.tool_calls gen_ai.tool.message.content gen_ai.retrieval.query.text
 			gen_ai.user.message.message gen_ai.assistant.message.message gen_ai.tool.message.message`},
 		{meaning: Output, keys: `gen_ai.choice.message gen_ai.choice.content gen_ai.choice.tool_calls`},
 		{meaning: ErrorMessage, keys: `grpc.error_message`},
-		{rule: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id ai.toolCall.id`},
+		{handling: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id ai.toolCall.id`},
 	},
 	{ // OpenInference
 		{meaning: Model, keys: `embedding.model_name reranker.model_name`},
 		{meaning: Input, keys: `llm.prompts llm.prompt_template.template llm.prompt_template.variables
 			embedding.embeddings reranker.query`},
-		{meaning: Output, rule: Reply, keys: `output.value`},
+		{meaning: Output, handling: Reply, keys: `output.value`},
 		{meaning: Output, keys: `llm.function_call llm.choices`},
-		{meaning: Output, rule: ToolRequest, keys: `llm.output_messages.N.message.tool_calls.N.tool_call.function.name`},
+		{meaning: Output, handling: ToolRequest, keys: `llm.output_messages.N.message.tool_calls.N.tool_call.function.name`},
 		{meaning: Instructions, keys: `llm.tools tool.parameters`},
 		{meaning: Documents, keys: `reranker.input_documents reranker.output_documents db.query.retrieved_documents`},
 	},
 	{ // OpenLLMetry
 		{meaning: Kind, keys: `llm.request.type traceloop.span.kind`},
-		{rule: Entity, keys: `traceloop.entity.name`},
+		{handling: Entity, keys: `traceloop.entity.name`},
 		{meaning: Session, keys: `traceloop.association.properties.session_id traceloop.association.properties.thread_id`},
 		{meaning: User, keys: `traceloop.association.properties.user_id`},
 		{meaning: Address, keys: `gen_ai.openai.api_base`},
 		{meaning: Finish, keys: `gen_ai.completion.N.finish_reason gen_ai.response.stop_reason`},
 		{meaning: Input, keys: `traceloop.entity.input`},
 		{meaning: Output, keys: `traceloop.entity.output`},
-		{meaning: Output, rule: ToolRequest, keys: `gen_ai.completion.N.tool_calls.N.name`},
+		{meaning: Output, handling: ToolRequest, keys: `gen_ai.completion.N.tool_calls.N.name`},
 		{meaning: Instructions, keys: `llm.request.functions`},
 	},
 	{ // Vercel AI SDK
 		{meaning: Kind, keys: `ai.operationId`},
-		{rule: VercelVersion, keys: `ai.request.headers.user-agent`},
+		{handling: VercelVersion, keys: `ai.request.headers.user-agent`},
 		{meaning: Model, keys: `ai.response.model`},
 		{meaning: RequestModel, keys: `ai.model.id`},
 		{meaning: Provider, keys: `ai.model.provider`},
@@ -89,35 +89,35 @@ var dialects = [][]row{
 		{meaning: Input, keys: `ai.prompt ai.prompt.messages ai.value ai.values`},
 		{meaning: Output, keys: `ai.response.text ai.response.object ai.response.reasoning ai.result.text ai.result.object
 			ai.embedding ai.embeddings`},
-		{meaning: Output, rule: ToolRequest, keys: `ai.response.toolCalls ai.result.toolCalls`},
+		{meaning: Output, handling: ToolRequest, keys: `ai.response.toolCalls ai.result.toolCalls`},
 		{meaning: Instructions, keys: `ai.prompt.tools`},
 		{meaning: ToolArguments, keys: `ai.toolCall.args ai.toolCall.input`},
 		{meaning: ToolResult, keys: `ai.toolCall.result ai.toolCall.output`},
 	},
 	{ // Logfire and Pydantic AI
 		{meaning: Title, keys: `logfire.msg`},
-		{rule: LogfireType, keys: `logfire.span_type`},
-		{rule: LogfireParent, keys: `logfire.pending_parent_id`},
+		{handling: LogfireType, keys: `logfire.span_type`},
+		{handling: LogfireParent, keys: `logfire.pending_parent_id`},
 		{meaning: CacheRead, keys: `gen_ai.usage.details.cache_read_tokens gen_ai.usage.details.cache_read_input_tokens`},
 		{meaning: CacheWrite, keys: `gen_ai.usage.details.cache_write_tokens gen_ai.usage.details.cache_creation_input_tokens`},
 		{meaning: Reasoning, keys: `gen_ai.usage.details.reasoning_tokens gen_ai.usage.details.thoughts_tokens`},
 		{meaning: Cost, keys: `operation.cost`},
 		{meaning: Input, keys: `pydantic_ai.all_messages all_messages_events`},
 		{meaning: Output, keys: `final_result`},
-		{meaning: Input, rule: Embedded, keys: `request_data`},
-		{meaning: Output, rule: Embedded, keys: `response_data`},
+		{meaning: Input, handling: Embedded, keys: `request_data`},
+		{meaning: Output, handling: Embedded, keys: `response_data`},
 		{meaning: RequestModel, keys: `request_data.model`},
 		{meaning: InputTokens, keys: `response_data.usage.prompt_tokens response_data.usage.input_tokens`},
 		{meaning: OutputTokens, keys: `response_data.usage.completion_tokens response_data.usage.output_tokens`},
 		{meaning: CacheRead, keys: `response_data.usage.prompt_tokens_details.cached_tokens`},
-		{meaning: Input, rule: Reply, keys: `events`},
+		{meaning: Input, handling: Reply, keys: `events`},
 		{meaning: Instructions, keys: `model_request_parameters`},
 	},
 	{ // Langfuse
 		{meaning: Kind, keys: `langfuse.observation.type`},
 		{meaning: Model, keys: `langfuse.observation.model.name`},
-		{rule: Buckets, keys: `langfuse.observation.usage_details usage_details`},
-		{rule: Embedded, keys: `langfuse.observation.cost_details`},
+		{handling: Buckets, keys: `langfuse.observation.usage_details usage_details`},
+		{handling: Embedded, keys: `langfuse.observation.cost_details`},
 		{meaning: Cost, keys: `langfuse.observation.cost_details.total`},
 		{meaning: CacheRead, keys: `input_cached_tokens input_cache_read prompt_details.cache_read`},
 		{meaning: CacheWrite, keys: `input_cache_creation input_cache_write prompt_details.cache_write`},
@@ -126,7 +126,7 @@ var dialects = [][]row{
 		{meaning: User, keys: `langfuse.user.id`},
 		{meaning: ErrorMessage, keys: `langfuse.observation.status_message`},
 		{meaning: Input, keys: `langfuse.observation.input langfuse.trace.input`},
-		{meaning: Output, rule: Reply, keys: `langfuse.observation.output`},
+		{meaning: Output, handling: Reply, keys: `langfuse.observation.output`},
 		{meaning: Output, keys: `langfuse.trace.output`},
 	},
 	{ // LangSmith and LangChain
@@ -137,12 +137,12 @@ var dialects = [][]row{
 		{meaning: Instructions, keys: `invocation_params.tools llm.invocation_parameters.tools metadata.tools`},
 	},
 	{ // MLflow
-		{meaning: Kind, rule: Quoted, keys: `mlflow.spanType`},
-		{meaning: Model, rule: Quoted, keys: `mlflow.llm.model`},
-		{meaning: Provider, rule: Quoted, keys: `mlflow.llm.provider`},
+		{meaning: Kind, handling: Quoted, keys: `mlflow.spanType`},
+		{meaning: Model, handling: Quoted, keys: `mlflow.llm.model`},
+		{meaning: Provider, handling: Quoted, keys: `mlflow.llm.provider`},
 		{meaning: Session, keys: `mlflow.trace.session`},
 		{meaning: User, keys: `mlflow.trace.user`},
-		{rule: Embedded, keys: `mlflow.chat.tokenUsage mlflow.llm.cost`},
+		{handling: Embedded, keys: `mlflow.chat.tokenUsage mlflow.llm.cost`},
 		{meaning: InputTokens, keys: `mlflow.chat.tokenUsage.input_tokens`},
 		{meaning: OutputTokens, keys: `mlflow.chat.tokenUsage.output_tokens`},
 		{meaning: TotalTokens, keys: `mlflow.chat.tokenUsage.total_tokens`},
@@ -150,7 +150,7 @@ var dialects = [][]row{
 		{meaning: CacheWrite, keys: `mlflow.chat.tokenUsage.cache_creation_input_tokens`},
 		{meaning: Cost, keys: `mlflow.llm.cost.total_cost`},
 		{meaning: Input, keys: `mlflow.spanInputs mlflow.traceInputs mlflow.chat.messages`},
-		{meaning: Output, rule: Reply, keys: `mlflow.spanOutputs`},
+		{meaning: Output, handling: Reply, keys: `mlflow.spanOutputs`},
 		{meaning: Output, keys: `mlflow.traceOutputs`},
 		{meaning: Instructions, keys: `mlflow.chat.tools`},
 	},
@@ -160,7 +160,7 @@ var dialects = [][]row{
 	{ // Google ADK
 		{meaning: Session, keys: `gcp.vertex.agent.session_id`},
 		{meaning: Input, keys: `gcp.vertex.agent.llm_request gcp.vertex.agent.data`},
-		{meaning: Output, rule: Reply, keys: `gcp.vertex.agent.llm_response`},
+		{meaning: Output, handling: Reply, keys: `gcp.vertex.agent.llm_response`},
 		{meaning: ToolArguments, keys: `gcp.vertex.agent.tool_call_args`},
 		{meaning: ToolResult, keys: `gcp.vertex.agent.tool_response`},
 	},
@@ -168,8 +168,8 @@ var dialects = [][]row{
 		{meaning: ToolResult, keys: `tool.result`},
 	},
 	{ // Monocle and Claude Code
-		{meaning: Kind, rule: SpanType, keys: `span.type`},
-		{rule: Entity, keys: `entity.N.name entity.N.type`},
+		{meaning: Kind, handling: SpanType, keys: `span.type`},
+		{handling: Entity, keys: `entity.N.name entity.N.type`},
 		{meaning: RequestID, keys: `prompt.id client_request_id`},
 		{meaning: Input, keys: `new_context`},
 		{meaning: Output, keys: `response.model_output`},
@@ -184,6 +184,6 @@ var dialects = [][]row{
 		{meaning: ToolArguments, keys: `function_args`},
 	},
 	{ // Replies under plain names
-		{meaning: Output, rule: Reply, keys: `output outputs output_messages`},
+		{meaning: Output, handling: Reply, keys: `output outputs output_messages`},
 	},
 }

@@ -31,8 +31,8 @@ const (
 type Field struct {
 	Meaning Meaning
 	// Rank settles which of several keys with one meaning wins: the lowest, from 1.
-	Rank uint8
-	Rule Rule
+	Rank     uint8
+	Handling Handling
 	// Measure is set if the Meaning is Measured.
 	Measure Measure
 	// Unit is the unit of a duration or a time. Zero means that the key does not say.
@@ -45,7 +45,7 @@ var byKey = sync.OnceValue(func() map[string]Field {
 	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
 			ranks[row.meaning]++
-			fields[normalKey(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Rule: row.rule, Unit: row.unit}
+			fields[normalKey(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Handling: row.handling, Unit: row.unit}
 		}
 	}
 	for measure := range MeasureCount {

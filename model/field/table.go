@@ -3,10 +3,10 @@ package field
 import "time"
 
 type row struct {
-	meaning Meaning
-	keys    string // separated by white space; an earlier key outranks a later one
-	unit    time.Duration
-	rule    Rule
+	meaning  Meaning
+	keys     string // separated by white space; an earlier key outranks a later one
+	unit     time.Duration
+	handling Handling
 }
 
 // wrappers are objects whose keys mean what they would mean outside.
@@ -84,7 +84,7 @@ var table = []row{
 		usage.completion token_usage.output token_usage.completion token_count.output token_count.completion
 		generated_tokens generation_token_count tokens_received out_tok tok_out output_tok total_output_tokens
 		total_completion_tokens`},
-	{meaning: OutputTokens, rule: GeminiOutput, keys: `candidates_token_count`},
+	{meaning: OutputTokens, handling: GeminiOutput, keys: `candidates_token_count`},
 	{meaning: TotalTokens, keys: `gen_ai.usage.total_tokens llm.token_count.total total_tokens total_token_count tokens_total
 		tokens.total usage.total token_usage.total tokens_used tokens`},
 	{meaning: CacheRead, keys: `gen_ai.usage.cache_read.input_tokens gen_ai.usage.cache_read_input_tokens
@@ -92,8 +92,8 @@ var table = []row{
 		cached_tokens cached_prompt_tokens prompt_tokens_details.cached_tokens input_tokens_details.cached_tokens
 		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached
 		tokens_cached tokens.cache_read usage.cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
-	{meaning: CacheRead, rule: AnthropicCache, keys: `usage.cache_read_input_tokens`},
-	{meaning: CacheWrite, rule: AnthropicCache, keys: `usage.cache_creation_input_tokens`},
+	{meaning: CacheRead, handling: AnthropicCache, keys: `usage.cache_read_input_tokens`},
+	{meaning: CacheWrite, handling: AnthropicCache, keys: `usage.cache_creation_input_tokens`},
 	{meaning: CacheWrite, keys: `gen_ai.usage.cache_write.input_tokens gen_ai.usage.cache_creation.input_tokens
 		gen_ai.usage.cache_creation_input_tokens gen_ai.usage.cache_write_input_tokens
 		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens cache_creation_input_tokens
@@ -105,7 +105,7 @@ var table = []row{
 		llm.token_count.completion_details.reasoning reasoning_tokens reasoning_output_tokens thinking_tokens
 		thoughts_token_count completion_tokens_details.reasoning_tokens output_tokens_details.reasoning_tokens
 		output_token_details.reasoning tokens.reasoning tokens_reasoning thought_tokens total_thought_tokens`},
-	{rule: Embedded, keys: `usage`},
+	{handling: Embedded, keys: `usage`},
 	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd cost total_cost_usd total_cost
 		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
 	{meaning: InputCost, keys: `input_cost_usd input_cost prompt_cost_usd prompt_cost`},

@@ -33,7 +33,7 @@ type Listing struct {
 }
 
 // New lists the traces that a filter selects, or returns nil if ctx ends.
-func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by Order, recall *query.Recall) *Listing {
+func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by Order, recall *query.FilterCache) *Listing {
 	selection, err := recall.Where(ctx, query.All(snapshot), filter)
 	if err != nil {
 		return nil

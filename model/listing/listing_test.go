@@ -46,7 +46,7 @@ func TestASessionIsRankedByItsTotal(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		l := listing.New(t.Context(), snapshot, filter, c.order, new(query.Recall))
+		l := listing.New(t.Context(), snapshot, filter, c.order, new(query.FilterCache))
 		if got := describe(l); got != c.want {
 			t.Errorf("%v, where %q: got %s, want %s", c.order, c.filter, got, c.want)
 		}

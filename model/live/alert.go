@@ -12,8 +12,8 @@ type AlertKind uint8
 const (
 	// Loop is a tool that is called Count times with the same input.
 	Loop AlertKind = iota
-	// Echo is Count calls in a row with the same token counts, where no tools are recorded.
-	Echo
+	// Streak is Count calls in a row with the same token counts, where no tools are recorded.
+	Streak
 	// CallSpike is a call of Count tokens, where its agent's largest recent call had Usual.
 	CallSpike
 	// RateSpike is a minute of Count uncached tokens, where the busiest recent minute had Usual.

@@ -60,7 +60,7 @@ func TestAlerts(t *testing.T) {
 		"a search for something new each time":  {nil, searches(0, "a", "b", "c", "d", "e"), nil},
 		"a loop in history that has ended":      {searches(0, "x", "x", "x"), searches(3, "y"), nil},
 		"a loop in history that goes on":        {searches(0, "x", "x", "x"), searches(3, "x", "x"), []live.AlertKind{live.Loop}},
-		"the same counts again and again":       {nil, alike(20), []live.AlertKind{live.Echo}},
+		"the same counts again and again":       {nil, alike(20), []live.AlertKind{live.Streak}},
 		"the same counts a few times":           {nil, alike(5), nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ type Board struct {
 }
 
 // NewBoard works out the board for a report. It fails only when ctx ends.
-func NewBoard(ctx context.Context, report Report, request Request, recall *query.Recall) (*Board, error) {
+func NewBoard(ctx context.Context, report Report, request Request, recall *query.FilterCache) (*Board, error) {
 	b := &Board{Request: request, Snapshot: report.Snapshot}
 	shown := query.All(b.Snapshot)
 	if request.Pick.Run != 0 {

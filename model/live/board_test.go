@@ -31,7 +31,7 @@ func TestBoard(t *testing.T) {
 		"filtered": {live.Request{Filter: filter(t, "agent:planner")}, "new [planner:200] 0 [a b] [100 300 300 200]"},
 	} {
 		c.request.Points, c.request.Runs = 200, true
-		board, err := live.NewBoard(t.Context(), report, c.request, new(query.Recall))
+		board, err := live.NewBoard(t.Context(), report, c.request, new(query.FilterCache))
 		if err != nil {
 			t.Fatal(err)
 		}

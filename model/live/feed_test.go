@@ -19,7 +19,7 @@ type span = modeltest.Span
 
 const (
 	second = time.Second
-	row    = record.Row | record.Anonymous
+	row    = record.LedgerRow | record.Anonymous
 )
 
 // watch is a store and its monitor.

@@ -39,7 +39,7 @@ func (d streakDetector) observe(call model.Span) (Alert, bool) {
 	if current.length != alertingStreak {
 		return Alert{}, false
 	}
-	return Alert{Kind: Echo, Span: call, Count: current.length}, true
+	return Alert{Kind: Streak, Span: call, Count: current.length}, true
 }
 
 func hasOnlyCalls(trace model.Trace) bool { return trace.Totals().Spans == trace.Totals().Calls }

@@ -136,10 +136,10 @@ func TestFilterMistakesArePointedAt(t *testing.T) {
 
 func TestDoubtsComeFromTheData(t *testing.T) {
 	snapshot := querytest.Support()
-	querytest.WantMistake(t, querytest.Where(t, snapshot, "agnet:critic").Doubt(), "agnet:critic", "agnet", "did you mean agent?")
-	querytest.WantMistake(t, querytest.Where(t, snapshot, "agent:crit").Doubt(), "agent:crit", "crit", "agent:*crit*")
+	querytest.WantMistake(t, querytest.Where(t, snapshot, "agnet:critic").Warning(), "agnet:critic", "agnet", "did you mean agent?")
+	querytest.WantMistake(t, querytest.Where(t, snapshot, "agent:crit").Warning(), "agent:crit", "crit", "agent:*crit*")
 	for _, sound := range []string{"tenant:nobody", "agent:critic", "cost>9 colour:red"} {
-		if doubt := querytest.Where(t, snapshot, sound).Doubt(); doubt != nil {
+		if doubt := querytest.Where(t, snapshot, sound).Warning(); doubt != nil {
 			t.Errorf("%s: %v", sound, doubt)
 		}
 	}
@@ -266,7 +266,7 @@ func FuzzParseFilter(f *testing.F) {
 			return
 		}
 		selection := must(query.All(snapshot).Where(t.Context(), filter, nil))
-		if doubt := selection.Doubt(); doubt != nil {
+		if doubt := selection.Warning(); doubt != nil {
 			querytest.CheckPointsInside(t, doubt, text)
 		}
 		if again := querytest.IDs(querytest.Where(t, snapshot, filter.String())); again != querytest.IDs(selection) {

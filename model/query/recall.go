@@ -5,12 +5,12 @@ import (
 	"sync/atomic"
 )
 
-// Recall remembers what the last filter selected, so that applying that filter again
+// FilterCache remembers what the last filter selected, so that applying that filter again
 // judges only the traces that are new or changed. It is safe for concurrent use.
-type Recall struct{ last atomic.Pointer[Selection] }
+type FilterCache struct{ last atomic.Pointer[Selection] }
 
 // Where is within.Where, with the remembered selection as the earlier one.
-func (r *Recall) Where(ctx context.Context, within *Selection, filter *Filter) (*Selection, error) {
+func (r *FilterCache) Where(ctx context.Context, within *Selection, filter *Filter) (*Selection, error) {
 	last := r.last.Load()
 	found, err := within.Where(ctx, filter, last)
 	if err != nil {

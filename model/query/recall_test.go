@@ -33,7 +33,7 @@ func TestARecalledSearchReadsEachTraceOnce(t *testing.T) {
 	snapshot := store.Snapshot()
 	all, last := query.All(snapshot), query.Only(snapshot, snapshot.Trace(3))
 	high, low := must(query.ParseFilter("n>1", now)), must(query.ParseFilter("n<1", now))
-	var recall query.Recall
+	var recall query.FilterCache
 	for i, step := range []struct {
 		within       *query.Selection
 		filter       *query.Filter

@@ -191,9 +191,9 @@ const (
 	attributeFound
 )
 
-// Doubt points at a term that parses but, going by the data, may not be what was meant:
+// Warning points at a term that parses but, going by the data, may not be what was meant:
 // an attribute that no span has, or a value that selects nothing. It may be nil.
-func (s *Selection) Doubt() *SyntaxError {
+func (s *Selection) Warning() *SyntaxError {
 	if s.filter == nil {
 		return nil
 	}

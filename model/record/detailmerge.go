@@ -11,11 +11,11 @@ import (
 // merging linear.
 const repeatReach = 1024
 
-// Add merges in the detail of a later record of the same span. A later value replaces an
+// Merge merges in the detail of a later record of the same span. A later value replaces an
 // earlier one under the same key, except that differing content is kept side by side,
 // since a reply may come in parts. An event that the span already has is left out.
 // Seen may be nil if there will be few events.
-func (d *Detail) Add(later Detail, seen EventSet) {
+func (d *Detail) Merge(later Detail, seen EventSet) {
 	earlierAttributes := len(d.Attributes)
 	for _, attribute := range later.Attributes {
 		d.mergeAttribute(attribute, earlierAttributes)

@@ -19,37 +19,37 @@ const (
 	// content. An identical record in the same file is another span. If it has no
 	// parent, it goes under the root of its trace.
 	Anonymous
-	// Row marks a line of a token ledger, such as a CSV. It is matched with the span
+	// LedgerRow marks a line of a token ledger, such as a CSV. It is matched with the span
 	// that spent its tokens, if there is one.
-	Row
-	// Echo marks a second report of a call, such as a log event. It fills in the span
+	LedgerRow
+	// SecondReport marks a second report of a call, such as a log event. It fills in the span
 	// that shares its Call key. If there is no such span, it stands for the call itself.
-	Echo
+	SecondReport
 	// Attachment marks a log line or an event that belongs to the span with its ID, or to
 	// the whole trace if that is zero. It only fills in what the span lacks.
 	Attachment
-	// Elastic marks a span that lasts until its last child ends, such as a turn.
-	Elastic
+	// CoversChildren marks a span that lasts until its last child ends, such as a turn.
+	CoversChildren
 	// Synthetic marks a span that a format made up to group others. It lasts until its
 	// last child ends, and is not counted as a span.
 	Synthetic
-	// Shared marks the server's side of a request whose client has the same span id, as
+	// ZipkinServerSide marks the server's side of a request whose client has the same span id, as
 	// in Zipkin. Its ID is the ServerSideID of that id. It goes under the client's span,
 	// and takes that span's children.
-	Shared
-	// Repeat marks a span whose call is known to be counted at another span.
-	Repeat
+	ZipkinServerSide
+	// CountedElsewhere marks a span whose call is known to be counted at another span.
+	CountedElsewhere
 	// Ended marks a copy which says that a running span is over, without saying when.
 	Ended
-	// Inlined marks a sub-agent's span that a redacted copy has put in the trace that
+	// InlinedSubAgent marks a sub-agent's span that a redacted copy has put in the trace that
 	// started the sub-agent.
-	Inlined
-	// Logged marks a log line with a call's counts. Its ID may be that of the span around
+	InlinedSubAgent
+	// LoggedCall marks a log line with a call's counts. Its ID may be that of the span around
 	// the call, which other such lines share.
-	Logged
-	// Placed marks a record that has no id but names a parent run. It becomes a root of
+	LoggedCall
+	// OwnRoot marks a record that has no id but names a parent run. It becomes a root of
 	// its trace, not a child of the made-up root.
-	Placed
+	OwnRoot
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd

@@ -18,9 +18,9 @@ func TestEveryFlagSurvivesItsSeal(t *testing.T) {
 func TestStoredWordsKeepTheirMeaning(t *testing.T) {
 	for word, want := range map[string]Flags{
 		"failed": Failed, "running": Running, "tripped": Tripped, "timeless": DurationOnly,
-		"anonymous": Anonymous, "row": Row, "echo": Echo, "attachment": Attachment,
-		"elastic": Elastic, "synthetic": Synthetic, "shared": Shared, "repeat": Repeat,
-		"ended": Ended, "inlined": Inlined, "logged": Logged, "placed": Placed,
+		"anonymous": Anonymous, "row": LedgerRow, "echo": SecondReport, "attachment": Attachment,
+		"elastic": CoversChildren, "synthetic": Synthetic, "shared": ZipkinServerSide, "repeat": CountedElsewhere,
+		"ended": Ended, "inlined": InlinedSubAgent, "logged": LoggedCall, "placed": OwnRoot,
 	} {
 		var got Record
 		got.Unseal("span "+word, NewSymbols(), new(IDLog))

@@ -45,9 +45,9 @@ type Result struct {
 	Reason string
 	// UnpricedModels names the models without a price, when those are the reason.
 	UnpricedModels []string
-	// Doubt and Unread are those of the selection that the rule's filter made.
-	Doubt  *query.SyntaxError
-	Unread error
+	// Warning and Unread are those of the selection that the rule's filter made.
+	Warning *query.SyntaxError
+	Unread  error
 }
 
 // Check applies the rule to a selection. It fails only when ctx ends.
@@ -57,7 +57,7 @@ func (r *Rule) Check(ctx context.Context, within *query.Selection) (Result, erro
 		return Result{}, err
 	}
 	result := r.judgeSelection(selection)
-	result.Doubt = selection.Doubt()
+	result.Warning = selection.Warning()
 	result.Unread = selection.Unread()
 	if result.Unread != nil {
 		result.Outcome = Unmeasured
@@ -92,7 +92,7 @@ func (r *Rule) unmeasured(reason string) Result {
 // whyUnmeasured says why the selected spans cannot be judged, or returns "" if they can.
 func (r *Rule) whyUnmeasured(totals model.Totals, samples int) string {
 	needsUsage := r.metric != nil && r.metric.OnlyCalls
-	needsCalls := needsUsage || r.Measures() == perCall && samples == 0
+	needsCalls := needsUsage || r.SampleKind() == perCall && samples == 0
 	switch {
 	case totals == model.Totals{}:
 		return "no span is selected"
@@ -103,7 +103,7 @@ func (r *Rule) whyUnmeasured(totals model.Totals, samples int) string {
 	case needsUsage && totals.Tokens() == 0 && totals.Cost == 0:
 		return "no call recorded its tokens"
 	case samples == 0:
-		return fmt.Sprintf("no %s recorded what %s needs", r.Measures(), r.subject)
+		return fmt.Sprintf("no %s recorded what %s needs", r.SampleKind(), r.subject)
 	}
 	return ""
 }
@@ -120,11 +120,11 @@ func (r *Rule) judge(snapshot *model.Snapshot, samples []sample, windowEnd int64
 
 func (r *Rule) judgeWorstWindow(snapshot *model.Snapshot, samples []sample) Result {
 	if len(samples) == 0 {
-		return r.unmeasured(fmt.Sprintf("no %s has a time to place it in a window", r.Measures()))
+		return r.unmeasured(fmt.Sprintf("no %s has a time to place it in a window", r.SampleKind()))
 	}
 	worst := r.worstWindow(samples)
 	if worst.count == 0 {
-		return r.unmeasured(fmt.Sprintf("no window has %d %ss", fewestForRate, r.Measures()))
+		return r.unmeasured(fmt.Sprintf("no window has %d %ss", fewestForRate, r.SampleKind()))
 	}
 	return r.judge(snapshot, worst.samples, worst.end)
 }

@@ -51,12 +51,12 @@ const (
 	perCall  = "call"
 )
 
-// Measures names what the rule takes one sample from: "trace", "span" or "call".
+// SampleKind names what the rule takes one sample from: "trace", "span" or "call".
 //
 // A rule without a filter is about whole traces, wherever a trace has a value. The
 // exception is a sum of spans' values: it is the same either way, and spans say more
 // exactly when it was spent.
-func (r *Rule) Measures() string {
+func (r *Rule) SampleKind() string {
 	if r.rate != nil {
 		return r.rate.sampleKind
 	}
@@ -73,7 +73,7 @@ func (r *Rule) Measures() string {
 
 // expectedSamples estimates how many samples the spans with these totals give.
 func (r *Rule) expectedSamples(totals model.Totals) int32 {
-	switch r.Measures() {
+	switch r.SampleKind() {
 	case perTrace:
 		return totals.Traces
 	case perCall:
@@ -85,7 +85,7 @@ func (r *Rule) expectedSamples(totals model.Totals) int32 {
 // appendSamples appends what the rule measures in one trace.
 func (r *Rule) appendSamples(samples []sample, matches query.Matches) []sample {
 	trace := matches.Trace()
-	if r.Measures() == perTrace {
+	if r.SampleKind() == perTrace {
 		if value, ok := r.measureTrace(matches); ok {
 			id := sampleID{trace: trace.Key()}
 			samples = append(samples, sample{sampleID: id, at: trace.End(), value: value, weight: 1})

@@ -134,7 +134,7 @@ func (w *watchedRule) changes(changed *query.Selection, gone []model.TraceKey) [
 
 func (w *watchedRule) measure(matches query.Matches) []sample {
 	// A trace that is still running has not yet fallen short of a lower limit.
-	mayStillRise := !w.rule.isCeiling() && w.rule.Measures() == perTrace && matches.Trace().Running()
+	mayStillRise := !w.rule.isCeiling() && w.rule.SampleKind() == perTrace && matches.Trace().Running()
 	if !matches.Any() || mayStillRise {
 		return nil
 	}

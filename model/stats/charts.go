@@ -16,9 +16,9 @@ type Charts struct {
 	OfCalls bool
 
 	// Series has the totals of each Step of time, from the first span to the last.
-	Series  []Period
-	Step    time.Duration
-	Measure Measure // what the series is best drawn by
+	Series []Period
+	Step   time.Duration
+	Basis  Basis // what the series is best drawn by
 
 	// Sizes has the input of the first call of each trace, then of the second, and so
 	// on, which shows context growing. Where no trace has a second call, it has the
@@ -68,7 +68,7 @@ func Chart(ctx context.Context, selection *query.Selection, frame Frame) (*Chart
 	for i := range charts.Series {
 		sum.Add(&charts.Series[i].Totals)
 	}
-	charts.Measure = basisFor(&sum)
+	charts.Basis = basisFor(&sum)
 	return charts, ctx.Err()
 }
 

@@ -2,24 +2,24 @@ package stats
 
 import "github.com/tracewalk/tracewalk/model"
 
-// Measure is the total that shares are taken of.
-type Measure uint8
+// Basis is the total that shares are taken of.
+type Basis uint8
 
 // Shares go by cost; where nothing costs money, by tokens; and with no tokens, by spans.
 const (
-	ByCost Measure = iota
+	ByCost Basis = iota
 	ByTokens
 	BySpans
 )
 
-func (m Measure) String() string { return [...]string{"cost", "tokens", "spans"}[m] }
+func (m Basis) String() string { return [...]string{"cost", "tokens", "spans"}[m] }
 
 // Of returns the cost, the tokens or the spans of some totals.
-func (m Measure) Of(totals *model.Totals) float64 {
+func (m Basis) Of(totals *model.Totals) float64 {
 	return [...]float64{totals.Cost, float64(totals.Tokens()), float64(totals.Spans)}[m]
 }
 
-func basisFor(totals *model.Totals) Measure {
+func basisFor(totals *model.Totals) Basis {
 	switch {
 	case totals.Cost > 0:
 		return ByCost
@@ -29,12 +29,12 @@ func basisFor(totals *model.Totals) Measure {
 	return BySpans
 }
 
-// Measure returns what the shares of these stats are taken of.
-func (s *Stats) Measure() Measure { return basisFor(&s.Total.Totals) }
+// Basis returns what the shares of these stats are taken of.
+func (s *Stats) Basis() Basis { return basisFor(&s.Total.Totals) }
 
 // Share returns the group's part of the total, by Measure.
 func (s *Stats) Share(g *Group) float64 {
-	basis := s.Measure()
+	basis := s.Basis()
 	return ratio(basis.Of(&g.Totals), basis.Of(&s.Total.Totals))
 }
 

@@ -31,8 +31,8 @@ type Stats struct {
 	// HostedRates are those of Assumptions.Hosted for a small call today.
 	HostedRates []model.Term
 
-	// Doubt points at a key that is no attribute of any span. It may be nil.
-	Doubt *query.SyntaxError
+	// Warning points at a key that is no attribute of any span. It may be nil.
+	Warning *query.SyntaxError
 	// Unread says why the attributes of some spans could not be read, or is nil.
 	Unread error
 }
@@ -62,7 +62,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 	}
 	for i, column := range columns {
 		if column.IsUnknownAttribute() && s.Total.Spans > 0 {
-			s.Doubt = query.NoSuchAttribute(by.keys[i], query.LabelNames())
+			s.Warning = query.NoSuchAttribute(by.keys[i], query.LabelNames())
 		}
 	}
 	s.Sort(s.DefaultOrder())

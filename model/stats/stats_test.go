@@ -36,7 +36,7 @@ func TestGroupKeysAndOrder(t *testing.T) {
 			t.Errorf("by %s: got %q, want %q", by, got, want)
 		}
 	}
-	querytest.WantMistake(t, summarise(t, all, "run,modle").Doubt, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
+	querytest.WantMistake(t, summarise(t, all, "run,modle").Warning, "run,modle", "modle", "did you mean model?") //nolint:misspell // the slip under test
 	_, err := stats.ParseGrouping("run agent", time.UTC)
 	querytest.WantMistake(t, err, "run agent", "", "comma")
 }

@@ -42,17 +42,17 @@ func LatencyOf(c *stats.Charts) Histogram {
 // SeriesOf charts cost, tokens or spans over time.
 func SeriesOf(c *stats.Charts) Plot {
 	if len(c.Series) == 0 {
-		return Plot{Title: c.Measure.String() + " over time"}
+		return Plot{Title: c.Basis.String() + " over time"}
 	}
 	plot := Plot{
-		Title: c.Measure.String() + " per " + wording.RoundDuration(c.Step) + " (" + wording.Zone(c.Series[0].Start) + ")",
+		Title: c.Basis.String() + " per " + wording.RoundDuration(c.Step) + " (" + wording.Zone(c.Series[0].Start) + ")",
 		Tone:  termtext.Good,
 	}
 	for i := range c.Series {
-		plot.Values = append(plot.Values, c.Measure.Of(&c.Series[i].Totals))
+		plot.Values = append(plot.Values, c.Basis.Of(&c.Series[i].Totals))
 	}
 	plot.Top = wording.Tokens(int64(slices.Max(plot.Values)))
-	if c.Measure == stats.ByCost {
+	if c.Basis == stats.ByCost {
 		plot.Top = wording.Dollars(slices.Max(plot.Values))
 	}
 	plot.Left, plot.Right = seriesEnds(c)

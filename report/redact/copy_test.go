@@ -105,7 +105,7 @@ func TestTotalsSurviveInBothShapes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			update := ingesttest.Text(t, files...)
 			if update.Snapshot.Len() == 0 || update.Skipped > 0 {
-				t.Fatal(update.Nothing, update.Problems)
+				t.Fatal(update.NoTraces, update.Problems)
 			}
 			expectTotals(t, written(t, asLines(update)), update.Snapshot.Totals())
 			copied := written(t, asOTLP(update))

@@ -143,7 +143,7 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	w.count(path, fate)
 	switch {
 	case fate == Dropped:
-		if key.Rule != field.NoRule && key.Rule != field.Reply && key.Rule != field.ToolRequest {
+		if key.Handling != field.NoHandling && key.Handling != field.Reply && key.Handling != field.ToolRequest {
 			w.countsInDoubt = true
 		}
 		return false

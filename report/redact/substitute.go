@@ -56,7 +56,7 @@ func (w *lineWriter) replacement(m field.Meaning, a record.Attribute) string {
 		return wording.If(!r.Flags.Has(record.DurationOnly), wording.MachineTime(r.End))
 	case field.Message, field.Level:
 		// Without a message or a level, the line would not be read as a log.
-		isLog := r.Flags.Has(record.Attachment|record.Logged) || r.Trace == 0 && r.Usage.Tokens() == 0
+		isLog := r.Flags.Has(record.Attachment|record.LoggedCall) || r.Trace == 0 && r.Usage.Tokens() == 0
 		return wording.If(isLog, "[redacted]")
 	default:
 		return ""

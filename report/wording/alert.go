@@ -22,7 +22,7 @@ func Alert(a live.Alert) string {
 	switch a.Kind {
 	case live.Loop:
 		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
-	case live.Echo:
+	case live.Streak:
 		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(a.Span.Own()) + "."
 	case live.CallSpike:
 		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."

@@ -30,7 +30,7 @@ func Measurement(r rule.Result) string {
 		flags, _ := priceFlags(r.UnpricedModels)
 		return termtext.JoinPresent(": add ", r.Reason, flags)
 	}
-	text := r.Rule.Subject() + " is " + quantity(r.Rule.Unit(), r.Value) + " over " + Plural(r.Count, r.Rule.Measures())
+	text := r.Rule.Subject() + " is " + quantity(r.Rule.Unit(), r.Value) + " over " + Plural(r.Count, r.Rule.SampleKind())
 	if r.WindowEnd != 0 {
 		text += " in the " + RoundDuration(r.Rule.Window()) + " to " + Stamp(r.WindowEnd)
 	}
@@ -42,9 +42,9 @@ func CulpritValue(r rule.Result, c rule.Culprit) string {
 	switch {
 	case r.Rule.Unit() != query.Share:
 		return quantity(r.Rule.Unit(), c.Value)
-	case r.Rule.Measures() == "trace":
+	case r.Rule.SampleKind() == "trace":
 		return Plural(c.Span.Trace().Totals().Errors, "error")
 	default:
-		return Plural(int(c.Value), r.Rule.Measures())
+		return Plural(int(c.Value), r.Rule.SampleKind())
 	}
 }

@@ -89,7 +89,7 @@ func hostedRates(s *stats.Stats) string {
 
 // ShareNote says what the shares and times in a table of groups refer to.
 func ShareNote(s *stats.Stats) string {
-	note := "Share is of " + s.Measure().String() + "."
+	note := "Share is of " + s.Basis().String() + "."
 	if s.Total.Latency.Count > 0 {
 		note += " Times are of a group's model calls, or of its spans if it has none."
 	}

@@ -75,5 +75,5 @@ func load(inputs []string) (view.Status, error) {
 	}
 	update := ingest.Load(context.Background(), pipeline.Options{Pricer: price.New(), Details: true}, sources...)
 	status := view.Status{Snapshot: update.Snapshot, Loaded: true, Following: true, Skipped: update.Skipped}
-	return status, cmp.Or(update.Err, update.Nothing)
+	return status, cmp.Or(update.Err, update.NoTraces)
 }

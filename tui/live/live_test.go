@@ -144,7 +144,7 @@ func TestTheCursorFollowsUntilItIsMoved(t *testing.T) {
 
 func TestEnterGoesToTheSpanThatSpentARow(t *testing.T) {
 	s := open(t, inLive, 100, 30, 0)
-	s.land(0, span{Trace: "r", Run: "r", ID: "row", Kind: record.KindChat, Agent: "critic", Model: "m", In: 7, Out: 3, Flags: record.Row | record.Anonymous})
+	s.land(0, span{Trace: "r", Run: "r", ID: "row", Kind: record.KindChat, Agent: "critic", Model: "m", In: 7, Out: 3, Flags: record.LedgerRow | record.Anonymous})
 	s.land(0, span{ID: "root1", Name: "review", Run: "r"}, span{ID: "spender", Parent: "root1", In: 7, Out: 3})
 	s.want("1 call ")
 	s.Press("enter")

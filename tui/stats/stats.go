@@ -105,7 +105,7 @@ func (r tableRequest) sameButForData(other tableRequest) bool {
 }
 
 // build reuses the selection and the groups of an earlier table where it can. It fails only if ctx ends.
-func (r tableRequest) build(ctx context.Context, earlier *table, recall *query.Recall, assumptions stats.Assumptions) (*table, error) {
+func (r tableRequest) build(ctx context.Context, earlier *table, recall *query.FilterCache, assumptions stats.Assumptions) (*table, error) {
 	t := &table{tableRequest: r, selection: earlier.selection}
 	var err error
 	if r.snapshot != earlier.snapshot || r.filter != earlier.filter {
@@ -158,8 +158,8 @@ func (v *View) cursorRowIn(next *table) int {
 // warning says why the table may be incomplete, or is "".
 func (t *table) warning() string {
 	switch {
-	case t.stats.Doubt != nil:
-		return t.stats.Doubt.Message()
+	case t.stats.Warning != nil:
+		return t.stats.Warning.Message()
 	case t.stats.Unread != nil:
 		return "Some attributes could not be read: " + t.stats.Unread.Error()
 	}

@@ -32,7 +32,7 @@ type inputs struct {
 	snapshot *model.Snapshot
 	filter   *query.Filter
 	order    order
-	recall   *query.Recall
+	recall   *query.FilterCache
 	analysed *analysis.Analysis           // by another view; may be nil
 	earlier  map[model.TraceKey]*prepared // work to build on
 }

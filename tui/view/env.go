@@ -26,7 +26,7 @@ type Env struct {
 	Open   View           // the view on screen
 
 	// These hold what one view has worked out, so that the others need not repeat it.
-	Recall   query.Recall
+	Recall   query.FilterCache
 	Analysed *analysis.Analysis // of a chosen trace; may be nil
 
 	requests []Request

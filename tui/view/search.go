@@ -52,7 +52,7 @@ func MatchSummary(selection *query.Selection, contentShows bool) string {
 
 // SearchWarning says why a filter may have selected too little, or is "".
 func SearchWarning(selection *query.Selection) string {
-	if doubt := selection.Doubt(); doubt != nil {
+	if doubt := selection.Warning(); doubt != nil {
 		return doubt.Message()
 	}
 	if err := selection.Unread(); err != nil {

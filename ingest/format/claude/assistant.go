@@ -21,7 +21,7 @@ func (l *line) decodeAssistant() {
 	synthetic := jsontree.String(l.message, "model") == "<synthetic>"
 	if synthetic && !failed {
 		s := l.begin(turns.Remark, "")
-		s.Message(reader.OutputKey, "assistant", content)
+		s.DetailMessage(reader.OutputKey, "assistant", content)
 		s.Done()
 		return
 	}
@@ -33,7 +33,7 @@ func (l *line) decodeAssistant() {
 	s.End = l.at
 	if !synthetic {
 		responses.AnthropicMessage(s, l.message)
-		s.Message(reader.OutputKey, "assistant", content)
+		s.DetailMessage(reader.OutputKey, "assistant", content)
 	}
 	if failed {
 		turns.Fail(s, safeErrorType(l.errorType), turns.Text(content))
@@ -73,7 +73,7 @@ func (l *line) decodeToolUse(block *fastjson.Value) {
 	s.Agent = l.batch.Symbol(cmp.Or(jsontree.String(input, "subagent_type"), "general-purpose"))
 	s.Spawns = record.KeyOf(id)
 	if l.at == 0 {
-		s.Flags |= record.Elastic // only the sub-agent's lines say when it began
+		s.Flags |= record.CoversChildren // only the sub-agent's lines say when it began
 	}
 	s.Done()
 	// Until the result names the sub-agent, its first prompt is all that ties it to this

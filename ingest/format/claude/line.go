@@ -45,7 +45,7 @@ type line struct {
 
 // readMembers finds the line's members in one pass. The formats spell the session's key differently.
 func (l *line) readMembers(sessionKey string) {
-	for _, member := range l.batch.Listed() {
+	for _, member := range l.batch.ListedMembers() {
 		v := member.Value
 		switch member.Key.Text {
 		case "type":

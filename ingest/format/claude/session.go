@@ -16,12 +16,12 @@ import (
 // Session reads the files that Claude Code keeps: a session's, a sub-agent's, and the
 // meta.json beside that.
 var Session = &reader.Format{
-	Name:      "Claude Code",
-	Keys:      []string{"parentUuid", "isSidechain", "sessionId", "agentType"},
-	Exclusive: true,
-	Match:     matchSession,
-	Decode:    decodeSession,
-	NewFolder: func(file reader.File) reader.Reducer { return sessionReducer{newThreads(file)} },
+	Name:       "Claude Code",
+	Keys:       []string{"parentUuid", "isSidechain", "sessionId", "agentType"},
+	Exclusive:  true,
+	Match:      matchSession,
+	Decode:     decodeSession,
+	NewReducer: func(file reader.File) reader.Reducer { return sessionReducer{newThreads(file)} },
 }
 
 func matchSession(v *fastjson.Value) bool {
@@ -51,7 +51,7 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 	l.readMembers("sessionId")
 	if l.session == "" && isAgentMeta(v) {
 		s := b.Span()
-		s.Note = agentMeta{}
+		s.Payload = agentMeta{}
 		s.Agent = b.Symbol(l.text("agentType"))
 		s.SpawnedBy = record.KeyOf(l.text("toolUseId"))
 		s.Done()
@@ -61,7 +61,7 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 		l.subAgent = b.Symbol(l.text("agentId"))
 		if l.subAgent == 0 {
 			l.subAgent = b.Symbol(l.text("uuid"))
-			b.Note(sidechainLink{line: l.subAgent, parent: b.Symbol(l.text("parentUuid"))})
+			b.AddPayload(sidechainLink{line: l.subAgent, parent: b.Symbol(l.text("parentUuid"))})
 		}
 	}
 	if l.kind != "assistant" && l.kind != "user" && l.kind != "system" {
@@ -76,9 +76,9 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 // sessionReducer reads the drafts of one file in order.
 type sessionReducer struct{ threads *threads }
 
-// Fold implements reader.Reducer.
-func (rd sessionReducer) Fold(d *reader.Draft, emit turns.Emit) {
-	switch payload := d.Note.(type) {
+// Reduce implements reader.Reducer.
+func (rd sessionReducer) Reduce(d *reader.Draft, emit turns.Emit) {
+	switch payload := d.Payload.(type) {
 	case turns.Step:
 		rd.threads.add(payload, &d.Record, emit)
 	case sidechainLink:

@@ -18,12 +18,12 @@ import (
 
 // Stream reads what claude -p prints with --output-format stream-json or json.
 var Stream = &reader.Format{
-	Name:      "Claude Code stream",
-	Keys:      []string{"subtype", "parent_tool_use_id", "session_id"},
-	Exclusive: true,
-	Match:     matchStream,
-	Decode:    decodeStream,
-	NewFolder: newStreamReducer,
+	Name:       "Claude Code stream",
+	Keys:       []string{"subtype", "parent_tool_use_id", "session_id"},
+	Exclusive:  true,
+	Match:      matchStream,
+	Decode:     decodeStream,
+	NewReducer: newStreamReducer,
 }
 
 func matchStream(v *fastjson.Value) bool {
@@ -68,11 +68,11 @@ func decodeStream(b *reader.Batch, v *fastjson.Value) {
 		l.decodeEvent(v.Get("event"))
 	case l.kind == "system" && l.text("subtype") == "init":
 		s := l.withScope(b.Span())
-		s.Note = sessionStarted{}
+		s.Payload = sessionStarted{}
 		s.Project = b.Symbol(l.cwd)
 		s.Done()
 	case l.kind == "system" && l.text("subtype") == "task_started":
-		b.Note(taskStarted{id: b.Symbol(l.text("task_id")), tool: b.Symbol(l.text("tool_use_id"))})
+		b.AddPayload(taskStarted{id: b.Symbol(l.text("task_id")), tool: b.Symbol(l.text("tool_use_id"))})
 	default:
 		l.decodeMessage()
 	}
@@ -87,7 +87,7 @@ func (l *line) decodeEvent(event *fastjson.Value) {
 		s.Done()
 	case "message_delta":
 		s := l.withScope(l.batch.Span())
-		s.Note = responses.AnthropicDelta(s, event)
+		s.Payload = responses.AnthropicDelta(s, event)
 		s.Done()
 	}
 }
@@ -95,7 +95,7 @@ func (l *line) decodeEvent(event *fastjson.Value) {
 func (l *line) decodeResult() {
 	s := l.withScope(l.batch.Span())
 	result := &turnResult{id: l.batch.Symbol(cmp.Or(l.uuid(), l.session))}
-	s.Note = result
+	s.Payload = result
 	responses.AnthropicUsage(s, l.Get("usage"))
 	s.SetJSON(field.Finish, l.Get("stop_reason"))
 	if milliseconds := l.GetInt64("duration_ms"); milliseconds > 0 {
@@ -109,7 +109,7 @@ func (l *line) decodeResult() {
 		}
 		turns.Fail(s, errorType, cmp.Or(l.text("result"), l.text("errors", "0")))
 	} else {
-		s.Message(reader.OutputKey, "assistant", l.Get("result"))
+		s.DetailMessage(reader.OutputKey, "assistant", l.Get("result"))
 	}
 	s.DetailJSON("client_estimate_usd", l.Get("total_cost_usd"))
 	l.GetObject("modelUsage").Visit(func(key []byte, v *fastjson.Value) {
@@ -122,10 +122,10 @@ func (l *line) decodeResult() {
 // readModelUsage returns one model's totals. A count that cannot be read is reported through s.
 func readModelUsage(s *reader.Builder, v *fastjson.Value) record.Usage {
 	var usage record.Usage
-	s.Add(&usage.Output, v, "outputTokens")
-	s.Add(&usage.CacheRead, v, "cacheReadInputTokens")
-	s.Add(&usage.CacheWrite, v, "cacheCreationInputTokens")
+	s.AddCount(&usage.Output, v, "outputTokens")
+	s.AddCount(&usage.CacheRead, v, "cacheReadInputTokens")
+	s.AddCount(&usage.CacheWrite, v, "cacheCreationInputTokens")
 	usage.Input = usage.CacheRead + usage.CacheWrite
-	s.Add(&usage.Input, v, "inputTokens")
+	s.AddCount(&usage.Input, v, "inputTokens")
 	return usage
 }

@@ -32,10 +32,10 @@ func newStreamReducer(file reader.File) reader.Reducer {
 	return &streamReducer{threads: newThreads(file), latest: map[record.Symbol]*record.Record{}}
 }
 
-// Fold implements reader.Reducer.
-func (rd *streamReducer) Fold(d *reader.Draft, emit turns.Emit) {
+// Reduce implements reader.Reducer.
+func (rd *streamReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	r := &d.Record
-	switch payload := d.Note.(type) {
+	switch payload := d.Payload.(type) {
 	case sessionStarted:
 		scope := &rd.threads.main.Scope
 		if r.Session != scope.Session {

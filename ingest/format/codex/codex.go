@@ -26,12 +26,12 @@ const service = "codex"
 
 // Format reads rollouts.
 var Format = &reader.Format{
-	Name:      "Codex",
-	Keys:      []string{"payload"},
-	Exclusive: true,
-	Match:     match,
-	Decode:    decode,
-	NewFolder: func(file reader.File) reader.Reducer { return &reducer{file: file} },
+	Name:       "Codex",
+	Keys:       []string{"payload"},
+	Exclusive:  true,
+	Match:      match,
+	Decode:     decode,
+	NewReducer: func(file reader.File) reader.Reducer { return &reducer{file: file} },
 }
 
 func match(v *fastjson.Value) bool {
@@ -69,11 +69,11 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 
 // Earliest reads the first rollouts, whose items have no envelope, time or usage.
 var Earliest = &reader.Format{
-	Name:      "early Codex",
-	Keys:      []string{"instructions", "call_id", "role", "summary"},
-	Match:     matchEarliest,
-	Decode:    decodeEarliest,
-	NewFolder: func(file reader.File) reader.Reducer { return &reducer{file: file, earliest: true} },
+	Name:       "early Codex",
+	Keys:       []string{"instructions", "call_id", "role", "summary"},
+	Match:      matchEarliest,
+	Decode:     decodeEarliest,
+	NewReducer: func(file reader.File) reader.Reducer { return &reducer{file: file, earliest: true} },
 }
 
 func matchEarliest(v *fastjson.Value) bool {

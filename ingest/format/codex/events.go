@@ -44,7 +44,7 @@ func (l *line) decodeCompaction() {
 	s.Name = l.batch.Symbol("compaction")
 	s.Start = l.at
 	s.End = l.at
-	s.Message(reader.OutputKey, "assistant", l.Get("message"))
+	s.DetailMessage(reader.OutputKey, "assistant", l.Get("message"))
 	s.Done()
 }
 
@@ -66,7 +66,7 @@ func (l *line) decodeEvent() {
 		if cause := jsontree.First(l.Value, "error"); cause != nil {
 			turns.Fail(s, errorType(cause), cmp.Or(jsontree.String(cause, "message"), jsontree.String(cause)))
 		}
-		s.Message(reader.OutputKey, "assistant", jsontree.First(l.Value, "last_agent_message"))
+		s.DetailMessage(reader.OutputKey, "assistant", jsontree.First(l.Value, "last_agent_message"))
 		s.DetailJSON("time_to_first_token_ms", l.Get("time_to_first_token_ms"))
 		s.Done()
 	case "turn_aborted":

@@ -36,7 +36,7 @@ func (l *line) decodeItem() {
 func (l *line) addReply(content *fastjson.Value, finish record.Finish) {
 	s := l.begin(replied)
 	s.Finish = finish
-	s.Message(reader.OutputKey, "assistant", content)
+	s.DetailMessage(reader.OutputKey, "assistant", content)
 	s.Done()
 }
 

@@ -60,7 +60,7 @@ func (l *line) text(path ...string) string { return jsontree.String(l.Value, pat
 func (l *line) begin(e event) *reader.Builder {
 	l.event = e
 	s := l.batch.Span()
-	s.Note = new(l.lineFacts)
+	s.Payload = new(l.lineFacts)
 	return s
 }
 

@@ -19,9 +19,9 @@ type reducer struct {
 	replay   count.Replay[reader.Draft]
 }
 
-// Fold implements reader.Reducer.
-func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
-	n := d.Note.(*lineFacts)
+// Reduce implements reader.Reducer.
+func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
+	n := d.Payload.(*lineFacts)
 	if n.event == sessionBegan {
 		rd.beginSession(&d.Record, n, emit)
 		return
@@ -43,7 +43,7 @@ func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
 	}
 	keptBack := rd.replay.TakeKeptBack()
 	for i := range keptBack {
-		rd.session.add(&keptBack[i].Record, keptBack[i].Note.(*lineFacts), emit)
+		rd.session.add(&keptBack[i].Record, keptBack[i].Payload.(*lineFacts), emit)
 	}
 	rd.session.add(&d.Record, n, emit)
 }

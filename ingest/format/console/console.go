@@ -31,12 +31,12 @@ func decodePython(b *reader.Batch, span *fastjson.Value) {
 	s.SetJSON(field.Start, span.Get("start_time"))
 	s.SetJSON(field.End, span.Get("end_time"))
 	s.Status(jsontree.String(span, "status", "status_code") == "ERROR", jsontree.String(span, "status", "description"))
-	s.Members("", span.Get("attributes"))
+	s.Attributes("", span.Get("attributes"))
 	// In older releases the resource is the map itself.
 	if resource := span.Get("resource"); resource.Exists("attributes") {
-		s.Members("", resource.Get("attributes"))
+		s.Attributes("", resource.Get("attributes"))
 	} else {
-		s.Members("", resource)
+		s.Attributes("", resource)
 	}
 	s.Events(span.Get("events"))
 	for _, link := range span.GetArray("links") {

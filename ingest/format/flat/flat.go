@@ -18,17 +18,17 @@ import (
 )
 
 // Format takes any object with a trace, run, request or span id, or a token count.
-var Format = &reader.Format{Name: "flat JSON", Decode: decodeTopLevel, Loose: true}
+var Format = &reader.Format{Name: "flat JSON", Decode: decodeTopLevel, Fallback: true}
 
 // These are read as Format is, but are not one JSON object a span.
 var (
-	nestedFormat = &reader.Format{Name: "nested JSON", Loose: true}
-	loggedFormat = &reader.Format{Name: "logged responses", Loose: true}
-	pairsFormat  = &reader.Format{Name: "key=value lines", Loose: true}
+	nestedFormat = &reader.Format{Name: "nested JSON", Fallback: true}
+	loggedFormat = &reader.Format{Name: "logged responses", Fallback: true}
+	pairsFormat  = &reader.Format{Name: "key=value lines", Fallback: true}
 )
 
 func decodeTopLevel(b *reader.Batch, object *fastjson.Value) {
-	decodeObject(b, object, b.Listed(), &inherited{})
+	decodeObject(b, object, b.ListedMembers(), &inherited{})
 }
 
 // inherited is what a record takes from the one that lists it.

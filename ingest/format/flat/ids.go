@@ -61,7 +61,7 @@ func isLinkedRun(s *reader.Builder, object *fastjson.Value) bool {
 // linkRun hangs the record's run under its parent run, and lets others hang under this
 // record, unless it is a model call.
 func linkRun(b *reader.Batch, s *reader.Builder) {
-	s.Flags |= record.Placed
+	s.Flags |= record.OwnRoot
 	if s.ParentRun != 0 {
 		s.SpawnedBy = record.KeyOf("run", b.Text(s.ParentRun))
 	}

@@ -78,7 +78,7 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 		s.Done()
 	}
 	for _, child := range children {
-		decodeObject(b, child, b.List(child.GetObject()), &inner)
+		decodeObject(b, child, b.ListMembers(child.GetObject()), &inner)
 	}
 }
 

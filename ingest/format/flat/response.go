@@ -62,7 +62,7 @@ func readQuotedLine(s *reader.Builder, line *fastjson.Value) bool {
 	if s.ID != 0 || s.HasUsage() {
 		return false
 	}
-	s.Members("", line)
+	s.Attributes("", line)
 	return s.ID != 0 || s.HasUsage()
 }
 
@@ -72,7 +72,7 @@ func readUsage(s *reader.Builder, reply *fastjson.Value) bool {
 	if s.HasUsage() || usage.GetObject() == nil {
 		return false
 	}
-	s.Members("usage.", usage)
+	s.Attributes("usage.", usage)
 	if s.Model == 0 {
 		s.SetJSON(field.Model, cmp.Or(reply.Get("model"), reply.Get("response_metadata", "model_name")))
 	}

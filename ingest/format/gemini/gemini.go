@@ -18,12 +18,12 @@ import (
 
 // Format reads a chat as lines, or as the one document of older versions.
 var Format = &reader.Format{
-	Name:      "Gemini CLI",
-	Keys:      []string{"projectHash", "$set", "content"},
-	Exclusive: true,
-	Match:     match,
-	Decode:    decode,
-	NewFolder: newReducer,
+	Name:       "Gemini CLI",
+	Keys:       []string{"projectHash", "$set", "content"},
+	Exclusive:  true,
+	Match:      match,
+	Decode:     decode,
+	NewReducer: newReducer,
 }
 
 const service = "gemini-cli"
@@ -59,7 +59,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	if v.Exists("sessionId") {
 		hash := jsontree.String(v, "projectHash")
 		s := b.Span()
-		s.Note = header{subAgent: jsontree.String(v, "kind") == "subagent"}
+		s.Payload = header{subAgent: jsontree.String(v, "kind") == "subagent"}
 		s.Session = b.Symbol(jsontree.String(v, "sessionId"))
 		s.Project = b.Symbol(hash[:min(len(hash), shortHashLength)])
 		s.Done()
@@ -125,7 +125,7 @@ func decodeCall(b *reader.Batch, v *fastjson.Value, at int64) {
 	s.SetJSON(field.OutputTokens, tokens.Get("output"))
 	s.SetJSON(field.CacheRead, tokens.Get("cached"))
 	s.SetJSON(field.Reasoning, tokens.Get("thoughts"))
-	s.Add(&s.Usage.Input, tokens, "tool")
+	s.AddCount(&s.Usage.Input, tokens, "tool")
 	if v.Exists("toolCalls", "0") {
 		s.Finish = record.FinishToolCall
 	}

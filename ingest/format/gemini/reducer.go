@@ -20,9 +20,9 @@ func newReducer(file reader.File) reader.Reducer {
 	return &reducer{file: file, thread: turns.NewThread(file, service)}
 }
 
-// Fold implements reader.Reducer.
-func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
-	switch payload := d.Note.(type) {
+// Reduce implements reader.Reducer.
+func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
+	switch payload := d.Payload.(type) {
 	case turns.Step:
 		rd.thread.Add(payload, &d.Record, emit)
 	case header:

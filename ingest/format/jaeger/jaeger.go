@@ -40,7 +40,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 
 func decodeSpan(b *reader.Batch, span, trace *fastjson.Value) {
 	s := b.Span()
-	s.ErrorKey = true
+	s.ErrorKeyFails = true
 	s.SetJSON(field.TraceID, cmp.Or(span.Get("traceID"), trace.Get("traceID")))
 	s.SetJSON(field.SpanID, span.Get("spanID"))
 	s.SetJSON(field.Name, span.Get("operationName"))

@@ -15,11 +15,11 @@ import (
 
 // Format is a run, or a batch of the posts that begin runs and the patches that end them.
 var Format = &reader.Format{
-	Name:      "LangSmith",
-	Keys:      []string{"run_type", "dotted_order", "post", "patch", "operation"},
-	Match:     match,
-	Decode:    decode,
-	NewFolder: func(reader.File) reader.Reducer { return openRuns{} },
+	Name:       "LangSmith",
+	Keys:       []string{"run_type", "dotted_order", "post", "patch", "operation"},
+	Match:      match,
+	Decode:     decode,
+	NewReducer: func(reader.File) reader.Reducer { return openRuns{} },
 }
 
 func match(v *fastjson.Value) bool {
@@ -97,7 +97,7 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	s.DetailJSON("inputs", nonEmpty(run.Get("inputs")))
 	isPatch := jsontree.First(run, "run_type") == nil
 	if isPatch {
-		s.Note = patch{}
+		s.Payload = patch{}
 	}
 	outputs := nonEmpty(run.Get("outputs"))
 	// A chain's counts and outputs repeat those of the calls below it.
@@ -113,7 +113,7 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 		}
 	})
 	if b.Detailed() {
-		s.Members("llm.invocation_parameters.", run.Get("extra", "invocation_params"))
+		s.Attributes("llm.invocation_parameters.", run.Get("extra", "invocation_params"))
 		s.DetailJSON("tags", nonEmpty(run.Get("tags")))
 	}
 	s.Events(run.Get("events"))
@@ -142,7 +142,7 @@ func setUsage(s *reader.Builder, run, outputs *fastjson.Value) {
 		jsontree.First(summary, "token_usage", "tokenUsage", "usage"),
 		jsontree.First(outputs, "usage"),
 	)
-	s.Members("usage.", usage)
+	s.Attributes("usage.", usage)
 	if !s.HasUsage() && (run.GetFloat64("prompt_tokens") != 0 || run.GetFloat64("completion_tokens") != 0) {
 		s.SetJSON(field.InputTokens, run.Get("prompt_tokens"))
 		s.SetJSON(field.OutputTokens, run.Get("completion_tokens"))
@@ -170,9 +170,9 @@ type openRun struct {
 	isCall bool
 }
 
-// Fold implements reader.Reducer.
-func (runs openRuns) Fold(d *reader.Draft, emit func(*record.Record)) {
-	if run, found := runs[d.ID]; found && d.Note == (patch{}) {
+// Reduce implements reader.Reducer.
+func (runs openRuns) Reduce(d *reader.Draft, emit func(*record.Record)) {
+	if run, found := runs[d.ID]; found && d.Payload == (patch{}) {
 		d.Trace = cmp.Or(run.trace, d.Trace)
 		if !run.isCall {
 			forgetCall(&d.Record)

@@ -120,9 +120,9 @@ func (dec *decoder) replyEnd(message *fastjson.Value, parts []*fastjson.Value) i
 func addToReply(s *reader.Builder, part *fastjson.Value) {
 	switch typeOf(part) {
 	case "text":
-		s.Message(reader.OutputKey, "assistant", part.Get("text"))
+		s.DetailMessage(reader.OutputKey, "assistant", part.Get("text"))
 	case "reasoning":
-		s.Message(reader.OutputKey, "thinking", part.Get("text"))
+		s.DetailMessage(reader.OutputKey, "thinking", part.Get("text"))
 	}
 }
 

@@ -132,8 +132,8 @@ func TestOtherDatabases(t *testing.T) {
 	if update := ingesttest.Paths(t, filepath.Dir(db.path)); update.ProblemCount > 0 {
 		t.Errorf("in a folder: %v", update.Problems)
 	}
-	if update := ingesttest.Paths(t, db.path); !strings.Contains(fmt.Sprint(update.Nothing), "not OpenCode's") {
-		t.Errorf("by name: %v", update.Nothing)
+	if update := ingesttest.Paths(t, db.path); !strings.Contains(fmt.Sprint(update.NoTraces), "not OpenCode's") {
+		t.Errorf("by name: %v", update.NoTraces)
 	}
 }
 

@@ -22,12 +22,12 @@ import (
 
 // Export reads what opencode export prints: a session and its messages.
 var Export = &reader.Format{
-	Name:      "OpenCode",
-	Keys:      []string{"messages"},
-	Exclusive: true,
-	Match:     func(v *fastjson.Value) bool { return strings.HasPrefix(jsontree.String(v, "info", "id"), "ses_") },
-	Decode:    decodeExport,
-	NewFolder: newReducer,
+	Name:       "OpenCode",
+	Keys:       []string{"messages"},
+	Exclusive:  true,
+	Match:      func(v *fastjson.Value) bool { return strings.HasPrefix(jsontree.String(v, "info", "id"), "ses_") },
+	Decode:     decodeExport,
+	NewReducer: newReducer,
 }
 
 // decoder makes the drafts of one session's messages.
@@ -101,7 +101,7 @@ func (dec *decoder) time(v *fastjson.Value, path ...string) int64 {
 func (dec *decoder) announceSession(directory, parent string) {
 	b := dec.batch
 	s := b.Span()
-	s.Note = sessionHeader{}
+	s.Payload = sessionHeader{}
 	s.Session = b.Symbol(dec.session)
 	s.Project = b.Symbol(directory)
 	s.Run = b.Symbol(parent)

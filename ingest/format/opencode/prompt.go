@@ -37,7 +37,7 @@ func addToPrompt(s *reader.Builder, part *fastjson.Value) {
 		turns.SetPrompt(s, jsontree.String(part, "description"), part.Get("prompt"))
 	case "text":
 		if part.GetBool("synthetic") { // OpenCode added it, so it makes no title
-			s.Message(reader.InputKey, "user", part.Get("text"))
+			s.DetailMessage(reader.InputKey, "user", part.Get("text"))
 		} else {
 			turns.SetPrompt(s, jsontree.String(part, "text"), part.Get("text"))
 		}

@@ -30,10 +30,10 @@ func newReducer(file reader.File) reader.Reducer {
 	return &reducer{file: file, threads: map[record.Symbol]*turns.Thread{}}
 }
 
-// Fold implements reader.Reducer.
-func (rd *reducer) Fold(d *reader.Draft, emit turns.Emit) {
+// Reduce implements reader.Reducer.
+func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	r := &d.Record
-	switch payload := d.Note.(type) {
+	switch payload := d.Payload.(type) {
 	case sessionHeader:
 		rd.thread = rd.threadOf(r)
 	case turnAnswered:

@@ -21,8 +21,8 @@ var Run = &reader.Format{
 	Match: func(v *fastjson.Value) bool {
 		return v.Exists("type") && v.Exists("timestamp") && (v.GetObject("part") != nil || v.GetObject("error") != nil)
 	},
-	Decode:    decodeEvent,
-	NewFolder: newReducer,
+	Decode:     decodeEvent,
+	NewReducer: newReducer,
 }
 
 func decodeEvent(b *reader.Batch, v *fastjson.Value) {
@@ -50,11 +50,11 @@ func decodeEvent(b *reader.Batch, v *fastjson.Value) {
 		endsTurn := s.Finish != record.FinishToolCall
 		kept := s.Done()
 		if kept && endsTurn {
-			b.Note(turnAnswered{})
+			b.AddPayload(turnAnswered{})
 		}
 	case "error":
 		s := b.Span()
-		s.Note = callFailed{}
+		s.Payload = callFailed{}
 		s.Kind = record.KindChat
 		s.End = at
 		s.ID = record.KeyOf(dec.session, strconv.FormatInt(at, 10)).ID()

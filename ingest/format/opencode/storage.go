@@ -15,12 +15,12 @@ import (
 // Storage reads the folder that came before the database: a file for each message,
 // and one for each part.
 var Storage = &reader.Format{
-	Name:      "OpenCode storage",
-	Keys:      []string{"sessionID"},
-	Exclusive: true,
-	Match:     matchStorage,
-	Decode:    decodeStorageFile,
-	NewFolder: newStorageReducer,
+	Name:       "OpenCode storage",
+	Keys:       []string{"sessionID"},
+	Exclusive:  true,
+	Match:      matchStorage,
+	Decode:     decodeStorageFile,
+	NewReducer: newStorageReducer,
 }
 
 func matchStorage(v *fastjson.Value) bool {
@@ -84,12 +84,12 @@ func newStorageReducer(file reader.File) reader.Reducer {
 	return rd
 }
 
-// Fold implements reader.Reducer.
-func (rd *storageReducer) Fold(d *reader.Draft, emit turns.Emit) {
+// Reduce implements reader.Reducer.
+func (rd *storageReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	r := &d.Record
 	message := r.Run
 	r.Run = 0
-	switch d.Note {
+	switch d.Payload {
 	case turns.Prompt:
 		rd.addPrompt(message, r, emit)
 	case turns.Call:
@@ -116,7 +116,7 @@ func (rd *storageReducer) spanOf(message record.Symbol) record.ID {
 func (rd *storageReducer) addPrompt(message record.Symbol, prompt *record.Record, emit turns.Emit) {
 	prompt.ID = rd.spanOf(message)
 	prompt.Kind = record.KindTurn
-	prompt.Flags = record.Elastic
+	prompt.Flags = record.CoversChildren
 	prompt.SpawnedBy = record.KeyOf(rd.symbols.Text(prompt.Session))
 	if rd.isCopy(message, prompt) {
 		rd.tentative[message] = *prompt

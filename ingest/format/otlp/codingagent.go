@@ -33,14 +33,14 @@ func (r *requestReader) addCodingEvent(event producer.Event) {
 	if kind == record.KindNone {
 		if trace != 0 {
 			s := r.beginLogLine(trace)
-			s.Note = payload
+			s.Payload = payload
 			s.Done()
 		}
 		return
 	}
 	s := r.batch.Span()
 	s.Trace = trace
-	s.Note = payload
+	s.Payload = payload
 	s.Kind = kind
 	r.log.attributes.giveTo(s)
 	r.resource.giveTo(s)
@@ -78,13 +78,13 @@ func (r *requestReader) describeTurn(s *reader.Builder, event producer.Event) {
 	s.Start = log.time
 	s.End = log.time
 	s.Flags |= record.Synthetic
-	switch payload := s.Note.(type) {
+	switch payload := s.Payload.(type) {
 	case inPrompt:
 		s.ID = payload.root
 	case inLatestTurn:
 		session := r.batch.Text(s.Trace)
 		millisecond := strconv.FormatInt(log.time/int64(time.Millisecond), 10)
-		s.Note = beginsTurn{r.batch.Symbol(session + "/" + millisecond)}
+		s.Payload = beginsTurn{r.batch.Symbol(session + "/" + millisecond)}
 	}
 }
 
@@ -108,9 +108,9 @@ func (r *requestReader) describeStep(s *reader.Builder, event producer.Event) {
 // latestTurns is the reducer of log records. It has the trace of each session's latest prompt.
 type latestTurns map[record.Symbol]record.Symbol
 
-// Fold implements reader.Reducer.
-func (turns latestTurns) Fold(d *reader.Draft, emit func(*record.Record)) {
-	switch payload := d.Note.(type) {
+// Reduce implements reader.Reducer.
+func (turns latestTurns) Reduce(d *reader.Draft, emit func(*record.Record)) {
+	switch payload := d.Payload.(type) {
 	case inPrompt:
 		emit(&record.Record{Trace: d.Trace, ID: payload.root, Labels: record.Labels{Kind: record.KindTurn, Flags: record.Synthetic}})
 	case inTracedPrompt:

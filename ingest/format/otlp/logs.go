@@ -12,8 +12,8 @@ import (
 )
 
 var logsFormat = &reader.Format{
-	Name:      "OTLP logs",
-	NewFolder: func(reader.File) reader.Reducer { return latestTurns{} },
+	Name:       "OTLP logs",
+	NewReducer: func(reader.File) reader.Reducer { return latestTurns{} },
 }
 
 // logRecord is a log line or an event, whatever its encoding.
@@ -84,7 +84,7 @@ func (r *requestReader) giveBody(s *reader.Builder, isMessage bool) {
 	case body.Type != field.JSON:
 		s.Detail("message", body) // in a gen_ai event, this key is known as content
 	case isMessage && body.Text[0] == '{':
-		s.Members("", r.batch.Parse(body.Text))
+		s.Attributes("", r.batch.Parse(body.Text))
 	default:
 		s.Detail("body", body)
 	}
@@ -114,7 +114,7 @@ func (l *logRecord) makeStep(s *reader.Builder) {
 	s.ID = key.ID()
 	s.Call = cmp.Or(s.Call, key)
 	s.End = l.time
-	s.Flags |= record.Echo | record.Anonymous
+	s.Flags |= record.SecondReport | record.Anonymous
 }
 
 // contentKey tells a record from any other. It is never zero, and is the same when the

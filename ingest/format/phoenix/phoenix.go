@@ -59,7 +59,7 @@ func decodeSpan(b *reader.Batch, span *fastjson.Value) {
 // otherwise be taken whole for the content.
 func addAttribute(s *reader.Builder, key string, v *fastjson.Value) {
 	if (key == "input" || key == "output") && v.Exists("value") {
-		s.Members(key+".", v)
+		s.Attributes(key+".", v)
 	} else {
 		s.AttributeJSON(s.Key(key), v)
 	}

@@ -23,15 +23,15 @@ func agentOf(b *reader.Batch, v *fastjson.Value) record.Symbol {
 // addLatency gives a call the time that its program measured. The provider's start
 // stays, since copies of the response are known by it.
 func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
-	midStream := d.Note == chunk && d.Finish == record.FinishNone && d.Usage.Tokens() == 0
-	if d.Note == opening || d.Note == textOnly || midStream {
+	midStream := d.Payload == chunk && d.Finish == record.FinishNone && d.Usage.Tokens() == 0
+	if d.Payload == opening || d.Payload == textOnly || midStream {
 		return
 	}
 	if v.Exists("total_duration") { // Ollama's own is exact
 		return
 	}
 	if latency := latencyOf(b, v); latency != 0 {
-		d.Lasted(latency)
+		d.SetDuration(latency)
 	}
 }
 

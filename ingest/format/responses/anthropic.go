@@ -32,7 +32,7 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 	case "message":
 		s := begin(b, v, whole, jsontree.String(v, "id"))
 		AnthropicMessage(s, v)
-		s.Message(reader.OutputKey, "assistant", v.Get("content"))
+		s.DetailMessage(reader.OutputKey, "assistant", v.Get("content"))
 		s.Done()
 	case "message_start":
 		s := begin(b, v, opening, jsontree.String(v, "message", "id"))
@@ -50,7 +50,7 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 	case "message_delta":
 		s := b.Span()
 		s.Agent = agentOf(b, v)
-		s.Note = AnthropicDelta(s, v)
+		s.Payload = AnthropicDelta(s, v)
 		s.Done()
 	}
 }
@@ -94,10 +94,10 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	// Other iterations break the counts down, but a compaction is billed on top of them.
 	for _, iteration := range iterations {
 		if jsontree.String(iteration, "type") == "compaction" {
-			s.Add(&s.Usage.Input, iteration, "input_tokens")
-			s.Add(&s.Usage.Output, iteration, "output_tokens")
-			s.Add(&s.Usage.CacheRead, iteration, "cache_read_input_tokens")
-			s.Add(&s.Usage.CacheWrite, iteration, "cache_creation_input_tokens")
+			s.AddCount(&s.Usage.Input, iteration, "input_tokens")
+			s.AddCount(&s.Usage.Output, iteration, "output_tokens")
+			s.AddCount(&s.Usage.CacheRead, iteration, "cache_read_input_tokens")
+			s.AddCount(&s.Usage.CacheWrite, iteration, "cache_creation_input_tokens")
 		}
 	}
 }

@@ -18,7 +18,7 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 	if decode == nil {
 		return false
 	}
-	response, ok := b.Aside(func(aside *reader.Batch) { decode(aside, v) })
+	response, ok := b.DecodeApart(func(aside *reader.Batch) { decode(aside, v) })
 	if !ok || response.Usage.Tokens() == 0 {
 		return false
 	}

@@ -30,7 +30,7 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 		s.Finish = record.FinishFiltered
 	}
 	if s.Finish != record.FinishNone {
-		s.Note = closing
+		s.Payload = closing
 	}
 
 	setGeminiUsage(s, jsontree.First(v, "usageMetadata", "usage_metadata"))
@@ -56,6 +56,6 @@ func setGeminiUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.SetJSON(field.CacheRead, jsontree.First(usage, "cachedContentTokenCount", "cached_content_token_count"))
 	s.SetJSON(field.Reasoning, jsontree.First(usage, "thoughtsTokenCount", "thoughts_token_count"))
 	s.SetJSON(field.TotalTokens, jsontree.First(usage, "totalTokenCount", "total_token_count"))
-	s.Add(&s.Usage.Input, usage, "toolUsePromptTokenCount")
-	s.Add(&s.Usage.Input, usage, "tool_use_prompt_token_count")
+	s.AddCount(&s.Usage.Input, usage, "toolUsePromptTokenCount")
+	s.AddCount(&s.Usage.Input, usage, "tool_use_prompt_token_count")
 }

@@ -62,7 +62,7 @@ func setOllamaOutcome(b *reader.Batch, s *reader.Builder, v *fastjson.Value) {
 	s.SetJSON(field.InputTokens, v.Get("prompt_eval_count"))
 	s.SetJSON(field.OutputTokens, v.Get("eval_count"))
 	s.SetJSON(field.CacheRead, v.Get("prompt_eval_cached_count"))
-	s.Flatten() // the field table knows these keys, and their unit
+	s.UseEnvelopeKeys() // the field table knows these keys, and their unit
 	for _, key := range []string{"total_duration", "load_duration", "prompt_eval_duration", "eval_duration"} {
 		s.AttributeJSON(s.Key(key), v.Get(key))
 	}

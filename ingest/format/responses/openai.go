@@ -145,7 +145,7 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 	setResponseUsage(s, response.Get("usage"))
 	s.DetailJSON("gen_ai.system_instructions", response.Get("instructions"))
 	if response.Exists("output", "0") {
-		s.Message(reader.OutputKey, "assistant", response.Get("output"))
+		s.DetailMessage(reader.OutputKey, "assistant", response.Get("output"))
 	}
 	s.Done()
 }

@@ -54,11 +54,11 @@ func newReducer(file reader.File) reader.Reducer {
 	return &reducer{symbols: file.Symbols, shared: shared, streams: map[record.Symbol]*call{}}
 }
 
-// Fold implements reader.Reducer.
-func (rd *reducer) Fold(d *reader.Draft, emit func(*record.Record)) {
+// Reduce implements reader.Reducer.
+func (rd *reducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
 	r := &d.Record
 	var p part
-	switch note := d.Note.(type) {
+	switch note := d.Payload.(type) {
 	case part:
 		p = note
 	case Revision:
@@ -72,7 +72,7 @@ func (rd *reducer) Fold(d *reader.Draft, emit func(*record.Record)) {
 		rd.bareErrors = append(rd.bareErrors[:kept], *r)
 		return
 	}
-	rd.Concede(emit)
+	rd.Release(emit)
 
 	c := rd.continuedBy(p, r)
 	if c == nil {
@@ -84,8 +84,8 @@ func (rd *reducer) Fold(d *reader.Draft, emit func(*record.Record)) {
 	rd.add(c, p, r, emit)
 }
 
-// Concede emits the bare errors as failed calls. It implements reader.Doubter.
-func (rd *reducer) Concede(emit func(*record.Record)) {
+// Release emits the bare errors as failed calls. It implements reader.Withholder.
+func (rd *reducer) Release(emit func(*record.Record)) {
 	for i := range rd.bareErrors {
 		r := &rd.bareErrors[i]
 		rd.add(rd.begin(r, emit), failure, r, emit)
@@ -172,7 +172,7 @@ func (rd *reducer) endCutOffStream(emit func(*record.Record)) {
 		return
 	}
 	c.ended = true
-	emit(&record.Record{Trace: c.trace, ID: c.span, Labels: record.Labels{Flags: record.Ended | record.Echo}})
+	emit(&record.Record{Trace: c.trace, ID: c.span, Labels: record.Labels{Flags: record.Ended | record.SecondReport}})
 }
 
 // addStream lets later parts find a call by its id. A full table is first cut to half.
@@ -207,7 +207,7 @@ func (rd *reducer) add(c *call, p part, r *record.Record, emit func(*record.Reco
 	r.ID = c.span
 	r.Call = cmp.Or(c.key, r.Call)
 	r.Kind = cmp.Or(r.Kind, record.KindChat)
-	r.Flags |= record.Echo
+	r.Flags |= record.SecondReport
 	if c.textSeen && p != whole {
 		r.Origin = record.Origin{}
 	}

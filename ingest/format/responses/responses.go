@@ -24,9 +24,9 @@ var Format = &reader.Format{
 		"done", "object", "choices", "stop_reason", "delta", "content_block", "sequence_number", "response", "message",
 		"candidates", "usageMetadata", "promptFeedback", "prompt_feedback", "error", "embeddings",
 	},
-	Match:     func(v *fastjson.Value) bool { return decoderOf(v) != nil && !isTraced(v) },
-	Decode:    decode,
-	NewFolder: newReducer,
+	Match:      func(v *fastjson.Value) bool { return decoderOf(v) != nil && !isTraced(v) },
+	Decode:     decode,
+	NewReducer: newReducer,
 }
 
 func decode(b *reader.Batch, v *fastjson.Value) {
@@ -82,7 +82,7 @@ func (p part) endsCall() bool {
 // of the one under way if the id is "".
 func begin(b *reader.Batch, v *fastjson.Value, p part, id string) *reader.Builder {
 	s := b.Span()
-	s.Note = p
+	s.Payload = p
 	s.Kind = record.KindChat
 	s.Trace = b.TraceID(id)
 	s.Agent = agentOf(b, v)

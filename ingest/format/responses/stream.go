@@ -16,7 +16,7 @@ import (
 // dropped if it says nothing that the one before it does not, and its text goes there.
 // The spans are thus the same wherever a file is cut into blocks.
 func finishChunk(b *reader.Batch, s *reader.Builder) bool {
-	if s.Note == textOnly && repeatsPrevious(b, s) {
+	if s.Payload == textOnly && repeatsPrevious(b, s) {
 		s.Drop()
 		return true
 	}
@@ -32,7 +32,7 @@ func repeatsPrevious(b *reader.Batch, s *reader.Builder) bool {
 	if previous.Start != 0 && current.Start > previous.Start {
 		current.Start = previous.Start // a later start says nothing new
 	}
-	return previous.Format == b.Format && previous.Note == textOnly && previous.Record == current
+	return previous.Format == b.Format && previous.Payload == textOnly && previous.Record == current
 }
 
 // indexText spells an index for a key. A negative one would hide that the key is content.

@@ -125,14 +125,14 @@ func (l *layout) checkShape(b *reader.Batch, row *csvscan.Row, line []byte) bool
 // decodeCall makes the draft of a row. With no span id, it is a row of a ledger.
 func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row) {
 	s := b.FlatSpan()
-	s.Certain()
+	s.SkipTimesAndScope()
 	otherCells := l.giveCells(b, s, row)
 	s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID)
 	if s.ID == 0 {
 		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: otherCells}
 		s.ID = count.RowID(&s.Record, values, b.Symbols())
 		s.Parent = 0
-		s.Flags |= record.Anonymous | record.Row
+		s.Flags |= record.Anonymous | record.LedgerRow
 		if s.LooseKind == record.KindNone {
 			s.LooseKind = record.KindChat
 		}
@@ -157,7 +157,7 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, row *csvscan.Row)
 		if c.Meaning.IsStored() || detailed && c.Text != "" {
 			s.Attribute(&c.Key, value)
 		}
-		inRecord := c.identity.InRecord && s.Took(&c.Key)
+		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)
 		if !inRecord && !b.DetailsOnly {
 			otherCells += l.cellKey(c, cell)
 		}

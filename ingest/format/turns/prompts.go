@@ -38,7 +38,7 @@ func (t *Thread) emitRoot(root *record.Record, emit Emit) {
 		root.Kind = record.KindAgent
 	}
 	if root.Start != 0 {
-		root.Flags |= record.Elastic
+		root.Flags |= record.CoversChildren
 	}
 	if root.Flags.Has(record.Running) {
 		t.pending.add(root.ID, t.turn)

@@ -49,7 +49,7 @@ func (step Step) IsPrompt() bool { return step == Prompt || step == TentativePro
 // Begin starts the draft of a step. The id is that of the prompt, call or tool.
 func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 	s := b.Span()
-	s.Note = step
+	s.Payload = step
 	switch step {
 	case Prompt, TentativePrompt:
 		s.Trace = b.TraceID(id)
@@ -67,7 +67,7 @@ func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 // SetPrompt gives a turn its title, and the prompt as its content.
 func SetPrompt(s *reader.Builder, title string, content *fastjson.Value) {
 	s.Set(field.Title, reader.Text(title))
-	s.Message(reader.InputKey, "user", content)
+	s.DetailMessage(reader.InputKey, "user", content)
 }
 
 // summaryKeys are the arguments that say most about a tool call, best first.

@@ -112,7 +112,7 @@ func (t *Thread) addEnd(r *record.Record, emit Emit) {
 		r.Start = t.clock - duration
 		r.End = t.clock
 		r.Flags &^= record.DurationOnly
-		r.Flags |= record.Elastic
+		r.Flags |= record.CoversChildren
 	}
 	t.addToRoot(r, emit)
 }

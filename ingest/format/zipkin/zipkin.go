@@ -43,7 +43,7 @@ func decode(b *reader.Batch, span *fastjson.Value) {
 	if span.GetBool("shared") && s.ID != 0 {
 		// A server may report under its client's span id. It becomes a span of its own.
 		s.ID = s.ID.ServerSideID()
-		s.Flags |= record.Shared
+		s.Flags |= record.ZipkinServerSide
 		s.DetailJSON("shared_span_id", span.Get("id"))
 	}
 	// A span without a duration is a one-way message, not one that is still running.

@@ -137,7 +137,7 @@ func (fw *follower) beginStream(f *file) {
 		fw.skipHole(f)
 	}
 	f.stream = fw.sink.Open(pipeline.Input{
-		Name: f.path, Path: f.path, Size: f.info.Size(), Stray: !fw.inputs[f.path], Offset: f.fingerprint.offset, After: f.replaced,
+		Name: f.path, Path: f.path, Size: f.info.Size(), Stray: !fw.inputs[f.path], Offset: f.fingerprint.offset, Replaces: f.replaced,
 	})
 	f.replaced = nil
 }
@@ -168,7 +168,7 @@ func (fw *follower) noteStall(f *file) {
 	if f.stallStatus != "" || !fw.inputs[f.path] {
 		return
 	}
-	if time.Since(f.changed) > stallAfter && f.stream.Holding() {
+	if time.Since(f.changed) > stallAfter && f.stream.HasPartialRecord() {
 		f.stallStatus = "waiting for the end of the last record of " + f.path
 		fw.sink.SetStatus(f.stallStatus, f.stallStatus)
 	}

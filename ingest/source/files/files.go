@@ -176,7 +176,7 @@ func (fw *follower) addInput(path string, info fs.FileInfo) error {
 	}
 	err := fw.check(path)
 	if f := fw.files[path]; f != nil {
-		f.stream.Review()
+		f.stream.ReportIfEmpty()
 	}
 	return err
 }

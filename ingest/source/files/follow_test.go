@@ -207,7 +207,7 @@ func TestFollowingByItself(t *testing.T) {
 				}
 				write(t, path, header+rows(1))
 				f.expect(1)
-				if !f.Last.Promising {
+				if !f.Last.MayGetTraces {
 					t.Error("an input that was waited for is no longer promising")
 				}
 				add(t, path, rows(2))

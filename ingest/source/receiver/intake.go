@@ -177,14 +177,14 @@ func (in *intake) record(requests *syntaxStream) error {
 		for i := range in.decoded.Drafts {
 			d := &in.decoded.Drafts[i]
 			detail = in.decoded.Details[i]
-			if d.Format.NewFolder == nil {
+			if d.Format.NewReducer == nil {
 				emit(&d.Record)
 				continue
 			}
 			if requests.reducers[d.Format] == nil {
-				requests.reducers[d.Format] = d.Format.NewFolder(reader.File{Path: sourceName, Symbols: symbols, States: requests.states})
+				requests.reducers[d.Format] = d.Format.NewReducer(reader.File{Path: sourceName, Symbols: symbols, States: requests.states})
 			}
-			requests.reducers[d.Format].Fold(d, emit)
+			requests.reducers[d.Format].Reduce(d, emit)
 		}
 	}
 	err := in.recorder.Record(symbols, records)

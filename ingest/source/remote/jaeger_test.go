@@ -93,8 +93,8 @@ func TestASearchKeepsItsTerms(t *testing.T) {
 	if got := mock.asked.Encode(); got != want {
 		t.Errorf("asked for %s", got)
 	}
-	if !strings.Contains(fmt.Sprint(update.Nothing), "no traces match between") {
-		t.Errorf("said %v", update.Nothing)
+	if !strings.Contains(fmt.Sprint(update.NoTraces), "no traces match between") {
+		t.Errorf("said %v", update.NoTraces)
 	}
 	for _, query := range []string{"", "?service=s&lookback=ages", "?service=s&limit=-1", "?service=s&start=9&end=3"} {
 		if _, err := remote.Open("http://127.0.0.1/search"+query, remote.Options{}); err == nil {
