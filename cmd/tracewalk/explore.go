@@ -23,8 +23,8 @@ func (o *options) addExplorer(root *cobra.Command) {
 	o.assumed.addFlags(root)
 	o.addRuleFlag(root)
 	addFormFlags(root, report.JSON, report.CSV, report.Markdown)
-	for _, flag := range formFlags {
-		root.Flags().Lookup(flag.name).Usage += " as tree does, and open no screen"
+	for form := report.Text + 1; form < report.FormCount; form++ {
+		root.Flags().Lookup(formFlag(form)).Usage += " as tree does, and open no screen"
 	}
 	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }
 }

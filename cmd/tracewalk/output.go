@@ -15,23 +15,19 @@ import (
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
-// formFlags has the flag that asks for each form of output. Text needs none.
-var formFlags = map[report.Form]struct{ name, usage string }{
-	report.JSON:     {"json", "write JSON"},
-	report.CSV:      {"csv", "write CSV"},
-	report.Markdown: {"markdown", "write Markdown"},
-}
+// formFlag is the flag that asks for a form of output. Text needs none.
+func formFlag(form report.Form) string { return strings.ToLower(form.Row().Name) }
 
 // addFormFlags gives a command a flag for each form that it can write besides text.
 func addFormFlags(cmd *cobra.Command, forms ...report.Form) {
 	for _, form := range forms {
-		cmd.Flags().Bool(formFlags[form].name, false, formFlags[form].usage)
+		cmd.Flags().Bool(formFlag(form), false, "write "+form.Row().Name)
 	}
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		var chosen []string
 		for _, form := range forms {
-			if on, _ := cmd.Flags().GetBool(formFlags[form].name); on {
-				chosen = append(chosen, "--"+formFlags[form].name)
+			if on, _ := cmd.Flags().GetBool(formFlag(form)); on {
+				chosen = append(chosen, "--"+formFlag(form))
 			}
 		}
 		if len(chosen) > 1 {
@@ -43,8 +39,8 @@ func addFormFlags(cmd *cobra.Command, forms ...report.Form) {
 
 // outputForm is the form that the flags ask for.
 func outputForm(cmd *cobra.Command) report.Form {
-	for form, flag := range formFlags {
-		if chosen, _ := cmd.Flags().GetBool(flag.name); chosen {
+	for form := range report.FormCount {
+		if chosen, _ := cmd.Flags().GetBool(formFlag(form)); chosen {
 			return form
 		}
 	}

@@ -87,7 +87,7 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 		summary.Sort(stats.Order(f.order))
 	}
 	out := o.output(cmd)
-	chartsByDefault := out.Form == report.Text && !cmd.Flags().Changed("charts")
+	chartsByDefault := out.Form.Row().DrawsCharts && !cmd.Flags().Changed("charts")
 	if f.charts || chartsByDefault {
 		summary.Charts, err = stats.Chart(cmd.Context(), selection, report.TextFrame(out.Style))
 		if err != nil {

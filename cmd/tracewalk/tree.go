@@ -30,7 +30,7 @@ With --where, --since or --until, the spans above a match are kept.`,
 
 func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) error {
 	out := o.output(cmd)
-	showsFindings := out.Form == report.Text || out.Form == report.Markdown
+	showsFindings := out.Form.Row().ForPeople
 	selection, _, err := o.loadSelection(cmd, inputs, s, showsFindings || out.Privacy.Reveals())
 	if err != nil {
 		return err
