@@ -97,7 +97,11 @@ var treeFields = []spanField{
 // measureFields has a field for each of wording.ListedMeasures.
 var measureFields = func() (fields []spanField) {
 	for _, measure := range wording.ListedMeasures {
-		fields = append(fields, spanField{measure.Row().Name, func(r *spanRow) value { return r.measure(measure) }})
+		key := measure.Row().Name
+		if measure.Row().Quantity == field.Seconds {
+			key += "_seconds"
+		}
+		fields = append(fields, spanField{key, func(r *spanRow) value { return r.measure(measure) }})
 	}
 	return fields
 }()
