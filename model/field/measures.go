@@ -15,6 +15,7 @@ const (
 	LoadTime Measure = iota
 	PromptTime
 	GenerateTime
+	TimeToFirstToken
 
 	// MeasureCount is the number of measures.
 	MeasureCount
@@ -32,6 +33,12 @@ var measures = [MeasureCount]MeasureRow{
 	GenerateTime: {Name: "generate_time", Title: "writing", Quantity: Seconds, OwnPlace: true, spellings: []spelling{
 		{unit: time.Second, keys: `eval_s`},
 		{unit: time.Nanosecond, keys: `eval_duration`},
+	}},
+	TimeToFirstToken: {Name: "time_to_first_token", Title: "first token", Quantity: Seconds, spellings: []spelling{
+		{unit: time.Second, keys: `time_to_first_token_s gen_ai.response.time_to_first_chunk gen_ai.server.time_to_first_token
+			gen_ai.latency.time_to_first_token time_to_first_token_seconds ttft_s ttft_sec ttft_seconds first_token_s`},
+		{unit: time.Millisecond, keys: `time_to_first_token_ms ttft_ms first_token_ms ai.response.msToFirstChunk`},
+		{keys: `time_to_first_token ttft`},
 	}},
 }
 
