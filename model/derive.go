@@ -21,6 +21,9 @@ func (l *linker) derive(t *tree) {
 	}
 	l.deriveUpwards(t, depth)
 	l.view.sumTotals(t)
+	if l.mayHaveDoubts {
+		l.raiseDoubts(t)
+	}
 }
 
 // fillIn gives a span what the other reports of its call know and it does not.
@@ -128,6 +131,9 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 		l.setRole(t, position, count.RoleOf(span, children.claims))
 		if n.marks.has(markCall) {
 			l.price(t, position, e, labels)
+		}
+		if labels.Doubts != 0 || n.marks.has(markCall) && e.usage.Tokens() == 0 {
+			l.mayHaveDoubts = true
 		}
 
 		times := e.interval(labels.Flags)

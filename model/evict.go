@@ -27,6 +27,7 @@ func (s *Store) makeRoom() bool {
 		}
 		if t := s.trees[key]; t != nil {
 			s.dropped.Add(&t.totals)
+			t.countDoubts(&s.inputDoubts)
 		}
 		for _, shown := range s.appendSubAgents([]TraceKey{key}) {
 			s.dropTrace(shown)

@@ -27,6 +27,8 @@ type linker struct {
 	children     []int32                 // items, grouped by parent and in order
 	childrenEnd  []int32                 // where in children the roots end, then each item's children
 
+	mayHaveDoubts bool // some span was read with a doubt, or is a call with no tokens
+
 	// Buffers of single passes.
 	siblings []sibling
 	stack    []openSpan
@@ -110,6 +112,7 @@ func (l *linker) begin(key TraceKey) {
 	l.addedTimes = l.addedTimes[:0]
 	l.logs = l.logs[:0]
 	l.filledBy = nil
+	l.mayHaveDoubts = false
 	l.placeholders = emptied(l.placeholders)
 
 	for _, key := range l.traces {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
@@ -85,6 +86,7 @@ func (s *Store) freeze() *Snapshot {
 		dropped: s.dropped,
 		totals:  s.dropped,
 	}
+	snapshot.inputDoubts = slices.Clone(s.inputDoubts)
 	for key, t := range s.trees {
 		if t == nil || t.key != TraceKey(key) {
 			continue // it is empty, or a sub-agent's

@@ -17,6 +17,8 @@ type Snapshot struct {
 	logOnly map[record.Symbol]*tree // the trees that have only logs, by trace id
 	totals  Totals
 	dropped Totals
+
+	inputDoubts record.Doubts
 }
 
 // Len is the number of traces.

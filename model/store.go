@@ -43,6 +43,7 @@ type Store struct {
 	spanCount   int // entries that have not been dropped or withdrawn
 	fileOfBlock []uint32
 	repeats     count.Repeats
+	inputDoubts record.Doubts
 
 	// Their traces.
 	traces    chunked.Versioned[TraceKey, storedTrace] // never frozen

@@ -25,7 +25,8 @@ type tree struct {
 type treeExtras struct {
 	subtotals []subtotal // in order of position
 	fills     []fill     // in order of position
-	logs      []Handle   // the logs of the trace itself, or of spans that it lacks
+	doubts    []spanDoubt
+	logs      []Handle // the logs of the trace itself, or of spans that it lacks
 }
 
 // noExtras is shared by the trees that have none.

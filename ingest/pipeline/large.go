@@ -93,7 +93,7 @@ func (s *Stream) finishLargeRecord(division reader.Division) {
 	s.sink.tellWriter(func(w *writer) {
 		f.lines += division.Lines
 		if division.CutOff && !mayGrow && !f.mayBeUnrelated() {
-			w.report(Problem{Path: f.Name, Line: f.lines + 1, Cause: "the JSON document is cut off", Skipped: true})
+			w.report(Problem{Path: f.Name, Line: f.lines + 1, Cause: "the JSON document is cut off", Doubt: reader.SkippedRecord})
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // How many problems, and how many reasons for finding no traces, are kept.
@@ -18,10 +19,10 @@ const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token cou
 
 // Problem is something wrong with a record, or with a whole file if Line is 0.
 type Problem struct {
-	Path    string
-	Line    int
-	Cause   string
-	Skipped bool // a record was left out
+	Path  string
+	Line  int
+	Cause string
+	Doubt record.Doubt // the one that it raises, if any
 }
 
 func (p Problem) String() string {
@@ -32,11 +33,15 @@ func (p Problem) String() string {
 }
 
 func (w *writer) report(problem Problem) {
+	w.raise(problem)
+	if problem.Cause == "" {
+		return // it is only a doubt
+	}
 	w.update.ProblemCount++
 	if len(w.update.Problems) < maxProblems {
 		w.update.Problems = append(w.update.Problems, problem)
 	}
-	if problem.Skipped {
+	if problem.Doubt == reader.SkippedRecord {
 		w.update.Skipped++
 	}
 }
@@ -51,10 +56,12 @@ func (w *writer) reportFaults(j *job) {
 			line += countLines(j.data[countedTo:fault.Offset])
 			countedTo = fault.Offset
 		}
-		problem := Problem{Path: f.Name, Line: line, Cause: fault.Cause, Skipped: fault.Skipped}
+		problem := Problem{Path: f.Name, Line: line, Cause: fault.Cause, Doubt: fault.Doubt}
 		if _, binary := j.syntax.(reader.Binary); binary {
 			problem.Line = 0
-			problem.Cause = fmt.Sprintf("at byte %d: %s", j.offset+int64(fault.Offset), fault.Cause)
+			if fault.Cause != "" {
+				problem.Cause = fmt.Sprintf("at byte %d: %s", j.offset+int64(fault.Offset), fault.Cause)
+			}
 		}
 		f.unreported = append(f.unreported, problem)
 		f.faults++
@@ -79,6 +86,9 @@ func (w *writer) reportRefusal(f *file, cause error) {
 	// This problem is kept even if there are maxProblems already.
 	w.update.Problems = append(w.update.Problems, Problem{Path: f.Name, Cause: cause.Error()})
 	w.update.ProblemCount++
+	if !errors.Is(cause, errUnrelated) {
+		w.raise(Problem{Path: f.Name, Doubt: unreadInput})
+	}
 	if f.records == 0 && !f.Stray {
 		w.addEmptyReason(fmt.Errorf("%s: %w", f.Name, cause))
 	}
@@ -98,6 +108,7 @@ func (w *writer) reportIfEmpty(f *file, noBytes bool) {
 	f.reportedEmpty = true
 	following := w.session.options.Follow
 	cause := "no traces in it; " + formatsHint
+	var doubt record.Doubt
 	switch {
 	case noBytes && following:
 		cause = "it is empty"
@@ -107,10 +118,12 @@ func (w *writer) reportIfEmpty(f *file, noBytes bool) {
 		cause = "none of its records could be read"
 	case f.hasHeader:
 		cause = "it has a header but no rows"
+	default:
+		doubt = unreadInput
 	}
 	w.addEmptyReason(fmt.Errorf("%s: %s", f.Name, cause))
 	if !following {
-		w.report(Problem{Path: f.Name, Cause: cause})
+		w.report(Problem{Path: f.Name, Cause: cause, Doubt: doubt})
 	}
 }
 

@@ -57,8 +57,14 @@ func (s *Sink) Guard(work func()) { s.session.guard(work) }
 // Expect adds to the bytes that the first reading is known to have.
 func (s *Sink) Expect(size int64) { s.tellWriter(func(w *writer) { w.update.Size += size }) }
 
-// Report notes a problem with a whole file that does not end the session.
+// Report says that an input could not be read, or not all of it. That raises a doubt, and
+// does not end the session.
 func (s *Sink) Report(path string, cause error) {
+	s.tellWriter(func(w *writer) { w.report(Problem{Path: path, Cause: cause.Error(), Doubt: unreadInput}) })
+}
+
+// Warn is Report for a problem that loses no data.
+func (s *Sink) Warn(path string, cause error) {
 	s.tellWriter(func(w *writer) { w.report(Problem{Path: path, Cause: cause.Error()}) })
 }
 

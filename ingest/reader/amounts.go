@@ -20,7 +20,7 @@ func (s *Builder) assignCost(key *Key, text string) bool {
 		return false
 	}
 	if cost < 0 || cost >= maxCost {
-		s.batch.Warn("%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
+		s.batch.leaveOut(record.OnCost, "%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
 		return false
 	}
 	switch key.Meaning {
@@ -57,7 +57,7 @@ func (s *Builder) assignMeasure(key *Key, text string) bool {
 	case field.Count:
 		count, err := scalar.Count(text)
 		if err != nil {
-			s.batch.Warn("%s %s%s, so it was left out", key.Text, quoteIfNumeric(text), err)
+			s.batch.leaveOut(record.OnTokenParts|record.OnCost, "%s %s%s, so it was left out", key.Text, quoteIfNumeric(text), err)
 			return false
 		}
 		amount = record.Amount(count)

@@ -24,10 +24,13 @@ type Decoded struct {
 
 // Fault is something wrong with a record.
 type Fault struct {
-	Offset  int // of the record in its block
-	Cause   string
-	Skipped bool // false if the record was kept without the faulty part
+	Offset int    // of the record in its block
+	Cause  string // empty if the doubt says it all
+	Doubt  record.Doubt
 }
+
+// Skipped reports whether the whole record was left out.
+func (f Fault) Skipped() bool { return f.Doubt.Kind == record.Skipped }
 
 // Batch collects the drafts of a block. It belongs to one goroutine, and keeps its caches
 // from one block to the next.
@@ -55,7 +58,8 @@ type Batch struct {
 	keys        keyCache
 	labels      labelCache
 	states      map[any]any // see State
-	nestedBatch *Batch      // see DecodeApart
+	addedDoubts map[addedDoubt]record.Symbol
+	nestedBatch *Batch // see DecodeApart
 
 	detailTexts arena.Strings
 	members     []Member           // see ListMembers
@@ -69,6 +73,7 @@ type Batch struct {
 // also collects every attribute and event.
 func NewBatch(symbols *record.Symbols, detailed bool) *Batch {
 	b := &Batch{symbols: symbols, detailed: detailed, IDs: new(record.IDLog), states: map[any]any{}}
+	b.addedDoubts = map[addedDoubt]record.Symbol{}
 	b.initKeys()
 	b.labels.init(symbols)
 	return b
@@ -133,12 +138,15 @@ func State[T any](b *Batch) *T { return stateIn[T](b.states) }
 // Skip reports that the record, or one span of it, cannot be read. The cause must not
 // quote content.
 func (b *Batch) Skip(format string, args ...any) {
-	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...), Skipped: true})
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...), Doubt: SkippedRecord})
 }
 
 // Warn reports that a part of the record was left out. The cause must not quote content.
-func (b *Batch) Warn(format string, args ...any) {
-	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...)})
+func (b *Batch) Warn(format string, args ...any) { b.leaveOut(record.OnEverything, format, args...) }
+
+// leaveOut is Warn for a value that bears on only some figures.
+func (b *Batch) leaveOut(figures record.Figures, format string, args ...any) {
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...), Doubt: leftOut(figures)})
 }
 
 // AddPayload adds a draft that is no span, and only carries data to the format's Reducer.

@@ -12,7 +12,7 @@ import (
 func (s *Builder) assignTime(key *Key, text string) bool {
 	at, err := scalar.Time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
-		s.batch.Warn("%s %s%s", key.Text, quoteIfNumeric(text), err)
+		s.batch.leaveOut(record.OnDate|record.OnDuration, "%s %s%s", key.Text, quoteIfNumeric(text), err)
 		return false
 	}
 	// A relative time of 0 is known, but a record's 0 means unknown. So all such times are
@@ -53,7 +53,7 @@ func (s *Builder) assignDuration(key *Key, text string) bool {
 func (s *Builder) readDuration(key *Key, text string) (time.Duration, bool) {
 	duration, ok := scalar.Duration(text, key.Unit)
 	if !ok {
-		s.batch.Warn("%s %sis not a length of time, so it was left out", key.Text, quoteIfNumeric(text))
+		s.batch.leaveOut(record.OnDuration, "%s %sis not a length of time, so it was left out", key.Text, quoteIfNumeric(text))
 	}
 	return duration, ok
 }

@@ -127,5 +127,13 @@ func (s *Builder) reconcileUsage(span *producer.Span) bool {
 	}
 	span.DescribeUsage(&reported)
 	s.Usage = count.Reconcile(&reported)
+	hasOnlyTotal := !reported.HasInput && !reported.HasOutput && s.Usage.Input > 0
+	if hasOnlyTotal && s.Kind != record.KindEmbedding {
+		doubt := record.OnlyTotal
+		if s.Cost != 0 {
+			doubt.Figures &^= record.OnCost
+		}
+		s.Doubt(doubt)
+	}
 	return s.Usage.Input <= record.MaxTokens && s.Usage.Output <= record.MaxTokens
 }

@@ -125,15 +125,6 @@ func (a *Analysis) PreviousProblem(from model.Span) (model.Span, bool) {
 	return a.Problem(i - 1)
 }
 
-// LacksUsage reports whether span is a model call that ended well but records no
-// tokens or cost, so that totals are too low.
-func LacksUsage(span model.Span) bool {
-	if !span.IsCall() || span.Usage().Tokens() != 0 || span.Cost() != 0 {
-		return false
-	}
-	return !span.Running() && !failed(span) && span.Finish() != record.FinishFiltered
-}
-
 // flagged returns the findings that a span shows by itself.
 func (c *clock) flagged() (found []Finding) {
 	for span := range c.trace.Spans() {
@@ -141,7 +132,7 @@ func (c *clock) flagged() (found []Finding) {
 			Truncated:    span.Finish() == record.FinishLength,
 			Filtered:     span.Finish() == record.FinishFiltered,
 			Tripped:      span.Tripped(),
-			MissingUsage: LacksUsage(span),
+			MissingUsage: span.LacksUsage(),
 			Cycle:        span.CycleCut(),
 		} {
 			if holds {

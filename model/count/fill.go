@@ -50,6 +50,7 @@ func fillLabels(labels, other *record.Labels) {
 	fillZero(&labels.Tool, other.Tool)
 	fillZero(&labels.Service, other.Service)
 	fillZero(&labels.ErrorType, other.ErrorType)
+	fillZero(&labels.Doubts, other.Doubts)
 	fillZero(&labels.Kind, other.Kind)
 	if labels.Finish == record.FinishNone {
 		labels.Finish = other.Finish

@@ -14,7 +14,7 @@ func recordOf(n uint8) record.Record {
 		Scope: record.Scope{Agent: s, Run: s, Session: s, Project: s, User: s},
 		Labels: record.Labels{
 			Name: s, Title: s, Model: s, RequestModel: s, Provider: s, Address: s, Tool: s, Service: s,
-			FinishWord: s, ErrorType: s, Kind: record.Kind(n), Finish: record.Finish(n),
+			FinishWord: s, ErrorType: s, Doubts: s, Kind: record.Kind(n), Finish: record.Finish(n),
 		},
 	}
 	for measure := range r.Measures {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/stats"
@@ -105,7 +104,7 @@ func (b *Board) summariseAgents(ctx context.Context, ofRun *query.Selection) err
 			if span.IsCall() && span.Scope().Agent != 0 {
 				key = "agent"
 			}
-			if analysis.LacksUsage(span) {
+			if span.LacksUsage() {
 				b.NoUsage++
 			}
 		}

@@ -10,7 +10,7 @@ import "math/bits"
 func (l *Labels) Hash() uint64 {
 	kindAndFinish := Symbol(l.Kind)<<24 | Symbol(l.Finish)<<16
 	return hashWords(
-		pack(l.Name, l.Title),
+		pack(l.Name^l.Doubts<<16, l.Title),
 		pack(l.Model, l.RequestModel),
 		pack(l.Provider^l.Address<<16, l.Tool^l.Service<<16),
 		pack(l.FinishWord^l.ErrorType<<16, kindAndFinish)^uint64(l.Flags))

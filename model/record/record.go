@@ -36,6 +36,7 @@ type Labels struct {
 	Tool, Service       Symbol
 	FinishWord          Symbol // the provider's own word for Finish
 	ErrorType           Symbol
+	Doubts              Symbol // lines for ParseDoubts; see AddDoubt
 	Kind                Kind
 	Finish              Finish
 	Flags               Flags

@@ -97,7 +97,7 @@ func appendCount(badges []termtext.Badge, kind analysis.Kind, n int) []termtext.
 // the problems below it. Until the analysis is ready, a may be nil.
 func RowBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
 	badges := SpanBadges(span)
-	if analysis.LacksUsage(span) {
+	if span.LacksUsage() {
 		badges = append(badges, termtext.Badge{Text: SignNoUsage + " no usage", Tone: termtext.Warning})
 	}
 	if a != nil && a.IsRepeat(span) {

@@ -186,7 +186,7 @@ func (w *watcher) reportLimit(err error) {
 	if runtime.GOOS == "linux" {
 		hint = "; see fs.inotify.max_user_watches and max_user_instances"
 	}
-	w.sink.Report("watching files", fmt.Errorf("%w, so changes are found by polling, a little later%s", err, hint))
+	w.sink.Warn("watching files", fmt.Errorf("%w, so changes are found by polling, a little later%s", err, hint))
 }
 
 func (w *watcher) close() {

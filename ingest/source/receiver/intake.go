@@ -120,7 +120,7 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	in.decoded, _ = in.batch.Decode(syntax, body, in.decoded)
 	for _, fault := range in.decoded.Faults {
 		taken.cause = cmp.Or(taken.cause, strings.ToValidUTF8(fault.Cause, ""))
-		if fault.Skipped {
+		if fault.Skipped() {
 			taken.rejected++
 		}
 	}

@@ -1,0 +1,37 @@
+package pipeline
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// unreadInput is the doubt about an input that could not be read, or not to its end.
+var unreadInput = record.Doubt{
+	Kind:    record.Incomplete,
+	Figures: record.OnEverything,
+	Text:    "{input was|inputs were} not read, or only in part",
+}
+
+// Doubt raises a doubt about an input, such as that a server gave only its first page.
+func (s *Sink) Doubt(path string, doubt record.Doubt) {
+	s.tellWriter(func(w *writer) { w.raise(Problem{Path: path, Doubt: doubt}) })
+}
+
+// raise gives the store the doubt of a problem, if it has one.
+func (w *writer) raise(problem Problem) {
+	if problem.Doubt == (record.Doubt{}) {
+		return
+	}
+	place := record.Place{Name: placeName(problem.Path), Line: problem.Line}
+	w.session.store.AddDoubt(record.RaisedDoubt{Doubt: problem.Doubt, Count: 1, Places: []record.Place{place}})
+}
+
+// placeName returns the last part of a path or an address. The rest may be private.
+func placeName(path string) string {
+	if strings.Contains(path, "://") {
+		path, _, _ = strings.Cut(path, "?")
+	}
+	return filepath.Base(path)
+}

@@ -1,0 +1,37 @@
+package reader
+
+import "github.com/tracewalk/tracewalk/model/record"
+
+// Doubt raises a doubt about the input as a whole, at the record being decoded.
+func (b *Batch) Doubt(doubt record.Doubt) {
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Doubt: doubt})
+}
+
+// Doubt raises a doubt about the draft's span. It shows only where that span is selected.
+func (s *Builder) Doubt(doubt record.Doubt) {
+	if s.batch.DetailsOnly {
+		return
+	}
+	// Spans repeat their doubts, and putting one into words is slow.
+	added := addedDoubt{to: s.Doubts, doubt: doubt}
+	known := s.batch.addedDoubts
+	if known[added] == 0 {
+		s.AddDoubt(s.batch.symbols, doubt)
+		known[added] = s.Doubts
+	}
+	s.Doubts = known[added]
+}
+
+// addedDoubt is a doubt, and the doubts that a span had before it.
+type addedDoubt struct {
+	to    record.Symbol
+	doubt record.Doubt
+}
+
+// SkippedRecord is the doubt that Skip raises.
+var SkippedRecord = record.Doubt{Kind: record.Skipped, Figures: record.OnEverything, Text: "{record was|records were} skipped"}
+
+// leftOut returns the doubt about a value that could not be read.
+func leftOut(figures record.Figures) record.Doubt {
+	return record.Doubt{Kind: record.Incomplete, Figures: figures, Text: "{value|values} could not be read"}
+}

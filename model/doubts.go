@@ -1,0 +1,117 @@
+package model
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// A doubt is about the input as a whole, and then bears on every selection, or about one span.
+// A span has those that were read with it, in its Labels, and those that the linker raises.
+
+// spanDoubt is a doubt about the span at a position.
+type spanDoubt struct {
+	position int32
+	doubt    record.Doubt
+}
+
+// AddDoubt raises a doubt about the input as a whole.
+func (s *Store) AddDoubt(raised record.RaisedDoubt) {
+	s.inputDoubts.Add(raised)
+	s.lastSnapshot = nil
+}
+
+// InputDoubts returns the doubts that no span in the snapshot carries. They must not be changed.
+func (s *Snapshot) InputDoubts() record.Doubts { return s.inputDoubts }
+
+// Doubts returns the doubts about the input, and those about all its spans.
+func (s *Snapshot) Doubts() record.Doubts {
+	doubts := slices.Clone(s.inputDoubts)
+	for _, t := range s.trees {
+		t.countDoubts(&doubts)
+	}
+	return doubts
+}
+
+// DoubtsOf returns the doubts about the input, and those about the spans of some of its traces.
+func (s *Snapshot) DoubtsOf(traces ...Trace) record.Doubts {
+	doubts := slices.Clone(s.inputDoubts)
+	for _, trace := range traces {
+		trace.tree.countDoubts(&doubts)
+	}
+	return doubts
+}
+
+// SpanDoubts yields each doubt about a span of the trace, with that span's position.
+func (t Trace) SpanDoubts() iter.Seq2[int, record.Doubt] {
+	return func(yield func(int, record.Doubt) bool) {
+		for _, d := range t.tree.doubts {
+			if !yield(int(d.position), d.doubt) {
+				return
+			}
+		}
+	}
+}
+
+// InDoubt reports whether any doubt bears on the trace.
+func (t Trace) InDoubt() bool { return len(t.tree.doubts) > 0 || len(t.snapshot.inputDoubts) > 0 }
+
+func (t *tree) countDoubts(doubts *record.Doubts) {
+	for _, d := range t.doubts {
+		doubts.Add(record.RaisedDoubt{Doubt: d.doubt, Count: 1})
+	}
+}
+
+// raise puts a doubt on the span at a position, while its tree is being linked.
+func (t *tree) raise(position int32, doubt record.Doubt) {
+	extras := t.editExtras()
+	extras.doubts = append(extras.doubts, spanDoubt{position, doubt})
+}
+
+var noUsage = record.Doubt{
+	Kind:    record.MissingUsage,
+	Figures: record.OnUsage,
+	Text:    "{call has|calls have} no usage, so totals are too low",
+}
+
+// raiseDoubts raises the doubts that the spans of a tree were read with, and one for each call
+// that lacks usage. It needs the roles and the totals of the tree.
+func (l *linker) raiseDoubts(t *tree) {
+	snapshot := Snapshot{view: l.view}
+	for position := range int32(len(t.nodes)) {
+		span := Span{&snapshot, t, position}
+		for doubt := range record.ParseDoubts(snapshot.Text(span.Labels().Doubts)) {
+			if !span.settles(doubt) {
+				t.raise(position, doubt)
+			}
+		}
+		if span.LacksUsage() {
+			t.raise(position, noUsage)
+		}
+	}
+}
+
+// settles reports whether the rest of the input has made a doubt needless that the span was
+// read with.
+func (s Span) settles(doubt record.Doubt) bool {
+	isAboutUsage := doubt.Figures&^record.OnUsage == 0
+	switch {
+	case !isAboutUsage:
+		return false
+	case s.IsCall():
+		// Another report of the call may have had the parts of a total.
+		return doubt.Text == record.OnlyTotal.Text && s.Usage().Output > 0
+	}
+	return s.IsWrapper() || s.IsRepeat() || s.Totals().Calls > 0
+}
+
+// LacksUsage reports whether the span is a model call that ended well but records no tokens or
+// cost, so that totals are too low.
+func (s Span) LacksUsage() bool {
+	if !s.IsCall() || s.Usage().Tokens() != 0 || s.Cost() != 0 {
+		return false
+	}
+	wasStopped := s.Finish() == record.FinishError || s.Finish() == record.FinishFiltered
+	return !s.Running() && !s.Failed() && !wasStopped
+}
