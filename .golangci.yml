@@ -41,8 +41,8 @@ linters:
           files: ["${config-path}/model/record/**", "!$test"]
           <<: *only-allowed
           allow: [*internal, *field]
-        count-and-conversation:
-          files: ["${config-path}/model/count/**", "${config-path}/model/conversation/**", "!$test"]
+        count:
+          files: ["${config-path}/model/count/**", "!$test"]
           <<: *only-allowed
           allow: [*internal, *field, &record github.com/tracewalk/tracewalk/model/record]
         store:
@@ -55,6 +55,10 @@ linters:
           allow: [*internal, *field, *record,
             &store github.com/tracewalk/tracewalk/model$,
             github.com/tracewalk/tracewalk/model/price]
+        conversation:
+          files: ["${config-path}/model/conversation/*.go", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *store, *field, *record]
         stats-rule-and-analysis:
           files: ["${config-path}/model/stats/**", "${config-path}/model/rule/**", "${config-path}/model/analysis/**", "!$test"]
           <<: *only-allowed

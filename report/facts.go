@@ -107,7 +107,7 @@ func (f factFinder) ofSources(sources analysis.Sources) document.Facts {
 		facts = append(facts, fact("earlier", wording.Plural(earlier, "more step")))
 	}
 	for _, step := range sources.Steps {
-		if analysis.IsRetrieval(step) {
+		if step.IsRetrieval() {
 			addStep("retrieval", step)
 		} else {
 			addStep("tool", step)

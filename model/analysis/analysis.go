@@ -12,11 +12,9 @@ package analysis
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Analysis is what is known about one trace. It never changes, and its methods
@@ -97,23 +95,4 @@ func RootOf(span model.Span) model.Span {
 // Contains reports whether inner is outer or lies below it. Both are of one trace.
 func Contains(outer, inner model.Span) bool {
 	return outer.Position() <= inner.Position() && inner.Position() < outer.SubtreeEnd()
-}
-
-func isTool(span model.Span) bool {
-	labels := span.Labels()
-	return labels.Kind == record.KindTool || labels.Kind == record.KindNone && labels.Tool != 0 && !span.IsCall()
-}
-
-// IsRetrieval reports whether span fetches documents. Plain traces say so only in
-// its name, such as "retrieve_docs" or "vector_search".
-func IsRetrieval(span model.Span) bool {
-	labels := span.Labels()
-	if labels.Kind != record.KindNone {
-		return labels.Kind == record.KindRetrieval
-	}
-	if labels.Name == 0 || labels.Tool != 0 || span.HasChildren() {
-		return false
-	}
-	name := strings.ToLower(span.Name())
-	return strings.Contains(name, "retriev") || strings.Contains(name, "search") && !strings.Contains(name, "research")
 }

@@ -91,7 +91,7 @@ func (c *clock) callsAndSteps() (calls, steps []int32) {
 		switch {
 		case span.IsCall():
 			calls = append(calls, positionOf(span))
-		case isTool(span), IsRetrieval(span):
+		case span.IsTool(), span.IsRetrieval():
 			steps = append(steps, positionOf(span))
 		}
 	}

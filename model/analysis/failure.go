@@ -77,7 +77,7 @@ const (
 func retryKeyOf(span model.Span) retryKey {
 	labels := span.Labels()
 	switch {
-	case isTool(span):
+	case span.IsTool():
 		return retryKey{name: toolOf(span), parent: anyParent}
 	case span.Kind().IsCall(), labels.Kind == record.KindRetrieval:
 		key := retryKey{name: labels.Name, parent: noParent}

@@ -86,7 +86,7 @@ func loopSuspects(trace model.Trace) []toolCall {
 	alike := map[callKey]int{}
 	for _, position := range steps {
 		// A step right under a tool is that tool's own doing, not the agent's.
-		if parent, ok := c.span(position).Parent(); !ok || !isTool(parent) {
+		if parent, ok := c.span(position).Parent(); !ok || !parent.IsTool() {
 			calls = append(calls, toolCall{position: position})
 			alike[keyOf(trace, calls[len(calls)-1])]++
 		}

@@ -119,7 +119,7 @@ func (g *siblings) link(members iter.Seq[model.Span], inherited int32, critical 
 func (g *siblings) waitedFor(position int32) int32 {
 	const mostTools = 64 // of one call; it bounds the search
 	step := g.span(position)
-	if !isTool(step) {
+	if !step.IsTool() {
 		return g.previous[position]
 	}
 	at, _ := slices.BinarySearchFunc(g.timed, position, g.compareTimes)

@@ -15,7 +15,7 @@ func FuzzRead(f *testing.F) {
 	f.Add("output", `page_content='x' metadata={'at': date(2026, 1, 2)}`, "input")
 	f.Fuzz(func(t *testing.T, key, value, otherKey string) {
 		fields, rest := conversation.Split([]record.Attribute{{Key: key, Value: value}, {Key: otherKey, Value: value}})
-		if sections := conversation.Read(fields); len(sections) > len(fields) || len(fields)+len(rest) == 0 || len(fields)+len(rest) > 2 {
+		if sections := conversation.Sections(fields); len(sections) > len(fields) || len(fields)+len(rest) == 0 || len(fields)+len(rest) > 2 {
 			t.Errorf("two attributes became %v and %v", sections, rest)
 		}
 	})

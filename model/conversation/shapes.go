@@ -3,242 +3,300 @@ package conversation
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/tracewalk/tracewalk/internal/pyrepr"
 )
 
 // The keys under which the providers and frameworks put each thing.
 var (
-	wrapperKeys      = []string{"message", "kwargs", "message_content", "tool_call", "document", "delta"}
+	wrapperKeys      = []string{"message", "kwargs", "message_content", "tool_call", "document", "delta", "data"}
 	instructionKeys  = []string{"system", "system_instruction", "systemInstruction", "instructions"}
 	conversationKeys = []string{"messages", "contents", "choices", "candidates", "generations", "input", "output", "content"}
 	bodyKeys         = []string{"content", "contents", "parts", "text", "refusal", "tool_calls", "toolCalls", "function_call"}
-	thinkingKeys     = []string{"reasoning_content", "reasoning", "thinking"}
-	argumentKeys     = []string{"arguments", "args", "input", "parameters"}
-	resultKeys       = []string{"response", "result", "output", "content"}
-	toolNameKeys     = []string{"name", "toolName", "tool_name"}
+	reasoningKeys    = []string{"reasoning_content", "reasoning", "thinking"}
+	definitionKeys   = []string{"tools", "functions", "function_tools", "functionDeclarations", "function_declarations"}
+	// These may stand beside a message's body without making it any less a message.
+	besideBodyKeys = []string{"thoughtSignature", "thought", "index", "finish_reason"}
 )
 
-// transcript collects the messages in a value, whichever provider's shape it has.
-type transcript []Message
-
-func (t *transcript) say(role, subject, text string) {
-	if text != "" || subject != "" {
-		*t = append(*t, Message{Role: role, Subject: subject, Text: text})
+// read returns the messages in a value, whichever provider's shape it has. Those that name
+// no role of their own get the given one. Other data is one message, as JSON.
+func (p *parser) read(v *value, role Role) []*Message {
+	if v.isEmpty() {
+		return nil
 	}
+	p.depth++
+	defer func() { p.depth-- }()
+	inner := p.decoded(v)
+	switch {
+	case inner.isEmpty() && inner != v:
+		return nil
+	case p.depth >= deepest, !p.holdsMessages(inner, 0):
+		return p.say(Message{Role: role, Text: soleText(inner, v)})
+	case inner.isList:
+		return p.readList(inner, role)
+	}
+	return p.readObject(inner, role)
 }
 
-// read adds a value that stands in a message of this role.
-func (t *transcript) read(v *value, role string) {
-	switch {
-	case v.isEmpty():
-	case len(v.items) == 0:
-		t.say(role, "", v.text)
-	case v.isList:
-		t.readList(v, role)
-	case t.readToolUse(v), t.readMessage(v), t.readPart(v, role), t.readConversation(v, role):
-	case v.get(wrapperKeys...) != nil && len(v.get(wrapperKeys...).items) > 0 && holdsMessages(v.get(wrapperKeys...)):
-		t.read(v.get(wrapperKeys...), cmp.Or(classRole(v), role))
-	default:
-		t.say(role, "", v.outline())
+// soleText returns the text of a list that has just one, and else the value as it was written.
+func soleText(decoded, written *value) string {
+	if items := decoded.items(); decoded.isList && len(items) == 1 && items[0].text != "" {
+		return items[0].text
 	}
+	return written.asText()
 }
 
-func (t *transcript) readList(v *value, role string) {
-	switch {
-	case len(v.items) == 2 && knownRole(v.items[0].text) != "":
-		t.read(v.items[1], knownRole(v.items[0].text))
-	case slices.ContainsFunc(v.items, holdsMessages) || len(v.items) == 1:
-		for _, item := range v.items {
-			t.read(item, role)
+// say returns a message as a list, which is empty if the message says nothing.
+func (p *parser) say(m Message) []*Message {
+	if strings.TrimSpace(m.Text) == "" && m.Role != ToolCall && m.Role != ToolResult {
+		return nil
+	}
+	return []*Message{p.finish(m)}
+}
+
+func (p *parser) readList(v *value, role Role) (messages []*Message) {
+	if speaker := pairRole(v); speaker != "" {
+		return p.readBody(v.items()[1], speaker)
+	}
+	for _, item := range v.items() {
+		read := func() []*Message { return p.read(item, role) }
+		found := p.remember(item, role, read)
+		if len(found) == 1 && found[0].Role == "" && isCalled(item.word("role"), messages) {
+			found = []*Message{found[0].as(ToolResult)} // Langfuse gives a result its tool's name as a role
 		}
-	default:
-		t.say(role, "", v.outline())
+		messages = append(messages, found...)
 	}
+	return messages
+}
+
+func isCalled(tool string, messages []*Message) bool {
+	return tool != "" && slices.ContainsFunc(messages, func(m *Message) bool { return m.Role == ToolCall && m.Tool == tool })
+}
+
+// pairRole returns the role of a message such as ["user", "Hi"].
+func pairRole(v *value) Role {
+	if items := v.items(); len(items) == 2 {
+		return knownRole(items[0].text)
+	}
+	return ""
+}
+
+func (p *parser) readObject(v *value, role Role) []*Message {
+	if speaker := keyRole(v); speaker != "" {
+		return p.readBody(v.items()[0], speaker)
+	}
+	if own, isMessage := roleOf(v); isMessage {
+		return p.readMessage(v, cmp.Or(own, role))
+	}
+	if isPart(v) {
+		return p.readPart(v, role)
+	}
+	if lists := p.conversationMembers(v, 0); len(lists) > 0 {
+		return p.readConversation(v, lists, role)
+	}
+	inner := v.get(wrapperKeys...)
+	if own := cmp.Or(classRole(v), knownRole(v.word("type"))); own != "" {
+		return p.readMessage(inner, own)
+	}
+	return p.read(inner, role)
 }
 
 // holdsMessages tells messages and their parts from other data, such as a tool's result.
-func holdsMessages(v *value) bool {
+func (p *parser) holdsMessages(v *value, depth int) bool {
+	if depth >= deepest || len(v.items()) == 0 {
+		return false
+	}
 	if v.isList {
-		return len(v.items) > 0 && (knownRole(v.items[0].text) != "" || holdsMessages(v.items[0]))
+		holds := func(item *value) bool { return p.holdsMessages(p.decoded(item), depth+1) }
+		const itemsTried = 4 // the first may be empty, or of a kind that is not known
+		return pairRole(v) != "" || slices.ContainsFunc(v.items()[:min(len(v.items()), itemsTried)], holds)
 	}
-	if inner := v.get(wrapperKeys...); inner != nil && holdsMessages(inner) {
+	if _, isMessage := roleOf(v); isMessage || isPart(v) || keyRole(v) != "" {
 		return true
 	}
-	if content := v.get("content"); content != nil && content.get("parts") != nil {
+	inner := v.get(wrapperKeys...)
+	if inner.member("content") != nil && cmp.Or(classRole(v), knownRole(v.word("type"))) != "" {
 		return true
 	}
-	call, result := toolUse(v)
-	isToolUse := call != nil || result != nil
-	isPart := v.get("text", "parts") != nil || partKind(v) != ""
-	return roleOf(v) != "" || isToolUse || isPart || isLangChainBody(v)
+	return p.holdsMessages(inner, depth+1) || len(p.conversationMembers(v, depth)) > 0
 }
 
-// isLangChainBody reports whether v holds the fields of a serialised LangChain message.
-func isLangChainBody(v *value) bool { return v.key == "kwargs" && v.get(bodyKeys...) != nil }
-
-func knownRole(word string) string {
+func knownRole(word string) Role {
 	switch strings.ToLower(word) {
-	case "human", User:
+	case "human", "user":
 		return User
-	case "ai", "model", Assistant:
+	case "ai", "model", "assistant", "tool-call":
 		return Assistant
-	case "developer", System:
+	case "developer", "system":
 		return System
-	case "tool":
+	case "tool", "function", "tool-response":
 		return ToolResult
+	case "thinking", "reasoning":
+		return Reasoning
 	}
 	return ""
 }
 
-func roleOf(v *value) string {
-	if role := v.word("role"); role != "" {
-		hasBody := v.get(bodyKeys...) != nil || v.get(thinkingKeys...) != nil
-		isEmptyMessage := v.lastNamed("content") != nil && len(v.items) == 2
-		if hasBody || isEmptyMessage {
-			return cmp.Or(knownRole(role), role)
-		}
-	}
-	if v.get(bodyKeys...) == nil {
+// keyRole returns the role of a message such as {"user": "Hi"}, as Monocle writes them.
+func keyRole(v *value) Role {
+	items := v.items()
+	if len(items) != 1 || len(items[0].items()) > 0 {
 		return ""
 	}
-	return knownRole(v.word("type"))
+	if role := knownRole(items[0].key); role == System || role == User || role == Assistant {
+		return role
+	}
+	return ""
 }
 
-// classRole reads the role in a serialised LangChain class, such as "HumanMessage".
-func classRole(v *value) string {
-	id := v.get("id")
-	if id == nil || len(id.items) == 0 {
+// roleOf reports whether an object is a whole message, and gives its role if it names one.
+func roleOf(v *value) (role Role, isMessage bool) {
+	hasBody := v.get(bodyKeys...) != nil || v.get(reasoningKeys...) != nil
+	mayBeMessage := hasBody || v.member("content") != nil || v.member("parts") != nil
+	switch {
+	case !mayBeMessage:
+		return "", false
+	case v.word("tool_call_id") != "":
+		return ToolResult, true
+	case v.word("role") != "":
+		return knownRole(v.word("role")), true
+	case isPart(v):
+		return "", false
+	}
+	if role := cmp.Or(knownRole(v.word("type")), classRole(v)); role != "" {
+		return role, true
+	}
+	// A reply that was streamed has no role, and nothing but its body.
+	rest := v.without(slices.Concat(bodyKeys, reasoningKeys, besideBodyKeys)...)
+	return "", hasBody && rest.isEmpty() && v.get("content").get("parts") == nil
+}
+
+// classRole reads the role in the name of a LangChain class, such as "HumanMessage".
+func classRole(v *value) Role {
+	class := v.word(pyrepr.ClassKey)
+	if path := v.get("id").items(); len(path) > 0 {
+		class = path[len(path)-1].text
+	}
+	speaker, _, isMessage := strings.Cut(class, "Message")
+	if !isMessage {
 		return ""
 	}
-	class, _, _ := strings.Cut(id.items[len(id.items)-1].text, "Message")
-	return knownRole(class)
+	return knownRole(speaker)
 }
 
-func (t *transcript) readMessage(v *value) bool {
-	role := roleOf(v)
-	if role == "" {
-		return false
+func (p *parser) readMessage(v *value, role Role) (messages []*Message) {
+	body := v.get("content", "parts", "contents")
+	if role == ToolResult && !slices.ContainsFunc(body.items(), isToolResult) {
+		return p.say(p.toolResult(v, body))
 	}
-	t.readBody(v, role)
-	return true
-}
-
-func (t *transcript) readBody(v *value, role string) {
-	t.read(v.get(thinkingKeys...), Thinking)
+	messages = p.readBody(v.get(reasoningKeys...), Reasoning)
 	for _, key := range bodyKeys {
-		t.read(v.get(key), role)
-	}
-}
-
-// toolUse returns v as a call of a tool, or as a tool's result, if it is one.
-func toolUse(v *value) (call, result *value) {
-	kind := strings.ReplaceAll(v.word("type"), "-", "_")
-	switch inner := v.get("function", "functionCall", "function_call", "toolUse"); {
-	case v.get("role") != nil:
-		return nil, nil
-	case inner.get(toolNameKeys...) != nil && inner.get("description", "parameters") == nil:
-		return inner, nil
-	case v.get("functionResponse", "function_response", "toolResult") != nil:
-		return nil, v.get("functionResponse", "function_response", "toolResult")
-	case strings.HasSuffix(kind, "tool_result"), kind == "tool_call_response", strings.HasSuffix(kind, "_call_output"):
-		return nil, v
-	case strings.HasSuffix(kind, "tool_use"), strings.HasSuffix(kind, "tool_call"), kind == "function_call",
-		v.get("toolName") != nil, v.get("name") != nil && v.lastNamed("arguments") != nil, v.get("name") != nil && v.get("args") != nil:
-		return v, nil
-	}
-	return nil, nil
-}
-
-func (t *transcript) readToolUse(v *value) bool {
-	call, result := toolUse(v)
-	if call != nil {
-		t.say(ToolCall, call.word(toolNameKeys...), call.get(argumentKeys...).outline())
-	}
-	if result != nil {
-		first := len(*t)
-		t.read(result.get(resultKeys...), ToolResult)
-		if len(*t) > first {
-			(*t)[first].Subject = result.word(toolNameKeys...)
+		for _, m := range p.readBody(v.get(key), role) {
+			// LangChain has a call among the parts and again under tool_calls.
+			if !slices.ContainsFunc(messages, m.isSameCall) {
+				messages = append(messages, m)
+			}
 		}
 	}
-	return call != nil || result != nil
+	return messages
 }
 
-// partKind is "text", Thinking or the name of a medium, for a part that has a type.
-func partKind(v *value) string {
-	switch kind := strings.TrimPrefix(strings.TrimPrefix(v.word("type"), "input_"), "output_"); kind {
-	case "text", "summary_text":
-		return "text"
-	case "thinking", "reasoning", "redacted_thinking":
-		return Thinking
-	case "image", "image_url", "audio", "blob":
-		return strings.TrimSuffix(kind, "_url")
-	}
-	if v.get("inlineData", "inline_data") != nil {
-		return "blob"
-	}
-	return ""
+func (m *Message) isSameCall(other *Message) bool {
+	return m.Role == ToolCall && other.Role == ToolCall && m.CallID != "" && m.CallID == other.CallID && m.Tool == other.Tool
 }
 
-func (t *transcript) readPart(v *value, role string) bool {
-	text := v.get("text", "thinking", "content", "summary")
-	switch kind := partKind(v); {
-	case kind == Thinking, v.word("thought") == "true":
-		t.read(text, Thinking)
-	case kind == "text", kind == "" && v.get("text") != nil && len(v.without("thoughtSignature", "index", "finish_reason").items) == 1:
-		t.read(text, role)
-	case kind != "":
-		t.say(role, "", "["+kind+"]")
-	case v.get("parts") != nil, isLangChainBody(v):
-		t.readBody(v, role)
-	default:
-		return false
+// readBody reads the content of a message: a text, a part, or a list of parts. Texts that
+// follow one another are joined, since other recordings of the message have them so.
+func (p *parser) readBody(v *value, role Role) (messages []*Message) {
+	if v.isEmpty() {
+		return nil
 	}
-	return true
+	parts := p.partsOf(v)
+	if parts == nil || p.depth >= deepest {
+		return p.say(Message{Role: role, Text: v.asText()})
+	}
+	p.depth++
+	defer func() { p.depth-- }()
+	var texts []string
+	endText := func() {
+		if len(texts) > 0 {
+			messages = append(messages, p.say(Message{Role: role, Text: joinTexts(texts)})...)
+		}
+		texts = nil
+	}
+	for _, part := range parts {
+		for _, m := range p.readPart(part, role) {
+			if m.Role == role && m.Role != ToolResult && !m.IsMedia {
+				texts = append(texts, m.Text)
+				continue
+			}
+			endText()
+			messages = append(messages, m)
+		}
+	}
+	endText()
+	return messages
 }
 
-// readConversation reads a whole request, response or agent state. What stands
-// beside the messages follows them.
-func (t *transcript) readConversation(v *value, role string) bool {
-	var found []string
+// joinTexts puts each text on a line of its own, unless it goes on with a sentence, as the
+// pieces of an answer with citations do.
+func joinTexts(texts []string) string {
+	var joined strings.Builder
+	for i, text := range texts {
+		goesOn := i == 0 || strings.ContainsAny(text[:1], " \n.,;:") || strings.HasSuffix(texts[i-1], " ") || strings.HasSuffix(texts[i-1], "\n")
+		if !goesOn {
+			joined.WriteByte('\n')
+		}
+		joined.WriteString(text)
+	}
+	return joined.String()
+}
+
+// conversationMembers returns the keys under which a request, a reply or an agent's state
+// has its messages.
+func (p *parser) conversationMembers(v *value, depth int) (keys []string) {
 	for _, key := range conversationKeys {
-		if item := v.get(key); item != nil && holdsMessages(item) {
-			found = append(found, key)
+		if p.holdsMessages(p.decoded(v.get(key)), depth+1) {
+			keys = append(keys, key)
 		}
 	}
-	if len(found) == 0 {
-		return false
+	// A request may have instructions and a bare text, in place of a list of messages.
+	if bare := v.get("prompt", "input"); len(keys) == 0 && bare != nil && bare.text != "" {
+		if v.get(instructionKeys...) != nil || v.get("model") != nil {
+			return []string{bare.key}
+		}
 	}
-	t.read(v.get(instructionKeys...), System)
-	for _, key := range found {
-		t.read(v.get(key), role)
-	}
-	t.say(Other, "", v.without(slices.Concat(found, instructionKeys)...).outline())
-	return true
+	return keys
 }
 
-// readDocuments adds what a retrieval step found, each headed by its id and score.
-func (t *transcript) readDocuments(v *value) {
-	documents := v.items
-	if !v.isList {
-		documents = []*value{v}
+// readConversation reads a whole request, reply or agent's state. What stands beside the
+// messages follows them.
+func (p *parser) readConversation(v *value, keys []string, role Role) []*Message {
+	settings := v.get("config") // where Google's libraries have instructions and tools
+	messages := p.readInstructions(cmp.Or(v.get(instructionKeys...), settings.get(instructionKeys...)))
+	for _, key := range keys {
+		messages = append(messages, p.read(v.get(key), role)...)
 	}
-	for i, document := range documents {
-		document = cmp.Or(document.get("document", "kwargs"), document)
-		body := document.get("content", "document.content", "page_content", "pageContent", "text")
-		subject := []string{strconv.Itoa(i + 1)}
-		if id := document.word("id", "document.id"); id != "" {
-			subject = append(subject, id)
-		}
-		if score := document.word("score", "document.score"); score != "" {
-			subject = append(subject, "score "+score)
-		}
-		text := document.outline()
-		if body != nil {
-			rest := document.without(body.key, "id", "document.id", "score", "document.score")
-			text = strings.TrimSuffix(body.outline()+"\n"+rest.outline(), "\n")
-		}
-		t.say(Document, strings.Join(subject, " · "), text)
+	tools := cmp.Or(v.get(definitionKeys...), settings.get(definitionKeys...), v.get("toolConfig").get(definitionKeys...))
+	messages = append(messages, p.readDefinitions(tools)...)
+	rest := v.without(slices.Concat(keys, instructionKeys, definitionKeys)...)
+	return append(messages, p.say(Message{Role: Other, Text: rest.asText()})...)
+}
+
+func (p *parser) readInstructions(v *value) (messages []*Message) {
+	if v.isEmpty() {
+		return nil
 	}
+	read := func() []*Message {
+		if inner := p.decoded(v); p.partsOf(inner) == nil && p.holdsMessages(inner, 0) {
+			return p.read(inner, System)
+		}
+		return p.readBody(v, System)
+	}
+	for _, m := range p.remember(v, "instructions", read) {
+		messages = append(messages, m.as(System))
+	}
+	return messages
 }

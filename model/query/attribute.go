@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -146,13 +147,13 @@ func (k attributeKey) test(operator Operator, value Token) (func(string) bool, e
 	if operator != ":" {
 		return func(text string) bool { return text == value.Text || sameNumber(text, value.Text) }, nil
 	}
-	part := newPhrase(value.Text)
+	part := phrase.New(value.Text)
 	return func(text string) bool {
 		if matcher(isWhole).withWildcards(text, value.Text) || sameNumber(text, value.Text) {
 			return true
 		}
 		// A single word must match whole, but a longer text need only hold the value.
-		return !part.isEmpty() && !field.IsWord(text) && part.in(text)
+		return !part.IsEmpty() && !field.IsWord(text) && part.In(text)
 	}, nil
 }
 

@@ -15,7 +15,7 @@
 //	measure.go                   the labels and metrics made from field.Measure
 //	state.go, period.go          is:error and the like; at:, since: and until:
 //	attribute.go                 any other key, which is read from the input again
-//	word.go, phrase.go           a bare word or phrase, which is searched for
+//	word.go                      a bare word or phrase, which is searched for
 //
 // From a filter to spans:
 //

@@ -3,6 +3,7 @@ package query
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -11,12 +12,15 @@ import (
 // wordTerm searches for a bare word or phrase: in a span's names and ids, and if it is
 // not there, in every value of its details.
 func wordTerm(word Token) (term, error) {
-	p := newPhrase(word.Text)
-	if p.isEmpty() {
+	p := sought{phrase.New(word.Text)}
+	if p.IsEmpty() {
 		return term{}, word.Mistake("there is nothing here to search for")
 	}
 	return term{word: word.Text, newJudge: p.newJudge, judgeDetail: p.judgeDetail, ifAbsent: fails}, nil
 }
+
+// sought is a word or phrase that judges spans.
+type sought struct{ *phrase.Phrase }
 
 // namesKey is equal for spans that have the same names.
 type namesKey struct {
@@ -27,11 +31,11 @@ type namesKey struct {
 
 // newJudge returns a judge of a span's names and ids. Many spans share those, so it
 // caches what it finds.
-func (p *phrase) newJudge() judge {
+func (p sought) newJudge() judge {
 	cache := new(recent.Cache[namesKey, bool])
 	var scopeJudges []judge
 	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
-		scopeJudges = append(scopeJudges, LabelNamed(name).term(nil, p.in).newJudge())
+		scopeJudges = append(scopeJudges, LabelNamed(name).term(nil, p.In).newJudge())
 	}
 	return func(span model.Span) verdict {
 		key := namesKey{labels: span.Labels(), kind: span.Kind(), finish: span.Finish()}
@@ -39,7 +43,7 @@ func (p *phrase) newJudge() judge {
 		if !cached {
 			*inNames = p.inNames(span)
 		}
-		if *inNames || p.in(span.ID()) {
+		if *inNames || p.In(span.ID()) {
 			return meets
 		}
 		for _, judgeScope := range scopeJudges {
@@ -51,17 +55,17 @@ func (p *phrase) newJudge() judge {
 	}
 }
 
-func (p *phrase) inNames(span model.Span) bool {
+func (p sought) inNames(span model.Span) bool {
 	return slices.ContainsFunc([]string{
 		span.Name(), span.Title(), span.Kind().String(), span.Model(), span.Provider(), span.Tool(),
 		span.Service(), span.ErrorType(), span.Finish().String(), span.FinishWord(),
-	}, p.in)
+	}, p.In)
 }
 
-func (p *phrase) judgeDetail(detail record.Detail) verdict {
+func (p sought) judgeDetail(detail record.Detail) verdict {
 	best := p.judgeValues(detail.Attributes)
 	for _, event := range detail.Events {
-		if best == meets || p.in(event.Name) {
+		if best == meets || p.In(event.Name) {
 			return meets
 		}
 		best = max(best, p.judgeValues(event.Attributes))
@@ -69,10 +73,10 @@ func (p *phrase) judgeDetail(detail record.Detail) verdict {
 	return best
 }
 
-func (p *phrase) judgeValues(attributes []record.Attribute) verdict {
+func (p sought) judgeValues(attributes []record.Attribute) verdict {
 	best := fails
 	for _, attribute := range attributes {
-		if !p.in(attribute.Value) {
+		if !p.In(attribute.Value) {
 			continue
 		}
 		if !isHidden(attribute) {

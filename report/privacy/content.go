@@ -41,11 +41,11 @@ func (p Policy) RevealedValues(detail record.Detail) map[string]string {
 // other values that are private or were asked for by name.
 func (p Policy) RevealedText(detail record.Detail) (texts []string) {
 	fields, rest := conversation.Split(p.revealed(detail))
-	for _, section := range conversation.Read(fields) {
+	for _, section := range conversation.Sections(fields) {
 		for _, m := range section.Messages {
-			role := cmp.Or(m.Role, strings.TrimPrefix(section.Key, "gen_ai.tool.call."))
-			speaker := termtext.JoinPresent(" ", role, m.Subject)
-			texts = append(texts, termtext.Line(speaker)+": "+termtext.Lines(strings.TrimSpace(m.Text)))
+			role := cmp.Or(m.Role.Label(), strings.TrimPrefix(section.Key, "gen_ai.tool.call."))
+			speaker := termtext.JoinPresent(" ", role, m.Subject())
+			texts = append(texts, termtext.Line(speaker)+": "+termtext.Lines(strings.TrimSpace(m.Outline())))
 		}
 	}
 	byName := Policy{Keep: p.Keep}

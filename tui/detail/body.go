@@ -134,9 +134,9 @@ func (w *bodyWriter) content(fields []conversation.Field, addTitle func(key stri
 	fields = slices.DeleteFunc(fields, w.visible.hides)
 	w.hidden += all - len(fields)
 	w.shown += len(fields)
-	for _, section := range conversation.Read(fields) {
+	for _, section := range conversation.Sections(fields) {
 		addTitle(shortKey(section.Key))
-		previousRole := ""
+		var previousRole conversation.Role
 		for _, message := range section.Messages {
 			w.message(message, previousRole)
 			previousRole = message.Role
@@ -145,20 +145,20 @@ func (w *bodyWriter) content(fields []conversation.Field, addTitle func(key stri
 }
 
 // message adds a message under its role, unless it only continues the one before.
-func (w *bodyWriter) message(m conversation.Message, previousRole string) {
+func (w *bodyWriter) message(m *conversation.Message, previousRole conversation.Role) {
 	style := roleStyle(w.theme, m.Role)
-	title := strings.TrimSpace(m.Role + " " + m.Subject)
-	continues := m.Role == previousRole && m.Subject == "" && m.Role != conversation.ToolResult
+	title := strings.TrimSpace(m.Role.Label() + " " + m.Subject())
+	continues := m.Role == previousRole && m.Subject() == "" && m.Role != conversation.ToolResult
 	if title != "" && !continues {
 		w.paragraph("", margin, style.Bold(), title)
 	}
 	if m.Text != "" {
 		bar := style.Render("│ ")
-		w.paragraph(bar, bar, w.theme.Text, strings.Trim(m.Text, "\n"))
+		w.paragraph(bar, bar, w.theme.Text, strings.Trim(m.Outline(), "\n"))
 	}
 }
 
-func roleStyle(t *theme.Theme, role string) theme.Style {
+func roleStyle(t *theme.Theme, role conversation.Role) theme.Style {
 	switch role {
 	case conversation.User:
 		return t.Accent

@@ -100,7 +100,7 @@ var cases = map[string]struct{ text, outline, said string }{
 	},
 	"Gemini stream": {
 		lines(gemini(`{"text":"Hmm","thought":true}`, "", 0), gemini(`{"text":"no "}`, "", 4), gemini(`{"text":"no"}`, `,"finishReason":"MAX_TOKENS"`, 9)),
-		"chat gemini-2.5-pro [chat] 23>39 length", "thinking: Hmm|assistant: no no",
+		"chat gemini-2.5-pro [chat] 23>39 length", "reasoning: Hmm|assistant: no no",
 	},
 	"Gemini tool request": {
 		lines(gemini(`{"functionCall":{"name":"weather","args":{"city":"Oslo"}}}`, "", 4), gemini(`{"text":""}`, `,"finishReason":"STOP"`, 9)),
@@ -121,9 +121,9 @@ func said(t *testing.T, snapshot *model.Snapshot) string {
 	}
 	var parts []string
 	fields, _ := conversation.Split(detail.Attributes)
-	for _, section := range conversation.Read(fields) {
+	for _, section := range conversation.Sections(fields) {
 		for _, m := range section.Messages {
-			parts = append(parts, strings.TrimSpace(m.Role+" "+m.Subject)+": "+m.Text)
+			parts = append(parts, strings.TrimSpace(m.Role.Label()+" "+m.Subject())+": "+m.Outline())
 		}
 	}
 	return strings.Join(parts, "|")

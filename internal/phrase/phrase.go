@@ -1,4 +1,5 @@
-package query
+// Package phrase finds what a user typed or pasted in recorded text.
+package phrase
 
 import (
 	"bytes"
@@ -7,10 +8,10 @@ import (
 	"unicode"
 )
 
-// phrase is text to search for. Both it and the texts that are searched are normalised,
+// Phrase is text to search for. Both it and the texts that are searched are normalised,
 // so that it is found however it was copied: in any case, wrapped anywhere, with curly
 // quotes or without Markdown's stars.
-type phrase struct {
+type Phrase struct {
 	normal []byte
 	// clue is a few bytes of normal, starting at its rarest letter. It may be nil.
 	clue []byte
@@ -23,9 +24,10 @@ const (
 	longestClue  = 8
 )
 
-func newPhrase(text string) *phrase {
+// New prepares to search for a text.
+func New(text string) *Phrase {
 	normal, _ := appendNormal(nil, text, math.MaxInt, asWritten)
-	p := &phrase{normal: bytes.TrimSpace(normal)}
+	p := &Phrase{normal: bytes.TrimSpace(normal)}
 	lastStart := max(len(p.normal)-shortestClue, 0)
 	for _, letter := range []byte(rarestFirst) {
 		if at := bytes.IndexByte(p.normal, letter); at >= 0 && at <= lastStart {
@@ -36,10 +38,11 @@ func newPhrase(text string) *phrase {
 	return p
 }
 
-func (p *phrase) isEmpty() bool { return len(p.normal) == 0 }
+// IsEmpty reports whether nothing is left to search for.
+func (p *Phrase) IsEmpty() bool { return len(p.normal) == 0 }
 
-// in reports whether text holds the phrase, as it is written or with its JSON escapes undone.
-func (p *phrase) in(text string) bool {
+// In reports whether text holds the phrase, as it is written or with its JSON escapes undone.
+func (p *Phrase) In(text string) bool {
 	if len(text) < len(p.normal) || !p.mayBeIn(text) {
 		return false
 	}
@@ -52,7 +55,7 @@ func (p *phrase) in(text string) bool {
 // mayBeIn rules out most texts without normalising them whole, by looking for the clue
 // only where its first letter stands. That is safe because no encoder writes an ASCII
 // letter or digit as an escape.
-func (p *phrase) mayBeIn(text string) bool {
+func (p *Phrase) mayBeIn(text string) bool {
 	if p.clue == nil {
 		return true
 	}
@@ -61,7 +64,7 @@ func (p *phrase) mayBeIn(text string) bool {
 	return p.hasClueAt(lower, text) || p.hasClueAt(upper, text)
 }
 
-func (p *phrase) hasClueAt(letter byte, text string) bool {
+func (p *Phrase) hasClueAt(letter byte, text string) bool {
 	for {
 		at := strings.IndexByte(text, letter)
 		if at < 0 {
@@ -75,7 +78,7 @@ func (p *phrase) hasClueAt(letter byte, text string) bool {
 }
 
 // startsWithClue normalises text only for as long as it agrees with the clue.
-func (p *phrase) startsWithClue(text string, mode escapeMode) bool {
+func (p *Phrase) startsWithClue(text string, mode escapeMode) bool {
 	const step = 2
 	var buffer [2 * longestClue]byte
 	normal := buffer[:0]
@@ -87,7 +90,7 @@ func (p *phrase) startsWithClue(text string, mode escapeMode) bool {
 
 // search normalises text a chunk at a time, so that a value of megabytes needs no more
 // memory than a short one.
-func (p *phrase) search(text string, mode escapeMode) bool {
+func (p *Phrase) search(text string, mode escapeMode) bool {
 	const chunk = 128
 	var buffer [2 * chunk]byte
 	normal := buffer[:0]

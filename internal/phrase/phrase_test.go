@@ -1,4 +1,4 @@
-package query
+package phrase
 
 import (
 	"math/rand/v2"
@@ -18,7 +18,7 @@ func TestTheClueRulesOutNoMatch(t *testing.T) {
 	}
 	matches, ruledOut := 0, 0
 	for range 50_000 {
-		p := newPhrase(text(1 + random.IntN(4)))
+		p := New(text(1 + random.IntN(4)))
 		value := text(40)
 		switch found := p.search(value, asWritten) || p.search(value, unescaped); {
 		case found && !p.mayBeIn(value):

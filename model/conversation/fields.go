@@ -1,7 +1,3 @@
-// Package conversation turns a span's recorded content into text by role: prompts,
-// answers, tool calls and documents, from the shapes that the providers, the
-// frameworks and the OpenTelemetry conventions give them. The text is still raw:
-// sanitise it before showing it.
 package conversation
 
 import (
@@ -15,26 +11,6 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// The roles that every provider's words are mapped to. Any other role is kept as written.
-const (
-	System     = "system"
-	User       = "user"
-	Assistant  = "assistant"
-	Thinking   = "thinking"
-	ToolCall   = "tool call"
-	ToolResult = "tool result"
-	Document   = "document"
-	Tools      = "tools offered"
-	Other      = "other fields"
-)
-
-// Message is one piece of content.
-type Message struct {
-	Role    string // "" where the record does not say whose it is
-	Subject string // a tool's name, or a document's number, id and score
-	Text    string
-}
-
 // Field is the content under one key, which may have been flattened into many attributes.
 type Field struct {
 	Key        string
@@ -44,11 +20,18 @@ type Field struct {
 // Split divides attributes into fields of content, in the order of a conversation,
 // and the rest. The rest may still hold short private values, such as an email.
 func Split(attributes []record.Attribute) (fields []Field, rest []record.Attribute) {
+	fields, rest = split(attributes, isProse)
+	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(a.stage(), b.stage()) })
+	return fields, rest
+}
+
+// split makes a field of each key that has an attribute which isContent accepts.
+func split(attributes []record.Attribute, isContent func(a record.Attribute, root string) bool) (fields []Field, rest []record.Attribute) {
 	roots := make([]string, len(attributes))
 	places := map[string]int{} // in fields, by root
 	for i, a := range attributes {
 		roots[i] = rootOf(a.Key)
-		if _, known := places[roots[i]]; !known && isProse(a, roots[i]) {
+		if _, known := places[roots[i]]; !known && isContent(a, roots[i]) {
 			places[roots[i]] = len(fields)
 			fields = append(fields, Field{Key: roots[i]})
 		}
@@ -60,7 +43,6 @@ func Split(attributes []record.Attribute) (fields []Field, rest []record.Attribu
 			rest = append(rest, a)
 		}
 	}
-	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(a.stage(), b.stage()) })
 	return fields, rest
 }
 
@@ -124,36 +106,49 @@ func (f Field) stage() int {
 	return 2
 }
 
-// Messages reads the field's content.
-func (f Field) Messages() []Message {
+// value puts the field's attributes together again.
+func (f Field) value() *value {
 	root := &value{}
 	for _, a := range f.attributes {
-		root.put("content"+strings.TrimPrefix(a.Key, f.Key), parse(a.Value, 0))
+		root.put(strings.TrimPrefix(a.Key[len(f.Key):], "."), &value{text: a.Value})
 	}
-	var t transcript
-	content := root.items[0]
+	return root
+}
+
+// read returns the field's messages.
+func (f Field) read(p *parser) []*Message {
 	switch meaning := field.Lookup(f.Key).Meaning; {
-	case meaning == field.Documents, strings.HasSuffix(f.Key, "documents"):
-		t.readDocuments(content)
-	case meaning == field.Instructions && f.has("tool", "function", "parameters"):
-		t.say(Tools, "", content.outline())
+	case f.holdsDocuments():
+		return p.readDocuments(f.value())
+	case f.holdsDefinitions():
+		return p.readDefinitions(f.value())
 	case meaning == field.Instructions:
-		t.read(content, System)
+		return p.readInstructions(f.value())
 	case meaning == field.ToolArguments:
-		t.say("", "", content.outline())
-	default:
-		t.read(content, f.speaker())
+		return p.say(Message{Text: f.value().asText()})
 	}
-	return t
+	return p.read(f.value(), f.speaker())
+}
+
+func (f Field) holdsDocuments() bool {
+	return field.Lookup(f.Key).Meaning == field.Documents || strings.HasSuffix(f.Key, "documents")
+}
+
+func (f Field) holdsDefinitions() bool {
+	return field.Lookup(f.Key).Meaning == field.Instructions && f.has("tool", "function", "parameters")
 }
 
 // speaker is the role that a key gives its text, as the events of OpenTelemetry do.
-func (f Field) speaker() string {
+func (f Field) speaker() Role {
 	switch {
 	case f.has("user.message"):
 		return User
-	case f.has("assistant.message", "gen_ai.choice", "response.text"):
+	case f.has("assistant.message", "gen_ai.choice", "response.text", "result.text", "response.object", "result.object"):
 		return Assistant
+	case f.has("response.reasoning"):
+		return Reasoning
+	case f.has("tool.message"):
+		return ToolResult
 	}
 	return ""
 }
@@ -166,23 +161,34 @@ func (f Field) has(words ...string) bool {
 // Section is a field and its messages.
 type Section struct {
 	Key      string
-	Messages []Message
+	Messages []*Message
 }
 
-// Read returns the messages of fields. Some tools record a conversation twice, as
-// a list and as the raw request: a field that only repeats the one before it is
-// cut down to what it adds.
-func Read(fields []Field) (sections []Section) {
-	var previous []Message
+// Sections returns the messages of fields, for a view of all that one span recorded. Some
+// tools record a conversation twice, as a list and as the raw request, so a field is cut
+// down to the messages that the fields before it lack.
+func Sections(fields []Field) (sections []Section) {
+	p := new(parser)
+	type place struct {
+		hash  record.Key
+		stage int
+	}
+	firstField := map[place]int{}
 	for i, f := range fields {
-		all := f.Messages()
-		spoken := slices.DeleteFunc(slices.Clone(all), func(m Message) bool { return m.Role == Other })
-		if i > 0 && f.stage() == fields[i-1].stage() && slices.Equal(spoken, previous) {
-			all = slices.DeleteFunc(all, func(m Message) bool { return m.Role != Other })
+		var messages []*Message
+		stage := f.stage()
+		for _, m := range f.read(p) {
+			at := place{m.Hash, stage}
+			if m.Role == Definition || m.Role == System {
+				at.stage = 0
+			}
+			if first, seen := firstField[at]; !seen || first == i {
+				firstField[at] = i
+				messages = append(messages, m)
+			}
 		}
-		previous = spoken
-		if len(all) > 0 {
-			sections = append(sections, Section{f.Key, all})
+		if len(messages) > 0 {
+			sections = append(sections, Section{f.Key, messages})
 		}
 	}
 	return sections

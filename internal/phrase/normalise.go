@@ -1,4 +1,4 @@
-package query
+package phrase
 
 import (
 	"strconv"

@@ -19,9 +19,9 @@ func attributes(pairs ...string) (list []record.Attribute) {
 func read(pairs ...string) string {
 	fields, _ := conversation.Split(attributes(pairs...))
 	var lines []string
-	for _, section := range conversation.Read(fields) {
+	for _, section := range conversation.Sections(fields) {
 		for _, m := range section.Messages {
-			lines = append(lines, fmt.Sprintf("<%s> %s", strings.TrimSpace(m.Role+" "+m.Subject), m.Text))
+			lines = append(lines, fmt.Sprintf("<%s> %s", strings.TrimSpace(m.Role.Label()+" "+m.Subject()), m.Outline()))
 		}
 	}
 	return strings.Join(lines, " ")
@@ -86,13 +86,13 @@ func TestEveryShapeReadsAsTheSameConversation(t *testing.T) {
 
 func TestOtherContent(t *testing.T) {
 	for want, pairs := range map[string][]string{
-		"<document 1 · d1 · score 0.9> Lost parcels.\nsource: faq": {
+		"<document faq · score 0.9> Lost parcels.": {
 			"retrieval.documents.0.document.id", "d1", "retrieval.documents.0.document.score", "0.9",
 			"retrieval.documents.0.document.content", "Lost parcels.", "retrieval.documents.0.document.source", "faq",
 		},
 		"<> rows:\n  - id: 1\n    role: admin\nok: true": {"tool_result", `{"rows":[{"id":1,"role":"admin"}],"ok":true}`},
 		"<> {not json":                        {"prompt", "{not json"},
-		"<thinking> Hm. <assistant> [image]":  {"output", `{"role":"assistant","content":[{"type":"thinking","thinking":"Hm."},{"type":"image","source":{"data":"AAAA"}}]}`},
+		"<reasoning> Hm. <assistant> [image]": {"output", `{"role":"assistant","content":[{"type":"thinking","thinking":"Hm."},{"type":"image","source":{"data":"AAAA"}}]}`},
 		"<user> Hi <other fields> model: m-1": {"llm.input_messages.0.message.role", "user", "llm.input_messages.0.message.content", "Hi", "input.value", `{"model":"m-1","messages":[{"role":"user","content":"Hi"}]}`},
 		"<> - first\n- second":                {"output", "first", "output", "second"},
 	} {
@@ -117,7 +117,7 @@ func TestDeepNestingIsKeptAsText(t *testing.T) {
 
 func TestPythonAndOtherSpellings(t *testing.T) {
 	for _, c := range [][3]string{
-		{"output", `[{'title': "It's", 'score': 0.5, 'next': None, 'ok': True, 'n': (1, -2e3)}]`, "<> title: It's\nscore: 0.5\nnext:\nok: True\nn:\n  - 1\n  - -2e3"},
+		{"output", `[{'title': "It's", 'score': 0.5, 'next': None, 'ok': True, 'n': (1, -2e3)}]`, "<> - title: It's\n  score: 0.5\n  next:\n  ok: true\n  n:\n    - 1\n    - -2e3"},
 		{"input", `[{'role': 'user', 'content': 'caf\xe9\nnow'}]`, "<user> café\nnow"},
 		{"input", `messages=[SystemMessage(content='Be brief.'), HumanMessage(content="Hi", additional_kwargs={})]`, "<system> Be brief. <user> Hi"},
 		{"output", `page_content='Q4' metadata={'at': datetime.date(2026, 1, 2), 'kind': <Kind.A: 1>}`, "<> page_content: Q4\nmetadata:\n  at: datetime.date(2026, 1, 2)\n  kind: <Kind.A: 1>"},
@@ -125,7 +125,7 @@ func TestPythonAndOtherSpellings(t *testing.T) {
 		{"llm.input_messages", `[{"message.role":"user","message.content":"Hi"}]`, "<user> Hi"},
 		{"gen_ai.output.messages", `[{"role":"thinking","content":""},{"role":"assistant","content":"Hi"}]`, "<assistant> Hi"},
 		{"gen_ai.user.message.content", `[{"text":"Hi"}]`, "<user> Hi"},
-		{"gen_ai.tool.definitions", `[{"name":"lookup"}]`, "<tools offered> - name: lookup"},
+		{"gen_ai.tool.definitions", `[{"name":"lookup"}]`, "<tool offered lookup> name: lookup"},
 	} {
 		if got := read(c[0], c[1]); got != c[2] {
 			t.Errorf("%s reads as %q, want %q", c[1], got, c[2])

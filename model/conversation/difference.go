@@ -1,0 +1,90 @@
+package conversation
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"sync"
+)
+
+// Difference is the first message in which two conversations part.
+type Difference struct {
+	// Before and After are its entry on each side. One is nil if that side had ended.
+	Before, After *Entry
+}
+
+// Entry returns the message of the later side, or else that of the earlier.
+func (d *Difference) Entry() *Entry { return cmp.Or(d.After, d.Before) }
+
+// FirstDifference returns where two conversations part, or nil if they say the same. It
+// leaves aside ids, clock times, reasoning, and the order in which parallel tools finished.
+func FirstDifference(before, after *Conversation) *Difference {
+	a := before.compared()
+	b := after.compared()
+	for i := range min(len(a), len(b)) {
+		if !saySame(a[i], b[i]) {
+			return &Difference{a[i], b[i]}
+		}
+	}
+	switch {
+	case len(a) > len(b):
+		return &Difference{Before: a[len(b)]}
+	case len(b) > len(a):
+		return &Difference{After: b[len(a)]}
+	}
+	return nil
+}
+
+// compared lists the entries that count in a comparison, with the results of tools that ran
+// side by side in the order of their calls.
+func (c *Conversation) compared() (entries []*Entry) {
+	for i := range c.Entries {
+		if c.Entries[i].Role != Reasoning {
+			entries = append(entries, &c.Entries[i])
+		}
+	}
+	for start := 0; start < len(entries); start++ {
+		end := start
+		for end < len(entries) && entries[end].Answers != None {
+			end++
+		}
+		slices.SortStableFunc(entries[start:end], func(a, b *Entry) int { return cmp.Compare(a.Answers, b.Answers) })
+		start = end
+	}
+	return entries
+}
+
+func saySame(a, b *Entry) bool {
+	if a.Role != b.Role || a.Tool != b.Tool {
+		return false
+	}
+	var p parser
+	return a.textHash == b.textHash || p.hashText(Steady(&a.Message)) == p.hashText(Steady(&b.Message))
+}
+
+// What differs between two runs of one request, whatever they say.
+const (
+	clockPattern = `\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d([.,]\d+)?)?(Z|[+-]\d\d:?\d\d)?` + // a timestamp
+		`|\b\d\d?:\d\d:\d\d(\.\d+)?\b` +
+		`|\b1[5-9]\d{8}(\d{3}){0,3}(\.\d+)?\b` + // Unix time
+		`|Wall time:? [\d.]+`
+	idPattern = `\b[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b` +
+		`|\b[0-9a-f]{16,}\b` +
+		`|\b(call|toolu|tooluse|msg|resp|req|run|ses|chatcmpl|fc|rs)[_-][A-Za-z0-9]*\d[A-Za-z0-9]*\b` +
+		`|Chunk ID: \w+`
+	// A date or a short time is a clock only in a system prompt. Elsewhere it may be the answer.
+	datePattern = `\b\d{4}-\d\d-\d\d\b|\b\d\d?:\d\d\b`
+)
+
+var (
+	unsteady       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern) })
+	unsteadySystem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern + "|" + datePattern) })
+)
+
+// Steady returns a message's text with a 0 in place of each id and clock time.
+func Steady(m *Message) string {
+	if m.Role == System {
+		return unsteadySystem().ReplaceAllString(m.Text, "0")
+	}
+	return unsteady().ReplaceAllString(m.Text, "0")
+}

@@ -1,0 +1,21 @@
+// Package conversation reads what a run said. It gives messages one form, whichever
+// provider, framework or convention recorded them, and then puts them in order, each once.
+// All text is still raw: sanitise it before showing it.
+//
+// One span's content:
+//
+//   - fields.go divides attributes into fields, and value.go parses a field's text.
+//   - parser.go remembers the values that were read before.
+//   - shapes.go, parts.go and documents.go find the messages in a value.
+//   - exchange.go chooses, among a span's fields, what went in and what came out.
+//   - layout.go divides a message into prose, code, JSON and diffs, to be drawn.
+//
+// A run's content:
+//
+//   - reader.go reads the spans of a session, and conversation.go declares the result.
+//   - walk.go visits the spans in order; steps.go and wrappers.go say what each adds.
+//   - builder.go holds the entries until their order is final.
+//   - history.go and thread.go tell the new messages of a prompt from those that were sent before,
+//     and system.go tells a new system prompt from a slight change to an old one.
+//   - origin.go follows a phrase, and difference.go compares two conversations.
+package conversation

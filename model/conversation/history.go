@@ -1,0 +1,281 @@
+package conversation
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Equal text does not make two messages one: a user may say "yes" twice. So a prompt is
+// first laid against the end of the history that it continues. What comes before that
+// overlap is old. What comes after it is new, unless it has entered the run since.
+
+// matcher finds the entries of one list of messages.
+type matcher struct {
+	*builder
+	at       place
+	messages []*Message
+	nodes    []*node // for each message
+	asked    []*node // the tool calls in the list that have had no result so far
+}
+
+// match returns the entry of each message, and adds those that are new. It also returns
+// the overlap by which it told them apart.
+func (b *builder) match(at place, messages []*Message) ([]*node, overlap) {
+	b.prompts++
+	m := matcher{builder: b, at: at, messages: messages, nodes: make([]*node, len(messages))}
+	found := m.matchByText()
+	for i, message := range messages {
+		if m.nodes[i] == nil {
+			m.take(i, m.matchLoosely(message))
+		}
+		if m.nodes[i] == nil {
+			m.take(i, m.addNew(i))
+		}
+		m.trackCalls(i)
+	}
+	return m.nodes, found
+}
+
+func (m *matcher) take(i int, n *node) {
+	if n != nil {
+		n.matchedBy = m.prompts
+		m.nodes[i] = n
+	}
+}
+
+func (m *matcher) matchByText() overlap {
+	history := make([]*Message, 0, len(m.messages))
+	places := make([]int, 0, len(m.messages)) // of the history, in the messages
+	for i, message := range m.messages {
+		if isHistory(message) {
+			history = append(history, message)
+			places = append(places, i)
+		}
+	}
+	// The words that a turn ends with are its own, even if an earlier turn had the same.
+	ownFrom := ownWords(history)
+	turn := m.at.scope.turn
+	found := m.at.scope.findOverlap(history, func(last *node) int {
+		if last.turn == turn {
+			return len(history)
+		}
+		return ownFrom
+	})
+	oldEnd := len(history)
+	bound := math.MaxInt
+	if found.thread != nil {
+		repeated := found.thread.nodes[found.threadEnd-found.length : found.threadEnd]
+		oldEnd = found.promptEnd - found.length
+		bound = repeated[0].order
+		for i, n := range repeated {
+			m.take(places[oldEnd+i], n)
+		}
+	}
+	for i := oldEnd - 1; i >= 0; i-- {
+		n := m.findOld(history[i], bound, i >= ownFrom)
+		m.take(places[i], n)
+		if n != nil {
+			bound = n.order
+		}
+	}
+	if found.thread != nil {
+		since := found.thread.nodes[found.threadEnd-1].order
+		for i := found.promptEnd; i < len(history); i++ {
+			m.take(places[i], m.findSince(history[i], since, i >= ownFrom))
+		}
+	}
+	return found
+}
+
+// ownWords returns where a history's last words begin: those of the user or the assistant,
+// with any media after them. If it ends otherwise, that is its length.
+func ownWords(history []*Message) int {
+	for i, m := range slices.Backward(history) {
+		if m.Role != User && m.Role != Assistant {
+			return i + 1
+		}
+		if !m.IsMedia {
+			return i
+		}
+	}
+	return 0
+}
+
+// isFree reports whether a node may be the entry of a message.
+func (m *matcher) isFree(n *node, message *Message, thisTurnOnly bool) bool {
+	return n.matchedBy != m.prompts && idsAgree(&n.Message, message) && (!thisTurnOnly || n.turn == m.at.scope.turn)
+}
+
+// findOld returns the latest entry of a message that is not after a bound, or else any.
+func (m *matcher) findOld(message *Message, bound int, thisTurnOnly bool) (later *node) {
+	for _, n := range slices.Backward(m.byHash[message.Hash]) {
+		if !m.isFree(n, message, thisTurnOnly) {
+			continue
+		}
+		if n.order <= bound {
+			return n
+		}
+		later = n
+	}
+	return later
+}
+
+// findSince returns the first entry of a message that came after a moment, or that no
+// prompt has had yet, as the reply of a call that ran alongside.
+func (m *matcher) findSince(message *Message, since int, thisTurnOnly bool) (first *node) {
+	for _, n := range slices.Backward(m.byHash[message.Hash]) {
+		if n.order <= since && (n.sent || first != nil || n.turn != m.at.scope.turn) {
+			break
+		}
+		if n.scope == m.at.scope && m.isFree(n, message, thisTurnOnly) {
+			first = n
+		}
+	}
+	return first
+}
+
+// matchLoosely finds the entry of a message that has no fixed place, or that is spelled
+// otherwise than where it first appeared.
+func (m *matcher) matchLoosely(message *Message) (n *node) {
+	switch message.Role {
+	case System:
+		return m.findSystem(m.at, message)
+	case Reasoning:
+		return m.findOld(message, math.MaxInt, false)
+	case ToolCall:
+		n = m.findCall(message)
+	case ToolResult:
+		if call := m.callOf(message); call != nil {
+			n = call.result
+		}
+	case Assistant:
+		if m.at.span.IsCall() { // a wrapper that adds to an answer says something new
+			n = m.findReworded(message)
+		}
+	case User:
+		n = m.findPassedOn(message)
+	}
+	if n == nil || n.matchedBy == m.prompts {
+		return nil
+	}
+	m.index(message, n)
+	switch {
+	case n.Text == "":
+		n.Text = message.Text
+		n.textHash = message.textHash
+		n.Hash = n.hash()
+	case n.Role != ToolCall && n.AsSent == nil && n.textHash != message.textHash:
+		n.AsSent = message
+	}
+	return n
+}
+
+// findCall finds a tool call whose arguments a tool's span gave in another form, or not at all.
+func (m *matcher) findCall(message *Message) *node {
+	for _, n := range m.at.scope.unsent {
+		sameID := n.CallID != "" && n.CallID == message.CallID
+		isFromSpan := n.HasRun && n.Span == n.Run
+		if n.Tool == message.Tool && (sameID || isFromSpan) && n.matchedBy != m.prompts {
+			n.CallID = cmp.Or(message.CallID, n.CallID)
+			return n
+		}
+	}
+	return nil
+}
+
+// longestByChance is the length up to which two texts may well agree by chance.
+const longestByChance = 20
+
+// findReworded finds a reply that a framework has cut, or added to, before sending it back.
+func (m *matcher) findReworded(message *Message) *node {
+	text := strings.TrimSpace(message.Text)
+	for _, n := range slices.Backward(m.at.scope.answers) {
+		if n.sent || n.Call == None {
+			continue
+		}
+		reply := strings.TrimSpace(n.Text)
+		if min(len(text), len(reply)) > longestByChance && (strings.Contains(text, reply) || strings.Contains(reply, text)) {
+			return n
+		}
+	}
+	return nil
+}
+
+// findPassedOn finds what another agent or a tool gave, which a prompt has as the user's.
+func (m *matcher) findPassedOn(message *Message) *node {
+	for _, role := range []Role{Assistant, ToolResult, Document} {
+		n := m.findOld(message.as(role), math.MaxInt, true)
+		if n != nil && (!n.sent || len(message.Text) > longestByChance) {
+			return n
+		}
+	}
+	return nil
+}
+
+// callOf returns the tool call that a result in the list answers, or nil.
+func (m *matcher) callOf(result *Message) *node {
+	for _, fits := range []func(*node) bool{
+		func(call *node) bool { return result.CallID != "" && call.CallID == result.CallID },
+		func(call *node) bool { return idsAgree(&call.Message, result) && call.Tool == result.Tool },
+		func(call *node) bool { return idsAgree(&call.Message, result) },
+	} {
+		if i := slices.IndexFunc(m.asked, fits); i >= 0 {
+			return m.asked[i]
+		}
+	}
+	return m.byCallID[result.CallID] // the provider may keep the history, so that only results are sent
+}
+
+// trackCalls keeps m.asked up to date with a message.
+func (m *matcher) trackCalls(i int) {
+	n := m.nodes[i]
+	switch {
+	case n.Role == ToolResult:
+		m.asked = remove(m.asked, n.answers)
+	case n.Role != ToolCall:
+	case i > 0 && m.messages[i-1].Role.IsModel():
+		m.asked = append(m.asked, n)
+	default:
+		m.asked = append(m.asked[:0], n)
+	}
+}
+
+func (m *matcher) addNew(i int) (n *node) {
+	message := m.messages[i]
+	if next := m.belongsBefore(i); next != nil {
+		n = m.insert(m.at, message, next)
+	} else {
+		n = m.add(m.at, message)
+	}
+	switch message.Role {
+	case System:
+		m.systems = appendRecent(m.systems, n)
+	case ToolResult:
+		if call := m.callOf(message); call != nil && call.result == nil {
+			n.answer(call)
+		}
+	}
+	return n
+}
+
+// belongsBefore returns the entry that a new message goes ahead of, or nil for the end.
+// A wrapper or a tool's span may have shown a message before any prompt gave what led up to it.
+func (m *matcher) belongsBefore(i int) *node {
+	offset := slices.IndexFunc(m.nodes[i:], func(n *node) bool { return n != nil })
+	if offset < 0 {
+		return nil
+	}
+	next := m.nodes[i+offset]
+	if next.sent || next.Call != None || next.scope != m.at.scope {
+		return nil
+	}
+	// What was put together after a retrieval, such as a prompt that quotes it, stays after it.
+	isLast := next == m.at.scope.nodes[len(m.at.scope.nodes)-1]
+	isEarlierTalk := slices.ContainsFunc(m.messages[i:i+offset+1], func(message *Message) bool { return message.Role.IsModel() })
+	if isLast || isEarlierTalk && (m.messages[i].Role != System || next.Role != User) {
+		return next
+	}
+	return nil
+}

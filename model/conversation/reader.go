@@ -1,0 +1,154 @@
+package conversation
+
+import (
+	"context"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// Group divides traces into conversations: those of one session together, and any other
+// alone. Each is in order of time, and so are they.
+func Group(traces []model.Trace) (groups [][]model.Trace) {
+	places := map[record.Symbol]int{}
+	for _, trace := range slices.SortedFunc(slices.Values(traces), model.Trace.Compare) {
+		session := trace.Scope().Session
+		place, known := places[session]
+		if !known || session == 0 {
+			place = len(groups)
+			places[session] = place
+			groups = append(groups, nil)
+		}
+		groups[place] = append(groups[place], trace)
+	}
+	return groups
+}
+
+// Around returns the traces of the conversation that a trace is part of, in order of time.
+func Around(trace model.Trace) (traces []model.Trace) {
+	session := trace.Scope().Session
+	if session == 0 {
+		return []model.Trace{trace}
+	}
+	for other := range trace.Snapshot().Traces() {
+		if other.Scope().Session == session {
+			traces = append(traces, other)
+		}
+	}
+	slices.SortFunc(traces, model.Trace.Compare)
+	return traces
+}
+
+// Read returns the conversation of some traces, which are of one snapshot and in order of
+// time. It does I/O. With an error, the conversation has what could be read.
+func Read(ctx context.Context, traces []model.Trace) (*Conversation, error) {
+	return new(Reader).Read(ctx, traces)
+}
+
+// Each yields the conversation of each group. It reads many small ones in one pass over the
+// input, and holds only those. An error comes with what could be read.
+func Each(ctx context.Context, groups [][]model.Trace) iter.Seq2[*Conversation, error] {
+	const spansAtOnce = 1 << 14
+	return func(yield func(*Conversation, error) bool) {
+		for rest := groups; len(rest) > 0 && ctx.Err() == nil; {
+			count := 0
+			for spans := 0; count < len(rest) && spans < spansAtOnce; count++ {
+				for _, trace := range rest[count] {
+					spans += trace.Len()
+				}
+			}
+			var r Reader
+			err := r.update(ctx, slices.Concat(rest[:count]...))
+			for _, group := range rest[:count] {
+				if !yield(r.build(group), err) {
+					return
+				}
+			}
+			rest = rest[count:]
+		}
+	}
+}
+
+// Reader reads a conversation again as it grows. It fetches and parses only the spans that
+// are new or changed. The zero value is ready to use, by one goroutine and for one store.
+type Reader struct {
+	memo  *memo
+	spans map[model.Handle]*spanContent
+}
+
+// spanContent is what a span said when it was last read.
+type spanContent struct {
+	Exchange
+	version record.Key // changes when the span gains a record or another kind
+}
+
+// Read is the package's Read.
+func (r *Reader) Read(ctx context.Context, traces []model.Trace) (*Conversation, error) {
+	err := r.update(ctx, traces)
+	return r.build(traces), err
+}
+
+// update reads the spans that it lacks, and forgets those of other traces.
+func (r *Reader) update(ctx context.Context, traces []model.Trace) error {
+	if len(traces) == 0 {
+		return nil
+	}
+	snapshot := traces[0].Snapshot()
+	details := snapshot.NewDetailReader()
+	earlier := r.spans
+	r.spans = make(map[model.Handle]*spanContent, len(earlier))
+	var unread []model.Span
+	for _, trace := range traces {
+		for span := range trace.Spans() {
+			version := record.Key(0).With(uint64(kindOf(span)))
+			details.Origins(span, func(o record.Origin) { version = version.With(uint64(o.Block), uint64(o.Index)) })
+			content := earlier[span.Handle()]
+			if content == nil || content.version != version {
+				content = &spanContent{version: version}
+				unread = append(unread, span)
+			}
+			r.spans[span.Handle()] = content
+		}
+	}
+	if r.memo == nil || len(unread) == len(r.spans) {
+		r.memo = newMemo()
+	}
+	parsers := sync.Pool{New: func() any { return &parser{memo: r.memo} }}
+	at := func(i int) model.Span { return unread[i] }
+	err := snapshot.ScanDetails(ctx, len(unread), at, func(i int, detail record.Detail) {
+		p := parsers.Get().(*parser)
+		defer parsers.Put(p)
+		r.spans[unread[i].Handle()].Exchange = p.exchange(detail, kindOf(unread[i]))
+	})
+	if err != nil {
+		for _, span := range unread {
+			r.spans[span.Handle()].version = 0 // so that the next reading tries again
+		}
+	}
+	return err
+}
+
+// ParseSpan is Parse for the details of a span.
+func ParseSpan(span model.Span, detail record.Detail) Exchange { return Parse(detail, kindOf(span)) }
+
+// kindOf is a span's kind, also where only its name or its tool tells it.
+func kindOf(span model.Span) record.Kind {
+	switch {
+	case span.IsTool():
+		return record.KindTool
+	case span.IsRetrieval() && !span.IsCall():
+		return record.KindRetrieval
+	}
+	return span.Kind()
+}
+
+func (r *Reader) build(traces []model.Trace) *Conversation {
+	b := newBuilder()
+	for _, trace := range traces {
+		b.walk(trace, func(span model.Span) *Exchange { return &r.spans[span.Handle()].Exchange })
+	}
+	return b.conversation(traces)
+}

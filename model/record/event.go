@@ -1,0 +1,10 @@
+package record
+
+// The names of the events with which a coding agent's turn records what entered it
+// midway. Each has the message as its input.
+const (
+	// PromptEvent is a prompt that the user typed while the agent worked.
+	PromptEvent = "prompt queued"
+	// SummaryEvent is the summary that took the place of the history.
+	SummaryEvent = "history summarised"
+)
