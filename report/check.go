@@ -1,6 +1,7 @@
 package report
 
 import (
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/termtext"
@@ -10,7 +11,8 @@ import (
 // Check is what the check command prints.
 type Check struct {
 	Results []rule.Result
-	Skipped int // records that could not be read
+	Doubts  record.Doubts // all that there are, whether or not they bear on a rule
+	Skipped int           // records that could not be read
 }
 
 // Write writes the results in any form.
@@ -20,11 +22,15 @@ type checkReport Check
 
 var outcomeBadges = [...]termtext.Badge{
 	rule.Holds:      {Text: wording.SignHealthy + " holds", Tone: termtext.Good},
+	rule.Doubted:    {Text: wording.SignDoubt + " doubted", Tone: termtext.Warning},
 	rule.Broken:     {Text: wording.SignError + " broken", Tone: termtext.Error},
 	rule.Unmeasured: {Text: "? unmeasured", Tone: termtext.Warning},
 }
 
-func (c checkReport) Compose(p *document.Page) { p.Add(c.checklist()) }
+func (c checkReport) Compose(p *document.Page) {
+	p.Add(c.checklist())
+	addDoubts(p, c.Doubts)
+}
 
 func (c checkReport) checklist() document.Checklist {
 	const worstTitle = "worst traces"
@@ -51,5 +57,7 @@ func (c checkReport) tally() string {
 		return wording.If(counts[outcome] > 0, wording.Count(counts[outcome])+" "+words)
 	}
 	return wording.Plural(len(c.Results), "rule") + ": " +
-		termtext.JoinPresent(", ", part(rule.Holds, "held"), part(rule.Broken, "broken"), part(rule.Unmeasured, "could not be measured"))
+		termtext.JoinPresent(", ",
+			part(rule.Holds, "held"), part(rule.Doubted, "in doubt (--allow-doubts accepts that)"),
+			part(rule.Broken, "broken"), part(rule.Unmeasured, "could not be measured"))
 }

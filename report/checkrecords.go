@@ -18,6 +18,7 @@ func (c checkReport) WriteJSON(p *document.Page) {
 		p.Fail(b.Encode(newRuleJSON(r)))
 	}
 	b.EndArray()
+	writeDoubts(&b, c.Doubts)
 	b.Key("skipped_records").Int(int64(c.Skipped))
 	b.EndObject()
 	printIndented(p, b)
@@ -34,6 +35,7 @@ type ruleJSON struct {
 	Of        string        `json:"of"`
 	WindowEnd string        `json:"window_end,omitempty"`
 	Reason    string        `json:"reason,omitempty"`
+	Doubts    []string      `json:"doubts,omitempty"` // the messages of those that bear on it
 	Hint      string        `json:"hint,omitempty"`
 	Worst     []culpritJSON `json:"worst"`
 }
@@ -57,6 +59,9 @@ func newRuleJSON(r rule.Result) ruleJSON {
 	}
 	if hint := r.Rule.Hint(); hint != nil {
 		result.Hint = hint.Message()
+	}
+	for _, doubt := range r.Doubts {
+		result.Doubts = append(result.Doubts, wording.Doubt(doubt))
 	}
 	for _, c := range r.Worst {
 		result.Worst = append(result.Worst, culpritJSON{TraceID: c.Span.Trace().ID(), SpanID: c.Span.ID(), Name: c.Span.Name(), Value: c.Value})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -29,6 +30,7 @@ func (d diffReport) Compose(p *document.Page) {
 		fact("before", dotted(termtext.Line(d.beforeName), wording.GrandTotal(d.Whole.Before.Totals))),
 		fact("after", dotted(termtext.Line(d.afterName), wording.GrandTotal(d.Whole.After.Totals))),
 	})
+	addDoubts(p, d.doubts())
 	for i, sentence := range changeSentences(d.Diff) {
 		if i == 0 {
 			p.Add(document.Gap{})
@@ -36,6 +38,20 @@ func (d diffReport) Compose(p *document.Page) {
 		p.Add(document.Paragraph(sentence))
 	}
 	p.Add(document.Gap{}, d.table())
+}
+
+// doubts returns those of both sides, each with the name of its side.
+func (d diffReport) doubts() record.Doubts {
+	var doubts record.Doubts
+	add := func(side string, ofSide record.Doubts) {
+		for _, doubt := range ofSide {
+			doubt.Text = side + ": " + doubt.Text
+			doubts = append(doubts, doubt)
+		}
+	}
+	add("before", d.BeforeDoubts)
+	add("after", d.AfterDoubts)
+	return doubts
 }
 
 // table lists the steps as a tree, with their averages per trace before and after.

@@ -14,6 +14,7 @@ func (d diffReport) WriteJSON(p *document.Page) {
 	var whole jsonwrite.Buffer
 	whole.BeginObject()
 	writeComparison(&whole, &d.Whole)
+	writeDoubts(&whole, d.doubts())
 	beginList(p, whole, "steps")
 	steps := slices.Collect(d.All())
 	p.EachRange(document.Divide(len(steps)), func(p *document.Page, r document.Range) {

@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
 )
 
@@ -43,11 +44,12 @@ func printIndented(p *document.Page, b jsonwrite.Buffer) {
 	p.PrintBytes(text)
 }
 
-// beginTraces begins a document that has totals and a list of traces.
-func beginTraces(p *document.Page, totals model.Totals) {
+// beginTraces begins a document that has totals, doubts and a list of traces.
+func beginTraces(p *document.Page, totals model.Totals, doubts record.Doubts) {
 	var b jsonwrite.Buffer
 	b.BeginObject()
 	writeObject(b.Key("totals"), totalsMembers(totals))
+	writeDoubts(&b, doubts)
 	beginList(p, b, "traces")
 }
 

@@ -31,6 +31,7 @@ type statsReport struct {
 func (s statsReport) Compose(p *document.Page) {
 	medium := p.Medium()
 	p.Add(document.Summary(wording.StatsSummary(s.Stats)))
+	addDoubts(p, s.Doubts)
 	// With no groups the summary says it all, but a report for others always has its table.
 	hasTable := len(s.Groups) > 0 || medium.Audience == document.Others
 	if hasTable {

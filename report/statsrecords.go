@@ -36,6 +36,7 @@ func (s statsReport) WriteJSON(p *document.Page) {
 	if s.charts != nil {
 		p.Fail(b.Key("charts").Encode(chartsJSON(s.charts)))
 	}
+	writeDoubts(&b, s.Doubts)
 	b.Key("skipped_records").Int(int64(s.skipped))
 	b.EndObject()
 	printIndented(p, b)

@@ -34,6 +34,7 @@ func (t *treeReport) Compose(p *document.Page) {
 	} else if len(t.Traces) > 1 {
 		p.Add(document.Gap{}, paragraph(termtext.Strong, "In all: "+total))
 	}
+	addDoubts(p, t.selection.Doubts())
 	if hint := wording.PriceHint(t.Traces...); hint != "" {
 		p.Add(paragraph(termtext.Muted, hint))
 	}

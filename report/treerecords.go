@@ -12,7 +12,7 @@ import (
 )
 
 func (t *treeReport) WriteJSON(p *document.Page) {
-	beginTraces(p, t.selection.Totals())
+	beginTraces(p, t.selection.Totals(), t.selection.Doubts())
 	p.EachTree(t.Traces, func(p *document.Page, i int) {
 		trace := t.Traces[i]
 		b := beginItem(p, i == 0)

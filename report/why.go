@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
@@ -19,12 +20,13 @@ const (
 
 // Why writes what went wrong in some traces. The forms for people explain only the
 // worst limit traces, and of each its first limit findings; 0 is no limit.
-func Why(out Output, set analysis.Set, limit int) error {
-	return out.write(whyReport{Set: set, limit: limit, policy: out.Privacy})
+func Why(out Output, set analysis.Set, doubts record.Doubts, limit int) error {
+	return out.write(whyReport{Set: set, doubts: doubts, limit: limit, policy: out.Privacy})
 }
 
 type whyReport struct {
 	analysis.Set
+	doubts record.Doubts
 	limit  int
 	policy privacy.Policy
 }
@@ -35,12 +37,14 @@ func (w whyReport) Compose(p *document.Page) {
 		w.explain(p, 0)
 	case len(w.Traces) > 1:
 		w.explainWorst(p)
+	default:
+		addDoubts(p, w.doubts)
 	}
 }
 
 func (w whyReport) explainWorst(p *document.Page) {
 	overview := analysis.Survey(w.Set)
-	addOverview(p, overview)
+	addOverview(p, overview, w.doubts)
 	worst := first(overview.Worst, w.limit)
 	if overview.Troubled > 0 && w.limit > 0 {
 		worst = first(worst, overview.Troubled)
@@ -63,15 +67,19 @@ func (w whyReport) explainWorst(p *document.Page) {
 	}
 }
 
-func addOverview(p *document.Page, o analysis.Overview) {
+func addOverview(p *document.Page, o analysis.Overview, doubts record.Doubts) {
 	traces := wording.Plural(len(o.Worst), "trace")
-	if o.Troubled == 0 {
+	switch {
+	case o.Troubled == 0 && len(doubts) > 0:
+		p.Add(heading(1, termtext.Warning, wording.SignDoubt+" No finding in "+traces+", but the figures are in doubt. The costliest come first."))
+	case o.Troubled == 0:
 		p.Add(heading(1, termtext.Good, wording.SignHealthy+" Nothing is marked wrong in "+traces+". The costliest come first."))
-	} else {
+	default:
 		share := wording.Percent(float64(o.Troubled) / float64(len(o.Worst)))
 		p.Add(heading(1, termtext.Strong, "Something is marked wrong in "+wording.Count(o.Troubled)+" of "+traces+" ("+share+")."))
 	}
 	p.Add(paragraph(termtext.Muted, wording.GrandTotal(o.Totals)))
+	addDoubts(p, doubts)
 	if len(o.Patterns) == 0 {
 		return
 	}
@@ -100,6 +108,9 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	a := w.Analyse(trace)
 	facts := factFinder{page: p, analysis: a, policy: w.policy}
 	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
+	if len(w.Traces) == 1 { // or else they are in the overview
+		addDoubts(p, w.doubts)
+	}
 	findings := first(a.Findings(), w.limit)
 	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
 		findings = append(slices.Clip(findings), *lead)

@@ -71,7 +71,7 @@ func (w whyReport) WriteJSON(p *document.Page) {
 	for _, trace := range w.Traces {
 		totals.Add(new(trace.Totals()))
 	}
-	beginTraces(p, totals)
+	beginTraces(p, totals, w.doubts)
 	p.EachTrace(w.Traces, func(p *document.Page, i int) {
 		a := w.Analyse(i)
 		b := beginItem(p, i == 0)

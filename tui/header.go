@@ -99,8 +99,8 @@ func (a *app) filterSign() string {
 func (a *app) problemsSign() string {
 	warning := a.env.Theme.Warning
 	switch {
-	case a.env.Skipped > 0:
-		return warning.Render("! " + wording.Tokens(a.env.Skipped) + " skipped")
+	case len(a.env.Doubts) > 0:
+		return warning.Render("! " + wording.Plural(len(a.env.Doubts), "doubt"))
 	case len(a.env.Problems) > 0:
 		return warning.Render("! " + wording.Plural(len(a.env.Problems), "warning"))
 	}

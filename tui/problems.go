@@ -8,11 +8,11 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// newProblemsPage returns the page of alerts, of records that could not be read, and
+// newProblemsPage returns the page of alerts, of doubts, of what could not be read, and
 // of what the inputs wait for.
 func newProblemsPage(env *view.Env, raised *alerts) *view.Page {
-	return view.NewPage(env, "Skipped records and alerts", func(width int) []string {
-		return slices.Concat(alertsSection(env, raised, width), skippedSection(env, width), inputsSection(env, width))
+	return view.NewPage(env, "Doubts and alerts", func(width int) []string {
+		return slices.Concat(alertsSection(env, raised, width), doubtsSection(env, width), warningsSection(env, width), inputsSection(env, width))
 	})
 }
 
@@ -28,12 +28,22 @@ func alertsSection(env *view.Env, raised *alerts, width int) []string {
 	return problemsSection(title, items, width)
 }
 
-func skippedSection(env *view.Env, width int) []string {
-	title := env.Theme.Good.Render(wording.SignHealthy) + " No record was skipped."
-	if env.Skipped > 0 {
-		title = env.Theme.Warning.Render(wording.Plural(env.Skipped, "record") + " skipped; the rest was read")
+func doubtsSection(env *view.Env, width int) []string {
+	if len(env.Doubts) == 0 {
+		return problemsSection(env.Theme.Good.Render(wording.SignHealthy)+" No figure is in doubt.", nil, width)
 	}
-	return problemsSection(title, env.Problems, width)
+	var items []string
+	for _, doubt := range env.Doubts {
+		items = append(items, wording.Doubt(doubt))
+	}
+	return problemsSection(env.Theme.Warning.Render(wording.Plural(len(items), "doubt")+" about the figures"), items, width)
+}
+
+func warningsSection(env *view.Env, width int) []string {
+	if len(env.Problems) == 0 {
+		return nil
+	}
+	return problemsSection(env.Theme.Strong.Render("What could not be read"), env.Problems, width)
 }
 
 func inputsSection(env *view.Env, width int) []string {

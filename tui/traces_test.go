@@ -59,9 +59,10 @@ func TestStateOfTheInputs(t *testing.T) {
 	s.shows("○ waiting", "a.csv is empty")
 	s.app.env.Ask(view.Alert{Text: "a loop"})
 	s.Send(Update{Status: view.Status{
-		Snapshot: threeTraces(), Loaded: true, Skipped: 1, Problems: []string{"a.csv:7: not a number"},
+		Snapshot: threeTraces(), Loaded: true, Doubts: record.Doubts{{Doubt: record.Doubt{Kind: record.Skipped, Text: "{record was|records were} skipped"}, Count: 1}},
+		Problems: []string{"a.csv:7: not a number"},
 	}})
-	s.shows("1 skipped", "! a loop").press("j").shows("! a loop").press("esc").lacks("a loop")
+	s.shows("1 doubt", "! a loop").press("j").shows("! a loop").press("esc").lacks("a loop")
 	s.press("!").shows("a.csv:7: not a number", "a loop").press("!").on("second")
 }
 

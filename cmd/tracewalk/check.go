@@ -11,8 +11,13 @@ import (
 	"github.com/tracewalk/tracewalk/report"
 )
 
+type checkFlags struct {
+	selector
+	allowDoubts bool
+}
+
 func newCheckCommand(o *options) *cobra.Command {
-	var flags selector
+	var flags checkFlags
 	cmd := &cobra.Command{
 		Use:   "check INPUT... --rule RULE...",
 		Short: "Check that traces meet their targets, for CI",
@@ -25,19 +30,21 @@ METRIC is duration, cost, tokens, input_tokens, output_tokens, calls or errors. 
 that of whole traces, or of the spans that "where" or --where selects. Without --rule,
 the rules come from the config file.
 
-The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot be measured.`,
+The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot be measured
+or a doubt bears on its figure, as a skipped record does on all of them.`,
 		Example: `  tracewalk check traces/ --rule 'p95(duration) < 2s' --rule 'error_rate < 0.1%'
   tracewalk check traces/ --rule 'p95(duration) < 500ms where name:retrieve'
   tracewalk check token_usage.csv --rule 'sum(tokens) < 200k over 1m'`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runCheck(cmd, inputs, &flags) },
 	}
 	o.addRuleFlag(cmd)
+	cmd.Flags().BoolVar(&flags.allowDoubts, "allow-doubts", false, "let a rule hold although a doubt bears on its figure")
 	flags.addFlags(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
 	return cmd
 }
 
-func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector) error {
+func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *checkFlags) error {
 	rules, err := o.rules(cmd)
 	if err != nil {
 		return err
@@ -63,7 +70,7 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	if err != nil {
 		return err
 	}
-	checked := report.Check{Results: make([]rule.Result, len(rules)), Skipped: update.Skipped}
+	checked := report.Check{Results: make([]rule.Result, len(rules)), Doubts: within.Doubts(), Skipped: update.Skipped}
 	for i, r := range rules {
 		result, err := r.Check(cmd.Context(), within)
 		if err != nil {
@@ -72,6 +79,9 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 		if err := checkKeys(cmd, result.Warning, result.Unread); err != nil {
 			return fmt.Errorf("--rule: %w", err)
 		}
+		if flags.allowDoubts {
+			result = result.AllowDoubts()
+		}
 		checked.Results[i] = result
 	}
 	// The status matters more than the report, so a closed pipe does not hide it.
@@ -79,7 +89,7 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *selector)
 	switch rule.WorstOutcome(checked.Results) {
 	case rule.Broken:
 		return exitError(exitBroken)
-	case rule.Unmeasured:
+	case rule.Unmeasured, rule.Doubted:
 		return exitError(exitUsage)
 	default:
 		return err

@@ -79,7 +79,7 @@ func TestExplorerReadsAPipeAndLeavesWhileItIsOpen(t *testing.T) {
 	if _, err := pipe.Write([]byte(supportRequest(t) + "{\"span_id\": broken}\n")); err != nil {
 		t.Fatal(err)
 	}
-	term.WaitFor("stdin", "Answer cut off", "1 skipped")
+	term.WaitFor("stdin", "Answer cut off", "1 doubt")
 	term.Type("!")
 	term.WaitFor("stdin:9:")
 	term.Type("\x03")

@@ -72,7 +72,7 @@ func (f *explorerFeed) adapt(update pipeline.Update) tui.Update {
 		LedgerOnly: slices.Equal(update.Formats, []string{tokencsv.Format.Name}),
 		Sources:    update.Status,
 		Nothing:    update.NoTraces,
-		Skipped:    update.Skipped,
+		Doubts:     update.Snapshot.Doubts(),
 		Problems:   slices.Clip(f.problems),
 	}
 	err := update.Err

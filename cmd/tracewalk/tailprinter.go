@@ -14,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -35,6 +36,7 @@ type tailPrinter struct {
 	saidWaiting   bool     // the user has been told that there is no trace yet
 	shownStatus   []string // the status lines of the last update
 	shownProblems int
+	shownDoubts   map[string]bool // by their Text
 	lastBell      time.Time
 }
 
@@ -112,10 +114,25 @@ func (t *tailPrinter) printNotes(update pipeline.Update) error {
 			return err
 		}
 	}
+	t.printNewDoubts(update.Snapshot)
 	t.begun = true
 	t.shownStatus = update.Status
 	t.shownProblems = len(update.Problems)
 	return nil
+}
+
+// printNewDoubts says each doubt once, when it is first raised. A skipped record has had a
+// line of its own.
+func (t *tailPrinter) printNewDoubts(snapshot *model.Snapshot) {
+	if t.shownDoubts == nil {
+		t.shownDoubts = map[string]bool{}
+	}
+	for _, doubt := range snapshot.Doubts() {
+		if doubt.Kind != record.Skipped && !t.shownDoubts[doubt.Text] {
+			t.shownDoubts[doubt.Text] = true
+			warn(t.cmd, "doubt: "+wording.Doubt(doubt))
+		}
+	}
 }
 
 // chooseTrace completes the id of --trace from what is there already, or else waits for all of it.

@@ -26,7 +26,8 @@ with no usage. For many traces it starts with a summary, then explains the worst
 			if err != nil {
 				return err
 			}
-			return report.Why(o.output(cmd), withLoops(cmd, selection), int(limit))
+			set := withLoops(cmd, selection)
+			return report.Why(o.output(cmd), set, selection.Snapshot().DoubtsOf(set.Traces...), int(limit))
 		},
 	}
 	s.addFlags(cmd)

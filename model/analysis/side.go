@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Side is one half of a comparison: spans of one snapshot.
@@ -40,6 +41,20 @@ func Split(within, before, after *query.Selection) (Side, Side) {
 
 // Len is the number of traces on the side.
 func (s Side) Len() int { return len(s.traces) }
+
+// doubts returns those about the side's input and its spans.
+func (s Side) doubts() record.Doubts {
+	doubts := slices.Clone(s.within.Snapshot().InputDoubts())
+	for _, matches := range s.traces {
+		within := s.within.In(matches.Trace())
+		for position, doubt := range matches.Trace().SpanDoubts() {
+			if matches.Has(position) && within.Has(position) {
+				doubts.Add(record.RaisedDoubt{Doubt: doubt, Count: 1})
+			}
+		}
+	}
+	return doubts
+}
 
 // CompareTraces is Compare for two single traces.
 func CompareTraces(before, after model.Trace) *Diff {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Diff is what changed between two sets of traces, step by step.
@@ -15,6 +16,8 @@ type Diff struct {
 	// Steps are depth first. Each sums its own spans without those below them, so
 	// that their costs and tokens add up to Whole.
 	Steps []*Step
+	// BeforeDoubts and AfterDoubts bear on the figures of each side.
+	BeforeDoubts, AfterDoubts record.Doubts
 }
 
 // Step is the spans that share a path of names, on both sides.

@@ -109,8 +109,10 @@ func metricTerm(c clause, metric *Metric) (term, error) {
 		return term{}, err
 	}
 	operator := c.operator()
-	return storedTerm(func(span model.Span) bool {
+	t := storedTerm(func(span model.Span) bool {
 		value, ok := metric.OfSpan(span)
 		return ok && slices.ContainsFunc(limits, func(limit float64) bool { return operator.Holds(value, limit) })
-	}), nil
+	})
+	t.figures = metric.Figures
+	return t, nil
 }

@@ -60,11 +60,13 @@ func measureMetrics() []*Metric {
 
 func measureMetric(measure field.Measure) *Metric {
 	metric := &Metric{
-		Name:   measure.Row().Name,
-		OfSpan: func(span model.Span) (float64, bool) { return measureOf(span, measure) },
+		Name:    measure.Row().Name,
+		Figures: record.OnTokenParts,
+		OfSpan:  func(span model.Span) (float64, bool) { return measureOf(span, measure) },
 	}
 	if measure.Row().Quantity == field.Seconds {
 		metric.Unit = Seconds
+		metric.Figures = record.OnDuration
 		metric.LessIsBetter = true
 		return metric
 	}

@@ -13,6 +13,8 @@ import (
 type Metric struct {
 	Name string
 	Unit Unit
+	// Figures says which doubts bear on the metric.
+	Figures record.Figures
 	// OfSpan returns the span's own value, or false if it has none.
 	OfSpan func(model.Span) (float64, bool)
 	// OfTrace returns the sum over the selected spans of a trace, or false if there is
@@ -25,25 +27,25 @@ type Metric struct {
 }
 
 // Duration is the metric of how long a span took.
-var Duration = &Metric{Name: "duration", Unit: Seconds, OfSpan: SpanSeconds, LessIsBetter: true}
+var Duration = &Metric{Name: "duration", Figures: record.OnDuration, Unit: Seconds, OfSpan: SpanSeconds, LessIsBetter: true}
 
 var metrics = append([]*Metric{
 	Duration,
-	summed(Metric{Name: "cost", Unit: Dollars, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) float64 { return t.Cost }),
-	summed(Metric{Name: "tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Tokens() }),
-	summed(Metric{Name: "input_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Input }),
-	summed(Metric{Name: "output_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Output }),
-	summed(Metric{Name: "cache_read_tokens", OnlyCalls: true}, func(t model.Totals) int64 { return t.CacheRead }),
-	summed(Metric{Name: "cache_write_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.CacheWrite }),
-	summed(Metric{Name: "reasoning_tokens", OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Reasoning }),
-	summed(Metric{Name: "calls"}, func(t model.Totals) int32 { return t.Calls }),
-	summed(Metric{Name: "errors", LessIsBetter: true}, func(t model.Totals) int32 { return t.Errors }),
-	summed(Metric{Name: "spans"}, func(t model.Totals) int32 { return t.Spans }),
-	{Name: "tokens_per_s", OfSpan: func(span model.Span) (float64, bool) {
+	summed(Metric{Name: "cost", Figures: record.OnCost, Unit: Dollars, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) float64 { return t.Cost }),
+	summed(Metric{Name: "tokens", Figures: record.OnTotal, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Tokens() }),
+	summed(Metric{Name: "input_tokens", Figures: record.OnInput, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Input }),
+	summed(Metric{Name: "output_tokens", Figures: record.OnOutput, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Output }),
+	summed(Metric{Name: "cache_read_tokens", Figures: record.OnTokenParts, OnlyCalls: true}, func(t model.Totals) int64 { return t.CacheRead }),
+	summed(Metric{Name: "cache_write_tokens", Figures: record.OnTokenParts, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.CacheWrite }),
+	summed(Metric{Name: "reasoning_tokens", Figures: record.OnTokenParts, OnlyCalls: true, LessIsBetter: true}, func(t model.Totals) int64 { return t.Reasoning }),
+	summed(Metric{Name: "calls", Figures: record.OnCount}, func(t model.Totals) int32 { return t.Calls }),
+	summed(Metric{Name: "errors", Figures: record.OnOutcome, LessIsBetter: true}, func(t model.Totals) int32 { return t.Errors }),
+	summed(Metric{Name: "spans", Figures: record.OnCount}, func(t model.Totals) int32 { return t.Spans }),
+	{Name: "tokens_per_s", Figures: record.OnOutput | record.OnDuration, OfSpan: func(span model.Span) (float64, bool) {
 		speed := TokensPerSecond(span)
 		return speed, speed > 0
 	}},
-	{Name: "depth", LessIsBetter: true, OfSpan: func(span model.Span) (float64, bool) { return float64(span.Depth()), true }},
+	{Name: "depth", Figures: record.OnCount, LessIsBetter: true, OfSpan: func(span model.Span) (float64, bool) { return float64(span.Depth()), true }},
 }, measureMetrics()...)
 
 // summed completes a metric whose value is a part of model.Totals.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // period is the time that a user named: a date is a whole day, and 14:03 a whole minute.
@@ -96,10 +97,12 @@ func boundTerm(key string, value Token, now time.Time) (term, error) {
 	default:
 		to = unixNanos(p.from)
 	}
-	return storedTerm(func(span model.Span) bool {
+	t := storedTerm(func(span model.Span) bool {
 		at := span.Time()
 		return at != 0 && at >= from && at < to
-	}), nil
+	})
+	t.figures = record.OnDate
+	return t, nil
 }
 
 // atTerm selects the spans that were under way in a period or, with an operator such
@@ -109,7 +112,7 @@ func atTerm(c clause, now time.Time) (term, error) {
 	if err != nil {
 		return term{}, err
 	}
-	return term{newJudge: func() judge {
+	return term{figures: record.OnDate, newJudge: func() judge {
 		tests := make([]func(model.Span) bool, len(periods))
 		for i, p := range periods {
 			tests[i] = p.newTest(c.operator())

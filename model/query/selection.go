@@ -21,6 +21,7 @@ type Selection struct {
 	hidden   bitset.Set // matched by hidden content alone
 	shown    bitset.Set // matched, or above a match
 	filter   *Filter
+	applied  *Filter           // that filter, and those of the selections that it narrowed
 	narrowed bool              // the filter was applied to the result of another
 	lookups  []attributeLookup // one for each term of the filter
 	unread   error

@@ -80,6 +80,7 @@ func stateTerm(c clause) (term, error) {
 		return term{}, err
 	}
 	t := storedTerm(anyOf(tests))
+	t.figures = record.OnOutcome
 	t.wantsRoots = slices.ContainsFunc(c.values, func(value Token) bool { return strings.EqualFold(value.Text, "root") })
 	return t, nil
 }

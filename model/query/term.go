@@ -12,6 +12,7 @@ type term struct {
 	text    string // as it was typed
 	word    string // what a bare word or phrase searches for
 	negated bool
+	figures record.Figures // those of a span that decide it
 
 	// newJudge makes a judge of what the store keeps. If it is nil, every span goes on
 	// to judgeDetail.

@@ -24,6 +24,7 @@ func (s *Selection) Where(ctx context.Context, filter *Filter, earlier *Selectio
 		allTraces: s.allTraces,
 		matched:   bitset.New(s.size()),
 		filter:    filter,
+		applied:   s.applied.And(filter),
 		narrowed:  s.Filtered(),
 		lookups:   make([]attributeLookup, len(filter.terms)),
 		unread:    s.unread,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Outcome is what became of a rule, in rising order of concern.
@@ -13,12 +14,13 @@ type Outcome uint8
 
 // The outcomes.
 const (
-	Holds Outcome = iota
+	Holds   Outcome = iota
+	Doubted         // it seems to hold, but a doubt bears on its figure
 	Broken
 	Unmeasured // the data cannot say, which is never a pass
 )
 
-func (o Outcome) String() string { return [...]string{"holds", "broken", "unmeasured"}[o] }
+func (o Outcome) String() string { return [...]string{"holds", "doubted", "broken", "unmeasured"}[o] }
 
 // WorstOutcome returns the outcome of some rules together.
 func WorstOutcome(results []Result) Outcome {
@@ -41,6 +43,9 @@ type Result struct {
 	// Worst are the traces that did most to break the rule, worst first.
 	Worst []Culprit
 
+	// Doubts are those that bear on Value.
+	Doubts record.Doubts
+
 	// Reason says why the outcome is Unmeasured.
 	Reason string
 	// UnpricedModels names the models without a price, when those are the reason.
@@ -59,6 +64,10 @@ func (r *Rule) Check(ctx context.Context, within *query.Selection) (Result, erro
 	result := r.judgeSelection(selection)
 	result.Warning = selection.Warning()
 	result.Unread = selection.Unread()
+	result.Doubts = selection.Doubts().Bearing(r.figures(selection))
+	if result.Outcome == Holds && len(result.Doubts) > 0 {
+		result.Outcome = Doubted
+	}
 	if result.Unread != nil {
 		result.Outcome = Unmeasured
 		result.Reason = "the attributes of some spans could not be read"

@@ -3,6 +3,7 @@ package rule
 import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // rate is a share that a rule can limit: the sum of its samples' values over the sum of
@@ -10,6 +11,7 @@ import (
 type rate struct {
 	name       string
 	sampleKind string
+	figures    record.Figures // says which doubts bear on it
 	// ofSpan gives a weight of 0 to a span that takes no part. It is nil for error_rate,
 	// the one rate of whole traces.
 	ofSpan       func(model.Span) (value, weight float64)
@@ -17,13 +19,13 @@ type rate struct {
 }
 
 var rates = []*rate{
-	{name: "error_rate", sampleKind: perTrace},
-	{name: "length_rate", sampleKind: perCall, ofSpan: shareOfCalls(query.IsTruncated)},
-	{name: "filtered_rate", sampleKind: perCall, ofSpan: shareOfCalls(query.IsFiltered)},
-	{name: "span_error_rate", sampleKind: perSpan, ofSpan: func(span model.Span) (float64, float64) {
+	{name: "error_rate", figures: record.OnOutcome | record.OnCount, sampleKind: perTrace},
+	{name: "length_rate", figures: record.OnOutcome | record.OnCount, sampleKind: perCall, ofSpan: shareOfCalls(query.IsTruncated)},
+	{name: "filtered_rate", figures: record.OnOutcome | record.OnCount, sampleKind: perCall, ofSpan: shareOfCalls(query.IsFiltered)},
+	{name: "span_error_rate", figures: record.OnOutcome | record.OnCount, sampleKind: perSpan, ofSpan: func(span model.Span) (float64, float64) {
 		return oneIf(span.Failed()), oneIf(span.IsRecorded())
 	}},
-	{name: "cache_hit_rate", sampleKind: perCall, moreIsBetter: true, ofSpan: func(span model.Span) (float64, float64) {
+	{name: "cache_hit_rate", figures: record.OnTokenParts | record.OnInput, sampleKind: perCall, moreIsBetter: true, ofSpan: func(span model.Span) (float64, float64) {
 		return float64(span.Usage().CacheRead), float64(span.Usage().Input)
 	}},
 }

@@ -28,6 +28,8 @@ type Stats struct {
 	HasSteps bool
 	// UnpricedModels names the models of the calls without a price.
 	UnpricedModels []string
+	// Doubts are those that bear on the selection.
+	Doubts record.Doubts
 	// HostedRates are those of Assumptions.Hosted for a small call today.
 	HostedRates []model.Term
 
@@ -49,6 +51,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 		By:             by,
 		Assumptions:    assumptions,
 		UnpricedModels: grouped.unpriced.Names(selection.Snapshot()),
+		Doubts:         selection.Doubts(),
 		Unread:         unread,
 	}
 	s.addGroups(grouped.groups, selection.Parts())

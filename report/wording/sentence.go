@@ -41,10 +41,16 @@ func Verdict(a *analysis.Analysis) termtext.Badge {
 
 // allClear is the verdict on a trace with no findings.
 func allClear(a *analysis.Analysis) termtext.Badge {
-	if a.Trace().Running() {
-		return termtext.Badge{Text: SignRunning + " Not finished. Nothing is marked wrong so far.", Tone: termtext.Accent}
-	}
 	line := termtext.Badge{Text: SignHealthy + " Nothing is marked wrong.", Tone: termtext.Good}
+	switch trace := a.Trace(); {
+	case trace.InDoubt():
+		line = termtext.Badge{Text: SignDoubt + If(trace.Running(), " Not finished.") + " No finding, but the figures are in doubt.", Tone: termtext.Warning}
+	case trace.Running():
+		line = termtext.Badge{Text: SignRunning + " Not finished. Nothing is marked wrong so far.", Tone: termtext.Accent}
+	}
+	if a.Trace().Running() {
+		return line
+	}
 	var names []string
 	for _, step := range a.Sources().Steps {
 		if name := stepName(step); !slices.Contains(names, name) {

@@ -74,6 +74,6 @@ func load(inputs []string) (view.Status, error) {
 		}
 	}
 	update := ingest.Load(context.Background(), pipeline.Options{Pricer: price.New(), Details: true}, sources...)
-	status := view.Status{Snapshot: update.Snapshot, Loaded: true, Following: true, Skipped: update.Skipped}
+	status := view.Status{Snapshot: update.Snapshot, Loaded: true, Following: true, Doubts: update.Snapshot.Doubts()}
 	return status, cmp.Or(update.Err, update.NoTraces)
 }

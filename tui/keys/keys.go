@@ -49,7 +49,7 @@ var (
 	Pane     = bind("tab", "other pane", "tab", "shift+tab")
 	Open     = bind("enter", "open", "enter")
 	Back     = bind("esc", "back, or clear the filter", "esc")
-	Problems = bind("!", "skipped records and alerts", "!")
+	Problems = bind("!", "doubts and alerts", "!")
 	Help     = bind("?", "help", "?")
 	Suspend  = bind("ctrl+z", "suspend", "ctrl+z")
 	Quit     = bind("q", "quit (ctrl+c)", "q", "ctrl+c")

@@ -142,7 +142,7 @@ func (v *View) sayNoMoreProblems(pressed string, forward bool) {
 		onward = " again goes to the previous trace."
 	}
 	if v.shown.analysis.Problems() == 0 {
-		message = "Nothing is marked wrong in this trace."
+		message = "There is no finding in this trace."
 	}
 	if v.env.Snapshot.Len() > 1 {
 		v.exhaustedKey = pressed

@@ -6,6 +6,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/tui/theme"
 )
@@ -44,8 +45,8 @@ type Status struct {
 	Sources     []string        // a line from each source with something to say, such as what it waits for
 	Nothing     error           // why there are no traces so far
 	Listening   []string        // the receiver's addresses
-	Skipped     int             // records that could not be read
-	Problems    []string        // the first of those, and other warnings: file, line and cause
+	Doubts      record.Doubts   // all that bear on the snapshot
+	Problems    []string        // the first skipped records, and other warnings: file, line and cause
 }
 
 // Watch is what the model needs to tell a running trace from one left unfinished.
