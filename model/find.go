@@ -60,6 +60,7 @@ func matchesID(text, id string) bool {
 
 // names yields the ids that the trace as a whole goes by.
 func (t Trace) names() iter.Seq[string] {
+	t = t.Masked(nil)
 	return func(yield func(string) bool) {
 		if !yield(t.ID()) {
 			return
@@ -79,6 +80,7 @@ func (t Trace) names() iter.Seq[string] {
 }
 
 func (t Trace) spanIDs() iter.Seq[string] {
+	t = t.Masked(nil)
 	return func(yield func(string) bool) {
 		for span := range t.Spans() {
 			if !yield(span.ID()) {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -17,6 +18,9 @@ type Snapshot struct {
 	logOnly map[record.Symbol]*tree // the trees that have only logs, by trace id
 	totals  Totals
 	dropped Totals
+
+	mask     *record.Mask // nil unless the snapshot is to be passed on
+	unmasked *Snapshot    // set with mask
 
 	inputDoubts record.Doubts
 }
@@ -65,9 +69,10 @@ func (s *Snapshot) Totals() Totals { return s.totals }
 func (s *Snapshot) Dropped() Totals { return s.dropped }
 
 // Text returns the text of a symbol in a span's Labels or Scope.
-func (s *Snapshot) Text(symbol record.Symbol) string { return s.symbols.Text(symbol) }
+func (s *Snapshot) Text(symbol record.Symbol) string { return s.Label(field.None, symbol) }
 
-// Symbols is the table that the snapshot's records take their symbols from.
+// Symbols is the table that the snapshot's records take their symbols from. Its texts
+// are never masked.
 func (s *Snapshot) Symbols() *record.Symbols { return s.symbols }
 
 // IDOf is the ID of a recorded span, also of one that no longer shows.
@@ -75,9 +80,9 @@ func (s *Snapshot) IDOf(h Handle) string { return s.idText(s.entries.At(h).id) }
 
 func (s *Snapshot) idText(id record.ID) string {
 	if s.options.Live {
-		return s.symbols.IndexedIDText(id)
+		return s.mask.Value(field.SpanID, s.symbols.IndexedIDText(id))
 	}
-	return s.symbols.IDText(id)
+	return s.mask.Value(field.SpanID, s.symbols.IDText(id))
 }
 
 // treeOf returns the tree that shows a stored trace, or nil if it has no spans.

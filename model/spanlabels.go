@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -15,12 +16,12 @@ func (s Span) Labels() *record.Labels { return s.snapshot.labels.At(s.entry().la
 // Scope returns whose work the span is, with what it inherits.
 func (s Span) Scope() record.Scope { return s.snapshot.scope(s.node().scope, s.tree.id) }
 
-// Name is the span's name, or the best that can be made for it. It is safe to pass on.
+// Name is the span's name, or the best that can be made for it.
 func (s Span) Name() string {
 	labels := s.Labels()
 	switch {
 	case labels.Name != 0:
-		return s.snapshot.Text(labels.Name)
+		return s.snapshot.Label(field.Name, labels.Name)
 	case s.IsPlaceholder():
 		return "(missing parent)"
 	case s.node().marks.has(markGroup) && s.Kind() != record.KindTurn:
@@ -35,9 +36,9 @@ func (s Span) Name() string {
 	return s.Kind().String()
 }
 
-// Title is the user's own text for the span, such as a turn's prompt. It may be
-// shown but not passed on.
-func (s Span) Title() string { return s.snapshot.Text(s.Labels().Title) }
+// Title is the user's own text for the span, such as a turn's prompt. A masked
+// snapshot gives none.
+func (s Span) Title() string { return s.snapshot.Label(field.Title, s.Labels().Title) }
 
 // kindOfTrace is the kind that an attachment to the whole trace gives a made-up root.
 func (s Span) kindOfTrace() record.Kind {
@@ -66,31 +67,31 @@ func (s Span) Kind() record.Kind {
 }
 
 // Model is the model that answered, else the one asked for.
-func (s Span) Model() string { return s.snapshot.Text(s.Labels().Model) }
+func (s Span) Model() string { return s.snapshot.Label(field.Model, s.Labels().Model) }
 
 // Provider is who served the call, as recorded.
-func (s Span) Provider() string { return s.snapshot.Text(s.Labels().Provider) }
+func (s Span) Provider() string { return s.snapshot.Label(field.Provider, s.Labels().Provider) }
 
 // Tool is the name of the tool that the span ran.
-func (s Span) Tool() string { return s.snapshot.Text(s.Labels().Tool) }
+func (s Span) Tool() string { return s.snapshot.Label(field.Tool, s.Labels().Tool) }
 
 // Service is the program that recorded the span.
-func (s Span) Service() string { return s.snapshot.Text(s.Labels().Service) }
+func (s Span) Service() string { return s.snapshot.Label(field.Service, s.Labels().Service) }
 
 // ErrorType is the short, safe name of the span's failure, if it gave one.
-func (s Span) ErrorType() string { return s.snapshot.Text(s.Labels().ErrorType) }
+func (s Span) ErrorType() string { return s.snapshot.Label(field.ErrorType, s.Labels().ErrorType) }
 
 // Agent is the span's agent, or that of its nearest ancestor with one.
-func (s Span) Agent() string { return s.snapshot.Text(s.Scope().Agent) }
+func (s Span) Agent() string { return s.snapshot.Label(field.Agent, s.Scope().Agent) }
 
 // Run is the span's run id, or that of its nearest ancestor with one.
-func (s Span) Run() string { return s.snapshot.Text(s.Scope().Run) }
+func (s Span) Run() string { return s.snapshot.Label(field.Run, s.Scope().Run) }
 
 // Session is the span's conversation, or that of its nearest ancestor with one.
-func (s Span) Session() string { return s.snapshot.Text(s.Scope().Session) }
+func (s Span) Session() string { return s.snapshot.Label(field.Session, s.Scope().Session) }
 
 // Project is where a coding agent worked.
-func (s Span) Project() string { return s.snapshot.Text(s.Scope().Project) }
+func (s Span) Project() string { return s.snapshot.Label(field.Project, s.Scope().Project) }
 
 // User is the whole user id. Mask it before showing it.
-func (s Span) User() string { return s.snapshot.Text(s.Scope().User) }
+func (s Span) User() string { return s.snapshot.Label(field.User, s.Scope().User) }

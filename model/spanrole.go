@@ -1,8 +1,7 @@
 package model
 
 import (
-	"strings"
-
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -22,6 +21,5 @@ func (s Span) IsRetrieval() bool {
 	if labels.Name == 0 || labels.Tool != 0 || s.HasChildren() {
 		return false
 	}
-	name := strings.ToLower(s.Name())
-	return strings.Contains(name, "retriev") || strings.Contains(name, "search") && !strings.Contains(name, "research")
+	return field.NamesRetrieval(s.Unmasked().Name())
 }

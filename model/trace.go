@@ -5,6 +5,7 @@ import (
 	"iter"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -34,7 +35,7 @@ func (t Trace) Compare(other Trace) int {
 }
 
 // ID is the trace's id as it was written.
-func (t Trace) ID() string { return t.snapshot.Text(t.tree.id) }
+func (t Trace) ID() string { return t.snapshot.Label(field.TraceID, t.tree.id) }
 
 // IDSymbol is the trace's ID as a symbol, which outlives the trace.
 func (t Trace) IDSymbol() record.Symbol { return t.tree.id }

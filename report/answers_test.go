@@ -87,7 +87,7 @@ func TestWhatEachFormLetsThrough(t *testing.T) {
 
 func TestTicket(t *testing.T) {
 	a := analysis.Analyse(modeltest.Snapshot(privateSpans()...).Trace(0))
-	expectText(t, Ticket(a, a.Trace().Span(2), privacy.Policy{}), `### ✂ Answer cut off: chat m hit its token limit.
+	expectText(t, Ticket(t.Context(), a.Trace().Span(2), privacy.Policy{}), `### ✂ Answer cut off: chat m hit its token limit.
 
 - **Span:** chat m (b) · ✂ length
 - **Path:** turn › chat m
@@ -100,7 +100,7 @@ func TestTicket(t *testing.T) {
 - **Verdict:** ✂ Answer cut off: chat m hit its token limit. Before it, lookup failed: timeout.
 `)
 	for span := range a.Trace().Spans() {
-		if found := secretsIn(Ticket(a, span, privacy.Policy{})); found != nil {
+		if found := secretsIn(Ticket(t.Context(), span, privacy.Policy{})); found != nil {
 			t.Errorf("the note on %s shows %v", span.ID(), found)
 		}
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -13,8 +14,14 @@ import (
 )
 
 // Ticket is a Markdown note on one span, to paste into a ticket: what is wrong with
-// it, its path, the step before, its counts and cost. It reads the span's details.
-func Ticket(a *analysis.Analysis, span model.Span, policy privacy.Policy) string {
+// it, its path, the step before, its counts and cost. It reads details until ctx ends.
+func Ticket(ctx context.Context, span model.Span, policy privacy.Policy) string {
+	// An analysis gives spans, so it must be that of the masked trace. An input that cannot
+	// be read again only hides loops.
+	trace := span.Trace().Masked(policy.Mask())
+	a, _ := analysis.Analyse(trace).WithDetails(ctx)
+	span = trace.Span(span.Position())
+
 	var note strings.Builder
 	_ = markdown.Write(&note, ticket{analysis: a, span: span, policy: policy}) // a Builder does not fail
 	return strings.TrimSuffix(note.String(), "\n")

@@ -72,7 +72,9 @@ func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (er
 			return fmt.Errorf("nothing to compare: no trace is left on the %s side (%s)", sideFlags[i], names[i])
 		}
 	}
-	return report.Diff(o.output(cmd), analysis.Compare(sides[0], sides[1]), names[0], names[1], int(f.limit))
+	out := o.output(cmd)
+	mask := out.Mask()
+	return report.Diff(out, analysis.Compare(sides[0], sides[1]), mask.Text(names[0]), mask.Text(names[1]), int(f.limit))
 }
 
 // sidesByInput gives each input a store of its own, since the two may use the same ids.

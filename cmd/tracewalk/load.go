@@ -53,7 +53,8 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 
 // load reads inputs to their end, and reports their problems on standard error. It
 // fails unless there is a trace. Details lets spans be asked for their attributes,
-// which costs memory for pipes and compressed files.
+// which costs memory for pipes and compressed files. For a form that is passed on, the
+// snapshot is masked.
 func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipeline.Update, error) {
 	pricer, err := o.pricer()
 	if err != nil {
@@ -67,6 +68,7 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 		return pipeline.Update{}, errNoInput
 	}
 	update := ingest.Load(cmd.Context(), pipeline.Options{Pricer: pricer, Details: details}, sources...)
+	update.Snapshot = update.Snapshot.Masked(o.output(cmd).Mask())
 	printProblems(cmd.ErrOrStderr(), update)
 	if update.Err != nil {
 		return update, update.Err

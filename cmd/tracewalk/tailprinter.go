@@ -79,7 +79,7 @@ func (t *tailPrinter) print(update pipeline.Update) error {
 	if err := t.printNotes(update); err != nil {
 		return err
 	}
-	news, err := t.monitor.Observe(t.cmd.Context(), update.Snapshot)
+	news, err := t.monitor.Observe(t.cmd.Context(), update.Snapshot.Masked(t.out.Mask()))
 	if err != nil {
 		return err
 	}

@@ -70,9 +70,9 @@ func (s *Builder) assign(key *Key, value Value) {
 		usable = s.assignOutcome(m, value.Text)
 	case value.Type == field.Number:
 		// pandas writes the integers of a column with gaps as floats.
-		usable = s.assignText(m, strings.TrimSuffix(value.Text, ".0"))
+		usable = s.assignText(key, strings.TrimSuffix(value.Text, ".0"))
 	case value.Type != field.Bool:
-		usable = s.assignText(m, value.Text)
+		usable = s.assignText(key, value.Text)
 	}
 	if usable {
 		*current = rank
@@ -92,9 +92,9 @@ func (s *Builder) assignBlank(m field.Meaning) {
 }
 
 // assignText stores an id, a name or a word.
-func (s *Builder) assignText(m field.Meaning, text string) bool {
+func (s *Builder) assignText(key *Key, text string) bool {
 	b := s.batch
-	switch m {
+	switch key.Meaning {
 	case field.TraceID:
 		s.Trace = b.TraceID(text)
 	case field.SpanID:
@@ -125,7 +125,7 @@ func (s *Builder) assignText(m field.Meaning, text string) bool {
 		s.ParentRun = b.Symbol(text)
 		s.NamesParentRun = true
 	case field.Name:
-		s.Name = b.Symbol(text)
+		s.Name = b.nameUnder(key, text)
 	case field.Run:
 		s.Run = b.Symbol(text)
 	case field.Session:
@@ -149,7 +149,7 @@ func (s *Builder) assignText(m field.Meaning, text string) bool {
 	case field.Address:
 		s.Address = b.Symbol(text)
 	default:
-		panicNoField(m)
+		panicNoField(key.Meaning)
 	}
 	return true
 }

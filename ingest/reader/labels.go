@@ -22,16 +22,21 @@ const (
 // labelCache remembers what recent names, ids and words stand for. The table of symbols
 // is shared between goroutines, so it is much slower to ask.
 type labelCache struct {
-	symbols  memo.Memo[record.Symbol]
-	traces   memo.Memo[record.Symbol]
-	kinds    memo.Memo[record.Kind]
-	finishes memo.Memo[finish]
-	title    [maxTitle + len(ellipsis)]byte
+	symbols       memo.Memo[record.Symbol]
+	promotedNames memo.Memo[record.Symbol]
+	traces        memo.Memo[record.Symbol]
+	kinds         memo.Memo[record.Kind]
+	finishes      memo.Memo[finish]
+	title         [maxTitle + len(ellipsis)]byte
 }
 
 func (c *labelCache) init(symbols *record.Symbols) {
 	c.symbols.Compute = func(text string) (string, record.Symbol) {
 		symbol := symbols.Intern(text)
+		return symbols.Text(symbol), symbol
+	}
+	c.promotedNames.Compute = func(text string) (string, record.Symbol) {
+		symbol := internPromotedName(symbols, text)
 		return symbols.Text(symbol), symbol
 	}
 	c.traces.Compute = func(text string) (string, record.Symbol) {
@@ -51,11 +56,13 @@ func (c *labelCache) init(symbols *record.Symbols) {
 }
 
 // Symbol interns a name, shortening a very long one. It keeps no reference to text.
-func (b *Batch) Symbol(text string) record.Symbol {
-	if len(text) > maxLabel {
-		text = strings.ToValidUTF8(text[:maxLabel], "") + ellipsis
+func (b *Batch) Symbol(text string) record.Symbol { return *b.labels.symbols.Get(shortened(text)) }
+
+func shortened(name string) string {
+	if len(name) > maxLabel {
+		return strings.ToValidUTF8(name[:maxLabel], "") + ellipsis
 	}
-	return *b.labels.symbols.Get(text)
+	return name
 }
 
 // Symbols returns the table that the drafts take their symbols from.

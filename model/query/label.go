@@ -39,21 +39,21 @@ type choices struct {
 const quarterHour = 15 * time.Minute
 
 var labels = append([]*Label{
-	symbolLabel("agent", isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
-	symbolLabel("model", isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
-	symbolLabel("run", isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Run }),
-	symbolLabel("session", isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Session }),
-	symbolLabel("project", isPath, func(s model.Span) record.Symbol { return s.Scope().Project }),
+	symbolLabel("agent", field.Agent, isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
+	symbolLabel("model", field.Model, isModel, func(s model.Span) record.Symbol { return s.Labels().Model }),
+	symbolLabel("run", field.Run, isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Run }),
+	symbolLabel("session", field.Session, isIDOrPrefix, func(s model.Span) record.Symbol { return s.Scope().Session }),
+	symbolLabel("project", field.Project, isPath, func(s model.Span) record.Symbol { return s.Scope().Project }),
 	textLabel("trace", isIDOrPrefix, traceCode, func(s model.Span) string { return s.Trace().ID() }),
 	textLabel("name", strings.Contains, nameCode, model.Span.Name).matchingParts(),
-	symbolLabel("tool", isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
+	symbolLabel("tool", field.Tool, isWhole, func(s model.Span) record.Symbol { return s.Labels().Tool }),
 	choiceLabel("finish", model.Span.Finish, choices{"a finish reason", record.FinishNames()[1:], field.Finishes}),
 	choiceLabel("kind", model.Span.Kind, choices{"a kind of span", record.KindNames(), field.Kinds}),
-	symbolLabel("provider", isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
-	symbolLabel("service", isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
-	symbolLabel("user", isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).asUserID(),
-	symbolLabel("error", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).matchingParts(),
-	symbolLabel("title", strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
+	symbolLabel("provider", field.Provider, isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
+	symbolLabel("service", field.Service, isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
+	symbolLabel("user", field.User, isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).asUserID(),
+	symbolLabel("error", field.ErrorType, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).matchingParts(),
+	symbolLabel("title", field.Title, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
 	textLabel("span", isIDOrPrefix, spanCode, model.Span.ID),
 	timeLabel("month", "2006-01", quarterHour),
 	timeLabel("day", time.DateOnly, quarterHour),
@@ -89,9 +89,17 @@ func textLabel(name string, fits matcher, code func(model.Span) uint64, text fun
 	}
 }
 
-func symbolLabel(name string, fits matcher, symbol func(model.Span) record.Symbol) *Label {
+// symbolLabel makes a label of one of a span's symbols. To group by a private one is to ask
+// for its values, so those are not masked here.
+func symbolLabel(name string, meaning field.Meaning, fits matcher, symbol func(model.Span) record.Symbol) *Label {
 	code := func(span model.Span) uint64 { return uint64(symbol(span)) }
-	text := func(span model.Span) string { return span.Trace().Snapshot().Text(symbol(span)) }
+	isPrivate := meaning == field.Title || meaning == field.Project || meaning == field.User
+	text := func(span model.Span) string {
+		if isPrivate {
+			span = span.Unmasked()
+		}
+		return span.Trace().Snapshot().Label(meaning, symbol(span))
+	}
 	return textLabel(name, fits, code, text)
 }
 

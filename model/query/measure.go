@@ -89,7 +89,7 @@ func measureLabels() []*Label {
 		case row.OwnPlace:
 		case row.Quantity == field.Word:
 			word := func(span model.Span) record.Symbol { return span.Measures()[measure].Word() }
-			labels = append(labels, symbolLabel(row.Name, isWhole, word))
+			labels = append(labels, symbolLabel(row.Name, field.Measured, isWhole, word))
 		default:
 			labels = append(labels, numberLabel(measure))
 		}

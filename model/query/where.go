@@ -86,7 +86,7 @@ func (s *Selection) judgeStored(ctx context.Context, candidates bitset.Set) (pen
 		return func(number int, span model.Span) {
 			decided := true
 			for i, judgeSpan := range judges {
-				v := judgeSpan(span)
+				v := judgeSpan(span.Unmasked())
 				if terms[i].rejects(v) {
 					return
 				}
@@ -119,7 +119,7 @@ func (s *Selection) judgeDetails(ctx context.Context, pending bitset.Set) error 
 		return func(number int, span model.Span) {
 			hidden := false
 			for _, r := range read {
-				if askStore && judges[r.term](span) != undecided {
+				if askStore && judges[r.term](span.Unmasked()) != undecided {
 					continue
 				}
 				v := r.verdicts[number]

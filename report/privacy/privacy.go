@@ -28,6 +28,22 @@ func (p Policy) Keeps(key string) bool {
 	})
 }
 
+// Mask returns what decides on the names, ids and models that are passed on. It is nil if
+// they all pass.
+func (p Policy) Mask() *record.Mask {
+	if p.Content {
+		return nil
+	}
+	mask := new(record.Mask)
+	for _, key := range p.Keep {
+		mask.Keep(field.Lookup(key).Meaning)
+	}
+	if p.Keeps("title") {
+		mask.Keep(field.Title)
+	}
+	return mask
+}
+
 // Shown returns a value as it appears on screen and in plain text, or false if it
 // is hidden. The value has yet to go through termtext.Line.
 func (p Policy) Shown(a record.Attribute) (string, bool) { return p.Under(a.Key).allow(a, true) }

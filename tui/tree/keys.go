@@ -146,10 +146,9 @@ func (v *View) toggleContent() {
 // noteWriter returns the work of writing a Markdown note on the cursor's span. A note is
 // made to be passed on, so it leaves content out even in a trace that was revealed.
 func (v *View) noteWriter() func(context.Context) string {
-	analysed := v.shown.analysis
 	span := v.shown.currentSpan()
 	policy := v.env.Privacy
-	return func(context.Context) string { return report.Ticket(analysed, span, policy) }
+	return func(ctx context.Context) string { return report.Ticket(ctx, span, policy) }
 }
 
 func (v *View) copyNote() {
