@@ -16,6 +16,9 @@ func (l *linker) derive(t *tree) {
 		if l.filledBy != nil {
 			l.fillIn(t, position)
 		}
+		if l.view.flags(l.view.entryAt(t, position)).Has(record.MCP) {
+			l.foldIntoTool(t, position)
+		}
 		t.nodes[position].scope = l.inheritedScope(t, position)
 		depth = max(depth, t.nodes[position].depth)
 	}

@@ -93,8 +93,12 @@ func (s Span) Duration() time.Duration {
 // Running reports whether the span has begun but not ended.
 func (s Span) Running() bool { return s.Labels().Flags.Has(record.Running) }
 
-// Failed reports whether the span itself is marked as failed.
-func (s Span) Failed() bool { return s.Labels().Flags.Has(record.Failed) }
+// Failed reports whether the span itself is marked as failed, or ended with a finish reason of error.
+func (s Span) Failed() bool { return s.node().failed(s.Labels()) }
+
+func (n *node) failed(labels *record.Labels) bool {
+	return labels.Flags.Has(record.Failed) || labels.Finish == record.FinishError && n.marks.has(markFinishes)
+}
 
 // Tripped reports whether the span is a guardrail that fired.
 func (s Span) Tripped() bool { return s.Labels().Flags.Has(record.Tripped) }

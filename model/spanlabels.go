@@ -79,7 +79,19 @@ func (s Span) Tool() string { return s.snapshot.Label(field.Tool, s.Labels().Too
 func (s Span) Service() string { return s.snapshot.Label(field.Service, s.Labels().Service) }
 
 // ErrorType is the short, safe name of the span's failure, if it gave one.
-func (s Span) ErrorType() string { return s.snapshot.Label(field.ErrorType, s.Labels().ErrorType) }
+func (s Span) ErrorType() string { return s.snapshot.Label(field.ErrorType, s.ErrorSymbol()) }
+
+// ErrorSymbol is ErrorType as a symbol.
+func (s Span) ErrorSymbol() record.Symbol {
+	labels := s.Labels()
+	switch {
+	case !s.Failed():
+		return 0
+	case labels.ErrorType == 0 && labels.Finish == record.FinishError:
+		return labels.FinishWord
+	}
+	return labels.ErrorType
+}
 
 // Agent is the span's agent, or that of its nearest ancestor with one.
 func (s Span) Agent() string { return s.snapshot.Label(field.Agent, s.Scope().Agent) }

@@ -53,7 +53,7 @@ func (v *view) addSpan(sum *Totals, t *tree, position int32) {
 	e := v.entryAt(t, position)
 	labels := v.labels.At(e.labels)
 	sum.Spans += oneIf(!labels.Flags.Has(record.Synthetic))
-	sum.Errors += oneIf(labels.Flags.Has(record.Failed))
+	sum.Errors += oneIf(n.failed(labels))
 	if n.marks.has(markFinishes) {
 		sum.Truncated += oneIf(labels.Finish == record.FinishLength)
 		sum.Filtered += oneIf(labels.Finish == record.FinishFiltered)

@@ -35,6 +35,7 @@ type Reader interface {
 type Clues struct {
 	found             bool // the span has an attribute with any special handling
 	hasSpanType       bool // Claude Code and Monocle both write "span.type"
+	isMCP             bool
 	isVercel5         bool
 	hasAnthropicCache bool
 	hasGeminiOutput   bool
@@ -49,6 +50,8 @@ func (c *Clues) Add(r Reader, handling field.Handling, key, value string) record
 	switch handling {
 	case field.SpanType:
 		c.hasSpanType = true
+	case field.MCPMethod:
+		c.isMCP = true
 	case field.Entity:
 		c.entity.add(r, key, value)
 	case field.LogfireType:
@@ -78,6 +81,9 @@ type Span struct {
 func (s *Span) Adjust() {
 	if !s.Clues.found {
 		return
+	}
+	if s.Clues.isMCP {
+		s.Flags |= record.MCP
 	}
 	s.useEntities()
 	s.adjustLogfire()

@@ -10,6 +10,8 @@ func ReadName(name string) (operation, subject string) {
 	switch operation {
 	case "agent_run": // Google ADK, before it took up the conventions
 		return "invoke_agent", strings.Trim(subject, "[]")
+	case "tools/call": // MCP
+		return "execute_tool", subject
 	case "invoke_agent":
 		if subject != "" {
 			return operation, subject

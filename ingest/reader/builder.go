@@ -40,6 +40,7 @@ type Builder struct {
 	ranks        [field.Meanings]uint8
 	measureRanks [field.MeasureCount]uint8
 	clues        producer.Clues
+	exceptions   producer.Exceptions
 	reply        reply
 	// seal is the attribute in which tracewalk itself wrote the facts of the span.
 	seal string
@@ -146,7 +147,7 @@ func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
 		s.reply.tree = v
 		s.DetailJSON(key.Text, v)
 	case object != nil && !s.keepsWhole(key):
-		if key.Meaning == field.Error && s.ErrorKeyFails && object.Len() > 0 {
+		if key.Meaning == field.Error && s.ErrorKeyFails && s.batch.holdsError(v) {
 			s.Flags |= record.Failed
 		}
 		s.Attributes(key.Text+".", v)

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Done finishes the draft, deriving the fields that were not given from those that were.
@@ -35,9 +34,7 @@ func (s *Builder) Done() bool {
 		return false
 	}
 	s.deriveTimes()
-	if s.Flags.Has(record.Failed) {
-		s.ErrorType = cmp.Or(s.ErrorType, s.ExceptionType)
-	}
+	s.deriveOutcome()
 	return true
 }
 

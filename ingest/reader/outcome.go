@@ -1,8 +1,13 @@
 package reader
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -16,6 +21,7 @@ func (s *Builder) Status(failed bool, message string) {
 		return
 	}
 	s.Flags |= record.Failed
+	s.exceptions.Read(message)
 	if s.ExceptionType == 0 {
 		s.ExceptionType = s.batch.Symbol(exceptionIn(message))
 	}
@@ -27,10 +33,8 @@ func exceptionIn(message string) string {
 	if end := strings.IndexAny(message, ":( \n"); end >= 0 {
 		name = message[:end]
 	}
-	for _, suffix := range [...]string{"Error", "Exception", "Timeout"} {
-		if len(name) > len(suffix) && strings.HasSuffix(name, suffix) && field.IsWord(name) {
-			return name
-		}
+	if producer.IsExceptionName(name) && field.IsWord(name) {
+		return name
 	}
 	return ""
 }
@@ -45,7 +49,7 @@ func (s *Builder) assignOutcome(m field.Meaning, text string) bool {
 		s.Flags |= flags
 		return flags != 0
 	case field.Success:
-		if isFalse(text) {
+		if isFalse(text) || statusFlags(text) == record.Failed {
 			s.Flags |= record.Failed
 		}
 	case field.Tripped:
@@ -53,18 +57,18 @@ func (s *Builder) assignOutcome(m field.Meaning, text string) bool {
 			s.Flags |= record.Tripped
 		}
 	case field.Error:
-		if isEmpty := text == "[]" || text == "{}"; s.ErrorKeyFails && !isEmpty && !isFalse(text) {
-			s.Flags |= record.Failed
-		}
+		s.readErrorText(text)
 	case field.ErrorType:
-		if isFalse(text) {
+		if deniesError(text) {
 			break
 		}
 		s.Flags |= record.Failed
+		s.exceptions.Read(text)
 		if field.IsWord(text) {
 			s.ErrorType = s.batch.Symbol(text)
 		}
 	case field.ExceptionType:
+		s.exceptions.Read(text)
 		if field.IsWord(text) {
 			s.ExceptionType = s.batch.Symbol(text)
 		}
@@ -76,12 +80,45 @@ func (s *Builder) assignOutcome(m field.Meaning, text string) bool {
 	return true
 }
 
+// readErrorText reads a value such as that of "error", which in some formats fails a span.
+func (s *Builder) readErrorText(text string) {
+	s.exceptions.Read(text)
+	if s.ErrorKeyFails && !s.inEvent && !deniesError(text) {
+		s.Flags |= record.Failed
+	}
+}
+
+// holdsError reports whether an error's object has any value that reports one.
+func (b *Batch) holdsError(v *fastjson.Value) (found bool) {
+	object := v.GetObject()
+	if object == nil {
+		return !deniesError(b.Value(v).Text)
+	}
+	object.Visit(func(_ []byte, member *fastjson.Value) { found = found || b.holdsError(member) })
+	return found
+}
+
+// deriveOutcome names a failure, or takes it back if the run was only paused or handed over.
+// The name of the exception that did so stays, so that a redacted copy can give it.
+func (s *Builder) deriveOutcome() {
+	if !s.Flags.Has(record.Failed) {
+		return
+	}
+	s.ErrorType = cmp.Or(s.ErrorType, s.ExceptionType)
+	if name := s.exceptions.OnlyControlFlow(); name != "" {
+		s.Flags &^= record.Failed
+		s.ErrorType = s.batch.Symbol(name)
+	}
+}
+
 // statusFlags returns the flag that a status word or an HTTP status stands for, if any.
+// The word may have a reason after it, as in "error: too many turns".
 func statusFlags(text string) record.Flags {
 	if len(text) == len("400") && text >= "400" && text <= "599" && scalar.TypeOf(text) == field.Number {
 		return record.Failed
 	}
-	switch field.Statuses.Name(clipped(text)) {
+	word, _, _ := strings.Cut(clipped(text), ":")
+	switch field.Statuses.Name(word) {
 	case "failed":
 		return record.Failed
 	case "running":
@@ -90,5 +127,15 @@ func statusFlags(text string) record.Flags {
 	return 0
 }
 
-func isTrue(text string) bool  { return text == "1" || strings.EqualFold(text, "true") }
-func isFalse(text string) bool { return text == "0" || strings.EqualFold(text, "false") }
+// deniesError reports whether the value of a key such as "error" says that there was none.
+func deniesError(text string) bool {
+	text = strings.Trim(text, ` []{}"'.`)
+	return scalar.IsBlank(text) || isFalse(text) || isAmong(text, field.NoErrors)
+}
+
+func isTrue(text string) bool  { return isAmong(text, field.Yeses) }
+func isFalse(text string) bool { return isAmong(text, field.Noes) }
+
+func isAmong(text string, words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) == len(text) && strings.EqualFold(word, text) })
+}

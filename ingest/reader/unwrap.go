@@ -22,6 +22,10 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 		}
 	case field.ToolCallID:
 		s.ToolCall = record.KeyOf(value.Text)
+	case field.Thrown:
+		s.exceptions.Read(value.Text)
+	case field.ErrorText:
+		s.readErrorText(value.Text)
 	case field.Quoted:
 		value.Text = strings.Trim(value.Text, `"`)
 	case field.Embedded, field.Buckets:

@@ -16,6 +16,12 @@ const (
 	Buckets
 	// Quoted is text that may be a JSON string.
 	Quoted
+	// Thrown is a message or a stack trace, which may name an exception.
+	Thrown
+	// ErrorText is Thrown, and also fails a span wherever a bare "error" does.
+	ErrorText
+	// MCPMethod marks a span of an MCP client or server.
+	MCPMethod
 	// Entity names a span's tool, agent or model, whichever its kind calls for.
 	Entity
 	// ToolCallID is the id that a model gave its call of a tool.
@@ -44,6 +50,7 @@ var dialects = [][]row{
 			gen_ai.user.message.message gen_ai.assistant.message.message gen_ai.tool.message.message`},
 		{meaning: Output, keys: `gen_ai.choice.message gen_ai.choice.content gen_ai.choice.tool_calls`},
 		{meaning: ErrorMessage, keys: `grpc.error_message`},
+		{handling: MCPMethod, keys: `mcp.method.name`},
 		{handling: ToolCallID, keys: `gen_ai.tool.call.id tool_use_id call_id ai.toolCall.id`},
 	},
 	{ // OpenInference

@@ -50,7 +50,9 @@ var table = []row{
 	{meaning: Error, keys: `error err is_error has_error`},
 	{meaning: Success, keys: `success ok tool.success tool_success succeeded`},
 	{meaning: ErrorType, keys: `error.type error_type error_kind error.kind error_class error.name`},
-	{meaning: ExceptionType, keys: `exception.type exception_type error_code error.code`},
+	{meaning: ExceptionType, keys: `exception.type exception_type`},
+	{meaning: ExceptionType, handling: ErrorText, keys: `error_code`},
+	{meaning: ExceptionType, keys: `error.code`},
 	{meaning: Tripped, keys: `guardrail.triggered tripwire_triggered guardrail_triggered triggered tripped`},
 	{meaning: Kind, keys: `gen_ai.operation.name openinference.span.kind`},
 	{meaning: Title, keys: `tracewalk.title`},
@@ -111,8 +113,10 @@ var table = []row{
 	{meaning: InputCost, keys: `input_cost_usd input_cost prompt_cost_usd prompt_cost`},
 	{meaning: OutputCost, keys: `output_cost_usd output_cost completion_cost_usd completion_cost`},
 
-	{meaning: ErrorMessage, keys: `error.message error_message status.message status.description status_message
-		otel.status_description exception.message error_msg`},
+	{meaning: ErrorMessage, handling: Thrown, keys: `error.message`},
+	{meaning: ErrorMessage, handling: ErrorText, keys: `error_message error_msg`},
+	{meaning: ErrorMessage, handling: Thrown, keys: `status.message status.description status_message
+		otel.status_description exception.message`},
 	{meaning: Input, keys: `gen_ai.input.messages gen_ai.prompt input.value input_messages messages prompt full_prompt_text
 		prompt_text user_prompt user_message input inputs query question`},
 	{meaning: Output, keys: `completion response_text answer reply`},

@@ -65,3 +65,14 @@ var Statuses = newWords(map[string]string{
 	"failed":  `error errored failed failure fail exception timeout timed_out status_code_error`,
 	"running": `running in_progress started pending`,
 })
+
+// Yeses and Noes are the ways to write a boolean. NoErrors are the other ways in which a
+// key such as "error" says that there was none. Any letter case will do.
+var (
+	Yeses    = []string{"true", "1", "1.0", "yes", "y"}
+	Noes     = []string{"false", "0", "0.0", "no", "n"}
+	NoErrors = []string{
+		"none", "null", "nil", "<nil>", "n/a", "ok", "200", "success", "successful", "succeeded",
+		"no error", "no errors", "no_error", "noerror",
+	}
+)

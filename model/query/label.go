@@ -52,7 +52,7 @@ var labels = append([]*Label{
 	symbolLabel("provider", field.Provider, isWhole, func(s model.Span) record.Symbol { return s.Labels().Provider }),
 	symbolLabel("service", field.Service, isWhole, func(s model.Span) record.Symbol { return s.Labels().Service }),
 	symbolLabel("user", field.User, isWhole, func(s model.Span) record.Symbol { return s.Scope().User }).asUserID(),
-	symbolLabel("error", field.ErrorType, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().ErrorType }).matchingParts(),
+	symbolLabel("error", field.ErrorType, strings.Contains, model.Span.ErrorSymbol).matchingParts(),
 	symbolLabel("title", field.Title, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
 	textLabel("span", isIDOrPrefix, spanCode, model.Span.ID),
 	timeLabel("month", "2006-01", quarterHour),

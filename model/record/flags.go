@@ -50,6 +50,8 @@ const (
 	// OwnRoot marks a record that has no id but names a parent run. It becomes a root of
 	// its trace, not a child of the made-up root.
 	OwnRoot
+	// MCP marks a span of an MCP client or server, which may repeat the tool call above it.
+	MCP
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -59,7 +61,7 @@ const (
 // copies store these words, so none may ever change.
 var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
-	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed",
+	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -59,6 +59,8 @@ func (l *line) decodeEvent() {
 		l.decodePrompt(l.text("message"), l.Get("message"))
 	case "item_completed":
 		l.decodeCompletedItem(l.Get("item"))
+	case "mcp_tool_call_end":
+		l.decodeMCPEnd()
 	case "token_count":
 		l.decodeTokenCount(l.Get("info"))
 	case "task_complete", "turn_complete":

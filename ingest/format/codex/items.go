@@ -126,18 +126,43 @@ func (l *line) decodeCompletedItem(item *fastjson.Value) {
 		l.decodePrompt(turns.Text(item.Get("content")), item.Get("content"))
 	case "CommandExecution":
 		l.decodeCommand(item)
+	case "McpToolCall":
+		failed := jsontree.String(item, "status") == "failed" || item.GetBool("result", "isError")
+		l.addMCPCall(jsontree.String(item, "id"), item, failed, jsontree.String(item, "error", "message"))
 	}
 }
 
-func (l *line) decodeCommand(item *fastjson.Value) {
+// decodeMCPEnd reads the event that gives the outcome of an MCP call, in a file that is not paginated.
+func (l *line) decodeMCPEnd() {
+	failed := l.Exists("result", "Err") || l.GetBool("result", "Ok", "isError")
+	l.addMCPCall(l.text("call_id"), l.Get("invocation"), failed, l.text("result", "Err"))
+}
+
+// addMCPCall gives the outcome of an MCP call, which its output does not show.
+func (l *line) addMCPCall(id string, invocation *fastjson.Value, failed bool, message string) {
+	s := l.beginCommand(id)
+	turns.SetTool(s, jsontree.String(invocation, "tool"), invocation.Get("arguments"))
+	if failed {
+		turns.Fail(s, turns.ToolError, message)
+	}
+	s.Done()
+}
+
+// beginCommand begins the draft of a command or an MCP call that has ended.
+func (l *line) beginCommand(id string) *reader.Builder {
 	b := l.batch
 	s := l.begin(commandRan)
-	s.ID = b.SpanID(jsontree.String(item, "id"))
+	s.ID = b.SpanID(id)
 	s.Kind = record.KindTool
 	s.Flags = record.Ended
 	s.Start = b.Time(l.Get("started_at_ms"), time.Millisecond)
 	s.End = cmp.Or(b.Time(l.Get("completed_at_ms"), time.Millisecond), l.at)
-	s.Name = b.Symbol("exec_command")
+	return s
+}
+
+func (l *line) decodeCommand(item *fastjson.Value) {
+	s := l.beginCommand(jsontree.String(item, "id"))
+	s.Name = l.batch.Symbol("exec_command")
 	s.Set(field.Title, reader.Text(turns.Summary(item.Get("command"))))
 	s.DetailJSON(reader.ArgumentsKey, item.Get("command"))
 	s.DetailJSON(reader.ResultKey, item.Get("aggregated_output"))

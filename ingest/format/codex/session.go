@@ -165,6 +165,7 @@ func (s *session) addCommand(command *record.Record, emit turns.Emit) {
 	case s.turn.tools[command.ID]:
 		// The tool's own lines have given these.
 		command.Name = 0
+		command.Tool = 0
 		command.Title = 0
 		command.Origin = record.Origin{}
 	case s.turn.script != 0:

@@ -18,14 +18,18 @@ func finish(b *reader.Batch, s *reader.Builder, text func() record.Key, listed b
 	reportsCall := s.HasUsage() || s.Has(field.Finish)
 
 	hasPlace := s.Trace != 0 || s.ID != 0 || listed
-	standsAlone := s.HasUsage() || isLogLine && reportsCall
+	standsAlone := s.HasUsage() || isLogLine && reportsCall || isFailedStep(s)
+	if !s.HasUsage() && isUncountedCall(s, hasPlace, listed) {
+		s.LooseKind = cmp.Or(s.LooseKind, record.KindChat)
+		reportsCall = true
+		standsAlone = true
+	}
 	if !hasPlace && !standsAlone {
 		s.Drop()
 		return
 	}
 
-	hasLength := s.Has(field.Duration) || s.Start != 0 && s.End != 0
-	describesSpan := reportsCall || hasLength || s.Name != 0
+	describesSpan := reportsCall || hasLength(s) || s.Name != 0
 	if isLogLine && !describesSpan {
 		s.AsLog("log", cmp.Or(s.Timestamp, s.Start, s.End))
 	} else {

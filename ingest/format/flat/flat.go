@@ -4,7 +4,8 @@
 // flat.go reads a JSON object, and pairs.go a key=value line. An object may list further
 // spans (lists.go), log a provider's response (response.go), say in other ways than a span
 // id where it belongs (ids.go), or only announce a span (phase.go). finish.go then decides
-// whether the record is a span, a log line or neither. Missing ids are made by model/count.
+// whether the record is a span, a log line or neither, and uncounted.go whether one with no
+// counts is a call. Missing ids are made by model/count.
 package flat
 
 import (
@@ -72,19 +73,29 @@ func decodeObject(b *reader.Batch, object *fastjson.Value, members []reader.Memb
 // returns the spans that the object lists.
 func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, members []reader.Member) (children []*fastjson.Value) {
 	mayLogResponse := false
+	var otherLists [][]*fastjson.Value
 	for _, member := range members {
 		key := member.Key
 		if key.Meaning.IsStored() && key.Meaning != field.Message {
 			s.AttributeJSON(key, member.Value)
 			continue
 		}
-		spans, onlySpans := spansIn(key.Text, member.Value.GetArray())
+		list := member.Value.GetArray()
+		spans, onlySpans := spansIn(b, key.Text, list)
 		children = append(children, spans...)
 		if onlySpans {
 			continue
 		}
+		if len(list) > 0 && key.Meaning == field.None && list[0].GetObject() != nil {
+			otherLists = append(otherLists, list)
+		}
 		s.AttributeJSON(key, member.Value)
 		mayLogResponse = mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
+	}
+	for _, list := range otherLists {
+		if children == nil && s.HasUsage() {
+			children = breakdownOf(b, s, list)
+		}
 	}
 	if mayLogResponse && readResponse(b, s, object) {
 		s.Format = loggedFormat

@@ -18,22 +18,50 @@ import (
 const maxCountsDepth = 2
 
 // spansIn returns the items of a list that are spans, and whether that is all of them.
-func spansIn(key string, list []*fastjson.Value) (spans []*fastjson.Value, onlySpans bool) {
+func spansIn(b *reader.Batch, key string, list []*fastjson.Value) (spans []*fastjson.Value, onlySpans bool) {
 	if len(list) == 0 {
 		return nil, false
 	}
 	switch key {
-	case "spans", "children", "steps", "child_spans":
+	case "spans", "children", "steps", "child_spans", "llm_calls", "model_calls":
 		if list[0].GetObject() != nil {
 			return list, true
 		}
-	case "calls", "llm_calls", "model_calls", "turns", "events", "requests", "results", "iterations":
-		// These may list anything, so only the items that spent tokens are taken.
+	case "calls", "turns", "events", "requests", "results", "iterations":
+		// These may list anything, so only the items that spent tokens or failed are taken.
 		spans = slices.DeleteFunc(slices.Clone(list), func(item *fastjson.Value) bool {
-			return !hasCounts("", item, maxCountsDepth)
+			return !hasCounts("", item, maxCountsDepth) && !readApart(b, item).Flags.Has(record.Failed)
 		})
 	}
 	return spans, len(spans) == len(list)
+}
+
+// readApart returns what the keys of an item say, without making a draft of it.
+func readApart(b *reader.Batch, item *fastjson.Value) record.Record {
+	facts, _ := b.DecodeApart(func(apart *reader.Batch) {
+		s := apart.FlatSpan()
+		s.Attributes("", item)
+		s.Done()
+	})
+	return facts
+}
+
+// breakdownOf returns the items of a list under any key, if their tokens add up to those
+// of the record that has the list. They are then its calls.
+func breakdownOf(b *reader.Batch, s *reader.Builder, list []*fastjson.Value) []*fastjson.Value {
+	var input, output uint32
+	for _, item := range list {
+		if !hasCounts("", item, maxCountsDepth) {
+			return nil
+		}
+		usage := readApart(b, item).Usage
+		input += usage.Input
+		output += usage.Output
+	}
+	if input != s.Usage.Input || output != s.Usage.Output {
+		return nil
+	}
+	return list
 }
 
 // hasCounts reports whether an object, whose keys follow prefix, has a count of input or
