@@ -17,14 +17,43 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 	}
 	n := &t.nodes[position]
 	n.cost, n.price = tariff.Cost(l.view.chargeAt(t, position, e, labels))
-	// No tokens cost nothing at any price, so such a call leaves a sum exact.
-	if n.price == Unpriced && e.usage.Tokens() > 0 {
-		n.marks |= markUnpriced
+	switch n.price {
+	case Unpriced:
+		// No tokens cost nothing at any price, so such a call leaves a sum exact.
+		if e.usage.Tokens() > 0 {
+			n.marks |= markUnpriced
+		}
+	case UnpricedUnit:
+		if !labels.Flags.Has(record.Failed) {
+			n.marks |= markUnpriced
+		}
+	case PriceListInDoubt:
+		l.mayHaveDoubts = true
+	default:
 	}
 }
 
 func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels) Charge {
-	return Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
+	charge := Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
+	// An agent or a turn that has the only record of its usage has that of all its requests.
+	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn
+	if v.measureBitsAt(t, position, e)&field.BillingBits != 0 {
+		charge.Billing = newBilling(v.measuresAt(t, position, e), v.symbols)
+		if requests := charge.Billing.Measures[field.Requests].Count(); requests != 0 {
+			charge.Summed = requests > 1
+		}
+	}
+	return charge
+}
+
+func newBilling(measures record.Measures, symbols *record.Symbols) *Billing {
+	return &Billing{
+		Measures:      measures,
+		ServiceTier:   symbols.Text(measures[field.ServiceTier].Word()),
+		Region:        symbols.Text(measures[field.Region].Word()),
+		ResponseCache: symbols.Text(measures[field.ResponseCache].Word()),
+		OwnKey:        measures[field.OwnKey] != 0,
+	}
 }
 
 // routeKey is a Route with symbols in place of its texts, which is quicker to look up.
@@ -74,3 +103,4 @@ type noTariff struct{}
 
 func (noTariff) Cost(Charge) (float64, PriceSource) { return 0, Unpriced }
 func (noTariff) Explain(Charge) Working             { return Working{} }
+func (noTariff) Rates(Charge) Rates                 { return Rates{} }

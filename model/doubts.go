@@ -75,8 +75,8 @@ var noUsage = record.Doubt{
 	Text:    "{call has|calls have} no usage, so totals are too low",
 }
 
-// raiseDoubts raises the doubts that the spans of a tree were read with, and one for each call
-// that lacks usage. It needs the roles and the totals of the tree.
+// raiseDoubts raises the doubts that the spans of a tree were read with, and those about a
+// call that lacks usage or a rate. It needs the roles and the totals of the tree.
 func (l *linker) raiseDoubts(t *tree) {
 	snapshot := Snapshot{view: l.view}
 	for position := range int32(len(t.nodes)) {
@@ -88,6 +88,11 @@ func (l *linker) raiseDoubts(t *tree) {
 		}
 		if span.LacksUsage() {
 			t.raise(position, noUsage)
+		}
+		if span.IsCall() && span.PriceSource() == PriceListInDoubt {
+			for _, doubt := range l.store.tariffs.get(span.Route()).Explain(span.Charge()).Doubts {
+				t.raise(position, doubt)
+			}
 		}
 	}
 }
@@ -111,6 +116,9 @@ func (s Span) settles(doubt record.Doubt) bool {
 func (s Span) LacksUsage() bool {
 	if !s.IsCall() || s.Usage().Tokens() != 0 || s.Cost() != 0 {
 		return false
+	}
+	if source := s.PriceSource(); source == UnpricedUnit || source == PriceResponseCache {
+		return false // it needs no tokens
 	}
 	wasStopped := s.Finish() == record.FinishError || s.Finish() == record.FinishFiltered
 	return !s.Running() && !s.Failed() && !wasStopped

@@ -82,6 +82,9 @@ func (s Span) Working() Working {
 	return s.snapshot.tariffs.get(s.Route()).Explain(s.Charge())
 }
 
+// Rates are what the call pays for each kind of token, with its model's context window.
+func (s Span) Rates() Rates { return s.snapshot.tariffs.get(s.Route()).Rates(s.Charge()) }
+
 // Totals sums the span and all below it, in constant time. Traces is 0.
 func (s Span) Totals() (sum Totals) {
 	if s.tree.hasSubtotal(s.position) {

@@ -19,6 +19,9 @@ func (s *Builder) assignCost(key *Key, text string) bool {
 	if !ok || cost == 0 {
 		return false
 	}
+	if key.PerDollar != 0 {
+		cost /= key.PerDollar
+	}
 	if cost < 0 || cost >= maxCost {
 		s.batch.leaveOut(record.OnCost, "%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
 		return false
@@ -62,10 +65,13 @@ func (s *Builder) assignMeasure(key *Key, text string) bool {
 		}
 		amount = record.Amount(count)
 	case field.Word:
-		if !field.IsWord(text) {
+		word, ok := key.ReadWord(text)
+		if !ok {
 			return false
 		}
-		amount = record.Amount(s.batch.Symbol(text))
+		if word != "" {
+			amount = record.Amount(s.batch.Symbol(word))
+		}
 	default:
 		panic(fmt.Sprintf("reader: quantity %d cannot be read", quantity))
 	}

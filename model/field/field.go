@@ -4,6 +4,7 @@
 //	table.go     the standard keys and the plain spellings of each Meaning
 //	dialects.go  the keys of one library or tool
 //	measures.go  the counts, lengths of time and billing facts that only some spans have
+//	billing.go   more keys of a cost, and what the billing facts share
 //	words.go     what producers write for a kind, a finish reason or a status
 //	privacy.go   who may see a value
 package field
@@ -37,10 +38,14 @@ type Field struct {
 	Measure Measure
 	// Unit is the unit of a duration or a time. Zero means that the key does not say.
 	Unit time.Duration
+	// YesWord is set for a key that says yes or no. It is the word that yes gives the Measure.
+	YesWord string
+	// PerDollar is how many of a cost's units make a dollar. Zero means that it is in dollars.
+	PerDollar float64
 }
 
 var byKey = sync.OnceValue(func() map[string]Field {
-	fields := make(map[string]Field, 768)
+	fields := make(map[string]Field, 1024)
 	var ranks [Meanings]uint8
 	for _, row := range slices.Concat(table, slices.Concat(dialects...)) {
 		for key := range strings.FieldsSeq(row.keys) {
@@ -48,12 +53,18 @@ var byKey = sync.OnceValue(func() map[string]Field {
 			fields[normalKey(key)] = Field{Meaning: row.meaning, Rank: ranks[row.meaning], Handling: row.handling, Unit: row.unit}
 		}
 	}
+	for _, spelling := range costSpellings {
+		for key := range strings.FieldsSeq(spelling.keys) {
+			ranks[Cost]++
+			fields[key] = Field{Meaning: Cost, Rank: ranks[Cost], PerDollar: spelling.perDollar}
+		}
+	}
 	for measure := range MeasureCount {
 		var rank uint8
 		for _, spelling := range measure.Row().spellings {
 			for key := range strings.FieldsSeq(spelling.keys) {
 				rank++
-				fields[normalKey(key)] = Field{Meaning: Measured, Measure: measure, Rank: rank, Unit: spelling.unit}
+				fields[normalKey(key)] = Field{Meaning: Measured, Measure: measure, Rank: rank, Unit: spelling.unit, YesWord: spelling.word}
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package field
 
 import (
+	"slices"
 	"strings"
 	"time"
 )
@@ -16,6 +17,22 @@ const (
 	PromptTime
 	GenerateTime
 	TimeToFirstToken
+
+	ServiceTier // the first of BillingBits
+	Region
+	Requests      // how many a row sums
+	ResponseCache // CacheHit or PossibleCacheHit
+	OwnKey        // the recorded cost is only a gateway's fee
+	WebSearches
+	FileSearches
+	AudioInput // these three include what was cached
+	ImageInput
+	VideoInput
+	CachedAudio
+	CachedImage
+	AudioOutput
+	ImageOutput
+	VideoOutput // the last of BillingBits
 
 	// MeasureCount is the number of measures.
 	MeasureCount
@@ -40,6 +57,50 @@ var measures = [MeasureCount]MeasureRow{
 		{unit: time.Millisecond, keys: `time_to_first_token_ms ttft_ms first_token_ms ai.response.msToFirstChunk`},
 		{keys: `time_to_first_token ttft`},
 	}},
+	ServiceTier: {
+		Name: "service_tier", Title: "service tier", Quantity: Word,
+		usual: []string{"standard", "default", "auto", "on_demand", "standard_only", "unspecified"},
+		spellings: []spelling{
+			{keys: `gen_ai.response.service_tier`},
+			{word: "batch", keys: `batch is_batch batch_api processing`},
+			{word: "fast", keys: `speed fast_mode`},
+			{keys: `openai.response.service_tier gen_ai.openai.response.service_tier service_tier usage_metadata.traffic_type
+				openai.request.service_tier gen_ai.openai.request.service_tier gen_ai.request.service_tier`},
+		},
+	},
+	Region: {
+		Name: "inference_geo", Title: "region", Quantity: Word,
+		usual:     []string{"not_available", "global"},
+		spellings: []spelling{{keys: `inference_geo gen_ai.response.inference_geo gen_ai.usage.inference_geo`}},
+	},
+	Requests: counted("requests", "requests", `num_model_requests num_requests n_requests request_count requests_count
+		api_requests total_requests num_calls n_calls call_count api_calls`),
+	ResponseCache: {Name: "response_cache", Title: "response cache", Quantity: Word, spellings: []spelling{
+		{keys: `tracewalk.response_cache`},
+		{word: CacheHit, keys: `response_cache_hit helicone_cache cf_aig_cache_status`},
+		{word: PossibleCacheHit, keys: `cache_hit litellm.cache_hit langfuse.observation.metadata.cache_hit`},
+	}},
+	OwnKey: {Name: "own_key", Title: "own key", Quantity: Word, spellings: []spelling{
+		{keys: `tracewalk.own_key`},
+		{word: "yes", keys: `is_byok byok`},
+	}},
+	WebSearches: counted("web_searches", "web searches", `gen_ai.usage.web_searches web_search_requests web_searches
+		server_tool_use.web_search_requests gen_ai.usage.server_tool_use.web_search_requests gen_ai.usage.web_search_requests
+		gen_ai.usage.details.web_search_requests prompt_tokens_details.web_search_requests web_search_count num_search_queries`),
+	FileSearches: counted("file_searches", "file searches", `gen_ai.usage.file_searches file_searches`),
+	AudioInput:   counted("audio_input_tokens", "audio input", mediaKeys(inputKeys, "audio")),
+	ImageInput:   counted("image_input_tokens", "image input", mediaKeys(inputKeys, "image")),
+	VideoInput:   counted("video_input_tokens", "video input", mediaKeys(inputKeys, "video")),
+	CachedAudio:  counted("cached_audio_tokens", "cached audio", mediaKeys(cachedKeys, "audio")),
+	CachedImage:  counted("cached_image_tokens", "cached images", mediaKeys(cachedKeys, "image")),
+	AudioOutput:  counted("audio_output_tokens", "audio output", mediaKeys(outputKeys, "audio")),
+	ImageOutput:  counted("image_output_tokens", "image output", mediaKeys(outputKeys, "image")),
+	VideoOutput:  counted("video_output_tokens", "video output", mediaKeys(outputKeys, "video")),
+}
+
+// counted returns the row of a count that has these keys.
+func counted(name, title, keys string) MeasureRow {
+	return MeasureRow{Name: name, Title: title, Quantity: Count, spellings: []spelling{{keys: keys}}}
 }
 
 // Quantity is the kind of value that a measure has.
@@ -65,16 +126,22 @@ type MeasureRow struct {
 
 	// The first key is the one that tracewalk writes, in seconds if it is a length of time.
 	spellings []spelling
+	usual     []string
 }
 
 // spelling lists the attribute keys that give a measure in one unit.
 type spelling struct {
 	keys string // separated by white space; an earlier key outranks a later one
 	unit time.Duration
+	// word is set for keys that say yes or no. It is the value that yes stands for.
+	word string
 }
 
 // Row returns the declaration of the measure. It must not be changed.
 func (m Measure) Row() *MeasureRow { return &measures[m] }
+
+// IsUsual reports whether a word says nothing special, as "default" does. It is not stored.
+func (m Measure) IsUsual(word string) bool { return slices.Contains(measures[m].usual, word) }
 
 // Key is the attribute key under which tracewalk writes the measure.
 func (m Measure) Key() string { return strings.Fields(measures[m].spellings[0].keys)[0] }

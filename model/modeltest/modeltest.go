@@ -170,6 +170,13 @@ func (t tariff) Cost(charge model.Charge) (float64, model.PriceSource) {
 	return (3*float64(charge.Usage.Input) + 15*float64(charge.Usage.Output)) / 1e6, model.PriceUser
 }
 
+func (t tariff) Rates(model.Charge) model.Rates {
+	if t == "unpriced" || t == "local" {
+		return model.Rates{Known: t == "local"}
+	}
+	return model.Rates{Input: 3, CacheRead: 3, CacheWrite: 3, CacheWriteHour: 3, Output: 15, Reasoning: 15, Known: true}
+}
+
 func (t tariff) Explain(charge model.Charge) (working model.Working) {
 	working.Dollars, working.Source = t.Cost(charge)
 	if working.Source == model.PriceUser {

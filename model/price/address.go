@@ -20,7 +20,7 @@ func PublicAddress(address string) string {
 	case isLocalAddress(host, port):
 		return "localhost"
 	}
-	if provider := providerAt(address); provider != nil {
+	if provider := providerAt(list.BuiltIn(), address); provider != nil {
 		return providerScheme + provider.ID()
 	}
 	return ""
@@ -28,12 +28,12 @@ func PublicAddress(address string) string {
 
 // providerAt returns the listed provider at a real address or at one from
 // [PublicAddress], or nil if there is none.
-func providerAt(address string) *list.Provider {
+func providerAt(prices *list.List, address string) *list.Provider {
 	if id, marked := strings.CutPrefix(address, providerScheme); marked {
-		return list.ProviderNamed(id)
+		return prices.ProviderNamed(id)
 	}
 	if address == "" {
 		return nil
 	}
-	return list.ProviderAt(asURL(address))
+	return prices.ProviderAt(asURL(address))
 }

@@ -22,9 +22,9 @@ func whyLocal(route model.Route) string {
 		return ""
 	case host == ollamaCloud, namesOllamaCloud:
 		return ""
-	case isLocalServer(route.Provider), routed && isLocalServer(prefix):
+	case isOneOf(route.Provider, localServers), routed && isOneOf(prefix, localServers):
 		return "its provider is a local server"
-	case isLocalAddress(host, port):
+	case isLocalAddress(host, port) && !namesPaidService(route):
 		return "its address is a local server"
 	case route.LocalTimings:
 		return "it has Ollama's timings"
@@ -34,43 +34,46 @@ func whyLocal(route model.Route) string {
 	return ""
 }
 
-// These models have no public weights, so a local address is only a proxy.
-var (
-	closedPrefixes = []string{
-		"gpt-3", "gpt-4", "gpt-5", "gpt-6", "gpt-audio", "gpt-chat", "gpt-image", "gpt-realtime", "chatgpt-", "codex-",
-		"ft:gpt-", "o1-", "o3-", "o4-", "text-embedding-3-", "text-embedding-ada-",
-		"claude-", "gemini-", "grok-", "sonar-", "voyage-", "deepseek-chat-", "deepseek-reasoner-",
-	}
-	closedOnBedrock = []string{"anthropic.claude", "amazon.nova", "amazon.titan", "openai.gpt-5", "openai.gpt-6"}
-)
-
-// isHostedOnly reports whether a model cannot run on the user's machine.
-func isHostedOnly(name string) bool {
-	if strings.HasSuffix(name, "-cloud") || strings.HasSuffix(name, ":cloud") {
-		return true // Ollama passes these on to its own service
-	}
-	// Only the start counts: open models are named after those they were distilled from.
-	base := baseName(name) + "-"
-	startsWith := func(prefix string) bool { return strings.HasPrefix(base, prefix) }
-	contains := func(part string) bool { return strings.Contains(base, part) }
-	return slices.ContainsFunc(closedPrefixes, startsWith) || slices.ContainsFunc(closedOnBedrock, contains)
+// hostingServices run other makers' models for pay. They are written without punctuation.
+var hostingServices = []string{
+	"openrouter", "groq", "together", "fireworks", "cerebras", "deepinfra", "sambanova", "novita", "baseten",
+	"aws", "bedrock", "azure", "vertex", "gcp", "databricks", "cloudflare",
 }
 
-// localServers are written without punctuation, which each framework adds in its own way.
+// vendorAPIs are the makers of open models that also host them.
+var vendorAPIs = []string{"mistral", "deepseek", "cohere", "moonshot", "zhipu", "zai", "minimax", "perplexity", "dashscope"}
+
+// namesPaidService reports whether a route says that its model is served by a company, so
+// that a local address is only a proxy. Before a model's name, a maker is no such sign,
+// since that is also how hubs name the weights. Only an API has an alias such as "-latest".
+func namesPaidService(route model.Route) bool {
+	prefix, _, _ := cutProvider(route.Model)
+	byProvider := isOneOf(route.Provider, hostingServices) || isOneOf(route.Provider, vendorAPIs)
+	byPrefix := isOneOf(prefix, hostingServices) && !isHubAccount(prefix)
+	return byProvider || byPrefix || strings.HasSuffix(route.Model, "-latest")
+}
+
+// isHubAccount reports whether a hosting service also publishes weights under this name.
+func isHubAccount(prefix string) bool {
+	return slices.Contains([]string{"togethercomputer", "databricks", "sambanovasystems"}, prefix)
+}
+
+// localServers are programs that serve models locally. They are written without
+// punctuation, which each framework adds in its own way.
 var localServers = []string{
 	"ollama", "lmstudio", "llamacpp", "llamafile", "vllm", "hostedvllm", "sglang", "koboldcpp", "gpt4all",
 	"mlx", "local", "foundrylocal", "dockermodelrunner", "oobabooga", "textgenerationwebui",
 }
 
-// isLocalServer reports whether a provider's name is that of a program which serves models locally.
-func isLocalServer(provider string) bool {
+// isOneOf reports whether a provider's name, without its punctuation, starts with one of names.
+func isOneOf(provider string, names []string) bool {
 	provider = strings.Map(func(r rune) rune {
 		if strings.ContainsRune("-_. ", r) {
 			return -1
 		}
 		return r
 	}, provider)
-	return slices.ContainsFunc(localServers, func(server string) bool { return strings.HasPrefix(provider, server) })
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(provider, name) })
 }
 
 var (
@@ -82,8 +85,20 @@ var (
 
 const ollamaCloud = "ollama.com"
 
+// gatewayWords in a host's name show that it passes calls on to others.
+var gatewayWords = []string{"litellm", "gateway", "portkey", "helicone", "bifrost", "openrouter"}
+
+const liteLLMPort = "4000"
+
+// isLocalAddress reports whether an address is that of a server which runs models for the
+// user. A gateway is not, wherever it runs.
 func isLocalAddress(host, port string) bool {
-	return isLocalHost(host) || slices.Contains(localPorts, port)
+	if slices.Contains(localPorts, port) {
+		return true
+	}
+	inHost := func(word string) bool { return strings.Contains(host, word) }
+	isGateway := port == liteLLMPort || slices.ContainsFunc(gatewayWords, inHost)
+	return isLocalHost(host) && !isGateway
 }
 
 // isLocalHost reports whether a host is this machine or one on the user's own network.

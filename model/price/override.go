@@ -11,26 +11,23 @@ import (
 	"github.com/tracewalk/tracewalk/model/price/list"
 )
 
-// Override is a price set by the user, in dollars per million tokens. Cache
-// writes cost the same as other input, and reasoning the same as other output.
+// Override is a price set by the user, in dollars per million tokens. Reasoning
+// costs the same as other output, and all cache writes cost the same.
 type Override struct {
-	Model                 string // empty for every model
-	Local                 bool   // the model runs locally, so the rates are unused
-	Input, Output, Cached float64
+	Model              string // empty for every model
+	Local              bool   // the model runs locally, so the rates are unused
+	Input, Output      float64
+	Cached, CacheWrite float64
 	// Fallback marks a price from the config file. Any price from a flag that fits the model beats it.
 	Fallback bool
 }
 
-// maxRate is a dollar a token: far above any price, and low enough that no sum
-// of costs overflows.
-const maxRate = 1e6
-
-// ParseOverride reads "[MODEL=]IN/OUT[/CACHED]" or "MODEL=local". Without
-// CACHED, cached input costs the same as other input.
+// ParseOverride reads "[MODEL=]IN/OUT[/CACHED[/WRITE]]" or "MODEL=local". Without
+// CACHED or WRITE, cache reads or writes cost the same as other input.
 func ParseOverride(text string) (Override, error) {
 	override, err := parseOverride(text)
 	if err != nil {
-		return Override{}, fmt.Errorf("price %q: %w; write [MODEL=]IN/OUT[/CACHED] in dollars per million tokens, "+
+		return Override{}, fmt.Errorf("price %q: %w; write [MODEL=]IN/OUT[/CACHED[/WRITE]] in dollars per million tokens, "+
 			"such as gpt-4o=2.50/10/1.25, or MODEL=local", text, err)
 	}
 	return override, nil
@@ -54,14 +51,14 @@ func parseOverride(text string) (Override, error) {
 		return override, nil
 	}
 	fields := strings.Split(text, "/")
-	if len(fields) < 2 || len(fields) > 3 {
-		return override, errors.New(`it needs two or three rates with "/" between them`)
+	names := []string{"input", "output", "cached", "cache-write"}
+	rates := []*float64{&override.Input, &override.Output, &override.Cached, &override.CacheWrite}
+	if len(fields) < 2 || len(fields) > len(rates) {
+		return override, errors.New(`it needs two to four rates with "/" between them`)
 	}
-	if len(fields) == 2 {
+	for len(fields) < len(rates) {
 		fields = append(fields, fields[0])
 	}
-	names := []string{"input", "output", "cached"}
-	rates := []*float64{&override.Input, &override.Output, &override.Cached}
 	for i, field := range fields {
 		rate, err := parseRate(field)
 		if err != nil {
@@ -83,7 +80,7 @@ func parseRate(text string) (float64, error) {
 		return 0, fmt.Errorf("%q is not a number", text)
 	case math.Signbit(rate):
 		return 0, fmt.Errorf("%s is negative", text)
-	case rate > maxRate:
+	case rate > list.MaxRate:
 		return 0, fmt.Errorf("%s is more than a dollar a token", text)
 	}
 	return rate, nil
@@ -97,15 +94,10 @@ func (o Override) tariff() *tariff {
 	if o.Model != "" {
 		basis = "your price for " + o.Model
 	}
-	rates := list.Rates{PerMillion: [list.Parts]float64{
-		list.Input:          o.Input,
-		list.CacheRead:      o.Cached,
-		list.CacheWrite:     o.Input,
-		list.CacheWriteHour: o.Input,
-		list.Output:         o.Output,
-		list.Reasoning:      o.Output,
-	}}
-	return &tariff{source: model.PriceUser, basis: basis, rates: []list.Rates{rates}}
+	rates := tokenRates{input: o.Input, cacheRead: o.Cached, cacheWrite: o.CacheWrite, cacheWriteHour: o.CacheWrite, output: o.Output}
+	t := &tariff{source: model.PriceUser, basis: basis}
+	t.listing.Standard = list.Schedule{{PerMillion: rates.perMillion()}}
+	return t
 }
 
 // fit is how closely an override names a route's model. Higher is closer.

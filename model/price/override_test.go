@@ -11,9 +11,10 @@ import (
 
 func TestParseOverride(t *testing.T) {
 	for text, want := range map[string]price.Override{
-		"3/15":                        {Input: 3, Output: 15, Cached: 3},
-		"3/15/0":                      {Input: 3, Output: 15},
-		" GPT-4o = $2.50 / $10 / .5 ": {Model: "GPT-4o", Input: 2.5, Output: 10, Cached: 0.5},
+		"3/15":                        {Input: 3, Output: 15, Cached: 3, CacheWrite: 3},
+		"3/15/0":                      {Input: 3, Output: 15, CacheWrite: 3},
+		"3/15/0.3/3.75":               {Input: 3, Output: 15, Cached: 0.3, CacheWrite: 3.75},
+		" GPT-4o = $2.50 / $10 / .5 ": {Model: "GPT-4o", Input: 2.5, Output: 10, Cached: 0.5, CacheWrite: 2.5},
 		"org/m[fast=true]=0/0":        {Model: "org/m[fast=true]"},
 		"llama3.2:3b= Local":          {Model: "llama3.2:3b", Local: true},
 	} {
@@ -25,16 +26,16 @@ func TestParseOverride(t *testing.T) {
 
 func TestParseOverrideSaysWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
-		"":         "two or three rates",
-		"m=3":      "two or three rates",
-		"1/2/3/4":  "two or three rates",
-		"=3/15":    "no model",
-		"local":    "which model",
-		"/5":       "input rate is missing",
-		"3/-15":    "output rate -15 is negative",
-		"3/15/NaN": `cached rate "NaN" is not a number`,
-		"2,5/10":   `"2,5" is not a number`,
-		"inf/1":    "more than a dollar a token",
+		"":          "two to four rates",
+		"m=3":       "two to four rates",
+		"1/2/3/4/5": "two to four rates",
+		"=3/15":     "no model",
+		"local":     "which model",
+		"/5":        "input rate is missing",
+		"3/-15":     "output rate -15 is negative",
+		"3/15/NaN":  `cached rate "NaN" is not a number`,
+		"2,5/10":    `"2,5" is not a number`,
+		"inf/1":     "more than a dollar a token",
 	} {
 		if _, err := price.ParseOverride(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("ParseOverride(%q): error = %v, want %q", text, err, want)
@@ -64,7 +65,7 @@ func TestWhichOverrideApplies(t *testing.T) {
 
 func TestUserPriceOfCache(t *testing.T) {
 	charge := model.Charge{Usage: record.Usage{Input: 6e6, CacheRead: 3e6, CacheWrite: 2e6, CacheWriteHour: 1e6}}
-	for text, want := range map[string]float64{"2/10": 12, "2/10/0.5": 7.5} {
+	for text, want := range map[string]float64{"2/10": 12, "2/10/0.5": 7.5, "2/10/0.5/3": 9.5} {
 		if got := explain(t, pricer(t, text).Tariff(model.Route{Model: "claude-opus-4-5"}), charge); got.Dollars != want {
 			t.Errorf("%s: got %+v, want %v", text, got, want)
 		}

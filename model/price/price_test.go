@@ -41,7 +41,10 @@ func explain(t *testing.T, tariff model.Tariff, charge model.Charge) model.Worki
 	if dollars, source := tariff.Cost(charge); dollars != working.Dollars || source != working.Source {
 		t.Errorf("Cost = %v, %v, but Explain = %+v", dollars, source, working)
 	}
-	sum := working.Fee
+	var sum float64
+	for _, fee := range working.Fees {
+		sum += float64(fee.Count) * fee.Each
+	}
 	for _, term := range working.Terms {
 		sum += float64(term.Tokens) * term.PerMillion / 1e6
 	}
@@ -100,13 +103,24 @@ func TestNames(t *testing.T) {
 		{model.Route{Model: "claude-opus-4-6[1m]", Provider: "strands-agents"}, "anthropic claude-opus-4-6"},
 		{model.Route{Model: "openai:gpt-4o"}, "openai gpt-4o"},
 		{model.Route{Model: "gpt-4o-helpdesk", Provider: "openai"}, ""},
-		{model.Route{Model: "text-embedding-3-small"}, ""},
+		{model.Route{Model: "text-embedding-3-small"}, "openai text-embedding-3-small"},
+		{model.Route{Model: "sonar-pro"}, "perplexity sonar-pro"},
+		{model.Route{Model: "claude-opus-5-6[1m]"}, "anthropic claude-opus-5-6"},
+		{model.Route{Model: "claude-opus-5-6-20261201", Provider: "anthropic"}, "anthropic claude-opus-5-6"},
+		{model.Route{Model: "openai/gpt-6.3-astra"}, "openai gpt-6.3-astra"},
+		{model.Route{Model: "mistral-large-latest", Address: "http://10.0.0.7:8000"}, "mistral mistral-large"},
+		{model.Route{Model: "groq/llama-3.3-70b-versatile", Address: "localhost"}, "groq "},
+		{model.Route{Model: "deepseek-v4-pro", Provider: "deepseek", Address: "localhost"}, "deepseek "},
+		{model.Route{Model: "kimi-k2.5", Address: "http://litellm"}, "moonshotai "},
+		{model.Route{Model: "kimi-k2.5", Address: "localhost:4000"}, "moonshotai "},
+		{model.Route{Model: "gpt-6.4-astra"}, ""},
+		{model.Route{Model: "whisper-1"}, "openai whisper-1 is billed in seconds of audio"},
 		{model.Route{Model: "llama3.2"}, ""},
 		{model.Route{Provider: "openai"}, ""},
 		{model.Route{}, ""},
 	} {
 		got := explain(t, price.New().Tariff(test.route), ordinary)
-		if !strings.HasPrefix(got.Basis, test.want) || (got.Source == model.PriceList) != (test.want != "") {
+		if !strings.HasPrefix(got.Basis, test.want) || (got.Source == model.Unpriced) != (test.want == "") {
 			t.Errorf("%+v: got %v %q, want %q", test.route, got.Source, got.Basis, test.want)
 		}
 	}

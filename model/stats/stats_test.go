@@ -73,6 +73,7 @@ func (f flatTariff) Cost(c model.Charge) (float64, model.PriceSource) {
 	return float64(f) * float64(c.Usage.Tokens()), model.PriceList
 }
 func (flatTariff) Explain(model.Charge) model.Working { return model.Working{} }
+func (flatTariff) Rates(model.Charge) model.Rates     { return model.Rates{} }
 
 func TestTimeInsideAGroupCountsOnce(t *testing.T) {
 	snapshot := modeltest.Snapshot(

@@ -125,26 +125,36 @@ func Working(span model.Span) string {
 	working := span.Working()
 	var terms []string
 	for _, term := range working.Terms {
-		terms = append(terms, Count(term.Tokens)+" "+term.Label+" × "+rate(term.PerMillion))
+		terms = append(terms, Count(term.Tokens)+" "+term.Label+" × "+Rate(term.PerMillion))
 	}
 	switch {
 	case working.Source == model.PriceLocal:
 		return "local"
 	case working.Dollars == 0 && span.Usage().Tokens() == 0:
 		return "no tokens recorded"
-	case len(terms) == 0:
+	case len(terms) == 0 && len(working.Fees) == 0:
 		return Dollars(working.Dollars)
 	}
-	text := strings.Join(terms, " + ") + " per million"
-	if working.Fee > 0 {
-		text += " + " + Dollars(working.Fee) + " a request"
+	text := strings.Join(terms, " + ") + If(len(terms) > 0, " per million")
+	for _, fee := range working.Fees {
+		text = termtext.JoinPresent(" + ", text, Count(fee.Count)+" "+feeLabel(fee)+" × "+Rate(fee.Each))
 	}
 	return text + " = " + Dollars(working.Dollars)
 }
 
-// rate writes dollars per million tokens with every digit that it has, and at least two.
-func rate(perMillion float64) string {
-	text := strconv.FormatFloat(perMillion, 'f', 6, 64)
+func feeLabel(fee model.Fee) string {
+	switch {
+	case fee.Count == 1:
+		return fee.Label
+	case strings.HasSuffix(fee.Label, "ch"):
+		return fee.Label + "es"
+	}
+	return fee.Label + "s"
+}
+
+// Rate writes a price with every digit that it has, and at least two.
+func Rate(dollars float64) string {
+	text := strconv.FormatFloat(dollars, 'f', 6, 64)
 	afterCents := strings.IndexByte(text, '.') + len(".00")
 	return "$" + text[:afterCents] + strings.TrimRight(text[afterCents:], "0")
 }
@@ -154,6 +164,9 @@ func rate(perMillion float64) string {
 func PriceOrigin(span model.Span) string {
 	if !span.IsCall() {
 		return ""
+	}
+	if span.PriceSource() == model.UnpricedUnit {
+		return termtext.Line(span.Working().Basis) + ", which tracewalk does not count"
 	}
 	if span.Unpriced() {
 		return "no price for " + cmp.Or(termtext.Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model())
@@ -165,9 +178,9 @@ func PriceOrigin(span model.Span) string {
 		return cmp.Or(basis, "your price")
 	case model.PriceReported:
 		return "as recorded in the trace"
-	case model.PriceLocal:
+	case model.PriceLocal, model.PriceResponseCache:
 		return termtext.JoinPresent(": ", "no charge", basis)
-	case model.PriceList:
+	case model.PriceList, model.PriceListInDoubt:
 		return termtext.JoinPresent(" of ", "list price", basis)
 	default:
 		return ""

@@ -47,7 +47,7 @@ func TestTheWorkingOfACost(t *testing.T) {
 	expectText(t, Working(trace.Span(2))+" "+PriceOrigin(trace.Span(2)), "$0.2500 as recorded in the trace")
 	expectText(t, PriceOrigin(trace.Span(3)), "no price for unpriced: add --price unpriced=IN/OUT")
 	expectText(t, PriceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
-	expectText(t, rate(0.075), "$0.075")
+	expectText(t, Rate(0.075), "$0.075")
 }
 
 func TestDuration(t *testing.T) {

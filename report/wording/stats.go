@@ -82,7 +82,7 @@ func assumptionNotes(s *stats.Stats) (notes []string) {
 func hostedRates(s *stats.Stats) string {
 	var rates []string
 	for _, term := range s.HostedRates {
-		rates = append(rates, rate(term.PerMillion)+" "+term.Label)
+		rates = append(rates, Rate(term.PerMillion)+" "+term.Label)
 	}
 	return If(len(rates) > 0, " ("+strings.Join(rates, ", ")+" per million)")
 }

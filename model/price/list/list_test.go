@@ -1,51 +1,63 @@
 package list
 
 import (
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
-// Look-ups trust the table, so every line of it is checked here.
-func TestTableIsWellFormed(t *testing.T) {
-	checkRule := func(r rule) {
-		for condition := range strings.SplitSeq(strings.ReplaceAll(string(r), And, "\t"), "\t") {
-			if r == "" || strings.ContainsRune(string([]rune{Equals, StartsWith, EndsWith, Contains}), rune(condition[0])) {
-				continue
-			}
-			if _, err := regexp.Compile(condition[1:]); err != nil || condition[0] != Matches && condition[0] != MatchesNot {
-				t.Errorf("bad condition %q: %v", condition, err)
-			}
-		}
+func TestBuiltInListIsSound(t *testing.T) {
+	if err := BuiltIn().check(); err != nil {
+		t.Error(err)
 	}
-	models := 0
-	for _, p := range providers() {
-		for _, r := range []rule{p.urls, p.names, p.models} {
-			checkRule(r)
-		}
-		for _, id := range p.fallbacks {
-			if ProviderNamed(id) == nil {
-				t.Errorf("%s falls back to unknown provider %s", p.id, id)
-			}
-		}
-		for line := range strings.Lines(p.lines) {
-			id, text, match := splitLine(line)
-			checkRule(match)
-			if rates := parseRates(text); match == "" || len(rates) == 0 || slices.Min(rates[0].PerMillion[:]) < 0 {
-				t.Errorf("%s %s has no rule or no sound rates", p.id, id)
-			}
-			models++
-		}
-	}
-	if models < 1000 {
+	if models := len(BuiltIn().Models()); models < 1000 {
 		t.Errorf("only %d models", models)
+	}
+}
+
+const acme = "provider\tacme\tabsent\nurls\nnames\nmodels\n"
+
+func TestOpenRefusesAChangedText(t *testing.T) {
+	date := time.Date(2027, 1, 2, 3, 4, 5, 0, time.UTC)
+	text, err := Build("a list", date, acme+"m\t"+`{"rates":[{"mtok":[1]}]}`+"\t=m\n")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := Open(text)
+	if err != nil || l.Name != "a list" || !l.Date.Equal(date) {
+		t.Fatalf("got %+v, %v", l, err)
+	}
+	for name, want := range map[string]bool{"m": true, "other": false} {
+		if _, found := l.ProviderNamed("acme").Find(name); found != want {
+			t.Errorf("%s: found = %v", name, found)
+		}
+	}
+	for _, changed := range []string{"", text[:len(text)-3], strings.Replace(text, "[1]", "[2]", 1), strings.Replace(text, layout, "0", 1)} {
+		if _, err := Open(changed); err == nil {
+			t.Errorf("opened %q", changed)
+		}
+	}
+}
+
+func TestBuildRefusesUnsoundModels(t *testing.T) {
+	for line, want := range map[string]string{
+		`{"rates":[{"mtok":[1]}]}` + "\t~(":                             "missing closing",
+		`{"rates":[{"mtok":[1]}]}` + "\t=a & ":                          "condition",
+		`{"rates":[{"mtok":[1]}]}`:                                      "no rule",
+		`{"rates":[]}` + "\t=m":                                         "no standard rates",
+		`{"rates":[{"above":5,"mtok":[1]}]}` + "\t=m":                   "no standard rates",
+		`{"rates":[{"mtok":[-1]}]}` + "\t=m":                            "negative or absurd",
+		`{"rates":[{"mtok":[1]}],"tiers":{"f":[{"web":1e9}]}}` + "\t=m": "negative or absurd",
+	} {
+		if _, err := Build("a list", time.Now(), acme+"m\t"+line+"\n"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error = %v, want %q", line, err, want)
+		}
 	}
 }
 
 func TestInForce(t *testing.T) {
 	const hour, day = 3600, 24 * 3600
-	rates := []Rates{{}, {Above: 100}, {Since: 10 * day}, {Daily: &Window{From: 23 * hour, Until: hour}}}
+	rates := Schedule{{}, {Above: 100}, {Since: 10 * day}, {Daily: &Window{From: 23 * hour, Until: hour}}}
 	for _, test := range []struct {
 		seconds int64
 		input   uint32
@@ -59,7 +71,7 @@ func TestInForce(t *testing.T) {
 		{day + hour - 1, 0, 3},
 		{day + hour, 0, 0},
 	} {
-		if got := InForce(rates, test.seconds*1e9, test.input); got != &rates[test.want] {
+		if got := rates.InForce(test.seconds*1e9, test.input); got != &rates[test.want] {
 			t.Errorf("%+v: got %+v", test, got)
 		}
 	}

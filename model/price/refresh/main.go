@@ -11,6 +11,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model/price/genai"
 )
 
 const npmPackage = "@pydantic/genai-prices"
@@ -36,7 +39,7 @@ func refresh(version, dir string) error {
 	if err != nil {
 		return err
 	}
-	table, err := convert(upstream.providers, upstream.Version)
+	table, err := genai.Convert(upstream.prices, "genai-prices "+upstream.Version, upstream.published)
 	if err != nil {
 		return err
 	}
@@ -46,7 +49,7 @@ func refresh(version, dir string) error {
 	if err := os.WriteFile(filepath.Join(dir, "prices.txt"), []byte(table), 0o644); err != nil {
 		return err
 	}
-	fmt.Printf("wrote %d providers from genai-prices %s to %s\n", len(upstream.providers), upstream.Version, dir)
+	fmt.Printf("wrote genai-prices %s to %s\n", upstream.Version, dir)
 	return nil
 }
 
@@ -54,7 +57,8 @@ func refresh(version, dir string) error {
 type release struct {
 	Version   string `json:"version"`
 	licence   []byte
-	providers []provider
+	prices    []byte
+	published time.Time
 }
 
 // download installs the package in a temporary folder, and reads it there.
@@ -80,14 +84,28 @@ func download(version string) (*release, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, err := run(work, "node", "-e", printTable)
+	r.prices, err = run(work, "node", "-e", printTable)
 	if err != nil {
 		return nil, err
 	}
-	if err := json.Unmarshal(table, &r.providers); err != nil {
-		return nil, fmt.Errorf("read the table: %w", err)
+	r.published, err = publicationTime(work, r.Version)
+	return &r, err
+}
+
+// publicationTime asks the registry when a version was published.
+func publicationTime(work, version string) (time.Time, error) {
+	answer, err := run(work, "npm", "view", npmPackage, "time", "--json")
+	if err != nil {
+		return time.Time{}, err
 	}
-	return &r, nil
+	var times map[string]time.Time
+	if err := json.Unmarshal(answer, &times); err != nil {
+		return time.Time{}, fmt.Errorf("read the times of the versions: %w", err)
+	}
+	if times[version].IsZero() {
+		return time.Time{}, fmt.Errorf("the registry gives no time for version %s", version)
+	}
+	return times[version], nil
 }
 
 // run runs a program in dir, and returns its standard output.

@@ -1,4 +1,4 @@
-package main
+package genai
 
 import (
 	"fmt"
@@ -54,6 +54,9 @@ func anyOf(clauses []clause) ([]string, error) {
 	return all, nil
 }
 
+// maxAlternatives is far above what any real rule has.
+const maxAlternatives = 10_000
+
 // allOf returns an alternative for each way to pick one from every clause.
 func allOf(clauses []clause) ([]string, error) {
 	products := []string{""}
@@ -61,6 +64,9 @@ func allOf(clauses []clause) ([]string, error) {
 		alternatives, err := c.alternatives()
 		if err != nil {
 			return nil, err
+		}
+		if len(products)*len(alternatives) > maxAlternatives {
+			return nil, fmt.Errorf("a rule has more than %d alternatives", maxAlternatives)
 		}
 		var next []string
 		for _, product := range products {
