@@ -125,6 +125,7 @@ linters:
           files: ["!$test", "!**/*test/*.go"]
           deny:
             - { pkg: github.com/tracewalk/tracewalk/ingest/ingesttest, desc: it is for tests }
+            - { pkg: github.com/tracewalk/tracewalk/model/conversation/conversationtest, desc: it is for tests }
             - { pkg: github.com/tracewalk/tracewalk/model/modeltest, desc: it is for tests }
             - { pkg: github.com/tracewalk/tracewalk/model/query/querytest, desc: it is for tests }
             - { pkg: github.com/tracewalk/tracewalk/tui/ptytest, desc: it is for tests }

@@ -41,6 +41,8 @@ func flagCompletion(name string) cobra.CompletionFunc {
 		return words(orderNames()...)
 	case "limit", "lines":
 		return words("10", "100", "all")
+	case "max-chars":
+		return words("200", "2000", "all")
 	case "since", "until":
 		return words("1h", "1d", "7d", "30d", "today", "yesterday")
 	case "config":

@@ -54,6 +54,7 @@ from the content. The explorer follows its inputs as they grow.`,
 	root.AddCommand(
 		newDemoCommand(o),
 		newTreeCommand(o),
+		newReadCommand(o),
 		newWhyCommand(o),
 		newStatsCommand(o),
 		newTailCommand(o),

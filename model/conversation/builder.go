@@ -19,7 +19,7 @@ type builder struct {
 	byHash   map[record.Key][]*node // oldest first
 	byCallID map[string]*node       // the latest tool call with each id
 	systems  []*node                // the system prompts, the one sent last at the end
-	calls    []callNodes
+	calls    []*callNodes
 }
 
 func newBuilder() *builder {
@@ -38,6 +38,7 @@ type scope struct {
 	threads   []*thread           // the one continued last comes first
 	waiting   []*node             // tool calls that no tool's span has run
 	unsent    []*node             // tool calls that no prompt has had
+	asking    *callNodes          // the last model call, if its reply may lack the tool calls that it made
 	documents map[record.Key]bool // those found since the last model call
 }
 
@@ -53,6 +54,7 @@ type node struct {
 	result  *node   // of a tool call
 	answers *node   // of a result or a document: its tool call
 
+	isReply   bool // a call recorded it as its output
 	sent      bool // some call's prompt has had it
 	matchedBy int  // the number of the last list of messages that had it
 }
@@ -60,6 +62,7 @@ type node struct {
 // callNodes is a Call whose entries have no indexes yet.
 type callNodes struct {
 	Call
+	index         int
 	prompt, reply []*node
 }
 
@@ -76,6 +79,7 @@ func (b *builder) beginTurn(s *scope) {
 	s.asked = false
 	s.answers = nil
 	s.documents = nil
+	s.asking = nil
 	s.waiting = slices.DeleteFunc(s.waiting, func(call *node) bool { return call.result != nil })
 }
 
@@ -141,7 +145,7 @@ func (n *node) answer(call *node) {
 	call.result = n
 	// Clocks may put a tool's span after the prompt that has its result, so the call of a
 	// reply goes on waiting for that span.
-	if call.Call == None {
+	if !call.isReply {
 		call.scope.waiting = remove(call.scope.waiting, call)
 	}
 }

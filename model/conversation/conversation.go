@@ -14,6 +14,8 @@ type Conversation struct {
 	// ID is the session's, or else that of the first trace.
 	ID     string
 	Traces []model.Trace
+	// Part is the span that Only has narrowed the conversation to, or nil.
+	Part *model.Span
 	// Entries is empty if no text was recorded.
 	Entries []Entry
 	// Calls are the chat calls in order of time, sub-agents' included.
@@ -121,4 +123,50 @@ func (c *Conversation) EntriesOf(span model.Span) (entries []int) {
 	}
 	slices.Sort(entries)
 	return slices.Compact(entries)
+}
+
+// Only returns the part of a conversation that EntriesOf gives for a span. A call's prompt
+// is in the very words that it was sent.
+func (c *Conversation) Only(span model.Span) *Conversation {
+	only := &Conversation{ID: span.ID(), Traces: []model.Trace{span.Trace()}, Part: &span}
+	sent := map[int]*Message{}
+	for _, call := range c.Calls {
+		if call.Span.Handle() == span.Handle() {
+			for _, part := range call.Prompt {
+				sent[part.Entry] = part.Message
+			}
+		}
+	}
+	kept := c.EntriesOf(span)
+	newIndex := func(old int) int {
+		if i, found := slices.BinarySearch(kept, old); found {
+			return i
+		}
+		return None
+	}
+	calls := map[int]int{}
+	for i, old := range kept {
+		e := c.Entries[old]
+		e.Parent = newIndex(e.Parent)
+		e.Answers = newIndex(e.Answers)
+		e.Depth = 0
+		if e.Parent != None {
+			e.Depth = only.Entries[e.Parent].Depth + 1
+		}
+		if m := sent[old]; m != nil {
+			e.Text = m.Text
+			e.Revisions = nil
+			e.Call = None
+		}
+		if e.Call != None {
+			if _, known := calls[e.Call]; !known {
+				calls[e.Call] = len(only.Calls)
+				only.Calls = append(only.Calls, Call{Span: c.Calls[e.Call].Span, Tools: c.Calls[e.Call].Tools, Previous: None})
+			}
+			e.Call = calls[e.Call]
+			only.Calls[e.Call].Reply = append(only.Calls[e.Call].Reply, i)
+		}
+		only.Entries = append(only.Entries, e)
+	}
+	return only
 }

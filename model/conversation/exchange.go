@@ -66,8 +66,9 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 			sides[f.side()] = append(sides[f.side()], f)
 		}
 	}
-	add(detail.Attributes)
-	for _, event := range detail.Events {
+	attributes, events := timeLaterPrompts(detail)
+	add(attributes)
+	for _, event := range events {
 		if event.Name == record.PromptEvent || event.Name == record.SummaryEvent {
 			asides = append(asides, p.readAsides(event)...)
 		} else {
@@ -83,6 +84,33 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 	x := p.spokenExchange(sides)
 	x.asides = asides
 	return x
+}
+
+// timeLaterPrompts moves a turn's prompts, bar the first, to the events that give their times.
+func timeLaterPrompts(detail record.Detail) ([]record.Attribute, []record.Event) {
+	var timed []int
+	for i, event := range detail.Events {
+		if event.Name == record.PromptEvent && len(event.Attributes) == 0 {
+			timed = append(timed, i)
+		}
+	}
+	if len(timed) < 2 {
+		return detail.Attributes, detail.Events
+	}
+	var attributes []record.Attribute
+	events := slices.Clone(detail.Events)
+	prompts := 0
+	for _, a := range detail.Attributes {
+		if a.Direction() == record.Inward {
+			prompts++
+		}
+		if a.Direction() == record.Inward && 1 < prompts && prompts <= len(timed) {
+			events[timed[prompts-1]].Attributes = []record.Attribute{a}
+		} else {
+			attributes = append(attributes, a)
+		}
+	}
+	return attributes, events
 }
 
 func (p *parser) readAsides(event record.Event) (asides []aside) {
@@ -149,7 +177,7 @@ func IsWithheld(text string) bool {
 	}
 	word := strings.ToLower(strings.Trim(text, `"_*<>[] `))
 	isMarked := len(word) < len(strings.TrimSpace(text)) || text == "REDACTED"
-	return word == "" || word == "null" || isMarked && slices.Contains([]string{"redacted", "hidden", "masked", "omitted"}, word)
+	return word == "" && text != "[]" || word == "null" || isMarked && slices.Contains([]string{"redacted", "hidden", "masked", "omitted"}, word)
 }
 
 func callID(detail record.Detail) string {
@@ -211,7 +239,7 @@ func (p *parser) toolExchange(sides [sideCount][]Field, id string) Exchange {
 		}
 		return p.say(Message{Role: ToolResult, CallID: id, Text: p.resultText(v)})
 	}
-	x := Exchange{Input: p.longest(sides[inputSide], arguments), Output: p.longest(sides[outputSide], result)}
+	x := Exchange{Input: p.first(sides[inputSide], arguments), Output: p.first(sides[outputSide], result)}
 	if len(x.Output) == 0 {
 		x.Output = p.best(sides[documentSide], readAsDocuments)
 	}
@@ -235,15 +263,17 @@ type fieldReader func(Field, *parser) []*Message
 
 func readAsDocuments(f Field, p *parser) []*Message { return p.readDocuments(f.value()) }
 
-// longest reads fields that each give one message, and returns the longest.
-func (p *parser) longest(fields []Field, read fieldReader) (longest []*Message) {
-	for _, f := range fields {
-		messages := read(f, p)
-		if longest == nil || len(messages[0].Text) > len(longest[0].Text) {
-			longest = messages
-		}
+// first reads fields that each give one message, and returns that of the first. A key that
+// is meant for a tool's arguments or result goes before one for any step's.
+func (p *parser) first(fields []Field, read fieldReader) []*Message {
+	if len(fields) == 0 {
+		return nil
 	}
-	return longest
+	isForTools := func(f Field) bool {
+		meaning := field.Lookup(f.Key).Meaning
+		return meaning == field.ToolArguments || meaning == field.ToolResult
+	}
+	return read(fields[max(slices.IndexFunc(fields, isForTools), 0)], p)
 }
 
 // families begin the keys of fields that each hold a part of one prompt or reply. Any other

@@ -192,7 +192,7 @@ const longestByChance = 20
 func (m *matcher) findReworded(message *Message) *node {
 	text := strings.TrimSpace(message.Text)
 	for _, n := range slices.Backward(m.at.scope.answers) {
-		if n.sent || n.Call == None {
+		if n.sent || !n.isReply {
 			continue
 		}
 		reply := strings.TrimSpace(n.Text)
@@ -268,7 +268,7 @@ func (m *matcher) belongsBefore(i int) *node {
 		return nil
 	}
 	next := m.nodes[i+offset]
-	if next.sent || next.Call != None || next.scope != m.at.scope {
+	if next.sent || next.isReply || next.scope != m.at.scope {
 		return nil
 	}
 	// What was put together after a retrieval, such as a prompt that quotes it, stays after it.

@@ -43,7 +43,7 @@ func (m *Message) Blocks() []Block {
 	}
 	text := strings.Trim(m.Text, "\n")
 	switch {
-	case text == "":
+	case text == "", m.Role == ToolCall && text == NoArguments:
 		return nil
 	case data != nil:
 		return []Block{jsonBlock(data)}
@@ -175,8 +175,8 @@ func (m *Message) Gist() string {
 			return items[0].text
 		}
 	}
-	if data.isList {
-		return data.asText()
+	if data.isList || len(data.items()) == 0 && m.Role != ToolCall {
+		return string(data.appendJSON(nil))
 	}
 	var members []string
 	for _, member := range data.without(pyrepr.ClassKey).items() {

@@ -128,9 +128,13 @@ func (p *parser) readPart(v *value, role Role) []*Message {
 	}
 }
 
-// argumentText returns a tool's arguments as compact JSON, however they were spelled. It
-// returns "" for none, and any other text as it is.
-func (p *parser) argumentText(v *value) string { return p.decoded(v).asText() }
+// NoArguments is the text of a tool call that is known to have none. That of a call whose
+// arguments were not recorded is "".
+const NoArguments = "{}"
+
+// argumentText returns a tool's arguments as compact JSON, however they were spelled, and
+// any other text as it is.
+func (p *parser) argumentText(v *value) string { return cmp.Or(p.decoded(v).asText(), NoArguments) }
 
 // readDocumentPart reads a document that was attached to a prompt, as text or as a file.
 func (p *parser) readDocumentPart(v *value, role Role) []*Message {

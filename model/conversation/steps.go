@@ -12,7 +12,7 @@ func (b *builder) addCall(s *step) {
 	prompt, reply := divide(withRole(s.Input, User), withRole(s.Output, Assistant))
 	s.scope.documents = nil
 	nodes, from := b.match(s.place, prompt)
-	call := callNodes{Call: Call{Span: s.span, Tools: s.Tools, Prompt: make([]Part, len(prompt))}, prompt: nodes}
+	call := &callNodes{index: len(b.calls), Call: Call{Span: s.span, Tools: s.Tools, Prompt: make([]Part, len(prompt))}, prompt: nodes}
 	for i, n := range nodes {
 		call.Prompt[i].Message = prompt[i]
 		if !n.sent && n.Role == ToolCall {
@@ -25,7 +25,8 @@ func (b *builder) addCall(s *step) {
 	}
 	for _, m := range reply {
 		n := b.add(s.place, m)
-		n.Call = len(b.calls)
+		n.Call = call.index
+		n.isReply = true
 		if m.Role == ToolResult { // of a tool that the provider ran itself
 			if asked := s.scope.waitingCall(m); asked != nil {
 				n.answer(asked)
@@ -34,9 +35,14 @@ func (b *builder) addCall(s *step) {
 		}
 		call.reply = append(call.reply, n)
 	}
-	next := newThread(len(b.calls), slices.Concat(prompt, reply), slices.Concat(nodes, call.reply), len(prompt))
+	next := newThread(call.index, slices.Concat(prompt, reply), slices.Concat(nodes, call.reply), len(prompt))
 	call.Previous = s.scope.continueThread(from, next)
 	b.calls = append(b.calls, call)
+	s.scope.asking = nil
+	showsCalls := slices.ContainsFunc(reply, func(m *Message) bool { return m.Role == ToolCall })
+	if !showsCalls && (len(reply) == 0 || s.span.Finish() == record.FinishToolCall) {
+		s.scope.asking = call
+	}
 }
 
 // divide finds a call's prompt and reply where one list holds both, and drops the parts of
@@ -79,6 +85,11 @@ func (b *builder) beginTool(s *step) {
 	call := s.scope.waitingCall(&asked)
 	if call == nil {
 		call = b.add(s.place, &asked)
+		if asking := s.scope.asking; asking != nil {
+			call.Call = asking.index
+			call.Agent = cmp.Or(asking.Span.Agent(), call.Agent)
+			asking.reply = append(asking.reply, call)
+		}
 	}
 	s.scope.waiting = remove(s.scope.waiting, call)
 	call.Run = s.span

@@ -3,8 +3,9 @@ package record
 // The names of the events with which a coding agent's turn records what entered it
 // midway. Each has the message as its input.
 const (
-	// PromptEvent is a prompt that the user typed while the agent worked.
-	PromptEvent = "prompt queued"
+	// PromptEvent is a prompt that the user typed while the agent worked. If a turn has all
+	// of its prompts as its own input, such events have no message, and only give their times.
+	PromptEvent = "prompt"
 	// SummaryEvent is the summary that took the place of the history.
 	SummaryEvent = "history summarised"
 )

@@ -5,7 +5,7 @@
 // at once to the form's [Drawer], and long lists are made on every core as they are
 // written.
 //
-//   - blocks.go, table.go and tree.go declare the kinds of block.
+//   - blocks.go, table.go, tree.go and transcript.go declare the kinds of block.
 //   - page.go has the Page, and parallel.go divides its work among the cores.
 package document
 
@@ -50,6 +50,7 @@ type Drawer interface {
 	Breakdown(*Page, Breakdown)
 	Checklist(*Page, Checklist)
 	Tree(*Page, Tree)
+	Transcript(*Page, Transcript)
 	Histogram(*Page, Histogram)
 	Plot(*Page, Plot)
 }

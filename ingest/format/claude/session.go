@@ -64,12 +64,16 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 			b.AddPayload(sidechainLink{line: l.subAgent, parent: b.Symbol(l.text("parentUuid"))})
 		}
 	}
-	if l.kind != "assistant" && l.kind != "user" && l.kind != "system" {
+	queued := l.queuedPrompt()
+	if l.kind != "assistant" && l.kind != "user" && l.kind != "system" && queued == nil {
 		return
 	}
 	l.scope.Project = b.Symbol(l.cwd)
 	// A line that a fork copied stays with the session that it came from.
 	l.scope.Session = b.Symbol(cmp.Or(jsontree.String(l.forkedFrom, "sessionId"), l.session))
+	if queued != nil {
+		l.addAside(record.PromptEvent, queued)
+	}
 	l.decodeMessage()
 }
 

@@ -28,10 +28,31 @@ func (l *line) decodeUser() {
 	if hasResults {
 		return
 	}
-	addedByProgram := l.GetBool("isMeta") || l.GetBool("isCompactSummary") || l.GetBool("isSynthetic")
-	if !addedByProgram {
+	switch {
+	case l.GetBool("isCompactSummary"):
+		l.addAside(record.SummaryEvent, content)
+	case l.GetBool("isMeta"), l.GetBool("isSynthetic"): // the program added it
+	default:
 		l.decodePrompt(content)
 	}
+}
+
+// queuedPrompt returns the text of a line that holds what the user typed while the agent
+// worked, or nil. Such a prompt joins the turn that is under way.
+func (l *line) queuedPrompt() *fastjson.Value {
+	if l.kind != "attachment" || l.text("attachment", "type") != "queued_command" {
+		return nil
+	}
+	if mode := l.text("attachment", "commandMode"); mode != "" && mode != "prompt" {
+		return nil
+	}
+	return l.Get("attachment", "prompt")
+}
+
+func (l *line) addAside(event string, content *fastjson.Value) {
+	s := l.begin(turns.Remark, "")
+	turns.AddAside(s, event, l.at, content)
+	s.Done()
 }
 
 func (l *line) decodeToolResult(block *fastjson.Value) {

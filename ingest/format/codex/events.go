@@ -44,7 +44,7 @@ func (l *line) decodeCompaction() {
 	s.Name = l.batch.Symbol("compaction")
 	s.Start = l.at
 	s.End = l.at
-	s.DetailMessage(reader.OutputKey, "assistant", l.Get("message"))
+	turns.AddAside(s, record.SummaryEvent, l.at, l.Get("message"))
 	s.Done()
 }
 
@@ -115,6 +115,8 @@ func errorType(cause *fastjson.Value) string {
 func (l *line) decodePrompt(title string, content *fastjson.Value) {
 	s := l.begin(prompted)
 	turns.SetPrompt(s, title, content)
+	// The line does not say whether it opens its turn or steers it, so each gets its time.
+	s.Event(record.PromptEvent, l.at, func() {})
 	s.Done()
 }
 

@@ -70,6 +70,12 @@ func SetPrompt(s *reader.Builder, title string, content *fastjson.Value) {
 	s.DetailMessage(reader.InputKey, "user", content)
 }
 
+// AddAside records a message that entered a turn midway, as a record.PromptEvent or a
+// record.SummaryEvent.
+func AddAside(s *reader.Builder, event string, at int64, content *fastjson.Value) {
+	s.Event(event, at, func() { s.DetailMessage(reader.InputKey, "user", content) })
+}
+
 // summaryKeys are the arguments that say most about a tool call, best first.
 var summaryKeys = []string{
 	"command", "cmd", "file_path", "filePath", "pattern", "query", "url", "path", "dir_path", "absolute_path",

@@ -1,0 +1,86 @@
+package main
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/report"
+)
+
+func newReadCommand(o *options) *cobra.Command {
+	var s selector
+	var maxChars maxCharsFlag
+	cmd := &cobra.Command{
+		Use:   "read INPUT...",
+		Short: "Print what was said: each message once, in order, with its cost and problems",
+		Long: `Print what was said: each message once, in order, with its cost and problems.
+
+A session's turns are one conversation, and a sub-agent's part is under the call that
+started it. Prompts and answers are whole. System prompts, reasoning, documents and
+tools' results are cut to a line, with their size. Given a span's id, --trace prints
+that step alone. JSON and Markdown have the text only with --content.`,
+		Example: `  tracewalk read trace.jsonl
+  tracewalk read @claude --since 1h
+  tracewalk read trace.jsonl --trace a4b66f8c --max-chars all   one call, whole
+  tracewalk read trace.jsonl --markdown --content > run.md      a transcript to share`,
+		RunE: func(cmd *cobra.Command, inputs []string) error {
+			return o.runRead(cmd, inputs, &s, report.MaxChars(maxChars))
+		},
+	}
+	s.addFlags(cmd)
+	maxChars.addTo(cmd)
+	addFormFlags(cmd, report.JSON, report.Markdown)
+	return cmd
+}
+
+func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector, maxChars report.MaxChars) error {
+	selection, _, err := o.loadSelection(cmd, inputs, s, true)
+	if err != nil {
+		return err
+	}
+	traces := selection.Traces()
+	reading := report.Reading{MaxChars: maxChars, Sought: s.where.Words()}
+	reading.Conversations = conversation.Each(cmd.Context(), conversation.Group(traces))
+	if spans := selection.Snapshot().FindSpans(s.trace); len(spans) > 0 {
+		reading.Conversations = func(yield func(*conversation.Conversation, error) bool) {
+			for _, span := range spans {
+				if !slices.ContainsFunc(traces, span.Trace().Same) {
+					continue
+				}
+				c, err := conversation.Read(cmd.Context(), []model.Trace{span.Trace()})
+				if !yield(c.Only(span), err) {
+					return
+				}
+			}
+		}
+	}
+	return report.Read(cmd.Context(), o.output(cmd), reading)
+}
+
+// maxCharsFlag is --max-chars.
+type maxCharsFlag report.MaxChars
+
+func (m *maxCharsFlag) addTo(cmd *cobra.Command) {
+	cmd.Flags().Var(m, "max-chars", "cut every message to `N` characters, or show all")
+}
+
+func (m *maxCharsFlag) Type() string { return "count" }
+
+func (m *maxCharsFlag) String() string {
+	if *m <= 0 {
+		return ""
+	}
+	return strconv.Itoa(int(*m))
+}
+
+func (m *maxCharsFlag) Set(text string) error {
+	var limit limitFlag
+	err := limit.Set(text)
+	*m = maxCharsFlag(cmp.Or(report.MaxChars(limit), report.AllChars))
+	return err
+}

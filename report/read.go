@@ -1,0 +1,195 @@
+package report
+
+import (
+	"context"
+	"iter"
+	"math"
+
+	"github.com/tracewalk/tracewalk/internal/jsonwrite"
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
+)
+
+// Reading is what the read command shows.
+type Reading struct {
+	// Conversations may come with an error, which is reported once the output is complete.
+	Conversations iter.Seq2[*conversation.Conversation, error]
+	MaxChars      MaxChars
+	// Sought are the words and phrases that the traces were chosen by.
+	Sought []string
+}
+
+// Read writes conversations. Plain text always has their words, and the other forms only
+// if the policy lets content through.
+func Read(ctx context.Context, out Output, r Reading) error {
+	policy := out.Privacy
+	policy.Content = policy.Content || out.Form == Text
+	return out.write(readReport{Reading: r, speaker: newSpeaker(policy, r.MaxChars, r.Sought), ctx: ctx, policy: policy})
+}
+
+func newSpeaker(policy privacy.Policy, maxChars MaxChars, sought []string) speaker {
+	return speaker{maxChars: maxChars, showsText: policy.Content, name: policy.Mask().Text, sought: phrasesOf(sought)}
+}
+
+type readReport struct {
+	Reading
+	speaker
+	policy privacy.Policy
+	ctx    context.Context
+}
+
+func (r readReport) Compose(p *document.Page) {
+	var shown, silent int
+	for c, err := range r.Conversations {
+		p.FailAtEnd(err)
+		if p.Failed() {
+			return
+		}
+		if len(c.Entries) == 0 {
+			silent += len(c.Traces)
+			continue
+		}
+		if shown > 0 {
+			p.Add(document.Divider{})
+		}
+		shown++
+		p.Add(heading(2, termtext.Strong, conversationLine(c)), document.Gap{}, r.transcript(p, c))
+	}
+	if shown > 0 && (silent > 0 || !r.showsText) {
+		p.Add(document.Gap{})
+	}
+	if silent > 0 {
+		p.Add(paragraph(termtext.Muted, "No messages are recorded in "+wording.Plural(silent, wording.If(shown > 0, "more ")+"trace")+
+			". Most tools record them only if asked to; tracewalk tree shows the steps."))
+	}
+	if shown > 0 && !r.showsText {
+		p.Add(paragraph(termtext.Muted, "The text is left out. Add --content to include it."))
+	}
+}
+
+func conversationLine(c *conversation.Conversation) string {
+	var totals model.Totals
+	for _, trace := range c.Traces {
+		totals.Add(new(trace.Totals()))
+	}
+	name := "Trace " + termtext.Line(c.ID)
+	switch {
+	case c.Part != nil:
+		name = "Span " + termtext.Line(c.ID)
+		totals = c.Part.Totals()
+	case len(c.Traces) > 1:
+		name = dotted("Session "+termtext.Line(c.ID), wording.Plural(len(c.Traces), "turn"))
+	case c.ID != c.Traces[0].ID():
+		name = "Session " + termtext.Line(c.ID)
+	}
+	return dotted(name, wording.Stamp(c.Traces[0].Start()), wording.Plural(totals.Calls, "call"), wording.Cost(totals))
+}
+
+func (r readReport) transcript(p *document.Page, c *conversation.Conversation) document.Transcript {
+	problems := r.problemFinder(p, c)
+	transcript := make(document.Transcript, len(c.Entries))
+	for i := range c.Entries {
+		speech := r.speech(&c.Entries[i])
+		if span, ok := wording.EndedStep(c, i); ok {
+			speech.Cost = wording.If(span.IsCall(), wording.Cost(span.Own()))
+			speech.Problems = problems(span, &c.Entries[i])
+		}
+		transcript[i] = speech
+	}
+	return transcript
+}
+
+// problemFinder returns a function that lists what is wrong with a step. A failure has its
+// message, unless the step's entry already says that.
+func (r readReport) problemFinder(p *document.Page, c *conversation.Conversation) func(model.Span, *conversation.Entry) []termtext.Badge {
+	set, err := analysis.SetOf(r.ctx, c)
+	p.FailAtEnd(err)
+	withLoops := map[model.TraceKey]*analysis.Analysis{}
+	for i, trace := range set.Traces {
+		if set.HasLoop(i) {
+			withLoops[trace.Key()] = set.Analyse(i)
+		}
+	}
+	return func(span model.Span, e *conversation.Entry) []termtext.Badge {
+		badges := wording.ProblemBadges(withLoops[span.Trace().Key()], span)
+		if span.Failed() && e.Text == "" {
+			detail, err := p.Detail(span)
+			p.FailAtEnd(err)
+			message := wording.ErrorMessage(span, detail, r.policy.PassedOn, messageWidth)
+			badges[0].Text = termtext.JoinPresent(": ", badges[0].Text, message)
+		}
+		return badges
+	}
+}
+
+func (r readReport) WriteJSON(p *document.Page) {
+	beginList(p, jsonwrite.Buffer("{"), "conversations")
+	isFirst := true
+	for c, err := range r.Conversations {
+		p.FailAtEnd(err)
+		b := beginItem(p, isFirst)
+		isFirst = false
+		b.Key("id").Text(c.ID)
+		beginList(p, b, "messages")
+		r.eachMessage(p, c, func(i int, members []member) {
+			b := beginItem(p, i == 0)
+			for _, m := range members {
+				if m.key == "chars" || !m.isZero() {
+					writeMembers(&b, m)
+				}
+			}
+			b.EndObject()
+			p.PrintBytes(b)
+		})
+		p.Print(listEnd)
+		if p.Failed() {
+			return
+		}
+	}
+	endDocument(p)
+}
+
+// eachMessage gives the members of each message. JSON leaves out those that are zero.
+func (r readReport) eachMessage(p *document.Page, c *conversation.Conversation, write func(i int, members []member)) {
+	problems := r.problemFinder(p, c)
+	for i := 0; i < len(c.Entries) && !p.Failed(); i++ {
+		e := &c.Entries[i]
+		var cost float64
+		var problem, text string
+		var isCut bool
+		if span, ok := wording.EndedStep(c, i); ok {
+			cost = math.Round(span.Cost()*1e9) / 1e9
+			for _, badge := range problems(span, e) {
+				problem = termtext.JoinPresent("; ", problem, badge.Text)
+			}
+		}
+		if r.showsText {
+			text, isCut = r.maxChars.of(e.Role).cut(e.Text)
+		}
+		write(i, []member{
+			{"role", textValue(string(e.Role))},
+			{"span_id", textValue(e.Span.ID())},
+			{"chars", wholeValue(e.Chars())},
+			{"agent", textValue(e.Agent)},
+			{"tool", textValue(r.name(e.Tool))},
+			{"source", textValue(wording.If(r.showsText, e.Source))},
+			{"depth", wholeValue(e.Depth)},
+			{"summary", flagValue(e.IsSummary)},
+			{"revisions", wholeValue(len(e.Revisions))},
+			{"cost", numberValue(cost)},
+			{"problem", textValue(problem)},
+			{"text", textValue(text)},
+			{"cut", flagValue(isCut)},
+		})
+	}
+}
+
+// Records is empty, since a conversation is no table and read has no --csv.
+func (readReport) Records() document.Records {
+	return document.Records{Rows: func(*document.Page, document.RowWriter) {}}
+}
