@@ -37,6 +37,8 @@ func flagCompletion(name string) cobra.CompletionFunc {
 		return completeKeys
 	case "where", "before", "after":
 		return completeTerm
+	case "field":
+		return completeField
 	case "sort":
 		return words(orderNames()...)
 	case "limit", "lines":

@@ -14,6 +14,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/rule"
 )
@@ -25,9 +26,12 @@ type config struct {
 	PriceAs string         `toml:"price_as"`
 	Energy  *energyRates   `toml:"wh_per_1k"`
 	Grid    *float64       `toml:"grid"`
+	Fields  fieldsSetting  `toml:"fields"`
+
+	mappings []field.Mapping // those of Fields
 }
 
-const configHelp = `the keys are prices, rules, price_as, wh_per_1k and grid, as in
+const configHelp = `the keys are prices, rules, price_as, wh_per_1k, grid and the table [fields], as in
   prices = ["gpt-4o=2.50/10", "llama3.2=local"]
   rules = ["p95(duration) < 2s"]`
 
@@ -89,6 +93,7 @@ func defaultConfigPaths() []string {
 func (c *config) merge(later config) {
 	c.Prices = append(c.Prices, later.Prices...)
 	c.Rules = append(c.Rules, later.Rules...)
+	c.mappings = append(c.mappings, later.mappings...)
 	c.PriceAs = cmp.Or(later.PriceAs, c.PriceAs)
 	c.Energy = cmp.Or(later.Energy, c.Energy)
 	c.Grid = cmp.Or(later.Grid, c.Grid)
@@ -116,6 +121,10 @@ func readConfig(path string) (file config, err error) {
 	}
 	if err != nil || file.hasEmptyTable() {
 		return file, fmt.Errorf("%s: a value has the wrong type; %s", path, configHelp)
+	}
+	file.mappings, err = file.Fields.mappings("")
+	if err != nil {
+		return file, fmt.Errorf("%s: %w", path, err)
 	}
 	return file, nil
 }

@@ -16,6 +16,7 @@ type options struct {
 	prices     []string
 	content    bool
 	keep       []string
+	fields     []string
 	headers    []string
 	configPath string
 
@@ -29,11 +30,13 @@ type options struct {
 }
 
 func (o *options) addFlags(root *cobra.Command) {
+	root.PersistentPreRunE = o.mapFields
 	flags := root.PersistentFlags()
 	flags.StringArrayVar(&o.prices, "price", nil, "dollars per million tokens, as `[MODEL=]IN/OUT[/CACHED]` or MODEL=local")
+	flags.StringArrayVar(&o.fields, "field", nil, "say what a key of your own means, as `KEY=KNOWN_KEY`")
 	flags.BoolVar(&o.content, "content", false, "show messages, documents and whole user ids")
 	flags.StringSliceVar(&o.keep, "keep", nil, "let one private `FIELD` through")
-	flags.StringVar(&o.configPath, "config", "", "read prices and rules from this TOML `FILE`, not from tracewalk.toml and the user's")
+	flags.StringVar(&o.configPath, "config", "", "read prices, rules and fields from this TOML `FILE`, not from tracewalk.toml and the user's")
 	flags.StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to URL inputs; a bearer token can also be in TRACEWALK_TOKEN")
 }
 

@@ -57,7 +57,7 @@ func (w *writer) reportFaults(j *job) {
 			countedTo = fault.Offset
 		}
 		problem := Problem{Path: f.Name, Line: line, Cause: fault.Cause, Doubt: fault.Doubt}
-		if _, binary := j.syntax.(reader.Binary); binary {
+		if _, binary := reader.Bare(j.syntax).(reader.Binary); binary {
 			problem.Line = 0
 			if fault.Cause != "" {
 				problem.Cause = fmt.Sprintf("at byte %d: %s", j.offset+int64(fault.Offset), fault.Cause)

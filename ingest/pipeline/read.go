@@ -67,7 +67,7 @@ func (s *Stream) readBlocks(r io.Reader, counter *countingReader, live bool) err
 		if s.searched <= largeRecord || s.refused {
 			continue
 		}
-		if divider, ok := s.file.currentSyntax().(reader.Divider); ok {
+		if divider, ok := reader.Bare(s.file.currentSyntax()).(reader.Divider); ok {
 			if err := s.readLargeRecord(divider, r); err != nil {
 				return err
 			}

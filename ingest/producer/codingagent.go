@@ -146,8 +146,13 @@ func (e Event) Prompt() string {
 // Tool returns the name of the tool, if the event has it under a key that the field table lacks.
 func (e Event) Tool() string { return e.attributes.Get("function_name") }
 
-// Duration returns how long the step took, as text with a unit.
-func (e Event) Duration() string { return e.attributes.Get("duration_ms") + "ms" }
+// Duration returns how long the step took, as text with a unit, or "" if that is unknown.
+func (e Event) Duration() string {
+	if milliseconds := e.attributes.Get("duration_ms"); milliseconds != "" {
+		return milliseconds + "ms"
+	}
+	return ""
+}
 
 // Failure reports whether the event's name says that the step failed, and returns the
 // message of any failure.

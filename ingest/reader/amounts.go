@@ -52,10 +52,11 @@ func (s *Builder) assignMeasure(key *Key, text string) bool {
 	var amount record.Amount
 	switch quantity := key.Measure.Row().Quantity; quantity {
 	case field.Seconds:
-		duration, ok := s.readDuration(key, text)
+		duration, doubt, ok := s.readDuration(key, text)
 		if !ok {
 			return false
 		}
+		s.doubtIfAny(doubt)
 		amount = record.SecondsAmount(float32(float64(duration) / float64(time.Second)))
 	case field.Count:
 		count, err := scalar.Count(text)

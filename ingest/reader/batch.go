@@ -59,7 +59,9 @@ type Batch struct {
 	labels      labelCache
 	states      map[any]any // see State
 	addedDoubts map[addedDoubt]record.Symbol
-	nestedBatch *Batch // see DecodeApart
+	unreadKeys  []*Key   // of the draft being built; see noteUnread
+	guesses     []*guess // of the file, up to the record being decoded
+	nestedBatch *Batch   // see DecodeApart
 
 	detailTexts arena.Strings
 	members     []Member           // see ListMembers
@@ -93,7 +95,7 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 	b.Format = nil
 	unwanted := b.Unwanted
 
-	next := syntax.Decode(b, block)
+	next := b.decodeWithGuesses(syntax, block)
 	b.symbols.Keep(b.IDs)
 	decoded := b.Decoded
 	b.Decoded = Decoded{}
@@ -124,6 +126,7 @@ func (b *Batch) DecodeApart(decode func(*Batch)) (r record.Record, ok bool) {
 	}
 	nested := b.nestedBatch
 	nested.Rewind(0, 0)
+	nested.guesses = b.guesses
 	nested.DetailsOnly = b.DetailsOnly
 	decode(nested)
 	if len(nested.Drafts) == 0 {

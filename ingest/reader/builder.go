@@ -46,6 +46,10 @@ type Builder struct {
 	seal string
 	// messageEvent is the name of the event being read, if that holds a message.
 	messageEvent string
+	// earlierGuesses is how many guesses the batch had before this draft.
+	earlierGuesses int
+	// These are set if the unit of Timestamp or of Duration is a guess.
+	timestampDoubt, durationDoubt *record.Doubt
 
 	isFlat            bool
 	skipTimesAndScope bool
@@ -83,10 +87,12 @@ func (b *Batch) Span() *Builder {
 		b.Details = append(b.Details, record.Detail{})
 	}
 	b.parsersUsed = 0
+	b.unreadKeys = b.unreadKeys[:0]
 	s := &b.builder
 	*s = Builder{}
 	s.Draft = draft
 	s.batch = b
+	s.earlierGuesses = len(b.guesses)
 	return s
 }
 
@@ -126,6 +132,9 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 func (s *Builder) Attribute(key *Key, value Value) {
 	if key.Handling != field.NoHandling && value.Text != "" {
 		value = s.unwrap(key, value)
+	}
+	if key.resembles != field.None {
+		s.noteUnread(key, value)
 	}
 	m := key.Meaning
 	accepted := s.accepts(m)

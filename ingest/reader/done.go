@@ -35,6 +35,7 @@ func (s *Builder) Done() bool {
 	}
 	s.deriveTimes()
 	s.deriveOutcome()
+	s.doubtUnread(s.Doubt)
 	return true
 }
 
@@ -50,8 +51,12 @@ func (s *Builder) DoneSpan() bool {
 	return s.Done()
 }
 
-// Drop abandons the draft. Its faults remain.
-func (s *Builder) Drop() { s.batch.Rewind(len(s.batch.Drafts)-1, len(s.batch.Faults)) }
+// Drop abandons the draft. Its faults remain, but no guess that it led to.
+func (s *Builder) Drop() {
+	b := s.batch
+	b.Rewind(len(b.Drafts)-1, len(b.Faults))
+	b.guesses = b.guesses[:s.earlierGuesses]
+}
 
 // deriveModel keeps the requested model apart only if another one answered.
 func (s *Builder) deriveModel() {

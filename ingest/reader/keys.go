@@ -16,9 +16,22 @@ type Key struct {
 	field.Field
 	Text string
 
-	number int
-	next   *Key // the key that was looked up after this one, the last time
+	resembles field.Meaning // the count or cost that a key with no meaning seems to hold
+	number    int
+	next      *Key // the key that was looked up after this one, the last time
 }
+
+// NewKey returns a key that means f. It keeps no reference to text.
+func NewKey(text string, f field.Field) Key {
+	key := Key{Field: f, Text: strings.Clone(text)}
+	if f == (field.Field{}) {
+		key.resembles = field.Resembled(text)
+	}
+	return key
+}
+
+// IsRead reports whether the value under the key bears on a record or its doubts.
+func (k *Key) IsRead() bool { return k.Meaning.IsStored() || k.resembles != field.None }
 
 // Number returns the key's position among those that its batch remembers, from 1. It is 0
 // for a key that the batch does not remember.
@@ -54,7 +67,8 @@ func (b *Batch) newKey(text string) *Key {
 		b.sawInput = true
 	}
 	c := &b.keys
-	key := &Key{Field: field.Lookup(text), Text: strings.Clone(text), next: &c.empty}
+	key := new(NewKey(text, field.Lookup(text)))
+	key.next = &c.empty
 	if len(c.all) < maxKeys && len(text) <= maxLabel {
 		c.all[key.Text] = key
 		key.number = len(c.all)
@@ -88,7 +102,7 @@ func (c *keyCache) find(text string) *Key {
 // Wants reports whether the value of an attribute with this key would be used, so that a
 // decoder can save the work of reading the others.
 func (b *Batch) Wants(key *Key) bool {
-	return key.Meaning.IsStored() || key.Handling != field.NoHandling || b.shows(key.Meaning)
+	return key.IsRead() || key.Handling != field.NoHandling || b.shows(key.Meaning)
 }
 
 // Member is a member of a JSON object.

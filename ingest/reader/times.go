@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func (s *Builder) assignTime(key *Key, text string) bool {
-	at, err := scalar.Time(text, key.Unit, cmp.Or(s.Zone, time.UTC))
+	at, doubt, err := s.readTime(key, text, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
 		s.batch.leaveOut(record.OnDate|record.OnDuration, "%s %s%s", key.Text, quoteIfNumeric(text), err)
 		return false
@@ -23,11 +22,14 @@ func (s *Builder) assignTime(key *Key, text string) bool {
 	switch key.Meaning {
 	case field.Start:
 		s.Start = at
+		s.doubtIfAny(doubt)
 	case field.End:
 		s.End = at
 		s.OpenEnd = at == 0
+		s.doubtIfAny(doubt)
 	case field.Timestamp:
 		s.Timestamp = at
+		s.timestampDoubt = doubt
 	default:
 		panicNoField(key.Meaning)
 	}
@@ -42,20 +44,21 @@ func isRelative(at int64, text string) bool {
 }
 
 func (s *Builder) assignDuration(key *Key, text string) bool {
-	duration, ok := s.readDuration(key, text)
+	duration, doubt, ok := s.readDuration(key, text)
 	if ok {
 		s.Duration = duration
+		s.durationDoubt = doubt
 	}
 	return ok
 }
 
 // readDuration reads a length of time, and warns of a value that is none.
-func (s *Builder) readDuration(key *Key, text string) (time.Duration, bool) {
-	duration, ok := scalar.Duration(text, key.Unit)
+func (s *Builder) readDuration(key *Key, text string) (time.Duration, *record.Doubt, bool) {
+	duration, doubt, ok := s.batch.Duration(key, text)
 	if !ok {
 		s.batch.leaveOut(record.OnDuration, "%s %sis not a length of time, so it was left out", key.Text, quoteIfNumeric(text))
 	}
-	return duration, ok
+	return duration, doubt, ok
 }
 
 // AwaitEnd marks the span as running if it has begun but not ended. A format that records
@@ -69,6 +72,7 @@ func (s *Builder) AwaitEnd() {
 // deriveTimes fills in the start and the end from the timestamp and the duration.
 func (s *Builder) deriveTimes() {
 	if s.Timestamp != 0 && s.Start == 0 {
+		s.doubtIfAny(s.timestampDoubt)
 		// A line is usually logged when its step ends, unless it shows that the end is later.
 		endsLater := s.End >= s.Timestamp || s.OpenEnd || s.Flags.Has(record.Running)
 		if endsLater {
@@ -79,6 +83,7 @@ func (s *Builder) deriveTimes() {
 	}
 	if s.Has(field.Duration) && (s.Start == 0 || s.End == 0) {
 		s.SetDuration(s.Duration)
+		s.doubtIfAny(s.durationDoubt)
 	}
 	if s.End != 0 {
 		s.Flags &^= record.Running

@@ -88,23 +88,15 @@ func Number(text string) (float64, bool) {
 // maxDuration is about ten years, in nanoseconds. No span is longer.
 const maxDuration = 3e17
 
-// Duration reads a number of units, or text such as "1.5s". If unit is zero and the text
-// names none, a number below 100 with a decimal point is seconds, and any other is
-// milliseconds.
+// Duration reads a number of units, or text such as "1.5s".
 func Duration(text string, unit time.Duration) (time.Duration, bool) {
 	if endsInUnit(text) {
 		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 		return duration, err == nil && duration >= 0 && duration < maxDuration
 	}
 	value, ok := Number(text)
-	switch {
-	case !ok:
+	if !ok {
 		return 0, false
-	case unit != 0:
-	case value < 100 && strings.Contains(text, "."):
-		unit = time.Second
-	default:
-		unit = time.Millisecond
 	}
 	nanos := value * float64(unit)
 	return time.Duration(nanos + 0.5), nanos >= 0 && nanos < maxDuration

@@ -34,9 +34,6 @@ func TestDuration(t *testing.T) {
 		{"1.5s", time.Millisecond, 1500 * time.Millisecond},
 		{"2 m ", 0, 2 * time.Minute},
 		{"1.5", time.Millisecond, 1500 * time.Microsecond},
-		{"1.5", 0, 1500 * time.Millisecond},
-		{"150.5", 0, 150500 * time.Microsecond},
-		{"15", 0, 15 * time.Millisecond},
 	} {
 		if got, ok := scalar.Duration(c.text, c.unit); got != c.want || !ok {
 			t.Errorf("%q in %v reads as %v, %v", c.text, c.unit, got, ok)

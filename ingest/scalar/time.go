@@ -26,6 +26,7 @@ const (
 //
 //   - A date and time in ISO 8601 or another common spelling. If it names no zone, it
 //     is in zone. A year before 1970, as in Go's zero time, gives 0, which means unknown.
+//   - If unit is zero, the digits of a date, with or without its time: 20261005, 20261005140322.
 //   - A count of units since 1970. If unit is zero, the size of the count decides it.
 func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 	if looksLikeRFC3339(text) {
@@ -42,6 +43,9 @@ func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 	case length > maxEpochDigits:
 		return 0, errNotTime
 	case length > 0 && rest == "":
+		if at, ok := compactTime(text, zone); ok && unit == 0 {
+			return at, nil
+		}
 		return epochTime(whole, "", unit)
 	case length > 0 && rest[0] == '.' && isDigits(rest[1:]):
 		return epochTime(whole, rest[1:], unit)
@@ -71,6 +75,21 @@ func continuesDate(rest string) bool {
 		return false
 	}
 	return rest[0] == '-' || rest[0] == '/' || rest[0] == '.' && strings.Count(rest, ".") > 1
+}
+
+// compactTime reads digits that spell a day of this century, and perhaps its minute or second.
+// As a count since 1970, no such number would be a time in this century.
+func compactTime(text string, zone *time.Location) (int64, bool) {
+	const layout = "20060102150405"
+	if !strings.HasPrefix(text, "20") {
+		return 0, false
+	}
+	switch len(text) {
+	case len("20060102"), len("200601021504"), len(layout):
+		at, err := time.ParseInLocation(layout[:len(text)], text, zone)
+		return at.UnixNano(), err == nil
+	}
+	return 0, false
 }
 
 // maxEpochDigits is the length of the largest count of nanoseconds.

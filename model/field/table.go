@@ -27,16 +27,21 @@ var table = []row{
 	{meaning: ParentRun, keys: `parent_run_id`},
 	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
 	{meaning: LooseKind, keys: `kind span_kind span_type type step_type`},
-	{meaning: Start, keys: `start_time started_at start start_ts start_timestamp start_at started begin starttime
-		start_time_unix_nano start_time_ns start_ns`},
+	{meaning: Start, keys: `start_time started_at start start_ts start_timestamp start_at started begin starttime`},
+	{meaning: Start, unit: time.Nanosecond, keys: `start_time_unix_nano start_time_ns start_ns`},
+	{meaning: Start, unit: time.Second, keys: `start_time_s start_s`},
 	{meaning: Start, unit: time.Millisecond, keys: `start_time_ms start_ms`},
-	{meaning: End, keys: `end_time ended_at end end_ts end_timestamp end_at ended finished_at completed_at endtime
-		end_time_unix_nano end_time_ns end_ns`},
+	{meaning: End, keys: `end_time ended_at end end_ts end_timestamp end_at ended finished_at completed_at endtime`},
+	{meaning: End, unit: time.Nanosecond, keys: `end_time_unix_nano end_time_ns end_ns`},
+	{meaning: End, unit: time.Second, keys: `end_time_s end_s`},
 	{meaning: End, unit: time.Millisecond, keys: `end_time_ms end_ms`},
-	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime timestamp_ms ts_ms logged_at date
-		record.time.timestamp`},
+	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime`},
+	{meaning: Timestamp, unit: time.Millisecond, keys: `timestamp_ms ts_ms`},
+	{meaning: Timestamp, unit: time.Second, keys: `timestamp_s ts_s`},
+	{meaning: Timestamp, keys: `logged_at date record.time.timestamp`},
 	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
-		duration_millis response_time_ms execution_time_ms duration_in_ms total_time_ms total_duration_ms total_latency_ms`},
+		duration_millis response_time_ms execution_time_ms duration_in_ms total_time_ms total_duration_ms total_latency_ms
+		generation_time_ms request_duration_ms`},
 	{meaning: Duration, unit: time.Second, keys: `duration_s total_s latency_s elapsed_s time_s duration_sec duration_secs
 		duration_seconds latency_sec latency_seconds elapsed_sec elapsed_seconds total_seconds seconds wall_s
 		latency_secs wall_time_s runtime_s`},

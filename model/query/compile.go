@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // compile makes the term for a clause, by the kind of its key.
@@ -54,8 +55,14 @@ var keyAliases = map[string]string{
 	"total_tokens": "tokens", "cached_tokens": "cache_read_tokens", "model_calls": "calls",
 }
 
-// CanonicalKey returns a key in lower case, or the built-in key that it is an alias of.
+// CanonicalKey returns a key in lower case, or the built-in key that it is an alias of or has
+// been mapped to.
 func CanonicalKey(key string) string {
+	if known := field.MappedTo(key); known != "" {
+		if builtIn := cmp.Or(keyAliases[known], known); slices.Contains(builtInKeys(), builtIn) {
+			return builtIn
+		}
+	}
 	key = strings.ToLower(key)
 	return cmp.Or(keyAliases[key], key)
 }

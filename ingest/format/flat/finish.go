@@ -25,7 +25,7 @@ func finish(b *reader.Batch, s *reader.Builder, text func() record.Key, listed b
 		standsAlone = true
 	}
 	if !hasPlace && !standsAlone {
-		s.Drop()
+		s.DropUnread()
 		return
 	}
 

@@ -1,12 +1,9 @@
 package responses
 
 import (
-	"time"
-
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -30,24 +27,27 @@ func addLatency(b *reader.Batch, d *reader.Draft, v *fastjson.Value) {
 	if v.Exists("total_duration") { // Ollama's own is exact
 		return
 	}
-	if latency := latencyOf(b, v); latency != 0 {
+	key, value := latencyOf(b, v)
+	if key == nil {
+		return
+	}
+	if latency, doubt, ok := b.Duration(key, b.Value(value).Text); ok && latency != 0 {
 		d.SetDuration(latency)
+		if doubt != nil {
+			d.AddDoubt(b.Symbols(), *doubt)
+		}
 	}
 }
 
-// latencyOf returns the duration under the best-ranked key of v that means one, or 0.
-func latencyOf(b *reader.Batch, v *fastjson.Value) (latency time.Duration) {
-	var bestRank uint8
+// latencyOf returns the best-ranked member of v that means a duration and is not null, if any.
+func latencyOf(b *reader.Batch, v *fastjson.Value) (best *reader.Key, latency *fastjson.Value) {
 	v.GetObject().Visit(func(name []byte, value *fastjson.Value) {
 		key := b.Key(bytestring.View(name))
-		better := bestRank == 0 || key.Rank < bestRank
-		if key.Meaning != field.Duration || !better {
-			return
-		}
-		if duration, ok := scalar.Duration(b.Value(value).Text, key.Unit); ok {
-			latency = duration
-			bestRank = key.Rank
+		isBetter := best == nil || key.Rank < best.Rank
+		if key.Meaning == field.Duration && isBetter && value.Type() != fastjson.TypeNull {
+			best = key
+			latency = value
 		}
 	})
-	return latency
+	return best, latency
 }

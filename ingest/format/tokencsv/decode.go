@@ -154,7 +154,7 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, row *csvscan.Row)
 		if detailed && (c.Meaning == field.None || c.cells == countCells) {
 			value.Type = scalar.TypeOf(value.Text)
 		}
-		if c.Meaning.IsStored() || detailed && c.Text != "" {
+		if c.IsRead() || detailed && c.Text != "" {
 			s.Attribute(&c.Key, value)
 		}
 		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)

@@ -82,7 +82,7 @@ func newLayout(names []string, separator byte) *layout {
 		return nil
 	}
 	for i, identity := range count.NewRowColumns(keys, fields) {
-		key := reader.Key{Text: strings.Clone(keys[i]), Field: fields[i]}
+		key := reader.NewKey(keys[i], fields[i])
 		l.columns = append(l.columns, column{Key: key, cells: cellKindOf(fields[i]), identity: identity})
 		if key.Meaning.IsCount() {
 			l.neededCells = i + 1

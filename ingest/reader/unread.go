@@ -1,0 +1,101 @@
+package reader
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// A key that looks like a count or a cost, but that the field table lacks, is not read. It
+// raises a doubt if it holds a number and its record lacks that fact.
+
+// unreadFacts has, for each meaning that a key can resemble, the known key to suggest and the
+// figures that are in doubt.
+var unreadFacts = map[field.Meaning]struct {
+	knownKey string
+	figures  record.Figures
+}{
+	field.InputTokens:  {"input_tokens", record.OnInput | record.OnTotal | record.OnCost},
+	field.OutputTokens: {"output_tokens", record.OnOutput | record.OnTotal | record.OnCost},
+	field.TotalTokens:  {"total_tokens", record.OnUsage},
+	field.CacheRead:    {"cache_read_tokens", record.OnUsage &^ record.OnOutput},
+	field.CacheWrite:   {"cache_write_tokens", record.OnUsage &^ record.OnOutput},
+	field.Reasoning:    {"reasoning_tokens", record.OnTokenParts},
+	field.Cost:         {"cost", record.OnCost},
+}
+
+// unreadDoubt returns the doubt about a key that resembles a meaning.
+func unreadDoubt(key string, resembled field.Meaning) record.Doubt {
+	fact := unreadFacts[resembled]
+	return record.Doubt{
+		Kind:    record.Unread,
+		Figures: fact.figures,
+		Text:    fmt.Sprintf("%q is not read; try %s", key, fieldFlag(key, fact.knownKey)),
+	}
+}
+
+// fieldFlag returns the flag that maps a key, as it is typed in a shell.
+func fieldFlag(key, knownKey string) string {
+	if strings.ContainsAny(key, " ()[]#$") {
+		return "--field '" + key + "=" + knownKey + "'"
+	}
+	return "--field " + key + "=" + knownKey
+}
+
+// noteUnread remembers a key that resembles a count or a cost, if its value could be one.
+func (s *Builder) noteUnread(key *Key, value Value) {
+	var isAmount bool
+	if key.resembles == field.Cost {
+		dollars, ok := scalar.Number(value.Text)
+		isAmount = ok && dollars > 0
+	} else {
+		tokens, err := scalar.Count(value.Text)
+		isAmount = err == nil && tokens > 0
+	}
+	if isAmount && !s.inEvent {
+		s.batch.unreadKeys = append(s.batch.unreadKeys, key)
+	}
+}
+
+// doubtUnread calls raise for each unread key of the draft whose fact it lacks.
+func (s *Builder) doubtUnread(raise func(record.Doubt)) {
+	for _, key := range s.batch.unreadKeys {
+		if s.lacks(key.resembles) {
+			raise(unreadDoubt(key.Text, key.resembles))
+		}
+	}
+}
+
+// lacks reports whether the draft may be a model call, and has no value for a count or the cost.
+func (s *Builder) lacks(m field.Meaning) bool {
+	seemsCall := s.Kind.IsCall() || s.HasUsage() || s.Kind == record.KindNone && (s.Model != 0 || s.RequestModel != 0)
+	mayBeCall := seemsCall || s.Kind == record.KindNone || s.Kind == record.KindAgent
+	hasInput := s.Has(field.InputTokens) || s.Has(field.OutputTokens) && s.Has(field.TotalTokens)
+	hasOutput := s.Has(field.OutputTokens) || s.Has(field.InputTokens) && s.Has(field.TotalTokens) || s.Kind == record.KindEmbedding
+	switch m {
+	case field.InputTokens:
+		return mayBeCall && !hasInput
+	case field.OutputTokens:
+		return mayBeCall && !hasOutput
+	case field.TotalTokens:
+		return seemsCall && !(hasInput && hasOutput)
+	case field.Cost:
+		return seemsCall && s.Cost == 0
+	}
+	return seemsCall && !s.Has(m)
+}
+
+// DropUnread is Drop for a record that seems to be no span. If it names a model, and a key that
+// looks like its count is all that keeps it from being a call, that raises a doubt.
+func (s *Builder) DropUnread() {
+	if s.Model != 0 || s.RequestModel != 0 {
+		s.doubtUnread(func(doubt record.Doubt) {
+			doubt.Figures = record.OnEverything
+			s.batch.Doubt(doubt)
+		})
+	}
+	s.Drop()
+}
