@@ -41,6 +41,13 @@ func (s Span) Usage() record.Usage {
 	return s.entry().usage
 }
 
+// HasCacheCount reports whether the span's call says how many tokens it read from a cache or
+// wrote to one, even if that is none. Without it, a CacheRead of zero only means "unknown".
+func (s Span) HasCacheCount() bool {
+	usage := s.Usage()
+	return usage.CacheRead != 0 || usage.CacheWrite != 0 || s.IsCall() && s.Labels().Flags.Has(record.NoCacheRead)
+}
+
 // Finish is why the model stopped. A wrapper or a repeat has none.
 func (s Span) Finish() record.Finish {
 	if !s.node().marks.has(markFinishes) {

@@ -52,6 +52,10 @@ func (w *writer) reportFaults(j *job) {
 	line := f.lines + j.lineInRecord + 1
 	countedTo := 0
 	for _, fault := range j.decoded.Faults {
+		if fault.TimesInOriginal > 0 {
+			w.session.store.AddDoubt(record.RaisedDoubt{Doubt: fault.Doubt, Count: fault.TimesInOriginal})
+			continue
+		}
 		if fault.Offset > countedTo {
 			line += countLines(j.data[countedTo:fault.Offset])
 			countedTo = fault.Offset

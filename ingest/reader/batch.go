@@ -27,10 +27,12 @@ type Fault struct {
 	Offset int    // of the record in its block
 	Cause  string // empty if the doubt says it all
 	Doubt  record.Doubt
+	// TimesInOriginal is set if the record only reports the doubt, as a redacted copy does.
+	TimesInOriginal int
 }
 
 // Skipped reports whether the whole record was left out.
-func (f Fault) Skipped() bool { return f.Doubt.Kind == record.Skipped }
+func (f Fault) Skipped() bool { return f.Doubt.Kind == record.Skipped && f.TimesInOriginal == 0 }
 
 // Batch collects the drafts of a block. It belongs to one goroutine, and keeps its caches
 // from one block to the next.

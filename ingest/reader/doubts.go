@@ -1,6 +1,11 @@
 package reader
 
-import "github.com/tracewalk/tracewalk/model/record"
+import (
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // Doubt raises a doubt about the input as a whole, at the record being decoded.
 func (b *Batch) Doubt(doubt record.Doubt) {
@@ -20,6 +25,21 @@ func (s *Builder) Doubt(doubt record.Doubt) {
 		known[added] = s.Doubts
 	}
 	s.Doubts = known[added]
+}
+
+// raiseCopiedDoubts raises again the doubts that a redacted copy has from its original.
+func (s *Builder) raiseCopiedDoubts(handling field.Handling, lines string) {
+	b := s.batch
+	lines = strings.Clone(lines) // the doubts outlive the record's text
+	if handling == field.SpanDoubts {
+		for doubt := range record.ParseDoubts(lines) {
+			s.Doubt(doubt)
+		}
+		return
+	}
+	for _, raised := range record.ParseRaisedDoubts(lines) {
+		b.Faults = append(b.Faults, Fault{Offset: b.Offset, Doubt: raised.Doubt, TimesInOriginal: raised.Count})
+	}
 }
 
 // addedDoubt is a doubt, and the doubts that a span had before it.

@@ -81,6 +81,9 @@ func (s *Builder) finishIsOpen() bool {
 
 // deriveFromReply searches a model call's reply for what no attribute said.
 func (s *Builder) deriveFromReply() {
+	if usage, _ := producer.ReplyUsage(s.reply.tree); usage != nil {
+		s.readCacheOfReply(s.batch.Value(usage).Text)
+	}
 	if s.reply == (reply{}) || !s.finishIsOpen() {
 		return
 	}

@@ -16,6 +16,7 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 	switch key.Handling {
 	case field.Reply:
 		s.keepReplyText(value.Text)
+		s.readCacheOfReply(value.Text)
 	case field.ToolRequest:
 		if value.Text != "[]" {
 			s.reply.asksForTool = true
@@ -26,6 +27,9 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 		s.exceptions.Read(value.Text)
 	case field.ErrorText:
 		s.readErrorText(value.Text)
+	case field.SpanDoubts, field.InputDoubts:
+		s.raiseCopiedDoubts(key.Handling, value.Text)
+		return Value{}
 	case field.Quoted:
 		value.Text = strings.Trim(value.Text, `"`)
 	case field.Embedded, field.Buckets:

@@ -91,6 +91,9 @@ func (s *Builder) assignCount(key *Key, text string) bool {
 		s.Total = tokens
 	case field.CacheRead:
 		s.Usage.CacheRead = tokens
+		if tokens == 0 {
+			s.Flags |= record.NoCacheRead
+		}
 	case field.CacheWrite:
 		s.Usage.CacheWrite = tokens
 	case field.CacheWriteHour:
@@ -101,6 +104,14 @@ func (s *Builder) assignCount(key *Key, text string) bool {
 		panicNoField(key.Meaning)
 	}
 	return true
+}
+
+// readCacheOfReply takes a count of no cached tokens from a reply or its usage, since
+// libraries leave a zero out of their attributes.
+func (s *Builder) readCacheOfReply(json string) {
+	if !s.Has(field.CacheRead) && producer.SaysNoCacheRead(json) {
+		s.Flags |= record.NoCacheRead
+	}
 }
 
 // refuseCount makes Done drop the draft, and reports the first count that cannot be right.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -19,7 +20,7 @@ const (
 // toolCall is a tool step with digests of what went in and came out.
 type toolCall struct {
 	position      int32
-	input, result uint32 // 0 is not recorded
+	input, result uint64 // 0 is not recorded
 }
 
 // loop is the positions of the calls of one Loop.
@@ -66,7 +67,7 @@ func (c *clock) loopFindings(loops []loop) (found []Finding) {
 // callKey is what the calls of one loop have in common.
 type callKey struct {
 	agent, tool, title record.Symbol
-	input              uint32
+	input              uint64
 }
 
 func keyOf(trace model.Trace, call toolCall) callKey {
@@ -106,7 +107,7 @@ func loopSuspects(trace model.Trace) []toolCall {
 type streak struct {
 	tried      int // how many different calls the agent had tried when it began
 	calls      []int32
-	result     uint32
+	result     uint64
 	unchanged  int // calls in a row with that result
 	loopNumber int // its number among the loops, from 1, once it is one
 }
@@ -121,14 +122,18 @@ func (s *streak) add(call toolCall, hasFailed bool) {
 	s.unchanged++
 }
 
-func (s *streak) isLoop(input uint32) bool {
-	return s.unchanged >= loopRepeats || len(s.calls) >= loopRepeatsChanging && input != noArguments
+func (s *streak) isLoop(input uint64) bool {
+	return s.unchanged >= loopRepeats || len(s.calls) >= loopRepeatsChanging && input != conversation.EmptyDigest
 }
 
 // loopsAmong finds the loops in the tool calls of a trace, which are in time order.
 func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 	if len(calls) == 0 {
 		return nil
+	}
+	timesMade := map[callKey]int{}
+	for _, call := range calls {
+		timesMade[keyOf(trace, call)]++
 	}
 	triedByAgent := map[record.Symbol]int{}
 	streaks := map[callKey]*streak{}
@@ -138,8 +143,10 @@ func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 		s := streaks[key]
 		if s == nil {
 			triedByAgent[key.agent]++
-			if call.input == 0 {
-				continue // with no input to compare, every call is something new
+			// A call is always something new if it has no input to compare, or is made too
+			// seldom for its input to be read. So it makes no difference which inputs were read.
+			if call.input == 0 || timesMade[key] < loopRepeats {
+				continue
 			}
 			s = &streak{}
 			streaks[key] = s

@@ -22,6 +22,9 @@ const (
 	ErrorText
 	// MCPMethod marks a span of an MCP client or server.
 	MCPMethod
+	// SpanDoubts and InputDoubts are the doubts that a redacted copy has from its original.
+	SpanDoubts
+	InputDoubts
 	// Entity names a span's tool, agent or model, whichever its kind calls for.
 	Entity
 	// ToolCallID is the id that a model gave its call of a tool.
@@ -189,6 +192,10 @@ var dialects = [][]row{
 		{meaning: Reasoning, keys: `reasoning_token_count codex.usage.reasoning_output_tokens`},
 		{meaning: Input, keys: `request_text`},
 		{meaning: ToolArguments, keys: `function_args`},
+	},
+	{ // tracewalk
+		{handling: SpanDoubts, keys: SpanDoubtsKey},
+		{handling: InputDoubts, keys: InputDoubtsKey},
 	},
 	{ // Replies under plain names
 		{meaning: Output, handling: Reply, keys: `output outputs output_messages`},

@@ -48,6 +48,8 @@ func (k *Traits) Classify(value string, t Type) Class {
 			return Content
 		}
 		return Other
+	case m == RecordID && !HoldsAddress(value):
+		return Other // a bare "id" may be that of anything
 	case t == Number || t == Bool:
 		return Safe
 	case HoldsAddress(value):
@@ -90,8 +92,7 @@ func safeIf(safe bool) Class {
 	return Other
 }
 
-// longestPlainNumber is the most digits that an unexplained whole number may have. A
-// longer one could be a telephone or an account.
+// longestPlainNumber is the most digits that an unexplained whole number may have.
 const longestPlainNumber = 8
 
 func (k *Traits) classifyUnlisted(value string, t Type) Class {
@@ -103,14 +104,15 @@ func (k *Traits) classifyUnlisted(value string, t Type) Class {
 	case k.person && (k.id || t == Number):
 		return Content
 	case t == Bool:
-		return safeIf(!k.isData && !k.person)
+		return safeIf(!k.isData && !k.person && k.holds == knownFigure)
 	case t == Number:
+		// A long number that is no measure could be a telephone or an account.
 		isLong := len(value) > longestPlainNumber && !strings.ContainsAny(value, ".eE")
-		return safeIf(!k.isData && (k.measure || k.id || !isLong))
+		return safeIf(!k.isData && (k.holds == knownID || k.holds == knownFigure && (k.measure || !isLong)))
 	case HoldsAddress(value):
 		return Content
 	case k.id:
-		return safeIf(!k.isData && isIDList(value))
+		return safeIf(!k.isData && k.holds == knownID && isIDList(value))
 	case k.content && (!k.setting || !IsWord(value)):
 		return Content
 	}

@@ -21,7 +21,7 @@ var (
 	idWords = set(`id ids uuid hash`)
 	// A single word under one of these describes content rather than being it.
 	settingWords = set(`role type tier effort timestamp source safe format mode status version model choice`)
-	// A number under one of these is a measure, whatever else the key says.
+	// A number under one of these may describe content or a person, rather than be part of it.
 	measureWords = set(`count tokens chars length len size bytes ms s us ns nano seconds duration latency score rate
 		index at time timestamp created`)
 )
@@ -31,6 +31,7 @@ type Traits struct {
 	meaning Meaning
 
 	// The rest is set only for keys that the table does not list.
+	holds       keyContent
 	isData      bool // the key is itself something that a user wrote
 	measure     bool // its last word names a measure, such as "ms"
 	id          bool // its last word names an id
@@ -56,7 +57,7 @@ func TraitsOf(key string) *Traits {
 		return known.(*Traits)
 	}
 	k := &Traits{meaning: Lookup(key).Meaning}
-	if k.meaning == None {
+	if k.meaning == None && !strings.HasPrefix(key, OwnPrefix) {
 		k.readUnlisted(key)
 	}
 	if len(key) <= maxWord && rememberedCount.Add(1) <= maxRemembered {
@@ -73,6 +74,7 @@ func (k *Traits) readUnlisted(key string) {
 		lastWord = words[len(words)-1]
 	}
 	k.isData = !IsIdentifier(key)
+	k.holds = contentOfKey(key)
 	k.measure = measureWords[lastWord]
 	k.id = idWords[lastWord]
 	k.setting = settingWords[lastWord]

@@ -27,9 +27,18 @@ func (a Attribute) Class() field.Class { return field.Classify(a.Key, a.Value, a
 
 // First returns the first value with this meaning, on the span or else in its events.
 func (d Detail) First(meaning field.Meaning) string {
+	return d.firstWhere(func(key string) bool { return field.Lookup(key).Meaning == meaning })
+}
+
+// FirstUnder is First for one exact key.
+func (d Detail) FirstUnder(wanted string) string {
+	return d.firstWhere(func(key string) bool { return key == wanted })
+}
+
+func (d Detail) firstWhere(fits func(key string) bool) string {
 	find := func(attributes []Attribute) string {
 		for _, a := range attributes {
-			if field.Lookup(a.Key).Meaning == meaning && a.Value != "" {
+			if fits(a.Key) && a.Value != "" {
 				return a.Value
 			}
 		}

@@ -22,6 +22,9 @@ func (a Attribute) Direction() Direction {
 	if _, part, _ := strings.Cut(a.Key, "put."); part == "mime_type" || part == "length" {
 		return Neither // these describe an input or output that may not be there
 	}
+	if a.Key == field.InputDigestKey {
+		return Inward // it stands for the input in a redacted copy
+	}
 	key := a.Key
 	for {
 		meaning := field.Lookup(key).Meaning

@@ -52,6 +52,8 @@ const (
 	OwnRoot
 	// MCP marks a span of an MCP client or server, which may repeat the tool call above it.
 	MCP
+	// NoCacheRead marks a call whose count of tokens read from a cache is recorded, and is zero.
+	NoCacheRead
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -61,7 +63,7 @@ const (
 // copies store these words, so none may ever change.
 var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
-	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp",
+	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

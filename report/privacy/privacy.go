@@ -73,6 +73,8 @@ func (k KeyPolicy) allow(a record.Attribute, onScreen bool) (string, bool) {
 	switch class := k.traits.Classify(a.Value, a.Type); {
 	case class == field.UserID:
 		return field.Mask(a.Value), true
+	case class == field.Safe && !onScreen && a.Type != field.Number:
+		return field.MaskName(a.Value), true
 	case class == field.Safe, class == field.Other && onScreen:
 		return a.Value, true
 	}

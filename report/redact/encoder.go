@@ -3,6 +3,7 @@ package redact
 import (
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
@@ -45,7 +46,11 @@ func newEncoder(symbols *record.Symbols, r redactor) *Encoder {
 
 // Add encodes a record with its details.
 func (e *Encoder) Add(r *record.Record, detail record.Detail) {
-	e.writeSpan(r, e.symbols.Text(r.Name), detail)
+	added := additions{title: e.symbols.Text(r.Title), spanDoubts: e.symbols.Text(r.Doubts)}
+	if mayBeStep(r) {
+		added.tool = conversation.ToolIOOf(detail)
+	}
+	e.writeSpan(r, e.mask.Symbol(e.symbols, field.Name, r.Name), detail, added)
 }
 
 // Lines returns the whole lines of what was added since the last call. They last
@@ -80,16 +85,17 @@ func (e *Encoder) openSpanList(service record.Symbol) {
 	}
 	e.service = service
 	e.out.Raw(`{"resource":{"attributes":[`)
-	e.writeName("service.name", service)
+	e.writeLabel("service.name", field.Service, service)
 	e.out.Append(`]},"scopeSpans":[{"scope":{"name":"tracewalk"},"spans":[`)
 }
 
-func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail) {
+// writeSpan writes a record under a name that has been masked.
+func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail, added additions) {
 	e.openSpanList(r.Service)
 	e.seal = r.AppendSeal(e.seal[:0])
 	e.out.BeginObject()
 	e.writeIDs(r)
-	e.out.Key("name").Text(e.safeID(name)) // a made-up root is named after its run
+	e.out.Key("name").Text(name)
 	if !r.Flags.Has(record.DurationOnly) {
 		e.writeTime("startTimeUnixNano", r.Start)
 		e.writeTime("endTimeUnixNano", r.End)
@@ -100,6 +106,9 @@ func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail)
 	e.out.Key("attributes").BeginArray()
 	e.writeFacts(r)
 	e.writeText("tracewalk.seal", bytestring.View(e.seal))
+	for key, value := range e.attributesOf(added) {
+		e.writeText(key, value)
+	}
 	for _, a := range detail.Attributes {
 		if key := e.lookUp(a.Key); isRestated(key.Meaning) {
 			e.countRestated(key, a)
@@ -150,7 +159,7 @@ func (e *Encoder) writeAttribute(key *knownKey, a record.Attribute) {
 	e.count(a.Key, fate)
 	switch {
 	case fate == Dropped:
-	case fate == Masked, a.Type == field.Text, a.Type == field.JSON:
+	case fate != Kept, a.Type == field.Text, a.Type == field.JSON:
 		e.writeText(key.escaped, value)
 	case a.Type == field.Bool:
 		e.writeBool(key.escaped, value)

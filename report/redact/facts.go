@@ -2,6 +2,7 @@ package redact
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/field"
@@ -22,32 +23,30 @@ func isRestated(m field.Meaning) bool {
 // writeFacts writes what a record says, under OpenTelemetry's keys where it has some.
 func (e *Encoder) writeFacts(r *record.Record) {
 	e.writeText("gen_ai.operation.name", operations[r.Kind])
-	e.writeSymbol("gen_ai.response.model", r.Model)
-	e.writeSymbol("gen_ai.request.model", r.RequestModel)
-	e.writeSymbol("gen_ai.provider.name", r.Provider)
-	e.writeName("gen_ai.tool.name", r.Tool)
-	e.writeName("gen_ai.agent.name", r.Agent)
-	e.writeSymbol("error.type", r.ErrorType)
-	e.writeName("run.id", r.Run)
-	e.writeName("gen_ai.conversation.id", r.Session)
-	if r.User != 0 {
-		e.writeText("user.id", e.policy.User(e.symbols.Text(r.User)))
-	}
+	e.writeLabel("gen_ai.response.model", field.Model, r.Model)
+	e.writeLabel("gen_ai.request.model", field.RequestModel, r.RequestModel)
+	e.writeLabel("gen_ai.provider.name", field.Provider, r.Provider)
+	e.writeLabel("gen_ai.tool.name", field.Tool, r.Tool)
+	e.writeLabel("gen_ai.agent.name", field.Agent, r.Agent)
+	e.writeLabel("error.type", field.ErrorType, r.ErrorType)
+	e.writeLabel("run.id", field.Run, r.Run)
+	e.writeLabel("gen_ai.conversation.id", field.Session, r.Session)
+	e.writeLabel("user.id", field.User, r.User)
 	if r.Address != 0 {
 		e.writeText("server.address", e.safeAddress(e.symbols.Text(r.Address)))
 	}
 	e.writePrivate("project", field.Project, r.Project)
 	e.writePrivate("tracewalk.title", field.Title, r.Title)
 	if r.Finish != record.FinishNone {
-		e.writeListOfOne("gen_ai.response.finish_reasons", cmp.Or(e.symbols.Text(r.FinishWord), r.Finish.String()))
+		e.writeListOfOne("gen_ai.response.finish_reasons", cmp.Or(e.mask.Symbol(e.symbols, field.Finish, r.FinishWord), r.Finish.String()))
 	}
 	e.writeAmounts(r)
 }
 
-// writeName writes an id or a name, which may turn out to be somebody's address.
-func (e *Encoder) writeName(key string, symbol record.Symbol) {
+// writeLabel writes what may be passed on of a name, an id or a model.
+func (e *Encoder) writeLabel(key string, m field.Meaning, symbol record.Symbol) {
 	if symbol != 0 {
-		e.writeText(key, e.safeID(e.symbols.Text(symbol)))
+		e.writeText(key, e.mask.Symbol(e.symbols, m, symbol))
 	}
 }
 
@@ -55,8 +54,8 @@ func (e *Encoder) writeName(key string, symbol record.Symbol) {
 func (e *Encoder) writePrivate(key string, m field.Meaning, symbol record.Symbol) {
 	switch {
 	case symbol == 0:
-	case e.kept[m]:
-		e.writeSymbol(key, symbol)
+	case e.mask.Keeps(m):
+		e.writeLabel(key, m, symbol)
 		e.count(strings.TrimPrefix(key, "tracewalk."), Kept)
 	default:
 		e.count(strings.TrimPrefix(key, "tracewalk."), Dropped)
@@ -65,22 +64,34 @@ func (e *Encoder) writePrivate(key string, m field.Meaning, symbol record.Symbol
 
 const costKey = "gen_ai.usage.cost"
 
-var countKeys = [...]string{
-	"gen_ai.usage.input_tokens", "gen_ai.usage.output_tokens", "gen_ai.usage.cache_read.input_tokens",
-	"gen_ai.usage.cache_write.input_tokens", "gen_ai.usage.cache_write_1h.input_tokens", "gen_ai.usage.reasoning.output_tokens",
-}
+const cacheReadKey = "gen_ai.usage.cache_read.input_tokens"
 
-// counts are in the order of countKeys.
-func counts(u record.Usage) [len(countKeys)]uint32 {
-	return [...]uint32{u.Input, u.Output, u.CacheRead, u.CacheWrite, u.CacheWriteHour, u.Reasoning}
+// counts yields the key and value of each count of tokens that a record has.
+func counts(r *record.Record) iter.Seq2[string, uint32] {
+	return func(yield func(string, uint32) bool) {
+		for _, c := range [...]struct {
+			key   string
+			count uint32
+		}{
+			{"gen_ai.usage.input_tokens", r.Usage.Input},
+			{"gen_ai.usage.output_tokens", r.Usage.Output},
+			{cacheReadKey, r.Usage.CacheRead},
+			{"gen_ai.usage.cache_write.input_tokens", r.Usage.CacheWrite},
+			{"gen_ai.usage.cache_write_1h.input_tokens", r.Usage.CacheWriteHour},
+			{"gen_ai.usage.reasoning.output_tokens", r.Usage.Reasoning},
+		} {
+			isRecorded := c.count != 0 || c.key == cacheReadKey && r.Flags.Has(record.NoCacheRead)
+			if isRecorded && !yield(c.key, c.count) {
+				return
+			}
+		}
+	}
 }
 
 // writeAmounts writes the counts, the cost and the measures that a record has.
 func (e *Encoder) writeAmounts(r *record.Record) {
-	for i, count := range counts(r.Usage) {
-		if count != 0 {
-			e.writeWhole(countKeys[i], int64(count))
-		}
+	for key, count := range counts(r) {
+		e.writeWhole(key, int64(count))
 	}
 	if r.Cost != 0 {
 		e.writeFraction(costKey, r.Cost, 64)
@@ -92,7 +103,7 @@ func (e *Encoder) writeAmounts(r *record.Record) {
 		case field.Count:
 			e.writeWhole(measure.Key(), int64(amount.Count()))
 		case field.Word:
-			e.writeSymbol(measure.Key(), amount.Word())
+			e.writeLabel(measure.Key(), field.Measured, amount.Word())
 		}
 	}
 }

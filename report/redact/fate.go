@@ -17,11 +17,14 @@ type Fate uint8
 const (
 	Kept     Fate = iota
 	Masked        // cut to two characters
-	Replaced      // by a word that counts the same, such as "error"
+	Replaced      // by a pseudonym, or by a word that counts the same, such as "error"
+	Added         // under a key of ours, such as the size of a tool's result
 	Dropped
 )
 
-func (f Fate) String() string { return [...]string{"kept", "masked", "replaced", "dropped"}[f] }
+func (f Fate) String() string {
+	return [...]string{"kept", "masked", "replaced", "added", "dropped"}[f]
+}
 
 // Outcome is a field and what became of some of its values.
 type Outcome struct {
@@ -44,7 +47,7 @@ func (r *redactor) count(key string, fate Fate) {
 	if r.tally == nil {
 		return
 	}
-	if field.HoldsAddress(key) && !r.policy.Content {
+	if r.mask.Text(key) != key {
 		key = "(a key that is an address)"
 	}
 	r.tally[Outcome{Field: withoutIndexes(key), Fate: fate}]++
@@ -57,13 +60,12 @@ func (r *redactor) countRestated(key *knownKey, a record.Attribute) {
 		return
 	}
 	_, fate := key.judge(a)
-	isName := m.IsScope() || m == field.Tool || m == field.Service
 	switch {
-	case r.kept[m]:
+	case r.mask.Keeps(m):
 		fate = Kept
 	case m == field.Address && r.safeAddress(a.Value) != "":
 		fate = Replaced
-	case isName && fate == Dropped && r.safeID(a.Value) != a.Value:
+	case isLabel(m) && r.mask.Value(m, a.Value) != a.Value:
 		fate = Replaced
 	}
 	r.count(a.Key, fate)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -28,8 +29,8 @@ func (e *Encoder) writeIDs(r *record.Record) {
 	// rather than a second copy of it.
 	e.logs++
 	e.writeHex("spanId", record.KeyOf(e.trace.text, strconv.Itoa(e.logs), e.salt).ID())
-	e.seal = record.AppendSealID(e.seal, "id", e.safeID(e.symbols.IDText(r.ID)))
-	e.seal = record.AppendSealID(e.seal, "parent", e.safeID(e.symbols.IDText(r.Parent)))
+	e.seal = record.AppendSealID(e.seal, "id", e.mask.Value(field.SpanID, e.symbols.IDText(r.ID)))
+	e.seal = record.AppendSealID(e.seal, "parent", e.mask.Value(field.SpanID, e.symbols.IDText(r.Parent)))
 	e.writeSpanID("parentSpanId", "id", r.ID)
 }
 
@@ -48,7 +49,7 @@ func (e *Encoder) setTrace(symbol record.Symbol) {
 		t.hex = append(t.hex, t.text...)
 		return
 	}
-	t.text = e.safeID(t.text)
+	t.text = e.mask.Value(field.TraceID, t.text)
 	t.hex = appendHex(t.hex, uint64(record.KeyOf("trace", t.text)))
 	t.hex = appendHex(t.hex, uint64(record.KeyOf(t.text, "trace")))
 	t.seal = record.AppendSealID(t.seal, "trace", t.text)
@@ -60,7 +61,7 @@ func (e *Encoder) writeSpanID(key, sealWord string, id record.ID) {
 		return
 	}
 	if text, ok := e.symbols.TextOf(id); ok {
-		text = e.safeID(text)
+		text = e.mask.Value(field.SpanID, text)
 		id = record.KeyOf(text).ID()
 		e.seal = record.AppendSealID(e.seal, sealWord, text)
 	}

@@ -1,8 +1,12 @@
 package redact
 
 import (
+	"cmp"
+
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -21,30 +25,57 @@ const (
 	wholeLine
 )
 
+// linePlan says what to write of one line.
+type linePlan struct {
+	portion portion
+	isFirst bool // to be planned, so that it takes the doubts about the input
+	isStep  bool // it is the first line of a tool or a retrieval, whose span is in linePlans.steps
+}
+
+// linePlans has the plan of each line, by its block and its index there.
+type linePlans struct {
+	blocks [][]linePlan
+	steps  map[record.Origin]model.Span
+}
+
 // planLines divides a copy of flat lines into parts, a block each.
 func (c Copy) planLines() plan {
-	portions := c.portions()
-	return plan{parts: len(portions), newEncoder: func(r redactor) partEncoder {
-		w := &lineWriter{redactor: r, symbols: c.Selection.Snapshot().Symbols()}
+	plans := c.linePlans()
+	snapshot := c.Selection.Snapshot()
+	return plan{parts: len(plans.blocks), newEncoder: func(r redactor) partEncoder {
+		w := &lineWriter{redactor: r, symbols: snapshot.Symbols()}
+		details := snapshot.NewDetailReader()
 		return func(block int) ([]byte, error) {
-			wanted := portions[block]
-			if wanted == nil {
+			lines := plans.blocks[block]
+			if lines == nil {
 				return nil, nil
 			}
 			w.out = w.out[:0]
+			var detailErr error
 			err := c.Lines.Replay(uint32(block), func(index uint32, r *record.Record, line *fastjson.Value) {
-				if int(index) < len(wanted) && wanted[index] != leftOut {
-					w.writeLine(r, line, wanted[index])
+				if int(index) >= len(lines) || lines[index].portion == leftOut {
+					return
 				}
+				added := additions{spanDoubts: w.symbols.Text(r.Doubts)}
+				if lines[index].isFirst {
+					added.inputDoubts = snapshot.InputDoubts()
+				}
+				if lines[index].isStep {
+					step := plans.steps[record.Origin{Block: uint32(block), Index: index}]
+					detail, err := details.Borrow(step)
+					detailErr = cmp.Or(detailErr, err)
+					added.tool = conversation.ToolIOOf(detail)
+					added.title = step.Title()
+				}
+				w.writeLine(r, line, lines[index].portion, added)
 			})
-			return w.out, err
+			return w.out, cmp.Or(err, detailErr)
 		}
 	}}
 }
 
-// portions returns how much to copy of each line, by its block and its index there.
-func (c Copy) portions() [][]portion {
-	var portions [][]portion
+func (c Copy) linePlans() linePlans {
+	plans := linePlans{steps: map[record.Origin]model.Span{}}
 	details := c.Selection.Snapshot().NewDetailReader()
 	for matches := range c.Selection.Matches() {
 		for span := range matches.Shown() {
@@ -52,14 +83,29 @@ func (c Copy) portions() [][]portion {
 			if c.Selection.Filtered() && (!matches.Has(span.Position()) || span.IsWrapper()) {
 				wanted = withoutCounts
 			}
+			needsDigests := isStep(span)
 			details.Origins(span, func(o record.Origin) {
-				portions = extendTo(portions, o.Block)
-				portions[o.Block] = extendTo(portions[o.Block], o.Index)
-				portions[o.Block][o.Index] = max(portions[o.Block][o.Index], wanted)
+				line := plans.at(o)
+				line.portion = max(line.portion, wanted)
+				if needsDigests {
+					line.isStep = true
+					plans.steps[o] = span
+				}
+				needsDigests = false
 			})
 		}
 	}
-	return portions
+	return plans
+}
+
+// at returns the plan of a line, and makes room for it if need be.
+func (p *linePlans) at(o record.Origin) *linePlan {
+	isFirst := len(p.blocks) == 0
+	p.blocks = extendTo(p.blocks, o.Block)
+	p.blocks[o.Block] = extendTo(p.blocks[o.Block], o.Index)
+	line := &p.blocks[o.Block][o.Index]
+	line.isFirst = line.isFirst || isFirst
+	return line
 }
 
 // extendTo extends a list so that it has an index.

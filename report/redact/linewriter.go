@@ -29,6 +29,7 @@ type lineWriter struct {
 // lineState is what a lineWriter knows of the line that it is writing.
 type lineState struct {
 	record  *record.Record // what was read from the line
+	line    *fastjson.Value
 	portion portion
 	// The meanings and measures that the copy has a value for.
 	written         [field.Meanings]bool
@@ -37,13 +38,16 @@ type lineState struct {
 	countsInDoubt bool
 }
 
-func (w *lineWriter) writeLine(r *record.Record, line *fastjson.Value, p portion) {
+func (w *lineWriter) writeLine(r *record.Record, line *fastjson.Value, p portion, added additions) {
 	start := len(w.out)
 	w.beginLine(r, line, p)
 	if p == wholeLine {
-		if w.countsInDoubt {
+		hasCounts := w.written[field.InputTokens] || w.written[field.OutputTokens] || w.written[field.TotalTokens]
+		if w.countsInDoubt || r.Usage.Tokens() != 0 && !hasCounts {
 			w.out = w.out[:start]
 			w.beginRestatedLine(r, line)
+		} else if r.Flags.Has(record.NoCacheRead) && !w.written[field.CacheRead] {
+			w.out.Key(cacheReadKey).Int(0) // it was inside the reply
 		}
 		if !w.written[field.Finish] {
 			w.writeText("finish_reason", r.Finish.String()) // it was inside the reply
@@ -55,12 +59,16 @@ func (w *lineWriter) writeLine(r *record.Record, line *fastjson.Value, p portion
 		// A value that has been dropped marked the line's time as a start.
 		w.writeText("start_time", wording.MachineTime(r.Start))
 	}
+	// These come last, which is where a reader leaves them out of the line's identity.
+	for key, value := range w.attributesOf(added) {
+		w.writeText(key, value)
+	}
 	w.out.Append("}\n")
 }
 
 // beginLine writes a line's members, and leaves its object open.
 func (w *lineWriter) beginLine(r *record.Record, line *fastjson.Value, p portion) {
-	w.lineState = lineState{record: r, portion: p}
+	w.lineState = lineState{record: r, line: line, portion: p}
 	w.out.BeginObject()
 	w.writeMembers("", line)
 }
@@ -74,15 +82,13 @@ func (w *lineWriter) beginRestatedLine(r *record.Record, line *fastjson.Value) {
 	w.tally = tally
 
 	if !w.written[field.Model] {
-		w.writeText("gen_ai.response.model", w.symbols.Text(r.Model))
+		w.writeText("gen_ai.response.model", w.mask.Symbol(w.symbols, field.Model, r.Model))
 	}
 	if !w.written[field.Provider] {
-		w.writeText("gen_ai.provider.name", w.symbols.Text(r.Provider))
+		w.writeText("gen_ai.provider.name", w.mask.Symbol(w.symbols, field.Provider, r.Provider))
 	}
-	for i, count := range counts(r.Usage) {
-		if count != 0 {
-			w.out.Key(countKeys[i]).Int(int64(count))
-		}
+	for key, count := range counts(r) {
+		w.out.Key(key).Int(int64(count))
 	}
 	if r.Cost != 0 {
 		w.out.Key(costKey)
@@ -103,7 +109,7 @@ func (w *lineWriter) writeMissingMeasures() {
 		case field.Count:
 			w.out.Int(int64(amount.Count()))
 		case field.Word:
-			w.out.Text(w.symbols.Text(amount.Word()))
+			w.out.Text(w.mask.Symbol(w.symbols, field.Measured, amount.Word()))
 		}
 	}
 }
@@ -129,7 +135,8 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	key := w.lookUp(path)
 	m := key.Meaning
 	isSpending := m.IsCount() || m.IsCost() || m == field.Finish
-	if isSpending && w.portion == withoutCounts {
+	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey
+	if isRewritten || isSpending && w.portion == withoutCounts {
 		return false
 	}
 	if v.Type() == fastjson.TypeObject && !m.IsContent() {
@@ -137,7 +144,7 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	}
 	a := w.attribute(path, v)
 	value, fate := key.judge(a)
-	if fate == Dropped || a.Value == "" {
+	if fate == Dropped || fate == Replaced || a.Value == "" {
 		value, fate = w.substitute(m, a)
 	}
 	w.count(path, fate)

@@ -2,8 +2,6 @@ package redact
 
 import (
 	"crypto/rand"
-	"fmt"
-	"hash/maphash"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
@@ -17,8 +15,8 @@ import (
 // redactor applies the user's policy on one goroutine, and remembers what it works out.
 type redactor struct {
 	policy    privacy.Policy
-	kept      [field.Meanings]bool // the meanings that the user let through
-	tally     Tally                // nil unless it is wanted
+	mask      *record.Mask
+	tally     Tally // nil unless it is wanted
 	keys      *memo.Memo[knownKey]
 	emptyKey  knownKey // which a Memo does not hold
 	addresses *memo.Memo[string]
@@ -26,23 +24,14 @@ type redactor struct {
 }
 
 func newRedactor(policy privacy.Policy) redactor {
-	r := redactor{
+	return redactor{
 		policy:    policy,
+		mask:      policy.Mask(),
 		keys:      memoOf(func(key string) knownKey { return newKnownKey(key, policy) }),
 		emptyKey:  newKnownKey("", policy),
 		addresses: memoOf(price.PublicAddress),
 		salt:      rand.Text(),
 	}
-	for m := range r.kept {
-		r.kept[m] = policy.Content
-	}
-	for _, key := range policy.Keep {
-		r.kept[field.Lookup(key).Meaning] = true
-	}
-	if policy.Keeps("title") {
-		r.kept[field.Title] = true
-	}
-	return r
 }
 
 func memoOf[T any](compute func(string) T) *memo.Memo[T] {
@@ -69,8 +58,10 @@ func (k *knownKey) judge(a record.Attribute) (string, Fate) {
 	switch value, ok := k.policy.PassedOn(a); {
 	case !ok:
 		return "", Dropped
-	case value != a.Value:
+	case value != a.Value && value == field.Mask(a.Value):
 		return value, Masked
+	case value != a.Value:
+		return value, Replaced
 	}
 	return a.Value, Kept
 }
@@ -83,31 +74,23 @@ func (r *redactor) lookUp(key string) *knownKey {
 	return r.keys.Get(key)
 }
 
-// unwanted marks the attributes that need not be read: an Encoder would neither write nor count them.
-func (r *redactor) unwanted() (unwanted record.Unwanted) {
+// unwanted marks the attributes that need not be read: an Encoder would neither write nor count
+// them. Content is among them, unless some of it is kept or must be measured.
+func (r *redactor) unwanted(measuresContent bool) (unwanted record.Unwanted) {
 	if r.tally != nil {
 		return unwanted
 	}
+	needsContent := measuresContent || r.policy.Reveals()
 	for m := range field.Meanings {
-		unwanted[m] = isRestated(m) || m.IsContent() && !r.policy.Reveals()
+		unwanted[m] = isRestated(m) || m.IsContent() && !needsContent
 	}
 	return unwanted
 }
 
 // safeAddress returns a server's address, or a substitute that prices its calls the same.
 func (r *redactor) safeAddress(address string) string {
-	if r.kept[field.Address] {
+	if r.mask.Keeps(field.Address) {
 		return address
 	}
 	return *r.addresses.Get(address)
-}
-
-var pseudonymSeed = maphash.MakeSeed()
-
-// safeID returns an id, or a pseudonym if it is somebody's address.
-func (r *redactor) safeID(id string) string {
-	if r.policy.Content || !field.HoldsAddress(id) {
-		return id
-	}
-	return fmt.Sprintf("id-%x", maphash.String(pseudonymSeed, id))
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -46,27 +47,42 @@ func outline(r record.Record) record.Record {
 type source struct {
 	query.Matches
 	model.Restatement
-	start int // the number of its first span, counting through all sources
+	masked model.Trace
+	start  int // the number of its first span, counting through all sources
 }
 
 func (s *source) holds(number int) bool { return number >= s.start && number < s.start+s.Trace().Len() }
+
+func (s source) hasStep() bool {
+	for span := range s.Spans() {
+		if isStep(span) {
+			return true
+		}
+	}
+	return false
+}
 
 // planSpans divides a copy in OTLP into parts.
 func (c Copy) planSpans() plan {
 	snapshot := c.Selection.Snapshot()
 	sources, places := c.inOrderOfArrival()
 	parts := divide(places, func(p place) uint32 { return snapshot.BlockOf(p.arrival()) })
+	hasSteps := slices.ContainsFunc(sources, source.hasStep)
 	return plan{parts: len(parts), newEncoder: func(r redactor) partEncoder {
 		encoder := newEncoder(snapshot.Symbols(), r)
-		details := snapshot.NewDetailReaderWithout(r.unwanted())
+		details := snapshot.NewDetailReaderWithout(r.unwanted(hasSteps))
 		return func(part int) ([]byte, error) {
 			s := &sources[0]
-			for _, p := range parts[part] {
+			for i, p := range parts[part] {
 				if !s.holds(p.number()) {
 					next := sort.Search(len(sources), func(i int) bool { return sources[i].start > p.number() })
 					s = &sources[next-1]
 				}
-				if err := s.encode(p.number()-s.start, encoder, details); err != nil {
+				var added additions
+				if part == 0 && i == 0 {
+					added.inputDoubts = snapshot.InputDoubts()
+				}
+				if err := s.encode(p.number()-s.start, added, encoder, details); err != nil {
 					return nil, err
 				}
 			}
@@ -80,11 +96,13 @@ func (c Copy) inOrderOfArrival() ([]source, []place) {
 	sources := make([]source, 0, c.Selection.TraceLen())
 	places := make([]place, 0, c.Selection.Len())
 	start := 0
+	masked := c.Selection.Snapshot().Masked(c.Privacy.Mask())
 	for matches := range c.Selection.Matches() {
 		for span := range matches.Shown() {
 			places = append(places, place(span.Arrival())<<32|place(start+span.Position()))
 		}
-		sources = append(sources, source{Matches: matches, start: start})
+		trace, _ := masked.TraceByKey(matches.Trace().Key())
+		sources = append(sources, source{Matches: matches, masked: trace, start: start})
 		start += matches.Trace().Len()
 	}
 	// One goroutine sorts while the others restate the traces.
@@ -95,27 +113,32 @@ func (c Copy) inOrderOfArrival() ([]source, []place) {
 			return
 		}
 		for i := len(sources) * worker / workers; i < len(sources)*(worker+1)/workers; i++ {
-			sources[i].Restatement = sources[i].Trace().Restate()
+			sources[i].Restatement = sources[i].masked.Restate()
 		}
 	})
 	return sources, places
 }
 
-func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) error {
+func (s *source) encode(position int, added additions, encoder *Encoder, details *model.DetailReader) error {
 	r, ok := s.Record(position)
 	if !ok {
 		return nil
 	}
-	span := s.Trace().Span(position)
+	span := s.masked.Span(position)
 	if !s.Has(position) {
 		r = outline(r)
-		encoder.writeSpan(&r, span.Name(), record.Detail{})
+		encoder.writeSpan(&r, span.Name(), record.Detail{}, added)
 		return nil
 	}
 	detail, err := details.Borrow(span)
 	if err != nil {
 		return err
 	}
-	encoder.writeSpan(&r, span.Name(), detail)
+	added.spanDoubts = encoder.symbols.Text(r.Doubts)
+	if isStep(span) {
+		added.tool = conversation.ToolIOOf(detail)
+		added.title = span.Unmasked().Title()
+	}
+	encoder.writeSpan(&r, span.Name(), detail, added)
 	return nil
 }

@@ -3,6 +3,9 @@ package redact
 import (
 	"strings"
 
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -17,14 +20,10 @@ func (w *lineWriter) substitute(m field.Meaning, a record.Attribute) (string, Fa
 		}
 		return "", Dropped
 	}
-	if m == field.Name && a.Value == w.symbols.Text(w.record.Name) {
-		return a.Value, Kept
-	}
-	if a.Type != field.JSON && w.isID(m, a.Value) {
-		if pseudonym := w.safeID(a.Value); pseudonym != a.Value {
-			return pseudonym, Replaced
-		}
-		return a.Value, Kept
+	if label, ok := w.maskedLabel(m, a); ok && label == a.Value {
+		return label, Kept
+	} else if ok {
+		return label, Replaced
 	}
 	if replacement := w.replacement(m, a); replacement != "" {
 		return replacement, Replaced
@@ -36,10 +35,6 @@ func (w *lineWriter) substitute(m field.Meaning, a record.Attribute) (string, Fa
 func (w *lineWriter) replacement(m field.Meaning, a record.Attribute) string {
 	r := w.record
 	switch m {
-	case field.Name:
-		name := w.symbols.Text(r.Name)
-		wasShortened := strings.HasSuffix(name, "…")
-		return wording.If(wasShortened && !w.written[m], name)
 	case field.Error, field.ErrorType, field.ErrorMessage:
 		return wording.If(r.Flags.Has(record.Failed), "error")
 	case field.Status:
@@ -63,17 +58,45 @@ func (w *lineWriter) replacement(m field.Meaning, a record.Attribute) string {
 	}
 }
 
-// isID reports whether a value is one that holds spans together. A bare "id" or "parent"
-// may be anything, so it counts only if the record took it.
-func (w *lineWriter) isID(m field.Meaning, value string) bool {
-	switch m {
-	case field.TraceID, field.SpanID, field.RequestID, field.Run, field.ParentRun, field.Session, field.CallID:
-		return true
-	case field.RecordID:
-		return value == w.symbols.IDText(w.record.ID)
-	case field.ParentID:
-		return value == w.symbols.IDText(w.record.Parent)
-	default:
-		return false
+// maskedLabel returns what is passed on of a value that names a span or holds spans together.
+// It returns false for any other value.
+func (w *lineWriter) maskedLabel(m field.Meaning, a record.Attribute) (string, bool) {
+	switch {
+	case a.Type == field.JSON:
+		return "", false
+	case m == field.Name:
+		return w.mask.Symbol(w.symbols, m, w.record.Name), w.isName(a.Value)
+	case m == field.RecordID:
+		return w.mask.Value(m, a.Value), w.tookBareID()
+	case m == field.ParentID:
+		return w.mask.Value(m, a.Value), a.Value == w.symbols.IDText(w.record.Parent) || field.IsWord(a.Value)
 	}
+	return w.mask.Value(m, a.Value), isLabel(m)
+}
+
+// isName reports whether the record took its name from a value. A line may have several that could give one.
+func (w *lineWriter) isName(value string) bool {
+	name := w.symbols.Text(w.record.Name)
+	start, wasShortened := strings.CutSuffix(name, "…")
+	return value == name || wasShortened && strings.HasPrefix(value, start)
+}
+
+// tookBareID reports whether the record's id is the line's "id", which may otherwise be anything.
+func (w *lineWriter) tookBareID() bool {
+	hasSpanID := false
+	w.line.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		isSpanID := field.Lookup(bytestring.View(key)).Meaning == field.SpanID
+		hasSpanID = hasSpanID || isSpanID && v.Type() != fastjson.TypeNull
+	})
+	return !hasSpanID && w.record.ID != 0 && !w.record.Flags.Has(record.Anonymous)
+}
+
+// isLabel reports whether the values with a meaning are passed on through the mask.
+func isLabel(m field.Meaning) bool {
+	switch m {
+	case field.TraceID, field.SpanID, field.RequestID, field.Run, field.ParentRun, field.Session, field.CallID,
+		field.Agent, field.Tool, field.Service, field.Model, field.RequestModel, field.Provider:
+		return true
+	}
+	return false
 }

@@ -4,8 +4,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // The methods here each write one OTLP attribute. Its key must need no escaping.
@@ -28,12 +26,6 @@ func (e *Encoder) writeText(key, text string) {
 		e.beginAttribute(key, "stringValue")
 		e.out.Text(text)
 		e.out.Append(attributeEnd)
-	}
-}
-
-func (e *Encoder) writeSymbol(key string, symbol record.Symbol) {
-	if symbol != 0 {
-		e.writeText(key, e.symbols.Text(symbol))
 	}
 }
 

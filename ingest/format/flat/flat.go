@@ -10,6 +10,7 @@ package flat
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -103,6 +104,12 @@ func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, mem
 	return children
 }
 
+// keyOfText hashes a whole line, less what differs between two redacted copies of it: the
+// pseudonyms, and the members that were added at its end.
 func keyOfText(b *reader.Batch, object *fastjson.Value) record.Key {
-	return record.KeyOf(b.Value(object).Text)
+	text := field.WithoutPseudonyms(b.Value(object).Text)
+	if original, _, hasAdditions := strings.Cut(text, `,"`+field.OwnPrefix); hasAdditions {
+		text = original + "}"
+	}
+	return record.KeyOf(text)
 }

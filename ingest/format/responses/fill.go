@@ -29,6 +29,7 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 		s.Set(field.Finish, reader.Text(b.Text(response.FinishWord)))
 		s.Finish = response.Finish
 	}
+	s.Flags |= response.Flags & record.NoCacheRead
 	s.Model = cmp.Or(s.Model, response.Model)
 	s.Provider = cmp.Or(s.Provider, response.Provider)
 	s.Cost = cmp.Or(s.Cost, response.Cost)
