@@ -100,15 +100,20 @@ func (l *linker) raiseDoubts(t *tree) {
 // settles reports whether the rest of the input has made a doubt needless that the span was
 // read with.
 func (s Span) settles(doubt record.Doubt) bool {
-	isAboutUsage := doubt.Figures&^record.OnUsage == 0
-	switch {
-	case !isAboutUsage:
-		return false
-	case s.IsCall():
-		// Another report of the call may have had the parts of a total.
-		return doubt.Text == record.OnlyTotal.Text && s.Usage().Output > 0
+	switch doubt.Text {
+	case record.AbsentSubAgent.Text:
+		return s.HasChildren() || s.Running() || s.Failed()
+	case record.EarlyOutput.Text:
+		return !s.IsCall() || s.Usage().Output > record.MaxEarlyOutput || s.Labels().FinishWord != 0
+	case record.OnlyTotal.Text:
+		if s.Usage().Output > 0 {
+			return true
+		}
 	}
-	return s.IsWrapper() || s.IsRepeat() || s.Totals().Calls > 0
+	// What a span lacks of its usage does not matter if its calls are counted elsewhere.
+	isAboutUsage := doubt.Figures&^record.OnUsage == 0
+	isCountedElsewhere := s.IsWrapper() || s.IsRepeat() || !s.IsCall() && s.Totals().Calls > 0
+	return isAboutUsage && isCountedElsewhere
 }
 
 // LacksUsage reports whether the span is a model call that ended well but records no tokens or

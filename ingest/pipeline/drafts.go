@@ -140,7 +140,12 @@ func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
 		if f.reducers == nil {
 			f.reducers = map[*reader.Format]reader.Reducer{}
 		}
-		f.reducers[format] = format.NewReducer(reader.File{Path: f.Name, Symbols: w.session.store.Symbols(), States: w.reducerStates})
+		f.reducers[format] = format.NewReducer(reader.File{
+			Path:    f.Name,
+			Symbols: w.session.store.Symbols(),
+			States:  w.reducerStates,
+			Doubt:   func(doubt record.Doubt) { w.raise(Problem{Path: f.Name, Doubt: doubt}) },
+		})
 	}
 	return f.reducers[format]
 }

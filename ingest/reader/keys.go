@@ -31,7 +31,9 @@ func NewKey(text string, f field.Field) Key {
 }
 
 // IsRead reports whether the value under the key bears on a record or its doubts.
-func (k *Key) IsRead() bool { return k.Meaning.IsStored() || k.resembles != field.None }
+func (k *Key) IsRead() bool {
+	return k.Meaning.IsStored() || k.Handling != field.NoHandling || k.resembles != field.None
+}
 
 // Number returns the key's position among those that its batch remembers, from 1. It is 0
 // for a key that the batch does not remember.
@@ -102,7 +104,7 @@ func (c *keyCache) find(text string) *Key {
 // Wants reports whether the value of an attribute with this key would be used, so that a
 // decoder can save the work of reading the others.
 func (b *Batch) Wants(key *Key) bool {
-	return key.IsRead() || key.Handling != field.NoHandling || b.shows(key.Meaning)
+	return key.IsRead() || b.shows(key.Meaning)
 }
 
 // Member is a member of a JSON object.

@@ -25,6 +25,8 @@ type File struct {
 	Symbols *record.Symbols
 	// States is the same map for every file of a load. Use it through Shared.
 	States map[any]any
+	// Doubt raises a doubt about the file as a whole. One about a span goes on its record.
+	Doubt func(record.Doubt)
 }
 
 // Shared returns the one T that the reducers of all files have in common, for what may be

@@ -111,10 +111,3 @@ func (l *Labels) AddDoubt(symbols *Symbols, doubt Doubt) {
 		l.Doubts = symbols.Intern(lines + line)
 	}
 }
-
-// OnlyTotal is the doubt about a call whose tokens are not split into input and output.
-var OnlyTotal = Doubt{
-	Kind:    MissingUsage,
-	Figures: OnUsage &^ OnTotal,
-	Text:    "{call has|calls have} only a total of tokens, which is counted as input",
-}

@@ -33,6 +33,7 @@ func (l *line) decodeAssistant() {
 	s.End = l.at
 	if !synthetic {
 		responses.AnthropicMessage(s, l.message)
+		l.doubtEarlyOutput(s, content)
 		s.DetailMessage(reader.OutputKey, "assistant", content)
 	}
 	if failed {
@@ -65,6 +66,9 @@ func (l *line) decodeToolUse(block *fastjson.Value) {
 	s.Start = l.at
 	s.Flags = record.Running
 	turns.SetTool(s, name, input)
+	if name == "WebSearch" {
+		l.doubtUnloggedCall(s)
+	}
 	startsSubAgent := name == "Agent" || name == "Task"
 	if !startsSubAgent {
 		s.Done()
@@ -72,6 +76,7 @@ func (l *line) decodeToolUse(block *fastjson.Value) {
 	}
 	s.Agent = l.batch.Symbol(cmp.Or(jsontree.String(input, "subagent_type"), "general-purpose"))
 	s.Spawns = record.KeyOf(id)
+	s.Doubt(record.AbsentSubAgent)
 	if l.at == 0 {
 		s.Flags |= record.CoversChildren // only the sub-agent's lines say when it began
 	}

@@ -23,6 +23,7 @@ const service = "claude-code"
 
 // line is a record of either format.
 type line struct {
+	inSessionFile bool // and not in a stream
 	*fastjson.Value
 	batch *reader.Batch
 

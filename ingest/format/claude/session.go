@@ -47,7 +47,7 @@ type (
 )
 
 func decodeSession(b *reader.Batch, v *fastjson.Value) {
-	l := line{Value: v, batch: b}
+	l := line{Value: v, batch: b, inSessionFile: true}
 	l.readMembers("sessionId")
 	if l.session == "" && isAgentMeta(v) {
 		s := b.Span()

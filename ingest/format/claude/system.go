@@ -50,6 +50,7 @@ func (l *line) decodeCompaction(metadata *fastjson.Value) {
 	if before := jsontree.First(metadata, "preTokens", "pre_tokens").GetInt(); before > 0 {
 		s.Title = l.batch.Symbol("from " + strconv.Itoa(before) + " tokens")
 	}
+	l.doubtUnloggedCall(s)
 	s.DetailJSON("trigger", metadata.Get("trigger"))
 	s.Done()
 }

@@ -168,6 +168,7 @@ func decodeTool(b *reader.Batch, call *fastjson.Value, asked, start int64) int64
 	s.DetailJSON(reader.ResultKey, cmp.Or(jsontree.First(response, "output", "error"), call.Get("result")))
 	if agent := jsontree.String(call, "agentId"); agent != "" {
 		s.Spawns = record.KeyOf(agent)
+		s.Doubt(record.AbsentSubAgent)
 		s.Agent = b.Symbol(cmp.Or(jsontree.String(call, "args", "agent_name"), name))
 	}
 	switch status := jsontree.String(call, "status"); {

@@ -43,6 +43,9 @@ func (dec *decoder) decodeTool(part *fastjson.Value) {
 	}
 	metadata := jsontree.First(state, "metadata", "structured")
 	s.Spawns = record.KeyOf(jsontree.String(jsontree.First(metadata, "sessionId", "sessionID")))
+	if s.Spawns != 0 && name == "task" {
+		s.Doubt(record.AbsentSubAgent)
+	}
 	switch {
 	case status == "error":
 		setToolError(s, state, metadata)

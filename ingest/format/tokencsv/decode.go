@@ -51,8 +51,8 @@ func (l *layout) decodeRows(b *reader.Batch, block []byte) *layout {
 				continue
 			}
 		}
-		if !current.aboveHeader && !isEmptyCommentOrTotal(row) && current.checkShape(b, row, line) {
-			current.decodeCall(b, row)
+		if !current.aboveHeader && !current.isEmptyOrComment(row) {
+			current.decodeRow(b, row, line)
 		}
 	}
 	return current
@@ -81,52 +81,54 @@ func allEmpty(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
-// isEmptyCommentOrTotal goes by the first cell that is not empty.
-func isEmptyCommentOrTotal(row *csvscan.Row) bool {
-	for _, cell := range row.Cells {
-		if cell != "" {
-			return cell[0] == '#' || isTotal(cell)
-		}
+// isEmptyOrComment reports whether a row has nothing in it, or begins with a "#" that is no
+// part of a value. It is one in a call of the run "#41", and in a spreadsheet's "#N/A".
+func (l *layout) isEmptyOrComment(row *csvscan.Row) bool {
+	rest, hasMark := strings.CutPrefix(row.Cells[0], "#")
+	if !hasMark {
+		return allEmpty(row.Cells)
 	}
-	return true
+	hidesNumber := l.columns[0].cells != textCells && startsWithDigit(rest)
+	return hidesNumber || strings.HasPrefix(rest, " ") || !l.looksLikeCall(row)
 }
 
-// isTotal reports whether a cell labels a spreadsheet's sum of the other rows.
-func isTotal(cell string) bool {
-	cell = strings.TrimSuffix(cell, ":")
-	for _, label := range [...]string{"total", "totals", "sum", "subtotal", "grand total"} {
-		if len(cell) == len(label) && strings.EqualFold(cell, label) {
-			return true
-		}
+// decodeRow makes the draft of a row that is no header and no remark, if it can be read.
+func (l *layout) decodeRow(b *reader.Batch, row *csvscan.Row, line []byte) {
+	faults := len(b.Faults)
+	signs := l.sumSignsOf(l.cellsUnderHeader(row))
+	if fit := l.checkShape(b, row, line); fit != misfit {
+		l.decodeCall(b, row, fit, signs)
 	}
-	return false
-}
-
-// checkShape reports whether the cells of a row fit the header, and skips the row if not.
-// Cells after the counts may be missing, unless the row is cut off. Extra ones must be empty.
-func (l *layout) checkShape(b *reader.Batch, row *csvscan.Row, line []byte) bool {
-	if row.Unclosed {
-		b.Skip("a quote is never closed")
-		return false
+	// A spreadsheet's total may be short of cells, or larger than any call can be.
+	if signs == labelled|undescribed {
+		b.Rewind(len(b.Drafts), faults)
 	}
-	cells := len(row.Cells)
-	fits := true
-	if cells < len(l.columns) {
-		fits = cells > l.neededCells && csvscan.IsLineEnd(line[len(line)-1])
-	} else if cells > len(l.columns) {
-		fits = allEmpty(row.Cells[len(l.columns):])
-	}
-	if !fits {
-		b.Skip("the row has %d cells where the header has %d", cells, len(l.columns))
-	}
-	return fits
 }
 
 // decodeCall makes the draft of a row. With no span id, it is a row of a ledger.
-func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row) {
+func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row, fit fit, signs sumSigns) {
 	s := b.FlatSpan()
 	s.SkipTimesAndScope()
-	otherCells := l.giveCells(b, s, row)
+	cells := l.cellsUnderHeader(row)
+	var otherCells record.Key
+	if l.export == nil {
+		otherCells = l.giveCells(b, s, cells, l.separator != ',' || row.Quoted)
+	} else {
+		otherCells = l.giveExportCells(b, s, cells)
+		if l.export.sumsPeriods && !s.HasUsage() {
+			s.Drop()
+			return
+		}
+	}
+	if fit == mayBeMoved {
+		s.Doubt(extraCells)
+	}
+	if s.Measures[field.Requests].Count() > 1 {
+		s.Doubt(sumOfRequests)
+	}
+	if signs != 0 && s.ID == 0 {
+		s.Payload = signs
+	}
 	s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID)
 	if s.ID == 0 {
 		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: otherCells}
@@ -142,10 +144,9 @@ func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row) {
 
 // giveCells gives each cell to the builder. It returns the sum of the keys of those whose
 // values are not in the record.
-func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, row *csvscan.Row) (otherCells record.Key) {
-	mayHaveCommas := l.separator != ',' || row.Quoted
+func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (otherCells record.Key) {
 	detailed := b.Detailed()
-	for i, cell := range l.cellsUnderHeader(row) {
+	for i, cell := range cells {
 		c := &l.columns[i]
 		value := reader.Text(cell)
 		if mayHaveCommas || c.cells == momentCells {

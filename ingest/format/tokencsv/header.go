@@ -67,7 +67,8 @@ func parseHeader(line []byte) *layout {
 
 // newLayout returns the layout of columns with these names, or nil if they are no header.
 func newLayout(names []string, separator byte) *layout {
-	l := &layout{separator: separator, bareCounts: namesBareCounts(names)}
+	l := &layout{separator: separator, export: exportWith(names)}
+	l.bareCounts = l.export == nil && namesBareCounts(names)
 	keys := make([]string, len(names))
 	fields := make([]field.Field, len(names))
 	for i, name := range names {
@@ -75,7 +76,7 @@ func newLayout(names []string, separator byte) *layout {
 			name = countsPrefix + name
 		}
 		keys[i] = name
-		fields[i] = columnField(name)
+		fields[i] = columnField(l.export.knownKey(name))
 	}
 	l.countColumn = slices.IndexFunc(fields, func(f field.Field) bool { return f.Meaning.IsWholeCount() })
 	if l.countColumn < 0 || !hasKnownNames(keys, fields) {
@@ -83,12 +84,24 @@ func newLayout(names []string, separator byte) *layout {
 	}
 	for i, identity := range count.NewRowColumns(keys, fields) {
 		key := reader.NewKey(keys[i], fields[i])
-		l.columns = append(l.columns, column{Key: key, cells: cellKindOf(fields[i]), identity: identity})
-		if key.Meaning.IsCount() {
-			l.neededCells = i + 1
-		}
+		l.addColumn(column{Key: key, cells: cellKindOf(fields[i]), identity: identity})
 	}
 	return l
+}
+
+func (l *layout) addColumn(c column) {
+	if l.export != nil {
+		if l.columnByName == nil {
+			l.columnByName = map[string]int{}
+		}
+		l.columnByName[plainName(c.Text)] = len(l.columns)
+	}
+	l.columns = append(l.columns, c)
+	if c.Meaning.IsCount() {
+		l.neededCells = len(l.columns)
+	}
+	l.describesCalls = l.describesCalls || c.cells == momentCells || c.namesModel()
+	l.namesCalls = l.namesCalls || c.cells == textCells && c.Meaning.IsStored()
 }
 
 // hasKnownNames reports whether at least two columns have a meaning. They must not all be

@@ -1,18 +1,21 @@
 // Package tokencsv reads a token ledger: a CSV with a row for each model call.
 //
 // header.go finds the header, which gives the file's layout. decode.go tells the rows that
-// are calls from the others, and makes their drafts. cells.go and dates.go undo the ways in
-// which spreadsheets write numbers and times. The id of a row is made by count.RowID.
+// are calls from the others, and makes their drafts; shape.go checks their cells against the
+// header, and sums.go leaves out their totals. cells.go and dates.go undo the ways in which
+// spreadsheets write numbers and times. exports.go knows vendors' usage exports. The id of a
+// row is made by count.RowID.
 package tokencsv
 
 import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/csvscan"
 	"github.com/tracewalk/tracewalk/model/count"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // Format names the rows that this package reads.
-var Format = &reader.Format{Name: "token CSV"}
+var Format = &reader.Format{Name: "token CSV", NewReducer: newSumReducer}
 
 // maxRow is the length past which a row is taken for a broken one.
 const maxRow = 8 << 20
@@ -28,12 +31,22 @@ type layout struct {
 	aboveHeader bool
 	// bareCounts says that the counts stand under words such as "input", which may head anything.
 	bareCounts bool
+	// describesCalls says that there is a column for a time or a model, and namesCalls that
+	// there is one for any text that goes into a record.
+	describesCalls, namesCalls bool
+
+	export       *export        // nil for a file of the user's own
+	columnByName map[string]int // of an export, by plainName
 }
 
 type column struct {
 	reader.Key
 	cells    cellKind
 	identity count.RowColumn
+}
+
+func (c *column) namesModel() bool {
+	return c.Meaning == field.Model || c.Meaning == field.RequestModel
 }
 
 // Cut implements reader.Syntax. A row ends at a line end outside quotes.

@@ -182,7 +182,10 @@ func (in *intake) record(requests *syntaxStream) error {
 				continue
 			}
 			if requests.reducers[d.Format] == nil {
-				requests.reducers[d.Format] = d.Format.NewReducer(reader.File{Path: sourceName, Symbols: symbols, States: requests.states})
+				requests.reducers[d.Format] = d.Format.NewReducer(reader.File{
+					Path: sourceName, Symbols: symbols, States: requests.states,
+					Doubt: func(record.Doubt) {}, // the pipeline raises it, when it reads the same request
+				})
 			}
 			requests.reducers[d.Format].Reduce(d, emit)
 		}

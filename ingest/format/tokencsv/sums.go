@@ -1,0 +1,190 @@
+package tokencsv
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// A row is a sum of others if its counts equal those of the rows above it, or of those since
+// the last sum, and it shows that it is no call itself. A label alone is not enough, since an
+// agent may be called "sum". Equal counts alone are not, since 100 and 200 may be followed by 300.
+
+// sumSigns are what a row shows of being a sum. They are the Payload of a row that has any.
+type sumSigns uint8
+
+const (
+	// labelled says that a cell is a word such as "total".
+	labelled sumSigns = 1 << iota
+	// undescribed says that the row has no time and no model, though there is a column for one.
+	// In a file with neither column, it has no text at all.
+	undescribed
+)
+
+// isSumLabel reports whether a cell is a word for a sum, or begins or ends with one, as
+// "Total tokens" and "planner Total" do.
+func isSumLabel(cell string) bool {
+	if len(cell) < len("sum") {
+		return false
+	}
+	// This spares most cells the rest.
+	const lowerCase = 0x20
+	first := cell[0] | lowerCase
+	last := cell[len(cell)-1] | lowerCase
+	if first != 't' && first != 's' && last != 'l' && last != ':' {
+		return false
+	}
+	cell = strings.TrimSuffix(cell, ":")
+	firstWord, _, _ := strings.Cut(cell, " ")
+	lastWord := cell[strings.LastIndexByte(cell, ' ')+1:]
+	for _, label := range [...]string{"total", "totals", "sum", "subtotal"} {
+		if strings.EqualFold(firstWord, label) || strings.EqualFold(lastWord, label) {
+			return true
+		}
+	}
+	return false
+}
+
+// sumSignsOf returns the signs of a row. It empties a label that stands where a time belongs.
+func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
+	var hasText, isDescribed bool
+	for i, cell := range cells[:min(len(cells), l.neededCells)] {
+		c := &l.columns[i]
+		switch {
+		case cell == "":
+		case c.cells == momentCells && hasDigit(cell):
+			isDescribed = true
+		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && allEmpty(cells[1:max(l.countColumn, 1)]):
+			signs |= labelled // in any language
+			cells[i] = ""
+		case c.cells != textCells && c.cells != momentCells:
+		case isSumLabel(cell):
+			signs |= labelled
+			if c.cells == momentCells {
+				cells[i] = ""
+			}
+		default:
+			hasText = true
+			isDescribed = isDescribed || c.namesModel()
+		}
+	}
+	if isDescribed {
+		return signs
+	}
+	for i := l.neededCells; i < len(cells); i++ {
+		c := &l.columns[i]
+		if cells[i] != "" && (c.cells == momentCells || c.namesModel()) {
+			return signs
+		}
+		hasText = hasText || cells[i] != "" && c.cells == textCells && c.Meaning.IsStored()
+	}
+	if l.describesCalls || l.namesCalls && !hasText && signs == 0 {
+		signs |= undescribed
+	}
+	return signs
+}
+
+func hasDigit(cell string) bool { return slices.ContainsFunc([]byte(cell), isDigit) }
+
+// tally sums some rows.
+type tally struct {
+	rows          int
+	input, output int64
+}
+
+func (t *tally) add(usage record.Usage) {
+	t.rows++
+	t.input += int64(usage.Input)
+	t.output += int64(usage.Output)
+}
+
+// isGivenBy reports whether a row with these signs has the sum of the tally's rows. One that is
+// undescribed may have only some of its columns summed.
+func (t tally) isGivenBy(usage record.Usage, signs sumSigns) bool {
+	input := int64(usage.Input)
+	output := int64(usage.Output)
+	if signs&undescribed == 0 {
+		return t.rows > 1 && input == t.input && output == t.output
+	}
+	isTotalAlone := output == 0 && input == t.input+t.output
+	sidesAgree := (input == t.input || input == 0) && (output == t.output || output == 0)
+	return t.rows > 0 && usage.Tokens() > 0 && (sidesAgree || isTotalAlone)
+}
+
+// sumReducer leaves out the rows of a file that are sums of others.
+type sumReducer struct {
+	file          reader.File
+	all, sinceSum tally
+	latestSigns   sumSigns // of the latest row that was counted
+
+	first      record.Usage // of the first row that was counted
+	firstSigns sumSigns
+	belowFirst tally
+}
+
+func newSumReducer(file reader.File) reader.Reducer { return &sumReducer{file: file} }
+
+var (
+	unequalSum = record.Doubt{
+		Kind:    record.Assumed,
+		Figures: record.OnUsage | record.OnCount,
+		Text:    "{row is|rows are} left out as a total, but the rows above do not add up to it",
+	}
+	sumOfOneRow = record.Doubt{
+		Kind:    record.Assumed,
+		Figures: record.OnUsage | record.OnCount,
+		Text:    "{row is|rows are} left out as the total of the one row above, but may be another call",
+	}
+	totalCounted = record.Doubt{
+		Kind:    record.Assumed,
+		Figures: record.OnUsage | record.OnCount,
+		Text:    "the first row is counted as a call, but equals the sum of rows below it",
+	}
+)
+
+// Reduce implements reader.Reducer.
+func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
+	signs, _ := d.Payload.(sumSigns)
+	// To be undescribed says nothing where the calls are too.
+	isLikeCalls := signs == undescribed && r.latestSigns == undescribed
+	switch {
+	case signs == 0, isLikeCalls:
+	case r.all.isGivenBy(d.Usage, signs), r.sinceSum.isGivenBy(d.Usage, signs):
+		if signs == undescribed && r.sinceSum.rows == 1 {
+			r.file.Doubt(sumOfOneRow)
+		}
+		r.sinceSum = tally{}
+		return
+	case signs == labelled|undescribed:
+		// A total above its rows has nothing to be compared with yet.
+		if r.all.rows > 0 && d.Usage.Tokens() > 0 {
+			r.file.Doubt(unequalSum)
+		}
+		return
+	}
+	r.checkFirstRow(d.Usage, signs)
+	r.latestSigns = signs
+	r.all.add(d.Usage)
+	r.sinceSum.add(d.Usage)
+	emit(&d.Record)
+}
+
+// checkFirstRow raises a doubt if a first row that had to be counted turns out to be a sum.
+func (r *sumReducer) checkFirstRow(usage record.Usage, signs sumSigns) {
+	if r.all.rows == 0 {
+		r.first = usage
+		r.firstSigns = signs
+		return
+	}
+	if r.firstSigns == 0 {
+		return
+	}
+	r.belowFirst.add(usage)
+	if r.belowFirst.rows > 1 && r.belowFirst.isGivenBy(r.first, r.firstSigns) {
+		r.file.Doubt(totalCounted)
+		r.firstSigns = 0
+	}
+}

@@ -1,0 +1,31 @@
+package record
+
+// These doubts are raised while a span is read, and are dropped if the rest of the input turns
+// out to settle them. They are known by their Text, which recordings store, so it must not change.
+
+// OnlyTotal is the doubt about a call whose tokens are not split into input and output. Another
+// report of the call may have the parts.
+var OnlyTotal = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnUsage &^ OnTotal,
+	Text:    "{call has|calls have} only a total of tokens, which is counted as input",
+}
+
+// EarlyOutput is the doubt about a call whose output was counted as its reply began. A later
+// line may have the final count.
+var EarlyOutput = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnOutput | OnTotal | OnCost,
+	Text:    "{call has|calls have} only an early count of output, so totals are too low",
+}
+
+// MaxEarlyOutput is the largest count of output that may be an early one.
+const MaxEarlyOutput = 32
+
+// AbsentSubAgent is the doubt about a tool that starts a sub-agent. It stands if the tool ends
+// well with nothing below it.
+var AbsentSubAgent = Doubt{
+	Kind:    Incomplete,
+	Figures: OnEverything &^ (OnDuration | OnDate),
+	Text:    "{sub-agent's log is|sub-agents' logs are} not in the input, so totals are too low; open the folder that has all logs",
+}
