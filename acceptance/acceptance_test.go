@@ -109,8 +109,9 @@ func (e *expectation) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// stats runs `tracewalk stats --json` in an empty home folder, so that the user's prices and rules play no part.
-func stats(t *testing.T, binary string, args []string, input string) answer {
+// run runs a command on an input in an empty home folder, so that the user's prices and rules
+// play no part, and returns its output.
+func run(t *testing.T, binary string, command, args []string, input string) []byte {
 	t.Helper()
 	input, err := filepath.Abs(input)
 	if err != nil {
@@ -121,14 +122,20 @@ func stats(t *testing.T, binary string, args []string, input string) answer {
 	}
 	home := t.TempDir()
 	var stderr bytes.Buffer
-	command := exec.CommandContext(t.Context(), binary, slices.Concat([]string{"stats", "--json"}, args, []string{input})...)
-	command.Dir = home
-	command.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "AppData=" + home}
-	command.Stderr = &stderr
-	output, err := command.Output()
+	process := exec.CommandContext(t.Context(), binary, slices.Concat(command, args, []string{input})...)
+	process.Dir = home
+	process.Env = []string{"HOME=" + home, "USERPROFILE=" + home, "AppData=" + home}
+	process.Stderr = &stderr
+	output, err := process.Output()
 	if err != nil {
 		t.Fatalf("%v\n%s", err, &stderr)
 	}
+	return output
+}
+
+func stats(t *testing.T, binary string, args []string, input string) answer {
+	t.Helper()
+	output := run(t, binary, []string{"stats", "--json"}, args, input)
 	var got answer
 	if err := json.Unmarshal(output, &got); err != nil || got.Totals == nil {
 		t.Fatalf("not the JSON of stats (%v): %.200s", err, output)

@@ -23,7 +23,7 @@ func (s *Store) AddDoubt(raised record.RaisedDoubt) {
 }
 
 // InputDoubts returns the doubts that no span in the snapshot carries. They must not be changed.
-func (s *Snapshot) InputDoubts() record.Doubts { return s.inputDoubts }
+func (s *Snapshot) InputDoubts() record.Doubts { return s.mask.Doubts(s.inputDoubts) }
 
 // Doubts returns the doubts about the input, and those about all its spans.
 func (s *Snapshot) Doubts() record.Doubts {
@@ -31,7 +31,7 @@ func (s *Snapshot) Doubts() record.Doubts {
 	for _, t := range s.trees {
 		t.countDoubts(&doubts)
 	}
-	return doubts
+	return s.mask.Doubts(doubts)
 }
 
 // DoubtsOf returns the doubts about the input, and those about the spans of some of its traces.
@@ -40,13 +40,14 @@ func (s *Snapshot) DoubtsOf(traces ...Trace) record.Doubts {
 	for _, trace := range traces {
 		trace.tree.countDoubts(&doubts)
 	}
-	return doubts
+	return s.mask.Doubts(doubts)
 }
 
 // SpanDoubts yields each doubt about a span of the trace, with that span's position.
 func (t Trace) SpanDoubts() iter.Seq2[int, record.Doubt] {
 	return func(yield func(int, record.Doubt) bool) {
 		for _, d := range t.tree.doubts {
+			d.doubt.Text = t.snapshot.mask.Text(d.doubt.Text)
 			if !yield(int(d.position), d.doubt) {
 				return
 			}

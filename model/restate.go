@@ -73,6 +73,8 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 	restated.Parent = 0
 	if hasParent {
 		restated.Parent = r.id(parent)
+	} else if span.CycleCut() {
+		restated.Parent = e.parent // so that the cycle is found again
 	}
 	restated.Kind = span.Kind()
 	restated.Scope = span.Scope()

@@ -65,7 +65,7 @@ func (r readReport) Compose(p *document.Page) {
 	}
 	if silent > 0 {
 		p.Add(paragraph(termtext.Muted, "No messages are recorded in "+wording.Plural(silent, wording.If(shown > 0, "more ")+"trace")+
-			". Most tools record them only if asked to; tracewalk tree shows the steps."))
+			". A redacted copy or a recording has no content, and most tools record it only if asked to; tracewalk tree shows the steps."))
 	}
 	if shown > 0 && !r.showsText {
 		p.Add(paragraph(termtext.Muted, "The text is left out. Add --content to include it."))

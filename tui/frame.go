@@ -20,7 +20,7 @@ const (
 
 // resizeView gives the views the lines that the frame leaves.
 func (a *app) resizeView() {
-	a.env.Height = max(a.height-headerHeight-footerHeight-len(a.sourceLines()), 1)
+	a.env.Height = max(a.height-headerHeight-footerHeight-len(a.noticeLines()), 1)
 }
 
 // screen draws the header, the open view and the footer, cut to the terminal's size.
@@ -30,7 +30,7 @@ func (a *app) screen() string {
 	}
 	lines := []string{a.onBar(a.header())}
 	lines = append(lines, view.Fill(a.current().Render(), a.env.Height)...)
-	lines = append(lines, a.sourceLines()...)
+	lines = append(lines, a.noticeLines()...)
 	if a.filterBar != nil && a.filterBar.syntaxErr != nil {
 		lines[len(lines)-1] = a.filterBar.errorLine(a.env)
 	}
@@ -47,12 +47,20 @@ func (a *app) onBar(line string) string {
 	return a.env.Theme.Bar.Over(termtext.Pad(line, a.env.Width))
 }
 
+// noticeLines stand between the view and the footer, if the terminal has room.
+func (a *app) noticeLines() []string {
+	const minHeight = 10
+	if a.height < minHeight {
+		return nil
+	}
+	return append(a.sourceLines(), a.unrecordedLines()...)
+}
+
 // sourceLines is one line on what the inputs wait for, or none. It is left out while
 // there are no traces, because the view then shows all that the inputs say.
 func (a *app) sourceLines() []string {
-	const minHeight = 10
 	sources := a.env.Sources
-	if len(sources) == 0 || a.env.Snapshot.Len() == 0 || a.height < minHeight {
+	if len(sources) == 0 || a.env.Snapshot.Len() == 0 {
 		return nil
 	}
 	t := a.env.Theme

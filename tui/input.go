@@ -73,6 +73,8 @@ func (a *app) handleKey(msg tea.KeyPressMsg) {
 		a.back()
 	case key.Matches(msg, keys.Filter):
 		a.openFilterBar()
+	case key.Matches(msg, keys.Save):
+		a.saveCurrentTrace()
 	case key.Matches(msg, keys.Help):
 		a.togglePage(newHelpPage(a.env))
 	case key.Matches(msg, keys.Problems):

@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/model/stats"
@@ -27,6 +28,10 @@ type Options struct {
 	Assumptions stats.Assumptions
 	// Rules raise an alert when new data breaks them.
 	Rules []*rule.Rule
+	// Save writes a trace with its content to a new file, and returns the path.
+	Save func(model.Trace) (string, error)
+	// ContentUnrecorded says that content is being received, which no file keeps.
+	ContentUnrecorded bool
 	// Welcome stands in the footer until the first key.
 	Welcome string
 }

@@ -43,6 +43,9 @@ func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector, maxC
 	if err != nil {
 		return err
 	}
+	if outputForm(cmd) == report.JSON && !o.content {
+		warnIfNoContent(cmd, selection) // the other forms say it themselves
+	}
 	traces := selection.Traces()
 	reading := report.Reading{MaxChars: maxChars, Sought: s.where.Words()}
 	reading.Conversations = conversation.Each(cmd.Context(), conversation.Group(traces))

@@ -23,9 +23,10 @@ func newRedactCommand(o *options) *cobra.Command {
 		Short: "Write a copy that is safe to share, with the same totals",
 		Long: `Write a copy that is safe to share, with the same totals.
 
-It keeps ids, counts, timings, kinds, finish reasons, error types and names, and masks
-user ids. All else is left out, unless --keep names it. Flat JSON lines keep their
-shape; any other input becomes OTLP JSON lines.`,
+It keeps names, the ids of traces, spans and requests, counts, timings, settings and
+outcomes, and masks user ids. Of a tool's input and result it keeps the size and a keyed
+hash, so that loops are still found. All else is left out, unless --keep names it. Flat
+JSON lines keep their shape; any other input becomes OTLP JSON lines.`,
 		Example: `  tracewalk redact trace.jsonl --dry-run            what would become of each field
   tracewalk redact trace.jsonl -o safe.jsonl
   tracewalk redact @claude --trace 4f2a --keep error.message`,
@@ -52,6 +53,9 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	safe.Selection, err = f.choose(cmd, update.Snapshot)
 	if err != nil {
 		return err
+	}
+	if o.content {
+		warnIfNoContent(cmd, safe.Selection)
 	}
 	// Flat lines keep their shape, unless several files have lines that name no trace. Each
 	// such file is a trace of its own, and they would run together in the one copy.

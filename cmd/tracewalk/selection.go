@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
@@ -135,5 +136,15 @@ func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector
 		return nil, 0, err
 	}
 	selection, err := s.choose(cmd, update.Snapshot)
+	if err == nil && details && o.content {
+		warnIfNoContent(cmd, selection)
+	}
 	return selection, update.Skipped, err
+}
+
+// warnIfNoContent tells a user who asked for content that there is none. It reads details.
+func warnIfNoContent(cmd *cobra.Command, selection *query.Selection) {
+	if conversation.LacksContent(cmd.Context(), selection.Traces()...) {
+		warn(cmd, wording.NoContent)
+	}
 }

@@ -32,7 +32,7 @@ func (s *Selection) mightMatch(span model.Span, doubted record.Figures, judges [
 		return false
 	}
 	for i, t := range s.applied.terms {
-		if !t.figures.Has(doubted) && t.rejects(judges[i](span)) {
+		if !t.figures.Has(doubted) && t.rejects(judges[i](span.Unmasked())) {
 			return false
 		}
 	}

@@ -68,3 +68,20 @@ func (m *Mask) Symbol(symbols *Symbols, meaning field.Meaning, symbol Symbol) st
 	}
 	return text[:start] + field.MaskTitle(text[start:])
 }
+
+// Doubts returns doubts as they are passed on. They may name a key or a file.
+func (m *Mask) Doubts(doubts Doubts) Doubts {
+	if m == nil {
+		return doubts
+	}
+	var masked Doubts
+	for _, raised := range doubts {
+		raised.Text = m.Text(raised.Text)
+		raised.Places = slices.Clone(raised.Places)
+		for i := range raised.Places {
+			raised.Places[i].Name = m.Text(raised.Places[i].Name)
+		}
+		masked.Add(raised)
+	}
+	return masked
+}

@@ -36,6 +36,9 @@ type lineState struct {
 	writtenMeasures [field.MeasureCount]bool
 	// countsInDoubt says that a dropped value may have borne on the counts.
 	countsInDoubt bool
+	// repeated has the values of the user's own keys under the keys that --field gave for them,
+	// so that the copy reads the same without it.
+	repeated jsonwrite.Buffer
 }
 
 func (w *lineWriter) writeLine(r *record.Record, line *fastjson.Value, p portion, added additions) {
@@ -71,6 +74,9 @@ func (w *lineWriter) beginLine(r *record.Record, line *fastjson.Value, p portion
 	w.lineState = lineState{record: r, line: line, portion: p}
 	w.out.BeginObject()
 	w.writeMembers("", line)
+	if len(w.repeated) > 0 {
+		w.out.Raw(string(w.repeated))
+	}
 }
 
 // beginRestatedLine is beginLine a second time, with the counts as they were read in
@@ -136,10 +142,13 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	m := key.Meaning
 	isSpending := m.IsCount() || m.IsCost() || m == field.Finish
 	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey
-	if isRewritten || isSpending && w.portion == withoutCounts {
+	mappedTo := field.MappedTo(path)
+	isMisleading := mappedTo == field.Nothing && !w.policy.Keeps(path)
+	if isRewritten || isMisleading || isSpending && w.portion == withoutCounts {
 		return false
 	}
 	if v.Type() == fastjson.TypeObject && !m.IsContent() {
+		w.countsInDoubt = w.countsInDoubt || mappedTo != ""
 		return w.writeObject(path, m, v)
 	}
 	a := w.attribute(path, v)
@@ -148,6 +157,7 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 		value, fate = w.substitute(m, a)
 	}
 	w.count(path, fate)
+	start := len(w.out)
 	switch {
 	case fate == Dropped:
 		if key.Handling != field.NoHandling && key.Handling != field.Reply && key.Handling != field.ToolRequest {
@@ -160,6 +170,9 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 		w.out.Value(json.RawMessage(value)) // which turns Python's NaN into null
 	default:
 		w.out.Raw(cmp.Or(value, "null"))
+	}
+	if mappedTo != "" && mappedTo != field.Nothing && !w.line.Exists(mappedTo) {
+		w.repeated.EscapedKey(mappedTo).Append(string(w.out[start:]))
 	}
 	if value != "" {
 		w.written[m] = true

@@ -43,6 +43,7 @@ var (
 	Content = bind("c", "show this trace's content", "c")
 	Copy    = bind("y", "copy a note on this span", "y")
 	Note    = bind("Y", "show that note", "Y")
+	Save    = bind("w", "save trace with content", "w")
 	Diff    = bind("d", "mark two traces to diff", "d")
 
 	Views    = bind("1-4", "Traces, Tree, Live, Stats", "1", "2", "3", "4")
@@ -66,7 +67,7 @@ func Groups() []Group {
 	return []Group{
 		{"Jump", []key.Binding{NextProblem, PreviousProblem, StepBefore, Parent, Root, Costliest, JumpBack, NextTrace, PreviousTrace}},
 		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Sort, GroupBy, Follow}},
-		{"Inspect", []key.Binding{Content, Copy, Note, Diff}},
+		{"Inspect", []key.Binding{Content, Copy, Note, Save, Diff}},
 		{"Fold", []key.Binding{Fold, Left, Right, FoldAll, UnfoldAll, Zoom}},
 		{"Views", []key.Binding{Views, Pane, Open, Back, Problems, Help, Suspend, Quit}},
 		{"Move", []key.Binding{Up, Down, PageUp, PageDown, Top, Bottom}},

@@ -4,6 +4,7 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -69,6 +70,14 @@ func (v *View) openCall() {
 	if len(v.calls) > 0 {
 		v.env.Ask(view.OpenSpan{Span: v.calls[v.callCursor.Row].Handle()})
 	}
+}
+
+// ChosenTrace implements view.TraceChooser.
+func (v *View) ChosenTrace() model.TraceKey {
+	if len(v.calls) == 0 {
+		return 0
+	}
+	return v.calls[v.callCursor.Row].Trace().Key()
 }
 
 // Mouse implements view.View. It gives the keys to the list that it is over.

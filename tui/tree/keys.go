@@ -6,8 +6,10 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/diff"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -135,12 +137,18 @@ func (v *View) back() bool {
 }
 
 func (v *View) toggleContent() {
+	trace := v.shown.currentSpan().Trace()
 	if v.env.Privacy.Content {
 		v.env.Say("Content shows everywhere, because of --content.")
-		return
+	} else {
+		v.revealed[trace.Key()] = !v.revealed[trace.Key()]
 	}
-	trace := v.shown.key()
-	v.revealed[trace] = !v.revealed[trace]
+	lacksContent := func(ctx context.Context) bool { return conversation.LacksContent(ctx, trace) }
+	v.seekingContent.Start(v.env, lacksContent, func(lacks bool) {
+		if lacks {
+			v.env.Say(wording.NoContent)
+		}
+	})
 }
 
 // noteWriter returns the work of writing a Markdown note on the cursor's span. A note is

@@ -60,11 +60,12 @@ type View struct {
 	costRank     int     // of the call that $ last went to
 	exhaustedKey string  // the last key pressed, if it found nothing more in this trace
 
-	loading      view.Task[*prepared]
-	opening      bool         // the user waits for loading to go somewhere
-	search       *view.Search // set while loading applies a new filter
-	findingLoops view.Task[*analysis.Analysis]
-	writingNote  view.Task[string]
+	loading        view.Task[*prepared]
+	opening        bool         // the user waits for loading to go somewhere
+	search         *view.Search // set while loading applies a new filter
+	findingLoops   view.Task[*analysis.Analysis]
+	writingNote    view.Task[string]
+	seekingContent view.Task[bool]
 }
 
 // New returns the Tree view.

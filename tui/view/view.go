@@ -16,6 +16,8 @@ import (
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // View is one screen of the explorer, between the header and the footer.
@@ -62,3 +64,9 @@ type Mouse struct {
 
 // IsClick reports whether the event is a click and not a turn of the wheel.
 func (m Mouse) IsClick() bool { return m.Wheel == 0 }
+
+// TraceChooser is a view whose cursor is on a trace other than Env.Trace.
+type TraceChooser interface {
+	// ChosenTrace returns the zero key if the cursor is on no trace.
+	ChosenTrace() model.TraceKey
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/redact"
+)
+
+// saveTrace writes a trace with all its content to a new file in the state folder, which only
+// its owner can read, and returns the file's path. It leaves no file if it fails.
+func saveTrace(trace model.Trace) (string, error) {
+	state, err := stateFolder()
+	if err != nil {
+		return "", err
+	}
+	folder := filepath.Join(state, "tracewalk", "saved")
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(folder, time.Now().Format("20060102-150405")+"-*.jsonl")
+	if err != nil {
+		return "", err
+	}
+	whole := redact.Copy{Selection: query.Only(trace.Snapshot(), trace), Privacy: privacy.Policy{Content: true}}
+	if err := errors.Join(whole.Write(file), file.Close()); err != nil {
+		return "", errors.Join(err, os.Remove(file.Name()))
+	}
+	return file.Name(), nil
+}
