@@ -12,15 +12,22 @@ import (
 // which spans are model calls, what they cost and what they add up to.
 func (l *linker) derive(t *tree) {
 	var depth int32
+	mayHaveWrappers := false
 	for position := range int32(len(t.nodes)) {
 		if l.filledBy != nil {
 			l.fillIn(t, position)
 		}
-		if l.view.flags(l.view.entryAt(t, position)).Has(record.MCP) {
+		span := l.countedSpan(t, position)
+		if span.Flags.Has(record.MCP) {
 			l.foldIntoTool(t, position)
 		}
+		t.nodes[position].marks |= marksOfRole[span.OwnRole()]
+		mayHaveWrappers = mayHaveWrappers || span.MayRepeatOthers(t.hasChildren(position), int(position) == len(t.nodes)-1)
 		t.nodes[position].scope = l.inheritedScope(t, position)
 		depth = max(depth, t.nodes[position].depth)
+	}
+	if mayHaveWrappers && len(t.nodes) > 1 {
+		l.settleRoles(t)
 	}
 	l.deriveUpwards(t, depth)
 	l.view.sumTotals(t)
@@ -47,16 +54,20 @@ func (l *linker) fillIn(t *tree, position int32) {
 	filled.Name = own.Name
 	filled.Parent = own.Parent
 
-	e := *s.entry(n.handle)
-	e.setNumbers(&filled)
-	e.labels = s.labels.InternShared(&filled.Labels, filled.Labels.Hash())
-	e.scope = l.internScope(filled.Scope)
+	next := l.newFill(position, s.entry(n.handle), &filled)
+	next.entry.scope = l.internScope(filled.Scope)
+	next.from = others
 	extras := t.editExtras()
-	extras.fills = append(extras.fills, fill{
-		position: position, entry: e, measures: filled.Measures, from: others,
-		rare: rareParts{cost: filled.Cost, call: filled.Call},
-	})
+	extras.fills = append(extras.fills, next)
 	n.marks |= markFilled
+}
+
+// newFill returns the span whose entry is e, with the numbers and labels of a filled record.
+func (l *linker) newFill(position int32, e *entry, filled *record.Record) fill {
+	next := fill{position: position, entry: *e, measures: filled.Measures, rare: rareParts{cost: filled.Cost, call: filled.Call}}
+	next.entry.setNumbers(filled)
+	next.entry.labels = l.store.labels.InternShared(&filled.Labels, filled.Labels.Hash())
+	return next
 }
 
 // inheritedScope returns a span's scope, with what it lacks taken from its parent's.
@@ -112,14 +123,8 @@ func (l *linker) internScope(scope record.Scope) uint32 {
 	return l.view.scopes.InternShared(&scope, scope.Hash())
 }
 
-// level sums up the spans at one depth, with their descendants, since the last span above them.
-type level struct {
-	bounds count.Interval
-	claims count.Below
-}
-
-// deriveUpwards gives each span its role, price and times. It goes through the tree
-// backwards, so that when it comes to a span, the next level holds just that span's children.
+// deriveUpwards gives each span its price and times. It goes through the tree backwards, so
+// that when it comes to a span, the next of l.levels covers just that span's children.
 func (l *linker) deriveUpwards(t *tree, depth int32) {
 	l.levels = zeroed(l.levels, int(depth)+2)
 	l.covers = l.covers[:0]
@@ -128,10 +133,8 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 		e := l.view.entryAt(t, position)
 		labels := l.view.labels.At(e.labels)
 		children := l.levels[n.depth+1]
-		l.levels[n.depth+1] = level{}
+		l.levels[n.depth+1] = count.Interval{}
 
-		span := countedSpan(n, e, labels)
-		l.setRole(t, position, count.RoleOf(span, children.claims))
 		if n.marks.has(markCall) {
 			l.price(t, position, e, labels)
 		}
@@ -144,58 +147,13 @@ func (l *linker) deriveUpwards(t *tree, depth int32) {
 		t.running = t.running || labels.Flags.Has(record.Running)
 		coversChildren := !n.handle.isStored() || labels.Flags.Has(record.CoversChildren|record.Synthetic)
 		if coversChildren && t.hasChildren(position) {
-			times = times.Cover(children.bounds)
+			times = times.Cover(children)
 			n.marks |= markCovers
 			l.covers = append(l.covers, cover{position, times})
 		}
 
-		siblings := &l.levels[n.depth]
-		siblings.bounds = siblings.bounds.Cover(times.Bounds())
-		siblings.claims = siblings.claims.Plus(children.claims.With(span))
+		l.levels[n.depth] = l.levels[n.depth].Cover(times.Bounds())
 	}
 	slices.Reverse(l.covers)
 	t.covers = append(t.covers, l.covers...)
-}
-
-// countedSpan describes a span for the rules on roles.
-func countedSpan(n *node, e *entry, labels *record.Labels) count.Span {
-	return count.Span{Labels: labels, Usage: &e.usage, CountedElsewhere: n.marks.has(markRepeat)}
-}
-
-func (l *linker) setRole(t *tree, position int32, role count.Role) {
-	n := &t.nodes[position]
-	switch role {
-	case count.Step:
-		n.marks |= markFinishes
-	case count.Call:
-		n.marks |= markCall | markFinishes
-	case count.OuterCall:
-		n.marks |= markCall | markFinishes
-		l.replaceInnerCall(t, position)
-	case count.Wrapper:
-		n.marks |= markWrapper
-	case count.Repeat:
-		n.marks |= markRepeat
-	}
-}
-
-// replaceInnerCall stops counting the call that the span at outer is counted in place of.
-func (l *linker) replaceInnerCall(t *tree, outer int32) {
-	for position := t.nodes[outer].end - 1; position > outer; position-- {
-		n := &t.nodes[position]
-		if !n.marks.has(markCall) {
-			continue
-		}
-		e := l.view.entryAt(t, position)
-		inner := countedSpan(n, e, l.view.labels.At(e.labels))
-		if !count.IsInnerCall(inner) {
-			continue
-		}
-		n.marks = n.marks&^markCall | markRepeat
-		n.cost = 0
-		if count.InnerCallKeepsFinish(inner) {
-			t.nodes[outer].marks &^= markFinishes
-		}
-		return
-	}
 }

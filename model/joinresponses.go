@@ -45,16 +45,38 @@ func (s *Store) joinSameResponses() {
 		claims = claims[:0]
 		for _, h := range s.responses.several[id] {
 			e := s.entry(h)
-			flags := s.flags(e)
+			if s.rareOf(e).call != id {
+				continue // a later part of the span gave another id
+			}
+			labels := s.labels.At(e.labels)
 			claims = append(claims, count.Claim{
-				Handle: count.Handle(h), Trace: count.TraceKey(e.trace),
-				Flags: flags, Usage: e.usage, Time: e.interval(flags),
+				Labels: *labels, Handle: count.Handle(h), Trace: count.TraceKey(e.trace), ID: e.id,
+				Usage: e.usage, Time: e.interval(labels.Flags),
 			})
 		}
-		count.SettleClaims(claims)
+		count.SettleClaims(claims, s.areNested)
 		for _, claim := range claims {
 			s.setJoin(Handle(claim.Handle), Handle(claim.CountedAt), 0)
 		}
 	}
 	clear(s.responses.changed)
+}
+
+// areNested reports whether one of two spans of a trace may be below the other.
+func (s *Store) areNested(a, b count.Handle) bool {
+	first := s.entry(Handle(a))
+	second := s.entry(Handle(b))
+	return first.parent != second.parent && (s.mayBeBelow(first, second) || s.mayBeBelow(second, first))
+}
+
+// mayBeBelow is true too if the search gives up, in a very deep tree or a cycle.
+func (s *Store) mayBeBelow(inner, outer *entry) bool {
+	const maxLevels = 256
+	for range maxLevels {
+		if inner.parent == 0 || inner.parent == outer.id {
+			return inner.parent != 0
+		}
+		inner = s.entry(s.find(outer.trace, inner.parent))
+	}
+	return true
 }

@@ -30,10 +30,11 @@ type linker struct {
 	mayHaveDoubts bool // some span was read with a doubt, or is a call with no tokens
 
 	// Buffers of single passes.
-	siblings []sibling
-	stack    []openSpan
-	levels   []level
-	covers   []cover
+	siblings  []sibling
+	stack     []openSpan
+	levels    []count.Interval // by depth, the time of the spans since the last one above them
+	covers    []cover
+	roleNodes []count.Node
 
 	tariffs map[routeKey]Tariff // spares a call the lock of Store.tariffs
 }

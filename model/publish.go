@@ -22,8 +22,9 @@ import (
 //     c. Siblings are sorted, cycles are cut, and the spans are laid out (linkorder.go).
 //  3. Derive what follows from the shape of that tree (derive.go).
 //     a. From the top: a span is filled in by the records joined to it, and inherits its scope.
-//     b. From the bottom: a span gets its role, a call its price, and a stand-in its times.
-//     c. The totals are summed (derivetotals.go).
+//     b. If spans may repeat each other, their roles are settled (deriveroles.go).
+//     c. From the bottom: a call gets its price, and a stand-in its times.
+//     d. The totals are summed (derivetotals.go).
 //  4. Freeze the entries, and list the trees.
 func (s *Store) Snapshot() *Snapshot {
 	if s.lastSnapshot != nil && len(s.changed) == 0 {

@@ -1,7 +1,6 @@
 package count
 
 import (
-	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/record"
@@ -38,17 +37,13 @@ type FlatRecord struct {
 func (r *FlatRecord) Identify(symbols *record.Symbols, text func() record.Key) {
 	if r.ID == 0 {
 		r.ID = r.key(symbols, text).ID()
-		if r.isSummary(symbols) {
-			r.Flags |= record.CoversChildren // it is the root, and adds nothing to the calls below it
-		} else {
-			r.Flags |= record.Anonymous
-		}
+		r.Flags |= record.Anonymous
 		return
 	}
 	// Its trace will be named after its file. An excerpt saved under another name is
 	// then another trace, and only the key of the call shows that it is a copy.
 	if r.Trace == 0 && r.Call == 0 && r.HasUsage {
-		r.Call = r.key(symbols, text)
+		r.Call = r.key(symbols, text).With(uint64(r.ID))
 	}
 	if r.isLoggedCall() {
 		r.Flags |= record.LoggedCall
@@ -77,38 +72,6 @@ func (r *FlatRecord) isDistinctWithoutText(at int64) bool {
 	// A run may have many calls with the same counts, but one request hardly does.
 	namesRequest := r.Trace != r.Run
 	return r.HasUsage && r.Trace != 0 && (hasClockTime || namesRequest)
-}
-
-// isSummary reports whether the record sums up its whole trace, as one named "run_end"
-// or "usage summary" does.
-func (r *FlatRecord) isSummary(symbols *record.Symbols) bool {
-	if r.Trace == 0 || !r.HasUsage {
-		return false
-	}
-	subject, phase := SplitEventName(symbols.Text(r.Name))
-	switch phase {
-	case "summary", "total", "totals":
-		return subject == "" || subject == "usage" || subject == "token" || namesWholeRun(subject)
-	case "end", "ended", "complete", "completed", "finish", "finished", "done":
-		return namesWholeRun(subject)
-	}
-	return false
-}
-
-func namesWholeRun(subject string) bool {
-	switch subject {
-	case "run", "session", "workflow", "trace", "pipeline":
-		return true
-	}
-	return false
-}
-
-// SplitEventName splits a name such as "llm_start" or "RUN.END" before its last word.
-// Both parts are in lower case.
-func SplitEventName(name string) (subject, phase string) {
-	name = strings.ToLower(name)
-	at := strings.LastIndexAny(name, "_.- :")
-	return name[:max(at, 0)], name[at+1:]
 }
 
 // traceForMadeUpID names the trace of a record that gave neither a trace nor a span id, or

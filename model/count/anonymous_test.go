@@ -55,7 +55,7 @@ func TestTheIDOfAFlatRecordIsThatOfRecordings(t *testing.T) {
 
 func TestACallWithNoTraceGetsAKey(t *testing.T) {
 	for line, want := range map[string]record.Key{
-		"1 in=5":         keyOfText,
+		"1 in=5":         keyOfText.With(1),
 		"1 in=5 call=c":  record.KeyOf("c"),
 		"1 in=5 trace=t": 0,
 		"1":              0,
@@ -64,23 +64,4 @@ func TestACallWithNoTraceGetsAKey(t *testing.T) {
 			t.Errorf("%s: %+v", line, r)
 		}
 	}
-}
-
-func TestSummariesAreRoots(t *testing.T) {
-	expect := func(line string, want record.Flags) {
-		if got := identifyFlat(t, line, 0).Flags; got != want {
-			t.Errorf("%s: flags %b, want %b", line, got, want)
-		}
-	}
-	for _, name := range []string{
-		"summary", "Total", "usage_totals", "token-summary", "run:summary", "RUN.END", "run_ended", "session_complete",
-		"workflow_completed", "trace_finish", "pipeline_finished", "run_done",
-	} {
-		expect("0 trace=t in=5 name="+name, record.CoversChildren)
-	}
-	for _, name := range []string{"", "run", "run_start", "document_summary", "end", "usage_end", "llm_end"} {
-		expect("0 trace=t in=5 name="+name, record.Anonymous)
-	}
-	expect("0 in=5 name=summary", record.Anonymous)
-	expect("0 trace=t name=summary", record.Anonymous)
 }

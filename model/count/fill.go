@@ -53,6 +53,10 @@ func fillLabels(labels, other *record.Labels) {
 	fillZero(&labels.ErrorType, other.ErrorType)
 	fillZero(&labels.Doubts, other.Doubts)
 	fillZero(&labels.Kind, other.Kind)
+	fillFinish(labels, other)
+}
+
+func fillFinish(labels, other *record.Labels) {
 	if labels.Finish == record.FinishNone {
 		labels.Finish = other.Finish
 		labels.FinishWord = other.FinishWord

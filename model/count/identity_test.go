@@ -14,7 +14,7 @@ func parseRecord(t *testing.T, symbols *record.Symbols, line string) record.Reco
 	t.Helper()
 	flags := map[string]record.Flags{
 		"running": record.Running, "logged": record.LoggedCall, "attachment": record.Attachment, "row": record.LedgerRow,
-		"anonymous": record.Anonymous, "timeless": record.DurationOnly, "failed": record.Failed,
+		"anonymous": record.Anonymous, "timeless": record.DurationOnly, "failed": record.Failed, "repeat": record.CountedElsewhere,
 	}
 	var r record.Record
 	texts := map[string]*record.Symbol{

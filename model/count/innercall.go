@@ -1,6 +1,10 @@
 package count
 
-import "github.com/tracewalk/tracewalk/model/record"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // Rule: where only the outer of two nested spans has tokens, it is counted in place of the inner.
 //
@@ -8,13 +12,24 @@ import "github.com/tracewalk/tracewalk/model/record"
 // around it does record. The two spans are one call. If there are several inner calls, the
 // earlier ones are attempts that failed, and still count.
 
-// isOuterCall is for a span that claims a call and is no wrapper.
-func isOuterCall(span Span, below Below) bool { return repeatable(span, below) != noCall }
+func isOuterCall(span Span, own callSet) bool {
+	return span.hasTokens() && !slices.ContainsFunc(own, hasTokens)
+}
 
-// IsInnerCall reports whether an OuterCall may replace one of its descendants that is
-// counted as a call. It replaces the last such, which becomes a Repeat.
-func IsInnerCall(inner Span) bool { return !inner.hasTokens() }
-
-// InnerCallKeepsFinish reports whether the finish reason is counted at the inner span, and
-// so not at the outer. The client has it from the provider, and the framework may reword it.
-func InnerCallKeepsFinish(inner Span) bool { return inner.Finish != record.FinishNone }
+// replaceInnerCall counts the span at outer in place of the last of its own calls.
+func (t *tree) replaceInnerCall(outer int32, own callSet) {
+	calls := own.latest()
+	if calls == nil || t.nodes[outer].Role == Repeat {
+		return
+	}
+	inner := &t.nodes[calls.last]
+	inner.Role = Repeat
+	// The client has the finish reason from the provider, and the framework may reword it.
+	if inner.Finish != record.FinishNone {
+		inner.Role = InnerCall
+		t.nodes[outer].Role = OuterCall
+	}
+	t.Transfers = append(t.Transfers, Transfer{From: calls.last, To: outer})
+	calls.calls--
+	calls.last = nowhere
+}

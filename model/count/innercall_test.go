@@ -1,27 +1,19 @@
 package count
 
-import (
-	"testing"
-
-	"github.com/tracewalk/tracewalk/model/record"
-)
+import "testing"
 
 func TestOuterCalls(t *testing.T) {
-	call := spanOf(record.KindChat, 5)
-	bareCall := spanOf(record.KindChat, 0)
-	tool := spanOf(record.KindTool, 0)
-	checkRoles(t, map[string]roleCase{
-		"tokens over none":            {[]Span{call, bareCall}, OuterCall},
-		"a call over a tool's call":   {[]Span{call, tool, bareCall}, Call},
-		"an agent over a tool's call": {[]Span{spanOf(record.KindAgent, 5), tool, bareCall}, OuterCall},
+	expectSettled(t, []treeCase{
+		{"tokens over none", "chat in=5 | .chat", "call repeat"},
+		{"the inner finish reason stands", "chat in=5 finish=2 | .chat finish=5", "outer inner"},
+		{"earlier attempts count", "chat in=5 | .chat failed | .chat", "call call repeat"},
+		{"whichever failed", "chat in=5 | .chat | .chat failed", "call call repeat"},
+		{"the outer learns the model", "chat in=5 | .chat model=m", "call:5>0 repeat"},
+		{"a call over a tool's call", "chat in=5 | .tool | ..chat", "call step call"},
+		{"a tool's call comes last", "chat in=5 | .chat | .tool | ..chat", "call repeat step call"},
+		{"an agent over a tool's call", "agent in=5 | .tool | ..chat", "call step repeat"},
+		{"the inner is counted elsewhere", "chat in=5 | .chat repeat", "call repeat"},
+		{"the outer is", "chat in=5 repeat | .chat", "repeat call"},
+		{"the two are one call to a wrapper", "span finish=5 | .chat in=5 | ..chat", "wrapper call:5>0 repeat"},
 	})
-}
-
-func TestInnerCalls(t *testing.T) {
-	if !IsInnerCall(spanOf(record.KindChat, 0)) || IsInnerCall(spanOf(record.KindChat, 5)) {
-		t.Error("just the call without tokens may be replaced")
-	}
-	if InnerCallKeepsFinish(spanOf(record.KindChat, 0)) || !InnerCallKeepsFinish(finished(spanOf(record.KindChat, 0))) {
-		t.Error("just the call that has a finish reason keeps it")
-	}
 }

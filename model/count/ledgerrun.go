@@ -1,6 +1,10 @@
 package count
 
-import "github.com/tracewalk/tracewalk/model/record"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // Rule: a ledger's row belongs to a span of the run that the row names.
 //
@@ -25,11 +29,30 @@ func (s RunSpan) MaySpendRowOf(run record.Symbol) bool {
 	return (s.IsCall || couldBeCall) && equalOrUnknown(s.Run, run)
 }
 
-// MatchRunRows sets Match in the rows of one run and in the spans that may have spent them.
+// MatchRunRows sets Match in the rows of one run, given the spans that may have spent them.
+// It changes the list of spans.
 func MatchRunRows(rows, spans []Candidate) {
+	spans = withoutSumOf(rows, spans)
 	for _, rule := range runRowRules {
 		rule.pair(rows, spans)
 	}
+}
+
+// withoutSumOf leaves out the spans that name no model and have the sum of several rows. Until
+// the rows have joined the run, such a line of totals looks like a call.
+func withoutSumOf(rows, spans []Candidate) []Candidate {
+	if len(rows) < 2 {
+		return spans
+	}
+	var sum usageSum
+	for _, row := range rows {
+		sum = sum.plus(row.counts())
+	}
+	return slices.DeleteFunc(spans, func(span Candidate) bool { return span.Model == 0 && span.counts().agreesWith(sum) })
+}
+
+func (c *Candidate) counts() usageSum {
+	return usageSum{input: int64(c.Input), output: int64(c.Output)}
 }
 
 // The first two rules are tried only on a span whose counts equal the row's.

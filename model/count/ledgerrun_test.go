@@ -67,3 +67,13 @@ func TestWhichSpansMaySpendARow(t *testing.T) {
 		}
 	}
 }
+
+func TestNoRowBelongsToTheSumOfTheRows(t *testing.T) {
+	rows := []Candidate{{Input: 5, Output: 1, End: earlier}, {Input: 7, Output: 2, End: rowEnd}}
+	for name, c := range map[string]matchCase{
+		"their sum":         {slices.Clone(rows), []Candidate{{IsCall: true, Input: 12, Output: 3, End: rowEnd}}, []Handle{0, 0}},
+		"a call of a model": {slices.Clone(rows), []Candidate{{IsCall: true, Model: 1, Input: 12, Output: 3, End: rowEnd}}, []Handle{0, 1}},
+	} {
+		c.check(t, name, MatchRunRows)
+	}
+}

@@ -77,18 +77,38 @@ func PlaceOf(r Joined) Place {
 	return UnderParent
 }
 
-// RoleOf is stage 5. The store asks about a span after all its descendants, and sums up
-// what they hold with Below.With.
-func RoleOf(span Span, below Below) Role {
-	switch {
-	case isWrapper(span, below): // wrapper.go
-		return Wrapper
-	case span.CountedElsewhere: // by stage 3
-		return Repeat
-	case !span.claimsCall(): // role.go
-		return Step
-	case isOuterCall(span, below): // innercall.go
-		return OuterCall
+// SettleTree is stage 5. It is given the spans of a tree, each with its OwnRole (role.go), and
+// corrects the roles. Only a tree in which some span MayRepeatOthers needs it.
+func SettleTree(nodes []Node, symbols *record.Symbols) Settlement {
+	t := &tree{nodes: nodes, symbols: symbols}
+	var groups []callGroup // of the subtrees whose parents are still to come, the last subtree first
+	for position := int32(len(nodes)) - 1; position >= 0; position-- {
+		first := len(groups)
+		for first > 0 && groups[first-1].under < nodes[position].End {
+			first--
+		}
+		t.settleSumsBeside(groups[first:]) // sumbeside.go
+		below := t.mergeGroups(position, groups[first:])
+		groups = append(groups[:first], t.settleSpan(position, below)...)
 	}
-	return Call
+	t.settleSumsBeside(groups)
+	return t.Settlement
+}
+
+// settleSpan decides the role of a span, given the calls below it. It returns them with its own.
+func (t *tree) settleSpan(position int32, below []callGroup) []callGroup {
+	n := &t.nodes[position]
+	if len(below) > 0 && n.hasSomethingToRepeat() {
+		switch own := t.ownCalls(n.Span, setOf(below)); { // wrapper.go
+		case len(own) == 0:
+		case isOuterCall(n.Span, own): // innercall.go
+			t.replaceInnerCall(position, own)
+		default:
+			t.makeWrapper(position, own) // wrapper.go, then transfer.go
+		}
+	}
+	if n.claimsCall() && n.Role != Wrapper {
+		below = append(below, t.groupOf(position))
+	}
+	return below
 }

@@ -5,8 +5,8 @@ import "github.com/tracewalk/tracewalk/model/record"
 // Rule: a span claims to be a model call if it has tokens or says that it is one.
 //
 // Plain logs give counts with no kind, and a call that failed, or was streamed without its
-// usage, has a kind with no counts. The rules in wrapper.go and innercall.go then decide
-// among nested claims.
+// usage, has a kind with no counts. Most trees need no other rule. Where claims may repeat
+// each other, SettleTree (order.go) decides among them.
 
 // Role says how a span is counted.
 type Role uint8
@@ -15,49 +15,49 @@ type Role uint8
 const (
 	Step      Role = iota // no model call
 	Call                  // a model call
-	OuterCall             // a model call, counted in place of one below it
-	Wrapper               // repeats the calls below it
+	OuterCall             // a model call, counted in place of one below it whose finish reason stands
+	Wrapper               // repeats the calls below it or beside it
 	Repeat                // its call is counted at another span
+	InnerCall             // a Repeat whose finish reason stands
 )
 
-// Span is what the role of a span depends on, apart from what lies below it.
+// Span is what a span says about itself.
 type Span struct {
 	*record.Labels
 	Usage            *record.Usage
-	CountedElsewhere bool
+	CountedElsewhere bool // by a join
 }
 
-func (s Span) hasTokens() bool  { return s.Usage.Input != 0 || s.Usage.Output != 0 }
-func (s Span) claimsCall() bool { return s.hasTokens() || s.Kind.IsCall() }
-
-// Below says what claims some spans and their descendants make. The zero value is none.
-type Below struct{ anywhere, outsideTools evidence }
-
-// evidence is the strongest claim among some spans.
-type evidence uint8
-
-const (
-	noCall evidence = iota
-	callWithoutTokens
-	callWithTokens
-)
-
-// With returns what a span's parent has below it on account of that span, given what lies
-// below the span itself.
-func (b Below) With(span Span) Below {
+// OwnRole is the role of a span if no other span of its tree bears on it.
+func (s Span) OwnRole() Role {
 	switch {
-	case span.hasTokens():
-		b = Below{callWithTokens, callWithTokens}
-	case span.claimsCall():
-		b = b.Plus(Below{callWithoutTokens, callWithoutTokens})
+	case s.CountedElsewhere:
+		return Repeat
+	case s.claimsCall():
+		return Call
 	}
-	if span.Kind == record.KindTool {
-		b.outsideTools = noCall
-	}
-	return b
+	return Step
 }
 
-// Plus returns the claims of two siblings together.
-func (b Below) Plus(other Below) Below {
-	return Below{max(b.anywhere, other.anywhere), max(b.outsideTools, other.outsideTools)}
+// MayRepeatOthers reports whether SettleTree could change the role of a span, given whether
+// it has children and whether it is the last of its tree.
+func (s Span) MayRepeatOthers(hasChildren, isLast bool) bool {
+	if hasChildren && s.hasSomethingToRepeat() {
+		return true
+	}
+	return s.hasTokens() && (!s.saysItIsACall() || isLast && s.isPlainStep())
+}
+
+func (s Span) hasTokens() bool            { return s.Usage.Input != 0 || s.Usage.Output != 0 }
+func (s Span) claimsCall() bool           { return s.hasTokens() || s.Kind.IsCall() }
+func (s Span) hasSomethingToRepeat() bool { return s.claimsCall() || s.Finish != record.FinishNone }
+
+// saysItIsACall goes by the span's kind, or by its model if it has no kind.
+func (s Span) saysItIsACall() bool {
+	return s.Kind.IsCall() || s.Kind == record.KindNone && s.Model != 0
+}
+
+// isPlainStep reports whether the span came with neither an id nor a kind.
+func (s Span) isPlainStep() bool {
+	return s.Kind == record.KindNone && s.Flags.Has(record.Anonymous)
 }

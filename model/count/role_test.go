@@ -1,57 +1,100 @@
 package count
 
 import (
-	"slices"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-func spanOf(kind record.Kind, input uint32) Span {
-	return Span{Labels: &record.Labels{Kind: kind}, Usage: &record.Usage{Input: input}}
-}
-
-func finished(span Span) Span {
-	span.Finish = record.FinishStop
-	return span
-}
-
-// roleCase is a line of spans, each the only child of the one before, and the role of the first.
-type roleCase struct {
-	spans []Span
-	want  Role
-}
-
-func checkRoles(t *testing.T, cases map[string]roleCase) {
+// parseTree reads spans that are separated by "|". Each has a dot for each level of its depth,
+// then its kind, then words for parseRecord: "agent in=5 | .chat in=5".
+func parseTree(t *testing.T, symbols *record.Symbols, script string) ([]Node, []record.Record) {
 	t.Helper()
-	for name, c := range cases {
-		var below Below
-		for _, span := range slices.Backward(c.spans[1:]) {
-			below = below.With(span)
+	lines := strings.Split(script, "|")
+	nodes := make([]Node, len(lines))
+	records := make([]record.Record, len(lines))
+	depths := make([]int, len(lines))
+	for i, line := range lines {
+		first, words, _ := strings.Cut(strings.TrimSpace(line), " ")
+		depths[i] = strings.Count(first, ".")
+		r := &records[i]
+		*r = parseRecord(t, symbols, "1 "+words)
+		r.Kind = record.KindNamed(strings.Trim(first, "."))
+		span := Span{&r.Labels, new(r.Usage), r.Flags.Has(record.CountedElsewhere)}
+		nodes[i] = Node{Span: span, Time: Interval{r.Start, r.End}, Agent: r.Agent, Role: span.OwnRole()}
+	}
+	for i := range nodes {
+		end := i + 1
+		for end < len(nodes) && depths[end] > depths[i] {
+			end++
 		}
-		if got := RoleOf(c.spans[0], below); got != c.want {
-			t.Errorf("%s: got role %d, want %d", name, got, c.want)
+		nodes[i].End = int32(end)
+	}
+	return nodes, records
+}
+
+// treeCase is a script for parseTree, and a word for each span after SettleTree: its role, with
+// "?" if it is in doubt, and with its input and output if a transfer has changed its record.
+type treeCase struct{ name, script, want string }
+
+func expectSettled(t *testing.T, cases []treeCase) {
+	t.Helper()
+	names := [...]string{Step: "step", Call: "call", OuterCall: "outer", Wrapper: "wrapper", Repeat: "repeat", InnerCall: "inner"}
+	for _, c := range cases {
+		symbols := record.NewSymbols()
+		nodes, records := parseTree(t, symbols, c.script)
+		_, before := parseTree(t, symbols, c.script)
+		settlement := SettleTree(nodes, symbols)
+		for _, transfer := range settlement.Transfers {
+			transfer.Apply(&records[transfer.To], &records[transfer.From])
+		}
+		words := make([]string, len(nodes))
+		for i, n := range nodes {
+			words[i] = names[n.Role]
+			if records[i] != before[i] {
+				words[i] += fmt.Sprintf(":%d>%d", records[i].Usage.Input, records[i].Usage.Output)
+			}
+		}
+		for _, doubt := range settlement.Doubts {
+			words[doubt.Position] += "?"
+		}
+		if got := strings.Join(words, " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.name, got, c.want)
 		}
 	}
 }
 
 func TestASpanIsACallByItsTokensOrItsKind(t *testing.T) {
-	elsewhere := spanOf(record.KindChat, 5)
-	elsewhere.CountedElsewhere = true
-	checkRoles(t, map[string]roleCase{
-		"neither":           {[]Span{spanOf(record.KindTool, 0)}, Step},
-		"input":             {[]Span{spanOf(record.KindNone, 5)}, Call},
-		"output":            {[]Span{{Labels: &record.Labels{}, Usage: &record.Usage{Output: 5}}}, Call},
-		"its kind":          {[]Span{spanOf(record.KindEmbedding, 0)}, Call},
-		"counted elsewhere": {[]Span{elsewhere}, Repeat},
-		"and a wrapper too": {[]Span{elsewhere, spanOf(record.KindChat, 5)}, Wrapper},
+	expectSettled(t, []treeCase{
+		{"neither", "tool", "step"},
+		{"input", "span in=5", "call"},
+		{"output", "span out=5", "call"},
+		{"its kind", "embedding", "call"},
+		{"counted elsewhere", "chat in=5 repeat", "repeat"},
+		{"and a wrapper too", "chat in=5 repeat | .chat in=5", "wrapper call"},
 	})
 }
 
-func TestTheStrongestClaimAmongSiblingsCounts(t *testing.T) {
-	strong := Below{}.With(spanOf(record.KindChat, 5))
-	weak := Below{}.With(spanOf(record.KindChat, 0))
-	if strong.Plus(weak) != strong || weak.Plus(strong) != strong {
-		t.Error("a call without tokens hides one with tokens")
+func TestWhichSpansMayRepeatOthers(t *testing.T) {
+	for _, c := range []struct {
+		span                      string
+		hasChildren, isLast, want bool
+	}{
+		{span: "chat", hasChildren: true, want: true},
+		{span: "span finish=2", hasChildren: true, want: true},
+		{span: "agent", hasChildren: true},
+		{span: "agent in=5 model=m", want: true},
+		{span: "span in=5", want: true},
+		{span: "chat in=5 anonymous", isLast: true},
+		{span: "span in=5 model=m", isLast: true},
+		{span: "span in=5 model=m anonymous"},
+		{span: "span in=5 model=m anonymous", isLast: true, want: true},
+	} {
+		nodes, _ := parseTree(t, record.NewSymbols(), c.span)
+		if nodes[0].MayRepeatOthers(c.hasChildren, c.isLast) != c.want {
+			t.Errorf("%+v", c)
+		}
 	}
 }

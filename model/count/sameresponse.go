@@ -3,42 +3,50 @@ package count
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Rule: records with the same response id are one call, unless their counts or times differ.
+// Rule: records with the same response id are one call, if their counts agree and their times overlap.
 //
-// A gateway such as LiteLLM and the application behind it each report the call, in a trace
-// of their own. Claude Code copies earlier replies into the log of a resumed session, and
-// reports each again in its telemetry. But the id alone proves nothing: Ollama has only 999
-// of them, and a stub server sends the same one every time.
+// A gateway such as LiteLLM and the application behind it each report the call, in one trace
+// or two. A callback handler that is registered twice makes two spans of it. Claude Code
+// copies earlier replies into the log of a resumed session, and reports each again in its
+// telemetry. But the id alone proves nothing: Ollama has only 999 of them, and a stub server
+// sends the same one every time.
 
 // MaxClaims is the most records that can share a response id. With more, it is taken for a
 // constant, and each of them is a call.
 const MaxClaims = 256
 
+// longestCall is how far apart the start and the end of one call may be.
+const longestCall = int64(10 * time.Minute)
+
 // Claim is a record that gives a response id.
 type Claim struct {
+	record.Labels
 	Handle Handle
 	Trace  TraceKey
-	Flags  record.Flags
+	ID     record.ID
 	Usage  record.Usage
 	Time   Interval
 	// CountedAt is the answer: the claim at which this call is counted, or zero for this one.
 	CountedAt Handle
 }
 
-// SettleClaims sets CountedAt in the claims to one response id. It reorders them.
-func SettleClaims(claims []Claim) {
+// SettleClaims sets CountedAt in the claims to one response id. It reorders them. areNested
+// reports whether one of two spans of a trace is below the other.
+func SettleClaims(claims []Claim, areNested func(a, b Handle) bool) {
 	if len(claims) > MaxClaims {
 		return
 	}
 	slices.SortFunc(claims, compareClaims)
 	for i := range claims {
 		claim := &claims[i]
-		for _, better := range claims[:i] {
-			if better.CountedAt == 0 && repeatsCall(claim, &better) {
+		for j := range claims[:i] {
+			better := &claims[j]
+			if better.CountedAt == 0 && repeatsCall(claim, better, areNested) {
 				claim.CountedAt = better.Handle
 				break
 			}
@@ -53,25 +61,47 @@ func compareClaims(a, b Claim) int {
 		cmp.Compare(a.Flags&record.InlinedSubAgent, b.Flags&record.InlinedSubAgent), // a sub-agent's own span before a copy
 		cmp.Compare(b.Usage.Tokens(), a.Usage.Tokens()),                             // the fuller count
 		cmp.Compare(b.Time.Start, a.Time.Start),                                     // the inner of two nested spans
-		cmp.Compare(a.Handle, b.Handle),                                             // the first to arrive
+		cmp.Compare(a.Time.End, b.Time.End),
+		cmp.Compare(a.ID, b.ID),         // so that the order of arrival decides only between copies
+		cmp.Compare(a.Handle, b.Handle), // the first to arrive
 	)
 }
 
-func repeatsCall(claim, counted *Claim) bool {
+func repeatsCall(claim, counted *Claim, areNested func(a, b Handle) bool) bool {
+	isOneTrace := claim.Trace == counted.Trace
+	isLog := claim.Flags.Has(record.SecondReport)
 	switch {
 	case !equalOrUnknown(claim.Usage.Input, counted.Usage.Input):
 		return false
-	case claim.Flags.Has(record.SecondReport):
+	case isLog:
 		return true // a log may be written at any later time
-	case claim.Trace == counted.Trace:
-		return false // within a trace, nesting tells a wrapper from its call
+	case outputsDiffer(claim, counted):
+		return false
+	case isOneTrace:
+		// Nesting tells a wrapper from its call. Calls to a stub follow each other closely.
+		return mayOverlap(claim.Time, counted.Time, 0) && !areNested(claim.Handle, counted.Handle)
 	}
-	return mayOverlap(claim.Time, counted.Time)
+	return mayOverlap(claim.Time, counted.Time, clockTolerance)
 }
 
-func mayOverlap(a, b Interval) bool {
-	if !a.isComplete() || !b.isComplete() {
+// outputsDiffer allows for a report that was made before the reply had finished.
+func outputsDiffer(claim, fuller *Claim) bool {
+	isPartial := claim.Finish == record.FinishNone && (fuller.Finish != record.FinishNone || !claim.Time.isComplete())
+	return !isPartial && !sumOf(&claim.Usage).outputAgreesWith(sumOf(&fuller.Usage))
+}
+
+// mayOverlap reports whether two calls can have been under way at once, by clocks that may
+// differ by some slack. A lone time may be that of either end of its call.
+func mayOverlap(a, b Interval, slack int64) bool {
+	switch {
+	case a.Time() == 0 || b.Time() == 0:
+		return true
+	case !a.isComplete() || !b.isComplete():
+		slack = longestCall
+	case a == b:
 		return true
 	}
-	return a.Start <= b.End+clockTolerance && b.Start <= a.End+clockTolerance
+	a = a.Bounds()
+	b = b.Bounds()
+	return a.Start < b.End+slack && b.Start < a.End+slack
 }

@@ -55,4 +55,4 @@ func Earliest(a, b int64) int64 {
 }
 
 // equalOrUnknown reports whether two values do not contradict each other. Zero is unknown.
-func equalOrUnknown[T ~uint32](a, b T) bool { return a == b || a == 0 || b == 0 }
+func equalOrUnknown[T ~uint32 | ~int64](a, b T) bool { return a == b || a == 0 || b == 0 }

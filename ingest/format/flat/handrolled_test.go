@@ -110,12 +110,14 @@ second [span]
 {"run_id": "r", "event": "pay", "model": "m", "response_cost": 0.5}
 {"run_id": "r", "event": "run_end", "total_tokens": 110}
 {"run_id": "s", "event": "run_end", "total_input_tokens": 7}`, `
-run_end [span]
+r [workflow]
   ask [chat] 110>0
   search [retrieval]
   split [span]
   pay [chat] 0>0
-run_end [chat] 7>0
+  run_end [span]
+s [workflow]
+  run_end [chat] 7>0
 `},
 		"a conversation": {`
 {"id": "a", "parentId": null, "message": {"role": "user"}}

@@ -1,11 +1,12 @@
 package flat
 
 import (
+	"strings"
+
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
-	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -21,7 +22,7 @@ func readPhase(b *reader.Batch, s *reader.Builder, object *fastjson.Value) {
 		return
 	}
 	for _, key := range [...]string{"event", "event_type", "type", "phase"} {
-		subject, phase := count.SplitEventName(jsontree.String(object, key))
+		subject, phase := splitEventName(jsontree.String(object, key))
 		if phase != "start" && phase != "started" && phase != "begin" {
 			continue
 		}
@@ -33,4 +34,12 @@ func readPhase(b *reader.Batch, s *reader.Builder, object *fastjson.Value) {
 		}
 		return
 	}
+}
+
+// splitEventName splits a name such as "llm_start" or "RUN.END" before its last word.
+// Both parts are in lower case.
+func splitEventName(name string) (subject, phase string) {
+	name = strings.ToLower(name)
+	at := strings.LastIndexAny(name, "_.- :")
+	return name[:max(at, 0)], name[at+1:]
 }
