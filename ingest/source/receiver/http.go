@@ -1,7 +1,6 @@
 package receiver
 
 import (
-	"compress/zlib"
 	"context"
 	"errors"
 	"fmt"
@@ -14,7 +13,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -22,6 +20,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tracewalk/tracewalk/ingest/format/otlp"
+	"github.com/tracewalk/tracewalk/ingest/source/internal/serve"
 )
 
 const (
@@ -77,13 +76,13 @@ func (s *httpServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // export checks, reads and accepts a request, and returns the body of its answer.
 func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType string) ([]byte, *refusal) {
-	i := slices.IndexFunc(signals, func(s signal) bool { return s.path == r.URL.Path })
+	// Some SDKs put their own server's prefix before the path, as in /api/public/otel/v1/traces.
+	i := slices.IndexFunc(signals, func(s signal) bool { return strings.HasSuffix(r.URL.Path, s.path) })
 	switch {
-	// A browser adds one of these to whatever a page sends, and the page cannot stop it.
-	case r.Header["Origin"] != nil, r.Header["Sec-Fetch-Site"] != nil:
+	case serve.FromWebPage(r):
 		return nil, &refusal{http.StatusForbidden, "tracewalk takes no requests from web pages"}
 	case i < 0:
-		return nil, &refusal{http.StatusNotFound, "OTLP goes to /v1/traces, /v1/logs or /v1/metrics, and gRPC to the other port"}
+		return nil, &refusal{http.StatusNotFound, "OTLP goes to a path that ends in /v1/traces, /v1/logs or /v1/metrics, and gRPC to the other port"}
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, &refusal{http.StatusMethodNotAllowed, "OTLP is sent with POST"}
@@ -131,8 +130,8 @@ func (u *upload) Write(p []byte) (int, error) {
 func (u *upload) release() { u.in.inFlight.Release(int64(len(u.body))) }
 
 // read decompresses a body into the upload.
-func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
-	body, err := unpack(packed, strings.ToLower(encoding))
+func (u *upload) read(packed io.Reader, encoding string) *refusal {
+	body, err := serve.Unpack(packed, encoding)
 	if err == nil {
 		defer body.Close()
 		_, err = io.Copy(u, body)
@@ -144,25 +143,12 @@ func (u *upload) read(packed io.ReadCloser, encoding string) *refusal {
 		return nil
 	case errors.As(err, &refused):
 		return refused
+	case errors.Is(err, serve.ErrEncoding):
+		return &refusal{http.StatusUnsupportedMediaType, err.Error()}
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return overloaded // which is worth another try
 	case errors.As(err, &limit), errors.Is(err, zstd.ErrWindowSizeExceeded), errors.Is(err, zstd.ErrDecoderSizeExceeded):
 		return tooLarge
 	}
 	return badRequest("the body is cut off, or not packed as its Content-Encoding says")
-}
-
-func unpack(packed io.ReadCloser, encoding string) (io.ReadCloser, error) {
-	switch encoding {
-	case "", "identity":
-		return packed, nil
-	case "gzip":
-		return gzip.NewReader(packed)
-	case "deflate":
-		return zlib.NewReader(packed)
-	case "zstd":
-		decoder, err := zstd.NewReader(packed, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(otlp.MaxRequest))
-		return decoder.IOReadCloser(), err
-	}
-	return nil, &refusal{http.StatusUnsupportedMediaType, "the Content-Encoding must be gzip, deflate, zstd or none"}
 }

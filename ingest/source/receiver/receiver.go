@@ -2,9 +2,9 @@
 // checked, recorded and handed to the ordinary readers before it is acknowledged.
 //
 //	receiver.go  the source: starts and stops the servers, and tells the user where they are
-//	listen.go    opens the ports
 //	grpc.go      reads a request's body over gRPC
 //	http.go      the same over HTTP
+//	wrongport.go tells a sender of HTTP that it has reached the gRPC port
 //	intake.go    decodes, records and passes on one body at a time
 //	answer.go    what the sender is told
 package receiver
@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/internal/serve"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -38,11 +39,13 @@ type Options struct {
 	Recorder Recorder
 	// Patience is how long a request may wait for its turn. Zero means the default.
 	Patience time.Duration
+	// Quiet leaves out the status lines that say where to send spans.
+	Quiet bool
 }
 
 // The defaults of OpenTelemetry's SDKs.
 const (
-	Loopback        = "localhost"
+	Loopback        = serve.Loopback
 	DefaultGRPCPort = 4317
 	DefaultHTTPPort = 4318
 )
@@ -64,18 +67,18 @@ const sourceName = "OTLP receiver"
 // Receiver is a pipeline.Source with its ports open.
 type Receiver struct {
 	options    Options
-	grpc, http []net.Listener
+	grpc, http serve.Port
 }
 
 // Listen opens the ports, so that a busy one is known before anything else starts.
 func Listen(options Options) (*Receiver, error) {
 	r := &Receiver{options: options}
 	var err error
-	r.grpc, err = listen(options.Host, options.GRPCPort, "--grpc-port")
+	r.grpc, err = serve.Listen(options.Host, options.GRPCPort, "--grpc-port")
 	if err != nil {
 		return nil, err
 	}
-	r.http, err = listen(options.Host, options.HTTPPort, "--http-port")
+	r.http, err = serve.Listen(options.Host, options.HTTPPort, "--http-port")
 	if err != nil {
 		r.Close()
 		return nil, err
@@ -84,12 +87,12 @@ func Listen(options Options) (*Receiver, error) {
 }
 
 // Ports returns the ports in use.
-func (r *Receiver) Ports() (grpc, http int) { return portOf(r.grpc[0]), portOf(r.http[0]) }
+func (r *Receiver) Ports() (grpc, http int) { return r.grpc.Number(), r.http.Number() }
 
 // Close frees the ports. Read does so too when it ends.
 func (r *Receiver) Close() {
-	closeAll(r.grpc)
-	closeAll(r.http)
+	r.grpc.Close()
+	r.http.Close()
 }
 
 // Read implements pipeline.Source. It serves until ctx ends.
@@ -105,20 +108,22 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 
 	failures := make(chan error, len(r.grpc)+len(r.http))
 	var serving sync.WaitGroup
-	serve := func(s server, listeners []net.Listener) {
-		for _, listener := range listeners {
-			serving.Go(func() { sink.Guard(func() { failures <- s.Serve(listener) }) })
-		}
+	start := func(s server, listener net.Listener) {
+		serving.Go(func() { sink.Guard(func() { failures <- s.Serve(listener) }) })
 	}
 	// At the end the servers stop first, and then the request that has the turn finishes.
 	defer serving.Wait()
 	defer in.close()
 	overGRPC := newGRPCServer(in)
 	defer overGRPC.stop()
-	serve(overGRPC, r.grpc)
+	for _, listener := range r.grpc {
+		start(overGRPC, grpcListener{Listener: listener, in: in, httpPort: r.http.Number()})
+	}
 	overHTTP := newHTTPServer(in)
 	defer overHTTP.stop()
-	serve(overHTTP, r.http)
+	for _, listener := range r.http {
+		start(overHTTP, listener)
+	}
 	return r.supervise(ctx, in, failures)
 }
 
@@ -154,10 +159,13 @@ type server interface {
 
 // announce says where the receiver listens and, while it waits, what to set.
 func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
+	if r.options.Quiet {
+		return
+	}
 	grpcPort, httpPort := r.Ports()
 	host := r.options.Host
 	container := "from a container, the host is host.docker.internal"
-	switch address, _ := r.http[0].Addr().(*net.TCPAddr); {
+	switch address := r.http.Address(); {
 	case address.IP.IsLoopback():
 		container += " (Linux: --listen=0.0.0.0)"
 	case address.IP.IsUnspecified():
@@ -170,12 +178,12 @@ func (r *Receiver) announce(sink *pipeline.Sink, waiting bool) {
 		protocol = "  export OTEL_EXPORTER_OTLP_PROTOCOL="
 	)
 	lines := []string{
-		fmt.Sprintf("listening for OTLP on %s (gRPC) and %s (HTTP)", hostPort(r.options.Host, grpcPort), hostPort(r.options.Host, httpPort)),
+		fmt.Sprintf("listening for OTLP on %s (gRPC) and %s (HTTP)", serve.HostPort(r.options.Host, grpcPort), serve.HostPort(r.options.Host, httpPort)),
 		"point an OpenTelemetry SDK at it with",
-		endpoint + hostPort(host, httpPort),
+		endpoint + serve.HostPort(host, httpPort),
 		protocol + "http/protobuf",
 		"or",
-		endpoint + hostPort(host, grpcPort),
+		endpoint + serve.HostPort(host, grpcPort),
 		protocol + "grpc",
 		container,
 	}

@@ -96,7 +96,7 @@ func TestHTTPStatuses(t *testing.T) {
 		{"method", r.request(http.MethodGet, "/v1/traces", nil), 405},
 		{"bomb", r.post("/v1/traces", protobufType, gzipped(make([]byte, otlp.MaxRequest+1)), "Content-Encoding", "gzip"), 413},
 		{"type", r.post("/v1/traces", "text/plain", []byte(jsonCall)), 415},
-		{"encoding", r.post("/v1/traces", protobufType, other, "Content-Encoding", "br"), 415},
+		{"encoding", r.post("/v1/traces", protobufType, other, "Content-Encoding", "compress"), 415},
 	} {
 		failure, unmarshal, success := new(rpc.Status), protojson.Unmarshal, "{}"
 		if c.got.header.Get("Content-Type") == protobufType {
