@@ -19,6 +19,9 @@ func addCompletions(root *cobra.Command) {
 		if strings.Contains(cmd.Use, "INPUT") {
 			cmd.ValidArgsFunction = completeInput
 		}
+		if strings.Contains(cmd.Use, "PROGRAM") {
+			cmd.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveDefault)
+		}
 		register := func(flag *pflag.Flag) {
 			cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag.Name, flagCompletion(flag.Name)))
 		}

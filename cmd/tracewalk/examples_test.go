@@ -142,7 +142,7 @@ func TestHelpExamples(t *testing.T) {
 		expectParsable(t, cmd.Example)
 		for example := range strings.Lines(cmd.Example) {
 			command, _, _ := strings.Cut(strings.TrimSpace(example), "  ")
-			if cmd.Name() == "tail" || strings.Contains(command, "--listen") || !strings.HasPrefix(command, "tracewalk ") {
+			if cmd.Name() == "tail" || strings.HasPrefix(command, "tracewalk run ") || strings.Contains(command, "--listen") || !strings.HasPrefix(command, "tracewalk ") {
 				continue // it never ends, or needs another program
 			}
 			output, status := w.run(command)

@@ -74,24 +74,29 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
-
-	feed := newExplorerFeed(screen.Inputs)
-	if o.receiver != nil {
-		grpc, http := o.receiver.Ports()
-		feed.listening = []string{fmt.Sprint(":", grpc), fmt.Sprint(":", http)}
+	last, err := o.show(ctx, stop, screen, session.Updates())
+	// If no trace was found, say why now that the screen is gone. For a server that is no failure.
+	if last.NoTraces == nil || len(o.servers) > 0 {
+		return err
 	}
-	go feed.run(ctx, session.Updates())
+	printProblems(cmd.ErrOrStderr(), last)
+	return cmp.Or(err, last.NoTraces)
+}
+
+// show runs the explorer on some updates until the user quits, and returns the last that it took.
+// It calls stop, which must end both ctx and the updates.
+func (o *options) show(ctx context.Context, stop func(), screen tui.Options, updates <-chan pipeline.Update) (pipeline.Update, error) {
+	feed := newExplorerFeed(screen.Inputs)
+	for _, port := range o.ports {
+		feed.listening = append(feed.listening, fmt.Sprint(":", port))
+	}
+	go feed.run(ctx, updates)
 	screen.Updates = feed.updates
 	screen.NoColor = noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = o.privacy()
-	err = onScreen(ctx, func(ctx context.Context) error { return tui.Run(ctx, screen) })
+	err := onScreen(ctx, func(ctx context.Context) error { return tui.Run(ctx, screen) })
 	stop()
 	<-feed.ended
-	// If no trace was found, say why now that the screen is gone. For a receiver that is no failure.
-	if feed.last.NoTraces == nil || o.receiver != nil {
-		return err
-	}
-	printProblems(cmd.ErrOrStderr(), feed.last)
-	return cmp.Or(err, feed.last.NoTraces)
+	return feed.last, err
 }

@@ -31,7 +31,7 @@ func orPipedStdin(inputs []string) []string {
 	return inputs
 }
 
-// sources opens inputs, or else piped standard input. It adds the receiver of --listen.
+// sources opens inputs, or else piped standard input. It adds the servers of --listen and --proxy.
 func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
 	environment := ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions()}
 	var sources []pipeline.Source
@@ -45,8 +45,8 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 	if o.recordPath != "" {
 		sources = append(sources, files.IgnoreWrites(o.recordPath))
 	}
-	if o.receiver != nil {
-		sources = append(sources, o.receiver)
+	for _, s := range o.servers {
+		sources = append(sources, s)
 	}
 	return sources, nil
 }

@@ -9,7 +9,7 @@
 //	selection.go    --trace, --where, --since and --until
 //	rules.go        --rule
 //	assumptions.go  --price-as, --wh-per-1k and --grid
-//	listen.go       --listen and --record
+//	listen.go       --listen, with --proxy (proxy.go) and --record (record.go)
 //	load.go         opens and reads inputs
 //	output.go       --json and the other forms, the terminal's style, warnings
 //	signals.go      ctrl+c and other signals

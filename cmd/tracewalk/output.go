@@ -47,12 +47,12 @@ func outputForm(cmd *cobra.Command) report.Form {
 	return report.Text
 }
 
-// outputStyle suits standard output: a terminal gets colour and its own width.
-func outputStyle() termtext.Style {
-	if !stdoutIsTerminal() {
+// styleOf suits a file: a terminal gets colour and its own width.
+func styleOf(file *os.File) termtext.Style {
+	if !term.IsTerminal(file.Fd()) {
 		return termtext.Style{}
 	}
-	width, _, _ := term.GetSize(os.Stdout.Fd())
+	width, _, _ := term.GetSize(file.Fd())
 	if noColor() || os.Getenv("TERM") == "dumb" {
 		return termtext.Style{Width: width}
 	}
@@ -62,7 +62,7 @@ func outputStyle() termtext.Style {
 func (o *options) privacy() privacy.Policy { return privacy.Policy{Content: o.content, Keep: o.keep} }
 
 func (o *options) output(cmd *cobra.Command) report.Output {
-	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: outputStyle(), Privacy: o.privacy()}
+	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: styleOf(os.Stdout), Privacy: o.privacy()}
 }
 
 func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }

@@ -10,7 +10,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tracewalk": main})
+	testscript.Main(m, map[string]func(){"tracewalk": main, "test-agent": testAgent})
 }
 
 // TestScripts runs testdata/script. $SAMPLES is the sample-traces folder.

@@ -7,14 +7,16 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
 )
 
-// Recording appends records to a file as they come, redacted. It is for one goroutine at a time.
+// Recording appends records to a file as they come, redacted. Record is safe for concurrent use.
 type Recording struct {
+	mu      sync.Mutex
 	policy  privacy.Policy
 	folder  string // where to make the file, if the user named none
 	file    *os.File
@@ -55,6 +57,8 @@ func byteAt(file *os.File, offset int64) byte {
 // Record writes records in one piece, or none of them. They survive the end of the
 // process from then on, however it ends.
 func (r *Recording) Record(symbols *record.Symbols, records iter.Seq2[*record.Record, record.Detail]) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	encoder := r.encoder
 	r.encoder = nil // if encoding panics, the encoder holds half a line and must not be used again
 	if encoder == nil {

@@ -46,6 +46,8 @@ func decoderOf(v *fastjson.Value) func(*reader.Batch, *fastjson.Value) {
 		return decodeAnthropic
 	case isResponse(v, kind):
 		return decodeResponse
+	case isEmbeddings(v):
+		return decodeEmbeddings
 	case isOllama(v):
 		return decodeOllama
 	case isGemini(v):

@@ -1,0 +1,103 @@
+package proxy
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// span is a span, or a further part of one.
+type span struct {
+	Record record.Record
+	Detail record.Detail
+}
+
+// output collects spans, and hands them to the recording and the pipeline together.
+type output struct {
+	sink     *pipeline.Sink
+	stream   *pipeline.Stream // nil until the first span
+	recorder Recorder         // may be nil
+	spans    []span
+	told     map[string]bool // the problems that have been reported
+}
+
+func (o *output) add(r record.Record, detail record.Detail) {
+	o.spans = append(o.spans, span{r, detail})
+}
+
+func (o *output) flush() {
+	spans := o.spans
+	o.spans = nil
+	if len(spans) == 0 {
+		return
+	}
+	var block bytes.Buffer
+	if err := gob.NewEncoder(&block).Encode(spans); err != nil {
+		o.report(err)
+		return
+	}
+	if o.stream == nil {
+		o.stream = o.sink.Open(pipeline.Input{Name: sourceName, Syntax: spanSyntax})
+	}
+	o.stream.Push(block.Bytes())
+	o.record(spans)
+}
+
+func (o *output) record(spans []span) {
+	if o.recorder == nil {
+		return
+	}
+	err := o.recorder.Record(o.sink.Symbols(), func(yield func(*record.Record, record.Detail) bool) {
+		for i := range spans {
+			if !yield(&spans[i].Record, spans[i].Detail) {
+				return
+			}
+		}
+	})
+	if err != nil {
+		o.report(fmt.Errorf("calls are missing from the recording: %w", err))
+	}
+}
+
+// report lists a problem among those of the input, once.
+func (o *output) report(problem error) {
+	const maxProblems = 100
+	if o.told[problem.Error()] || len(o.told) == maxProblems {
+		return
+	}
+	o.told[problem.Error()] = true
+	o.sink.Report(sourceName, problem)
+}
+
+// The pipeline takes bytes, and decodes them again for a span's details. So finished spans
+// go to it as blocks of gob. These are of use only to this process, whose symbols they hold.
+var (
+	spanSyntax = new(gobSyntax)
+	spanFormat = &reader.Format{Name: "proxied calls"}
+)
+
+type gobSyntax struct{}
+
+// Cut implements reader.Syntax.
+func (*gobSyntax) Cut(data []byte, _ int, _ reader.Flow) int { return len(data) }
+
+// Decode implements reader.Syntax.
+func (syntax *gobSyntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
+	var spans []span
+	if err := gob.NewDecoder(bytes.NewReader(block)).Decode(&spans); err != nil {
+		b.Skip("%v", err)
+	}
+	b.Format = spanFormat
+	for i := range spans {
+		s := b.Span()
+		s.Record = spans[i].Record
+		for _, a := range spans[i].Detail.Attributes {
+			s.Detail(a.Key, reader.Value{Text: a.Value, Type: a.Type})
+		}
+	}
+	return syntax
+}
