@@ -29,7 +29,7 @@ type runRig struct {
 
 func newRunRig(t *testing.T) *runRig {
 	server := proxytest.NewServer(t)
-	return &runRig{T: t, folder: t.TempDir(), server: server, environment: server.Environment()}
+	return &runRig{T: t, folder: t.TempDir(), server: server, environment: proxytest.Environment(server.URL)}
 }
 
 func (r *runRig) command(arguments ...string) *exec.Cmd {

@@ -69,11 +69,11 @@ func (s *Server) Totals() (calls, input, output, cached int) {
 	return calls, input, output, cached
 }
 
-// Environment returns the variables that lead every SDK here.
-func (s *Server) Environment() []string {
+// Environment returns the variables that lead every SDK to a server.
+func Environment(url string) []string {
 	return []string{
-		"OPENAI_BASE_URL=" + s.URL + "/v1", "ANTHROPIC_BASE_URL=" + s.URL,
-		"GOOGLE_GEMINI_BASE_URL=" + s.URL, "OLLAMA_HOST=" + s.URL,
+		"OPENAI_BASE_URL=" + url + "/v1", "ANTHROPIC_BASE_URL=" + url,
+		"GOOGLE_GEMINI_BASE_URL=" + url, "OLLAMA_HOST=" + url,
 	}
 }
 
