@@ -159,7 +159,8 @@ func admitWithin(cmd *cobra.Command, budget *rule.Budget) func(*model.Snapshot) 
 			return err
 		}
 		reason := wording.Refusal(*exceeded)
-		warn(cmd, "refusing calls from now on. "+reason)
+		// A broken rule has an alert of its own.
+		warn(cmd, "refusing calls from now on."+wording.If(exceeded.Outcome != rule.Broken, " "+reason))
 		return errors.New(reason)
 	}
 }

@@ -17,11 +17,11 @@ import (
 // call is what the tracer knows of a model call.
 type call struct {
 	exchange *exchange     // nil once the call has ended
+	reply    *reply        // nil once the call has ended
 	span     record.Record // as it was when the call began
 	sent     sent
 
 	// These are from the reply, as far as that has been read.
-	readSize   int
 	responseID record.Key
 	said       *conversation.Message   // see lastSaid
 	asked      []*conversation.Message // the tools that it asks for
@@ -29,10 +29,11 @@ type call struct {
 	failed     bool
 }
 
-// take notes what the next call of the history needs to know of a reply.
-func (c *call) take(r reply) {
+// read brings the reply up to date, and notes what the next call of the history needs to know of it.
+func (c *call) read(replies *replyReader, ended bool) {
+	r := c.reply
+	replies.read(r, c.exchange, ended)
 	output := conversation.Parse(r.detail, c.span.Kind).Output
-	c.readSize = r.size
 	c.responseID = r.facts.Call
 	c.said = lastSaid(output)
 	c.asked = withRole(output, conversation.ToolCall)
@@ -40,8 +41,9 @@ func (c *call) take(r reply) {
 	c.failed = r.facts.Flags.Has(record.Failed) || c.exchange.currentOutcome().status >= http.StatusBadRequest
 }
 
-// spanWith returns the call's span with the facts of a reply. It is still running.
-func (c *call) spanWith(r reply) record.Record {
+// runningSpan returns the call's span with the facts of its reply so far.
+func (c *call) runningSpan() record.Record {
+	r := c.reply
 	own := &c.span
 	s := r.facts
 	s.Trace = own.Trace
@@ -65,12 +67,13 @@ func (c *call) spanWith(r reply) record.Record {
 }
 
 // endedSpan returns the last part of the call's span. ended is when its request was over.
-func (c *call) endedSpan(symbols *record.Symbols, r reply, ended time.Time) span {
+func (c *call) endedSpan(symbols *record.Symbols, ended time.Time) span {
+	r := c.reply
 	e := c.exchange
 	outcome := e.currentOutcome()
-	s := span{c.spanWith(r), r.detail}
+	s := span{c.runningSpan(), r.detail}
 	s.Record.Flags &^= record.Running
-	if (r.finished || outcome.complete) && !r.lastByte.IsZero() {
+	if (r.finished() || outcome.complete) && !r.lastByte.IsZero() {
 		ended = r.lastByte
 	}
 	s.Record.End = ended.UnixNano()
@@ -81,7 +84,7 @@ func (c *call) endedSpan(symbols *record.Symbols, r reply, ended time.Time) span
 	if outcome.status != 0 {
 		add("http.response.status_code", strconv.Itoa(outcome.status), field.Number)
 	}
-	if errorType, message := outcome.describeFailure(r); errorType != "" {
+	if errorType, message := outcome.describeFailure(r.finished()); errorType != "" {
 		s.Record.Flags |= record.Failed
 		s.Record.ErrorType = cmp.Or(s.Record.ErrorType, symbols.Intern(errorType))
 		if outcome.mayBeBilled() {
@@ -114,11 +117,12 @@ func (o outcome) mayBeBilled() bool {
 func isErrorMessage(a record.Attribute) bool { return a.Key == reader.ErrorKey }
 
 // describeFailure returns an error type and a message, or "" if nothing went wrong on the way.
-func (o outcome) describeFailure(r reply) (errorType, message string) {
+// finished says that the model's last word had come.
+func (o outcome) describeFailure(finished bool) (errorType, message string) {
 	switch {
 	case o.status >= http.StatusMultipleChoices:
 		return fmt.Sprint("http_", o.status), fmt.Sprint("HTTP ", o.status, " ", http.StatusText(o.status))
-	case o.complete, r.finished:
+	case o.complete, finished:
 		return "", ""
 	case o.failure == nil:
 		return "client_closed", "the program closed the connection before the reply had ended"

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/source/proxy/proxytest"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -134,8 +135,23 @@ func expectToolRound(t *testing.T, snapshot *model.Snapshot, streamed bool) {
 			}
 		}
 	}
+	expectConversation(t, snapshot)
 	if timed := asking.Measures()[field.TimeToFirstToken] != 0; timed != streamed {
 		t.Errorf("it has a time to the first token: %v", timed)
+	}
+}
+
+func expectConversation(t *testing.T, snapshot *model.Snapshot) {
+	t.Helper()
+	said, err := conversation.Read(t.Context(), []model.Trace{snapshot.Trace(0)})
+	var roles []conversation.Role
+	for _, entry := range said.Entries {
+		if entry.Role != conversation.System {
+			roles = append(roles, entry.Role)
+		}
+	}
+	if got := fmt.Sprint(roles); err != nil || got != "[user tool_call tool_result assistant]" {
+		t.Errorf("the conversation is %s, %v", got, err)
 	}
 }
 
@@ -237,5 +253,16 @@ func TestManyStreamsAtOnceAreAllCounted(t *testing.T) {
 	clients.Wait()
 	if got := r.finish(streams).Totals(); got.Calls != streams || got.Tokens() != 107*streams || got.Errors != 0 {
 		t.Errorf("%+v", got)
+	}
+}
+
+func TestAToolThatReportsAnErrorFailed(t *testing.T) {
+	round := toolRounds["Anthropic"]
+	r := start(t, run, proxytest.NewServer(t).URL)
+	edit := strings.NewReplacer("STREAM", "false", `"content":"drizzle"`, `"content":"no city","is_error":true`)
+	r.post(round.path, edit.Replace(round.first))
+	r.post(round.path, edit.Replace(round.second))
+	if snapshot := r.finish(2); !spansOf(snapshot)[3].Failed() || snapshot.Totals().Errors != 1 {
+		t.Errorf("%s: %+v", shape(snapshot), snapshot.Totals())
 	}
 }

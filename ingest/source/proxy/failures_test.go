@@ -280,3 +280,30 @@ func TestOtherPathsAndUpgradesPassUntouched(t *testing.T) {
 		t.Errorf("the trace is %q, with %d unrecorded", got, r.proxy.Unrecorded())
 	}
 }
+
+// Each later call has the stream read as far as it has come, which here is the middle of an event.
+func TestAStreamThatIsReadInPartsIsReadWhole(t *testing.T) {
+	stream := textChunk + textChunk + lastChunks
+	parts := []string{stream[:len(textChunk)+30], stream[len(textChunk)+30 : len(stream)-50], stream[len(stream)-50:]}
+	next := make(chan struct{})
+	r := start(t, admitUnder(1000), serve(t, func(w http.ResponseWriter, request *http.Request) {
+		if request.URL.Path != chatPath {
+			return
+		}
+		for _, part := range parts {
+			send(w, part)
+			<-next
+		}
+	}))
+	response := r.open(chatPath, streamedHello)
+	defer response.Body.Close()
+	for _, part := range parts {
+		receive(t, response, part)
+		r.post("/v1/embeddings", hello)
+		next <- struct{}{}
+	}
+	call := callsOf(r.finish(4))[0]
+	if detail := detailText(t, call); call.Usage().Tokens() != 107 || strings.Count(detail, "Hi there") != 2 || r.Last.ProblemCount > 0 {
+		t.Errorf("%+v, %s, %v", call.Usage(), detail, r.Last.Problems)
+	}
+}

@@ -2,6 +2,7 @@ package proxy
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -14,17 +15,24 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// reply is what a response says, as far as it has come.
+// reply is what a response says, as far as it has been read. Its zero value has read nothing.
 type reply struct {
 	// facts has the model, the counts, the finish reason and any error. Its ids and times are not used.
-	facts  record.Record
-	detail record.Detail
-	// finished says that the model's last word has come, even if the body was then cut off.
-	finished bool
-
-	size                 int // of the body that it was read from, as that came
+	facts                record.Record
+	detail               record.Detail
 	firstToken, lastByte time.Time
+	problem              error // the first thing that could not be read
+
+	reducer  reader.Reducer
+	received int // bytes of the body, as it came
+	decoded  int // bytes of the body, once decompressed
 }
+
+// finished reports whether the model's last word has come, even if the body was then cut off.
+func (r *reply) finished() bool { return r.facts.Flags.Has(record.Ended) }
+
+// merge adds a part of the response. All its parts are one call, whatever their ids.
+func (r *reply) merge(part *record.Record) { r.facts = *count.Merge(&r.facts, new(*part)) }
 
 // responseSyntax reads whole responses, lines of JSON and server-sent events.
 var responseSyntax = jsontext.New([]*reader.Format{responses.Format})
@@ -35,60 +43,69 @@ type replyReader struct {
 	decoded reader.Decoded
 }
 
-// read returns all that can be read of a response, and the first problem with the rest.
-func (rd *replyReader) read(e *exchange) (reply, error) {
+// read brings a reply up to date with its exchange. ended says that no more will come.
+func (rd *replyReader) read(r *reply, e *exchange, ended bool) {
+	outcome := e.currentOutcome()
 	packed := e.response.current()
-	r := reply{size: len(packed.data), lastByte: packed.timeAt(len(packed.data))}
-	plain, err := packed.unpacked()
-	if e.currentOutcome().streamed {
-		r.firstToken = plain.timeAt(rd.endOfFirstToken(plain.data))
+	// Only a stream can be read a part at a time.
+	if r.reducer == nil || !outcome.streamed {
+		*r = reply{reducer: responses.Format.NewReducer(reader.File{Symbols: rd.batch.Symbols(), States: map[any]any{}})}
+		r.facts.Flags = record.Running
 	}
-	rd.decode(plain.data)
-	rd.reduce(&r)
-	for _, fault := range rd.decoded.Faults {
-		if err == nil && fault.Cause != "" {
-			err = errors.New(fault.Cause)
+	r.received = len(packed.data)
+	r.lastByte = packed.timeAt(r.received)
+	plain, err := packed.unpacked()
+	r.problem = cmp.Or(r.problem, err)
+
+	text := plain.data[min(r.decoded, len(plain.data)):]
+	if outcome.streamed && !outcome.complete && !ended {
+		text = text[:bytes.LastIndexByte(text, '\n')+1]
+	}
+	if outcome.streamed && r.firstToken.IsZero() {
+		if end, found := rd.endOfFirstToken(text); found {
+			r.firstToken = plain.timeAt(r.decoded + end)
 		}
 	}
-	return r, err
+	r.decoded += len(text)
+	rd.decode(text)
+	rd.reduce(r)
+	if withholder, ok := r.reducer.(reader.Withholder); ok {
+		withholder.Release(r.merge)
+	}
 }
 
-func (rd *replyReader) decode(data []byte) {
-	rd.decoded, _ = rd.batch.Decode(responseSyntax, data, rd.decoded)
+func (rd *replyReader) decode(text []byte) {
+	rd.decoded, _ = rd.batch.Decode(responseSyntax, text, rd.decoded)
 }
 
-// reduce merges the drafts of a response into a reply. They are one call, whatever their ids.
+// reduce adds what was last decoded to a reply.
 func (rd *replyReader) reduce(r *reply) {
-	merged := &record.Record{Labels: record.Labels{Flags: record.Running}}
-	merge := func(part *record.Record) { merged = count.Merge(merged, new(*part)) }
-	reducer := responses.Format.NewReducer(reader.File{Symbols: rd.batch.Symbols(), States: map[any]any{}})
 	for i := range rd.decoded.Drafts {
-		reducer.Reduce(&rd.decoded.Drafts[i], merge)
+		r.reducer.Reduce(&rd.decoded.Drafts[i], r.merge)
 		r.detail.Merge(rd.decoded.Details[i], nil)
 	}
-	if withholder, ok := reducer.(reader.Withholder); ok {
-		withholder.Release(merge)
+	for _, fault := range rd.decoded.Faults {
+		if r.problem == nil && fault.Cause != "" {
+			r.problem = errors.New(fault.Cause)
+		}
 	}
-	r.facts = *merged
-	r.finished = !merged.Flags.Has(record.Running)
 }
 
 // endOfFirstToken returns the end of the first line of a stream that has any of the model's
-// output, or a length beyond the stream if there is none. Servers send other events earlier.
-func (rd *replyReader) endOfFirstToken(stream []byte) int {
-	end := 0
+// output. Servers send other events earlier.
+func (rd *replyReader) endOfFirstToken(stream []byte) (end int, found bool) {
 	for line := range bytes.Lines(stream) {
 		end += len(line)
 		// The reader skips the Responses API's deltas, since its last event repeats them.
 		if bytes.Contains(line, []byte(`.delta"`)) {
-			return end
+			return end, true
 		}
 		rd.decode(line)
 		if slices.ContainsFunc(rd.decoded.Details, hasOutput) {
-			return end
+			return end, true
 		}
 	}
-	return end + 1
+	return 0, false
 }
 
 func hasOutput(detail record.Detail) bool {

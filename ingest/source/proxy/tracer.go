@@ -121,13 +121,13 @@ func (t *tracer) decide() {
 
 // refresh reads what is new in the response of a call that is under way.
 func (t *tracer) refresh(c *call) {
-	if c.exchange == nil || len(c.exchange.response.current().data) == c.readSize {
+	if c.exchange == nil || len(c.exchange.response.current().data) == c.reply.received {
 		return
 	}
-	r, _ := t.replies.read(c.exchange) // its problems are told when it ends
-	c.take(r)
-	if r.facts.Usage.Tokens() > 0 {
-		t.out.add(c.spanWith(r), record.Detail{})
+	before := c.reply.facts.Usage
+	c.read(&t.replies, false)
+	if c.reply.facts.Usage != before {
+		t.out.add(c.runningSpan(), record.Detail{})
 	}
 }
 
@@ -140,7 +140,7 @@ func (t *tracer) beginCall(e *exchange) {
 	if r.onlyLoads {
 		return
 	}
-	c := &call{exchange: e}
+	c := &call{exchange: e, reply: new(reply)}
 	c.span = t.place(c, r)
 	c.span.Kind = e.kind
 	c.span.Flags = record.Running
@@ -157,21 +157,22 @@ func (t *tracer) endCall(e *exchange, ended time.Time) {
 		return
 	}
 	delete(t.open, e)
-	r, err := t.replies.read(e)
-	if outcome := e.currentOutcome(); err != nil && outcome.complete && outcome.status == http.StatusOK {
-		t.out.report(fmt.Errorf("a response was not read in full: %w", err))
+	c.read(&t.replies, true)
+	outcome := e.currentOutcome()
+	if c.reply.problem != nil && outcome.complete && outcome.status == http.StatusOK {
+		t.out.report(fmt.Errorf("a response was not read in full: %w", c.reply.problem))
 	}
-	c.take(r)
-	s := c.endedSpan(t.symbols, r, ended)
+	s := c.endedSpan(t.symbols, ended)
 	c.failed = s.Record.Flags.Has(record.Failed)
 	c.exchange = nil
+	c.reply = nil
 	t.out.add(s.Record, s.Detail)
 }
 
 // addRefusal shows a refused call as a guardrail that tripped.
 func (t *tracer) addRefusal(e *exchange, refusal error) {
 	r, _ := readRequest(e) // without its messages, it only lacks the last tools
-	s := t.place(&call{exchange: e}, r)
+	s := t.place(&call{exchange: e, reply: new(reply)}, r)
 	s.End = s.Start
 	s.Kind = record.KindGuardrail
 	s.Name = t.symbols.Intern("tracewalk --enforce")

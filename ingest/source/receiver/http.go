@@ -30,11 +30,12 @@ const (
 
 type httpServer struct {
 	*http.Server
-	in *intake
+	in     *intake
+	toGRPC *handover
 }
 
-func newHTTPServer(in *intake) server {
-	s := &httpServer{in: in}
+func newHTTPServer(in *intake, toGRPC *handover) server {
+	s := &httpServer{in: in, toGRPC: toGRPC}
 	s.Server = &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: slowestHandshake,
@@ -54,6 +55,10 @@ func (s *httpServer) stop() {
 
 // ServeHTTP answers in protobuf if the request was in protobuf, and otherwise in JSON.
 func (s *httpServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http2Method {
+		s.toGRPC.take(w)
+		return
+	}
 	mediaType, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	answer, refused := s.export(w, r, mediaType)
 	answerType := jsonType
@@ -82,7 +87,7 @@ func (s *httpServer) export(w http.ResponseWriter, r *http.Request, mediaType st
 	case serve.FromWebPage(r):
 		return nil, &refusal{http.StatusForbidden, "tracewalk takes no requests from web pages"}
 	case i < 0:
-		return nil, &refusal{http.StatusNotFound, "OTLP goes to a path that ends in /v1/traces, /v1/logs or /v1/metrics, and gRPC to the other port"}
+		return nil, &refusal{http.StatusNotFound, "OTLP goes to a path that ends in /v1/traces, /v1/logs or /v1/metrics"}
 	case r.Method != http.MethodPost:
 		w.Header().Set("Allow", http.MethodPost)
 		return nil, &refusal{http.StatusMethodNotAllowed, "OTLP is sent with POST"}

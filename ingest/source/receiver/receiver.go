@@ -4,7 +4,7 @@
 //	receiver.go  the source: starts and stops the servers, and tells the user where they are
 //	grpc.go      reads a request's body over gRPC
 //	http.go      the same over HTTP
-//	wrongport.go tells a sender of HTTP that it has reached the gRPC port
+//	wrongport.go deals with a sender that has reached the other protocol's port
 //	intake.go    decodes, records and passes on one body at a time
 //	answer.go    what the sender is told
 package receiver
@@ -106,7 +106,7 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 	sink.CaughtUp()
 	sink.AwaitLoaded() // so that the very first request counts as news
 
-	failures := make(chan error, len(r.grpc)+len(r.http))
+	failures := make(chan error, len(r.grpc)+len(r.http)+1)
 	var serving sync.WaitGroup
 	start := func(s server, listener net.Listener) {
 		serving.Go(func() { sink.Guard(func() { failures <- s.Serve(listener) }) })
@@ -119,7 +119,9 @@ func (r *Receiver) Read(ctx context.Context, sink *pipeline.Sink) error {
 	for _, listener := range r.grpc {
 		start(overGRPC, grpcListener{Listener: listener, in: in, httpPort: r.http.Number()})
 	}
-	overHTTP := newHTTPServer(in)
+	toGRPC := newHandover(r.http.Address())
+	start(overGRPC, toGRPC)
+	overHTTP := newHTTPServer(in, toGRPC)
 	defer overHTTP.stop()
 	for _, listener := range r.http {
 		start(overHTTP, listener)

@@ -52,7 +52,7 @@ func (l grpcListener) refuseHTTP(conn net.Conn, buffered *bufio.Reader) error {
 // checkedConn runs a check before anything is read or written.
 type checkedConn struct {
 	net.Conn
-	buffered *bufio.Reader
+	buffered io.Reader
 	check    func() error
 }
 
@@ -68,4 +68,52 @@ func (c *checkedConn) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	return c.Conn.Write(p)
+}
+
+// handover is a listener for the connections that reach the HTTP port and turn out to be
+// gRPC. Under run, a program is given one endpoint, whichever exporter its code has chosen.
+type handover struct {
+	address net.Addr
+	conns   chan net.Conn
+	closed  chan struct{}
+	close   func()
+}
+
+func newHandover(address net.Addr) *handover {
+	h := &handover{address: address, conns: make(chan net.Conn), closed: make(chan struct{})}
+	h.close = sync.OnceFunc(func() { close(h.closed) })
+	return h
+}
+
+// http2Method is what the HTTP server reads at the start of a gRPC connection.
+const http2Method = "PRI"
+
+// take hands over the connection of a request with http2Method.
+func (h *handover) take(w http.ResponseWriter) {
+	conn, rest, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return
+	}
+	alreadyRead := strings.NewReader(http2Method + " * HTTP/2.0\r\n\r\n")
+	select {
+	case h.conns <- &checkedConn{Conn: conn, buffered: io.MultiReader(alreadyRead, rest), check: func() error { return nil }}:
+	case <-h.closed:
+		_ = conn.Close()
+	}
+}
+
+func (h *handover) Accept() (net.Conn, error) {
+	select {
+	case conn := <-h.conns:
+		return conn, nil
+	case <-h.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (h *handover) Addr() net.Addr { return h.address }
+
+func (h *handover) Close() error {
+	h.close()
+	return nil
 }

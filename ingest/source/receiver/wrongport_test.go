@@ -5,6 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 )
@@ -30,5 +33,19 @@ func TestHTTPAtTheGRPCPortIsAnsweredAndListed(t *testing.T) {
 	if got.status != http.StatusBadRequest || !strings.Contains(string(got.body), advice) {
 		t.Errorf("got %d %s", got.status, got.body)
 	}
-	r.Await("the problem", func(u pipeline.Update) bool { return len(u.Problems) == 1 && strings.Contains(u.Problems[0].Cause, advice) })
+	r.Await("the problem", func(u pipeline.Update) bool {
+		return len(u.Problems) == 1 && strings.Contains(u.Problems[0].Cause, advice)
+	})
+}
+
+func TestGRPCAtTheHTTPPortIsTaken(t *testing.T) {
+	r := start(t, receiver.Options{})
+	_ = r.connection.Close()
+	r.connection, _ = grpc.NewClient(r.http, grpc.WithTransportCredentials(insecure.NewCredentials()))
+	if _, err := r.export(batch(call(1, 1, 0))); err != nil {
+		t.Error(err)
+	}
+	if got := r.finish(); got.Snapshot.Totals().Calls != 1 || got.ProblemCount != 0 {
+		t.Errorf("%+v, %v", got.Snapshot.Totals(), got.Problems)
+	}
 }
