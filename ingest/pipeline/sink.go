@@ -4,7 +4,6 @@ import (
 	"context"
 	"sync"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -84,16 +83,6 @@ func (s *Sink) SetStatus(name, line string) {
 func Shared[T any](s *Sink) *T {
 	value, _ := s.session.shared.LoadOrStore((*T)(nil), new(T))
 	return value.(*T)
-}
-
-// Snapshot returns the store with all that was handed over before, which the latest Update may lack.
-func (s *Sink) Snapshot() *model.Snapshot {
-	taken := make(chan *model.Snapshot, 1)
-	s.tellWriter(func(w *writer) {
-		w.useStore(func() { w.update.Snapshot = w.session.store.Snapshot() })
-		taken <- w.update.Snapshot
-	})
-	return <-taken
 }
 
 // waitForWriter returns when the writer has taken all that was handed over before.
