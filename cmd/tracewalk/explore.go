@@ -19,6 +19,7 @@ import (
 // addExplorer makes the explorer what the root command runs.
 func (o *options) addExplorer(root *cobra.Command) {
 	var s selector
+	root.AddCommand(newRunCommand(o))
 	s.addFlags(root)
 	o.assumed.addFlags(root)
 	o.addRuleFlag(root)
@@ -76,7 +77,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	defer session.Close()
 	last, err := o.show(ctx, stop, screen, session.Updates())
 	// If no trace was found, say why now that the screen is gone. For a server that is no failure.
-	if last.NoTraces == nil || len(o.servers) > 0 {
+	if last.NoTraces == nil || len(serving.servers) > 0 {
 		return err
 	}
 	printProblems(cmd.ErrOrStderr(), last)
@@ -87,7 +88,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 // It calls stop, which must end both ctx and the updates.
 func (o *options) show(ctx context.Context, stop func(), screen tui.Options, updates <-chan pipeline.Update) (pipeline.Update, error) {
 	feed := newExplorerFeed(screen.Inputs)
-	for _, port := range o.ports {
+	for _, port := range serving.ports {
 		feed.listening = append(feed.listening, fmt.Sprint(":", port))
 	}
 	go feed.run(ctx, updates)

@@ -45,7 +45,7 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 	if o.recordPath != "" {
 		sources = append(sources, files.IgnoreWrites(o.recordPath))
 	}
-	for _, s := range o.servers {
+	for _, s := range serving.servers {
 		sources = append(sources, s)
 	}
 	return sources, nil

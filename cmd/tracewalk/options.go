@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 	"github.com/tracewalk/tracewalk/model/price"
 )
 
@@ -24,16 +24,9 @@ type options struct {
 	assumed   assumptionFlags
 	ruleTexts []string
 
-	config     *config  // nil until loadConfig has read it
-	servers    []server // of --listen and --proxy
-	ports      []int    // those of the servers
-	recordPath string   // the FILE of --record, if one is named
-}
-
-// server is a source that has ports open.
-type server interface {
-	pipeline.Source
-	Close()
+	config     *config            // nil until loadConfig has read it
+	receiver   *receiver.Receiver // nil without --listen
+	recordPath string             // the FILE of --record, if one is named
 }
 
 func (o *options) addFlags(root *cobra.Command) {

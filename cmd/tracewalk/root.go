@@ -33,7 +33,6 @@ from the content. The explorer follows its inputs as they grow.`,
 		Example: `  tracewalk demo                          look around in the samples
   tracewalk trace.jsonl token_usage.csv   explore your files, and watch them grow
   python agent.py | tracewalk             watch what a program prints
-  tracewalk run -- python agent.py        trace a program's model calls, with no code
   tracewalk --listen                      receive OTLP from an unchanged SDK
   tracewalk why trace.jsonl               what went wrong, in plain words
   tracewalk stats @claude --by day        what a coding agent cost`,
@@ -54,7 +53,6 @@ from the content. The explorer follows its inputs as they grow.`,
 	o.addListenFlags(root)
 	root.AddCommand(
 		newDemoCommand(o),
-		newRunCommand(o),
 		newTreeCommand(o),
 		newReadCommand(o),
 		newWhyCommand(o),

@@ -133,7 +133,7 @@ func (o *options) listenFor(cmd *cobra.Command, r *tracedRun, f *runFlags, recor
 		options.Admit = admitWithin(cmd, rule.NewBudget(r.rules, f.allowDoubts))
 	}
 	r.proxy = proxy.New(options)
-	o.servers = append(o.servers, r.proxy)
+	serving.servers = append(serving.servers, r.proxy)
 	if f.proxy.upstream != "" {
 		if err := f.proxy.route(r.proxy); err != nil {
 			return err
@@ -143,7 +143,7 @@ func (o *options) listenFor(cmd *cobra.Command, r *tracedRun, f *runFlags, recor
 	if err != nil {
 		return err
 	}
-	o.servers = append(o.servers, r.receiver)
+	serving.servers = append(serving.servers, r.receiver)
 	environment := childEnvironment{getenv: os.Getenv, dotEnv: readDotEnv(), warn: func(message string) { warn(cmd, message) }}
 	environment.leadToReceiver(r.receiver.Ports())
 	err = environment.leadToProxy(r.proxy)
