@@ -63,4 +63,3 @@ func (r *Rule) uncounted(ctx context.Context, snapshot *model.Snapshot) (*Result
 	}
 	return nil, nil
 }
-
