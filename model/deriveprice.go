@@ -36,7 +36,7 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels) Charge {
 	charge := Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
 	// An agent or a turn that has the only record of its usage has that of all its requests.
-	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn
+	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn || labels.Flags.Has(record.Summed)
 	if v.measureBitsAt(t, position, e)&field.BillingBits != 0 {
 		charge.Billing = newBilling(v.measuresAt(t, position, e), v.symbols)
 		if requests := charge.Billing.Measures[field.Requests].Count(); requests != 0 {

@@ -58,6 +58,9 @@ func (t Trace) SpanDoubts() iter.Seq2[int, record.Doubt] {
 // InDoubt reports whether any doubt bears on the trace.
 func (t Trace) InDoubt() bool { return len(t.tree.doubts) > 0 || len(t.snapshot.inputDoubts) > 0 }
 
+// HasDoubt reports whether a doubt is about this very span.
+func (s Span) HasDoubt() bool { return s.node().marks.has(markDoubted) }
+
 func (t *tree) countDoubts(doubts *record.Doubts) {
 	for _, d := range t.doubts {
 		doubts.Add(record.RaisedDoubt{Doubt: d.doubt, Count: 1})
@@ -66,6 +69,7 @@ func (t *tree) countDoubts(doubts *record.Doubts) {
 
 // raise puts a doubt on the span at a position, while its tree is being linked.
 func (t *tree) raise(position int32, doubt record.Doubt) {
+	t.nodes[position].marks |= markDoubted
 	extras := t.editExtras()
 	extras.doubts = append(extras.doubts, spanDoubt{position, doubt})
 }

@@ -66,6 +66,7 @@ const (
 	markPlaceholder                   // stands in for a parent that has not come
 	markGroup                         // stands in for a run or an agent
 	markFilled                        // has a fill
+	markDoubted                       // has a doubt in the tree's doubts
 	markCovers                        // has a cover
 )
 

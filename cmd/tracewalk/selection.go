@@ -10,6 +10,8 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
@@ -139,6 +141,11 @@ func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector
 	if err == nil && details && o.content {
 		warnIfNoContent(cmd, selection)
 	}
+	if err == nil && outputForm(cmd) == report.CSV { // which has no place for them
+		for _, doubt := range selection.Doubts() {
+			warnOfDoubt(cmd, doubt)
+		}
+	}
 	return selection, update.Skipped, err
 }
 
@@ -147,4 +154,8 @@ func warnIfNoContent(cmd *cobra.Command, selection *query.Selection) {
 	if conversation.LacksContent(cmd.Context(), selection.Traces()...) {
 		warn(cmd, wording.NoContent)
 	}
+}
+
+func warnOfDoubt(cmd *cobra.Command, doubt record.RaisedDoubt) {
+	warn(cmd, "doubt: "+wording.Doubt(doubt))
 }

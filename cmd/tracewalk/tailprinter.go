@@ -130,7 +130,7 @@ func (t *tailPrinter) printNewDoubts(snapshot *model.Snapshot) {
 	for _, doubt := range snapshot.Doubts() {
 		if doubt.Kind != record.Skipped && !t.shownDoubts[doubt.Text] {
 			t.shownDoubts[doubt.Text] = true
-			warn(t.cmd, "doubt: "+wording.Doubt(doubt))
+			warnOfDoubt(t.cmd, doubt)
 		}
 	}
 }

@@ -51,6 +51,8 @@ type addedDoubt struct {
 // SkippedRecord is the doubt that Skip raises.
 var SkippedRecord = record.Doubt{Kind: record.Skipped, Figures: record.OnEverything, Text: "{record was|records were} skipped"}
 
+var partlyRead = record.Doubt{Kind: record.Incomplete, Figures: record.OnEverything, Text: "{record was|records were} read only in part"}
+
 // leftOut returns the doubt about a value that could not be read.
 func leftOut(figures record.Figures) record.Doubt {
 	return record.Doubt{Kind: record.Incomplete, Figures: figures, Text: "{value|values} could not be read"}

@@ -25,6 +25,7 @@ var states = map[string]func(model.Span) bool{
 	"local":     IsLocal,
 	"unpriced":  model.Span.Unpriced,
 	"cached":    func(span model.Span) bool { return span.Usage().CacheRead > 0 },
+	"doubted":   model.Span.HasDoubt,
 	"inferred":  model.Span.Inferred,
 	"wrapper":   model.Span.IsWrapper,
 }

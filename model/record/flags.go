@@ -54,6 +54,8 @@ const (
 	MCP
 	// NoCacheRead marks a call whose count of tokens read from a cache is recorded, and is zero.
 	NoCacheRead
+	// Summed marks a row that adds up an unknown number of requests, none of them long.
+	Summed
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -64,6 +66,7 @@ const (
 var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
+	"summed",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -42,6 +42,11 @@ var exports = []*export{
 		adjust: func(s *reader.Builder, cell func(string) string) {
 			s.CacheBeside = true
 			s.Usage.CacheWrite += s.Usage.CacheWriteHour
+			// Long requests have rows of their own, such as "200k - 1M", which take the higher rate.
+			window := cell("contextwindow")
+			if !strings.HasPrefix(window, "200") && !strings.HasPrefix(window, ">") {
+				s.Flags |= record.Summed
+			}
 		},
 	},
 	{ // Cursor

@@ -88,9 +88,9 @@ func TestVendorsExports(t *testing.T) {
 		cost                  float64
 	}{
 		{
-			name: "Anthropic", text: anthropic + "2026-09-02,claude-sonnet-4-5,standard,≤ 200k,100000,400,200,1000,100\n",
-			usage: record.Usage{Input: 101600, Output: 100, CacheRead: 1000, CacheWrite: 600, CacheWriteHour: 200},
-			cost:  0.3045, at: day, doubt: "many requests",
+			name: "Anthropic", text: anthropic + "2026-09-02,claude-sonnet-4-5,standard,≤ 200k,1000000,400,200,1000,100\n",
+			usage: record.Usage{Input: 1001600, Output: 100, CacheRead: 1000, CacheWrite: 600, CacheWriteHour: 200},
+			cost:  3.0045, at: day, doubt: "many requests",
 		},
 		{
 			name: "Anthropic, long requests", text: anthropic + "2026-09-02,claude-sonnet-4-5,standard,200k - 1M,1000000,0,0,0,0\n",
