@@ -26,6 +26,7 @@ import (
 var Text = jsontext.New([]*reader.Format{
 	// Tracing tools.
 	otlp.JSON,
+	otlp.BareSpan,
 	mlflow.Format,
 	jaeger.Format,
 	langfuse.Format,

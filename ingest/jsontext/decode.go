@@ -96,10 +96,14 @@ func (d *decoder) decodeValue(v *fastjson.Value) {
 		}
 		candidates &^= 1 << first
 	}
+	draftsBefore := len(d.batch.Drafts)
 	for _, key := range listKeys {
 		if list := v.Get(key); list != nil {
 			d.decodeValue(list)
 		}
+	}
+	if len(d.batch.Drafts) > draftsBefore {
+		d.doubtPartialReply(v)
 	}
 }
 

@@ -81,21 +81,30 @@ func boundFilter(key, text string, now time.Time) (*Filter, error) {
 	return filterOf(t), nil
 }
 
+// BoundTime returns the moment that a text stands for after the key "since" or "until".
+func BoundTime(key, text string, now time.Time) (time.Time, error) {
+	return boundTime(key, NewToken(text), now)
+}
+
+func boundTime(key string, value Token, now time.Time) (time.Time, error) {
+	p, err := parsePeriod(value, now)
+	if isDate := p.to.Sub(p.from) > time.Hour; isDate && key == "until" {
+		return p.to, err
+	}
+	return p.from, err
+}
+
 // boundTerm makes the term for the key "since" or "until".
 func boundTerm(key string, value Token, now time.Time) (term, error) {
-	p, err := parsePeriod(value, now)
+	at, err := boundTime(key, value, now)
 	if err != nil {
 		return term{}, err
 	}
 	var from, to int64 = math.MinInt64, math.MaxInt64
-	isDate := p.to.Sub(p.from) > time.Hour
-	switch {
-	case key == "since":
-		from = unixNanos(p.from)
-	case isDate:
-		to = unixNanos(p.to)
-	default:
-		to = unixNanos(p.from)
+	if key == "since" {
+		from = unixNanos(at)
+	} else {
+		to = unixNanos(at)
 	}
 	t := storedTerm(func(span model.Span) bool {
 		at := span.Time()

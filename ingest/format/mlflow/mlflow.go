@@ -7,6 +7,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
@@ -16,10 +17,10 @@ import (
 // Format is a trace with its spans, or one span.
 var Format = &reader.Format{
 	Name: "MLflow",
-	Keys: []string{"info", "attributes"},
+	Keys: []string{"info", "attributes", "trace_info"},
 	Match: func(v *fastjson.Value) bool {
 		isTrace := v.Exists("info") && v.Exists("data", "spans")
-		return isTrace || isSpan(v)
+		return isTrace || isSpan(v) || isFromAPI(v)
 	},
 	Decode: decode,
 }
@@ -29,7 +30,26 @@ func isSpan(v *fastjson.Value) bool {
 	return v.Exists("attributes", "mlflow.traceRequestId") && !v.Exists("status", "status_code") && !v.Exists("span_kind")
 }
 
+// isFromAPI reports whether v is a trace as the server's batchGet gives it, with spans in OTLP's JSON.
+func isFromAPI(v *fastjson.Value) bool {
+	return v.Exists("trace_info", "trace_id") && v.Exists("spans")
+}
+
+func decodeFromAPI(b *reader.Batch, trace *fastjson.Value) {
+	var shared [][2]string
+	for _, key := range [...]string{"mlflow.trace.session", "mlflow.trace.user"} {
+		if value := jsontree.String(trace, "trace_info", "trace_metadata", key); value != "" {
+			shared = append(shared, [2]string{key, value})
+		}
+	}
+	otlp.DecodeSpans(b, trace.GetArray("spans"), shared)
+}
+
 func decode(b *reader.Batch, v *fastjson.Value) {
+	if isFromAPI(v) {
+		decodeFromAPI(b, v)
+		return
+	}
 	info := v.Get("info")
 	if info == nil {
 		decodeSpan(b, v, nil)

@@ -14,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/internal/memo"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // JSON is an OTLP export request, as the specification or any known producer spells it.
@@ -110,11 +111,20 @@ func skipSpace(text string) string {
 	return text
 }
 
+// partialTrace is the doubt about a trace that Tempo has cut at its limit of size.
+var partialTrace = record.Doubt{
+	Kind: record.Incomplete, Figures: record.OnEverything,
+	Text: "{trace is|traces are} only partly here, as Tempo says",
+}
+
 // decodeRespelled decodes a request in any spelling.
-func decodeRespelled(b *reader.Batch, record *fastjson.Value) {
-	request := requestIn(record)
+func decodeRespelled(b *reader.Batch, wrapped *fastjson.Value) {
+	request := requestIn(wrapped)
 	if request == nil {
 		return
+	}
+	if jsontree.String(wrapped, "status") == "PARTIAL" {
+		b.Doubt(partialTrace)
 	}
 	d := jsonDecoderOf(b)
 	d.respelled = d.appendRespelled(d.respelled[:0], "", request)

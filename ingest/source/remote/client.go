@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -53,11 +54,11 @@ type answer struct {
 	*http.Response
 }
 
-// get asks for an address, and again while the server says that it is busy. The
-// caller closes the answer's Body.
-func (r *reading) get(ctx context.Context, address *url.URL, conditions http.Header) (answer, error) {
+// ask gets an address, or posts a JSON body to it if there is one. It tries again while the
+// server says that it is busy. The caller closes the answer's Body.
+func (r *reading) ask(ctx context.Context, address *url.URL, conditions http.Header, body []byte) (answer, error) {
 	for attempt := 1; ; attempt++ {
-		response, err := r.send(ctx, address, conditions)
+		response, err := r.send(ctx, address, conditions, body)
 		if err != nil {
 			return answer{}, err
 		}
@@ -97,7 +98,7 @@ func retryAfter(header http.Header, otherwise time.Duration) time.Duration {
 }
 
 // send makes one request. It times out on silence, so a long download does not.
-func (c *client) send(ctx context.Context, address *url.URL, conditions http.Header) (*http.Response, error) {
+func (c *client) send(ctx context.Context, address *url.URL, conditions http.Header, payload []byte) (*http.Response, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	body := &watchedBody{ctx: ctx, cancel: cancel, patience: c.patience}
 	body.timer = time.AfterFunc(c.patience, func() { cancel(fmt.Errorf("timed out: the server sent nothing for %v", c.patience)) })
@@ -108,6 +109,13 @@ func (c *client) send(ctx context.Context, address *url.URL, conditions http.Hea
 	request := &http.Request{Method: http.MethodGet, URL: &target, Host: c.credentials.Get("Host"), Header: http.Header{
 		"Accept": {"application/json, */*;q=0.5"}, "User-Agent": {"tracewalk"},
 	}}
+	if payload != nil {
+		request.Method = http.MethodPost
+		request.Header.Set("Content-Type", "application/json")
+		request.ContentLength = int64(len(payload))
+		request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(payload)), nil }
+		request.Body, _ = request.GetBody()
+	}
 	maps.Copy(request.Header, conditions)
 	maps.Copy(request.Header, c.credentials)
 	response, err := c.http.Do(request.WithContext(ctx))

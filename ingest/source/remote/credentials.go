@@ -103,7 +103,7 @@ func (c *client) repeatsSecret(text string) bool {
 }
 
 // secrets lists what no message may repeat: the password, the values of the credentials,
-// and those of the query that are not Jaeger's.
+// and those of the query that are no known terms of a search.
 func (c *client) secrets() []string {
 	password, _ := c.origin.User.Password()
 	secrets := []string{password}
@@ -113,7 +113,7 @@ func (c *client) secrets() []string {
 			secrets = append(secrets, value, lastWord)
 		}
 	}
-	for _, values := range foreignTerms(c.origin.Query()) {
+	for _, values := range withoutJaegerTerms(c.origin.Query()) {
 		secrets = append(secrets, values...)
 	}
 	return secrets

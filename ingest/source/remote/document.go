@@ -35,7 +35,7 @@ type document struct {
 // readDocument reads a URL's content and, when following, reads it again whenever it changes.
 func readDocument(ctx context.Context, r *reading) error {
 	r.setStatus("connecting")
-	a, err := r.get(ctx, r.address, nil)
+	a, err := r.ask(ctx, r.address, nil, nil)
 	if err != nil {
 		return err
 	}
@@ -85,7 +85,7 @@ func (d *document) Write(p []byte) (int, error) {
 
 // refresh fetches the document again, and reads it if it differs from the last copy.
 func (d *document) refresh(ctx context.Context) error {
-	a, err := d.get(ctx, d.address, d.conditions)
+	a, err := d.ask(ctx, d.address, d.conditions, nil)
 	if err != nil {
 		return err
 	}

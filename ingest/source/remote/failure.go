@@ -2,6 +2,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,14 +12,31 @@ import (
 	"syscall"
 
 	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
 const credentialsHint = `set TRACEWALK_TOKEN, or pass --header "Name: value"`
 
 var (
-	errNotFound = errors.New("not found (404)")
-	errWebPage  = errors.New("the answer is a web page, not traces; if it is a login page, " + credentialsHint)
+	errNotFound    = errors.New("not found (404)")
+	errNoSuchTrace = fmt.Errorf("%w; check the address, and that the trace has not expired", errNotFound)
+	// errNoMatches is how Jaeger's API v3 answers a search that finds nothing.
+	errNoMatches      = fmt.Errorf("%w; no trace matches", errNotFound)
+	errNotImplemented = errors.New("the server answered 501 Not Implemented")
+	errWebPage        = errors.New("the answer is a web page, not traces; if it is a login page, " + credentialsHint)
+	errNotAPI         = errors.New("the answer is not the JSON that was expected")
 )
+
+// lacksAPI reports whether an error is how a server answers a request for an API that it does not have.
+func lacksAPI(err error) bool {
+	for _, cause := range [...]error{errNotFound, errNotImplemented, errWebPage, errNotAPI} {
+		if errors.Is(err, cause) {
+			return true
+		}
+	}
+	return false
+}
 
 // requestError rewords the failure of a request. Go's own error quotes the whole URL.
 func requestError(err error) error {
@@ -54,12 +72,18 @@ func (c *client) checkAnswer(a answer) error {
 		return fmt.Errorf("access denied (%s) with the credentials given; they may have expired, or lack the right to read traces", status)
 	case denied:
 		return fmt.Errorf("access denied (%s); %s", status, credentialsHint)
-	case a.StatusCode == http.StatusNotFound:
-		return fmt.Errorf("%w; check the address, and that the trace has not expired", errNotFound)
+	case a.StatusCode == http.StatusNotImplemented:
+		return errNotImplemented
 	}
 	body, _ := io.ReadAll(io.LimitReader(a, maxErrorBody))
-	if parsed, err := fastjson.ParseBytes(body); err == nil && c.errorMessage(parsed) != "" {
-		return fmt.Errorf("the server answered %s: %s", status, c.errorMessage(parsed))
+	parsed, _ := fastjson.ParseBytes(body)
+	switch message := c.errorMessage(parsed); {
+	case a.StatusCode == http.StatusNotFound && parsed.Exists("error", "httpCode"):
+		return errNoMatches
+	case a.StatusCode == http.StatusNotFound:
+		return errNoSuchTrace
+	case message != "":
+		return fmt.Errorf("the server answered %s: %s", status, message)
 	}
 	return fmt.Errorf("the server answered %s", status)
 }
@@ -75,9 +99,10 @@ func isWebPage(head []byte) bool {
 	return bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("<"))
 }
 
-// errorMessage returns the first error in an answer of Jaeger's, unless it repeats a secret.
+// errorMessage returns the error in a backend's answer, which may be nil, unless it repeats a secret.
 func (c *client) errorMessage(answer *fastjson.Value) string {
-	message := string(answer.GetStringBytes("errors", "0", "msg"))
+	message := cmp.Or(jsontree.String(answer, "errors", "0", "msg"), jsontree.String(answer, "error", "message"),
+		jsontree.String(answer, "message"), jsontree.String(answer, "detail"))
 	if c.repeatsSecret(message) {
 		return "(its message repeats part of the request)"
 	}

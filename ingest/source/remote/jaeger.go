@@ -1,247 +1,259 @@
 package remote
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
 
-	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
 
-const (
-	// pageSize is how many traces one request of a search asks for.
-	pageSize = 500
-	// narrowestWindow is the finest that some of Jaeger's stores tell times apart.
-	narrowestWindow = time.Millisecond
-	// A search goes by when spans start, but spans arrive when they end. So every poll looks
-	// back over shortLookback, and one over longLookback as often as the server can afford.
-	shortLookback = time.Minute
-	longLookback  = time.Hour
+// jaeger searches through API v3, or through the older API where a server lacks that.
+// Jaeger 2.21 removed the older search, and some compatible servers have nothing else.
+type jaeger struct {
+	api   endpoint   // the base path of the UI
+	terms url.Values // of the search, under the older API's keys
+}
+
+// v3Keys are the keys of API v3 for the terms of a search.
+var v3Keys = map[string]string{
+	"service": "query.service_name", "operation": "query.operation_name", "tags": "query.attributes",
+	"minDuration": "query.duration_min", "maxDuration": "query.duration_max",
+}
+
+var (
+	searchTerms = []string{"service", "operation", "tags", "tag", "minDuration", "maxDuration"}
+	pageTerms   = []string{"start", "end", "lookback", "limit", "traceID", "span", "cohort"}
 )
 
-// jaegerReading is the reading of a jaegerPage. It hands on each trace that is new or has grown.
-type jaegerReading struct {
-	*reading
-	page   *jaegerPage
-	stream *pipeline.Stream
-	parser fastjson.Parser
-	lines  []byte
-
-	spanCounts map[string]int // how many spans each trace had when it was last handed on, by its id
-	fullest    int            // the most traces in one answer
-	oldest     time.Time      // the start of the oldest trace handed on
-	floor      time.Time      // traces that began before it were cut by the user's limit, and stay out
-}
-
-// read fetches what the page shows and, when following, polls for more.
-func (p *jaegerPage) read(ctx context.Context, r *reading) error {
-	j := &jaegerReading{reading: r, page: p, spanCounts: map[string]int{}}
-	j.stream = r.sink.Open(pipeline.Input{Name: r.name, Stray: true})
-	defer j.stream.Close()
-	r.setStatus("connecting")
-	if p.terms != nil {
-		return j.search(ctx)
-	}
-	fetchTraces := func() (time.Duration, error) {
-		began := time.Now()
-		for _, id := range p.traceIDs {
-			if _, err := j.fetch(ctx, p.traceAddress(id)); err != nil {
-				return 0, err
-			}
-		}
-		return polling.Rest(time.Since(began)), nil
-	}
-	_, err := fetchTraces()
-	if err == nil {
-		r.poll(ctx, fetchTraces)
-		return nil
-	}
-	// The address may only look like Jaeger's, and belong to another kind of server.
-	hasNoAPI := len(j.spanCounts) == 0 && (errors.Is(err, errNotFound) || errors.Is(err, errWebPage))
-	if hasNoAPI && readDocument(ctx, r) == nil {
-		return nil
-	}
-	return err
-}
-
-// search fetches the matches of a search, and polls for more unless its range is long past.
-func (j *jaegerReading) search(ctx context.Context) error {
-	p := j.page
-	if err := j.fetchFirstMatches(ctx); err != nil {
-		return err
-	}
-	const layout = "2006-01-02 15:04 MST"
-	j.sink.ReportEmpty(fmt.Errorf("%s: no traces match between %s and %s; check the service's name, or add lookback=2d",
-		j.name, p.start.Format(layout), p.end.Format(layout)))
-	if p.openEnded || time.Since(p.end) < longLookback {
-		j.follow(ctx)
-	}
-	return nil
-}
-
-// fetchFirstMatches fetches every match or, if the address has a limit, that many.
-func (j *jaegerReading) fetchFirstMatches(ctx context.Context) error {
-	p := j.page
-	if p.limit == 0 {
-		return j.sweep(ctx, p.start, p.end, true)
-	}
-	found, err := j.fetch(ctx, p.searchAddress(p.start, p.end, p.limit))
-	if err != nil {
-		return err
-	}
-	if found >= p.limit {
-		j.floor = j.oldest
-		j.sink.Report(j.name, fmt.Errorf("only the %d traces of limit=%d were read; take that out of the address to get every match", found, p.limit))
-	}
-	return nil
-}
-
-// follow polls a search for traces that are new or have grown.
-func (j *jaegerReading) follow(ctx context.Context) {
-	p := j.page
-	searchedTo := earlier(p.end, time.Now())
-	nextLongLookback := time.Now()
-	j.poll(ctx, func() (time.Duration, error) {
-		began := time.Now()
-		end := p.end
-		if p.openEnded {
-			end = began.Add(shortLookback) // the sender's clock may be ahead
-		}
-		lookback := shortLookback
-		if began.After(nextLongLookback) {
-			lookback = longLookback
-		}
-		start := later(searchedTo.Add(-lookback), later(p.start, j.floor))
-		if err := j.sweep(ctx, start, end, false); err != nil {
-			return 0, err
-		}
-		searchedTo = earlier(end, began)
-		rest := polling.Rest(time.Since(began))
-		if lookback == longLookback {
-			// Only the next long lookback waits for this one's cost. Short ones go on.
-			nextLongLookback = time.Now().Add(2 * rest)
-			return 0, nil
-		}
-		return rest, nil
+// withoutJaegerTerms returns the part of a query that is not Jaeger's, such as a proxy's key.
+func withoutJaegerTerms(query url.Values) url.Values {
+	query = maps.Clone(query)
+	maps.DeleteFunc(query, func(key string, _ []string) bool {
+		hasOwnPrefix := strings.HasPrefix(key, "ui") || strings.HasPrefix(key, "query.")
+		return hasOwnPrefix || slices.Contains(searchTerms, key) || slices.Contains(pageTerms, key)
 	})
+	return query
 }
 
-func earlier(a, b time.Time) time.Time {
-	if a.Before(b) {
-		return a
+// parseJaeger reads an address of Jaeger's UI, or of either of its searches.
+func parseJaeger(address *url.URL, now time.Time) (*search, error) {
+	path := strings.TrimSuffix(address.Path, "/")
+	query := address.Query()
+	j := &jaeger{api: endpoint{server: address, terms: withoutJaegerTerms(query)}, terms: url.Values{}}
+	s := &search{backend: backend{name: "Jaeger", find: j.find, narrowest: time.Millisecond}, lookback: defaultLookback}
+
+	if base, ok := strings.CutSuffix(path, "/api/v3/traces"); ok && query.Has(v3Keys["service"]) {
+		j.api.path = base
+		return s, j.parseV3Search(s, query)
 	}
-	return b
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
+	if base, ok := strings.CutSuffix(path, "/api/traces"); ok && query.Has("service") {
+		j.api.path = base
+		return s, j.parseSearch(s, query, now)
 	}
-	return b
+	base, isSearch := strings.CutSuffix(path, "/search")
+	if isSearch {
+		s.traceIDs = query["traceID"]
+	} else if at := strings.LastIndex(path, "/trace/"); at >= 0 {
+		base = path[:at]
+		s.traceIDs = strings.Split(path[at+len("/trace/"):], "...") // the UI compares two as A...B
+	}
+	j.api.path = base
+	switch {
+	case strings.Contains(base+"/", "/api/"), slices.ContainsFunc(s.traceIDs, isNotTraceID):
+		return nil, nil
+	case len(s.traceIDs) > 0:
+		return s, nil
+	case !isSearch:
+		return nil, nil
+	case query.Get("service") != "":
+		return s, j.parseSearch(s, query, now)
+	case len(query) == 0:
+		return nil, errors.New("the search names no service; choose one in Jaeger, press Find Traces and copy that address")
+	}
+	return nil, nil
 }
 
-// sweep fetches every match in a range of time. Jaeger cannot page, so it asks for one
-// window of time after another. A window that comes back full is halved and asked for
-// again, or if it is too narrow for that, asked for with a higher limit.
-func (j *jaegerReading) sweep(ctx context.Context, start, end time.Time, withProgress bool) error {
-	from := start
-	width := end.Sub(start)
-	limit := pageSize
-	for {
-		to := earlier(from.Add(width), end)
-		found, err := j.fetch(ctx, j.page.searchAddress(from, to, limit))
-		if err != nil {
-			return err
-		}
-		full := found >= limit
-		perhapsCut := full || j.looksCapped(found)
-		j.fullest = max(j.fullest, found)
-		switch {
-		case perhapsCut && to.Sub(from) > narrowestWindow:
-			width = to.Sub(from) / 2
-		case full:
-			limit *= 4
-		case !to.Before(end):
-			return nil
-		default:
-			from = to
-			limit = pageSize
-			if sparse := found < j.fullest/3; sparse {
-				width *= 2
-			}
-		}
-		if withProgress {
-			percent := 100 * from.Sub(start).Seconds() / max(end.Sub(start), 1).Seconds()
-			j.setStatus(fmt.Sprintf("%d traces, %.0f%% of the time range", len(j.spanCounts), percent))
+// parseSearch takes a search's terms, range of time and limit from a query of the UI or the older API.
+func (j *jaeger) parseSearch(s *search, query url.Values, now time.Time) error {
+	for _, key := range searchTerms {
+		// The UI writes every field, and "all" for any operation.
+		value := query.Get(key)
+		matchesAll := value == "" || key == "operation" && value == "all"
+		if !matchesAll {
+			j.terms[key] = query[key]
 		}
 	}
+	limitErr := s.setLimit(query, "limit")
+	start, startErr := wholeNumber(query, "start")
+	end, endErr := wholeNumber(query, "end")
+	lookback, relative, lookbackErr := parseLookback(query.Get("lookback"))
+	if err := cmp.Or(limitErr, startErr, endErr, lookbackErr); err != nil {
+		return err
+	}
+	s.end = now
+	s.openEnded = true
+	if end != 0 {
+		// The UI also writes an end for "last hour": the moment of the search.
+		s.end = time.UnixMicro(end)
+		s.openEnded = relative && now.Sub(s.end) < longLookback
+	}
+	if query.Get("start") != "" {
+		s.start = time.UnixMicro(start)
+	} else if relative {
+		s.start = s.end.Add(-lookback)
+	}
+	if s.start.After(s.end) {
+		return errors.New("the search starts after it ends")
+	}
+	return nil
 }
 
-// looksCapped reports whether an answer may have hit a limit of the server's own, which it
-// does not announce. Such a limit is a round number, and no answer has more traces.
-func (j *jaegerReading) looksCapped(found int) bool {
-	const lowestCap = 20
-	return found >= lowestCap && found%10 == 0 && found >= j.fullest
+func (j *jaeger) parseV3Search(s *search, query url.Values) error {
+	for key, v3Key := range v3Keys {
+		if query.Get(v3Key) != "" {
+			j.terms[key] = query[v3Key]
+		}
+	}
+	limitKey := "query.search_depth"
+	if !query.Has(limitKey) {
+		limitKey = "query.num_traces"
+	}
+	return cmp.Or(s.setLimit(query, limitKey), s.setISORange(query, "query.start_time_min", "query.start_time_max"))
 }
 
-// fetch asks Jaeger's API, hands on what is new in the answer, and returns how many traces it answered with.
-func (j *jaegerReading) fetch(ctx context.Context, address *url.URL) (int, error) {
-	a, err := j.get(ctx, address, nil)
+func (j *jaeger) find(ctx context.Context, r *reading, wanted request) (page, error) {
+	if wanted.traceID != "" {
+		return j.fetchOlder(ctx, r, j.api.at(j.api.path+"/api/traces/"+wanted.traceID).with())
+	}
+	v3 := func() (page, error) { return j.searchV3(ctx, r, wanted) }
+	older := func() (page, error) { return j.searchOlder(ctx, r, wanted) }
+	if j.terms.Has("tag") {
+		return older() // only that API has the form tag=KEY:VALUE
+	}
+	if j.terms.Has("tags") {
+		// On servers that have both, API v3 may refuse or ignore a search by tags.
+		return withFallback(r, "older search", older, v3)
+	}
+	return withFallback(r, "v3 search", v3, older)
+}
+
+func (j *jaeger) searchOlder(ctx context.Context, r *reading, wanted request) (page, error) {
+	api := j.api.at(j.api.path + "/api/traces")
+	api.terms = maps.Clone(api.terms)
+	maps.Copy(api.terms, j.terms)
+	return j.fetchOlder(ctx, r, api.with(
+		"start", strconv.FormatInt(max(wanted.from.UnixMicro(), 1), 10), // Jaeger takes 0 for none
+		"end", strconv.FormatInt(wanted.to.UnixMicro(), 10),
+		"limit", strconv.Itoa(wanted.limit)))
+}
+
+// fetchOlder reads an answer of the older API, which lists traces in Jaeger's own JSON.
+func (j *jaeger) fetchOlder(ctx context.Context, r *reading, address *url.URL) (found page, err error) {
+	parsed, err := r.getData(ctx, address)
 	if err != nil {
-		return 0, err
-	}
-	defer a.Body.Close()
-	body, err := readWhole(a)
-	if err != nil {
-		return 0, err
-	}
-	parsed, err := j.parser.ParseBytes(body)
-	if err != nil || !parsed.Exists("data") {
-		return 0, fmt.Errorf("the answer of %s is not Jaeger's JSON", displayName(address))
+		return found, err
 	}
 	traces := parsed.GetArray("data")
-	if complaint := j.errorMessage(parsed); complaint != "" {
+	if complaint := r.errorMessage(parsed); complaint != "" {
 		if len(traces) == 0 {
-			return 0, fmt.Errorf("the server answered: %s", complaint)
+			return found, fmt.Errorf("the server answered: %s", complaint)
 		}
-		j.sink.Report(j.name, fmt.Errorf("the server left something out: %s", complaint))
+		r.sink.Report(r.name, fmt.Errorf("the server left something out: %s", complaint))
 	}
-	j.lines = j.lines[:0]
 	for _, trace := range traces {
-		if j.noteIfChanged(trace) {
-			j.lines = append(jsontree.Append(j.lines, trace), '\n')
+		it := newItem(jsontree.String(trace, "traceID"), trace)
+		for _, span := range trace.GetArray("spans") {
+			it.noteStart(time.UnixMicro(span.GetInt64("startTime")))
 		}
+		found.items = append(found.items, it)
 	}
-	if len(j.lines) > 0 {
-		_, err = j.stream.ReadFile(bytes.NewReader(j.lines))
-	}
-	return len(traces), err
+	return found, nil
 }
 
-// noteIfChanged reports whether a trace is new or has grown, and if so remembers its size.
-func (j *jaegerReading) noteIfChanged(trace *fastjson.Value) bool {
-	id := string(trace.GetStringBytes("traceID"))
-	spans := trace.GetArray("spans")
-	known := j.spanCounts[id]
-	if len(spans) <= known {
-		return false
+func (j *jaeger) searchV3(ctx context.Context, r *reading, wanted request) (page, error) {
+	limit := strconv.Itoa(wanted.limit)
+	pairs := []string{
+		"query.start_time_min", isoTime(wanted.from), "query.start_time_max", isoTime(wanted.to),
+		"query.search_depth", limit, "query.num_traces", limit, // the second is for older servers
 	}
-	began := time.UnixMicro(spans[0].GetInt64("startTime"))
-	for _, span := range spans {
-		began = earlier(began, time.UnixMicro(span.GetInt64("startTime")))
+	for key, v3Key := range v3Keys {
+		pairs = append(pairs, v3Key, j.terms.Get(key))
 	}
-	if known == 0 && began.Before(j.floor) {
-		return false
+	address := j.api.at(j.api.path + "/api/v3/traces").with(pairs...)
+	body, err := r.download(ctx, address, nil)
+	if errors.Is(err, errNoMatches) {
+		return page{}, nil
 	}
-	if len(j.spanCounts) == 0 || began.Before(j.oldest) {
-		j.oldest = began
+	if err != nil {
+		return page{}, err
 	}
-	j.spanCounts[id] = len(spans)
-	return true
+
+	// A newer server answers with one result for all traces, an older with one for each.
+	var traces otlpTraces
+	var results fastjson.Scanner
+	results.InitBytes(body)
+	for results.Next() {
+		answer := results.Value()
+		if complaint := r.errorMessage(answer); complaint != "" {
+			return page{}, fmt.Errorf("the server answered: %s", complaint)
+		}
+		if !answer.Exists("result") {
+			return page{}, notAPI(address)
+		}
+		for _, resource := range answer.GetArray("result", "resourceSpans") {
+			traces.add(resource)
+		}
+	}
+	if results.Error() != nil {
+		return page{}, notAPI(address)
+	}
+	return page{items: traces.items}, nil
+}
+
+// otlpTraces sorts the resources of OTLP answers into an item for each trace.
+type otlpTraces struct {
+	items   []item
+	indexes map[string]int // in items, by trace id
+}
+
+// add gives a resource to each trace that has a span in it, which is mostly just one.
+func (t *otlpTraces) add(resource *fastjson.Value) {
+	line := jsontree.Append([]byte(`{"resourceSpans":[`), resource)
+	line = append(line, "]}\n"...)
+	given := map[string]bool{}
+	for _, scope := range jsontree.First(resource, "scopeSpans", "instrumentationLibrarySpans").GetArray() {
+		for _, span := range scope.GetArray("spans") {
+			trace := t.traceWithID(jsontree.String(span, "traceId"))
+			nanos, _ := strconv.ParseInt(jsontree.String(span, "startTimeUnixNano"), 10, 64)
+			trace.noteStart(time.Unix(0, nanos))
+			trace.size++
+			if !given[trace.id] {
+				given[trace.id] = true
+				trace.json = append(trace.json, line...)
+			}
+		}
+	}
+}
+
+func (t *otlpTraces) traceWithID(id string) *item {
+	index, known := t.indexes[id]
+	if !known {
+		if t.indexes == nil {
+			t.indexes = map[string]int{}
+		}
+		index = len(t.items)
+		t.indexes[strings.Clone(id)] = index
+		t.items = append(t.items, item{id: strings.Clone(id)})
+	}
+	return &t.items[index]
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httputil"
+	"net/url"
 	"os/exec"
 	"strings"
 	"testing"
@@ -20,13 +22,14 @@ func startJaeger(t *testing.T) (ui, zipkin string) {
 		t.Skip("jaeger-all-in-one is not on PATH, so nothing is tried against a real Jaeger")
 	}
 	// The servers that it must find, itself or for us, get a port that was free just now.
-	query, collector, spans := freeAddress(t), freeAddress(t), freeAddress(t)
+	query, queryRPC, collector, spans := freeAddress(t), freeAddress(t), freeAddress(t), freeAddress(t)
 	arguments := []string{
 		"--query.base-path=/jaeger", "--query.http-server.host-port=" + query, "--collector.zipkin.host-port=" + spans,
 		"--collector.grpc-server.host-port=" + collector, "--reporter.grpc.host-port=" + collector,
+		"--query.grpc-server.host-port=" + queryRPC,
 	}
 	for _, flag := range []string{
-		"admin.http.", "collector.http-server.", "http-server.", "query.grpc-server.",
+		"admin.http.", "collector.http-server.", "http-server.",
 		"processor.jaeger-binary.server-", "processor.jaeger-compact.server-", "processor.zipkin-compact.server-",
 	} {
 		arguments = append(arguments, "--"+flag+"host-port=127.0.0.1:0")
@@ -101,10 +104,25 @@ func TestRealJaeger(t *testing.T) {
 			t.Errorf("%s: %+v, want %d calls (%v)", page, update.Snapshot.Totals(), want, update.Err)
 		}
 	}
-	for page, want := range map[string]string{"/trace/ffffff": "not found (404)", "/search?service=shop&minDuration=long": "minDuration"} {
+	for page, want := range map[string]string{"/trace/ffffff": "not found (404)", "/search?service=shop&minDuration=long": `invalid duration "long"`} {
 		if err := load(t, ui+page, remote.Options{}).Err; !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: %v", page, err)
 		}
+	}
+
+	// Jaeger 2.21 has no older search, as this server has none behind the proxy.
+	target, _ := url.Parse(strings.TrimSuffix(ui, "/jaeger"))
+	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.Transport = &http.Transport{DisableKeepAlives: true}
+	onlyV3 := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/jaeger/api/traces" {
+			http.NotFound(w, r)
+		} else {
+			proxy.ServeHTTP(w, r)
+		}
+	})
+	if update := load(t, onlyV3+"/jaeger/search?service=shop&operation=op1&minDuration=101ms", remote.Options{}); update.Snapshot.Len() != 550 {
+		t.Errorf("API v3 gave %d traces (%v)", update.Snapshot.Len(), update.Err)
 	}
 
 	await := follow(t, ui+"/search?service=shop")

@@ -1,10 +1,13 @@
 // Package remote reads traces from an http or https address: a document in any known
-// format, or what an address of Jaeger's UI shows.
+// format, or all that a search of a tracing backend matches.
 //
 //	remote.go       opens an address, and polls it
 //	document.go     reads a plain document
-//	jaegerpage.go   understands an address of Jaeger's UI
-//	jaeger.go       fetches what such an address shows from Jaeger's API
+//	search.go       what a search is, and what it needs of a backend
+//	paging.go       fetches all of a search, page by page or window by window
+//	address.go      what the backends share in reading an address
+//	answer.go       what they share in reading an answer
+//	jaeger.go, langfuse.go, mlflow.go, phoenix.go, tempo.go, zipkin.go: one backend each
 //	client.go       makes requests, with retries and a timeout
 //	credentials.go  who is sent the credentials, and how they stay out of messages
 //	failure.go      words what went wrong
@@ -22,6 +25,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/internal/throttle"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Options say how to ask a server.
@@ -30,6 +34,10 @@ type Options struct {
 	Token string
 	// Headers are written as "Name: value".
 	Headers []string
+	// Since, Until and Trace say what the user wants of the input, so that a backend need not
+	// send the rest. They are only hints: more may be read.
+	Since, Until time.Time
+	Trace        string
 	// Progress, if set, is told how a reading that does not follow is going. Its last
 	// line is empty.
 	Progress func(line string)
@@ -88,16 +96,18 @@ func Open(input string, options Options) (pipeline.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := parseJaegerPage(address, time.Now())
+	now := time.Now()
+	search, err := parseSearch(address, now)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", displayName(address), err)
 	}
 	read := readDocument
-	if page != nil {
-		read = page.read
+	if search != nil {
+		search.narrow(options.Since, options.Until, now)
+		read = search.read
 	}
 	return pipeline.SourceFunc(func(ctx context.Context, sink *pipeline.Sink) error {
-		r := &reading{client: client, sink: sink, address: address, name: displayName(address), options: options}
+		r := &reading{client: client, sink: sink, address: address, name: displayName(address), options: options, doubts: map[string]bool{}, usesFallback: map[string]bool{}}
 		defer client.http.CloseIdleConnections()
 		defer r.setStatus("")
 		if err := read(ctx, r); err != nil {
@@ -110,11 +120,13 @@ func Open(input string, options Options) (pipeline.Source, error) {
 // reading is one URL being read.
 type reading struct {
 	*client
-	sink       *pipeline.Sink
-	address    *url.URL
-	name       string // the address as it may be shown
-	options    Options
-	statusLine string // the status that is shown now
+	sink         *pipeline.Sink
+	address      *url.URL
+	name         string // the address as it may be shown
+	options      Options
+	statusLine   string          // the status that is shown now
+	doubts       map[string]bool // the texts of those that were raised
+	usesFallback map[string]bool // see withFallback
 }
 
 // setStatus shows a line about the reading, or with an empty one, clears it.
@@ -129,6 +141,14 @@ func (r *reading) setStatus(line string) {
 	r.sink.SetStatus(r.name, line)
 	if r.options.Progress != nil && !r.sink.Following() {
 		r.options.Progress(line)
+	}
+}
+
+// doubt says, once, that the server left something out.
+func (r *reading) doubt(text string) {
+	if !r.doubts[text] {
+		r.doubts[text] = true
+		r.sink.Doubt(r.name, record.Doubt{Kind: record.Incomplete, Figures: record.OnEverything, Text: text})
 	}
 }
 
