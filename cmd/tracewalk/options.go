@@ -32,7 +32,7 @@ type options struct {
 func (o *options) addFlags(root *cobra.Command) {
 	root.PersistentPreRunE = o.mapFields
 	flags := root.PersistentFlags()
-	flags.StringArrayVar(&o.prices, "price", nil, "dollars per million tokens, as `[MODEL=]IN/OUT[/CACHED]` or MODEL=local")
+	flags.StringArrayVar(&o.prices, "price", nil, "dollars per million tokens, as `[MODEL=]IN/OUT[/CACHED[/WRITE]]` or MODEL=local")
 	flags.StringArrayVar(&o.fields, "field", nil, "say what a key of your own means, as `KEY=KNOWN_KEY`")
 	flags.BoolVar(&o.content, "content", false, "show messages, documents and whole user ids")
 	flags.StringSliceVar(&o.keep, "keep", nil, "let one private `FIELD` through")
@@ -40,7 +40,7 @@ func (o *options) addFlags(root *cobra.Command) {
 	flags.StringArrayVar(&o.headers, "header", nil, "send `'NAME: VALUE'` to URL inputs; a bearer token can also be in TRACEWALK_TOKEN")
 }
 
-// pricer returns the built-in prices, overridden by --price and the config.
+// pricer returns the list prices, overridden by --price and the config.
 func (o *options) pricer() (*price.Pricer, error) {
 	settings, err := o.loadConfig()
 	if err != nil {
@@ -56,5 +56,9 @@ func (o *options) pricer() (*price.Pricer, error) {
 	for _, setting := range settings.Prices {
 		overrides = append(overrides, *setting.override)
 	}
-	return price.New(overrides...), nil
+	pricer := price.New(overrides...)
+	if path, err := updatedPricesPath(); err == nil {
+		pricer.PreferUpdate(path)
+	}
+	return pricer, nil
 }

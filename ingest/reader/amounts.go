@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,19 +11,23 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// maxCost is more dollars than any one call costs.
-const maxCost = 1e6
+// MaxCost is more dollars than any one call costs.
+const MaxCost = 1e6
 
 // assignCost stores dollars. Producers write zero when they do not know the price.
 func (s *Builder) assignCost(key *Key, text string) bool {
 	cost, ok := scalar.Number(text)
-	if !ok || cost == 0 {
+	if !ok {
+		return false
+	}
+	if cost == 0 {
+		s.billing.costIsZero = s.billing.costIsZero || key.Meaning == field.Cost
 		return false
 	}
 	if key.PerDollar != 0 {
 		cost /= key.PerDollar
 	}
-	if cost < 0 || cost >= maxCost {
+	if cost < 0 || cost >= MaxCost {
 		s.batch.leaveOut(record.OnCost, "%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
 		return false
 	}
@@ -33,6 +38,8 @@ func (s *Builder) assignCost(key *Key, text string) bool {
 		s.inputCost = cost
 	case field.OutputCost:
 		s.outputCost = cost
+	case field.UpstreamCost:
+		s.billing.upstreamCost = cost
 	default:
 		panicNoField(key.Meaning)
 	}
@@ -60,6 +67,9 @@ func (s *Builder) assignMeasure(key *Key, text string) bool {
 		amount = record.SecondsAmount(float32(float64(duration) / float64(time.Second)))
 	case field.Count:
 		count, err := scalar.Count(text)
+		if key.Measure == field.Requests && errors.Is(err, scalar.ErrNotCount) {
+			return false // a key such as "calls" may hold anything
+		}
 		if err != nil {
 			s.batch.leaveOut(record.OnTokenParts|record.OnCost, "%s %s%s, so it was left out", key.Text, quoteIfNumeric(text), err)
 			return false

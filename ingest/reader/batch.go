@@ -119,7 +119,7 @@ func (b *Batch) Rewind(drafts, faults int) {
 	}
 }
 
-// DecodeApart returns the last draft that decode makes, without adding anything to the block.
+// DecodeApart returns the last draft that decode makes, but for side calls, and adds nothing to the block.
 // It may be called while a draft is being built.
 func (b *Batch) DecodeApart(decode func(*Batch)) (r record.Record, ok bool) {
 	if b.nestedBatch == nil {
@@ -131,10 +131,12 @@ func (b *Batch) DecodeApart(decode func(*Batch)) (r record.Record, ok bool) {
 	nested.guesses = b.guesses
 	nested.DetailsOnly = b.DetailsOnly
 	decode(nested)
-	if len(nested.Drafts) == 0 {
-		return r, false
+	for i := len(nested.Drafts) - 1; i >= 0; i-- {
+		if nested.Drafts[i].SideCall == 0 {
+			return nested.Drafts[i].Record, true
+		}
 	}
-	return nested.Drafts[len(nested.Drafts)-1].Record, true
+	return r, false
 }
 
 // State returns the batch's own T, in which a decoder can keep a parser or buffers.

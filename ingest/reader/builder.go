@@ -42,6 +42,7 @@ type Builder struct {
 	clues        producer.Clues
 	exceptions   producer.Exceptions
 	reply        reply
+	billing      billingClues
 	// seal is the attribute in which tracewalk itself wrote the facts of the span.
 	seal string
 	// messageEvent is the name of the event being read, if that holds a message.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/model/field"
 )
 
 // Done finishes the draft, deriving the fields that were not given from those that were.
@@ -35,6 +36,15 @@ func (s *Builder) Done() bool {
 	}
 	s.deriveTimes()
 	s.deriveOutcome()
+	if s.Measures[field.ResponseCache] != 0 {
+		s.deriveCacheHit()
+	}
+	if s.billing.upstreamCost != 0 {
+		s.deriveOwnKey()
+	}
+	if len(s.billing.iterations) != 0 {
+		s.addAdvisorCalls()
+	}
 	s.doubtUnread(s.Doubt)
 	return true
 }

@@ -40,6 +40,9 @@ type Draft struct {
 	Payload any
 	// RunOnly says that Trace is only the id of a run, within which span ids may start again.
 	RunOnly bool
+	// SideCall numbers, from 1, a call that the provider made on behalf of the draft before,
+	// such as one to an advisor. It has the Payload of that draft.
+	SideCall uint32
 }
 
 // IsFlat reports whether an object has a key that makes it a flat record: an id that

@@ -39,6 +39,8 @@ const (
 	VercelVersion
 	// AnthropicCache is a count of Anthropic's usage object, whose input leaves it out.
 	AnthropicCache
+	// Iterations is the list in Anthropic's usage object that has the calls to an advisor.
+	Iterations
 	// GeminiOutput is Gemini's count of the output, which leaves out the reasoning.
 	GeminiOutput
 )
@@ -196,6 +198,12 @@ var dialects = [][]row{
 	{ // tracewalk
 		{handling: SpanDoubts, keys: SpanDoubtsKey},
 		{handling: InputDoubts, keys: InputDoubtsKey},
+	},
+	{ // Anthropic
+		{handling: Iterations, keys: `usage.iterations`},
+	},
+	{ // OpenRouter
+		{meaning: UpstreamCost, keys: `byok_usage_inference cost_details.upstream_inference_cost upstream_inference_cost`},
 	},
 	{ // Replies under plain names
 		{meaning: Output, handling: Reply, keys: `output outputs output_messages`},

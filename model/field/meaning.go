@@ -55,7 +55,8 @@ const (
 	Cost
 	InputCost
 	OutputCost
-	Measured // a row of the table of measures, which Field.Measure names
+	UpstreamCost // what the provider behind a gateway charged
+	Measured     // a row of the table of measures, which Field.Measure names
 
 	ErrorMessage
 	Input
@@ -139,6 +140,7 @@ var traitsOfMeaning = [256]meaningTraits{
 	Cost:           stored | fact | amount | cost,
 	InputCost:      stored | fact | amount | cost,
 	OutputCost:     stored | fact | amount | cost,
+	UpstreamCost:   stored | fact | amount | cost,
 	Measured:       stored | fact | amount,
 
 	ErrorMessage:  0, // it shows on screen, but is read on demand

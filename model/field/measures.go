@@ -74,7 +74,7 @@ var measures = [MeasureCount]MeasureRow{
 		spellings: []spelling{{keys: `inference_geo gen_ai.response.inference_geo gen_ai.usage.inference_geo`}},
 	},
 	Requests: counted("requests", "requests", `num_model_requests num_requests n_requests request_count requests_count
-		api_requests total_requests num_calls n_calls call_count api_calls`),
+		api_requests total_requests num_calls n_calls call_count api_calls requests calls`),
 	ResponseCache: {Name: "response_cache", Title: "response cache", Quantity: Word, spellings: []spelling{
 		{keys: `tracewalk.response_cache`},
 		{word: CacheHit, keys: `response_cache_hit helicone_cache cf_aig_cache_status`},

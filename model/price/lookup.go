@@ -2,7 +2,6 @@ package price
 
 import (
 	"strings"
-	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/price/list"
@@ -68,7 +67,7 @@ func (c candidate) find(prices *list.List) (Listing, bool) {
 	if !ok {
 		return Listing{}, false
 	}
-	listing := Listing{Entry: entry, Sources: []string{prices.Name + " of " + prices.Date.Format(time.DateOnly)}}
+	listing := Listing{Entry: entry, Sources: []string{prices.String()}}
 	if entry.Provider == c.provider.ID() {
 		listing.supplement()
 	}

@@ -1,7 +1,6 @@
 package price
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -22,9 +21,12 @@ type Sheet struct {
 	Sources []string
 }
 
+// StandardTier names the rates of a call that has no service tier.
+const StandardTier = "standard"
+
 // SheetRow is the rates of a service tier under some conditions.
 type SheetRow struct {
-	ServiceTier string // "standard" for a call that names none
+	ServiceTier string
 	Conditions  string // such as "above 200k input tokens"
 	// InForce marks the row that a small call would take today.
 	InForce bool
@@ -38,22 +40,23 @@ type Rate struct {
 	Dollars float64
 }
 
-// Sheet returns the prices that a call to the named model would get. The name may be PROVIDER/MODEL.
-func (p *Pricer) Sheet(name string) (Sheet, error) {
+// Sheet returns the prices that a call to the named model would get, or false if there are
+// none. The name may be PROVIDER/MODEL.
+func (p *Pricer) Sheet(name string) (Sheet, bool) {
 	t := p.tariff(model.Route{Model: name})
 	if t.source == model.Unpriced {
-		return Sheet{}, fmt.Errorf("no price for %q", name)
+		return Sheet{}, false
 	}
 	listing := &t.listing
 	sheet := Sheet{
 		Source: t.source, Basis: t.basis,
 		ContextWindow: listing.ContextWindow, Regions: listing.Regions, Sources: listing.Sources,
 	}
-	sheet.addRows("standard", listing.Standard, p.today)
+	sheet.addRows(StandardTier, listing.Standard, p.today)
 	for _, tier := range slices.Sorted(maps.Keys(listing.ServiceTiers)) {
 		sheet.addRows(tier, listing.ServiceTiers[tier], p.today)
 	}
-	return sheet, nil
+	return sheet, true
 }
 
 func (s *Sheet) addRows(tier string, schedule list.Schedule, today int64) {

@@ -169,7 +169,8 @@ func PriceOrigin(span model.Span) string {
 		return termtext.Line(span.Working().Basis) + ", which tracewalk does not count"
 	}
 	if span.Unpriced() {
-		return "no price for " + cmp.Or(termtext.Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model())
+		return "no price for " + cmp.Or(termtext.Line(span.Model()), "a call that names no model") + ": add " + PriceFlag(span.Model()) +
+			If(span.Model() != "", OrUpdatePrices)
 	}
 	working := span.Working()
 	basis := termtext.Line(working.Basis)
@@ -186,6 +187,9 @@ func PriceOrigin(span model.Span) string {
 		return ""
 	}
 }
+
+// OrUpdatePrices follows the advice to add a PriceFlag.
+const OrUpdatePrices = ", or run tracewalk prices update"
 
 // PriceFlag is the flag that would price a model's calls, quoted for a shell.
 func PriceFlag(name string) string {

@@ -45,7 +45,7 @@ func TestTheWorkingOfACost(t *testing.T) {
 	expectText(t, SpanCost(trace.Root()), "Σ$0.2605")
 	expectText(t, Working(trace.Span(1)), "1,500 in × $3.00 + 400 out × $15.00 per million = $0.0105")
 	expectText(t, Working(trace.Span(2))+" "+PriceOrigin(trace.Span(2)), "$0.2500 as recorded in the trace")
-	expectText(t, PriceOrigin(trace.Span(3)), "no price for unpriced: add --price unpriced=IN/OUT")
+	expectText(t, PriceOrigin(trace.Span(3)), "no price for unpriced: add --price unpriced=IN/OUT, or run tracewalk prices update")
 	expectText(t, PriceFlag("it's $(mine)"), `--price 'it'\''s $(mine)=IN/OUT'`)
 	expectText(t, Rate(0.075), "$0.075")
 }

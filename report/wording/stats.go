@@ -54,7 +54,7 @@ func StatsNotes(s *stats.Stats) (notes []string) {
 	if t.Unpriced > 0 {
 		flags, more := priceFlags(s.UnpricedModels)
 		notes = append(notes, "No price for "+Plural(t.Unpriced, "call")+", so cost is a floor"+
-			If(flags != "", ": add "+flags)+If(more > 0, " and "+Count(more)+" more")+".")
+			If(flags != "", ": add "+flags)+If(more > 0, " and "+Count(more)+" more")+If(flags != "", OrUpdatePrices)+".")
 	}
 	if t.Local > 0 && a.Hosted == nil && !a.HasEnergy {
 		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as MODEL adds the hosted price, --wh-per-1k IN/OUT the energy.")

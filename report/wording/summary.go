@@ -47,7 +47,7 @@ func PriceHint(traces ...model.Trace) string {
 	}
 	flags, more := priceFlags(models)
 	return "No price for " + Plural(whole.Totals().Unpriced, "call") + ": add " + flags + If(more > 0, " and so on") +
-		", in dollars per million tokens."
+		", in dollars per million tokens" + OrUpdatePrices + "."
 }
 
 // If returns text if it is shown, and else "".

@@ -1,7 +1,10 @@
 package claude
 
 import (
+	"slices"
+
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -9,7 +12,8 @@ import (
 // calls out. The result line that ends a turn has the true sums, so the rest is added then:
 //
 //   - Output that the main thread's calls lack goes to the last of them.
-//   - What a model's total then still holds becomes one call, named "unlogged usage".
+//   - What a model's total then still holds becomes one call, named "unlogged usage". If the
+//     turn has no other call to that model, this one has the cost that the result gives.
 //   - Nothing is added if another log has given the turn's calls, since that has the true counts.
 //   - Nothing is added from a session's first totals if they include a session that it resumed.
 
@@ -22,12 +26,13 @@ func (rd *streamReducer) endTurn(result *turnResult, r *record.Record, emit turn
 	if last := rd.latest[mainThread]; last != nil {
 		rd.completeLastCall(last, r, emit)
 	} else if len(result.models) == 0 {
-		result.models = []modelUsage{{usage: r.Usage}}
+		result.models = []modelUsage{{usage: r.Usage, cost: result.cost}}
 	}
 	rd.addUnloggedUsage(result, r.Scope, emit)
 
 	// The calls now have all of these.
 	r.Usage = record.Usage{}
+	r.Measures = record.Measures{}
 	r.Finish = record.FinishNone
 	r.FinishWord = 0
 	rd.threads.add(turns.End, r, emit)
@@ -37,10 +42,11 @@ func (rd *streamReducer) endTurn(result *turnResult, r *record.Record, emit turn
 	rd.leaveTurn(emit)
 }
 
-// completeLastCall gives the main thread's last call the output and finish reason that only the result has.
+// completeLastCall gives the main thread's last call the output, searches and finish reason that only the result has.
 func (rd *streamReducer) completeLastCall(last, result *record.Record, emit turns.Emit) {
 	inMainThread := func(call *record.Record) bool { return call.Run == mainThread }
 	last.Usage.Output += rd.usageBeyond(result.Usage, inMainThread).Output
+	last.Measures[field.WebSearches] += rd.searchesBeyond(result.Measures[field.WebSearches].Count(), inMainThread)
 	if last.Flags.Has(record.Failed) {
 		// The result tells of the same failure, which must count once.
 		result.Flags &^= record.Failed
@@ -76,33 +82,47 @@ func (rd *streamReducer) addUnloggedUsage(result *turnResult, scope record.Scope
 	}
 	symbols := rd.threads.file.Symbols
 	for _, total := range result.models {
-		rise := total.usage
-		// A total that has fallen was started afresh.
-		if earlier := before[total.model]; earlier.Input <= total.usage.Input {
-			rise = subtract(total.usage, earlier)
+		rise := total.since(before[total.model])
+		toModel := callsTo(total.model)
+		unlogged := &record.Record{
+			ID:     record.KeyOf(symbols.Text(result.id), symbols.Text(total.model)).ID(),
+			Labels: record.Labels{Name: symbols.Intern("unlogged usage"), Model: total.model, Kind: record.KindChat, Flags: record.Summed},
+			Scope:  scope,
+			Usage:  rd.usageBeyond(rise.usage, toModel),
 		}
-		unlogged := rd.usageBeyond(rise, callsTo(total.model))
-		if unlogged.Tokens() == 0 {
+		if unlogged.Usage.Tokens() == 0 {
 			continue
 		}
-		rd.threads.add(turns.Call, &record.Record{
-			ID:     record.KeyOf(symbols.Text(result.id), symbols.Text(total.model)).ID(),
-			Labels: record.Labels{Name: symbols.Intern("unlogged usage"), Model: total.model, Kind: record.KindChat},
-			Scope:  scope,
-			Usage:  unlogged,
-		}, emit)
+		unlogged.Measures[field.WebSearches] = rd.searchesBeyond(rise.webSearches, toModel)
+		if i := slices.IndexFunc(rd.calls, toModel); i >= 0 {
+			unlogged.Measures[field.ServiceTier] = rd.calls[i].Measures[field.ServiceTier]
+			unlogged.Measures[field.Region] = rd.calls[i].Measures[field.Region]
+		} else {
+			unlogged.Cost = rise.cost
+		}
+		rd.threads.add(turns.Call, unlogged, emit)
 	}
 }
 
+// since returns the rise from an earlier total. A total that has fallen was started afresh.
+func (m modelUsage) since(earlier modelUsage) modelUsage {
+	if earlier.usage.Input <= m.usage.Input {
+		m.usage = subtract(m.usage, earlier.usage)
+		m.webSearches = minus(m.webSearches, earlier.webSearches)
+		m.cost = max(m.cost-earlier.cost, 0)
+	}
+	return m
+}
+
 // replaceTotals keeps a result's totals. It returns those of the session's previous result, or nil.
-func (rd *streamReducer) replaceTotals(result *turnResult, session record.Symbol) (before map[record.Symbol]record.Usage) {
+func (rd *streamReducer) replaceTotals(result *turnResult, session record.Symbol) (before map[record.Symbol]modelUsage) {
 	if rd.totalsSession == session {
 		before = rd.totals
 	}
 	rd.totalsSession = session
-	rd.totals = map[record.Symbol]record.Usage{}
+	rd.totals = map[record.Symbol]modelUsage{}
 	for _, total := range result.models {
-		rd.totals[total.model] = total.usage
+		rd.totals[total.model] = total
 	}
 	return before
 }
@@ -120,7 +140,7 @@ func (rd *streamReducer) totalsIncludeEarlierSession() bool {
 			return false
 		}
 	}
-	rest := rd.usageBeyond(rd.totals[last.Model], callsTo(last.Model))
+	rest := rd.usageBeyond(rd.totals[last.Model].usage, callsTo(last.Model))
 	return rest.CacheRead+rest.CacheWrite > 0
 }
 
@@ -138,14 +158,26 @@ func (rd *streamReducer) usageBeyond(sum record.Usage, covers func(*record.Recor
 	return sum
 }
 
+// searchesBeyond is usageBeyond for a count of web searches.
+func (rd *streamReducer) searchesBeyond(sum uint32, covers func(*record.Record) bool) record.Amount {
+	for _, call := range rd.calls {
+		if covers(call) {
+			sum = minus(sum, call.Measures[field.WebSearches].Count())
+		}
+	}
+	return record.Amount(sum)
+}
+
+func minus(x, y uint32) uint32 { return x - min(x, y) }
+
 // subtract returns a less b, part by part. No part goes below zero.
 func subtract(a, b record.Usage) record.Usage {
-	minus := func(x, y uint32) uint32 { return x - min(x, y) }
 	rest := record.Usage{
 		Output:     minus(a.Output, b.Output),
 		CacheRead:  minus(a.CacheRead, b.CacheRead),
 		CacheWrite: minus(a.CacheWrite, b.CacheWrite),
 	}
+	rest.CacheWriteHour = min(minus(a.CacheWriteHour, b.CacheWriteHour), rest.CacheWrite)
 	rest.Input = minus(a.NewInput(), b.NewInput()) + rest.CacheRead + rest.CacheWrite
 	return rest
 }

@@ -48,12 +48,15 @@ type (
 	turnResult struct {
 		id     record.Symbol
 		models []modelUsage // the session's running totals, with sub-agents and side calls
+		cost   float64      // the sum of theirs
 	}
 )
 
 type modelUsage struct {
-	model record.Symbol
-	usage record.Usage
+	model       record.Symbol
+	usage       record.Usage
+	webSearches uint32
+	cost        float64 // as Claude Code worked it out, or 0 if it did not know the rates
 }
 
 func decodeStream(b *reader.Batch, v *fastjson.Value) {
@@ -111,21 +114,40 @@ func (l *line) decodeResult() {
 	} else {
 		s.DetailMessage(reader.OutputKey, "assistant", l.Get("result"))
 	}
+	result.cost = believableCost(l.Get("total_cost_usd"))
 	s.DetailJSON("client_estimate_usd", l.Get("total_cost_usd"))
 	l.GetObject("modelUsage").Visit(func(key []byte, v *fastjson.Value) {
 		name, _, _ := strings.Cut(bytestring.View(key), "[") // a suffix such as "[1m]" marks a long context
-		result.models = append(result.models, modelUsage{l.batch.Symbol(name), readModelUsage(s, v)})
+		result.models = append(result.models, l.readModelUsage(s, name, v))
 	})
 	s.Done()
 }
 
 // readModelUsage returns one model's totals. A count that cannot be read is reported through s.
-func readModelUsage(s *reader.Builder, v *fastjson.Value) record.Usage {
-	var usage record.Usage
+func (l *line) readModelUsage(s *reader.Builder, model string, v *fastjson.Value) modelUsage {
+	total := modelUsage{model: l.batch.Symbol(model)}
+	usage := &total.usage
 	s.AddCount(&usage.Output, v, "outputTokens")
 	s.AddCount(&usage.CacheRead, v, "cacheReadInputTokens")
 	s.AddCount(&usage.CacheWrite, v, "cacheCreationInputTokens")
+	s.AddCount(&usage.CacheWriteHour, v, "cacheCreationEphemeral1hInputTokens")
 	usage.Input = usage.CacheRead + usage.CacheWrite
 	s.AddCount(&usage.Input, v, "inputTokens")
-	return usage
+	s.AddCount(&total.webSearches, v, "webSearchRequests")
+
+	// Claude Code prices a model that it does not know as if it were its default one. Older
+	// versions do not say when they have done so.
+	basis := jsontree.String(v, "costBasis")
+	if basis != "unknown" && (basis != "" || strings.Contains(model, "claude")) {
+		total.cost = believableCost(v.Get("costUSD"))
+	}
+	return total
+}
+
+// believableCost returns a number of dollars, or 0 if v is none.
+func believableCost(v *fastjson.Value) float64 {
+	if cost := v.GetFloat64(); cost > 0 && cost < reader.MaxCost {
+		return cost
+	}
+	return 0
 }

@@ -24,7 +24,7 @@ type streamReducer struct {
 	isCopy         bool                             // another log has given the turn's calls
 
 	// These are the running totals by model as of the last result, and their session.
-	totals        map[record.Symbol]record.Usage
+	totals        map[record.Symbol]modelUsage
 	totalsSession record.Symbol
 }
 
@@ -34,6 +34,9 @@ func newStreamReducer(file reader.File) reader.Reducer {
 
 // Reduce implements reader.Reducer.
 func (rd *streamReducer) Reduce(d *reader.Draft, emit turns.Emit) {
+	if d.SideCall != 0 {
+		return // the result line has the totals of every model
+	}
 	r := &d.Record
 	switch payload := d.Payload.(type) {
 	case sessionStarted:
@@ -49,6 +52,8 @@ func (rd *streamReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	case responses.Revision:
 		if call := rd.latest[r.Run]; call != nil {
 			call.Usage = payload.Apply(call.Usage, r.Usage)
+			r.Measures.Fill(&call.Measures)
+			call.Measures = r.Measures
 			call.Finish = r.Finish
 			call.FinishWord = r.FinishWord
 			rd.emitAgain(call, emit)

@@ -4,17 +4,19 @@ import (
 	"strconv"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // call is a turn's latest model call: the items since the call before, and their count.
 type call struct {
-	id      record.ID
-	open    bool // further items belong to it
-	counted bool
-	end     int64
-	finish  record.Finish
-	usage   record.Usage
+	id             record.ID
+	open           bool // further items belong to it
+	counted        bool
+	end            int64
+	finish         record.Finish
+	usage          record.Usage
+	tier, searches record.Amount
 }
 
 func (c *call) awaitsCount() bool { return c.open && !c.counted }
@@ -28,7 +30,7 @@ func (s *session) beginCall(at int64, emit turns.Emit) {
 	}
 	s.turn.calls++
 	id := record.KeyOf(s.symbols.Text(s.thread.Turn()), strconv.Itoa(s.turn.calls)).ID()
-	s.turn.call = call{id: id, open: true, end: at}
+	s.turn.call = call{id: id, open: true, end: at, tier: s.tier}
 }
 
 // closeCall ends the latest call, even if its count has not come.
@@ -46,6 +48,8 @@ func (s *session) emitCall(r *record.Record, ended bool, emit turns.Emit) {
 	r.Kind = record.KindChat
 	r.Model = s.model
 	r.Provider = s.provider
+	r.Measures[field.ServiceTier] = c.tier
+	r.Measures[field.WebSearches] = c.searches
 	if ended {
 		r.Flags = record.Ended
 		r.Finish = c.finish
@@ -65,6 +69,7 @@ func (s *session) addItem(item *record.Record, at int64, emit turns.Emit) {
 		s.beginCall(at, emit)
 	}
 	c.end = at
+	c.searches += item.Measures[field.WebSearches]
 	c.finish = max(c.finish, item.Finish)
 	s.emitCall(item, c.counted || s.noCounts, emit)
 }

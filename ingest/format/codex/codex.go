@@ -52,6 +52,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	case "turn_context":
 		s := l.begin(modelChosen)
 		s.SetJSON(field.Model, l.Get("model"))
+		s.Fact("service_tier", l.Get("service_tier"))
 		s.Done()
 	case "response_item":
 		l.decodeItem()

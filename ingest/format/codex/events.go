@@ -55,6 +55,10 @@ func (l *line) decodeEvent() {
 		s := l.begin(turnBegan)
 		s.Trace = l.batch.TraceID(l.text("turn_id"))
 		s.Done()
+	case "thread_settings_applied":
+		s := l.begin(tierChosen)
+		s.Fact("service_tier", l.Get("thread_settings", "service_tier"))
+		s.Done()
 	case "user_message":
 		l.decodePrompt(l.text("message"), l.Get("message"))
 	case "item_completed":

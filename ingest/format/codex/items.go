@@ -7,6 +7,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
@@ -22,7 +23,7 @@ func (l *line) decodeItem() {
 	case kind == "reasoning":
 		l.addReply(l.Value, record.FinishStop)
 	case kind == "web_search_call": // the provider searches, and the reply goes on
-		l.addReply(nil, record.FinishStop)
+		l.addSearch()
 		l.addToolCall("web_search", l.Get("action"))
 	case strings.HasSuffix(kind, "_call"):
 		l.addReply(l.Value, record.FinishToolCall)
@@ -37,6 +38,15 @@ func (l *line) addReply(content *fastjson.Value, finish record.Finish) {
 	s := l.begin(replied)
 	s.Finish = finish
 	s.DetailMessage(reader.OutputKey, "assistant", content)
+	s.Done()
+}
+
+func (l *line) addSearch() {
+	s := l.begin(replied)
+	s.Finish = record.FinishStop
+	if responses.IsPaidSearch(l.Value) {
+		s.Measures[field.WebSearches] = 1
+	}
 	s.Done()
 }
 

@@ -18,6 +18,7 @@ const (
 	turnBegan
 	prompted
 	modelChosen
+	tierChosen
 	replied // the model wrote an item
 	toolCalled
 	toolEnded

@@ -1,7 +1,6 @@
 package codex
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
@@ -34,11 +33,11 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 		rd.session = rd.newSession(strconv.FormatInt(n.at, 36))
 	}
 	if rd.replay.Skips(replayLine(n), d) {
-		// The session's own lines continue the copy's running total, and its model.
+		// The session's own lines continue the copy's running total, and its settings.
 		if n.event == tokensCounted {
 			rd.session.counter.advance(n.total, d.Usage, false)
 		}
-		rd.session.model = cmp.Or(d.Model, rd.session.model)
+		rd.session.takeSettings(&d.Record, n.event)
 		return
 	}
 	keptBack := rd.replay.TakeKeptBack()
@@ -51,7 +50,7 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 func replayLine(n *lineFacts) count.ReplayLine {
 	line := count.ReplayLine{WrittenAt: n.at, Ordinal: n.ordinal, TurnBegan: n.began}
 	switch n.event {
-	case turnBegan, prompted, modelChosen:
+	case turnBegan, prompted, modelChosen, tierChosen:
 		line.Role = count.ReplayOpening
 	case tokensCounted:
 		line.Role = count.ReplayCounts

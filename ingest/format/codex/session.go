@@ -1,9 +1,11 @@
 package codex
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -15,6 +17,7 @@ type session struct {
 	agentPath record.Symbol // a sub-agent's name, which is its title if its task is encrypted
 	provider  record.Symbol
 	model     record.Symbol
+	tier      record.Amount // the thread's service tier
 
 	noCounts        bool // the format has no usage, so no call waits for it
 	hasUsageRecords bool // each call has a token_usage_record, so token_count events add nothing
@@ -69,8 +72,8 @@ func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 		s.addTurnStart(r, n.at, emit)
 	case prompted:
 		s.addPrompt(r, n.at, emit)
-	case modelChosen:
-		s.model = r.Model
+	case modelChosen, tierChosen:
+		s.takeSettings(r, n.event)
 	case replied:
 		s.addItem(r, n.at, emit)
 	case tokensCounted:
@@ -90,6 +93,14 @@ func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 		s.turn.begunByEvent = false
 		r.End = n.at
 		s.thread.Add(turns.End, r, emit)
+	}
+}
+
+// takeSettings keeps the model and the service tier that a line sets, if it sets any.
+func (s *session) takeSettings(r *record.Record, e event) {
+	s.model = cmp.Or(r.Model, s.model)
+	if tier := r.Measures[field.ServiceTier]; e == tierChosen || tier != 0 {
+		s.tier = tier
 	}
 }
 

@@ -77,7 +77,8 @@ func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, mem
 	var otherLists [][]*fastjson.Value
 	for _, member := range members {
 		key := member.Key
-		if key.Meaning.IsStored() && key.Meaning != field.Message {
+		// A message may be a response, and "requests" may be a list of them.
+		if key.Meaning.IsStored() && key.Meaning != field.Message && key.Meaning != field.Measured {
 			s.AttributeJSON(key, member.Value)
 			continue
 		}

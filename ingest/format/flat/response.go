@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
@@ -34,7 +35,11 @@ func marksResponse(key string) bool {
 // readResponse fills in a record from the provider's response that it is or that it logs,
 // as an object or as text. It reports whether that told anything new.
 func readResponse(b *reader.Batch, s *reader.Builder, object *fastjson.Value) bool {
-	return responses.Fill(b, s, object) || searchForResponse(b, s, object, 1)
+	found := responses.Fill(b, s, object) || searchForResponse(b, s, object, 1)
+	if found && producer.IsBatchResult(object) {
+		s.SetWord(field.ServiceTier, "batch")
+	}
+	return found
 }
 
 // searchForResponse reads the first response below an object, whose members lie at this depth.

@@ -155,6 +155,8 @@ func setUsage(s *reader.Builder, run, outputs *fastjson.Value) {
 	for _, reply := range [...]*fastjson.Value{message.Get("response_metadata"), summary, outputs} {
 		s.SetJSON(field.Model, jsontree.First(reply, "model_name", "model"))
 		s.SetJSON(field.CallID, reply.Get("id"))
+		s.Fact("service_tier", reply.Get("service_tier"))
+		s.Billing(jsontree.First(reply, "usage", "token_usage"))
 	}
 }
 

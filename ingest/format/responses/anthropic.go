@@ -69,9 +69,10 @@ func AnthropicMessage(s *reader.Builder, message *fastjson.Value) {
 	AnthropicUsage(s, message.Get("usage"))
 }
 
-// AnthropicUsage gives a call its tokens.
+// AnthropicUsage gives a call its tokens and billing facts.
 func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.CacheBeside = true
+	s.Billing(usage)
 	var iterations []*fastjson.Value
 	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
 		switch bytestring.View(key) {

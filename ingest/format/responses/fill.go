@@ -10,6 +10,15 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// servedTier returns the tier at which a response says it was served, which may not be the one
+// that the span asked for. It is nil for a span of a batch, whose responses say "default".
+func servedTier(b *reader.Batch, s *reader.Builder, response *fastjson.Value) *fastjson.Value {
+	if b.Text(s.Measures[field.ServiceTier].Word()) == "batch" {
+		return nil
+	}
+	return response.Get("service_tier")
+}
+
 // Fill gives a span of another format what the provider's response inside it says,
 // and reports whether v is a response with counts. Counts that the span has are
 // replaced only by those that include more, such as the cache.
@@ -33,7 +42,9 @@ func Fill(b *reader.Batch, s *reader.Builder, v *fastjson.Value) bool {
 	s.Model = cmp.Or(s.Model, response.Model)
 	s.Provider = cmp.Or(s.Provider, response.Provider)
 	s.Cost = cmp.Or(s.Cost, response.Cost)
+	s.Fact("gen_ai.response.service_tier", servedTier(b, s, v))
 	s.Measures.Fill(&response.Measures)
+	s.Iterations(v.Get("usage", "iterations"))
 	s.Call = cmp.Or(s.Call, record.KeyOf(b.Text(response.Trace)), response.Call)
 	return true
 }

@@ -33,7 +33,9 @@ func decodeGemini(b *reader.Batch, v *fastjson.Value) {
 		s.Payload = closing
 	}
 
-	setGeminiUsage(s, jsontree.First(v, "usageMetadata", "usage_metadata"))
+	usage := jsontree.First(v, "usageMetadata", "usage_metadata")
+	setGeminiUsage(s, usage)
+	setGeminiBilling(b, s, v, usage)
 	for _, item := range v.GetArray("candidates", "0", "content", "parts") {
 		switch {
 		case jsontree.First(item, "functionCall", "function_call") != nil:

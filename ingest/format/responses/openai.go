@@ -86,6 +86,7 @@ func beginChat(b *reader.Batch, p part, v, usage *fastjson.Value) *reader.Builde
 		fail(s, cause)
 	}
 	if usage != nil {
+		s.Fact("service_tier", v.Get("service_tier"))
 		setChatUsage(s, usage)
 	}
 	return s
@@ -100,6 +101,7 @@ func setChatUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.SetJSON(field.CacheWrite, usage.Get("prompt_tokens_details", "cache_write_tokens"))
 	s.SetJSON(field.Reasoning, usage.Get("completion_tokens_details", "reasoning_tokens"))
 	s.SetJSON(field.Cost, usage.Get("cost"))
+	s.Billing(usage)
 }
 
 // isResponse reports whether v, whose "type" is kind, is a response or an event of the Responses API.
@@ -134,6 +136,9 @@ func decodeResponse(b *reader.Batch, v *fastjson.Value) {
 	s.Start = b.Time(response.Get("created_at"), 0)
 	s.End = b.Time(response.Get("completed_at"), 0)
 	if p != chunk {
+		// Until the end, the tier is only the one that was asked for.
+		s.Fact("service_tier", response.Get("service_tier"))
+		countSearches(s, response.GetArray("output"))
 		s.Set(field.Finish, reader.Text(cmp.Or(jsontree.String(response, "incomplete_details", "reason"), status)))
 		if slices.ContainsFunc(response.GetArray("output"), isToolRequest) {
 			markToolRequest(s)
@@ -160,7 +165,9 @@ func setResponseUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.SetJSON(field.InputTokens, usage.Get("input_tokens"))
 	s.SetJSON(field.OutputTokens, usage.Get("output_tokens"))
 	s.SetJSON(field.CacheRead, usage.Get("input_tokens_details", "cached_tokens"))
+	s.SetJSON(field.CacheRead, usage.Get("input_token_details", "cached_tokens")) // the Realtime API
 	s.SetJSON(field.CacheWrite, usage.Get("input_tokens_details", "cache_write_tokens"))
 	s.SetJSON(field.Reasoning, usage.Get("output_tokens_details", "reasoning_tokens"))
 	s.SetJSON(field.Cost, usage.Get("cost"))
+	s.Billing(usage)
 }

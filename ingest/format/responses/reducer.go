@@ -56,6 +56,10 @@ func newReducer(file reader.File) reader.Reducer {
 
 // Reduce implements reader.Reducer.
 func (rd *reducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
+	if d.SideCall != 0 {
+		rd.addSideCall(d, emit)
+		return
+	}
 	r := &d.Record
 	var p part
 	switch note := d.Payload.(type) {
@@ -82,6 +86,22 @@ func (rd *reducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
 		c = rd.begin(r, emit)
 	}
 	rd.add(c, p, r, emit)
+}
+
+// addSideCall emits a call that the latest one made, in the trace of that one.
+func (rd *reducer) addSideCall(d *reader.Draft, emit func(*record.Record)) {
+	c := rd.current
+	if c == nil {
+		return
+	}
+	r := &d.Record
+	r.Trace = c.trace
+	r.ID = record.Key(c.span).With(uint64(d.SideCall)).ID()
+	if c.key != 0 {
+		r.Call = c.key.With(uint64(d.SideCall))
+	}
+	r.Flags |= record.SecondReport | record.Ended
+	emit(r)
 }
 
 // Release emits the bare errors as failed calls. It implements reader.Withholder.

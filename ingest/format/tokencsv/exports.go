@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
-	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -71,12 +70,6 @@ var exports = []*export{
 	},
 	{ // OpenRouter
 		marker: "modelpermaslug",
-		adjust: func(s *reader.Builder, cell func(string) string) {
-			// With the user's own key, the cost is only a fee, and the provider bills this.
-			if billed, ok := scalar.Number(cell("byokusageinference")); ok && billed > 0 {
-				s.Cost += billed
-			}
-		},
 	},
 }
 

@@ -46,6 +46,8 @@ type List struct {
 	providers []Provider
 }
 
+func (l *List) String() string { return l.Name + " (" + l.Date.Format(time.DateOnly) + ")" }
+
 // Open reads a text that [Build] made. It refuses one that has been changed since.
 func Open(text string) (*List, error) {
 	l, blocks, err := readHeading(text)

@@ -1,0 +1,116 @@
+package reader
+
+import (
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/producer"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// billingClues is what a Builder was given of a call's bill that has no field in a record.
+type billingClues struct {
+	// upstreamCost is what the provider behind a gateway charged.
+	upstreamCost float64
+	// costIsZero says that the record gives a cost of zero.
+	costIsZero bool
+	// iterations is the list of that name in Anthropic's usage.
+	iterations []*fastjson.Value
+}
+
+// Billing gives the billing facts in a provider's usage object, which may be nil. It adds no details.
+func (s *Builder) Billing(usage *fastjson.Value) {
+	producer.ScanBilling(usage, s.Fact)
+	s.Iterations(usage.Get("iterations"))
+}
+
+// Fact is AttributeJSON without the detail, for a key that the field table has.
+func (s *Builder) Fact(key string, v *fastjson.Value) {
+	if v != nil {
+		s.assign(s.Key(key), s.batch.Value(v))
+	}
+}
+
+// Iterations gives the list of that name in Anthropic's usage, which may be nil. Done adds
+// a draft for each call to an advisor in it.
+func (s *Builder) Iterations(list *fastjson.Value) {
+	if list != nil {
+		s.billing.iterations = list.GetArray()
+	}
+}
+
+// SetWord gives a measure a word that no attribute overrides.
+func (s *Builder) SetWord(measure field.Measure, word string) {
+	s.Measures[measure] = record.Amount(s.batch.Symbol(word))
+	s.measureRanks[measure] = topRank
+}
+
+// deriveOwnKey adds the provider's bill to the gateway's fee where the user brought their own
+// key. Otherwise the gateway's cost already includes it.
+func (s *Builder) deriveOwnKey() {
+	if s.Measures[field.OwnKey] != 0 || s.UsedKey(s.Key("byok_usage_inference")) {
+		s.Cost += s.billing.upstreamCost
+		s.Measures[field.OwnKey] = 0
+	}
+}
+
+// deriveCacheHit settles whose cache a bare "cache_hit" means. A gateway that answered from
+// its own gives a cost of zero. A cost, or a count of cached tokens, shows that it was the
+// provider's prompt cache. On a span with no usage it is some other cache.
+func (s *Builder) deriveCacheHit() {
+	hit := &s.Measures[field.ResponseCache]
+	if s.batch.Text(hit.Word()) != field.PossibleCacheHit {
+		return
+	}
+	switch {
+	case s.Cost != 0 || !s.HasUsage():
+		*hit = 0
+	case s.billing.costIsZero:
+		s.SetWord(field.ResponseCache, field.CacheHit)
+	case s.Usage.CacheRead != 0:
+		*hit = 0
+	}
+}
+
+// addAdvisorCalls follows a finished draft with one for each call that it made to an advisor.
+// They are its siblings, since a call below another could be taken for a repeat of it.
+func (s *Builder) addAdvisorCalls() {
+	b := s.batch
+	main := *s.Draft
+	for i, iteration := range s.billing.iterations {
+		if !producer.IsAdvice(iteration) {
+			continue
+		}
+		advice := main
+		advice.SideCall = uint32(i + 1)
+		advice.ID = record.Key(main.ID).With(uint64(advice.SideCall)).ID()
+		if main.Call != 0 {
+			advice.Call = main.Call.With(uint64(advice.SideCall))
+		}
+		advice.Labels = record.Labels{
+			Name: b.Symbol("advisor"), Kind: record.KindChat, Flags: main.Flags &^ (record.Failed | record.Running),
+			Model: b.Symbol(b.Value(iteration.Get("model")).Text), Provider: main.Provider, Address: main.Address, Service: main.Service,
+		}
+		advice.Usage = s.iterationUsage(iteration)
+		advice.Cost = 0
+		advice.Measures = record.Measures{field.Region: main.Measures[field.Region]}
+		if tier := main.Measures[field.ServiceTier]; b.Text(tier.Word()) == "batch" {
+			advice.Measures[field.ServiceTier] = tier
+		}
+		b.Drafts = append(b.Drafts, advice)
+		if b.detailed {
+			b.Details = append(b.Details, record.Detail{})
+		}
+	}
+}
+
+func (s *Builder) iterationUsage(iteration *fastjson.Value) record.Usage {
+	var usage record.Usage
+	s.AddCount(&usage.Output, iteration, "output_tokens")
+	s.AddCount(&usage.CacheRead, iteration, "cache_read_input_tokens")
+	s.AddCount(&usage.CacheWrite, iteration, "cache_creation_input_tokens")
+	s.AddCount(&usage.CacheWriteHour, iteration.Get("cache_creation"), "ephemeral_1h_input_tokens")
+	usage.Input = usage.CacheRead + usage.CacheWrite
+	s.AddCount(&usage.Input, iteration, "input_tokens")
+	return usage
+}
