@@ -5,8 +5,6 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-func failed(span model.Span) bool { return span.Failed() || span.Finish() == record.FinishError }
-
 // failure is a failed span on its way to being a finding.
 type failure struct {
 	Finding
@@ -17,7 +15,7 @@ type failure struct {
 func (c *clock) failures() (found []Finding) {
 	var positions []int32
 	for span := range c.trace.Spans() {
-		if failed(span) {
+		if span.Failed() {
 			positions = append(positions, positionOf(span))
 		}
 	}
@@ -108,7 +106,7 @@ func (c *clock) lastSuccesses(failures []int32) map[retryKey]int32 {
 	}
 	for span := range c.trace.Spans() {
 		key := retryKeyOf(span)
-		if key == (retryKey{}) || failed(span) || span.Running() {
+		if key == (retryKey{}) || span.Failed() || span.Running() {
 			continue
 		}
 		if known, wanted := last[key]; wanted && (known == none || c.compareTimes(known, positionOf(span)) < 0) {

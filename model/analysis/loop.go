@@ -156,7 +156,7 @@ func loopsAmong(trace model.Trace, calls []toolCall) (loops []loop) {
 		} else if previous := trace.Span(int(s.calls[len(s.calls)-1])); !follows(previous, span) {
 			continue // calls that run side by side are not retries of one another
 		}
-		s.add(call, failed(span))
+		s.add(call, span.Failed())
 		if s.loopNumber == 0 && s.isLoop(call.input) {
 			loops = append(loops, nil)
 			s.loopNumber = len(loops)

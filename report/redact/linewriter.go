@@ -191,7 +191,7 @@ func (w *lineWriter) writeObject(path string, m field.Meaning, v *fastjson.Value
 	switch {
 	case len(w.out) > start+len("{"):
 		w.out.EndObject()
-	case m == field.Error && v.GetObject().Len() > 0:
+	case m == field.Error && v.GetObject().Len() > 0 && w.record.Flags.Has(record.Failed):
 		w.out = w.out[:start]
 		w.out.Text("error")
 	default:

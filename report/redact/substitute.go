@@ -35,10 +35,16 @@ func (w *lineWriter) substitute(m field.Meaning, a record.Attribute) (string, Fa
 func (w *lineWriter) replacement(m field.Meaning, a record.Attribute) string {
 	r := w.record
 	switch m {
-	case field.Error, field.ErrorType, field.ErrorMessage:
-		return wording.If(r.Flags.Has(record.Failed), "error")
+	case field.Error, field.ErrorType, field.ErrorMessage, field.Success:
+		if r.Flags.Has(record.Failed) {
+			return "error"
+		}
+		return w.symbols.Text(r.ErrorType) // the exception of a pause, which takes back a failed status
+	case field.Tripped:
+		return wording.If(r.Flags.Has(record.Tripped), "true")
 	case field.Status:
-		return field.Statuses.Name(a.Value)
+		word, _, _ := strings.Cut(a.Value, ":")
+		return field.Statuses.Name(word)
 	case field.Kind, field.LooseKind:
 		return wording.If(a.Type != field.JSON, field.Kinds.Name(a.Value))
 	case field.Finish:
