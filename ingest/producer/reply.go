@@ -2,6 +2,7 @@ package producer
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -65,7 +66,19 @@ func (s *replyScan) member(object *fastjson.Value, key string, v *fastjson.Value
 // ReplyUsage returns the usage object and the model's name in a provider's or LangChain's
 // reply. Either may be nil. MLflow 2 records the counts nowhere else.
 func ReplyUsage(reply *fastjson.Value) (usage, model *fastjson.Value) {
-	usage = cmp.Or(jsontree.First(reply, "usage", "usage_metadata"), reply.Get("llm_output", "token_usage"))
-	model = cmp.Or(reply.Get("model"), reply.Get("llm_output", "model_name"))
+	usage = cmp.Or(jsontree.First(reply, "usage", "usage_metadata", "usageMetadata"), reply.Get("llm_output", "token_usage"))
+	model = cmp.Or(reply.Get("model"), reply.Get("llm_output", "model_name"), reply.Get("response_metadata", "model_name"))
 	return usage, model
+}
+
+// IsReprWithUsage reports whether text may be Python's repr of a reply that has counts, such
+// as "ChatCompletion(id='a', usage=CompletionUsage(prompt_tokens=9))".
+func IsReprWithUsage(text string) bool {
+	isClosed := strings.HasSuffix(text, ")") || strings.HasSuffix(text, "}")
+	return isClosed && strings.Contains(text, "usage")
+}
+
+// MetadataMayTell reports whether metadata that is written as text is worth parsing.
+func MetadataMayTell(text string) bool {
+	return strings.Contains(text, "langgraph_node") || strings.Contains(text, "_token") || strings.Contains(text, "Token")
 }

@@ -57,26 +57,32 @@ func (s *Builder) assignFinish(value Value, outranks bool) bool {
 }
 
 // reply is what a draft was given of a model's whole reply. It is searched only in Done,
-// and only if the other attributes leave the finish reason open.
+// and only if the other attributes leave the finish reason or the counts open.
 type reply struct {
 	tree        *fastjson.Value // if it came as a JSON value
 	hasText     bool            // it came as text, which is in the batch's replyText
 	asksForTool bool
 }
 
-// keepReplyText copies a reply that is JSON, if it may be needed.
+// keepReplyText copies a reply that is an object or a list, if it may be needed.
 func (s *Builder) keepReplyText(text string) {
-	if (text[0] == '{' || text[0] == '[') && s.finishIsOpen() {
+	isStructured := text[0] == '{' || text[0] == '[' || producer.IsReprWithUsage(text)
+	if isStructured && s.replyMayTell() {
 		s.batch.replyText = append(s.batch.replyText[:0], text...)
 		s.reply.hasText = true
 	}
 }
 
+// replyMayTell reports whether a reply could add to the draft.
+func (s *Builder) replyMayTell() bool {
+	mayBeCall := s.Kind == record.KindNone || s.Kind.IsCall()
+	return mayBeCall && (s.finishIsOpen() || !s.Has(field.CacheRead))
+}
+
 // finishIsOpen reports whether a reply could change the draft's finish reason. Some
 // providers say "stop" even when they ask for a tool.
 func (s *Builder) finishIsOpen() bool {
-	mayBeCall := s.Kind == record.KindNone || s.Kind.IsCall()
-	return mayBeCall && (s.Finish == record.FinishNone || s.Finish == record.FinishStop)
+	return s.Finish == record.FinishNone || s.Finish == record.FinishStop
 }
 
 // deriveFromReply searches a model call's reply for what no attribute said.
@@ -84,17 +90,17 @@ func (s *Builder) deriveFromReply() {
 	if usage, _ := producer.ReplyUsage(s.reply.tree); usage != nil {
 		s.readCacheOfReply(s.batch.Value(usage).Text)
 	}
-	if s.reply == (reply{}) || !s.finishIsOpen() {
+	if s.reply == (reply{}) || !s.replyMayTell() {
 		return
 	}
 	if isCall := s.Kind.IsCall() || s.HasUsage(); !isCall {
 		return
 	}
 	b := s.batch
-	if s.reply.hasText {
-		s.readReply(b.Parse(bytestring.View(b.replyText)))
+	if text := bytestring.View(b.replyText); s.reply.hasText && (s.finishIsOpen() || strings.Contains(text, "usage")) {
+		s.readReply(b.ParseObject(text))
 	}
-	s.readReply(b.Unquote(s.reply.tree))
+	s.readReply(b.UnquoteReply(s.reply.tree))
 	if s.reply.asksForTool && s.Finish == record.FinishStop {
 		s.Finish = record.FinishToolCall
 	}
@@ -103,17 +109,36 @@ func (s *Builder) deriveFromReply() {
 // finishInReply is a key that ranks below every key which gives a finish reason.
 var finishInReply = Key{Field: field.Field{Meaning: field.Finish, Rank: topRank - 1}}
 
-// readReply takes a reply's finish reason, and its counts if the draft has none.
+// readReply takes a reply's finish reason, and what the draft lacks of its counts.
 func (s *Builder) readReply(v *fastjson.Value) {
-	if producer.ScanReply(v, func(reason string) { s.assign(&finishInReply, Text(reason)) }) {
+	if s.finishIsOpen() && producer.ScanReply(v, func(reason string) { s.assign(&finishInReply, Text(reason)) }) {
 		s.reply.asksForTool = true
 	}
-	if s.HasUsage() {
-		return
-	}
 	usage, model := producer.ReplyUsage(v)
-	s.Attributes("usage.", usage)
-	if s.Model == 0 && s.HasUsage() {
-		s.SetJSON(field.Model, model)
+	switch {
+	case usage == nil:
+	case !s.HasUsage():
+		s.Attributes("usage.", usage)
+		if s.Model == 0 && s.HasUsage() {
+			s.SetJSON(field.Model, model)
+		}
+	case !s.Has(field.CacheRead) && !s.Has(field.CacheWrite):
+		s.takeCacheFrom(usage)
+	}
+}
+
+// takeCacheFrom takes the counts of a reply's usage object, if they are those of the draft
+// with the cache made known. Many libraries copy only the input and the output from it.
+func (s *Builder) takeCacheFrom(usage *fastjson.Value) {
+	reported, _ := s.batch.DecodeApart(func(apart *Batch) {
+		counts := apart.Span()
+		counts.Attributes("usage.", usage)
+		counts.Done()
+	})
+	whole := reported.Usage
+	cache := whole.CacheRead + whole.CacheWrite
+	sameInput := s.Usage.Input == whole.Input || s.Usage.Input == whole.Input-cache
+	if cache > 0 && sameInput && s.Usage.Output == whole.Output {
+		s.SetUsage(whole)
 	}
 }

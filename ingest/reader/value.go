@@ -6,9 +6,11 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/internal/pyrepr"
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
@@ -64,6 +66,25 @@ func (b *Batch) Parse(text string) *fastjson.Value {
 	}
 	b.parsersUsed++
 	return v
+}
+
+// ParseObject is Parse for an object or a list, which may also be written as Python's repr.
+func (b *Batch) ParseObject(text string) *fastjson.Value {
+	if v := b.Parse(text); v != nil {
+		return v
+	}
+	if converted, ok := pyrepr.ToJSON(text); ok {
+		return b.Parse(converted)
+	}
+	return nil
+}
+
+// UnquoteReply is Unquote for a model's reply, which may also be written as Python's repr.
+func (b *Batch) UnquoteReply(v *fastjson.Value) *fastjson.Value {
+	if text := jsontree.String(v); producer.IsReprWithUsage(text) {
+		return b.ParseObject(text)
+	}
+	return b.Unquote(v)
 }
 
 // Unquote returns the object, list or string that the string v holds as JSON. It returns

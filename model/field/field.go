@@ -81,6 +81,9 @@ func Lookup(key string) Field {
 	if f := lookupUnwrapped(key); f != (Field{}) {
 		return f
 	}
+	if f := lookupUnderProvider(key); f != (Field{}) {
+		return f
+	}
 	// An item of a list of content is content, apart from what only labels it.
 	list, _, indexed := strings.Cut(key+".", ".n.")
 	if indexed && !itemLabels[key[strings.LastIndexByte(key, '.')+1:]] {
@@ -110,6 +113,19 @@ func lookupUnwrapped(key string) Field {
 			return f
 		}
 	}
+}
+
+// lookupUnderProvider looks up a key such as "llm.openai.usage", whatever provider it names.
+func lookupUnderProvider(key string) Field {
+	rest, isLLM := strings.CutPrefix(key, "llm.")
+	_, member, _ := strings.Cut(rest, ".")
+	switch object, _, isDotted := strings.Cut(member, "."); {
+	case !isLLM:
+		return Field{}
+	case isDotted && (object == "usage" || object == "usage_metadata"):
+		return lookupUnwrapped(member)
+	}
+	return byKey()["llm.provider."+member]
 }
 
 func lookupPrefixedCount(key string) Field {

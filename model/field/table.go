@@ -12,7 +12,7 @@ type row struct {
 // wrappers are objects whose keys mean what they would mean outside.
 var wrappers = set(`attributes attrs tags metadata meta fields extra properties data context resource
 	usage token_usage usage_metadata tokens token_count token_counts metrics stats llm response span
-	payload json_payload details event_data record response_metadata llm_output`)
+	payload json_payload details event_data record response_metadata llm_output usage_object langsmith`)
 
 // countPrefixes may stand before the key of any count, as in num_input_tokens.
 var countPrefixes = []string{"n_", "num_", "llm_", "usage_", "gen_ai_usage_"}
@@ -22,7 +22,7 @@ var table = []row{
 	{meaning: TraceID, keys: `trace_id traceid otel_trace_id trace.id dd.trace_id`},
 	{meaning: SpanID, keys: `span_id spanid otel_span_id span.id dd.span_id`},
 	{meaning: RecordID, keys: `id`},
-	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent_span parent`},
+	{meaning: ParentID, keys: `parent_span_id parent_id parentid parentspanid parent.id parent.span_id parent_span parent`},
 	{meaning: RequestID, keys: `request_id requestid req_id correlation_id request.id`},
 	{meaning: ParentRun, keys: `parent_run_id`},
 	{meaning: Name, keys: `name span_name operation_name operation op action step_name event event_name event_type stage`},
@@ -95,24 +95,25 @@ var table = []row{
 	{meaning: TotalTokens, keys: `gen_ai.usage.total_tokens llm.token_count.total total_tokens total_token_count tokens_total
 		tokens.total usage.total token_usage.total tokens_used tokens`},
 	{meaning: CacheRead, keys: `gen_ai.usage.cache_read.input_tokens gen_ai.usage.cache_read_input_tokens
-		llm.token_count.prompt_details.cache_read cached_input_tokens cache_read_tokens cache_read_input_tokens
+		llm.token_count.prompt_details.cache_read cached_input_tokens cache_read_tokens
 		cached_tokens cached_prompt_tokens prompt_tokens_details.cached_tokens input_tokens_details.cached_tokens
 		input_token_details.cache_read cached_content_token_count prompt_eval_cached_count tokens.cached
-		tokens_cached tokens.cache_read usage.cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
-	{meaning: CacheRead, handling: AnthropicCache, keys: `usage.cache_read_input_tokens`},
-	{meaning: CacheWrite, handling: AnthropicCache, keys: `usage.cache_creation_input_tokens`},
+		tokens_cached cache_read tokens.cache.read prompt_cache_hit_tokens total_cached_tokens`},
+	{meaning: CacheRead, handling: AnthropicCache, keys: `cache_read_input_tokens`},
+	{meaning: CacheWrite, handling: AnthropicCache, keys: `cache_creation_input_tokens`},
 	{meaning: CacheWrite, keys: `gen_ai.usage.cache_write.input_tokens gen_ai.usage.cache_creation.input_tokens
 		gen_ai.usage.cache_creation_input_tokens gen_ai.usage.cache_write_input_tokens
-		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens cache_creation_input_tokens
+		llm.token_count.prompt_details.cache_write cache_write_tokens cache_creation_tokens
 		cache_write_input_tokens input_tokens_details.cache_write_tokens input_token_details.cache_creation
-		tokens.cache_write usage.cache_write tokens.cache.write`},
+		cache_write cache_create tokens.cache.write prompt_tokens_details.cache_creation_tokens`},
 	{meaning: CacheWriteHour, keys: `gen_ai.usage.cache_write_1h.input_tokens cache_write_1h_tokens
 		cache_creation.ephemeral_1h_input_tokens`},
 	{meaning: Reasoning, keys: `gen_ai.usage.reasoning.output_tokens gen_ai.usage.reasoning_tokens
 		llm.token_count.completion_details.reasoning reasoning_tokens reasoning_output_tokens thinking_tokens
 		thoughts_token_count completion_tokens_details.reasoning_tokens output_tokens_details.reasoning_tokens
-		output_token_details.reasoning tokens.reasoning tokens_reasoning thought_tokens total_thought_tokens`},
-	{handling: Embedded, keys: `usage`},
+		output_token_details.reasoning tokens.reasoning tokens_reasoning thought_tokens`},
+	{meaning: Reasoning, handling: GeminiOutput, keys: `total_thought_tokens`},
+	{handling: Embedded, keys: `usage token_usage usage_metadata usage_object gen_ai.usage`},
 	{meaning: Cost, keys: `gen_ai.usage.cost llm.cost.total cost_usd cost total_cost_usd total_cost
 		cost.total cost.usd cost_total response_cost spend estimated_cost_usd estimated_cost est_cost_usd usd_cost usd`},
 	{meaning: InputCost, keys: `input_cost_usd input_cost prompt_cost_usd prompt_cost`},

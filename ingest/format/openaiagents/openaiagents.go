@@ -83,7 +83,6 @@ func readSpanData(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 	case "handoff":
 		name = strings.TrimSuffix("handoff to "+jsontree.String(data, "to_agent"), " to ")
 	case "custom":
-		// A task or a turn sums the calls below it, so its data is only shown.
 		s.Kind = reader.KindOf(jsontree.String(data, "data", "sdk_span_type"))
 		name = cmp.Or(name, kind)
 	default:
@@ -97,6 +96,9 @@ func readSpanData(b *reader.Batch, s *reader.Builder, data *fastjson.Value) {
 			s.DetailJSON(reader.ArgumentsKey, v)
 		case key == "output" && s.Kind == record.KindTool:
 			s.DetailJSON(reader.ResultKey, v)
+		case key == "data" && s.Kind == record.KindTurn:
+			// A response's span may have no usage. A task only adds up its turns.
+			s.Attributes("data.", v)
 		case key == "usage" && !s.Kind.IsCall(), key == "data" && s.Kind != record.KindNone:
 			s.DetailJSON(key, v)
 		default:
