@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -25,7 +26,7 @@ func answers(t *testing.T, out Output, spans ...modeltest.Span) map[string]strin
 	texts := map[string]string{}
 	for name, write := range map[string]func(Output) error{
 		"tree": func(out Output) error { return Tree(out, selection, all) },
-		"why":  func(out Output) error { return Why(out, all, nil, 5) },
+		"why":  func(out Output) error { return Why(out, Inquiry{Set: all, Limit: 5}) },
 		"diff": func(out Output) error { return Diff(out, analysis.Compare(side, side), "a", "b", 40) },
 	} {
 		var text strings.Builder
@@ -110,8 +111,8 @@ func TestVerdicts(t *testing.T) {
 	type spans = []modeltest.Span
 	call := modeltest.Span{ID: "z", Model: "m", In: 5}
 	for want, input := range map[string]spans{
-		"✓ Nothing is marked wrong.":                                              {call},
-		"✓ Nothing is marked wrong. The last answer drew on retrieve and search.": {{ID: "a", Name: "retrieve"}, {ID: "b", Tool: "search"}, call},
+		"· Nothing is marked wrong.":                                              {call},
+		"· Nothing is marked wrong. The last answer drew on retrieve and search.": {{ID: "a", Name: "retrieve"}, {ID: "b", Tool: "search"}, call},
 		"● Not finished. Nothing is marked wrong so far.":                         {{ID: "a", Start: 1, Flags: record.Running}},
 		"✗ GET failed: 503. With it, handle failed: RunError.": {
 			{ID: "a", Name: "handle", Error: "RunError"}, {ID: "b", Parent: "a", Name: "GET", Error: "503"},
@@ -122,7 +123,7 @@ func TestVerdicts(t *testing.T) {
 		},
 		"⚑ Guardrail tripped: pii.": {{ID: "a", Name: "pii", Flags: record.Tripped}},
 	} {
-		expectText(t, wording.Verdict(analysis.Analyse(modeltest.Snapshot(input...).Trace(0))).Text, want)
+		expectText(t, wording.Verdict(analysis.Analyse(modeltest.Snapshot(input...).Trace(0)), model.Watch{}).Text, want)
 	}
 }
 
@@ -189,7 +190,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	for _, form := range []Form{Text, JSON, CSV, Markdown} {
 		out := Output{Writer: fullDisk{}, Form: form}
-		for _, err := range []error{Tree(out, selection, all), Why(out, all, nil, 0), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
+		for _, err := range []error{Tree(out, selection, all), Why(out, Inquiry{Set: all, Limit: 0}), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
 			if !errors.Is(err, errFull) {
 				t.Errorf("form %d returned %v", form, err)
 			}

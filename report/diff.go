@@ -9,6 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
@@ -16,13 +17,14 @@ import (
 // Diff writes what changed between two sides with these names. The forms for people
 // list at most limit steps, those that changed most; 0 is no limit.
 func Diff(out Output, d *analysis.Diff, before, after string, limit int) error {
-	return out.write(diffReport{Diff: d, beforeName: before, afterName: after, limit: cmp.Or(limit, math.MaxInt)})
+	return out.write(diffReport{Diff: d, beforeName: before, afterName: after, limit: cmp.Or(limit, math.MaxInt), policy: out.Privacy})
 }
 
 type diffReport struct {
 	*analysis.Diff
 	beforeName, afterName string
 	limit                 int
+	policy                privacy.Policy
 }
 
 func (d diffReport) Compose(p *document.Page) {
@@ -31,6 +33,7 @@ func (d diffReport) Compose(p *document.Page) {
 		fact("after", dotted(termtext.Line(d.afterName), wording.GrandTotal(d.Whole.After.Totals))),
 	})
 	addDoubts(p, d.doubts())
+	d.addFirstDifference(p)
 	for i, sentence := range changeSentences(d.Diff) {
 		if i == 0 {
 			p.Add(document.Gap{})

@@ -18,6 +18,8 @@ type Output struct {
 	Form    Form
 	Style   termtext.Style
 	Privacy privacy.Policy
+	// MaxChars is how much of each message is shown, where content is.
+	MaxChars MaxChars
 }
 
 // Form is the shape of a command's output. To add one, name it here and give it a row below.

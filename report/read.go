@@ -19,7 +19,6 @@ import (
 type Reading struct {
 	// Conversations may come with an error, which is reported once the output is complete.
 	Conversations iter.Seq2[*conversation.Conversation, error]
-	MaxChars      MaxChars
 	// Sought are the words and phrases that the traces were chosen by.
 	Sought []string
 }
@@ -29,7 +28,7 @@ type Reading struct {
 func Read(ctx context.Context, out Output, r Reading) error {
 	policy := out.Privacy
 	policy.Content = policy.Content || out.Form == Text
-	return out.write(readReport{Reading: r, speaker: newSpeaker(policy, r.MaxChars, r.Sought), ctx: ctx, policy: policy})
+	return out.write(readReport{Reading: r, speaker: newSpeaker(policy, out.MaxChars, r.Sought), ctx: ctx, policy: policy})
 }
 
 func newSpeaker(policy privacy.Policy, maxChars MaxChars, sought []string) speaker {

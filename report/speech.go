@@ -55,6 +55,12 @@ func (m MaxChars) cut(text string) (string, bool) {
 	return text, false
 }
 
+// shorten is cut, with an ellipsis in the place of what is left out.
+func (m MaxChars) shorten(text string) string {
+	start, isCut := m.cut(text)
+	return start + wording.If(isCut, "…")
+}
+
 // speaker turns the entries of a conversation into speeches.
 type speaker struct {
 	maxChars  MaxChars

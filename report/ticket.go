@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -48,7 +49,7 @@ func (t ticket) Compose(p *document.Page) {
 		fact("agent", termtext.Clip(t.span.Agent(), wording.IDWidth)),
 		fact("trace", strings.TrimPrefix(wording.TraceLine(trace), "trace ")),
 		fact("in all", wording.Spending(trace.Totals())),
-		fact("verdict", wording.Verdict(t.analysis).Text),
+		fact("verdict", wording.Verdict(t.analysis, model.Watch{Now: time.Now()}).Text),
 	)
 	p.Add(document.Heading{Level: 3, Title: title}, facts)
 }

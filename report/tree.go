@@ -16,7 +16,10 @@ import (
 
 // Tree writes the selected spans of some traces, with the spans above them.
 func Tree(out Output, selection *query.Selection, set analysis.Set) error {
-	return out.write(&treeReport{Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()}})
+	return out.write(&treeReport{
+		Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},
+		speaker: newSpeaker(out.Privacy, out.MaxChars, nil), search: newSearch(selection, out.Privacy),
+	})
 }
 
 type treeReport struct {
@@ -24,6 +27,8 @@ type treeReport struct {
 	selection *query.Selection
 	policy    privacy.Policy
 	watch     model.Watch
+	speaker   speaker
+	search    search
 }
 
 func (t *treeReport) Compose(p *document.Page) {
@@ -43,12 +48,16 @@ func (t *treeReport) Compose(p *document.Page) {
 func (t *treeReport) addTrace(p *document.Page, i int) {
 	a := t.Analyse(i)
 	trace := a.Trace()
+	nodes := &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience}
+	if t.policy.Content {
+		nodes.said = readSaidBy(p, trace)
+	}
 	if i > 0 {
 		p.Add(document.Gap{})
 	}
 	p.Add(
 		heading(2, termtext.Strong, wording.TraceLine(trace)),
-		document.Paragraph(wording.Verdict(a)),
+		document.Paragraph(wording.Verdict(a, t.watch)),
 		document.Gap{},
 		document.Tree{
 			LabelTitle:   "Span",
@@ -56,7 +65,7 @@ func (t *treeReport) addTrace(p *document.Page, i int) {
 			Figures:      spanFigures,
 			ContentTitle: wording.If(t.policy.Reveals(), "Content"),
 			HasWaterfall: trace.End() > trace.Start(),
-			Nodes:        &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience},
+			Nodes:        nodes,
 		},
 		document.Gap{},
 		paragraph(termtext.Muted, wording.Spending(trace.Totals())),
@@ -77,6 +86,7 @@ type spanNodes struct {
 	trace    model.Trace
 	matches  query.Matches
 	audience document.Audience
+	said     saidBy // nil without content
 }
 
 // spanFigures are the columns that AppendFigures fills.
@@ -130,5 +140,14 @@ func (n *spanNodes) Bar(position int) document.Bar {
 }
 
 func (n *spanNodes) Content(p *document.Page, position int) []string {
-	return n.report.policy.RevealedText(n.report.detail(p, n.trace.Span(position)))
+	span := n.trace.Span(position)
+	detail := n.report.detail(p, span)
+	if n.said == nil {
+		return n.report.policy.RevealedText(detail)
+	}
+	texts := n.said.texts(n.report.speaker, span, detail)
+	if hit, found := n.report.search.hitIn(p, span); found {
+		texts = append(texts, wording.SignOrigin+" match in "+hit.line())
+	}
+	return texts
 }

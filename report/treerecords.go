@@ -36,6 +36,9 @@ func (t *treeReport) writeSpanJSON(p *document.Page, row *spanRow, isFirst bool)
 			b.Key("attributes").Value(attributes)
 		}
 	}
+	if hit, found := t.search.hitIn(p, row.Span); found {
+		b.Key("excerpt").Text(hit.Excerpt)
+	}
 	b.EndObject()
 	p.PrintBytes(b)
 }

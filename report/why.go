@@ -2,9 +2,11 @@ package report
 
 import (
 	"slices"
+	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/privacy"
@@ -18,35 +20,51 @@ const (
 	listedSinks    = 4
 )
 
-// Why writes what went wrong in some traces. The forms for people explain only the
-// worst limit traces, and of each its first limit findings; 0 is no limit.
-func Why(out Output, set analysis.Set, doubts record.Doubts, limit int) error {
-	return out.write(whyReport{Set: set, doubts: doubts, limit: limit, policy: out.Privacy})
+// Inquiry is what the why command is asked about.
+type Inquiry struct {
+	analysis.Set
+	Doubts record.Doubts
+	// Limit is how many of the worst traces the forms for people explain, and how many
+	// findings of each; 0 is no limit.
+	Limit int
+	// Selection is what chose the traces. It may be nil.
+	Selection *query.Selection
+	// Origins is nil unless the origin of a phrase was asked for.
+	Origins *Origins
+}
+
+// Why writes what went wrong in some traces.
+func Why(out Output, inquiry Inquiry) error {
+	return out.write(whyReport{
+		Inquiry: inquiry, policy: out.Privacy, search: newSearch(inquiry.Selection, out.Privacy), watch: model.Watch{Now: time.Now()},
+	})
 }
 
 type whyReport struct {
-	analysis.Set
-	doubts record.Doubts
-	limit  int
+	Inquiry
 	policy privacy.Policy
+	search search
+	watch  model.Watch
 }
 
 func (w whyReport) Compose(p *document.Page) {
 	switch {
+	case w.Origins != nil:
+		w.composeOrigins(p)
 	case len(w.Traces) == 1:
 		w.explain(p, 0)
 	case len(w.Traces) > 1:
 		w.explainWorst(p)
 	default:
-		addDoubts(p, w.doubts)
+		addDoubts(p, w.Doubts)
 	}
 }
 
 func (w whyReport) explainWorst(p *document.Page) {
 	overview := analysis.Survey(w.Set)
-	addOverview(p, overview, w.doubts)
-	worst := first(overview.Worst, w.limit)
-	if overview.Troubled > 0 && w.limit > 0 {
+	addOverview(p, overview, w.Doubts)
+	worst := first(overview.Worst, w.Limit)
+	if overview.Troubled > 0 && w.Limit > 0 {
 		worst = first(worst, overview.Troubled)
 	}
 	traces := make([]model.Trace, len(worst))
@@ -73,7 +91,7 @@ func addOverview(p *document.Page, o analysis.Overview, doubts record.Doubts) {
 	case o.Troubled == 0 && len(doubts) > 0:
 		p.Add(heading(1, termtext.Warning, wording.SignDoubt+" No finding in "+traces+", but the figures are in doubt. The costliest come first."))
 	case o.Troubled == 0:
-		p.Add(heading(1, termtext.Good, wording.SignHealthy+" Nothing is marked wrong in "+traces+". The costliest come first."))
+		p.Add(heading(1, termtext.Strong, wording.SignNeutral+" Nothing is marked wrong in "+traces+". The costliest come first."))
 	default:
 		share := wording.Percent(float64(o.Troubled) / float64(len(o.Worst)))
 		p.Add(heading(1, termtext.Strong, "Something is marked wrong in "+wording.Count(o.Troubled)+" of "+traces+" ("+share+")."))
@@ -107,11 +125,11 @@ func addOverview(p *document.Page, o analysis.Overview, doubts record.Doubts) {
 func (w whyReport) explain(p *document.Page, trace int) {
 	a := w.Analyse(trace)
 	facts := factFinder{page: p, analysis: a, policy: w.policy}
-	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
+	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a, w.watch)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
 	if len(w.Traces) == 1 { // or else they are in the overview
-		addDoubts(p, w.doubts)
+		addDoubts(p, w.Doubts)
 	}
-	findings := first(a.Findings(), w.limit)
+	findings := first(a.Findings(), w.Limit)
 	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
 		findings = append(slices.Clip(findings), *lead)
 	}
@@ -125,8 +143,11 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	if rest := len(a.Findings()) - len(findings); rest > 0 {
 		p.Add(document.Gap{}, paragraph(termtext.Muted, wording.Plural(rest, "more finding")+" in this trace. Show them with -n all."))
 	}
-	if sources := a.Sources(); len(findings) == 0 && sources.Answered {
-		addSection(p, "If the answer is wrong, look at what fed it", facts.ofSources(sources))
+	if hits := w.search.facts(facts, a.Trace(), w.Limit); len(hits) > 0 {
+		addSection(p, "Where it matches", hits)
+	}
+	if len(findings) == 0 && a.HasAnswer(w.watch) {
+		addSection(p, "If the answer is wrong, look at what fed it", facts.ofSources(a.Sources()))
 	}
 	if cost := facts.ofCost(); len(cost) > 0 {
 		addSection(p, "Where the tokens and money went", cost)

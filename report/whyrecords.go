@@ -71,12 +71,18 @@ func (w whyReport) WriteJSON(p *document.Page) {
 	for _, trace := range w.Traces {
 		totals.Add(new(trace.Totals()))
 	}
-	beginTraces(p, totals, w.doubts)
+	beginTraces(p, totals, w.Doubts)
 	p.EachTrace(w.Traces, func(p *document.Page, i int) {
 		a := w.Analyse(i)
 		b := beginItem(p, i == 0)
 		writeTrace(&b, a.Trace())
-		p.Fail(b.Members(newExplanationJSON(a)))
+		p.Fail(b.Members(newExplanationJSON(a, w.watch)))
+		if w.Origins != nil {
+			b.Key("origin").Value(w.originOf(a.Trace()))
+		}
+		if hits, _ := w.search.hitsIn(p, a.Trace()); len(hits) > 0 {
+			b.Key("matches").Value(hits)
+		}
 		beginList(p, b, "findings")
 		w.writeFindings(p, a)
 		p.Print(listEnd)
@@ -116,16 +122,16 @@ func pathIDs(span model.Span, short bool) (ids []string, shortened bool) {
 	return ids, false
 }
 
-func newExplanationJSON(a *analysis.Analysis) explanationJSON {
-	e := explanationJSON{Verdict: withoutSign(wording.Verdict(a)), Notes: []noteJSON{}, Time: []sinkJSON{}}
+func newExplanationJSON(a *analysis.Analysis, watch model.Watch) explanationJSON {
+	e := explanationJSON{Verdict: withoutSign(wording.Verdict(a, watch)), Notes: []noteJSON{}, Time: []sinkJSON{}}
 	if costliest, ok := a.Costliest(0); ok {
 		e.CostliestSpan = new(costliest.ID())
 	}
-	if a.Sources().Answered {
+	if a.HasAnswer(watch) {
 		e.LastAnswer = a.Sources().Answer.ID()
-	}
-	for _, step := range a.Sources().Steps {
-		e.Sources = append(e.Sources, step.ID())
+		for _, step := range a.Sources().Steps {
+			e.Sources = append(e.Sources, step.ID())
+		}
 	}
 	for _, note := range a.Notes() {
 		e.Notes = append(e.Notes, noteJSON{

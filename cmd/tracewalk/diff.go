@@ -29,7 +29,8 @@ func newDiffCommand(o *options) *cobra.Command {
 		Long: `Show what each step's tokens, cost and time did between two sets of traces.
 
 Steps are matched by their path of names, without the model's name, and compared as
-averages per trace. A step that repeats is shown in total and by position.
+averages per trace. A step that repeats is shown in total and by position. With one trace
+a side, it also names the first message in which the runs part.
 
 With --before and --after, a trace goes whole to the side whose filter matches one of
 its spans. A trace that both match gives each side only its own matches.`,
@@ -74,13 +75,18 @@ func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (er
 	}
 	out := o.output(cmd)
 	mask := out.Mask()
-	return report.Diff(out, analysis.Compare(sides[0], sides[1]), mask.Text(names[0]), mask.Text(names[1]), int(f.limit))
+	diff := analysis.Compare(sides[0], sides[1])
+	diff.Said, err = analysis.CompareSaid(cmd.Context(), sides[0], sides[1])
+	if err != nil {
+		warn(cmd, "some messages could not be read: "+err.Error())
+	}
+	return report.Diff(out, diff, mask.Text(names[0]), mask.Text(names[1]), int(f.limit))
 }
 
 // sidesByInput gives each input a store of its own, since the two may use the same ids.
 func (o *options) sidesByInput(cmd *cobra.Command, inputs []string, f *diffFlags) (sides [2]analysis.Side, err error) {
 	for i, input := range inputs {
-		selection, _, err := o.loadSelection(cmd, []string{input}, &f.selector, false)
+		selection, _, err := o.loadSelection(cmd, []string{input}, &f.selector, true)
 		if err != nil {
 			return sides, err
 		}
@@ -98,8 +104,7 @@ func (o *options) sidesByFilter(cmd *cobra.Command, inputs []string, f *diffFlag
 			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
 		}
 	}
-	details := filters[0].ReadsDetails() || filters[1].ReadsDetails()
-	within, _, err := o.loadSelection(cmd, inputs, &f.selector, details)
+	within, _, err := o.loadSelection(cmd, inputs, &f.selector, true)
 	if err != nil {
 		return sides, err
 	}

@@ -62,7 +62,9 @@ func styleOf(file *os.File) termtext.Style {
 func (o *options) privacy() privacy.Policy { return privacy.Policy{Content: o.content, Keep: o.keep} }
 
 func (o *options) output(cmd *cobra.Command) report.Output {
-	return report.Output{Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: styleOf(os.Stdout), Privacy: o.privacy()}
+	return report.Output{
+		Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: styleOf(os.Stdout), Privacy: o.privacy(), MaxChars: maxChars(cmd),
+	}
 }
 
 func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }

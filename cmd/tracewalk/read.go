@@ -14,7 +14,6 @@ import (
 
 func newReadCommand(o *options) *cobra.Command {
 	var s selector
-	var maxChars maxCharsFlag
 	cmd := &cobra.Command{
 		Use:   "read INPUT...",
 		Short: "Print what was said: each message once, in order, with its cost and problems",
@@ -28,17 +27,15 @@ that step alone. JSON and Markdown have the text only with --content.`,
   tracewalk read @claude --since 1h
   tracewalk read trace.jsonl --trace a4b66f8c --max-chars all   one call, whole
   tracewalk read trace.jsonl --markdown --content > run.md      a transcript to share`,
-		RunE: func(cmd *cobra.Command, inputs []string) error {
-			return o.runRead(cmd, inputs, &s, report.MaxChars(maxChars))
-		},
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runRead(cmd, inputs, &s) },
 	}
 	s.addFlags(cmd)
-	maxChars.addTo(cmd)
+	addMaxCharsFlag(cmd)
 	addFormFlags(cmd, report.JSON, report.Markdown)
 	return cmd
 }
 
-func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector, maxChars report.MaxChars) error {
+func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector) error {
 	selection, _, err := o.loadSelection(cmd, inputs, s, true)
 	if err != nil {
 		return err
@@ -47,7 +44,7 @@ func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector, maxC
 		warnIfNoContent(cmd, selection) // the other forms say it themselves
 	}
 	traces := selection.Traces()
-	reading := report.Reading{MaxChars: maxChars, Sought: s.where.Words()}
+	reading := report.Reading{Sought: s.where.Words()}
 	reading.Conversations = conversation.Each(cmd.Context(), conversation.Group(traces))
 	if spans := selection.Snapshot().FindSpans(s.trace); len(spans) > 0 {
 		reading.Conversations = func(yield func(*conversation.Conversation, error) bool) {
@@ -68,8 +65,16 @@ func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector, maxC
 // maxCharsFlag is --max-chars.
 type maxCharsFlag report.MaxChars
 
-func (m *maxCharsFlag) addTo(cmd *cobra.Command) {
-	cmd.Flags().Var(m, "max-chars", "cut every message to `N` characters, or show all")
+func addMaxCharsFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(new(maxCharsFlag), "max-chars", "cut every message to `N` characters, or show all")
+}
+
+// maxChars is what --max-chars asks for, or the usual if the command lacks that flag.
+func maxChars(cmd *cobra.Command) report.MaxChars {
+	if flag := cmd.Flag("max-chars"); flag != nil {
+		return report.MaxChars(*flag.Value.(*maxCharsFlag))
+	}
+	return report.UsualChars
 }
 
 func (m *maxCharsFlag) Type() string { return "count" }

@@ -62,6 +62,7 @@ from the content. The explorer follows its inputs as they grow.`,
 		newCheckCommand(o),
 		newRedactCommand(o),
 		newFormatsTopic(),
+		newAssistantTopic(),
 	)
 	for _, newCommand := range packagingCommands {
 		root.AddCommand(newCommand())

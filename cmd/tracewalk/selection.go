@@ -105,7 +105,8 @@ func narrow(cmd *cobra.Command, within *query.Selection, filter *query.Filter) (
 	if selection.Len() == 0 {
 		warn(cmd, "no span matches "+filter.String())
 	}
-	if hidden := selection.HiddenLen(); hidden > 0 {
+	showsContent, _ := cmd.Flags().GetBool("content")
+	if hidden := selection.HiddenLen(); hidden > 0 && !showsContent && cmd.Name() != "read" {
 		warn(cmd, "match in hidden content: "+wording.Plural(hidden, "span"))
 	}
 	return selection, nil

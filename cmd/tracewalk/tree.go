@@ -16,7 +16,8 @@ func newTreeCommand(o *options) *cobra.Command {
 		Long: `Print each trace's spans, with their tokens, cost and time.
 
 A row sums all below it. Solid bars are the critical path, and shaded ones ran beside it.
-With --where, --since or --until, the spans above a match are kept.`,
+With --where, --since or --until, the spans above a match are kept.
+--content shows each message once, at the span where it first appeared, cut as in read.`,
 		Example: `  tracewalk tree trace.jsonl
   tracewalk tree traces/ --trace 4bf92f --content    one trace, with its messages
   tracewalk tree traces/ --where finish:length       the way to each cut-off answer
@@ -24,6 +25,7 @@ With --where, --since or --until, the spans above a match are kept.`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runTree(cmd, inputs, &s) },
 	}
 	s.addFlags(cmd)
+	addMaxCharsFlag(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
 	return cmd
 }

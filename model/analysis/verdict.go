@@ -69,6 +69,25 @@ type Sources struct {
 // Sources returns the trace's last answer and the steps that fed it.
 func (a *Analysis) Sources() Sources { return a.sources }
 
+// MayGoOn reports whether a trace is not known to have ended. A program writes its root
+// last, and a coding agent's turn has no end of its own, so either may be live without a
+// running span.
+func (a *Analysis) MayGoOn(watch model.Watch) bool {
+	return a.trace.Running() || watch.IsLive(a.trace) && (a.trace.Root().IsPlaceholder() || a.awaitsTool())
+}
+
+// HasAnswer reports whether the last call, in Sources, is the trace's last word.
+func (a *Analysis) HasAnswer(watch model.Watch) bool {
+	return a.sources.Answered && !a.awaitsTool() && !a.MayGoOn(watch)
+}
+
+// awaitsTool reports whether the last call asked for a tool, and no root says that the trace ended there.
+func (a *Analysis) awaitsTool() bool {
+	root := a.trace.Root()
+	hasOwnEnd := root.IsRecorded() && !root.Labels().Flags.Has(record.CoversChildren)
+	return a.sources.Answered && a.sources.Answer.Finish() == record.FinishToolCall && !hasOwnEnd
+}
+
 func (a *Analysis) findSources(calls, steps []int32) (s Sources) {
 	const listed = 5
 	for _, position := range slices.Backward(calls) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -59,7 +60,7 @@ func saySame(a, b *Entry) bool {
 		return false
 	}
 	var p parser
-	return a.textHash == b.textHash || p.hashText(Steady(&a.Message)) == p.hashText(Steady(&b.Message))
+	return a.textHash == b.textHash || p.hashText(steady(&a.Message)) == p.hashText(steady(&b.Message))
 }
 
 // What differs between two runs of one request, whatever they say.
@@ -81,10 +82,32 @@ var (
 	unsteadySystem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern + "|" + datePattern) })
 )
 
-// Steady returns a message's text with a 0 in place of each id and clock time.
-func Steady(m *Message) string {
+// steady returns a message's text with a 0 in place of each id and clock time.
+func steady(m *Message) string {
 	if m.Role == System {
 		return unsteadySystem().ReplaceAllString(m.Text, "0")
 	}
 	return unsteady().ReplaceAllString(m.Text, "0")
+}
+
+// Parting returns the texts of two messages from a little before the first word in which
+// they differ. Where that is not their start, each begins with an ellipsis.
+func Parting(a, b *Message) (fromA, fromB string) {
+	const wordsBefore = 6
+	wordsA := strings.Fields(a.Outline())
+	wordsB := strings.Fields(b.Outline())
+	same := 0
+	for same < min(len(wordsA), len(wordsB)) {
+		wordA := Message{Role: a.Role, Text: wordsA[same]}
+		wordB := Message{Role: a.Role, Text: wordsB[same]}
+		if wordA.Text != wordB.Text && steady(&wordA) != steady(&wordB) {
+			break
+		}
+		same++
+	}
+	if same <= wordsBefore {
+		return strings.Join(wordsA, " "), strings.Join(wordsB, " ")
+	}
+	from := same - wordsBefore
+	return "…" + strings.Join(wordsA[from:], " "), "…" + strings.Join(wordsB[from:], " ")
 }

@@ -153,6 +153,9 @@ func (f Field) side() side {
 	return noSide
 }
 
+// IsSpoken reports whether the field is one that an Exchange is read from.
+func (f Field) IsSpoken() bool { return f.side() != noSide }
+
 // sideByWord places a key that no convention lists by its last word.
 var sideByWord = map[string]side{
 	"prompt": inputSide, "messages": inputSide, "question": inputSide, "input": inputSide, "arguments": inputSide,
@@ -162,7 +165,7 @@ var sideByWord = map[string]side{
 
 // isSpoken reports whether an attribute holds part of an exchange.
 func isSpoken(a record.Attribute, root string) bool {
-	if IsWithheld(a.Value) || (Field{Key: root}).side() == noSide {
+	if IsWithheld(a.Value) || !(Field{Key: root}).IsSpoken() {
 		return false
 	}
 	describesValue := a.Key != root && a.Direction() == record.Neither && strings.Contains(a.Key, "put.")

@@ -13,6 +13,8 @@ type Origin struct {
 	Mention
 	// Carried are the later messages that have the phrase, in order.
 	Carried []Mention
+	// Traces are those that say the phrase or send it to a model, each at least once.
+	Traces []model.TraceKey
 }
 
 // Mention is a message that holds a phrase.
@@ -60,7 +62,21 @@ func (c *Conversation) FindOrigin(text string) *Origin {
 	if len(mentions) == 0 {
 		return nil
 	}
-	return &Origin{Mention: mentions[0], Carried: mentions[1:]}
+	return &Origin{Mention: mentions[0], Carried: mentions[1:], Traces: c.tracesWith(mentions)}
+}
+
+func (c *Conversation) tracesWith(mentions []Mention) (traces []model.TraceKey) {
+	mentioned := map[int]bool{}
+	for _, m := range mentions {
+		mentioned[m.Entry] = true
+		traces = append(traces, m.Span.Trace().Key())
+	}
+	for _, call := range c.Calls {
+		if slices.ContainsFunc(call.Prompt, func(part Part) bool { return mentioned[part.Entry] }) {
+			traces = append(traces, call.Span.Trace().Key())
+		}
+	}
+	return traces
 }
 
 // mentions lists the messages whose text has something, in the order that they entered the run.

@@ -27,20 +27,29 @@ func Group(traces []model.Trace) (groups [][]model.Trace) {
 	return groups
 }
 
-// Around returns the traces of the conversation that a trace is part of, in order of time.
-func Around(trace model.Trace) (traces []model.Trace) {
-	session := trace.Scope().Session
-	if session == 0 {
-		return []model.Trace{trace}
-	}
-	for other := range trace.Snapshot().Traces() {
-		if other.Scope().Session == session {
-			traces = append(traces, other)
+// Sessions is Group for some traces and all the other turns of their sessions.
+func Sessions(traces []model.Trace) [][]model.Trace {
+	var all []model.Trace
+	sessions := map[record.Symbol]bool{}
+	for _, trace := range traces {
+		if session := trace.Scope().Session; session != 0 {
+			sessions[session] = true
+		} else {
+			all = append(all, trace)
 		}
 	}
-	slices.SortFunc(traces, model.Trace.Compare)
-	return traces
+	if len(sessions) > 0 {
+		for trace := range traces[0].Snapshot().Traces() {
+			if sessions[trace.Scope().Session] {
+				all = append(all, trace)
+			}
+		}
+	}
+	return Group(all)
 }
+
+// Around returns the traces of the conversation that a trace is part of, in order of time.
+func Around(trace model.Trace) []model.Trace { return Sessions([]model.Trace{trace})[0] }
 
 // Read returns the conversation of some traces, which are of one snapshot and in order of
 // time. It does I/O. With an error, the conversation has what could be read.
@@ -151,4 +160,13 @@ func (r *Reader) build(traces []model.Trace) *Conversation {
 		b.walk(trace, func(span model.Span) *Exchange { return &r.spans[span.Handle()].Exchange })
 	}
 	return b.conversation(traces)
+}
+
+// ReadFrom returns the conversation of one trace, for a caller that is passing over the
+// spans' details anyway. It calls detail for each span in turn.
+func ReadFrom(trace model.Trace, detail func(model.Span) record.Detail) *Conversation {
+	p := parser{memo: newMemo()}
+	b := newBuilder()
+	b.walk(trace, func(span model.Span) *Exchange { return new(p.exchange(detail(span), kindOf(span))) })
+	return b.conversation([]model.Trace{trace})
 }

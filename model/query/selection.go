@@ -144,3 +144,6 @@ func (s *Selection) Walk(ctx context.Context, visit Visitor) {
 func (s *Selection) WalkParts(ctx context.Context, newVisitor func(part int) Visitor) error {
 	return s.walkParts(ctx, s.matched, newVisitor)
 }
+
+// Words lists the bare words and phrases that the spans were chosen by.
+func (s *Selection) Words() []string { return s.applied.Words() }

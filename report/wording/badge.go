@@ -20,6 +20,7 @@ const (
 	SignNoUsage   = "∅"
 	SignCycle     = "∞"
 	SignHealthy   = "✓"
+	SignNeutral   = "·"
 	SignRunning   = "●"
 	SignStopped   = "○"
 )

@@ -18,10 +18,10 @@ const NameWidth = 48
 
 // Verdict says in one line what happened to a trace: "✂ Answer cut off: chat
 // model-a hit its token limit. Before it, lookup_order failed: timeout."
-func Verdict(a *analysis.Analysis) termtext.Badge {
+func Verdict(a *analysis.Analysis, watch model.Watch) termtext.Badge {
 	v := a.Verdict()
 	if v.Lead == nil {
-		return allClear(a)
+		return noFinding(a, watch)
 	}
 	line := Sentence(*v.Lead)
 	switch {
@@ -39,16 +39,17 @@ func Verdict(a *analysis.Analysis) termtext.Badge {
 	return line
 }
 
-// allClear is the verdict on a trace with no findings.
-func allClear(a *analysis.Analysis) termtext.Badge {
-	line := termtext.Badge{Text: SignHealthy + " Nothing is marked wrong.", Tone: termtext.Good}
-	switch trace := a.Trace(); {
-	case trace.InDoubt():
-		line = termtext.Badge{Text: SignDoubt + If(trace.Running(), " Not finished.") + " No finding, but the figures are in doubt.", Tone: termtext.Warning}
-	case trace.Running():
+// noFinding is the verdict on a trace with no findings. It gives no approval, since the
+// answer may still be wrong.
+func noFinding(a *analysis.Analysis, watch model.Watch) termtext.Badge {
+	line := termtext.Badge{Text: SignNeutral + " Nothing is marked wrong."}
+	switch goesOn := a.MayGoOn(watch); {
+	case a.Trace().InDoubt():
+		line = termtext.Badge{Text: SignDoubt + If(goesOn, " Not finished.") + " No finding, but the figures are in doubt.", Tone: termtext.Warning}
+	case goesOn:
 		line = termtext.Badge{Text: SignRunning + " Not finished. Nothing is marked wrong so far.", Tone: termtext.Accent}
 	}
-	if a.Trace().Running() {
+	if !a.HasAnswer(watch) {
 		return line
 	}
 	var names []string

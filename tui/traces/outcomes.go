@@ -66,7 +66,7 @@ func (v *View) addOutcome(a *analysis.Analysis) {
 	}
 	v.outcomes[trace.Key()] = outcome{
 		trace:       trace,
-		verdict:     wording.Verdict(a),
+		verdict:     wording.Verdict(a, v.env.Watch()),
 		hasProblems: a.Problems() > 0,
 		badges:      wording.FindingBadges(a),
 	}

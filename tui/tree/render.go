@@ -105,7 +105,7 @@ func (v *View) verdictLines(height int) []string {
 	const margins = 2
 	t := v.env.Theme
 	width := v.env.Width - margins
-	verdict := wording.Verdict(v.shown.analysis)
+	verdict := wording.Verdict(v.shown.analysis, v.env.Watch())
 	style := t.Tone(verdict.Tone)
 	if height == 1 {
 		return []string{" " + style.Render(termtext.Truncate(verdict.Text, width))}
