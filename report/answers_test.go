@@ -111,7 +111,7 @@ func TestVerdicts(t *testing.T) {
 	type spans = []modeltest.Span
 	call := modeltest.Span{ID: "z", Model: "m", In: 5}
 	for want, input := range map[string]spans{
-		"· Nothing is marked wrong.":                                              {call},
+		"· Nothing is marked wrong.": {call},
 		"· Nothing is marked wrong. The last answer drew on retrieve and search.": {{ID: "a", Name: "retrieve"}, {ID: "b", Tool: "search"}, call},
 		"● Not finished. Nothing is marked wrong so far.":                         {{ID: "a", Start: 1, Flags: record.Running}},
 		"✗ GET failed: 503. With it, handle failed: RunError.": {

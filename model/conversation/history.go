@@ -26,8 +26,14 @@ func (b *builder) match(at place, messages []*Message) ([]*node, overlap) {
 	b.prompts++
 	m := matcher{builder: b, at: at, messages: messages, nodes: make([]*node, len(messages))}
 	found := m.matchByText()
+	// Calls are found first, so that a new message ahead of one can be put before it.
 	for i, message := range messages {
-		if m.nodes[i] == nil {
+		if m.nodes[i] == nil && message.Role == ToolCall {
+			m.take(i, m.matchLoosely(message))
+		}
+	}
+	for i, message := range messages {
+		if m.nodes[i] == nil && message.Role != ToolCall {
 			m.take(i, m.matchLoosely(message))
 		}
 		if m.nodes[i] == nil {

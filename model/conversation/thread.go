@@ -73,6 +73,7 @@ func (s *scope) findOverlap(history []*Message, usable func(last *node) int) (be
 		found := t.overlapAt(len(t.nodes), history[:usable(t.nodes[len(t.nodes)-1])])
 		// A reply such as "ok" may be in the history by chance, when the call is only tried again.
 		isChance := found.length <= len(t.nodes)-t.sent && found.length < found.promptEnd
+		isChance = isChance && t.nodes[len(t.nodes)-1].Role != ToolCall
 		if found.length == 0 || isChance {
 			if again := t.overlapAt(t.sent, history[:usable(t.nodes[t.sent-1])]); again.length > found.length {
 				found = again

@@ -197,5 +197,26 @@ func momentsOf(steps []step) []moment {
 	}
 	endUpTo(nil)
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.time, b.time) })
+	advanceAsides(moments)
 	return moments
+}
+
+// advanceAsides moves an aside ahead of a call that seems to be under way at its time. A
+// coding agent logs only when a reply came, so its call seems to begin with the step before.
+func advanceAsides(moments []moment) {
+	for i, m := range moments {
+		if m.aside == nil {
+			continue
+		}
+		for j, earlier := range slices.Backward(moments[:i]) {
+			if earlier.step.part != modelCall || earlier.step.scope != m.step.scope {
+				continue
+			}
+			if !earlier.isEnd && earlier.step.end > m.time {
+				copy(moments[j+1:], moments[j:i])
+				moments[j] = m
+			}
+			break
+		}
+	}
 }
