@@ -1,6 +1,9 @@
 package ingest
 
 import (
+	"github.com/tracewalk/tracewalk/ingest/format/atif"
+	"github.com/tracewalk/tracewalk/ingest/format/bedrock"
+	"github.com/tracewalk/tracewalk/ingest/format/braintrust"
 	"github.com/tracewalk/tracewalk/ingest/format/claude"
 	"github.com/tracewalk/tracewalk/ingest/format/codex"
 	"github.com/tracewalk/tracewalk/ingest/format/console"
@@ -14,6 +17,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/opencode"
 	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/format/phoenix"
+	"github.com/tracewalk/tracewalk/ingest/format/promptfoo"
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
 	"github.com/tracewalk/tracewalk/ingest/format/zipkin"
@@ -33,6 +37,10 @@ var Text = jsontext.New([]*reader.Format{
 	openaiagents.Format,
 	langsmith.Format,
 	phoenix.Format,
+	braintrust.Format,
+	promptfoo.Format,
+	atif.Format,
+	bedrock.Format,
 	console.Python,
 	console.Go,
 	zipkin.Format,

@@ -13,7 +13,8 @@ JSON formats with other output, and may be compressed with gzip or zstd.
 OpenTelemetry   OTLP spans and logs, as JSON or protobuf, also from the Collector's file
                 exporter and Tempo; the Python and Go console exporters
 Trace stores    Jaeger JSON, Zipkin v2 JSON
-LLM tools       OpenAI Agents SDK, Langfuse, LangSmith, Phoenix, MLflow
+LLM tools       OpenAI Agents SDK, Langfuse, LangSmith, Phoenix, MLflow, Braintrust,
+                promptfoo, ATIF trajectories, Bedrock invocation logs
 Coding agents   Claude Code, Codex, Gemini CLI, OpenCode: their logs and exports, or
                 @claude, @codex, @gemini and @opencode for their own stores
 Raw responses   Ollama, OpenAI, Anthropic and Gemini, whole or streamed

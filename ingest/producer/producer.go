@@ -17,6 +17,7 @@ package producer
 import (
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -39,8 +40,11 @@ type Clues struct {
 	isVercel5         bool
 	hasAnthropicCache bool
 	hasGeminiOutput   bool
+	geminiToolUse     uint32
 	entity            entityClues
 	logfire           logfireClues
+	liteLLM           liteLLMClues
+	langGraph         langGraphClues
 }
 
 // Add remembers an attribute that has a special handling. It returns the kind of span
@@ -64,6 +68,14 @@ func (c *Clues) Add(r Reader, handling field.Handling, key, value string) record
 		c.hasAnthropicCache = true
 	case field.GeminiOutput:
 		c.hasGeminiOutput = true
+	case field.GeminiToolUse:
+		c.geminiToolUse, _ = scalar.Count(value)
+	case field.LiteLLMRequest:
+		c.liteLLM.add(r, key, value)
+	case field.LangGraphNode:
+		c.langGraph.addNode(r, value)
+	case field.LangGraphPath:
+		c.langGraph.addPath(r, value)
 	}
 	return record.KindNone
 }
@@ -90,6 +102,8 @@ func (s *Span) Adjust() {
 	s.adjustClaudeCode()
 	s.adjustVercel()
 	s.adjustMonocle()
+	s.adjustLiteLLM()
+	s.adjustLangGraph()
 }
 
 // DescribeUsage adds to usage what is known of the way in which the span's producer counts.

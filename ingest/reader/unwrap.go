@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -38,20 +39,24 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 		if s.readEmbedded(key, value) {
 			return Value{}
 		}
+	case field.Metadata:
+		if producer.MetadataMayTell(value.Text) && s.readEmbedded(key, value) {
+			return Value{}
+		}
 	}
 	return value
 }
 
 // readEmbedded gives the members of an object that is written as text, and reports whether
-// the value was one. Content is shown whole, and not member by member.
+// the value was one. Content and metadata are shown whole, and not member by member.
 func (s *Builder) readEmbedded(key *Key, value Value) bool {
 	b := s.batch
-	object := b.Parse(value.Text)
+	object := b.ParseObject(value.Text)
 	if object.GetObject() == nil {
 		return false
 	}
 	defer func(detailed bool) { b.detailed = detailed }(b.detailed)
-	if key.Meaning.IsContent() {
+	if key.Meaning.IsContent() || key.Handling == field.Metadata {
 		s.Detail(key.Text, value)
 		b.detailed = false
 	}

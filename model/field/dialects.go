@@ -10,8 +10,11 @@ const (
 	Reply
 	// ToolRequest shows by its presence that the reply asks for a tool.
 	ToolRequest
-	// Embedded is an object, perhaps as JSON text, whose members are attributes.
+	// Embedded is an object, perhaps as JSON text or Python's repr, whose members are attributes.
 	Embedded
+	// Metadata is text that may be such an object. It is shown whole, and looked into only
+	// if it mentions tokens or a node of LangGraph.
+	Metadata
 	// Buckets is Embedded for Langfuse's token counts, which do not overlap.
 	Buckets
 	// Quoted is text that may be a JSON string.
@@ -43,6 +46,14 @@ const (
 	Iterations
 	// GeminiOutput is Gemini's count of the output, which leaves out the reasoning.
 	GeminiOutput
+	// GeminiToolUse is Gemini's count of what its own tools returned, which is input too.
+	GeminiToolUse
+	// LiteLLMRequest is a part of a provider's request or response, whose key names the provider.
+	LiteLLMRequest
+	// LangGraphNode is the node that is running.
+	LangGraphNode
+	// LangGraphPath is the path of nodes down to that node.
+	LangGraphPath
 )
 
 // dialects lists the keys that belong to one library or tool. They rank after table.
@@ -146,7 +157,30 @@ var dialects = [][]row{
 		{meaning: RequestModel, keys: `ls_model_name langsmith.metadata.ls_model_name`},
 		{meaning: Provider, keys: `ls_provider langsmith.metadata.ls_provider`},
 		{meaning: Session, keys: `metadata.thread_id langsmith.metadata.thread_id`},
+		{meaning: Agent, keys: `lc_agent_name`},
+		{handling: LangGraphNode, keys: `langgraph_node traceloop.association.properties.langgraph_node
+			langfuse.observation.metadata.langgraph_node`},
+		{handling: LangGraphPath, keys: `langgraph_checkpoint_ns traceloop.association.properties.langgraph_checkpoint_ns
+			langfuse.observation.metadata.langgraph_checkpoint_ns`},
 		{meaning: Instructions, keys: `invocation_params.tools llm.invocation_parameters.tools metadata.tools`},
+	},
+	{ // LiteLLM. PROVIDER stands for any name.
+		{handling: Embedded, keys: `llm.PROVIDER.usage llm.PROVIDER.usageMetadata`},
+		{meaning: RequestModel, keys: `llm.PROVIDER.model llm.PROVIDER.modelVersion`},
+		{meaning: Finish, keys: `llm.PROVIDER.stop_reason`},
+		{handling: LiteLLMRequest, keys: `llm.PROVIDER.id llm.PROVIDER.responseId`},
+		{meaning: Input, handling: LiteLLMRequest, keys: `llm.PROVIDER.messages llm.PROVIDER.contents`},
+		{meaning: Output, handling: Reply, keys: `llm.PROVIDER.choices llm.PROVIDER.candidates`},
+	},
+	{ // any-agent
+		{meaning: InputCost, keys: `gen_ai.usage.input_cost`},
+		{meaning: OutputCost, keys: `gen_ai.usage.output_cost`},
+	},
+	{ // Braintrust
+		{meaning: CacheRead, keys: `prompt_cached_tokens`},
+		{meaning: CacheWrite, keys: `prompt_cache_creation_tokens`},
+		{meaning: CacheWriteHour, keys: `prompt_cache_creation_1h_tokens`},
+		{meaning: Reasoning, keys: `completion_reasoning_tokens`},
 	},
 	{ // MLflow
 		{meaning: Kind, handling: Quoted, keys: `mlflow.spanType`},
@@ -205,7 +239,9 @@ var dialects = [][]row{
 	{ // OpenRouter
 		{meaning: UpstreamCost, keys: `byok_usage_inference cost_details.upstream_inference_cost upstream_inference_cost`},
 	},
-	{ // Replies under plain names
+	{ // Replies and their facts under plain names
+		{handling: Metadata, keys: `metadata response_metadata llm_output langfuse.observation.metadata`},
+		{handling: GeminiToolUse, keys: `tool_use_prompt_token_count total_tool_use_tokens`},
 		{meaning: Output, handling: Reply, keys: `output outputs output_messages`},
 	},
 }

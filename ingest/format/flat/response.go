@@ -20,7 +20,7 @@ const maxWrapping = 3
 func mayHoldResponse(key string) bool {
 	switch key {
 	case "response", "resp", "raw_response", "response_body", "responseBody", "body", "raw", "result", "output",
-		"outputs", "completion", "reply", "message", "outputBodyJson", "log":
+		"outputs", "completion", "reply", "message", "interaction", "log":
 		return true
 	}
 	return false
@@ -49,7 +49,7 @@ func searchForResponse(b *reader.Batch, s *reader.Builder, object *fastjson.Valu
 		if found || !mayHoldResponse(key) {
 			return
 		}
-		inner := b.Unquote(member)
+		inner := b.UnquoteReply(member)
 		if inner.GetObject() == nil {
 			return
 		}

@@ -1,0 +1,52 @@
+// Package braintrust reads the rows of a Braintrust project's logs or of an experiment.
+package braintrust
+
+import (
+	"time"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/model/field"
+)
+
+// Format is one row, which is a span or an update to one.
+var Format = &reader.Format{Name: "Braintrust", Keys: []string{"root_span_id"}, Match: match, Decode: decode}
+
+func match(v *fastjson.Value) bool {
+	hasOwnKey := v.Exists("span_attributes") || v.Exists("span_parents") || v.Exists("_is_merge")
+	return hasOwnKey && v.Exists("span_id")
+}
+
+func decode(b *reader.Batch, row *fastjson.Value) {
+	s := b.Span()
+	s.ErrorKeyFails = true
+	s.SetJSON(field.TraceID, row.Get("root_span_id"))
+	s.SetJSON(field.SpanID, row.Get("span_id"))
+	s.SetJSON(field.ParentID, b.Unquote(row.Get("span_parents")).Get("0"))
+	attributes := b.Unquote(row.Get("span_attributes"))
+	s.SetJSON(field.Name, attributes.Get("name"))
+	// A "function" is any traced function, and not a tool as it is elsewhere.
+	if kind := jsontree.String(attributes, "type"); kind != "function" {
+		s.Set(field.Kind, reader.Text(kind))
+	}
+	b.Unquote(row.Get("metrics")).GetObject().Visit(func(name []byte, v *fastjson.Value) {
+		switch key := bytestring.View(name); key {
+		case "start":
+			s.Start = b.Time(v, time.Second)
+		case "end":
+			s.End = b.Time(v, time.Second)
+		default:
+			s.AttributeJSON(s.Key("metrics."+key), v)
+		}
+	})
+	if s.Start == 0 && s.End == 0 {
+		s.SetJSON(field.Timestamp, row.Get("created"))
+	}
+	for _, key := range [...]string{"input", "output", "error", "metadata", "tags", "scores"} {
+		s.AttributeJSON(s.Key(key), row.Get(key))
+	}
+	s.DoneSpan()
+}
