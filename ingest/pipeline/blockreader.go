@@ -23,6 +23,7 @@ type blockReader struct {
 	store    *blockStore
 	unwanted record.Unwanted
 	cache    []*cachedBlock // the one used last comes first
+	raw      []byte         // the bytes of the block that was tested last
 
 	highestBlock uint32
 	everDecoded  map[uint32]bool

@@ -70,11 +70,22 @@ func (p *Phrase) hasClueAt(letter byte, text string) bool {
 		if at < 0 {
 			return false
 		}
-		if p.startsWithClue(text[at:], asWritten) || p.startsWithClue(text[at:], unescaped) {
+		text = text[at:]
+		if !p.secondLetterDiffers(text) && (p.startsWithClue(text, asWritten) || p.startsWithClue(text, unescaped)) {
 			return true
 		}
-		text = text[at+1:]
+		text = text[1:]
 	}
+}
+
+// secondLetterDiffers settles most places at once, as those in a long run of base64.
+func (p *Phrase) secondLetterDiffers(text string) bool {
+	if len(text) < 2 || len(p.clue) < 2 {
+		return false
+	}
+	const lowerCaseBit = 'a' - 'A'
+	letter := text[1] | lowerCaseBit
+	return 'a' <= letter && letter <= 'z' && letter != p.clue[1]
 }
 
 // startsWithClue normalises text only for as long as it agrees with the clue.

@@ -123,7 +123,7 @@ func (n *numbering) withAncestors(members bitset.Set) bitset.Set {
 }
 
 // readDetails calls visit, from several goroutines, with the details of each member of among.
-func (n *numbering) readDetails(ctx context.Context, among bitset.Set, visit func(number int, detail record.Detail)) error {
+func (n *numbering) readDetails(ctx context.Context, among bitset.Set, mayMatch func(raw string) bool, visit func(number int, detail record.Detail)) error {
 	count := n.size()
 	if among != nil {
 		count = among.Count(0, n.size())
@@ -138,7 +138,7 @@ func (n *numbering) readDetails(ctx context.Context, among bitset.Set, visit fun
 		members = append(members, member{index: index, position: int32(span.Position())})
 	})
 	spanAt := func(i int) model.Span { return n.traces[members[i].index].Span(int(members[i].position)) }
-	return n.snapshot.ScanDetails(ctx, len(members), spanAt, func(i int, detail record.Detail) {
+	return n.snapshot.SearchDetails(ctx, len(members), spanAt, mayMatch, func(i int, detail record.Detail) {
 		visit(int(n.starts[members[i].index]+members[i].position), detail)
 	})
 }

@@ -20,6 +20,8 @@ type term struct {
 	// judgeDetail is nil if the store always decides. It returns undecided for a span
 	// that lacks the term's attribute.
 	judgeDetail func(record.Detail) verdict
+	// sieve, if set, is false of the bytes of an input in which judgeDetail would find nothing.
+	sieve func(raw string) bool
 	// inherited says that a span without the attribute takes the verdict of its nearest
 	// ancestor with it.
 	inherited bool

@@ -158,7 +158,7 @@ func (s *Selection) readVerdicts(ctx context.Context, pending bitset.Set) []*det
 	if slices.ContainsFunc(terms, func(t term) bool { return t.inherited }) {
 		pending = s.withAncestors(pending)
 	}
-	err := s.readDetails(ctx, pending, func(number int, detail record.Detail) {
+	err := s.readDetails(ctx, pending, sieveOf(terms), func(number int, detail record.Detail) {
 		for _, r := range read {
 			v := terms[r.term].judgeDetail(detail)
 			r.verdicts[number] = v

@@ -16,7 +16,18 @@ func wordTerm(word Token) (term, error) {
 	if p.IsEmpty() {
 		return term{}, word.Mistake("there is nothing here to search for")
 	}
-	return term{word: word.Text, newJudge: p.newJudge, judgeDetail: p.judgeDetail, ifAbsent: fails}, nil
+	return term{word: word.Text, newJudge: p.newJudge, judgeDetail: p.judgeDetail, sieve: p.Sieve(record.MadeUpWords), ifAbsent: fails}, nil
+}
+
+// sieveOf returns a test of whether any term could find something in some bytes of the
+// input, or nil if a term that reads details has none.
+func sieveOf(terms []term) func(raw string) bool {
+	if slices.ContainsFunc(terms, func(t term) bool { return t.judgeDetail != nil && t.sieve == nil }) {
+		return nil
+	}
+	return func(raw string) bool {
+		return slices.ContainsFunc(terms, func(t term) bool { return t.sieve != nil && t.sieve(raw) })
+	}
 }
 
 // sought is a word or phrase that judges spans.

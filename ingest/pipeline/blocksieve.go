@@ -1,0 +1,13 @@
+package pipeline
+
+import "github.com/tracewalk/tracewalk/internal/bytestring"
+
+// Passes implements record.BlockTester.
+func (r *blockReader) Passes(number uint32, test func(raw string) bool) bool {
+	data, err := r.store.get(number).bytes(r.raw)
+	if err != nil {
+		return true // decoding it will report the error
+	}
+	r.raw = data
+	return test(bytestring.View(data))
+}
