@@ -75,7 +75,8 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
-	last, err := o.show(ctx, stop, screen, session.Updates())
+	screen.ContentUnrecorded = len(serving.servers) > 0 && !recordsContent(cmd)
+	last, err := o.show(ctx, cmd, stop, screen, session.Updates())
 	// If no trace was found, say why now that the screen is gone. For a server that is no failure.
 	if last.NoTraces == nil || len(serving.servers) > 0 {
 		return err
@@ -86,7 +87,7 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 
 // show runs the explorer on some updates until the user quits, and returns the last that it took.
 // It calls stop, which must end both ctx and the updates.
-func (o *options) show(ctx context.Context, stop func(), screen tui.Options, updates <-chan pipeline.Update) (pipeline.Update, error) {
+func (o *options) show(ctx context.Context, cmd *cobra.Command, stop func(), screen tui.Options, updates <-chan pipeline.Update) (pipeline.Update, error) {
 	feed := newExplorerFeed(screen.Inputs)
 	for _, port := range serving.ports {
 		feed.listening = append(feed.listening, fmt.Sprint(":", port))
@@ -96,6 +97,9 @@ func (o *options) show(ctx context.Context, stop func(), screen tui.Options, upd
 	screen.NoColor = noColor()
 	screen.Inputs = shownInputs(screen.Inputs)
 	screen.Privacy = o.privacy()
+	var saved saver
+	defer saved.close(cmd)
+	screen.Save = saved.save
 	err := onScreen(ctx, func(ctx context.Context) error { return tui.Run(ctx, screen) })
 	stop()
 	<-feed.ended

@@ -31,6 +31,12 @@ func (f *recordFlags) addFlags(cmd *cobra.Command) {
 	flags.BoolVar(&f.content, "record-content", false, "record messages, documents and whole user ids too")
 }
 
+// recordsContent reports whether a command was given --record-content.
+func recordsContent(cmd *cobra.Command) bool {
+	given, _ := cmd.Flags().GetBool("record-content")
+	return given
+}
+
 // open returns nil if there is to be no recording. --content, which is about the screen, plays no part.
 func (f *recordFlags) open(inputs, keep []string) (_ receiver.Recorder, err error) {
 	if f.path == recordOff {

@@ -202,13 +202,13 @@ func (o *options) exploreEnded(cmd *cobra.Command, name string, last pipeline.Up
 	updates := make(chan pipeline.Update, 1)
 	updates <- last
 	close(updates)
-	screen := tui.Options{Inputs: []string{name}}
+	screen := tui.Options{Inputs: []string{name}, ContentUnrecorded: !recordsContent(cmd)}
 	screen.Assumptions, err = o.assumptions()
 	if err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
-	_, err = o.show(ctx, stop, screen, updates)
+	_, err = o.show(ctx, cmd, stop, screen, updates)
 	return err
 }

@@ -4,13 +4,41 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
+
+	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
+
+// saver saves traces for the explorer, from any goroutine, and remembers where.
+type saver struct {
+	mu    sync.Mutex // is held while a file is written
+	paths []string
+}
+
+func (s *saver) save(trace model.Trace) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path, err := saveTrace(trace)
+	if err == nil {
+		s.paths = append(s.paths, path)
+	}
+	return path, err
+}
+
+// close waits for a file that is being written, and names all the files, now that the screen is gone.
+func (s *saver) close(cmd *cobra.Command) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, path := range s.paths {
+		warn(cmd, "saved, with content, to "+path)
+	}
+}
 
 // saveTrace writes a trace with all its content to a new file in the state folder, which only
 // its owner can read, and returns the file's path. It leaves no file if it fails.

@@ -3,6 +3,7 @@ package count
 import (
 	"time"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -57,8 +58,19 @@ func (r *FlatRecord) key(symbols *record.Symbols, text func() record.Key) record
 		return text()
 	}
 	names := record.KeyOf(
-		symbols.Text(r.Name), symbols.Text(r.Agent), symbols.Text(r.Tool), symbols.Text(r.Model), symbols.Text(r.RequestID))
-	return names.With(uint64(at), uint64(r.Duration), uint64(r.Usage.Input), uint64(r.Usage.Output), uint64(r.Flags))
+		r.lastingName(symbols), symbols.Text(r.Agent), symbols.Text(r.Tool), symbols.Text(r.Model), symbols.Text(r.RequestID))
+	return names.With(uint64(at), uint64(r.Duration), uint64(r.Usage.Input), uint64(r.Usage.Output), uint64(r.Flags&^record.NoCacheRead))
+}
+
+// lastingName is what a record's name has in common with its name in every redacted copy,
+// where a title has become a pseudonym. A record without counts needs its title to tell it
+// from others.
+func (r *FlatRecord) lastingName(symbols *record.Symbols) string {
+	name := symbols.Text(r.Name)
+	if _, isTitle := symbols.TitleStart(r.Name); isTitle && r.HasUsage {
+		name = new(record.Mask).Symbol(symbols, field.Name, r.Name)
+	}
+	return field.WithoutPseudonyms(name)
 }
 
 // isDistinctWithoutText reports whether another record is unlikely to have the same names,

@@ -108,7 +108,8 @@ func (k *Traits) classifyUnlisted(value string, t Type) Class {
 	case t == Number:
 		// A long number that is no measure could be a telephone or an account.
 		isLong := len(value) > longestPlainNumber && !strings.ContainsAny(value, ".eE")
-		return safeIf(!k.isData && (k.holds == knownID || k.holds == knownFigure && (k.measure || !isLong)))
+		isFigure := k.holds == knownFigure && (k.measure || !isLong)
+		return safeIf(!k.isData && (isFigure || k.holds == knownID))
 	case HoldsAddress(value):
 		return Content
 	case k.id:

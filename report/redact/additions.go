@@ -26,18 +26,17 @@ func (r *redactor) attributesOf(added additions) iter.Seq2[string, string] {
 		added.tool = conversation.ToolIO{} // the content itself is there
 	}
 	return func(yield func(key, value string) bool) {
-		for _, attribute := range [...][2]string{
+		for _, attribute := range [...]struct{ key, value string }{
 			{field.InputDigestKey, keyedPayload(added.tool.Input, added.title)},
 			{field.ResultDigestKey, keyedPayload(added.tool.Result, "")},
 			{field.SpanDoubtsKey, r.mask.Text(strings.TrimSpace(added.spanDoubts))},
 			{field.InputDoubtsKey, r.mask.Text(added.inputDoubts.Lines())},
 		} {
-			key, value := attribute[0], attribute[1]
-			if value == "" {
+			if attribute.value == "" {
 				continue
 			}
-			r.count(key, Added)
-			if !yield(key, value) {
+			r.count(attribute.key, Added)
+			if !yield(attribute.key, attribute.value) {
 				return
 			}
 		}

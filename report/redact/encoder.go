@@ -27,12 +27,13 @@ type Encoder struct {
 	redactor
 	symbols *record.Symbols
 
-	out       jsonwrite.Buffer
-	lineStart int           // in out
-	service   record.Symbol // of the list of spans that is open
-	trace     traceID
-	seal      []byte // the span's tracewalk.seal attribute: what OTLP has no place for
-	logs      int    // written so far
+	out         jsonwrite.Buffer
+	lineStart   int           // in out
+	service     record.Symbol // of the list of spans that is open
+	trace       traceID
+	seal        []byte        // the span's tracewalk.seal attribute: what OTLP has no place for
+	inputDoubts record.Doubts // for the next span to carry
+	logs        int           // written so far
 }
 
 // NewEncoder returns an Encoder for records that take their text from symbols.
@@ -44,9 +45,11 @@ func newEncoder(symbols *record.Symbols, r redactor) *Encoder {
 	return &Encoder{redactor: r, symbols: symbols, lineStart: noLine}
 }
 
-// Add encodes a record with its details.
+// Add encodes a record with its details. An attribute with field.InputDoubtsKey gives doubts
+// about the input, such as that the request had other records which were skipped.
 func (e *Encoder) Add(r *record.Record, detail record.Detail) {
 	added := additions{title: e.symbols.Text(r.Title), spanDoubts: e.symbols.Text(r.Doubts)}
+	e.inputDoubts = record.ParseRaisedDoubts(detail.FirstUnder(field.InputDoubtsKey))
 	if mayBeStep(r) {
 		added.tool = conversation.ToolIOOf(detail)
 	}
@@ -106,13 +109,15 @@ func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail,
 	e.out.Key("attributes").BeginArray()
 	e.writeFacts(r)
 	e.writeText("tracewalk.seal", bytestring.View(e.seal))
+	added.inputDoubts = e.inputDoubts
+	e.inputDoubts = nil
 	for key, value := range e.attributesOf(added) {
 		e.writeText(key, value)
 	}
 	for _, a := range detail.Attributes {
 		if key := e.lookUp(a.Key); isRestated(key.Meaning) {
 			e.countRestated(key, a)
-		} else {
+		} else if a.Key != field.InputDoubtsKey {
 			e.writeAttribute(key, a)
 		}
 	}

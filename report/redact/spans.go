@@ -72,17 +72,16 @@ func (c Copy) planSpans() plan {
 		encoder := newEncoder(snapshot.Symbols(), r)
 		details := snapshot.NewDetailReaderWithout(r.unwanted(hasSteps))
 		return func(part int) ([]byte, error) {
+			if part == 0 {
+				encoder.inputDoubts = snapshot.InputDoubts()
+			}
 			s := &sources[0]
-			for i, p := range parts[part] {
+			for _, p := range parts[part] {
 				if !s.holds(p.number()) {
 					next := sort.Search(len(sources), func(i int) bool { return sources[i].start > p.number() })
 					s = &sources[next-1]
 				}
-				var added additions
-				if part == 0 && i == 0 {
-					added.inputDoubts = snapshot.InputDoubts()
-				}
-				if err := s.encode(p.number()-s.start, added, encoder, details); err != nil {
+				if err := s.encode(p.number()-s.start, encoder, details); err != nil {
 					return nil, err
 				}
 			}
@@ -119,7 +118,7 @@ func (c Copy) inOrderOfArrival() ([]source, []place) {
 	return sources, places
 }
 
-func (s *source) encode(position int, added additions, encoder *Encoder, details *model.DetailReader) error {
+func (s *source) encode(position int, encoder *Encoder, details *model.DetailReader) error {
 	r, ok := s.Record(position)
 	if !ok {
 		return nil
@@ -127,14 +126,14 @@ func (s *source) encode(position int, added additions, encoder *Encoder, details
 	span := s.masked.Span(position)
 	if !s.Has(position) {
 		r = outline(r)
-		encoder.writeSpan(&r, span.Name(), record.Detail{}, added)
+		encoder.writeSpan(&r, span.Name(), record.Detail{}, additions{})
 		return nil
 	}
 	detail, err := details.Borrow(span)
 	if err != nil {
 		return err
 	}
-	added.spanDoubts = encoder.symbols.Text(r.Doubts)
+	added := additions{spanDoubts: encoder.symbols.Text(r.Doubts)}
 	if isStep(span) {
 		added.tool = conversation.ToolIOOf(detail)
 		added.title = span.Unmasked().Title()
