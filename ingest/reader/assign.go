@@ -84,6 +84,8 @@ func (s *Builder) assignBlank(m field.Meaning) {
 	switch m {
 	case field.End:
 		s.OpenEnd = true
+	case field.InputTokens, field.OutputTokens:
+		s.hasBlankCount = true
 	case field.ParentID:
 		s.NullParent = true
 	case field.ParentRun:

@@ -149,7 +149,9 @@ func (b *Batch) Skip(format string, args ...any) {
 }
 
 // Warn reports that a part of the record was left out. The cause must not quote content.
-func (b *Batch) Warn(format string, args ...any) { b.leaveOut(record.OnEverything, format, args...) }
+func (b *Batch) Warn(format string, args ...any) {
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: fmt.Sprintf(format, args...), Doubt: partlyRead})
+}
 
 // leaveOut is Warn for a value that bears on only some figures.
 func (b *Batch) leaveOut(figures record.Figures, format string, args ...any) {

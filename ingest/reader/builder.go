@@ -55,6 +55,7 @@ type Builder struct {
 	isFlat            bool
 	skipTimesAndScope bool
 	inEvent           bool
+	hasBlankCount     bool // the key of the input or the output is there, with no value
 	hasBadCount       bool
 }
 

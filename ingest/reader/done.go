@@ -46,6 +46,9 @@ func (s *Builder) Done() bool {
 		s.addAdvisorCalls()
 	}
 	s.doubtUnread(s.Doubt)
+	if s.hasBlankCount && s.lacksOneCount() {
+		s.Doubt(blankCount)
+	}
 	return true
 }
 

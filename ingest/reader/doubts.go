@@ -53,6 +53,22 @@ var SkippedRecord = record.Doubt{Kind: record.Skipped, Figures: record.OnEveryth
 
 var partlyRead = record.Doubt{Kind: record.Incomplete, Figures: record.OnEverything, Text: "{record was|records were} read only in part"}
 
+var blankCount = record.Doubt{
+	Kind:    record.MissingUsage,
+	Figures: record.OnUsage,
+	Text:    "{call has|calls have} an empty count of input or output, so totals are too low",
+}
+
+// lacksOneCount reports whether the draft is a finished call that has just one of its input
+// and its output, though it must have had both.
+func (s *Builder) lacksOneCount() bool {
+	lacksInput := s.lacks(field.InputTokens)
+	if lacksInput == s.lacks(field.OutputTokens) || s.Flags.Has(record.Failed|record.Running) {
+		return false
+	}
+	return lacksInput || !strings.Contains(s.batch.Text(s.Model), "embed")
+}
+
 // leftOut returns the doubt about a value that could not be read.
 func leftOut(figures record.Figures) record.Doubt {
 	return record.Doubt{Kind: record.Incomplete, Figures: figures, Text: "{value|values} could not be read"}

@@ -71,7 +71,8 @@ func (s *Builder) doubtUnread(raise func(record.Doubt)) {
 
 // lacks reports whether the draft may be a model call, and has no value for a count or the cost.
 func (s *Builder) lacks(m field.Meaning) bool {
-	seemsCall := s.Kind.IsCall() || s.HasUsage() || s.Kind == record.KindNone && (s.Model != 0 || s.RequestModel != 0)
+	namesModel := s.Model != 0 || s.RequestModel != 0
+	seemsCall := s.Kind.IsCall() || s.HasUsage() || s.Kind == record.KindNone && namesModel
 	mayBeCall := seemsCall || s.Kind == record.KindNone || s.Kind == record.KindAgent
 	hasInput := s.Has(field.InputTokens) || s.Has(field.OutputTokens) && s.Has(field.TotalTokens)
 	hasOutput := s.Has(field.OutputTokens) || s.Has(field.InputTokens) && s.Has(field.TotalTokens) || s.Kind == record.KindEmbedding

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
+	"strconv"
 	"strings"
 	"time"
 
@@ -42,8 +43,8 @@ func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 		return yearFirstTime(text, zone)
 	case length > maxEpochDigits:
 		return 0, errNotTime
-	case length > 0 && rest == "":
-		if at, ok := compactTime(text, zone); ok && unit == 0 {
+	case length > 0 && (rest == "" || rest == ".0"):
+		if at, ok := compactTime(text[:length], zone); ok && unit == 0 {
 			return at, nil
 		}
 		return epochTime(whole, "", unit)
@@ -51,7 +52,7 @@ func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 		return epochTime(whole, rest[1:], unit)
 	}
 	if value, ok := Number(text); ok && value >= 0 && value < math.MaxInt64 {
-		return epochTime(uint64(value), "", unit)
+		return Time(strconv.FormatUint(uint64(value), 10), unit, zone)
 	}
 	return yearLastTime(text, zone)
 }

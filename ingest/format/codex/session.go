@@ -153,6 +153,7 @@ func (s *session) addToolCall(tool *record.Record, emit turns.Emit) {
 		s.turn.script = tool.ID
 	case "spawn_agent":
 		tool.Spawns = spawnKey(s.id, anyAgent)
+		tool.AddDoubt(s.symbols, record.AbsentSubAgent)
 	}
 	s.thread.Add(turns.Tool, tool, emit)
 }

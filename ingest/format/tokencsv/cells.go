@@ -2,6 +2,7 @@ package tokencsv
 
 import (
 	"strings"
+	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -44,10 +45,10 @@ func cellKindOfQuantity(quantity field.Quantity) cellKind {
 }
 
 // standardText rewrites a cell from the way that a spreadsheet writes it.
-func (l *layout) standardText(kind cellKind, cell string) string {
-	switch kind {
+func (l *layout) standardText(c *column, cell string) string {
+	switch c.cells {
 	case momentCells:
-		return l.standardDate(cell)
+		return l.standardDate(c, cell)
 	case decimalCells:
 		return l.standardDecimal(cell)
 	case countCells:
@@ -58,6 +59,22 @@ func (l *layout) standardText(kind cellKind, cell string) string {
 	case textCells:
 	}
 	return cell
+}
+
+var decimalPoint = record.Doubt{
+	Kind:    record.Assumed,
+	Figures: record.OnDuration,
+	Text:    "{row has|rows have} milliseconds such as 1.500 between semicolons; the point is read as a decimal point",
+}
+
+// mayHaveThousandsPoint reports whether a cell has milliseconds that a spreadsheet with
+// decimal commas may have written with their thousands marked.
+func (l *layout) mayHaveThousandsPoint(c *column, cell string) bool {
+	if l.separator != ';' || c.Meaning != field.Duration || c.Unit != time.Millisecond {
+		return false
+	}
+	whole, rest, _ := strings.Cut(cell, ".")
+	return len(rest) == 3 && len(whole) <= 3 && whole != "0"
 }
 
 // standardDecimal rewrites a number that has commas so that it has only a decimal point.

@@ -71,7 +71,7 @@ func cannotBeMonth(number string) bool { return len(number) == 2 && number > "12
 
 // standardDate rewrites what only a spreadsheet writes for a time. A date with slashes
 // becomes one with points, in which the day always comes first.
-func (l *layout) standardDate(cell string) string {
+func (l *layout) standardDate(c *column, cell string) string {
 	if l.dateOrder != unknownOrder {
 		if day, month, rest, ok := splitSlashedDate(cell); ok {
 			if l.dateOrder == monthFirst {
@@ -80,7 +80,7 @@ func (l *layout) standardDate(cell string) string {
 			return day + "." + month + "." + rest
 		}
 	}
-	if at, ok := l.serialDate(cell); ok {
+	if at, ok := l.serialDate(c, cell); ok {
 		return at.Format(time.DateTime)
 	}
 	return cell
@@ -96,9 +96,11 @@ const (
 
 var serialEpoch = time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 
-func (l *layout) serialDate(cell string) (time.Time, bool) {
+// serialDate reads a serial date. A whole number is one only in a column that is called a date.
+func (l *layout) serialDate(c *column, cell string) (time.Time, bool) {
 	hasFraction := len(cell) > serialDigits && (cell[serialDigits] == '.' || cell[serialDigits] == ',')
-	if !hasFraction {
+	isWholeDay := len(cell) == serialDigits && strings.Contains(plainName(c.Text), "date")
+	if !hasFraction && !isWholeDay {
 		return time.Time{}, false
 	}
 	days, ok := scalar.Number(l.standardDecimal(cell))

@@ -89,7 +89,7 @@ func (l *layout) isEmptyOrComment(row *csvscan.Row) bool {
 		return allEmpty(row.Cells)
 	}
 	hidesNumber := l.columns[0].cells != textCells && startsWithDigit(rest)
-	return hidesNumber || strings.HasPrefix(rest, " ") || !l.looksLikeCall(row)
+	return hidesNumber || strings.HasPrefix(rest, " ") || len(row.Cells) < l.neededCells
 }
 
 // decodeRow makes the draft of a row that is no header and no remark, if it can be read.
@@ -150,7 +150,10 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, m
 		c := &l.columns[i]
 		value := reader.Text(cell)
 		if mayHaveCommas || c.cells == momentCells {
-			value.Text = l.standardText(c.cells, cell)
+			value.Text = l.standardText(c, cell)
+			if l.mayHaveThousandsPoint(c, cell) {
+				s.Doubt(decimalPoint)
+			}
 		}
 		if detailed && (c.Meaning == field.None || c.cells == countCells) {
 			value.Type = scalar.TypeOf(value.Text)

@@ -45,6 +45,7 @@ func TestARowIsASumByEvidence(t *testing.T) {
 		{"stale", header + rows + "Total,,,250,25\n", 300, "do not add up"},
 		{"blank, of one row", header + first + ",,,100,10\n", 100, "may be another call"},
 		{"blank, and no sum", header + rows + ",,,7,7\n", 307, ""},
+		{"blank, and more than the sum", header + rows + ",,,400,40\n", 700, "may be a total"},
 		{"blank like the calls", header + ",a,,100,10\n,a,,200,20\n,a,,300,30\n", 600, ""},
 		{"a call that happens to add up", header + rows + "2026-12-03 19:03:00,writer,m,300,30\n", 600, ""},
 		{"an agent called sum", header + rows + "2026-12-03 19:03:00,sum,m,50,5\n", 350, ""},
@@ -61,9 +62,19 @@ func TestARowIsASumByEvidence(t *testing.T) {
 func TestAHashBeginsACommentOnlyOutsideAValue(t *testing.T) {
 	expectRows(t, []rowsCase{
 		{"a run", "run_id,model,input_tokens\n#41,m,1\nr,m,2\n", 3, ""},
+		{"a run with a bad count", "run_id,model,input_tokens\n#41,m,x1\nr,m,2\n", 2, "skipped"},
 		{"a remark", "run_id,model,input_tokens\n#since 2026, in order\nr,m,2\n", 2, ""},
 		{"a row put aside", "run_id,model,input_tokens\n# r,m,1\nr,m,2\n", 2, ""},
 		{"a time put aside", "ts,model,input_tokens\n#2026-12-03,m,1\n2026-12-03,m,2\n", 2, ""},
+	})
+}
+
+func TestCellsThatSpreadsheetsMakeAmbiguous(t *testing.T) {
+	expectRows(t, []rowsCase{
+		{"a serial day", "date,input_tokens\n46300,1\n", 1, ""},
+		{"or seconds", "ts,input_tokens\n46300,1\n", 1, "read as seconds"},
+		{"a point between semicolons", "input_tokens;latency_ms\n1;1.500\n", 1, "decimal point"},
+		{"a comma there", "input_tokens;latency_ms\n1;1.500,0\n", 1, ""},
 	})
 }
 

@@ -78,7 +78,7 @@ func (l *layout) fitOfLongRow(cells []string) fit {
 
 // suits reports whether a cell could be in a column of numbers or times.
 func (l *layout) suits(c *column, cell string) bool {
-	text := l.standardText(c.cells, cell)
+	text := l.standardText(c, cell)
 	switch {
 	case scalar.IsBlank(cell):
 		return true

@@ -138,6 +138,11 @@ var (
 		Figures: record.OnUsage | record.OnCount,
 		Text:    "{row is|rows are} left out as the total of the one row above, but may be another call",
 	}
+	mayBeSum = record.Doubt{
+		Kind:    record.Assumed,
+		Figures: record.OnUsage | record.OnCount,
+		Text:    "{row|rows} with no time or model may be a total, but is counted, since the rows above do not add up to it",
+	}
 	totalCounted = record.Doubt{
 		Kind:    record.Assumed,
 		Figures: record.OnUsage | record.OnCount,
@@ -164,6 +169,8 @@ func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
 			r.file.Doubt(unequalSum)
 		}
 		return
+	case r.all.rows > 1 && d.Usage.Tokens() >= r.all.input+r.all.output && signs == undescribed:
+		d.AddDoubt(r.file.Symbols, mayBeSum)
 	}
 	r.checkFirstRow(d.Usage, signs)
 	r.latestSigns = signs
