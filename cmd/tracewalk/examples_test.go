@@ -145,6 +145,9 @@ func TestHelpExamples(t *testing.T) {
 			if cmd.Name() == "tail" || strings.HasPrefix(command, "tracewalk run ") || strings.Contains(command, "--listen") || !strings.HasPrefix(command, "tracewalk ") {
 				continue // it never ends, or needs another program
 			}
+			if strings.HasPrefix(command, "tracewalk prices update") {
+				continue // it would use the network
+			}
 			output, status := w.run(command)
 			if status != 0 && (status != exitBroken || cmd.Name() != "check") || strings.Contains(output, "no span matches") {
 				t.Errorf("%s\nexits with %d:\n%s", command, status, output)
@@ -184,9 +187,18 @@ func expectParsable(t *testing.T, text string) {
 	}
 }
 
+// withSubcommands returns a command and all those below it, at any depth.
+func withSubcommands(cmd *cobra.Command) []*cobra.Command {
+	all := []*cobra.Command{cmd}
+	for _, sub := range cmd.Commands() {
+		all = append(all, withSubcommands(sub)...)
+	}
+	return all
+}
+
 func parseOnly(arguments []string) error {
 	root := newRootCommand()
-	for _, cmd := range append(root.Commands(), root) {
+	for _, cmd := range withSubcommands(root) {
 		cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
 			cmd.Flags().Visit(func(flag *pflag.Flag) {
 				if values, ok := flag.Value.(pflag.SliceValue); ok {

@@ -61,6 +61,7 @@ from the content. The explorer follows its inputs as they grow.`,
 		newDiffCommand(o),
 		newCheckCommand(o),
 		newRedactCommand(o),
+		newPricesCommand(o),
 		newFormatsTopic(),
 		newAssistantTopic(),
 	)

@@ -57,17 +57,20 @@ func (s *Builder) assignFinish(value Value, outranks bool) bool {
 }
 
 // reply is what a draft was given of a model's whole reply. It is searched only in Done,
-// and only if the other attributes leave the finish reason or the counts open.
+// and only if the other attributes leave the finish reason, the counts or the bill open.
 type reply struct {
 	tree        *fastjson.Value // if it came as a JSON value
 	hasText     bool            // it came as text, which is in the batch's replyText
+	hasBilling  bool            // that text seems to hold a billing fact
 	asksForTool bool
 }
 
 // keepReplyText copies a reply that is an object or a list, if it may be needed.
 func (s *Builder) keepReplyText(text string) {
 	isStructured := text[0] == '{' || text[0] == '[' || producer.IsReprWithUsage(text)
-	if isStructured && s.replyMayTell() {
+	hasBilling := isStructured && producer.MayHoldBilling(text)
+	if hasBilling || isStructured && s.replyMayTell() {
+		s.reply.hasBilling = hasBilling
 		s.batch.replyText = append(s.batch.replyText[:0], text...)
 		s.reply.hasText = true
 	}
@@ -90,7 +93,8 @@ func (s *Builder) deriveFromReply() {
 	if usage, _ := producer.ReplyUsage(s.reply.tree); usage != nil {
 		s.readCacheOfReply(s.batch.Value(usage).Text)
 	}
-	if s.reply == (reply{}) || !s.replyMayTell() {
+	mayHoldBilling := s.reply.hasBilling || s.reply.tree != nil
+	if s.reply == (reply{}) || !s.replyMayTell() && !mayHoldBilling {
 		return
 	}
 	if isCall := s.Kind.IsCall() || s.HasUsage(); !isCall {
@@ -109,12 +113,14 @@ func (s *Builder) deriveFromReply() {
 // finishInReply is a key that ranks below every key which gives a finish reason.
 var finishInReply = Key{Field: field.Field{Meaning: field.Finish, Rank: topRank - 1}}
 
-// readReply takes a reply's finish reason, and what the draft lacks of its counts.
+// readReply takes a reply's finish reason and billing facts, and what the draft lacks of its counts.
 func (s *Builder) readReply(v *fastjson.Value) {
 	if s.finishIsOpen() && producer.ScanReply(v, func(reason string) { s.assign(&finishInReply, Text(reason)) }) {
 		s.reply.asksForTool = true
 	}
 	usage, model := producer.ReplyUsage(v)
+	s.Fact("service_tier", v.Get("service_tier"))
+	s.Billing(usage)
 	switch {
 	case usage == nil:
 	case !s.HasUsage():
