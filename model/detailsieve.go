@@ -16,8 +16,8 @@ func (b *blockSieve) rulesOut(r *DetailReader, span Span) bool {
 	}
 	r.findRecords(span, withCopies)
 	// A raw response that was streamed has its words split among its records. Unlike a
-	// coding agent's call, which also has several, it names no service.
-	if len(r.links) > 1 && span.Kind().IsCall() && span.Labels().Service == 0 {
+	// coding agent's call, which also has several, its trace names no service.
+	if len(r.links) > 1 && span.Kind().IsCall() && span.Trace().Root().Labels().Service == 0 {
 		return false
 	}
 	for _, link := range r.links {

@@ -15,7 +15,9 @@ func (p *Phrase) Find(text string) (start, end int, found bool) {
 			return from, to, true
 		}
 		if !found {
-			start, end, found = from, to, true
+			start = from
+			end = to
+			found = true
 		}
 	}
 	return start, end, found
@@ -62,7 +64,8 @@ func splitsNumber(text string, start, end int) bool {
 	isDigitAt := func(i int) bool { return 0 <= i && i < len(text) && '0' <= text[i] && text[i] <= '9' }
 	isPointAt := func(i int) bool { return 0 <= i && i < len(text) && text[i] == '.' }
 	afterEscape := start >= len(`\u00a0`) && strings.HasPrefix(text[start-len(`\u00a0`):], `\u`)
-	atStart := isDigitAt(start) && !afterEscape && (isDigitAt(start-1) || isPointAt(start-1) && isDigitAt(start-2))
+	followsNumber := isDigitAt(start-1) || isPointAt(start-1) && isDigitAt(start-2)
+	atStart := isDigitAt(start) && followsNumber && !afterEscape
 	atEnd := isDigitAt(end-1) && (isDigitAt(end) || isPointAt(end) && isDigitAt(end+1))
 	return atStart || atEnd
 }

@@ -23,7 +23,8 @@ func messages(script string) string {
 	var list []any
 	for item := range strings.SplitSeq(script, "|") {
 		role, text, _ := strings.Cut(item, ":")
-		if tool, arguments, _ := strings.Cut(text, " "); role == "c" {
+		if role == "c" {
+			tool, arguments, _ := strings.Cut(text, " ")
 			function := map[string]string{"name": tool, "arguments": arguments}
 			list = append(list, map[string]any{"role": "assistant", "tool_calls": []any{map[string]any{"function": function}}})
 		} else {

@@ -9,13 +9,14 @@
 //   - shapes.go, parts.go and documents.go find the messages in a value.
 //   - exchange.go chooses, among a span's fields, what went in and what came out.
 //   - layout.go divides a message into prose, code, JSON and diffs, to be drawn.
+//   - hit.go finds the words around a phrase that a search matched.
 //
 // A run's content:
 //
 //   - reader.go reads the spans of a session, and conversation.go declares the result.
 //   - walk.go visits the spans in order; steps.go and wrappers.go say what each adds.
 //   - builder.go holds the entries until their order is final.
-//   - history.go and thread.go tell the new messages of a prompt from those that were sent before,
-//     and system.go tells a new system prompt from a slight change to an old one.
+//   - history.go and thread.go tell the new messages of a prompt from those that were
+//     sent before, and system.go tells a new system prompt from a slight change to an old one.
 //   - origin.go follows a phrase, and difference.go compares two conversations.
 package conversation

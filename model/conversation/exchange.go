@@ -180,7 +180,8 @@ func IsWithheld(text string) bool {
 	}
 	word := strings.ToLower(strings.Trim(text, `"_*<>[] `))
 	isMarked := len(word) < len(strings.TrimSpace(text)) || text == "REDACTED"
-	return word == "" && text != "[]" || word == "null" || isMarked && slices.Contains([]string{"redacted", "hidden", "masked", "omitted"}, word)
+	isEmpty := word == "" && text != "[]" || word == "null"
+	return isEmpty || isMarked && slices.Contains([]string{"redacted", "hidden", "masked", "omitted"}, word)
 }
 
 func callID(detail record.Detail) string {

@@ -245,8 +245,8 @@ func (p *parser) readBody(v *value, role Role) (messages []*Message) {
 func joinTexts(texts []string) string {
 	var joined strings.Builder
 	for i, text := range texts {
-		goesOn := i == 0 || strings.ContainsAny(text[:1], " \n.,;:") || strings.HasSuffix(texts[i-1], " ") || strings.HasSuffix(texts[i-1], "\n")
-		if !goesOn {
+		goesOn := strings.ContainsAny(text[:1], " \n.,;:")
+		if i > 0 && !goesOn && strings.TrimRight(texts[i-1], " \n") == texts[i-1] {
 			joined.WriteByte('\n')
 		}
 		joined.WriteString(text)

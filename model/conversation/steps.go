@@ -156,7 +156,8 @@ func (b *builder) addDocuments(at place, documents []*Message) {
 			continue
 		}
 		at.scope.documents[m.Hash] = true
-		if n := b.add(at, m); call != nil {
+		n := b.add(at, m)
+		if call != nil {
 			n.cameFrom(call)
 		}
 	}

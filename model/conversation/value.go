@@ -104,7 +104,8 @@ func (v *value) put(path string, leaf *value) {
 	for depth := 0; path != ""; depth++ {
 		key, rest, _ := strings.Cut(path, ".")
 		if depth == deepest {
-			key, rest = path, ""
+			key = path
+			rest = ""
 		}
 		v = v.child(key)
 		path = rest

@@ -60,7 +60,8 @@ func (t transcriptDrawer) speech(p *document.Page, speech document.Speech) {
 	speaker := termtext.Truncate(speech.Speaker.Text, widestSpeaker)
 	for i, line := range lines {
 		start := t.Paint(termtext.Muted, guides) + t.Paint(speech.Speaker.Tone, speaker) + termtext.Spaces(t.speakerWidth-termtext.Width(speaker))
-		switch cost := t.Paint(termtext.Muted, speech.Cost); {
+		cost := t.Paint(termtext.Muted, speech.Cost)
+		switch {
 		case speech.Cost == "":
 		case t.Width > 0 && i == 0:
 			line += termtext.Spaces(t.room(taken)-termtext.Width(line)+t.costWidth-termtext.Width(speech.Cost)) + cost
