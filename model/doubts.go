@@ -130,6 +130,5 @@ func (s Span) LacksUsage() bool {
 	if source := s.PriceSource(); source == UnpricedUnit || source == PriceResponseCache {
 		return false // it needs no tokens
 	}
-	wasStopped := s.Finish() == record.FinishError || s.Finish() == record.FinishFiltered
-	return !s.Running() && !s.Failed() && !wasStopped
+	return !s.Running() && !s.Failed() && s.Finish() != record.FinishFiltered
 }

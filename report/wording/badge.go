@@ -65,8 +65,6 @@ func finishBadge(span model.Span) termtext.Badge {
 		return wordBadge(SignTruncated, word, "length", termtext.Warning)
 	case record.FinishFiltered:
 		return wordBadge(SignFiltered, word, "filtered", termtext.Warning)
-	case record.FinishError:
-		return wordBadge(SignError, word, "error", termtext.Error)
 	default:
 		return termtext.Badge{Text: termtext.Clip(word, badgeWordWidth), Tone: termtext.Muted}
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
@@ -130,9 +129,6 @@ func failure(span model.Span) string { return stepName(span) + " failed" + reaso
 // reason is ": " and why a span failed, or "" if it gives no more than "error".
 func reason(span model.Span) string {
 	cause := span.ErrorType()
-	if span.Finish() == record.FinishError {
-		cause = cmp.Or(cause, span.FinishWord())
-	}
 	if cause == "" || strings.EqualFold(cause, "error") {
 		return ""
 	}

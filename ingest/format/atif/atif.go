@@ -103,6 +103,9 @@ func (t *trajectory) decodeStep(step *fastjson.Value, key record.Key) {
 	switch {
 	case !isAgent(step):
 		s := t.begin(step, key, record.KindEvent)
+		if jsontree.String(step, "source") == "user" {
+			s.Kind = record.KindTurn
+		}
 		s.SetJSON(field.Name, step.Get("source"))
 		s.DetailMessage(reader.InputKey, jsontree.String(step, "source"), step.Get("message"))
 		s.Done()

@@ -21,7 +21,7 @@ func TestStepsToolsAndSubAgents(t *testing.T) {
 	snapshot := ingesttest.Text(t, trajectory, trajectory).Snapshot
 	ingesttest.Expect(t, snapshot, `
 fixer [agent] 3s
-  user [event]
+  user [turn]
   chat gpt-4.1 [chat] 1000>10
   bash [tool] "ls"
   helper [agent]
