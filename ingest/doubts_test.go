@@ -118,8 +118,10 @@ func TestUsageThatIsLacking(t *testing.T) {
 
 		span + `"tokens": 9}` + "\n" + span + `"input_tokens": 5, "output_tokens": 4}`: "",
 
-		span + `"input_tokens": null, "output_tokens": 4}`:                              "an empty count",
-		span + `"input_tokens": 4, "output_tokens": "NaN"}`:                             "an empty count",
+		span + `"input_tokens": null, "output_tokens": 4}`:                              "the count of input or",
+		span + `"output_tokens": 4}`:                                                    "the count of input or",
+		span + `"output_tokens": 4}` + "\n" + span + `"input_tokens": 3}`:               "",
+		span + `"input_tokens": 4, "output_tokens": "NaN"}`:                             "the count of input or",
 		span + `"input_tokens": 4, "output_tokens": null, "total_tokens": 4}`:           "",
 		span + `"input_tokens": 4, "output_tokens": null, "error": "boom"}`:             "",
 		span + `"input_tokens": 4, "output_tokens": null, "model": "nomic-embed-text"}`: "",

@@ -110,8 +110,8 @@ func (s Span) settles(doubt record.Doubt) bool {
 		return s.HasChildren() || s.Running() || s.Failed()
 	case record.EarlyOutput.Text:
 		return !s.IsCall() || s.Usage().Output > record.MaxEarlyOutput || s.Labels().FinishWord != 0
-	case record.OnlyTotal.Text:
-		if s.Usage().Output > 0 {
+	case record.OnlyTotal.Text, record.OneCount.Text:
+		if s.Usage().Input > 0 && s.Usage().Output > 0 {
 			return true
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Done finishes the draft, deriving the fields that were not given from those that were.
@@ -46,8 +47,8 @@ func (s *Builder) Done() bool {
 		s.addAdvisorCalls()
 	}
 	s.doubtUnread(s.Doubt)
-	if s.hasBlankCount && s.lacksOneCount() {
-		s.Doubt(blankCount)
+	if s.lacksOneCount() {
+		s.Doubt(record.OneCount)
 	}
 	return true
 }

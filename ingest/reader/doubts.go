@@ -53,17 +53,16 @@ var SkippedRecord = record.Doubt{Kind: record.Skipped, Figures: record.OnEveryth
 
 var partlyRead = record.Doubt{Kind: record.Incomplete, Figures: record.OnEverything, Text: "{record was|records were} read only in part"}
 
-var blankCount = record.Doubt{
-	Kind:    record.MissingUsage,
-	Figures: record.OnUsage,
-	Text:    "{call has|calls have} an empty count of input or output, so totals are too low",
-}
-
 // lacksOneCount reports whether the draft is a finished call that has just one of its input
-// and its output, though it must have had both.
+// and its output, though it must have had both. Every call has input, but only an empty value
+// shows that there should be output.
 func (s *Builder) lacksOneCount() bool {
+	hasOnlyOutput := s.isFlat && s.Usage.Input == 0 && s.Usage.Output > 0
+	if !s.hasBlankCount && !hasOnlyOutput || s.Flags.Has(record.Failed|record.Running) {
+		return false
+	}
 	lacksInput := s.lacks(field.InputTokens)
-	if lacksInput == s.lacks(field.OutputTokens) || s.Flags.Has(record.Failed|record.Running) {
+	if lacksInput == s.lacks(field.OutputTokens) {
 		return false
 	}
 	return lacksInput || !strings.Contains(s.batch.Text(s.Model), "embed")

@@ -11,6 +11,14 @@ var OnlyTotal = Doubt{
 	Text:    "{call has|calls have} only a total of tokens, which is counted as input",
 }
 
+// OneCount is the doubt about a call that has its input or its output, but not both. Another
+// report of the call may have the other.
+var OneCount = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnUsage,
+	Text:    "{call lacks|calls lack} the count of input or of output, so totals are too low",
+}
+
 // EarlyOutput is the doubt about a call whose output was counted as its reply began. A later
 // line may have the final count.
 var EarlyOutput = Doubt{
