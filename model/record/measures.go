@@ -28,6 +28,9 @@ func (a Amount) Word() Symbol { return Symbol(a) }
 // All yields the measures that are known, in the order of the table.
 func (m *Measures) All() iter.Seq2[field.Measure, Amount] {
 	return func(yield func(field.Measure, Amount) bool) {
+		if *m == (Measures{}) {
+			return // most records have none, and this is quicker than the loop
+		}
 		for measure, amount := range m {
 			if amount != 0 && !yield(field.Measure(measure), amount) {
 				return
