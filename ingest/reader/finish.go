@@ -90,9 +90,6 @@ func (s *Builder) finishIsOpen() bool {
 
 // deriveFromReply searches a model call's reply for what no attribute said.
 func (s *Builder) deriveFromReply() {
-	if usage, _ := producer.ReplyUsage(s.reply.tree); usage != nil {
-		s.readCacheOfReply(s.batch.Value(usage).Text)
-	}
 	mayHoldBilling := s.reply.hasBilling || s.reply.tree != nil
 	if s.reply == (reply{}) || !s.replyMayTell() && !mayHoldBilling {
 		return
@@ -141,6 +138,7 @@ func (s *Builder) takeCacheFrom(usage *fastjson.Value) {
 		counts.Attributes("usage.", usage)
 		counts.Done()
 	})
+	s.Flags |= reported.Flags & record.NoCacheRead
 	whole := reported.Usage
 	cache := whole.CacheRead + whole.CacheWrite
 	sameInput := s.Usage.Input == whole.Input || s.Usage.Input == whole.Input-cache

@@ -17,7 +17,6 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 	switch key.Handling {
 	case field.Reply:
 		s.keepReplyText(value.Text)
-		s.readCacheOfReply(value.Text)
 	case field.ToolRequest:
 		if value.Text != "[]" {
 			s.reply.asksForTool = true

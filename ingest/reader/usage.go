@@ -106,14 +106,6 @@ func (s *Builder) assignCount(key *Key, text string) bool {
 	return true
 }
 
-// readCacheOfReply takes a count of no cached tokens from a reply or its usage, since
-// libraries leave a zero out of their attributes.
-func (s *Builder) readCacheOfReply(json string) {
-	if !s.Has(field.CacheRead) && producer.SaysNoCacheRead(json) {
-		s.Flags |= record.NoCacheRead
-	}
-}
-
 // refuseCount makes Done drop the draft, and reports the first count that cannot be right.
 func (s *Builder) refuseCount(what, text string, cause error) {
 	if !s.hasBadCount {

@@ -36,6 +36,8 @@ type lineState struct {
 	writtenMeasures [field.MeasureCount]bool
 	// countsInDoubt says that a dropped value may have borne on the counts.
 	countsInDoubt bool
+	// hasCost says that the line gives a cost. Even one of zero can bear on the price.
+	hasCost bool
 	// repeated has the values of the user's own keys under the keys that --field gave for them,
 	// so that the copy reads the same without it.
 	repeated jsonwrite.Buffer
@@ -96,7 +98,7 @@ func (w *lineWriter) beginRestatedLine(r *record.Record, line *fastjson.Value) {
 	for key, count := range counts(r) {
 		w.out.Key(key).Int(int64(count))
 	}
-	if r.Cost != 0 {
+	if r.Cost != 0 || w.hasCost {
 		w.out.Key(costKey)
 		w.out = strconv.AppendFloat(w.out, r.Cost, 'g', -1, 64)
 	}
@@ -142,6 +144,7 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	m := key.Meaning
 	isSpending := m.IsCount() || m.IsCost() || m == field.Finish
 	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey
+	w.hasCost = w.hasCost || m.IsCost() && v.Type() != fastjson.TypeNull
 	mappedTo := field.MappedTo(path)
 	isMisleading := mappedTo == field.Nothing && !w.policy.Keeps(path)
 	if isRewritten || isMisleading || isSpending && w.portion == withoutCounts {

@@ -169,7 +169,8 @@ func TestACacheCountOfZeroIsToldFromNone(t *testing.T) {
 	for members, want := range map[string]bool{
 		`"output":"PRIVATE"`: false,
 		`"cached_tokens":0`:  true,
-		`"cached_tokens":3`:  true,
+		`"finish_reason":"length","output.value":"{\"usage\": {\"cache_read_input_tokens\": 0}}"`: true,
+		`"cached_tokens":3`: true,
 		`"output":{"usage":{"prompt_tokens_details":{"cached_tokens":0}}}`:                         true,
 		`"output.value":"{\"text\":\"PRIVATE \\\"cached_tokens\\\": 0\",\"usage\":{\"total\":5}}"`: false,
 	} {
@@ -209,6 +210,15 @@ func TestACopyHasTheDoubtsOfItsOriginal(t *testing.T) {
 	for shape, copied := range copiesOf(t, update) {
 		if reopened := ingesttest.Text(t, copied); !slices.Equal(doubts(reopened), want) || reopened.Skipped > 0 {
 			t.Errorf("%s has the doubts %q, want %q:\n%s", shape, doubts(reopened), want, copied)
+		}
+	}
+}
+
+func TestACostOfZeroSurvivesWhereCountsAreRestated(t *testing.T) {
+	update := ingesttest.Text(t, steps(`"model":"gpt-4o","cache_hit":true,"spend":0,"response_data":"PRIVATE","in_tokens":4000`))
+	for shape, copied := range copiesOf(t, update) {
+		if source := lastSpan(t, copied).PriceSource(); source != model.PriceResponseCache {
+			t.Errorf("in %s its price is %v:\n%s", shape, source, copied)
 		}
 	}
 }
