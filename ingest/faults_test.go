@@ -174,18 +174,6 @@ func TestFilesGivenByMistake(t *testing.T) {
 	}
 }
 
-func TestAFullStoreSaysSo(t *testing.T) {
-	var text strings.Builder
-	for i := range 100 {
-		fmt.Fprintf(&text, `{"trace_id":"t%d","span_id":"s","input_tokens":1}`+"\n", i)
-	}
-	update := follow(t, pipeline.Options{SpanLimit: 40}, pipeline.Pipe("stdin", strings.NewReader(text.String())))
-	said := slices.ContainsFunc(update.Status, func(line string) bool { return strings.Contains(line, "at most 40 spans") })
-	if update.Snapshot.Totals().Input != 100 || update.Snapshot.Len() > 40 || !said {
-		t.Errorf("%+v, %q", update.Snapshot.Totals(), update.Status)
-	}
-}
-
 type readerFunc func([]byte) (int, error)
 
 func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

@@ -1,7 +1,6 @@
 package model_test
 
 import (
-	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -135,29 +134,5 @@ func TestLongRunJoinsEveryRow(t *testing.T) {
 	}
 	if totals := modeltest.Snapshot(spans...).Totals(); totals.Calls != calls || totals.Input != 10*calls {
 		t.Errorf("%+v", totals)
-	}
-}
-
-func TestSpanLimit(t *testing.T) {
-	full := modeltest.NewStore(model.Options{SpanLimit: 1})
-	full.Add(span{ID: "a"})
-	if err := full.Upsert(full.Record(span{ID: "b"})); !errors.As(err, new(model.LimitError)) {
-		t.Errorf("a full store says %v", err)
-	}
-
-	const limit, traces = 1000, 3000
-	live := modeltest.NewStore(model.Options{SpanLimit: limit, DropOldest: true})
-	first := live.Add(span{Trace: "running", ID: "a", Start: second, Flags: record.Running}, span{Trace: "old", ID: "a", Name: "old", In: 2})
-	var last *model.Snapshot
-	for i := range traces {
-		id := fmt.Sprint(i)
-		last = live.Add(span{Trace: id, ID: "root", Run: "run" + id}, span{Trace: id, ID: "call", Parent: "root", In: 2, Out: 1, Call: id},
-			ledgerRow("r", "run"+id, "", 2, 1, second))
-	}
-	if totals := last.Totals(); totals.Calls != traces+1 || totals.Input != 2*traces+2 || last.Len() > limit/2 || last.Dropped().Traces == 0 {
-		t.Errorf("%d traces are held, of %+v", last.Len(), totals)
-	}
-	if _, ok := last.Locate(byName(t, first, "old").Handle()); ok || last.Trace(0).ID() != "running" {
-		t.Error("the wrong traces were dropped")
 	}
 }

@@ -8,8 +8,8 @@
 // The files, in the order that a record passes through them:
 //
 //   - Storing: store.go, with entry.go, measures.go and origins.go for a record's stored
-//     form and storedtrace.go for its trace. lookup.go, withdraw.go and evict.go find
-//     records and take them out.
+//     form and storedtrace.go for its trace. lookup.go and withdraw.go find records
+//     and take them out. size.go and turnover*.go keep an endless reading within memory.
 //   - Taking a snapshot: publish.go lists the passes. The join*.go files relate records
 //     with different ids, the link*.go files give a trace its shape, and the derive*.go files
 //     work out what follows from that shape. The result is a tree (tree.go).

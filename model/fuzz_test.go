@@ -21,9 +21,7 @@ func FuzzSeal(f *testing.F) {
 			t.Errorf("%+v came back as %+v", r, again)
 		}
 		for _, object := range []record.Record{r, {Trace: r.Trace, ID: 2, Parent: r.ID}, r} {
-			if err := store.Upsert(&object); err != nil {
-				t.Fatal(err)
-			}
+			store.Upsert(&object)
 		}
 		for trace := range store.Snapshot().Traces() {
 			for span := range trace.Spans() {

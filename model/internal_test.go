@@ -33,9 +33,7 @@ func TestATraceNamesEachOfManyRunsOnce(t *testing.T) {
 func TestASpanTakesRoomOnlyForTheMeasuresThatItHas(t *testing.T) {
 	s := NewStore(Options{})
 	for _, r := range []record.Record{{ID: 1}, {ID: 2, Measures: record.Measures{1: 7}}, {ID: 2, Measures: record.Measures{1: 7}}} {
-		if err := s.Upsert(&r); err != nil {
-			t.Fatal(err)
-		}
+		s.Upsert(&r)
 	}
 	// Each array has an item at 0 that stands for none.
 	if s.measures.Len() != 1+2 || s.rare.Len() != 1 {

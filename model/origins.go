@@ -11,10 +11,10 @@ type originLink struct {
 
 // rememberFile keeps which file an origin's block is from, which entries leave out.
 func (s *Store) rememberFile(origin record.Origin) {
-	for int(origin.Block) >= len(s.fileOfBlock) {
-		s.fileOfBlock = append(s.fileOfBlock, 0)
+	if origin.Block != s.lastBlock {
+		s.lastBlock = origin.Block
+		s.fileOfBlock[origin.Block] = origin.File
 	}
-	s.fileOfBlock[origin.Block] = origin.File
 }
 
 // addOrigin keeps where a further part of a span was read.

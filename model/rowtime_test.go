@@ -13,9 +13,7 @@ func TestAStepWithOnlyAnEndTakesItsRowsDuration(t *testing.T) {
 	store := modeltest.NewStore(model.Options{})
 	step := store.Record(modeltest.Span{Trace: "run", Run: "run", ID: "step", Agent: "planner", In: 412, Out: 41, End: 10 * time.Second})
 	step.Start = 0
-	if err := store.Upsert(step); err != nil {
-		t.Fatal(err)
-	}
+	store.Upsert(step)
 	snapshot := store.Add(modeltest.Span{
 		Trace: "run", Run: "run", ID: "row", Agent: "planner", In: 412, Out: 41, Flags: record.LedgerRow,
 		Start: 6 * time.Second, End: 9 * time.Second,

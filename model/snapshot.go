@@ -62,10 +62,10 @@ func (s *Snapshot) ChangedSince(earlier *Snapshot) iter.Seq[Trace] {
 	}
 }
 
-// Totals sums everything that was read, dropped traces included.
+// Totals sums everything that was read, dropped spans included.
 func (s *Snapshot) Totals() Totals { return s.totals }
 
-// Dropped sums the traces that were dropped to stay within the span limit.
+// Dropped sums the spans that turnovers have dropped. Its Traces are those that are gone whole.
 func (s *Snapshot) Dropped() Totals { return s.dropped }
 
 // Text returns the text of a symbol in a span's Labels or Scope.

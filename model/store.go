@@ -1,34 +1,18 @@
 package model
 
 import (
-	"fmt"
-
 	"github.com/tracewalk/tracewalk/internal/chunked"
 	"github.com/tracewalk/tracewalk/internal/intern"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// MaxSpans is how many spans a store holds unless Options says otherwise.
-const MaxSpans = 20_000_000
-
 // Options are what a store is given from outside.
 type Options struct {
 	Pricer  Pricer         // nil leaves every call unpriced
 	Content record.Content // nil leaves every span without details
-	// SpanLimit replaces MaxSpans. At the limit Upsert fails, unless DropOldest
-	// lets it drop the oldest finished traces and keep only their totals.
-	SpanLimit  int
-	DropOldest bool
 	// Live has each snapshot index the texts of its ids, so that no reader waits for that.
 	Live bool
-}
-
-// LimitError says that a store is full.
-type LimitError struct{ Limit int }
-
-func (e LimitError) Error() string {
-	return fmt.Sprintf("the input has more than %d spans, the most that tracewalk holds in memory; open fewer files at a time", e.Limit)
 }
 
 // Store keeps what was read. Only one goroutine may use it.
@@ -40,16 +24,15 @@ type Store struct {
 	entries     chunked.Versioned[Handle, entry]
 	rare        chunked.Versioned[uint32, rareParts]
 	measures    chunked.Versioned[measuresIndex, uint32]
-	spanCount   int // entries that have not been dropped or withdrawn
-	fileOfBlock []uint32
+	fileOfBlock map[uint32]uint32
+	lastBlock   uint32 // the one last put in fileOfBlock
 	repeats     count.Repeats
 	inputDoubts record.Doubts
 
 	// Their traces.
-	traces    chunked.Versioned[TraceKey, storedTrace] // never frozen
-	keyByID   traceKeys
-	lastTrace TraceKey   // that of the last record
-	changed   []TraceKey // since the last snapshot
+	traces  chunked.Versioned[TraceKey, storedTrace] // never frozen
+	keyByID traceKeys
+	changed []TraceKey // since the last snapshot
 
 	// What the joins need to know.
 	responses responseIndex
@@ -59,15 +42,12 @@ type Store struct {
 	// What snapshots have derived.
 	trees        []*tree // by TraceKey, the tree that shows each trace
 	tariffs      tariffCache
-	dropped      Totals // of the traces that made way for newer ones
+	dropped      Totals // of the spans that made way for newer ones
 	lastSnapshot *Snapshot
 }
 
 // NewStore returns an empty store.
 func NewStore(options Options) *Store {
-	if options.SpanLimit == 0 {
-		options.SpanLimit = MaxSpans
-	}
 	s := &Store{
 		tables: tables{
 			symbols: record.NewSymbols(),
@@ -75,15 +55,16 @@ func NewStore(options Options) *Store {
 			scopes:  intern.New((*record.Scope).Hash),
 			origins: new(chunked.Stable[originLink]),
 		},
-		options:   options,
-		entries:   chunked.NewVersioned[Handle, entry](),
-		rare:      chunked.NewVersioned[uint32, rareParts](),
-		measures:  chunked.NewVersioned[measuresIndex, uint32](),
-		traces:    chunked.NewVersioned[TraceKey, storedTrace](),
-		responses: newResponseIndex(),
-		subAgents: newSubAgentIndex(),
-		ledger:    newLedgerIndex(),
-		tariffs:   tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
+		options:     options,
+		entries:     chunked.NewVersioned[Handle, entry](),
+		rare:        chunked.NewVersioned[uint32, rareParts](),
+		measures:    chunked.NewVersioned[measuresIndex, uint32](),
+		traces:      chunked.NewVersioned[TraceKey, storedTrace](),
+		fileOfBlock: map[uint32]uint32{},
+		responses:   newResponseIndex(),
+		subAgents:   newSubAgentIndex(),
+		ledger:      newLedgerIndex(),
+		tariffs:     tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
 	}
 	s.origins.Add(originLink{}) // so that link 0 is "none"
 	return s
@@ -92,15 +73,9 @@ func NewStore(options Options) *Store {
 // Symbols is the table that records for this store must take their symbols from.
 func (s *Store) Symbols() *record.Symbols { return s.symbols }
 
-// SpanLimit is how many spans the store holds at most.
-func (s *Store) SpanLimit() int { return s.options.SpanLimit }
-
 // Upsert adds r, or merges it into the span that it is a copy or a part of. It changes the
 // ID of an anonymous record that repeats one of its own file.
-func (s *Store) Upsert(r *record.Record) error {
-	if s.spanCount >= s.options.SpanLimit && !s.makeRoom() {
-		return LimitError{s.options.SpanLimit}
-	}
+func (s *Store) Upsert(r *record.Record) {
 	s.rememberFile(r.Origin)
 	key := s.findOrAddTrace(r.Trace)
 	h := s.findCopy(key, r)
@@ -115,7 +90,6 @@ func (s *Store) Upsert(r *record.Record) error {
 	if r.Spawns != 0 || r.SpawnedBy != 0 {
 		s.indexForSubAgents(key, h, r)
 	}
-	return nil
 }
 
 // findCopy returns the span that r is a copy or a part of, or 0.
@@ -137,7 +111,6 @@ func (s *Store) insert(key TraceKey, r *record.Record) Handle {
 	e.block = r.Origin.Block
 	e.index = r.Origin.Index
 	s.pack(h, e, r)
-	s.spanCount++
 	s.addMember(key, h, r.Flags)
 	return h
 }

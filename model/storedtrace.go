@@ -76,7 +76,6 @@ func (s *Store) findOrAddTrace(id record.Symbol) TraceKey {
 	if key == 0 {
 		key = s.addTrace(id)
 	}
-	s.lastTrace = key
 	return key
 }
 

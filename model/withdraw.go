@@ -30,5 +30,4 @@ func (s *Store) Withdraw(file uint32, refs []Ref) {
 	for key := range traces {
 		s.removeMembers(key, func(h Handle) bool { return withdrawn[h] })
 	}
-	s.spanCount -= len(withdrawn)
 }

@@ -24,6 +24,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/tui/live"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -37,6 +38,7 @@ type app struct {
 
 	tabs      []tab
 	tree      *tree.View
+	live      *live.View
 	openTab   Tab
 	tabChosen bool        // the data or the user has chosen a tab, so new data leaves it open
 	crossings []crossing  // that esc goes back through, the latest last
@@ -50,6 +52,7 @@ type app struct {
 
 	commands      []tea.Cmd // for Bubble Tea, once the present message is handled
 	tickScheduled bool
+	updatesPaused bool  // see resumeUpdates
 	err           error // why the inputs ended the explorer
 }
 
@@ -63,6 +66,7 @@ func newApp(options Options) *app {
 		env.Theme = theme.Plain()
 	}
 	a := &app{options: options, env: env, message: options.Welcome}
+	a.live = live.New(env, options.Rules)
 	a.addTabs()
 	return a
 }
@@ -132,6 +136,7 @@ func (a *app) handle(msg tea.Msg) {
 	case tick:
 		a.tickScheduled = false
 	}
+	a.resumeUpdates()
 	a.serveRequests()
 	a.handlePendingKeys()
 }

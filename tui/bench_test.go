@@ -43,9 +43,7 @@ func shapedStore(place func(int) (int, int)) *modeltest.Store {
 		if i%100_000 == 99_999 {
 			s.Error = "timeout"
 		}
-		if err := store.Upsert(store.Record(s)); err != nil {
-			panic(err)
-		}
+		store.Upsert(store.Record(s))
 	}
 	return store
 }

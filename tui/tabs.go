@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/tui/live"
 	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
 	"github.com/tracewalk/tracewalk/tui/tree"
@@ -33,7 +32,7 @@ func (a *app) addTabs() {
 	a.tabs = []tab{
 		{"Traces", traces.New(a.env)},
 		{"Tree", a.tree},
-		{"Live", live.New(a.env, a.options.Rules)},
+		{"Live", a.live},
 		{"Stats", stats.New(a.env, a.options.Assumptions)},
 	}
 	a.openTab = Traces

@@ -35,13 +35,21 @@ func (a *app) receive(update Update) {
 		a.schedule(tea.Quit)
 		return
 	}
-	a.awaitUpdate()
 	a.setStatus(update.Status)
+	a.updatesPaused = update.Turnover != nil
+	if a.updatesPaused {
+		a.crossTurnover()
+	} else {
+		a.awaitUpdate()
+	}
 	a.resizeView()
 	for _, tab := range a.tabs {
 		if observer, ok := tab.view.(view.Observer); ok {
 			observer.Observe()
 		}
+	}
+	if update.Turnover != nil && a.env.History != nil {
+		a.env.History = update.Turnover.After // the earlier one would keep the old store in memory
 	}
 	a.openRequestedTrace()
 	a.openTabForData()
@@ -62,9 +70,6 @@ func (a *app) setStatus(next view.Status) {
 		grew = next.Snapshot != next.History
 	default:
 		next.History = previous.History
-		if next.Snapshot.Dropped().Traces > 0 {
-			next.History = nil // it would keep the dropped traces in memory
-		}
 		grew = next.Snapshot != previous.Snapshot
 	}
 	if grew {

@@ -64,6 +64,7 @@ func (f *explorerFeed) adapt(update pipeline.Update) tui.Update {
 	status := view.Status{
 		Snapshot:   update.Snapshot,
 		History:    update.History,
+		Turnover:   update.Turnover,
 		Read:       update.Read,
 		Total:      update.Size,
 		Loaded:     update.Loaded,

@@ -23,6 +23,7 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/tracewalk/tracewalk/internal/memlimit"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
@@ -40,6 +41,7 @@ type exitError int
 func (e exitError) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 func main() {
+	memlimit.Keep(memlimit.Usable())
 	os.Exit(run())
 }
 

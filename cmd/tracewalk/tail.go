@@ -11,9 +11,13 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/internal/memlimit"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/report"
 )
+
+// tailLimits keep tail small, since it only needs the spans that may still change.
+var tailLimits = pipeline.Limits{Memory: 240 << 20, Spans: 100_000, Content: 1 << 30, KeepsContent: true}
 
 func newTailCommand(o *options) *cobra.Command {
 	var s selector
@@ -42,7 +46,11 @@ are pipes that have ended.`,
 }
 
 func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, lines string) error {
-	monitor, err := o.newMonitor(cmd, s, lines)
+	history, err := parseLineCount(lines)
+	if err != nil {
+		return err
+	}
+	monitor, err := o.newMonitor(cmd, s, history)
 	if err != nil {
 		return err
 	}
@@ -62,10 +70,12 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 	ctx, stop := untilInterrupted(cmd.Context())
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second ctrl+c ends a write that is stuck
-	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
+	memlimit.Keep(tailLimits.Memory)
+	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true, Limits: tailLimits}, sources...)
 	defer session.Close()
 
 	printer := &tailPrinter{cmd: cmd, inputs: inputs, out: report.Tail{Output: o.output(cmd)}, monitor: monitor, selector: s}
+	printer.history.limit = history
 	for update := range session.Updates() {
 		if err := printer.handle(ctx, update); err != nil {
 			return err
@@ -74,14 +84,20 @@ func (o *options) runTail(cmd *cobra.Command, inputs []string, s *selector, line
 	return nil
 }
 
-// newMonitor returns what decides which spans and alerts are new. lines is the value of -n.
-func (o *options) newMonitor(cmd *cobra.Command, s *selector, lines string) (*live.Monitor, error) {
-	history, err := strconv.Atoi(lines)
+// parseLineCount reads the value of -n.
+func parseLineCount(lines string) (int, error) {
 	if lines == "all" {
-		history = live.All
-	} else if err != nil || history < 0 {
-		return nil, fmt.Errorf("-n: %q is not a count of lines, or \"all\"", lines)
+		return live.All, nil
 	}
+	count, err := strconv.Atoi(lines)
+	if err != nil || count < 0 {
+		return 0, fmt.Errorf("-n: %q is not a count of lines, or \"all\"", lines)
+	}
+	return count, nil
+}
+
+// newMonitor returns what decides which spans and alerts are new. history is the value of -n.
+func (o *options) newMonitor(cmd *cobra.Command, s *selector, history int) (*live.Monitor, error) {
 	if err := s.parse(); err != nil {
 		return nil, err
 	}

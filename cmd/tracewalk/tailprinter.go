@@ -31,6 +31,7 @@ type tailPrinter struct {
 	out      report.Tail
 	monitor  *live.Monitor
 	selector *selector
+	history  tailHistory
 
 	begun         bool     // the first update has been printed
 	saidWaiting   bool     // the user has been told that there is no trace yet
@@ -47,13 +48,17 @@ func (t *tailPrinter) handle(ctx context.Context, update pipeline.Update) error 
 		return update.Err
 	}
 	interruptedWhileLoading := ctx.Err() != nil && !t.begun && update.History == nil
-	if !update.Loaded || interruptedWhileLoading {
+	if interruptedWhileLoading || !update.Loaded && update.Turnover == nil {
 		return nil
+	}
+	if !update.Loaded {
+		return t.crossInHistory(update.Turnover.Masked(t.out.Mask()))
 	}
 	if update.History != nil {
 		// What was there at the start goes first, so that only the rest counts as new.
 		history := update
 		history.Snapshot = update.History
+		history.Turnover = nil
 		history.Err = nil
 		if err := t.print(history); err != nil {
 			return err
@@ -79,11 +84,50 @@ func (t *tailPrinter) print(update pipeline.Update) error {
 	if err := t.printNotes(update); err != nil {
 		return err
 	}
-	news, err := t.monitor.Observe(t.cmd.Context(), update.Snapshot.Masked(t.out.Mask()))
+	if update.Turnover != nil {
+		if err := t.printNews(t.monitor.Cross(t.cmd.Context(), update.Turnover.Masked(t.out.Mask()))); err != nil {
+			return err
+		}
+	}
+	err := t.printNews(t.monitor.Observe(t.cmd.Context(), update.Snapshot.Masked(t.out.Mask())))
+	return cmp.Or(err, update.Err)
+}
+
+// crossInHistory takes the lines of spans that are dropped before the history has all been read.
+func (t *tailPrinter) crossInHistory(turnover *model.Turnover) error {
+	if id := t.selector.trace; id != "" {
+		if _, ids := turnover.Before.Masked(nil).Find(id); len(ids) == 1 {
+			t.selector.trace = ids[0]
+		}
+		t.monitor.Only(t.selector.trace)
+	}
+	changes, err := t.monitor.CrossInHistory(t.cmd.Context(), turnover)
 	if err != nil {
 		return err
 	}
-	if err := t.out.Print(news.Changes, time.Now()); err != nil {
+	if t.history.limit == live.All {
+		return t.out.Print(changes, time.Now())
+	}
+	return t.history.add(t.out, changes)
+}
+
+// printChanges prints the lines of changes, and with the first of them what is left of the history.
+func (t *tailPrinter) printChanges(changes []live.Change) error {
+	if len(t.history.lines) == 0 {
+		return t.out.Print(changes, time.Now())
+	}
+	if err := t.history.add(t.out, changes); err != nil {
+		return err
+	}
+	return t.history.flush(t.out.Writer)
+}
+
+// printNews prints what the monitor has returned.
+func (t *tailPrinter) printNews(news live.Report, err error) error {
+	if err != nil {
+		return err
+	}
+	if err := t.printChanges(news.Changes); err != nil {
 		return err
 	}
 	for _, alert := range news.Alerts {
@@ -94,7 +138,7 @@ func (t *tailPrinter) print(update pipeline.Update) error {
 		}
 		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(alert)+bell)
 	}
-	return update.Err
+	return nil
 }
 
 // printNotes says what is new on standard error: what is waited for, and what could not be read.

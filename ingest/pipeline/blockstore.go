@@ -10,6 +10,7 @@ import (
 	"github.com/klauspost/compress/s2"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/spill"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -24,34 +25,58 @@ const (
 // can be decoded a second time when someone asks for the details of one of its spans.
 type blockStore struct {
 	symbols        *record.Symbols
-	smallFileBytes atomic.Int64
 	mayHoldInputs  atomic.Bool
 	detailDecoders sync.Pool // of *blockDecoder, for blockReaders
 	replayDecoders sync.Pool // the same, without details, for Update.Replay
 
 	mu     sync.RWMutex
-	blocks []storedBlock // block number n is at n-1
+	blocks map[uint32]storedBlock // by number
 }
 
-// reserveMemory reports whether the blocks of an input may stay in memory, and if it is
-// small, charges it to the budget.
-func (s *blockStore) reserveMemory(input Input) bool {
-	return input.Size <= smallFile && s.smallFileBytes.Add(input.Size) <= smallFileBudget
+// keepsInMemory reports whether the blocks of a file stay in memory, and if it is small,
+// charges it to the budget.
+func (s *Session) keepsInMemory(input Input) bool {
+	isSmallFile := input.Path != "" && input.Size <= smallFile
+	budget := min(smallFileBudget, s.options.Limits.Memory/contentShare)
+	return s.options.Details && isSmallFile && s.smallFileBytes.Add(input.Size) <= budget
 }
 
-func (s *blockStore) add(block storedBlock, mayHoldInputs bool) {
+// newBlockStore returns nil without Options.Details.
+func (s *Session) newBlockStore() *blockStore {
+	if !s.options.Details {
+		return nil
+	}
+	return &blockStore{blocks: map[uint32]storedBlock{}}
+}
+
+// asContent returns a nil Content for a nil store.
+func (s *blockStore) asContent() record.Content {
+	if s == nil {
+		return nil
+	}
+	return s
+}
+
+// takeOver fills a new store with those blocks of an old one whose numbers are keys of wanted.
+func (s *blockStore) takeOver(old *blockStore, wanted map[uint32]uint32) {
+	for number := range wanted {
+		s.add(number, old.get(number), old.MayHoldInputs())
+	}
+}
+
+func (s *blockStore) add(number uint32, block storedBlock, mayHoldInputs bool) {
 	if mayHoldInputs {
 		s.mayHoldInputs.Store(true)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.blocks = append(s.blocks, block)
+	s.blocks[number] = block
 }
 
 func (s *blockStore) get(number uint32) storedBlock {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return s.blocks[number-1]
+	return s.blocks[number]
 }
 
 // NewReader implements record.Content.
@@ -62,30 +87,29 @@ func (s *blockStore) NewReader(unwanted record.Unwanted) record.ContentReader {
 // MayHoldInputs implements record.Content.
 func (s *blockStore) MayHoldInputs() bool { return s.mayHoldInputs.Load() }
 
-// storedBlock is either the bytes of a block, or where they are on disk.
+// storedBlock is one of three things: the bytes of a block, a copy in the session's content,
+// or where they are in their file.
 type storedBlock struct {
 	syntax     reader.Syntax
-	compressed []byte // nil if the block is on disk
+	compressed []byte
+	copied     *spill.Piece
 
 	file  *file
 	parts []reader.Part
 	hash  uint64 // of the bytes, to notice a file that has changed
 }
 
-var (
-	hashSeed           = maphash.MakeSeed()
-	compressionBuffers = sync.Pool{New: func() any { return new([]byte) }}
-)
+var hashSeed = maphash.MakeSeed()
 
 // newStoredBlock keeps what is needed to get the bytes of a job again.
-func newStoredBlock(j *job) storedBlock {
+func (s *Session) newStoredBlock(j *job) storedBlock {
+	if !j.file.onDisk {
+		return storedBlock{copied: s.content.Put(j.data)}
+	}
 	// A small file that is followed may grow large.
 	stillSmall := j.file.keptInMemory && j.offset <= smallFile && j.parts == nil
-	if stillSmall || !j.file.onDisk {
-		buffer, _ := compressionBuffers.Get().(*[]byte)
-		defer compressionBuffers.Put(buffer)
-		*buffer = s2.Encode((*buffer)[:cap(*buffer)], j.data)
-		return storedBlock{compressed: slices.Clone(*buffer)}
+	if stillSmall {
+		return storedBlock{compressed: slices.Clone(s2.Encode(nil, j.data))}
 	}
 	parts := j.parts
 	if parts == nil {
@@ -96,6 +120,9 @@ func newStoredBlock(j *job) storedBlock {
 
 // bytes returns the block's bytes, in the memory of buffer if that is large enough.
 func (b storedBlock) bytes(buffer []byte) ([]byte, error) {
+	if b.copied != nil {
+		return b.copied.Read(buffer)
+	}
 	if b.compressed != nil {
 		return s2.Decode(buffer[:cap(buffer)], b.compressed)
 	}

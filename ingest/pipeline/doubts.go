@@ -25,7 +25,7 @@ func (w *writer) raise(problem Problem) {
 		return
 	}
 	place := record.Place{Name: placeName(problem.Path), Line: problem.Line}
-	w.session.store.AddDoubt(record.RaisedDoubt{Doubt: problem.Doubt, Count: 1, Places: []record.Place{place}})
+	w.store.AddDoubt(record.RaisedDoubt{Doubt: problem.Doubt, Count: 1, Places: []record.Place{place}})
 }
 
 // placeName returns the last part of a path or an address. The rest may be private.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"path/filepath"
 	"slices"
+	"weak"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model"
@@ -21,12 +22,15 @@ func (w *writer) writeBlock(j *job) {
 		w.files++
 		f.number = w.files
 		f.resolver = w.resolver.File(f.Name)
+		if w.session.options.Follow {
+			w.seenFiles = append(w.seenFiles, weak.Make(f))
+		}
 	}
 	if len(j.decoded.Drafts) > 0 {
 		w.blocks++
-		if blocks := w.session.blocks; blocks != nil {
+		if blocks := w.update.blocks; blocks != nil {
 			j.stored.syntax = j.syntax
-			blocks.add(j.stored, j.decoded.MayHoldInputs)
+			blocks.add(w.blocks, j.stored, j.decoded.MayHoldInputs)
 		}
 		w.excludeLooseRecords(f, j.decoded.Drafts)
 		w.writeDrafts(f, j.decoded.Drafts)
@@ -40,13 +44,13 @@ func (w *writer) writeBlock(j *job) {
 }
 
 // followHeaders keeps the file's syntax in step with its headers. The decoders run ahead of
-// the writer, so a block may have been decoded before a header above it was known. Such a
-// block is decoded again here.
+// the writer, so a block may have been decoded before a header above it was known, or with the
+// symbols of a store that is gone. Such a block is decoded again here.
 func (w *writer) followHeaders(j *job) {
 	f := j.file
-	if current := f.currentSyntax(); current != j.syntax {
+	if current := f.currentSyntax(); current != j.syntax || j.symbols != w.store.Symbols() {
 		if w.batch == nil {
-			w.batch = reader.NewBatch(w.session.store.Symbols(), false)
+			w.batch = reader.NewBatch(w.store.Symbols(), false)
 		}
 		j.decodeAs(w.batch, current)
 	}
@@ -64,7 +68,7 @@ func (w *writer) excludeLooseRecords(f *file, drafts []reader.Draft) {
 	}
 	f.excludesLoose = hasExclusiveFormat(drafts) || f.Stray && isCodeOrProse(f.Name)
 	if f.excludesLoose && f.looseRecords != nil {
-		w.session.store.Withdraw(f.number, f.looseRecords)
+		w.store.Withdraw(f.number, f.looseRecords)
 		f.looseRecords = nil
 	}
 }
@@ -142,7 +146,7 @@ func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
 		}
 		f.reducers[format] = format.NewReducer(reader.File{
 			Path:    f.Name,
-			Symbols: w.session.store.Symbols(),
+			Symbols: &w.symbols,
 			States:  w.reducerStates,
 			Doubt:   func(doubt record.Doubt) { w.raise(Problem{Path: f.Name, Doubt: doubt}) },
 		})

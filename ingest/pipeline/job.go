@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // maxRecycledBuffer keeps the buffer of one huge record from staying in memory.
@@ -24,6 +25,7 @@ type job struct {
 	syntax     reader.Syntax // the one that data was decoded in
 	nextSyntax reader.Syntax // the one that holds after it
 	decoded    reader.Decoded
+	symbols    *record.Symbols // those of its drafts
 	lines      int
 	stored     storedBlock
 	ready      chan struct{}
@@ -58,15 +60,15 @@ func (s *Session) runDecoder() {
 	var batch *reader.Batch
 	for j := range s.toDecoders {
 		s.guard(func() {
-			if batch == nil {
-				batch = reader.NewBatch(s.store.Symbols(), false)
+			if symbols := s.symbols.Load(); batch == nil || batch.Symbols() != symbols {
+				batch = reader.NewBatch(symbols, false)
 			}
 			j.decodeAs(batch, j.file.currentSyntax())
 			if j.parts == nil {
 				j.lines = countLines(j.data)
 			}
-			if s.blocks != nil {
-				j.stored = newStoredBlock(j)
+			if s.options.Details {
+				j.stored = s.newStoredBlock(j)
 			}
 		})
 		j.ready <- struct{}{}
@@ -76,4 +78,5 @@ func (s *Session) runDecoder() {
 func (j *job) decodeAs(batch *reader.Batch, syntax reader.Syntax) {
 	j.decoded, j.nextSyntax = batch.Decode(syntax, j.data, j.decoded)
 	j.syntax = syntax
+	j.symbols = batch.Symbols()
 }

@@ -17,7 +17,7 @@ const largeRecord = 8 << 20
 
 // readLargeRecord reads the large record that is pending and goes on in r. It makes two
 // passes: one to find the record's pieces, and one to hand them over. The second reads the
-// file again or, if there is none, a compressed copy that the first has made.
+// file again or, if there is none, a copy that the first has made.
 func (s *Stream) readLargeRecord(divider reader.Divider, r io.Reader) error {
 	data := s.pending.data
 	s.pending = nil
@@ -43,7 +43,8 @@ func (s *Stream) readLargeRecord(divider reader.Divider, r io.Reader) error {
 		secondPass = file
 		recordOffset = s.offset
 	} else {
-		copied := new(spool.Buffer)
+		copied := &spool.Buffer{Store: s.sink.session.options.Limits.newRecordStore()}
+		defer copied.Store.Close()
 		firstPass = io.TeeReader(firstPass, copied)
 		secondPass = copied
 	}
@@ -67,8 +68,13 @@ func (s *Stream) readLargeRecord(divider reader.Divider, r io.Reader) error {
 // submitPieces hands over each piece of the record that begins at recordOffset in source.
 func (s *Stream) submitPieces(division reader.Division, source io.ReaderAt, recordOffset int64) error {
 	for _, piece := range division.Pieces {
+		var length int64
 		for i := range piece.Parts {
+			length += piece.Parts[i].Length
 			piece.Parts[i].Offset += recordOffset
+		}
+		if length > largestWholeRecord() {
+			return errNoRoomForRecord()
 		}
 		j := s.sink.session.newJob()
 		data, err := assemble(j.data, source, piece.Parts)

@@ -2,12 +2,8 @@ package pipeline
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
-
-	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 const (
@@ -98,31 +94,4 @@ func mentionsTraces(text []byte) bool {
 	return slices.ContainsFunc([]string{"trace", "span", "token", "usage", "run_id", "request_id"}, func(word string) bool {
 		return bytes.Contains(text, []byte(word))
 	})
-}
-
-// limitedStore is a count.RecordStore that ends the session when the store is full.
-type limitedStore struct {
-	*model.Store
-	stop context.CancelCauseFunc
-	full bool
-}
-
-// Add implements count.RecordStore.
-func (s *limitedStore) Add(r *record.Record) {
-	if s.full {
-		return
-	}
-	if err := s.Upsert(r); err != nil {
-		s.full = true
-		s.stop(err)
-	}
-}
-
-// reportDroppedTraces sets a status line once a store that is followed has been full.
-func (w *writer) reportDroppedTraces(snapshot *model.Snapshot) {
-	const name = "span limit"
-	if snapshot.Dropped().Traces > 0 && w.status[name] == "" {
-		limit := w.session.store.SpanLimit()
-		w.setStatus(name, fmt.Sprintf("memory holds at most %d spans: the oldest traces are dropped, and stay in the totals", limit))
-	}
 }

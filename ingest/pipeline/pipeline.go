@@ -12,17 +12,20 @@
 //	               faults and publishes Updates (writer.go, drafts.go, problems.go)
 //
 // The store keeps no attributes or content. When those are asked for, their block is read
-// and decoded again (blockstore.go, blockreader.go). limits.go says when an input is given up.
+// and decoded again (blockstore.go, blockreader.go). limits.go says when an input is given up,
+// and memory.go what happens when the store is full.
 package pipeline
 
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/panics"
-	"github.com/tracewalk/tracewalk/internal/parallel"
+	"github.com/tracewalk/tracewalk/internal/spill"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Source is somewhere that traces come from.
@@ -46,18 +49,19 @@ type Options struct {
 	Follow bool
 	// Details keeps what is needed to fetch attributes and content later.
 	Details bool
-	// SpanLimit replaces model.MaxSpans.
-	SpanLimit int
+	Limits  Limits
 }
 
 // Session is a reading under way.
 type Session struct {
 	options Options
-	store   *model.Store
-	blocks  *blockStore // nil without Options.Details
 	stop    context.CancelCauseFunc
 	sources sync.WaitGroup
 	shared  sync.Map // see Shared
+
+	symbols        atomic.Pointer[record.Symbols] // those of the writer's store
+	content        *spill.Store                   // takes the blocks that cannot be read from a file again
+	smallFileBytes atomic.Int64                   // see keepsInMemory
 
 	toDecoders chan *job
 	toWriter   chan *job
@@ -70,9 +74,11 @@ type Session struct {
 // Start begins to read sources, in order: each starts when the one before has caught up.
 func Start(ctx context.Context, options Options, sources ...Source) *Session {
 	// Each decoder has a job at hand and one waiting. A few more are being filled or written.
-	decoding := 2 * parallel.Cores()
+	options.Limits = options.Limits.withDefaults()
+	decoding := 2 * options.Limits.decoders()
 	s := &Session{
 		options:    options,
+		content:    options.Limits.newContentStore(),
 		toDecoders: make(chan *job, decoding),
 		toWriter:   make(chan *job, decoding+2),
 		spareJobs:  make(chan *job, decoding+4),
@@ -80,34 +86,17 @@ func Start(ctx context.Context, options Options, sources ...Source) *Session {
 		loaded:     make(chan struct{}),
 		finished:   make(chan struct{}),
 	}
-	s.openStore()
+	w := s.newWriter()
 	ctx, s.stop = context.WithCancelCause(ctx)
 	go s.runSources(ctx, sources)
-	go s.runWriter(ctx)
+	go w.run(ctx)
 	return s
-}
-
-func (s *Session) openStore() {
-	options := model.Options{
-		Pricer:     s.options.Pricer,
-		SpanLimit:  s.options.SpanLimit,
-		DropOldest: s.options.Follow,
-		Live:       s.options.Follow,
-	}
-	if s.options.Details {
-		s.blocks = new(blockStore)
-		options.Content = s.blocks
-	}
-	s.store = model.NewStore(options)
-	if s.blocks != nil {
-		s.blocks.symbols = s.store.Symbols()
-	}
 }
 
 // runSources runs the sources and the decoders to their end, and then lets the writer end.
 func (s *Session) runSources(ctx context.Context, sources []Source) {
 	var decoders sync.WaitGroup
-	for range parallel.Cores() {
+	for range s.options.Limits.decoders() {
 		decoders.Go(s.runDecoder)
 	}
 	sink := &Sink{session: s, ctx: ctx}
@@ -135,7 +124,7 @@ func Load(ctx context.Context, options Options, sources ...Source) Update {
 }
 
 // Updates yields the state of the reading, at most once a frame. A reader that
-// falls behind gets only the newest. The channel closes after the update that is Done.
+// falls behind gets only the newest, but misses no Turnover. The channel closes after the update that is Done.
 func (s *Session) Updates() <-chan Update { return s.updates }
 
 // Close stops the sources, and waits until what they had handed over is in the store.

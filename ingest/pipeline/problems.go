@@ -53,7 +53,7 @@ func (w *writer) reportFaults(j *job) {
 	countedTo := 0
 	for _, fault := range j.decoded.Faults {
 		if fault.TimesInOriginal > 0 {
-			w.session.store.AddDoubt(record.RaisedDoubt{Doubt: fault.Doubt, Count: fault.TimesInOriginal})
+			w.store.AddDoubt(record.RaisedDoubt{Doubt: fault.Doubt, Count: fault.TimesInOriginal})
 			continue
 		}
 		if fault.Offset > countedTo {

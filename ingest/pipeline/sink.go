@@ -3,8 +3,6 @@ package pipeline
 import (
 	"context"
 	"sync"
-
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Sink is a source's way into a session. It is safe for concurrent use.
@@ -16,9 +14,6 @@ type Sink struct {
 
 // Following reports whether the source should keep reading as more comes.
 func (s *Sink) Following() bool { return s.session.options.Follow }
-
-// Symbols is the table of the session's store, for a source that decodes on its own too.
-func (s *Sink) Symbols() *record.Symbols { return s.session.store.Symbols() }
 
 // CaughtUp says that the source has handed over all that there was at the start.
 func (s *Sink) CaughtUp() { s.caughtUp() }

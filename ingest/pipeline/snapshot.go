@@ -6,7 +6,7 @@ import "github.com/tracewalk/tracewalk/model"
 func (s *Sink) Snapshot() *model.Snapshot {
 	taken := make(chan *model.Snapshot, 1)
 	s.tellWriter(func(w *writer) {
-		w.useStore(func() { w.update.Snapshot = w.session.store.Snapshot() })
+		w.useStore(func() { w.update.Snapshot = w.store.Snapshot() })
 		taken <- w.update.Snapshot
 	})
 	return <-taken

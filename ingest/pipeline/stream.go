@@ -52,9 +52,7 @@ type Stream struct {
 func (s *Sink) Open(input Input) *Stream {
 	f := &file{Input: input, onDisk: input.Path != ""}
 	f.currentPath.Store(&input.Path)
-	if blocks := s.session.blocks; blocks != nil {
-		f.keptInMemory = blocks.reserveMemory(input)
-	}
+	f.keptInMemory = s.session.keepsInMemory(input)
 	stream := &Stream{sink: s, file: f, offset: input.Offset}
 	if input.Replaces != nil {
 		stream.replaced = input.Replaces.file
@@ -150,6 +148,9 @@ func (s *Stream) submitWholeRecords(flow reader.Flow) {
 	switch {
 	case len(rest) > MaxRecord:
 		s.refuse(errTooLarge)
+		return
+	case int64(len(rest)) > max(largestWholeRecord(), largeRecord+2*maxFill):
+		s.refuse(errNoRoomForRecord())
 		return
 	case len(rest) == 0:
 		s.pending = nil

@@ -15,6 +15,9 @@ type Update struct {
 	// It is set only when following, in the first Loaded update that is taken, and not if
 	// the reading was stopped before the sources caught up.
 	History *model.Snapshot
+	// Turnover is set once, when a session that follows has dropped its oldest spans. It comes
+	// after History, and Snapshot is of the new store.
+	Turnover *model.Turnover
 	// Done says that every source has ended.
 	Done bool
 	// Formats names the formats seen so far.

@@ -6,10 +6,13 @@ import (
 	"maps"
 	"slices"
 	"time"
+	"weak"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/throttle"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/count"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // publishing allows one update a frame, and keeps snapshots to a fifth of the writer's
@@ -20,6 +23,8 @@ var publishing = throttle.Policy{Factor: 4, Shortest: 16 * time.Millisecond, Lon
 // their sources gave them, and publishes updates.
 type writer struct {
 	session  *Session
+	store    *currentStore
+	symbols  record.Symbols // for reducers, which keep its address while stores come and go
 	resolver *count.Resolver
 	panicked bool // the store may be half written, so it is not touched again
 
@@ -28,23 +33,56 @@ type writer struct {
 	emptyReasons []error           // why inputs had no traces
 	readToEnd    bool              // the first reading was not stopped early
 	sentLoaded   bool              // the last update that was sent was Loaded
+	sentTurnover bool              // it had a Turnover
 
 	files         uint32        // how many have been numbered
 	blocks        uint32        // the same, of blocks that had drafts
-	batch         *reader.Batch // for blocks that were decoded under an outdated header
+	batch         *reader.Batch // for blocks that were decoded under an outdated header or symbols
 	reducerStates map[any]any   // for reader.File.States
+
+	// For keeping within the limits.
+	seenFiles     []weak.Pointer[file]
+	window        count.Window
+	contentBefore int64 // how much content there had been at the last turnover
 }
 
-func (s *Session) runWriter(ctx context.Context) {
-	defer close(s.finished)
-	defer close(s.updates)
+// currentStore is a count.RecordStore that stays the same while stores come and go.
+type currentStore struct{ *model.Store }
+
+// Add implements count.RecordStore.
+func (s *currentStore) Add(r *record.Record) { s.Upsert(r) }
+
+func (s *Session) newWriter() *writer {
+	blocks := s.newBlockStore()
+	store := &currentStore{model.NewStore(model.Options{Pricer: s.options.Pricer, Content: blocks.asContent(), Live: s.options.Follow})}
 	w := &writer{
 		session:       s,
-		resolver:      count.NewResolver(&limitedStore{Store: s.store, stop: s.stop}),
-		update:        Update{Snapshot: s.store.Snapshot(), blocks: s.blocks},
+		store:         store,
+		resolver:      count.NewResolver(store),
+		update:        Update{Snapshot: store.Snapshot()},
 		status:        map[string]string{},
 		reducerStates: map[any]any{},
 	}
+	w.useSymbolsAndBlocks(blocks)
+	return w
+}
+
+// useSymbolsAndBlocks has the session go by a new store's symbols and blocks, which may be nil.
+func (w *writer) useSymbolsAndBlocks(blocks *blockStore) {
+	symbols := w.store.Symbols()
+	w.symbols.Switch(symbols)
+	w.session.symbols.Store(symbols)
+	w.batch = nil
+	w.update.blocks = blocks
+	if blocks != nil {
+		blocks.symbols = symbols
+	}
+}
+
+func (w *writer) run(ctx context.Context) {
+	s := w.session
+	defer close(s.finished)
+	defer close(s.updates)
 	var due <-chan time.Time // set while there are changes to publish
 	var notBefore time.Time
 	for {
@@ -56,7 +94,7 @@ func (s *Session) runWriter(ctx context.Context) {
 				s.stop(nil)
 				return
 			}
-			w.handle(j)
+			w.handle(ctx, j)
 			if s.options.Follow && due == nil {
 				due = time.After(time.Until(notBefore))
 			}
@@ -69,7 +107,7 @@ func (s *Session) runWriter(ctx context.Context) {
 	}
 }
 
-func (w *writer) handle(j *job) {
+func (w *writer) handle(ctx context.Context, j *job) {
 	if j.action != nil {
 		w.session.guard(func() { j.action(w) })
 		return
@@ -77,6 +115,7 @@ func (w *writer) handle(j *job) {
 	<-j.ready
 	if j.syntax != nil { // or else its decoder panicked
 		w.useStore(func() { w.writeBlock(j) })
+		w.keepWithinLimits(ctx)
 	}
 	w.session.recycle(j)
 }
@@ -98,14 +137,13 @@ func (w *writer) markLoaded(readToEnd bool) {
 	w.update.Loaded = true
 	w.readToEnd = readToEnd
 	if readToEnd && w.session.options.Follow {
-		w.useStore(func() { w.update.History = w.session.store.Snapshot() })
+		w.useStore(func() { w.update.History = w.store.Snapshot() })
 	}
 }
 
 func (w *writer) publish(ctx context.Context) {
 	update := &w.update
-	w.useStore(func() { update.Snapshot = w.session.store.Snapshot() })
-	w.reportDroppedTraces(update.Snapshot)
+	w.useStore(func() { update.Snapshot = w.store.Snapshot() })
 	update.FilesWithOwnTraces = w.resolver.FilesWithOwnTraces()
 	update.NoTraces = nil
 	if w.readToEnd && update.Snapshot.Len() == 0 {
@@ -126,8 +164,12 @@ func (w *writer) send() {
 		if w.sentLoaded {
 			w.update.History = nil
 		}
+		if w.sentTurnover {
+			w.update.Turnover = nil
+		}
 	}
 	w.sentLoaded = w.update.Loaded
+	w.sentTurnover = w.update.Turnover != nil
 	w.session.updates <- w.update
 }
 

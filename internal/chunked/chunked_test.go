@@ -35,18 +35,6 @@ func TestAFrozenVersionKeepsItsItems(t *testing.T) {
 	}
 }
 
-func TestOnlyWhollyDiscardedChunksAreLetGo(t *testing.T) {
-	array := counting(3 * chunk)
-	version := array.Freeze()
-	for i := uint32(chunk); i < 3*chunk-1; i++ {
-		array.Discard(i)
-	}
-	array.Compact()
-	if *array.At(chunk) != 0 || *array.At(2 * chunk) != 2*chunk || *version.At(chunk) != chunk {
-		t.Errorf("got %d, %d and %d", *array.At(chunk), *array.At(2 * chunk), *version.At(chunk))
-	}
-}
-
 func TestStableItemsNeverMove(t *testing.T) {
 	array := new(chunked.Stable[int])
 	first := array.At(array.Add(1))

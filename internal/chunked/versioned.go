@@ -13,9 +13,6 @@ type Versioned[I ~uint32, T any] struct {
 	shared []bool // by chunk: a frozen version has it too
 	count  I
 	frozen I // the count at the last Freeze; no version reads the items from there on
-
-	discarded map[I]int          // how many items were discarded, by chunk
-	empty     *[VersionedChunk]T // stands in for each chunk that was let go
 }
 
 // Version is a view of a Versioned array, for reading.
@@ -72,24 +69,4 @@ func (v *Versioned[I, T]) Freeze() Version[I, T] {
 	}
 	v.frozen = v.count
 	return slices.Clone(v.chunks)
-}
-
-// Discard says, once, that an item will not be changed or needed again. It stays readable
-// until a Compact that finds its whole chunk discarded, and is zero from then on.
-func (v *Versioned[I, T]) Discard(i I) {
-	if v.discarded == nil {
-		v.discarded = map[I]int{}
-		v.empty = new([VersionedChunk]T)
-	}
-	v.discarded[i/VersionedChunk]++
-}
-
-// Compact lets go of the chunks whose items have all been discarded. Frozen versions keep them.
-func (v *Versioned[I, T]) Compact() {
-	for chunk, count := range v.discarded {
-		if count == VersionedChunk {
-			v.chunks[chunk] = v.empty
-			delete(v.discarded, chunk)
-		}
-	}
 }

@@ -29,26 +29,34 @@ func (x Index) Find(hash uint64, matches func(item uint32) bool) (uint32, bool) 
 	return 0, false
 }
 
+// New returns an empty index with room for count items.
+func New(count uint32) Index {
+	size := 64
+	for int(count)*2 > size {
+		size *= 2
+	}
+	return make(Index, size)
+}
+
+// Insert indexes an item, for which there must be room.
+func (x Index) Insert(item uint32, hash uint64) {
+	mask := uint64(len(x) - 1)
+	i := hash & mask
+	for x[i] != 0 {
+		i = (i + 1) & mask
+	}
+	x[i] = tagOf(hash) | (item + 1)
+}
+
 // Extend indexes the newest of the items 0 to count-1, or all of them when the
 // table has to grow.
 func (x *Index) Extend(count uint32, hashOf func(item uint32) uint64) {
 	from := count - 1
 	if int(count)*2 > len(*x) {
-		size := max(len(*x), 64)
-		for int(count)*2 > size {
-			size *= 2
-		}
-		*x = make(Index, size)
+		*x = New(count)
 		from = 0
 	}
-	table := *x
-	mask := uint64(len(table) - 1)
 	for item := from; item < count; item++ {
-		hash := hashOf(item)
-		i := hash & mask
-		for table[i] != 0 {
-			i = (i + 1) & mask
-		}
-		table[i] = tagOf(hash) | (item + 1)
+		x.Insert(item, hashOf(item))
 	}
 }

@@ -2,6 +2,7 @@
 package intern
 
 import (
+	"iter"
 	"sync"
 
 	"github.com/tracewalk/tracewalk/internal/chunked"
@@ -14,6 +15,7 @@ type Table[T comparable] struct {
 	index hashindex.Index
 	hash  func(*T) uint64
 	items chunked.Stable[T]
+	free  []uint32 // the numbers below Len that have no value, lowest first
 }
 
 // New returns a table that holds only the zero value. Every hash that its methods
@@ -25,6 +27,25 @@ func New[T comparable](hash func(*T) uint64) *Table[T] {
 	return t
 }
 
+// NewWith returns a table that holds some values under given numbers, which rise from above 0
+// and are below limit. Later values get the numbers in between first.
+func NewWith[T comparable](hash func(*T) uint64, limit uint32, values iter.Seq2[uint32, T]) *Table[T] {
+	t := &Table[T]{hash: hash, index: hashindex.New(limit)}
+	var zero T
+	t.index.Insert(t.items.Add(zero), hash(&zero))
+	for number, value := range values {
+		for t.Len() < number {
+			t.free = append(t.free, t.items.Add(zero))
+		}
+		t.items.Add(value)
+		t.index.Insert(number, hash(t.At(number)))
+	}
+	return t
+}
+
+// Len is one more than the highest number.
+func (t *Table[T]) Len() uint32 { return t.items.Len() }
+
 // At returns the value with a number. It must not be changed.
 func (t *Table[T]) At(number uint32) *T { return t.items.At(number) }
 
@@ -35,6 +56,13 @@ func (t *Table[T]) Find(value *T, hash uint64) (uint32, bool) {
 
 // Add numbers a value that the table does not have yet.
 func (t *Table[T]) Add(value T) uint32 {
+	if len(t.free) > 0 {
+		number := t.free[0]
+		t.free = t.free[1:]
+		*t.At(number) = value
+		t.index.Insert(number, t.hash(t.At(number)))
+		return number
+	}
 	number := t.items.Add(value)
 	t.index.Extend(number+1, func(number uint32) uint64 { return t.hash(t.At(number)) })
 	return number

@@ -1,20 +1,21 @@
-// Package spool keeps a stream in memory, compressed, so that it can be read again at any offset.
+// Package spool keeps a stream in a spill.Store, so that it can be read again at any offset.
 package spool
 
 import (
 	"io"
-	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/tracewalk/tracewalk/internal/spill"
 )
 
 // pageSize is how much is compressed at a time, and so the least that a read decompresses.
 const pageSize = 64 << 10
 
-// Buffer is an io.Writer and an io.ReaderAt for one goroutine. The zero Buffer is empty.
+// Buffer is an io.Writer and an io.ReaderAt for one goroutine.
 type Buffer struct {
-	pages    [][]byte // compressed
-	lastPage []byte   // not yet full, and not compressed
+	Store *spill.Store // takes the full pages
+
+	pages    []*spill.Piece
+	lastPage []byte // not yet full
 	scratch  []byte
 }
 
@@ -25,8 +26,7 @@ func (b *Buffer) Write(p []byte) (int, error) {
 		b.lastPage = append(b.lastPage, rest[:n]...)
 		rest = rest[n:]
 		if len(b.lastPage) == pageSize {
-			b.scratch = s2.Encode(b.scratch[:cap(b.scratch)], b.lastPage)
-			b.pages = append(b.pages, slices.Clone(b.scratch))
+			b.pages = append(b.pages, b.Store.Put(b.lastPage))
 			b.lastPage = b.lastPage[:0]
 		}
 	}
@@ -56,7 +56,7 @@ func (b *Buffer) ReadAt(p []byte, offset int64) (int, error) {
 func (b *Buffer) page(number int) (page []byte, err error) {
 	switch {
 	case number < len(b.pages):
-		b.scratch, err = s2.Decode(b.scratch[:cap(b.scratch)], b.pages[number])
+		b.scratch, err = b.pages[number].Read(b.scratch)
 		return b.scratch, err
 	case number == len(b.pages):
 		return b.lastPage, nil

@@ -7,12 +7,14 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/tracewalk/tracewalk/internal/spill"
 )
 
 func TestReadsWhatWasWritten(t *testing.T) {
 	data := make([]byte, 2*pageSize+100)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
-	var buffer Buffer
+	buffer := Buffer{Store: spill.New(spill.Limits{Memory: 1 << 20})}
 	for chunk := range slices.Chunk(data, 5000) {
 		_, _ = buffer.Write(chunk)
 	}

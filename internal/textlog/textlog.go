@@ -40,6 +40,7 @@ type Log struct {
 	indexedPages uint32
 	indexedTexts int // in those pages, repeats included
 	unindexed    atomic.Bool
+	size         atomic.Int64
 	table        atomic.Pointer[[]atomic.Uint64]
 }
 
@@ -65,6 +66,7 @@ func (l *Log) Take(b *Buffer) {
 		l.pages.Add(page)
 		rest = rest[len(page):]
 	}
+	l.size.Add(int64(len(b.texts)))
 	b.texts = b.texts[:0]
 	l.unindexed.Store(true)
 }
@@ -86,6 +88,9 @@ func textAt(page []byte, offset int) (text string, next int) {
 	start := offset + size
 	return unsafe.String(&page[start], length), start + int(length)
 }
+
+// Size is the bytes of the texts that have been taken.
+func (l *Log) Size() int64 { return l.size.Load() }
 
 // Unindexed reports whether texts have been taken since the last Index.
 func (l *Log) Unindexed() bool { return l.unindexed.Load() }

@@ -82,7 +82,7 @@ func (f *FileResolver) AddFlat(r *record.Record, runOnly bool) {
 // AddFlatLog stores a log line that follows no schema. If it names a run, it belongs to
 // the request of that run that the file has reached.
 func (f *FileResolver) AddFlatLog(r *record.Record) {
-	r.Trace = f.all.reruns.trace(r.Trace, f.runs.request[r.Trace])
+	r.Trace = f.all.traceOfRequest(r.Trace, f.runs.request[r.Trace])
 	f.Add(r)
 }
 

@@ -22,28 +22,38 @@ import (
 
 // reruns is what all files have shown of the later requests of runs: all but the first.
 type reruns struct {
-	traces  map[record.Symbol][]record.Symbol // by run, in order
-	request map[spanOfRun]int                 // the one that each span first came in
+	latest  map[record.Symbol]int // by run
+	traces  map[requestOfRun]record.Symbol
+	request map[spanOfRun]int // the one that each span first came in
+}
+
+type requestOfRun struct {
+	run     record.Symbol
+	request int
 }
 
 func newReruns() reruns {
-	return reruns{traces: map[record.Symbol][]record.Symbol{}, request: map[spanOfRun]int{}}
+	return reruns{latest: map[record.Symbol]int{}, traces: map[requestOfRun]record.Symbol{}, request: map[spanOfRun]int{}}
 }
 
-// trace returns the trace of one request of a run.
-func (all *reruns) trace(run record.Symbol, request int) record.Symbol {
+// traceOfRequest returns the trace of one request of a run.
+func (all *Resolver) traceOfRequest(run record.Symbol, request int) record.Symbol {
 	if request == 0 {
 		return run
 	}
-	return all.traces[run][request-1]
+	trace, known := all.reruns.traces[requestOfRun{run, request}]
+	if !known {
+		symbols := all.store.Symbols()
+		trace = symbols.Intern(fmt.Sprintf("%s (%d)", symbols.Text(run), request+1))
+		all.reruns.traces[requestOfRun{run, request}] = trace
+	}
+	return trace
 }
 
 // begin adds a request to a run, and returns its number.
-func (all *reruns) begin(run record.Symbol, symbols *record.Symbols) int {
-	request := len(all.traces[run]) + 1
-	name := fmt.Sprintf("%s (%d)", symbols.Text(run), request+1)
-	all.traces[run] = append(all.traces[run], symbols.Intern(name))
-	return request
+func (all *reruns) begin(run record.Symbol) int {
+	all.latest[run]++
+	return all.latest[run]
 }
 
 // spanOfRun names a span by what stays the same when it is sent again or updated.
@@ -77,12 +87,12 @@ func (f *FileResolver) moveToRequestOfRun(r *record.Record) {
 	if root != nil && root.Run != run {
 		root = nil
 	}
-	r.Trace = f.all.reruns.trace(run, f.runs.request[run])
+	r.Trace = f.all.traceOfRequest(run, f.runs.request[run])
 	if r.Flags.Has(record.LoggedCall) {
 		return // a log line shares its span id for another reason; see logged.go
 	}
 	request := f.chooseRequest(run, r, root)
-	r.Trace = f.all.reruns.trace(run, request)
+	r.Trace = f.all.traceOfRequest(run, request)
 	if request > 0 {
 		f.rememberRequest(newSpanOfRun(run, r), request)
 	}
@@ -112,9 +122,9 @@ func (f *FileResolver) chooseRequest(run record.Symbol, r, repeatedRoot *record.
 	if request, ok := f.all.requestWithCopy(run, r); ok {
 		return request
 	}
-	request := f.all.reruns.begin(run, store.Symbols())
+	request := f.all.reruns.begin(run)
 	if repeatedRoot != nil {
-		repeatedRoot.Trace = f.all.reruns.trace(run, request)
+		repeatedRoot.Trace = f.all.traceOfRequest(run, request)
 		store.Add(repeatedRoot)
 	}
 	return request

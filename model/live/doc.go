@@ -10,4 +10,5 @@
 //	latest.go                      keeps the newest of many changes
 //	alert.go                       the kinds of alert; spikes.go, streaks.go and loops.go find them
 //	board.go, run.go, pace.go      the Live view's figures
+//	turnover.go                    goes on when the store drops its oldest spans
 package live

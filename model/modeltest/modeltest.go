@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -60,14 +61,18 @@ func NewStore(options model.Options) *Store {
 // Snapshot returns the snapshot of a new store with these spans.
 func Snapshot(spans ...Span) *model.Snapshot { return NewStore(model.Options{}).Add(spans...) }
 
-// Add upserts spans and returns the next snapshot. It panics if the store is full.
+// Add upserts spans and returns the next snapshot.
 func (s *Store) Add(spans ...Span) *model.Snapshot {
 	for _, span := range spans {
-		if err := s.Upsert(s.Record(span)); err != nil {
-			panic(err)
-		}
+		s.Upsert(s.Record(span))
 	}
 	return s.Snapshot()
+}
+
+// DropOldest goes on with a store that has only the newer spans.
+func (s *Store) DropOldest() (turnover *model.Turnover) {
+	s.Store, turnover = s.Store.DropOldest(record.NewHeld(s.Symbols()), s.details)
+	return turnover
 }
 
 // Record turns a Span into a record for this store.
@@ -123,12 +128,12 @@ func Attribute(detail record.Detail, key string) (string, bool) {
 	return "", false
 }
 
-type details struct{ list []record.Detail }
+type details struct {
+	mu   sync.RWMutex
+	list []record.Detail
+}
 
 func (d *details) add(pairs []string) uint32 {
-	if len(pairs) == 0 {
-		return 0
-	}
 	var detail record.Detail
 	for i := 0; i+1 < len(pairs); i += 2 {
 		a := record.Attribute{Key: pairs[i], Value: pairs[i+1]}
@@ -137,6 +142,8 @@ func (d *details) add(pairs []string) uint32 {
 		}
 		detail.Attributes = append(detail.Attributes, a)
 	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	d.list = append(d.list, detail)
 	return uint32(len(d.list))
 }
@@ -149,6 +156,8 @@ func (d *details) Read(_, index uint32) (record.Detail, error) {
 	if index == 0 {
 		return record.Detail{}, nil
 	}
+	d.mu.RLock()
+	defer d.mu.RUnlock()
 	return d.list[index-1], nil
 }
 

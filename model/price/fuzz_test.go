@@ -22,9 +22,7 @@ func FuzzOverride(f *testing.F) {
 		for i, name := range []string{"gpt-4o", text} {
 			call := record.Record{Trace: store.Symbols().Intern("t"), ID: record.ID(i + 1), Usage: record.Usage{Input: 9, CacheRead: 3, Output: 5}}
 			call.Model = store.Symbols().Intern(name)
-			if err := store.Upsert(&call); err != nil {
-				t.Fatal(err)
-			}
+			store.Upsert(&call)
 		}
 		if cost := store.Snapshot().Totals().Cost; cost < 0 || math.IsNaN(cost) || math.IsInf(cost, 0) {
 			t.Errorf("cost %v", cost)

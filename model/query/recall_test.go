@@ -26,9 +26,7 @@ func TestARecalledSearchReadsEachTraceOnce(t *testing.T) {
 	store := model.NewStore(model.Options{Content: content})
 	for i := range uint32(4) {
 		trace := store.Symbols().Intern(strconv.Itoa(int(i)))
-		if err := store.Upsert(&record.Record{Trace: trace, ID: 1, Origin: record.Origin{Block: 1, Index: i}}); err != nil {
-			t.Fatal(err)
-		}
+		store.Upsert(&record.Record{Trace: trace, ID: 1, Origin: record.Origin{Block: 1, Index: i}})
 	}
 	snapshot := store.Snapshot()
 	all, last := query.All(snapshot), query.Only(snapshot, snapshot.Trace(3))

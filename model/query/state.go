@@ -49,7 +49,8 @@ func IsLocal(span model.Span) bool { return span.IsCall() && span.PriceSource() 
 // IsStandIn reports whether the store made the span up to hold others, in place of a
 // missing parent, a run or an agent.
 func IsStandIn(span model.Span) bool {
-	return !span.IsRecorded() && !span.Labels().Flags.Has(record.Synthetic)
+	flags := span.Labels().Flags
+	return !span.IsRecorded() && !flags.Has(record.Synthetic) || flags.Has(record.StandsForDropped)
 }
 
 func hasProblem(span model.Span) bool {

@@ -56,6 +56,8 @@ const (
 	NoCacheRead
 	// Summed marks a row that adds up an unknown number of requests, none of them long.
 	Summed
+	// StandsForDropped marks a made-up span in the place of some that were dropped to save memory.
+	StandsForDropped
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -66,7 +68,7 @@ const (
 var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
-	"summed",
+	"summed", "dropped",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

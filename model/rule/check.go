@@ -119,7 +119,7 @@ func (r *Rule) whyUnmeasured(totals model.Totals, samples int) string {
 
 // judge applies the rule to samples, of which there must be some.
 func (r *Rule) judge(snapshot *model.Snapshot, samples []sample, windowEnd int64) Result {
-	result := Result{Rule: r, Value: r.combine(samples), Count: len(samples), WindowEnd: windowEnd}
+	result := Result{Rule: r, Value: r.combine(samples), Count: countOf(samples), WindowEnd: windowEnd}
 	if !r.allows(result.Value) {
 		result.Outcome = Broken
 		result.Worst = r.culprits(snapshot, samples)

@@ -46,7 +46,8 @@ func (r *Rule) contributions(samples []sample) []contribution {
 	var contributions []contribution
 	indexOf := map[model.TraceKey]int{}
 	for _, s := range samples {
-		if !r.blames(s) {
+		wasDropped := s.trace == 0
+		if wasDropped || !r.blames(s) {
 			continue
 		}
 		index, known := indexOf[s.trace]

@@ -13,4 +13,5 @@
 //	check.go, culprit.go  the result of a rule, and the traces that broke it
 //	watch.go              finds the samples that changed between snapshots
 //	track.go              decides which breaches are new; trackwindow.go does so for windows
+//	turnover.go           keeps what dropped spans measured
 package rule

@@ -14,6 +14,7 @@ type sample struct {
 	at     int64 // when the span or trace ended, or 0 if that is unknown
 	value  float64
 	weight float64 // its part in the divisor of a mean
+	others int     // how many more samples were merged into it; see Rule.merge
 }
 
 type sampleID struct {

@@ -19,11 +19,11 @@ func (t *tally) remove(samples ...sample) { t.adjust(-1, samples) }
 
 func (t *tally) adjust(sign int, samples []sample) {
 	for _, s := range samples {
-		t.count += sign
+		t.count += sign * s.count()
 		t.sum += float64(sign) * s.value
 		t.weight += float64(sign) * s.weight
 		if t.rule.aggregate == byRank && t.rule.allows(s.value) {
-			t.allowed += sign
+			t.allowed += sign * s.count()
 		}
 	}
 	if t.count == 0 {
@@ -61,11 +61,20 @@ func (t *tally) holds() bool {
 // combine returns what the rule measures over samples, of which there must be some.
 func (r *Rule) combine(samples []sample) float64 {
 	if r.aggregate == byRank {
-		return sortedValues(samples)[percentile.Rank(r.percent, len(samples))-1]
+		return r.percentileOf(samples)
 	}
 	all := tally{rule: r}
 	all.add(samples...)
 	return all.value()
+}
+
+func (r *Rule) percentileOf(samples []sample) float64 {
+	count := countOf(samples)
+	rank := percentile.Rank(r.percent, count)
+	if count > len(samples) {
+		return valueAtRank(samples, rank)
+	}
+	return sortedValues(samples)[rank-1]
 }
 
 func sortedValues(samples []sample) []float64 {

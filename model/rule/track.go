@@ -1,6 +1,10 @@
 package rule
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+)
 
 // tracker remembers which breaches of one rule have been reported.
 type tracker interface {
@@ -9,6 +13,8 @@ type tracker interface {
 	// observe takes in changes and returns the new breaches. All has every trace's
 	// samples, with the changes applied.
 	observe(changes []change, all samplesByTrace) []breach
+	// cross moves on to the store after a turnover, which lacks some samples.
+	cross(turnover *model.Turnover, dropped []sample)
 }
 
 // breach is some samples that break a rule together.
@@ -50,9 +56,10 @@ func (t *sampleTracker) observe(changes []change, _ samplesByTrace) []breach {
 
 // totalTracker is for a rule over all new data.
 type totalTracker struct {
-	old    map[sampleID]float64 // a sample is new unless it still has the value here
-	tally  tally                // of the new samples
-	broken bool
+	old     map[sampleID]float64 // a sample is new unless it still has the value here
+	tally   tally                // of the new samples
+	dropped []sample             // those of the new samples whose spans are gone, merged
+	broken  bool
 }
 
 func (t *totalTracker) skip(changes []change) {
@@ -77,7 +84,7 @@ func (t *totalTracker) observe(changes []change, all samplesByTrace) []breach {
 	if wasBroken || !t.broken {
 		return nil
 	}
-	samples = samples[:0]
+	samples = append(samples[:0], t.dropped...)
 	for _, ofTrace := range all {
 		samples = t.appendNew(samples, ofTrace)
 	}

@@ -24,6 +24,8 @@ type watchedRule struct {
 	rule    *Rule
 	tracker tracker
 	samples samplesByTrace // as of the last snapshot
+	// droppedParts has what the dropped spans of a trace add to its sample.
+	droppedParts map[model.TraceKey]float64
 }
 
 type samplesByTrace map[model.TraceKey][]sample
@@ -93,7 +95,7 @@ func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]ch
 	return changesByRule, nil
 }
 
-// goneTraces lists the traces of last that next has dropped, or joined to another. Last may be nil.
+// goneTraces lists the traces of last that next has withdrawn, or joined to another. Last may be nil.
 func goneTraces(last, next *model.Snapshot, changed []model.Trace) []model.TraceKey {
 	if last == nil {
 		return nil
@@ -135,10 +137,16 @@ func (w *watchedRule) changes(changed *query.Selection, gone []model.TraceKey) [
 func (w *watchedRule) measure(matches query.Matches) []sample {
 	// A trace that is still running has not yet fallen short of a lower limit.
 	mayStillRise := !w.rule.isCeiling() && w.rule.SampleKind() == perTrace && matches.Trace().Running()
-	if !matches.Any() || mayStillRise {
+	if mayStillRise {
 		return nil
 	}
-	samples := w.rule.appendSamples(nil, matches)
+	var samples []sample
+	if matches.Any() {
+		samples = w.rule.appendSamples(nil, matches)
+	}
+	if part, hasLostSpans := w.droppedParts[matches.Trace().Key()]; hasLostSpans {
+		samples = w.withDroppedPart(samples, matches.Trace(), part)
+	}
 	if _, windowed := w.tracker.(*windowTracker); windowed {
 		return inTimeOrder(samples)
 	}

@@ -133,9 +133,9 @@ func (s *Stats) countTraces(selection *query.Selection) {
 	s.TraceLatency = latencyOf(&durations)
 }
 
-// addDropped accounts for the traces that a live store has let go.
+// addDropped accounts for the spans that a live store has let go.
 func (s *Stats) addDropped(snapshot *model.Snapshot) {
-	if dropped := snapshot.Dropped(); dropped.Traces > 0 {
+	if dropped := snapshot.Dropped(); dropped.Spans > 0 {
 		values := slices.Repeat([]query.Value{{Text: "(dropped)", Class: field.Safe}}, len(s.By.keys))
 		s.Groups = append(s.Groups, &Group{Values: values, Totals: dropped, Dropped: true})
 	}

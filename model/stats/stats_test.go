@@ -148,7 +148,9 @@ func checkAgainstItsSpans(t *testing.T, selection *query.Selection, by stats.Gro
 }
 
 func TestDroppedTracesHaveAGroup(t *testing.T) {
-	snapshot := modeltest.NewStore(model.Options{SpanLimit: 100, DropOldest: true}).Add(querytest.RandomSpans(3, 300, 5)...)
+	store := modeltest.NewStore(model.Options{})
+	store.Add(querytest.RandomSpans(3, 300, 5)...)
+	snapshot := store.DropOldest().After
 	summary := summarise(t, query.All(snapshot), "model")
 	var spans int32
 	for _, g := range summary.Groups {

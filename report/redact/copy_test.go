@@ -140,9 +140,7 @@ func TestASubAgentKeepsItsPlaceAndItsSpans(t *testing.T) {
 		{Trace: symbol("sub"), ID: 1, Parent: 9, Usage: record.Usage{Input: 5}, SpawnedBy: key},
 		{Trace: symbol("sub"), ID: 2, Parent: 9, Usage: record.Usage{Input: 7}},
 	} {
-		if err := store.Upsert(&r); err != nil {
-			t.Fatal(err)
-		}
+		store.Upsert(&r)
 	}
 	snapshot := store.Snapshot()
 	ingesttest.Expect(t, expectTotals(t, written(t, redact.Copy{Selection: query.All(snapshot)}), snapshot.Totals()), `

@@ -64,6 +64,9 @@ func (r *Recording) Record(symbols *record.Symbols, records iter.Seq2[*record.Re
 	if encoder == nil {
 		encoder = NewEncoder(symbols, r.policy)
 	}
+	if encoder.symbols != symbols {
+		encoder = &Encoder{redactor: encoder.redactor, symbols: symbols, lineStart: noLine, logs: encoder.logs}
+	}
 	for next, detail := range records {
 		encoder.Add(next, detail)
 	}

@@ -25,22 +25,46 @@ func (v *View) Observe() {
 		history = v.env.History
 	}
 	v.observed = snapshot
+	turnover := v.env.Turnover
 	monitor := v.monitor
 	observe := func(ctx context.Context) live.Report {
 		// Observe fails only when it is cancelled, and nothing cancels this task.
 		if history != nil {
 			_, _ = monitor.Observe(ctx, history)
 		}
+		var crossing live.Report
+		if turnover != nil {
+			crossing, _ = monitor.Cross(ctx, turnover)
+		}
 		latest, _ := monitor.Observe(ctx, snapshot)
+		latest.Alerts = append(crossing.Alerts, latest.Alerts...)
 		latest.Changes = nil // only tail prints them
 		return latest
 	}
-	v.observing.Queue(v.env, observe, v.receiveReport)
+	v.observing.Queue(v.env, observe, func(latest live.Report) {
+		if turnover != nil {
+			v.forgetOldStore(turnover)
+		}
+		v.receiveReport(latest)
+	})
+}
+
+// IsObserving reports whether the monitor has yet to report on the latest snapshot.
+func (v *View) IsObserving() bool { return v.observing.Busy() }
+
+// forgetOldStore drops what the view has by handle, and the spans that hold the old store in memory.
+func (v *View) forgetOldStore(turnover *model.Turnover) {
+	clear(v.spikes)
+	v.following = true
+	picked := v.pick.Run
+	if picked != 0 && !turnover.KeepsSymbol(picked) {
+		v.pick = live.Pick{}
+	}
 }
 
 func (v *View) receiveReport(latest live.Report) {
 	for _, alert := range latest.Alerts {
-		if alert.Kind == live.CallSpike {
+		if alert.Kind == live.CallSpike && alert.Span.Trace().Snapshot() == latest.Snapshot {
 			v.spikes[alert.Span.Handle()] = true
 		}
 	}

@@ -78,8 +78,8 @@ func (v *View) totalsLine() string {
 	if totals.Unpriced > 0 {
 		parts = append(parts, t.Warning.Render(wording.Count(totals.Unpriced)+" unpriced"))
 	}
-	if dropped := v.env.Snapshot.Dropped().Traces; dropped > 0 && v.listing.Filter == nil {
-		parts = append(parts, t.Warning.Render("the oldest "+wording.Count(dropped)+" dropped from memory, still counted"))
+	if dropped := v.env.Snapshot.Dropped().Spans; dropped > 0 && v.listing.Filter == nil {
+		parts = append(parts, t.Warning.Render("the oldest "+wording.Plural(dropped, "span")+" dropped from memory, still counted"))
 	}
 	return " " + view.Dotted(parts...)
 }

@@ -38,6 +38,7 @@ type Env struct {
 type Status struct {
 	Snapshot    *model.Snapshot // in an Env, never nil
 	History     *model.Snapshot // what there was when Loaded was first set; all else is new
+	Turnover    *model.Turnover // set in the one Status that follows a dropping of the oldest spans
 	Read, Total int64           // bytes; Total is 0 when unknown
 	Loaded      bool            // what was there at the start has been read
 	Following   bool            // more may come

@@ -74,7 +74,7 @@ type messageFacts struct {
 }
 
 func newStorageReducer(file reader.File) reader.Reducer {
-	rd := reader.Shared[storageReducer](file)
+	rd := &reader.Shared[storageState](file).reducer
 	if rd.symbols == nil {
 		rd.symbols = file.Symbols
 		rd.turnOf = map[record.Symbol]record.Symbol{}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/producer"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -122,4 +123,10 @@ func (turns latestTurns) Reduce(d *reader.Draft, emit func(*record.Record)) {
 		d.Trace = cmp.Or(turns[d.Trace], d.Trace)
 	}
 	emit(&d.Record)
+}
+
+// Forget implements reader.Forgetter.
+func (turns *latestTurns) Forget(window *count.Window) {
+	isInStore := func(_, turn record.Symbol) bool { return window.HasTrace(turn) }
+	count.ForgetUnless(window, (*map[record.Symbol]record.Symbol)(turns), isInStore)
 }

@@ -13,7 +13,7 @@ import (
 
 var logsFormat = &reader.Format{
 	Name:       "OTLP logs",
-	NewReducer: func(reader.File) reader.Reducer { return latestTurns{} },
+	NewReducer: func(reader.File) reader.Reducer { return &latestTurns{} },
 }
 
 // logRecord is a log line or an event, whatever its encoding.

@@ -21,6 +21,7 @@ type output struct {
 	sink     *pipeline.Sink
 	stream   *pipeline.Stream // nil until the first span
 	recorder Recorder         // may be nil
+	symbols  *record.Symbols  // those of the spans
 	spans    []span
 	told     map[string]bool // the problems that have been reported
 }
@@ -35,15 +36,15 @@ func (o *output) flush() {
 	if len(spans) == 0 {
 		return
 	}
-	var block bytes.Buffer
-	if err := gob.NewEncoder(&block).Encode(spans); err != nil {
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(newBlock(spans, o.symbols)); err != nil {
 		o.report(err)
 		return
 	}
 	if o.stream == nil {
 		o.stream = o.sink.Open(pipeline.Input{Name: sourceName, Syntax: spanSyntax})
 	}
-	o.stream.Push(block.Bytes())
+	o.stream.Push(encoded.Bytes())
 	o.record(spans)
 }
 
@@ -51,7 +52,7 @@ func (o *output) record(spans []span) {
 	if o.recorder == nil {
 		return
 	}
-	err := o.recorder.Record(o.sink.Symbols(), func(yield func(*record.Record, record.Detail) bool) {
+	err := o.recorder.Record(o.symbols, func(yield func(*record.Record, record.Detail) bool) {
 		for i := range spans {
 			if !yield(&spans[i].Record, spans[i].Detail) {
 				return
@@ -74,7 +75,7 @@ func (o *output) report(problem error) {
 }
 
 // The pipeline takes bytes, and decodes them again for a span's details. So finished spans
-// go to it as blocks of gob. These are of use only to this process, whose symbols they hold.
+// go to it as blocks of gob.
 var (
 	spanSyntax = new(gobSyntax)
 	spanFormat = &reader.Format{Name: "proxied calls"}
@@ -86,11 +87,13 @@ type gobSyntax struct{}
 func (*gobSyntax) Cut(data []byte, _ int, _ reader.Flow) int { return len(data) }
 
 // Decode implements reader.Syntax.
-func (syntax *gobSyntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
-	var spans []span
-	if err := gob.NewDecoder(bytes.NewReader(block)).Decode(&spans); err != nil {
+func (syntax *gobSyntax) Decode(b *reader.Batch, data []byte) reader.Syntax {
+	var decoded block
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&decoded); err != nil {
 		b.Skip("%v", err)
 	}
+	decoded.moveTo(b.Symbols())
+	spans := decoded.Spans
 	b.Format = spanFormat
 	for i := range spans {
 		s := b.Span()

@@ -39,15 +39,15 @@ const (
 )
 
 func newTracer(sink *pipeline.Sink, options Options) *tracer {
-	return &tracer{
+	t := &tracer{
 		options: options,
 		tasks:   make(chan func(), maxTasks),
-		symbols: sink.Symbols(),
-		replies: replyReader{batch: reader.NewBatch(sink.Symbols(), true)},
 		out:     output{sink: sink, recorder: options.Recorder, told: map[string]bool{}},
 		began:   time.Now(),
 		open:    map[*exchange]*call{},
 	}
+	t.useSymbols(record.NewSymbols())
+	return t
 }
 
 // do has the tracer's goroutine run a task, after all that it was given before.
@@ -57,14 +57,14 @@ func (t *tracer) do(task func()) { t.tasks <- task }
 func (t *tracer) run() {
 	guarded := func(work func()) {
 		if err := panics.Catch(work); err != nil {
-			t.replies = replyReader{batch: reader.NewBatch(t.symbols, true)}
+			t.useSymbols(t.symbols)
 			t.out.report(fmt.Errorf("a call was not recorded: %w", err))
 		}
 	}
 	for task := range t.tasks {
 		guarded(task)
 		if len(t.tasks) == 0 || len(t.out.spans) >= maxUnflushed {
-			guarded(t.out.flush)
+			guarded(t.flush)
 		}
 	}
 }

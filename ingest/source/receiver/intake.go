@@ -16,6 +16,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -41,6 +42,9 @@ type intake struct {
 	complaints chan string   // refusals to tell the user of
 
 	// These belong to whoever has the turn.
+	symbols         *record.Symbols
+	reducerSymbols  record.Symbols // the same, at an address that stays
+	window          count.Window
 	batch           *reader.Batch
 	decoded         reader.Decoded
 	streams         map[reader.Syntax]*syntaxStream
@@ -66,6 +70,7 @@ func newIntake(sink *pipeline.Sink, options Options) *intake {
 		complaints: make(chan string, maxComplaints),
 		streams:    map[reader.Syntax]*syntaxStream{},
 	}
+	in.useSymbols(record.NewSymbols())
 	in.noteFirst = sync.OnceFunc(func() { close(in.first) })
 	return in
 }
@@ -114,8 +119,11 @@ func (in *intake) accept(ctx context.Context, syntax reader.Syntax, body []byte)
 	if refused := checkWhole(syntax, body); refused != nil {
 		return receipt{}, refused
 	}
+	if in.symbols.Size() > maxSymbolBytes {
+		in.renewSymbols()
+	}
 	if in.batch == nil {
-		in.batch = reader.NewBatch(in.sink.Symbols(), in.recorder != nil)
+		in.batch = reader.NewBatch(in.symbols, in.recorder != nil)
 	}
 	in.decoded, _ = in.batch.Decode(syntax, body, in.decoded)
 	for _, fault := range in.decoded.Faults {
@@ -169,7 +177,6 @@ func (in *intake) record(requests *syntaxStream) error {
 	if in.recorder == nil {
 		return nil
 	}
-	symbols := in.sink.Symbols()
 	records := func(yield func(*record.Record, record.Detail) bool) {
 		wanted := true
 		var detail record.Detail
@@ -183,14 +190,14 @@ func (in *intake) record(requests *syntaxStream) error {
 			}
 			if requests.reducers[d.Format] == nil {
 				requests.reducers[d.Format] = d.Format.NewReducer(reader.File{
-					Path: sourceName, Symbols: symbols, States: requests.states,
+					Path: sourceName, Symbols: &in.reducerSymbols, States: requests.states,
 					Doubt: func(record.Doubt) {}, // the pipeline raises it, when it reads the same request
 				})
 			}
 			requests.reducers[d.Format].Reduce(d, emit)
 		}
 	}
-	err := in.recorder.Record(symbols, records)
+	err := in.recorder.Record(in.symbols, records)
 	switch {
 	case err != nil && !in.recorderFailing:
 		in.sink.Report(sourceName, err)
