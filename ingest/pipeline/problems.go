@@ -15,7 +15,8 @@ const (
 	maxEmptyReasons = 5
 )
 
-const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats"
+const formatsHint = "tracewalk reads OTLP, JSON lines with span ids or token counts, a CSV with a token column, and more: see tracewalk help formats. " +
+	"To get a trace from a program, try tracewalk run, or see docs/recipes.md"
 
 // Problem is something wrong with a record, or with a whole file if Line is 0.
 type Problem struct {
