@@ -142,7 +142,7 @@ func (w *lineWriter) writeMembers(prefix string, object *fastjson.Value) {
 func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	key := w.lookUp(path)
 	m := key.Meaning
-	isSpending := m.IsCount() || m.IsCost() || m == field.Finish
+	isSpending := m.IsCount() || m.IsCost() || m == field.Measured || m == field.Finish
 	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey
 	w.hasCost = w.hasCost || m.IsCost() && v.Type() != fastjson.TypeNull
 	mappedTo := field.MappedTo(path)
