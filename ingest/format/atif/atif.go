@@ -83,7 +83,11 @@ func keyOf(v *fastjson.Value, steps []*fastjson.Value) record.Key {
 	return record.KeyOf(jsontree.String(v, "trajectory_id"), jsontree.String(v, "agent", "name"), bytestring.View(opening))
 }
 
-func isAgent(step *fastjson.Value) bool    { return jsontree.String(step, "source") == "agent" }
+// isAgent reports whether a step is the agent's. No other step has metrics.
+func isAgent(step *fastjson.Value) bool {
+	return jsontree.String(step, "source") == "agent" || hasMetrics(step)
+}
+
 func hasMetrics(step *fastjson.Value) bool { return jsontree.First(step, "metrics") != nil }
 
 // begin starts the draft of a step, or of one of its tools.

@@ -41,7 +41,7 @@ func TestFinalMetricsCountWhereNoStepHasAny(t *testing.T) {
 
 func TestRunsThatShareASessionAllCount(t *testing.T) {
 	run := func(reply string) string {
-		return head + `"steps":[{"source":"user","message":"go"},{"source":"agent","message":"` + reply + `","metrics":{"prompt_tokens":5}}]}`
+		return head + `"steps":[{"source":"user","message":"go"},{"source":"Agent","message":"` + reply + `","metrics":{"prompt_tokens":5}}]}`
 	}
 	if sum := ingesttest.Text(t, run("yes"), run("no")).Snapshot.Totals(); sum.Calls != 2 {
 		t.Errorf("totals %+v", sum)

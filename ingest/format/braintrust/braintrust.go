@@ -2,8 +2,6 @@
 package braintrust
 
 import (
-	"time"
-
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -35,9 +33,9 @@ func decode(b *reader.Batch, row *fastjson.Value) {
 	b.Unquote(row.Get("metrics")).GetObject().Visit(func(name []byte, v *fastjson.Value) {
 		switch key := bytestring.View(name); key {
 		case "start":
-			s.Start = b.Time(v, time.Second)
+			s.SetJSON(field.Start, v)
 		case "end":
-			s.End = b.Time(v, time.Second)
+			s.SetJSON(field.End, v)
 		default:
 			s.AttributeJSON(s.Key("metrics."+key), v)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -65,7 +66,7 @@ func decodeResult(b *reader.Batch, result *fastjson.Value, start int64, index in
 		s.Start = start
 		return s
 	}
-	latency := time.Duration(result.GetFloat64("latencyMs") * float64(time.Millisecond))
+	latency, _ := scalar.Duration(b.Value(result.Get("latencyMs")).Text, time.Millisecond)
 	message := jsontree.String(result, "error")
 	// A failed assertion also leaves its reason in "error". Older results do not say which it was.
 	grading := jsontree.First(result, "gradingResult")

@@ -7,7 +7,7 @@ import (
 )
 
 func TestEveryKindOfResult(t *testing.T) {
-	const head = `{"testIdx":0,"latencyMs":400,"provider":{"id":"openai:chat:gpt-4o-mini"},`
+	const head = `{"testIdx":0,"latencyMs":"400","provider":{"id":"openai:chat:gpt-4o-mini"},`
 	const response = `"response":{"tokenUsage":{"prompt":40,"completion":2,"total":42}}`
 	for rest, want := range map[string]string{
 		`"success":false,"failureReason":2,"error":"RateLimitError: slow down"}`: `
