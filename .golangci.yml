@@ -107,9 +107,11 @@ linters:
             &termtext github.com/tracewalk/tracewalk/report/termtext,
             &wording github.com/tracewalk/tracewalk/report/wording]
         output-forms:
-          files: ["${config-path}/report/text/**", "${config-path}/report/csv/**", "${config-path}/report/markdown/**", "!$test"]
+          files: ["${config-path}/report/text/**", "${config-path}/report/csv/**", "${config-path}/report/markdown/**",
+            "${config-path}/report/html/**", "!$test"]
           <<: *only-allowed
           allow: [*internal, *chart, *termtext, *wording,
+            github.com/tracewalk/tracewalk/model/conversation,
             github.com/tracewalk/tracewalk/model/stats,
             github.com/tracewalk/tracewalk/report/columns,
             github.com/tracewalk/tracewalk/report/document]

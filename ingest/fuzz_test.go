@@ -125,7 +125,7 @@ func exercise(t *testing.T, data []byte) {
 		}
 	}
 	check(err)
-	check(report.Why(report.Output{Writer: io.Discard}, report.Inquiry{Set: all}))
+	check(report.Why(t.Context(), report.Output{Writer: io.Discard}, report.Inquiry{Set: all}))
 	check(report.Tree(report.Output{Writer: io.Discard, Privacy: privacy.Policy{Content: true}}, selection, all))
 
 	var asJSON, copied bytes.Buffer

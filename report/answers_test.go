@@ -26,7 +26,7 @@ func answers(t *testing.T, out Output, spans ...modeltest.Span) map[string]strin
 	texts := map[string]string{}
 	for name, write := range map[string]func(Output) error{
 		"tree": func(out Output) error { return Tree(out, selection, all) },
-		"why":  func(out Output) error { return Why(out, Inquiry{Set: all, Limit: 5}) },
+		"why":  func(out Output) error { return Why(t.Context(), out, Inquiry{Set: all, Limit: 5}) },
 		"diff": func(out Output) error { return Diff(out, analysis.Compare(side, side), "a", "b", 40) },
 	} {
 		var text strings.Builder
@@ -190,7 +190,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	for _, form := range []Form{Text, JSON, CSV, Markdown} {
 		out := Output{Writer: fullDisk{}, Form: form}
-		for _, err := range []error{Tree(out, selection, all), Why(out, Inquiry{Set: all, Limit: 0}), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
+		for _, err := range []error{Tree(out, selection, all), Why(t.Context(), out, Inquiry{Set: all, Limit: 0}), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
 			if !errors.Is(err, errFull) {
 				t.Errorf("form %d returned %v", form, err)
 			}

@@ -78,7 +78,8 @@ func (f factFinder) ofSpan(span model.Span) document.Facts {
 
 // ofContent gives what the user asked to see of a span's details, given the result of reading them.
 func (f factFinder) ofContent(detail record.Detail, readErr error) document.Facts {
-	if !f.policy.Reveals() {
+	// A form that folds has the whole conversation further down.
+	if !f.policy.Reveals() || f.policy.Content && f.page.Medium().Folds {
 		return nil
 	}
 	var facts document.Facts

@@ -6,6 +6,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report/csv"
 	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/html"
 	"github.com/tracewalk/tracewalk/report/markdown"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
@@ -31,6 +32,7 @@ const (
 	JSON
 	CSV
 	Markdown
+	HTML
 
 	// FormCount is the number of forms.
 	FormCount
@@ -48,6 +50,9 @@ var forms = [FormCount]FormRow{
 	}},
 	Markdown: {Name: "Markdown", ForPeople: true, write: func(out Output, d document.Document) error {
 		return markdown.Write(out.Writer, d)
+	}},
+	HTML: {Name: "HTML", ForPeople: true, DrawsCharts: true, write: func(out Output, d document.Document) error {
+		return html.Write(out.Writer, html.Disclosure{Content: out.Privacy.Content, Fields: out.Privacy.Reveals()}, d)
 	}},
 }
 

@@ -43,6 +43,9 @@ type readReport struct {
 }
 
 func (r readReport) Compose(p *document.Page) {
+	if p.Medium().Folds && r.maxChars == UsualChars {
+		r.maxChars = foldedChars
+	}
 	var shown, silent int
 	for c, err := range r.Conversations {
 		p.FailAtEnd(err)

@@ -19,21 +19,26 @@ const (
 	UsualChars MaxChars = 0
 	// AllChars cuts nothing.
 	AllChars MaxChars = -1
+	// foldedChars is UsualChars for a form that folds, and so has room for more.
+	foldedChars MaxChars = -2
 )
 
 const (
-	lineChars     = 160  // what is usually left of a system prompt, reasoning, a result or a document
-	toolCallChars = 1000 // the same of a tool call, which may be an edit
+	lineChars     = 160    // what is usually left of a system prompt, reasoning, a result or a document
+	toolCallChars = 1000   // the same of a tool call, which may be an edit
+	foldChars     = 20_000 // the same of either, where it is folded
 	excerptAround = 60
 )
 
 // of returns the most characters of a message in this role, or AllChars.
 func (m MaxChars) of(role conversation.Role) MaxChars {
 	switch {
-	case m != UsualChars:
+	case m != UsualChars && m != foldedChars:
 		return m
 	case role == conversation.User, role == conversation.Assistant:
 		return AllChars
+	case m == foldedChars:
+		return foldChars
 	case role == conversation.ToolCall:
 		return toolCallChars
 	}

@@ -48,10 +48,6 @@ func (t *treeReport) Compose(p *document.Page) {
 func (t *treeReport) addTrace(p *document.Page, i int) {
 	a := t.Analyse(i)
 	trace := a.Trace()
-	nodes := &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience}
-	if t.policy.Content {
-		nodes.said = readSaidBy(p, trace)
-	}
 	if i > 0 {
 		p.Add(document.Gap{})
 	}
@@ -59,17 +55,26 @@ func (t *treeReport) addTrace(p *document.Page, i int) {
 		heading(2, termtext.Strong, wording.TraceLine(trace)),
 		document.Paragraph(wording.Verdict(a, t.watch)),
 		document.Gap{},
-		document.Tree{
-			LabelTitle:   "Span",
-			OutcomeTitle: "Outcome",
-			Figures:      spanFigures,
-			ContentTitle: wording.If(t.policy.Reveals(), "Content"),
-			HasWaterfall: trace.End() > trace.Start(),
-			Nodes:        nodes,
-		},
+		t.treeOf(p, a),
 		document.Gap{},
 		paragraph(termtext.Muted, wording.Spending(trace.Totals())),
 	)
+}
+
+func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tree {
+	trace := a.Trace()
+	nodes := &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience}
+	if t.policy.Content {
+		nodes.said = readSaidBy(p, trace)
+	}
+	return document.Tree{
+		LabelTitle:   "Span",
+		OutcomeTitle: "Outcome",
+		Figures:      spanFigures,
+		ContentTitle: wording.If(t.policy.Reveals(), "Content"),
+		HasWaterfall: trace.End() > trace.Start(),
+		Nodes:        nodes,
+	}
 }
 
 // detail reads a span's details. The tree goes on without those that cannot be read.

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -34,9 +35,10 @@ type Inquiry struct {
 }
 
 // Why writes what went wrong in some traces.
-func Why(out Output, inquiry Inquiry) error {
+func Why(ctx context.Context, out Output, inquiry Inquiry) error {
 	return out.write(whyReport{
 		Inquiry: inquiry, policy: out.Privacy, search: newSearch(inquiry.Selection, out.Privacy), watch: model.Watch{Now: time.Now()},
+		ctx: ctx,
 	})
 }
 
@@ -45,6 +47,7 @@ type whyReport struct {
 	policy privacy.Policy
 	search search
 	watch  model.Watch
+	ctx    context.Context
 }
 
 func (w whyReport) Compose(p *document.Page) {
@@ -154,6 +157,9 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	}
 	if sinks := timeSinks(a); len(sinks.Rows) > 0 && a.Trace().Len() > 1 {
 		addSection(p, "Where the time went", sinks)
+	}
+	if p.Medium().Folds {
+		w.addEvidence(p, a)
 	}
 }
 

@@ -23,8 +23,9 @@ func (o *options) addExplorer(root *cobra.Command) {
 	s.addFlags(root)
 	o.assumed.addFlags(root)
 	o.addRuleFlag(root)
-	addFormFlags(root, report.JSON, report.CSV, report.Markdown)
-	for form := report.Text + 1; form < report.FormCount; form++ {
+	forms := []report.Form{report.JSON, report.CSV, report.Markdown}
+	addFormFlags(root, forms...)
+	for _, form := range forms {
 		root.Flags().Lookup(formFlag(form)).Usage += " as tree does, and open no screen"
 	}
 	root.RunE = func(cmd *cobra.Command, inputs []string) error { return o.runExplorer(cmd, inputs, &s) }

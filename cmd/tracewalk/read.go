@@ -31,7 +31,7 @@ that step alone. JSON and Markdown have the text only with --content.`,
 	}
 	s.addFlags(cmd)
 	addMaxCharsFlag(cmd)
-	addFormFlags(cmd, report.JSON, report.Markdown)
+	addFormFlags(cmd, report.JSON, report.Markdown, report.HTML)
 	return cmd
 }
 

@@ -30,6 +30,7 @@ lists the steps that carried it on.`,
   tracewalk why traces/ --where '"a phrase from the answer"'
   tracewalk why trace.jsonl --origin 'seven days' --content
   tracewalk why traces/ --trace 4bf92f --markdown    a note for a ticket
+  tracewalk why trace.jsonl --html > why.html        a page for a colleague
   tracewalk why @claude --since 1d -n 10`,
 		RunE: func(cmd *cobra.Command, inputs []string) error {
 			return o.runWhy(cmd, inputs, &s, origin, int(limit))
@@ -38,7 +39,7 @@ lists the steps that carried it on.`,
 	s.addFlags(cmd)
 	cmd.Flags().VarP(&limit, "limit", "n", "explain the worst `N` traces and N findings of each, or all (JSON and CSV list all)")
 	cmd.Flags().StringVar(&origin, "origin", "", "say where a `PHRASE` first entered the run, and what carried it on")
-	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
+	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown, report.HTML)
 	return cmd
 }
 
@@ -64,5 +65,5 @@ func (o *options) runWhy(cmd *cobra.Command, inputs []string, s *selector, origi
 			warn(cmd, "the origin may be missed, since some messages could not be read: "+err.Error())
 		}
 	}
-	return report.Why(out, inquiry)
+	return report.Why(cmd.Context(), out, inquiry)
 }

@@ -59,6 +59,9 @@ type Drawer interface {
 type Medium struct {
 	Audience Audience
 	Width    int // terminal cells in a line, or 0 for no limit
+	// Folds says that long blocks are folded until the reader opens them, so that a report
+	// may add all that it has.
+	Folds bool
 }
 
 // Audience says who reads a document, which decides how much of a trace it may show.
