@@ -102,8 +102,7 @@ func (l *linker) raiseDoubts(t *tree) {
 	}
 }
 
-// settles reports whether the rest of the input has made a doubt needless that the span was
-// read with.
+// settles reports whether the rest of the input has answered a doubt that the span was read with.
 func (s Span) settles(doubt record.Doubt) bool {
 	switch doubt.Text {
 	case record.AbsentSubAgent.Text:

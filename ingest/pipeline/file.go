@@ -34,8 +34,7 @@ type writerState struct {
 	records         int
 	faults          int
 	sinceLastRecord unproductiveInput
-	hasHeader       bool   // a header has changed its syntax
-	unreadKey       string // the text of a doubt about a key that kept a record from being a span
+	hasHeader       bool // a header has changed its syntax
 	reportedEmpty   bool
 	unreported      []Problem // wait here until a file found in a folder shows traces
 

@@ -90,12 +90,13 @@ func (s *Builder) lacks(m field.Meaning) bool {
 }
 
 // DropUnread is Drop for a record that seems to be no span. If it names a model, and a key that
-// looks like its count is all that keeps it from being a call, that raises a doubt.
+// looks like its count is all that keeps it from being a call, that is reported.
 func (s *Builder) DropUnread() {
 	if s.Model != 0 || s.RequestModel != 0 {
 		s.doubtUnread(func(doubt record.Doubt) {
 			doubt.Figures = record.OnEverything
-			s.batch.Doubt(doubt)
+			b := s.batch
+			b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: doubt.Text, Doubt: doubt})
 		})
 	}
 	s.Drop()

@@ -1,7 +1,6 @@
 package tokencsv
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -54,13 +53,12 @@ func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
 	for i, cell := range cells[:min(len(cells), l.neededCells)] {
 		c := &l.columns[i]
 		switch {
-		case cell == "":
+		case c.cells == countCells, c.cells == decimalCells, cell == "":
 		case c.cells == momentCells && hasDigit(cell):
 			isDescribed = true
 		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && allEmpty(cells[1:max(l.countColumn, 1)]):
 			signs |= labelled // in any language
 			cells[i] = ""
-		case c.cells != textCells && c.cells != momentCells:
 		case isSumLabel(cell):
 			signs |= labelled
 			if c.cells == momentCells {
@@ -87,7 +85,9 @@ func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
 	return signs
 }
 
-func hasDigit(cell string) bool { return slices.ContainsFunc([]byte(cell), isDigit) }
+func hasDigit(cell string) bool {
+	return startsWithDigit(cell) || strings.ContainsAny(cell, "0123456789")
+}
 
 // tally sums some rows.
 type tally struct {
@@ -128,27 +128,15 @@ type sumReducer struct {
 func newSumReducer(file reader.File) reader.Reducer { return &sumReducer{file: file} }
 
 var (
-	unequalSum = record.Doubt{
-		Kind:    record.Assumed,
-		Figures: record.OnUsage | record.OnCount,
-		Text:    "{row is|rows are} left out as a total, but the rows above do not add up to it",
-	}
-	sumOfOneRow = record.Doubt{
-		Kind:    record.Assumed,
-		Figures: record.OnUsage | record.OnCount,
-		Text:    "{row is|rows are} left out as the total of the one row above, but may be another call",
-	}
-	mayBeSum = record.Doubt{
-		Kind:    record.Assumed,
-		Figures: record.OnUsage | record.OnCount,
-		Text:    "{row|rows} with no time or model may be a total, but is counted, since the rows above do not add up to it",
-	}
-	totalCounted = record.Doubt{
-		Kind:    record.Assumed,
-		Figures: record.OnUsage | record.OnCount,
-		Text:    "the first row is counted as a call, but equals the sum of rows below it",
-	}
+	unequalSum   = sumDoubt("{row is|rows are} left out as a total, but the rows above do not add up to it")
+	sumOfOneRow  = sumDoubt("{row is|rows are} left out as the total of the one row above, but may be another call")
+	mayBeSum     = sumDoubt("{row|rows} with no time or model may be a total, but is counted, since the rows above do not add up to it")
+	totalCounted = sumDoubt("the first row is counted as a call, but equals the sum of rows below it")
 )
+
+func sumDoubt(text string) record.Doubt {
+	return record.Doubt{Kind: record.Assumed, Figures: record.OnUsage | record.OnCount, Text: text}
+}
 
 // Reduce implements reader.Reducer.
 func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
