@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model/count"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -180,7 +182,12 @@ func (in *intake) record(requests *syntaxStream) error {
 	records := func(yield func(*record.Record, record.Detail) bool) {
 		wanted := true
 		var detail record.Detail
-		emit := func(r *record.Record) { wanted = wanted && yield(r, detail) }
+		doubts := doubtsOf(in.decoded.Faults)
+		emit := func(r *record.Record) {
+			// The first record carries the doubts about the request.
+			wanted = wanted && yield(r, record.Detail{Attributes: append(slices.Clip(detail.Attributes), doubts...), Events: detail.Events})
+			doubts = nil
+		}
 		for i := range in.decoded.Drafts {
 			d := &in.decoded.Drafts[i]
 			detail = in.decoded.Details[i]
@@ -207,4 +214,18 @@ func (in *intake) record(requests *syntaxStream) error {
 	}
 	in.recorderFailing = err != nil
 	return err
+}
+
+// doubtsOf returns the attribute in which a recording keeps the doubts that some faults raise, or none.
+func doubtsOf(faults []reader.Fault) []record.Attribute {
+	var doubts record.Doubts
+	for _, fault := range faults {
+		if fault.Doubt != (record.Doubt{}) {
+			doubts.Add(record.RaisedDoubt{Doubt: fault.Doubt, Count: max(fault.TimesInOriginal, 1)})
+		}
+	}
+	if len(doubts) == 0 {
+		return nil
+	}
+	return []record.Attribute{{Key: field.InputDoubtsKey, Value: doubts.Lines()}}
 }
