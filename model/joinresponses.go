@@ -50,7 +50,7 @@ func (s *Store) joinSameResponses() {
 			}
 			labels := s.labels.At(e.labels)
 			claims = append(claims, count.Claim{
-				Labels: *labels, Handle: count.Handle(h), Trace: count.TraceKey(e.trace), ID: e.id,
+				Labels: *labels, Handle: count.Handle(h), Trace: count.TraceKey(e.trace), ModelName: s.symbols.Text(labels.Model),
 				Usage: e.usage, Time: e.interval(labels.Flags),
 			})
 		}
@@ -79,4 +79,12 @@ func (s *Store) mayBeBelow(inner, outer *entry) bool {
 		inner = s.entry(s.find(outer.trace, inner.parent))
 	}
 	return true
+}
+
+// reopenResponse has the next snapshot decide again on the response id of a span that is about to change.
+func (s *Store) reopenResponse(h Handle) {
+	if id := s.rareOf(s.entry(h)).call; len(s.responses.several[id]) > 0 {
+		s.responses.changed[id] = struct{}{}
+		s.setJoin(h, 0, 0)
+	}
 }

@@ -77,11 +77,11 @@ func (s *Store) runHasSpans(run *storedTrace) bool {
 func (s *Store) joinRowsOf(runKey TraceKey, l *linker) {
 	run := s.trace(runKey)
 	var spans []count.Candidate
-	var traces []count.TimedTrace
+	var traces []count.Timed[count.TraceKey]
 	for _, key := range slices.Concat([]TraceKey{runKey}, s.ledger.tracesOfRun[run.id]) {
 		if t := l.link(key); t != nil {
 			spans = s.appendRunSpans(spans, t, run.id)
-			traces = append(traces, count.TimedTrace{Key: count.TraceKey(key), Interval: t.bounds})
+			traces = append(traces, count.Timed[count.TraceKey]{Key: count.TraceKey(key), Interval: t.bounds})
 		}
 	}
 	rows := s.appendRows(nil, run)
@@ -90,7 +90,7 @@ func (s *Store) joinRowsOf(runKey TraceKey, l *linker) {
 	timeline := count.NewTimeline(traces)
 	for _, row := range rows {
 		var movedTo TraceKey
-		if nearest := TraceKey(timeline.Nearest(row.End)); row.Match == 0 && nearest != runKey {
+		if nearest := TraceKey(count.TraceOfUnmatchedRow(row, timeline)); row.Match == 0 && nearest != runKey {
 			movedTo = nearest
 		}
 		s.setJoin(Handle(row.Handle), Handle(row.Match), movedTo)

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -45,6 +47,7 @@ func (l *linker) starterItem(subAgent *storedTrace, firstItems map[TraceKey]int3
 func (l *linker) findParentsIn(key TraceKey, first, top int32) {
 	t := l.store.trace(key)
 	hasZipkinIDs := t.readLinks().hasZipkinIDs
+	namesakes := l.store.parentsAmongNamesakes(key)
 	// Siblings tend to arrive together, so the last parent is often the next one too.
 	var lastID record.ID
 	parent := top
@@ -56,6 +59,9 @@ func (l *linker) findParentsIn(key TraceKey, first, top int32) {
 		id := l.view.entries.At(h).parent
 		if hasZipkinIDs {
 			id = l.zipkinParent(key, h)
+		}
+		if namesakes != nil {
+			id = l.parentAmong(namesakes, h, id)
 		}
 		if id != lastID {
 			lastID = id
@@ -91,22 +97,22 @@ func (l *linker) zipkinParent(key TraceKey, h Handle) record.ID {
 	})
 }
 
+// parentAmong returns the id of a span's parent, given the id that it names.
+func (l *linker) parentAmong(namesakes map[record.ID]count.Parents, h Handle, named record.ID) record.ID {
+	e := l.store.entry(h)
+	return cmp.Or(namesakes[named].Of(e.interval(l.store.flags(e)), l.store.fileOfBlock[e.block]), named)
+}
+
 // missingParent names a parent that its trace does not show.
 type missingParent struct {
 	trace TraceKey
 	id    record.ID
 }
 
-// Where no span has the id "0" or "-1", these are ways to write "no parent".
-var (
-	zeroID     = record.KeyOf("0").ID()
-	minusOneID = record.KeyOf("-1").ID()
-)
-
 // placeholder returns the item that stands in for a missing parent, and adds it under top if
 // child is its first. For an id that means "no parent", it returns top.
 func (l *linker) placeholder(parent missingParent, child Handle, top int32) int32 {
-	if parent.id == 0 || parent.id == zeroID || parent.id == minusOneID {
+	if count.MeansNoParent(parent.id) {
 		return top
 	}
 	i, known := l.placeholders[parent]

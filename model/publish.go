@@ -13,9 +13,10 @@ import (
 // With nothing changed, it returns that last one again. Its passes are, in order:
 //
 //  1. Join, across traces. A join marks as changed the traces that it affects.
-//     a. Records with the same response id become one call (joinresponses.go).
-//     b. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
-//     c. A ledger's rows are matched with spans, first by run, then the rest (joinrows.go).
+//     a. Equal rows of files that are no copies are counted again (joinequalrows.go).
+//     b. Records with the same response id become one call (joinresponses.go).
+//     c. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
+//     d. A ledger's rows are matched with spans, first by run, then the rest (joinrows.go).
 //  2. Link each changed trace, with its sub-agents, on every core (link.go).
 //     a. Each record is hidden or given a parent, which may be a stand-in (linkparents.go).
 //     b. Records with no place become steps under the root (linksteps.go).
@@ -30,7 +31,9 @@ func (s *Store) Snapshot() *Snapshot {
 	if s.lastSnapshot != nil && len(s.changed) == 0 {
 		return s.lastSnapshot
 	}
+	s.unlistMoved()
 	count.Joins{
+		EqualRows:    s.separateEqualRows,
 		SameResponse: s.joinSameResponses,
 		SubAgents:    s.joinSubAgents,
 		RunRows:      s.joinRunRows,
@@ -99,5 +102,6 @@ func (s *Store) freeze() *Snapshot {
 		snapshot.trees = append(snapshot.trees, t)
 		snapshot.totals.Add(&t.totals)
 	}
+	snapshot.doubtTracedTwice()
 	return snapshot
 }

@@ -91,7 +91,7 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 // restateFlags replaces the flags that ask for a join or a place by ones that give the result.
 func (s Span) restateFlags(r *record.Record) {
 	isRow := r.Flags.Has(record.LedgerRow)
-	r.Flags &^= record.Anonymous | record.LedgerRow | record.Attachment | record.ZipkinServerSide
+	r.Flags &^= record.Anonymous | record.LedgerRow | record.Attachment | record.ZipkinServerSide | record.LoggedCall
 	if !s.Handle().isStored() {
 		r.Flags |= record.Synthetic
 		return

@@ -27,14 +27,18 @@ type Store struct {
 	fileOfBlock map[uint32]uint32
 	lastBlock   uint32 // the one last put in fileOfBlock
 	repeats     count.Repeats
+	loggedCalls count.LoggedCalls
+	openings    count.Openings
 	inputDoubts record.Doubts
 
 	// Their traces.
-	traces  chunked.Versioned[TraceKey, storedTrace] // never frozen
-	keyByID traceKeys
-	changed []TraceKey // since the last snapshot
+	traces    chunked.Versioned[TraceKey, storedTrace] // never frozen
+	keyByID   traceKeys
+	changed   []TraceKey            // since the last snapshot
+	movedFrom map[TraceKey]struct{} // those that still list spans which have been moved
 
 	// What the joins need to know.
+	equalRows equalRowIndex
 	responses responseIndex
 	subAgents subAgentIndex
 	ledger    ledgerIndex
@@ -64,6 +68,7 @@ func NewStore(options Options) *Store {
 		responses:   newResponseIndex(),
 		subAgents:   newSubAgentIndex(),
 		ledger:      newLedgerIndex(),
+		movedFrom:   map[TraceKey]struct{}{},
 		tariffs:     tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
 	}
 	s.origins.Add(originLink{}) // so that link 0 is "none"
@@ -74,7 +79,7 @@ func NewStore(options Options) *Store {
 func (s *Store) Symbols() *record.Symbols { return s.symbols }
 
 // Upsert adds r, or merges it into the span that it is a copy or a part of. It changes the
-// ID of an anonymous record that repeats one of its own file.
+// ID of a record that only looks like a copy.
 func (s *Store) Upsert(r *record.Record) {
 	s.rememberFile(r.Origin)
 	key := s.findOrAddTrace(r.Trace)
@@ -87,22 +92,12 @@ func (s *Store) Upsert(r *record.Record) {
 	}
 	s.markChanged(key)
 	s.indexForLedger(key, r, isNew)
+	if r.Flags.Has(record.Anonymous) {
+		s.indexAnonymous(h, r, isNew)
+	}
 	if r.Spawns != 0 || r.SpawnedBy != 0 {
 		s.indexForSubAgents(key, h, r)
 	}
-}
-
-// findCopy returns the span that r is a copy or a part of, or 0.
-func (s *Store) findCopy(key TraceKey, r *record.Record) Handle {
-	h := s.find(key, r.ID)
-	if h == 0 {
-		return 0
-	}
-	seenInFile := func() bool { return s.wasReadFrom(h, r.Origin.File) }
-	if s.repeats.Renumber(r, count.TraceKey(key), seenInFile) {
-		return s.find(key, r.ID)
-	}
-	return h
 }
 
 func (s *Store) insert(key TraceKey, r *record.Record) Handle {
@@ -118,7 +113,10 @@ func (s *Store) insert(key TraceKey, r *record.Record) Handle {
 func (s *Store) merge(h Handle, r *record.Record) {
 	stored := s.record(h)
 	next := *r
-	merged := count.Merge(&stored, &next)
+	merged := count.Merge(&stored, &next, s.symbols)
+	if merged.Call != s.rareOf(s.entry(h)).call {
+		s.reopenResponse(h)
+	}
 	s.pack(h, s.entries.Edit(h), merged)
 	s.addOrigin(h, r.Origin)
 	s.markChanged(s.shownIn(h))

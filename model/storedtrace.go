@@ -20,6 +20,8 @@ type storedTrace struct {
 type traceLinks struct {
 	index        hashindex.Index // of the members by ID, once there are more than maxScanned
 	hasZipkinIDs bool            // some member is the server's side of a Zipkin request
+	// namesakes has the ids that were made up for further spans with a recorded id.
+	namesakes map[record.ID][]record.ID
 
 	runs   []record.Symbol     // the runs that its spans name, other than its own id
 	joined map[Handle]struct{} // the records that are counted at its spans, or were moved to it

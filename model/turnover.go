@@ -81,6 +81,7 @@ func (s *Store) DropOldest(held *record.Held, content record.Content) (*Store, *
 	m.next.symbols = s.symbols // until it is known which of them are in use
 	m.moveRecords()
 	m.moveSubAgentKeys()
+	m.moveNamesakes()
 	m.moveDoubts()
 	m.next.repeats = s.repeats.Only(m.newTraceOf)
 	m.holdLabels()
@@ -176,6 +177,19 @@ func (m *mover) moveSubAgentKeys() {
 		}
 		for _, spawnedBy := range m.old.trace(TraceKey(old)).readLinks().starterKeys {
 			m.next.indexForSubAgents(key, 0, &record.Record{SpawnedBy: spawnedBy})
+		}
+	}
+}
+
+// moveNamesakes keeps which of the kept spans were recorded with the id of another.
+func (m *mover) moveNamesakes() {
+	for old, key := range m.keys {
+		for recorded, ids := range m.old.trace(TraceKey(old)).readLinks().namesakes {
+			for _, id := range ids {
+				if m.next.find(key, id) != 0 {
+					m.next.addNamesake(key, recorded, id)
+				}
+			}
 		}
 	}
 }

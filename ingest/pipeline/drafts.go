@@ -95,7 +95,7 @@ func isCodeOrProse(name string) bool {
 // writeDrafts passes each draft of the latest block on: through its format's Reducer if
 // there is one, and then through the file's resolver into the store.
 func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
-	emit := f.addRecord
+	var emit func(*record.Record)
 	var format *reader.Format
 	var reducer reader.Reducer
 	for i := range drafts {
@@ -103,6 +103,7 @@ func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
 		if draft.Format != format {
 			format = draft.Format
 			reducer = w.reducerOf(f, format)
+			emit = f.emitFor(format)
 			w.listFormat(f, format)
 		}
 		draft.Origin = record.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
@@ -114,6 +115,14 @@ func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
 		default:
 			f.addRecord(&draft.Record)
 		}
+	}
+}
+
+// emitFor returns the function that takes the records of a format's Reducer.
+func (f *file) emitFor(format *reader.Format) func(*record.Record) {
+	return func(r *record.Record) {
+		r.IDIsChecked = !format.MayReuseIDs
+		f.addRecord(r)
 	}
 }
 

@@ -31,7 +31,7 @@ type CodingAgent struct {
 	// The remaining fields say how the event and the span of one step are matched.
 
 	callIDKey         string // the attribute of an event that has the id which its span has too
-	matchesByCounts   bool   // calls share no id, only their trace and their counts
+	matchesByCounts   bool   // calls share no id, only their counts and their time
 	matchesByToolCall bool   // tool runs share the id that the model gave the call
 }
 
@@ -48,12 +48,15 @@ func CodingAgentOf(service string) *CodingAgent {
 }
 
 // SetCallKey gives the span and the event of one step the same Call key, where they have
-// no id of a call in common. The trace must then do, with the counts or else the time.
+// no id of a call in common. The counts must then do, or else the trace and the time. An event
+// may have no trace.
 func (a *CodingAgent) SetCallKey(r *record.Record, trace string, toolCall record.Key) {
 	hasTokens := r.Usage.Tokens() > 0
 	switch {
 	case hasTokens && a.matchesByCounts:
-		r.Call = record.KeyOf(trace, strconv.Itoa(int(r.Usage.Input)), strconv.Itoa(int(r.Usage.Output)))
+		r.Call = record.KeyOf(a.eventPrefix, strconv.Itoa(int(r.Usage.Input)), strconv.Itoa(int(r.Usage.Output)))
+		r.Flags |= record.KeyedByCounts
+	case trace == "":
 	case !hasTokens && r.Kind.IsCall() && r.Flags.Has(record.Failed):
 		r.Call = record.KeyOf(trace, strconv.FormatInt(r.End/int64(time.Second), 10))
 	case r.Tool != 0 && a.matchesByToolCall:

@@ -23,6 +23,8 @@ type Format struct {
 	DecodeText func(b *Batch, text []byte) bool
 	// NewReducer is set by a format that needs state. It is called once for each file.
 	NewReducer func(file File) Reducer
+	// MayReuseIDs says that the Reducer passes on a user's own ids, which different spans may share.
+	MayReuseIDs bool
 	// Fallback marks a format that accepts almost any record.
 	Fallback bool
 	// Exclusive marks a format whose files hold nothing else. What a fallback format

@@ -14,27 +14,52 @@ import (
 // and the other adds what it lacks.
 
 // rankCopies returns the more complete copy first. Between equals, the newer leads.
-func rankCopies(stored, next *record.Record) (lead, other *record.Record) {
-	if outranks(stored, next) {
+func rankCopies(stored, next *record.Record, symbols *record.Symbols) (lead, other *record.Record) {
+	order := compareCompleteness(stored, next)
+	if order == 0 && !next.IDIsChecked {
+		order = compareFigures(stored, next, symbols)
+	}
+	if order > 0 {
 		return stored, next
 	}
 	return next, stored
 }
 
-// outranks prefers a span to a log about it, then a finished copy to a running one, then
-// the higher count.
-func outranks(a, b *record.Record) bool {
-	for _, weakness := range [...]record.Flags{record.Attachment, record.Running} {
-		if a.Flags.Has(weakness) != b.Flags.Has(weakness) {
-			return b.Flags.Has(weakness)
-		}
+// compareCompleteness prefers a span to a log about it, then a finished copy to a running one,
+// then the higher count.
+func compareCompleteness(a, b *record.Record) int {
+	return cmp.Or(
+		cmp.Compare(b.Flags&record.Attachment, a.Flags&record.Attachment),
+		cmp.Compare(b.Flags&record.Running, a.Flags&record.Running),
+		cmp.Compare(a.Usage.Tokens(), b.Usage.Tokens()),
+	)
+}
+
+// compareFigures orders copies that both give a figure and differ in it, so that their order in
+// the input changes no total. A reducer's records need none of this, as they have one order.
+func compareFigures(a, b *record.Record, symbols *record.Symbols) int {
+	return cmp.Or(
+		compareKnown(a.End, b.End),
+		compareKnown(a.Usage.Input, b.Usage.Input),
+		compareKnown(a.Usage.CacheRead, b.Usage.CacheRead),
+		compareKnown(a.Usage.CacheWrite, b.Usage.CacheWrite),
+		compareKnown(a.Usage.Reasoning, b.Usage.Reasoning),
+		compareKnown(a.Cost, b.Cost),
+		compareKnown(a.Finish, b.Finish),
+		compareKnown(symbols.Text(a.Model), symbols.Text(b.Model)),
+	)
+}
+
+func compareKnown[T cmp.Ordered](a, b T) int {
+	if !knownToDiffer(a, b) {
+		return 0
 	}
-	return a.Usage.Tokens() > b.Usage.Tokens()
+	return cmp.Compare(a, b)
 }
 
 // takeMarks takes the flags that hold for a span even if only a log about it has them.
 func takeMarks(lead, other *record.Record) {
-	lead.Flags |= other.Flags & (record.Tripped | record.CoversChildren)
+	lead.Flags |= other.Flags & (record.Tripped | record.CoversChildren | record.HasLoggedCalls)
 }
 
 // takeNameOfStart names a span that was logged as two events after the one of its start.

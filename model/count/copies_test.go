@@ -61,7 +61,8 @@ func TestCopiesMergeTheSameInEitherOrder(t *testing.T) {
 		"two made-up copies stay so": {
 			spanCopy{flags: madeUp}, spanCopy{flags: madeUp}, spanCopy{flags: madeUp}},
 	} {
-		for _, got := range []*record.Record{Merge(c.a.record(), c.b.record()), Merge(c.b.record(), c.a.record())} {
+		symbols := record.NewSymbols()
+		for _, got := range []*record.Record{Merge(c.a.record(), c.b.record(), symbols), Merge(c.b.record(), c.a.record(), symbols)} {
 			if *got != *c.want.record() {
 				t.Errorf("%s: got %+v, want %+v", name, *got, c.want)
 			}
@@ -70,7 +71,24 @@ func TestCopiesMergeTheSameInEitherOrder(t *testing.T) {
 }
 
 func TestTheNewerOfEqualCopiesLeads(t *testing.T) {
-	if got := Merge(spanCopy{name: 1, input: 5}.record(), spanCopy{name: 2, input: 5}.record()); got.Name != 2 {
+	if got := Merge(spanCopy{name: 1, input: 5}.record(), spanCopy{name: 2, input: 5}.record(), record.NewSymbols()); got.Name != 2 {
 		t.Errorf("the name is %d", got.Name)
+	}
+}
+
+func TestCopiesThatDifferInAFigureMergeAlikeInAnyOrder(t *testing.T) {
+	for _, pair := range []string{
+		"end=1 name=a | end=2 name=b", "in=4 out=2 | in=5 out=1", "in=5 read=1 | in=5 read=2", "in=5 write=1 | in=5 write=2",
+		"out=5 reasoning=1 | out=5 reasoning=2", "finish=2 | finish=5", "model=a | model=b",
+	} {
+		symbols := record.NewSymbols()
+		a, b := parsePair(t, symbols, pair)
+		if *Merge(new(*a), new(*b), symbols) != *b || *Merge(new(*b), new(*a), symbols) != *b {
+			t.Errorf("%s: the second does not always lead", pair)
+		}
+		a.IDIsChecked = true
+		if got := Merge(b, a, symbols); got != a {
+			t.Errorf("%s: a reducer's later record does not lead", pair)
+		}
 	}
 }

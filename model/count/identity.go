@@ -2,9 +2,9 @@ package count
 
 import "github.com/tracewalk/tracewalk/model/record"
 
-// The store takes two records with the same trace and span id for one span. The rules of
-// identity make sure that this is true, for input whose ids are missing or used again.
-// They apply in this order.
+// The store takes two records with the same trace and span id for one span, unless they
+// contradict each other. The rules of identity give ids to input whose ids are missing, or
+// unique only within a request. They apply in this order.
 //
 // While a record is decoded, it gets the id that it lacks:
 //
@@ -15,10 +15,10 @@ import "github.com/tracewalk/tracewalk/model/record"
 //
 //  3. replay.go        lines that a session copied from another are left out
 //  4. rerun.go         a run whose span ids start again is divided into requests
-//  5. logged.go        log lines that share a span id become calls below that span
-//  6. requestroot.go   a span with no trace id joins a root that has one
-//  7. request.go       other spans with no trace id are divided into requests
-//  8. requestcopy.go   each of those gets a trace, the same one in every copy of the file
+//  5. requestroot.go   a span with no trace id joins a root that has one
+//  6. request.go       other spans with no trace id are divided into requests
+//  7. requestcopy.go   each of those gets a trace, the same one in every copy of the file
+//  8. ownroot.go       and each further root in it gets another
 //
 // A format applies the first three itself. A FileResolver applies the rest.
 
@@ -26,6 +26,8 @@ import "github.com/tracewalk/tracewalk/model/record"
 type RecordStore interface {
 	// Add stores a record, or merges it into the span with its trace and id. It does not keep r.
 	Add(r *record.Record)
+	// Move takes a span out of one trace and puts it in another.
+	Move(from record.Symbol, id record.ID, to record.Symbol)
 	// Lookup returns what has been stored of a span.
 	Lookup(trace record.Symbol, id record.ID) (record.Record, bool)
 	// SeenInFile reports whether a file has already given a record of a span.
@@ -41,11 +43,12 @@ type Resolver struct {
 	store      RecordStore
 	reruns     reruns
 	fileTraces fileTraces
+	placed     placedSpans
 }
 
 // NewResolver returns a Resolver that adds records to store.
 func NewResolver(store RecordStore) *Resolver {
-	return &Resolver{store: store, reruns: newReruns(), fileTraces: newFileTraces()}
+	return &Resolver{store: store, reruns: newReruns(), fileTraces: newFileTraces(), placed: placedSpans{}}
 }
 
 // FilesWithOwnTraces counts the files that have had a trace named after them.
@@ -71,9 +74,6 @@ func (all *Resolver) File(path string) *FileResolver {
 func (f *FileResolver) AddFlat(r *record.Record, runOnly bool) {
 	if runOnly {
 		f.moveToRequestOfRun(r)
-	}
-	if r.Flags.Has(record.LoggedCall) {
-		f.all.separateLoggedCall(r)
 	}
 	f.untraced.noticeNamedRoot(r)
 	f.Add(r)

@@ -64,6 +64,14 @@ type fakeStore struct {
 func (s *fakeStore) Symbols() *record.Symbols { return s.symbols }
 func (s *fakeStore) Add(r *record.Record)     { s.added = append(s.added, *r) }
 
+func (s *fakeStore) Move(from record.Symbol, id record.ID, to record.Symbol) {
+	for i := range s.added {
+		if r := &s.added[i]; r.Trace == from && r.ID == id {
+			r.Trace = to
+		}
+	}
+}
+
 func (s *fakeStore) Lookup(trace record.Symbol, id record.ID) (newest record.Record, found bool) {
 	for _, r := range s.added {
 		if r.Trace == trace && r.ID == id {

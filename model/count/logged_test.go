@@ -33,33 +33,49 @@ func TestLogLinesThatMayBeCalls(t *testing.T) {
 }
 
 func TestLogLinesBecomeCallsBelowTheirSpan(t *testing.T) {
-	const log = "1 trace=t logged "
-	// Want has the input of each record that is stored, after a letter for each call below the span.
+	const log = "1 logged "
+	// Want has the input of the span, with "*" if it is made up, and then that of each call below it.
 	for _, c := range []struct{ name, script, want string }{
 		{"one line is the span", log + "in=5", "5"},
-		{"so is its copy", log + "in=5 call=x |" + log + "in=5", "5 5"},
-		{"another input is another call", log + "in=5 |" + log + "in=7 |" + log + "in=9", "5 a5 b7 c9"},
-		{"so is another response id", log + "in=5 call=x |" + log + "in=5 call=y", "5 a5 b5"},
-		{"a copy finds its call", log + "in=5 |" + log + "in=7 |" + log + "in=7 |" + log + "in=5 call=x", "5 a5 b7 b7 a5"},
-		{"a span's own record is updated", "1 trace=t in=5 |" + log + "in=7", "5 7"},
-		{"and is no call itself", log + "in=5 | 1 trace=t in=7", "5 7"},
-		{"a call has ended", log + "in=5 running |" + log + "in=7", "5 a5 b7"},
+		{"so is its copy", log + "in=5 call=x |" + log + "in=5", "5"},
+		{"another input is another call", log + "in=5 |" + log + "in=7 |" + log + "in=9", "0* 5 7 9"},
+		{"so is another response id", log + "in=5 call=x |" + log + "in=5 call=y", "0* 5 5"},
+		{"one line fills in the span", "1 in=5 |" + log + "in=7 |" + log + "in=7", "7"},
+		{"the span first", "1 in=9 |" + log + "in=5 |" + log + "in=7", "9 5 7"},
+		{"the span between", log + "in=5 | 1 in=3 |" + log + "in=7", "3 5 7"},
+		{"the span last", log + "in=5 |" + log + "in=7 | 1 in=3 |" + log + "in=9", "3 5 7 9"},
+		{"a bare log is no span", "1 attachment end=1 |" + log + "in=5 |" + log + "in=7", "0* 5 7"},
+		{"a span's own records merge", "1 in=5 | 1 in=7", "7"},
 	} {
-		store, _ := resolveFiles(t, c.script)
-		letters := map[record.ID]string{1: ""}
-		var got []string
-		for _, r := range store.added {
-			if _, found := letters[r.ID]; !found {
-				letters[r.ID] = string(rune('a' + len(letters) - 1))
+		symbols := record.NewSymbols()
+		var logged LoggedCalls
+		lines := strings.Split(c.script, "|")
+		span := new(parseRecord(t, symbols, lines[0]))
+		var calls []*record.Record
+		for _, line := range lines[1:] {
+			r := new(parseRecord(t, symbols, line))
+			if alone, first := logged.Add(span, r, symbols); alone != nil {
+				span = alone
+				calls = append(calls, first)
 			}
-			got = append(got, fmt.Sprint(letters[r.ID], r.Usage.Input))
-			isEndedCall := r.Parent == 1 && r.Kind == record.KindChat && !r.Flags.Has(record.Running)
-			if r.ID != 1 && !isEndedCall {
-				t.Errorf("%s: %+v is no finished call below the span", c.name, r)
+			if r.ID == span.ID {
+				span = Merge(span, r, symbols)
+			} else {
+				calls = append(calls, r)
 			}
 		}
-		if strings.Join(got, " ") != c.want {
-			t.Errorf("%s: stored %v, want %s", c.name, got, c.want)
+		got := fmt.Sprint(span.Usage.Input)
+		if span.Flags.Has(record.Synthetic) {
+			got += "*"
+		}
+		for _, call := range calls {
+			got += fmt.Sprint(" ", call.Usage.Input)
+			if call.Parent != 1 || call.Kind != record.KindChat || call.Flags != 0 {
+				t.Errorf("%s: %+v is no plain call below the span", c.name, call)
+			}
+		}
+		if got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
 }

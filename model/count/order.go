@@ -12,15 +12,24 @@ import "github.com/tracewalk/tracewalk/model/record"
 //	4. Places    a tree is linked      whether a record shows, and under which parent
 //	5. Roles     a tree is counted     which spans are calls, and which only repeat calls
 //
+// A finished snapshot is then checked for runs that were traced twice (tracedtwice.go).
+//
 // Stage 1 runs in the readers, before the store sees a record. Its rules are, in order:
 // reconcile.go, on counts; responseid.go and history.go, for the formats that need them;
 // and the list in identity.go.
 
-// Merge is stage 2. It merges two records with the same trace and id, by changing one of
-// them, which it returns. Repeats (repeats.go) has by then given another id to a record
-// that only looks like a copy.
-func Merge(stored, next *record.Record) *record.Record {
-	lead, other := rankCopies(stored, next) // copies.go
+// Stage 2 is for a record whose trace already has its id. These rules may give it another:
+//
+//  1. repeats.go     an anonymous record that its own file has had is another call
+//  2. logged.go      log lines that share a span id become calls below that span
+//  3. namesake.go    a record that contradicts the span (contradiction.go) is another span
+//
+// Openings (alteredcopy.go) also sees each anonymous record, and only raises a doubt.
+
+// Merge ends stage 2. It merges two records of one span, by changing one of them, which it returns.
+// It needs no symbols if next has IDIsChecked.
+func Merge(stored, next *record.Record, symbols *record.Symbols) *record.Record {
+	lead, other := rankCopies(stored, next, symbols) // copies.go
 	own := Interval{lead.Start, lead.End}
 	Fill(lead, other)      // fill.go
 	takeMarks(lead, other) // copies.go, as are the rest
@@ -36,15 +45,17 @@ func Merge(stored, next *record.Record) *record.Record {
 // Joins holds the store's pass for each join. A pass gathers the records that have changed,
 // asks the rule, and stores its answer.
 type Joins struct {
+	EqualRows    func() // asks SettleEqualRows (equalrows.go)
 	SameResponse func() // asks SettleClaims (sameresponse.go)
 	SubAgents    func() // asks Starter (subagent.go)
-	RunRows      func() // asks MatchRunRows, then Timeline for the rest (ledgerrun.go, ledgerunmatched.go)
+	RunRows      func() // asks MatchRunRows, then TraceOfUnmatchedRow for the rest (ledgerrun.go, ledgerunmatched.go)
 	LooseRows    func() // asks MatchLooseRows (ledgerloose.go)
 }
 
 // Run is stage 3. Rows come after response ids, so that no row is matched with a span whose
 // call is counted elsewhere.
 func (j Joins) Run() {
+	j.EqualRows()
 	j.SameResponse()
 	j.SubAgents()
 	j.RunRows()
@@ -63,8 +74,8 @@ var runRowRules = []rowRule{
 }
 
 // PlaceOf is stage 4 (place.go). After it, IsInlinedCopy (inlined.go) hides more records,
-// ZipkinParent (zipkinshared.go) corrects parents, and StepsNeedRoot (place.go) says where
-// the steps go.
+// ZipkinParent (zipkinshared.go) corrects parents, Parents (namesake.go) chooses among
+// those with one id, and StepsNeedRoot (place.go) says where the steps go.
 func PlaceOf(r Joined) Place {
 	switch {
 	case isBareLog(r):

@@ -16,7 +16,8 @@ import (
 //	{"span_id": 2, "parent_id": 1, "input_tokens": 7}
 //
 // The third line looks like a copy until the fourth comes. Then both go into a second
-// request. Each request is a trace named after the file; see requestcopy.go.
+// request. Each request is a trace named after the file (requestcopy.go), or several if it
+// has several roots (ownroot.go).
 //
 // Needed by: programs that write their own spans with a counter for the id, and append
 // every request to one file.
@@ -95,10 +96,14 @@ func (f *FileResolver) addToRequest(r *record.Record) {
 
 func (f *FileResolver) addRepeatedLine(r *record.Record) {
 	request := &f.untraced.request
+	followsRepeat := len(request.repeats) > 0
 	surplus := max(len(request.repeats)-maxRepeatedLines, 0)
 	request.repeats = append(request.repeats[surplus:], *r)
 	r.Trace = request.trace
-	f.all.store.Add(r)
+	if followsRepeat {
+		doubtRepeatedRequest(r, f.all.store.Symbols())
+	}
+	f.addUnderRoot(r)
 }
 
 // beginRequestWithRepeats begins a new request with the lines that seemed to be copies.
@@ -137,4 +142,18 @@ func (q *openRequest) remember(r *record.Record, line lineDigest) {
 func (q *openRequest) has(id record.ID) bool {
 	_, found := q.spans[id]
 	return found
+}
+
+var repeatedRequest = record.Doubt{
+	Kind:    record.Assumed,
+	Figures: record.OnUsage | record.OnCount,
+	Text:    "{call is|calls are} in a request that is repeated with the same ids and counts, and counted once; give the lines a time",
+}
+
+// doubtRepeatedRequest is for a line that repeats an earlier one of its file, as did the line
+// before it. With no time, it may as well be a call of another request.
+func doubtRepeatedRequest(r *record.Record, symbols *record.Symbols) {
+	if r.Usage.Input != 0 && OnClock(r.Start, r.End, r.Flags).Time() == 0 {
+		r.AddDoubt(symbols, repeatedRequest)
+	}
 }

@@ -86,7 +86,7 @@ func (f *FileResolver) addToTraceOfRequest(r *record.Record, content record.Key)
 		f.extendOrBeginTrace(before)
 	}
 	r.Trace = request.trace
-	f.all.store.Add(r)
+	f.addUnderRoot(r)
 }
 
 // extendOrBeginTrace finds a trace for a history that no file has had yet. Before is the
@@ -99,7 +99,7 @@ func (f *FileResolver) extendOrBeginTrace(before record.Key) {
 		request.trace = f.all.store.Symbols().Intern(all.newName(f.path))
 		for i := range request.copied {
 			request.copied[i].Trace = request.trace
-			f.all.store.Add(&request.copied[i])
+			f.addUnderRoot(&request.copied[i])
 		}
 	}
 	request.copied = nil

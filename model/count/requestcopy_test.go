@@ -7,7 +7,7 @@ import (
 )
 
 func TestCopiesOfAFileFindItsTraces(t *testing.T) {
-	expectResolved(t, []resolveCase{
+	expectRequests(t, []resolveCase{
 		{"a shorter copy", "1 | 2 | 3 | @b.log | 1 | 2", "app.log: 1 2 3 1 2"},
 		{"a longer copy", "1 | 2 | @b.log | 1 | 2 | 3", "app.log: 1 2 1 2 3"},
 		{"a copy of two requests", "1 in=5 | 1 in=7 | @b.log | 1 in=5 | 1 in=7", "app.log: 1 1; app.log (2): 1 1"},
@@ -16,7 +16,7 @@ func TestCopiesOfAFileFindItsTraces(t *testing.T) {
 		{"the same name in another folder", "1 | @old/app.log | 2", "app.log: 1; app.log (2): 2"},
 		{
 			"the end of a request is part of the history",
-			"2 parent=1 | 1 trace=t | 3 | @b.log | 2 parent=1 | 1 | 3",
+			"2 parent=1 | 1 trace=t | 3 | @b.log | 2 parent=1 | 1 parent=0 | 3",
 			"app.log: 2 1 2 1 3; app.log (2): 3",
 		},
 		{"a rotated file goes on", "1 | @app.log#2 | 2 parent=1", "app.log: 1 2"},

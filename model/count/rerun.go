@@ -114,6 +114,9 @@ func (f *FileResolver) chooseRequest(run record.Symbol, r, repeatedRoot *record.
 		return latest
 	}
 	if !isAnotherSpan(&stored, r, repeatedRoot != nil) {
+		if repeatedRoot != nil {
+			doubtRepeatedRequest(r, store.Symbols())
+		}
 		if repeatsRoot(&stored, r) && store.SeenInFile(r.Trace, r.ID, r.Origin.File) {
 			f.runs.repeatedRoot = new(*r)
 		}

@@ -26,11 +26,11 @@ const longestCall = int64(10 * time.Minute)
 // Claim is a record that gives a response id.
 type Claim struct {
 	record.Labels
-	Handle Handle
-	Trace  TraceKey
-	ID     record.ID
-	Usage  record.Usage
-	Time   Interval
+	Handle    Handle
+	Trace     TraceKey
+	ModelName string
+	Usage     record.Usage
+	Time      Interval
 	// CountedAt is the answer: the claim at which this call is counted, or zero for this one.
 	CountedAt Handle
 }
@@ -62,8 +62,8 @@ func compareClaims(a, b Claim) int {
 		cmp.Compare(b.Usage.Tokens(), a.Usage.Tokens()),                             // the fuller count
 		cmp.Compare(b.Time.Start, a.Time.Start),                                     // the inner of two nested spans
 		cmp.Compare(a.Time.End, b.Time.End),
-		cmp.Compare(a.ID, b.ID),         // so that the order of arrival decides only between copies
-		cmp.Compare(a.Handle, b.Handle), // the first to arrive
+		cmp.Compare(b.ModelName, a.ModelName), // so that the order of arrival changes no price
+		cmp.Compare(a.Handle, b.Handle),       // the first to arrive
 	)
 }
 
@@ -73,6 +73,9 @@ func repeatsCall(claim, counted *Claim, areNested func(a, b Handle) bool) bool {
 	switch {
 	case !equalOrUnknown(claim.Usage.Input, counted.Usage.Input):
 		return false
+	case claim.Flags.Has(record.KeyedByCounts):
+		isLogOfSpan := isLog && !counted.Flags.Has(record.SecondReport)
+		return isLogOfSpan && (isOneTrace || mayOverlap(Interval{claim.Time.End, claim.Time.End}, counted.Time, clockTolerance))
 	case isLog:
 		return true // a log may be written at any later time
 	case outputsDiffer(claim, counted):

@@ -35,6 +35,8 @@ func TestOneResponseIsCountedOnce(t *testing.T) {
 	log := record.Labels{Flags: record.SecondReport}
 	inlined := record.Labels{Flags: record.InlinedSubAgent}
 	finished := record.Labels{Finish: record.FinishStop}
+	keyed := record.Labels{Flags: record.KeyedByCounts}
+	keyedLog := record.Labels{Flags: record.KeyedByCounts | record.SecondReport}
 	for name, c := range map[string]struct {
 		claims []Claim
 		want   []Handle
@@ -49,7 +51,7 @@ func TestOneResponseIsCountedOnce(t *testing.T) {
 		"nested in one trace":                 {[]Claim{{Trace: 1}, {Trace: 1}}, []Handle{0, 0}},
 		"a late log in the trace":             {[]Claim{{Trace: 1, Time: early}, {Trace: 1, Time: late, Labels: log}}, []Handle{0, 1}},
 		"at the earlier end":                  {[]Claim{{Time: early}, {Time: Interval{10, 19}}}, []Handle{2, 0}},
-		"at the lower id":                     {[]Claim{{ID: 2}, {ID: 1}}, []Handle{2, 0}},
+		"at the model's fuller name":          {[]Claim{{ModelName: "m"}, {ModelName: "m-001"}}, []Handle{2, 0}},
 		"side by side in one trace":           {[]Claim{{Trace: 1, Time: early}, {Trace: 1, Time: Interval{11, 21}}}, []Handle{2, 0}},
 		"at one instant":                      {[]Claim{{Trace: 1, Time: Interval{5, 5}}, {Trace: 1, Time: Interval{5, 5}}}, []Handle{0, 1}},
 		"one after the other":                 {[]Claim{{Trace: 1, Time: early}, {Trace: 1, Time: Interval{20, 30}}}, []Handle{0, 0}},
@@ -57,6 +59,11 @@ func TestOneResponseIsCountedOnce(t *testing.T) {
 		"of finished replies":                 {[]Claim{{Usage: used(5, 2)}, {Usage: used(5, 1), Labels: finished}}, []Handle{0, 0}},
 		"an unfinished reply":                 {[]Claim{{Usage: used(5, 2), Labels: finished}, {Usage: used(5, 1), Time: early}}, []Handle{0, 1}},
 		"lone times far apart":                {[]Claim{{Time: Interval{0, 1}}, {Time: Interval{0, 1 + longestCall}}}, []Handle{0, 0}},
+		"by counts, a log at the time":        {[]Claim{{Labels: keyed, Time: early}, {Labels: keyedLog, Time: Interval{0, 20}}}, []Handle{0, 1}},
+		"by counts, a later log":              {[]Claim{{Labels: keyed, Time: early}, {Labels: keyedLog, Time: Interval{0, late.End}}}, []Handle{0, 0}},
+		"by counts, in its trace":             {[]Claim{{Trace: 1, Labels: keyed, Time: early}, {Trace: 1, Labels: keyedLog, Time: late}}, []Handle{0, 1}},
+		"by counts, two logs":                 {[]Claim{{Labels: keyedLog}, {Labels: keyedLog}}, []Handle{0, 0}},
+		"by counts, two spans":                {[]Claim{{Labels: keyed}, {Labels: keyed}}, []Handle{0, 0}},
 		"too early":                           {[]Claim{{Time: early}, {Time: late}}, []Handle{0, 0}},
 		"too late":                            {[]Claim{{Time: early, Usage: used(5, 2)}, {Time: late}}, []Handle{0, 0}},
 		"no end on the better":                {[]Claim{{Time: early}, {Time: Interval{late.Start, 0}}}, []Handle{2, 0}},

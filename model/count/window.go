@@ -84,6 +84,7 @@ func (all *Resolver) Forget(w *Window) {
 	Forget(w, &all.reruns.traces)
 	Forget(w, &all.fileTraces.byHistory)
 	Forget(w, &all.fileTraces.longestHistory)
+	Forget(w, &all.placed)
 }
 
 // Forget lets go of what the file showed long ago.

@@ -58,6 +58,11 @@ const (
 	Summed
 	// StandsForDropped marks a made-up span in the place of some that were dropped to save memory.
 	StandsForDropped
+	// HasLoggedCalls marks a span whose log lines have become calls below it.
+	HasLoggedCalls
+	// KeyedByCounts marks a call whose Call key is made from its counts, for want of an id. It
+	// pairs a span with a log of it, and nothing else.
+	KeyedByCounts
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -68,7 +73,7 @@ const (
 var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
-	"summed", "dropped",
+	"summed", "dropped", "haslogged", "bycounts",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -23,6 +23,9 @@ type Record struct {
 	Spawns, SpawnedBy Key
 
 	Origin Origin
+	// IDIsChecked says that a reducer or a counting rule has made sure that only the parts of one
+	// span have this Trace and ID. The store then merges them even if they differ.
+	IDIsChecked bool
 }
 
 // Labels describe a span itself. Spans tend to share them, so they are stored once.

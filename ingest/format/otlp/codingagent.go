@@ -100,9 +100,7 @@ func (r *requestReader) describeStep(s *reader.Builder, event producer.Event) {
 	if key, ok := event.CallKey(s.ToolCall); ok {
 		s.Call = key
 	}
-	if r.log.trace != 0 {
-		event.Agent.SetCallKey(&s.Record, r.batch.Text(s.Trace), s.ToolCall)
-	}
+	event.Agent.SetCallKey(&s.Record, r.batch.Text(r.log.trace), s.ToolCall)
 	r.log.makeStep(s)
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // Format names the rows that this package reads.
-var Format = &reader.Format{Name: "token CSV", NewReducer: newSumReducer}
+var Format = &reader.Format{Name: "token CSV", NewReducer: newSumReducer, MayReuseIDs: true}
 
 // maxRow is the length past which a row is taken for a broken one.
 const maxRow = 8 << 20

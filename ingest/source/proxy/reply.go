@@ -32,7 +32,11 @@ type reply struct {
 func (r *reply) finished() bool { return r.facts.Flags.Has(record.Ended) }
 
 // merge adds a part of the response. All its parts are one call, whatever their ids.
-func (r *reply) merge(part *record.Record) { r.facts = *count.Merge(&r.facts, new(*part)) }
+func (r *reply) merge(part *record.Record) {
+	next := *part
+	next.IDIsChecked = true
+	r.facts = *count.Merge(&r.facts, &next, nil)
+}
 
 // responseSyntax reads whole responses, lines of JSON and server-sent events.
 var responseSyntax = jsontext.New([]*reader.Format{responses.Format})
