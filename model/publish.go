@@ -14,7 +14,8 @@ import (
 //
 //  1. Join, across traces. A join marks as changed the traces that it affects.
 //     a. Equal rows of files that are no copies are counted again (joinequalrows.go).
-//     b. Records with the same response id become one call (joinresponses.go).
+//     b. Records with the same response id become one call (joinresponses.go), and so do
+//     a proxied call and the program's own span of it (joinproxied.go).
 //     c. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
 //     d. A ledger's rows are matched with spans, first by run, then the rest (joinrows.go).
 //  2. Link each changed trace, with its sub-agents, on every core (link.go).
@@ -35,6 +36,7 @@ func (s *Store) Snapshot() *Snapshot {
 	count.Joins{
 		EqualRows:    s.separateEqualRows,
 		SameResponse: s.joinSameResponses,
+		ProxiedCalls: s.joinProxiedCalls,
 		SubAgents:    s.joinSubAgents,
 		RunRows:      s.joinRunRows,
 		LooseRows:    s.joinLooseRows,

@@ -42,6 +42,8 @@ type Store struct {
 	responses responseIndex
 	subAgents subAgentIndex
 	ledger    ledgerIndex
+	// proxiedTraces are those that have a Proxied record.
+	proxiedTraces map[TraceKey]bool
 
 	// What snapshots have derived.
 	trees        []*tree // by TraceKey, the tree that shows each trace
@@ -71,6 +73,7 @@ func NewStore(options Options) *Store {
 		movedFrom:   map[TraceKey]struct{}{},
 		tariffs:     tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
 	}
+	s.proxiedTraces = map[TraceKey]bool{}
 	s.origins.Add(originLink{}) // so that link 0 is "none"
 	return s
 }
@@ -94,6 +97,9 @@ func (s *Store) Upsert(r *record.Record) {
 	s.indexForLedger(key, r, isNew)
 	if r.Flags.Has(record.Anonymous) {
 		s.indexAnonymous(h, r, isNew)
+	}
+	if r.Flags.Has(record.Proxied) {
+		s.proxiedTraces[key] = true
 	}
 	if r.Spawns != 0 || r.SpawnedBy != 0 {
 		s.indexForSubAgents(key, h, r)

@@ -94,7 +94,7 @@ func TestRunRecordsTheCallsAndNothingPrivate(t *testing.T) {
 }
 
 func TestRunCountsAnInstrumentedCallOnce(t *testing.T) {
-	for _, spans := range []string{"with-ids"} {
+	for _, spans := range []string{"with-ids", "without-ids"} {
 		r := newRunRig(t)
 		r.run(0, words("run --record run.jsonl -- test-agent -calls 3 -spans "+spans), "· 3 calls")
 		r.run(0, words("tree run.jsonl"), "its own span")

@@ -47,6 +47,7 @@ func Merge(stored, next *record.Record, symbols *record.Symbols) *record.Record 
 type Joins struct {
 	EqualRows    func() // asks SettleEqualRows (equalrows.go)
 	SameResponse func() // asks SettleClaims (sameresponse.go)
+	ProxiedCalls func() // asks ProxiedCalls.CountedAt (proxied.go)
 	SubAgents    func() // asks Starter (subagent.go)
 	RunRows      func() // asks MatchRunRows, then TraceOfUnmatchedRow for the rest (ledgerrun.go, ledgerunmatched.go)
 	LooseRows    func() // asks MatchLooseRows (ledgerloose.go)
@@ -57,6 +58,7 @@ type Joins struct {
 func (j Joins) Run() {
 	j.EqualRows()
 	j.SameResponse()
+	j.ProxiedCalls()
 	j.SubAgents()
 	j.RunRows()
 	j.LooseRows()

@@ -71,6 +71,8 @@ func repeatsCall(claim, counted *Claim, areNested func(a, b Handle) bool) bool {
 	isOneTrace := claim.Trace == counted.Trace
 	isLog := claim.Flags.Has(record.SecondReport)
 	switch {
+	case (claim.Flags & counted.Flags).Has(record.Proxied):
+		return false // the proxy saw two requests
 	case !equalOrUnknown(claim.Usage.Input, counted.Usage.Input):
 		return false
 	case claim.Flags.Has(record.KeyedByCounts):

@@ -63,6 +63,9 @@ const (
 	// KeyedByCounts marks a call whose Call key is made from its counts, for want of an id. It
 	// pairs a span with a log of it, and nothing else.
 	KeyedByCounts
+	// Proxied marks a call that tracewalk's own proxy saw. It is no copy of another such
+	// call, and a program's own span of it is counted here.
+	Proxied
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -74,6 +77,7 @@ var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 	"summed", "dropped", "haslogged", "bycounts",
+	"proxied",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -15,6 +15,7 @@ import (
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/zstd"
 
+	"github.com/tracewalk/tracewalk/ingest/source/proxy"
 	"github.com/tracewalk/tracewalk/ingest/source/proxy/proxytest"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
@@ -242,7 +243,8 @@ func TestManyStreamsAtOnceAreAllCounted(t *testing.T) {
 		begun.Wait()
 		send(w, lastChunks)
 	})
-	r := start(t, run, upstream)
+	// They all have one response id, and without a run each has a trace of its own.
+	r := start(t, proxy.Options{}, upstream)
 	for range streams {
 		clients.Go(func() {
 			if _, answer := r.post(chatPath, streamedHello); answer != textChunk+lastChunks {
@@ -251,7 +253,7 @@ func TestManyStreamsAtOnceAreAllCounted(t *testing.T) {
 		})
 	}
 	clients.Wait()
-	if got := r.finish(streams).Totals(); got.Calls != streams || got.Tokens() != 107*streams || got.Errors != 0 {
+	if got := r.finish(streams).Totals(); got.Calls != streams || got.Tokens() != 107*streams || got.Traces != streams || got.Errors != 0 {
 		t.Errorf("%+v", got)
 	}
 }

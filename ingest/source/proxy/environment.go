@@ -9,7 +9,15 @@ import (
 	"strings"
 )
 
-const anthropicHost = "api.anthropic.com"
+// The vendors' own servers.
+const (
+	openAIHost    = "api.openai.com"
+	anthropicHost = "api.anthropic.com"
+	geminiHost    = "generativelanguage.googleapis.com"
+)
+
+// providerAt names them as OpenTelemetry does. Any other server may speak their APIs too.
+var providerAt = map[string]string{openAIHost: "openai", anthropicHost: "anthropic", geminiHost: "gcp.gemini"}
 
 // Variable is an environment variable from which SDKs take a server's address.
 type Variable struct {
@@ -23,9 +31,9 @@ type Variable struct {
 
 // Variables lists those that lead a program to the proxy.
 var Variables = []Variable{
-	{Name: "OPENAI_BASE_URL", Default: "https://api.openai.com/v1", Overrides: "OPENAI_API_BASE"},
+	{Name: "OPENAI_BASE_URL", Default: "https://" + openAIHost + "/v1", Overrides: "OPENAI_API_BASE"},
 	{Name: "ANTHROPIC_BASE_URL", Default: "https://" + anthropicHost},
-	{Name: "GOOGLE_GEMINI_BASE_URL", Default: "https://generativelanguage.googleapis.com"},
+	{Name: "GOOGLE_GEMINI_BASE_URL", Default: "https://" + geminiHost},
 	{Name: ollamaVariable, Default: "http://127.0.0.1:" + ollamaPort},
 
 	{Name: "AZURE_OPENAI_ENDPOINT"},

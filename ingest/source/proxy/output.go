@@ -60,18 +60,21 @@ func (o *output) record(spans []span) {
 		}
 	})
 	if err != nil {
-		o.report(fmt.Errorf("calls are missing from the recording: %w", err))
+		o.warn(fmt.Errorf("calls are missing from the recording: %w", err))
 	}
 }
 
-// report lists a problem among those of the input, once.
-func (o *output) report(problem error) {
+// report lists a problem that may make totals wrong, and warn one that cannot.
+func (o *output) report(problem error) { o.tellOnce(o.sink.Report, problem) }
+func (o *output) warn(problem error)   { o.tellOnce(o.sink.Warn, problem) }
+
+func (o *output) tellOnce(tell func(string, error), problem error) {
 	const maxProblems = 100
 	if o.told[problem.Error()] || len(o.told) == maxProblems {
 		return
 	}
 	o.told[problem.Error()] = true
-	o.sink.Report(sourceName, problem)
+	tell(sourceName, problem)
 }
 
 // The pipeline takes bytes, and decodes them again for a span's details. So finished spans

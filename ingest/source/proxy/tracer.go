@@ -135,7 +135,7 @@ func (t *tracer) refresh(c *call) {
 func (t *tracer) beginCall(e *exchange) {
 	r, err := readRequest(e)
 	if err != nil {
-		t.out.report(fmt.Errorf("the messages of a request were not read: %w", err))
+		t.out.warn(fmt.Errorf("the messages of a request were not read: %w", err))
 	}
 	if r.onlyLoads {
 		return
@@ -143,9 +143,10 @@ func (t *tracer) beginCall(e *exchange) {
 	c := &call{exchange: e, reply: new(reply)}
 	c.span = t.place(c, r)
 	c.span.Kind = e.kind
-	c.span.Flags = record.Running
+	c.span.Flags = record.Proxied | record.Running
 	c.span.Model = t.replies.batch.Symbol(r.model)
 	c.span.Address = t.symbols.Intern(e.address)
+	c.span.Provider = t.symbols.Intern(providerAt[e.address])
 	t.open[e] = c
 	t.out.add(c.span, r.detail)
 }
