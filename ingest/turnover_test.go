@@ -147,14 +147,23 @@ func TestWhatIsDroppedStillBearsOnLaterRecords(t *testing.T) {
 	call := func(i int) string {
 		return fmt.Sprintf(`{"trace_id":"t","span_id":"c%d","parent_id":"root","model":"gpt-4o","input_tokens":10,"output_tokens":1}`, i)
 	}
+	step := func(i int) string {
+		return fmt.Sprintf(`{"run_id":"r","model":"gpt-4o","step":%d,"input_tokens":%d}`, i, 10+i%200)
+	}
+	const total = `{"run_id":"r","name":"done","input_tokens":21900}` + "\n"
 	others := repeat(150, func(i int) string { return fmt.Sprintf(`{"trace_id":"o%d","span_id":"s","input_tokens":1}`, i) })
 	const sum = `{"trace_id":"t","span_id":"root","name":"agent","input_tokens":2000,"output_tokens":200}` + "\n"
 	const begun = `{"trace_id":"t","span_id":"root","name":"agent","agent":"planner","start":1791200001,"status":"running"}` + "\n"
 	const ended = `{"trace_id":"t","span_id":"root","end":1791200009,"input_tokens":2000,"output_tokens":200}` + "\n"
 	for name, text := range map[string]string{
-		"a wrapper that comes last":         repeat(200, call) + sum,
-		"one whose calls are all gone":      repeat(200, call) + others + sum,
-		"one that began first":              begun + repeat(200, call) + others + ended,
+		"a wrapper that comes last":    repeat(200, call) + sum,
+		"one whose calls are all gone": repeat(200, call) + others + sum,
+		"one that began first":         begun + repeat(200, call) + others + ended,
+		"a sum beside its calls":       repeat(200, step) + total + repeat(200, func(i int) string { return step(200 + i) }),
+		"a sum after each stretch": repeat(15, func(stretch int) string {
+			calls := repeat(20, func(i int) string { return step(200*stretch + i) })
+			return calls + fmt.Sprintf(`{"run_id":"r","name":"done","step":%d,"input_tokens":390}`, stretch)
+		}),
 		"identical rows":                    "model,input_tokens\n" + strings.Repeat("gpt-4o,5\n", 300),
 		"a copy of a recent span":           repeat(300, func(i int) string { return call(i) + "\n" + call(max(i-5, 0)) }),
 		"a span that is updated throughout": repeat(300, func(i int) string { return call(i+1) + "\n" + call(0) }),

@@ -17,9 +17,15 @@ const stubName = "(dropped to save memory)"
 type stub struct {
 	times count.Interval
 	usage record.Usage
-	// kind is that of a call if one was dropped. If all such were inside tools, it is that of
-	// a tool, since a call above them then does not wrap them.
-	kind record.Kind
+}
+
+// stubKey tells stubs apart. A parent has one for each sort of call that the counting rules
+// tell apart, and one with no kind for the spans that were no calls.
+type stubKey struct {
+	stubParent
+	// kind is that of a tool for the calls inside tools, which a call above them does not wrap.
+	kind  record.Kind
+	model record.Symbol
 }
 
 // stubParent says where a stub goes. With no id, it is a step of its trace.
@@ -31,8 +37,9 @@ type stubParent struct {
 // stubMaker gathers the stubs of one tree after another.
 type stubMaker struct {
 	kept     *keptRecords
-	stubs    map[stubParent]*stub
-	parents  []stubParent // of the stubs, in order
+	stubs    map[stubKey]*stub
+	keys     []stubKey    // of the stubs, in order
+	models   int          // how many more stubs may have a model
 	awaited  int          // how many more missing parents may get a stub with nothing else below them
 	stays    []bool       // by position, from findStaying
 	children []stubTarget // by position, for the dropped spans right below each
@@ -46,13 +53,13 @@ type stubTarget struct {
 
 // stubs returns the stubs as records.
 func (k *keptRecords) stubs() []record.Record {
-	maker := stubMaker{kept: k, stubs: map[stubParent]*stub{}, awaited: k.allowance}
+	maker := stubMaker{kept: k, stubs: map[stubKey]*stub{}, awaited: k.allowance, models: k.allowance}
 	for _, t := range k.trees {
 		maker.addTree(t)
 	}
-	records := make([]record.Record, len(maker.parents))
-	for i, parent := range maker.parents {
-		records[i] = maker.stubs[parent].record(k.store, parent)
+	records := make([]record.Record, len(maker.keys))
+	for i, key := range maker.keys {
+		records[i] = maker.stubs[key].record(k.store, key)
 	}
 	return records
 }
@@ -102,48 +109,68 @@ func (m *stubMaker) addDropped(t *tree, position int32, target stubTarget) {
 	if target.trace == 0 || isLooseRow {
 		return
 	}
-	s := m.stubs[target.stubParent]
-	if s == nil {
-		s = new(stub)
-		m.stubs[target.stubParent] = s
-		m.parents = append(m.parents, target.stubParent)
-	}
-	s.times = s.times.Cover(view.timesAt(t, position).Bounds())
-
+	labels := store.labels.At(e.labels)
 	marks := t.nodes[position].marks
-	isCallElsewhere := marks.has(markRepeat) && !marks.has(markWrapper)
-	claimsCall := e.usage.Tokens() > 0 || store.labels.At(e.labels).Kind.IsCall()
-	if marks.has(markCall) || isCallElsewhere && claimsCall {
-		s.addCall(&e.usage, target.isInTool)
+	claimsCall := e.usage.Tokens() > 0 || labels.Kind.IsCall()
+	isCallElsewhere := marks.has(markRepeat) && !marks.has(markWrapper) && claimsCall
+	key := stubKey{stubParent: target.stubParent}
+	if marks.has(markCall) || isCallElsewhere {
+		key.kind = stubKind(labels.Kind, target.isInTool)
+		key.model = labels.Model
+	}
+	s := m.stubOf(key)
+	s.times = s.times.Cover(view.timesAt(t, position).Bounds())
+	if key.kind != record.KindNone {
+		s.addUsage(&e.usage)
 	}
 }
 
-func (s *stub) addCall(usage *record.Usage, isInTool bool) {
+func stubKind(ofCall record.Kind, isInTool bool) record.Kind {
+	switch {
+	case isInTool:
+		return record.KindTool
+	case ofCall == record.KindEmbedding:
+		return record.KindEmbedding
+	}
+	return record.KindChat
+}
+
+// stubOf returns the stub with a key, which it makes if need be.
+func (m *stubMaker) stubOf(key stubKey) *stub {
+	if m.stubs[key] == nil && key.model != 0 {
+		m.models--
+		if m.models < 0 {
+			key.model = 0
+		}
+	}
+	if m.stubs[key] == nil {
+		m.stubs[key] = new(stub)
+		m.keys = append(m.keys, key)
+	}
+	return m.stubs[key]
+}
+
+func (s *stub) addUsage(usage *record.Usage) {
 	add := func(sum *uint32, count uint32) { *sum += min(count, math.MaxUint32-*sum) }
 	add(&s.usage.Input, usage.Input)
 	add(&s.usage.Output, usage.Output)
 	add(&s.usage.CacheRead, usage.CacheRead)
 	add(&s.usage.CacheWrite, usage.CacheWrite)
 	add(&s.usage.Reasoning, usage.Reasoning)
-	if !isInTool {
-		s.kind = record.KindChat
-	} else if s.kind == record.KindNone {
-		s.kind = record.KindTool
-	}
 }
 
-func (s *stub) record(store *Store, parent stubParent) record.Record {
+func (s *stub) record(store *Store, key stubKey) record.Record {
 	flags := record.StandsForDropped | record.Synthetic | record.CountedElsewhere
-	if parent.id == 0 {
+	if key.id == 0 {
 		flags |= record.Anonymous
 	}
 	return record.Record{
-		Trace:  store.trace(parent.trace).id,
-		ID:     record.KeyOf(stubName).With(uint64(parent.id)).ID(),
-		Parent: parent.id,
+		Trace:  store.trace(key.trace).id,
+		ID:     record.KeyOf(stubName).With(uint64(key.id), uint64(key.kind), uint64(key.model)).ID(),
+		Parent: key.id,
 		Start:  s.times.Start,
 		End:    s.times.End,
-		Labels: record.Labels{Name: store.symbols.Intern(stubName), Kind: s.kind, Flags: flags},
+		Labels: record.Labels{Name: store.symbols.Intern(stubName), Kind: key.kind, Model: key.model, Flags: flags},
 		Usage:  s.usage,
 	}
 }

@@ -57,6 +57,7 @@ status. At the end come a summary on standard error and, in a terminal, the expl
 type tracedRun struct {
 	name     string
 	rules    []*rule.Rule
+	budget   *rule.Budget // asked only with --enforce
 	proxy    *proxy.Proxy
 	receiver *receiver.Receiver
 	child    *child
@@ -83,7 +84,7 @@ func (o *options) runProgram(cmd *cobra.Command, command []string, f *runFlags) 
 	}
 	defer f.record.close(cmd)
 
-	r := &tracedRun{name: runName(command), rules: rules, child: newChild(command)}
+	r := &tracedRun{name: runName(command), rules: rules, budget: rule.NewBudget(rules, f.allowDoubts), child: newChild(command)}
 	defer o.closeServers()
 	if err := o.listenFor(cmd, r, f, recorder); err != nil {
 		return err
@@ -93,7 +94,7 @@ func (o *options) runProgram(cmd *cobra.Command, command []string, f *runFlags) 
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, r.proxy, r.receiver)
 	defer session.Close()
 	final := make(chan pipeline.Update, 1)
-	go func() { final <- alertOnBreaches(cmd, rules, session.Updates()) }()
+	go func() { final <- alertOnBreaches(cmd, r, session.Updates()) }()
 
 	ending, err := r.child.run()
 	if err != nil {
@@ -130,7 +131,7 @@ func (f *runFlags) check(cmd *cobra.Command, rules []*rule.Rule) error {
 func (o *options) listenFor(cmd *cobra.Command, r *tracedRun, f *runFlags, recorder receiver.Recorder) (err error) {
 	options := proxy.Options{Run: r.name, Recorder: recorder}
 	if f.enforce {
-		options.Admit = admitWithin(cmd, rule.NewBudget(r.rules, f.allowDoubts))
+		options.Admit = admitWithin(cmd, r.budget)
 	}
 	r.proxy = proxy.New(options)
 	serving.servers = append(serving.servers, r.proxy)
@@ -167,11 +168,19 @@ func admitWithin(cmd *cobra.Command, budget *rule.Budget) func(*model.Snapshot) 
 
 // alertOnBreaches takes updates to their end, and returns the last. It raises no other kind
 // of alert, since the terminal is the program's.
-func alertOnBreaches(cmd *cobra.Command, rules []*rule.Rule, updates <-chan pipeline.Update) (last pipeline.Update) {
-	watcher := rule.NewWatcher(rules...)
+func alertOnBreaches(cmd *cobra.Command, r *tracedRun, updates <-chan pipeline.Update) (last pipeline.Update) {
+	watcher := rule.NewWatcher(r.rules...)
 	for update := range updates {
 		last = update
-		breaches, _ := watcher.Observe(cmd.Context(), update.Snapshot) // the command's context never ends
+		// Nothing here can fail, since the command's context never ends.
+		var breaches []rule.Result
+		if turnover := update.Turnover; turnover != nil {
+			breaches, _ = watcher.Observe(cmd.Context(), turnover.Before)
+			_ = watcher.Cross(cmd.Context(), turnover)
+			_ = r.budget.Cross(cmd.Context(), turnover)
+		}
+		latest, _ := watcher.Observe(cmd.Context(), update.Snapshot)
+		breaches = append(breaches, latest...)
 		for i := range breaches {
 			fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(live.Alert{Kind: live.Breach, Result: &breaches[i]})+"\a")
 		}
@@ -200,6 +209,7 @@ func (o *options) summarise(cmd *cobra.Command, r *tracedRun, last pipeline.Upda
 // exploreEnded shows a reading that is over.
 func (o *options) exploreEnded(cmd *cobra.Command, name string, last pipeline.Update) (err error) {
 	updates := make(chan pipeline.Update, 1)
+	last.Turnover = nil
 	updates <- last
 	close(updates)
 	screen := tui.Options{Inputs: []string{name}, ContentUnrecorded: !recordsContent(cmd)}

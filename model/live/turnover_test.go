@@ -91,3 +91,18 @@ func TestRulesHoldAndBreakAsIfNothingWereDropped(t *testing.T) {
 		}
 	}
 }
+
+func TestABudgetCountsWhatWasDropped(t *testing.T) {
+	r, _ := rule.Parse("sum(tokens) < 100", time.Time{})
+	budget := rule.NewBudget([]*rule.Rule{r}, false)
+	store := modeltest.NewStore(model.Options{})
+	for i := 1; i <= 10; i++ {
+		stale := store.Add(modeltest.Span{ID: fmt.Sprint(i), In: 10})
+		if i%3 == 0 {
+			_ = budget.Cross(t.Context(), store.DropOldest())
+		}
+		if exceeded, _ := budget.Exceeded(t.Context(), stale); (exceeded != nil) != (i == 10) {
+			t.Errorf("after %d calls: %+v", i, exceeded)
+		}
+	}
+}

@@ -3,17 +3,22 @@ package rule
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Budget decides whether a running program may make another call. It is for one goroutine.
+// Budget decides whether a running program may make another call. It is safe for concurrent use.
 type Budget struct {
 	rules       []*Rule
 	watcher     *Watcher
 	allowDoubts bool
+
+	mu       sync.Mutex
+	dropped  int32    // spans, as of the last turnover
+	breaches []Result // so far
 }
 
 // NewBudget returns a budget of which nothing is spent. Unless allowDoubts is set, a limit
@@ -26,9 +31,14 @@ func NewBudget(rules []*Rule, allowDoubts bool) *Budget {
 // Exceeded returns the result of a rule that is Broken or Unmeasured, or nil if the
 // program may go on. It fails only when ctx ends.
 func (b *Budget) Exceeded(ctx context.Context, snapshot *model.Snapshot) (*Result, error) {
-	breaches, err := b.watcher.Observe(ctx, snapshot)
-	if len(breaches) > 0 {
-		return &breaches[0], nil
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	var err error
+	if isOfCurrentStore := snapshot.Dropped().Spans == b.dropped; isOfCurrentStore {
+		err = b.observe(ctx, snapshot)
+	}
+	if len(b.breaches) > 0 {
+		return &b.breaches[0], nil
 	}
 	if err != nil || b.allowDoubts {
 		return nil, err
@@ -39,6 +49,24 @@ func (b *Budget) Exceeded(ctx context.Context, snapshot *model.Snapshot) (*Resul
 		}
 	}
 	return nil, nil
+}
+
+// Cross is Watcher.Cross, and must be called with each turnover.
+func (b *Budget) Cross(ctx context.Context, turnover *model.Turnover) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.dropped = turnover.After.Dropped().Spans
+	if err := b.observe(ctx, turnover.Before); err != nil {
+		return err
+	}
+	return b.watcher.Cross(ctx, turnover)
+}
+
+func (b *Budget) observe(ctx context.Context, snapshot *model.Snapshot) (err error) {
+	if len(b.breaches) == 0 {
+		b.breaches, err = b.watcher.Observe(ctx, snapshot)
+	}
+	return err
 }
 
 // uncounted returns an Unmeasured result if the rule's figure leaves out what a call spent.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -19,7 +20,7 @@ var Format = &reader.Format{
 	Keys:       []string{"run_type", "dotted_order", "post", "patch", "operation"},
 	Match:      match,
 	Decode:     decode,
-	NewReducer: func(reader.File) reader.Reducer { return openRuns{} },
+	NewReducer: func(reader.File) reader.Reducer { return &openRuns{} },
 }
 
 func match(v *fastjson.Value) bool {
@@ -186,6 +187,11 @@ func (runs openRuns) Reduce(d *reader.Draft, emit func(*record.Record)) {
 		delete(runs, d.ID)
 	}
 	emit(&d.Record)
+}
+
+// Forget implements reader.Forgetter.
+func (runs *openRuns) Forget(window *count.Window) {
+	count.Forget(window, (*map[record.ID]openRun)(runs))
 }
 
 // forgetCall clears what a chain's patch repeats of the calls below it.
