@@ -8,8 +8,9 @@ type Ref struct {
 	ID    record.ID
 }
 
-// Withdraw takes back records of a file that have turned out to be no spans. A span stays if
-// another file has it too, or if another record gives the same response id.
+// Withdraw takes back records of a file that have turned out to be no spans, such as stray JSON
+// lines in a file that later shows another format. A span stays if another file has it too, or
+// if another record gives the same response id, since that record may be counted at it.
 func (s *Store) Withdraw(file uint32, refs []Ref) {
 	withdrawn := map[Handle]bool{}
 	traces := map[TraceKey]struct{}{}

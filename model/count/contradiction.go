@@ -45,7 +45,7 @@ func startsContradict(a, b Interval) bool {
 		return false
 	}
 	if a.Start > b.Start {
-		a, b = b, a
+		return startsContradict(b, a)
 	}
 	return b.Start-a.Start > clockTolerance || a.End != 0 && a.End <= b.Start
 }

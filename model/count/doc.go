@@ -4,7 +4,8 @@
 // that they apply.
 //
 // Most rules are functions of small values. Those that must remember earlier records keep
-// only their ids and keys. The spans themselves are in package model, which imports this one.
+// little of them, in a table that Forget (window.go) prunes or that ends with its store.
+// The spans themselves are in package model, which imports this one.
 //
 // To add a rule:
 //

@@ -11,11 +11,11 @@ import "github.com/tracewalk/tracewalk/model/record"
 //
 // One History serves all files of a load. The zero value is ready for [History.NewThread].
 type History struct {
-	threads    ThreadID
+	threads    ThreadID // the last that was given out
 	prompts    map[promptKey]struct{}
 	calls      map[record.Key]firstCall
-	settledBy  map[record.Symbol]ThreadID // by trace
-	unprompted map[record.Symbol]ThreadID // by session
+	settledBy  map[record.Symbol]ThreadID // by trace, the thread that gave its sum
+	unprompted map[record.Symbol]ThreadID // by session, a thread that shows its calls but not its prompts
 }
 
 // ThreadID tells apart the threads that share a [History]. A thread is one agent's

@@ -1,8 +1,6 @@
 package count
 
-import (
-	"github.com/tracewalk/tracewalk/model/record"
-)
+import "github.com/tracewalk/tracewalk/model/record"
 
 // Rule: two traces of different shape, with the same counts at the same time, are in doubt.
 //
