@@ -1,0 +1,229 @@
+package contexts
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+)
+
+// Advice is a cause of cost that could be avoided.
+type Advice struct {
+	Kind AdviceKind
+	// Span is where to look: the tool that ran, or the call that shows it best.
+	Span model.Span
+	// Times counts the calls that it bears on or, for a RepeatedResult, the repeats.
+	Times int
+	// Input is the tokens that it took over all calls, and Cost their dollars. For a cache, Cost
+	// is only what hits would have saved.
+	Input int64
+	Cost  float64
+	// Saving is the dollars that following the advice would save.
+	Saving float64
+
+	// Source is the LargeResult, or the first of the RepeatedResult.
+	Source *Source
+	// Loss is the largest of those that a LostCache or a NeverCached stands for.
+	Loss *Loss
+	// Tools are the raw names of the UnusedTools.
+	Tools []string
+	// IsWritten says of a NeverCached that the calls do write to the cache.
+	IsWritten bool
+}
+
+// AdviceKind says what an Advice is about. Its value is its name in JSON.
+type AdviceKind string
+
+// The kinds of advice.
+const (
+	LargeResult    AdviceKind = "large_result"    // one result takes much of the input
+	RepeatedResult AdviceKind = "repeated_result" // a tool gave again what the context still held
+	LostCache      AdviceKind = "lost_cache"      // the losses of one cause and place
+	NeverCached    AdviceKind = "never_cached"    // nearly every call lost the cache, for no known cause
+	UnusedTools    AdviceKind = "unused_tools"    // definitions were sent and never called
+)
+
+// LargeResultKept is the part of a LargeResult that its Saving supposes to be kept.
+const LargeResultKept = 0.1
+
+// Advice needs enough tokens and calls to be more than noise.
+const (
+	largeShare        = 0.25
+	largeTokens       = 2000
+	noticeableShare   = 0.02
+	noticeableTokens  = 200
+	fewestCallsToTell = 3
+)
+
+// advise needs the context's sources in the order in which they came.
+func (r *replayer) advise() []Advice {
+	c := r.context
+	advice := slices.Concat(c.largeResults(), c.repeatedResults(), r.lostCaches(), r.unusedTools())
+	rank(advice, c.Spend)
+	return advice
+}
+
+func rank(advice []Advice, whole Spend) {
+	slices.SortStableFunc(advice, func(x, y Advice) int {
+		return cmp.Compare(whole.Share(y.Input, y.Cost), whole.Share(x.Input, x.Cost))
+	})
+}
+
+func (c *Context) largeResults() (advice []Advice) {
+	for _, s := range c.Sources {
+		isResult := s.Kind == ToolResult || s.Kind == Document
+		if isResult && s.Tokens >= largeTokens && s.Calls > 1 && c.Share(s.Input, s.Cost) >= largeShare {
+			advice = append(advice, Advice{
+				Kind: LargeResult, Span: s.Span, Source: s, Times: s.Calls,
+				Input: s.Input, Cost: s.Cost, Saving: s.Cost * (1 - LargeResultKept),
+			})
+		}
+	}
+	return advice
+}
+
+// repeatedResults leaves out a result whose earlier copies had all left the context.
+func (c *Context) repeatedResults() (advice []Advice) {
+	type copies struct {
+		Advice
+		heldUntil int
+	}
+	var all []*copies
+	byContent := map[uint64]*copies{}
+	for _, s := range c.Sources {
+		if s.content == 0 || s.Tokens < noticeableTokens {
+			continue
+		}
+		earlier := byContent[s.content]
+		switch {
+		case earlier == nil:
+			earlier = &copies{Advice: Advice{Kind: RepeatedResult, Source: s}}
+			byContent[s.content] = earlier
+			all = append(all, earlier)
+		case s.stays[0].from < earlier.heldUntil:
+			earlier.add(Advice{Span: s.Span, Times: 1, Input: s.Input, Cost: s.Cost, Saving: s.Cost})
+		}
+		earlier.heldUntil = max(earlier.heldUntil, s.stays[len(s.stays)-1].to)
+	}
+	for _, each := range all {
+		if each.Times > 0 && c.Share(each.Input, each.Cost) >= noticeableShare {
+			advice = append(advice, each.Advice)
+		}
+	}
+	return advice
+}
+
+// add makes a stand for other too.
+func (a *Advice) add(other Advice) {
+	if a.Times == 0 || other.Loss != nil && other.Loss.Tokens > a.Loss.Tokens {
+		a.Span = other.Span
+		a.Loss = other.Loss
+	}
+	a.Times += other.Times
+	a.Input += other.Input
+	a.Cost += other.Cost
+	a.Saving += other.Saving
+}
+
+func (r *replayer) lostCaches() []Advice {
+	c := r.context
+	var each []Advice
+	unknown := 0
+	isWritten := false
+	for _, loss := range c.Losses {
+		each = append(each, Advice{
+			Kind: LostCache, Span: loss.Span, Loss: loss, Times: 1, Input: loss.Tokens, Cost: loss.Cost, Saving: loss.Cost,
+		})
+		if loss.Cause == Unknown {
+			unknown++
+			isWritten = isWritten || loss.Span.Usage().CacheWrite > 0
+		}
+	}
+	advice := joinLosses(each)
+	isNearlyEveryCall := unknown >= fewestCallsToTell && unknown*4 >= (c.Calls-1)*3
+	for i := range advice {
+		if advice[i].Loss.Cause == Unknown && isNearlyEveryCall {
+			advice[i].Kind = NeverCached
+			advice[i].IsWritten = isWritten
+		}
+	}
+	return advice
+}
+
+// joinLosses makes one advice of those on the cache that would say the same.
+func joinLosses(advice []Advice) (joined []Advice) {
+	type subject struct {
+		kind                 AdviceKind
+		cause                Cause
+		part                 Kind
+		isDropped, isWritten bool
+	}
+	places := map[subject]int{}
+	for _, a := range advice {
+		if a.Loss == nil {
+			joined = append(joined, a)
+			continue
+		}
+		key := subject{a.Kind, a.Loss.Cause, a.Loss.Place.Part, a.Loss.Place.IsDropped, a.IsWritten}
+		if a.Loss.Place.IsDropped {
+			key.part = ""
+		}
+		if i, isKnown := places[key]; isKnown {
+			joined[i].add(a)
+		} else {
+			places[key] = len(joined)
+			joined = append(joined, a)
+		}
+	}
+	return joined
+}
+
+func joinAdvice(b *Bill) []Advice {
+	var all []Advice
+	for _, c := range b.Contexts {
+		all = append(all, c.Advice...)
+	}
+	joined := joinLosses(all)
+	rank(joined, b.Spend)
+	return joined
+}
+
+// unusedTools needs the calls' prompts, and their replies or the spans of their tools.
+func (r *replayer) unusedTools() []Advice {
+	c := r.context
+	i := slices.IndexFunc(c.Sources, func(s *Source) bool { return s.Kind == Tools })
+	last := r.chain[len(r.chain)-1].said
+	if i < 0 || last == nil || c.Sources[i].Calls < fewestCallsToTell {
+		return nil
+	}
+	definitions := c.Sources[i]
+	isCalled := r.calledTools()
+	unused := slices.DeleteFunc(slices.Clone(last.Tools), func(m *conversation.Message) bool { return m.Tool == "" || isCalled[m.Tool] })
+	if len(unused) == 0 {
+		return nil
+	}
+	part := float64(charsOf(unused...)) / float64(charsOf(last.Tools...))
+	a := Advice{
+		Kind: UnusedTools, Span: definitions.Span, Times: definitions.Calls,
+		Input: int64(float64(definitions.Input) * part), Cost: definitions.Cost * part, Saving: definitions.Cost * part,
+	}
+	if float64(definitions.Tokens)*part < noticeableTokens || c.Share(a.Input, a.Cost) < noticeableShare {
+		return nil
+	}
+	for _, m := range unused {
+		a.Tools = append(a.Tools, m.Tool)
+	}
+	return []Advice{a}
+}
+
+// calledTools names the tools that any agent of the conversation called.
+func (r *replayer) calledTools() map[string]bool {
+	isCalled := map[string]bool{}
+	for i := range r.said.Entries {
+		if e := &r.said.Entries[i]; e.Role == conversation.ToolCall {
+			isCalled[e.Tool] = true
+		}
+	}
+	return isCalled
+}

@@ -1,0 +1,176 @@
+package contexts
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// Loss is a call that paid again for a prefix that the call before had sent.
+type Loss struct {
+	Span model.Span
+	Call int // its Number
+	// Tokens were not read from the cache. Cost is what reading them would have saved.
+	Tokens int64
+	Cost   float64
+	Cause  Cause
+	// Idle is the time since the call before began, or 0 if that is unknown.
+	Idle time.Duration
+	// Place is where the prefix changed, as far as that is known.
+	Place Place
+}
+
+// Cause is why a cache was lost. Its value is its name in JSON.
+type Cause string
+
+// The causes.
+const (
+	Expired       Cause = "expired"
+	ModelChanged  Cause = "model_changed"
+	PrefixChanged Cause = "prefix_changed"
+	Unknown       Cause = "unknown"
+)
+
+// Place is the first part of a prompt that differs from the prompt before.
+type Place struct {
+	// Part is "" if it is not known, or is only known to be in the history.
+	Part Kind
+	// IsDropped says that the part was taken out, rather than changed.
+	IsDropped bool
+	// Line counts from 1, and is 0 if it is not known.
+	Line int
+	// Before and After are that line in the two prompts. They are raw content.
+	Before, After string
+}
+
+// CacheLifetime is how long a cache lasts, at least, after the call that wrote to it.
+func CacheLifetime(usage record.Usage) time.Duration {
+	if usage.CacheWriteHour > 0 {
+		return time.Hour
+	}
+	return 5 * time.Minute
+}
+
+// shortestCached is the fewest tokens that most models cache. Fewer may also be lost to rounding.
+const shortestCached = 1024
+
+// coarseModels are parts of the names of models that may cache no fewer than 4,096 tokens.
+var coarseModels = []string{"gemini", "haiku", "opus-4-5", "opus-4.5", "opus-4-6", "opus-4.6"}
+
+// cacheState is what a chain's calls show of their cache.
+type cacheState struct {
+	isUsed   bool // some call read from it or wrote to it
+	lifetime time.Duration
+}
+
+func cacheOf(chain []*step) cacheState {
+	return cacheState{
+		isUsed:   slices.ContainsFunc(chain, func(s *step) bool { return s.usage.CacheRead > 0 || s.usage.CacheWrite > 0 }),
+		lifetime: CacheLifetime(record.Usage{}),
+	}
+}
+
+func (c *cacheState) note(s *step) {
+	if s.usage.CacheWrite > 0 {
+		c.lifetime = CacheLifetime(s.usage)
+	}
+}
+
+// findLoss returns the current call's loss, or nil.
+func (r *replayer) findLoss(changed change, price *pricing) *Loss {
+	const sureByLength = 4 // so many calls do not rise one after another by chance
+	s := r.step
+	if r.before == nil || changed.cut == Compaction || r.before.isCompacted || !s.span.HasCacheCount() {
+		return nil
+	}
+	hasCache := price.CacheRead < price.Input || price.Input == 0 && r.cache.isUsed
+	isLinked := s.isSure || len(r.chain) >= sureByLength
+	read := int64(s.usage.CacheRead)
+	lost := changed.kept - read
+	if !hasCache || !isLinked || s.span.PriceSource() == model.PriceResponseCache || lost < r.smallestLoss() {
+		return nil
+	}
+	loss := &Loss{Span: s.span, Call: r.number, Tokens: lost, Cost: price.aboveCached(read, changed.kept)}
+	if start := r.before.span.Time(); start != 0 {
+		loss.Idle = time.Duration(max(s.span.Time()-start, 0))
+	}
+	loss.Cause, loss.Place = r.causeOf(changed, loss.Idle)
+	return loss
+}
+
+// smallestLoss is the fewest tokens that the current call would surely have found in the cache.
+func (r *replayer) smallestLoss() int64 {
+	name := r.step.span.Unmasked().Model()
+	isCoarse := slices.ContainsFunc(coarseModels, func(part string) bool { return strings.Contains(name, part) })
+	if isCoarse && r.before.usage.CacheWrite == 0 {
+		return 4 * shortestCached
+	}
+	return shortestCached
+}
+
+func (r *replayer) causeOf(changed change, idle time.Duration) (Cause, Place) {
+	place, hasChanged := r.firstChange(changed.byPrompts)
+	isAtStart := place.Part == System || place.Part == Tools
+	switch {
+	case !r.before.sameModel(r.step):
+		return ModelChanged, Place{}
+	case isAtStart:
+		return PrefixChanged, place
+	case idle > r.cache.lifetime:
+		return Expired, Place{}
+	case hasChanged:
+		return PrefixChanged, place
+	case changed.kept < r.before.input():
+		return PrefixChanged, Place{IsDropped: true}
+	}
+	return Unknown, Place{}
+}
+
+// firstChange compares the current prompt with the one before. Unless both are whole, it
+// compares only their tools and system prompts.
+func (r *replayer) firstChange(areWhole bool) (Place, bool) {
+	before, after := r.before.said, r.step.said
+	if before == nil || after == nil {
+		return Place{}, false
+	}
+	sameText := func(a, b *conversation.Message) bool { return a.Hash == b.Hash }
+	if !slices.EqualFunc(before.Tools, after.Tools, sameText) {
+		return Place{Part: Tools}, true
+	}
+	for i, old := range before.Prompt[:min(len(before.Prompt), len(after.Prompt))] {
+		now := after.Prompt[i]
+		areSystem := old.Role == conversation.System && now.Role == conversation.System
+		if !areWhole && !areSystem {
+			break
+		}
+		if sameText(old.Message, now.Message) {
+			continue
+		}
+		place := Place{Part: kindOf(&r.said.Entries[old.Entry])}
+		isOlderMessage := slices.ContainsFunc(before.Prompt[i+1:], func(p conversation.Part) bool { return p.Entry == now.Entry })
+		if old.Role != now.Role || isOlderMessage {
+			place.IsDropped = true
+			return place, true
+		}
+		place.Line = conversation.FirstChangedLine(old.Text, now.Text)
+		place.Before = lineOf(old.Text, place.Line)
+		place.After = lineOf(now.Text, place.Line)
+		return place, true
+	}
+	return Place{}, false
+}
+
+// lineOf returns a line by its number from 1, or "" if the text has fewer.
+func lineOf(text string, number int) string {
+	for line := range strings.SplitSeq(text, "\n") {
+		number--
+		if number == 0 {
+			return line
+		}
+	}
+	return ""
+}

@@ -1,0 +1,236 @@
+package contexts
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// session is the traces of one conversation, and their calls.
+type session struct {
+	traces []model.Trace
+	steps  []*step                    // by trace, and then depth first
+	said   *conversation.Conversation // nil unless it was read
+}
+
+// step is a call that has input, with what ran between it and the next.
+type step struct {
+	span  model.Span
+	usage record.Usage
+	lane  lane
+	site  record.Key // stands for the names of the spans that lead to the call
+	// isWanted says that the call is of a trace that was asked for.
+	isWanted bool
+	// isAlone says that the call has no history, as an embedding or a row that sums many calls.
+	isAlone bool
+
+	results     []result
+	askedTools  bool
+	isCompacted bool // the log says that a compaction followed
+
+	said     *conversation.Call // nil unless its prompt is recorded
+	previous *step              // the call whose messages its prompt goes on from, or nil
+	// isSure says that more than a rise in input ties the call to the one before it in its chain.
+	isSure bool
+}
+
+// result is a tool or a retrieval. Its ToolIO is zero unless it was measured.
+type result struct {
+	span model.Span
+	conversation.ToolIO
+}
+
+// lane is a set of calls that may share a history.
+type lane struct {
+	within model.Span // the tool or sub-agent that they run in, or the zero Span
+	agent  record.Symbol
+	// isLog marks a coding agent's log, which has one history whatever its agent is called.
+	isLog bool
+}
+
+func (s *step) input() int64 { return int64(s.usage.Input) }
+
+func (s *step) reasoning() int64 { return int64(min(s.usage.Reasoning, s.usage.Output)) }
+
+// reply is the tokens that the call wrote, without its reasoning.
+func (s *step) reply() int64 { return int64(s.usage.Output) - s.reasoning() }
+
+func (s *step) sameModel(other *step) bool {
+	ours, theirs := s.span.Labels().Model, other.span.Labels().Model
+	return ours == theirs || ours == 0 || theirs == 0
+}
+
+func (s *step) sameTurn(other *step) bool { return s.span.Trace().Same(other.span.Trace()) }
+
+// sessionWalk finds the steps of a session.
+type sessionWalk struct {
+	*session
+	// latest has the last call of each lane. Under a lane with no agent is the last of any agent.
+	latest map[lane]*step
+}
+
+// enclosure is what a span hands down to those below it.
+type enclosure struct {
+	within model.Span
+	site   record.Key
+}
+
+func newSession(traces []model.Trace, wanted map[model.TraceKey]bool) *session {
+	w := sessionWalk{session: &session{traces: traces}, latest: map[lane]*step{}}
+	var path []enclosure // by depth
+	for _, trace := range traces {
+		isLog := trace.Root().Kind() == record.KindTurn
+		isWanted := wanted[trace.Key()]
+		for span := range trace.Spans() {
+			var at enclosure
+			if span.Depth() > 0 {
+				at = path[span.Depth()-1]
+			}
+			if span.Depth() > 0 && !isLog {
+				at.site = withName(at.site, span)
+			}
+			w.visit(span, at, isLog, isWanted)
+			if span.IsTool() || isLog && span.Kind() == record.KindAgent {
+				at.within = span
+			}
+			path = append(path[:span.Depth()], at)
+		}
+	}
+	return w.session
+}
+
+// withName adds a span's name to a site. It leaves out what varies from call to call: a number,
+// as in "step 3", and the name of the model.
+func withName(site record.Key, span model.Span) record.Key {
+	if !span.HasChildren() && !span.IsCall() {
+		return site
+	}
+	span = span.Unmasked()
+	name, _, _ := strings.Cut(span.Name(), " "+span.Model())
+	if name == span.Model() {
+		return site
+	}
+	for _, r := range name {
+		if unicode.IsLetter(r) {
+			site = site.With(uint64(r))
+		}
+	}
+	return site
+}
+
+func (w *sessionWalk) visit(span model.Span, at enclosure, isLog, isWanted bool) {
+	anyAgent := lane{within: at.within, isLog: isLog}
+	own := anyAgent
+	if !isLog {
+		own.agent = span.Scope().Agent
+	}
+	if span.Usage().Input > 0 {
+		s := newStep(span)
+		s.lane = own
+		s.site = at.site
+		s.isWanted = isWanted
+		w.steps = append(w.steps, s)
+		if !s.isAlone {
+			w.latest[own] = s
+			w.latest[anyAgent] = s
+		}
+		return
+	}
+	isCompaction := span.Kind() == record.KindEvent && span.Unmasked().Name() == compactionName
+	if !isCompaction && !span.IsTool() && !isOutermostRetrieval(span) {
+		return
+	}
+	asker := w.latest[own]
+	if asker == nil {
+		asker = w.latest[anyAgent]
+	}
+	switch {
+	case asker == nil:
+	case isCompaction:
+		asker.isCompacted = true
+	default:
+		asker.results = append(asker.results, result{span: span})
+		asker.askedTools = asker.askedTools || span.IsTool() && asker.span.Trace().Same(span.Trace())
+	}
+}
+
+// compactionName is that of the event, or of the agent, by which coding agents log a compaction.
+const compactionName = "compaction"
+
+func newStep(call model.Span) *step {
+	measures := call.Measures()
+	isSum := call.Labels().Flags.Has(record.Summed) || measures[field.Requests].Count() > 1
+	return &step{
+		span:        call,
+		usage:       call.Usage(),
+		isAlone:     isSum || call.Kind() == record.KindEmbedding,
+		askedTools:  call.Finish() == record.FinishToolCall,
+		isCompacted: call.Unmasked().Agent() == compactionName,
+	}
+}
+
+// isOutermostRetrieval is false for the store below a retriever, which reports the same documents.
+func isOutermostRetrieval(span model.Span) bool {
+	parent, hasParent := span.Parent()
+	return span.IsRetrieval() && (!hasParent || !parent.IsRetrieval())
+}
+
+// resultsToMeasure lists the results that share a rise with others, or that may be repeats.
+func (s *session) resultsToMeasure() (results []*result) {
+	type purpose struct{ name, tool, title record.Symbol }
+	purposeOf := func(r *result) purpose {
+		labels := r.span.Labels()
+		return purpose{labels.Name, labels.Tool, labels.Title}
+	}
+	runs := map[purpose]int{}
+	for _, call := range s.steps {
+		for i := range call.results {
+			runs[purposeOf(&call.results[i])]++
+		}
+	}
+	for n, call := range s.steps {
+		endsTurn := n+1 < len(s.steps) && !call.sameTurn(s.steps[n+1])
+		for i := range call.results {
+			if r := &call.results[i]; len(call.results) > 1 || endsTurn || runs[purposeOf(r)] > 1 {
+				results = append(results, r)
+			}
+		}
+	}
+	return results
+}
+
+// mayRecordPrompts is false for a coding agent's log whose first call has no prompt. Such logs
+// are long, and their messages would tell nothing that their spans do not.
+func (s *session) mayRecordPrompts(details *model.DetailReader) bool {
+	first := s.steps[0]
+	if !first.lane.isLog {
+		return true
+	}
+	detail, err := details.Borrow(first.span)
+	return err != nil || len(conversation.ParseSpan(first.span, detail).Input) > 0
+}
+
+// attach gives each step the prompt that it was sent.
+func (s *session) attach(said *conversation.Conversation) {
+	s.said = said
+	steps := make(map[model.Handle]*step, len(s.steps))
+	for _, call := range s.steps {
+		steps[call.span.Handle()] = call
+	}
+	for i := range said.Calls {
+		call := &said.Calls[i]
+		own := steps[call.Span.Handle()]
+		if own == nil || len(call.Prompt) == 0 {
+			continue
+		}
+		own.said = call
+		// A call that failed has no input, and so no step.
+		for at := call.Previous; at != conversation.None && own.previous == nil; at = said.Calls[at].Previous {
+			own.previous = steps[said.Calls[at].Span.Handle()]
+		}
+	}
+}
