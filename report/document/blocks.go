@@ -46,6 +46,9 @@ type Histogram struct{ chart.Histogram }
 // Plot is a chart of a series of values.
 type Plot struct{ chart.Plot }
 
+// Stack is a chart of a context, call by call.
+type Stack struct{ chart.Stack }
+
 func (b Heading) draw(p *Page, d Drawer)   { d.Heading(p, b) }
 func (b Paragraph) draw(p *Page, d Drawer) { d.Paragraph(p, b) }
 func (Gap) draw(p *Page, d Drawer)         { d.Gap(p) }
@@ -59,3 +62,4 @@ func (b Checklist) draw(p *Page, d Drawer) { d.Checklist(p, b) }
 func (b Tree) draw(p *Page, d Drawer)      { d.Tree(p, b) }
 func (b Histogram) draw(p *Page, d Drawer) { d.Histogram(p, b) }
 func (b Plot) draw(p *Page, d Drawer)      { d.Plot(p, b) }
+func (b Stack) draw(p *Page, d Drawer)     { d.Stack(p, b) }

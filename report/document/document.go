@@ -53,6 +53,7 @@ type Drawer interface {
 	Transcript(*Page, Transcript)
 	Histogram(*Page, Histogram)
 	Plot(*Page, Plot)
+	Stack(*Page, Stack)
 }
 
 // Medium is all that a command knows about where its blocks go.

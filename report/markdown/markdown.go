@@ -40,6 +40,9 @@ func (drawer) Histogram(*document.Page, document.Histogram) {}
 // Plot draws nothing, since Markdown has no charts.
 func (drawer) Plot(*document.Page, document.Plot) {}
 
+// Stack draws nothing either.
+func (drawer) Stack(*document.Page, document.Stack) {}
+
 func (drawer) Facts(p *document.Page, facts document.Facts) {
 	for _, fact := range facts {
 		switch {

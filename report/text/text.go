@@ -130,6 +130,11 @@ func (d drawer) Plot(p *document.Page, plot document.Plot) {
 	d.chart(p, plot.Draw(d.chartWidth(), plotHeight, d.Paint))
 }
 
+func (d drawer) Stack(p *document.Page, stack document.Stack) {
+	const height = 12
+	d.chart(p, stack.Draw(d.chartWidth(), height, d.Paint))
+}
+
 func (d drawer) chart(p *document.Page, c chart.Chart) {
 	if len(c.Lines) > 0 {
 		p.Line()

@@ -51,6 +51,13 @@ func groupsOf(whole Spend, all ...*Context) (groups []Group) {
 	return groups
 }
 
+// GroupOf sums any of the spend's sources. The group has no kind or name.
+func (s Spend) GroupOf(sources ...*Source) Group {
+	g := Group{Sources: sources}
+	g.sum(s)
+	return g
+}
+
 func (g *Group) sum(whole Spend) {
 	var estimated int64
 	for _, s := range g.Sources {

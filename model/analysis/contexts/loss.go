@@ -18,7 +18,7 @@ type Loss struct {
 	Tokens int64
 	Cost   float64
 	Cause  Cause
-	// Idle is the time since the call before began, or 0 if that is unknown.
+	// Idle is the time since the call before, or 0 if that is unknown.
 	Idle time.Duration
 	// Place is where the prefix changed, as far as that is known.
 	Place Place
@@ -95,11 +95,21 @@ func (r *replayer) findLoss(changed change, price *pricing) *Loss {
 		return nil
 	}
 	loss := &Loss{Span: s.span, Call: r.number, Tokens: lost, Cost: price.aboveCached(read, changed.kept)}
-	if start := r.before.span.Time(); start != 0 {
-		loss.Idle = time.Duration(max(s.span.Time()-start, 0))
-	}
+	loss.Idle = timeBetween(r.before.span, s.span)
 	loss.Cause, loss.Place = r.causeOf(changed, loss.Idle)
 	return loss
+}
+
+// timeBetween compares two calls' ends as well as their starts, since a log may only infer a start.
+func timeBetween(before, after model.Span) time.Duration {
+	var gap int64
+	if before.Start() != 0 {
+		gap = after.Start() - before.Start()
+	}
+	if before.End() != 0 {
+		gap = max(gap, after.End()-before.End())
+	}
+	return time.Duration(max(gap, 0))
 }
 
 // smallestLoss is the fewest tokens that the current call would surely have found in the cache.

@@ -1,0 +1,264 @@
+package wording
+
+import (
+	"cmp"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+)
+
+// The signs of what happens to a context.
+const (
+	SignEstimate   = "~"
+	SignCacheLoss  = "×"
+	SignCompaction = "▼"
+	SignTrim       = "▽"
+)
+
+// ContextWords names the sources of a context, and says its losses and advice, for one reader.
+// All its texts are safe for a terminal.
+type ContextWords struct {
+	Policy privacy.Policy
+	// OnScreen says that the reader owns the trace, and so may see a tool's command or path.
+	OnScreen bool
+}
+
+// Name is a name that may have come from a message, as far as the reader may see it. It is still raw.
+func (w ContextWords) Name(name string) string {
+	if w.OnScreen {
+		return name
+	}
+	return w.Policy.Mask().Text(name)
+}
+
+// sourceNouns has what one source is called, and what several are. A tool's name goes before those of its results.
+var sourceNouns = map[[2]string][2]string{
+	{string(contexts.System)}:                        {"system prompt", "system prompts"},
+	{string(contexts.Tools)}:                         {"tool definitions", "tool definitions"},
+	{string(contexts.User)}:                          {"user message", "user messages"},
+	{string(contexts.Assistant)}:                     {"reply", "replies"},
+	{string(contexts.Assistant), contexts.Reasoning}: {"reasoning", "reasoning"},
+	{string(contexts.Summary)}:                       {"summary", "summaries"},
+	{string(contexts.Other)}:                         {"other", "other"},
+	{string(contexts.Other), contexts.Opening}:       {"opening prompt", "opening prompts"},
+	{string(contexts.Other), contexts.Remainder}:     {"history after a cut", "histories after a cut"},
+	{string(contexts.Other), contexts.Parallel}:      {"parallel results", "parallel results"},
+}
+
+func (w ContextWords) noun(kind contexts.Kind, name string, isPlural bool) string {
+	name = termtext.Clip(w.Name(name), NameWidth)
+	switch kind {
+	case contexts.ToolResult:
+		return cmp.Or(name, "tool") + " result" + If(isPlural, "s")
+	case contexts.Document:
+		return termtext.JoinPresent(" ", name, "document") + If(isPlural, "s")
+	}
+	nouns := sourceNouns[[2]string{string(kind), name}]
+	if isPlural {
+		return nouns[1]
+	}
+	return nouns[0]
+}
+
+// Source names one source: "fetch_logs result, call 12". On screen, Subject says more.
+func (w ContextWords) Source(s *contexts.Source) string {
+	isFromStart := s.Call == 1 && s.Kind != contexts.ToolResult && s.Kind != contexts.Assistant
+	return w.noun(s.Kind, s.Name, false) + If(!isFromStart, ", call "+Count(s.Call))
+}
+
+// Subject is the command or path of a result's tool, or the user's prompt, in at most width
+// cells. It is "" if there is none, or the reader may not see it.
+func (w ContextWords) Subject(s *contexts.Source, width int) string {
+	hasOwnSpan := s.Kind == contexts.ToolResult || s.Kind == contexts.User
+	if !hasOwnSpan || !w.OnScreen && !w.Policy.Content {
+		return ""
+	}
+	return termtext.Clip(s.Span.Title(), width)
+}
+
+// Group names a group: "read_file results (20)". A group of one is named as its source.
+func (w ContextWords) Group(g *contexts.Group) string {
+	if len(g.Sources) == 1 {
+		return w.Source(g.Sources[0])
+	}
+	return w.GroupNoun(g) + " (" + Count(len(g.Sources)) + ")"
+}
+
+// GroupNoun is Group without a number, for a legend or a sentence.
+func (w ContextWords) GroupNoun(g *contexts.Group) string {
+	return w.noun(g.Kind, g.Name, len(g.Sources) > 1)
+}
+
+// SourceTokens writes a size, with a sign if it is an estimate: "~8.2k".
+func SourceTokens(tokens int64, isEstimate bool) string {
+	return If(isEstimate, SignEstimate) + Tokens(tokens)
+}
+
+// Added writes what a tool put into a context: "+8.2k", or "+~8.2k".
+func Added(a contexts.Addition) string {
+	return If(a.Tokens > 0, "+"+SourceTokens(a.Tokens, a.Estimated))
+}
+
+// SpendCost writes the cost of a part of a spend as Cost does: "≥" and "$?" say that calls are unpriced.
+func SpendCost(whole contexts.Spend, dollars float64) string {
+	return Cost(model.Totals{Calls: int32(whole.Calls), Unpriced: int32(whole.Unpriced), Local: int32(whole.Local), Cost: dollars})
+}
+
+// SpendLine sums up the input of some calls: "822k in over 60 calls · 0% cached · $2.06".
+func SpendLine(s contexts.Spend) string {
+	cached := If(s.CacheCounted > 0, Percent(float64(s.Cached)/float64(max(s.Input, 1)))+" cached")
+	return termtext.JoinPresent(Dot, Tokens(s.Input)+" in over "+Plural(s.Calls, "call"), cached, SpendCost(s, s.Cost))
+}
+
+// PeakLine says how full a context got: "peak 21k of a 128k window".
+func PeakLine(c *contexts.Context) string {
+	return "peak " + Tokens(c.Peak) + If(c.Window > 0, " of a "+Tokens(c.Window)+" window")
+}
+
+// ContextName says whose a context is: its agent, or else the name of its first trace, and its last model.
+func ContextName(c *contexts.Context) string {
+	whose := cmp.Or(c.Agent, c.Series[0].Span.Trace().Root().Name())
+	return termtext.JoinPresent(Dot, termtext.Clip(whose, NameWidth), termtext.Clip(c.Series[len(c.Series)-1].Span.Model(), NameWidth))
+}
+
+// LossCause says why a cache was lost, as a clause: "the system prompt changes at line 1".
+func LossCause(loss *contexts.Loss) string {
+	switch loss.Cause {
+	case contexts.Expired:
+		return "it expired" + If(loss.Idle > 0, " in a pause of "+Duration(loss.Idle))
+	case contexts.ModelChanged:
+		return "the model changed to " + termtext.Clip(loss.Span.Model(), NameWidth)
+	case contexts.PrefixChanged:
+		return prefixChange(loss.Place)
+	}
+	return "the cause is not recorded"
+}
+
+func prefixChange(place contexts.Place) string {
+	atLine := If(place.Line > 0, " at line "+Count(place.Line))
+	switch {
+	case place.IsDropped:
+		return "earlier messages are dropped from the history"
+	case place.Part == contexts.System:
+		return "the system prompt changes" + atLine
+	case place.Part == contexts.Tools:
+		return "the tool definitions change"
+	case place.Part == "":
+		return "an earlier message changes"
+	}
+	return "an earlier " + ContextWords{}.noun(place.Part, "", false) + " changes" + atLine
+}
+
+// ChangedLines returns the line at which a prefix changed, as it was and as it became, each from
+// a little before the change and in at most width cells. Both are "" unless content is on.
+func (w ContextWords) ChangedLines(loss *contexts.Loss, width int) (before, after string) {
+	if loss == nil || !w.Policy.Content {
+		return "", ""
+	}
+	was, now := []rune(loss.Place.Before), []rune(loss.Place.After)
+	same := 0
+	for same < min(len(was), len(now)) && was[same] == now[same] {
+		same++
+	}
+	from := max(same-width*2/3, 0)
+	clip := func(line []rune) string { return termtext.Clip(If(from > 0, "…")+string(line[from:]), width) }
+	return clip(was), clip(now)
+}
+
+// Advice says a cause of cost with its price, and what to do about it.
+func (w ContextWords) Advice(a contexts.Advice) termtext.Badge {
+	price := "about " + roughDollars(a.Cost)
+	saving := " to save about " + roughDollars(a.Saving)
+	if a.Cost == 0 {
+		price = Tokens(a.Input) + " input tokens"
+		saving = ""
+	}
+	var text string
+	switch a.Kind {
+	case contexts.LargeResult:
+		text = "The " + w.mention(a.Source) + " was sent " + Count(a.Times) + " times, for " + price +
+			". Cut it to a tenth" + saving + "."
+	case contexts.RepeatedResult:
+		text = "The " + w.mention(a.Source) + " came again unchanged " + times(a.Times) + " while it was still in the context" +
+			". Reuse the first to save " + price + "."
+	case contexts.UnusedTools:
+		text = w.unusedTools(a) + " to save " + price + "."
+	case contexts.NeverCached:
+		text = "The history is not read from the cache on " + Plural(a.Times, "call") + ". " + cacheRemedy(a) + saving + "."
+	case contexts.LostCache:
+		text = "Cache lost on " + lostCalls(a) + ", " + price + ": " + lostCause(a) + "." + lossRemedy(a)
+	}
+	return termtext.Badge{Text: text, Tone: termtext.Warning}
+}
+
+// roughDollars is Dollars for a sentence, which needs no more than cents.
+func roughDollars(amount float64) string { return dollars(amount, 2) }
+
+// mention is a result within a sentence: "Read result of call 1 (package-lock.json, 135k tokens)".
+func (w ContextWords) mention(s *contexts.Source) string {
+	details := termtext.JoinPresent(", ", w.Subject(s, NameWidth), SourceTokens(s.Tokens, s.Estimated)+" tokens")
+	return w.noun(s.Kind, s.Name, false) + " of call " + Count(s.Call) + " (" + details + ")"
+}
+
+func times(count int) string {
+	if count == 1 {
+		return "once"
+	}
+	return Count(count) + " times"
+}
+
+func (w ContextWords) unusedTools(a contexts.Advice) string {
+	const mostNamed = 3
+	var names []string
+	for _, name := range a.Tools[:min(len(a.Tools), mostNamed)] {
+		names = append(names, termtext.Clip(w.Name(name), NameWidth))
+	}
+	if rest := len(a.Tools) - len(names); rest > 0 {
+		names = append(names, Count(rest)+" more")
+	}
+	sent := " sent " + Count(a.Times) + " times and never called. Leave "
+	if len(a.Tools) == 1 {
+		return "The tool " + names[0] + " was" + sent + "it out"
+	}
+	return "The tools " + List(names) + " were" + sent + "them out"
+}
+
+func cacheRemedy(a contexts.Advice) string {
+	if a.IsWritten {
+		return "It is written each time, so keep the start of the prompt the same"
+	}
+	return "Turn on prompt caching and keep the start of the prompt the same"
+}
+
+func lostCalls(a contexts.Advice) string {
+	if a.Times == 1 {
+		return "call " + Count(a.Loss.Call)
+	}
+	return Plural(a.Times, "call")
+}
+
+// lostCause is LossCause for one loss or several.
+func lostCause(a contexts.Advice) string {
+	switch {
+	case a.Times > 1 && a.Loss.Cause == contexts.Expired:
+		return "it expired in pauses between calls"
+	case a.Times > 1 && a.Loss.Cause == contexts.ModelChanged:
+		return "the model changed"
+	}
+	return LossCause(a.Loss)
+}
+
+// lossRemedy is "" unless the prefix changes again and again.
+func lossRemedy(a contexts.Advice) string {
+	switch {
+	case a.Loss.Cause != contexts.PrefixChanged || a.Times == 1:
+		return ""
+	case a.Loss.Place.IsDropped:
+		return " Trim less often, and more at a time."
+	case a.Loss.Place.Part == contexts.Tools:
+		return " Offer the same tools in the same order."
+	}
+	return " Move what changes to the end."
+}
