@@ -55,7 +55,7 @@ func (c *call) runningSpan() record.Record {
 	s.Scope = own.Scope
 	s.Address = own.Address
 	s.Provider = cmp.Or(s.Provider, own.Provider)
-	s.Flags = own.Flags | s.Flags&^(record.Ended|record.SecondReport)
+	s.Flags = own.Flags | s.Flags&^(record.Ended|record.SecondReport|record.DurationOnly)
 	s.Model = cmp.Or(s.Model, own.Model)
 	if s.Model != own.Model {
 		s.RequestModel = own.Model

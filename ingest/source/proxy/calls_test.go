@@ -168,6 +168,12 @@ func TestEmbeddingsAndBarePromptsAreCalls(t *testing.T) {
 	if got := shape(snapshot); got != "run, embedding, embedding, embedding, agent 1, chat" {
 		t.Error(got)
 	}
+	root := spansOf(snapshot)[0]
+	for _, call := range callsOf(snapshot) {
+		if call.Start() < root.Start() || call.End() > root.End() {
+			t.Errorf("%s is not within the time of the run", call.Name())
+		}
+	}
 }
 
 func TestLoadingAModelIsNoCall(t *testing.T) {

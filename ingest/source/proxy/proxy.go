@@ -17,6 +17,7 @@
 //	history.go      finds the earlier call that a request continues
 //	tools.go        makes the spans of the tools that ran between the two
 //	output.go       hands spans to the recording and the pipeline
+//	symbols.go      the texts of those spans, apart from the store's
 package proxy
 
 import (
