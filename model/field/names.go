@@ -17,6 +17,7 @@ var privateParts = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`://([^\s/]*@[^\s/]*)`),
 		// A home folder and the folders below it. A file's own name stays, as it may be a model's.
 		regexp.MustCompile(`(?:^|[/\\])((?:home|Users)[/\\]+` + belowHome + `)|:[/\\]+((?i:users)[/\\]+` + belowHome + `)`),
+		regexp.MustCompile(`(?:^|[\s=:])~[/\\](\S*[/\\])`),
 		// An email, also as it is written in a URL.
 		regexp.MustCompile(`([\pL\pN_.+%'-]+(?:@|%40)[\pL\pN-]+(?:\.[\pL\pN-]+)*\.\pL{2,})`),
 	}
@@ -50,7 +51,7 @@ func hasAddressMark(name string) bool { return !madeOf(name, "_- ") }
 
 // mayHavePrivatePart spares the patterns names such as "openai/gpt-4.1".
 func mayHavePrivatePart(name string) bool {
-	return strings.ContainsAny(name, `@?#%`) || strings.Contains(name, "home") || strings.Contains(strings.ToLower(name), "users")
+	return strings.ContainsAny(name, `@?#%~`) || strings.Contains(name, "home") || strings.Contains(strings.ToLower(name), "users")
 }
 
 // replaceGroups replaces the text of each group that matches by its pseudonym. A separator

@@ -19,6 +19,7 @@ func TestMaskName(t *testing.T) {
 		"https://example.com/a?secret":         "https://example.com/a?§",
 		"https://example.com/a#token=1":        "https://example.com/a#§",
 		"postgres://me:p!w@db/shop":            "postgres://§/shop",
+		"~/clients/acme/m.gguf":                "~/§/m.gguf",
 		"/home/user":                           "/§",
 		"read /Users/user/tax/2026/a.txt now":  "read /§/a.txt now",
 		"/mnt/c/Users/Some Name/llama.gguf":    "/mnt/c/§/llama.gguf",
