@@ -22,7 +22,7 @@ type otherCall struct {
 	number int
 }
 
-// indexAnonymous is given each anonymous record, once it has been stored as the span h.
+// indexAnonymous is given each record that had no id, once it has been stored as the span h.
 func (s *Store) indexAnonymous(h Handle, r *record.Record, isNew bool) {
 	if s.openings.Add(r, isNew) {
 		s.AddDoubt(record.RaisedDoubt{Doubt: count.AlteredCopy, Count: 1})

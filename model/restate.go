@@ -1,6 +1,10 @@
 package model
 
-import "github.com/tracewalk/tracewalk/model/record"
+import (
+	"cmp"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
 
 // Restatement gives the spans of a trace as records that, stored on their own, make
 // the same tree with the same totals. What the store worked out from other traces
@@ -53,10 +57,25 @@ func (t Trace) uniqueIDs(others []Span) map[int32]record.ID {
 }
 
 func (r Restatement) id(span Span) record.ID {
-	if id, ok := r.newIDs[span.position]; ok {
-		return id
+	id := cmp.Or(r.newIDs[span.position], span.id())
+	if span.hasHiddenID() {
+		return id.Keyed()
 	}
-	return span.id()
+	return id
+}
+
+// hasHiddenID reports whether the snapshot's mask hides something that the span's id was made from.
+func (s Span) hasHiddenID() bool {
+	if !s.Handle().isStored() {
+		return false
+	}
+	snapshot := s.snapshot
+	e := snapshot.entries.At(s.Handle())
+	if !snapshot.flags(e).Has(record.Anonymous) {
+		return false
+	}
+	stored := snapshot.unpack(e, snapshot.rare.At(e.rareIndex()), s.tree.id)
+	return snapshot.mask.HidesID(snapshot.symbols, &stored)
 }
 
 // Record returns the span at a position. There is none for a missing root, which
@@ -69,6 +88,7 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 	}
 	e := span.entry()
 	restated := span.snapshot.unpack(e, span.snapshot.rareAt(span.tree, span.position, e), span.tree.id)
+	restated.Call = span.snapshot.mask.Call(&restated)
 	restated.ID = r.id(span)
 	restated.Parent = 0
 	if hasParent {
@@ -85,13 +105,16 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 		restated.Flags &^= record.DurationOnly
 	}
 	span.restateFlags(&restated)
+	if span.hasHiddenID() {
+		restated.Flags |= record.KeyedID
+	}
 	return restated, true
 }
 
 // restateFlags replaces the flags that ask for a join or a place by ones that give the result.
 func (s Span) restateFlags(r *record.Record) {
 	isRow := r.Flags.Has(record.LedgerRow)
-	r.Flags &^= record.Anonymous | record.LedgerRow | record.Attachment | record.ZipkinServerSide | record.LoggedCall
+	r.Flags &^= record.Anonymous | record.LedgerRow | record.Attachment | record.ZipkinServerSide | record.LoggedCall | record.HashesText
 	if !s.Handle().isStored() {
 		r.Flags |= record.Synthetic
 		return

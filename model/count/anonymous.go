@@ -37,24 +37,26 @@ type FlatRecord struct {
 // for the later rules. Text returns the hash of its whole line.
 func (r *FlatRecord) Identify(symbols *record.Symbols, text func() record.Key) {
 	if r.ID == 0 {
-		r.ID = r.key(symbols, text).ID()
+		r.ID = r.makeKey(symbols, text).ID()
 		r.Flags |= record.Anonymous
 		return
 	}
 	// Its trace will be named after its file. An excerpt saved under another name is
 	// then another trace, and only the key of the call shows that it is a copy.
 	if r.Trace == 0 && r.Call == 0 && r.HasUsage {
-		r.Call = r.key(symbols, text).With(uint64(r.ID))
+		r.Call = r.makeKey(symbols, text).With(uint64(r.ID))
 	}
 	if r.isLoggedCall() {
 		r.Flags |= record.LoggedCall
 	}
 }
 
-// key is what the record is known by. Recordings hold its value, which must not change.
-func (r *FlatRecord) key(symbols *record.Symbols, text func() record.Key) record.Key {
+// makeKey returns what the record is known by, and marks the record if that is its text.
+// Recordings hold the value, which must not change.
+func (r *FlatRecord) makeKey(symbols *record.Symbols, text func() record.Key) record.Key {
 	at := max(r.Timestamp, r.Start, r.End)
 	if !r.isDistinctWithoutText(at) {
+		r.Flags |= record.HashesText
 		return text()
 	}
 	names := record.KeyOf(

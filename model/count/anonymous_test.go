@@ -60,7 +60,7 @@ func TestACallWithNoTraceGetsAKey(t *testing.T) {
 		"1 in=5 trace=t": 0,
 		"1":              0,
 	} {
-		if r := identifyFlat(t, line, 0); r.Call != want || r.ID != 1 || r.Flags != 0 {
+		if r := identifyFlat(t, line, 0); r.Call != want || r.ID != 1 || r.Flags&^record.HashesText != 0 {
 			t.Errorf("%s: %+v", line, r)
 		}
 	}

@@ -66,6 +66,11 @@ const (
 	// Proxied marks a call that tracewalk's own proxy saw. It is no copy of another such
 	// call, and a program's own span of it is counted here.
 	Proxied
+	// HashesText marks a record with a made-up ID or Call that is a hash of text which may be
+	// private. It is the ID if the record is Anonymous, and otherwise the Call.
+	HashesText
+	// KeyedID marks a span of a redacted copy whose made-up id is not the one that its original has.
+	KeyedID
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -77,7 +82,7 @@ var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 	"summed", "dropped", "haslogged", "bycounts",
-	"proxied",
+	"proxied", "hashed", "keyed",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -53,7 +53,13 @@ func (e *Encoder) Add(r *record.Record, detail record.Detail) {
 	if mayBeStep(r) {
 		added.tool = conversation.ToolIOOf(detail)
 	}
-	e.writeSpan(r, e.mask.Symbol(e.symbols, field.Name, r.Name), detail, added)
+	masked := *r
+	masked.Call = e.mask.Call(r)
+	if e.mask.HidesID(e.symbols, r) {
+		masked.ID = r.ID.Keyed()
+	}
+	masked.Flags &^= record.HashesText
+	e.writeSpan(&masked, e.mask.Symbol(e.symbols, field.Name, r.Name), detail, added)
 }
 
 // Lines returns the whole lines of what was added since the last call. They last

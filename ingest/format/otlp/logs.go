@@ -114,7 +114,7 @@ func (l *logRecord) makeStep(s *reader.Builder) {
 	s.ID = key.ID()
 	s.Call = cmp.Or(s.Call, key)
 	s.End = l.time
-	s.Flags |= record.SecondReport | record.Anonymous
+	s.Flags |= record.SecondReport | record.Anonymous | record.HashesText
 }
 
 // contentKey tells a record from any other. It is never zero, and is the same when the

@@ -110,11 +110,11 @@ func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row, fit fit, signs su
 	s := b.FlatSpan()
 	s.SkipTimesAndScope()
 	cells := l.cellsUnderHeader(row)
-	var otherCells record.Key
+	var others otherCells
 	if l.export == nil {
-		otherCells = l.giveCells(b, s, cells, l.separator != ',' || row.Quoted)
+		others = l.giveCells(b, s, cells, l.separator != ',' || row.Quoted)
 	} else {
-		otherCells = l.giveExportCells(b, s, cells)
+		others = l.giveExportCells(b, s, cells)
 		if l.export.sumsPeriods && !s.HasUsage() {
 			s.Drop()
 			return
@@ -131,10 +131,13 @@ func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row, fit fit, signs su
 	}
 	s.Trace = cmp.Or(s.Trace, s.Run, s.RequestID)
 	if s.ID == 0 {
-		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: otherCells}
+		values := count.RowValues{Timestamp: s.Timestamp, Duration: s.Duration, TotalTokens: s.Total, Cells: others.key}
 		s.ID = count.RowID(&s.Record, values, b.Symbols())
 		s.Parent = 0
 		s.Flags |= record.Anonymous | record.LedgerRow
+		if others.hasPrivate {
+			s.Flags |= record.HashesText
+		}
 		if s.LooseKind == record.KindNone {
 			s.LooseKind = record.KindChat
 		}
@@ -142,9 +145,14 @@ func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row, fit fit, signs su
 	s.Done()
 }
 
-// giveCells gives each cell to the builder. It returns the sum of the keys of those whose
-// values are not in the record.
-func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (otherCells record.Key) {
+// otherCells stands for the cells of a row whose values are not in its record.
+type otherCells struct {
+	key        record.Key // the sum of their keys
+	hasPrivate bool
+}
+
+// giveCells gives each cell to the builder.
+func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (others otherCells) {
 	detailed := b.Detailed()
 	for i, cell := range cells {
 		c := &l.columns[i]
@@ -163,8 +171,9 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, m
 		}
 		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)
 		if !inRecord && !b.DetailsOnly {
-			otherCells += l.cellKey(c, cell)
+			others.key += l.cellKey(c, cell)
+			others.hasPrivate = others.hasPrivate || c.isPrivate(cell)
 		}
 	}
-	return otherCells
+	return others
 }

@@ -111,9 +111,9 @@ var sumOfRequests = record.Doubt{
 }
 
 // giveExportCells is giveCells for a row of an export.
-func (l *layout) giveExportCells(b *reader.Batch, s *reader.Builder, cells []string) record.Key {
+func (l *layout) giveExportCells(b *reader.Batch, s *reader.Builder, cells []string) otherCells {
 	s.Zone = time.UTC
-	otherCells := l.giveCells(b, s, cells, true)
+	others := l.giveCells(b, s, cells, true)
 	if l.export.adjust != nil {
 		l.export.adjust(s, func(name string) string {
 			if i, ok := l.columnByName[name]; ok && i < len(cells) {
@@ -125,5 +125,5 @@ func (l *layout) giveExportCells(b *reader.Batch, s *reader.Builder, cells []str
 	if l.export.sumsPeriods && s.Measures[field.Requests] == 0 {
 		s.Doubt(sumOfRequests)
 	}
-	return otherCells
+	return others
 }

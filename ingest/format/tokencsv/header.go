@@ -90,6 +90,9 @@ func newLayout(names []string, separator byte) *layout {
 }
 
 func (l *layout) addColumn(c column) {
+	c.traits = field.TraitsOf(c.Text)
+	isRowNumber := c.identity == count.RowColumn{}
+	c.hasSafeNumbers = isRowNumber || c.traits.Classify("1", field.Number) == field.Safe
 	if l.export != nil {
 		if l.columnByName == nil {
 			l.columnByName = map[string]int{}

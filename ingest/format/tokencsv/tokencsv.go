@@ -9,6 +9,7 @@ package tokencsv
 
 import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/csvscan"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -43,6 +44,17 @@ type column struct {
 	reader.Key
 	cells    cellKind
 	identity count.RowColumn
+
+	traits         *field.Traits
+	hasSafeNumbers bool // which spares the test of each
+}
+
+// isPrivate reports whether a redacted copy would lack a cell, or some of it.
+func (c *column) isPrivate(cell string) bool {
+	if c.hasSafeNumbers && looksLikeNumber(cell) || scalar.IsBlank(cell) {
+		return false
+	}
+	return c.traits.Classify(cell, scalar.TypeOf(cell)) != field.Safe || field.MaskName(cell) != cell
 }
 
 func (c *column) namesModel() bool {
