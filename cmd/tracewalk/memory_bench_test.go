@@ -94,17 +94,20 @@ func underUlimit(folder, arguments string) *exec.Cmd {
 func BenchmarkUnderUlimit(b *testing.B) {
 	rows := scaled(6_000_000)
 	folder := folderWithRows(b, rows, rows)
-	b.Run("stats", func(b *testing.B) {
-		for b.Loop() {
-			command := underUlimit(folder, "stats usage.csv")
-			output, err := command.CombinedOutput()
-			isCleanRefusal := command.ProcessState.ExitCode() == exitUsage && bytes.Count(output, []byte("\n")) == 1
-			if err != nil && !isCleanRefusal {
-				b.Errorf("%v: %.500s", err, output)
+	for _, cores := range []string{"2", "64"} {
+		b.Run("stats-on-"+cores+"-cores", func(b *testing.B) {
+			for b.Loop() {
+				command := underUlimit(folder, "stats usage.csv")
+				command.Env = append(command.Env, "GOMAXPROCS="+cores)
+				output, err := command.CombinedOutput()
+				isCleanRefusal := command.ProcessState.ExitCode() == exitUsage && bytes.Count(output, []byte("\n")) == 1
+				if err != nil && !isCleanRefusal {
+					b.Errorf("%v: %.500s", err, output)
+				}
+				reportUsage(b, command)
 			}
-			reportUsage(b, command)
-		}
-	})
+		})
+	}
 	b.Run("explorer", func(b *testing.B) {
 		for b.Loop() {
 			command := underUlimit(folder, "usage.csv")

@@ -10,7 +10,8 @@ import (
 )
 
 // Usable returns the bytes that the Go runtime may take: the least of GOMEMLIMIT, and of what
-// the machine, the control group and the resource limits leave it.
+// the machine, the control group and the resource limits leave it. The first call may
+// lower GOMAXPROCS, since threads count towards the resource limits.
 var Usable = sync.OnceValue(func() int64 {
 	least := uint64(debug.SetMemoryLimit(-1))
 	for _, find := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup, fromResourceLimits} {

@@ -8,11 +8,11 @@ import (
 	"sync"
 )
 
-var cores = runtime.GOMAXPROCS(0)
+var cores = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
 
 // Cores is how many goroutines are worth giving a share of some work. It stays the
 // same when a program adds threads for work that must not wait.
-func Cores() int { return cores }
+func Cores() int { return cores() }
 
 // Run runs work on n goroutines, numbered from 0, and waits for them. A panic
 // in one is raised again in the caller, who may have a terminal to restore.
