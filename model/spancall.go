@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -91,6 +92,15 @@ func (s Span) Working() Working {
 
 // Rates are what the call pays for each kind of token, with its model's context window.
 func (s Span) Rates() Rates { return s.snapshot.tariffs.get(s.Route()).Rates(s.Charge()) }
+
+// ContextWindow is the most tokens that the call's context could hold, or 0 if that is unknown.
+// What the program recorded comes before the model's own limit, since it may use less.
+func (s Span) ContextWindow() uint32 {
+	if recorded := s.Measures()[field.ContextWindow]; recorded != 0 {
+		return recorded.Count()
+	}
+	return s.Rates().ContextWindow
+}
 
 // Totals sums the span and all below it, in constant time. Traces is 0.
 func (s Span) Totals() (sum Totals) {

@@ -17,6 +17,7 @@ const (
 	PromptTime
 	GenerateTime
 	TimeToFirstToken
+	ContextWindow // the most tokens that the program would put in the call's context
 
 	ServiceTier // the first of BillingBits
 	Region
@@ -56,6 +57,9 @@ var measures = [MeasureCount]MeasureRow{
 			gen_ai.latency.time_to_first_token time_to_first_token_seconds ttft_s ttft_sec ttft_seconds first_token_s`},
 		{unit: time.Millisecond, keys: `time_to_first_token_ms ttft_ms first_token_ms ai.response.msToFirstChunk`},
 		{keys: `time_to_first_token ttft`},
+	}},
+	ContextWindow: {Name: "context_window", Title: "context window", Quantity: Count, OwnPlace: true, spellings: []spelling{
+		{keys: `tracewalk.context_window`},
 	}},
 	ServiceTier: {
 		Name: "service_tier", Title: "service tier", Quantity: Word,

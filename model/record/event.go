@@ -9,3 +9,12 @@ const (
 	// SummaryEvent is the summary that took the place of the history.
 	SummaryEvent = "history summarised"
 )
+
+// LimitEvent is a reading of one of the rate limits of a coding agent's account. It has these keys.
+const (
+	LimitEvent      = "rate_limit"
+	LimitNameKey    = "limit_name"     // absent for the limits of the whole account
+	LimitUsedKey    = "used_percent"   // from 0 to 100
+	LimitMinutesKey = "window_minutes" // the length of its window
+	LimitResetKey   = "resets_at"      // Unix seconds
+)

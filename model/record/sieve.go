@@ -8,4 +8,5 @@ type BlockTester interface {
 
 // MadeUpWords are the words that a format may put in a span's details although its file
 // does not spell them: the names of its events, and the JSON around a message.
-const MadeUpWords = "interrupted retry link " + PromptEvent + " " + SummaryEvent + " true false null role content user assistant thinking reasoning"
+const MadeUpWords = "interrupted retry link " + PromptEvent + " " + SummaryEvent + " " + LimitEvent + " " + LimitResetKey +
+	" true false null role content user assistant thinking reasoning"

@@ -15,6 +15,9 @@ import (
 // interruption begins the text that Claude Code writes when the user stops it.
 const interruption = "[Request interrupted"
 
+// planRejection begins the result of a plan that the user sent back.
+const planRejection = "The agent proposed a plan that was rejected by the user"
+
 // decodeUser reads the results of tools, or else a prompt.
 func (l *line) decodeUser() {
 	content := l.message.Get("content")
@@ -81,7 +84,7 @@ func setToolError(s *reader.Builder, result string) {
 		turns.Interrupt(s)
 	case strings.HasPrefix(head, "Exit code ") && exitCode != 0:
 		turns.SetExitCode(s, exitCode)
-	case turns.StartsWith(head, "The user doesn't want", "Permission ", "Claude requested permissions"):
+	case turns.StartsWith(head, "The user doesn't want", "Permission ", "Claude requested permissions", planRejection):
 		turns.Fail(s, turns.Denied, "")
 	case strings.HasPrefix(head, "<tool_use_error>"):
 		turns.Fail(s, turns.ToolError, elementText(result, "tool_use_error"))

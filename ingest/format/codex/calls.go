@@ -50,6 +50,7 @@ func (s *session) emitCall(r *record.Record, ended bool, emit turns.Emit) {
 	r.Provider = s.provider
 	r.Measures[field.ServiceTier] = c.tier
 	r.Measures[field.WebSearches] = c.searches
+	r.Measures[field.ContextWindow] = s.window
 	if ended {
 		r.Flags = record.Ended
 		r.Finish = c.finish
@@ -80,6 +81,7 @@ func (s *session) addTokenCount(r *record.Record, n *lineFacts, emit turns.Emit)
 	awaited := s.turn.call.awaitsCount()
 	isNew := s.counter.advance(n.total, r.Usage, awaited)
 	if !isNew || s.hasUsageRecords {
+		s.attachLimits(r, n, emit)
 		return
 	}
 	if !awaited {

@@ -14,6 +14,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+var contextWindowKey = field.ContextWindow.Key()
+
 func (l *line) decodeHeader() {
 	b := l.batch
 	spawn := l.Get("source", "subagent", "thread_spawn")
@@ -54,6 +56,7 @@ func (l *line) decodeEvent() {
 		l.began = l.turnStart()
 		s := l.begin(turnBegan)
 		s.Trace = l.batch.TraceID(l.text("turn_id"))
+		s.Fact(contextWindowKey, l.Get("model_context_window"))
 		s.Done()
 	case "thread_settings_applied":
 		s := l.begin(tierChosen)
@@ -125,13 +128,20 @@ func (l *line) decodePrompt(title string, content *fastjson.Value) {
 }
 
 func (l *line) decodeTokenCount(info *fastjson.Value) {
+	limits := l.Get("rate_limits")
+	l.hasLimits = limits.GetObject() != nil
 	if info.GetObject() == nil {
-		return // the event has only rate limits
+		s := l.begin(onlyLimitsRead)
+		l.addLimits(s, limits)
+		s.Done()
+		return
 	}
 	total := info.Get("total_token_usage")
 	l.total = runningTotal{input: total.GetUint64("input_tokens"), output: total.GetUint64("output_tokens")}
 	s := l.begin(tokensCounted)
 	setUsage(s, info.Get("last_token_usage"))
+	s.Fact(contextWindowKey, info.Get("model_context_window"))
+	l.addLimits(s, limits)
 	s.Done()
 }
 

@@ -24,8 +24,9 @@ const (
 	toolEnded
 	commandRan
 	compacted
-	tokensCounted // a token_count event, which may repeat the one before
-	usageRecorded // a token_usage_record, which newer versions write once for each call
+	tokensCounted  // a token_count event, which may repeat the one before
+	onlyLimitsRead // a token_count event with no counts
+	usageRecorded  // a token_usage_record, which newer versions write once for each call
 	turnEnded
 )
 
@@ -37,6 +38,8 @@ type lineFacts struct {
 	began   int64        // when a turn or session really began, which a copy of its line keeps
 	total   runningTotal // of a token_count
 	origin  *origin      // of a session
+
+	hasLimits bool // a token_count gives the account's rate limits
 }
 
 // origin is what a session's header says of the sessions before it.

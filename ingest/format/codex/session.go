@@ -18,6 +18,7 @@ type session struct {
 	provider  record.Symbol
 	model     record.Symbol
 	tier      record.Amount // the thread's service tier
+	window    record.Amount // the model's context window, as Codex last gave it
 
 	noCounts        bool // the format has no usage, so no call waits for it
 	hasUsageRecords bool // each call has a token_usage_record, so token_count events add nothing
@@ -67,6 +68,7 @@ func (s *session) end(emit turns.Emit) {
 }
 
 func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
+	s.window = cmp.Or(r.Measures[field.ContextWindow], s.window)
 	switch n.event {
 	case turnBegan:
 		s.addTurnStart(r, n.at, emit)
@@ -78,6 +80,8 @@ func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 		s.addItem(r, n.at, emit)
 	case tokensCounted:
 		s.addTokenCount(r, n, emit)
+	case onlyLimitsRead:
+		s.attachLimits(r, n, emit)
 	case usageRecorded:
 		s.addUsageRecord(r, n.at, emit)
 	case toolCalled:

@@ -62,7 +62,8 @@ func setToolError(s *reader.Builder, state, metadata *fastjson.Value) {
 	switch {
 	case strings.HasPrefix(message, "Tool execution aborted"), metadata.GetBool("interrupted"):
 		turns.Interrupt(s)
-	case strings.Contains(message, "The user ") && strings.Contains(message, "this specific tool call"):
+	case strings.Contains(message, "The user ") && strings.Contains(message, "this specific tool call"),
+		strings.Contains(message, "The user dismissed this question"):
 		turns.Fail(s, turns.Denied, message)
 	default:
 		turns.Fail(s, turns.ToolError, message)

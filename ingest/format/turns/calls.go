@@ -74,6 +74,22 @@ func (t *Thread) emitChild(r *record.Record, turn count.Turn, emit Emit) {
 	r.Trace = turn.Trace
 	r.Parent = cmp.Or(r.Parent, turn.Root)
 	t.clock = max(t.clock, r.End)
+	if r.Flags.Has(record.Failed) {
+		t.excuseRefusal(r)
+	}
 	t.pending.update(r, turn)
 	emit(r)
+}
+
+// excuseRefusal takes back the failure of a tool whose plan or question the user turned down.
+// Logs write that as they do a refused permission, and only the tool's name tells them apart.
+func (t *Thread) excuseRefusal(failed *record.Record) {
+	tool := cmp.Or(failed.Name, t.pending.nameOf(failed.ID))
+	if t.symbols.Text(failed.ErrorType) != Denied || !record.AsksUser(t.symbols.Text(tool)) {
+		return
+	}
+	failed.Flags &^= record.Failed
+	failed.ErrorType = 0
+	failed.Finish = record.FinishOther
+	failed.FinishWord = t.symbols.Intern("declined")
 }

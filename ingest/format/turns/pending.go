@@ -14,6 +14,7 @@ type pendingSpans struct {
 
 type pendingSpan struct {
 	id      record.ID
+	name    record.Symbol
 	turn    count.Turn
 	running bool // false once endAll has ended it
 }
@@ -21,11 +22,11 @@ type pendingSpan struct {
 // maxPending is how many spans a thread waits for. Older ones are forgotten.
 const maxPending = 1024
 
-func (p *pendingSpans) add(id record.ID, turn count.Turn) {
+func (p *pendingSpans) add(r *record.Record, turn count.Turn) {
 	if excess := len(p.spans) - maxPending; excess > 0 {
 		p.spans = p.spans[excess:]
 	}
-	p.spans = append(p.spans, pendingSpan{id: id, turn: turn, running: true})
+	p.spans = append(p.spans, pendingSpan{id: r.ID, name: r.Name, turn: turn, running: true})
 }
 
 // index returns the position of the newest span with an id, or -1.
@@ -46,6 +47,15 @@ func (p *pendingSpans) turnOf(id record.ID) (turn count.Turn, found bool) {
 	return p.spans[i].turn, true
 }
 
+// nameOf returns the name of a pending span, or 0.
+func (p *pendingSpans) nameOf(id record.ID) record.Symbol {
+	i := p.index(id)
+	if i < 0 {
+		return 0
+	}
+	return p.spans[i].name
+}
+
 // update starts or stops waiting for a span of a turn, as its record says.
 func (p *pendingSpans) update(r *record.Record, turn count.Turn) {
 	i := p.index(r.ID)
@@ -53,14 +63,14 @@ func (p *pendingSpans) update(r *record.Record, turn count.Turn) {
 	switch {
 	case i < 0:
 		if !ended && r.Flags.Has(record.Running) {
-			p.add(r.ID, turn)
+			p.add(r, turn)
 		}
 	case ended:
 		p.spans = slices.Delete(p.spans, i, i+1)
 	case p.spans[i].turn != turn:
 		// Some servers number the tools of each turn afresh, so this is another span.
 		p.spans = slices.Delete(p.spans, i, i+1)
-		p.add(r.ID, turn)
+		p.add(r, turn)
 	}
 }
 

@@ -41,7 +41,7 @@ func (t *Thread) emitRoot(root *record.Record, emit Emit) {
 		root.Flags |= record.CoversChildren
 	}
 	if root.Flags.Has(record.Running) {
-		t.pending.add(root.ID, t.turn)
+		t.pending.add(root, t.turn)
 	}
 	if len(t.SpawnKeys) == 0 {
 		emit(root)

@@ -101,6 +101,7 @@ func (t *Thread) addToRoot(r *record.Record, emit Emit) {
 }
 
 func (t *Thread) addEnd(r *record.Record, emit Emit) {
+	r.Flags |= record.Ended // a turn lasts until its last child ends, so its times cannot say this
 	if !r.Flags.Has(record.DurationOnly) {
 		t.pending.endAll(r.End, emit)
 		t.addToRoot(r, emit)
