@@ -25,6 +25,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/tui/live"
+	"github.com/tracewalk/tracewalk/tui/read"
 	"github.com/tracewalk/tracewalk/tui/theme"
 	"github.com/tracewalk/tracewalk/tui/tree"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -39,6 +40,7 @@ type app struct {
 	tabs      []tab
 	tree      *tree.View
 	live      *live.View
+	read      *read.View
 	openTab   Tab
 	tabChosen bool        // the data or the user has chosen a tab, so new data leaves it open
 	crossings []crossing  // that esc goes back through, the latest last

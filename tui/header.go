@@ -11,12 +11,8 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// In a terminal narrower than these, the header leaves out the program's name, and
-// then the names of the tabs that are not open.
-const (
-	minWidthForBrand    = 72
-	minWidthForTabNames = 48
-)
+// minWidthForTabNames is the width below which only the open tab has its name.
+const minWidthForTabNames = 68
 
 // header has the tabs on the left, and the inputs' names and state on the right.
 func (a *app) header() string {
@@ -37,8 +33,10 @@ func (a *app) header() string {
 	return left + " " + termtext.PadLeft(right, room)
 }
 
+// brand is the program's name, if the tabs leave room for it and for the inputs' state.
 func (a *app) brand() string {
-	if a.env.Width < minWidthForBrand {
+	const minRoom = 44
+	if a.env.Width-termtext.Width(strings.Join(a.tabLabels(), "")) < minRoom {
 		return " "
 	}
 	return a.env.Theme.Accent.Bold().Render(" tracewalk  ")

@@ -38,6 +38,9 @@ func (a *app) serve(request view.Request) {
 	case view.OpenTrace:
 		a.env.Trace = request.Trace
 		a.crossTo(Tree, a.env.Filter)
+	case view.OpenRead:
+		a.read.Open(request)
+		a.crossTo(Read, a.env.Filter)
 	case view.ShowMatches:
 		if a.env.Snapshot.Len() == 1 {
 			a.crossTo(Tree, request.Filter)

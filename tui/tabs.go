@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/tui/read"
 	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
 	"github.com/tracewalk/tracewalk/tui/tree"
@@ -19,6 +20,7 @@ const (
 	Tree
 	Live
 	Stats
+	Read
 )
 
 // tab is a view and its name in the header. A tab with no name is not listed there.
@@ -29,11 +31,13 @@ type tab struct {
 
 func (a *app) addTabs() {
 	a.tree = tree.New(a.env)
+	a.read = read.New(a.env)
 	a.tabs = []tab{
 		{"Traces", traces.New(a.env)},
 		{"Tree", a.tree},
 		{"Live", a.live},
 		{"Stats", stats.New(a.env, a.options.Assumptions)},
+		{"Read", a.read},
 	}
 	a.openTab = Traces
 }

@@ -70,7 +70,7 @@ func TestMouse(t *testing.T) {
 	s.on("▸ summariser")
 	s.Send(tea.MouseWheelMsg{X: 10, Y: root, Button: tea.MouseWheelUp})
 	s.at("sp3")
-	click(15, 0)
+	click(4, 0)
 	s.shows("[1 Traces]")
 }
 

@@ -14,6 +14,14 @@ type (
 	OpenSpan struct{ Span model.Handle }
 	// OpenTrace opens Tree on a trace. Esc returns to the view that asked.
 	OpenTrace struct{ Trace model.TraceKey }
+	// OpenRead opens Read on the conversation that a trace is part of. Esc returns to the
+	// view that asked. Either Trace or Span must be set, and the cursor goes to the most
+	// exact place that is given.
+	OpenRead struct {
+		Trace model.TraceKey // the cursor goes to its answer
+		Span  model.Handle   // the cursor goes to what it said
+		Entry uint64         // the Key of a conversation.Entry, for the cursor
+	}
 	// ShowMatches sets the filter and shows the spans that it selects.
 	ShowMatches struct{ Filter *query.Filter }
 	// Say puts a message in the footer until the next key.
@@ -28,6 +36,7 @@ type (
 
 func (OpenSpan) request()    {}
 func (OpenTrace) request()   {}
+func (OpenRead) request()    {}
 func (ShowMatches) request() {}
 func (Say) request()         {}
 func (Alert) request()       {}

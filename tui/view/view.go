@@ -65,6 +65,13 @@ type Mouse struct {
 // IsClick reports whether the event is a click and not a turn of the wheel.
 func (m Mouse) IsClick() bool { return m.Wheel == 0 }
 
+// SpanChooser is a view whose cursor is on a span. When the user goes from it to Tree or
+// Read by number, that view opens at the span.
+type SpanChooser interface {
+	// ChosenSpan returns the zero handle if the cursor is on no span.
+	ChosenSpan() model.Handle
+}
+
 // TraceChooser is a view whose cursor is on a trace other than Env.Trace.
 type TraceChooser interface {
 	// ChosenTrace returns the zero key if the cursor is on no trace.
