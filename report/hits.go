@@ -14,7 +14,7 @@ import (
 // search shows where the spans of a selection have the words that they were chosen by.
 type search struct {
 	selection *query.Selection
-	sought    []*phrase.Phrase // empty unless content may be shown
+	sought    phrase.Set // empty unless content may be shown
 }
 
 // newSearch accepts a nil selection, which has no hits.
@@ -22,7 +22,7 @@ func newSearch(selection *query.Selection, policy privacy.Policy) search {
 	if selection == nil || !policy.Content {
 		return search{}
 	}
-	return search{selection, phrasesOf(selection.Words())}
+	return search{selection, phrase.NewSet(selection.Words()...)}
 }
 
 // hitJSON has raw text.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 
-	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -15,9 +14,8 @@ import (
 
 // Origins is where a phrase entered each of some conversations.
 type Origins struct {
-	text   string
-	sought *phrase.Phrase
-	found  []foundOrigin
+	text  string
+	found []foundOrigin
 	// byTrace has the index in found of each trace that has the phrase.
 	byTrace map[model.TraceKey]int
 	// searched counts the conversations that record any message.
@@ -31,7 +29,7 @@ type foundOrigin struct {
 
 // FindOrigins looks for a phrase in conversations. With an error, it has what could be read.
 func FindOrigins(conversations iter.Seq2[*conversation.Conversation, error], text string) (o *Origins, firstErr error) {
-	o = &Origins{text: text, sought: phrase.New(text), byTrace: map[model.TraceKey]int{}}
+	o = &Origins{text: text, byTrace: map[model.TraceKey]int{}}
 	for c, err := range conversations {
 		firstErr = cmp.Or(firstErr, err)
 		o.searched += min(len(c.Entries), 1)
@@ -61,7 +59,7 @@ func (w whyReport) composeOrigins(p *document.Page) {
 	case o.searched == 0:
 		p.Add(heading(2, termtext.Strong, quoted+" cannot be traced, since no messages are recorded."))
 	case len(o.found) == 0:
-		p.Add(heading(2, termtext.Strong, quoted+" is in no message. Try fewer words, as a model may have reworded it."))
+		p.Add(heading(2, termtext.Strong, wording.NoOrigin(quoted)))
 	}
 	addDoubts(p, w.Doubts)
 	shown := first(o.found, w.Limit)
@@ -83,7 +81,7 @@ func (w whyReport) explainOrigin(p *document.Page, found foundOrigin, quoted str
 	facts := factFinder{page: p, policy: w.policy}
 	name := nameMask(p, w.policy)
 	describe := func(m conversation.Mention) string {
-		return wording.MessageName(m.Message.Role, name(found.toolOf(m)), found.agentOf(m))
+		return wording.MessageName(m.Message.Role, name(m.Tool), m.Agent)
 	}
 	p.Add(
 		document.Heading{Level: 2, Title: wording.OriginSentence(found.Origin, describe(found.Mention))},
@@ -93,7 +91,7 @@ func (w whyReport) explainOrigin(p *document.Page, found foundOrigin, quoted str
 			fact("span", dotted(facts.mention(found.Span), wording.Stamp(found.Span.Time()))),
 			fact("path", wording.Path(found.Span, shownPathSteps)),
 			fact("source", wording.If(w.policy.Content, termtext.Clip(found.Message.Source, messageWidth))),
-			fact("text", termtext.Line(w.excerpt(found.Mention))),
+			fact("text", termtext.Line(w.excerpt(found, found.Mention))),
 		},
 	)
 	carried := found.Carried
@@ -110,11 +108,10 @@ func (w whyReport) explainOrigin(p *document.Page, found foundOrigin, quoted str
 		if m.Entry != conversation.None && m.Entry == found.in.Answer() {
 			label = "answer"
 		}
-		unaided := wording.If(m.Basis == conversation.NotGiven, "it was not in this call's input")
-		steps = append(steps, fact(label, dotted(describe(m), facts.mention(m.Span), unaided)), fact("", termtext.Line(w.excerpt(m))))
+		steps = append(steps, fact(label, dotted(describe(m), facts.mention(m.Span), wording.CarrierNote(m))), fact("", termtext.Line(w.excerpt(found, m))))
 	}
 	if len(steps) == 0 {
-		p.Add(document.Gap{}, paragraph(termtext.Muted, "No later message has it in these words."))
+		p.Add(document.Gap{}, paragraph(termtext.Muted, wording.NotCarried))
 		return
 	}
 	addSection(p, "What carried it on", steps)
@@ -129,26 +126,12 @@ func nameMask(p *document.Page, policy privacy.Policy) func(string) string {
 }
 
 // excerpt is "" unless content may be shown.
-func (w whyReport) excerpt(m conversation.Mention) string {
+func (w whyReport) excerpt(found foundOrigin, m conversation.Mention) string {
 	if !w.policy.Content {
 		return ""
 	}
-	excerpt, _ := m.Message.Excerpt(w.Origins.sought, excerptAround)
+	excerpt, _ := m.Message.Excerpt(found.Sought, excerptAround)
 	return excerpt.String()
-}
-
-func (f foundOrigin) toolOf(m conversation.Mention) string {
-	if m.Entry == conversation.None {
-		return m.Message.Tool
-	}
-	return f.in.Entries[m.Entry].Tool
-}
-
-func (f foundOrigin) agentOf(m conversation.Mention) string {
-	if m.Entry == conversation.None {
-		return m.Span.Agent()
-	}
-	return f.in.Entries[m.Entry].Agent
 }
 
 type mentionJSON struct {
@@ -184,9 +167,9 @@ func (w whyReport) originOf(trace model.Trace) *originJSON {
 			role = conversation.System
 		}
 		return mentionJSON{
-			SpanID: m.Span.ID(), Role: string(role), Tool: w.policy.Mask().Text(found.toolOf(m)), Agent: found.agentOf(m),
+			SpanID: m.Span.ID(), Role: string(role), Tool: w.policy.Mask().Text(m.Tool), Agent: m.Agent,
 			TraceID: m.Span.Trace().ID(), InInput: basisWords[m.Basis],
-			Source: wording.If(w.policy.Content, m.Message.Source), Excerpt: w.excerpt(m),
+			Source: wording.If(w.policy.Content, m.Message.Source), Excerpt: w.excerpt(found, m),
 		}
 	}
 	origin := &originJSON{mentionJSON: convert(found.Mention), Carried: []mentionJSON{}}

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
+	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/conversation"
@@ -32,7 +33,7 @@ func Read(ctx context.Context, out Output, r Reading) error {
 }
 
 func newSpeaker(policy privacy.Policy, maxChars MaxChars, sought []string) speaker {
-	return speaker{maxChars: maxChars, showsText: policy.Content, name: policy.Mask().Text, sought: phrasesOf(sought)}
+	return speaker{maxChars: maxChars, showsText: policy.Content, name: policy.Mask().Text, sought: phrase.NewSet(sought...)}
 }
 
 type readReport struct {
@@ -60,36 +61,18 @@ func (r readReport) Compose(p *document.Page) {
 			p.Add(document.Divider{})
 		}
 		shown++
-		p.Add(heading(2, termtext.Strong, conversationLine(c)), document.Gap{}, r.transcript(p, c))
+		p.Add(heading(2, termtext.Strong, wording.ConversationLine(c, termtext.Line(c.ID))), document.Gap{}, r.transcript(p, c))
 	}
 	if shown > 0 && (silent > 0 || !r.showsText) {
 		p.Add(document.Gap{})
 	}
 	if silent > 0 {
 		p.Add(paragraph(termtext.Muted, "No messages are recorded in "+wording.Plural(silent, wording.If(shown > 0, "more ")+"trace")+
-			". A redacted copy or a recording has no content, and most tools record it only if asked to; tracewalk tree shows the steps."))
+			". "+wording.WhyNoMessages+"; tracewalk tree shows the steps."))
 	}
 	if shown > 0 && !r.showsText {
 		p.Add(paragraph(termtext.Muted, "The text is left out. Add --content to include it."))
 	}
-}
-
-func conversationLine(c *conversation.Conversation) string {
-	var totals model.Totals
-	for _, trace := range c.Traces {
-		totals.Add(new(trace.Totals()))
-	}
-	name := "Trace " + termtext.Line(c.ID)
-	switch {
-	case c.Part != nil:
-		name = "Span " + termtext.Line(c.ID)
-		totals = c.Part.Totals()
-	case len(c.Traces) > 1:
-		name = dotted("Session "+termtext.Line(c.ID), wording.Plural(len(c.Traces), "turn"))
-	case c.ID != c.Traces[0].ID():
-		name = "Session " + termtext.Line(c.ID)
-	}
-	return dotted(name, wording.Stamp(c.Traces[0].Start()), wording.Plural(totals.Calls, "call"), wording.Cost(totals))
 }
 
 func (r readReport) transcript(p *document.Page, c *conversation.Conversation) document.Transcript {

@@ -73,13 +73,13 @@ type speaker struct {
 	// name returns a name that came from content, such as a tool's, as far as the reader may see it.
 	name func(string) string
 	// sought are the phrases of a search. A message that is cut shows the place that has one.
-	sought []*phrase.Phrase
+	sought phrase.Set
 }
 
 func (s speaker) speech(e *conversation.Entry) document.Speech {
 	speech := document.Speech{
 		Role: e.Role, Speaker: wording.Speaker(e), Depth: e.Depth, SpanID: termtext.Line(e.Span.ID()),
-		Lead: s.lead(&e.Message), Note: wording.EntryNote(e),
+		Lead: wording.Lead(e.Role, s.name(e.Tool), wording.If(s.showsText, e.Source)), Note: wording.EntryNote(e),
 	}
 	isCut := e.Text != ""
 	if s.showsText {
@@ -89,22 +89,6 @@ func (s speaker) speech(e *conversation.Entry) document.Speech {
 		speech.Size = wording.Size(e.Chars())
 	}
 	return speech
-}
-
-func (s speaker) lead(m *conversation.Message) string {
-	tool := termtext.Clip(s.name(m.Tool), wording.NameWidth)
-	switch m.Role {
-	case conversation.Reasoning:
-		return "thinks"
-	case conversation.ToolCall:
-		return termtext.JoinPresent(" ", wording.SignToolCall, tool)
-	case conversation.ToolResult:
-		return termtext.JoinPresent(" ", wording.SignToolResult, tool)
-	case conversation.Document:
-		source := termtext.Clip(wording.If(s.showsText, m.Source), document.MaxLabelWidth)
-		return termtext.JoinPresent(" ", wording.SignToolResult+" document", source)
-	}
-	return ""
 }
 
 // shape returns a message's safe text, either on one line or in blocks.
@@ -144,7 +128,7 @@ func (s speaker) line(m *conversation.Message, limit MaxChars) (line string, isC
 	gist := m.Gist()
 	start, isCut := limit.cut(gist)
 	if isCut {
-		if excerpt, found := firstExcerpt(s.sought, gist); found {
+		if excerpt, found := s.sought.Excerpt(gist, excerptAround); found {
 			return termtext.Line(excerpt.String()), true
 		}
 		start += "…"
@@ -152,20 +136,4 @@ func (s speaker) line(m *conversation.Message, limit MaxChars) (line string, isC
 	// The gist of a file that is written is only its name.
 	isCut = isCut || m.Role == conversation.ToolCall && len(m.Text) > toolCallChars
 	return termtext.Line(strings.Join(strings.Fields(start), " ")), isCut
-}
-
-func firstExcerpt(sought []*phrase.Phrase, text string) (phrase.Excerpt, bool) {
-	for _, p := range sought {
-		if excerpt, found := p.Excerpt(text, excerptAround); found {
-			return excerpt, true
-		}
-	}
-	return phrase.Excerpt{}, false
-}
-
-func phrasesOf(words []string) (phrases []*phrase.Phrase) {
-	for _, word := range words {
-		phrases = append(phrases, phrase.New(word))
-	}
-	return phrases
 }

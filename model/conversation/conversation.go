@@ -97,6 +97,17 @@ func (c *Conversation) Answer() int {
 	return None
 }
 
+// Totals adds up the traces, or is those of the Part.
+func (c *Conversation) Totals() (totals model.Totals) {
+	if c.Part != nil {
+		return c.Part.Totals()
+	}
+	for _, trace := range c.Traces {
+		totals.Add(new(trace.Totals()))
+	}
+	return totals
+}
+
 // EndsReply reports whether an entry is the last of a call's reply, where the call's cost belongs.
 func (c *Conversation) EndsReply(entry int) bool {
 	call := c.Entries[entry].Call

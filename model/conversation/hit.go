@@ -26,7 +26,7 @@ func FindHit(span model.Span, detail record.Detail, sought *phrase.Phrase, aroun
 	}
 	slices.Reverse(messages)
 	for _, m := range slices.Concat(x.Output, messages) {
-		if excerpt, found := m.Excerpt(sought, around); found {
+		if excerpt, found := m.Excerpt(phrase.Set{sought}, around); found {
 			return Hit{Excerpt: excerpt, Message: m}, true
 		}
 	}
@@ -44,7 +44,7 @@ func FindHit(span model.Span, detail record.Detail, sought *phrase.Phrase, aroun
 
 // Excerpt returns the words around a phrase. It shows JSON without its escapes, unless the
 // phrase is only found in the JSON as it is written.
-func (m *Message) Excerpt(sought *phrase.Phrase, around int) (phrase.Excerpt, bool) {
+func (m *Message) Excerpt(sought phrase.Set, around int) (phrase.Excerpt, bool) {
 	if !sought.In(m.Text) {
 		return phrase.Excerpt{}, false
 	}

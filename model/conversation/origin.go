@@ -15,6 +15,8 @@ type Origin struct {
 	Carried []Mention
 	// Traces are those that say the phrase or send it to a model, each at least once.
 	Traces []model.TraceKey
+	// Sought is the phrase in each spelling that counts.
+	Sought phrase.Set
 }
 
 // Mention is a message that holds a phrase.
@@ -24,6 +26,8 @@ type Mention struct {
 	// Message has the phrase. It is the entry's own, or a revision or another form of it.
 	Message *Message
 	Span    model.Span
+	// Tool and Agent are the entry's. A definition has its own tool, and its call's agent.
+	Tool, Agent string
 	// Basis says what a model had to go on, if a model wrote the message.
 	Basis Basis
 
@@ -49,12 +53,10 @@ const (
 
 // FindOrigin returns where a phrase first entered the conversation, or nil if it is not
 // there. Letter case, white space, Markdown's emphasis and JSON's escapes make no difference.
+// "14 days" and "14-day" are the same.
 // Whole numbers are preferred, so that "4 days" leads to "14 days" only if nothing else has it.
 func (c *Conversation) FindOrigin(text string) *Origin {
-	sought := phrase.New(text)
-	if sought.IsEmpty() {
-		return nil
-	}
+	sought := phrase.Spellings(text)
 	mentions := c.mentions(sought.InWithWholeNumbers)
 	if len(mentions) == 0 {
 		mentions = c.mentions(sought.In)
@@ -62,7 +64,7 @@ func (c *Conversation) FindOrigin(text string) *Origin {
 	if len(mentions) == 0 {
 		return nil
 	}
-	return &Origin{Mention: mentions[0], Carried: mentions[1:], Traces: c.tracesWith(mentions)}
+	return &Origin{Mention: mentions[0], Carried: mentions[1:], Traces: c.tracesWith(mentions), Sought: sought}
 }
 
 func (c *Conversation) tracesWith(mentions []Mention) (traces []model.TraceKey) {
@@ -93,6 +95,8 @@ func (c *Conversation) mentions(has func(text string) bool) (found []Mention) {
 	for i := range c.Entries {
 		if mention, ok := c.Entries[i].mention(has); ok {
 			mention.Entry = i
+			mention.Tool = c.Entries[i].Tool
+			mention.Agent = c.Entries[i].Agent
 			found = append(found, mention)
 		}
 	}
@@ -125,7 +129,9 @@ func (e *Entry) mention(has func(string) bool) (Mention, bool) {
 func (c *Conversation) definitionMention(holds func(*Message) bool) (Mention, bool) {
 	for _, call := range c.Calls {
 		if i := slices.IndexFunc(call.Tools, holds); i >= 0 && len(call.Reply) > 0 {
-			return Mention{Entry: None, Message: call.Tools[i], Span: call.Span, order: c.Entries[call.Reply[0]].order}, true
+			tool := call.Tools[i]
+			order := c.Entries[call.Reply[0]].order
+			return Mention{Entry: None, Message: tool, Span: call.Span, Tool: tool.Tool, Agent: call.Span.Agent(), order: order}, true
 		}
 	}
 	return Mention{}, false

@@ -33,6 +33,41 @@ func Speaker(e *conversation.Entry) termtext.Badge {
 	return termtext.Badge{Text: termtext.Clip(cmp.Or(e.Agent, "assistant"), NameWidth), Tone: termtext.Strong}
 }
 
+// Lead goes before a message's text to say what it is: "→ lookup_order". It is "" for plain
+// speech. The tool's name and the document's source are given as the reader may see them.
+func Lead(role conversation.Role, tool, source string) string {
+	const sourceWidth = 72
+	switch role {
+	case conversation.Reasoning:
+		return "thinks"
+	case conversation.ToolCall:
+		return termtext.JoinPresent(" ", SignToolCall, termtext.Clip(tool, NameWidth))
+	case conversation.ToolResult:
+		return termtext.JoinPresent(" ", SignToolResult, termtext.Clip(tool, NameWidth))
+	case conversation.Document:
+		return termtext.JoinPresent(" ", SignToolResult+" document", termtext.Clip(source, sourceWidth))
+	}
+	return ""
+}
+
+// ConversationLine names a conversation by a safe form of its id, and says what it adds up to.
+func ConversationLine(c *conversation.Conversation, id string) string {
+	totals := c.Totals()
+	name := "Trace " + id
+	switch {
+	case c.Part != nil:
+		name = "Span " + id
+	case len(c.Traces) > 1:
+		name = "Session " + id + Dot + Plural(len(c.Traces), "turn")
+	case c.ID != c.Traces[0].ID():
+		name = "Session " + id
+	}
+	return termtext.JoinPresent(Dot, name, Stamp(c.Traces[0].Start()), Plural(totals.Calls, "call"), Cost(totals))
+}
+
+// WhyNoMessages gives the usual reasons why a trace says nothing. It lacks its full stop.
+const WhyNoMessages = "A redacted copy or a recording has no content, and most tools record it only if asked to"
+
 // Size is the length of a text: "12 chars", "8.2k chars".
 func Size(chars int) string { return Tokens(chars) + " char" + If(chars != 1, "s") }
 
@@ -99,6 +134,19 @@ func MessageName(role conversation.Role, tool, agent string) string {
 		return "the description of " + cmp.Or(tool, "a tool")
 	}
 	return whose + " answer"
+}
+
+// NoOrigin says that a phrase, which is given in quotes, was not found.
+func NoOrigin(quoted string) string {
+	return quoted + " is in no message. Try fewer words, as a model may have reworded it."
+}
+
+// NotCarried says that a phrase went no further than its origin.
+const NotCarried = "No later message has it in these words."
+
+// CarrierNote warns of a later message whose model was not given the phrase, or is "".
+func CarrierNote(m conversation.Mention) string {
+	return If(m.Basis == conversation.NotGiven, "it was not in this call's input")
 }
 
 // OriginSentence says where a phrase first entered a run, given the MessageName of that place.
