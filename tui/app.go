@@ -112,9 +112,7 @@ func (a *app) handle(msg tea.Msg) {
 	case tea.KeyPressMsg:
 		a.queueKey(msg)
 	case tea.PasteMsg:
-		if a.filterBar != nil {
-			a.editFilter(msg)
-		}
+		a.paste(msg)
 	case tea.MouseClickMsg:
 		if msg.Button == tea.MouseLeft {
 			a.handleMouse(view.Mouse{X: msg.X, Y: msg.Y})

@@ -75,9 +75,12 @@ func (a *app) sourceLines() []string {
 // footer shows the most pressing thing that there is to say, or else the view's keys.
 func (a *app) footer() string {
 	t := a.env.Theme
+	prompt, isPrompting := a.viewPrompt()
 	switch {
 	case a.filterBar != nil:
 		return a.filterBar.inputLine(a.env)
+	case isPrompting:
+		return prompt
 	case a.message != "":
 		return " " + t.Accent.Render(termtext.Clip(a.message, a.env.Width))
 	case a.stalled():
@@ -87,6 +90,14 @@ func (a *app) footer() string {
 		return t.Banner.Render(view.Spread(banner, "esc ", a.env.Width))
 	}
 	return a.hints(a.current().Hints())
+}
+
+// viewPrompt draws the line of text that the open view is asking for, if it is.
+func (a *app) viewPrompt() (line string, isOpen bool) {
+	if prompter, ok := a.current().(view.Prompter); ok {
+		return prompter.Prompt()
+	}
+	return "", false
 }
 
 // hints draws as many of a view's keys as fit, and always the key for help.

@@ -82,6 +82,17 @@ func (a *app) handleKey(msg tea.KeyPressMsg) {
 	}
 }
 
+// paste gives text to whatever is being typed in, if anything is.
+func (a *app) paste(msg tea.PasteMsg) {
+	_, isPrompting := a.viewPrompt()
+	switch {
+	case a.filterBar != nil:
+		a.editFilter(msg)
+	case isPrompting:
+		a.current().(view.Prompter).Type(msg)
+	}
+}
+
 func (a *app) handleWheel(msg tea.MouseWheelMsg) {
 	switch msg.Button {
 	case tea.MouseWheelUp:

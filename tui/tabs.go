@@ -3,6 +3,7 @@ package tui
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/tui/read"
 	"github.com/tracewalk/tracewalk/tui/stats"
@@ -64,8 +65,19 @@ func (a *app) showTab(target Tab) {
 	a.refresh()
 }
 
-// chooseTab opens a tab that the user named. Esc does not return from it.
+// chooseTab opens a tab that the user named. Esc does not return from it. Tree and Read open
+// at the span that the user was on.
 func (a *app) chooseTab(target Tab) {
+	var span model.Handle
+	if chooser, ok := a.tabs[a.openTab-1].view.(view.SpanChooser); ok && target != a.openTab {
+		span = chooser.ChosenSpan()
+	}
+	switch {
+	case span != 0 && target == Tree:
+		a.tree.OpenSpan(span)
+	case span != 0 && target == Read:
+		a.read.Open(view.OpenRead{Span: span})
+	}
 	a.crossings = nil
 	a.showTab(target)
 }

@@ -36,13 +36,14 @@ var (
 	Filter        = bind("/", "filter", "/")
 	NextMatch     = bind("n", "next match", "n")
 	PreviousMatch = bind("N", "previous match", "N")
+	Origin        = bind("o", "where a phrase came from", "o")
 	Sort          = bind("s", "sort", "s")
 	GroupBy       = bind("a", "group Stats by any key", "a")
 	Follow        = bind("f", "follow the newest", "f")
 
 	Content = bind("c", "show this trace's content", "c")
-	Copy    = bind("y", "copy a note on this span", "y")
-	Note    = bind("Y", "show that note", "Y")
+	Copy    = bind("y", "copy a note, or a message", "y")
+	Note    = bind("Y", "show it, to select", "Y")
 	Save    = bind("w", "save trace with content", "w")
 	Diff    = bind("d", "mark two traces to diff", "d")
 
@@ -66,7 +67,7 @@ type Group struct {
 func Groups() []Group {
 	return []Group{
 		{"Jump", []key.Binding{NextProblem, PreviousProblem, StepBefore, Parent, Root, Costliest, JumpBack, NextTrace, PreviousTrace}},
-		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Sort, GroupBy, Follow}},
+		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Origin, Sort, GroupBy, Follow}},
 		{"Inspect", []key.Binding{Content, Copy, Note, Save, Diff}},
 		{"Fold", []key.Binding{Fold, Left, Right, FoldAll, UnfoldAll, Zoom}},
 		{"Views", []key.Binding{Views, Pane, Open, Back, Problems, Help, Suspend, Quit}},

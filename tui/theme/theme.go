@@ -61,6 +61,7 @@ type Theme struct {
 
 	kinds  map[record.Kind]hue
 	series []Style
+	agents []Style
 }
 
 // hue is one colour, at full strength and dimmed.
@@ -119,6 +120,7 @@ func New(dark bool) *Theme {
 			record.KindHandoff:   pink,
 		},
 		series: []Style{blue.full, violet.full, teal, amber, pink.full, green.full, cyan.full},
+		agents: []Style{violet.full, pink.full, green.full},
 	}
 }
 
@@ -135,6 +137,7 @@ func Plain() *Theme {
 		Tab:      reverse.Bold(),
 		Banner:   reverse.Bold(),
 		series:   []Style{""},
+		agents:   []Style{""},
 	}
 }
 
@@ -146,6 +149,9 @@ func (t *Theme) DimKind(kind record.Kind) Style { return t.kinds[kind].dim }
 
 // Series is the colour of the ith of several things that are compared, such as agents.
 func (t *Theme) Series(i int) Style { return t.series[i%len(t.series)] }
+
+// Agent is the colour of the ith agent to speak. It is never that of a user, a tool, a cost or a problem.
+func (t *Theme) Agent(i int) Style { return t.agents[i%len(t.agents)] }
 
 // Tone is the style for a tone of the report package.
 func (t *Theme) Tone(tone termtext.Tone) Style {

@@ -56,6 +56,14 @@ type Waiter interface {
 	Waiting() bool
 }
 
+// Prompter is a View that can ask for a line of text in the footer.
+type Prompter interface {
+	// Prompt draws the footer, if the view is asking.
+	Prompt() (line string, isOpen bool)
+	// Type edits the text by a key or a paste. It is called only while the prompt is open.
+	Type(tea.Msg)
+}
+
 // Mouse is a click or a turn of the wheel, counted from the view's top left cell.
 type Mouse struct {
 	X, Y  int

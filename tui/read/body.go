@@ -1,0 +1,244 @@
+package read
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/internal/phrase"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
+	"github.com/tracewalk/tracewalk/tui/theme"
+)
+
+const (
+	// The short form of a prompt, an answer or an edit is about this many lines.
+	promptLines = 10
+	answerLines = 24
+	editLines   = 12
+	// previewBytes is the most text that is laid out to find those lines.
+	previewBytes = 64 << 10
+)
+
+// body is the text of a message in its short or its whole form, ready to draw.
+type body struct {
+	lines   []string
+	matches []int // the lines in which a phrase is lit, in order
+	// canFold says that the short form leaves something out, whichever form this is.
+	canFold bool
+	// size is the whole message's, if this is one line of many.
+	size string
+}
+
+// takesOneLine reports whether the short form of a role's messages is always one line.
+func takesOneLine(role conversation.Role) bool {
+	return role != conversation.User && role != conversation.Assistant && role != conversation.ToolCall
+}
+
+// bodyWriter lays out one message. It sanitises all the text that it is given.
+type bodyWriter struct {
+	ctx   context.Context
+	theme *theme.Theme
+	room  room
+	*conversation.Entry
+	lead   string     // painted; "" for plain speech
+	sought phrase.Set // empty unless the message has one of them
+
+	body
+}
+
+// paintLead says what kind of message this is. A result right under its call needs no name.
+func paintLead(t *theme.Theme, e *conversation.Entry, isUnderCall bool) string {
+	lead := wording.Lead(e.Role, wording.If(!isUnderCall, e.Tool), e.Source)
+	switch {
+	case e.Role == conversation.Reasoning:
+		return t.Muted.Render(lead)
+	case e.Role == conversation.Document && e.Source != "":
+		return t.Kind(record.KindRetrieval).Render(wording.SignToolResult + " " + termtext.Clip(e.Source, wording.NameWidth))
+	case e.Role == conversation.Document:
+		return t.Kind(record.KindRetrieval).Render(lead)
+	case e.IsError:
+		return t.Error.Render(lead)
+	}
+	return t.Kind(record.KindTool).Render(lead)
+}
+
+// layOut returns the short form, or the whole message if that is open and says more.
+func (w bodyWriter) layOut(isOpen bool) *body {
+	short := w
+	short.writeShort()
+	if !isOpen || !short.canFold {
+		return &short.body
+	}
+	w.canFold = true
+	w.writeWhole(&w.Message)
+	return &w.body
+}
+
+func (w *bodyWriter) writeShort() {
+	switch {
+	case takesOneLine(w.Role), w.IsSummary:
+		w.writeLine()
+	case w.Role == conversation.User:
+		w.writePreview(promptLines)
+	case w.Role == conversation.Assistant:
+		w.writePreview(answerLines)
+	case len(w.Text) <= previewBytes && slices.ContainsFunc(w.Blocks(), isDiff):
+		w.writePreview(editLines)
+	default:
+		w.writeLine()
+	}
+}
+
+func isDiff(block conversation.Block) bool { return block.Kind == conversation.Diff }
+
+// writeLine writes the start of the message on one line, or else the place that has a sought phrase.
+func (w *bodyWriter) writeLine() {
+	const (
+		gap        = "  "
+		longEnough = 400 // bytes, for a size to be worth its room
+	)
+	lead := w.lead
+	if termtext.Width(lead) > 1 {
+		lead += gap
+	} else if lead != "" {
+		lead += " "
+	}
+	room := w.room.first - termtext.Width(lead)
+	gist := termtext.Clip(strings.Join(strings.Fields(w.Gist()), " "), widestText*2)
+	w.canFold = termtext.Width(gist) > room || w.saysMoreThan(gist)
+	if w.canFold && len(w.Text) > longEnough {
+		w.size = wording.Size(w.Chars())
+	}
+	var b inker
+	if w.Role == conversation.ToolCall {
+		b.add(gist, plainInk)
+	} else {
+		b.add(gist, mutedInk)
+	}
+	text := b.finish(w.sought)
+	visible, _ := text.cutToFit(room-len(gap+w.size), false)
+	if len(w.sought) == 0 || !w.canFold || w.sought.In(visible.text) {
+		w.addLine(lead, text)
+		return
+	}
+	excerpt, _ := w.Excerpt(w.sought, excerptAround)
+	w.size = ""
+	w.matches = []int{0}
+	w.lines = []string{lead + paintExcerpt(w.theme, excerpt, room)}
+}
+
+// saysMoreThan reports whether a gist loses the message's shape, or more than its punctuation and keys.
+func (w *bodyWriter) saysMoreThan(gist string) bool {
+	const punctuation = 60
+	text := strings.TrimSpace(w.Text)
+	return len(text) > len(gist)*3/2+punctuation || strings.Contains(text, "\n") || strings.Contains(text, `\n`)
+}
+
+// writePreview writes the whole message if it is not much longer than so many lines, and else
+// its start and its end, where a long prompt has its question.
+func (w *bodyWriter) writePreview(lines int) {
+	const slack = 3 // it is not worth a fold to save these lines
+	start := w.Message
+	start.Text = strings.ToValidUTF8(start.Text[:min(len(start.Text), previewBytes)], "\ufffd")
+	w.writeWhole(&start)
+	isCut := len(w.Text) > previewBytes
+	if !isCut && len(w.lines) <= lines+slack {
+		return
+	}
+	tail := lines / 4
+	left := wording.Plural(len(w.lines)-lines, "more line")
+	if isCut {
+		tail = 0
+		left = wording.Size(w.Chars()) + " in all"
+	}
+	head := min(lines-tail, len(w.lines))
+	w.canFold = true
+	w.matches = slices.DeleteFunc(w.matches, func(line int) bool { return line >= head })
+	w.lines = slices.Concat(w.lines[:head], []string{w.theme.Muted.Render("… " + left)}, w.lines[len(w.lines)-tail:])
+}
+
+func (w *bodyWriter) writeWhole(m *conversation.Message) {
+	blocks := m.Blocks()
+	// Escapes would hide the shape of a file or a log that JSON holds.
+	if len(blocks) == 1 && blocks[0].Kind == conversation.JSON && strings.Contains(blocks[0].Text, `\n`) {
+		blocks[0] = conversation.Block{Kind: conversation.Code, Text: m.Outline()}
+	}
+	if w.lead != "" {
+		var subject inker
+		if m.Role == conversation.ToolCall && len(blocks) > 1 { // the first is the name of a file
+			subject.add("  "+termtext.Clip(blocks[0].Text, w.room.code), plainInk)
+			blocks = blocks[1:]
+		}
+		if m.Score != "" {
+			subject.add("  score "+termtext.Clip(m.Score, wording.NameWidth), mutedInk)
+		}
+		w.addLine(w.lead, subject.finish(w.sought))
+	}
+	for i, block := range blocks {
+		if i > 0 {
+			w.lines = append(w.lines, "")
+		}
+		w.writeBlock(block)
+	}
+}
+
+func (w *bodyWriter) writeBlock(block conversation.Block) {
+	base := plainInk
+	if w.Role == conversation.Reasoning || w.IsMedia {
+		base = mutedInk
+	}
+	rest := inkBlock(block, base, w.sought)
+	for rest.text != "" && w.ctx.Err() == nil {
+		var line inked
+		line, rest = rest.cutLine()
+		isTable := strings.HasPrefix(line.text, "|")
+		if block.Kind == conversation.Prose && !isTable {
+			w.wrapProse(line)
+		} else {
+			w.wrapCode(line, block.Kind == conversation.JSON)
+		}
+	}
+}
+
+// wrapProse wraps a paragraph between words, with a list's item hanging from its marker.
+func (w *bodyWriter) wrapProse(paragraph inked) {
+	indent := wording.If(w.lead != "", "  ")
+	hanging := indent + termtext.Spaces(min(termtext.Width(listItem.FindString(paragraph.text)), w.room.first/2))
+	for isFirst := true; isFirst || paragraph.text != ""; isFirst = false {
+		var line inked
+		line, paragraph = paragraph.cutToFit(w.widthOr(w.room.prose)-len(indent), true)
+		w.addLine(indent, line)
+		indent = hanging
+	}
+}
+
+// wrapCode keeps a line's spaces. What does not fit goes on under its indent, behind a broken bar.
+func (w *bodyWriter) wrapCode(code inked, atSpace bool) {
+	indent := len(code.text) - len(strings.TrimLeft(code.text, " "))
+	further := w.theme.Faint.Render("┊ ") + termtext.Spaces(min(indent+2, w.room.first/2))
+	bar := w.theme.Faint.Render("│ ")
+	for isFirst := true; isFirst || code.text != ""; isFirst = false {
+		var line inked
+		line, code = code.cutToFit(w.widthOr(w.room.code)-termtext.Width(bar), atSpace)
+		w.addLine(bar, line)
+		bar = further
+	}
+}
+
+// widthOr is the width of the next line. The first leaves room for the margin.
+func (w *bodyWriter) widthOr(usual int) int {
+	if len(w.lines) == 0 {
+		return w.room.first
+	}
+	return usual
+}
+
+func (w *bodyWriter) addLine(prefix string, text inked) {
+	if slices.Contains(text.inks, matchInk) {
+		w.matches = append(w.matches, len(w.lines))
+	}
+	w.lines = append(w.lines, prefix+text.paint(w.theme))
+}

@@ -1,0 +1,216 @@
+package read
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
+	"github.com/tracewalk/tracewalk/tui/view"
+)
+
+const titleHeight = 1
+
+// textHeight is the number of lines between the title and the panel.
+func (v *View) textHeight() int { return max(v.env.Height-titleHeight-v.panel().height(), 1) }
+
+// Render implements view.View.
+func (v *View) Render() []string {
+	t := v.env.Theme
+	switch {
+	case v.env.Snapshot.Len() == 0:
+		return view.NoData(v.env)
+	case v.page == nil, v.awaited && v.page.turns[v.env.Trace] == nil:
+		return view.Notice(v.env, t.Muted.Render("Opening…"))
+	case !v.hasMessages():
+		return v.silence()
+	}
+	list := view.List{Top: v.top, Rows: v.page.height, Width: v.env.Width, Height: v.textHeight()}
+	return slices.Concat([]string{v.title()}, list.Render(t, v.line), v.drawPanel(v.panel()))
+}
+
+// silence says why a conversation has no messages.
+func (v *View) silence() []string {
+	const widest = 60
+	t := v.env.Theme
+	lines := []string{t.Strong.Render("No messages are recorded here"), ""}
+	reason := wording.WhyNoMessages + "."
+	if v.page.readErr != nil {
+		lines[0] = t.Warning.Render("The messages cannot be read")
+		reason = v.readProblem()
+	}
+	for _, line := range termtext.Wrap(reason, min(v.env.Width-2, widest)) {
+		lines = append(lines, t.Muted.Render(line))
+	}
+	notice := view.Notice(v.env, lines...)
+	return slices.Concat([]string{v.title()}, notice[min(titleHeight, len(notice)-len(lines)):])
+}
+
+func (v *View) readProblem() string {
+	if errors.Is(v.page.readErr, record.ErrSourceChanged) {
+		return "source changed"
+	}
+	return termtext.Clip(v.page.readErr.Error(), v.env.Width)
+}
+
+// title says which conversation this is and, on the right, what the view is doing.
+func (v *View) title() string {
+	const dashesAndMargins = 10
+	t := v.env.Theme
+	status := v.status()
+	title := termtext.Truncate(v.page.title, v.env.Width-termtext.Width(status)-dashesAndMargins)
+	name, facts, _ := strings.Cut(title, wording.Dot)
+	return view.Divider(t, t.Strong.Render(name)+t.Muted.Render(wording.If(facts != "", wording.Dot+facts)), status, v.env.Width)
+}
+
+func (v *View) status() string {
+	t := v.env.Theme
+	s := v.page.search
+	switch {
+	case !v.hasMessages():
+		return ""
+	case v.page.readErr != nil:
+		return t.Warning.Render("messages are missing: " + v.readProblem())
+	case s.isOn() && s.trail == nil:
+		return t.Accent.Render(v.matchStatus())
+	case v.following && v.mayGoOn():
+		return t.Good.Render(wording.SignRunning + " following")
+	case len(v.page.Traces) > 1:
+		return t.Muted.Render("turn " + wording.Count(v.page.turns[v.entry().Span.Trace().Key()].number))
+	}
+	return ""
+}
+
+func (v *View) matchStatus() string {
+	s := v.page.search
+	index, isOnHit := slices.BinarySearch(s.hits, v.block().entry)
+	switch {
+	case len(s.hits) == 0:
+		return "no message has " + quoted(s.text)
+	case isOnHit:
+		return quoted(s.text) + " " + wording.Count(index+1) + " of " + wording.Count(len(s.hits))
+	}
+	return quoted(s.text) + " in " + wording.Plural(len(s.hits), "message")
+}
+
+// mayGoOn reports whether the conversation's last turn is not known to have ended.
+func (v *View) mayGoOn() bool {
+	last := v.page.Traces[len(v.page.Traces)-1]
+	return v.page.turns[last.Key()].analysis.MayGoOn(v.env.Watch())
+}
+
+// line draws a line of the page.
+func (v *View) line(number int) string {
+	t := v.env.Theme
+	columns := v.page.columns
+	index := v.page.blockAt(number)
+	b := &v.page.blocks[index]
+	if number < b.start {
+		return b.above[len(b.above)-(b.start-number)]
+	}
+	e := &v.page.Entries[b.entry]
+	isFirst := number == b.start
+	isTop := number == v.top // the speaker stays in view, however far its message has scrolled
+
+	var speaker, margin string
+	if isFirst && b.showsSpeaker || isTop {
+		speaker = v.speaker(e)
+	}
+	mark := termtext.Spaces(foldMarkWidth)
+	if isFirst {
+		mark = v.foldMark(b)
+		margin = v.margin(b)
+	}
+	guides := t.Faint.Render(strings.Repeat(subAgentGuide, columns.guidesAt(e.Depth)))
+	text := guides + termtext.Pad(speaker, columns.speaker) + mark + b.line(number-b.start)
+	text = view.Spread(text, margin, columns.width-view.CursorWidth)
+	switch {
+	case index != v.cursor:
+		return view.Row(t, text, columns.width, false)
+	case isFirst || isTop:
+		return view.Row(t, text, columns.width+1, true)
+	}
+	return t.Accent.Render("▎ ") + text
+}
+
+// speaker gives each agent a colour of its own.
+func (v *View) speaker(e *conversation.Entry) string {
+	t := v.env.Theme
+	speaker := wording.Speaker(e)
+	style := t.Tone(speaker.Tone)
+	switch speaker.Tone {
+	case termtext.Strong:
+		style = t.Agent(v.page.agents[e.Agent]).Bold()
+	case termtext.Accent:
+		style = style.Bold()
+	}
+	return style.Render(speaker.Text)
+}
+
+func (v *View) foldMark(b *block) string {
+	switch {
+	case !b.canFold:
+		return termtext.Spaces(foldMarkWidth)
+	case b.isOpen:
+		return v.env.Theme.Muted.Render(" ▾ ")
+	}
+	return v.env.Theme.Muted.Render(" ▸ ")
+}
+
+// margin has the signs of a message, and then what its step took or, if it is cut, its size.
+func (v *View) margin(b *block) string {
+	t := v.env.Theme
+	columns := v.page.columns
+	step, endsStep := wording.EndedStep(v.page.Conversation, b.entry)
+	isCall := v.page.EndsReply(b.entry)
+	var figures string
+	switch {
+	case isCall:
+		figures = v.usage(step) + t.Cost.Render(termtext.PadLeft(wording.Cost(step.Own()), columns.cost))
+	case endsStep && columns.showsUsage && b.size == "":
+		figures = t.Muted.Render(wording.Duration(step.Duration())) + termtext.Spaces(columns.cost+2)
+	default:
+		figures = t.Muted.Render(wording.If(b.size != "", " "+b.size))
+	}
+	return termtext.JoinPresent(" ", v.signs(b.entry), figures)
+}
+
+// usage is what a wide margin says of a call before its cost.
+func (v *View) usage(call model.Span) string {
+	const gap = "  "
+	var text string
+	if v.page.columns.showsModel {
+		text += termtext.PadLeft(termtext.Clip(call.Model(), modelWidth), modelWidth)
+	}
+	if v.page.columns.showsUsage {
+		text += termtext.PadLeft(wording.Flow(call.Own()), flowWidth)
+		text += termtext.PadLeft(wording.Duration(call.Duration()), durationWidth-len(gap)) + gap
+	}
+	return v.env.Theme.Muted.Render(text)
+}
+
+// signs is at most two cells: an entry's place on the trail, and its worst problem or else its state.
+func (v *View) signs(entry int) (signs string) {
+	t := v.env.Theme
+	if trail := v.page.search.trail; trail != nil && trail.steps[0].entry == entry {
+		signs = t.Warning.Render(wording.SignOrigin)
+	} else if trail != nil && v.page.search.has(entry) {
+		signs = t.Warning.Render(signCarried)
+	}
+	e := &v.page.Entries[entry]
+	problems := v.page.problems[entry]
+	switch {
+	case len(problems) > 0:
+		signs += t.Badges([]termtext.Badge{wording.KindBadge(problems[0].Kind)})
+	case !e.HasRun:
+	case e.Role == conversation.ToolResult && v.page.turns[e.Run.Trace().Key()].analysis.IsRepeat(e.Run):
+		signs += t.Warning.Render(wording.SignLoop)
+	case e.Role == conversation.ToolCall && e.Run.Activity(v.env.Watch()) == model.Running:
+		signs += t.Accent.Render(wording.SignRunning)
+	}
+	return signs
+}

@@ -1,0 +1,156 @@
+package read
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/report/privacy"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
+)
+
+// transcript is a conversation with what stands beside its messages. It never changes.
+type transcript struct {
+	*conversation.Conversation
+	places  *conversation.Places
+	readErr error  // why some messages may be missing
+	title   string // what the conversation is, and adds up to
+
+	turns     map[model.TraceKey]*turn
+	byKey     map[uint64]int    // the index of the entry with each Key
+	problems  map[int][]problem // by entry
+	stops     []int             // the entries that e goes to, in order
+	costliest []int             // the entries that end a call's reply, the costliest first
+	agents    map[string]int    // counts the agents in the order that they first speak
+
+	speakerWidth, costWidth int // of the widest
+}
+
+// turn is what is known about one trace of a conversation.
+type turn struct {
+	number   int // from 1
+	analysis *analysis.Analysis
+	problems []problem
+}
+
+// problem is a finding, with the error message of its span if it has one.
+type problem struct {
+	analysis.Finding
+	message string
+}
+
+// source reads conversations, and remembers the last so that it need only read what is new.
+type source struct {
+	policy privacy.Policy
+
+	lock   sync.Mutex // work that was cancelled may still be reading
+	reader conversation.Reader
+}
+
+// read returns the transcript of some traces. Earlier may be nil. If not, its work is used again.
+func (s *source) read(ctx context.Context, traces []model.Trace, earlier *transcript) *transcript {
+	s.lock.Lock()
+	c, err := s.reader.Read(ctx, traces)
+	s.lock.Unlock()
+	t := &transcript{
+		Conversation: c, places: c.Places(), readErr: err, title: wording.ConversationLine(c, wording.ShortID(c.ID)),
+		turns: map[model.TraceKey]*turn{}, byKey: map[uint64]int{}, problems: map[int][]problem{}, agents: map[string]int{},
+	}
+	for i, trace := range traces {
+		var next turn
+		if known := earlier.turnOf(trace); known != nil {
+			next = *known
+		} else {
+			next = s.analyse(ctx, trace)
+		}
+		next.number = i + 1
+		t.turns[trace.Key()] = &next
+		t.placeProblems(&next)
+	}
+	slices.Sort(t.stops)
+	t.stops = slices.Compact(t.stops)
+	t.indexEntries()
+	return t
+}
+
+// turnOf returns nil unless the transcript has the trace just as it is.
+func (t *transcript) turnOf(trace model.Trace) *turn {
+	if t == nil {
+		return nil
+	}
+	if known := t.turns[trace.Key()]; known != nil && known.analysis.Trace().Same(trace) {
+		return known
+	}
+	return nil
+}
+
+// analyse leaves what cannot be read for the transcript's readErr to report.
+func (s *source) analyse(ctx context.Context, trace model.Trace) (result turn) {
+	const messageWidth = 300
+	policy := s.policy
+	policy.Content = true // the view is a request for it
+	result.analysis, _ = analysis.Analyse(trace).WithDetails(ctx)
+	details := trace.Snapshot().NewDetailReader()
+	for _, finding := range result.analysis.Findings() {
+		p := problem{Finding: finding}
+		if finding.Kind == analysis.Error && ctx.Err() == nil {
+			detail, _ := details.Borrow(finding.Span)
+			p.message = strings.Clone(wording.ErrorMessage(finding.Span, detail, policy.PassedOn, messageWidth))
+		}
+		result.problems = append(result.problems, p)
+	}
+	return result
+}
+
+func (t *transcript) placeProblems(of *turn) {
+	if len(t.Entries) == 0 {
+		return
+	}
+	for _, p := range of.problems {
+		entry := t.places.Of(p.Span)
+		t.problems[entry] = append(t.problems[entry], p)
+		if _, isStop := of.analysis.ProblemIndex(p.Span); isStop {
+			t.stops = append(t.stops, entry)
+		}
+	}
+}
+
+func (t *transcript) indexEntries() {
+	for i := range t.Entries {
+		e := &t.Entries[i]
+		t.byKey[e.Key] = i
+		t.speakerWidth = max(t.speakerWidth, termtext.Width(wording.Speaker(e).Text))
+		if _, known := t.agents[e.Agent]; !known && e.Role.IsModel() {
+			t.agents[e.Agent] = len(t.agents)
+		}
+		if t.EndsReply(i) && t.spentOn(i).Tokens() > 0 {
+			t.costliest = append(t.costliest, i)
+		}
+		if t.EndsReply(i) {
+			t.costWidth = max(t.costWidth, termtext.Width(wording.Cost(t.spentOn(i))))
+		}
+	}
+	slices.SortStableFunc(t.costliest, func(a, b int) int {
+		return cmp.Compare(analysis.Weight(t.spentOn(b)), analysis.Weight(t.spentOn(a)))
+	})
+}
+
+// spentOn is the totals of the call whose reply an entry is part of.
+func (t *transcript) spentOn(entry int) model.Totals {
+	return t.Calls[t.Entries[entry].Call].Span.Own()
+}
+
+// inside returns the entries of the sub-agent that a tool call started. Most have none.
+func (t *transcript) inside(call int) []conversation.Entry {
+	end := call + 1
+	for end < len(t.Entries) && t.Entries[end].Depth > t.Entries[call].Depth {
+		end++
+	}
+	return t.Entries[call+1 : end]
+}
