@@ -18,6 +18,7 @@ func (s *Store) findCopy(key TraceKey, r *record.Record) Handle {
 	case r.Flags.Has(record.Anonymous):
 		seenInFile := func() bool { return s.wasReadFrom(h, r.Origin.File) }
 		if s.repeats.Renumber(r, count.TraceKey(key), seenInFile) {
+			count.DoubtRepeat(r, s.symbols)
 			return s.find(key, r.ID)
 		}
 		return h

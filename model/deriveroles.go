@@ -50,7 +50,7 @@ func (l *linker) roleNode(t *tree, position int32) count.Node {
 		span.Usage = &l.view.entries.At(l.view.rareAt(t, position, e).countedAt).usage
 	}
 	return count.Node{
-		Span: span, Time: e.interval(span.Flags), End: n.end, Agent: l.view.scopes.At(n.scope).Agent, Role: span.OwnRole(),
+		Span: span, ID: e.id, Time: e.interval(span.Flags), End: n.end, Agent: l.view.scopes.At(n.scope).Agent, Role: span.OwnRole(),
 	}
 }
 

@@ -109,8 +109,10 @@ func (s Span) settles(doubt record.Doubt) bool {
 		return s.HasChildren() || s.Running() || s.Failed()
 	case record.EarlyOutput.Text:
 		return !s.IsCall() || s.Usage().Output > record.MaxEarlyOutput || s.Labels().FinishWord != 0
+	case record.SumOfRequests.Text:
+		return !s.IsCall()
 	case record.OnlyTotal.Text, record.OneCount.Text:
-		if s.Usage().Input > 0 && s.Usage().Output > 0 {
+		if usage := s.Usage(); usage.Input > usage.CacheRead+usage.CacheWrite && usage.Output > 0 {
 			return true
 		}
 	}

@@ -124,7 +124,9 @@ func (s Span) restateFlags(r *record.Record) {
 		r.Flags |= record.InlinedSubAgent
 	}
 	isCountedElsewhere := s.snapshot.rare.At(stored.rareIndex()).countedAt != 0
-	if s.IsWrapper() || isCountedElsewhere {
+	// A repeat with no tokens is an inner call, which the copy's own tree shows again.
+	repeatsTokens := s.IsRepeat() && r.Usage.Tokens() > 0
+	if s.IsWrapper() || isCountedElsewhere || repeatsTokens {
 		r.Flags |= record.CountedElsewhere
 		r.Call = 0
 	}

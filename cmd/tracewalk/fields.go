@@ -78,7 +78,7 @@ func knownKeyHint(m field.Mapping) string {
 	if meant := query.Closest(m.Known, field.CommonKeys()); meant != "" {
 		return "did you mean " + meant + "?"
 	}
-	if field.Lookup(m.Key).Meaning != field.None {
+	if m.Known != "" && field.Lookup(m.Key).Meaning != field.None {
 		return fmt.Sprintf("your own key comes first, as in '%s=%s'", m.Known, m.Key)
 	}
 	return "use " + strings.Join(field.CommonKeys(), ", ") + " or " + field.Nothing

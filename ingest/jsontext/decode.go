@@ -79,11 +79,15 @@ var listKeys = []string{
 	"trace", "logs", "entries", "steps", "llm_calls", "model_calls", "turns", "events", "requests", "iterations",
 }
 
+// IsPage reports whether an object has a key under which records are looked for, if no format reads it.
+func IsPage(object *fastjson.Value) bool { return jsontree.First(object, listKeys...) != nil }
+
 // decodeValue decodes an object, or each element of an array. If no format reads an
 // object, it looks for records inside it. Any other value is ignored.
 func (d *decoder) decodeValue(v *fastjson.Value) {
 	object := v.GetObject()
 	if object == nil {
+		d.doubtFullSearch(v.GetArray())
 		for _, element := range v.GetArray() {
 			d.decodeValue(element)
 		}

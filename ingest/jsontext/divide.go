@@ -99,7 +99,8 @@ func (c *cursor) divideArray(depth int) (pieces []reader.Piece) {
 		run = reader.Part{}
 	}
 	c.at++
-	for c.nextItem() {
+	items := 0
+	for ; c.nextItem(); items++ {
 		if run.Length == 0 {
 			run.Offset = c.offset()
 			runLine = c.line()
@@ -118,6 +119,7 @@ func (c *cursor) divideArray(depth int) (pieces []reader.Piece) {
 	}
 	if pieces != nil {
 		endRun()
+		pieces[0].ListLength = items
 	}
 	return pieces
 }
@@ -174,7 +176,7 @@ func surround(divided [][]reader.Piece, surrounding []reader.Part) (pieces []rea
 				}
 				parts = append(parts, surrounding[i+1])
 			}
-			pieces = append(pieces, reader.Piece{Parts: parts, Line: piece.Line})
+			pieces = append(pieces, reader.Piece{Parts: parts, Line: piece.Line, ListLength: piece.ListLength})
 		}
 	}
 	return pieces

@@ -107,11 +107,11 @@ func (s *Session) newStoredBlock(j *job) storedBlock {
 		return storedBlock{copied: s.content.Put(j.data)}
 	}
 	// A small file that is followed may grow large.
-	stillSmall := j.file.keptInMemory && j.offset <= smallFile && j.parts == nil
+	stillSmall := j.file.keptInMemory && j.offset <= smallFile && j.piece.Parts == nil
 	if stillSmall {
 		return storedBlock{compressed: slices.Clone(s2.Encode(nil, j.data))}
 	}
-	parts := j.parts
+	parts := j.piece.Parts
 	if parts == nil {
 		parts = []reader.Part{{Offset: j.offset, Length: int64(len(j.data))}}
 	}

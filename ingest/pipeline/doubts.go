@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -26,6 +27,17 @@ func (w *writer) raise(problem Problem) {
 	}
 	place := record.Place{Name: placeName(problem.Path), Line: problem.Line}
 	w.store.AddDoubt(record.RaisedDoubt{Doubt: problem.Doubt, Count: 1, Places: []record.Place{place}})
+}
+
+// checkPlacement raises a doubt if a block shows how its file lists cached or reasoning tokens,
+// and earlier blocks have been counted without that.
+func (w *writer) checkPlacement(j *job) {
+	f := j.file
+	if j.decoded.Revised != nil && f.hasUnplacedPart {
+		w.raise(Problem{Path: f.Name, Doubt: reader.LatePlacement})
+		f.hasUnplacedPart = false
+	}
+	f.hasUnplacedPart = f.hasUnplacedPart || j.decoded.HasUnplacedPart
 }
 
 // placeName returns the last part of a path or an address. The rest may be private.

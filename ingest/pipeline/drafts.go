@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"weak"
@@ -29,13 +30,14 @@ func (w *writer) writeBlock(j *job) {
 	if len(j.decoded.Drafts) > 0 {
 		w.blocks++
 		if blocks := w.update.blocks; blocks != nil {
-			j.stored.syntax = j.syntax
+			j.stored.syntax = cmp.Or(j.decoded.Revised, j.syntax)
 			blocks.add(w.blocks, j.stored, j.decoded.MayHoldInputs)
 		}
 		w.excludeLooseRecords(f, j.decoded.Drafts)
 		w.writeDrafts(f, j.decoded.Drafts)
 	}
 	w.reportFaults(j)
+	w.checkPlacement(j)
 	f.checkForRecords(j)
 	f.lines += j.lines
 	if !w.update.Loaded {

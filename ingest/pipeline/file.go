@@ -35,6 +35,7 @@ type writerState struct {
 	faults          int
 	sinceLastRecord unproductiveInput
 	hasHeader       bool // a header has changed its syntax
+	hasUnplacedPart bool // some block so far had one; see reader.Decoded
 	reportedEmpty   bool
 	unreported      []Problem // wait here until a file found in a folder shows traces
 

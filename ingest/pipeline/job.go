@@ -17,9 +17,8 @@ type job struct {
 	data     []byte
 	offset   int64 // of data in the file
 	progress int64 // bytes of the source that it accounts for
-	// A piece of a large record has these in place of an offset.
-	parts        []reader.Part
-	lineInRecord int
+	// A piece of a large record has this in place of an offset.
+	piece reader.Piece
 
 	// A decoder sets these, and then sends on ready.
 	syntax     reader.Syntax // the one that data was decoded in
@@ -64,7 +63,7 @@ func (s *Session) runDecoder() {
 				batch = reader.NewBatch(symbols, false)
 			}
 			j.decodeAs(batch, j.file.currentSyntax())
-			if j.parts == nil {
+			if j.piece.Parts == nil {
 				j.lines = countLines(j.data)
 			}
 			if s.options.Details {
@@ -76,6 +75,7 @@ func (s *Session) runDecoder() {
 }
 
 func (j *job) decodeAs(batch *reader.Batch, syntax reader.Syntax) {
+	batch.Piece = j.piece
 	j.decoded, j.nextSyntax = batch.Decode(syntax, j.data, j.decoded)
 	j.syntax = syntax
 	j.symbols = batch.Symbols()

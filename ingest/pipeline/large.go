@@ -82,8 +82,7 @@ func (s *Stream) submitPieces(division reader.Division, source io.ReaderAt, reco
 			return errors.Join(err, s.sink.ctx.Err())
 		}
 		j.data = data
-		j.parts = piece.Parts
-		j.lineInRecord = piece.Line
+		j.piece = piece
 		j.progress = min(int64(len(data)), division.Length)
 		s.submit(j)
 	}

@@ -50,7 +50,7 @@ func (w *writer) report(problem Problem) {
 // reportFaults reports the faults of a block, each with its line in the file.
 func (w *writer) reportFaults(j *job) {
 	f := j.file
-	line := f.lines + j.lineInRecord + 1
+	line := f.lines + j.piece.Line + 1
 	countedTo := 0
 	for _, fault := range j.decoded.Faults {
 		if fault.TimesInOriginal > 0 {

@@ -41,6 +41,7 @@ type Clues struct {
 	hasAnthropicCache bool
 	hasGeminiOutput   bool
 	geminiToolUse     uint32
+	plainKeys         plainKeyClues
 	entity            entityClues
 	logfire           logfireClues
 	liteLLM           liteLLMClues
@@ -70,6 +71,8 @@ func (c *Clues) Add(r Reader, handling field.Handling, key, value string) record
 		c.hasGeminiOutput = true
 	case field.GeminiToolUse:
 		c.geminiToolUse, _ = scalar.Count(value)
+	case field.UncachedInput, field.ShortCacheWrite, field.BareTotal:
+		c.plainKeys.add(r, handling, key, value)
 	case field.LiteLLMRequest:
 		c.liteLLM.add(r, key, value)
 	case field.LangGraphNode:
@@ -115,6 +118,7 @@ func (s *Span) DescribeUsage(usage *count.Reported) {
 	s.describeVercelUsage(usage)
 	s.describeClaudeCodeUsage(usage)
 	s.describeAnthropicUsage(usage)
+	s.Clues.plainKeys.describe(s.Reader, usage)
 }
 
 func (s *Span) name() string { return s.Reader.Text(s.Name) }

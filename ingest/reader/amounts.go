@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -18,6 +19,9 @@ const MaxCost = 1e6
 func (s *Builder) assignCost(key *Key, text string) bool {
 	cost, ok := scalar.Number(text)
 	if !ok {
+		if strings.ContainsFunc(text, unicode.IsDigit) {
+			s.Doubt(notDollars)
+		}
 		return false
 	}
 	if cost == 0 {
@@ -31,6 +35,7 @@ func (s *Builder) assignCost(key *Key, text string) bool {
 		s.batch.leaveOut(record.OnCost, "%s %sis negative or absurd, so it was left out", key.Text, quoteIfNumeric(text))
 		return false
 	}
+	s.billing.keyNamesDollars = key.namesDollars
 	switch key.Meaning {
 	case field.Cost:
 		s.Cost = cost
@@ -46,11 +51,22 @@ func (s *Builder) assignCost(key *Key, text string) bool {
 	return true
 }
 
+var notDollars = record.Doubt{
+	Kind:    record.Unread,
+	Figures: record.OnCost,
+	Text:    "{call has|calls have} a cost that is no number of dollars, so it is left out",
+}
+
 // deriveCost adds up the two sides of the cost, if there is no total and neither is missing.
+// It leaves out a cost in another currency.
 func (s *Builder) deriveCost() {
 	hasOutputCost := s.outputCost != 0 || s.Usage.Output == 0
 	if s.Cost == 0 && s.inputCost != 0 && hasOutputCost {
 		s.Cost = s.inputCost + s.outputCost
+	}
+	if s.billing.isInOtherCurrency && s.Cost != 0 && !s.billing.keyNamesDollars {
+		s.Cost = 0
+		s.Doubt(notDollars)
 	}
 }
 

@@ -18,6 +18,11 @@ type Decoded struct {
 	// MayHoldInputs is false if no step's input is in the details, whether or not those
 	// were asked for.
 	MayHoldInputs bool
+	// HasUnplacedPart says that a record's cache or reasoning was placed without evidence from its file.
+	HasUnplacedPart bool
+	// Revised is set if the block showed where such a part lies. It is the Syntax that the
+	// block was then decoded in.
+	Revised Syntax
 
 	attributeLists arena.Lists[record.Attribute] // the memory of the lists in Details
 }
@@ -52,6 +57,8 @@ type Batch struct {
 	// Unwanted attributes may be left out of the details. It is cleared when a record
 	// turns out to be a log line, since those are always shown whole.
 	Unwanted record.Unwanted
+	// Piece has Parts if the block is a piece of a large record.
+	Piece Piece
 
 	symbols     *record.Symbols
 	detailed    bool
@@ -61,9 +68,10 @@ type Batch struct {
 	labels      labelCache
 	states      map[any]any // see State
 	addedDoubts map[addedDoubt]record.Symbol
-	unreadKeys  []*Key   // of the draft being built; see noteUnread
-	guesses     []*guess // of the file, up to the record being decoded
-	nestedBatch *Batch   // see DecodeApart
+	unreadKeys  []*Key       // of the draft being built; see noteUnread
+	guesses     []*guess     // of the file, up to the record being decoded
+	nestedBatch *Batch       // see DecodeApart
+	besideParts []besidePart // of the file; see placeParts
 
 	detailTexts arena.Strings
 	members     []Member           // see ListMembers
@@ -106,6 +114,11 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 		// The block has a log line, some of whose attributes were left out. Start again.
 		return b.Decode(syntax, block, decoded)
 	}
+	if revised := guessesOf(syntax); len(b.besideParts) > len(revised.besideParts) {
+		revised.besideParts = b.besideParts
+		decoded, next = b.Decode(&revised, block, decoded)
+		decoded.Revised = &revised
+	}
 	decoded.MayHoldInputs = b.sawInput
 	return decoded, next
 }
@@ -129,6 +142,7 @@ func (b *Batch) DecodeApart(decode func(*Batch)) (r record.Record, ok bool) {
 	nested := b.nestedBatch
 	nested.Rewind(0, 0)
 	nested.guesses = b.guesses
+	nested.besideParts = nil // what one record shows apart must not reach another
 	nested.DetailsOnly = b.DetailsOnly
 	decode(nested)
 	for i := len(nested.Drafts) - 1; i >= 0; i-- {

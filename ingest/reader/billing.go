@@ -1,9 +1,12 @@
 package reader
 
 import (
+	"strings"
+
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/producer"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -14,6 +17,10 @@ type billingClues struct {
 	upstreamCost float64
 	// costIsZero says that the record gives a cost of zero.
 	costIsZero bool
+	// isInOtherCurrency says that the record names a currency other than dollars.
+	isInOtherCurrency bool
+	// keyNamesDollars says that the key of the cost does, as "cost_usd".
+	keyNamesDollars bool
 	// iterations is the list of that name in Anthropic's usage.
 	iterations []*fastjson.Value
 }
@@ -38,6 +45,9 @@ func (s *Builder) Iterations(list *fastjson.Value) {
 		s.billing.iterations = list.GetArray()
 	}
 }
+
+// HasIterations reports whether the draft was given such a list.
+func (s *Builder) HasIterations() bool { return len(s.billing.iterations) != 0 }
 
 // SetWord gives a measure a word that no attribute overrides.
 func (s *Builder) SetWord(measure field.Measure, word string) {
@@ -77,18 +87,20 @@ func (s *Builder) deriveCacheHit() {
 func (s *Builder) addAdvisorCalls() {
 	b := s.batch
 	main := *s.Draft
-	for i, iteration := range s.billing.iterations {
+	var calls uint32
+	for _, iteration := range s.billing.iterations {
 		if !producer.IsAdvice(iteration) {
 			continue
 		}
+		calls++
 		advice := main
-		advice.SideCall = uint32(i + 1)
-		advice.ID = record.Key(main.ID).With(uint64(advice.SideCall)).ID()
+		advice.SideCall = calls
+		advice.ID = count.AdviceID(main.ID, calls)
 		if main.Call != 0 {
 			advice.Call = main.Call.With(uint64(advice.SideCall))
 		}
 		advice.Labels = record.Labels{
-			Name: b.Symbol("advisor"), Kind: record.KindChat, Flags: main.Flags &^ (record.Failed | record.Running),
+			Name: b.Symbol("advisor"), Kind: record.KindChat, Flags: main.Flags&^(record.Failed|record.Running) | record.Advice,
 			Model: b.Symbol(b.Value(iteration.Get("model")).Text), Provider: main.Provider, Address: main.Address, Service: main.Service,
 		}
 		advice.Usage = s.iterationUsage(iteration)
@@ -113,4 +125,13 @@ func (s *Builder) iterationUsage(iteration *fastjson.Value) record.Usage {
 	usage.Input = usage.CacheRead + usage.CacheWrite
 	s.AddCount(&usage.Input, iteration, "input_tokens")
 	return usage
+}
+
+// SumsPeriod marks a row of Anthropic's usage reports, which sums an unknown number of requests.
+// Long requests have rows of their own, with a window such as "200k - 1M", and take the higher rate.
+func (s *Builder) SumsPeriod(contextWindow string) {
+	if !strings.HasPrefix(contextWindow, "200") && !strings.HasPrefix(contextWindow, ">") {
+		s.Flags |= record.Summed
+	}
+	s.Doubt(record.SumOfRequests)
 }

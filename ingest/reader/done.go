@@ -40,10 +40,13 @@ func (s *Builder) Done() bool {
 	if s.Measures[field.ResponseCache] != 0 {
 		s.deriveCacheHit()
 	}
+	if s.Measures[field.Requests].Count() > 1 {
+		s.Doubt(record.SumOfRequests)
+	}
 	if s.billing.upstreamCost != 0 {
 		s.deriveOwnKey()
 	}
-	if len(s.billing.iterations) != 0 {
+	if s.HasIterations() {
 		s.addAdvisorCalls()
 	}
 	s.doubtUnread(s.Doubt)

@@ -16,9 +16,10 @@ type Key struct {
 	field.Field
 	Text string
 
-	resembles field.Meaning // the count or cost that a key with no meaning seems to hold
-	number    int
-	next      *Key // the key that was looked up after this one, the last time
+	resembles    field.Meaning // the count or cost that a key with no meaning seems to hold
+	namesDollars bool          // it is the key of a cost, and says "usd"
+	number       int
+	next         *Key // the key that was looked up after this one, the last time
 }
 
 // NewKey returns a key that means f. It keeps no reference to text.
@@ -27,6 +28,7 @@ func NewKey(text string, f field.Field) Key {
 	if f == (field.Field{}) {
 		key.resembles = field.Resembled(text)
 	}
+	key.namesDollars = f.Meaning.IsCost() && strings.Contains(strings.ToLower(text), "usd")
 	return key
 }
 

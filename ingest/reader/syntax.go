@@ -56,6 +56,8 @@ type Piece struct {
 	Parts []Part
 	// Line is where the piece's own records begin. The large record's first line is 0.
 	Line int
+	// ListLength is how many items the outermost list had that was divided. Only its first piece has it.
+	ListLength int
 }
 
 // Part is the text Literal or, if that is empty, a range of the large record's bytes.

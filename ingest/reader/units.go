@@ -25,7 +25,8 @@ type guess struct {
 // guessedSyntax is a Syntax with the guesses that its file has needed so far.
 type guessedSyntax struct {
 	Syntax
-	guesses []*guess
+	guesses     []*guess
+	besideParts []besidePart
 }
 
 // Bare returns the Syntax that a sniffer or a header gave, for a test of its type.
@@ -38,19 +39,25 @@ func Bare(syntax Syntax) Syntax {
 
 // decodeWithGuesses is Syntax.Decode, with the guesses taken from syntax and added to the result.
 func (b *Batch) decodeWithGuesses(syntax Syntax, block []byte) Syntax {
-	b.guesses = nil
-	if guessed, ok := syntax.(*guessedSyntax); ok {
-		b.guesses = guessed.guesses
-	}
-	earlier := len(b.guesses)
+	earlier := guessesOf(syntax)
+	b.guesses = earlier.guesses
+	b.besideParts = earlier.besideParts
 	next := Bare(syntax).Decode(b, block)
 	switch {
-	case len(b.guesses) == 0:
+	case len(b.guesses) == 0 && len(b.besideParts) == 0:
 		return next
-	case len(b.guesses) == earlier && next == Bare(syntax):
+	case len(b.guesses) == len(earlier.guesses) && next == Bare(syntax):
 		return syntax
 	}
-	return &guessedSyntax{Syntax: next, guesses: b.guesses}
+	return &guessedSyntax{Syntax: next, guesses: b.guesses, besideParts: b.besideParts}
+}
+
+// guessesOf returns a Syntax with the guesses that it has, if any.
+func guessesOf(syntax Syntax) guessedSyntax {
+	if guessed, ok := syntax.(*guessedSyntax); ok {
+		return *guessed
+	}
+	return guessedSyntax{Syntax: syntax}
 }
 
 // guessFor returns the guess that has been made for a field, or nil.

@@ -89,6 +89,28 @@ func (s *Builder) lacks(m field.Meaning) bool {
 	return seemsCall && !s.Has(m)
 }
 
+// HasUnreadCountsUnder reports whether the draft was given an object under this key, with a
+// member that looks like its input or output but is not read.
+func (s *Builder) HasUnreadCountsUnder(object *Key) bool {
+	for _, key := range s.batch.unreadKeys {
+		member, isInside := strings.CutPrefix(key.Text, object.Text)
+		isSide := key.resembles == field.InputTokens || key.resembles == field.OutputTokens
+		if isSide && isInside && strings.HasPrefix(member, ".") {
+			return true
+		}
+	}
+	return false
+}
+
+// DoubtUnreadCalls reports that the calls under a key of the record are left out.
+func (b *Batch) DoubtUnreadCalls(key *Key) {
+	doubt := record.Doubt{Kind: record.Unread, Figures: record.OnEverything, Text: "a key of a record holds calls that are not read"}
+	if field.IsQuotable(key.Text) {
+		doubt.Text = fmt.Sprintf("%q holds calls that are not read; try %s", key.Text, fieldFlag(key.Text, "nested_calls"))
+	}
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Cause: doubt.Text, Doubt: doubt})
+}
+
 // DropUnread is Drop for a record that seems to be no span. If it names a model, and a key that
 // looks like its count is all that keeps it from being a call, that is reported.
 func (s *Builder) DropUnread() {

@@ -32,6 +32,8 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 		return Value{}
 	case field.Iterations:
 		s.Iterations(s.batch.Parse(value.Text))
+	case field.Currency:
+		s.billing.isInOtherCurrency = !isAmong(value.Text, field.Dollars)
 	case field.Quoted:
 		value.Text = strings.Trim(value.Text, `"`)
 	case field.Embedded, field.Buckets:

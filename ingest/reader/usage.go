@@ -129,7 +129,13 @@ func (s *Builder) reconcileUsage(span *producer.Span) bool {
 		reported.ReasoningPlacement = count.Beside
 	}
 	span.DescribeUsage(&reported)
+	if s.isFlat && reported.Usage != (record.Usage{Input: reported.Input, Output: reported.Output}) {
+		s.placeParts(&reported)
+	}
 	s.Usage = count.Reconcile(&reported)
+	if int64(reported.Total) > s.Usage.Tokens() && reported.HasInput && reported.HasOutput {
+		s.Doubt(record.LargerTotal)
+	}
 	hasOnlyTotal := !reported.HasInput && !reported.HasOutput && s.Usage.Input > 0
 	if hasOnlyTotal && s.Kind != record.KindEmbedding {
 		doubt := record.OnlyTotal

@@ -27,6 +27,7 @@ func TestRecordsThatContradictEachOther(t *testing.T) {
 	for pair, want := range map[string]bool{
 		"start=1 end=2 | start=2 end=3":                                       true,
 		"start=1 end=3 | start=2 end=4":                                       false,
+		"start=1000 end=1001 | start=1999 end=2000":                           false,
 		"start=1 | start=2002":                                                true,
 		"start=1 | start=2001 end=2005":                                       false,
 		"start=1 | end=9000":                                                  false,

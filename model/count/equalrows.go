@@ -1,6 +1,7 @@
 package count
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/record"
@@ -68,7 +69,7 @@ func SettleEqualRows(files [][]Handle, shared map[Handle]struct{}) []EqualRow {
 			rows = append(rows, row)
 		}
 	}
-	slices.SortFunc(rows, func(a, b EqualRow) int { return int(a.Handle) - int(b.Handle) })
+	slices.SortFunc(rows, func(a, b EqualRow) int { return cmp.Compare(a.Handle, b.Handle) })
 	return rows
 }
 

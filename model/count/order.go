@@ -91,7 +91,8 @@ func PlaceOf(r Joined) Place {
 }
 
 // SettleTree is stage 5. It is given the spans of a tree, each with its OwnRole (role.go), and
-// corrects the roles. Only a tree in which some span MayRepeatOthers needs it.
+// corrects the roles. It is called only for a tree in which some span MayRepeatOthers (role.go), so
+// a rule about any other sort of span needs a clause there.
 func SettleTree(nodes []Node, symbols *record.Symbols) Settlement {
 	t := &tree{nodes: nodes, symbols: symbols}
 	var groups []callGroup // of the subtrees whose parents are still to come, the last subtree first
@@ -100,17 +101,29 @@ func SettleTree(nodes []Node, symbols *record.Symbols) Settlement {
 		for first > 0 && groups[first-1].under < nodes[position].End {
 			first--
 		}
-		t.settleSumsBeside(groups[first:]) // sumbeside.go
-		below := t.mergeGroups(position, groups[first:])
+		below := t.mergeGroups(position, t.settleSiblings(groups[first:]))
 		groups = append(groups[:first], t.settleSpan(position, below)...)
 	}
-	t.settleSumsBeside(groups)
+	t.settleSiblings(groups)
+	t.settleAdvice() // advice.go
 	return t.Settlement
+}
+
+// settleSiblings decides which of some siblings repeat the calls of others, given the groups of
+// their subtrees from the last to the first. It returns the groups that are left, in the same memory.
+func (t *tree) settleSiblings(groups []callGroup) []callGroup {
+	groups = t.dropAnnouncements(groups) // announced.go
+	t.settleSumsBeside(groups)           // sumbeside.go
+	return groups
 }
 
 // settleSpan decides the role of a span, given the calls below it. It returns them with its own.
 func (t *tree) settleSpan(position int32, below []callGroup) []callGroup {
 	n := &t.nodes[position]
+	if n.Flags.Has(record.Advice) {
+		t.setAdviceAside(position) // advice.go
+		return below
+	}
 	if len(below) > 0 && n.hasSomethingToRepeat() {
 		switch own := t.ownCalls(n.Span, setOf(below)); { // wrapper.go
 		case len(own) == 0:

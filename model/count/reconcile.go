@@ -32,6 +32,18 @@ type Reported struct {
 	HidesReasoning bool
 }
 
+// HasCache reports whether any tokens were read from a cache or written to one.
+func (r *Reported) HasCache() bool { return r.cache() != 0 }
+
+func (r *Reported) cache() uint32 { return r.CacheRead + max(r.CacheWrite, r.CacheWriteHour) }
+
+// ShowsCacheBeside reports whether the record proves that its producer lists the cache beside the input.
+func (r *Reported) ShowsCacheBeside() bool { return r.Input != 0 && r.cache() > r.Input }
+
+// ShowsReasoningBeside is the same for the reasoning. It asks for twice the output, since a gateway
+// may count the two with different tokenizers.
+func (r *Reported) ShowsReasoningBeside() bool { return r.Output != 0 && r.Reasoning > 2*r.Output }
+
 // Reconcile returns the input with the cache included, the output with the reasoning
 // included, and the other counts to match. It does not change r. No reported count may
 // exceed record.MaxTokens; the result may.
@@ -40,7 +52,7 @@ func Reconcile(r *Reported) record.Usage {
 	output := r.Output
 	reasoning := r.Reasoning
 	cacheWrite := max(r.CacheWrite, r.CacheWriteHour)
-	cache := r.CacheRead + cacheWrite
+	cache := r.cache()
 	totalIsSum := r.Total == input+output
 	cacheBeside := r.CachePlacement.isBeside(totalIsSum)
 	reasoningBeside := r.ReasoningPlacement.isBeside(totalIsSum)

@@ -89,3 +89,23 @@ func TestReconcile(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatARecordShowsOfItsParts(t *testing.T) {
+	for _, c := range []struct {
+		usage                            record.Usage
+		hasCache, showsCache, showsThink bool
+	}{
+		{usage: record.Usage{Input: 5, Output: 5}},
+		{usage: record.Usage{Input: 5, CacheRead: 5}, hasCache: true},
+		{usage: record.Usage{Input: 5, CacheRead: 3, CacheWrite: 3}, hasCache: true, showsCache: true},
+		{usage: record.Usage{CacheWriteHour: 6}, hasCache: true},
+		{usage: record.Usage{Output: 5, Reasoning: 10}},
+		{usage: record.Usage{Output: 5, Reasoning: 11}, showsThink: true},
+		{usage: record.Usage{Reasoning: 11}},
+	} {
+		r := count.Reported{Usage: c.usage}
+		if r.HasCache() != c.hasCache || r.ShowsCacheBeside() != c.showsCache || r.ShowsReasoningBeside() != c.showsThink {
+			t.Errorf("%+v", c)
+		}
+	}
+}

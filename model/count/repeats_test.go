@@ -31,3 +31,20 @@ func TestTheNthRepeatOfEachFileGetsTheSameID(t *testing.T) {
 		}
 	}
 }
+
+func TestARepeatToAFractionOfASecondIsInDoubt(t *testing.T) {
+	for line, want := range map[string]bool{
+		"1 in=5 end=1500000000":          true,
+		"1 in=5 end=1000000000":          false,
+		"1 in=5":                         false,
+		"1 in=5 end=1500000000 timeless": false,
+		"1 end=1500000000":               false,
+	} {
+		symbols := record.NewSymbols()
+		r := parseRecord(t, symbols, line)
+		DoubtRepeat(&r, symbols)
+		if got := r.Doubts != 0; got != want {
+			t.Errorf("%s: in doubt is %v", line, got)
+		}
+	}
+}

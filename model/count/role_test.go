@@ -20,10 +20,10 @@ func parseTree(t *testing.T, symbols *record.Symbols, script string) ([]Node, []
 		first, words, _ := strings.Cut(strings.TrimSpace(line), " ")
 		depths[i] = strings.Count(first, ".")
 		r := &records[i]
-		*r = parseRecord(t, symbols, "1 "+words)
+		*r = parseRecord(t, symbols, fmt.Sprintf("%d %s", idAt(i), words))
 		r.Kind = record.KindNamed(strings.Trim(first, "."))
 		span := Span{&r.Labels, new(r.Usage), r.Flags.Has(record.CountedElsewhere)}
-		nodes[i] = Node{Span: span, Time: Interval{r.Start, r.End}, Agent: r.Agent, Role: span.OwnRole()}
+		nodes[i] = Node{Span: span, ID: r.ID, Time: Interval{r.Start, r.End}, Agent: r.Agent, Role: span.OwnRole()}
 	}
 	for i := range nodes {
 		end := i + 1
@@ -34,6 +34,9 @@ func parseTree(t *testing.T, symbols *record.Symbols, script string) ([]Node, []
 	}
 	return nodes, records
 }
+
+// idAt is the id of the span at a position, unless its words give another.
+func idAt(position int) record.ID { return record.ID(position + 1) }
 
 // treeCase is a script for parseTree, and a word for each span after SettleTree: its role, with
 // "?" if it is in doubt, and with its input and output if a transfer has changed its record.

@@ -12,6 +12,7 @@ import (
 // Node is a span of a tree that is listed depth first. Its index is called its position.
 type Node struct {
 	Span
+	ID    record.ID
 	Time  Interval
 	End   int32         // the position after its last descendant
 	Agent record.Symbol // its own or an ancestor's
@@ -35,6 +36,7 @@ type tree struct {
 	Settlement
 	nodes   []Node
 	symbols *record.Symbols
+	advice  map[record.ID]int32 // the positions of the calls to advisors
 }
 
 func (t *tree) doubt(position int32, doubt record.Doubt) {

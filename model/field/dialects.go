@@ -42,6 +42,16 @@ const (
 	VercelVersion
 	// AnthropicCache is a count of Anthropic's usage object, whose input leaves it out.
 	AnthropicCache
+	// UncachedInput is a count of the input that leaves out the cache.
+	UncachedInput
+	// ShortCacheWrite is a count of cache writes that leaves out those for an hour.
+	ShortCacheWrite
+	// BareTotal is a number that is the total of the tokens if it stands beside their counts.
+	BareTotal
+	// Currency is that of a cost whose key names none.
+	Currency
+	// Calls is a call below a flat record, or a list of them.
+	Calls
 	// Iterations is the list in Anthropic's usage object that has the calls to an advisor.
 	Iterations
 	// GeminiOutput is Gemini's count of the output, which leaves out the reasoning.
@@ -235,12 +245,19 @@ var dialects = [][]row{
 	},
 	{ // Anthropic
 		{handling: Iterations, keys: `usage.iterations`},
+		{meaning: CacheWrite, handling: ShortCacheWrite, keys: `cache_creation.ephemeral_5m_input_tokens cache_write_5m_tokens`},
 	},
 	{ // OpenRouter
 		{meaning: UpstreamCost, keys: `byok_usage_inference cost_details.upstream_inference_cost upstream_inference_cost`},
 	},
 	{ // Replies and their facts under plain names
 		{handling: Metadata, keys: `metadata response_metadata llm_output langfuse.observation.metadata`},
+		{meaning: InputTokens, handling: UncachedInput, keys: `uncached_input_tokens input_uncached_tokens uncached_prompt_tokens
+			uncached_tokens non_cached_input_tokens prompt_cache_miss_tokens cache_miss_tokens`},
+		{meaning: CacheRead, keys: `cache_hit_tokens`},
+		{handling: Calls, keys: `nested_calls`},
+		{handling: BareTotal, keys: `total`},
+		{handling: Currency, keys: `currency cost_currency cost.currency`},
 		{handling: GeminiToolUse, keys: `tool_use_prompt_token_count total_tool_use_tokens`},
 		{meaning: Output, handling: Reply, keys: `output outputs output_messages`},
 	},

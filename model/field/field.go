@@ -94,6 +94,9 @@ func Lookup(key string) Field {
 	return Field{}
 }
 
+// IsWrapper reports whether the members of an object under this key mean what they would outside.
+func IsWrapper(key string) bool { return wrappers[normalKey(key)] }
+
 // itemLabels are the keys that describe an item of content without being content.
 var itemLabels = set(`role type id tool_call_id score`)
 

@@ -26,6 +26,11 @@ var (
 // maxQuotedKey is the length of the longest key that a message may quote.
 const maxQuotedKey = 80
 
+// IsQuotable reports whether a key is plain enough to be quoted in a message.
+func IsQuotable(key string) bool {
+	return len(key) <= maxQuotedKey && isPlainName(key) && !strings.ContainsAny(key, " /")
+}
+
 // Resembled returns the count or the cost that a key with no meaning seems to hold, or None.
 // A key that resembles one is plain enough to be quoted in a message.
 func Resembled(key string) Meaning {

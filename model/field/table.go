@@ -38,7 +38,7 @@ var table = []row{
 	{meaning: Timestamp, keys: `ts timestamp time datetime date_time created_at asctime`},
 	{meaning: Timestamp, unit: time.Millisecond, keys: `timestamp_ms ts_ms`},
 	{meaning: Timestamp, unit: time.Second, keys: `timestamp_s ts_s`},
-	{meaning: Timestamp, keys: `logged_at date record.time.timestamp`},
+	{meaning: Timestamp, keys: `logged_at date record.time.timestamp starting_at`},
 	{meaning: Duration, unit: time.Millisecond, keys: `duration_ms latency_ms elapsed_ms time_ms total_ms dur_ms took_ms
 		duration_millis response_time_ms execution_time_ms duration_in_ms total_time_ms total_duration_ms total_latency_ms
 		generation_time_ms request_duration_ms`},

@@ -62,9 +62,13 @@ var Finishes = newWords(map[string]string{
 
 // Statuses are the words for a span that failed or has yet to end.
 var Statuses = newWords(map[string]string{
-	"failed":  `error errored failed failure fail exception timeout timed_out status_code_error`,
+	"failed": `error errored failed failure fail exception timeout timed_out status_code_error
+		rate_limited rate_limit ratelimited rate_limit_error rate_limit_exceeded api_error http_error server_error`,
 	"running": `running in_progress started pending`,
 })
+
+// Dollars are the ways to name the currency that costs are counted in. Any letter case will do.
+var Dollars = []string{"usd", "$", "us$", "dollar", "dollars"}
 
 // Yeses and Noes are the ways to write a boolean. NoErrors are the other ways in which a
 // key such as "error" says that there was none. Any letter case will do.

@@ -19,6 +19,22 @@ var OneCount = Doubt{
 	Text:    "{call lacks|calls lack} the count of input or of output, so totals are too low",
 }
 
+// LargerTotal is the doubt about a call whose total has tokens that none of its other counts
+// explain. It stands unless the call is counted elsewhere.
+var LargerTotal = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnUsage,
+	Text:    "{call has|calls have} a total above input plus output; the rest is not counted, so totals may be too low",
+}
+
+// SumOfRequests is the doubt about a record that sums several requests. It stands if the record
+// is counted as a call, and not as their wrapper.
+var SumOfRequests = Doubt{
+	Kind:    Incomplete,
+	Figures: OnCount,
+	Text:    "{record sums|records sum} many requests, so the count of calls is too low",
+}
+
 // EarlyOutput is the doubt about a call whose output was counted as its reply began. A later
 // line may have the final count.
 var EarlyOutput = Doubt{

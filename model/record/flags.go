@@ -71,6 +71,8 @@ const (
 	HashesText
 	// KeyedID marks a span of a redacted copy whose made-up id is not the one that its original has.
 	KeyedID
+	// Advice marks a call to an advisor, which the provider made on behalf of another call.
+	Advice
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -82,7 +84,7 @@ var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 	"summed", "dropped", "haslogged", "bycounts",
-	"proxied", "hashed", "keyed",
+	"proxied", "hashed", "keyed", "advice",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -117,6 +117,9 @@ func (t *trajectory) decodeStep(step *fastjson.Value, key record.Key) {
 		s := t.begin(step, key, record.KindChat)
 		s.SetJSON(field.Model, cmp.Or(jsontree.First(step, "model_name"), t.model))
 		setMetrics(s, step.Get("metrics"))
+		if step.GetInt("llm_call_count") > 1 {
+			s.Fact("requests", step.Get("llm_call_count"))
+		}
 		s.DetailMessage(reader.OutputKey, "assistant", step.Get("message"))
 		s.Done()
 	}

@@ -2,7 +2,7 @@
 // whose keys the field table knows.
 //
 // flat.go reads a JSON object, and pairs.go a key=value line. An object may list further
-// spans (lists.go), log a provider's response (response.go), say in other ways than a span
+// spans (lists.go, ownkeys.go), log a provider's response (response.go), say in other ways than a span
 // id where it belongs (ids.go), or only announce a span (phase.go). finish.go then decides
 // whether the record is a span, a log line or neither, and uncounted.go whether one with no
 // counts is a call. Missing ids are made by model/count.
@@ -15,6 +15,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -35,11 +36,13 @@ func decodeTopLevel(b *reader.Batch, object *fastjson.Value) {
 
 // inherited is what a record takes from the one that lists it.
 type inherited struct {
-	listed bool // false at the top level, where the rest is empty
-	trace  record.Symbol
-	parent record.ID
-	scope  record.Scope
-	model  record.Symbol
+	listed    bool  // it is part of a tree
+	inPage    bool  // it is only one of a page of records; see decodePage
+	timestamp int64 // of that page
+	trace     record.Symbol
+	parent    record.ID
+	scope     record.Scope
+	model     record.Symbol
 }
 
 // decodeObject makes the draft of an object, and those of the spans that it lists.
@@ -57,6 +60,12 @@ func decodeObject(b *reader.Batch, object *fastjson.Value, members []reader.Memb
 		readBareID(s, object, outer.listed, children != nil)
 	}
 	s.Parent = cmp.Or(s.Parent, outer.parent)
+	if outer.inPage {
+		s.Format = nestedFormat
+		if s.Timestamp == 0 && s.Start == 0 && s.End == 0 {
+			s.Timestamp = outer.timestamp
+		}
+	}
 	if s.Timestamp != 0 && s.ID != 0 {
 		readPhase(b, s, object)
 	}
@@ -74,7 +83,7 @@ func decodeObject(b *reader.Batch, object *fastjson.Value, members []reader.Memb
 // returns the spans that the object lists.
 func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, members []reader.Member) (children []*fastjson.Value) {
 	mayLogResponse := false
-	var otherLists [][]*fastjson.Value
+	var withCalls []reader.Member
 	for _, member := range members {
 		key := member.Key
 		// A message may be a response, and "requests" may be a list of them.
@@ -82,25 +91,28 @@ func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, mem
 			s.AttributeJSON(key, member.Value)
 			continue
 		}
-		list := member.Value.GetArray()
-		spans, onlySpans := spansIn(b, key.Text, list)
+		spans, onlySpans := spansIn(b, member)
 		children = append(children, spans...)
 		if onlySpans {
 			continue
 		}
-		if len(list) > 0 && key.Meaning == field.None && list[0].GetObject() != nil {
-			otherLists = append(otherLists, list)
-		}
 		s.AttributeJSON(key, member.Value)
-		mayLogResponse = mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
-	}
-	for _, list := range otherLists {
-		if children == nil && s.HasUsage() {
-			children = breakdownOf(b, s, list)
+		if key.Text == "context_window" && object.Exists("uncached_input_tokens") {
+			s.SumsPeriod(jsontree.String(member.Value)) // a row of Anthropic's usage report
+			s.Format = nestedFormat
 		}
+		if mayHoldCalls(b, s, member) {
+			withCalls = append(withCalls, member)
+		}
+		mayLogResponse = mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
 	}
 	if mayLogResponse && readResponse(b, s, object) {
 		s.Format = loggedFormat
+	} else if children == nil && withCalls != nil {
+		children = takeNestedCalls(b, s, object, withCalls)
+	}
+	if s.HasIterations() {
+		s.Format = loggedFormat // each call to an advisor is a further span
 	}
 	return children
 }

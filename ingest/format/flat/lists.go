@@ -7,6 +7,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
@@ -17,12 +18,16 @@ import (
 // maxCountsDepth is how many objects deep the counts of a listed call may lie, as in response.usage.
 const maxCountsDepth = 2
 
-// spansIn returns the items of a list that are spans, and whether that is all of them.
-func spansIn(b *reader.Batch, key string, list []*fastjson.Value) (spans []*fastjson.Value, onlySpans bool) {
+// spansIn returns the items of a member that are spans, and whether that is all of them.
+func spansIn(b *reader.Batch, member reader.Member) (spans []*fastjson.Value, onlySpans bool) {
+	if member.Key.Handling == field.Calls {
+		return itemsOf(member.Value), true
+	}
+	list := member.Value.GetArray()
 	if len(list) == 0 {
 		return nil, false
 	}
-	switch key {
+	switch member.Key.Text {
 	case "spans", "children", "steps", "child_spans", "llm_calls", "model_calls":
 		if list[0].GetObject() != nil {
 			return list, true
@@ -44,24 +49,6 @@ func readApart(b *reader.Batch, item *fastjson.Value) record.Record {
 		s.Done()
 	})
 	return facts
-}
-
-// breakdownOf returns the items of a list under any key, if their tokens add up to those
-// of the record that has the list. They are then its calls.
-func breakdownOf(b *reader.Batch, s *reader.Builder, list []*fastjson.Value) []*fastjson.Value {
-	var input, output uint32
-	for _, item := range list {
-		if !hasCounts("", item, maxCountsDepth) {
-			return nil
-		}
-		usage := readApart(b, item).Usage
-		input += usage.Input
-		output += usage.Output
-	}
-	if input != s.Usage.Input || output != s.Usage.Output {
-		return nil
-	}
-	return list
 }
 
 // hasCounts reports whether an object, whose keys follow prefix, has a count of input or
@@ -89,7 +76,7 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 	inner := inherited{listed: true, trace: traceOf(s), parent: outer.parent, scope: s.Scope, model: cmp.Or(s.Model, outer.model)}
 	hasIDOrName := s.ID != 0 || s.Name != 0
 	if inner.trace == 0 && !hasIDOrName {
-		s.Drop() // it is only a page of records, which may be of any format
+		decodePage(b, s, object, children)
 		return
 	}
 	s.Format = nestedFormat
@@ -107,6 +94,21 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 	}
 	for _, child := range children {
 		decodeObject(b, child, b.ListMembers(child.GetObject()), &inner)
+	}
+}
+
+// decodePage drops the draft of an object that is only a page of records. Under a usual key, those
+// may be of any format, and are left to the caller. But calls take the time and the model of their
+// page, as the rows of a usage report take those of their period.
+func decodePage(b *reader.Batch, s *reader.Builder, object *fastjson.Value, records []*fastjson.Value) {
+	page := inherited{inPage: true, timestamp: cmp.Or(s.Timestamp, s.Start), model: s.Model}
+	s.Drop()
+	datesCalls := page.timestamp != 0 && hasCounts("", records[0], maxCountsDepth)
+	if !datesCalls && jsontext.IsPage(object) {
+		return
+	}
+	for _, item := range records {
+		decodeObject(b, item, b.ListMembers(item.GetObject()), &page)
 	}
 }
 

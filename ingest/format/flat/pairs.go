@@ -17,7 +17,7 @@ import (
 //	2026-09-15T14:03:22Z ERROR finish_reason=content_filter query_hash=a3f9
 var Pairs = jsontext.LineFormat{Match: hasPairs, Decode: decodePairs}
 
-// hasPairs reports whether a line begins with a date, and has a key=value pair.
+// hasPairs reports whether a line begins with a date, and has a key=value pair or a Python dict.
 func hasPairs(line []byte) bool {
 	line = bytes.TrimLeft(line, "[")
 	for _, key := range []string{"time=", "ts=", "timestamp="} {
@@ -28,8 +28,9 @@ func hasPairs(line []byte) bool {
 		return false
 	}
 	// A line that only introduces a JSON record is left to the JSON formats.
-	beforeJSON, _, _ := bytes.Cut(line, []byte("{"))
-	return bytes.IndexByte(beforeJSON, '=') >= 0
+	beforeJSON, object, _ := bytes.Cut(line, []byte("{"))
+	isDict := bytes.HasPrefix(object, []byte("'"))
+	return isDict || bytes.IndexByte(beforeJSON, '=') >= 0
 }
 
 // startsWithDate is a quick test for the likes of 2026-09-15 or 2026/09/15, with room for a time.
@@ -47,6 +48,13 @@ func decodePairs(b *reader.Batch, line []byte) {
 	text := strings.TrimSpace(bytestring.View(line))
 	stamp, rest := leadingTime(text)
 	s.Attribute(s.Key("time"), reader.Text(stamp))
+	if start := strings.Index(rest, "{'"); start >= 0 {
+		end := strings.LastIndexByte(rest, '}') + 1
+		if dict := b.ParseObject(rest[start:max(start, end)]); dict != nil {
+			s.Attributes("", dict)
+			rest = strings.TrimSpace(rest[:start] + rest[end:])
+		}
+	}
 	var message []string // the words that are no pair
 	for rest != "" {
 		var key, value string
@@ -56,7 +64,7 @@ func decodePairs(b *reader.Batch, line []byte) {
 			s.Attribute(s.Key(key), reader.Typed(value))
 		case !s.Has(field.Level) && isLevel(value):
 			s.Attribute(s.Key("level"), reader.Text(strings.Trim(value, levelPunctuation)))
-		case value != "-" && value != "|":
+		case value != "" && value != "-" && value != "|":
 			message = append(message, value)
 		}
 	}
@@ -84,7 +92,7 @@ func leadingTime(line string) (stamp, rest string) {
 // nextPair reads key=value, key="a value" or, with an empty key, a bare word.
 func nextPair(text string) (key, value, rest string) {
 	if end := wordEnd(text, '='); end > 0 && end < len(text) && text[end] == '=' {
-		key = text[:end]
+		key = text[strings.LastIndexByte(text[:end], '(')+1 : end]
 		text = text[end+1:]
 		if quoted, err := strconv.QuotedPrefix(text); err == nil {
 			value, _ = strconv.Unquote(quoted)
@@ -92,7 +100,14 @@ func nextPair(text string) (key, value, rest string) {
 		}
 	}
 	end := wordEnd(text, ' ')
-	return key, strings.Trim(text[:end], ",'"), strings.TrimSpace(text[end:])
+	value = text[:end]
+	if _, arguments, _ := strings.Cut(value, "("); key != "" && strings.Contains(arguments, "=") {
+		return "", "", arguments + text[end:] // the pairs of an object such as Usage(input_tokens=5)
+	}
+	if key != "" && !strings.Contains(value, "(") {
+		value = strings.TrimRight(value, ",;.)")
+	}
+	return key, strings.Trim(value, ",'"), strings.TrimSpace(text[end:])
 }
 
 // wordEnd returns the length of text up to a space, a tab or stop.

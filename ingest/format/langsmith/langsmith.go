@@ -87,6 +87,13 @@ func ancestors(order string) (root, parent string) {
 	return root, parent
 }
 
+// absentCalls is the doubt about a root run that spent tokens. A call below the run settles it.
+var absentCalls = record.Doubt{
+	Kind:    record.Incomplete,
+	Figures: record.OnUsage,
+	Text:    "{run has|runs have} tokens but no model calls in the input, so totals are too low; export the child runs too",
+}
+
 func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 	s.SetJSON(field.Name, run.Get("name"))
 	s.SetJSON(field.Kind, run.Get("run_type"))
@@ -107,6 +114,9 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 		setUsage(s, run, outputs)
 	} else {
 		s.DetailJSON("outputs", outputs)
+		if s.Parent == 0 && run.GetFloat64("total_tokens") > 0 {
+			s.Doubt(absentCalls)
+		}
 	}
 	run.GetObject("extra", "metadata").Visit(func(key []byte, v *fastjson.Value) {
 		if string(key) != "usage_metadata" {

@@ -96,7 +96,7 @@ func (rd *reducer) addSideCall(d *reader.Draft, emit func(*record.Record)) {
 	}
 	r := &d.Record
 	r.Trace = c.trace
-	r.ID = record.Key(c.span).With(uint64(d.SideCall)).ID()
+	r.ID = count.AdviceID(c.span, d.SideCall)
 	if c.key != 0 {
 		r.Call = c.key.With(uint64(d.SideCall))
 	}

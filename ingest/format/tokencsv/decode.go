@@ -123,9 +123,6 @@ func (l *layout) decodeCall(b *reader.Batch, row *csvscan.Row, fit fit, signs su
 	if fit == mayBeMoved {
 		s.Doubt(extraCells)
 	}
-	if s.Measures[field.Requests].Count() > 1 {
-		s.Doubt(sumOfRequests)
-	}
 	if signs != 0 && s.ID == 0 {
 		s.Payload = signs
 	}

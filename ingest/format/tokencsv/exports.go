@@ -41,11 +41,7 @@ var exports = []*export{
 		adjust: func(s *reader.Builder, cell func(string) string) {
 			s.CacheBeside = true
 			s.Usage.CacheWrite += s.Usage.CacheWriteHour
-			// Long requests have rows of their own, such as "200k - 1M", which take the higher rate.
-			window := cell("contextwindow")
-			if !strings.HasPrefix(window, "200") && !strings.HasPrefix(window, ">") {
-				s.Flags |= record.Summed
-			}
+			s.SumsPeriod(cell("contextwindow"))
 		},
 	},
 	{ // Cursor
@@ -104,12 +100,6 @@ func (e *export) knownKey(name string) string {
 	return name
 }
 
-var sumOfRequests = record.Doubt{
-	Kind:    record.Incomplete,
-	Figures: record.OnCount,
-	Text:    "{row sums|rows sum} many requests, so the count of calls is too low",
-}
-
 // giveExportCells is giveCells for a row of an export.
 func (l *layout) giveExportCells(b *reader.Batch, s *reader.Builder, cells []string) otherCells {
 	s.Zone = time.UTC
@@ -123,7 +113,7 @@ func (l *layout) giveExportCells(b *reader.Batch, s *reader.Builder, cells []str
 		})
 	}
 	if l.export.sumsPeriods && s.Measures[field.Requests] == 0 {
-		s.Doubt(sumOfRequests)
+		s.Doubt(record.SumOfRequests)
 	}
 	return others
 }

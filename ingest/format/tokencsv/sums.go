@@ -114,7 +114,14 @@ func (t tally) isGivenBy(usage record.Usage, signs sumSigns) bool {
 	return t.rows > 0 && usage.Tokens() > 0 && (sidesAgree || isTotalAlone)
 }
 
-// sumReducer leaves out the rows of a file that are sums of others.
+// isMean reports whether a row has the mean of the tally's rows, rounded either way.
+func (t tally) isMean(usage record.Usage) bool {
+	rows := int64(t.rows)
+	isNear := func(mean uint32, sum int64) bool { return max(int64(mean)*rows-sum, sum-int64(mean)*rows) < rows }
+	return rows > 1 && isNear(usage.Input, t.input) && isNear(usage.Output, t.output)
+}
+
+// sumReducer leaves out the rows of a file that are the sums or the mean of others.
 type sumReducer struct {
 	file          reader.File
 	all, sinceSum tally
@@ -130,6 +137,7 @@ func newSumReducer(file reader.File) reader.Reducer { return &sumReducer{file: f
 var (
 	unequalSum   = sumDoubt("{row is|rows are} left out as a total, but the rows above do not add up to it")
 	sumOfOneRow  = sumDoubt("{row is|rows are} left out as the total of the one row above, but may be another call")
+	meanOfRows   = sumDoubt("{row|rows} with no time or model is left out as the mean of the rows above, but may be another call")
 	mayBeSum     = sumDoubt("{row|rows} with no time or model may be a total, but is counted, since the rows above do not add up to it")
 	totalCounted = sumDoubt("the first row is counted as a call, but equals the sum of rows below it")
 )
@@ -150,6 +158,12 @@ func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
 			r.file.Doubt(sumOfOneRow)
 		}
 		r.sinceSum = tally{}
+		return
+	case signs == undescribed && r.all.isMean(d.Usage):
+		// A spreadsheet's average follows its total. With no total, it may be a call like the others.
+		if r.sinceSum.rows > 0 {
+			r.file.Doubt(meanOfRows)
+		}
 		return
 	case signs == labelled|undescribed:
 		// A total above its rows has nothing to be compared with yet.
