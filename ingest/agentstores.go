@@ -11,6 +11,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/files"
+	"github.com/tracewalk/tracewalk/ingest/source/sessionfiles"
 )
 
 // AgentStore is where a coding agent keeps its own logs.
@@ -22,6 +23,8 @@ type AgentStore struct {
 	variable string // the environment variable that moves it
 	// wants tells its logs from the notes, plans and saved output among them; see files.Source.
 	wants func(names []string, isFolder bool) bool
+	// layout says which of its files need each other. Without one, all are always read.
+	layout *sessionfiles.Layout
 }
 
 func isClaudeLog(names []string, isFolder bool) bool {
@@ -55,9 +58,9 @@ func AgentStores() []AgentStore {
 // KnownAgentStores lists every store, whether or not it exists on this machine.
 func KnownAgentStores() []AgentStore {
 	return []AgentStore{
-		{Input: "@claude", Tool: "Claude Code", Paths: claudePaths(), variable: "CLAUDE_CONFIG_DIR", wants: isClaudeLog},
-		{Input: "@codex", Tool: "Codex", Paths: codexPaths(), variable: "CODEX_HOME"},
-		{Input: "@gemini", Tool: "Gemini CLI", Paths: geminiPaths(), variable: "GEMINI_CLI_HOME", wants: isGeminiChat},
+		{Input: "@claude", Tool: "Claude Code", Paths: claudePaths(), variable: "CLAUDE_CONFIG_DIR", wants: isClaudeLog, layout: &sessionfiles.Claude},
+		{Input: "@codex", Tool: "Codex", Paths: codexPaths(), variable: "CODEX_HOME", layout: &sessionfiles.Codex},
+		{Input: "@gemini", Tool: "Gemini CLI", Paths: geminiPaths(), variable: "GEMINI_CLI_HOME", wants: isGeminiChat, layout: &sessionfiles.Gemini},
 		{Input: "@opencode", Tool: "OpenCode", Paths: openCodePaths(), variable: "OPENCODE_DB", wants: isOpenCodeRecord},
 	}
 }
@@ -81,8 +84,10 @@ func codexPaths() []string {
 	return []string{filepath.Join(folder, "sessions"), filepath.Join(folder, "archived_sessions")}
 }
 
+// geminiPaths returns the usual folder, and the one that is used under the sandbox of macOS.
 func geminiPaths() []string {
-	return []string{filepath.Join(folderFrom("GEMINI_CLI_HOME"), ".gemini", "tmp")}
+	home := folderFrom("GEMINI_CLI_HOME")
+	return []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")}
 }
 
 // openCodePaths returns the database of each release channel, or the one that the user chose.
@@ -122,19 +127,48 @@ func isStoreName(input string) bool {
 	return strings.HasPrefix(input, "@") && !strings.ContainsAny(input, `./\`)
 }
 
-func openStore(input string) (pipeline.Source, error) {
-	var names []string
+// AllStores is the input that stands for every store which exists.
+const AllStores = "@all"
+
+func openStore(input string, env Environment) (pipeline.Source, error) {
+	if input == AllStores {
+		return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error { return readAllStores(sink, env) }), nil
+	}
 	for _, store := range KnownAgentStores() {
 		if store.Input == input {
-			return store, nil
+			return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error { return store.read(sink, env) }), nil
 		}
-		names = append(names, store.Input)
 	}
-	return nil, fmt.Errorf("%s: no such store; use one of %s, or ./%[1]s for a file of that name", input, strings.Join(names, ", "))
+	return nil, fmt.Errorf("%s: no such store; use %s or one of %s, or ./%[1]s for a file of that name", input, AllStores, storeNames())
 }
 
-// Read implements pipeline.Source. When following, it waits for a store that does not exist yet.
-func (s AgentStore) Read(_ context.Context, sink *pipeline.Sink) error {
+func storeNames() string {
+	var names []string
+	for _, store := range KnownAgentStores() {
+		names = append(names, store.Input)
+	}
+	return strings.Join(names, ", ")
+}
+
+// readAllStores reads the stores that exist. If there is none, it waits for any when following.
+func readAllStores(sink *pipeline.Sink, env Environment) error {
+	stores := AgentStores()
+	if len(stores) == 0 {
+		if !sink.Following() {
+			return fmt.Errorf("%s: no coding agent has logs here; to see where they were sought, try one of %s", AllStores, storeNames())
+		}
+		stores = KnownAgentStores()
+	}
+	for _, store := range stores {
+		if err := store.read(sink, env); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read reads the store's paths. When following, it waits for a store that does not exist yet.
+func (s AgentStore) read(sink *pipeline.Sink, env Environment) error {
 	paths := existing(s.Paths)
 	if len(paths) == 0 {
 		if !sink.Following() {
@@ -142,8 +176,12 @@ func (s AgentStore) Read(_ context.Context, sink *pipeline.Sink) error {
 		}
 		paths = s.Paths[:1]
 	}
+	var picker files.Picker
+	if s.layout != nil {
+		picker = sessionfiles.NewPicker(*s.layout, env.Since, env.NewestFirst)
+	}
 	for _, path := range paths {
-		sink.Run(files.Source{Path: path, Database: database, Wants: s.wants})
+		sink.Run(files.Source{Path: path, Database: database, Wants: s.wants, Picker: picker})
 	}
 	return nil
 }

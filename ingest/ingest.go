@@ -24,6 +24,10 @@ import (
 type Environment struct {
 	Stdin  io.Reader
 	Remote remote.Options
+	// Since, unless it is zero, lets a store leave out the sessions that were last written before then.
+	Since time.Time
+	// NewestFirst has a store read its sessions from the newest to the oldest, not the other way.
+	NewestFirst bool
 }
 
 // Open returns the source of an input as the user named it.
@@ -35,7 +39,7 @@ func Open(input string, env Environment) (pipeline.Source, error) {
 		return remote.Open(input, env.Remote)
 	}
 	if isStoreName(input) {
-		return openStore(input)
+		return openStore(input, env)
 	}
 	return files.Source{Path: input, Database: database}, nil
 }

@@ -42,9 +42,10 @@ func includesAny(inputs []string, files []os.FileInfo) bool {
 func inputFiles(inputs []string) (files []os.FileInfo) {
 	paths := slices.Clone(inputs)
 	for _, input := range inputs {
-		source, _ := Open(input, Environment{})
-		if store, ok := source.(AgentStore); ok {
-			paths = append(paths, store.Paths...)
+		for _, store := range KnownAgentStores() {
+			if input == store.Input || input == AllStores {
+				paths = append(paths, store.Paths...)
+			}
 		}
 	}
 	readsStdin := len(inputs) == 0 || slices.Contains(inputs, "-")

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -93,6 +94,7 @@ func (s *Store) freeze() *Snapshot {
 		totals:  s.dropped,
 	}
 	snapshot.inputDoubts = slices.Clone(s.inputDoubts)
+	snapshot.sessionTitles = maps.Clone(s.sessionTitles)
 	for key, t := range s.trees {
 		if t == nil || t.key != TraceKey(key) {
 			continue // it is empty, or a sub-agent's

@@ -22,7 +22,8 @@ type Snapshot struct {
 	mask     *record.Mask // nil unless the snapshot is to be passed on
 	unmasked *Snapshot    // set with mask
 
-	inputDoubts record.Doubts
+	inputDoubts   record.Doubts
+	sessionTitles map[string]record.SessionTitle
 }
 
 // Len is the number of traces.

@@ -30,6 +30,8 @@ type Store struct {
 	loggedCalls count.LoggedCalls
 	openings    count.Openings
 	inputDoubts record.Doubts
+	// sessionTitles are by the text of the session's id.
+	sessionTitles map[string]record.SessionTitle
 
 	// Their traces.
 	traces    chunked.Versioned[TraceKey, storedTrace] // never frozen

@@ -83,6 +83,7 @@ func (s *Store) DropOldest(held *record.Held, content record.Content) (*Store, *
 	m.moveSubAgentKeys()
 	m.moveNamesakes()
 	m.moveDoubts()
+	m.moveSessionTitles()
 	m.next.repeats = s.repeats.Only(m.newTraceOf)
 	m.holdLabels()
 	m.next.symbols = held.Symbols()

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report/chart"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -18,7 +20,7 @@ type Stats struct {
 
 // Write writes the stats in any form.
 func (s Stats) Write(out Output) error {
-	return out.write(statsReport{Stats: s.Stats, charts: s.Charts, skipped: s.Skipped, policy: out.Privacy})
+	return out.write(statsReport{Stats: s.Masked(out.Mask()), charts: s.Charts, skipped: s.Skipped, policy: out.Privacy})
 }
 
 type statsReport struct {
@@ -60,7 +62,8 @@ func addCharts(p *document.Page, c *stats.Charts) {
 // breakdown has a row for each group and one for the total.
 func (s statsReport) breakdown(medium document.Medium) document.Breakdown {
 	keys := KeyTitles(s.Stats)
-	figures := statsColumns(s.Stats, medium)
+	names := NewGroupNames(s.Stats)
+	figures := slices.Concat(names.SessionColumns(), statsColumns(s.Stats, medium))
 	b := document.Breakdown{Keys: len(keys)}
 	for _, key := range keys {
 		b.Columns = append(b.Columns, document.Column{Title: key, Shrinks: true})
@@ -70,10 +73,10 @@ func (s statsReport) breakdown(medium document.Medium) document.Breakdown {
 		column.Rank = figure.rankWhenSortedBy(s.Order)
 		b.Columns = append(b.Columns, column)
 	}
-	for _, g := range s.Groups {
-		b.Rows = append(b.Rows, s.row(g, len(keys), figures))
+	for _, g := range s.Shown() {
+		b.Rows = append(b.Rows, statsRow(g, names.Of(g, s.policy), figures))
 	}
-	total := s.row(&s.Total, len(keys), figures)
+	total := statsRow(&s.Total, make([]string, len(keys)), figures)
 	total[0].Text = "total"
 	for i := range total {
 		total[i].Tone = termtext.Strong
@@ -82,11 +85,11 @@ func (s statsReport) breakdown(medium document.Medium) document.Breakdown {
 	return b
 }
 
-func (s statsReport) row(g *stats.Group, keys int, figures []StatsColumn) []document.Cell {
-	row := make([]document.Cell, keys, keys+len(figures))
-	for i, text := range s.policy.GroupValues(s.By, g) {
-		row[i].Text = text
-		if g.Values[i].Text == "" {
+func statsRow(g *stats.Group, names []string, figures []StatsColumn) []document.Cell {
+	row := make([]document.Cell, len(names), len(names)+len(figures))
+	for i, value := range g.Values {
+		row[i].Text = names[i]
+		if value.Text == "" {
 			row[i].Tone = termtext.Muted
 		}
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -112,16 +113,20 @@ func spendingColumns(s *stats.Stats, width int) []StatsColumn {
 	} else {
 		spans = spans.ranked(6).onlyFor(document.Owner)
 	}
+	tokensRank := 0
+	if s.Sessions != nil {
+		tokensRank = 1 // a narrow line needs their room for the titles
+	}
 	return []StatsColumn{
 		spans,
 		callFigure("calls", func(g *stats.Group) string { return wording.Count(g.Calls) }).sorts("calls"),
-		callFigure("input", func(g *stats.Group) string { return tokens(g.Input) }).sorts("input").longTitle("input tokens"),
+		callFigure("input", func(g *stats.Group) string { return tokens(g.Input) }).ranked(tokensRank).sorts("input").longTitle("input tokens"),
 		share("input share", s.InputShare).onlyFor(document.Others),
 		part("new", newInput).ranked(14).onlyFor(document.Owner),
 		part("cached", func(g *stats.Group) int64 { return g.CacheRead }).ranked(9),
 		part("written", func(g *stats.Group) int64 { return g.CacheWrite }).ranked(15).longTitle("cache writes"),
 		figure("hit", hitRate).ranked(5).sorts("cache").longTitle("cache hits"),
-		callFigure("output", func(g *stats.Group) string { return tokens(g.Output) }).sorts("output").longTitle("output tokens"),
+		callFigure("output", func(g *stats.Group) string { return tokens(g.Output) }).ranked(tokensRank).sorts("output").longTitle("output tokens"),
 		share("output share", s.OutputShare).onlyFor(document.Others),
 		part("reasoning", func(g *stats.Group) int64 { return g.Reasoning }).ranked(12),
 		figure("cost", func(g *stats.Group) string { return wording.CostsOf(s.Total.Totals).Cost(g.Totals) }).sorts("cost"),
@@ -241,7 +246,7 @@ func rateColumn(title string, sign termtext.Badge, countAndRate func(*stats.Grou
 // width, each with a gap before it, and the cells that each needs. The figure that the
 // groups are sorted by always stays.
 func FitColumns(figures []StatsColumn, groups []*stats.Group, width int, order stats.Order) (fitted []StatsColumn, widths []int) {
-	const gap = 2
+	const gap, narrowestText = 2, 12
 	wanted := make([]columns.Column, len(figures))
 	for i, figure := range figures {
 		wanted[i].Rank = figure.rankWhenSortedBy(order)
@@ -250,6 +255,10 @@ func FitColumns(figures []StatsColumn, groups []*stats.Group, width int, order s
 		}
 		if wanted[i].Width > 0 {
 			wanted[i].Width = max(wanted[i].Width, termtext.Width(figure.Title))
+		}
+		if figure.Shrinks {
+			wanted[i].Least = narrowestText
+			wanted[i].Readable = cmp.Or(figure.Readable, wanted[i].Width)
 		}
 	}
 	line := columns.Line{Width: max(width-gap, 1), Gap: gap, Backfill: true}

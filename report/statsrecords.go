@@ -23,6 +23,7 @@ func (s statsReport) WriteJSON(p *document.Page) {
 		b.BeginObject()
 		b.Key("key").Text(s.policy.GroupKey(s.By, g))
 		b.Key("values").Value(s.policy.GroupValues(s.By, g))
+		writeMembers(&b, s.sessionMembers(g)...)
 		writeMembers(&b, s.groupMembers(g)...)
 		b.EndObject()
 	}
@@ -45,16 +46,30 @@ func (s statsReport) WriteJSON(p *document.Page) {
 // Records has the keys of the JSON as its columns. It has no total, so that a column can be summed.
 func (s statsReport) Records() document.Records {
 	assumptions := assumptionMembers(s.Assumptions)
-	titles := slices.Concat(s.By.Keys(), keysOf(s.groupMembers(&s.Total)), keysOf(assumptions))
+	titles := slices.Concat(s.By.Keys(), keysOf(s.groupMembers(&s.Total)), keysOf(assumptions), keysOf(s.sessionMembers(&s.Total)))
 	return document.Records{Titles: titles, Rows: func(p *document.Page, write document.RowWriter) {
 		var cells []string
 		for _, g := range s.Groups {
 			cells = append(cells[:0], s.policy.GroupValues(s.By, g)...)
 			cells = appendCells(cells, s.groupMembers(g))
 			cells = appendCells(cells, assumptions)
+			cells = appendCells(cells, s.sessionMembers(g))
 			write(p, cells)
 		}
 	}}
+}
+
+// sessionMembers say which session a group is, if session is one of the keys.
+func (s statsReport) sessionMembers(g *stats.Group) []member {
+	if s.Sessions == nil {
+		return nil
+	}
+	session := s.SessionOf(g)
+	return []member{
+		{"session_title", textValue(session.Title)},
+		{"session_project", textValue(session.Project)},
+		{"session_start", textValue(wording.MachineTime(session.Start))},
+	}
 }
 
 // groupMembers are a group's numbers. Every group has the same keys, and no value is null.

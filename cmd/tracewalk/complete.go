@@ -49,7 +49,7 @@ func flagCompletion(name string) cobra.CompletionFunc {
 	case "max-chars":
 		return words("200", "2000", "all")
 	case "since", "until":
-		return words("1h", "1d", "7d", "30d", "today", "yesterday")
+		return words("1h", "1d", "7d", "30d", "today", "yesterday", "monday")
 	case "config":
 		return cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt)
 	case "output", "record":
@@ -61,6 +61,7 @@ func flagCompletion(name string) cobra.CompletionFunc {
 // completeInput offers the stores after an @, and otherwise leaves files to the shell.
 func completeInput(cmd *cobra.Command, inputs []string, typed string) (found []string, _ cobra.ShellCompDirective) {
 	if strings.HasPrefix(typed, "@") {
+		found = append(found, cobra.CompletionWithDesc(ingest.AllStores, "Every coding agent's own logs"))
 		for _, store := range ingest.KnownAgentStores() {
 			found = append(found, cobra.CompletionWithDesc(store.Input, store.Tool+"'s own logs"))
 		}

@@ -38,6 +38,7 @@ func (o *options) runExplorer(cmd *cobra.Command, inputs []string, s *selector) 
 	if err := s.parse(); err != nil {
 		return err
 	}
+	o.newestFirst = true
 	sources, err := o.sources(cmd, inputs)
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ func orPipedStdin(inputs []string) []string {
 
 // sources opens inputs, or else piped standard input. It adds the servers of --listen and --proxy.
 func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
-	environment := ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions(cmd)}
+	environment := ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions(cmd), Since: wantedTime(cmd, "since"), NewestFirst: o.newestFirst}
 	var sources []pipeline.Source
 	for _, input := range orPipedStdin(inputs) {
 		source, err := ingest.Open(input, environment)

@@ -24,9 +24,10 @@ type options struct {
 	assumed   assumptionFlags
 	ruleTexts []string
 
-	config     *config            // nil until loadConfig has read it
-	receiver   *receiver.Receiver // nil without --listen
-	recordPath string             // the FILE of --record, if one is named
+	config      *config            // nil until loadConfig has read it
+	receiver    *receiver.Receiver // nil without --listen
+	newestFirst bool               // stores are read from their newest session back, for a screen that shows them as they come
+	recordPath  string             // the FILE of --record, if one is named
 }
 
 func (o *options) addFlags(root *cobra.Command) {

@@ -160,6 +160,8 @@ func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
 			Symbols: &w.symbols,
 			States:  w.reducerStates,
 			Doubt:   func(doubt record.Doubt) { w.raise(Problem{Path: f.Name, Doubt: doubt}) },
+			// The store is looked up at each call, since a turnover replaces it.
+			TitleSession: func(session string, title record.SessionTitle) { w.store.TitleSession(session, title) },
 		})
 	}
 	return f.reducers[format]

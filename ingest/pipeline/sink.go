@@ -68,6 +68,10 @@ func (s *Sink) ReportEmpty(reason error) {
 	s.tellWriter(func(w *writer) { w.addEmptyReason(reason) })
 }
 
+// AllowEmpty says that the source has left out input which was not asked for, so that it is
+// no failure if the session finds no traces.
+func (s *Sink) AllowEmpty() { s.tellWriter(func(w *writer) { w.mayBeEmpty = true }) }
+
 // SetStatus shows a line about the source under a name of its choosing, such as
 // what it is waiting for. An empty line removes it.
 func (s *Sink) SetStatus(name, line string) {

@@ -31,6 +31,7 @@ type writer struct {
 	update       Update            // the next to be published
 	status       map[string]string // the lines of Update.Status, by name
 	emptyReasons []error           // why inputs had no traces
+	mayBeEmpty   bool              // a source has called AllowEmpty
 	readToEnd    bool              // the first reading was not stopped early
 	sentLoaded   bool              // the last update that was sent was Loaded
 	sentTurnover bool              // it had a Turnover
@@ -146,7 +147,7 @@ func (w *writer) publish(ctx context.Context) {
 	w.useStore(func() { update.Snapshot = w.store.Snapshot() })
 	update.FilesWithOwnTraces = w.resolver.FilesWithOwnTraces()
 	update.NoTraces = nil
-	if w.readToEnd && update.Snapshot.Len() == 0 {
+	if w.readToEnd && update.Snapshot.Len() == 0 && !w.mayBeEmpty {
 		update.NoTraces = w.whyNoTraces()
 	}
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {

@@ -27,6 +27,8 @@ type File struct {
 	States map[any]any
 	// Doubt raises a doubt about the file as a whole. One about a span goes on its record.
 	Doubt func(record.Doubt)
+	// TitleSession adds to what the session with an id is called.
+	TitleSession func(session string, title record.SessionTitle)
 }
 
 // Shared returns the one T that the reducers of all files have in common, for what may be

@@ -55,10 +55,11 @@ var labels = append([]*Label{
 	symbolLabel("error", field.ErrorType, strings.Contains, model.Span.ErrorSymbol).matchingParts(),
 	symbolLabel("title", field.Title, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
 	textLabel("span", isIDOrPrefix, spanCode, model.Span.ID),
-	timeLabel("month", "2006-01", quarterHour),
-	timeLabel("day", time.DateOnly, quarterHour),
-	timeLabel("hour", "2006-01-02 15:00", quarterHour),
-	timeLabel("minute", "2006-01-02 15:04", time.Minute),
+	timeLabel("month", inLayout("2006-01"), quarterHour),
+	timeLabel("week", func(t time.Time) string { return lastWeekday(t, time.Monday).Format(time.DateOnly) }, quarterHour),
+	timeLabel("day", inLayout(time.DateOnly), quarterHour),
+	timeLabel("hour", inLayout("2006-01-02 15:00"), quarterHour),
+	timeLabel("minute", inLayout("2006-01-02 15:04"), time.Minute),
 }, measureLabels()...)
 
 // LabelNames lists the built-in keys that spans can be grouped by.
@@ -118,7 +119,7 @@ func choiceLabel[T enum](name string, value func(model.Span) T, allowed choices)
 
 // timeLabel names the period that a span began in. All times within one grain of UTC
 // must have the same text.
-func timeLabel(name, layout string, grain time.Duration) *Label {
+func timeLabel(name string, period func(time.Time) string, grain time.Duration) *Label {
 	return &Label{
 		IsTime: true,
 		name:   name,
@@ -133,9 +134,13 @@ func timeLabel(name, layout string, grain time.Duration) *Label {
 			if span.Time() == 0 {
 				return ""
 			}
-			return time.Unix(0, span.Time()).In(zone).Format(layout)
+			return period(time.Unix(0, span.Time()).In(zone))
 		},
 	}
+}
+
+func inLayout(layout string) func(time.Time) string {
+	return func(t time.Time) string { return t.Format(layout) }
 }
 
 func (l *Label) matchingParts() *Label {

@@ -44,6 +44,9 @@ func parsePeriod(t Token, now time.Time) (period, error) {
 	case "yesterday":
 		text = now.AddDate(0, 0, -1).Format(time.DateOnly)
 	default:
+		if day, ok := parseWeekday(word); ok {
+			text = lastWeekday(now, day).Format(time.DateOnly)
+		}
 		if seconds, ok := parseSeconds(word); ok && seconds > 0 && seconds < longestSeconds {
 			ago := now.Add(-time.Duration(seconds * float64(time.Second)))
 			return period{from: ago, to: ago}, nil
@@ -63,7 +66,24 @@ func parsePeriod(t Token, now time.Time) (period, error) {
 		}
 		return period{from: from, to: from.Add(form.length), everyDay: form.everyDay}, nil
 	}
-	return period{}, t.Mistake("%q is not a time; write 14:03, 2026-10-05, 2026-10-05T14:03, today, or how long ago: 7d", t.Text)
+	return period{}, t.Mistake("%q is not a time; write 14:03, 2026-10-05, 2026-10-05T14:03, today, monday, or how long ago: 7d", t.Text)
+}
+
+// parseWeekday reads the name of a day in lower case, or its first three letters.
+func parseWeekday(word string) (time.Weekday, bool) {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if name := strings.ToLower(day.String()); word == name || word == name[:3] {
+			return day, true
+		}
+	}
+	return 0, false
+}
+
+// lastWeekday returns noon of the latest such day up to t, which may be t's own. Noon
+// exists on every day, whenever the clocks change.
+func lastWeekday(t time.Time, day time.Weekday) time.Time {
+	daysAgo := int(t.Weekday()-day+7) % 7
+	return time.Date(t.Year(), t.Month(), t.Day()-daysAgo, 12, 0, 0, 0, t.Location())
 }
 
 // Since selects the spans that began at or after a time, such as 7d or 2026-10-05.

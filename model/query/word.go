@@ -33,6 +33,12 @@ func sieveOf(terms []term) func(raw string) bool {
 // sought is a word or phrase that judges spans.
 type sought struct{ *phrase.Phrase }
 
+// sessionTitles is a label with all that a span's session is called.
+var sessionTitles = textLabel("", nil, func(s model.Span) uint64 { return uint64(s.Scope().Session) }, func(s model.Span) string {
+	title := s.Unmasked().Trace().Snapshot().SessionTitles(s.Scope().Session)
+	return title.Given + " · " + title.Generated
+})
+
 // namesKey is equal for spans that have the same names.
 type namesKey struct {
 	labels *record.Labels
@@ -48,6 +54,7 @@ func (p sought) newJudge() judge {
 	for _, name := range []string{"agent", "run", "session", "project", "trace"} {
 		scopeJudges = append(scopeJudges, LabelNamed(name).term(nil, p.In).newJudge())
 	}
+	scopeJudges = append(scopeJudges, sessionTitles.term(nil, p.In).newJudge())
 	return func(span model.Span) verdict {
 		key := namesKey{labels: span.Labels(), kind: span.Kind(), finish: span.Finish()}
 		inNames, cached := cache.Slot(key, nameCode(span)^uint64(key.finish)<<40)

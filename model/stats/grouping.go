@@ -72,6 +72,9 @@ func (g Grouping) Keys() []string {
 	return names
 }
 
+// Has reports whether one of the keys has this name.
+func (g Grouping) Has(key string) bool { return slices.Contains(g.Keys(), key) }
+
 // String returns the grouping as it would be typed.
 func (g Grouping) String() string {
 	names := g.Keys()

@@ -26,6 +26,8 @@ type Stats struct {
 	// HasSteps reports whether some group has a value for its last key but no model
 	// call, as the group of a tool does.
 	HasSteps bool
+	// Sessions describes the sessions by their ids. It is nil unless session is one of the keys.
+	Sessions map[string]model.Session
 	// UnpricedModels names the models of the calls without a price.
 	UnpricedModels []string
 	// Doubts are those that bear on the selection.
@@ -56,6 +58,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 	}
 	s.addGroups(grouped.groups, selection.Parts())
 	s.countTraces(selection)
+	s.describeSessions(selection.Snapshot())
 	if selection.IsEverything() {
 		s.addDropped(selection.Snapshot())
 	}

@@ -23,6 +23,9 @@ type Column struct {
 	Right     bool // aligned to the right, as numbers are
 	// Shrinks lets the values be cut short in a narrow terminal.
 	Shrinks bool
+	// Readable is, in a Breakdown, the width to which the values are cut before any column is
+	// left out. With 0, they are cut only once all that may be left out are.
+	Readable int
 	// Rank says which columns are left out of a narrow terminal: the highest first, and never 0.
 	Rank int
 	// Bar marks a column that draws the Share of its cells, which another column gives in figures.

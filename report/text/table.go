@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/report/columns"
@@ -26,11 +27,11 @@ func (d drawer) Table(p *document.Page, table document.Table) {
 	printLines(p, indent, d.narrower(indent).tableLines(table)[1:])
 }
 
-// Breakdown shows every figure that fits, once the keys have a quarter of the line.
+// Breakdown shows every figure that fits, beside the whole of the names.
 func (d drawer) Breakdown(p *document.Page, b document.Breakdown) {
 	wanted := measure(b.Table)
-	for i := range b.Keys {
-		wanted[i].Readable = d.Width / 4 / b.Keys
+	for i, column := range b.Columns {
+		wanted[i].Readable = cmp.Or(column.Readable, wanted[i].Width)
 	}
 	line := columns.Line{Width: d.Width, Gap: len(columnGap), Backfill: true}
 	printLines(p, "", d.align(b.Table, line.Fit(wanted)))

@@ -17,6 +17,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/stats"
+	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -55,7 +56,8 @@ type tableRequest struct {
 type table struct {
 	tableRequest
 	selection *query.Selection
-	stats     *stats.Stats
+	stats     *stats.Stats // with only the groups that are shown
+	names     report.GroupNames
 }
 
 // New returns the view. Assumptions add their columns, as they do to the stats command.
@@ -116,11 +118,14 @@ func (r tableRequest) build(ctx context.Context, earlier *table, recall *query.F
 	}
 	if t.selection == earlier.selection && r.by == earlier.by {
 		t.stats = new(*earlier.stats) // a copy, as it is about to be sorted
+		t.names = earlier.names
 	} else {
 		t.stats, err = stats.Summarise(ctx, t.selection, r.groupingFor(t.selection), assumptions)
 		if err != nil {
 			return nil, err
 		}
+		t.stats.Groups = t.stats.Shown()
+		t.names = report.NewGroupNames(t.stats)
 	}
 	if order := cmp.Or(r.order, t.stats.DefaultOrder()); order != t.stats.Order {
 		t.stats.Sort(order)

@@ -2,6 +2,7 @@ package stats
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model/stats"
@@ -36,8 +37,7 @@ func (v *View) tableLines(height int) []string {
 	return append([]string{view.Row(t, v.titlesText(fitted), list.Width, false)}, rows...)
 }
 
-// fitTable chooses the columns. The names are sure of a quarter of the width, and may
-// take whatever the other columns leave.
+// fitTable chooses the columns. A name is cut only once all that may be left out are.
 func (v *View) fitTable(height int) fittedTable {
 	const (
 		minNameWidth = 5
@@ -53,8 +53,9 @@ func (v *View) fitTable(height int) fittedTable {
 		widestName = max(widestName, termtext.Width(termtext.Clip(v.groupName(v.table, group), width)))
 	}
 	room := width - view.CursorWidth - rightMargin
-	roomForFigures := max(room-min(widestName, width/4), 1)
-	fitted.columns, fitted.widths = report.FitColumns(report.StatsColumns(summary, width), groups, roomForFigures, summary.Order)
+	roomForFigures := max(room-widestName, 1)
+	columns := slices.Concat(v.table.names.SessionColumns(), report.StatsColumns(summary, width))
+	fitted.columns, fitted.widths = report.FitColumns(columns, groups, roomForFigures, summary.Order)
 	for _, taken := range fitted.widths {
 		room -= taken + len(gap)
 	}
@@ -80,7 +81,7 @@ func (v *View) groupName(t *table, group *stats.Group) string {
 	if group == &t.stats.Total {
 		return "total"
 	}
-	return v.env.Privacy.GroupKey(t.stats.By, group)
+	return strings.Join(t.names.Of(group, v.env.Privacy), " / ")
 }
 
 func (v *View) titlesText(fitted fittedTable) string {
@@ -123,6 +124,9 @@ func (v *View) rowText(row int, fitted fittedTable) string {
 	for i, column := range fitted.columns {
 		cell := column.Cell(group)
 		style := cmp.Or(columnStyle(t, column), t.Tone(cell.Tone), rowStyle)
+		if column.Shrinks {
+			cell.Text = termtext.Clip(cell.Text, fitted.widths[i])
+		}
 		pad := termtext.Pad
 		if column.Right {
 			pad = termtext.PadLeft

@@ -30,7 +30,8 @@ func matchSession(v *fastjson.Value) bool {
 	}
 	kind := jsontree.String(v, "type")
 	isMessage := (kind == "user" || kind == "assistant") && v.Exists("sessionId") && v.GetObject("message") != nil
-	return isMessage || isAgentMeta(v)
+	isTitle := (kind == "custom-title" || kind == "ai-title") && v.Exists("sessionId")
+	return isMessage || isTitle || isAgentMeta(v)
 }
 
 func isAgentMeta(v *fastjson.Value) bool {
@@ -55,6 +56,11 @@ func decodeSession(b *reader.Batch, v *fastjson.Value) {
 		s.Agent = b.Symbol(l.text("agentType"))
 		s.SpawnedBy = record.KeyOf(l.text("toolUseId"))
 		s.Done()
+		return
+	}
+	if l.kind == "custom-title" || l.kind == "ai-title" {
+		turns.AddTitle(b, turns.GivenTitle, l.session, l.text("customTitle"))
+		turns.AddTitle(b, turns.GeneratedTitle, l.session, l.text("aiTitle"))
 		return
 	}
 	if l.isSidechain {
@@ -85,6 +91,8 @@ func (rd sessionReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	switch payload := d.Payload.(type) {
 	case turns.Step:
 		rd.threads.add(payload, &d.Record, emit)
+	case turns.Title:
+		payload.Give(rd.threads.file, d.Session, d)
 	case sidechainLink:
 		rd.threads.link(payload.line, payload.parent)
 	case agentMeta:

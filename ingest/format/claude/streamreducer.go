@@ -45,7 +45,7 @@ func (rd *streamReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 			rd.leaveTurn(emit)
 		}
 		scope.Session = r.Session
-		scope.Project = r.Project
+		scope.Project = turns.Project(rd.threads.file, r.Project)
 	case taskStarted:
 		rd.threads.subAgent(payload.tool).trace = cmp.Or(payload.id, payload.tool)
 		rd.hasHiddenCalls = true

@@ -43,7 +43,7 @@ func (t *threads) add(step turns.Step, r *record.Record, emit turns.Emit) {
 	// The working directory moves with the agent's shell. The project is where it began.
 	if r.Session != thread.Scope.Session || thread.Scope.Project == 0 {
 		thread.Scope.Session = r.Session
-		thread.Scope.Project = cmp.Or(r.Project, t.main.Scope.Project)
+		thread.Scope.Project = cmp.Or(turns.Project(t.file, r.Project), t.main.Scope.Project)
 	}
 	r.Scope = record.Scope{Agent: r.Agent}
 	thread.Add(step, r, emit)

@@ -113,6 +113,7 @@ func (l *line) decodePrompt(content *fastjson.Value) {
 	}
 	turns.SetPrompt(s, title, content)
 	s.DetailJSON("version", l.Get("version"))
+	s.DetailJSON("cwd", l.Get("cwd"))
 	s.DetailJSON("git.branch", l.Get("gitBranch"))
 	s.Done()
 }

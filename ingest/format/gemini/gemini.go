@@ -32,7 +32,7 @@ func match(v *fastjson.Value) bool {
 	switch jsontree.String(v, "type") {
 	case "":
 		isHeader := v.Exists("projectHash") && v.Exists("sessionId")
-		return isHeader || v.Exists("$set", "messages")
+		return isHeader || v.Exists("$set", "messages") || v.Exists("$set", "summary")
 	case "gemini":
 		return v.Exists("id") && v.Exists("timestamp")
 	case "user", "error":
@@ -64,6 +64,7 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		s.Project = b.Symbol(hash[:min(len(hash), shortHashLength)])
 		s.Done()
 	}
+	turns.AddTitle(b, turns.GeneratedTitle, "", cmp.Or(jsontree.String(v, "summary"), jsontree.String(v, "$set", "summary")))
 	for _, message := range v.GetArray("messages") {
 		decodeMessage(b, message, turns.Prompt)
 	}

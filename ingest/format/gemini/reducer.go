@@ -25,6 +25,8 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	switch payload := d.Payload.(type) {
 	case turns.Step:
 		rd.thread.Add(payload, &d.Record, emit)
+	case turns.Title:
+		payload.Give(rd.file, rd.thread.Scope.Session, d)
 	case header:
 		rd.thread.Leave(emit)
 		rd.beginChat(payload, d.Scope)
@@ -35,7 +37,7 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 func (rd *reducer) beginChat(h header, scope record.Scope) {
 	symbols := rd.file.Symbols
 	thread := rd.thread
-	project := cmp.Or(symbols.Intern(projectOf(rd.file.Path)), scope.Project)
+	project := cmp.Or(turns.Project(rd.file, symbols.Intern(projectOf(rd.file.Path))), scope.Project)
 	thread.Scope = record.Scope{Session: scope.Session, Project: project}
 	thread.SubAgent = h.subAgent
 	if !h.subAgent {
@@ -48,14 +50,19 @@ func (rd *reducer) beginChat(h header, scope record.Scope) {
 	thread.SpawnKeys = []record.Key{record.KeyOf(symbols.Text(scope.Session)), record.KeyOf(fileName)}
 }
 
-// projectOf returns the folder above "chats", unless that is only named by a hash.
+// projectOf returns the path that the folder above "chats" stands for, which newer versions
+// keep in a file there. Without that, it returns the folder's name, unless that is a hash.
 func projectOf(path string) string {
 	const hashLength = 64
 	folders := strings.Split(filepath.ToSlash(path), "/")
 	for i := len(folders) - 2; i > 0; i-- {
-		above := folders[i-1]
-		isName := len(above) != hashLength && strings.Trim(above, ".") != ""
-		if folders[i] == "chats" && isName {
+		if folders[i] != "chats" {
+			continue
+		}
+		if root := turns.ReadPath(strings.Join(folders[:i], "/") + "/.project_root"); root != "" {
+			return root
+		}
+		if above := folders[i-1]; len(above) != hashLength && strings.Trim(above, ".") != "" {
 			return above
 		}
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 )
@@ -52,6 +53,9 @@ func decodeExport(b *reader.Batch, v *fastjson.Value) {
 	dec.created = dec.time(info, "time", "created")
 	directory := cmp.Or(jsontree.String(info, "directory"), jsontree.String(info, "location", "directory"))
 	dec.announceSession(directory, jsontree.String(info, "parentID"))
+	if title := jsontree.String(info, "title"); !strings.HasPrefix(title, "New session - ") { // which is no title yet
+		turns.AddTitle(b, turns.GeneratedTitle, dec.session, title)
+	}
 	items := v.GetArray("messages")
 	for i, item := range items {
 		answered := i+1 < len(items) && roleOf(messageOf(items[i+1])) == "assistant"

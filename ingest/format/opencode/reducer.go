@@ -8,6 +8,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+const service = "opencode"
+
 // The payloads of drafts that are not steps.
 type (
 	// sessionHeader says whose steps follow. The draft's Run is the session's parent.
@@ -36,6 +38,8 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	switch payload := d.Payload.(type) {
 	case sessionHeader:
 		rd.thread = rd.threadOf(r)
+	case turns.Title:
+		payload.Give(rd.file, r.Session, d)
 	case turnAnswered:
 		rd.thread.Leave(emit)
 	case callFailed:
@@ -57,8 +61,8 @@ func (rd *reducer) threadOf(header *record.Record) *turns.Thread {
 		return thread
 	}
 	parent := header.Run
-	thread := turns.NewThread(rd.file, "opencode")
-	thread.Scope = record.Scope{Session: cmp.Or(parent, header.Session), Project: header.Project}
+	thread := turns.NewThread(rd.file, service)
+	thread.Scope = record.Scope{Session: cmp.Or(parent, header.Session), Project: turns.Project(rd.file, header.Project)}
 	if parent != 0 {
 		thread.SubAgent = true
 		thread.SpawnKeys = []record.Key{record.KeyOf(rd.file.Symbols.Text(header.Session))}

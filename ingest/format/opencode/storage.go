@@ -89,6 +89,7 @@ func (rd *storageReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 	r := &d.Record
 	message := r.Run
 	r.Run = 0
+	r.Service = rd.symbols.Intern(service)
 	switch d.Payload {
 	case turns.Prompt:
 		rd.addPrompt(message, r, emit)

@@ -72,6 +72,7 @@ func (t *Thread) addResult(result *record.Record, emit Emit) {
 // emitChild emits a span of a turn. Unless it has a parent, it goes under the root.
 func (t *Thread) emitChild(r *record.Record, turn count.Turn, emit Emit) {
 	r.Trace = turn.Trace
+	r.Service = t.service
 	r.Parent = cmp.Or(r.Parent, turn.Root)
 	t.clock = max(t.clock, r.End)
 	if r.Flags.Has(record.Failed) {

@@ -38,6 +38,9 @@ func (fw *follower) check(path string) error {
 		return nil
 	case f != nil && !f.needsReading(info):
 		return nil
+	case f == nil && !fw.inputs[path] && fw.pickerOf(path) != nil:
+		fw.readFound(path, []Entry{entryOf(path, info)})
+		return nil
 	}
 	return fw.readOpened(open(path))
 }

@@ -11,6 +11,7 @@
 //	rotation.go     goes on reading a file that was renamed, replaced or deleted
 //	folder.go       finds the files of a folder
 //	skip.go         which entries of a folder are not read
+//	pick.go         lets an input choose among the rest, and order them
 //	openahead.go    opens a folder's files in the background
 //	pipe.go         named pipes and devices
 //	poll.go         which paths the timer and events check
@@ -39,6 +40,8 @@ type Source struct {
 	Database func(path string, head []byte, stray bool) pipeline.Source
 	// Wants, if set, chooses among the files and folders under Path, by their path below it.
 	Wants func(names []string, isFolder bool) bool
+	// Picker, if set, chooses among the files that are wanted. Without one, all are read in order of name.
+	Picker Picker
 }
 
 // follower holds all the files of a session, so that none is read twice and one
@@ -106,7 +109,7 @@ func (fw *follower) add(ctx context.Context, sink *pipeline.Sink, s Source) (run
 	if fw.sink == nil {
 		fw.start(ctx, sink, s)
 	}
-	if s.Wants != nil {
+	if s.Wants != nil || s.Picker != nil {
 		fw.filtered = append(fw.filtered, s)
 	}
 	path := filepath.Clean(s.Path)

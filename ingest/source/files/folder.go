@@ -39,17 +39,9 @@ func (fw *follower) checkFolder(path string, info fs.FileInfo) error {
 	if err != nil {
 		return err
 	}
-	var found newFiles
+	var found []Entry
 	err = fw.list(path, resolved, info, &found)
-	if len(found.paths) > 0 {
-		fw.sink.Expect(found.size)
-	}
-	for o := range fw.openAhead(found.paths) {
-		fw.report(o.path, fw.readOpened(o))
-		if fw.ctx.Err() != nil {
-			break
-		}
-	}
+	fw.readFound(path, found)
 	return err
 }
 
@@ -61,16 +53,10 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// newFiles are the files that a listing found for the first time, in order of their names.
-type newFiles struct {
-	paths []string
-	size  int64
-}
-
 var errLoop = errors.New("it links to a folder that it is in, so it was left out")
 
 // list finds what is new in a folder, and all that is in its new folders.
-func (fw *follower) list(path, resolved string, info fs.FileInfo, found *newFiles) error {
+func (fw *follower) list(path, resolved string, info fs.FileInfo, found *[]Entry) error {
 	if name, ok := fw.realDirs[resolved]; ok && name != path {
 		// The folder is already read under another name, so a link led here.
 		above, err := realPath(filepath.Dir(path))
@@ -105,7 +91,7 @@ func (fw *follower) list(path, resolved string, info fs.FileInfo, found *newFile
 }
 
 // addEntry adds an entry of a folder to found, if it is one to read.
-func (fw *follower) addEntry(path, resolved string, found *newFiles) error {
+func (fw *follower) addEntry(path, resolved string, found *[]Entry) error {
 	info, err := os.Lstat(path)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		info, err = os.Stat(path)
@@ -122,8 +108,7 @@ func (fw *follower) addEntry(path, resolved string, found *newFiles) error {
 	case info.IsDir():
 		return fw.list(path, resolved, info, found)
 	}
-	found.paths = append(found.paths, path)
-	found.size += info.Size()
+	*found = append(*found, entryOf(path, info))
 	return nil
 }
 

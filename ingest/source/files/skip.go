@@ -12,7 +12,7 @@ func (fw *follower) skips(path string, info fs.FileInfo) bool {
 	const separator = string(filepath.Separator)
 	for _, source := range fw.filtered {
 		below, inside := strings.CutPrefix(path, filepath.Clean(source.Path)+separator)
-		if inside && !source.Wants(strings.Split(below, separator), info.IsDir()) {
+		if inside && source.Wants != nil && !source.Wants(strings.Split(below, separator), info.IsDir()) {
 			return true
 		}
 	}
