@@ -135,6 +135,10 @@ func (m *mover) moveRecord(h Handle) {
 		r.Flags |= record.CountedElsewhere
 		r.Call = 0
 	}
+	if m.kept.bareSums.Has(int(h)) {
+		r.Usage = record.Usage{}
+		r.Cost = 0
+	}
 	m.handles[h] = m.store(&r)
 
 	var recent []originLink // newest first

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/bitset"
@@ -19,7 +20,10 @@ type keptRecords struct {
 	store   *Store
 	trees   []*tree // newest first
 	handles bitset.Set
-	cut     uint64 // the place in the input where the newer half begins
+	// bareSums are kept without their counts, which are those of calls beside them that may be
+	// dropped. With only some of those calls, a sum would look like a call itself.
+	bareSums bitset.Set
+	cut      uint64 // the place in the input where the newer half begins
 	// allowance is how many old records may be kept for each reason. Without one, spans that
 	// never end or a chain with no end would fill the new store.
 	allowance int
@@ -32,6 +36,7 @@ func (s *Store) chooseKept() *keptRecords {
 	k := &keptRecords{
 		store:     s,
 		handles:   bitset.New(int(s.entries.Len())),
+		bareSums:  bitset.New(int(s.entries.Len())),
 		cut:       s.middleOfInput(),
 		allowance: s.Len()/spansPerAllowance + 1,
 	}
@@ -45,6 +50,9 @@ func (s *Store) chooseKept() *keptRecords {
 	k.keepOtherReports()
 	k.keepAncestors()
 	k.keepOtherReports()
+	for _, t := range k.trees {
+		k.findBareSums(t)
+	}
 	return k
 }
 
@@ -131,10 +139,23 @@ func (k *keptRecords) keepFirstsOfRepeats() {
 
 func (k *keptRecords) keepOtherReports() {
 	for _, t := range k.trees {
+		for h := range k.otherReports(t) {
+			k.add(h)
+		}
+	}
+}
+
+// otherReports yields the records that fill in the kept spans of a tree.
+func (k *keptRecords) otherReports(t *tree) iter.Seq[Handle] {
+	return func(yield func(Handle) bool) {
 		for i := range t.fills {
-			if filled := &t.fills[i]; k.has(t.nodes[filled.position].handle) {
-				for _, h := range filled.from {
-					k.add(h)
+			filled := &t.fills[i]
+			if !k.has(t.nodes[filled.position].handle) {
+				continue
+			}
+			for _, h := range filled.from {
+				if !yield(h) {
+					return
 				}
 			}
 		}
@@ -151,6 +172,25 @@ func (k *keptRecords) keepAncestors() {
 				k.add(n.handle)
 				left--
 			}
+		}
+	}
+}
+
+// findBareSums finds the wrappers with no children, in a tree that loses some spans. It spares
+// those from which a kept call takes facts.
+func (k *keptRecords) findBareSums(t *tree) {
+	isDropped := func(n node) bool { return n.handle.isStored() && !k.has(n.handle) }
+	if !slices.ContainsFunc(t.nodes, isDropped) {
+		return
+	}
+	givesFacts := map[Handle]bool{}
+	for h := range k.otherReports(t) {
+		givesFacts[h] = true
+	}
+	for position, n := range t.nodes {
+		isLeaf := int(n.end) == position+1
+		if isLeaf && n.marks.has(markWrapper) && k.has(n.handle) && !givesFacts[n.handle] {
+			k.bareSums.Add(int(n.handle))
 		}
 	}
 }
