@@ -74,10 +74,13 @@ func TestTailPrintsTheSameHistoryWithLittleMemory(t *testing.T) {
 }
 
 func TestACommandRefusesInOneLineWhatItHasNoMemoryFor(t *testing.T) {
-	command := withLittleMemory(explorerIn(folderWithRows(t, 40_000, 1), "stats", "usage.csv"))
-	output, _ := command.CombinedOutput()
-	if command.ProcessState.ExitCode() != exitUsage || bytes.Count(output, []byte("\n")) != 1 || !bytes.Contains(output, []byte("24 MiB")) {
-		t.Errorf("%v: %s", command.ProcessState, output)
+	for tooMany, folder := range map[string]string{"spans": folderWithRows(t, 40_000, 1), "groups": folderWithRows(t, 20_000, 100)} {
+		command := withLittleMemory(explorerIn(folder, "stats", "usage.csv", "--by", "run,input_tokens"))
+		output, _ := command.CombinedOutput()
+		isExplained := bytes.Contains(output, []byte(tooMany)) && bytes.Contains(output, []byte("24 MiB"))
+		if command.ProcessState.ExitCode() != exitUsage || bytes.Count(output, []byte("\n")) != 1 || !isExplained {
+			t.Errorf("%v: %.500s", command.ProcessState, output)
+		}
 	}
 }
 

@@ -80,6 +80,9 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	if err != nil {
 		return err
 	}
+	if summary.TooMany != nil {
+		return summary.TooMany
+	}
 	if err := checkKeys(cmd, summary.Warning, summary.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
 	}

@@ -1,9 +1,12 @@
 package stats
 
 import (
+	"fmt"
 	"maps"
 	"slices"
+	"sync/atomic"
 
+	"github.com/tracewalk/tracewalk/internal/memlimit"
 	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -17,6 +20,7 @@ type grouper struct {
 	selection *query.Selection
 	columns   []*query.Column
 	hosted    model.Tariff
+	room      *groupRoom
 
 	root     *prefix
 	children map[childByText]*prefix
@@ -43,11 +47,35 @@ type childByCode struct{ parentID, code uint64 }
 
 func (c childByCode) hash() uint64 { return c.parentID<<20 + c.code }
 
-func newGrouper(selection *query.Selection, columns []*query.Column, hosted model.Tariff) *grouper {
+// groupRoom bounds the nodes of the trees of some groupers, so that they fit in memory. Once it
+// is used up, further values are taken for missing ones, and only the total is right.
+type groupRoom struct {
+	limit int64
+	used  atomic.Int64
+}
+
+func newGroupRoom() *groupRoom {
+	const memoryShare, bytesPerGroup = 4, 800
+	return &groupRoom{limit: memlimit.Usable() / memoryShare / bytesPerGroup}
+}
+
+func (r *groupRoom) take() bool { return r.used.Add(1) <= r.limit }
+
+// err says whether there were too many groups.
+func (r *groupRoom) err() error {
+	if r.used.Load() <= r.limit {
+		return nil
+	}
+	const message = "there are more groups than fit in the %d MiB of memory that tracewalk may use; group by fewer keys, or add a filter"
+	return fmt.Errorf(message, memlimit.Usable()>>20)
+}
+
+func newGrouper(selection *query.Selection, columns []*query.Column, hosted model.Tariff, room *groupRoom) *grouper {
 	return &grouper{
 		selection: selection,
 		columns:   columns,
 		hosted:    hosted,
+		room:      room,
 		root:      new(prefix),
 		children:  map[childByText]*prefix{},
 		cached:    make([]recent.Cache[childByCode, *prefix], len(columns)),
@@ -86,7 +114,7 @@ func (g *grouper) groupOf(number int, span model.Span) *groupAccumulator {
 		key := childByCode{parentID: node.id, code: column.Code(number, span)}
 		child, cached := g.cached[i].Slot(key, key.hash())
 		if !cached {
-			*child = g.childOf(node, column.Value(number, span))
+			*child = g.childWithinRoom(node, column.Value(number, span))
 		}
 		node = *child
 	}
@@ -95,6 +123,17 @@ func (g *grouper) groupOf(number int, span model.Span) *groupAccumulator {
 		g.groups = append(g.groups, node.group)
 	}
 	return node.group
+}
+
+// childWithinRoom is childOf, but takes a new value for a missing one if there is no room for it.
+func (g *grouper) childWithinRoom(parent *prefix, value query.Value) *prefix {
+	if child := g.children[childByText{parent: parent, text: value.Text}]; child != nil {
+		return child
+	}
+	if !g.room.take() {
+		value = query.Value{}
+	}
+	return g.childOf(parent, value)
 }
 
 // childOf returns the child for a value, and makes it if there is none.

@@ -39,13 +39,16 @@ type Stats struct {
 	Warning *query.SyntaxError
 	// Unread says why the attributes of some spans could not be read, or is nil.
 	Unread error
+	// TooMany says that the groups would not fit in memory, or is nil. If it is set, there is only Total.
+	TooMany error
 }
 
 // Summarise groups a selection, and sorts the groups in their DefaultOrder. It fails
 // only when ctx ends.
 func Summarise(ctx context.Context, selection *query.Selection, by Grouping, assumptions Assumptions) (*Stats, error) {
 	columns, unread := selection.Columns(ctx, by.Keys(), by.zone)
-	grouped, err := groupSpans(ctx, selection, columns, assumptions.Hosted)
+	room := newGroupRoom()
+	grouped, err := groupSpans(ctx, selection, columns, assumptions.Hosted, room)
 	if err != nil {
 		return nil, err
 	}
@@ -55,6 +58,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 		UnpricedModels: grouped.unpriced.Names(selection.Snapshot()),
 		Doubts:         selection.Doubts(),
 		Unread:         unread,
+		TooMany:        room.err(),
 	}
 	s.addGroups(grouped.groups, selection.Parts())
 	s.countTraces(selection)
@@ -71,15 +75,18 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 			s.Warning = query.NoSuchAttribute(by.keys[i], query.LabelNames())
 		}
 	}
+	if s.TooMany != nil {
+		s.Groups = nil
+	}
 	s.Sort(s.DefaultOrder())
 	return s, nil
 }
 
 // groupSpans groups the parts of a selection at the same time, and merges the results.
-func groupSpans(ctx context.Context, selection *query.Selection, columns []*query.Column, hosted model.Tariff) (*grouper, error) {
+func groupSpans(ctx context.Context, selection *query.Selection, columns []*query.Column, hosted model.Tariff, room *groupRoom) (*grouper, error) {
 	groupers := make([]*grouper, selection.Parts())
 	err := selection.WalkParts(ctx, func(part int) query.Visitor {
-		groupers[part] = newGrouper(selection, columns, hosted)
+		groupers[part] = newGrouper(selection, columns, hosted, room)
 		return groupers[part].add
 	})
 	if err != nil {

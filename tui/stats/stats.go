@@ -163,6 +163,8 @@ func (v *View) cursorRowIn(next *table) int {
 // warning says why the table may be incomplete, or is "".
 func (t *table) warning() string {
 	switch {
+	case t.stats.TooMany != nil:
+		return "Only the total is shown: " + t.stats.TooMany.Error()
 	case t.stats.Warning != nil:
 		return t.stats.Warning.Message()
 	case t.stats.Unread != nil:
