@@ -14,7 +14,8 @@ import (
 //   - Output that the main thread's calls lack goes to the last of them.
 //   - What a model's total then still holds becomes one call, named "unlogged usage". If the
 //     turn has no other call to that model, this one has the cost that the result gives.
-//   - Nothing is added if another log has given the turn's calls, since that has the true counts.
+//   - If another log has given the turn's calls, it has their true counts. Only the side calls
+//     that no log shows are then added, and only if they cannot be a sub-agent's or a compaction's.
 //   - Nothing is added from a session's first totals if they include a session that it resumed.
 
 // endTurn adds what the result line r knows beyond the turn's calls, and ends the turn.
@@ -74,7 +75,8 @@ func (rd *streamReducer) settle() {
 // addUnloggedUsage adds, for each model, the rise in its total that the turn's calls do not explain.
 func (rd *streamReducer) addUnloggedUsage(result *turnResult, scope record.Scope, emit turns.Emit) {
 	before := rd.replaceTotals(result, scope.Session)
-	if rd.isCopy {
+	hasSubAgent := slices.ContainsFunc(rd.calls, func(call *record.Record) bool { return call.Run != mainThread })
+	if rd.isCopy && (rd.hasHiddenCalls || hasSubAgent) {
 		return
 	}
 	if before == nil && rd.totalsIncludeEarlierSession() {
