@@ -40,7 +40,7 @@ func (t Trace) ID() string { return t.snapshot.Label(field.TraceID, t.tree.id) }
 // IDSymbol is the trace's ID as a symbol, which outlives the trace.
 func (t Trace) IDSymbol() record.Symbol { return t.tree.id }
 
-// Len is the number of spans to show, placeholders and groups included.
+// Len is the number of spans to show, stand-ins included. Totals counts only the recorded ones.
 func (t Trace) Len() int { return len(t.tree.nodes) }
 
 // Span returns the span at a position in depth-first order.
@@ -103,7 +103,8 @@ func (t Trace) Duration() time.Duration {
 func (t Trace) Running() bool { return t.tree.running }
 
 // Scope says whose work the trace is. It looks just below the root too, which may be
-// a stand-in, or leave its ids to the calls under it.
+// a stand-in, or leave its ids to the calls under it. It looks no further, so that listing
+// a trace costs the same whatever its size.
 func (t Trace) Scope() (scope record.Scope) {
 	const spansTried = 8
 	var previous uint32

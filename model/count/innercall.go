@@ -12,15 +12,17 @@ import (
 // around it does record. The two spans are one call. If there are several inner calls, the
 // earlier ones are attempts that failed, and still count.
 
+// isOuterCall reports whether a span has tokens, and the calls that it could be repeating have none.
 func isOuterCall(span Span, own callSet) bool {
 	return span.hasTokens() && !slices.ContainsFunc(own, hasTokens)
 }
 
-// replaceInnerCall counts the span at outer in place of the last of its own calls.
+// replaceInnerCall counts the span at outer in place of the last of its own calls. It takes that
+// call out of own, so that the spans further up see only the outer one.
 func (t *tree) replaceInnerCall(outer int32, own callSet) {
 	calls := own.latest()
 	if calls == nil || t.nodes[outer].Role == Repeat {
-		return
+		return // one of the two is counted elsewhere already
 	}
 	inner := &t.nodes[calls.last]
 	inner.Role = Repeat
