@@ -43,12 +43,11 @@ func isOpenCodeRecord(names []string, _ bool) bool {
 	return names[0] == "message" || names[0] == "part"
 }
 
-// AgentStores lists the stores that exist on this machine, without reading them.
+// AgentStores lists the stores that have logs or an archive on this machine, without reading them.
 func AgentStores() []AgentStore {
 	var found []AgentStore
 	for _, store := range KnownAgentStores() {
-		store.Paths = existing(store.Paths)
-		if len(store.Paths) > 0 {
+		if len(existing(store.Paths)) > 0 || store.existingArchive() != "" {
 			found = append(found, store)
 		}
 	}
@@ -122,8 +121,8 @@ func existing(paths []string) []string {
 	})
 }
 
-// isStoreName reports whether input is meant as a store rather than as a file.
-func isStoreName(input string) bool {
+// IsStoreName reports whether input is meant as a store rather than as a file.
+func IsStoreName(input string) bool {
 	return strings.HasPrefix(input, "@") && !strings.ContainsAny(input, `./\`)
 }
 
@@ -167,15 +166,24 @@ func readAllStores(sink *pipeline.Sink, env Environment) error {
 	return nil
 }
 
-// read reads the store's paths. When following, it waits for a store that does not exist yet.
+// read reads the store's logs and its archive. When following, it waits for logs that do not exist yet.
 func (s AgentStore) read(sink *pipeline.Sink, env Environment) error {
 	paths := existing(s.Paths)
-	if len(paths) == 0 {
-		if !sink.Following() {
-			return fmt.Errorf("%s: no %s logs at %s; if they are elsewhere, set %s or give their path", s.Input, s.Tool, s.Paths[0], s.variable)
-		}
+	archive := s.existingArchive()
+	switch {
+	case len(paths) == 0 && sink.Following():
 		paths = s.Paths[:1]
+	case len(paths) == 0 && archive == "":
+		return fmt.Errorf("%s: no %s logs at %s; if they are elsewhere, set %s or give their path", s.Input, s.Tool, s.Paths[0], s.variable)
 	}
+	s.readLogs(sink, paths, env)
+	if archive != "" && !env.WithoutArchive {
+		readArchive(sink, archive, env)
+	}
+	return nil
+}
+
+func (s AgentStore) readLogs(sink *pipeline.Sink, paths []string, env Environment) {
 	var picker files.Picker
 	if s.layout != nil {
 		picker = sessionfiles.NewPicker(*s.layout, env.Since, env.NewestFirst)
@@ -183,5 +191,4 @@ func (s AgentStore) read(sink *pipeline.Sink, env Environment) error {
 	for _, path := range paths {
 		sink.Run(files.Source{Path: path, Database: database, Wants: s.wants, Picker: picker})
 	}
-	return nil
 }

@@ -28,6 +28,8 @@ type Environment struct {
 	Since time.Time
 	// NewestFirst has a store read its sessions from the newest to the oldest, not the other way.
 	NewestFirst bool
+	// WithoutArchive has a store read only its logs, for a question about the present.
+	WithoutArchive bool
 }
 
 // Open returns the source of an input as the user named it.
@@ -38,7 +40,7 @@ func Open(input string, env Environment) (pipeline.Source, error) {
 	if remote.IsURL(input) {
 		return remote.Open(input, env.Remote)
 	}
-	if isStoreName(input) {
+	if IsStoreName(input) {
 		return openStore(input, env)
 	}
 	return files.Source{Path: input, Database: database}, nil

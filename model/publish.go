@@ -96,8 +96,12 @@ func (s *Store) freeze() *Snapshot {
 	snapshot.inputDoubts = slices.Clone(s.inputDoubts)
 	snapshot.sessionTitles = maps.Clone(s.sessionTitles)
 	for key, t := range s.trees {
-		if t == nil || t.key != TraceKey(key) {
-			continue // it is empty, or a sub-agent's
+		if t == nil {
+			continue
+		}
+		if t.key != TraceKey(key) {
+			snapshot.subAgentIDs = append(snapshot.subAgentIDs, traceID{TraceKey(key), s.trace(TraceKey(key)).id})
+			continue
 		}
 		if len(t.nodes) == 0 {
 			snapshot.logOnly[t.id] = t

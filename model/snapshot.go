@@ -11,13 +11,14 @@ import (
 // Snapshot is a store at one moment. It is safe for concurrent use.
 type Snapshot struct {
 	view
-	options Options
-	tariffs *tariffCache
-	trees   []*tree                 // those with spans, in order of arrival
-	byKey   []*tree                 // by TraceKey, the tree that shows each stored trace
-	logOnly map[record.Symbol]*tree // the trees that have only logs, by trace id
-	totals  Totals
-	dropped Totals
+	options     Options
+	tariffs     *tariffCache
+	trees       []*tree                 // those with spans, in order of arrival
+	byKey       []*tree                 // by TraceKey, the tree that shows each stored trace
+	logOnly     map[record.Symbol]*tree // the trees that have only logs, by trace id
+	subAgentIDs []traceID               // of the stored traces that show in another's tree, in order of key
+	totals      Totals
+	dropped     Totals
 
 	mask     *record.Mask // nil unless the snapshot is to be passed on
 	unmasked *Snapshot    // set with mask

@@ -3,14 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
+	"github.com/tracewalk/tracewalk/internal/statefolder"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
@@ -55,8 +53,11 @@ func (f *recordFlags) open(inputs, keep []string) (_ receiver.Recorder, err erro
 func openRecording(path string, inputs []string, policy privacy.Policy) (*redact.Recording, error) {
 	switch path {
 	case "":
-		folder, err := stateFolder()
-		return redact.RecordIn(filepath.Join(folder, "tracewalk"), policy), err
+		folder, err := statefolder.Path()
+		if err != nil {
+			return nil, fmt.Errorf("%w; name a file, or off", err)
+		}
+		return redact.RecordIn(folder, policy), nil
 	case "-":
 		return nil, errors.New("it takes a file, or off")
 	}
@@ -64,21 +65,6 @@ func openRecording(path string, inputs []string, policy privacy.Policy) (*redact
 		return nil, err
 	}
 	return redact.RecordTo(path, policy)
-}
-
-// stateFolder returns where this system's programs keep their state.
-func stateFolder() (string, error) {
-	if folder := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(folder) {
-		return folder, nil
-	}
-	if runtime.GOOS == "windows" {
-		return os.UserCacheDir()
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("%w; name a file, or off", err)
-	}
-	return filepath.Join(home, ".local", "state"), nil
 }
 
 // close closes the recording, and tells the user where it is.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/internal/statefolder"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/privacy"
@@ -43,11 +44,11 @@ func (s *saver) close(cmd *cobra.Command) {
 // saveTrace writes a trace with all its content to a new file in the state folder, which only
 // its owner can read, and returns the file's path. It leaves no file if it fails.
 func saveTrace(trace model.Trace) (string, error) {
-	state, err := stateFolder()
+	state, err := statefolder.Path()
 	if err != nil {
 		return "", err
 	}
-	folder := filepath.Join(state, "tracewalk", "saved")
+	folder := filepath.Join(state, "saved")
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", err
 	}

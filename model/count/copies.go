@@ -26,12 +26,13 @@ func rankCopies(stored, next *record.Record, symbols *record.Symbols) (lead, oth
 }
 
 // compareCompleteness prefers a span to a log about it, then a finished copy to a running one,
-// then the higher count.
+// then the higher count, then a log's own record to the archive's, whose names may be masked.
 func compareCompleteness(a, b *record.Record) int {
 	return cmp.Or(
 		cmp.Compare(b.Flags&record.Attachment, a.Flags&record.Attachment),
 		cmp.Compare(b.Flags&record.Running, a.Flags&record.Running),
 		cmp.Compare(a.Usage.Tokens(), b.Usage.Tokens()),
+		cmp.Compare(b.Flags&record.Archived, a.Flags&record.Archived),
 	)
 }
 

@@ -26,6 +26,10 @@ func TestCopiesMergeTheSameInEitherOrder(t *testing.T) {
 	for name, c := range map[string]struct{ a, b, want spanCopy }{
 		"the higher count leads": {
 			spanCopy{name: 1, input: 9}, spanCopy{name: 2, input: 5}, spanCopy{name: 1, input: 9}},
+		"a log's own record leads the archive's": {
+			spanCopy{name: 1, input: 5}, spanCopy{name: 2, input: 5, flags: record.Archived}, spanCopy{name: 1, input: 5}},
+		"unless it has lost some of its count": {
+			spanCopy{name: 1, input: 4}, spanCopy{name: 2, input: 5, flags: record.Archived}, spanCopy{name: 2, input: 5, flags: record.Archived}},
 		"a finished copy leads a running one": {
 			spanCopy{name: 1, start: 1, end: 2, input: 5}, spanCopy{name: 2, start: 1, input: 9, flags: running},
 			spanCopy{name: 1, start: 1, end: 2, input: 5}},

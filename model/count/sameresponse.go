@@ -80,6 +80,8 @@ func repeatsCall(claim, counted *Claim, areNested func(a, b Handle) bool) bool {
 		return isLogOfSpan && (isOneTrace || mayOverlap(Interval{claim.Time.End, claim.Time.End}, counted.Time, clockTolerance))
 	case isLog:
 		return true // a log may be written at any later time
+	case (claim.Flags | counted.Flags).Has(record.Archived) && !isOneTrace:
+		return true // as History would say, had the log that the archive stands for been there to read
 	case outputsDiffer(claim, counted):
 		return false
 	case isOneTrace:

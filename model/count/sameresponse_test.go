@@ -34,6 +34,7 @@ func TestOneResponseIsCountedOnce(t *testing.T) {
 	late := Interval{20 + slack, 30 + slack}
 	log := record.Labels{Flags: record.SecondReport}
 	inlined := record.Labels{Flags: record.InlinedSubAgent}
+	archived := record.Labels{Flags: record.Archived}
 	finished := record.Labels{Finish: record.FinishStop}
 	keyed := record.Labels{Flags: record.KeyedByCounts}
 	keyedLog := record.Labels{Flags: record.KeyedByCounts | record.SecondReport}
@@ -64,6 +65,8 @@ func TestOneResponseIsCountedOnce(t *testing.T) {
 		"by counts, in its trace":             {[]Claim{{Trace: 1, Labels: keyed, Time: early}, {Trace: 1, Labels: keyedLog, Time: late}}, []Handle{0, 1}},
 		"by counts, two logs":                 {[]Claim{{Labels: keyedLog}, {Labels: keyedLog}}, []Handle{0, 0}},
 		"by counts, two spans":                {[]Claim{{Labels: keyed}, {Labels: keyed}}, []Handle{0, 0}},
+		"archived, at another time":           {[]Claim{{Labels: archived, Time: early}, {Time: late}}, []Handle{2, 0}},
+		"archived, in one trace":              {[]Claim{{Trace: 1, Labels: archived, Time: early}, {Trace: 1, Time: late}}, []Handle{0, 0}},
 		"too early":                           {[]Claim{{Time: early}, {Time: late}}, []Handle{0, 0}},
 		"too late":                            {[]Claim{{Time: early, Usage: used(5, 2)}, {Time: late}}, []Handle{0, 0}},
 		"no end on the better":                {[]Claim{{Time: early}, {Time: Interval{late.Start, 0}}}, []Handle{2, 0}},

@@ -73,6 +73,8 @@ const (
 	KeyedID
 	// Advice marks a call to an advisor, which the provider made on behalf of another call.
 	Advice
+	// Archived marks a span of the archive, which may stand beside the log that it was made from.
+	Archived
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -84,7 +86,7 @@ var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 	"summed", "dropped", "haslogged", "bycounts",
-	"proxied", "hashed", "keyed", "advice",
+	"proxied", "hashed", "keyed", "advice", "archived",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

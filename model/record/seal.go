@@ -27,10 +27,21 @@ func (r *Record) AppendSeal(seal []byte) []byte {
 	if r.Flags.Has(DurationOnly) {
 		seal = appendSealValue(seal, "nanoseconds", strconv.FormatInt(r.End, 10))
 	}
-	if r.Call != 0 {
-		seal = appendSealValue(seal, "call", strconv.FormatUint(uint64(r.Call), 16))
+	seal = appendSealKey(seal, "call", r.Call)
+	seal = appendSealKey(seal, "spawns", r.Spawns)
+	return appendSealKey(seal, "spawnedby", r.SpawnedBy)
+}
+
+func appendSealKey(seal []byte, name string, key Key) []byte {
+	if key == 0 {
+		return seal
 	}
-	return seal
+	return appendSealValue(seal, name, strconv.FormatUint(uint64(key), 16))
+}
+
+func parseSealKey(hex string) Key {
+	key, _ := strconv.ParseUint(hex, 16, 64)
+	return Key(key)
 }
 
 // AppendSealID adds a span's true "trace", "id" or "parent" to its seal. That is needed
@@ -46,7 +57,7 @@ func appendSealValue(seal []byte, name, value string) []byte {
 	return append(seal, value...)
 }
 
-// Unseal replaces the record's kind, finish reason, flags and call key by those of a seal,
+// Unseal replaces the record's kind, finish reason, flags and keys by those of a seal,
 // and its ids where the seal gives them. It ignores words that it does not know.
 func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 	kind, words, _ := strings.Cut(seal, " ")
@@ -63,8 +74,11 @@ func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 		case "nanoseconds":
 			r.End, _ = strconv.ParseInt(value, 10, 64)
 		case "call":
-			key, _ := strconv.ParseUint(value, 16, 64)
-			r.Call = Key(key)
+			r.Call = parseSealKey(value)
+		case "spawns":
+			r.Spawns = parseSealKey(value)
+		case "spawnedby":
+			r.SpawnedBy = parseSealKey(value)
 		case "trace":
 			r.Trace = symbols.Intern(value)
 		case "id":
@@ -77,4 +91,6 @@ func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 			}
 		}
 	}
+	// An archived span has the ids that its log's reducer checked.
+	r.IDIsChecked = r.Flags.Has(Archived)
 }

@@ -83,6 +83,9 @@ var Gemini = Layout{
 	},
 }
 
+// Archive is the layout of tracewalk's own archive of a store: SESSION.CONTENT.jsonl.
+var Archive = Layout{sessionInPath: stem}
+
 // stem returns the last of names without its extensions.
 func stem(names []string) string {
 	name, _, _ := strings.Cut(names[len(names)-1], ".")
