@@ -22,7 +22,7 @@ func (s *Store) findCopy(key TraceKey, r *record.Record) Handle {
 			return s.find(key, r.ID)
 		}
 		return h
-	case r.IDIsChecked:
+	case r.IDIsChecked, r.Flags.Has(record.Archived): // its id was checked when its log was read
 		return h
 	}
 	s.separateLoggedCalls(h, r)

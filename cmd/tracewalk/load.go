@@ -31,16 +31,27 @@ func orPipedStdin(inputs []string) []string {
 	return inputs
 }
 
-// sources opens inputs, or else piped standard input. It adds the servers of --listen and --proxy.
-func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
-	environment := ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions(cmd), Since: wantedTime(cmd, "since"), NewestFirst: o.newestFirst}
+func (o *options) environment(cmd *cobra.Command) ingest.Environment {
+	return ingest.Environment{Stdin: cmd.InOrStdin(), Remote: o.remoteOptions(cmd), Since: wantedTime(cmd, "since"), NewestFirst: o.newestFirst}
+}
+
+func openInputs(inputs []string, environment ingest.Environment) ([]pipeline.Source, error) {
 	var sources []pipeline.Source
-	for _, input := range orPipedStdin(inputs) {
+	for _, input := range inputs {
 		source, err := ingest.Open(input, environment)
 		if err != nil {
 			return nil, err
 		}
 		sources = append(sources, source)
+	}
+	return sources, nil
+}
+
+// sources opens inputs, or else piped standard input. It adds the servers of --listen and --proxy.
+func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Source, error) {
+	sources, err := openInputs(orPipedStdin(inputs), o.environment(cmd))
+	if err != nil {
+		return nil, err
 	}
 	if o.recordPath != "" {
 		sources = append(sources, files.IgnoreWrites(o.recordPath))
@@ -56,16 +67,21 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 // which costs memory for pipes and compressed files. For a form that is passed on, the
 // snapshot is masked.
 func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipeline.Update, error) {
-	pricer, err := o.pricer()
-	if err != nil {
-		return pipeline.Update{}, err
-	}
 	sources, err := o.sources(cmd, inputs)
 	if err != nil {
 		return pipeline.Update{}, err
 	}
 	if len(sources) == 0 {
 		return pipeline.Update{}, errNoInput
+	}
+	return o.loadSources(cmd, sources, details)
+}
+
+// loadSources is load for inputs that have been opened.
+func (o *options) loadSources(cmd *cobra.Command, sources []pipeline.Source, details bool) (pipeline.Update, error) {
+	pricer, err := o.pricer()
+	if err != nil {
+		return pipeline.Update{}, err
 	}
 	update := ingest.Load(cmd.Context(), pipeline.Options{Pricer: pricer, Details: details}, sources...)
 	update.Snapshot = update.Snapshot.Masked(o.output(cmd).Mask())

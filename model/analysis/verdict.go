@@ -73,7 +73,10 @@ func (a *Analysis) Sources() Sources { return a.sources }
 // last, and a coding agent's turn has no end of its own, so either may be live without a
 // running span.
 func (a *Analysis) MayGoOn(watch model.Watch) bool {
-	return a.trace.Running() || watch.IsLive(a.trace) && (a.trace.Root().IsPlaceholder() || a.awaitsTool())
+	root := a.trace.Root()
+	wasStopped := root.Labels().Flags.Has(record.Ended) // as when the user refused its last tool
+	lacksEnd := root.IsPlaceholder() || a.awaitsTool() && !wasStopped
+	return a.trace.Running() || lacksEnd && watch.IsLive(a.trace)
 }
 
 // HasAnswer reports whether the last call, in Sources, is the trace's last word.

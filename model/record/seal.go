@@ -91,6 +91,4 @@ func (r *Record) Unseal(seal string, symbols *Symbols, ids *IDLog) {
 			}
 		}
 	}
-	// An archived span has the ids that its log's reducer checked.
-	r.IDIsChecked = r.Flags.Has(Archived)
 }

@@ -4,7 +4,8 @@
 // Two steps run off the UI thread. The model's Monitor sees every snapshot, even while
 // another view is open, and reports what is new (monitor.go). While this view is open, a
 // Board is built from the latest report (this file). render.go divides the screen among
-// agents.go, chart.go, calls.go and runs.go, whose columns are those of table.go.
+// agents.go, chart.go, calls.go and runs.go, whose columns are those of table.go. Above them,
+// sessions.go has the board of coding agents' sessions.
 package live
 
 import (
@@ -33,6 +34,8 @@ type View struct {
 	requested live.Request
 	board     *live.Board // nil until the first is built
 
+	sessions sessionHead
+
 	calls      []model.Span // the board's, or older ones while the list is paused
 	callCursor view.Cursor
 	following  bool // the cursor goes to each newest call
@@ -57,6 +60,7 @@ func New(env *view.Env, rules []*rule.Rule) *View {
 
 // Refresh implements view.View.
 func (v *View) Refresh() {
+	v.refreshSessions()
 	request := live.Request{Pick: v.pick, Filter: v.env.Filter, Points: v.chartPoints(), Runs: v.runsWidth() > 0}
 	switch {
 	case v.report.Snapshot == nil:
@@ -153,7 +157,7 @@ func (v *View) RedrawAfter() time.Duration {
 		return 0
 	case v.runClockRuns():
 		return view.Tick
-	case v.chartsReachNow():
+	case v.chartsReachNow(), v.hasSessions():
 		return time.Second
 	}
 	return 0

@@ -42,7 +42,7 @@ func (v *View) heights() heights {
 		maxChartHeight    = 12
 		maxAgentsReserved = 4
 	)
-	height := v.env.Height
+	height := v.env.Height - v.sessionsHeight()
 	room := height - summary - heading
 	quarter := height/4 + 1
 	var h heights
@@ -65,6 +65,8 @@ func (v *View) Render() []string {
 		return view.NoData(v.env)
 	case v.board == nil || v.board.Snapshot.Len() == 0:
 		return view.Notice(v.env, v.env.Theme.Muted.Render("Reading…"))
+	case len(v.calls) == 0 && !v.picking && v.board.Request.Filter == nil && v.hasSessions():
+		return v.sessionLines() // the first call is still to come
 	case len(v.calls) == 0 && !v.picking:
 		return v.noCalls()
 	}
@@ -78,7 +80,7 @@ func (v *View) Render() []string {
 	default:
 		lists = view.Beside(v.callLines(heights.rows), v.callsWidth(), "", v.runLines(heights.rows))
 	}
-	return slices.Concat([]string{v.summaryLine()}, v.agentLines(heights.agents), v.chartLines(heights.chart), lists)
+	return slices.Concat(v.sessionLines(), []string{v.summaryLine()}, v.agentLines(heights.agents), v.chartLines(heights.chart), lists)
 }
 
 // noCalls says why there are spans but no calls to list.

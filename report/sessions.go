@@ -1,0 +1,137 @@
+package report
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/tracewalk/tracewalk/model/sessions"
+	"github.com/tracewalk/tracewalk/report/chart"
+	"github.com/tracewalk/tracewalk/report/document"
+	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
+)
+
+// Sessions is the board of coding agents' sessions at one moment.
+type Sessions struct {
+	Board *sessions.Board
+	Now   time.Time
+	Style termtext.Style
+}
+
+// Write writes the board as text or JSON.
+func (r Sessions) Write(out Output) error { return out.write(r) }
+
+// Compose implements document.Composer.
+func (r Sessions) Compose(p *document.Page) {
+	p.Add(document.Paragraph{Text: r.Headline(), Tone: termtext.Strong})
+	addDoubts(p, r.Board.Doubts)
+	for _, line := range wording.Quotas(r.Board, r.Now, r.Style) {
+		p.Line(line)
+	}
+	if len(r.Board.Sessions) > 0 {
+		p.Add(document.Gap{})
+		p.Add(r.Table(len(r.Board.Sessions)))
+	}
+}
+
+// Headline counts the sessions of the period, and what they spent in it.
+func (r Sessions) Headline() string {
+	period := wording.BoardPeriod(r.Board, r.Now)
+	switch {
+	case r.Board.Latest:
+		return "No session " + period + ". These are the latest."
+	case len(r.Board.Sessions) == 0:
+		return "No session " + period + ". For earlier ones, add --since 7d."
+	}
+	spent := r.Board.Spent
+	count := wording.Plural(len(r.Board.Sessions), "session") + " " + period
+	return dotted(count, wording.Plural(spent.Calls, "call"), wording.Flow(spent), wording.Cost(spent))
+}
+
+// Table has a row for each of the first so many sessions.
+func (r Sessions) Table(rows int) document.Table {
+	const (
+		barWidth     = 10
+		projectWidth = 24
+		titleWidth   = 60
+	)
+	table := document.Table{Columns: []document.Column{
+		{Title: "agent", Rank: 3},
+		{Title: "project", Shrinks: true},
+		{Title: "session", Shrinks: true},
+		{Title: "state"},
+		{Title: "context", Right: true, Rank: 1},
+		{Rank: 4},
+		{Title: "cache", Rank: 2},
+		{Title: "cost", Right: true},
+		{Title: "id", Rank: 5},
+	}}
+	shown := r.Board.Sessions[:rows]
+	projects := projectNames(shown)
+	for _, s := range shown {
+		fill, _ := s.Context.Fill()
+		table.Rows = append(table.Rows, []document.Cell{
+			{Text: s.Agent, Tone: termtext.Muted},
+			{Text: termtext.Clip(projects[s.Project], projectWidth), Tone: termtext.Strong},
+			{Text: termtext.Clip(cmp.Or(s.Title, wording.ShortID(s.ID)), titleWidth)},
+			badgeCell(wording.SessionStatus(s.Status(r.Now))),
+			badgeCell(wording.ContextFill(s.Context)),
+			{Text: chart.Bar(fill, barWidth), Tone: cmp.Or(wording.ContextFill(s.Context).Tone, termtext.Muted)},
+			badgeCell(wording.CacheStatus(s.Context, r.Now)),
+			{Text: wording.Cost(s.Totals)},
+			{Text: s.ID, Tone: termtext.Muted},
+		})
+	}
+	return table
+}
+
+func projectNames(all []sessions.Session) map[string]string {
+	paths := make([]string, len(all))
+	for i, s := range all {
+		paths[i] = s.Project
+	}
+	return wording.PathEndings(paths)
+}
+
+// Line is the board in one line, for a status bar. It is about the session with an id, or if that
+// is "", about the newest. It has no title, since a status bar is always in sight.
+func (r Sessions) Line(id string) string {
+	var own string
+	if s := r.Board.Session(id); s != nil {
+		own = r.contextAndCost(s)
+	} else if id == "" && len(r.Board.Sessions) > 0 {
+		own = r.newestInLine()
+		id = r.Board.Sessions[0].ID
+	}
+	spent := cmp.Or(wording.Cost(r.Board.Spent), "no calls") + " " + wording.BoardPeriod(r.Board, r.Now)
+	if len(r.Board.Doubts) > 0 {
+		spent += " " + r.Style.Paint(termtext.Warning, wording.SignDoubt+wording.Plural(len(r.Board.Doubts), "doubt"))
+	}
+	parts := append([]string{own, dotted(r.othersInLine(id), spent)}, wording.Quotas(r.Board, r.Now, r.Style)...)
+	return termtext.JoinPresent(r.Style.Paint(termtext.Muted, " │ "), parts...)
+}
+
+func (r Sessions) newestInLine() string {
+	s := &r.Board.Sessions[0]
+	project := termtext.Clip(projectNames(r.Board.Sessions)[s.Project], wording.NameWidth)
+	status := wording.SessionStatus(s.Status(r.Now))
+	return dotted(r.Style.Paint(termtext.Strong, project), r.Style.Paint(status.Tone, status.Text), r.contextAndCost(s))
+}
+
+func (r Sessions) contextAndCost(s *sessions.Session) string {
+	labelled := func(label string, badge termtext.Badge) string {
+		return wording.If(badge.Text != "", label+" "+r.Style.Paint(badge.Tone, badge.Text))
+	}
+	return dotted(
+		labelled("context", wording.ContextFill(s.Context)),
+		labelled("cache", wording.CacheStatus(s.Context, r.Now)),
+		wording.Cost(s.Totals))
+}
+
+// othersInLine counts the other sessions that are at work, and those that wait for the user.
+func (r Sessions) othersInLine(id string) string {
+	working, waiting := r.Board.CountOthers(id, r.Now)
+	return dotted(
+		wording.If(working > 0, wording.Count(working)+" more working"),
+		wording.If(waiting > 0, wording.Count(waiting)+" more waiting"))
+}
