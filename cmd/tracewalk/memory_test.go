@@ -93,7 +93,7 @@ func TestExplorerDropsItsOldestSpansAndGoesOnAlerting(t *testing.T) {
 	appendTo(t, filepath.Join(folder, "usage.csv"), strings.SplitAfterN(rows.String(), "\n", 3)[2])
 	term.WaitFor("run-19999", "sum(output_tokens) < 39990")
 	term.Type("1")
-	term.WaitFor("dropped from memory, still counted", "20,020,000")
+	term.WaitFor("dropped from memory, still counted", "40,000 calls", "$50.45")
 	term.Type("q")
 	expectExit(t, term, 0)
 }
