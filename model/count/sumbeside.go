@@ -77,6 +77,28 @@ func (t *tree) settleSums(sums, calls callSet) {
 			t.makeSum(sum)
 		}
 	}
+	t.doubtChanceSums(sums)
+}
+
+// doubtChanceSums raises a doubt about each plain line that was taken for a sum, if most of the
+// lines like it are calls. Small counts, such as those of embeddings, often agree by chance.
+func (t *tree) doubtChanceSums(candidates callSet) {
+	if len(candidates) < 2 {
+		return
+	}
+	callsBeyondSums := map[record.Symbol]int{} // by name
+	for _, group := range candidates {
+		if n := &t.nodes[group.under]; n.Role == Wrapper {
+			callsBeyondSums[n.Name]--
+		} else {
+			callsBeyondSums[n.Name]++
+		}
+	}
+	for _, group := range candidates {
+		if n := &t.nodes[group.under]; n.Role == Wrapper && n.isPlainStep() && callsBeyondSums[n.Name] > 0 {
+			t.doubt(group.under, assumedSum)
+		}
+	}
 }
 
 // makeSum makes a wrapper of the span that a group is of, and empties the group.
