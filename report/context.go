@@ -160,7 +160,10 @@ func (r contextReport) sourceTable(words wording.ContextWords, whole contexts.Sp
 		}
 		table.Rows = append(table.Rows, row)
 	}
-	shown := first(groups, r.most(listedGroups))
+	shown := groups
+	if len(groups) > listedGroups+1 { // a row for the rest would take the place of one
+		shown = first(groups, r.most(listedGroups))
+	}
 	for _, g := range shown {
 		add(document.Cell{Text: words.Group(&g)}, g)
 		if !isOneContext || len(g.Sources) == 1 {

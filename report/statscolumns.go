@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/stats"
@@ -37,6 +38,7 @@ func StatsColumns(s *stats.Stats, width int) []StatsColumn {
 func statsColumns(s *stats.Stats, medium document.Medium) []StatsColumn {
 	all := slices.Concat(
 		spendingColumns(s, medium.Width),
+		additionColumns(s, medium.Width),
 		assumedColumns(s.Assumptions),
 		shareColumns(s, medium.Width),
 		timeColumns(),
@@ -131,6 +133,29 @@ func spendingColumns(s *stats.Stats, width int) []StatsColumn {
 		part("reasoning", func(g *stats.Group) int64 { return g.Reasoning }).ranked(12),
 		figure("cost", func(g *stats.Group) string { return wording.CostsOf(s.Total.Totals).Cost(g.Totals) }).sorts("cost"),
 	}
+}
+
+// additionColumns say what tools put into contexts, and what carrying that cost.
+func additionColumns(s *stats.Stats, width int) []StatsColumn {
+	added := func(g *stats.Group) string {
+		const notable = 20 // as one part in so many
+		sign := wording.If(g.AddedEstimates*notable > g.Added, wording.SignEstimate)
+		if width > 0 {
+			return wording.If(g.Added > 0, sign+wording.Tokens(g.Added))
+		}
+		return wording.If(g.Added > 0, sign+wording.Count(g.Added))
+	}
+	carried := func(g *stats.Group) string {
+		paid := model.Totals{Calls: 1, Cost: g.CarriedCost}
+		if g.CarriedUnpriced {
+			paid.Unpriced = 1
+		}
+		return wording.If(g.CarriedCost > 0 || g.CarriedUnpriced, wording.CostsOf(s.Total.Totals).Cost(paid))
+	}
+	if !s.HasAdditions {
+		return nil
+	}
+	return []StatsColumn{figure("added", added).longTitle("added tokens"), figure("carried", carried).longTitle("carried cost")}
 }
 
 // assumedColumns are the figures that rest on what the user gave.

@@ -92,7 +92,7 @@ func (s statsReport) groupMembers(g *stats.Group) []member {
 		{"length_rate", numberValue(g.LengthRate())},
 		{"filtered_rate", numberValue(g.FilteredRate())},
 	}
-	return slices.Concat(totalsMembers(g.Totals), shares, times, latencyMembers("", g.Latency), rates, s.assumedMembers(g), s.measureMembers(g))
+	return slices.Concat(totalsMembers(g.Totals), shares, times, latencyMembers("", g.Latency), rates, s.additionMembers(g), s.assumedMembers(g), s.measureMembers(g))
 }
 
 func latencyMembers(prefix string, l stats.Latency) []member {
@@ -103,6 +103,13 @@ func latencyMembers(prefix string, l stats.Latency) []member {
 		{prefix + "p99_seconds", numberValue(l.P99)},
 		{prefix + "max_seconds", numberValue(l.Max)},
 	}
+}
+
+func (s statsReport) additionMembers(g *stats.Group) []member {
+	if !s.HasAdditions {
+		return nil
+	}
+	return []member{{"added_tokens", wholeValue(g.Added)}, {"carried_cost", numberValue(g.CarriedCost)}}
 }
 
 // assumedMembers are the figures that rest on what the user gave.

@@ -38,7 +38,9 @@ Always name a command: plain "tracewalk INPUT" opens a screen for people.
 
 6. If it costs too much, find where the tokens go.
   tracewalk stats INPUT --by agent,model --json
-  tracewalk tree INPUT --trace ID
+  tracewalk context INPUT --trace ID
+  context ranks what filled the prompts by its cost, and says where the cache was lost and what
+  a change would save. Its JSON lists every source, so read "advice" first.
 
 Ids may be cut short while they stay unique. --where takes filters such as agent:writer,
 tool:search, cost>0.01 and finish:length; a space between them means "and".

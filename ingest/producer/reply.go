@@ -67,6 +67,9 @@ func (s *replyScan) member(object *fastjson.Value, key string, v *fastjson.Value
 // reply. Either may be nil. MLflow 2 records the counts nowhere else.
 func ReplyUsage(reply *fastjson.Value) (usage, model *fastjson.Value) {
 	usage = cmp.Or(jsontree.First(reply, "usage", "usage_metadata", "usageMetadata"), reply.Get("llm_output", "token_usage"))
+	if generations := reply.GetArray("generations"); usage == nil && len(generations) == 1 {
+		usage = generations[0].Get("0", "message", "kwargs", "usage_metadata") // as in LangChain.js
+	}
 	model = cmp.Or(reply.Get("model"), reply.Get("llm_output", "model_name"), reply.Get("response_metadata", "model_name"))
 	return usage, model
 }

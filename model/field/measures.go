@@ -17,7 +17,8 @@ const (
 	PromptTime
 	GenerateTime
 	TimeToFirstToken
-	ContextWindow // the most tokens that the program would put in the call's context
+	CacheMissReason // the provider's own word for why a call did not find its prompt in the cache
+	ContextWindow   // the most tokens that the program would put in the call's context
 
 	ServiceTier // the first of BillingBits
 	Region
@@ -57,6 +58,9 @@ var measures = [MeasureCount]MeasureRow{
 			gen_ai.latency.time_to_first_token time_to_first_token_seconds ttft_s ttft_sec ttft_seconds first_token_s`},
 		{unit: time.Millisecond, keys: `time_to_first_token_ms ttft_ms first_token_ms ai.response.msToFirstChunk`},
 		{keys: `time_to_first_token ttft`},
+	}},
+	CacheMissReason: {Name: "cache_miss_reason", Title: "cache miss", Quantity: Word, usual: []string{"unavailable"}, spellings: []spelling{
+		{keys: `tracewalk.cache_miss_reason diagnostics.cache_miss_reason.type cache_miss_reason.type`},
 	}},
 	ContextWindow: {Name: "context_window", Title: "context window", Quantity: Count, OwnPlace: true, spellings: []spelling{
 		{keys: `tracewalk.context_window`},

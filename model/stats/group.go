@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
@@ -23,6 +24,14 @@ type Group struct {
 	Measures []MeasureSummary
 	// HostedCost is what the local calls would cost at Assumptions.Hosted.
 	HostedCost float64
+	// Added is the tokens that the group's tools put into contexts. CarriedCost is what later calls
+	// paid to be sent them, and so is part of those calls' Cost. Both need Stats.HasAdditions.
+	Added       int64
+	CarriedCost float64
+	// AddedEstimates is the part of Added that is estimated.
+	AddedEstimates int64
+	// CarriedUnpriced says that CarriedCost leaves out calls that have no price.
+	CarriedUnpriced bool
 	// Dropped marks the group that stands for traces which a live store has let go.
 	Dropped bool
 
@@ -71,6 +80,16 @@ func (g *Group) isStep() bool {
 	return g.Calls == 0 && len(g.Values) > 0 && g.Values[len(g.Values)-1].Text != ""
 }
 
+// addAddition adds what one of the group's tools put into a context.
+func (g *Group) addAddition(a contexts.Addition) {
+	g.Added += a.Tokens
+	g.CarriedCost += a.Cost
+	g.CarriedUnpriced = g.CarriedUnpriced || a.Unpriced
+	if a.Estimated {
+		g.AddedEstimates += a.Tokens
+	}
+}
+
 // addSums adds the sums of other. Percentiles and Measures need the samples, so it leaves them out.
 func (g *Group) addSums(other *Group) {
 	g.Add(&other.Totals)
@@ -78,6 +97,10 @@ func (g *Group) addSums(other *Group) {
 	g.PromptSeconds += other.PromptSeconds
 	g.GenerateSeconds += other.GenerateSeconds
 	g.HostedCost += other.HostedCost
+	g.Added += other.Added
+	g.AddedEstimates += other.AddedEstimates
+	g.CarriedCost += other.CarriedCost
+	g.CarriedUnpriced = g.CarriedUnpriced || other.CarriedUnpriced
 	g.timedOutput += other.timedOutput
 	g.writingSeconds += other.writingSeconds
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/memlimit"
 	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
@@ -21,6 +22,7 @@ type grouper struct {
 	columns   []*query.Column
 	hosted    model.Tariff
 	room      *groupRoom
+	additions map[model.Handle]contexts.Addition // nil unless tools are grouped
 
 	root     *prefix
 	children map[childByText]*prefix
@@ -87,6 +89,9 @@ func newGrouper(selection *query.Selection, columns []*query.Column, hosted mode
 func (g *grouper) add(number int, span model.Span) {
 	group := g.groupOf(number, span)
 	group.add(span, g.hosted)
+	if g.additions != nil {
+		group.addAddition(g.additions[span.Handle()])
+	}
 	switch {
 	case span.IsCall():
 		g.unpriced.AddUnpriced(span)

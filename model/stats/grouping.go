@@ -84,9 +84,10 @@ func (g Grouping) String() string {
 	return strings.Join(names, ",")
 }
 
-// ReadsDetails reports whether any key is an attribute, which means reading the input again.
+// ReadsDetails reports whether the input must be read again: for a key that is an attribute, or for
+// the lengths of tools' results.
 func (g Grouping) ReadsDetails() bool {
-	return slices.ContainsFunc(g.keys, func(key query.Token) bool { return query.LabelNamed(key.Text) == nil })
+	return g.Has("tool") || slices.ContainsFunc(g.keys, func(key query.Token) bool { return query.LabelNamed(key.Text) == nil })
 }
 
 // IsTime reports whether the ith key is a period of time, such as day.

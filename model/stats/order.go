@@ -57,6 +57,8 @@ func (s *Stats) Sort(by Order) {
 			largestFirst := cmp.Or(
 				cmp.Compare(figure(b), figure(a)),
 				cmp.Compare(b.Tokens(), a.Tokens()),
+				cmp.Compare(b.CarriedCost, a.CarriedCost),
+				cmp.Compare(b.Added, a.Added),
 				cmp.Compare(b.Spans, a.Spans),
 			)
 			if largestFirst != 0 {

@@ -1,12 +1,14 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/internal/percentile"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -26,6 +28,8 @@ type Stats struct {
 	// HasSteps reports whether some group has a value for its last key but no model
 	// call, as the group of a tool does.
 	HasSteps bool
+	// HasAdditions reports whether the groups say what their tools added to contexts. They do if tool is one of the keys.
+	HasAdditions bool
 	// Sessions describes the sessions by their ids. It is nil unless session is one of the keys.
 	Sessions map[string]model.Session
 	// UnpricedModels names the models of the calls without a price.
@@ -48,7 +52,17 @@ type Stats struct {
 func Summarise(ctx context.Context, selection *query.Selection, by Grouping, assumptions Assumptions) (*Stats, error) {
 	columns, unread := selection.Columns(ctx, by.Keys(), by.zone)
 	room := newGroupRoom()
-	grouped, err := groupSpans(ctx, selection, columns, assumptions.Hosted, room)
+	var additions map[model.Handle]contexts.Addition
+	if by.Has("tool") {
+		bill, err := contexts.ReadSessions(ctx, selection.Traces())
+		additions = bill.Additions()
+		unread = cmp.Or(unread, err)
+	}
+	grouped, err := groupSpans(ctx, selection, func() *grouper {
+		g := newGrouper(selection, columns, assumptions.Hosted, room)
+		g.additions = additions
+		return g
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -58,6 +72,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 		UnpricedModels: grouped.unpriced.Names(selection.Snapshot()),
 		Doubts:         selection.Doubts(),
 		Unread:         unread,
+		HasAdditions:   additions != nil,
 		TooMany:        room.err(),
 	}
 	s.addGroups(grouped.groups, selection.Parts())
@@ -83,10 +98,10 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 }
 
 // groupSpans groups the parts of a selection at the same time, and merges the results.
-func groupSpans(ctx context.Context, selection *query.Selection, columns []*query.Column, hosted model.Tariff, room *groupRoom) (*grouper, error) {
+func groupSpans(ctx context.Context, selection *query.Selection, newGrouper func() *grouper) (*grouper, error) {
 	groupers := make([]*grouper, selection.Parts())
 	err := selection.WalkParts(ctx, func(part int) query.Visitor {
-		groupers[part] = newGrouper(selection, columns, hosted, room)
+		groupers[part] = newGrouper()
 		return groupers[part].add
 	})
 	if err != nil {

@@ -178,7 +178,7 @@ func (w ContextWords) Advice(a contexts.Advice) termtext.Badge {
 	var text string
 	switch a.Kind {
 	case contexts.LargeResult:
-		text = "The " + w.mention(a.Source) + " was sent " + Count(a.Times) + " times, for " + price +
+		text = "The " + w.mention(a.Source) + " was sent " + times(a.Times) + ", for " + price +
 			". Cut it to a tenth" + saving + "."
 	case contexts.RepeatedResult:
 		text = "The " + w.mention(a.Source) + " came again unchanged " + times(a.Times) + " while it was still in the context" +
@@ -203,8 +203,11 @@ func (w ContextWords) mention(s *contexts.Source) string {
 }
 
 func times(count int) string {
-	if count == 1 {
+	switch count {
+	case 1:
 		return "once"
+	case 2:
+		return "twice"
 	}
 	return Count(count) + " times"
 }
@@ -226,10 +229,10 @@ func (w ContextWords) unusedTools(a contexts.Advice) string {
 }
 
 func cacheRemedy(a contexts.Advice) string {
-	if a.IsWritten {
-		return "It is written each time, so keep the start of the prompt the same"
+	if a.IsOff {
+		return "Turn on prompt caching for all of it"
 	}
-	return "Turn on prompt caching and keep the start of the prompt the same"
+	return "Keep the start of the prompt the same from call to call"
 }
 
 func lostCalls(a contexts.Advice) string {

@@ -93,5 +93,8 @@ func ShareNote(s *stats.Stats) string {
 	if s.Total.Latency.Count > 0 {
 		note += " Times are of a group's model calls, or of its spans if it has none."
 	}
+	if s.Total.Added > 0 {
+		note += " Added is what results put into contexts, and carried is the part of the calls' cost that went on sending them."
+	}
 	return note
 }

@@ -66,8 +66,11 @@ func prepareForText(b *reader.Batch) bool {
 func AnthropicMessage(s *reader.Builder, message *fastjson.Value) {
 	s.SetJSON(field.Model, message.Get("model"))
 	s.SetJSON(field.Finish, message.Get("stop_reason"))
+	s.Fact(cacheMissKey, message.Get("diagnostics", "cache_miss_reason", "type"))
 	AnthropicUsage(s, message.Get("usage"))
 }
+
+var cacheMissKey = field.CacheMissReason.Key()
 
 // AnthropicUsage gives a call its tokens and billing facts.
 func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {

@@ -28,8 +28,8 @@ type Advice struct {
 	Loss *Loss
 	// Tools are the raw names of the UnusedTools.
 	Tools []string
-	// IsWritten says of a NeverCached that the calls do write to the cache.
-	IsWritten bool
+	// IsOff says of a NeverCached that the model caches only when asked to, and the calls do not ask.
+	IsOff bool
 }
 
 // AdviceKind says what an Advice is about. Its value is its name in JSON.
@@ -130,14 +130,14 @@ func (r *replayer) lostCaches() []Advice {
 	c := r.context
 	var each []Advice
 	unknown := 0
-	isWritten := false
+	isOff := true
 	for _, loss := range c.Losses {
 		each = append(each, Advice{
 			Kind: LostCache, Span: loss.Span, Loss: loss, Times: 1, Input: loss.Tokens, Cost: loss.Cost, Saving: loss.Cost,
 		})
 		if loss.Cause == Unknown {
 			unknown++
-			isWritten = isWritten || loss.Span.Usage().CacheWrite > 0
+			isOff = isOff && loss.isCacheOff
 		}
 	}
 	advice := joinLosses(each)
@@ -145,7 +145,7 @@ func (r *replayer) lostCaches() []Advice {
 	for i := range advice {
 		if advice[i].Loss.Cause == Unknown && isNearlyEveryCall {
 			advice[i].Kind = NeverCached
-			advice[i].IsWritten = isWritten
+			advice[i].IsOff = isOff
 		}
 	}
 	return advice
@@ -157,7 +157,7 @@ func joinLosses(advice []Advice) (joined []Advice) {
 		kind                 AdviceKind
 		cause                Cause
 		part                 Kind
-		isDropped, isWritten bool
+		isDropped, isOff bool
 	}
 	places := map[subject]int{}
 	for _, a := range advice {
@@ -165,7 +165,7 @@ func joinLosses(advice []Advice) (joined []Advice) {
 			joined = append(joined, a)
 			continue
 		}
-		key := subject{a.Kind, a.Loss.Cause, a.Loss.Place.Part, a.Loss.Place.IsDropped, a.IsWritten}
+		key := subject{a.Kind, a.Loss.Cause, a.Loss.Place.Part, a.Loss.Place.IsDropped, a.IsOff}
 		if a.Loss.Place.IsDropped {
 			key.part = ""
 		}
@@ -184,7 +184,9 @@ func joinAdvice(b *Bill) []Advice {
 	for _, c := range b.Contexts {
 		all = append(all, c.Advice...)
 	}
-	joined := joinLosses(all)
+	joined := slices.DeleteFunc(joinLosses(all), func(a Advice) bool {
+		return a.Loss == nil && b.Share(a.Input, a.Cost) < noticeableShare
+	})
 	rank(joined, b.Spend)
 	return joined
 }

@@ -74,7 +74,9 @@ func (r *replayer) compact() {
 
 func (r *replayer) addSummary() {
 	if r.before.isCompacted {
-		r.add(holding{source: r.newSource(Summary, "", r.step.span), tokens: r.room()})
+		summary := r.newSource(Summary, "", r.step.span)
+		summary.Estimated = true // what the program attaches again is in it too
+		r.add(holding{source: summary, tokens: r.room()})
 	} else {
 		r.addOther(Remainder, r.room())
 	}

@@ -18,6 +18,11 @@ type Group struct {
 	Estimated bool
 }
 
+type groupKey struct {
+	kind Kind
+	name string
+}
+
 // Groups sums the context's sources by kind and name, the costliest first. It takes time in
 // proportion to their number.
 func (c *Context) Groups() []Group { return groupsOf(c.Spend, c) }
@@ -26,17 +31,13 @@ func (c *Context) Groups() []Group { return groupsOf(c.Spend, c) }
 func (b *Bill) Groups() []Group { return groupsOf(b.Spend, b.Contexts...) }
 
 func groupsOf(whole Spend, all ...*Context) (groups []Group) {
-	type key struct {
-		kind Kind
-		name string
-	}
-	places := map[key]int{}
+	places := map[groupKey]int{}
 	for _, c := range all {
 		for _, s := range c.Sources {
-			i, isKnown := places[key{s.Kind, s.Name}]
+			i, isKnown := places[groupKey{s.Kind, s.Name}]
 			if !isKnown {
 				i = len(groups)
-				places[key{s.Kind, s.Name}] = i
+				places[groupKey{s.Kind, s.Name}] = i
 				groups = append(groups, Group{Kind: s.Kind, Name: s.Name})
 			}
 			groups[i].Sources = append(groups[i].Sources, s)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -22,6 +23,8 @@ type Loss struct {
 	Idle time.Duration
 	// Place is where the prefix changed, as far as that is known.
 	Place Place
+
+	isCacheOff bool // as in Advice.IsOff
 }
 
 // Cause is why a cache was lost. Its value is its name in JSON.
@@ -95,6 +98,7 @@ func (r *replayer) findLoss(changed change, price *pricing) *Loss {
 		return nil
 	}
 	loss := &Loss{Span: s.span, Call: r.number, Tokens: lost, Cost: price.aboveCached(read, changed.kept)}
+	loss.isCacheOff = price.CacheWrite > price.Input && s.usage.CacheWrite == 0
 	loss.Idle = timeBetween(r.before.span, s.span)
 	loss.Cause, loss.Place = r.causeOf(changed, loss.Idle)
 	return loss
@@ -122,10 +126,31 @@ func (r *replayer) smallestLoss() int64 {
 	return shortestCached
 }
 
+// loggedCauses has the reasons in Anthropic's cache diagnostics that name a cause.
+var loggedCauses = map[string]struct {
+	cause Cause
+	part  Kind
+}{
+	"model_changed":    {cause: ModelChanged},
+	"system_changed":   {PrefixChanged, System},
+	"tools_changed":    {PrefixChanged, Tools},
+	"messages_changed": {cause: PrefixChanged},
+}
+
+func (s *step) missReason() string {
+	return s.span.Trace().Snapshot().Symbols().Text(s.span.Measures()[field.CacheMissReason].Word())
+}
+
 func (r *replayer) causeOf(changed change, idle time.Duration) (Cause, Place) {
 	place, hasChanged := r.firstChange(changed.byPrompts)
+	logged, isLogged := loggedCauses[r.step.missReason()]
+	if isLogged && logged.cause == PrefixChanged && hasChanged && (logged.part == "" || logged.part == place.Part) {
+		return PrefixChanged, place
+	}
 	isAtStart := place.Part == System || place.Part == Tools
 	switch {
+	case isLogged:
+		return logged.cause, Place{Part: logged.part}
 	case !r.before.sameModel(r.step):
 		return ModelChanged, Place{}
 	case isAtStart:
@@ -134,10 +159,17 @@ func (r *replayer) causeOf(changed change, idle time.Duration) (Cause, Place) {
 		return Expired, Place{}
 	case hasChanged:
 		return PrefixChanged, place
-	case changed.kept < r.before.input():
+	case changed.kept < r.before.input() && r.readsOpening():
 		return PrefixChanged, Place{IsDropped: true}
 	}
 	return Unknown, Place{}
+}
+
+// readsOpening reports whether the current call read all that a change in its history would spare.
+// A cache that must be written to may hold only whole prompts.
+func (r *replayer) readsOpening() bool {
+	usage := r.step.usage
+	return usage.CacheWrite > 0 || r.chain[0].input()-int64(usage.CacheRead) < r.smallestLoss()
 }
 
 // firstChange compares the current prompt with the one before. Unless both are whole, it

@@ -41,7 +41,7 @@ func pricingOf(call model.Span, usage record.Usage) pricing {
 	switch {
 	case call.PriceSource() == model.PriceReported:
 		paid = call.Cost() * listed / (listed + float64(usage.Output)*p.Output/million)
-	case call.Measures() != record.Measures{}: // such as audio, which has rates of its own
+	case call.Charge().Billing != nil: // such as audio, which has rates of its own
 		paid = 0
 		for _, term := range call.Working().Terms {
 			if !term.Output {

@@ -35,6 +35,11 @@ func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
 	return newBill(found), cmp.Or(ctx.Err(), firstErr)
 }
 
+// ReadSessions is Read for some traces and all the other turns of their sessions.
+func ReadSessions(ctx context.Context, traces []model.Trace) (*Bill, error) {
+	return Read(ctx, slices.Concat(conversation.Sessions(traces)...))
+}
+
 // FromCounts is Read with no I/O. It lacks what only text can tell.
 func FromCounts(traces []model.Trace) *Bill {
 	return newBill(replayAll(listSessions(conversation.Sessions(traces), keysOf(traces))))
@@ -56,14 +61,18 @@ func listSessions(groups [][]model.Trace, wanted map[model.TraceKey]bool) []*ses
 
 func replayAll(sessions []*session) []*Context {
 	found := make([][]*Context, len(sessions))
-	inParallel(len(sessions), func(i int) {
-		for _, chain := range link(sessions[i].steps) {
-			if c := replay(chain, sessions[i].said); c.Calls > 0 {
-				found[i] = append(found[i], c)
-			}
-		}
-	})
+	inParallel(len(sessions), func(i int) { found[i] = sessions[i].contexts() })
 	return slices.Concat(found...)
+}
+
+// contexts returns those that have a call that was asked for.
+func (s *session) contexts() (found []*Context) {
+	for _, chain := range link(s.steps) {
+		if c := replay(chain, s.said); c.Calls > 0 {
+			found = append(found, c)
+		}
+	}
+	return found
 }
 
 func inParallel(count int, work func(i int)) {

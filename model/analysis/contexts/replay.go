@@ -101,7 +101,7 @@ func (r *replayer) record(changed change) {
 	}
 	if s.input() >= c.Peak {
 		c.Peak = s.input()
-		c.Window = windowOf(s, &price)
+		c.Window = windowOf(s)
 	}
 	call := Call{Span: s.span, Number: r.number, Cut: changed.cut, Loss: r.findLoss(changed, &price)}
 	c.Series = append(c.Series, call)
@@ -111,8 +111,8 @@ func (r *replayer) record(changed change) {
 }
 
 // windowOf is the most that a call's model takes. A window that the call exceeds is not the one that it had.
-func windowOf(s *step, price *pricing) int64 {
-	window := int64(price.ContextWindow)
+func windowOf(s *step) int64 {
+	window := int64(s.span.ContextWindow())
 	if window < s.input() {
 		return 0
 	}
