@@ -154,9 +154,9 @@ func (r *replayer) lostCaches() []Advice {
 // joinLosses makes one advice of those on the cache that would say the same.
 func joinLosses(advice []Advice) (joined []Advice) {
 	type subject struct {
-		kind                 AdviceKind
-		cause                Cause
-		part                 Kind
+		kind             AdviceKind
+		cause            Cause
+		part             Kind
 		isDropped, isOff bool
 	}
 	places := map[subject]int{}
