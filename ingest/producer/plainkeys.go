@@ -1,6 +1,8 @@
 package producer
 
 import (
+	"strings"
+
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
@@ -19,8 +21,11 @@ func (c *plainKeyClues) add(r Reader, handling field.Handling, key, value string
 		c.uncachedInput = r.Symbol(key)
 	case field.ShortCacheWrite:
 		c.shortCacheWrite = r.Symbol(key)
-	default:
-		c.bareTotal, _ = scalar.Count(value)
+	case field.BareTotal:
+		// Inside an object such as "stats" it may be a total of anything.
+		if !strings.Contains(key, ".") {
+			c.bareTotal, _ = scalar.Count(value)
+		}
 	}
 }
 

@@ -33,12 +33,16 @@ func spansIn(b *reader.Batch, member reader.Member) (spans []*fastjson.Value, on
 			return list, true
 		}
 	case "calls", "turns", "events", "requests", "results", "iterations":
-		// These may list anything, so only the items that spent tokens or failed are taken.
-		spans = slices.DeleteFunc(slices.Clone(list), func(item *fastjson.Value) bool {
-			return !hasCounts("", item, maxCountsDepth) && !readApart(b, item).Flags.Has(record.Failed)
-		})
+		spans = callsAmong(b, list)
 	}
 	return spans, len(spans) == len(list)
+}
+
+// callsAmong returns the items that spent tokens or failed, of a list that may hold anything.
+func callsAmong(b *reader.Batch, list []*fastjson.Value) []*fastjson.Value {
+	return slices.DeleteFunc(slices.Clone(list), func(item *fastjson.Value) bool {
+		return !hasCounts("", item, maxCountsDepth) && !readApart(b, item).Flags.Has(record.Failed)
+	})
 }
 
 // readApart returns what the keys of an item say, without making a draft of it.

@@ -36,16 +36,15 @@ func mayHoldCalls(b *reader.Batch, s *reader.Builder, member reader.Member) bool
 type nestedCalls struct {
 	key    *reader.Key
 	isList bool
-	items  []*fastjson.Value
-	usage  record.Usage // their input and output together
+	items  []*fastjson.Value // those with no counts too
+	usage  record.Usage      // their input and output together
 }
 
 func callsIn(b *reader.Batch, member reader.Member) nestedCalls {
-	calls := nestedCalls{key: member.Key, isList: member.Value.Type() == fastjson.TypeArray}
-	for _, item := range itemsOf(member.Value) {
+	calls := nestedCalls{key: member.Key, isList: member.Value.Type() == fastjson.TypeArray, items: itemsOf(member.Value)}
+	for _, item := range calls.items {
 		if hasCounts("", item, maxCountsDepth) {
 			usage := readApart(b, item).Usage
-			calls.items = append(calls.items, item)
 			calls.usage.Input += usage.Input
 			calls.usage.Output += usage.Output
 		}
@@ -75,7 +74,7 @@ func takeNestedCalls(b *reader.Batch, s *reader.Builder, object *fastjson.Value,
 		case !calls.addUpTo(s):
 			others = append(others, calls)
 		case calls.isList:
-			return calls.items
+			return callsAmong(b, calls.items)
 		}
 	}
 	// A document with no id and no time may be a report on calls that are logged elsewhere.
@@ -84,7 +83,7 @@ func takeNestedCalls(b *reader.Batch, s *reader.Builder, object *fastjson.Value,
 	var items []*fastjson.Value
 	for _, calls := range others {
 		if isLogRecord && !s.HasUsage() && !mayOverlap {
-			items = append(items, calls.items...)
+			items = append(items, callsAmong(b, calls.items)...)
 		} else {
 			b.DoubtUnreadCalls(calls.key)
 		}

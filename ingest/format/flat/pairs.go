@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
@@ -17,7 +18,7 @@ import (
 //	2026-09-15T14:03:22Z ERROR finish_reason=content_filter query_hash=a3f9
 var Pairs = jsontext.LineFormat{Match: hasPairs, Decode: decodePairs}
 
-// hasPairs reports whether a line begins with a date, and has a key=value pair or a Python dict.
+// hasPairs reports whether a line begins with a date, and has a key=value pair or a Python dict with counts.
 func hasPairs(line []byte) bool {
 	line = bytes.TrimLeft(line, "[")
 	for _, key := range []string{"time=", "ts=", "timestamp="} {
@@ -29,8 +30,13 @@ func hasPairs(line []byte) bool {
 	}
 	// A line that only introduces a JSON record is left to the JSON formats.
 	beforeJSON, object, _ := bytes.Cut(line, []byte("{"))
-	isDict := bytes.HasPrefix(object, []byte("'"))
-	return isDict || bytes.IndexByte(beforeJSON, '=') >= 0
+	return isDictWithCounts(bytestring.View(object)) || bytes.IndexByte(beforeJSON, '=') >= 0
+}
+
+// isDictWithCounts reports whether what follows a "{" is a Python dict that mentions tokens.
+// Programs log any other for reasons that have nothing to do with traces.
+func isDictWithCounts(members string) bool {
+	return strings.HasPrefix(members, "'") && strings.Contains(members, "tokens'")
 }
 
 // startsWithDate is a quick test for the likes of 2026-09-15 or 2026/09/15, with room for a time.
@@ -48,13 +54,7 @@ func decodePairs(b *reader.Batch, line []byte) {
 	text := strings.TrimSpace(bytestring.View(line))
 	stamp, rest := leadingTime(text)
 	s.Attribute(s.Key("time"), reader.Text(stamp))
-	if start := strings.Index(rest, "{'"); start >= 0 {
-		end := strings.LastIndexByte(rest, '}') + 1
-		if dict := b.ParseObject(rest[start:max(start, end)]); dict != nil {
-			s.Attributes("", dict)
-			rest = strings.TrimSpace(rest[:start] + rest[end:])
-		}
-	}
+	rest = readDict(b, s, rest)
 	var message []string // the words that are no pair
 	for rest != "" {
 		var key, value string
@@ -71,6 +71,22 @@ func decodePairs(b *reader.Batch, line []byte) {
 	s.Attribute(s.Key("message"), reader.Text(strings.Join(message, " ")))
 	s.Set(field.Level, reader.Text("info")) // it is a log line whether or not it names a level
 	finish(b, s, func() record.Key { return record.KeyOf(text) }, false)
+}
+
+// readDict gives the members of a dict with counts, if the text has one, and returns the rest of the text.
+func readDict(b *reader.Batch, s *reader.Builder, text string) string {
+	before, members, _ := strings.Cut(text, "{")
+	if !isDictWithCounts(members) {
+		return text
+	}
+	end := strings.LastIndexByte(members, '}') + 1
+	dict := b.ParseObject("{" + members[:end])
+	if dict == nil {
+		return text
+	}
+	s.Attributes("", dict)
+	responses.Fill(b, s, dict)
+	return strings.TrimSpace(before + members[end:])
 }
 
 // leadingTime splits off a date, and a time of day after a space, in brackets or not.
