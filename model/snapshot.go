@@ -10,7 +10,8 @@ import (
 
 // Snapshot is a store at one moment. It is safe for concurrent use.
 type Snapshot struct {
-	view
+	view // reads the stored records as they were at that moment
+
 	options     Options
 	tariffs     *tariffCache
 	trees       []*tree                 // those with spans, in order of arrival
