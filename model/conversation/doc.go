@@ -19,4 +19,5 @@
 //   - history.go and thread.go tell the new messages of a prompt from those that were
 //     sent before, and system.go tells a new system prompt from a slight change to an old one.
 //   - origin.go follows a phrase, and difference.go compares two conversations.
+//   - question.go picks out what a list or a tree shows: the question, and the tools' runs.
 package conversation

@@ -38,6 +38,8 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 		if v.following {
 			v.goTo(v.listing.Newest)
 		}
+	case key.Matches(msg, keys.Content):
+		v.toggleContent()
 	case key.Matches(msg, keys.Diff) && v.current().IsHeading():
 		v.env.Say("d compares two traces: move to one of this session's turns.")
 	case key.Matches(msg, keys.Diff):
@@ -102,7 +104,7 @@ func (v *View) Hints() []key.Binding {
 		return hints
 	}
 	hints = append(hints, keys.Open, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.Costliest, "costliest"),
-		keys.Filter, keys.Sort, keys.Hint(keys.Diff, "diff"))
+		keys.Filter, keys.Hint(keys.Content, "questions"), keys.Sort, keys.Hint(keys.Diff, "diff"))
 	if len(v.listing.OfSession) > 0 {
 		hints = append(hints, keys.Hint(keys.Fold, "fold"), keys.FoldAll)
 	}

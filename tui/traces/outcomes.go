@@ -2,6 +2,7 @@ package traces
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
@@ -9,7 +10,8 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-const outcomesKept = 2000
+// tracesRemembered bounds the outcomes and the questions that are kept.
+const tracesRemembered = 2000
 
 // outcome is what the analysis of a trace adds to its row.
 type outcome struct {
@@ -28,13 +30,7 @@ func (v *View) analyseRowsOnScreen() {
 	if shared := v.env.Analysed; shared != nil && !shared.NeedsDetails() && shared.Trace().Same(v.current().Trace) {
 		v.addOutcome(shared)
 	}
-	end := min(v.cursor.Top+v.heights().list, len(v.rows))
-	var traces []model.Trace
-	for _, index := range v.rows[v.cursor.Top:end] {
-		if entry := v.listing.Entries[index]; !entry.IsHeading() && !v.hasOutcome(entry.Trace) {
-			traces = append(traces, entry.Trace)
-		}
-	}
+	traces := slices.DeleteFunc(v.tracesOnScreen(), v.hasOutcome)
 	if len(traces) == 0 || v.analysing.Busy() {
 		return
 	}
@@ -45,7 +41,7 @@ func (v *View) analyseRowsOnScreen() {
 }
 
 func (v *View) receiveAnalyses(analyses []*analysis.Analysis) {
-	if len(v.outcomes) > outcomesKept {
+	if len(v.outcomes) > tracesRemembered {
 		clear(v.outcomes)
 	}
 	for _, a := range analyses {

@@ -69,7 +69,7 @@ func (v *View) totalsLine() string {
 	totals := v.listing.Totals
 	parts := []string{t.Strong.Render(wording.Plural(totals.Traces, "trace"))}
 	if v.listing.Filter != nil {
-		parts = append(parts, t.Accent.Render(view.MatchSummary(v.listing.Selection, v.env.Privacy.Content)))
+		parts = append(parts, t.Accent.Render(view.MatchSummary(v.listing.Selection, v.env.ShowsAllContent())))
 	}
 	if totals.Calls > 0 {
 		parts = append(parts, wording.Plural(totals.Calls, "call"), wording.Flow(totals), t.Cost.Render(wording.Cost(totals)))
@@ -88,6 +88,9 @@ func (v *View) totalsLine() string {
 func (v *View) heading(widths columnWidths) string {
 	t := v.env.Theme
 	nameTitle := []string{"name"}
+	if v.env.ShowsAllContent() {
+		nameTitle = []string{"question"}
+	}
 	if v.search != nil {
 		nameTitle = append(nameTitle, t.Accent.Render("searching…"))
 	}

@@ -24,6 +24,7 @@ type columnWidths struct {
 
 // columnWidths admits the columns that fit, and then spends what is left on the seconds
 // of the start, more badges, a bar of the cost, longer names and the verdict, in that order.
+// Questions get half of the line before any column.
 func (v *View) columnWidths() columnWidths {
 	const (
 		minName      = 20
@@ -36,8 +37,12 @@ func (v *View) columnWidths() columnWidths {
 	if v.newestEnd() == 0 {
 		startWidth = 0
 	}
+	nameWidth := minName
+	if v.env.ShowsAllContent() {
+		nameWidth = max(v.env.Width/2, minName)
+	}
 	var w columnWidths
-	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-minName,
+	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-nameWidth,
 		view.Want{Width: 11, Into: &w.cost},
 		view.Want{Width: 7, Into: &w.badges},
 		view.Want{Width: startWidth, Into: &w.start},
@@ -53,10 +58,10 @@ func (v *View) columnWidths() columnWidths {
 		w.bar = barWidth
 		room -= moreBadges + barWidth
 	}
-	w.name = minName + room
+	w.name = nameWidth + room
 	if room > maxName {
-		w.name = min(minName+room/3, maxName)
-		w.verdict = minName + room - w.name
+		w.name = max(min(minName+room/3, maxName), nameWidth)
+		w.verdict = nameWidth + room - w.name
 	}
 	return w
 }
@@ -155,7 +160,8 @@ func (v *View) sessionLabel(heading *listing.Entry, width int) string {
 	return foldMark + t.Strong.Render(termtext.Clip(name, width/2)) + t.Muted.Render(gap+about)
 }
 
-// traceLabel is a trace's title, or else its root's name and, where there is room, its id.
+// traceLabel is a trace's question if that shows. Otherwise it is the title, or else the
+// root's name and, where there is room, the trace's id.
 func (v *View) traceLabel(index, width int) string {
 	const (
 		idWidth       = 9
@@ -166,6 +172,9 @@ func (v *View) traceLabel(index, width int) string {
 	label := t.Faint.Render(v.guide(index))
 	if v.env.Marked == trace.Key() {
 		label += t.Accent.Render("◆ ")
+	}
+	if asked := v.questionOf(trace); asked != "" {
+		return label + termtext.Truncate(asked, width)
 	}
 	root := trace.Root()
 	if root.IsPlaceholder() && root.HasChildren() {

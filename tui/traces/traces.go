@@ -3,8 +3,8 @@
 //
 // The model builds the list, a listing.Listing of entries, off the UI thread. A row is
 // an entry that no fold hides. This file keeps the rows and the cursor in step with the
-// listing. outcomes.go analyses the traces on screen, keys.go and jump.go take the
-// user's input, and render.go and row.go draw.
+// listing. outcomes.go analyses the traces on screen, and questions.go reads what they
+// were asked. keys.go and jump.go take the user's input, and render.go and row.go draw.
 package traces
 
 import (
@@ -44,11 +44,20 @@ type View struct {
 
 	outcomes  map[model.TraceKey]outcome // of traces that have been on screen
 	analysing view.Task[[]*analysis.Analysis]
+
+	questions        map[model.TraceKey]question // of those whose content has shown
+	readingQuestions view.Task[[]question]
+	seekingContent   view.Task[bool]
 }
 
 // New returns the Traces view.
 func New(env *view.Env) *View {
-	return &View{env: env, foldExceptions: map[record.Symbol]bool{}, outcomes: map[model.TraceKey]outcome{}}
+	return &View{
+		env:            env,
+		foldExceptions: map[record.Symbol]bool{},
+		outcomes:       map[model.TraceKey]outcome{},
+		questions:      map[model.TraceKey]question{},
+	}
 }
 
 // Refresh implements view.View.
@@ -166,4 +175,15 @@ func (v *View) sync() {
 	v.published = v.current().Trace.Key()
 	v.env.Trace = v.published
 	v.analyseRowsOnScreen()
+	v.readQuestionsOnScreen()
+}
+
+func (v *View) tracesOnScreen() (traces []model.Trace) {
+	end := min(v.cursor.Top+v.heights().list, len(v.rows))
+	for _, index := range v.rows[v.cursor.Top:end] {
+		if entry := v.listing.Entries[index]; !entry.IsHeading() {
+			traces = append(traces, entry.Trace)
+		}
+	}
+	return traces
 }

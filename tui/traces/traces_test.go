@@ -96,3 +96,19 @@ func TestANarrowViewKeepsTheCostLongest(t *testing.T) {
 	d.Env.Width = 36
 	d.Refresh().On("$0.0003").Lacks("in→out", "start")
 }
+
+func TestContentShowsEachQuestion(t *testing.T) {
+	chat := call("chat", 1, 100)
+	chat.Attributes = []string{"gen_ai.input.messages", `[{"role":"system","content":"Be brief."},{"role":"user","content":"Hello"},
+		{"role":"assistant","content":"Hi."},{"role":"user","content":"Where is\nmy \u001border?"}]`}
+	root := span{Trace: "rag", ID: "root", Name: "rag", Start: 2 * time.Second, Attributes: []string{"input.value", `{"question":"Can I return it?"}`}}
+	templated := call("rag", 2, 100)
+	templated.Parent = "root"
+	templated.Attributes = []string{"prompt", "Use these documents to answer."}
+
+	d := open(t, modeltest.Snapshot(chat, root, templated, call("silent", 3, 100))).Lacks("Where is", "return it")
+	d.Press("c").Shows("question", "Where is my ", "order?", "Can I return it?", "silent").Lacks("Hello", "documents", "\x1b")
+	d.Press("c").Lacks("Where is", "return it")
+	d.Env.ToggleContent(d.Env.Trace) // as Tree does
+	d.Refresh().Shows("Where is").Lacks("return it")
+}

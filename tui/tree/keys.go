@@ -6,10 +6,8 @@ import (
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
-	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
-	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/diff"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -107,7 +105,8 @@ func (v *View) commandKey(msg tea.KeyPressMsg) bool {
 			v.open(request{findTrace: newestTrace, findSpan: newestSpan})
 		}
 	case key.Matches(msg, keys.Content):
-		v.toggleContent()
+		v.env.ToggleContent(v.shown.key())
+		view.SayIfNoContent(v.env, &v.seekingContent, v.shown.trace)
 	case key.Matches(msg, keys.Copy):
 		v.copyNote()
 	case key.Matches(msg, keys.Note):
@@ -134,21 +133,6 @@ func (v *View) back() bool {
 		return false
 	}
 	return true
-}
-
-func (v *View) toggleContent() {
-	trace := v.shown.currentSpan().Trace()
-	if v.env.Privacy.Content {
-		v.env.Say("Content shows everywhere, because of --content.")
-	} else {
-		v.revealed[trace.Key()] = !v.revealed[trace.Key()]
-	}
-	lacksContent := func(ctx context.Context) bool { return conversation.LacksContent(ctx, trace) }
-	v.seekingContent.Start(v.env, lacksContent, func(lacks bool) {
-		if lacks {
-			v.env.Say(wording.NoContent)
-		}
-	})
 }
 
 // noteWriter returns the work of writing a Markdown note on the cursor's span. A note is

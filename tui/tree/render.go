@@ -57,7 +57,7 @@ func (v *View) sizes() sizes {
 
 // wantedPaneHeight is the height of a pane below the tree. It is taller while it is being read.
 func (v *View) wantedPaneHeight() int {
-	revealed := v.shown != nil && v.revealed[v.shown.key()]
+	revealed := v.shown != nil && v.env.IsRevealed(v.shown.key())
 	if revealed || v.focus != onTree {
 		return v.env.Height * 3 / 5
 	}
@@ -160,6 +160,5 @@ func (v *View) searchStatus() string {
 	case len(v.shown.matches) == 0 && v.env.Snapshot.Len() > 1:
 		return "no match here: n and N look on"
 	}
-	contentShows := v.env.Privacy.Content || v.revealed[v.shown.key()]
-	return view.MatchSummary(v.shown.selection, contentShows)
+	return view.MatchSummary(v.shown.selection, v.env.ShowsContent(v.shown.key()))
 }

@@ -52,9 +52,8 @@ type View struct {
 
 	order     order // as last asked for
 	focus     focus
-	userActed bool                    // so the cursor no longer returns to the root as the input loads
-	following bool                    // the cursor goes to each newest span
-	revealed  map[model.TraceKey]bool // traces whose content shows
+	userActed bool // so the cursor no longer returns to the root as the input loads
+	following bool // the cursor goes to each newest span
 
 	jumps        []place // where jumps began, the latest last
 	costRank     int     // of the call that $ last went to
@@ -70,7 +69,7 @@ type View struct {
 
 // New returns the Tree view.
 func New(env *view.Env) *View {
-	return &View{env: env, pane: detail.New(env), revealed: map[model.TraceKey]bool{}}
+	return &View{env: env, pane: detail.New(env)}
 }
 
 // OpenID shows the trace that an id, or the start of one, names. If it is a span's id,
@@ -142,7 +141,7 @@ func (v *View) sync() {
 		shown.height = sizes.rows
 		shown.cursor.MoveTo(shown.cursor.Row, len(shown.rows), shown.height)
 	}
-	subject := detail.Subject{Span: shown.currentSpan(), Analysis: shown.analysis, Revealed: v.revealed[shown.key()]}
+	subject := detail.Subject{Span: shown.currentSpan(), Analysis: shown.analysis, Revealed: v.env.IsRevealed(shown.key())}
 	if cursor := shown.current(); shown.isOnPath(cursor) && cursor != shown.pathStart {
 		subject.From = shown.span(shown.pathStart)
 	}

@@ -30,6 +30,7 @@ type Env struct {
 	Recall   query.FilterCache
 	Analysed *analysis.Analysis // of a chosen trace; may be nil
 
+	revealed revealed
 	requests []Request
 	jobs     []Job
 }
