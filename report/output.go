@@ -21,6 +21,8 @@ type Output struct {
 	Privacy privacy.Policy
 	// MaxChars is how much of each message is shown, where content is.
 	MaxChars MaxChars
+	// AllSpans keeps the spans that only pass work on, in a tree that is mostly such spans.
+	AllSpans bool
 }
 
 // Form is the shape of a command's output. To add one, name it here and give it a row below.

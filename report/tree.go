@@ -19,6 +19,7 @@ func Tree(out Output, selection *query.Selection, set analysis.Set) error {
 	return out.write(&treeReport{
 		Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},
 		speaker: newSpeaker(out.Privacy, out.MaxChars, nil), search: newSearch(selection, out.Privacy),
+		mayHide: !out.AllSpans && !selection.Filtered() && (out.Privacy.Content || !out.Privacy.Reveals()),
 	})
 }
 
@@ -29,6 +30,8 @@ type treeReport struct {
 	watch     model.Watch
 	speaker   speaker
 	search    search
+	// mayHide allows a tree of steps. A filter or --keep asks for particular spans, and so rules that out.
+	mayHide bool
 }
 
 func (t *treeReport) Compose(p *document.Page) {
@@ -51,14 +54,18 @@ func (t *treeReport) addTrace(p *document.Page, i int) {
 	if i > 0 {
 		p.Add(document.Gap{})
 	}
+	tree := t.treeOf(p, a)
 	p.Add(
 		heading(2, termtext.Strong, wording.TraceLine(trace)),
 		document.Paragraph(wording.Verdict(a, t.watch)),
 		document.Gap{},
-		t.treeOf(p, a),
+		tree,
 		document.Gap{},
-		paragraph(termtext.Muted, wording.Spending(trace.Totals())),
 	)
+	if steps, ok := tree.Nodes.(*stepNodes); ok {
+		p.Add(paragraph(termtext.Muted, "Not shown: "+wording.PassingSpans(steps.hidden())+". --all-spans shows them."))
+	}
+	p.Add(paragraph(termtext.Muted, wording.Spending(trace.Totals())))
 }
 
 func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tree {
@@ -67,7 +74,7 @@ func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tre
 	if t.policy.Content {
 		nodes.said = readSaidBy(p, trace)
 	}
-	return document.Tree{
+	tree := document.Tree{
 		LabelTitle:   "Span",
 		OutcomeTitle: "Outcome",
 		Figures:      spanFigures,
@@ -75,6 +82,13 @@ func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tre
 		HasWaterfall: trace.End() > trace.Start(),
 		Nodes:        nodes,
 	}
+	if !t.mayHide {
+		return tree
+	}
+	if steps := a.Steps(); steps.AreBuried() {
+		tree.Nodes = newStepNodes(nodes, steps)
+	}
+	return tree
 }
 
 // detail reads a span's details. The tree goes on without those that cannot be read.
@@ -118,6 +132,10 @@ func (n *spanNodes) HasLaterSibling(position int) bool {
 	parent, hasParent := span.Parent()
 	next, ok := n.matches.NextShown(span.SubtreeEnd() - 1)
 	return hasParent && ok && next < parent.SubtreeEnd()
+}
+
+func (n *spanNodes) Sign(position int) string {
+	return wording.StepSign(analysis.StepKind(n.trace.Span(position)))
 }
 
 func (n *spanNodes) Label(position, width int) string {

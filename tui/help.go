@@ -43,6 +43,7 @@ func helpLine(style theme.Style, label, words string) string {
 func signsHelp(t *theme.Theme) []string {
 	return []string{
 		t.Strong.Render("Signs"),
+		helpLine(t.Text, wording.SignCall+" "+wording.SignTool+" "+wording.SignRetrieval, "a call, a tool, a retrieval"),
 		helpLine(t.Error, wording.SignError, "failed"),
 		helpLine(t.Warning, wording.SignTruncated, "cut off at the token limit"),
 		helpLine(t.Warning, wording.SignFiltered, "stopped by a content filter"),

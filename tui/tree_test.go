@@ -217,7 +217,7 @@ func TestKeysWaitForTheWorkTheyDependOn(t *testing.T) {
 
 func TestContentShowsWithoutScrolling(t *testing.T) {
 	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24)
-	s.press("e e").lacks("│ You are").press("c").inOrder("cost ", "time ", "system", "│ You are")
+	s.press("e e").lacks("│ I am sorry").press("c").inOrder("─ span ", "✂ Answer cut off", "assistant", "│ I am sorry")
 }
 
 func TestContentOpensAtThePhraseThatWasSought(t *testing.T) {

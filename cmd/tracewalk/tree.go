@@ -16,6 +16,8 @@ func newTreeCommand(o *options) *cobra.Command {
 		Long: `Print each trace's spans, with their tokens, cost and time.
 
 A row sums all below it. Solid bars are the critical path, and shaded ones ran beside it.
+✦ is a call, ⚙ a tool and ≡ a retrieval. A tree that is mostly spans that only pass work
+on is shown without them, and says so. JSON and CSV always have every span.
 With --where, --since or --until, the spans above a match are kept.
 --content shows each message once, at the span where it first appeared, cut as in read.`,
 		Example: `  tracewalk tree trace.jsonl
@@ -25,6 +27,7 @@ With --where, --since or --until, the spans above a match are kept.
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runTree(cmd, inputs, &s) },
 	}
 	s.addFlags(cmd)
+	cmd.Flags().Bool("all-spans", false, "also show the spans that only pass work on")
 	addMaxCharsFlag(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown)
 	return cmd
@@ -32,6 +35,7 @@ With --where, --since or --until, the spans above a match are kept.
 
 func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) error {
 	out := o.output(cmd)
+	out.AllSpans, _ = cmd.Flags().GetBool("all-spans") // false for the commands that lack the flag
 	showsFindings := out.Form.Row().ForPeople
 	selection, _, err := o.loadSelection(cmd, inputs, s, showsFindings || out.Privacy.Reveals())
 	if err != nil {

@@ -36,6 +36,8 @@ type Nodes interface {
 	// IsContext marks a node that is there only for the sake of those below it.
 	IsContext(position int) bool
 
+	// Sign is one cell that marks a node as one of those that matter most, or "".
+	Sign(position int) string
 	// Label names the node in at most width cells.
 	Label(position, width int) string
 	Outcome(position int) []termtext.Badge

@@ -53,7 +53,7 @@ type treeRows struct {
 
 type treeRow struct {
 	position, depth          int
-	label, outcome           string // the label is at its widest
+	sign, label, outcome     string // the label is at its widest
 	labelWidth, outcomeWidth int
 }
 
@@ -70,7 +70,7 @@ func (t *treeDrawer) withRows(r document.Range, use func(*treeRows)) {
 		outcome := t.Badges(t.Nodes.Outcome(position))
 		made.rows = append(made.rows, treeRow{
 			position: position, depth: t.Nodes.Depth(position),
-			label: label, labelWidth: termtext.Width(label),
+			sign: t.Nodes.Sign(position), label: label, labelWidth: termtext.Width(label),
 			outcome: outcome, outcomeWidth: termtext.Width(outcome),
 		})
 		made.figures = t.Nodes.AppendFigures(made.figures, position)
@@ -101,23 +101,33 @@ func (t *treeDrawer) writeRows(p *document.Page, rows *treeRows, open guides) {
 
 func (t *treeDrawer) appendLabel(line []byte, row *treeRow, open guides) []byte {
 	const narrowestLabel = 8
-	room := max(t.widths.label-indentWidth(row.depth), narrowestLabel)
+	room := max(t.widths.label-row.leadWidth(), narrowestLabel)
 	label := row.label
 	width := row.labelWidth
 	if width > room {
 		label = t.Nodes.Label(row.position, room)
 		width = termtext.Width(label)
 	}
+	tone := termtext.Plain
+	if row.sign != "" {
+		label = row.sign + " " + label
+		tone = termtext.Strong
+	}
 	if t.Nodes.IsContext(row.position) {
-		label = t.Paint(termtext.Muted, label)
+		tone = termtext.Muted
 	}
 	indent := open.draw(row.depth, "├ ", "└ ") + document.DepthMark(row.depth)
-	return appendAll(line, t.Paint(termtext.Muted, indent), label, termtext.Spaces(room-width))
+	return appendAll(line, t.Paint(termtext.Muted, indent), t.Paint(tone, label), termtext.Spaces(room-width))
 }
 
-// indentWidth is the cells before the label of a node at some depth.
-func indentWidth(depth int) int {
-	return levelWidth*min(depth, document.MaxIndent) + len(document.DepthMark(depth))
+// leadWidth is the cells before a row's label: its indent and its sign.
+func (row *treeRow) leadWidth() int {
+	const signWidth = 2
+	width := levelWidth*min(row.depth, document.MaxIndent) + len(document.DepthMark(row.depth))
+	if row.sign != "" {
+		width += signWidth
+	}
+	return width
 }
 
 func (t *treeDrawer) appendFigures(line []byte, figures []string) []byte {

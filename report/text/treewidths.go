@@ -26,7 +26,7 @@ func (t *treeDrawer) measure(rows *treeRows) treeWidths {
 	widths := treeWidths{figures: make([]int, len(t.Figures))}
 	for i := range rows.rows {
 		row := &rows.rows[i]
-		widths.label = max(widths.label, indentWidth(row.depth)+row.labelWidth)
+		widths.label = max(widths.label, row.leadWidth()+row.labelWidth)
 		widths.outcome = max(widths.outcome, row.outcomeWidth)
 		for column, figure := range t.figuresOf(rows, i) {
 			widths.figures[column] = max(widths.figures[column], utf8.RuneCountInString(figure))

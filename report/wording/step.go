@@ -29,6 +29,11 @@ func StepSign(kind record.Kind) string {
 	}
 }
 
+// PassingSpans counts the spans that a tree of steps leaves out.
+func PassingSpans(count int) string {
+	return Plural(count, "span") + " that only " + If(count == 1, "passes") + If(count != 1, "pass") + " work on"
+}
+
 // Gist is the start of a message as one safe line, long enough for any row. It is "" for nil.
 func Gist(m *conversation.Message) string {
 	const maxWidth = 300

@@ -29,9 +29,9 @@ type body struct {
 	contentStatus string // whether there is content, and how to see it
 	contentStyle  theme.Style
 
-	messages       []string // the lines of the content that shows
-	firstHighlight int      // the first of those with a highlight, counted from 1, or 0
-	rest           []string // the lines of events and attributes
+	lead           []string // the lines of the messages that are new at the span
+	rest           []string // the lines of other content, events and attributes
+	firstHighlight int      // the first line of content with a highlight, counted from 1 through both, or 0
 }
 
 // visibility is what may be seen of a span. Revealing a trace shows its content, but
@@ -60,18 +60,24 @@ func (v visibility) hides(content conversation.Field) bool {
 type bodyWriter struct {
 	*writer
 	visible visibility
-	hidden  int // attributes and fields of content
-	shown   int // fields of content
+	said    *conversation.Account // empty unless all content shows
+	hidden  int                   // attributes and fields of content
+	shown   int                   // fields of content
 }
 
 // newBody lays out a span's details. ReadErr is the error from reading them, if any.
-func newBody(lines *writer, span model.Span, detail record.Detail, readErr error, visible visibility) *body {
-	w := &bodyWriter{writer: lines, visible: visible}
+func newBody(lines *writer, span model.Span, run conversation.ToolRun, detail record.Detail, readErr error, visible visibility) *body {
+	w := &bodyWriter{writer: lines, visible: visible, said: &conversation.Account{}}
+	if visible.revealed || visible.policy.Content {
+		w.said = conversation.AccountOf(span, detail, run)
+	}
 	b := &body{errorMessage: wording.ErrorMessage(span, detail, visible.value, maxErrorWidth)}
 
+	w.lead()
+	leadEnd := len(w.lines)
+	w.history()
 	content, attributes := conversation.Split(detail.Attributes)
 	w.content(content, w.heading)
-	messagesEnd := len(w.lines)
 	b.firstHighlight = w.firstHighlight
 
 	w.events(span, detail.Events)
@@ -83,10 +89,10 @@ func newBody(lines *writer, span model.Span, detail record.Detail, readErr error
 	if w.full() {
 		w.lines = append(w.lines, margin+w.theme.Muted.Render("… the rest is too long to show"))
 	}
-	b.messages = w.lines[:messagesEnd]
-	b.rest = w.lines[messagesEnd:]
+	b.lead = w.lines[:leadEnd]
+	b.rest = w.lines[leadEnd:]
 
-	b.contentStatus = w.contentStatus(span, readErr, len(b.messages) > 0)
+	b.contentStatus = w.contentStatus(span, readErr, leadEnd > 0)
 	b.contentStyle = w.theme.Muted
 	if readErr != nil {
 		b.contentStyle = w.theme.Warning
@@ -106,7 +112,7 @@ func (w *bodyWriter) contentStatus(span model.Span, readErr error, hasMessages b
 	case w.hidden > 0:
 		return wording.Plural(w.hidden, "field") + " hidden (c shows them)"
 	case hasMessages:
-		return "" // they follow at once
+		return "" // they stand above
 	case w.shown > 0:
 		return wording.Plural(w.shown, "field") + " shown below"
 	case span.IsRecorded():
@@ -126,51 +132,6 @@ func addsNothing(attribute record.Attribute) bool {
 
 // shortKey drops the wrapper that flat records put their attributes in.
 func shortKey(key string) string { return strings.TrimPrefix(key, "attributes.") }
-
-// content adds the fields that may show, as messages, and counts the others. It has
-// addTitle write the key above each run of messages.
-func (w *bodyWriter) content(fields []conversation.Field, addTitle func(key string)) {
-	all := len(fields)
-	fields = slices.DeleteFunc(fields, w.visible.hides)
-	w.hidden += all - len(fields)
-	w.shown += len(fields)
-	for _, section := range conversation.Sections(fields) {
-		addTitle(shortKey(section.Key))
-		var previousRole conversation.Role
-		for _, message := range section.Messages {
-			w.message(message, previousRole)
-			previousRole = message.Role
-		}
-	}
-}
-
-// message adds a message under its role, unless it only continues the one before.
-func (w *bodyWriter) message(m *conversation.Message, previousRole conversation.Role) {
-	style := roleStyle(w.theme, m.Role)
-	title := strings.TrimSpace(m.Role.Label() + " " + m.Subject())
-	continues := m.Role == previousRole && m.Subject() == "" && m.Role != conversation.ToolResult
-	if title != "" && !continues {
-		w.paragraph("", margin, style.Bold(), title)
-	}
-	if m.Text != "" {
-		bar := style.Render("│ ")
-		w.paragraph(bar, bar, w.theme.Text, strings.Trim(m.Outline(), "\n"))
-	}
-}
-
-func roleStyle(t *theme.Theme, role conversation.Role) theme.Style {
-	switch role {
-	case conversation.User:
-		return t.Accent
-	case conversation.Assistant:
-		return t.Kind(record.KindChat)
-	case conversation.ToolCall, conversation.ToolResult:
-		return t.Kind(record.KindTool)
-	case conversation.Document:
-		return t.Kind(record.KindRetrieval)
-	}
-	return t.Muted
-}
 
 // attributes lines the values up after the longest key that takes at most half the width.
 func (w *bodyWriter) attributes(attributes []record.Attribute) {
@@ -212,7 +173,7 @@ func (w *bodyWriter) event(span model.Span, event record.Event) {
 	}
 	w.paragraph(w.theme.Accent.Render("• "), margin, w.theme.Text, view.Dotted(eventTime(span, event), name))
 
-	inner := &bodyWriter{writer: w.indented(), visible: w.visible}
+	inner := &bodyWriter{writer: w.indented(), visible: w.visible, said: w.said}
 	content, attributes := conversation.Split(event.Attributes)
 	inner.attributes(slices.DeleteFunc(attributes, addsNothing))
 	inner.content(content, func(key string) { inner.paragraph("", "", w.theme.Muted, key) })

@@ -1,9 +1,10 @@
 // Package detail is the pane that says everything about one span.
 //
-// From the top, it shows a summary (summary.go), the content that may be seen, further
-// facts (facts.go), and events and attributes. The summary and the facts come from the
-// store and are drawn at once. The rest is the body (body.go), which is read again from
-// the input off the UI thread. All of them add lines to a writer (writer.go), which
+// From the top, it shows what went wrong, the messages that are new at the span, a
+// summary (summary.go), further facts (facts.go), the rest of the content, and events and
+// attributes. The summary and the facts come from the store and are drawn at once. The
+// rest is the body (body.go, content.go), which is read again from the input off the UI
+// thread. All of them add lines to a writer (writer.go), which
 // highlights the filter's words (highlight.go).
 package detail
 
@@ -16,6 +17,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/theme"
@@ -29,12 +31,15 @@ type Subject struct {
 	Revealed bool // the user has asked for this trace's content
 	// From is a descendant of Span whose path to the root is highlighted, or the zero Span.
 	From model.Span
+	// Run is what other spans recorded of this tool's run. It is empty unless content shows.
+	Run conversation.ToolRun
 }
 
 // bodyRequest is everything that a body depends on.
 type bodyRequest struct {
 	span     model.Span
 	revealed bool
+	run      conversation.ToolRun
 	width    int
 	theme    *theme.Theme
 	filter   *query.Filter
@@ -74,6 +79,7 @@ func (p *Pane) Show(subject Subject, width, height int) {
 	request := bodyRequest{
 		span:     subject.Span,
 		revealed: subject.Revealed,
+		run:      subject.Run,
 		width:    width,
 		theme:    p.env.Theme,
 		filter:   p.env.Filter,
@@ -100,7 +106,7 @@ func (p *Pane) readBody(request bodyRequest) {
 		detail, err := reader.Read(request.span)
 		w := newWriter(request.theme, request.width)
 		w.highlight = highlightPattern(request.filter)
-		return newBody(w, request.span, detail, err, visible)
+		return newBody(w, request.span, request.run, detail, err, visible)
 	}
 	p.reading.Queue(p.env, read, func(b *body) {
 		if !request.sameSubject(p.requested) {
@@ -120,7 +126,10 @@ func (p *Pane) scrollToHighlight() {
 	if p.body.firstHighlight == 0 {
 		return
 	}
-	line := len(p.summaryLines()) + p.body.firstHighlight
+	line := len(p.troubleLines()) + p.body.firstHighlight
+	if p.body.firstHighlight > len(p.body.lead) {
+		line += len(p.factLines())
+	}
 	if height := p.textHeight(); line > height {
 		p.Scroll(line - (height+1)/2)
 	}
@@ -141,22 +150,28 @@ func (p *Pane) Scroll(lines int) {
 	p.top = view.Clamp(p.top+lines, 0, len(p.lines())-p.textHeight())
 }
 
-func (p *Pane) summaryLines() []string {
+func (p *Pane) troubleLines() []string {
 	w := newWriter(p.env.Theme, p.width)
-	w.summary(p.subject, cmp.Or(p.body, &body{}))
+	w.trouble(p.subject, cmp.Or(p.body, &body{}))
 	return w.lines
 }
 
-// lines is the whole text. Content comes before the further facts, so that someone
-// who asks for it sees it without scrolling.
+func (p *Pane) factLines() []string {
+	b := cmp.Or(p.body, &body{})
+	w := newWriter(p.env.Theme, p.width)
+	if len(b.lead) > 0 {
+		w.heading("span")
+	}
+	w.summary(p.subject, b)
+	w.furtherFacts(p.subject.Span, p.env.Privacy)
+	return w.lines
+}
+
+// lines is the whole text. The new messages come before the figures, so that someone who
+// asks for content sees it without scrolling.
 func (p *Pane) lines() []string {
 	b := cmp.Or(p.body, &body{})
-	facts := newWriter(p.env.Theme, p.width)
-	if len(b.messages) > 0 {
-		facts.heading("span")
-	}
-	facts.furtherFacts(p.subject.Span, p.env.Privacy)
-	return slices.Concat(p.summaryLines(), b.messages, facts.lines, b.rest)
+	return slices.Concat(p.troubleLines(), b.lead, p.factLines(), b.rest)
 }
 
 // Render draws the pane under a divider that has the span's ancestors and id.

@@ -111,3 +111,26 @@ func TestEveryMeasureShows(t *testing.T) {
 		}
 	}
 }
+
+func TestTheNewMessagesLeadAndEachShowsOnce(t *testing.T) {
+	const history = `[{"role":"system","content":"Be brief."},{"role":"user","content":"Hello"},` +
+		`{"role":"assistant","content":"Welcome."},{"role":"user","content":"Where is it?"}]`
+	d, v := open(t, modeltest.Snapshot(call(
+		"gen_ai.input.messages", history,
+		"input.value", `{"messages":`+history+`,"seed":4711}`,
+		"gen_ai.output.messages", `[{"role":"assistant","content":"In the post."}]`)), 100, 50)
+	v.revealed = true
+	d.Refresh().Shows("Where is it?", "In the post.", "cost", "3 earlier messages", "Be brief.", "Hello", "Welcome.", "4711")
+	for _, text := range []string{"Be brief.", "Hello", "Where is it?", "In the post."} {
+		if count := strings.Count(d.Text(), text); count != 1 {
+			t.Errorf("%q shows %d times:\n%s", text, count, d.Text())
+		}
+	}
+}
+
+func TestAWrappersDataIsNotCalledAnAnswer(t *testing.T) {
+	router := modeltest.Span{ID: "a", Name: "route", Kind: record.KindWorkflow, Attributes: []string{"input.value", "state", "output.value", "tools"}}
+	d, v := open(t, modeltest.Snapshot(router), 100, 30)
+	v.revealed = true
+	d.Refresh().Shows("input", "state", "output", "tools").Lacks("assistant")
+}

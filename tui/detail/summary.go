@@ -11,19 +11,25 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-// summary adds what matters most about a span: what went wrong, its cost and its time.
+// trouble adds what went wrong at a span, and the path that the user came up by.
+func (w *writer) trouble(subject Subject, b *body) {
+	const maxPathSteps = 13
+	if subject.From != (model.Span{}) {
+		w.fact("path", w.theme.Accent, wording.Path(subject.From, maxPathSteps))
+	}
+	for _, finding := range subject.Analysis.FindingsAt(subject.Span) {
+		sentence := wording.Sentence(finding)
+		w.paragraph("", margin, w.theme.Tone(sentence.Tone), sentence.Text)
+	}
+	w.fact("error", w.theme.Error, b.errorMessage)
+}
+
+// summary adds a span's cost and its time.
 func (w *writer) summary(subject Subject, b *body) {
-	const (
-		maxPathSteps  = 13
-		maxTitleWidth = 400
-	)
+	const maxTitleWidth = 400
 	t := w.theme
 	span := subject.Span
-	if subject.From != (model.Span{}) {
-		w.fact("path", t.Accent, wording.Path(subject.From, maxPathSteps))
-	}
-	w.findings(span, subject.Analysis)
-	w.fact("error", t.Error, b.errorMessage)
+	w.notes(span, subject.Analysis)
 	w.fact("title", t.Text, termtext.Clip(span.Title(), maxTitleWidth))
 	w.ownCost(span)
 	w.totalCost(span)
@@ -36,13 +42,9 @@ func (w *writer) summary(subject Subject, b *body) {
 	w.fact("content", b.contentStyle, b.contentStatus)
 }
 
-// findings adds those at the span. The trace's first span also has the notes on the whole trace.
-func (w *writer) findings(span model.Span, a *analysis.Analysis) {
+// notes adds those on the whole trace, at its first span.
+func (w *writer) notes(span model.Span, a *analysis.Analysis) {
 	const maxNotes = 3
-	for _, finding := range a.FindingsAt(span) {
-		sentence := wording.Sentence(finding)
-		w.paragraph("", margin, w.theme.Tone(sentence.Tone), sentence.Text)
-	}
 	if span.Position() > 0 {
 		return
 	}

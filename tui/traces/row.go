@@ -24,7 +24,7 @@ type columnWidths struct {
 
 // columnWidths admits the columns that fit, and then spends what is left on the seconds
 // of the start, more badges, a bar of the cost, longer names and the verdict, in that order.
-// Questions get half of the line before any column.
+// Questions get two fifths of the line before any column.
 func (v *View) columnWidths() columnWidths {
 	const (
 		minName      = 20
@@ -39,7 +39,7 @@ func (v *View) columnWidths() columnWidths {
 	}
 	nameWidth := minName
 	if v.env.ShowsAllContent() {
-		nameWidth = max(v.env.Width/2, minName)
+		nameWidth = max(v.env.Width*2/5, minName)
 	}
 	var w columnWidths
 	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-nameWidth,

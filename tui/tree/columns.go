@@ -13,6 +13,8 @@ const (
 	minBarWidth    = 10
 	minBadgesWidth = len("tool_calls")
 	maxBadgesWidth = 18
+
+	minWidthForArgumentsAndBar = 90
 )
 
 // The cells that each level of depth takes.
@@ -28,8 +30,9 @@ type columnWidths struct {
 	indent int // wideIndent or narrowIndent
 }
 
-// fitColumns shares out the width of a row. HasTimeline says that the spans have clock times.
-func fitColumns(h *hierarchy, width int, hasTimeline bool) columnWidths {
+// fitColumns shares out the width of a row. HasTimeline says that the spans have clock times,
+// and hasArguments that the names of tools are followed by their arguments.
+func fitColumns(h *hierarchy, width int, hasTimeline, hasArguments bool) columnWidths {
 	var wanted columnWidths
 	totals := h.source.Totals()
 	if totals.Calls > 0 {
@@ -43,6 +46,9 @@ func fitColumns(h *hierarchy, width int, hasTimeline bool) columnWidths {
 	}
 	if wanted.duration > 0 || wanted.tokens > 0 {
 		wanted.bar = minBarWidth
+	}
+	if hasArguments && width < minWidthForArgumentsAndBar {
+		wanted.bar = 0
 	}
 	// Long badges borrow from their own row's name before they cost the tree its waterfall.
 	room := width - view.CursorWidth - minNameWidth
@@ -61,11 +67,14 @@ func fitColumns(h *hierarchy, width int, hasTimeline bool) columnWidths {
 	forNames := spare
 	if w.bar > 0 {
 		forNames = view.Clamp(longestName+foldMarkWidth-minNameWidth, 0, namesShare(spare))
+		if hasArguments {
+			forNames = spare
+		}
 		w.bar += spare - forNames
 	}
 	w.name = minNameWidth + forNames
 	w.indent = narrowIndent
-	if longestName <= w.name {
+	if longestName <= w.name && !hasArguments {
 		w.indent = wideIndent
 	}
 	return w

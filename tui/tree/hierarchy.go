@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -14,8 +13,9 @@ import (
 // none stands for no node, and for no position.
 const none = -1
 
-// hierarchy is the spans of a trace that pass the filter, in the order that they are
-// drawn with nothing folded. It is built off the UI thread and never changes.
+// hierarchy is the spans of a trace that are drawn, in their order with nothing folded.
+// A span hangs under the nearest one above it that is drawn. A hierarchy is built off the
+// UI thread and never changes.
 //
 // A span has up to three numbers. Its position is its place in the trace, its node is
 // its place here, and its row is its place in an outline.
@@ -31,11 +31,14 @@ type hierarchy struct {
 
 type nodeInfo struct {
 	position int32
+	parent   int32 // a node, or none
+	depth    int32
 	end      int32 // the node after its last descendant
 }
 
-// newHierarchy holds the spans that match, one more to keep, and their ancestors.
-func newHierarchy(matches query.Matches, keep model.Span, by order) *hierarchy {
+// newHierarchy holds the spans that match, one more to keep, and their ancestors. Of
+// those, it leaves out the ones that isSkipped reports, but not the spans below them.
+func newHierarchy(matches query.Matches, keep model.Span, by order, isSkipped func(position int) bool) *hierarchy {
 	trace := matches.Trace()
 	h := &hierarchy{
 		source: trace,
@@ -44,30 +47,47 @@ func newHierarchy(matches query.Matches, keep model.Span, by order) *hierarchy {
 	}
 	// A trace may be too deep to recurse on, so this holds the positions to visit, the next on top.
 	var stack []int32
-	push := func(siblings iter.Seq[model.Span]) {
+	pushSiblings := func(from, to int) {
 		first := len(stack)
-		for span := range siblings {
-			if matches.Shows(span.Position()) || analysis.Contains(span, keep) {
-				stack = append(stack, int32(span.Position()))
+		for position := from; position < to; {
+			span := trace.Span(position)
+			isWanted := matches.Shows(position) || analysis.Contains(span, keep)
+			if isWanted && span != keep && isSkipped(position) {
+				position++
+				continue
 			}
+			if isWanted {
+				stack = append(stack, int32(position))
+			}
+			position = span.SubtreeEnd()
 		}
 		by.sort(trace, stack[first:])
 		slices.Reverse(stack[first:])
 	}
-	push(trace.Roots())
+	pushSiblings(0, trace.Len())
 	for len(stack) > 0 {
-		position := stack[len(stack)-1]
+		span := trace.Span(int(stack[len(stack)-1]))
 		stack = stack[:len(stack)-1]
-		node := int32(len(h.nodes))
-		h.nodes = append(h.nodes, nodeInfo{position: position, end: node + 1})
-		h.nodeAt[position] = node
-		if span := h.span(node); span.HasChildren() {
-			push(span.Children())
-		}
+		h.add(span)
+		pushSiblings(span.Position()+1, span.SubtreeEnd())
 	}
 	h.extendEnds()
 	h.measureColumns()
 	return h
+}
+
+// add appends a span. Its parent is the last node, or one above that, if any holds it.
+func (h *hierarchy) add(span model.Span) {
+	node := int32(len(h.nodes))
+	info := nodeInfo{position: int32(span.Position()), parent: node - 1, end: node + 1}
+	for info.parent != none && !analysis.Contains(h.span(info.parent), span) {
+		info.parent = h.parent(info.parent)
+	}
+	if info.parent != none {
+		info.depth = h.nodes[info.parent].depth + 1
+	}
+	h.nodes = append(h.nodes, info)
+	h.nodeAt[info.position] = node
 }
 
 // extendEnds makes each node's end cover its descendants. It works backwards, so that a
@@ -90,8 +110,8 @@ func (h *hierarchy) measureColumns() {
 	for node := 0; node < len(h.nodes); node += stride {
 		span := h.span(int32(node))
 		badges := termtext.Style{}.Badges(badgesOf(nil, span))
-		h.maxDepth = max(h.maxDepth, span.Depth())
-		h.widestLabel = max(h.widestLabel, termtext.Width(wording.Label(span, maxLabelWidth)))
+		h.maxDepth = max(h.maxDepth, h.depth(int32(node)))
+		h.widestLabel = max(h.widestLabel, termtext.Width(signOf(span)+wording.Label(span, maxLabelWidth)))
 		h.widestCost = max(h.widestCost, termtext.Width(wording.SpanCost(span)))
 		h.widestBadges = max(h.widestBadges, termtext.Width(badges))
 	}
@@ -107,12 +127,9 @@ func (h *hierarchy) markMatches(matches query.Matches) {
 func (h *hierarchy) span(node int32) model.Span { return h.source.Span(int(h.nodes[node].position)) }
 
 // parent is the node above one, or none.
-func (h *hierarchy) parent(node int32) int32 {
-	if parent, ok := h.span(node).Parent(); ok {
-		return h.nodeAt[parent.Position()]
-	}
-	return none
-}
+func (h *hierarchy) parent(node int32) int32 { return h.nodes[node].parent }
+
+func (h *hierarchy) depth(node int32) int { return int(h.nodes[node].depth) }
 
 // isLastChild reports whether a node that has a parent is the last of its siblings.
 func (h *hierarchy) isLastChild(node int32) bool {

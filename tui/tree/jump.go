@@ -32,14 +32,14 @@ func (v *View) jumpKey(msg tea.KeyPressMsg, repeated bool) bool {
 	case key.Matches(msg, keys.NextTrace, keys.PreviousTrace):
 		v.jumpToTrace(key.Matches(msg, keys.NextTrace), "trace", anyTrace, nil)
 	case key.Matches(msg, keys.StepBefore):
-		if before, ok := v.shown.analysis.StepBefore(v.shown.currentSpan()); ok {
+		if before, ok := v.stepBefore(); ok {
 			v.jump(before)
 		} else {
 			v.env.Say("Nothing came before this step.")
 		}
 	case key.Matches(msg, keys.Parent):
-		if parent, ok := v.shown.currentSpan().Parent(); ok {
-			v.jump(parent)
+		if parent := v.shown.parent(v.shown.current()); parent != none {
+			v.jump(v.shown.span(parent))
 		} else {
 			v.env.Say("This is the root.")
 		}
@@ -55,11 +55,19 @@ func (v *View) jumpKey(msg tea.KeyPressMsg, repeated bool) bool {
 	return true
 }
 
+func (v *View) stepBefore() (model.Span, bool) {
+	shown := v.shown
+	if shown.stepsOnly {
+		return shown.analysis.KeptBefore(shown.currentSpan(), shown.steps)
+	}
+	return shown.analysis.StepBefore(shown.currentSpan())
+}
+
 func (v *View) here() place { return place{v.shown.key(), v.shown.currentSpan().Handle()} }
 
 func (v *View) rememberJump(from place) { v.jumps = view.AppendBounded(v.jumps, from, jumpsKept) }
 
-// jump moves the cursor to a span of this trace, even one that the filter leaves out.
+// jump moves the cursor to a span of this trace, even one that is not drawn.
 func (v *View) jump(span model.Span) {
 	v.rememberJump(v.here())
 	v.shown.pathStart = none

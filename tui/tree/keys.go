@@ -99,6 +99,8 @@ func (v *View) commandKey(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.Sort):
 		v.order = v.shown.order.next()
 		v.open(request{findTrace: traceByKey(v.shown.key()), keepVisible: v.shown.currentSpan().Handle()})
+	case key.Matches(msg, keys.Steps):
+		v.toggleSteps()
 	case key.Matches(msg, keys.Follow):
 		v.following = !v.following
 		if v.following {
@@ -133,6 +135,19 @@ func (v *View) back() bool {
 		return false
 	}
 	return true
+}
+
+// toggleSteps hides or shows the spans that only pass work on, in this trace and those that are opened after it.
+func (v *View) toggleSteps() {
+	if !v.shown.stepsOnly && v.shown.steps.Hidden() == 0 {
+		v.env.Say("No span of this trace only passes work on.")
+		return
+	}
+	v.choice = onlySteps
+	if v.shown.stepsOnly {
+		v.choice = everySpan
+	}
+	v.open(request{findTrace: traceByKey(v.shown.key()), findSpan: nearestDrawn(v.shown.currentSpan().Handle())})
 }
 
 // noteWriter returns the work of writing a Markdown note on the cursor's span. A note is
@@ -202,6 +217,11 @@ func (v *View) Hints() []key.Binding {
 	}
 	if v.shown.analysis.Problems() > 0 {
 		hints = append(hints, keys.NextProblem, keys.Hint(keys.StepBefore, "before"))
+	}
+	if v.shown.stepsOnly {
+		hints = append(hints, keys.Hint(keys.Steps, "all spans"))
+	} else if v.shown.steps.AreBuried() {
+		hints = append(hints, keys.Hint(keys.Steps, "steps only"))
 	}
 	hints = append(hints, keys.Hint(keys.Root, "root"), keys.Hint(keys.Costliest, "costliest"))
 	if len(v.jumps) > 0 {

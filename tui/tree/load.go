@@ -71,9 +71,13 @@ func (v *View) load(r request) {
 		snapshot: v.env.Snapshot,
 		filter:   v.env.Filter,
 		order:    v.order,
+		choice:   v.choice,
 		recall:   &v.env.Recall,
 		analysed: v.env.Analysed,
 		earlier:  map[model.TraceKey]*prepared{},
+	}
+	if v.choice == bySpans && v.userActed {
+		in.choice = asBefore
 	}
 	if !r.startOver {
 		for _, past := range v.visits {

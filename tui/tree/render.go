@@ -48,18 +48,28 @@ func (v *View) sizes() sizes {
 		shared := height - s.verdict - s.heading
 		s.rows = max(shared-v.wantedPaneHeight(), 1)
 		if v.shown != nil {
-			s.rows = min(s.rows, v.shown.trace.Len()) // the pane takes the lines that a small trace leaves
+			s.rows = min(s.rows, v.shown.fullLength()) // the pane takes the lines that a small trace leaves
 		}
 		s.paneHeight = shared - s.rows
 	}
 	return s
 }
 
+// fullLength is the most rows that the trace has, with no fold or filter.
+func (v *visit) fullLength() int {
+	if v.stepsOnly {
+		return max(v.trace.Len()-v.steps.Hidden(), len(v.spans.nodes))
+	}
+	return v.trace.Len()
+}
+
 // wantedPaneHeight is the height of a pane below the tree. It is taller while it is being read.
 func (v *View) wantedPaneHeight() int {
-	revealed := v.shown != nil && v.env.IsRevealed(v.shown.key())
-	if revealed || v.focus != onTree {
+	switch {
+	case v.focus != onTree:
 		return v.env.Height * 3 / 5
+	case v.shown != nil && v.env.IsRevealed(v.shown.key()):
+		return v.env.Height / 2
 	}
 	return max(v.env.Height*3/10, minPaneHeight)
 }
@@ -136,6 +146,9 @@ func (v *View) overview(width int) string {
 // modes lists what is changing the tree's usual look.
 func (v *View) modes() string {
 	modes := []string{v.searchStatus()}
+	if v.shown.stepsOnly && v.shown.filter == nil {
+		modes = append(modes, "steps only, "+wording.Count(v.shown.steps.Hidden())+" hidden")
+	}
 	if v.following {
 		modes = append(modes, "following the newest")
 	}

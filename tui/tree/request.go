@@ -16,7 +16,7 @@ const smallTrace = 5000
 type request struct {
 	findTrace traceFinder
 	findSpan  spanFinder // if it is nil or finds nothing, the cursor stays
-	// keepVisible is a span to draw even if the filter does not select it.
+	// keepVisible is a span to draw even if the filter does not select it, or it is no step.
 	keepVisible model.Handle
 	// throttled marks a request for new data, which nobody waits for.
 	throttled bool
@@ -32,19 +32,43 @@ type inputs struct {
 	snapshot *model.Snapshot
 	filter   *query.Filter
 	order    order
+	choice   spanChoice
 	recall   *query.FilterCache
 	analysed *analysis.Analysis           // by another view; may be nil
 	earlier  map[model.TraceKey]*prepared // work to build on
 }
 
+// spanChoice says whether the spans that only pass work on are drawn.
+type spanChoice int
+
+const (
+	bySpans   spanChoice = iota // they are, unless a trace is mostly such spans
+	asBefore                    // as bySpans, but a trace that has been shown stays as it was
+	onlySteps                   // they are not
+	everySpan                   // they are
+)
+
+// hides reports whether to draw only a trace's steps. Earlier is the trace as it was last shown, or nil.
+func (c spanChoice) hides(steps *analysis.Steps, earlier *prepared) bool {
+	switch {
+	case c == onlySteps || c == everySpan:
+		return c == onlySteps
+	case c == asBefore && earlier != nil:
+		return earlier.stepsOnly
+	}
+	return steps.AreBuried()
+}
+
 // prepared is everything that takes time to work out about a trace. Later requests read
-// its trace, filter, order, analysis and spans off the UI thread, so those never change.
+// its trace, filter, order, analysis, steps and spans off the UI thread, so those never change.
 type prepared struct {
 	trace     model.Trace
 	filter    *query.Filter
 	order     order
 	analysis  *analysis.Analysis
 	selection *query.Selection
+	steps     *analysis.Steps
+	stepsOnly bool // the spans that only pass work on are left out
 	spans     *hierarchy
 
 	cursorPosition int32   // of the span that findSpan found, or none
@@ -66,19 +90,30 @@ func (r request) prepare(ctx context.Context, in inputs) *prepared {
 	if ctx.Err() != nil {
 		return nil
 	}
+	earlier := in.earlier[trace.Key()]
+	if earlier != nil && earlier.trace.Same(trace) {
+		p.steps = earlier.steps
+	} else {
+		p.steps = p.analysis.Steps()
+	}
+	p.stepsOnly = in.choice.hides(p.steps, earlier)
 	if r.findSpan != nil {
 		if span, ok := r.findSpan(p); ok {
 			p.cursorPosition = int32(span.Position())
 		}
 	}
 
-	earlier := in.earlier[trace.Key()]
-	if earlier != nil && earlier.hasSameSpansAs(p) {
+	keep := r.spanToKeep(p)
+	if earlier != nil && earlier.hasSameSpansAs(p, keep) {
 		p.spans = earlier.spans
 		return p
 	}
 	matches := p.selection.In(trace)
-	p.spans = newHierarchy(matches, r.spanToKeep(p), in.order)
+	isSkipped := func(position int) bool {
+		isMatch := in.filter != nil && matches.Has(position)
+		return p.stepsOnly && !p.steps.Has(position) && !isMatch
+	}
+	p.spans = newHierarchy(matches, keep, in.order, isSkipped)
 	if in.filter != nil {
 		p.spans.markMatches(matches)
 	}
@@ -99,16 +134,22 @@ func (in inputs) analysisOf(trace model.Trace) *analysis.Analysis {
 	return analysis.Analyse(trace)
 }
 
-// hasSameSpansAs reports whether both would draw the same spans in the same order.
-func (p *prepared) hasSameSpansAs(other *prepared) bool {
-	unfiltered := p.filter == nil && other.filter == nil
-	return unfiltered && p.order == other.order && p.trace.Same(other.trace)
+// hasSameSpansAs reports whether next, with a span to keep, would draw the same spans in the same order.
+func (p *prepared) hasSameSpansAs(next *prepared, keep model.Span) bool {
+	if p.filter != nil || next.filter != nil || p.stepsOnly != next.stepsOnly {
+		return false
+	}
+	hasOnlySteps := len(p.spans.nodes) == p.trace.Len()-p.steps.Hidden()
+	if p.stepsOnly && !(hasOnlySteps && next.steps.Has(keep.Position())) {
+		return false
+	}
+	return p.order == next.order && p.trace.Same(next.trace)
 }
 
-// spanToKeep is the span that shows whatever the filter says, so that the cursor has a row.
+// spanToKeep is the span that shows whatever else is left out, so that the cursor has a row.
 func (r request) spanToKeep(p *prepared) model.Span {
 	position := int(p.cursorPosition)
-	if position == none && r.keepVisible != 0 && p.filter != nil {
+	if position == none && r.keepVisible != 0 && (p.filter != nil || p.stepsOnly) {
 		position = p.trace.Locate(r.keepVisible)[0]
 	}
 	return p.trace.Span(max(position, 0))

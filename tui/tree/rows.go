@@ -2,6 +2,7 @@ package tree
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -27,6 +28,8 @@ type painter struct {
 	width  int
 	widths columnWidths
 
+	arguments map[model.Handle]string // of tools; empty unless content shows
+
 	rootDepth int   // of the span that is drawn as the root
 	from, to  int64 // the times at the waterfall's edges
 	clockRuns bool  // running spans last until now
@@ -34,18 +37,19 @@ type painter struct {
 
 func (v *View) newPainter(width int) *painter {
 	p := &painter{visit: v.shown, env: v.env, theme: v.env.Theme, width: width, clockRuns: v.clockRuns()}
+	p.arguments = v.visibleTools().arguments
 	p.from, p.to = p.trace.Start(), p.trace.End()
 	if p.clockRuns {
 		p.to = max(p.to, v.env.Now.UnixNano())
 	}
 	if p.zoom != none {
 		root := p.span(p.zoom)
-		p.rootDepth = root.Depth()
+		p.rootDepth = p.depth(p.zoom)
 		if root.Start() != 0 && root.Duration() > 0 {
 			p.from, p.to = root.Start(), root.End()
 		}
 	}
-	p.widths = fitColumns(p.hierarchy, width, p.hasTimeline())
+	p.widths = fitColumns(p.hierarchy, width, p.hasTimeline(), len(p.arguments) > 0)
 	return p
 }
 
@@ -129,19 +133,29 @@ func (p *painter) duration(span model.Span) time.Duration {
 	return span.Duration()
 }
 
-// label is the prefix, the name and, where there is room, the subtitle.
+// label is the prefix, the name and, where there is room, the subtitle and a tool's argument.
 func (p *painter) label(node int32, width int) string {
 	const minSubtitleWidth = 4
 	span := p.span(node)
 	label := p.prefix(node)
 	name := wording.Name(span, width-termtext.Width(label))
+	argument := p.arguments[span.Handle()]
+	if argument != "" {
+		name = strings.TrimPrefix(name, "execute_tool ") // the sign says as much
+	}
 	if span.IsPlaceholder() && p.env.Watch().IsLive(p.trace) {
 		name = "(running)"
 	}
 	label += p.nameStyle(node).Render(name)
 	room := width - termtext.Width(label) - len(gap)
-	if subtitle := wording.Subtitle(span, width); subtitle != "" && room >= minSubtitleWidth {
+	if room < minSubtitleWidth {
+		return label
+	}
+	if subtitle := wording.Subtitle(span, width); subtitle != "" {
 		label += p.theme.Muted.Render(gap + subtitle)
+	}
+	if argument != "" {
+		label += gap + argument
 	}
 	return label
 }
@@ -155,29 +169,39 @@ func (p *painter) nameStyle(node int32) theme.Style {
 		return p.theme.Accent.Bold()
 	case p.filter != nil, span.IsPlaceholder():
 		return p.theme.Muted
-	case span.HasChildren():
+	case analysis.StepKind(span) != record.KindNone:
 		return p.theme.Strong
+	case !p.steps.Has(span.Position()):
+		return p.theme.Muted
 	}
 	return p.theme.Text
 }
 
-// prefix is what stands before a name: the guides and the fold mark.
+// prefix is what stands before a name: the guides, the fold mark and a step's sign.
 func (p *painter) prefix(node int32) string {
-	guides := p.theme.Faint.Render(p.guides(node))
+	span := p.span(node)
+	var foldMark string
 	switch {
 	case p.isFolded(node):
-		return guides + p.theme.Accent.Render("▸ ")
+		foldMark = p.theme.Accent.Render("▸ ")
 	case p.hasChildren(node):
-		return guides + p.theme.Muted.Render("▾ ")
+		foldMark = p.theme.Muted.Render("▾ ")
 	}
-	return guides
+	sign := p.theme.Kind(analysis.StepKind(span)).Render(signOf(span))
+	return p.theme.Faint.Render(p.guides(node)) + foldMark + sign
+}
+
+// signOf is a step's sign and a space, or "" for another span.
+func signOf(span model.Span) string {
+	sign := wording.StepSign(analysis.StepKind(span))
+	return sign + wording.If(sign != "", " ")
 }
 
 // guides draws the lines from a row to its nearest ancestors. They may take half of the
 // names' column. In a deeper row, the depth as a number stands in for the furthest.
 func (p *painter) guides(node int32) string {
 	indent := p.widths.indent
-	depth := p.span(node).Depth() - p.rootDepth
+	depth := p.depth(node) - p.rootDepth
 	levels := depth
 	start := termtext.Spaces(indent - narrowIndent)
 	if maxLevels := p.widths.name / 2 / indent; depth > maxLevels && indent == narrowIndent {
@@ -233,7 +257,9 @@ func (p *painter) barStyle(span model.Span) theme.Style {
 		return p.theme.Error
 	case cutShort:
 		return p.theme.Warning
-	case span.HasChildren():
+	case analysis.StepKind(span) != record.KindNone:
+		return p.theme.Kind(analysis.StepKind(span))
+	case span.HasChildren() || !p.steps.Has(span.Position()):
 		return p.theme.DimKind(span.Kind())
 	}
 	return p.theme.Kind(span.Kind())

@@ -74,7 +74,8 @@ func newestTrace(_ context.Context, snapshot *model.Snapshot) (newest model.Trac
 func newestSpan(p *prepared) (model.Span, bool) {
 	newest := p.trace.Root()
 	for span := range p.trace.Spans() {
-		if span.Time() >= newest.Time() {
+		isDrawn := !p.stepsOnly || p.steps.Has(span.Position())
+		if isDrawn && span.Time() >= newest.Time() {
 			newest = span
 		}
 	}
@@ -85,6 +86,17 @@ func spanByHandle(handle model.Handle) spanFinder {
 	return func(p *prepared) (model.Span, bool) {
 		position := p.trace.Locate(handle)[0]
 		return p.trace.Span(position), position >= 0
+	}
+}
+
+// nearestDrawn finds a span or, if only steps are drawn and it is none, the nearest step.
+func nearestDrawn(handle model.Handle) spanFinder {
+	return func(p *prepared) (model.Span, bool) {
+		span, ok := spanByHandle(handle)(p)
+		if ok && p.stepsOnly && p.filter == nil {
+			span = p.trace.Span(p.steps.Nearest(span.Position()))
+		}
+		return span, ok
 	}
 }
 

@@ -8,6 +8,7 @@
 // prepared trace with its outline is a visit.
 //
 // load.go decides when to make a request. keys.go and jump.go take the user's input.
+// tools.go reads the tools' arguments.
 // render.go divides the screen, and rows.go and columns.go draw the spans.
 package tree
 
@@ -50,7 +51,8 @@ type View struct {
 	visits []*visit // the latest last, which is shown
 	pane   *detail.Pane
 
-	order     order // as last asked for
+	order     order      // as last asked for
+	choice    spanChoice // as last asked for
 	focus     focus
 	userActed bool // so the cursor no longer returns to the root as the input loads
 	following bool // the cursor goes to each newest span
@@ -58,6 +60,10 @@ type View struct {
 	jumps        []place // where jumps began, the latest last
 	costRank     int     // of the call that $ last went to
 	exhaustedKey string  // the last key pressed, if it found nothing more in this trace
+
+	toolsOf      model.TraceKey // the trace that tools and readingTools are for
+	tools        toolRuns
+	readingTools view.Task[toolRuns]
 
 	loading        view.Task[*prepared]
 	opening        bool         // the user waits for loading to go somewhere
@@ -104,6 +110,14 @@ func (v *View) OpenSpan(handle model.Handle) {
 	v.open(request{findTrace: traceOfSpan(handle), findSpan: spanByHandle(handle), notFound: "That span is no longer in memory."})
 }
 
+// ChosenSpan returns the span under the cursor, or the zero handle on the first row, which stands for the whole trace.
+func (v *View) ChosenSpan() model.Handle {
+	if v.shown == nil || v.shown.current() == 0 {
+		return 0
+	}
+	return v.shown.currentSpan().Handle()
+}
+
 // Refresh implements view.View.
 func (v *View) Refresh() {
 	env := v.env
@@ -136,12 +150,14 @@ func (v *View) sync() {
 		return
 	}
 	v.env.Analysed = shown.analysis
+	v.readTools()
 	sizes := v.sizes()
 	if sizes.rows > 0 {
 		shown.height = sizes.rows
 		shown.cursor.MoveTo(shown.cursor.Row, len(shown.rows), shown.height)
 	}
 	subject := detail.Subject{Span: shown.currentSpan(), Analysis: shown.analysis, Revealed: v.env.IsRevealed(shown.key())}
+	subject.Run = v.visibleTools().runs[subject.Span.Handle()]
 	if cursor := shown.current(); shown.isOnPath(cursor) && cursor != shown.pathStart {
 		subject.From = shown.span(shown.pathStart)
 	}

@@ -1,6 +1,7 @@
 package tree_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -41,12 +42,12 @@ func open(t *testing.T, store *modeltest.Store) (*viewtest.Driver, *tree.View) {
 
 func TestGuidesShowTheNesting(t *testing.T) {
 	d, _ := open(t, newStore())
-	d.Shows("▾ job", "├ ▾ plan", "│   └ think", "└ ▾ work", "    └ fetch")
+	d.Shows("▾ job", "├ ▾ plan", "│   └ ✦ think", "└ ▾ work", "    └ ✦ fetch")
 }
 
 func TestLeftAndRightFoldAndMove(t *testing.T) {
 	d, _ := open(t, newStore())
-	d.Press("l").On("▾ plan").Press("h").On("▸ plan").Lacks("└ think")
+	d.Press("l").On("▾ plan").Press("h").On("▸ plan").Lacks("└ ✦ think")
 	d.Press("l l").On("think").Press("h").On("▾ plan").Press("h h").On("▾ job")
 }
 
@@ -86,7 +87,7 @@ func TestSpansThatArriveAfterFoldAllAreFolded(t *testing.T) {
 
 func TestAJumpBringsInASpanThatTheFilterHides(t *testing.T) {
 	d, _ := open(t, newStore())
-	d.Filter("think").On("think").Lacks("└ fetch").Press("$").On("fetch")
+	d.Filter("think").On("think").Lacks("└ ✦ fetch").Press("$").On("fetch")
 }
 
 func TestMatchesGoOnInTheNextTrace(t *testing.T) {
@@ -97,7 +98,7 @@ func TestMatchesGoOnInTheNextTrace(t *testing.T) {
 	d, _ := open(t, store)
 	d.Filter("fetch").Press("n").On("fetch-again")
 	d.Press("n").Asked(view.Say{Text: "There is no later match."})
-	d.Press("N").On("└ fetch").Press("backspace").On("fetch-again")
+	d.Press("N").On("└ ✦ fetch").Press("backspace").On("fetch-again")
 }
 
 func TestOpenSpanAndOpenID(t *testing.T) {
@@ -115,4 +116,73 @@ func TestASecondClickFolds(t *testing.T) {
 	const planLine = 4
 	d, _ := open(t, newStore())
 	d.Click(9, planLine).On("▾ plan").Click(9, planLine).On("▸ plan")
+}
+
+// addRounds adds rounds of a framework's loop under "job", each a call and a tool among five other spans.
+func addRounds(store *modeltest.Store, from, to int) *model.Snapshot {
+	for round := from; round < to; round++ {
+		n := strconv.Itoa(round)
+		part := func(name, parent string, second int) span {
+			s := step(name+n, parent, 10*round+second)
+			s.Name = name
+			s.End = s.Start + time.Millisecond
+			return s
+		}
+		call := part("ask", "node"+n, 3)
+		call.Name += n
+		call.Model = "m"
+		call.In = uint32(100 + round)
+		call.Attributes = []string{"gen_ai.output.messages",
+			`[{"role":"assistant","parts":[{"type":"tool_call","id":"c` + n + `","name":"grep","arguments":{"pattern":"needle` + n + `"}}]}]`}
+		tool := part("grep", "tools"+n, 7)
+		tool.Tool = "grep"
+		store.Add(part("node", "job", 1), part("template", "node"+n, 2), call, part("parser", "node"+n, 4),
+			part("router", "job", 5), part("tools", "job", 6), tool)
+	}
+	return store.Snapshot()
+}
+
+func frameworkStore(rounds int) *modeltest.Store {
+	store := modeltest.NewStore(model.Options{})
+	store.Add(step("job", "", 1))
+	addRounds(store, 0, rounds)
+	return store
+}
+
+func TestATreeOfMostlyPassingSpansOpensWithoutThem(t *testing.T) {
+	d, _ := open(t, frameworkStore(3))
+	d.Shows("steps only, 15 hidden", "▾ job", "├ ✦ ask0", "├ ⚙ grep", "├ ✦ ask1", "└ ⚙ grep").Lacks("template")
+	d.Press("G b b b").On("ask1").Press(".").On("ask1").Shows("template").Lacks("steps only")
+	d.Press("j .").On("grep").Press("k").On("ask1").Press("p").On("job")
+}
+
+func TestMatchesAndProblemsShowAmongSteps(t *testing.T) {
+	store := frameworkStore(3)
+	broken := step("validate", "node1", 14)
+	broken.Error = "bad_json"
+	store.Add(broken)
+	d, v := open(t, store)
+	d.Shows("steps only", "├ ✦ ask1", "├ validate", "✗ bad_json")
+	d.Filter("template").On("├ template").Lacks("▾ node").Filter("")
+	v.OpenID("parser2")
+	d.Refresh().On("parser").Shows("steps only")
+}
+
+func TestNewDataDoesNotHideRowsFromAUserWhoIsReading(t *testing.T) {
+	store := frameworkStore(1)
+	d, _ := open(t, store)
+	d.Press("j j").On("template")
+	d.Receive(addRounds(store, 1, 4)).On("template").Lacks("steps only")
+
+	store = frameworkStore(1)
+	d, _ = open(t, store)
+	d.Receive(addRounds(store, 1, 4)).Shows("steps only")
+}
+
+func TestToolRowsShowTheirArgumentWithContent(t *testing.T) {
+	store := frameworkStore(3)
+	d, _ := open(t, store)
+	d.Lacks("needle").Press("c").Shows("grep  needle0", "grep  needle2")
+	d.Receive(addRounds(store, 3, 4)).Shows("grep  needle3")
+	d.Press("G").Shows("tool call grep", "pattern: needle3").Press("c").Lacks("needle")
 }
