@@ -113,7 +113,7 @@ func TestContentIsHiddenUntilAskedForInThatTrace(t *testing.T) {
 
 func TestChangedSourceIsSaidSo(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "big.jsonl")
-	line := `{"span_id":"s%d","name":"step","prompt":"` + strings.Repeat("x", 1<<20) + `"}` + "\n"
+	line := `{"trace_id":"t","span_id":"s%d","name":"step","prompt":"` + strings.Repeat("x", 1<<20) + `"}` + "\n"
 	var text []byte
 	for i := range 40 { // large enough to be read again rather than kept
 		text = fmt.Appendf(text, line, i)

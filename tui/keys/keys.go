@@ -22,6 +22,7 @@ var (
 	FoldAll   = bind("-", "fold all", "-")
 	UnfoldAll = bind("+", "unfold all", "+", "=")
 	Zoom      = bind("z", "zoom to this subtree", "z")
+	Steps     = bind(".", "steps only, or all spans", ".")
 
 	NextProblem     = bind("e", "next problem", "e")
 	PreviousProblem = bind("E", "previous problem", "E")
@@ -69,7 +70,7 @@ func Groups() []Group {
 		{"Jump", []key.Binding{NextProblem, PreviousProblem, StepBefore, Parent, Root, Costliest, JumpBack, NextTrace, PreviousTrace}},
 		{"Find", []key.Binding{Filter, NextMatch, PreviousMatch, Origin, Sort, GroupBy, Follow}},
 		{"Inspect", []key.Binding{Content, Copy, Note, Save, Diff}},
-		{"Fold", []key.Binding{Fold, Left, Right, FoldAll, UnfoldAll, Zoom}},
+		{"Fold", []key.Binding{Fold, Left, Right, FoldAll, UnfoldAll, Zoom, Steps}},
 		{"Views", []key.Binding{Views, Pane, Open, Back, Problems, Help, Suspend, Quit}},
 		{"Move", []key.Binding{Up, Down, PageUp, PageDown, Top, Bottom}},
 	}
