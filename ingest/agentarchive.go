@@ -43,5 +43,6 @@ func readArchive(sink *pipeline.Sink, folder string, env Environment) {
 	isRecording := func(names []string, isFolder bool) bool {
 		return isFolder || strings.Contains(names[len(names)-1], ".jsonl")
 	}
-	sink.Run(files.Source{Path: folder, Wants: isRecording, Picker: sessionfiles.NewPicker(sessionfiles.Archive, env.Since, env.NewestFirst)})
+	picker := sessionfiles.NewPicker(sessionfiles.Archive, env.Since, env.NewestFirst)
+	sink.Run(files.Source{Path: folder, Database: database, Wants: isRecording, Picker: picker})
 }

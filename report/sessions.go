@@ -49,17 +49,25 @@ func (r Sessions) Headline() string {
 }
 
 // Table has a row for each of the first so many sessions.
-func (r Sessions) Table(rows int) document.Table {
+func (r Sessions) Table(rows int) document.Breakdown {
 	const (
 		barWidth     = 10
 		projectWidth = 24
 		titleWidth   = 60
+		// In a line of 80 cells, the names give way to the context and the cache, but to nothing else.
+		roomyLine  = 100
+		shortName  = 10
+		otherCells = 60
+		// Room for the usual states is kept, so that the columns hold still as they change.
+		stateWidth = 20
 	)
+	nameWidth := max((r.Style.Width-otherCells)/2, shortName)
+	isRoomy := r.Style.Width == 0 || r.Style.Width >= roomyLine
 	table := document.Table{Columns: []document.Column{
 		{Title: "agent", Rank: 3},
-		{Title: "project", Shrinks: true},
-		{Title: "session", Shrinks: true},
-		{Title: "state"},
+		{Title: "project", Shrinks: true, Readable: nameWidth},
+		{Title: "session", Shrinks: true, Readable: nameWidth},
+		{Title: termtext.Pad("state", stateWidth)},
 		{Title: "context", Right: true, Rank: 1},
 		{Rank: 4},
 		{Title: "cache", Rank: 2},
@@ -71,18 +79,18 @@ func (r Sessions) Table(rows int) document.Table {
 	for _, s := range shown {
 		fill, _ := s.Context.Fill()
 		table.Rows = append(table.Rows, []document.Cell{
-			{Text: s.Agent, Tone: termtext.Muted},
+			{Text: wording.If(isRoomy, s.Agent), Tone: termtext.Muted},
 			{Text: termtext.Clip(projects[s.Project], projectWidth), Tone: termtext.Strong},
 			{Text: termtext.Clip(cmp.Or(s.Title, wording.ShortID(s.ID)), titleWidth)},
 			badgeCell(wording.SessionStatus(s.Status(r.Now))),
 			badgeCell(wording.ContextFill(s.Context)),
-			{Text: chart.Bar(fill, barWidth), Tone: cmp.Or(wording.ContextFill(s.Context).Tone, termtext.Muted)},
+			{Text: wording.If(isRoomy, chart.Bar(fill, barWidth)), Tone: cmp.Or(wording.ContextFill(s.Context).Tone, termtext.Muted)},
 			badgeCell(wording.CacheStatus(s.Context, r.Now)),
 			{Text: wording.Cost(s.Totals)},
-			{Text: s.ID, Tone: termtext.Muted},
+			{Text: wording.If(isRoomy, s.ID), Tone: termtext.Muted},
 		})
 	}
-	return table
+	return document.Breakdown{Table: table}
 }
 
 func projectNames(all []sessions.Session) map[string]string {

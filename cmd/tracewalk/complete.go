@@ -16,7 +16,7 @@ import (
 func addCompletions(root *cobra.Command) {
 	for _, cmd := range append([]*cobra.Command{root}, root.Commands()...) {
 		cmd.ValidArgsFunction = cobra.NoFileCompletions
-		if strings.Contains(cmd.Use, "INPUT") {
+		if strings.Contains(cmd.Use, "INPUT") || strings.Contains(cmd.Use, "@STORE") {
 			cmd.ValidArgsFunction = completeInput
 		}
 		if strings.Contains(cmd.Use, "PROGRAM") {

@@ -73,7 +73,7 @@ func (o *options) runSessions(cmd *cobra.Command, inputs []string, f sessionsFla
 	wanted.OrLatest = !cmd.Flags().Changed("since") && !slices.ContainsFunc(inputs, ingest.IsStoreName)
 	board := sessions.NewBoard(update.Snapshot, wanted)
 	if wanted.OrLatest && len(board.Sessions) == 0 {
-		return errors.New("no coding agent's session is here; for the sessions of other traces, try tracewalk stats --by session")
+		warn(cmd, "no coding agent's session is here; for the sessions of other traces, try tracewalk stats --by session")
 	}
 	return report.Sessions{Board: board, Now: now, Style: out.Style}.Write(out)
 }

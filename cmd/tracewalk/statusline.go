@@ -4,13 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/charmbracelet/x/term"
 
+	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
-	"github.com/tracewalk/tracewalk/ingest/source/files"
 	"github.com/tracewalk/tracewalk/model/sessions"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
@@ -60,10 +61,16 @@ func transcriptSource(await func() *sessions.StatusLine) pipeline.Source {
 		if line == nil {
 			return nil
 		}
-		if info, err := os.Stat(line.Transcript); err == nil && info.Mode().IsRegular() {
-			sink.Run(files.Source{Path: line.Transcript})
+		// A whole path cannot be taken for a URL or a store.
+		path, _ := filepath.Abs(line.Transcript)
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return nil
 		}
-		return nil
+		source, err := ingest.Open(path, ingest.Environment{})
+		if err == nil {
+			sink.Run(source)
+		}
+		return err
 	})
 }
 

@@ -110,3 +110,6 @@ func (c Checklist) Table() *Table {
 
 // Compose lets a table be written by itself.
 func (t Table) Compose(p *Page) { p.Add(t) }
+
+// Compose lets a breakdown be written by itself.
+func (b Breakdown) Compose(p *Page) { p.Add(b) }

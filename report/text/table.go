@@ -32,6 +32,7 @@ func (d drawer) Breakdown(p *document.Page, b document.Breakdown) {
 	wanted := measure(b.Table)
 	for i, column := range b.Columns {
 		wanted[i].Readable = cmp.Or(column.Readable, wanted[i].Width)
+		wanted[i].Least = min(wanted[i].Least, wanted[i].Readable)
 	}
 	line := columns.Line{Width: d.Width, Gap: len(columnGap), Backfill: true}
 	printLines(p, "", d.align(b.Table, line.Fit(wanted)))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/sessions"
@@ -40,7 +41,9 @@ func NearClock(at, now time.Time) string {
 func SessionStatus(status sessions.Status) termtext.Badge {
 	const longestWord = 20
 	elapsed := Elapsed(status.For)
-	tool := termtext.Clip(status.Tool, longestWord)
+	// An MCP tool is named mcp__SERVER__TOOL.
+	nameParts := strings.Split(status.Tool, "__")
+	tool := termtext.Clip(nameParts[len(nameParts)-1], longestWord)
 	switch status.State {
 	case sessions.Thinking:
 		return termtext.Badge{Text: "thinking for " + elapsed, Tone: termtext.Accent}
@@ -52,7 +55,7 @@ func SessionStatus(status sessions.Status) termtext.Badge {
 		return termtext.Badge{Text: "waiting for you, " + elapsed, Tone: termtext.Good}
 	case sessions.Failed:
 		cause := termtext.Clip(cmp.Or(status.Error, "error"), longestWord)
-		return termtext.Badge{Text: SignError + " " + cause + ", " + elapsed + " ago", Tone: termtext.Error}
+		return termtext.Badge{Text: SignError + " " + cause + ", " + elapsed, Tone: termtext.Error}
 	case sessions.Stalled:
 		return termtext.Badge{Text: termtext.JoinPresent(" ", tool, "silent for "+elapsed), Tone: termtext.Muted}
 	}

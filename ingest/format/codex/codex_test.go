@@ -233,3 +233,14 @@ func BenchmarkRollout(b *testing.B) {
 	long := strings.Replace(parent, "FAIL", strings.Repeat(`return \"cart\"\n`, 200), 1)
 	ingesttest.Throughput(b, func(i int) string { return strings.Replace(long, "turn1", fmt.Sprint("turn", i), 1) })
 }
+
+// A turn that hits the account's limit, or is interrupted at once, ends before any call.
+func TestATurnWithNoCallDoesNotTakeInTheNext(t *testing.T) {
+	log := meta(0, "s1", "") + begins(1, "t1", "First") + event(2, "task_complete", `,"error":{"message":"limit"}`) +
+		begins(3, "t2", "Second") + says(4) + count(4, 1) + event(5, "task_complete", "")
+	ingesttest.Expect(t, ingesttest.Text(t, log).Snapshot, `
+turn [turn] "First" 1s failed:api_error
+turn [turn] "Second" 2s
+  chat gpt-5 [chat] 1s 100>10 stop
+`)
+}

@@ -31,6 +31,7 @@ type session struct {
 // turn is the state of the turn under way.
 type turn struct {
 	begunByEvent bool // so another event will end it, and a prompt does not
+	hasEnded     bool
 	hasPrompt    bool
 	calls        int // how many have begun; their ids are made of these numbers
 	call         call
@@ -95,6 +96,7 @@ func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 	case turnEnded:
 		s.closeCall(emit)
 		s.turn.begunByEvent = false
+		s.turn.hasEnded = true
 		r.End = n.at
 		s.thread.Add(turns.End, r, emit)
 	}
@@ -121,7 +123,8 @@ func (s *session) beginTurn(root *record.Record, emit turns.Emit) {
 func (s *session) addTurnStart(root *record.Record, at int64, emit turns.Emit) {
 	root.Start = at
 	root.Flags = record.Running
-	promptCameFirst := s.thread.Turn() != 0 && s.turn.calls == 0 && !s.turn.begunByEvent
+	isUnderWay := s.thread.Turn() != 0 && !s.turn.hasEnded
+	promptCameFirst := isUnderWay && s.turn.calls == 0 && !s.turn.begunByEvent
 	if promptCameFirst {
 		root.Trace = s.thread.Turn()
 	} else {
