@@ -21,6 +21,18 @@ type factFinder struct {
 	page     *document.Page
 	analysis *analysis.Analysis
 	policy   privacy.Policy
+	// said has the trace's messages, for speaker to cut. If it is nil, a span's content shows whole.
+	said    saidBy
+	speaker speaker
+}
+
+// withMessagesCut has content show as it does in a tree: each message where it first appeared.
+func (f factFinder) withMessagesCut(maxChars MaxChars) factFinder {
+	if f.policy.Content && !f.page.Medium().Folds {
+		f.said = readSaidBy(f.page, f.analysis.Trace())
+		f.speaker = newSpeaker(f.policy, maxChars, nil)
+	}
+	return f
 }
 
 // allow returns a value as far as the audience may see it.
@@ -73,17 +85,17 @@ func (f factFinder) ofSpan(span model.Span) document.Facts {
 	if share := wording.TimeShare(f.analysis, span); share != "" {
 		facts = append(facts, fact("time", wording.Duration(span.Duration())+", "+share+" of the trace"))
 	}
-	return append(facts, f.ofContent(detail, err)...)
+	return append(facts, f.ofContent(span, detail, err)...)
 }
 
 // ofContent gives what the user asked to see of a span's details, given the result of reading them.
-func (f factFinder) ofContent(detail record.Detail, readErr error) document.Facts {
+func (f factFinder) ofContent(span model.Span, detail record.Detail, readErr error) document.Facts {
 	// A form that folds has the whole conversation further down.
 	if !f.policy.Reveals() || f.policy.Content && f.page.Medium().Folds {
 		return nil
 	}
 	var facts document.Facts
-	for _, text := range f.policy.RevealedText(detail) {
+	for _, text := range f.contentOf(span, detail) {
 		facts = append(facts, fact("", text))
 	}
 	if readErr != nil {
@@ -95,13 +107,21 @@ func (f factFinder) ofContent(detail record.Detail, readErr error) document.Fact
 	return facts
 }
 
+func (f factFinder) contentOf(span model.Span, detail record.Detail) []string {
+	if f.said == nil {
+		return f.policy.RevealedText(detail)
+	}
+	return f.said.texts(f.speaker, span, detail)
+}
+
 // ofSources lists the steps that the last answer drew on, and then the answer.
 func (f factFinder) ofSources(sources analysis.Sources) document.Facts {
 	var facts document.Facts
 	addStep := func(label string, span model.Span) {
 		facts = append(facts, fact(label, f.brief(span)))
 		if f.policy.Reveals() {
-			facts = append(facts, f.ofContent(f.page.Detail(span))...)
+			detail, err := f.page.Detail(span)
+			facts = append(facts, f.ofContent(span, detail, err)...)
 		}
 	}
 	if earlier := sources.Total - len(sources.Steps); earlier > 0 {

@@ -61,7 +61,7 @@ func (r readReport) Compose(p *document.Page) {
 			p.Add(document.Divider{})
 		}
 		shown++
-		p.Add(heading(2, termtext.Strong, wording.ConversationLine(c, termtext.Line(c.ID))), document.Gap{}, r.transcript(p, c))
+		p.Add(heading(2, termtext.Strong, conversationLine(c)), document.Gap{}, r.transcript(p, c))
 	}
 	if shown > 0 && (silent > 0 || !r.showsText) {
 		p.Add(document.Gap{})
@@ -73,6 +73,12 @@ func (r readReport) Compose(p *document.Page) {
 	if shown > 0 && !r.showsText {
 		p.Add(paragraph(termtext.Muted, "The text is left out. Add --content to include it."))
 	}
+}
+
+func conversationLine(c *conversation.Conversation) string {
+	totals := c.Totals()
+	name := wording.ConversationName(c, termtext.Line(c.ID))
+	return dotted(name, wording.Stamp(c.Traces[0].Start()), wording.Plural(totals.Calls, "call"), wording.Cost(totals))
 }
 
 func (r readReport) transcript(p *document.Page, c *conversation.Conversation) document.Transcript {

@@ -54,6 +54,8 @@ type node struct {
 	result  *node   // of a tool call
 	answers *node   // of a result or a document: its tool call
 
+	answered *answered // of a user's message; nil until a call has given the final answer to it
+
 	isReply   bool // a call recorded it as its output
 	sent      bool // some call's prompt has had it
 	matchedBy int  // the number of the last list of messages that had it

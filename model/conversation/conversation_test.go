@@ -89,6 +89,22 @@ func turn(span modeltest.Span) modeltest.Span {
 	return span
 }
 
+// slow makes a span run alongside all that follow it.
+func slow(span modeltest.Span) modeltest.Span {
+	span.End = time.Hour
+	return span
+}
+
+func by(agent string, span modeltest.Span) modeltest.Span {
+	span.Agent = agent
+	return span
+}
+
+func cutOff(span modeltest.Span) modeltest.Span {
+	span.Finish = record.FinishLength
+	return span
+}
+
 // inOrder gives spans ids and times, one after another, in the traces of one session.
 func inOrder(spans ...modeltest.Span) []modeltest.Span {
 	trace := 0
@@ -101,7 +117,7 @@ func inOrder(spans ...modeltest.Span) []modeltest.Span {
 		s.Session = "s"
 		s.ID = cmp.Or(s.ID, fmt.Sprint("s", i))
 		s.Start = time.Duration(i+1) * time.Second
-		s.End = s.Start + time.Millisecond
+		s.End = cmp.Or(s.End, s.Start+time.Millisecond)
 	}
 	return spans
 }
@@ -129,6 +145,18 @@ func TestEachMessageShowsOnceAndARealRepeatTwice(t *testing.T) {
 		}},
 		{"no history, in two turns", "u:yes|a:ok|u:yes|a:ok", spans{call("u:yes", "a:ok"), turn(call("u:yes", "a:ok"))}},
 		{"one question to two agents", "s:Plan it|u:Q|a:A|s:Judge|a:B", spans{call("s:Plan it|u:Q", "a:A"), call("s:Judge|u:Q", "a:B")}},
+		{"no history, twice in a turn", "s:S|u:Q|a:A|u:R|a:B|u:Q|a:A", spans{
+			call("s:S|u:Q", "a:A"), call("s:S|u:R", "a:B"), call("s:S|u:Q", "a:A"),
+		}},
+		{"no history, twice with tools", "u:Q|c:f 1|r:x|a:A|u:Q|c:f 1|r:x|a:A", spans{
+			call("u:Q", "c:f 1"), call("u:Q|c:f 1|r:x", "a:A"), call("u:Q", "c:f 1"), call("u:Q|c:f 1|r:x", "a:A"),
+		}},
+		{"one question to two named agents", "u:Q|a:A|a:B", spans{call("u:Q", "a:A"), by("judge", call("u:Q", "a:B"))}},
+		{"a question again after a cut-off answer", "u:Q|a:Th|a:A", spans{cutOff(call("u:Q", "a:Th")), call("u:Q", "a:A")}},
+		{"a question again after a tool call", "u:Q|a:Looking|c:f 1|a:A", spans{call("u:Q", "a:Looking|c:f 1"), call("u:Q", "a:A")}},
+		{"a hand-off's result", "s:Route|u:Q|c:transfer 1|r:ok|s:You answer questions|a:A", spans{
+			call("s:Route|u:Q", "c:transfer 1"), call("s:You answer questions|u:Q|c:transfer 1|r:ok", "a:A"),
+		}},
 		{"a call that is tried again", "u:a|a:ok|u:b|a:ok|a:fine", spans{
 			call("u:a", "a:ok"), call("u:a|a:ok|u:b", "a:ok"), call("u:a|a:ok|u:b", "a:fine"),
 		}},
@@ -152,7 +180,7 @@ func TestEachMessageShowsOnceAndARealRepeatTwice(t *testing.T) {
 			call("u:Q", "a:A"), call("u:Q|a:A|u:R", "a:B"), call("u:Summary|u:R|a:B|u:S", "a:C"),
 		}},
 		{"branches that join", "u:Q|a:left|a:right|a:both", spans{
-			call("u:Q", "a:left"), call("u:Q", "a:right"), call("u:Q|a:right|a:left", "a:both"),
+			slow(call("u:Q", "a:left")), call("u:Q", "a:right"), call("u:Q|a:right|a:left", "a:both"),
 		}},
 		{"a hand-off", "u:Q|a:" + findings + "|a:Sorry", spans{call("u:Q", "a:"+findings), call("u:"+findings, "a:Sorry")}},
 		{"a reply that is sent back longer", "u:Q|a:" + findings + "|u:R|a:B", spans{

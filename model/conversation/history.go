@@ -266,9 +266,26 @@ func (m *matcher) addNew(i int) (n *node) {
 	return n
 }
 
+// systemAfterCall returns the system prompt that this list has just put between a tool call
+// and its result, or nil. In a hand-off, the next agent's prompt is the first to have that result.
+func (m *matcher) systemAfterCall(result *Message) *node {
+	if result.Role != ToolResult || m.messages[0].Role != System {
+		return nil
+	}
+	system := m.nodes[0]
+	call := m.callOf(result)
+	if call == nil || system.sent || system.order < call.order || system.scope != m.at.scope {
+		return nil
+	}
+	return system
+}
+
 // belongsBefore returns the entry that a new message goes ahead of, or nil for the end.
 // A wrapper or a tool's span may have shown a message before any prompt gave what led up to it.
 func (m *matcher) belongsBefore(i int) *node {
+	if system := m.systemAfterCall(m.messages[i]); system != nil {
+		return system
+	}
 	offset := slices.IndexFunc(m.nodes[i:], func(n *node) bool { return n != nil })
 	if offset < 0 {
 		return nil

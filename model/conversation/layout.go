@@ -127,7 +127,7 @@ func callBlocks(text string, arguments *value) []Block {
 		}
 	}
 	content := arguments.word("content", "file_text")
-	command := arguments.word(commandKeys...)
+	command := commandIn(arguments)
 	switch {
 	case len(diffs) > 0:
 		return []Block{{Text: file}, {Kind: Diff, Language: "diff", Text: strings.Join(diffs, "\n@@\n")}}
@@ -137,6 +137,32 @@ func callBlocks(text string, arguments *value) []Block {
 		return []Block{{Kind: Code, Language: "sh", Text: command}}
 	}
 	return nil
+}
+
+// commandIn returns the command that a tool's arguments run, or "". Some give it as a list of
+// words, and then often as a script for a shell.
+func commandIn(arguments *value) string {
+	command := arguments.get(commandKeys...)
+	if command == nil || !command.isList {
+		return arguments.word(commandKeys...)
+	}
+	var words []string
+	for _, word := range command.items() {
+		words = append(words, word.asText())
+	}
+	if len(words) == 3 && strings.HasSuffix(words[0], "sh") && (words[1] == "-c" || words[1] == "-lc") {
+		return words[2]
+	}
+	return strings.Join(words, " ")
+}
+
+// withoutPreamble drops the lines about its process that Codex puts before a command's output.
+func withoutPreamble(result string) string {
+	_, output, hasOutput := strings.Cut(result, "\nOutput:")
+	if !hasOutput || !hasAnyPrefix(result, "Chunk ID: ", "Exit code: ", "Wall time", "Script ") {
+		return result
+	}
+	return cmp.Or(strings.TrimSpace(output), "(no output)")
 }
 
 // lineDiff has no line numbers, since an edit does not say where in its file it is.
@@ -164,11 +190,17 @@ func lineDiff(before, after string) string {
 func (m *Message) Gist() string {
 	var p parser
 	data := p.decode(m.Text)
+	if data == nil && m.Role == ToolResult {
+		return withoutPreamble(strings.TrimSpace(m.Text))
+	}
 	if data == nil {
 		return strings.TrimSpace(m.Text)
 	}
 	if m.Role == ToolCall {
-		if subject := cmp.Or(data.word(fileKeys...), data.word(commandKeys...)); subject != "" && callBlocks(m.Text, data) != nil {
+		if task := data.word("description"); task != "" && data.get("prompt") != nil { // it starts a sub-agent
+			return task
+		}
+		if subject := cmp.Or(data.word(fileKeys...), commandIn(data)); subject != "" && callBlocks(m.Text, data) != nil {
 			return subject
 		}
 		if items := data.items(); len(items) == 1 && items[0].text != "" {

@@ -11,7 +11,8 @@ import (
 func (b *builder) addCall(s *step) {
 	prompt, reply := divide(withRole(s.Input, User), withRole(s.Output, Assistant))
 	s.scope.documents = nil
-	nodes, from := b.match(s.place, prompt)
+	nodes, from := b.matchPrompt(s, prompt)
+	noteAnswer(s, prompt, nodes, reply)
 	call := &callNodes{index: len(b.calls), Call: Call{Span: s.span, Tools: s.Tools, Prompt: make([]Part, len(prompt))}, prompt: nodes}
 	for i, n := range nodes {
 		call.Prompt[i].Message = prompt[i]

@@ -13,7 +13,7 @@ import (
 
 // The keys under which an agent's input and output have their text.
 var (
-	questionKeys = []string{"question", "query", "input", "prompt", "message", "task", "user_input", "text"}
+	questionKeys = []string{"question", "query", "input", "prompt", "message", "task", "user_input", "text", "resume"}
 	answerKeys   = []string{"answer", "final_answer", "final_output", "output", "response", "result", "reply", "text"}
 )
 

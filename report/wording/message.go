@@ -18,7 +18,7 @@ const (
 	SignOrigin     = "◆"
 )
 
-// Speaker says whose an entry is: "user", "system", or the agent whose work it is.
+// Speaker says whose an entry is: "user", "system", "retrieval" or the agent whose work it is.
 func Speaker(e *conversation.Entry) termtext.Badge {
 	switch {
 	case e.IsSummary:
@@ -29,6 +29,8 @@ func Speaker(e *conversation.Entry) termtext.Badge {
 		return termtext.Badge{Text: "user", Tone: termtext.Accent}
 	case e.Role == conversation.System:
 		return termtext.Badge{Text: "system", Tone: termtext.Muted}
+	case e.Role == conversation.Document && e.Agent == "" && e.Answers == conversation.None:
+		return termtext.Badge{Text: "retrieval", Tone: termtext.Muted}
 	}
 	return termtext.Badge{Text: termtext.Clip(cmp.Or(e.Agent, "assistant"), NameWidth), Tone: termtext.Strong}
 }
@@ -50,19 +52,17 @@ func Lead(role conversation.Role, tool, source string) string {
 	return ""
 }
 
-// ConversationLine names a conversation by a safe form of its id, and says what it adds up to.
-func ConversationLine(c *conversation.Conversation, id string) string {
-	totals := c.Totals()
-	name := "Trace " + id
+// ConversationName names a conversation by a safe form of its id: "Session 4f2a · 3 turns".
+func ConversationName(c *conversation.Conversation, id string) string {
 	switch {
 	case c.Part != nil:
-		name = "Span " + id
+		return "Span " + id
 	case len(c.Traces) > 1:
-		name = "Session " + id + Dot + Plural(len(c.Traces), "turn")
+		return "Session " + id + Dot + Plural(len(c.Traces), "turn")
 	case c.ID != c.Traces[0].ID():
-		name = "Session " + id
+		return "Session " + id
 	}
-	return termtext.JoinPresent(Dot, name, Stamp(c.Traces[0].Start()), Plural(totals.Calls, "call"), Cost(totals))
+	return "Trace " + id
 }
 
 // WhyNoMessages gives the usual reasons why a trace says nothing. It lacks its full stop.

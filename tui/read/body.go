@@ -79,6 +79,8 @@ func (w bodyWriter) layOut(isOpen bool) *body {
 
 func (w *bodyWriter) writeShort() {
 	switch {
+	case w.Text == "" && w.Role == conversation.ToolResult && w.HasRun && w.Run.Failed():
+		// The line of its problem says all that there is.
 	case takesOneLine(w.Role), w.IsSummary:
 		w.writeLine()
 	case w.Role == conversation.User:
@@ -113,13 +115,16 @@ func (w *bodyWriter) writeLine() {
 		w.size = wording.Size(w.Chars())
 	}
 	var b inker
-	if w.Role == conversation.ToolCall {
+	switch w.Role {
+	case conversation.ToolCall:
 		b.add(gist, plainInk)
-	} else {
+	case conversation.Reasoning:
+		b.addEmphasis(gist, mutedInk, mutedInk)
+	default:
 		b.add(gist, mutedInk)
 	}
 	text := b.finish(w.sought)
-	visible, _ := text.cutToFit(room-len(gap+w.size), false)
+	visible, _ := text.cutToFit(room - len(gap+w.size))
 	if len(w.sought) == 0 || !w.canFold || w.sought.In(visible.text) {
 		w.addLine(lead, text)
 		return
@@ -138,7 +143,7 @@ func (w *bodyWriter) saysMoreThan(gist string) bool {
 }
 
 // writePreview writes the whole message if it is not much longer than so many lines, and else
-// its start and its end, where a long prompt has its question.
+// its start. Of a prompt it also writes the end, which often has the question.
 func (w *bodyWriter) writePreview(lines int) {
 	const slack = 3 // it is not worth a fold to save these lines
 	start := w.Message
@@ -148,10 +153,12 @@ func (w *bodyWriter) writePreview(lines int) {
 	if !isCut && len(w.lines) <= lines+slack {
 		return
 	}
-	tail := lines / 4
+	tail := 0
+	if w.Role == conversation.User && !isCut {
+		tail = lines / 4
+	}
 	left := wording.Plural(len(w.lines)-lines, "more line")
 	if isCut {
-		tail = 0
 		left = wording.Size(w.Chars()) + " in all"
 	}
 	head := min(lines-tail, len(w.lines))
@@ -198,7 +205,7 @@ func (w *bodyWriter) writeBlock(block conversation.Block) {
 		if block.Kind == conversation.Prose && !isTable {
 			w.wrapProse(line)
 		} else {
-			w.wrapCode(line, block.Kind == conversation.JSON)
+			w.wrapCode(line)
 		}
 	}
 }
@@ -209,20 +216,20 @@ func (w *bodyWriter) wrapProse(paragraph inked) {
 	hanging := indent + termtext.Spaces(min(termtext.Width(listItem.FindString(paragraph.text)), w.room.first/2))
 	for isFirst := true; isFirst || paragraph.text != ""; isFirst = false {
 		var line inked
-		line, paragraph = paragraph.cutToFit(w.widthOr(w.room.prose)-len(indent), true)
+		line, paragraph = paragraph.cutToFit(w.widthOr(w.room.prose) - len(indent))
 		w.addLine(indent, line)
 		indent = hanging
 	}
 }
 
 // wrapCode keeps a line's spaces. What does not fit goes on under its indent, behind a broken bar.
-func (w *bodyWriter) wrapCode(code inked, atSpace bool) {
+func (w *bodyWriter) wrapCode(code inked) {
 	indent := len(code.text) - len(strings.TrimLeft(code.text, " "))
 	further := w.theme.Faint.Render("┊ ") + termtext.Spaces(min(indent+2, w.room.first/2))
 	bar := w.theme.Faint.Render("│ ")
 	for isFirst := true; isFirst || code.text != ""; isFirst = false {
 		var line inked
-		line, code = code.cutToFit(w.widthOr(w.room.code)-termtext.Width(bar), atSpace)
+		line, code = code.cutToFit(w.widthOr(w.room.code) - termtext.Width(bar))
 		w.addLine(bar, line)
 		bar = further
 	}

@@ -95,11 +95,10 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 	b := block{entry: entry, isOpen: p.folds.isOpen(e), showsSpeaker: true}
 	isUnderCall := false
 	if len(p.blocks) > 0 {
-		last := p.blocks[len(p.blocks)-1].entry
-		isUnderCall = e.Answers == last
-		b.showsSpeaker = !hasSameSpeaker(&p.Entries[last], e)
+		isUnderCall = e.Answers == p.blocks[len(p.blocks)-1].entry
+		b.showsSpeaker = !hasSameSpeaker(p.lastEntry(), e) || p.beginsTurn(e)
+		b.above = p.linesAbove(e, b.showsSpeaker)
 	}
-	b.above = p.linesAbove(e, b.showsSpeaker)
 
 	inside := p.inside(entry)
 	// A sub-agent's task would only repeat the arguments of its call.
@@ -134,31 +133,29 @@ func hasSameSpeaker(a, b *conversation.Entry) bool {
 
 // linesAbove heads each turn of a session, and leaves a line before a new speaker or new prose.
 func (p *page) linesAbove(e *conversation.Entry, isNewSpeaker bool) []string {
-	trace := e.Span.Trace()
-	if len(p.blocks) == 0 {
-		return nil
-	}
-	last := &p.Entries[p.blocks[len(p.blocks)-1].entry]
-	turn := p.turns[trace.Key()]
+	last := p.lastEntry()
 	t := p.look.theme
+	isSpeech := e.Role == conversation.Assistant || e.Role == conversation.Reasoning
 	switch {
-	case turn.number > p.turns[last.Span.Trace().Key()].number:
-		title := view.Dotted("turn "+wording.Count(turn.number), wording.Clock(trace.Start()))
-		return []string{"", view.Divider(t, t.Muted.Render(title), t.Muted.Render(wording.Cost(trace.Totals())), p.columns.width+1)}
-	case e.Depth > 0 || last.Depth > 0, last.Role == conversation.System && e.Role == conversation.System:
-		return nil
+	case p.beginsTurn(e):
+		trace := e.Span.Trace()
+		title := view.Dotted("turn "+wording.Count(p.turnAt(e).number), wording.Clock(trace.Start()), wording.Cost(trace.Totals()))
+		return []string{"", view.Divider(t, t.Muted.Render(title), "", p.columns.width+1)}
+	case e.Depth > 0, last.Depth > 0:
+		return nil // an empty line would break the sub-agent's guide
 	case last.Role == conversation.System && e.Role != conversation.User:
 		return nil // the prompt belongs with the agent that it is for
-	case isNewSpeaker, isSpeech(e) && (last.Role == conversation.ToolResult || last.Role == conversation.Document):
-		return []string{""}
-	case e.Role == conversation.Assistant && last.Role == conversation.Assistant:
+	case isNewSpeaker, isSpeech && last.Role != conversation.Reasoning:
 		return []string{""}
 	}
 	return nil
 }
 
-func isSpeech(e *conversation.Entry) bool {
-	return e.Role == conversation.Assistant || e.Role == conversation.Reasoning
+// lastEntry is that of the last block so far. There must be one.
+func (p *page) lastEntry() *conversation.Entry { return &p.Entries[p.blocks[len(p.blocks)-1].entry] }
+
+func (p *page) beginsTurn(next *conversation.Entry) bool {
+	return p.turnAt(next).number > p.turnAt(p.lastEntry()).number
 }
 
 // notesOn lists what there is to say under an entry: what is special about it, and its problems.
@@ -191,7 +188,7 @@ func (p *page) subAgentLine(call int, inside []conversation.Entry) string {
 	agent := inside[len(inside)-1].Agent
 	parts := []string{wording.If(agent != p.Entries[call].Agent, termtext.Clip(agent, wording.NameWidth)), wording.Plural(len(inside), "message"), wording.SpanCost(run)}
 	line := t.Muted.Render("└ " + view.Dotted(parts...))
-	problems := wording.ProblemBadges(p.turns[run.Trace().Key()].analysis, run)
+	problems := wording.ProblemBadges(p.turnAt(&p.Entries[call]).analysis, run)
 	var matches string
 	if hit, ok := next(p.search.hits, call); ok && hit <= call+len(inside) {
 		matches = t.Match.Render("has a match")

@@ -46,6 +46,10 @@ func (v *View) silence() []string {
 	for _, line := range termtext.Wrap(reason, min(v.env.Width-2, widest)) {
 		lines = append(lines, t.Muted.Render(line))
 	}
+	if a := v.page.turns[v.published].analysis; a.Problems() > 0 {
+		verdict := wording.Verdict(a, v.env.Watch())
+		lines = append(lines, "", t.Tone(verdict.Tone).Render(termtext.Truncate(verdict.Text, v.env.Width-2)))
+	}
 	notice := view.Notice(v.env, lines...)
 	return slices.Concat([]string{v.title()}, notice[min(titleHeight, len(notice)-len(lines)):])
 }
@@ -62,9 +66,15 @@ func (v *View) title() string {
 	const dashesAndMargins = 10
 	t := v.env.Theme
 	status := v.status()
-	title := termtext.Truncate(v.page.title, v.env.Width-termtext.Width(status)-dashesAndMargins)
-	name, facts, _ := strings.Cut(title, wording.Dot)
-	return view.Divider(t, t.Strong.Render(name)+t.Muted.Render(wording.If(facts != "", wording.Dot+facts)), status, v.env.Width)
+	room := v.env.Width - termtext.Width(status) - dashesAndMargins
+	p := v.page
+	title := t.Strong.Render(termtext.Truncate(wording.ConversationName(p.Conversation, wording.ShortID(p.ID)), room))
+	for _, fact := range []string{wording.Cost(p.totals), wording.Plural(p.totals.Calls, "call"), wording.Stamp(p.Traces[0].Start())} {
+		if longer := title + t.Muted.Render(wording.Dot+fact); fact != "" && termtext.Width(longer) <= room {
+			title = longer
+		}
+	}
+	return view.Divider(t, title, status, v.env.Width)
 }
 
 func (v *View) status() string {
@@ -80,7 +90,7 @@ func (v *View) status() string {
 	case v.following && v.mayGoOn():
 		return t.Good.Render(wording.SignRunning + " following")
 	case len(v.page.Traces) > 1:
-		return t.Muted.Render("turn " + wording.Count(v.page.turns[v.entry().Span.Trace().Key()].number))
+		return t.Muted.Render("turn " + wording.Count(v.page.turnAt(v.entry()).number))
 	}
 	return ""
 }
@@ -170,7 +180,10 @@ func (v *View) margin(b *block) string {
 	var figures string
 	switch {
 	case isCall:
-		figures = v.usage(step) + t.Cost.Render(termtext.PadLeft(wording.Cost(step.Own()), columns.cost))
+		figures = t.Cost.Render(wording.Cost(step.Own()))
+		if columns.showsUsage {
+			figures = v.usage(step) + termtext.PadLeft(figures, columns.cost)
+		}
 	case endsStep && columns.showsUsage && b.size == "":
 		figures = t.Muted.Render(wording.Duration(step.Duration())) + termtext.Spaces(columns.cost+2)
 	default:
@@ -182,15 +195,10 @@ func (v *View) margin(b *block) string {
 // usage is what a wide margin says of a call before its cost.
 func (v *View) usage(call model.Span) string {
 	const gap = "  "
-	var text string
-	if v.page.columns.showsModel {
-		text += termtext.PadLeft(termtext.Clip(call.Model(), modelWidth), modelWidth)
-	}
-	if v.page.columns.showsUsage {
-		text += termtext.PadLeft(wording.Flow(call.Own()), flowWidth)
-		text += termtext.PadLeft(wording.Duration(call.Duration()), durationWidth-len(gap)) + gap
-	}
-	return v.env.Theme.Muted.Render(text)
+	model := wording.If(v.page.columns.showsModel, termtext.Clip(call.Model(), modelWidth))
+	flow := termtext.PadLeft(wording.Flow(call.Own()), flowWidth)
+	duration := termtext.PadLeft(wording.Duration(call.Duration()), durationWidth-len(gap))
+	return v.env.Theme.Muted.Render(strings.TrimLeft(model+flow+duration, " ")) + gap
 }
 
 // signs is at most two cells: an entry's place on the trail, and its worst problem or else its state.

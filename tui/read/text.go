@@ -90,7 +90,7 @@ var (
 	// emphasis matches `code`, or **bold** where the stars do not stand within a word.
 	emphasis = regexp.MustCompile("`[^`]+`" + `|\B\*\*[^\s*](?:[^*]*[^\s*])?\*\*\B`)
 	// listItem matches the indent and the marker under which a wrapped line does not go.
-	listItem = regexp.MustCompile(`^ *(?:[-*•>] |\d{1,3}[.)] )?`)
+	listItem = regexp.MustCompile(`^ *(?:(?:[-*•>]|\d{1,3}[.)]) +)?`)
 )
 
 // addProse adds a line of Markdown, with bold type in the place of the marks that ask for it.
@@ -99,6 +99,10 @@ func (b *inker) addProse(line string, base ink) {
 		line = line[len(marks):]
 		base = strongInk
 	}
+	b.addEmphasis(line, base, strongInk)
+}
+
+func (b *inker) addEmphasis(line string, base, bold ink) {
 	done := 0
 	if strings.ContainsAny(line, "`*") {
 		for _, at := range emphasis.FindAllStringIndex(line, -1) {
@@ -107,7 +111,7 @@ func (b *inker) addProse(line string, base ink) {
 			if marked := line[at[0]:at[1]]; marked[0] == '`' {
 				b.add(marked, codeInk)
 			} else {
-				b.add(strings.Trim(marked, "*"), strongInk)
+				b.add(strings.Trim(marked, "*"), bold)
 			}
 		}
 	}
@@ -138,8 +142,8 @@ func (s inked) cutLine() (line, rest inked) {
 }
 
 // cutToFit returns as much of a line as fits in width cells, at least one character, and the
-// rest. With atSpace it cuts between words where it can, and drops the spaces there.
-func (s inked) cutToFit(width int, atSpace bool) (start, rest inked) {
+// rest. It cuts between words where it can, and drops the spaces there.
+func (s inked) cutToFit(width int) (start, rest inked) {
 	end := 0
 	for used := 0; end < len(s.text); {
 		character, cells := ansi.FirstGraphemeCluster(s.text[end:], ansi.GraphemeWidth)
@@ -149,11 +153,12 @@ func (s inked) cutToFit(width int, atSpace bool) (start, rest inked) {
 		}
 		end += len(character)
 	}
-	if end == len(s.text) || !atSpace {
-		return s.slice(0, end), s.slice(end, len(s.text))
+	if end == len(s.text) {
+		return s, inked{}
 	}
 	// A long word, such as a path or a sentence in Chinese, is broken where the line ends.
-	if space := strings.LastIndexByte(s.text[:end+1], ' '); space > end/3 {
+	space := strings.LastIndexByte(s.text[:end+1], ' ')
+	if space > end/3 && strings.TrimSpace(s.text[:space]) != "" {
 		end = space
 	}
 	after := strings.TrimLeft(s.text[end:], " ")

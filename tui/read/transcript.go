@@ -19,8 +19,8 @@ import (
 type transcript struct {
 	*conversation.Conversation
 	places  *conversation.Places
-	readErr error  // why some messages may be missing
-	title   string // what the conversation is, and adds up to
+	readErr error // why some messages may be missing
+	totals  model.Totals
 
 	turns     map[model.TraceKey]*turn
 	byKey     map[uint64]int    // the index of the entry with each Key
@@ -59,7 +59,7 @@ func (s *source) read(ctx context.Context, traces []model.Trace, earlier *transc
 	c, err := s.reader.Read(ctx, traces)
 	s.lock.Unlock()
 	t := &transcript{
-		Conversation: c, places: c.Places(), readErr: err, title: wording.ConversationLine(c, wording.ShortID(c.ID)),
+		Conversation: c, places: c.Places(), readErr: err, totals: c.Totals(),
 		turns: map[model.TraceKey]*turn{}, byKey: map[uint64]int{}, problems: map[int][]problem{}, agents: map[string]int{},
 	}
 	for i, trace := range traces {
@@ -129,17 +129,21 @@ func (t *transcript) indexEntries() {
 		if _, known := t.agents[e.Agent]; !known && e.Role.IsModel() {
 			t.agents[e.Agent] = len(t.agents)
 		}
-		if t.EndsReply(i) && t.spentOn(i).Tokens() > 0 {
-			t.costliest = append(t.costliest, i)
+		if !t.EndsReply(i) {
+			continue
 		}
-		if t.EndsReply(i) {
-			t.costWidth = max(t.costWidth, termtext.Width(wording.Cost(t.spentOn(i))))
+		t.costWidth = max(t.costWidth, termtext.Width(wording.Cost(t.spentOn(i))))
+		if t.spentOn(i).Tokens() > 0 {
+			t.costliest = append(t.costliest, i)
 		}
 	}
 	slices.SortStableFunc(t.costliest, func(a, b int) int {
 		return cmp.Compare(analysis.Weight(t.spentOn(b)), analysis.Weight(t.spentOn(a)))
 	})
 }
+
+// turnAt is the turn in which an entry first appeared.
+func (t *transcript) turnAt(e *conversation.Entry) *turn { return t.turns[e.Span.Trace().Key()] }
 
 // spentOn is the totals of the call whose reply an entry is part of.
 func (t *transcript) spentOn(entry int) model.Totals {

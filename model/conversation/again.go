@@ -1,0 +1,81 @@
+package conversation
+
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// A prompt with no history cannot show by its own messages that its question is new. The
+// question is new if the same agent had already answered it in full. Otherwise the call is
+// another agent's, runs alongside, or tries again.
+
+// answered says who gave the final answer to a user's message, and when.
+type answered struct {
+	agent  string
+	system string // the text of the first system prompt
+	end    int64
+}
+
+// noteAnswer marks the last question of a call's prompt as answered, if the reply is final.
+func noteAnswer(s *step, prompt []*Message, nodes []*node, reply []*Message) {
+	hasRole := func(role Role) bool {
+		return slices.ContainsFunc(reply, func(m *Message) bool { return m.Role == role })
+	}
+	finish := s.span.Finish()
+	isWhole := !s.span.Failed() && finish != record.FinishLength && finish != record.FinishFiltered
+	if !isWhole || !hasRole(Assistant) || hasRole(ToolCall) {
+		return
+	}
+	for i, m := range slices.Backward(prompt) {
+		if m.Role == User && !m.IsMedia {
+			nodes[i].answered = &answered{agent: s.agent, system: systemText(prompt), end: s.end}
+			return
+		}
+	}
+}
+
+// askedBefore returns the entry of a question that a call's prompt asks anew, and where in the
+// prompt that question begins. The entry is nil for any other prompt.
+func (b *builder) askedBefore(s *step, prompt []*Message) (earlier *node, start int) {
+	start = ownWords(prompt)
+	hasHistory := slices.ContainsFunc(prompt, func(m *Message) bool { return m.Role.IsModel() || m.Role == ToolResult })
+	if hasHistory || start == len(prompt) {
+		return nil, 0
+	}
+	same := b.byHash[prompt[start].Hash]
+	if len(same) == 0 {
+		return nil, 0
+	}
+	earlier = same[len(same)-1]
+	by := earlier.answered
+	if by == nil || earlier.turn != s.scope.turn || by.end > s.start || by.agent != s.agent {
+		return nil, 0
+	}
+	if system := systemText(prompt); system != by.system && !differsSlightly(by.system, system) {
+		return nil, 0
+	}
+	return earlier, start
+}
+
+// matchPrompt is match for a call's prompt, whose question may be asked for a second time.
+func (b *builder) matchPrompt(s *step, prompt []*Message) ([]*node, overlap) {
+	earlier, start := b.askedBefore(s, prompt)
+	if earlier == nil {
+		return b.match(s.place, prompt)
+	}
+	// Later prompts go on from the new question, however alike the two histories are.
+	s.scope.threads = slices.DeleteFunc(s.scope.threads, func(t *thread) bool { return slices.Contains(t.nodes, earlier) })
+	nodes, _ := b.match(s.place, prompt[:start])
+	for _, m := range prompt[start:] {
+		nodes = append(nodes, b.add(s.place, m))
+	}
+	return nodes, overlap{}
+}
+
+func systemText(prompt []*Message) string {
+	if i := slices.IndexFunc(prompt, func(m *Message) bool { return m.Role == System }); i >= 0 {
+		return prompt[i].Text
+	}
+	return ""
+}
