@@ -4,8 +4,8 @@ package samples
 
 import "embed"
 
-// FirstLook is the id of the trace that shows best what tracewalk is for.
-const FirstLook = "87751d4ca8501e2c44dcda6a797d76de"
+// FirstLook is the id of the trace that shows best what tracewalk is for: the one with a wrong answer.
+const FirstLook = "9382cc710f0f1c6935d30d74e7edd867"
 
 // Files holds the sample traces that README.md describes, and nothing else.
 //

@@ -1,7 +1,9 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -57,41 +59,81 @@ func BenchmarkKeys(b *testing.B) {
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
 			store := shapedStore(shape.place)
-			h := NewHeadless(Options{}, 200, 50, modeltest.Epoch)
-			status := view.Status{Snapshot: store.Snapshot(), Loaded: true}
-			h.Send(Update{Status: status})
-			presses := keys.Parse("1 g j pgdown G e E $ s - + enter " + walk)
-			best := make([]time.Duration, len(presses)+1)
-			var total time.Duration
-			for b.Loop() {
-				for i := range best {
-					var msg tea.Msg
-					if i < len(presses) {
-						msg = presses[i]
-					} else {
-						status.Snapshot = store.Add(span{Trace: "0", ID: "later" + total.String(), Parent: "1", Name: "late", Start: 1, End: 2})
-						msg = Update{Status: status}
-					}
-					took := longestFrame(h.app, msg)
-					total += took
-					if best[i] == 0 || took < best[i] {
-						best[i] = took
-					}
-				}
+			late := func(n int) span {
+				return span{Trace: "0", ID: "later" + strconv.Itoa(n), Parent: "1", Name: "late", Start: 1, End: 2}
 			}
-			slowest := 0
-			for i := range best {
-				if best[i] > best[slowest] {
-					slowest = i
-				}
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(best[slowest].Seconds()*1000, "slowest-ms")
-			b.ReportMetric(total.Seconds()*1000/float64(b.N*len(best)), "mean-ms")
-			if slowest < len(presses) {
-				b.Logf("slowest: key %d, %s", slowest, presses[slowest])
-			}
+			timeKeys(b, store, "1 g j pgdown G e E $ s - + enter "+walk, late)
 		})
+	}
+}
+
+// BenchmarkReadKeys is BenchmarkKeys for the Read view, in a long session and on a huge message.
+func BenchmarkReadKeys(b *testing.B) {
+	const walk = "5 k k pgup g j j pgdown G + g pgdown pgdown G k k - space space e E $ $ [ ] backspace " +
+		"/ cart enter n n N esc G o down enter n n N esc G y enter 5 f"
+	const paragraph = "The **total** of `cart/total.go` is rounded after 14 days, and then again for order A-17. "
+	step := func(n int, answer string) []span {
+		trace := strconv.Itoa(n / 25)
+		at := time.Duration(n+1) * time.Second
+		call := span{Trace: trace, ID: "c" + strconv.Itoa(n), Session: "s", Model: "m", In: 900, Out: 20, Start: at, End: at + 1}
+		call.Attributes = []string{"prompt", "Question " + call.ID, "completion", answer}
+		tool := span{Trace: trace, ID: "t" + strconv.Itoa(n), Session: "s", Kind: record.KindTool, Tool: "grep", Start: at - 2, End: at - 1}
+		tool.Attributes = []string{"input", tool.ID, "output", strings.Repeat(paragraph+"\n", 20)}
+		if n%100 == 0 {
+			tool.Error = "timeout"
+		}
+		return []span{tool, call}
+	}
+	for _, c := range []struct {
+		name   string
+		steps  int // of four messages each
+		answer string
+	}{
+		{"10000-messages", 2500, strings.Repeat(paragraph, 5)},
+		{"10MB-message", 1, strings.Repeat(paragraph, 10<<20/len(paragraph))},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			store := modeltest.NewStore(defaults)
+			for n := range c.steps {
+				for _, s := range step(n, c.answer) {
+					store.Upsert(store.Record(s))
+				}
+			}
+			timeKeys(b, store, walk, func(n int) span { return step(c.steps+n, "")[0] })
+		})
+	}
+}
+
+// timeKeys reports the times of some keys, and of an update that brings the nth late span after them.
+func timeKeys(b *testing.B, store *modeltest.Store, names string, late func(n int) span) {
+	h := NewHeadless(Options{}, 200, 50, modeltest.Epoch)
+	status := view.Status{Snapshot: store.Snapshot(), Loaded: true}
+	h.Send(Update{Status: status})
+	presses := keys.Parse(names)
+	best := make([]time.Duration, len(presses)+1)
+	var total time.Duration
+	for round := 0; b.Loop(); round++ {
+		for i := range best {
+			var msg tea.Msg
+			if i < len(presses) {
+				msg = presses[i]
+			} else {
+				status.Snapshot = store.Add(late(round))
+				msg = Update{Status: status}
+			}
+			took := longestFrame(h.app, msg)
+			total += took
+			if best[i] == 0 || took < best[i] {
+				best[i] = took
+			}
+		}
+	}
+	slowest := slices.Index(best, slices.Max(best))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(best[slowest].Seconds()*1000, "slowest-ms")
+	b.ReportMetric(total.Seconds()*1000/float64(b.N*len(best)), "mean-ms")
+	if slowest < len(presses) {
+		b.Logf("slowest: key %d, %s", slowest, presses[slowest])
 	}
 }
 

@@ -22,6 +22,7 @@ type Options struct {
 	Inputs  []string // their names, for the header
 	Filter  *query.Filter
 	Trace   string // the id of a trace or span to open, once all is loaded
+	InRead  bool   // Trace is a whole trace's id, and opens in Read instead of Tree
 	Privacy privacy.Policy
 	NoColor bool
 	// Assumptions add hosted cost, energy and carbon to Stats.

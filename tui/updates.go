@@ -83,9 +83,17 @@ func (a *app) openRequestedTrace() {
 	if a.options.Trace == "" || !a.env.Loaded || a.env.Snapshot.Len() == 0 {
 		return
 	}
-	a.tree.OpenID(a.options.Trace)
+	id := a.options.Trace
 	a.options.Trace = ""
-	a.chooseTab(Tree)
+	if !a.options.InRead {
+		a.tree.OpenID(id)
+		a.showTab(Tree)
+		return
+	}
+	if traces, _ := a.env.Snapshot.Find(id); len(traces) > 0 {
+		a.read.Open(view.OpenRead{Trace: traces[0].Key()})
+		a.showTab(Read)
+	}
 }
 
 // openTabForData opens the tab that suits the data so far. It stops doing so once the

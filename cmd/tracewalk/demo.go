@@ -15,13 +15,15 @@ import (
 	"github.com/tracewalk/tracewalk/tui"
 )
 
-const demoGreeting = "Press e for what went wrong, 3 to watch an agent run, 1 for more, ? for help"
+const demoGreeting = "This answer is wrong. o then enter shows why · 1 more traces · 3 a live run"
 
 func newDemoCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Look around in sample traces, with a simulated run in Live",
 		Long: `Look around in sample traces, with a simulated run in Live.
+
+It opens at a wrong answer. Press o and then enter to walk that back to the document behind it.
 
 The run is written to a temporary folder, which is followed like any other and removed
 at the end. When standard output is not a terminal, demo prints the samples' trees.`,
@@ -54,6 +56,6 @@ func (o *options) runDemo(cmd *cobra.Command) (err error) {
 		sink.CaughtUp()
 		return samples.PlayRun(ctx, dir, time.Second)
 	})
-	screen := tui.Options{Inputs: []string{"demo"}, Trace: samples.FirstLook, Welcome: demoGreeting}
+	screen := tui.Options{Inputs: []string{"demo"}, Trace: samples.FirstLook, InRead: true, Welcome: demoGreeting}
 	return o.explore(cmd, screen, append(sources, play))
 }

@@ -30,15 +30,15 @@ func main() {
 func run() error {
 	var (
 		output = flag.String("o", "docs/screenshot.svg", "the `file` to write, or - for the screen's text")
-		size   = flag.String("size", "112x27", "`columns`xrows")
-		keys   = flag.String("keys", "", "`keys` to press first, with spaces between; 1 to 4 choose the view")
+		size   = flag.String("size", "104x27", "`columns`xrows")
+		keys   = flag.String("keys", "", "`keys` to press first, with spaces between; a digit chooses the view")
 		light  = flag.Bool("light", false, "a light background")
 	)
 	flag.Parse()
 	inputs := flag.Args()
 	if len(inputs) == 0 {
-		inputs = []string{"sample-traces/support-request.jsonl"}
-		*keys = cmp.Or(*keys, "e e")
+		inputs = []string{"sample-traces/rag-query.json"}
+		*keys = cmp.Or(*keys, "5 o enter")
 	}
 	var width, height int
 	if _, err := fmt.Sscanf(*size, "%dx%d", &width, &height); err != nil {

@@ -1,0 +1,26 @@
+package tui
+
+import (
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+)
+
+func TestReadKeepsItsPlaceAcrossTree(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24).press("5 e space k").on("get_customer")
+	before := s.Text()
+	for _, thereAndBack := range []string{"enter esc", "enter j j esc", "2 5", "1 5", "? esc"} {
+		if s.press(thereAndBack).Text() != before {
+			t.Fatalf("after %s:\n%s\nwant:\n%s", thereAndBack, s.Text(), before)
+		}
+	}
+	s.press("j 2").on("lookup_order")
+}
+
+func TestAPhraseCanBePastedIntoRead(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, samples+"/rag-query.json").Snapshot, 80, 24).press("5 o")
+	s.Send(tea.PasteMsg{Content: "outbound\ntransfer"})
+	s.press("enter").on("regions.md#transfer")
+}
