@@ -30,7 +30,7 @@ func main() {
 func run() error {
 	var (
 		output = flag.String("o", "docs/screenshot.svg", "the `file` to write, or - for the screen's text")
-		size   = flag.String("size", "104x27", "`columns`xrows")
+		size   = flag.String("size", "112x23", "`columns`xrows")
 		keys   = flag.String("keys", "", "`keys` to press first, with spaces between; a digit chooses the view")
 		light  = flag.Bool("light", false, "a light background")
 	)

@@ -127,6 +127,7 @@ func (w *bodyWriter) writeLine() {
 	visible, _ := text.cutToFit(room - len(gap+w.size))
 	if len(w.sought) == 0 || !w.canFold || w.sought.In(visible.text) {
 		w.addLine(lead, text)
+		w.lines[0] = termtext.Truncate(w.lines[0], w.room.first)
 		return
 	}
 	excerpt, _ := w.Excerpt(w.sought, excerptAround)

@@ -11,7 +11,7 @@ const (
 	minWidthForUsage = 120
 	minWidthForModel = 160
 	flowWidth        = 12
-	durationWidth    = 8
+	durationWidth    = 7
 	modelWidth       = 24
 
 	widestText = 110 // prose is hard to follow in longer lines
@@ -39,7 +39,7 @@ func columnsFor(t *transcript, screenWidth int) columns {
 	}
 	c.margin = 1 + signsWidth + c.cost
 	if c.showsUsage {
-		c.margin += flowWidth + durationWidth
+		c.margin += flowWidth + durationWidth + 1
 	}
 	if c.showsModel {
 		c.margin += modelWidth

@@ -104,10 +104,7 @@ func (v *View) trailPanel() panel {
 }
 
 func (v *View) trailRow(step *trailStep, isFirst bool, width int) string {
-	const (
-		labelWidth = len("answer  ")
-		widestName = 40
-	)
+	const labelWidth = len("answer  ")
 	t := v.env.Theme
 	label := "then"
 	switch {
@@ -116,12 +113,8 @@ func (v *View) trailRow(step *trailStep, isFirst bool, width int) string {
 	case step.isAnswer:
 		label = "answer"
 	}
-	name := nameOf(step.Mention)
-	nameWidth := min(width*2/5, widestName)
-	if source := step.Message.Source; source != "" {
-		name = termtext.Clip(source, nameWidth)
-	}
-	row := t.Muted.Render(termtext.Pad(label, labelWidth)) + termtext.Pad(name, nameWidth) + "  "
+	nameWidth := min(v.page.search.trail.nameWidth, width*2/5)
+	row := t.Muted.Render(termtext.Pad(label, labelWidth)) + termtext.Pad(step.name, nameWidth) + "  "
 	if note := wording.CarrierNote(step.Mention); note != "" && !isFirst {
 		row += t.Warning.Render(note) + "  "
 	}

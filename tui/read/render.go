@@ -1,6 +1,7 @@
 package read
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -171,34 +172,27 @@ func (v *View) foldMark(b *block) string {
 	return v.env.Theme.Muted.Render(" ▸ ")
 }
 
-// margin has the signs of a message, and then what its step took or, if it is cut, its size.
+// margin has a message's signs, and its call's cost or else its size. A wide one also has what its step took.
 func (v *View) margin(b *block) string {
 	t := v.env.Theme
 	columns := v.page.columns
 	step, endsStep := wording.EndedStep(v.page.Conversation, b.entry)
-	isCall := v.page.EndsReply(b.entry)
-	var figures string
-	switch {
-	case isCall:
-		figures = t.Cost.Render(wording.Cost(step.Own()))
-		if columns.showsUsage {
-			figures = v.usage(step) + termtext.PadLeft(figures, columns.cost)
-		}
-	case endsStep && columns.showsUsage && b.size == "":
-		figures = t.Muted.Render(wording.Duration(step.Duration())) + termtext.Spaces(columns.cost+2)
-	default:
-		figures = t.Muted.Render(wording.If(b.size != "", " "+b.size))
+	var modelName, duration, cost string
+	amount := b.size
+	if endsStep {
+		duration = wording.Duration(step.Duration())
 	}
-	return termtext.JoinPresent(" ", v.signs(b.entry), figures)
-}
-
-// usage is what a wide margin says of a call before its cost.
-func (v *View) usage(call model.Span) string {
-	const gap = "  "
-	model := wording.If(v.page.columns.showsModel, termtext.Clip(call.Model(), modelWidth))
-	flow := termtext.PadLeft(wording.Flow(call.Own()), flowWidth)
-	duration := termtext.PadLeft(wording.Duration(call.Duration()), durationWidth-len(gap))
-	return v.env.Theme.Muted.Render(strings.TrimLeft(model+flow+duration, " ")) + gap
+	if v.page.EndsReply(b.entry) {
+		modelName = wording.If(columns.showsModel, termtext.Clip(step.Model(), modelWidth))
+		amount = wording.Flow(step.Own())
+		cost = t.Cost.Render(wording.Cost(step.Own()))
+	}
+	signs := v.signs(b.entry)
+	if !columns.showsUsage {
+		return termtext.JoinPresent(" ", signs, cmp.Or(cost, t.Muted.Render(amount)))
+	}
+	usage := modelName + termtext.PadLeft(amount, flowWidth) + termtext.PadLeft(duration, durationWidth)
+	return t.Muted.Render(strings.TrimLeft(usage, " ")) + termtext.PadLeft(signs, signsWidth) + termtext.PadLeft(cost, columns.cost+1)
 }
 
 // signs is at most two cells: an entry's place on the trail, and its worst problem or else its state.

@@ -1,11 +1,13 @@
 package read
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // excerptAround is how many bytes of an excerpt stand on each side of its match.
@@ -24,13 +26,15 @@ type search struct {
 
 // trail is where a phrase entered a conversation, and then the messages that carried it on.
 type trail struct {
-	origin *conversation.Origin
-	steps  []trailStep
+	origin    *conversation.Origin
+	steps     []trailStep
+	nameWidth int // of the widest
 }
 
 type trailStep struct {
 	conversation.Mention
-	entry    int // that shows it, or that of the call for a tool's description
+	entry    int    // that shows it, or that of the call for a tool's description
+	name     string // safe text
 	isAnswer bool
 	excerpt  phrase.Excerpt
 }
@@ -62,6 +66,8 @@ func originSearch(t *transcript, text string) search {
 		}
 		step.isAnswer = mention.Message.Role == conversation.Assistant && step.entry == t.places.Outcome(mention.Span.Trace())
 		step.excerpt, _ = mention.Message.Excerpt(s.sought, excerptAround)
+		step.name = cmp.Or(termtext.Clip(mention.Message.Source, wording.NameWidth), nameOf(mention))
+		s.trail.nameWidth = max(s.trail.nameWidth, termtext.Width(step.name))
 		s.trail.steps = append(s.trail.steps, step)
 	}
 	slices.Sort(s.hits)
