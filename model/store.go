@@ -97,7 +97,7 @@ func (s *Store) Upsert(r *record.Record) {
 	}
 	s.markChanged(key)
 	s.indexForLedger(key, r, isNew)
-	if r.Flags.Has(record.Anonymous) {
+	if r.Flags.Has(record.Anonymous | record.KeyedID) {
 		s.indexAnonymous(h, r, isNew)
 	}
 	if r.Flags.Has(record.Proxied) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
@@ -62,5 +63,13 @@ func TestARecordingHasNoPlainHashOfText(t *testing.T) {
 	encoder.Add(&r, record.Detail{})
 	if lines := string(encoder.Lines()); strings.Contains(lines, fmt.Sprintf("%x", hash)) {
 		t.Error(lines)
+	}
+}
+
+func TestACopyWithKeyedIDsIsInDoubtBesideItsOriginal(t *testing.T) {
+	const original = `{"run_id":"r","input_tokens":5,"prompt":"a"}` + "\n" + `{"run_id":"r","input_tokens":7,"prompt":"b"}` + "\n"
+	both := ingesttest.Text(t, original, written(t, asOTLP(ingesttest.Text(t, original))))
+	if doubts := both.Snapshot.InputDoubts(); len(doubts) != 1 || doubts[0].Doubt != count.AlteredCopy {
+		t.Errorf("%+v", doubts)
 	}
 }
