@@ -19,6 +19,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/phoenix"
 	"github.com/tracewalk/tracewalk/ingest/format/promptfoo"
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
+	"github.com/tracewalk/tracewalk/ingest/format/scores"
 	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
 	"github.com/tracewalk/tracewalk/ingest/format/zipkin"
 	"github.com/tracewalk/tracewalk/ingest/jsontext"
@@ -57,6 +58,7 @@ var Text = jsontext.New([]*reader.Format{
 	responses.Format,
 
 	// Anything else.
+	scores.JSON,
 	flat.Format,
 }, flat.Pairs)
 
@@ -64,6 +66,7 @@ var Text = jsontext.New([]*reader.Format{
 var sniffers = []reader.Sniffer{
 	otlp.Sniff,
 	tokencsv.Sniff,
+	scores.Sniff,
 	Text.Sniff,
 }
 

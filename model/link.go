@@ -91,6 +91,9 @@ func (l *linker) link(key TraceKey) *tree {
 	}
 	t.nodes = nodes
 	l.derive(t)
+	if len(l.store.scores.all) > 0 {
+		l.placeScores(t)
+	}
 	return t
 }
 

@@ -19,6 +19,7 @@ import (
 //     a proxied call and the program's own span of it (joinproxied.go).
 //     c. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
 //     d. A ledger's rows are matched with spans, first by run, then the rest (joinrows.go).
+//     e. Each score is listed under the trace that shows its subject (joinscores.go).
 //  2. Link each changed trace, with its sub-agents, on every core (link.go).
 //     a. Each record is hidden or given a parent, which may be a stand-in (linkparents.go).
 //     b. Records with no place become steps under the root (linksteps.go).
@@ -28,6 +29,7 @@ import (
 //     b. If spans may repeat each other, their roles are settled (deriveroles.go).
 //     c. From the bottom: a call gets its price, and a stand-in its times.
 //     d. The totals are summed (derivetotals.go).
+//     e. The scores are put at their spans (linkscores.go).
 //  4. Freeze the entries, and list the trees.
 func (s *Store) Snapshot() *Snapshot {
 	if s.lastSnapshot != nil && len(s.changed) == 0 {
@@ -42,6 +44,7 @@ func (s *Store) Snapshot() *Snapshot {
 		RunRows:      s.joinRunRows,
 		LooseRows:    s.joinLooseRows,
 	}.Run()
+	s.joinScores()
 	s.linkChanged()
 	s.lastSnapshot = s.freeze()
 	return s.lastSnapshot
@@ -111,5 +114,6 @@ func (s *Store) freeze() *Snapshot {
 		snapshot.totals.Add(&t.totals)
 	}
 	snapshot.doubtTracedTwice()
+	snapshot.doubtAbsentSubjects(len(s.scores.all))
 	return snapshot
 }

@@ -14,6 +14,7 @@ const (
 	bytesPerLabels  = 80
 	bytesPerScope   = 40
 	bytesPerBlock   = 300
+	bytesPerScore   = 280
 )
 
 // Size estimates the bytes that the store and one snapshot of it take.
@@ -26,6 +27,7 @@ func (s *Store) Size() int64 {
 		bytesPerLabels*int64(s.labels.Len()) +
 		bytesPerScope*int64(s.scopes.Len()) +
 		bytesPerBlock*int64(len(s.fileOfBlock)) +
+		bytesPerScore*int64(len(s.scores.all)) + s.scores.textBytes +
 		s.symbols.Size()
 }
 

@@ -26,6 +26,7 @@ type Snapshot struct {
 
 	inputDoubts   record.Doubts
 	sessionTitles map[string]record.SessionTitle
+	hasScores     bool
 }
 
 // Len is the number of traces.

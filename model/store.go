@@ -44,6 +44,7 @@ type Store struct {
 	responses responseIndex
 	subAgents subAgentIndex
 	ledger    ledgerIndex
+	scores    scoreIndex
 	// proxiedTraces are those that have a Proxied record.
 	proxiedTraces map[TraceKey]bool
 

@@ -26,6 +26,8 @@ type traceLinks struct {
 	runs   []record.Symbol     // the runs that its spans name, other than its own id
 	joined map[Handle]struct{} // the records that are counted at its spans, or were moved to it
 
+	scores []*storedScore // those whose subjects it shows
+
 	starterKeys []record.Key // the keys of the span that started it as a sub-agent, best first
 	starter     Handle       // that span
 	subAgents   []TraceKey   // the traces that its own spans started

@@ -27,6 +27,9 @@ type treeExtras struct {
 	fills     []fill     // in order of position
 	doubts    []spanDoubt
 	logs      []Handle // the logs of the trace itself, or of spans that it lacks
+
+	scores      []placedScore // in order of position
+	scoresTaken int           // from the store, with the copies that were left out
 }
 
 // noExtras is shared by the trees that have none.

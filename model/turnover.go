@@ -84,6 +84,7 @@ func (s *Store) DropOldest(held *record.Held, content record.Content) (*Store, *
 	m.moveNamesakes()
 	m.moveDoubts()
 	m.moveSessionTitles()
+	m.moveScores()
 	m.next.repeats = s.repeats.Only(m.newTraceOf)
 	m.holdLabels()
 	m.next.symbols = held.Symbols()

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -13,6 +15,16 @@ type Check struct {
 	Results []rule.Result
 	Doubts  record.Doubts // all that there are, whether or not they bear on a rule
 	Skipped int           // records that could not be read
+}
+
+// Add adds a result, with any doubt that only its rule has raised.
+func (c *Check) Add(result rule.Result) {
+	c.Results = append(c.Results, result)
+	for _, doubt := range result.Doubts {
+		if !slices.ContainsFunc(c.Doubts, func(known record.RaisedDoubt) bool { return known.Text == doubt.Text }) {
+			c.Doubts.Add(doubt)
+		}
+	}
 }
 
 // Write writes the results in any form.

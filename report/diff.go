@@ -33,6 +33,7 @@ func (d diffReport) Compose(p *document.Page) {
 		fact("after", dotted(termtext.Line(d.afterName), wording.GrandTotal(d.Whole.After.Totals))),
 	})
 	addDoubts(p, d.doubts())
+	d.addScores(p)
 	d.addFirstDifference(p)
 	for i, sentence := range changeSentences(d.Diff) {
 		if i == 0 {
@@ -117,7 +118,10 @@ func stepCells(name document.Cell, step *analysis.Step) []document.Cell {
 
 // beforeAndAfter gives a figure of both sides, or only once if they read the same.
 func beforeAndAfter(step *analysis.Step, figure func(analysis.StepSide) string) document.Cell {
-	before, after := figure(step.Before), figure(step.After)
+	return changeCell(figure(step.Before), figure(step.After))
+}
+
+func changeCell(before, after string) document.Cell {
 	if before == after {
 		return document.Cell{Text: before, Tone: termtext.Muted}
 	}

@@ -15,6 +15,7 @@ func (d diffReport) WriteJSON(p *document.Page) {
 	whole.BeginObject()
 	writeComparison(&whole, &d.Whole)
 	writeDoubts(&whole, d.doubts())
+	d.writeScores(&whole)
 	d.writeFirstDifference(&whole)
 	beginList(p, whole, "steps")
 	steps := slices.Collect(d.All())

@@ -59,6 +59,9 @@ func writeTrace(b *jsonwrite.Buffer, trace model.Trace) {
 	writeUnlessZero(b, "start", timeValue(trace.Start()))
 	writeUnlessZero(b, "duration_ms", millisecondsValue(trace.Duration()))
 	writeObject(b.Key("totals"), totalsMembers(trace.Totals()))
+	if trace.ScoreCount() > 0 {
+		writeScores(b, trace.Scores())
+	}
 }
 
 // totalsMembers is model.Totals as every command gives it.

@@ -137,6 +137,9 @@ func (r *spanRow) writeJSON(b *jsonwrite.Buffer) {
 	r.writeFields(b, outcomeFields)
 	r.writeFieldsUnlessZero(b, optionalFields)
 	r.writeFieldsUnlessZero(b, measureFields)
+	if r.HasScores() {
+		writeScores(b, r.Scores())
+	}
 }
 
 // writeWithdrawnJSON is writeJSON for a span that no longer counts for anything.

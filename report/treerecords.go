@@ -76,6 +76,9 @@ func (t *treeReport) Records() document.Records {
 			fields = append(fields, measureFields[i])
 		}
 	}
+	if t.selection.Snapshot().HasScores() {
+		fields = append(fields, spanField{"scores", func(r *spanRow) value { return textValue(scoresCell(r.Span)) }})
+	}
 	var titles []string
 	for _, f := range fields {
 		titles = append(titles, f.key)

@@ -141,7 +141,7 @@ func (w whyReport) explain(p *document.Page, trace int) {
 		if len(a.Findings()) > 1 { // a lone finding has just been said, as the verdict
 			p.Add(document.Heading{Level: 3, Title: wording.Sentence(f)})
 		}
-		p.Add(facts.ofSpan(f.Span))
+		p.Add(facts.ofFinding(f))
 	}
 	if rest := len(a.Findings()) - len(findings); rest > 0 {
 		p.Add(document.Gap{}, paragraph(termtext.Muted, wording.Plural(rest, "more finding")+" in this trace. Show them with -n all."))
@@ -149,7 +149,12 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	if hits := w.search.facts(facts, a.Trace(), w.Limit); len(hits) > 0 {
 		addSection(p, "Where it matches", hits)
 	}
-	if len(findings) == 0 && a.HasAnswer(w.watch) {
+	if a.Trace().ScoreCount() > 0 {
+		addSection(p, "Scores", facts.ofScores(w.Limit))
+	}
+	// A score says that the answer is wrong, but not why.
+	isUnexplained := len(findings) == 0 || findings[0].Kind == analysis.FailedScore
+	if isUnexplained && a.HasAnswer(w.watch) {
 		addSection(p, "If the answer is wrong, look at what fed it", facts.ofSources(a.Sources()))
 	}
 	if cost := facts.ofCost(); len(cost) > 0 {

@@ -42,6 +42,7 @@ type findingJSON struct {
 	Recovered      bool              `json:"recovered,omitempty"`
 	Fatal          bool              `json:"fatal,omitempty"`
 	Repeats        int32             `json:"repeats,omitempty"`
+	Score          *scoreJSON        `json:"score,omitempty"`
 	Attributes     map[string]string `json:"attributes,omitempty"`
 }
 
@@ -152,6 +153,9 @@ func newFindingJSON(a *analysis.Analysis, f analysis.Finding) findingJSON {
 	finding := findingJSON{
 		Kind: f.Kind.String(), SpanID: f.Span.ID(), Name: f.Span.Name(), Summary: withoutSign(wording.Sentence(f)),
 		ErrorType: f.Span.ErrorType(), Recovered: f.Recovered, Fatal: f.Fatal(), Repeats: f.Repeats,
+	}
+	if f.Kind == analysis.FailedScore {
+		finding.Score = new(newScoreJSON(f.Score()))
 	}
 	if before, ok := a.StepBefore(f.Span); ok {
 		finding.PreviousSpanID = new(before.ID())

@@ -27,13 +27,16 @@ func newCheckCommand(o *options) *cobra.Command {
   error_rate|length_rate|filtered_rate < RATE [over TIME] [where FILTER]
 
 METRIC is duration, cost, tokens, input_tokens, output_tokens, calls or errors. It is
-that of whole traces, or of the spans that "where" or --where selects. Without --rule,
-the rules come from the config file.
+that of whole traces, or of the spans that "where" or --where selects. It may also be
+score.NAME, where pass counts as 1 and fail as 0, or any attribute that holds a number.
+Without --rule, the rules come from the config file.
 
 The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot be measured
 or a doubt bears on its figure, as a skipped record does on all of them.`,
 		Example: `  tracewalk check traces/ --rule 'p95(duration) < 2s' --rule 'error_rate < 0.1%'
   tracewalk check traces/ --rule 'p95(duration) < 500ms where name:retrieve'
+  tracewalk check traces/ scores.csv --rule 'avg(score.correct) >= 90%'
+  tracewalk check traces/ --rule 'p95(db_latency_ms) < 400'
   tracewalk check token_usage.csv --rule 'sum(tokens) < 200k over 1m'`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runCheck(cmd, inputs, &flags) },
 	}
@@ -70,8 +73,8 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *checkFlag
 	if err != nil {
 		return err
 	}
-	checked := report.Check{Results: make([]rule.Result, len(rules)), Doubts: within.Doubts(), Skipped: update.Skipped}
-	for i, r := range rules {
+	checked := report.Check{Doubts: within.Doubts(), Skipped: update.Skipped}
+	for _, r := range rules {
 		result, err := r.Check(cmd.Context(), within)
 		if err != nil {
 			return err
@@ -82,7 +85,7 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *checkFlag
 		if flags.allowDoubts {
 			result = result.AllowDoubts()
 		}
-		checked.Results[i] = result
+		checked.Add(result)
 	}
 	// The status matters more than the report, so a closed pipe does not hide it.
 	err = checked.Write(o.output(cmd))

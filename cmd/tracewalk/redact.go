@@ -59,7 +59,8 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	}
 	// Flat lines keep their shape, unless several files have lines that name no trace. Each
 	// such file is a trace of its own, and they would run together in the one copy.
-	if slices.Equal(update.Formats, []string{flat.Format.Name}) && update.FilesWithOwnTraces <= 1 {
+	isFlat := slices.Equal(update.Formats, []string{flat.Format.Name}) && !update.Snapshot.HasScores()
+	if isFlat && update.FilesWithOwnTraces <= 1 {
 		safe.Lines = &redact.Lines{Replay: update.Replay}
 	}
 	switch {

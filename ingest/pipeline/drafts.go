@@ -110,6 +110,8 @@ func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
 		}
 		draft.Origin = record.Origin{File: f.number, Block: w.blocks, Index: uint32(i)}
 		switch {
+		case draft.OnlyScores:
+			f.records++
 		case reducer != nil:
 			reducer.Reduce(draft, emit)
 		case format.Fallback:
@@ -117,6 +119,16 @@ func (w *writer) writeDrafts(f *file, drafts []reader.Draft) {
 		default:
 			f.addRecord(&draft.Record)
 		}
+		if draft.Scores != nil {
+			w.writeScores(draft)
+		}
+	}
+}
+
+func (w *writer) writeScores(draft *reader.Draft) {
+	draft.BindScores()
+	for _, score := range draft.Scores {
+		w.store.AddScore(score)
 	}
 }
 

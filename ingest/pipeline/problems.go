@@ -144,5 +144,8 @@ func (w *writer) whyNoTraces() error {
 	if err := errors.Join(w.emptyReasons...); err != nil {
 		return err
 	}
+	if w.store.ScoreCount() > 0 {
+		return errors.New("the input has scores but no traces; name the traces that they rate too")
+	}
 	return errors.New("no traces in the input; " + formatsHint)
 }

@@ -43,6 +43,7 @@ type Builder struct {
 	exceptions   producer.Exceptions
 	reply        reply
 	billing      billingClues
+	pending      *pendingScores // nil unless an attribute was part of a score
 	// seal is the attribute in which tracewalk itself wrote the facts of the span.
 	seal string
 	// messageEvent is the name of the event being read, if that holds a message.
@@ -139,6 +140,9 @@ func (s *Builder) Attribute(key *Key, value Value) {
 		s.noteUnread(key, value)
 	}
 	m := key.Meaning
+	if s.inEvent && m == field.CallID {
+		s.editPending().call = record.KeyOf(value.Text)
+	}
 	accepted := s.accepts(m)
 	if s.batch.shows(m) && m != field.Seal {
 		if isRedundant := accepted && isNameIDOrTime(m); !isRedundant {

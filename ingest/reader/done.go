@@ -17,6 +17,7 @@ func (s *Builder) Done() bool {
 		s.Drop()
 		return false
 	}
+	s.takePendingScores()
 	if s.seal != "" {
 		s.Unseal(s.seal, s.batch.symbols, s.batch.IDs)
 		return true

@@ -23,8 +23,10 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 		s.messageEvent = name
 		b.sawInput = true
 	}
+	s.takePendingScores()
 	s.inEvent = true
 	fill()
+	s.takePendingScores()
 	s.inEvent = false
 	s.messageEvent = ""
 }

@@ -45,6 +45,9 @@ type Draft struct {
 	// SideCall numbers, from 1, a call that the provider made on behalf of the draft before,
 	// such as one to an advisor. It has the Payload of that draft.
 	SideCall uint32
+	// OnlyScores says that the draft is no span, and only carries Scores.
+	OnlyScores bool
+	Scores     []record.Score
 }
 
 // IsFlat reports whether an object has a key that makes it a flat record: an id that

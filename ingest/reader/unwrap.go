@@ -30,6 +30,8 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 	case field.SpanDoubts, field.InputDoubts:
 		s.raiseCopiedDoubts(key.Handling, value.Text)
 		return Value{}
+	case field.ScorePart:
+		s.addScorePart(key.Text, value.Text)
 	case field.Iterations:
 		s.Iterations(s.batch.Parse(value.Text))
 	case field.Currency:

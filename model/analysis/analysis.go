@@ -63,7 +63,7 @@ const largeTrace = 1 << 14
 func (a *Analysis) examineSteps() {
 	calls, steps := a.callsAndSteps()
 	a.rankCosts(calls)
-	a.findings = append(a.failures(), a.flagged()...)
+	a.findings = slices.Concat(a.failures(), a.flagged(), a.failedScores())
 	a.notes = slices.Concat(a.growingContexts(calls), a.heavyReader(calls))
 	a.sources = a.findSources(calls, steps)
 }

@@ -18,6 +18,7 @@ const (
 	Filtered
 	Loop
 	Tripped
+	FailedScore
 	MissingUsage
 	Cycle
 
@@ -25,7 +26,7 @@ const (
 )
 
 func (k Kind) String() string {
-	return [...]string{"error", "truncated", "filtered", "loop", "guardrail", "missing_usage", "cycle"}[k]
+	return [...]string{"error", "truncated", "filtered", "loop", "guardrail", "score", "missing_usage", "cycle"}[k]
 }
 
 // Finding is one thing that is wrong with a trace.
@@ -38,6 +39,7 @@ type Finding struct {
 	// Repeats is the number of calls in a Loop.
 	Repeats int32
 	highest int32 // the position of the highest span that an Error failed
+	score   int32 // the Index of a FailedScore
 }
 
 // Reached returns the highest span that an Error failed on its way up, if it went up.
@@ -152,7 +154,7 @@ func (c *clock) rank(findings []Finding) {
 		if x.Fatal() {
 			x, y = y, x // the last failure is the one that ended the request
 		}
-		return c.compareTimes(positionOf(x.Span), positionOf(y.Span))
+		return cmp.Or(c.compareTimes(positionOf(x.Span), positionOf(y.Span)), cmp.Compare(x.score, y.score))
 	})
 }
 

@@ -31,7 +31,7 @@ func Survey(set Set) Overview {
 	o := Overview{Worst: worstFirst(set.Traces, findings)}
 	type patternKey struct {
 		severity     int
-		name         string
+		name, score  string
 		tool, reason record.Symbol
 	}
 	known := map[patternKey]int{}
@@ -43,6 +43,12 @@ func Survey(set Set) Overview {
 			key := patternKey{severity: f.Severity(), name: f.Span.Name(), tool: f.Span.Labels().Tool}
 			if f.Kind == Error {
 				key.reason = f.Span.Labels().ErrorType
+			}
+			if f.Kind == FailedScore {
+				key.score = f.Score().Key() + " " + f.Score().Record().Label
+			}
+			if f.Kind == FailedScore && f.Score().OfTrace() {
+				key.name = ""
 			}
 			i, ok := known[key]
 			if !ok {

@@ -45,7 +45,7 @@ func (s Set) HasLoop(i int) bool { return s.loops[i] != nil }
 // findings returns what is wrong with the ith trace, most important first.
 func (s Set) findings(i int) []Finding {
 	c := newClock(s.Traces[i])
-	found := slices.Concat(c.failures(), c.flagged(), c.loopFindings(s.loops[i]))
+	found := slices.Concat(c.failures(), c.flagged(), c.failedScores(), c.loopFindings(s.loops[i]))
 	c.rank(found)
 	return found
 }

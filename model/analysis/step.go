@@ -18,6 +18,8 @@ type Diff struct {
 	Steps []*Step
 	// BeforeDoubts and AfterDoubts bear on the figures of each side.
 	BeforeDoubts, AfterDoubts record.Doubts
+	// Scores has each score of either side, by key.
+	Scores []ScoreChange
 	// Said is nil until a caller sets it from CompareSaid, which does I/O.
 	Said *Said
 }

@@ -64,10 +64,13 @@ const (
 	LangGraphNode
 	// LangGraphPath is the path of nodes down to that node.
 	LangGraphPath
+	// ScorePart is the name, number, label or comment of a score.
+	ScorePart
 )
 
 // dialects lists the keys that belong to one library or tool. They rank after table.
 var dialects = [][]row{
+	evaluationRows,
 	{ // OpenTelemetry
 		{meaning: Output, handling: Reply, keys: `gen_ai.output.messages gen_ai.completion`},
 		{meaning: Instructions, keys: `gen_ai.tool.definitions gen_ai.system.message.content gen_ai.system.message.message`},

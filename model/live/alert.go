@@ -18,7 +18,7 @@ const (
 	CallSpike
 	// RateSpike is a minute of Count uncached tokens, where the busiest recent minute had Usual.
 	RateSpike
-	// Breach is a broken rule.
+	// Breach is a broken rule, or one that has had nothing to measure.
 	Breach
 )
 

@@ -75,10 +75,14 @@ func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report
 	report.Alerts = m.spendingAlerts(report.Changes)
 	report.Alerts = append(report.Alerts, m.loops.observe(ctx, snapshot.ChangedSince(earlier))...)
 	breaches, err := m.rules.Observe(ctx, snapshot)
-	for i := range breaches {
-		report.Alerts = append(report.Alerts, Alert{Kind: Breach, Result: &breaches[i]})
-	}
+	report.addBreaches(append(breaches, m.rules.Idle()...))
 	return report, err
+}
+
+func (r *Report) addBreaches(results []rule.Result) {
+	for i := range results {
+		r.Alerts = append(r.Alerts, Alert{Kind: Breach, Result: &results[i]})
+	}
 }
 
 // spendingAlerts shows each call to the detectors once, when its tokens first appear.
@@ -114,7 +118,9 @@ func (m *Monitor) observeHistory(ctx context.Context, snapshot *model.Snapshot) 
 	}
 	m.loops.endOfHistory = m.feed.newest
 	report := m.newReport(snapshot, lastN(changes, m.history))
-	return report, m.rules.Skip(ctx, snapshot)
+	err := m.rules.Skip(ctx, snapshot)
+	report.addBreaches(m.rules.Idle())
+	return report, err
 }
 
 func (m *Monitor) newReport(snapshot *model.Snapshot, changes []Change) Report {

@@ -160,9 +160,9 @@ func (k attributeKey) test(operator Operator, value Token) (func(string) bool, e
 // parseLimit reads a number. It may be a length of time if the key's unit is known,
 // and is then converted to that unit.
 func (k attributeKey) parseLimit(value Token) (float64, error) {
-	if _, suffix, _ := CutNumber(value.Text); k.field.Unit != 0 && suffix != "" {
+	if _, suffix, _ := CutNumber(value.Text); k.timeUnit() != 0 && suffix != "" && suffix != "k" {
 		seconds, err := Seconds.Parse(value)
-		return seconds * float64(time.Second) / float64(k.field.Unit), err
+		return WithoutNoise(seconds * float64(time.Second) / float64(k.timeUnit())), err
 	}
 	_, isDuration := parseSeconds(value.Text)
 	isTime := isDuration && strings.HasSuffix(value.Text, "s") // 5m is five million
@@ -175,7 +175,7 @@ func (k attributeKey) parseLimit(value Token) (float64, error) {
 		}
 		return 0, err
 	}
-	return Count.Parse(value)
+	return Number.Parse(value)
 }
 
 // sameNumber reports whether two texts differ at most in needless decimals, as 3.0 and 3 do.

@@ -39,7 +39,15 @@ func Equals(key string, value Value, zone *time.Location) *Filter {
 	if label := LabelNamed(key); label != nil {
 		t = label.term(zone, test)
 	}
+	name, isScore := ScoreNamed(key)
+	if isScore {
+		t = coveredTerm(name, func(score model.Score) bool { return value.Text == "" || test(scoreText(score)) })
+		t.negated = value.Text == ""
+	}
 	t.text = Quote(key) + "=" + Quote(value.Text)
+	if t.negated {
+		t.text = "-" + Quote(key) + ":*"
+	}
 	if value.Class == field.UserID || value.Class == field.Content {
 		t.text = Quote(key) + ":" + Quote(field.Mask(value.Text))
 	}
@@ -90,6 +98,10 @@ func (s *Selection) Columns(ctx context.Context, keys []string, zone *time.Locat
 	for i, key := range keys {
 		if label := LabelNamed(key); label != nil {
 			columns[i] = &Column{label: label, zone: zone}
+			continue
+		}
+		if name, isScore := ScoreNamed(key); isScore {
+			columns[i] = s.scoreColumn(name)
 			continue
 		}
 		columns[i] = &Column{codes: make([]uint32, s.size()), values: []Value{{}}}

@@ -15,6 +15,9 @@ func compile(c clause, now time.Time) (term, error) {
 	if c.isWord() {
 		return wordTerm(c.values[0])
 	}
+	if name, isScore := ScoreNamed(c.key.Text); isScore {
+		return scoreTerm(c, name)
+	}
 	key := CanonicalKey(c.key.Text)
 	if key == "input" || key == "output" {
 		// With a number these mean the size; otherwise they mean the content itself.

@@ -18,6 +18,9 @@ type Matches struct {
 // Trace returns the trace that the positions refer to.
 func (m Matches) Trace() model.Trace { return m.trace }
 
+// Number returns the number that a Visitor is given with the span at a position.
+func (m Matches) Number(position int) int { return m.start + position }
+
 // Any reports whether any span of the trace is selected.
 func (m Matches) Any() bool {
 	_, ok := m.Next(-1)

@@ -24,6 +24,13 @@ type Metric struct {
 	OnlyCalls bool
 	// LessIsBetter says that a rule which demands a high value is probably a slip.
 	LessIsBetter bool
+
+	// The rest is for a metric that is not built in. See ParseMetric and Selection.Read.
+
+	// Score is the model.Score.Key of the scores that the metric stands for, if it does.
+	Score     string
+	attribute *attributeKey
+	key       Token // as it was typed
 }
 
 // Duration is the metric of how long a span took.

@@ -12,22 +12,24 @@ import (
 
 // states are the words that may follow "is:".
 var states = map[string]func(model.Span) bool{
-	"error":     model.Span.Failed,
-	"truncated": IsTruncated,
-	"filtered":  IsFiltered,
-	"tripped":   model.Span.Tripped,
-	"problem":   hasProblem,
-	"call":      model.Span.IsCall,
-	"running":   model.Span.Running,
-	"root":      func(span model.Span) bool { return span.Depth() == 0 },
-	"leaf":      func(span model.Span) bool { return !span.HasChildren() },
-	"orphan":    isOrphan,
-	"local":     IsLocal,
-	"unpriced":  model.Span.Unpriced,
-	"cached":    func(span model.Span) bool { return span.Usage().CacheRead > 0 },
-	"doubted":   model.Span.HasDoubt,
-	"inferred":  model.Span.Inferred,
-	"wrapper":   model.Span.IsWrapper,
+	"error":        model.Span.Failed,
+	"truncated":    IsTruncated,
+	"filtered":     IsFiltered,
+	"tripped":      model.Span.Tripped,
+	"problem":      hasProblem,
+	"call":         model.Span.IsCall,
+	"running":      model.Span.Running,
+	"root":         func(span model.Span) bool { return span.Depth() == 0 },
+	"leaf":         func(span model.Span) bool { return !span.HasChildren() },
+	"orphan":       isOrphan,
+	"local":        IsLocal,
+	"unpriced":     model.Span.Unpriced,
+	"cached":       func(span model.Span) bool { return span.Usage().CacheRead > 0 },
+	"doubted":      model.Span.HasDoubt,
+	"inferred":     model.Span.Inferred,
+	"scored":       model.Span.HasScores,
+	"failed_score": model.Span.FailsScore,
+	"wrapper":      model.Span.IsWrapper,
 }
 
 var stateAliases = map[string]string{
@@ -54,7 +56,7 @@ func IsStandIn(span model.Span) bool {
 }
 
 func hasProblem(span model.Span) bool {
-	return span.Failed() || IsTruncated(span) || IsFiltered(span) || span.Tripped()
+	return span.Failed() || IsTruncated(span) || IsFiltered(span) || span.Tripped() || span.FailsScore()
 }
 
 func isOrphan(span model.Span) bool {

@@ -34,6 +34,8 @@ type term struct {
 	// ifNoAttribute is the warning for when no span has the term's attribute, and
 	// ifNoMatch for when the filter selects nothing. Either may be nil.
 	ifNoAttribute, ifNoMatch *SyntaxError
+	// scoreKey is set for a term about one score, to warn if there is none of that name.
+	scoreKey *Token
 }
 
 // judge gives a term's verdict on a span. It may cache, so it is for one goroutine.

@@ -14,7 +14,8 @@ const (
 	Count Unit = iota
 	Seconds
 	Dollars
-	Share // a fraction of 1
+	Share  // a fraction of 1
+	Number // a score or an attribute, which may be a fraction or negative
 )
 
 var units = [...]struct{ name, description string }{
@@ -22,6 +23,7 @@ var units = [...]struct{ name, description string }{
 	Seconds: {"seconds", "a length of time, such as 500ms, 2s or 1m30s"},
 	Dollars: {"dollars", "an amount in dollars, such as 0.01"},
 	Share:   {"share", "a rate, such as 0.1%"},
+	Number:  {"number", "a number, such as 0.8, 90% or 400"},
 }
 
 func (u Unit) String() string { return units[u].name }
@@ -69,7 +71,10 @@ func (u Unit) Parse(t Token) (float64, error) {
 		case suffix == "":
 			return number, nil
 		}
-	case Count, Dollars:
+	case Count, Dollars, Number:
+		if u == Number && suffix == "%" {
+			return WithoutNoise(number / 100), nil
+		}
 		if multiple, ok := multiples[suffix]; ok {
 			return number * multiple, nil
 		}

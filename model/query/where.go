@@ -202,6 +202,12 @@ func (s *Selection) Warning() *SyntaxError {
 		if t.ifNoAttribute != nil && s.lookups[i] == attributeMissing {
 			return t.ifNoAttribute
 		}
+		if t.scoreKey == nil {
+			continue
+		}
+		if warning := NoSuchScore(*t.scoreKey, s.snapshot); warning != nil {
+			return warning
+		}
 	}
 	for _, t := range s.filter.terms {
 		if t.ifNoMatch != nil && s.Len() == 0 {

@@ -6,6 +6,8 @@ import "github.com/tracewalk/tracewalk/model/field"
 type Detail struct {
 	Attributes []Attribute
 	Events     []Event // events and logs, in order of time
+	// Scores is set only on the way to a recording. A snapshot gives them through its spans.
+	Scores []Score
 }
 
 // Attribute is one recorded value. Nested objects are flattened into dotted keys.

@@ -49,6 +49,7 @@ const (
 	OnDate                           // when they happened
 	OnCount                          // how many traces, spans and calls there are
 	OnOutcome                        // errors and finish reasons
+	OnScores                         // what scores come to
 
 	// OnUsage is all that follows from a call's counts.
 	OnUsage = OnInput | OnOutput | OnTotal | OnTokenParts | OnCost
@@ -57,7 +58,7 @@ const (
 )
 
 // figureWords spell the figures, in the order of their bits. None may ever change.
-var figureWords = [...]string{"input", "output", "total", "parts", "cost", "duration", "date", "count", "outcome"}
+var figureWords = [...]string{"input", "output", "total", "parts", "cost", "duration", "date", "count", "outcome", "scores"}
 
 // Has reports whether f has any of figures.
 func (f Figures) Has(figures Figures) bool { return f&figures != 0 }

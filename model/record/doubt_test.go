@@ -19,7 +19,7 @@ func TestADoubtIsReadBackAsItWasWritten(t *testing.T) {
 }
 
 func TestADoubtOfALaterVersionBearsOnEverything(t *testing.T) {
-	got := slices.Collect(ParseDoubts("newer cost,scores some text"))
+	got := slices.Collect(ParseDoubts("newer cost,weather some text"))
 	if want := (Doubt{Kind: Incomplete, Figures: OnEverything, Text: "some text"}); len(got) != 1 || got[0] != want {
 		t.Errorf("got %v", got)
 	}

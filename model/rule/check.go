@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -61,10 +62,15 @@ func (r *Rule) Check(ctx context.Context, within *query.Selection) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	result := r.judgeSelection(selection)
+	applied, reading := r.read(ctx, selection)
+	result := applied.judgeSelection(selection)
+	if reading.Missing != nil {
+		result.Reason = reading.Missing.Message()
+	}
 	result.Warning = selection.Warning()
-	result.Unread = selection.Unread()
+	result.Unread = cmp.Or(selection.Unread(), reading.Unread)
 	result.Doubts = selection.Doubts().Bearing(r.figures(selection))
+	result.Doubts.AddAll(reading.Doubts)
 	if result.Outcome == Holds && len(result.Doubts) > 0 {
 		result.Outcome = Doubted
 	}
@@ -111,6 +117,8 @@ func (r *Rule) whyUnmeasured(totals model.Totals, samples int) string {
 		return "there is no model call"
 	case needsUsage && totals.Tokens() == 0 && totals.Cost == 0:
 		return "no call recorded its tokens"
+	case samples == 0 && r.SampleKind() == perScore:
+		return "nothing that is selected has a value for " + r.metric.Name
 	case samples == 0:
 		return fmt.Sprintf("no %s recorded what %s needs", r.SampleKind(), r.subject)
 	}

@@ -57,11 +57,16 @@ func (r *Rule) parseSubject(s *query.Scanner) error {
 	if !s.Skip("(") {
 		return s.Here().Mistake("say what to measure, as in %s(duration)", name.Text)
 	}
-	key := scanName(s)
-	r.metric = query.MetricNamed(query.CanonicalKey(key.Text))
-	if r.metric == nil {
-		return key.Unknown("something a rule can measure", query.MetricNames())
+	s.SkipSpace()
+	key, err := s.Word(")<>=")
+	if err != nil {
+		return err
 	}
+	r.metric, err = query.ParseMetric(key)
+	if err != nil {
+		return err
+	}
+	s.SkipSpace()
 	if !s.Skip(")") {
 		return s.Here().Mistake("a ) is missing")
 	}
@@ -94,6 +99,11 @@ func notASubject(name query.Token) error {
 		err.Suggestion = fmt.Sprintf("max(%[1]s), p95(%[1]s) or sum(%[1]s)", metric.Name)
 		return err
 	}
+	if _, isScore := query.ScoreNamed(name.Text); isScore {
+		err := name.Mistake("say how to combine the scores of many traces")
+		err.Suggestion = fmt.Sprintf("avg(%[1]s) or min(%[1]s)", name.Text)
+		return err
+	}
 	if name.Text == "" || strings.ContainsAny(name.Text[:1], ".0123456789") {
 		return name.Mistake("a rule starts with what to measure and ends with its limit, as in p95(duration) < 2s")
 	}
@@ -118,15 +128,19 @@ func (r *Rule) parseLimit(s *query.Scanner) error {
 	if err != nil {
 		return err
 	}
-	r.limit, err = r.Unit().Parse(value)
+	if r.metric != nil {
+		r.limit, err = r.metric.ParseLimit(value)
+	} else {
+		r.limit, err = r.Unit().Parse(value)
+	}
 	if err != nil {
 		return err
 	}
 	r.operator = query.Operator(sign.Text)
 	isEquality := r.operator == "=" || r.operator == "=="
 	switch {
-	case isEquality && r.limit == 0:
-		r.operator = "<=" // nothing that is measured is negative
+	case isEquality && r.limit == 0 && r.Unit() != query.Number:
+		r.operator = "<=" // nothing that is built in is negative
 	case !r.operator.IsOrdering():
 		return sign.Mistake("a rule sets a limit, so it takes <, <=, > or >=")
 	case !r.isCeiling() && r.lessIsBetter():

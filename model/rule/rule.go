@@ -1,6 +1,7 @@
 package rule
 
 import (
+	"context"
 	"strings"
 	"time"
 
@@ -57,8 +58,21 @@ func (r *Rule) Unit() query.Unit {
 // Hint points out a rule that looks written the wrong way round. It may be nil.
 func (r *Rule) Hint() *query.SyntaxError { return r.hint }
 
-// ReadsDetails reports whether the rule's filter looks at attributes.
-func (r *Rule) ReadsDetails() bool { return r.where.ReadsDetails() }
+// ReadsDetails reports whether the rule looks at attributes.
+func (r *Rule) ReadsDetails() bool {
+	return r.where.ReadsDetails() || r.metric != nil && r.metric.ReadsDetails()
+}
+
+// read returns the rule as it applies to a selection, with what reading its metric showed.
+func (r *Rule) read(ctx context.Context, selection *query.Selection) (*Rule, query.Reading) {
+	if r.metric == nil {
+		return r, query.Reading{}
+	}
+	reading := selection.Read(ctx, r.metric)
+	applied := *r
+	applied.metric = reading.Metric
+	return &applied, reading
+}
 
 // Where returns the rule as if filter were part of its "where". Filter may be nil.
 func (r *Rule) Where(filter *query.Filter) *Rule {

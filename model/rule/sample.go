@@ -6,6 +6,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // sample is what a rule measured in one span, or in one whole trace.
@@ -20,12 +21,13 @@ type sample struct {
 type sampleID struct {
 	trace model.TraceKey
 	span  model.Handle // 0 for a whole trace
+	score record.Key   // tells apart the scores of one span or trace
 }
 
 // stableID returns an id that stays the same when the span moves to another trace.
 func (s sample) stableID() sampleID {
 	if s.span != 0 {
-		return sampleID{span: s.span}
+		return sampleID{span: s.span, score: s.score}
 	}
 	return s.sampleID
 }
@@ -35,7 +37,7 @@ func compareTimes(a, b sample) int {
 	if a.at != b.at {
 		return cmp.Compare(a.at, b.at)
 	}
-	return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.trace, b.trace))
+	return cmp.Or(cmp.Compare(a.span, b.span), cmp.Compare(a.trace, b.trace), cmp.Compare(a.score, b.score))
 }
 
 // inTimeOrder drops the samples that have no time and sorts the rest, in place.
@@ -50,9 +52,10 @@ const (
 	perTrace = "trace"
 	perSpan  = "span"
 	perCall  = "call"
+	perScore = "score"
 )
 
-// SampleKind names what the rule takes one sample from: "trace", "span" or "call".
+// SampleKind names what the rule takes one sample from: "trace", "span", "call" or "score".
 //
 // A rule without a filter is about whole traces, wherever a trace has a value. The
 // exception is a sum of spans' values: it is the same either way, and spans say more
@@ -64,6 +67,8 @@ func (r *Rule) SampleKind() string {
 	addsUp := r.metric.OfTrace != nil
 	aboutTraces := r.metric == query.Duration || addsUp && r.aggregate != bySum
 	switch {
+	case r.metric.Score != "":
+		return perScore
 	case aboutTraces && r.where == nil:
 		return perTrace
 	case r.metric.OnlyCalls:
@@ -75,7 +80,7 @@ func (r *Rule) SampleKind() string {
 // expectedSamples estimates how many samples the spans with these totals give.
 func (r *Rule) expectedSamples(totals model.Totals) int32 {
 	switch r.SampleKind() {
-	case perTrace:
+	case perTrace, perScore:
 		return totals.Traces
 	case perCall:
 		return totals.Calls
@@ -86,6 +91,9 @@ func (r *Rule) expectedSamples(totals model.Totals) int32 {
 // appendSamples appends what the rule measures in one trace.
 func (r *Rule) appendSamples(samples []sample, matches query.Matches) []sample {
 	trace := matches.Trace()
+	if r.SampleKind() == perScore {
+		return r.appendScores(samples, matches)
+	}
 	if r.SampleKind() == perTrace {
 		if value, ok := r.measureTrace(matches); ok {
 			id := sampleID{trace: trace.Key()}
@@ -98,6 +106,24 @@ func (r *Rule) appendSamples(samples []sample, matches query.Matches) []sample {
 			id := sampleID{trace: trace.Key(), span: span.Handle()}
 			samples = append(samples, sample{sampleID: id, at: cmp.Or(span.End(), span.Start()), value: value, weight: weight})
 		}
+	}
+	return samples
+}
+
+// appendScores takes a sample from each score, at the time when what it rates ended.
+func (r *Rule) appendScores(samples []sample, matches query.Matches) []sample {
+	trace := matches.Trace()
+	for score := range matches.ScoresNamed(r.metric.Score) {
+		value, hasValue := score.Value()
+		if !hasValue {
+			continue
+		}
+		s := sample{sampleID: sampleID{trace: trace.Key(), score: score.Identity()}, at: trace.End(), value: value, weight: 1}
+		if span := score.Span(); !score.OfTrace() {
+			s.span = span.Handle()
+			s.at = cmp.Or(span.End(), span.Start())
+		}
+		samples = append(samples, s)
 	}
 	return samples
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/internal/percentile"
+	"github.com/tracewalk/tracewalk/model/query"
 )
 
 // tally knows whether a rule holds for a set of samples, which may come and go.
@@ -33,6 +34,13 @@ func (t *tally) adjust(sign int, samples []sample) {
 
 // value returns the sum or the mean, whichever the rule measures.
 func (t *tally) value() float64 {
+	if t.rule.Unit() == query.Number {
+		return query.WithoutNoise(t.unrounded())
+	}
+	return t.unrounded()
+}
+
+func (t *tally) unrounded() float64 {
 	switch {
 	case t.rule.aggregate == bySum:
 		return t.sum

@@ -29,10 +29,10 @@ func (w *Watcher) Cross(ctx context.Context, turnover *model.Turnover) error {
 func (id sampleID) after(turnover *model.Turnover) (sampleID, bool) {
 	if id.span == 0 {
 		key := turnover.Key(id.trace)
-		return sampleID{trace: key}, hasTrace(turnover.After, key)
+		return sampleID{trace: key, score: id.score}, hasTrace(turnover.After, key)
 	}
 	span := turnover.Handle(id.span)
-	return sampleID{trace: turnover.TraceOf(span), span: span}, span != 0
+	return sampleID{trace: turnover.TraceOf(span), span: span, score: id.score}, span != 0
 }
 
 // moveSamples gives the kept samples their new ids, and returns the others.

@@ -26,6 +26,8 @@ type watchedRule struct {
 	samples samplesByTrace // as of the last snapshot
 	// droppedParts has what the dropped spans of a trace add to its sample.
 	droppedParts map[model.TraceKey]float64
+	// isAccountedFor says that the rule has had a sample, or has been reported to lack any.
+	isAccountedFor bool
 }
 
 type samplesByTrace map[model.TraceKey][]sample
@@ -71,6 +73,24 @@ func (w *Watcher) Observe(ctx context.Context, snapshot *model.Snapshot) ([]Resu
 	return results, err
 }
 
+// Idle returns, once each, the rules about a score or an attribute that the traces so far
+// lack. Its key may be misspelt, and the rule would then never raise an alert.
+func (w *Watcher) Idle() []Result {
+	if w.last == nil || w.last.Len() == 0 {
+		return nil
+	}
+	var results []Result
+	for _, watched := range w.rules {
+		metric := watched.rule.metric
+		isOpen := metric != nil && !metric.IsBuiltIn()
+		if isOpen && !watched.isAccountedFor && len(watched.samples) == 0 {
+			results = append(results, watched.rule.unmeasured("nothing has "+metric.Name+" so far"))
+		}
+		watched.isAccountedFor = true
+	}
+	return results
+}
+
 // advance moves on to a snapshot, and returns what changed for each rule. If it fails,
 // it leaves the watcher as it was.
 func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]change, error) {
@@ -86,7 +106,11 @@ func (w *Watcher) advance(ctx context.Context, snapshot *model.Snapshot) ([][]ch
 		if err != nil {
 			return nil, err
 		}
-		changesByRule[i] = watched.changes(selection, gone)
+		applied, _ := watched.rule.read(ctx, selection)
+		changesByRule[i] = watched.changes(applied, selection, gone)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	for i, watched := range w.rules {
 		watched.samples.apply(changesByRule[i])
@@ -122,19 +146,20 @@ func hasTrace(snapshot *model.Snapshot, key model.TraceKey) bool {
 	return ok && trace.Key() == key
 }
 
-func (w *watchedRule) changes(changed *query.Selection, gone []model.TraceKey) []change {
+// changes measures the changed traces by the rule as it applies to them.
+func (w *watchedRule) changes(applied *Rule, changed *query.Selection, gone []model.TraceKey) []change {
 	var changes []change
 	for _, key := range gone {
 		changes = append(changes, change{trace: key, before: w.samples[key]})
 	}
 	for matches := range changed.EveryTrace() {
 		key := matches.Trace().Key()
-		changes = append(changes, change{trace: key, before: w.samples[key], after: w.measure(matches)})
+		changes = append(changes, change{trace: key, before: w.samples[key], after: w.measure(applied, matches)})
 	}
 	return changes
 }
 
-func (w *watchedRule) measure(matches query.Matches) []sample {
+func (w *watchedRule) measure(applied *Rule, matches query.Matches) []sample {
 	// A trace that is still running has not yet fallen short of a lower limit.
 	mayStillRise := !w.rule.isCeiling() && w.rule.SampleKind() == perTrace && matches.Trace().Running()
 	if mayStillRise {
@@ -142,7 +167,7 @@ func (w *watchedRule) measure(matches query.Matches) []sample {
 	}
 	var samples []sample
 	if matches.Any() {
-		samples = w.rule.appendSamples(nil, matches)
+		samples = applied.appendSamples(nil, matches)
 	}
 	if part, hasLostSpans := w.droppedParts[matches.Trace().Key()]; hasLostSpans {
 		samples = w.withDroppedPart(samples, matches.Trace(), part)

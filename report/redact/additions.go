@@ -17,7 +17,8 @@ type additions struct {
 	tool        conversation.ToolIO // zero unless the span is a tool or a retrieval
 	title       string              // of the span, unmasked
 	spanDoubts  string              // as in Labels.Doubts
-	inputDoubts record.Doubts       // only the first span of a copy has these
+	scores      []record.Score
+	inputDoubts record.Doubts // only the first span of a copy has these
 }
 
 // attributesOf yields the keys and values of the additions that are not empty.

@@ -48,7 +48,7 @@ func newEncoder(symbols *record.Symbols, r redactor) *Encoder {
 // Add encodes a record with its details. An attribute with field.InputDoubtsKey gives doubts
 // about the input, such as that the request had other records which were skipped.
 func (e *Encoder) Add(r *record.Record, detail record.Detail) {
-	added := additions{title: e.symbols.Text(r.Title), spanDoubts: e.symbols.Text(r.Doubts)}
+	added := additions{title: e.symbols.Text(r.Title), spanDoubts: e.symbols.Text(r.Doubts), scores: detail.Scores}
 	e.inputDoubts = record.ParseRaisedDoubts(detail.FirstUnder(field.InputDoubtsKey))
 	if mayBeStep(r) {
 		added.tool = conversation.ToolIOOf(detail)
@@ -128,7 +128,7 @@ func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail,
 		}
 	}
 	e.out.EndArray()
-	e.writeEvents(detail.Events)
+	e.writeEvents(detail.Events, added.scores)
 	e.out.EndObject()
 }
 
@@ -139,12 +139,18 @@ func (e *Encoder) writeTime(key string, at int64) {
 	}
 }
 
-func (e *Encoder) writeEvents(events []record.Event) {
-	if len(events) == 0 {
+func (e *Encoder) writeEvents(events []record.Event, scores []record.Score) {
+	if len(events) == 0 && len(scores) == 0 {
 		return
 	}
 	e.out.Key("events").BeginArray()
+	for _, score := range scores {
+		e.writeScore(score)
+	}
 	for _, event := range events {
+		if event.Name == field.EvaluationEvent {
+			continue // it is among the scores
+		}
 		name := event.Name
 		// A logger's message often stands where the name should.
 		if !field.IsIdentifier(name) && !e.policy.Content {
@@ -166,6 +172,9 @@ func (e *Encoder) writeEvents(events []record.Event) {
 
 // writeAttribute writes as much of a recorded value as may be passed on.
 func (e *Encoder) writeAttribute(key *knownKey, a record.Attribute) {
+	if key.Handling == field.ScorePart {
+		return // its score is written whole, as an event
+	}
 	value, fate := key.judge(a)
 	e.count(a.Key, fate)
 	switch {

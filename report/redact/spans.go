@@ -126,14 +126,14 @@ func (s *source) encode(position int, encoder *Encoder, details *model.DetailRea
 	span := s.masked.Span(position)
 	if !s.Has(position) {
 		r = outline(r)
-		encoder.writeSpan(&r, span.Name(), record.Detail{}, additions{})
+		encoder.writeSpan(&r, span.Name(), record.Detail{}, additions{scores: scoresAt(span)})
 		return nil
 	}
 	detail, err := details.Borrow(span)
 	if err != nil {
 		return err
 	}
-	added := additions{spanDoubts: encoder.symbols.Text(r.Doubts)}
+	added := additions{spanDoubts: encoder.symbols.Text(r.Doubts), scores: scoresAt(span)}
 	if isStep(span) {
 		added.tool = conversation.ToolIOOf(detail)
 		added.title = span.Unmasked().Title()

@@ -34,6 +34,9 @@ func Alert(a live.Alert) string {
 
 // breach is a broken rule in one safe line, for an alert.
 func breach(r rule.Result) string {
+	if r.Outcome == rule.Unmeasured {
+		return termtext.Line("Rule waits: " + r.Rule.String() + ". " + r.Reason)
+	}
 	text := "Rule broken: " + r.Rule.String() + ". " + Measurement(r)
 	if len(r.Worst) > 0 {
 		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()

@@ -17,6 +17,7 @@ const (
 	SignFiltered  = "⊘"
 	SignLoop      = "↻"
 	SignTripped   = "⚑"
+	SignScore     = "☆"
 	SignNoUsage   = "∅"
 	SignCycle     = "∞"
 	SignHealthy   = "✓"
@@ -102,6 +103,9 @@ func RowBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
 	if a != nil && a.IsRepeat(span) {
 		badges = append(badges, termtext.Badge{Text: SignLoop + " loop", Tone: termtext.Warning})
 	}
+	if span.HasScores() {
+		badges = append(badges, ScoreBadges(span)...)
+	}
 	if !span.HasChildren() {
 		return badges
 	}
@@ -128,8 +132,13 @@ func problemsBelow(span model.Span) model.Totals {
 // findingsBelow counts the findings of a kind below a span, without its own.
 func findingsBelow(a *analysis.Analysis, span model.Span, kind analysis.Kind) int {
 	n := a.Within(span, kind)
-	if n > 0 && slices.ContainsFunc(a.FindingsAt(span), func(f analysis.Finding) bool { return f.Kind == kind }) {
-		n--
+	if n == 0 {
+		return 0
+	}
+	for _, own := range a.FindingsAt(span) {
+		if own.Kind == kind {
+			n--
+		}
 	}
 	return n
 }
@@ -162,6 +171,7 @@ func KindBadge(kind analysis.Kind) termtext.Badge {
 		analysis.Filtered:     {Text: SignFiltered, Tone: termtext.Warning},
 		analysis.Loop:         {Text: SignLoop, Tone: termtext.Warning},
 		analysis.Tripped:      {Text: SignTripped, Tone: termtext.Warning},
+		analysis.FailedScore:  {Text: SignScore, Tone: termtext.Warning},
 		analysis.MissingUsage: {Text: SignNoUsage, Tone: termtext.Warning},
 		analysis.Cycle:        {Text: SignCycle, Tone: termtext.Warning},
 	}[kind]

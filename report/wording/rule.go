@@ -18,6 +18,8 @@ func quantity(unit query.Unit, value float64) string {
 		return Dollars(value)
 	case query.Share:
 		return Unrounded(math.Round(value*1e5)/1e3) + "%" // to three decimals
+	case query.Number:
+		return Figure(value)
 	default:
 		return strings.TrimSuffix(Decimal(value, 1), ".0")
 	}

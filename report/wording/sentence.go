@@ -87,6 +87,8 @@ func Sentence(f analysis.Finding) termtext.Badge {
 		text = "Loop: " + name + " was called " + Count(f.Repeats) + " times with the same input."
 	case analysis.Tripped:
 		text = "Guardrail tripped: " + name + "."
+	case analysis.FailedScore:
+		text = "Failed score: " + scoreClause(f.Score(), ScoreValue(f.Score())) + "."
 	case analysis.MissingUsage:
 		text = "Usage missing: " + name + " records no tokens, so totals are too low."
 	default:
@@ -108,6 +110,8 @@ func Headline(f analysis.Finding) termtext.Badge {
 	}
 	text := stepName(f.Span) + " " + predicates[f.Kind]
 	switch {
+	case f.Kind == analysis.FailedScore:
+		text = scoreClause(f.Score(), termtext.Clip(f.Score().Record().Label, NameWidth))
 	case f.Recovered:
 		text += " (recovered)"
 	case f.Fatal():

@@ -46,5 +46,16 @@ func decode(b *reader.Batch, row *fastjson.Value) {
 	for _, key := range [...]string{"input", "output", "error", "metadata", "tags", "scores"} {
 		s.AttributeJSON(s.Key(key), row.Get(key))
 	}
+	addScores(s, b.Unquote(row.Get("scores")))
 	s.DoneSpan()
+}
+
+// addScores reads a row's numbers by name. A scorer that passed over the row leaves a null.
+func addScores(s *reader.Builder, scores *fastjson.Value) {
+	scores.GetObject().Visit(func(name []byte, v *fastjson.Value) {
+		if value := reader.Scalar(v); value != "" {
+			// A span has one score of a name, which a later row may update.
+			s.AddScore(reader.Score{Name: string(name), Value: value, ID: "braintrust"})
+		}
+	})
 }

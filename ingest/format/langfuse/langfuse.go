@@ -48,7 +48,7 @@ type traceFacts struct {
 
 func decode(b *reader.Batch, v *fastjson.Value) {
 	if isScore(v) {
-		attachScore(b, v)
+		decodeScore(b, v, 0)
 		return
 	}
 	observations := observationsIn(v)
@@ -60,25 +60,8 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	for _, observation := range observations {
 		decodeObservation(b, observation, facts)
 	}
-}
-
-func isScore(v *fastjson.Value) bool {
-	return jsontree.First(v, "dataType", "data_type") != nil && v.Exists("source") && v.Exists("value")
-}
-
-// attachScore shows a score among the events of what it rates.
-func attachScore(b *reader.Batch, score *fastjson.Value) {
-	trace := b.TraceID(jsontree.String(jsontree.First(score, "traceId", "trace_id")))
-	if trace == 0 {
-		return
-	}
-	s := b.Span()
-	s.Trace = trace
-	s.ID = b.SpanID(jsontree.String(jsontree.First(score, "observationId", "observation_id")))
-	s.DetailJSON("score.name", score.Get("name"))
-	s.DetailJSON("score.value", score.Get("value"))
-	s.AsLog("score", b.Time(score.Get("timestamp"), 0))
-	s.Done()
+	decodeScores(b, v.GetArray("scores"), facts.trace)
+	decodeScores(b, v.GetArray("trace", "scores"), facts.trace)
 }
 
 func parentOf(observation *fastjson.Value) *fastjson.Value {

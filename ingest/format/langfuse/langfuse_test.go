@@ -78,7 +78,7 @@ func TestScoreIsNoSpan(t *testing.T) {
 	if spans := snapshot.Totals().Spans; spans != 4 {
 		t.Errorf("%d spans", spans)
 	}
-	ingesttest.ExpectDetails(t, ingesttest.Named(t, snapshot, "call"), "score: score.name=helpful", "score: score.value=0.5")
+	ingesttest.ExpectScores(t, snapshot, "call: helpful 0.5")
 }
 
 func TestCountsOfOlderReleases(t *testing.T) {

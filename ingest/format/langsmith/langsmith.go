@@ -128,6 +128,26 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 		s.DetailJSON("tags", nonEmpty(run.Get("tags")))
 	}
 	s.Events(run.Get("events"))
+	run.GetObject("feedback_stats").Visit(func(name []byte, stats *fastjson.Value) { addFeedback(s, string(name), stats) })
+}
+
+// addFeedback reads what a run says of its feedback under one name: the average of the
+// numbers, or else each label that was given.
+func addFeedback(s *reader.Builder, name string, stats *fastjson.Value) {
+	score := reader.Score{Name: name, Comment: jsontree.String(stats, "comments", "0"), IsAverage: true}
+	if average := reader.Scalar(stats.Get("avg")); average != "" {
+		score.Value = average
+		score.ID = "average"
+		if labels := stats.GetObject("values"); labels != nil && labels.Len() == 1 {
+			labels.Visit(func(label []byte, _ *fastjson.Value) { score.Label = string(label) })
+		}
+		s.AddScore(score)
+		return
+	}
+	stats.GetObject("values").Visit(func(label []byte, _ *fastjson.Value) {
+		score.Label = string(label)
+		s.AddScore(score)
+	})
 }
 
 // nonEmpty returns v, or nil if it is an empty object or list.

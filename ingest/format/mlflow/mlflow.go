@@ -43,6 +43,7 @@ func decodeFromAPI(b *reader.Batch, trace *fastjson.Value) {
 		}
 	}
 	otlp.DecodeSpans(b, trace.GetArray("spans"), shared)
+	decodeAssessments(b, trace.Get("trace_info"))
 }
 
 func decode(b *reader.Batch, v *fastjson.Value) {
@@ -53,10 +54,12 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	info := v.Get("info")
 	if info == nil {
 		decodeSpan(b, v, nil)
+		return
 	}
 	for _, span := range v.GetArray("data", "spans") {
 		decodeSpan(b, span, info)
 	}
+	decodeAssessments(b, info)
 }
 
 // decodeSpan reads a span. Info describes its trace, and may be nil.

@@ -49,6 +49,8 @@ func (r *requestReader) endLog() {
 		r.addCodingEvent(event)
 	case log.name == inferenceEvent && !repeatsInference:
 		r.addInference()
+	case log.name == field.EvaluationEvent:
+		r.addEvaluation()
 	case log.trace != 0:
 		r.beginLogLine(log.trace).Done()
 	}
@@ -88,6 +90,17 @@ func (r *requestReader) giveBody(s *reader.Builder, isMessage bool) {
 	default:
 		s.Detail("body", body)
 	}
+}
+
+// addEvaluation reads a score. It may name no span, but only the response that it rates.
+func (r *requestReader) addEvaluation() {
+	log := &r.log
+	if log.trace == 0 && log.attributes.Get("gen_ai.response.id") == "" {
+		r.batch.SkipScore("an evaluation names no trace and no response")
+		return
+	}
+	s := r.beginLogLine(log.trace)
+	s.DoneScores()
 }
 
 // addInference reads the event that repeats the attributes of a call. It fills in the

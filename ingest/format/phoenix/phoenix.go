@@ -7,10 +7,12 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/format/scores"
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is one span, or the CLI's trace with its list of them.
@@ -33,6 +35,11 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	for _, span := range v.GetArray("spans") {
 		decodeSpan(b, span)
 	}
+	if annotations := v.Get("annotations"); annotations != nil {
+		s := b.Span()
+		scores.AddAnnotations(s, annotations, b.Subject(jsontree.String(v, "spans", "0", "context", "trace_id"), ""))
+		s.DoneScores()
+	}
 }
 
 func decodeSpan(b *reader.Batch, span *fastjson.Value) {
@@ -49,6 +56,8 @@ func decodeSpan(b *reader.Batch, span *fastjson.Value) {
 	span.GetObject().Visit(func(column []byte, v *fastjson.Value) {
 		if key, ok := strings.CutPrefix(bytestring.View(column), "attributes."); ok {
 			addAttribute(s, key, v)
+		} else if key == "annotations" {
+			scores.AddAnnotations(s, v, record.Subject{})
 		}
 	})
 	s.Events(span.Get("events"))
@@ -56,11 +65,14 @@ func decodeSpan(b *reader.Batch, span *fastjson.Value) {
 }
 
 // addAttribute undoes Phoenix's nesting of input.value and output.value, which would
-// otherwise be taken whole for the content.
+// otherwise be taken whole for the content, and that of a span's scores.
 func addAttribute(s *reader.Builder, key string, v *fastjson.Value) {
-	if (key == "input" || key == "output") && v.Exists("value") {
+	switch {
+	case (key == "input" || key == "output") && v.Exists("value"):
 		s.Attributes(key+".", v)
-	} else {
+	case key == "annotations" || key == "evaluations":
+		scores.AddAnnotations(s, v, record.Subject{})
+	default:
 		s.AttributeJSON(s.Key(key), v)
 	}
 }

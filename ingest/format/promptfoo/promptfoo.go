@@ -81,6 +81,9 @@ func decodeResult(b *reader.Batch, result *fastjson.Value, start int64, index in
 		s.Set(field.ErrorType, reader.Text("assertion_failed"))
 		s.DetailJSON(reader.ErrorKey, grading.Get("reason"))
 	}
+	if !callFailed {
+		addScores(s, result)
+	}
 	s.Done()
 
 	s = begin(callID, testID, record.KindChat)
@@ -97,6 +100,18 @@ func decodeResult(b *reader.Batch, result *fastjson.Value, start int64, index in
 		setUsage(s, usage)
 		s.Done()
 	}
+}
+
+// addScores gives a test its overall score and its named ones. They are bare numbers, since a
+// failed assertion already fails the test's span.
+func addScores(s *reader.Builder, result *fastjson.Value) {
+	add := func(name string, v *fastjson.Value, comment string) {
+		if value := reader.Scalar(v); value != "" {
+			s.AddScore(reader.Score{Name: name, Value: value, Comment: comment})
+		}
+	}
+	add("overall", result.Get("score"), jsontree.String(result, "gradingResult", "reason"))
+	result.GetObject("namedScores").Visit(func(name []byte, v *fastjson.Value) { add(string(name), v, "") })
 }
 
 func readCall(s *reader.Builder, result *fastjson.Value) {

@@ -185,13 +185,14 @@ func (in *intake) record(requests *syntaxStream) error {
 		doubts := doubtsOf(in.decoded.Faults)
 		emit := func(r *record.Record) {
 			// The first record carries the doubts about the request.
-			wanted = wanted && yield(r, record.Detail{Attributes: append(slices.Clip(detail.Attributes), doubts...), Events: detail.Events})
+			wanted = wanted && yield(r, record.Detail{Attributes: append(slices.Clip(detail.Attributes), doubts...), Events: detail.Events, Scores: detail.Scores})
 			doubts = nil
 		}
 		for i := range in.decoded.Drafts {
 			d := &in.decoded.Drafts[i]
 			detail = in.decoded.Details[i]
-			if d.Format.NewReducer == nil {
+			detail.Scores = d.Scores
+			if d.Format.NewReducer == nil || d.OnlyScores {
 				emit(&d.Record)
 				continue
 			}

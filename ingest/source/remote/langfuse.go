@@ -13,10 +13,15 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // langfuse is the public API of Langfuse, with the filters of a search for observations.
-type langfuse struct{ endpoint }
+type langfuse struct {
+	endpoint
+	// found has the ids of the traces and sessions that the search has given.
+	found map[record.Key]bool
+}
 
 const (
 	// langfuseFields are what tracewalk reads of an observation. Unless it is asked, API v2
@@ -30,7 +35,7 @@ const (
 // trace, a session or a list in its UI.
 func parseLangfuse(address *url.URL, now time.Time) (*search, error) {
 	query := address.Query()
-	l := new(langfuse)
+	l := &langfuse{found: map[record.Key]bool{}}
 	s := &search{
 		backend:   backend{name: "Langfuse", find: l.findObservations, hasCursor: true},
 		scores:    backend{name: "Langfuse", find: l.findScores, hasCursor: true},
@@ -88,7 +93,7 @@ func (l *langfuse) findObservations(ctx context.Context, r *reading, wanted requ
 	terms := []string{"traceId", wanted.traceID, "fromStartTime", isoTime(wanted.from), "toStartTime", isoTime(wanted.to)}
 	newer := func() (page, error) {
 		more := []string{"fields", langfuseFields, "limit", strconv.Itoa(wanted.limit), "cursor", wanted.cursor}
-		return listLangfuse(ctx, r, l.at(l.path+"/v2/observations").with(append(more, terms...)...))
+		return listLangfuse(ctx, r, l.at(l.path+"/v2/observations").with(append(more, terms...)...), l.noteFound)
 	}
 	older := func() (page, error) {
 		if wanted.traceID != "" {
@@ -103,7 +108,7 @@ func (l *langfuse) findObservations(ctx context.Context, r *reading, wanted requ
 			return page{}, errors.New("this Langfuse cannot list a session's observations; open its traces instead")
 		}
 		more := []string{"limit", langfuseSmallPage, "page", wanted.cursor}
-		return listLangfuse(ctx, r, l.at(l.path+"/observations").with(append(more, terms...)...))
+		return listLangfuse(ctx, r, l.at(l.path+"/observations").with(append(more, terms...)...), l.noteFound)
 	}
 	return withFallback(r, "v2 observations", newer, older)
 }
@@ -112,21 +117,49 @@ func (l *langfuse) findScores(ctx context.Context, r *reading, wanted request) (
 	api := endpoint{server: l.server} // the filters are those of observations
 	list := func(path string, more ...string) func() (page, error) {
 		terms := append([]string{"traceId", wanted.traceID, "fromTimestamp", isoTime(wanted.from), "limit", langfuseSmallPage}, more...)
-		return func() (page, error) { return listLangfuse(ctx, r, api.at(l.path+path).with(terms...)) }
+		isWanted := func(score *fastjson.Value) bool { return wanted.traceID != "" || l.ratesFound(score) }
+		return func() (page, error) { return listLangfuse(ctx, r, api.at(l.path+path).with(terms...), isWanted) }
 	}
 	return withFallback(r, "v3 scores",
 		list("/v3/scores", "fields", "subject,details", "cursor", wanted.cursor),
 		list("/v2/scores", "page", wanted.cursor))
 }
 
-// listLangfuse reads one page of a list. Newer lists have a cursor, and older ones numbered pages.
-func listLangfuse(ctx context.Context, r *reading, address *url.URL) (found page, err error) {
+// noteFound remembers whose an observation is, and keeps it.
+func (l *langfuse) noteFound(observation *fastjson.Value) (keep bool) {
+	for _, key := range [...]string{"traceId", "sessionId"} {
+		if id := jsontree.String(observation, key); id != "" {
+			l.found[record.KeyOf(id)] = true
+		}
+	}
+	return true
+}
+
+// ratesFound reports whether a score is of a trace or session that the search has given. The
+// server lists the scores of all others too, which would each raise a doubt.
+func (l *langfuse) ratesFound(score *fastjson.Value) bool {
+	id := cmp.Or(
+		jsontree.String(score, "traceId"), jsontree.String(score, "sessionId"),
+		jsontree.String(score, "subject", "traceId"), jsontree.String(score, "subject", "id"),
+	)
+	return l.found[record.KeyOf(id)]
+}
+
+// listLangfuse reads the items to keep in one page of a list. Newer lists have a cursor, and older ones numbered pages.
+func listLangfuse(ctx context.Context, r *reading, address *url.URL, keep func(*fastjson.Value) bool) (found page, err error) {
 	parsed, err := r.getData(ctx, address)
 	if err != nil {
 		return found, err
 	}
 	for _, v := range parsed.GetArray("data") {
-		found.items = append(found.items, newItem(jsontree.String(v, "traceId")+jsontree.String(v, "id"), v))
+		if !keep(v) {
+			continue
+		}
+		id := jsontree.String(v, "traceId") + jsontree.String(v, "id")
+		if v.Exists("dataType") {
+			id += jsontree.String(v, "updatedAt") // a score may change without growing
+		}
+		found.items = append(found.items, newItem(id, v))
 	}
 	found.next = nextLangfusePage(parsed.Get("meta"))
 	return found, nil

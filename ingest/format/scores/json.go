@@ -1,0 +1,83 @@
+package scores
+
+import (
+	"cmp"
+
+	"github.com/valyala/fastjson"
+
+	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/model/record"
+)
+
+// JSON is one score as an object. An object that also has a span's times, parent or tokens
+// is left to be read as a span.
+var JSON = &reader.Format{
+	Name: "scores",
+	Keys: []string{
+		"score", "label", "Score", "Label", "value", "score_value", "verdict", "passed", "pass",
+		"annotator_kind", "result.score", "result.label", "feedback_source",
+	},
+	Match:  isScore,
+	Decode: decodeObject,
+}
+
+func isScore(object *fastjson.Value) bool {
+	// Most spans that have a score or a label are ruled out here, at little cost.
+	if jsontree.First(object, "parent_id", "parent_span_id", "start_time", "duration_ms", "input_tokens") != nil {
+		return false
+	}
+	var has columnSet
+	eachMember(object, func(c column, _ *fastjson.Value) { has[c] = true })
+	// A bare "value" may be that of any event, unless its name is said to be a score's.
+	namesScore := jsontree.First(object, "metric", "score_name", "feedback_source") != nil
+	hasValue := has[valueColumn] || has[labelColumn] || has[bareValueColumn] && namesScore
+	return has.namesSubject() && has[nameColumn] && hasValue && !has[stepColumn]
+}
+
+// eachMember visits the members of an object, and those of the "result" in which Phoenix has its values.
+func eachMember(object *fastjson.Value, visit func(column, *fastjson.Value)) {
+	visitMember := func(key []byte, v *fastjson.Value) { visit(columnNamed(bytestring.View(key)), v) }
+	object.GetObject().Visit(visitMember)
+	object.GetObject("result").Visit(visitMember)
+}
+
+func rowOf(object *fastjson.Value) *row {
+	r := new(row)
+	eachMember(object, func(c column, v *fastjson.Value) { r.set(c, reader.Scalar(v)) })
+	return r
+}
+
+func decodeObject(b *reader.Batch, object *fastjson.Value) {
+	r := rowOf(object)
+	// In LangSmith's feedback a run is a span, and a session is a project.
+	if object.Exists("key") && object.Exists("run_id") && !object.Exists("name") {
+		r[spanColumn] = r[runColumn]
+		r[runColumn] = ""
+		r[sessionColumn] = ""
+	}
+	isFromPlatform := object.Exists("annotator_kind") || object.Exists("feedback_source")
+	if isFromPlatform && r.isRemark() {
+		return
+	}
+	r.add(b)
+}
+
+// isRemark reports whether the row has only a comment, as a note in Phoenix does.
+func (r *row) isRemark() bool {
+	return r[commentColumn] != "" && cmp.Or(r[valueColumn], r[bareValueColumn], r[labelColumn]) == ""
+}
+
+// AddAnnotations gives a span the scores in one of Phoenix's lists of annotations or evaluations.
+func AddAnnotations(s *reader.Builder, list *fastjson.Value, subject record.Subject) {
+	for _, item := range list.GetArray() {
+		r := rowOf(cmp.Or(jsontree.First(item, "annotation", "evaluation"), item))
+		if r[nameColumn] != "" && !r.isRemark() {
+			s.AddScore(reader.Score{
+				Name: r[nameColumn], Value: r[valueColumn], Label: r[labelColumn], Comment: r[commentColumn],
+				ID: r[idColumn], Subject: subject,
+			})
+		}
+	}
+}

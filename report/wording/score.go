@@ -1,0 +1,81 @@
+package wording
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/report/termtext"
+)
+
+// Figure writes a score or another number of unknown size: 0.8333, 412.5, 12,345.
+func Figure(value float64) string {
+	const digits = 4
+	if math.Abs(value) >= 1000 {
+		return If(value < 0, "-") + strings.TrimSuffix(Decimal(math.Abs(value), 1), ".0")
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
+	return Unrounded(rounded)
+}
+
+// ScoreValue writes what a score says: "0.8", "incorrect", "incorrect (0.2)".
+func ScoreValue(score model.Score) string {
+	r := score.Record()
+	label := termtext.Clip(r.Label, badgeWordWidth)
+	switch {
+	case !r.HasNumber:
+		return label
+	case label == "":
+		return Figure(r.Number)
+	}
+	return label + " (" + Figure(r.Number) + ")"
+}
+
+// ScoreBadge is a score's name and value, with a sign if it fails: "☆ correct fail", "helpful 0.8".
+func ScoreBadge(score model.Score) termtext.Badge {
+	text := termtext.Clip(score.Record().Name, badgeWordWidth) + " " + ScoreValue(score)
+	if score.Fails() {
+		return termtext.Badge{Text: SignScore + " " + text, Tone: termtext.Warning}
+	}
+	return termtext.Badge{Text: text, Tone: termtext.Muted}
+}
+
+// ScoreBadges gives the first few scores of a span, those that fail first, and counts the rest.
+func ScoreBadges(span model.Span) []termtext.Badge {
+	const listed = 3
+	var badges []termtext.Badge
+	rest := 0
+	for _, failing := range [...]bool{true, false} {
+		for score := range span.Scores() {
+			switch {
+			case score.Fails() != failing:
+			case len(badges) < listed:
+				badges = append(badges, ScoreBadge(score))
+			default:
+				rest++
+			}
+		}
+	}
+	if rest > 0 {
+		badges = append(badges, termtext.Badge{Text: "+" + Plural(rest, "score"), Tone: termtext.Muted})
+	}
+	return badges
+}
+
+// ScoreSubject names what a score rates: "the trace", or a step.
+func ScoreSubject(score model.Score) string {
+	if score.OfTrace() {
+		return "the trace"
+	}
+	return stepName(score.Span())
+}
+
+// scoreClause says a score: "the trace is rated incorrect for correctness".
+func scoreClause(score model.Score, value string) string {
+	return ScoreSubject(score) + " is rated " + value + " for " + termtext.Clip(score.Record().Name, NameWidth)
+}
+
+// Mean writes the average of a summary, or "" if it has none.
+func Mean(s query.Summary) string { return If(s.Valued > 0, Figure(s.Mean)) }
