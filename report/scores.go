@@ -83,7 +83,20 @@ const scoreNameWidth = 24
 
 // commentOn returns a score's comment if the user asked for content, or else "".
 func (f factFinder) commentOn(score model.Score) string {
-	return wording.If(f.policy.Content, termtext.Line(strings.Join(strings.Fields(score.Record().Comment), " ")))
+	return wording.If(f.policy.Content, wording.ScoreComment(score))
+}
+
+// addScoreNotes lists the scores of a conversation's traces, under its transcript.
+func addScoreNotes(p *document.Page, traces []model.Trace, withComments bool) {
+	for _, trace := range traces {
+		if trace.ScoreCount() == 0 {
+			continue
+		}
+		p.Add(document.Gap{}, heading(3, termtext.Strong, "Scores"+wording.If(len(traces) > 1, " of trace "+termtext.Line(trace.ID()))))
+		for score := range trace.Scores() {
+			p.Add(document.Paragraph(wording.ScoreNote(score, withComments)))
+		}
+	}
 }
 
 // scoresCell has a span's scores for a CSV: "correct=fail; helpful=0.8".

@@ -21,6 +21,29 @@ func (c *clock) failedScores() (found []Finding) {
 	return found
 }
 
+// NamedScores sums up the scores of a trace that have one name.
+type NamedScores struct {
+	query.Summary
+	Example model.Score // the first that fails, or else the first
+}
+
+// ScoresByName sums up a trace's scores, in order of their keys.
+func ScoresByName(trace model.Trace) []NamedScores {
+	tallies := query.Tallies{}
+	examples := map[string]model.Score{}
+	for score := range trace.Scores() {
+		tallies.Of(score.Key()).AddScore(score)
+		if example, isKnown := examples[score.Key()]; !isKnown || score.Fails() && !example.Fails() {
+			examples[score.Key()] = score
+		}
+	}
+	var named []NamedScores
+	for _, key := range slices.Sorted(maps.Keys(tallies)) {
+		named = append(named, NamedScores{Summary: tallies[key].Summary(), Example: examples[key]})
+	}
+	return named
+}
+
 // ScoreChange is one score on both sides of a Diff. A side that lacks it has a Count of 0.
 type ScoreChange struct {
 	Key           string // as in model.Score

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
@@ -64,8 +65,38 @@ func ScoreBadges(span model.Span) []termtext.Badge {
 	return badges
 }
 
-// ScoreSubject names what a score rates: "the trace", or a step.
-func ScoreSubject(score model.Score) string {
+// TraceScoreBadges has a badge for each name among a trace's scores, those that fail first.
+// Several scores of one name show as their average.
+func TraceScoreBadges(trace model.Trace) []termtext.Badge {
+	var failing, others []termtext.Badge
+	for _, named := range analysis.ScoresByName(trace) {
+		badge := ScoreBadge(named.Example)
+		if named.Count > 1 && named.Failed == 0 && named.Valued > 0 {
+			badge.Text = termtext.Clip(named.Example.Record().Name, badgeWordWidth) + " avg " + Mean(named.Summary)
+		}
+		if named.Failed > 0 {
+			failing = append(failing, badge)
+		} else {
+			others = append(others, badge)
+		}
+	}
+	return append(failing, others...)
+}
+
+// ScoreComment returns a score's comment on one line. It is content.
+func ScoreComment(score model.Score) string {
+	return termtext.Line(strings.Join(strings.Fields(score.Record().Comment), " "))
+}
+
+// ScoreNote is a score with what it rates and, if wanted, its comment.
+func ScoreNote(score model.Score, withComment bool) termtext.Badge {
+	note := ScoreBadge(score)
+	note.Text = termtext.JoinPresent(Dot, note.Text, "of "+scoreSubject(score), If(withComment, ScoreComment(score)))
+	return note
+}
+
+// scoreSubject names what a score rates: "the trace", or a step.
+func scoreSubject(score model.Score) string {
 	if score.OfTrace() {
 		return "the trace"
 	}
@@ -74,7 +105,7 @@ func ScoreSubject(score model.Score) string {
 
 // scoreClause says a score: "the trace is rated incorrect for correctness".
 func scoreClause(score model.Score, value string) string {
-	return ScoreSubject(score) + " is rated " + value + " for " + termtext.Clip(score.Record().Name, NameWidth)
+	return scoreSubject(score) + " is rated " + value + " for " + termtext.Clip(score.Record().Name, NameWidth)
 }
 
 // Mean writes the average of a summary, or "" if it has none.
