@@ -39,6 +39,7 @@ func (s statsReport) Compose(p *document.Page) {
 	if hasTable {
 		p.Add(document.Gap{}, s.breakdown(medium))
 	}
+	s.addNumbers(p)
 	if s.charts != nil {
 		addCharts(p, s.charts)
 	}

@@ -40,6 +40,7 @@ func statsColumns(s *stats.Stats, medium document.Medium) []StatsColumn {
 		spendingColumns(s, medium.Width),
 		additionColumns(s, medium.Width),
 		assumedColumns(s.Assumptions),
+		numberColumns(s),
 		shareColumns(s, medium.Width),
 		timeColumns(),
 		measureColumns(s),

@@ -13,7 +13,10 @@ import (
 func (s statsReport) WriteJSON(p *document.Page) {
 	var b jsonwrite.Buffer
 	b.BeginObject()
-	writeObject(b.Key("totals"), s.groupMembers(&s.Total))
+	b.Key("totals").BeginObject()
+	writeMembers(&b, s.groupMembers(&s.Total)...)
+	s.writeNumbers(&b, &s.Total)
+	b.EndObject()
 	writeObject(b.Key("trace_latency"), latencyMembers("", s.TraceLatency))
 	b.Key("by").Value(s.By.Keys())
 	writeUnlessZero(&b, "time_zone", textValue(wording.Zone(s.Latest)))
@@ -25,6 +28,7 @@ func (s statsReport) WriteJSON(p *document.Page) {
 		b.Key("values").Value(s.policy.GroupValues(s.By, g))
 		writeMembers(&b, s.sessionMembers(g)...)
 		writeMembers(&b, s.groupMembers(g)...)
+		s.writeNumbers(&b, g)
 		b.EndObject()
 	}
 	b.EndArray()
@@ -47,6 +51,7 @@ func (s statsReport) WriteJSON(p *document.Page) {
 func (s statsReport) Records() document.Records {
 	assumptions := assumptionMembers(s.Assumptions)
 	titles := slices.Concat(s.By.Keys(), keysOf(s.groupMembers(&s.Total)), keysOf(assumptions), keysOf(s.sessionMembers(&s.Total)))
+	titles = append(titles, keysOf(s.numberMembers(&s.Total))...)
 	return document.Records{Titles: titles, Rows: func(p *document.Page, write document.RowWriter) {
 		var cells []string
 		for _, g := range s.Groups {
@@ -54,6 +59,7 @@ func (s statsReport) Records() document.Records {
 			cells = appendCells(cells, s.groupMembers(g))
 			cells = appendCells(cells, assumptions)
 			cells = appendCells(cells, s.sessionMembers(g))
+			cells = appendCells(cells, s.numberMembers(g))
 			write(p, cells)
 		}
 	}}

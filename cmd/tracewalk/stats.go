@@ -16,9 +16,10 @@ import (
 
 type statsFlags struct {
 	selector
-	by     []string
-	order  string
-	charts bool
+	by       []string
+	measured []string
+	order    string
+	charts   bool
 }
 
 func newStatsCommand(o *options) *cobra.Command {
@@ -34,10 +35,12 @@ func newStatsCommand(o *options) *cobra.Command {
   tracewalk stats token_usage.csv --by run,agent --markdown
   tracewalk stats @claude --by day --since 7d
   tracewalk stats traces/ --by tool --where kind:tool --sort errors
+  tracewalk stats traces/ scores.csv --by prompt_version --measure score.correct,db_latency_ms
   tracewalk stats token_usage.csv --price-as gpt-4o-mini --wh-per-1k 0.05/0.5 --grid 400`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runStats(cmd, inputs, &f) },
 	}
 	cmd.Flags().StringArrayVar(&f.by, "by", nil, "group by `KEY[,KEY...]` (default model, or name if there is no model call)")
+	cmd.Flags().StringSliceVar(&f.measured, "measure", nil, "add the average and percentiles of `KEY[,KEY...]`: a score, or an attribute that holds numbers")
 	cmd.Flags().StringVar(&f.order, "sort", "", "sort groups by `ORDER`: "+strings.Join(orderNames(), ", "))
 	cmd.Flags().BoolVar(&f.charts, "charts", false, "add latency, time series and input size per call (on for text; also for JSON)")
 	f.addFlags(cmd)
@@ -68,12 +71,21 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 			return fmt.Errorf("--by: %w", err)
 		}
 	}
+	for _, key := range f.measured {
+		metric, err := query.ParseMetric(query.NewToken(strings.TrimSpace(key)))
+		if err != nil {
+			return fmt.Errorf("--measure: %w", err)
+		}
+		by.Measured = append(by.Measured, metric)
+	}
 	selection, skipped, err := o.loadSelection(cmd, inputs, &f.selector, by.ReadsDetails())
 	if err != nil {
 		return err
 	}
 	if len(f.by) == 0 {
+		measured := by.Measured
 		by = stats.DefaultGrouping(selection)
+		by.Measured = measured
 	}
 	summary := report.Stats{Skipped: skipped}
 	summary.Stats, err = stats.Summarise(cmd.Context(), selection, by, assumptions)
@@ -85,6 +97,9 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 	}
 	if err := checkKeys(cmd, summary.Warning, summary.Unread); err != nil {
 		return fmt.Errorf("--by: %w", err)
+	}
+	if len(summary.Unmeasured) > 0 {
+		return fmt.Errorf("--measure: %w", summary.Unmeasured[0])
 	}
 	if f.order != "" {
 		summary.Sort(stats.Order(f.order))

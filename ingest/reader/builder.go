@@ -48,6 +48,8 @@ type Builder struct {
 	seal string
 	// messageEvent is the name of the event being read, if that holds a message.
 	messageEvent string
+	// eventCall is the response that the event names, which its score then rates.
+	eventCall record.Key
 	// earlierGuesses is how many guesses the batch had before this draft.
 	earlierGuesses int
 	// These are set if the unit of Timestamp or of Duration is a guess.
@@ -141,7 +143,7 @@ func (s *Builder) Attribute(key *Key, value Value) {
 	}
 	m := key.Meaning
 	if s.inEvent && m == field.CallID {
-		s.editPending().call = record.KeyOf(value.Text)
+		s.eventCall = record.KeyOf(value.Text)
 	}
 	accepted := s.accepts(m)
 	if s.batch.shows(m) && m != field.Seal {

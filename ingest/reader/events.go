@@ -29,6 +29,7 @@ func (s *Builder) Event(name string, at int64, fill func()) {
 	s.takePendingScores()
 	s.inEvent = false
 	s.messageEvent = ""
+	s.eventCall = 0
 }
 
 // isMessagePart reports whether a key holds the message of the gen_ai event being read.

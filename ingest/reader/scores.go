@@ -145,7 +145,6 @@ func scoreNumber(text string) (float64, bool) {
 type pendingScores struct {
 	prefixes []string // of the keys of each score
 	scores   []Score
-	call     record.Key // the response that the event being read names
 }
 
 // addScorePart takes an attribute such as "gen_ai.evaluation.name" or "evaluations.0.evaluation.label".
@@ -155,7 +154,10 @@ func (s *Builder) addScorePart(key, text string) {
 	if key == field.ScoreSealKey || strings.Contains(key, "gen_ai.") {
 		prefix = ""
 	}
-	score := s.editPending().withPrefix(prefix)
+	if s.pending == nil {
+		s.pending = new(pendingScores)
+	}
+	score := s.pending.withPrefix(prefix)
 	text = strings.Clone(text)
 	switch part := key[dot+1:]; {
 	case key == field.ScoreSealKey:
@@ -171,13 +173,6 @@ func (s *Builder) addScorePart(key, text string) {
 	case part == "identifier":
 		score.ID = text
 	}
-}
-
-func (s *Builder) editPending() *pendingScores {
-	if s.pending == nil {
-		s.pending = new(pendingScores)
-	}
-	return s.pending
 }
 
 // withPrefix returns the score whose keys have a prefix, and adds it if there is none. The
@@ -208,7 +203,7 @@ func (s *Builder) addScores(pending *pendingScores) {
 		// Earlier releases left a score's name out of their copies, and kept its number.
 		isLeftOver := s.seal != "" && score.Name == ""
 		if !isRemark && !isLeftOver {
-			score.Subject.Call = pending.call
+			score.Subject.Call = s.eventCall
 			s.AddScore(score)
 		}
 	}

@@ -22,6 +22,8 @@ type Group struct {
 	PromptSeconds, GenerateSeconds float64
 	// Measures summarises those of query.NumberMeasures that some span here has, in order.
 	Measures []MeasureSummary
+	// Numbers has a summary for those of Stats.NumberKeys that the group has.
+	Numbers map[string]query.Summary
 	// HostedCost is what the local calls would cost at Assumptions.Hosted.
 	HostedCost float64
 	// Added is the tokens that the group's tools put into contexts. CarriedCost is what later calls

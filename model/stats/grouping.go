@@ -12,6 +12,8 @@ import (
 type Grouping struct {
 	keys []query.Token
 	zone *time.Location
+	// Measured are the numbers to summarise for each group, besides its totals and scores.
+	Measured []*query.Metric
 }
 
 // ParseGrouping reads keys with commas between them, such as "run,agent". A key that is
@@ -87,7 +89,11 @@ func (g Grouping) String() string {
 // ReadsDetails reports whether the input must be read again: for a key that is an attribute, or for
 // the lengths of tools' results.
 func (g Grouping) ReadsDetails() bool {
-	return g.Has("tool") || slices.ContainsFunc(g.keys, func(key query.Token) bool { return query.LabelNamed(key.Text) == nil })
+	isAttribute := func(key query.Token) bool {
+		_, isScore := query.ScoreNamed(key.Text)
+		return !isScore && query.LabelNamed(key.Text) == nil
+	}
+	return g.Has("tool") || slices.ContainsFunc(g.keys, isAttribute) || slices.ContainsFunc(g.Measured, (*query.Metric).ReadsDetails)
 }
 
 // IsTime reports whether the ith key is a period of time, such as day.

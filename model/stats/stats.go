@@ -32,6 +32,8 @@ type Stats struct {
 	HasAdditions bool
 	// Sessions describes the sessions by their ids. It is nil unless session is one of the keys.
 	Sessions map[string]model.Session
+	// NumberKeys lists the names of By.Measured, and then the key of each other score.
+	NumberKeys []string
 	// UnpricedModels names the models of the calls without a price.
 	UnpricedModels []string
 	// Doubts are those that bear on the selection.
@@ -41,6 +43,8 @@ type Stats struct {
 
 	// Warning points at a key that is no attribute of any span. It may be nil.
 	Warning *query.SyntaxError
+	// Unmeasured points at those of By.Measured that nothing has.
+	Unmeasured []*query.SyntaxError
 	// Unread says why the attributes of some spans could not be read, or is nil.
 	Unread error
 	// TooMany says that the groups would not fit in memory, or is nil. If it is set, there is only Total.
@@ -77,6 +81,7 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 	}
 	s.addGroups(grouped.groups, selection.Parts())
 	s.countTraces(selection)
+	s.addNumbers(ctx, selection, grouped)
 	s.describeSessions(selection.Snapshot())
 	if selection.IsEverything() {
 		s.addDropped(selection.Snapshot())
@@ -86,7 +91,9 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 		s.HostedRates = assumptions.Hosted.Explain(smallCall).Terms
 	}
 	for i, column := range columns {
-		if column.IsUnknownAttribute() && s.Total.Spans > 0 {
+		if _, isScore := query.ScoreNamed(by.keys[i].Text); isScore {
+			s.Warning = cmp.Or(query.NoSuchScore(by.keys[i], selection.Snapshot()), s.Warning)
+		} else if column.IsUnknownAttribute() && s.Total.Spans > 0 {
 			s.Warning = query.NoSuchAttribute(by.keys[i], query.LabelNames())
 		}
 	}
