@@ -36,7 +36,7 @@ or a doubt bears on its figure, as a skipped record does on all of them.`,
 		Example: `  tracewalk check traces/ --rule 'p95(duration) < 2s' --rule 'error_rate < 0.1%'
   tracewalk check traces/ --rule 'p95(duration) < 500ms where name:retrieve'
   tracewalk check traces/ scores.csv --rule 'avg(score.correct) >= 90%'
-  tracewalk check traces/ --rule 'p95(db_latency_ms) < 400'
+  tracewalk check db.jsonl --rule 'p95(db_latency_ms) < 400'
   tracewalk check token_usage.csv --rule 'sum(tokens) < 200k over 1m'`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runCheck(cmd, inputs, &flags) },
 	}

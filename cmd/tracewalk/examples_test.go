@@ -79,7 +79,7 @@ func (w workshop) run(command string) (output string, status int) {
 func (w workshop) runBlock(text string) (all string) {
 	for _, command := range shellCommand.FindAllString(strings.ReplaceAll(text, "\\\n", " "), -1) {
 		command = strings.Replace(command, "go run ./cmd/tracewalk", "tracewalk", 1)
-		if !invocation.MatchString(command) {
+		if !invocation.MatchString(command) && !strings.HasPrefix(command, "cat > ") {
 			continue
 		}
 		want, _ := strconv.Atoi(strings.Join(firstGroups(exitNote, command), ""))
@@ -158,6 +158,8 @@ func TestHelpExamples(t *testing.T) {
 
 // addWhatHelpNames makes the files and ids that the examples in the help have made up.
 func (w workshop) addWhatHelpNames() {
+	w.write("scores.csv", "trace_id,name,label\na32486bbc553a16d4e34ed8bea3fcbe0,correct,pass\n")
+	w.write("db.jsonl", `{"trace_id":"t","span_id":"s","name":"query","db_latency_ms":120}`)
 	renamed := strings.NewReplacer("87751d", "4bf92f", "run-a11466", "1f3a", "run-d6f646", "9c2e", "I am sorry", "a phrase from the answer")
 	for to, from := range map[string]string{
 		"trace.jsonl": "support-request.jsonl", "traces/support.jsonl": "support-request.jsonl",

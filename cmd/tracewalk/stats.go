@@ -35,7 +35,7 @@ func newStatsCommand(o *options) *cobra.Command {
   tracewalk stats token_usage.csv --by run,agent --markdown
   tracewalk stats @claude --by day --since 7d
   tracewalk stats traces/ --by tool --where kind:tool --sort errors
-  tracewalk stats traces/ scores.csv --by prompt_version --measure score.correct,db_latency_ms
+  tracewalk stats traces/ scores.csv --by prompt_version --measure score.correct,top_k
   tracewalk stats token_usage.csv --price-as gpt-4o-mini --wh-per-1k 0.05/0.5 --grid 400`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runStats(cmd, inputs, &f) },
 	}
