@@ -2,6 +2,7 @@ package model
 
 import (
 	"iter"
+	"slices"
 	"sort"
 
 	"github.com/tracewalk/tracewalk/model/record"
@@ -56,6 +57,11 @@ func (s *Snapshot) HasScores() bool { return s.hasScores }
 
 // ScoreCount is the number of scores of the trace and its spans.
 func (t Trace) ScoreCount() int { return len(t.tree.scores) }
+
+// HasComments reports whether any score of the trace has a comment.
+func (t Trace) HasComments() bool {
+	return slices.ContainsFunc(t.tree.scores, func(score placedScore) bool { return score.Comment != "" })
+}
 
 // Score returns the score with an Index.
 func (t Trace) Score(index int) Score { return Score{t, index} }

@@ -62,6 +62,7 @@ func (r readReport) Compose(p *document.Page) {
 		}
 		shown++
 		p.Add(heading(2, termtext.Strong, conversationLine(c)), document.Gap{}, r.transcript(p, c))
+		addScoreNotes(p, c.Traces, r.policy.Content)
 	}
 	if shown > 0 && (silent > 0 || !r.showsText) {
 		p.Add(document.Gap{})

@@ -27,6 +27,8 @@ Your own files need no schema:
                 2026-09-15T14:03:22Z ERROR request_id=r1 finish_reason=content_filter
   Token CSV     a header with a token column, then a row for each model call
                 ts,run_id,agent,model,input_tokens,output_tokens
+  Scores        a CSV or JSON lines, opened together with the traces that they rate
+                trace_id,name,score,label,comment
 
 docs/formats.md says how to get each file out of its tool, and what it lacks.`,
 	}

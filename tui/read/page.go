@@ -158,9 +158,9 @@ func (p *page) beginsTurn(next *conversation.Entry) bool {
 	return p.turnAt(next).number > p.turnAt(p.lastEntry()).number
 }
 
-// notesOn lists what there is to say under an entry: what is special about it, and its problems.
+// notesOn lists what there is to say under an entry: what is special about it, its problems and its scores.
 func (p *page) notesOn(entry int) (notes []termtext.Badge) {
-	const mostProblems = 3
+	const mostProblems, mostScores = 3, 6
 	e := &p.Entries[entry]
 	if note := wording.EntryNote(e); note != "" {
 		notes = append(notes, termtext.Badge{Text: note, Tone: termtext.Muted})
@@ -177,6 +177,13 @@ func (p *page) notesOn(entry int) (notes []termtext.Badge) {
 	}
 	if rest := len(problems) - mostProblems; rest > 0 {
 		notes = append(notes, termtext.Badge{Text: wording.Plural(rest, "more problem") + "; Tree has them all", Tone: termtext.Warning})
+	}
+	scores := p.scores[entry]
+	for _, score := range scores[:min(len(scores), mostScores)] {
+		notes = append(notes, wording.ScoreNote(score, true))
+	}
+	if rest := len(scores) - mostScores; rest > 0 {
+		notes = append(notes, termtext.Badge{Text: wording.Plural(rest, "more score") + "; Tree has them all", Tone: termtext.Muted})
 	}
 	return notes
 }

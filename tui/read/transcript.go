@@ -23,11 +23,12 @@ type transcript struct {
 	totals  model.Totals
 
 	turns     map[model.TraceKey]*turn
-	byKey     map[uint64]int    // the index of the entry with each Key
-	problems  map[int][]problem // by entry
-	stops     []int             // the entries that e goes to, in order
-	costliest []int             // the entries that end a call's reply, the costliest first
-	agents    map[string]int    // counts the agents in the order that they first speak
+	byKey     map[uint64]int        // the index of the entry with each Key
+	problems  map[int][]problem     // by entry
+	scores    map[int][]model.Score // by entry; those that fail are among the problems
+	stops     []int                 // the entries that e goes to, in order
+	costliest []int                 // the entries that end a call's reply, the costliest first
+	agents    map[string]int        // counts the agents in the order that they first speak
 
 	speakerWidth, costWidth int // of the widest
 }
@@ -61,6 +62,7 @@ func (s *source) read(ctx context.Context, traces []model.Trace, earlier *transc
 	t := &transcript{
 		Conversation: c, places: c.Places(), readErr: err, totals: c.Totals(),
 		turns: map[model.TraceKey]*turn{}, byKey: map[uint64]int{}, problems: map[int][]problem{}, agents: map[string]int{},
+		scores: map[int][]model.Score{},
 	}
 	for i, trace := range traces {
 		var next turn
@@ -103,6 +105,9 @@ func (s *source) analyse(ctx context.Context, trace model.Trace) (result turn) {
 			detail, _ := details.Borrow(finding.Span)
 			p.message = strings.Clone(wording.ErrorMessage(finding.Span, detail, policy.PassedOn, messageWidth))
 		}
+		if finding.Kind == analysis.FailedScore {
+			p.message = wording.ScoreComment(finding.Score())
+		}
 		result.problems = append(result.problems, p)
 	}
 	return result
@@ -117,6 +122,12 @@ func (t *transcript) placeProblems(of *turn) {
 		t.problems[entry] = append(t.problems[entry], p)
 		if _, isStop := of.analysis.ProblemIndex(p.Span); isStop {
 			t.stops = append(t.stops, entry)
+		}
+	}
+	for score := range of.analysis.Trace().Scores() {
+		if !score.Fails() {
+			entry := t.places.Of(score.Span())
+			t.scores[entry] = append(t.scores[entry], score)
 		}
 	}
 }
