@@ -16,11 +16,17 @@ func TestReadKeepsItsPlaceAcrossTree(t *testing.T) {
 			t.Fatalf("after %s:\n%s\nwant:\n%s", thereAndBack, s.Text(), before)
 		}
 	}
-	s.press("j 2").on("lookup_order")
+	s.press("j 2").on("execute_tool lookup_ord").press("j 5").on("I am sorry")
 }
 
 func TestAPhraseCanBePastedIntoRead(t *testing.T) {
 	s := open(t, ingesttest.Paths(t, samples+"/rag-query.json").Snapshot, 80, 24).press("5 o")
 	s.Send(tea.PasteMsg{Content: "outbound\ntransfer"})
 	s.press("enter").on("regions.md#transfer")
+}
+
+func TestASearchHitShowsItsExcerptAndOpensRead(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, samples).Snapshot, 100, 24).press("/ weekly enter").lacks("days, and weekly")
+	s.press("c").on("days, and weekly ones").press("enter").shows("[5 Read]").on("archive/limits-2023.md").on("weekly")
+	s.press("esc").shows("[1 Traces]")
 }

@@ -31,21 +31,28 @@ func Mark(env *view.Env, key model.TraceKey) {
 	default:
 		env.Marked = 0
 		t := env.Theme
-		page := view.NewSlowPage(env, "Diff", func(_ context.Context, width int) []string {
+		policy := env.Privacy
+		policy.Content = env.ShowsContent(before.Key()) && env.ShowsContent(after.Key())
+		page := view.NewSlowPage(env, "Diff", func(ctx context.Context, width int) []string {
 			const margins = 2
-			return compare(before, after, t.Report(width-margins))
+			return compare(ctx, before, after, report.Output{Style: t.Report(width - margins), Privacy: policy})
 		})
 		env.Ask(view.Push{View: page})
 	}
 }
 
 // compare draws what the diff command prints.
-func compare(before, after model.Trace, style termtext.Style) []string {
+func compare(ctx context.Context, before, after model.Trace, out report.Output) []string {
 	const nameWidth = 32
 	name := func(trace model.Trace) string { return "trace " + termtext.Clip(trace.ID(), nameWidth) }
 	var text strings.Builder
-	out := report.Output{Writer: &text, Style: style}
-	_ = report.Diff(out, analysis.CompareTraces(before, after), name(before), name(after), maxSteps) // a Builder cannot fail
+	out.Writer = &text
+	diff := analysis.CompareTraces(before, after)
+	said, err := analysis.CompareSaidIn(ctx, before, after)
+	if err == nil { // messages that are missing would seem to be a difference
+		diff.Said = said
+	}
+	_ = report.Diff(out, diff, name(before), name(after), maxSteps) // a Builder cannot fail
 	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = " " + line

@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/theme"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 const (
@@ -109,7 +110,7 @@ func (w *bodyWriter) writeLine() {
 		lead += " "
 	}
 	room := w.room.first - termtext.Width(lead)
-	gist := termtext.Clip(strings.Join(strings.Fields(w.Gist()), " "), widestText*2)
+	gist := wording.Gist(&w.Message)
 	w.canFold = termtext.Width(gist) > room || w.saysMoreThan(gist)
 	if w.canFold && len(w.Text) > longEnough {
 		w.size = wording.Size(w.Chars())
@@ -130,10 +131,10 @@ func (w *bodyWriter) writeLine() {
 		w.lines[0] = termtext.Truncate(w.lines[0], w.room.first)
 		return
 	}
-	excerpt, _ := w.Excerpt(w.sought, excerptAround)
+	excerpt, _ := w.Excerpt(w.sought, view.ExcerptAround)
 	w.size = ""
 	w.matches = []int{0}
-	w.lines = []string{lead + paintExcerpt(w.theme, excerpt, room)}
+	w.lines = []string{lead + view.Excerpt(w.theme, excerpt, room)}
 }
 
 // saysMoreThan reports whether a gist loses the message's shape, or more than its punctuation and keys.

@@ -118,5 +118,5 @@ func (v *View) trailRow(step *trailStep, isFirst bool, width int) string {
 	if note := wording.CarrierNote(step.Mention); note != "" && !isFirst {
 		row += t.Warning.Render(note) + "  "
 	}
-	return row + paintExcerpt(t, step.excerpt, width-termtext.Width(row))
+	return row + view.Excerpt(t, step.excerpt, width-termtext.Width(row))
 }

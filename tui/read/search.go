@@ -8,10 +8,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
-
-// excerptAround is how many bytes of an excerpt stand on each side of its match.
-const excerptAround = 120
 
 // search is a phrase that is lit wherever it shows. The zero search lights nothing.
 type search struct {
@@ -65,7 +63,7 @@ func originSearch(t *transcript, text string) search {
 			s.hits = append(s.hits, step.entry)
 		}
 		step.isAnswer = mention.Message.Role == conversation.Assistant && step.entry == t.places.Outcome(mention.Span.Trace())
-		step.excerpt, _ = mention.Message.Excerpt(s.sought, excerptAround)
+		step.excerpt, _ = mention.Message.Excerpt(s.sought, view.ExcerptAround)
 		step.name = cmp.Or(termtext.Clip(mention.Message.Source, wording.NameWidth), nameOf(mention))
 		s.trail.nameWidth = max(s.trail.nameWidth, termtext.Width(step.name))
 		s.trail.steps = append(s.trail.steps, step)

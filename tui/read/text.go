@@ -176,17 +176,3 @@ func (s inked) paint(t *theme.Theme) string {
 	}
 	return painted.String()
 }
-
-// paintExcerpt draws an excerpt in width cells, with its match lit and in view.
-func paintExcerpt(t *theme.Theme, e phrase.Excerpt, width int) string {
-	before := termtext.Line(e.Before)
-	match := termtext.Clip(e.Match, width)
-	after := termtext.Line(e.After)
-	spare := width - termtext.Width(match)
-	room := max(spare/2, spare-termtext.Width(after))
-	if excess := termtext.Width(before) - room; excess > 0 {
-		_, wholeWords, _ := strings.Cut(ansi.TruncateLeft(before, excess, ""), " ")
-		before = "…" + wholeWords
-	}
-	return termtext.Truncate(t.Muted.Render(before)+t.Match.Render(match)+t.Muted.Render(after), width)
-}

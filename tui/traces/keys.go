@@ -50,11 +50,15 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	return true
 }
 
-// openCurrent opens the trace under the cursor, or folds or unfolds the session.
+// openCurrent opens the trace under the cursor, in Read if its row has an excerpt, or folds or unfolds the session.
 func (v *View) openCurrent() {
 	entry := v.current()
 	if entry.IsHeading() {
 		v.setFolded(entry.Session, !v.isFolded(entry.Session))
+		return
+	}
+	if _, isHit := v.excerptOf(entry.Trace); isHit {
+		v.env.Ask(view.OpenRead{Trace: entry.Trace.Key()})
 		return
 	}
 	v.env.Ask(view.OpenTrace{Trace: entry.Trace.Key()})

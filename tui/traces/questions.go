@@ -3,6 +3,7 @@ package traces
 import (
 	"context"
 
+	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -61,6 +62,33 @@ func (v *View) receiveQuestions(questions []question) {
 	if v.env.Open == v {
 		v.sync()
 	}
+}
+
+// firstMatch is the span whose excerpt stands for a trace. There is none without a filter.
+func (v *View) firstMatch(trace model.Trace) (model.Span, bool) {
+	if v.listing.Filter == nil {
+		return model.Span{}, false
+	}
+	position, ok := v.listing.Selection.In(trace).Next(-1)
+	return trace.Span(position), ok
+}
+
+// excerptOf returns the words around the filter's phrase, if a message that shows has it.
+func (v *View) excerptOf(trace model.Trace) (phrase.Excerpt, bool) {
+	if span, ok := v.firstMatch(trace); ok {
+		return v.excerpts.Of(v.env, span)
+	}
+	return phrase.Excerpt{}, false
+}
+
+func (v *View) findExcerptsOnScreen() {
+	var spans []model.Span
+	for _, trace := range v.tracesOnScreen() {
+		if span, ok := v.firstMatch(trace); ok {
+			spans = append(spans, span)
+		}
+	}
+	v.excerpts.Find(v.env, spans, v.findExcerptsOnScreen)
 }
 
 func (v *View) toggleContent() {

@@ -91,6 +91,9 @@ func (v *View) heading(widths columnWidths) string {
 	if v.env.ShowsAllContent() {
 		nameTitle = []string{"question"}
 	}
+	if v.env.ShowsAllContent() && len(v.listing.Filter.Words()) > 0 {
+		nameTitle = []string{"match"}
+	}
 	if v.search != nil {
 		nameTitle = append(nameTitle, t.Accent.Render("searching…"))
 	}

@@ -160,7 +160,7 @@ func (v *View) sessionLabel(heading *listing.Entry, width int) string {
 	return foldMark + t.Strong.Render(termtext.Clip(name, width/2)) + t.Muted.Render(gap+about)
 }
 
-// traceLabel is a trace's question if that shows. Otherwise it is the title, or else the
+// traceLabel is a search's excerpt, or else the trace's question, if content shows. Otherwise it is the title, or else the
 // root's name and, where there is room, the trace's id.
 func (v *View) traceLabel(index, width int) string {
 	const (
@@ -172,6 +172,9 @@ func (v *View) traceLabel(index, width int) string {
 	label := t.Faint.Render(v.guide(index))
 	if v.env.Marked == trace.Key() {
 		label += t.Accent.Render("◆ ")
+	}
+	if excerpt, ok := v.excerptOf(trace); ok {
+		return label + view.Excerpt(t, excerpt, width-termtext.Width(label))
 	}
 	if asked := v.questionOf(trace); asked != "" {
 		return label + termtext.Truncate(asked, width)

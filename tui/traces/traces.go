@@ -46,6 +46,7 @@ type View struct {
 	analysing view.Task[[]*analysis.Analysis]
 
 	questions        map[model.TraceKey]question // of those whose content has shown
+	excerpts         view.Excerpts
 	readingQuestions view.Task[[]question]
 	seekingContent   view.Task[bool]
 }
@@ -176,6 +177,7 @@ func (v *View) sync() {
 	v.env.Trace = v.published
 	v.analyseRowsOnScreen()
 	v.readQuestionsOnScreen()
+	v.findExcerptsOnScreen()
 }
 
 func (v *View) tracesOnScreen() (traces []model.Trace) {

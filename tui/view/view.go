@@ -3,7 +3,7 @@
 //   - view.go: the interfaces through which the app drives a view.
 //   - env.go: the state that the app shares with its views.
 //   - request.go: what a view may ask of the app.
-//   - task.go, search.go: work that runs off the UI thread.
+//   - task.go, search.go, excerpts.go: work that runs off the UI thread.
 //   - cursor.go, list.go, columns.go, lines.go, notice.go, input.go: the pieces of a screen.
 //   - page.go: a view of plain text, such as the help.
 //
