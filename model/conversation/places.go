@@ -18,6 +18,9 @@ type Places struct {
 func (c *Conversation) Places() *Places {
 	p := &Places{c: c, own: map[model.Handle]int{}, within: map[model.Handle]int{}, ofTrace: map[model.TraceKey][]int{}}
 	for i := range c.Entries {
+		if e := &c.Entries[i]; e.HasRun {
+			p.own[e.Run.Handle()] = i
+		}
 		step := c.Entries[i].Step()
 		p.own[step.Handle()] = i
 		p.ofTrace[step.Trace().Key()] = append(p.ofTrace[step.Trace().Key()], i)
@@ -48,14 +51,20 @@ func (e *Entry) Step() model.Span {
 }
 
 // Of returns the entry with which a span ends: the end of a call's reply, a tool's result, or
-// the last thing said below a wrapper. For a span that says nothing, it is the entry before
-// it. It is None only if the conversation has no entries.
+// the last thing said below a wrapper. For a span that says nothing, it is that of the call or
+// tool that it is part of, or else the entry before it. It is None only if the conversation has no entries.
 func (p *Places) Of(span model.Span) int {
-	if i, ok := p.own[span.Handle()]; ok && (span.IsCall() || span.IsTool()) {
-		return i
-	}
-	if i, ok := p.within[span.Handle()]; ok {
-		return i
+	for outer, ok := span, true; ok; outer, ok = outer.Parent() {
+		if i, isStep := p.own[outer.Handle()]; isStep && (outer.IsCall() || outer.IsTool()) {
+			return i
+		}
+		last, holdsEntries := p.within[outer.Handle()]
+		if holdsEntries && outer.Handle() == span.Handle() {
+			return last
+		}
+		if holdsEntries {
+			break
+		}
 	}
 	return p.before(span)
 }

@@ -51,13 +51,17 @@ type bodyWriter struct {
 }
 
 // paintLead says what kind of message this is. A result right under its call needs no name.
-func paintLead(t *theme.Theme, e *conversation.Entry, isUnderCall bool) string {
-	lead := wording.Lead(e.Role, wording.If(!isUnderCall, e.Tool), e.Source)
+// IsLit says that a search has found the name.
+func paintLead(t *theme.Theme, e *conversation.Entry, isUnderCall, isLit bool) string {
+	lead := wording.Lead(e.Role, wording.If(!isUnderCall, e.Tool), "")
+	if e.Source != "" { // the word "document" would take the room of its text
+		lead = wording.SignToolResult + " " + termtext.Clip(e.Source, wording.NameWidth)
+	}
 	switch {
+	case isLit:
+		return t.Match.Render(lead)
 	case e.Role == conversation.Reasoning:
 		return t.Muted.Render(lead)
-	case e.Role == conversation.Document && e.Source != "":
-		return t.Kind(record.KindRetrieval).Render(wording.SignToolResult + " " + termtext.Clip(e.Source, wording.NameWidth))
 	case e.Role == conversation.Document:
 		return t.Kind(record.KindRetrieval).Render(lead)
 	case e.IsError:
@@ -126,7 +130,7 @@ func (w *bodyWriter) writeLine() {
 	}
 	text := b.finish(w.sought)
 	visible, _ := text.cutToFit(room - len(gap+w.size))
-	if len(w.sought) == 0 || !w.canFold || w.sought.In(visible.text) {
+	if !w.canFold || w.sought.In(visible.text) || !w.sought.In(w.Text) {
 		w.addLine(lead, text)
 		w.lines[0] = termtext.Truncate(w.lines[0], w.room.first)
 		return

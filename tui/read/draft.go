@@ -33,11 +33,13 @@ func (f folds) isOpen(e *conversation.Entry) bool {
 	return f.allOpen
 }
 
-// with returns the folds with one message opened or closed.
-func (f folds) with(e *conversation.Entry, open bool) folds {
+// with returns the folds with some messages opened or closed.
+func (f folds) with(open bool, entries ...*conversation.Entry) folds {
 	chosen := map[uint64]bool{}
 	maps.Copy(chosen, f.chosen)
-	chosen[e.Key] = open
+	for _, e := range entries {
+		chosen[e.Key] = open
+	}
 	return folds{allOpen: f.allOpen, chosen: chosen}
 }
 
@@ -55,17 +57,17 @@ type draft struct {
 
 	// These are the result.
 	page   *page          // nil if there is no conversation
-	trace  model.TraceKey // the trace that was asked for
+	trace  model.TraceKey // of the conversation: the one that was asked for, or else the cursor's
 	place  *bookmark      // to go back to first; may be nil
 	entry  int            // for the cursor, or none to leave it
 	isLive bool           // it was opened on a trace that may go on
 	says   string
 }
 
-func newDraft(env *view.Env, source *source, earlier *page) *draft {
+func newDraft(env *view.Env, source *source, earlier *page, trace model.TraceKey) *draft {
 	d := &draft{
 		source: source, newest: env.Snapshot, newestFilter: env.Filter, watch: env.Watch(), loaded: env.Loaded, look: lookOf(env),
-		earlier: earlier, trace: env.Trace, entry: none,
+		earlier: earlier, trace: trace, entry: none,
 	}
 	if earlier != nil {
 		d.scene = earlier.scene
@@ -168,16 +170,18 @@ func (d *draft) openAnswer(trace model.Trace) {
 	isAnswer := e.Role == conversation.Assistant
 	d.isLive = isLast && !isAnswer && d.turns[trace.Key()].analysis.MayGoOn(d.watch)
 	if isAnswer && len(e.Text) <= previewBytes {
-		d.folds = d.folds.with(e, true)
+		d.folds = d.folds.with(true, e)
 	}
 }
 
 // goTo sends the cursor to an entry, and unfolds the sub-agents that it is in.
 func (d *draft) goTo(entry int) {
 	d.entry = entry
+	var calls []*conversation.Entry
 	for call := d.Entries[entry].Parent; call != none; call = d.Entries[call].Parent {
-		d.folds = d.folds.with(&d.Entries[call], true)
+		calls = append(calls, &d.Entries[call])
 	}
+	d.folds = d.folds.with(true, calls...)
 }
 
 // goToMatch is goTo for an entry that has what is searched for. It unfolds one whose short
@@ -185,6 +189,6 @@ func (d *draft) goTo(entry int) {
 func (d *draft) goToMatch(entry int) {
 	d.goTo(entry)
 	if e := &d.Entries[entry]; !takesOneLine(e.Role) {
-		d.folds = d.folds.with(e, true)
+		d.folds = d.folds.with(true, e)
 	}
 }

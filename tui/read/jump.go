@@ -78,7 +78,8 @@ func (v *View) jumpToProblem(forward bool) {
 	entry := adjacent(stops, v.block().entry, forward)
 	index, _ := slices.BinarySearch(stops, entry)
 	v.jumpTo(entry)
-	v.env.Say(fmt.Sprintf("Problem %s of %s. %s", wording.Count(index+1), wording.Count(len(stops)), wording.Sentence(v.page.problems[entry][0].Finding).Text))
+	sentence := wording.Sentence(v.page.problems[entry][0].Finding)
+	v.env.Say(fmt.Sprintf("Problem %s of %s. %s", wording.Count(index+1), wording.Count(len(stops)), sentence.Text))
 }
 
 func (v *View) jumpToMatch(forward bool) {

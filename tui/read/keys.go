@@ -100,7 +100,7 @@ func (v *View) setOpen(open bool) {
 	}
 	entry := b.entry
 	v.await(func(_ context.Context, d *draft) {
-		d.folds = d.folds.with(&d.Entries[entry], open)
+		d.folds = d.folds.with(open, &d.Entries[entry])
 		d.entry = entry
 	})
 }

@@ -102,8 +102,10 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 
 	inside := p.inside(entry)
 	// A sub-agent's task would only repeat the arguments of its call.
-	hasTask := slices.ContainsFunc(inside, func(e conversation.Entry) bool { return e.Role == conversation.User })
-	w := bodyWriter{ctx: ctx, theme: p.look.theme, room: p.columns.roomAt(e.Depth, p.EndsReply(entry)), Entry: e, lead: paintLead(p.look.theme, e, isUnderCall)}
+	hasTask := len(inside) > 0 && (inside[0].Role == conversation.User || inside[0].Role == conversation.System)
+	isNamed := p.search.trail == nil && p.search.sought.In(searchedName(e))
+	lead := paintLead(p.look.theme, e, isUnderCall, isNamed)
+	w := bodyWriter{ctx: ctx, theme: p.look.theme, room: p.columns.roomAt(e.Depth, p.EndsReply(entry)), Entry: e, lead: lead}
 	key := bodyKey{entry: e.Key, hash: e.Hash, room: w.room, lead: w.lead, isOpen: b.isOpen && !hasTask}
 	if p.search.has(entry) {
 		w.sought = p.search.sought

@@ -67,7 +67,7 @@ func (v *View) askForClaim() {
 	v.claiming.Start(v.env, list, func(claims []claim) {
 		p.claims = claims
 		p.awaitsClaims = false
-		if v.prompt == p {
+		if v.hasMessages() {
 			v.goTo(v.block().entry) // the panel may have covered it
 		}
 		trace := func(ctx context.Context) []claim { return withOrigins(ctx, said, claims) }
@@ -161,7 +161,7 @@ func (v *View) traceOrigin(text string) {
 		first := d.search.trail.steps[0]
 		d.goTo(first.entry)
 		if first.Message == &d.Entries[first.entry].Message && len(first.Message.Text) <= previewBytes {
-			d.folds = d.folds.with(&d.Entries[first.entry], true)
+			d.folds = d.folds.with(true, &d.Entries[first.entry])
 		}
 	})
 }

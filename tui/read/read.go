@@ -107,7 +107,7 @@ func (v *View) await(change func(context.Context, *draft)) {
 
 // redraft changes the scene and lays it out in the background, in the place of any earlier change.
 func (v *View) redraft(start view.Starter[*draft], change func(context.Context, *draft)) {
-	d := newDraft(v.env, v.source, v.page)
+	d := newDraft(v.env, v.source, v.page, v.published)
 	v.awaited = false
 	work := func(ctx context.Context) *draft {
 		change(ctx, d)

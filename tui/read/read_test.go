@@ -161,6 +161,12 @@ func TestProblemsStandWhereTheyHappened(t *testing.T) {
 	open(t, call("Hi", "Hello")).Press("e").Asked(view.Say{Text: "There is no finding in this conversation."})
 }
 
+func TestAFailureInsideAToolStandsAtThatTool(t *testing.T) {
+	request := with(failed(span{Name: "GET /stock"}), func(s *span) { s.Parent = "stock" })
+	stock := with(tool("stock", "A-1", "unknown"), func(s *span) { s.ID = "stock" })
+	open(t, stock, tool("price", "A-1", "$3"), request, call("", "Done.")).Press("e").On("unknown")
+}
+
 func TestOriginGoesThroughASubAgent(t *testing.T) {
 	d := open(t, subAgentRun()...).Press("o")
 	d.Shows("14-day", "the result of fetch", "$35", "the model's answer, with nothing recorded behind it")
@@ -185,6 +191,7 @@ func TestFindLooksInFoldsAndLeavesNoMarkIfCancelled(t *testing.T) {
 	}
 	d.Press("/ NEEDLE enter").On("a needle here").Shows(`"NEEDLE" 1 of 2`)
 	d.Press("n").Shows("Line 30. needle").Press("n").Shows("More 60. needle").Press("n").On("a needle here")
+	d.Press("/ cat enter").On("→ cat")
 	d.Press("/ zebra enter").Shows(`no message has "zebra"`).Press("esc").Lacks("zebra")
 }
 

@@ -89,7 +89,7 @@ func (v *View) status() string {
 	case s.isOn() && s.trail == nil:
 		return t.Accent.Render(v.matchStatus())
 	case v.following && v.mayGoOn():
-		return t.Good.Render(wording.SignRunning + " following")
+		return t.Accent.Render("following the newest")
 	case len(v.page.Traces) > 1:
 		return t.Muted.Render("turn " + wording.Count(v.page.turnAt(v.entry()).number))
 	}

@@ -79,11 +79,19 @@ func (s search) again(t *transcript) search {
 	}
 	s.hits = nil
 	for i := range t.Entries {
-		if s.sought.In(t.Entries[i].Text) {
+		if e := &t.Entries[i]; s.sought.In(e.Text) || s.sought.In(searchedName(e)) {
 			s.hits = append(s.hits, i)
 		}
 	}
 	return s
+}
+
+// searchedName is what a search looks at besides a message's text: the tool that it calls, or its source.
+func searchedName(e *conversation.Entry) string {
+	if e.Role == conversation.ToolCall {
+		return e.Tool
+	}
+	return e.Source
 }
 
 func (s search) isOn() bool { return len(s.sought) > 0 }

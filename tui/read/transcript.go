@@ -22,13 +22,14 @@ type transcript struct {
 	readErr error // why some messages may be missing
 	totals  model.Totals
 
-	turns     map[model.TraceKey]*turn
-	byKey     map[uint64]int        // the index of the entry with each Key
-	problems  map[int][]problem     // by entry
-	scores    map[int][]model.Score // by entry; those that fail are among the problems
-	stops     []int                 // the entries that e goes to, in order
-	costliest []int                 // the entries that end a call's reply, the costliest first
-	agents    map[string]int        // counts the agents in the order that they first speak
+	turns        map[model.TraceKey]*turn
+	byKey        map[uint64]int        // the index of the entry with each Key
+	problems     map[int][]problem     // by entry
+	scores       map[int][]model.Score // by entry; those that fail are among the problems
+	stops        []int                 // the entries that e goes to, in order
+	insideCounts []int                 // by entry; see inside
+	costliest    []int                 // the entries that end a call's reply, the costliest first
+	agents       map[string]int        // counts the agents in the order that they first speak
 
 	speakerWidth, costWidth int // of the widest
 }
@@ -133,6 +134,12 @@ func (t *transcript) placeProblems(of *turn) {
 }
 
 func (t *transcript) indexEntries() {
+	t.insideCounts = make([]int, len(t.Entries))
+	for i := range slices.Backward(t.Entries) {
+		if call := t.Entries[i].Parent; call != none {
+			t.insideCounts[call] += 1 + t.insideCounts[i]
+		}
+	}
 	for i := range t.Entries {
 		e := &t.Entries[i]
 		t.byKey[e.Key] = i
@@ -163,9 +170,5 @@ func (t *transcript) spentOn(entry int) model.Totals {
 
 // inside returns the entries of the sub-agent that a tool call started. Most have none.
 func (t *transcript) inside(call int) []conversation.Entry {
-	end := call + 1
-	for end < len(t.Entries) && t.Entries[end].Depth > t.Entries[call].Depth {
-		end++
-	}
-	return t.Entries[call+1 : end]
+	return t.Entries[call+1 : call+1+t.insideCounts[call]]
 }
