@@ -131,3 +131,14 @@ func (t Trace) PositionsOf(earlier Trace) []int32 {
 	}
 	return positions
 }
+
+// Newest returns the trace that ended last.
+func (s *Snapshot) Newest() (newest Trace, found bool) {
+	for trace := range s.Traces() {
+		if !found || trace.End() >= newest.End() {
+			newest = trace
+			found = true
+		}
+	}
+	return newest, found
+}

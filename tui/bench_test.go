@@ -55,7 +55,7 @@ func shapedStore(place func(int) (int, int)) *modeltest.Store {
 // that a busy machine does not count. Background work runs between messages, untimed.
 func BenchmarkKeys(b *testing.B) {
 	const walk = "g j j pgdown G k pgup r backspace e e b p $ $ space space z esc h l - j G e - E $ - space G + s s s s " +
-		"/ is:error enter n N esc c c tab j tab y"
+		"/ is:error enter n N esc c c tab j tab y . j b $ . 6 j space G + G pgup e tab - c c 2"
 	for _, shape := range shapes {
 		b.Run(shape.name, func(b *testing.B) {
 			store := shapedStore(shape.place)

@@ -55,7 +55,7 @@ func TestStartScreen(t *testing.T) {
 
 // Whatever is pressed, clicked or resized while data arrives, the frame fits the terminal.
 func TestAnyUseKeepsTheFrameInShape(t *testing.T) {
-	keys := strings.Fields("j k h l g G pgup pgdown space - + z e E r p b $ backspace [ ] n N s f c y Y d tab enter esc 1 2 2 2 3 4 5 ? !")
+	keys := strings.Fields("j k h l g G pgup pgdown space - + z e E r p b $ backspace [ ] n N s f c y Y d tab enter esc 1 2 2 2 3 4 5 6 6 . ? !")
 	keys = append(keys, "/ is:error enter", "/ s1 enter", "/ cost>", "esc esc")
 	for seed := range uint64(6) {
 		random := rand.New(rand.NewPCG(seed, 0))

@@ -51,6 +51,8 @@ func signsHelp(t *theme.Theme) []string {
 		helpLine(t.Warning, wording.SignTripped, "a guardrail tripped"),
 		helpLine(t.Warning, wording.SignNoUsage, "no token counts"),
 		helpLine(t.Text, "3k→610", "tokens in and out"),
+		helpLine(t.Text, "+8.2k", "what a tool put in the context"),
+		helpLine(t.Text, "~", "an estimate"),
 		helpLine(t.Cost, "Σ$", "with everything below it"),
 		helpLine(t.Cost, "$? ≥$", "unpriced; partly unpriced"),
 		helpLine(t.Text, "██ ░░", "on, off the critical path"),

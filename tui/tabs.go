@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
+	"github.com/tracewalk/tracewalk/tui/contextview"
 	"github.com/tracewalk/tracewalk/tui/read"
 	"github.com/tracewalk/tracewalk/tui/stats"
 	"github.com/tracewalk/tracewalk/tui/traces"
@@ -22,6 +23,7 @@ const (
 	Live
 	Stats
 	Read
+	Context
 )
 
 // tab is a view and its name in the header. A tab with no name is not listed there.
@@ -39,6 +41,7 @@ func (a *app) addTabs() {
 		{"Live", a.live},
 		{"Stats", stats.New(a.env, a.options.Assumptions)},
 		{"Read", a.read},
+		{"Context", contextview.New(a.env)},
 	}
 	a.openTab = Traces
 }

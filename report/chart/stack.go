@@ -20,6 +20,10 @@ type Stack struct {
 	// Top is the tokens at the top of the chart, and IsWindow says that this is the model's window.
 	Top      int64
 	IsWindow bool
+	// Chosen is the Number of a call for Draw to point at, or 0.
+	Chosen int
+	// NoLegend has Draw leave the legend to its caller.
+	NoLegend bool
 }
 
 // Band is a group of sources, or all those that have no band of their own.
@@ -37,7 +41,8 @@ var (
 		{Text: "█", Tone: termtext.Accent}, {Text: "▓", Tone: termtext.Warning},
 		{Text: "▒", Tone: termtext.Good}, {Text: "░", Tone: termtext.Plain},
 	}
-	restFill = termtext.Badge{Text: "·", Tone: termtext.Muted}
+	windowLine = termtext.Badge{Text: "╌", Tone: termtext.Error}
+	restFill   = termtext.Badge{Text: "·", Tone: termtext.Muted}
 )
 
 // Mark is something that happened at a call.
@@ -79,6 +84,14 @@ func StackOf(c *contexts.Context, groups []contexts.Group, words wording.Context
 		s.Bands = append(s.Bands, Band{Label: "the rest", Group: -1, Fill: restFill, Sizes: c.Sizes(rest...)})
 	}
 	return s
+}
+
+// FillOf returns the fill of the band that StackOf gives to the group with an index.
+func FillOf(group int) termtext.Badge {
+	if group < len(bandFills) {
+		return bandFills[group]
+	}
+	return restFill
 }
 
 // Column stands for one or more calls in a row.
@@ -127,7 +140,7 @@ func (s Stack) Ends() (left, right string) {
 // Draw draws the columns in at most width by height cells, with a line of marks if there are
 // any, the calls' numbers and a legend.
 func (s Stack) Draw(width, height int, paint Painter) Chart {
-	const widestColumn = 4
+	const widestColumn = 8
 	top := wording.Tokens(s.Top)
 	indent := termtext.Spaces(termtext.Width(top) + axisWidth)
 	room := max(width-len(indent), 1)
@@ -145,7 +158,7 @@ func (s Stack) Draw(width, height int, paint Painter) Chart {
 	for row := rows - 1; row >= 0; row-- {
 		empty := termtext.Badge{Text: " "}
 		if s.IsWindow && row == rows-1 {
-			empty = termtext.Badge{Text: "╌", Tone: termtext.Error}
+			empty = windowLine
 		}
 		line := make([]termtext.Badge, len(columns))
 		for i := range columns {
@@ -166,7 +179,7 @@ func (s Stack) cellsOf(call, rows int) []termtext.Badge {
 	cells := make([]termtext.Badge, rows)
 	input := float64(s.Calls[call].Span.Usage().Input)
 	filled := max(int(math.Round(input/float64(s.Top)*float64(rows))), 1)
-	perCell := input / float64(filled)
+	perCell := float64(s.Top) / float64(rows) // the same in every column, so that a band keeps its edges
 	for row := range filled {
 		from, to := float64(row)*perCell, float64(row+1)*perCell
 		var start, most float64
@@ -183,8 +196,7 @@ func (s Stack) cellsOf(call, rows int) []termtext.Badge {
 }
 
 func (s Stack) linesBelow(columns []Column, columnWidth, room int, paint Painter) (lines []string) {
-	shown := MarksOf(columns)
-	if len(shown) > 0 {
+	if len(MarksOf(columns)) > 0 {
 		signs := make([]termtext.Badge, len(columns))
 		for i, column := range columns {
 			if column.Mark != nil {
@@ -194,10 +206,11 @@ func (s Stack) linesBelow(columns []Column, columnWidth, room int, paint Painter
 		}
 		lines = append(lines, paintRuns(signs, paint))
 	}
-	left, right := s.Ends()
-	ends := Plot{Left: left, Right: right}.endLabels(room, columnWidth*len(columns))
-	lines = append(lines, paint(termtext.Muted, termtext.Truncate(ends, room)))
+	lines = append(lines, termtext.Truncate(s.numbersLine(len(columns), columnWidth, room, paint), room))
 
+	if s.NoLegend {
+		return lines
+	}
 	used := room
 	addKey := func(sign termtext.Badge, label string) {
 		const gap = "  "
@@ -214,13 +227,41 @@ func (s Stack) linesBelow(columns []Column, columnWidth, room int, paint Painter
 	for _, band := range s.Bands {
 		addKey(band.Fill, band.Label)
 	}
-	for _, mark := range shown {
+	for _, mark := range s.Signs(columns) {
 		addKey(mark.Sign, mark.Label)
 	}
-	if s.IsWindow {
-		addKey(termtext.Badge{Text: "╌", Tone: termtext.Error}, "window")
-	}
 	return lines
+}
+
+// Signs lists what a legend must explain besides the bands: the columns' marks, and the window's line.
+func (s Stack) Signs(columns []Column) []Mark {
+	signs := MarksOf(columns)
+	if s.IsWindow {
+		signs = append(signs, Mark{Sign: windowLine, Label: "window"})
+	}
+	return signs
+}
+
+// numbersLine labels the first and the last call, and points at the chosen one. A label that
+// is in the pointer's way is left out.
+func (s Stack) numbersLine(columns, columnWidth, room int, paint Painter) string {
+	left, right := s.Ends()
+	ends := Plot{Left: left, Right: right}.endLabels(room, columnWidth*columns)
+	index := slices.IndexFunc(s.Calls, func(c contexts.Call) bool { return c.Number == s.Chosen })
+	if index < 0 {
+		return paint(termtext.Muted, ends)
+	}
+	column := ((index+1)*columns - 1) / len(s.Calls) // the inverse of the division in Columns
+	start := column * columnWidth
+	pointer := "▲ call " + wording.Count(s.Chosen)
+	if start+termtext.Width(pointer) > room {
+		pointer = "call " + wording.Count(s.Chosen) + " ▲"
+		start = max(start+1-termtext.Width(pointer), 0)
+	}
+	before := termtext.Pad(wording.If(len(left) < start, left), start)
+	rest := len(ends) - start - termtext.Width(pointer)
+	after := wording.If(len(right) < rest, termtext.PadLeft(right, rest))
+	return paint(termtext.Muted, before) + paint(termtext.Strong, pointer) + paint(termtext.Muted, after)
 }
 
 // paintRuns paints neighbours of one tone together, and leaves out the spaces at the end.

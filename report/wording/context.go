@@ -102,8 +102,15 @@ func Added(a contexts.Addition) string {
 }
 
 // SpendCost writes the cost of a part of a spend as Cost does: "≥" and "$?" say that calls are unpriced.
-func SpendCost(whole contexts.Spend, dollars float64) string {
-	return Cost(model.Totals{Calls: int32(whole.Calls), Unpriced: int32(whole.Unpriced), Local: int32(whole.Local), Cost: dollars})
+func SpendCost(whole contexts.Spend, dollars float64) string { return Cost(partOf(whole, dollars)) }
+
+// SpendCostCell is SpendCost for a column, in which all parts of the whole line up.
+func SpendCostCell(whole contexts.Spend, dollars float64) string {
+	return CostsOf(partOf(whole, whole.Cost)).Cost(partOf(whole, dollars))
+}
+
+func partOf(whole contexts.Spend, dollars float64) model.Totals {
+	return model.Totals{Calls: int32(whole.Calls), Unpriced: int32(whole.Unpriced), Local: int32(whole.Local), Cost: dollars}
 }
 
 // SpendLine sums up the input of some calls: "822k in over 60 calls · 0% cached · $2.06".

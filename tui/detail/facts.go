@@ -13,7 +13,8 @@ import (
 func (w *writer) furtherFacts(span model.Span, policy privacy.Policy) {
 	t := w.theme
 	if span.IsCall() || span.Model() != "" || span.FinishWord() != "" {
-		w.fact("model", t.Text, view.Dotted(modelAndProvider(span), labelled("finish", finishReason(span))))
+		window := wording.If(span.ContextWindow() > 0, "window "+wording.Tokens(span.ContextWindow()))
+		w.fact("model", t.Text, view.Dotted(modelAndProvider(span), labelled("finish", finishReason(span)), window))
 	}
 	w.fact("note", t.Muted, howItArose(span))
 	w.fact("about", t.Text, view.Dotted(

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/termtext"
@@ -33,6 +34,9 @@ type Subject struct {
 	From model.Span
 	// Run is what other spans recorded of this tool's run. It is empty unless content shows.
 	Run conversation.ToolRun
+	// Addition is what a tool put into the context, and Loss is how a call lost the cache. Both may be zero.
+	Addition contexts.Addition
+	Loss     *contexts.Loss
 }
 
 // bodyRequest is everything that a body depends on.

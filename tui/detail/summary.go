@@ -32,6 +32,7 @@ func (w *writer) summary(subject Subject, b *body) {
 	w.notes(span, subject.Analysis)
 	w.fact("title", t.Text, termtext.Clip(span.Title(), maxTitleWidth))
 	w.ownCost(span)
+	w.context(subject)
 	w.totalCost(span)
 	if !span.IsCall() {
 		w.fact("usage", t.Muted, wording.Working(span))
@@ -72,6 +73,19 @@ func (w *writer) ownCost(span model.Span) {
 	workingSaysAll := len(span.Working().Terms) > 0 && !hasBreakdown
 	if own.Tokens() > 0 && !workingSaysAll {
 		w.fact("tokens", t.Text, wording.TokenParts(own))
+	}
+}
+
+// context adds what a lost cache cost a call, or what a tool's result cost the calls after it.
+func (w *writer) context(subject Subject) {
+	if loss := subject.Loss; loss != nil {
+		price := wording.If(loss.Cost > 0, ", for "+wording.Dollars(loss.Cost)+" more")
+		w.fact("cache", w.theme.Warning, "lost: "+wording.LossCause(loss)+". "+wording.Tokens(loss.Tokens)+" tokens were not read from it"+price)
+	}
+	if added := subject.Addition; added.Tokens > 0 {
+		atLeast := wording.If(added.Unpriced, "at least ")
+		price := wording.If(added.Cost > 0, ", for which this trace's later calls paid "+atLeast+wording.Dollars(added.Cost))
+		w.fact("added", w.theme.Text, wording.SourceTokens(added.Tokens, added.Estimated)+" tokens to the context"+price)
 	}
 }
 

@@ -48,7 +48,7 @@ var (
 	Save    = bind("w", "save trace with content", "w")
 	Diff    = bind("d", "mark two traces to diff", "d")
 
-	Views    = bind("1-5", "the views in the header", "1", "2", "3", "4", "5")
+	Views    = bind("1-6", "the views in the header", "1", "2", "3", "4", "5", "6")
 	Pane     = bind("tab", "other pane", "tab", "shift+tab")
 	Open     = bind("enter", "open", "enter")
 	Back     = bind("esc", "back, or clear the filter", "esc")

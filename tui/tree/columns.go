@@ -11,7 +11,7 @@ const (
 	minCostWidth   = 10
 	minNameWidth   = 24
 	minBarWidth    = 10
-	minBadgesWidth = len("tool_calls")
+	minBadgesWidth = len("100% cached")
 	maxBadgesWidth = 18
 
 	minWidthForArgumentsAndBar = 90

@@ -1,14 +1,11 @@
 package tree
 
 import (
-	"fmt"
-
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/keys"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -67,12 +64,13 @@ func (v *View) here() place { return place{v.shown.key(), v.shown.currentSpan().
 
 func (v *View) rememberJump(from place) { v.jumps = view.AppendBounded(v.jumps, from, jumpsKept) }
 
-// jump moves the cursor to a span of this trace, even one that is not drawn.
+// jump moves the cursor to a span of this trace, even one that is not drawn, or
+// is of an earlier version of the trace.
 func (v *View) jump(span model.Span) {
 	v.rememberJump(v.here())
 	v.shown.pathStart = none
-	if node := v.shown.nodeAt[span.Position()]; node != none {
-		v.shown.goTo(node)
+	if span.Trace().Same(v.shown.trace) && v.shown.nodeAt[span.Position()] != none {
+		v.shown.goTo(v.shown.nodeAt[span.Position()])
 		return
 	}
 	v.open(request{findTrace: traceByKey(v.shown.key()), findSpan: spanByHandle(span.Handle())})
@@ -99,26 +97,6 @@ func (v *View) jumpToRoot() {
 	}
 	v.jump(root)
 	v.shown.pathStart = from
-}
-
-// jumpToCostliest goes to the costliest call or, from the one that it last went to, to the next.
-func (v *View) jumpToCostliest() {
-	analysed := v.shown.analysis
-	ranks := analysed.CostRanks()
-	if last, ok := analysed.Costliest(v.costRank); ok && last.Position() == v.shown.currentSpan().Position() {
-		v.costRank = (v.costRank + 1) % ranks
-	} else {
-		v.costRank = 0
-	}
-	span, ok := analysed.Costliest(v.costRank)
-	if !ok {
-		v.env.Say("No call in this trace spent any tokens.")
-		return
-	}
-	v.jump(span)
-	share := analysis.Share(span.Own(), span.Trace().Totals())
-	v.env.Say(fmt.Sprintf("Costliest call %s of %s: %s of the trace. $ again for the next.",
-		wording.Count(v.costRank+1), wording.Count(ranks), wording.Percent(share)))
 }
 
 // jumpToProblem stops at the trace's last problem, and goes on to another trace if the key is repeated.

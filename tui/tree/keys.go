@@ -15,6 +15,10 @@ import (
 
 // Key implements view.View.
 func (v *View) Key(msg tea.KeyPressMsg) bool {
+	if v.awaitsCosts && key.Matches(msg, keys.Back) {
+		v.awaitsCosts = false
+		return true
+	}
 	if v.opening && key.Matches(msg, keys.Back) {
 		v.loading.Cancel()
 		v.opening = false

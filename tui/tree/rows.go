@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +29,7 @@ type painter struct {
 	width  int
 	widths columnWidths
 
+	costs     costs
 	arguments map[model.Handle]string // of tools; empty unless content shows
 
 	rootDepth int   // of the span that is drawn as the root
@@ -37,6 +39,7 @@ type painter struct {
 
 func (v *View) newPainter(width int) *painter {
 	p := &painter{visit: v.shown, env: v.env, theme: v.env.Theme, width: width, clockRuns: v.clockRuns()}
+	p.costs = v.visibleCosts()
 	p.arguments = v.visibleTools().arguments
 	p.from, p.to = p.trace.Start(), p.trace.End()
 	if p.clockRuns {
@@ -90,7 +93,7 @@ func (p *painter) row(node int32, chosen bool) string {
 		costStyle = t.Muted
 	}
 	text := p.labelAndBadges(node) +
-		t.Muted.Render(termtext.PadLeft(wording.Flow(span.Totals()), p.widths.tokens)) +
+		p.tokens(span) +
 		costStyle.Render(termtext.PadLeft(wording.SpanCost(span), p.widths.cost)) +
 		termtext.PadLeft(wording.Duration(p.duration(span)), p.widths.duration) +
 		p.waterfall(span)
@@ -100,28 +103,50 @@ func (p *painter) row(node int32, chosen bool) string {
 	return view.Row(t, text, p.width, chosen)
 }
 
+// tokens is what a tool added to the context, or else the tokens of the calls at or below a span.
+func (p *painter) tokens(span model.Span) string {
+	added := wording.Added(p.costs.additions[span.Handle()])
+	if added != "" && span.Totals().Calls == 0 {
+		return p.theme.Kind(analysis.StepKind(span)).Render(termtext.PadLeft(added, p.widths.tokens))
+	}
+	return p.theme.Muted.Render(termtext.PadLeft(wording.Flow(span.Totals()), p.widths.tokens))
+}
+
+// badges are those of badgesOf and a call's use of the cache, which takes the place of an
+// ordinary finish reason.
+func (p *painter) badges(span model.Span) string {
+	badges := wording.Settle(badgesOf(p.analysis, span), span.Activity(p.env.Watch()))
+	cache := wording.CacheBadge(span, p.costs.losses[span.Handle()])
+	if cache.Text == "" {
+		return p.theme.Badges(badges)
+	}
+	isFinishReason := func(b termtext.Badge) bool { return b.Tone == termtext.Muted && b != inferredBadge }
+	return p.theme.Badges(append(slices.DeleteFunc(badges, isFinishReason), cache))
+}
+
 // labelAndBadges fills the columns of the name and the badges, which borrow from each
 // other. Badges take up to half of both. A name that would be cut pushes them to the
 // right, as far as they leave room.
 func (p *painter) labelAndBadges(node int32) string {
 	span := p.span(node)
 	width := p.widths.name + p.widths.badges
-	badges := p.theme.Badges(wording.Settle(badgesOf(p.analysis, span), span.Activity(p.env.Watch())))
-	badges = termtext.Truncate(badges, max(width/2, 1))
+	badges := termtext.Truncate(p.badges(span), max(width/2, 1))
 	if badges == "" {
 		return termtext.Pad(p.label(node, width), width)
 	}
 	badges = " " + badges
-	needed := termtext.Width(p.prefix(node)) + termtext.Width(wording.Name(span, width))
+	needed := termtext.Width(p.prefix(node)) + termtext.Width(nameOf(span, width))
 	labelWidth := min(max(p.widths.name, needed), width-termtext.Width(badges))
 	return termtext.Pad(termtext.Pad(p.label(node, labelWidth), labelWidth)+badges, width)
 }
+
+var inferredBadge = termtext.Badge{Text: "inferred", Tone: termtext.Muted}
 
 // badgesOf returns a span's badges. With a nil analysis, it leaves out those for findings.
 func badgesOf(a *analysis.Analysis, span model.Span) []termtext.Badge {
 	badges := wording.RowBadges(a, span)
 	if span.Inferred() {
-		badges = append(badges, termtext.Badge{Text: "inferred", Tone: termtext.Muted})
+		badges = append(badges, inferredBadge)
 	}
 	return badges
 }
@@ -138,11 +163,8 @@ func (p *painter) label(node int32, width int) string {
 	const minSubtitleWidth = 4
 	span := p.span(node)
 	label := p.prefix(node)
-	name := wording.Name(span, width-termtext.Width(label))
+	name := nameOf(span, width-termtext.Width(label))
 	argument := p.arguments[span.Handle()]
-	if argument != "" {
-		name = strings.TrimPrefix(name, "execute_tool ") // the sign says as much
-	}
 	if span.IsPlaceholder() && p.env.Watch().IsLive(p.trace) {
 		name = "(running)"
 	}
@@ -151,7 +173,8 @@ func (p *painter) label(node int32, width int) string {
 	if room < minSubtitleWidth {
 		return label
 	}
-	if subtitle := wording.Subtitle(span, width); subtitle != "" {
+	// A coding agent's title for a tool is often just its argument.
+	if subtitle := wording.Subtitle(span, width); !strings.HasPrefix(argument, strings.TrimSuffix(subtitle, "…")) {
 		label += p.theme.Muted.Render(gap + subtitle)
 	}
 	if argument != "" {
@@ -189,6 +212,14 @@ func (p *painter) prefix(node int32) string {
 	}
 	sign := p.theme.Kind(analysis.StepKind(span)).Render(signOf(span))
 	return p.theme.Faint.Render(p.guides(node)) + foldMark + sign
+}
+
+// nameOf leaves out the word that OpenTelemetry puts before a tool's name, as the sign says as much.
+func nameOf(span model.Span, width int) string {
+	if tool, isPrefixed := strings.CutPrefix(span.Name(), "execute_tool "); isPrefixed && span.IsTool() {
+		return termtext.Clip(tool, width)
+	}
+	return wording.Name(span, width)
 }
 
 // signOf is a step's sign and a space, or "" for another span.

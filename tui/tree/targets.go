@@ -61,14 +61,8 @@ func anyTrace(_ context.Context, traces []model.Trace) int {
 	return 0
 }
 
-func newestTrace(_ context.Context, snapshot *model.Snapshot) (newest model.Trace, found bool) {
-	for trace := range snapshot.Traces() {
-		if !found || trace.End() >= newest.End() {
-			newest = trace
-			found = true
-		}
-	}
-	return newest, found
+func newestTrace(_ context.Context, snapshot *model.Snapshot) (model.Trace, bool) {
+	return snapshot.Newest()
 }
 
 func newestSpan(p *prepared) (model.Span, bool) {

@@ -8,7 +8,7 @@
 // prepared trace with its outline is a visit.
 //
 // load.go decides when to make a request. keys.go and jump.go take the user's input.
-// tools.go reads the tools' arguments.
+// tools.go reads the tools' arguments, and costs.go what their results cost.
 // render.go divides the screen, and rows.go and columns.go draw the spans.
 package tree
 
@@ -58,12 +58,17 @@ type View struct {
 	following bool // the cursor goes to each newest span
 
 	jumps        []place // where jumps began, the latest last
-	costRank     int     // of the call that $ last went to
+	costRank     int     // of the expense that $ last went to
 	exhaustedKey string  // the last key pressed, if it found nothing more in this trace
 
 	toolsOf      model.TraceKey // the trace that tools and readingTools are for
 	tools        toolRuns
 	readingTools view.Task[toolRuns]
+
+	costsOf     model.TraceKey // the trace that costs and explaining are for
+	costs       costs
+	explaining  view.Task[costs]
+	awaitsCosts bool // $ was pressed before they were known
 
 	loading        view.Task[*prepared]
 	opening        bool         // the user waits for loading to go somewhere
@@ -151,6 +156,7 @@ func (v *View) sync() {
 	}
 	v.env.Analysed = shown.analysis
 	v.readTools()
+	v.explainCosts()
 	sizes := v.sizes()
 	if sizes.rows > 0 {
 		shown.height = sizes.rows
@@ -158,6 +164,8 @@ func (v *View) sync() {
 	}
 	subject := detail.Subject{Span: shown.currentSpan(), Analysis: shown.analysis, Revealed: v.env.IsRevealed(shown.key())}
 	subject.Run = v.visibleTools().runs[subject.Span.Handle()]
+	subject.Addition = v.visibleCosts().additions[subject.Span.Handle()]
+	subject.Loss = v.visibleCosts().losses[subject.Span.Handle()]
 	if cursor := shown.current(); shown.isOnPath(cursor) && cursor != shown.pathStart {
 		subject.From = shown.span(shown.pathStart)
 	}
@@ -165,7 +173,7 @@ func (v *View) sync() {
 }
 
 // Waiting implements view.Waiter.
-func (v *View) Waiting() bool { return v.opening || v.search.HoldsKeys(v.env) }
+func (v *View) Waiting() bool { return v.opening || v.awaitsCosts || v.search.HoldsKeys(v.env) }
 
 // RedrawAfter implements view.Animated.
 func (v *View) RedrawAfter() time.Duration {

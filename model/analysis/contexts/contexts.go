@@ -204,7 +204,7 @@ func (b *Bill) Additions() map[model.Handle]Addition {
 	for _, c := range b.Contexts {
 		inContext := map[model.Handle]int64{} // a retrieval has a source for each document
 		for _, s := range c.Sources {
-			if s.Kind != ToolResult && s.Kind != Document || s.Span.IsCall() {
+			if !s.HasOwnStep() {
 				continue
 			}
 			handle := s.Span.Handle()
@@ -219,4 +219,28 @@ func (b *Bill) Additions() map[model.Handle]Addition {
 		}
 	}
 	return additions
+}
+
+// HasOwnStep reports whether a source is the result of a tool or a retrieval that has a span.
+func (s *Source) HasOwnStep() bool {
+	return (s.Kind == ToolResult || s.Kind == Document) && !s.Span.IsCall()
+}
+
+// LostCost is what the context's cache losses cost together. It takes time in proportion to their number.
+func (c *Context) LostCost() (dollars float64) {
+	for _, loss := range c.Losses {
+		dollars += loss.Cost
+	}
+	return dollars
+}
+
+// Losses returns the loss of each call that lost the cache.
+func (b *Bill) Losses() map[model.Handle]*Loss {
+	losses := map[model.Handle]*Loss{}
+	for _, c := range b.Contexts {
+		for _, loss := range c.Losses {
+			losses[loss.Span.Handle()] = loss
+		}
+	}
+	return losses
 }
