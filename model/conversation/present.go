@@ -12,7 +12,7 @@ import (
 // LacksContent reports whether no span of some traces has any content, as in a redacted copy.
 // It reads only as far as the first that has some. It is false if it cannot tell.
 func LacksContent(ctx context.Context, traces ...model.Trace) bool {
-	if len(traces) == 0 {
+	if len(traces) == 0 || slices.ContainsFunc(traces, model.Trace.HasComments) {
 		return false
 	}
 	details := traces[0].Snapshot().NewDetailReader()

@@ -101,7 +101,7 @@ func (s *Selection) Columns(ctx context.Context, keys []string, zone *time.Locat
 			continue
 		}
 		if name, isScore := ScoreNamed(key); isScore {
-			columns[i] = s.scoreColumn(name)
+			columns[i] = s.scoreColumn(ctx, name)
 			continue
 		}
 		columns[i] = &Column{codes: make([]uint32, s.size()), values: []Value{{}}}

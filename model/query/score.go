@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"iter"
 	"maps"
 	"slices"
@@ -51,8 +52,8 @@ func (m Matches) ScoresNamed(name string) iter.Seq[model.Score] {
 	}
 }
 
-// ScoreKeys lists the keys of the scores in a snapshot, such as "score.correct", in order.
-func ScoreKeys(snapshot *model.Snapshot) []string {
+// scoreKeys lists the keys of the scores in a snapshot, such as "score.correct", in order.
+func scoreKeys(snapshot *model.Snapshot) []string {
 	names := map[string]bool{}
 	for trace := range snapshot.Traces() {
 		for score := range trace.Scores() {
@@ -70,10 +71,14 @@ func ScoreKeys(snapshot *model.Snapshot) []string {
 func NoSuchScore(key Token, snapshot *model.Snapshot) *SyntaxError {
 	const listed = 8
 	name, _ := ScoreNamed(key.Text)
-	if slices.Contains(ScoreKeys(snapshot.Masked(nil)), ScorePrefix+name) {
-		return nil
+	for trace := range snapshot.Masked(nil).Traces() {
+		for score := range trace.Scores() {
+			if score.Key() == name {
+				return nil
+			}
+		}
 	}
-	keys := ScoreKeys(snapshot)
+	keys := scoreKeys(snapshot)
 	if len(keys) == 0 {
 		return key.Mistake("no trace in the input has a score; for an attribute, write %s%s", attributePrefix, key.Text)
 	}
@@ -161,7 +166,7 @@ func appendCovered(covered []positions, trace model.Trace, chosen func(model.Sco
 }
 
 // scoreColumn gives each span the text of the nearest score with a name that covers it.
-func (s *Selection) scoreColumn(name string) *Column {
+func (s *Selection) scoreColumn(ctx context.Context, name string) *Column {
 	column := &Column{codes: make([]uint32, s.size()), values: []Value{{}}}
 	codeOf := map[string]uint32{}
 	for matches := range s.Matches() {
@@ -171,11 +176,14 @@ func (s *Selection) scoreColumn(name string) *Column {
 				codeOf[text] = uint32(len(column.values))
 				column.values = append(column.values, Value{Text: text, Class: field.Safe})
 			}
-			from, to := score.Covers()
-			for position := from; position < to; position++ {
-				column.codes[matches.Number(position)] = codeOf[text]
+			column.codes[matches.Number(score.Span().Position())] = codeOf[text]
+			if score.OfTrace() {
+				for root := range matches.trace.Roots() {
+					column.codes[matches.Number(root.Position())] = codeOf[text]
+				}
 			}
 		}
 	}
+	inherit(ctx, s.numbering, s.shown, column.codes)
 	return column
 }

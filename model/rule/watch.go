@@ -84,7 +84,7 @@ func (w *Watcher) Idle() []Result {
 		metric := watched.rule.metric
 		isOpen := metric != nil && !metric.IsBuiltIn()
 		if isOpen && !watched.isAccountedFor && len(watched.samples) == 0 {
-			results = append(results, watched.rule.unmeasured("nothing has "+metric.Name+" so far"))
+			results = append(results, watched.rule.unmeasured("Nothing has "+metric.Name+" so far."))
 		}
 		watched.isAccountedFor = true
 	}

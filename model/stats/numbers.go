@@ -1,10 +1,12 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/query"
 )
 
@@ -67,31 +69,43 @@ func (n *numberTallies) addSpans(selection *query.Selection, metric *query.Metri
 // addScores counts each score of a trace once in the total, and once in each group that
 // has a span which it covers.
 func (n *numberTallies) addScores(matches query.Matches) {
-	var groups map[*Group]bool
-	var lastFrom, lastTo int
-	for score := range matches.Scores() {
-		// The scores of one span come together.
-		if from, to := score.Covers(); from != lastFrom || to != lastTo {
-			groups = n.groupsBetween(matches, from, to)
-			lastFrom = from
-			lastTo = to
+	waiting := slices.SortedStableFunc(matches.Scores(), outerFirst)
+	if len(waiting) == 0 {
+		return
+	}
+	for _, score := range waiting {
+		n.total.Of(query.ScorePrefix + score.Key()).AddScore(score)
+	}
+	var covering []model.Score  // outermost first
+	reached := map[*Group]int{} // the position after each group's latest span
+	for span := range matches.Spans() {
+		position := span.Position()
+		for len(covering) > 0 && endOf(covering[len(covering)-1]) <= position {
+			covering = covering[:len(covering)-1]
 		}
-		key := query.ScorePrefix + score.Key()
-		n.total.Of(key).AddScore(score)
-		for group := range groups {
-			n.of(group).Of(key).AddScore(score)
+		for len(waiting) > 0 && waiting[0].Span().Position() <= position {
+			covering = append(covering, waiting[0])
+			waiting = waiting[1:]
 		}
+		group := &n.grouper.groupOf(matches.Number(position), span).Group
+		for _, score := range slices.Backward(covering) {
+			if score.Span().Position() < reached[group] {
+				break // it covered that span too, as did those around it
+			}
+			n.of(group).Of(query.ScorePrefix + score.Key()).AddScore(score)
+		}
+		reached[group] = position + 1
 	}
 }
 
-func (n *numberTallies) groupsBetween(matches query.Matches, from, to int) map[*Group]bool {
-	groups := map[*Group]bool{}
-	for span := range matches.ShownBetween(from, to) {
-		if matches.Has(span.Position()) {
-			groups[&n.grouper.groupOf(matches.Number(span.Position()), span).Group] = true
-		}
-	}
-	return groups
+func endOf(score model.Score) int {
+	_, to := score.Covers()
+	return to
+}
+
+// outerFirst orders scores so that each comes before those that cover a part of what it does.
+func outerFirst(a, b model.Score) int {
+	return cmp.Or(cmp.Compare(a.Span().Position(), b.Span().Position()), cmp.Compare(endOf(b), endOf(a)))
 }
 
 func (n *numberTallies) of(group *Group) query.Tallies {

@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
+	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -24,8 +25,7 @@ var JSON = &reader.Format{
 }
 
 func isScore(object *fastjson.Value) bool {
-	// Most spans that have a score or a label are ruled out here, at little cost.
-	if jsontree.First(object, "parent_id", "parent_span_id", "start_time", "duration_ms", "input_tokens") != nil {
+	if describesStep(object) {
 		return false
 	}
 	var has columnSet
@@ -33,7 +33,23 @@ func isScore(object *fastjson.Value) bool {
 	// A bare "value" may be that of any event, unless its name is said to be a score's.
 	namesScore := jsontree.First(object, "metric", "score_name", "feedback_source") != nil
 	hasValue := has[valueColumn] || has[labelColumn] || has[bareValueColumn] && namesScore
-	return has.namesSubject() && has[nameColumn] && hasValue && !has[stepColumn]
+	return has.namesSubject() && has[nameColumn] && hasValue
+}
+
+// describesStep reports whether an object has a fact that only a span or a log line has.
+func describesStep(object *fastjson.Value) (found bool) {
+	object.GetObject().Visit(func(key []byte, _ *fastjson.Value) {
+		if found {
+			return
+		}
+		switch meaning := field.Lookup(bytestring.View(key)).Meaning; meaning {
+		case field.Start, field.End, field.Duration, field.ParentID, field.ParentRun, field.Level, field.Finish, field.Tool:
+			found = true
+		default:
+			found = meaning.IsCount()
+		}
+	})
+	return found
 }
 
 // eachMember visits the members of an object, and those of the "result" in which Phoenix has its values.

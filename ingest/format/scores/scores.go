@@ -32,7 +32,6 @@ const (
 	idColumn
 	timeColumn
 	typeColumn // Langfuse's type of value
-	stepColumn // a fact that only a span or a log line has
 
 	columnCount
 )
@@ -71,18 +70,7 @@ func columnNamed(name string) column {
 		}
 		return r
 	}, strings.ToLower(cmp.Or(field.MappedTo(name), name)))
-	if c, isKnown := columnsBySpelling[plain]; isKnown {
-		return c
-	}
-	switch meaning := field.Lookup(name).Meaning; meaning {
-	case field.Start, field.End, field.Duration, field.ParentID, field.ParentRun, field.Level, field.Finish, field.Tool:
-		return stepColumn
-	default:
-		if meaning.IsCount() {
-			return stepColumn
-		}
-	}
-	return otherColumn
+	return columnsBySpelling[plain]
 }
 
 // columnSet says which columns a header or an object has.
