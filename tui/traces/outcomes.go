@@ -19,6 +19,7 @@ type outcome struct {
 	verdict     termtext.Badge
 	hasProblems bool
 	badges      []termtext.Badge
+	scores      []termtext.Badge
 }
 
 // hasOutcome reports whether this version of a trace has been analysed.
@@ -65,5 +66,6 @@ func (v *View) addOutcome(a *analysis.Analysis) {
 		verdict:     wording.Verdict(a, v.env.Watch()),
 		hasProblems: a.Problems() > 0,
 		badges:      wording.FindingBadges(a),
+		scores:      wording.TraceScoreBadges(trace),
 	}
 }

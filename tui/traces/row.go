@@ -19,7 +19,7 @@ const gap = "  "
 
 // columnWidths each include their gap. A column that has no room has the width 0.
 type columnWidths struct {
-	start, name, badges, duration, calls, tokens, cost, bar, verdict int
+	start, name, badges, scores, duration, calls, tokens, cost, bar, verdict int
 }
 
 // columnWidths admits the columns that fit, and then spends what is left on the seconds
@@ -32,6 +32,8 @@ func (v *View) columnWidths() columnWidths {
 		secondsWidth = 4
 		moreBadges   = 4
 		barWidth     = 12
+		minScores    = 17
+		maxScores    = 40
 	)
 	startWidth := 14
 	if v.newestEnd() == 0 {
@@ -41,10 +43,15 @@ func (v *View) columnWidths() columnWidths {
 	if v.env.ShowsAllContent() {
 		nameWidth = max(v.env.Width*2/5, minName)
 	}
+	scoresWidth := 0
+	if v.env.Snapshot.HasScores() {
+		scoresWidth = view.Clamp(v.env.Width/5, minScores, maxScores)
+	}
 	var w columnWidths
 	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-nameWidth,
 		view.Want{Width: 11, Into: &w.cost},
 		view.Want{Width: 7, Into: &w.badges},
+		view.Want{Width: scoresWidth, Into: &w.scores},
 		view.Want{Width: startWidth, Into: &w.start},
 		view.Want{Width: 8, Into: &w.duration},
 		view.Want{Width: 10, Into: &w.tokens},
@@ -89,6 +96,7 @@ func (v *View) row(index int, widths columnWidths) string {
 	cost := wording.CostsOf(v.listing.Totals).Cost(totals)
 	return t.Muted.Render(v.startCell(entry, widths.start)) +
 		view.Spread(v.label(index, labelWidth), badges, labelWidth) +
+		v.scoresCell(analysed, widths.scores) +
 		termtext.PadLeft(wording.Duration(entry.Duration), widths.duration) +
 		termtext.PadLeft(calls, widths.calls) +
 		t.Muted.Render(termtext.PadLeft(wording.Flow(totals), widths.tokens)) +
@@ -112,6 +120,13 @@ func (v *View) badges(entry *listing.Entry, analysed outcome) []termtext.Badge {
 		badges = append(badges, termtext.Badge{Text: wording.SignStopped, Tone: termtext.Muted})
 	}
 	return badges
+}
+
+func (v *View) scoresCell(analysed outcome, width int) string {
+	if width == 0 {
+		return ""
+	}
+	return termtext.Pad(gap+termtext.Truncate(v.env.Theme.Badges(analysed.scores), width-len(gap)), width)
 }
 
 // startCell is when a trace began. To fit, it drops the seconds and then the time of day.
