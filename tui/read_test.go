@@ -16,7 +16,7 @@ func TestReadKeepsItsPlaceAcrossTree(t *testing.T) {
 			t.Fatalf("after %s:\n%s\nwant:\n%s", thereAndBack, s.Text(), before)
 		}
 	}
-	s.press("j 2").on("execute_tool lookup_ord").press("j 5").on("I am sorry")
+	s.press("j 2").on("⚙ lookup_order").press("j 5").on("I am sorry")
 }
 
 func TestAPhraseCanBePastedIntoRead(t *testing.T) {

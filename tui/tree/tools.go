@@ -53,9 +53,6 @@ func (v *View) readTools() {
 
 func readToolRuns(ctx context.Context, reader *conversation.Reader, trace model.Trace) toolRuns {
 	said, _ := reader.Read(ctx, []model.Trace{trace}) // the detail pane reports what cannot be read
-	tools := toolRuns{trace: trace, runs: said.ToolRuns(), arguments: map[model.Handle]string{}, reader: reader}
-	for handle, run := range tools.runs {
-		tools.arguments[handle] = wording.Gist(run.Call)
-	}
-	return tools
+	runs := said.ToolRuns()
+	return toolRuns{trace: trace, runs: runs, arguments: wording.Arguments(runs), reader: reader}
 }
