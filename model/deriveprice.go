@@ -10,13 +10,12 @@ import (
 // price sets the cost of the call at a position, whose entry and labels these are.
 func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels) {
 	key := l.view.routeKeyAt(t, position, e, labels)
-	tariff, known := l.tariffs[key]
-	if !known {
-		tariff = l.store.tariffs.get(key.route(l.view.symbols))
-		l.tariffs[key] = tariff
+	tariff, cached := l.tariffs.Slot(key, key.hash())
+	if !cached {
+		*tariff = l.store.tariffs.get(key.route(l.view.symbols))
 	}
 	n := &t.nodes[position]
-	n.cost, n.price = tariff.Cost(l.view.chargeAt(t, position, e, labels))
+	n.cost, n.price = (*tariff).Cost(l.view.chargeAt(t, position, e, labels))
 	switch n.price {
 	case Unpriced:
 		// No tokens cost nothing at any price, so such a call leaves a sum exact.
@@ -68,6 +67,10 @@ func (v *view) routeKeyAt(t *tree, position int32, e *entry, labels *record.Labe
 		model: labels.Model, requestModel: labels.RequestModel, provider: labels.Provider, address: labels.Address,
 		localTimings: oneIf(v.measureBitsAt(t, position, e)&localTimings != 0),
 	}
+}
+
+func (k routeKey) hash() uint64 {
+	return uint64(k.model)<<32 + uint64(k.requestModel)<<24 + uint64(k.provider)<<16 + uint64(k.address)<<1 + uint64(k.localTimings)
 }
 
 func (k routeKey) route(symbols *record.Symbols) Route {

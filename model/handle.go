@@ -14,3 +14,11 @@ const (
 )
 
 func (h Handle) isStored() bool { return h&handleTags == 0 }
+
+// entryIndex returns where the span's entry is. That of a stand-in is the empty one at 0.
+func (h Handle) entryIndex() Handle {
+	if h&handleTags != 0 {
+		return 0
+	}
+	return h
+}

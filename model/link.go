@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -36,7 +37,7 @@ type linker struct {
 	covers    []cover
 	roleNodes []count.Node
 
-	tariffs map[routeKey]Tariff // spares a call the lock of Store.tariffs
+	tariffs recent.Cache[routeKey, Tariff] // spares a call the lock of Store.tariffs
 }
 
 // item is a span on its way into a tree.
@@ -54,7 +55,7 @@ const (
 	isStep   = -3 // still to be hung under the root
 )
 
-func (s *Store) newLinker() *linker { return &linker{store: s, tariffs: map[routeKey]Tariff{}} }
+func (s *Store) newLinker() *linker { return &linker{store: s} }
 
 // linkAll links some traces, and puts each tree under the keys of all the traces that it shows.
 func (l *linker) linkAll(keys []TraceKey, trees []*tree) {

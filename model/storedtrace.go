@@ -13,7 +13,27 @@ type storedTrace struct {
 	rows    uint32   // how many members are rows of a ledger
 	changed bool     // it is in Store.changed
 	members []Handle // in order of arrival
+	ids     idSieve
 	links   *traceLinks
+}
+
+// idSieve has a bit set for the id of each member that a trace has had. Most records are new,
+// and a bit that is not set shows that without a search.
+type idSieve [4]uint64
+
+func (s *idSieve) add(id record.ID) {
+	word, bit := sievePlace(id)
+	s[word] |= bit
+}
+
+func (s *idSieve) mayHave(id record.ID) bool {
+	word, bit := sievePlace(id)
+	return s[word]&bit != 0
+}
+
+func sievePlace(id record.ID) (word, bit uint64) {
+	place := id.Hash() >> 56
+	return place / 64, 1 << (place % 64)
 }
 
 // traceLinks holds what most traces lack.
@@ -112,6 +132,9 @@ func (s *Store) find(key TraceKey, id record.ID) Handle {
 
 // memberIndex returns where in t.members the span with an id is.
 func (s *Store) memberIndex(t *storedTrace, id record.ID) (int, bool) {
+	if !t.ids.mayHave(id) {
+		return 0, false
+	}
 	entries := s.entries.Current()
 	if len(t.members) > maxScanned {
 		i, found := t.links.index.Find(id.Hash(), func(i uint32) bool { return entries.At(t.members[i]).id == id })
@@ -129,6 +152,7 @@ func (s *Store) memberIndex(t *storedTrace, id record.ID) (int, bool) {
 func (s *Store) addMember(key TraceKey, h Handle, flags record.Flags) {
 	t := s.trace(key)
 	t.members = append(t.members, h)
+	t.ids.add(s.entry(h).id)
 	if flags.Has(record.ZipkinServerSide) {
 		t.editLinks().hasZipkinIDs = true
 	}

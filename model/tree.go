@@ -122,13 +122,11 @@ type view struct {
 
 // entryAt returns the entry of a span, which for a stand-in is all zero.
 func (v *view) entryAt(t *tree, position int32) *entry {
-	switch n := &t.nodes[position]; {
-	case n.marks.has(markFilled):
+	n := &t.nodes[position]
+	if n.marks.has(markFilled) {
 		return &t.fillAt(position).entry
-	case n.handle.isStored():
-		return v.entries.At(n.handle)
 	}
-	return v.entries.At(0)
+	return v.entries.At(n.handle.entryIndex())
 }
 
 // rareAt returns the rareParts of the span whose entry is e.
@@ -148,11 +146,11 @@ func (v *view) measuresAt(t *tree, position int32, e *entry) record.Measures {
 }
 
 // measureBitsAt says which measures the span whose entry is e has, without reading them.
-func (v *view) measureBitsAt(t *tree, position int32, e *entry) uint32 {
+func (v *view) measureBitsAt(t *tree, position int32, e *entry) record.MeasureSet {
 	if t.nodes[position].marks.has(markFilled) {
-		return measureBits(&t.fillAt(position).measures)
+		return t.fillAt(position).measures.Known()
 	}
-	return *v.measures.At(e.measuresIndex(v.rare.At(e.rareIndex())))
+	return record.MeasureSet(*v.measures.At(e.measuresIndex(v.rare.At(e.rareIndex()))))
 }
 
 func (v *view) timesAt(t *tree, position int32) count.Interval {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/valyala/fastjson"
 
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/arena"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -66,6 +67,7 @@ type Batch struct {
 	builder     Builder
 	keys        keyCache
 	labels      labelCache
+	times       scalar.TimeParser
 	states      map[any]any // see State
 	addedDoubts map[addedDoubt]record.Symbol
 	unreadKeys  []*Key       // of the draft being built; see noteUnread

@@ -14,12 +14,28 @@ func KindOf(word string) record.Kind { return record.KindNamed(field.Kinds.Name(
 // kindOf is KindOf with a cache.
 func (b *Batch) kindOf(word string) record.Kind { return *b.labels.kinds.Get(clipped(word)) }
 
+// nameParts is what a name such as "execute_tool lookup_order" says.
+type nameParts struct {
+	kind    record.Kind
+	subject record.Symbol
+}
+
+// readName splits a name, with a cache.
+func (b *Batch) readName(name record.Symbol) nameParts {
+	parts, cached := b.labels.names.Slot(name, uint64(name))
+	if !cached {
+		operation, subject := producer.ReadName(b.Text(name))
+		*parts = nameParts{kind: b.kindOf(operation), subject: b.Symbol(subject)}
+	}
+	return *parts
+}
+
 // deriveKind gives the span a kind if it has none, and then the model, tool or agent that
 // such a span should have. A name such as "execute_tool lookup_order" can supply both.
 func (s *Builder) deriveKind() {
 	b := s.batch
-	operation, subject := producer.ReadName(b.Text(s.Name))
-	namedKind := b.kindOf(operation)
+	named := b.readName(s.Name)
+	namedKind := named.kind
 	s.Kind = cmp.Or(s.Kind, s.LooseKind)
 	if s.Kind == record.KindNone {
 		s.Kind = s.inferKind(namedKind)
@@ -37,7 +53,7 @@ func (s *Builder) deriveKind() {
 		return
 	}
 	if *label == 0 && s.Kind == namedKind {
-		*label = b.Symbol(subject)
+		*label = named.subject
 	}
 	*label = cmp.Or(*label, s.Name)
 }

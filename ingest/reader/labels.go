@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/memo"
+	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -27,6 +28,7 @@ type labelCache struct {
 	traces        memo.Memo[record.Symbol]
 	kinds         memo.Memo[record.Kind]
 	finishes      memo.Memo[finish]
+	names         recent.Cache[record.Symbol, nameParts]
 	title         [maxTitle + len(ellipsis)]byte
 }
 

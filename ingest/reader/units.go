@@ -143,9 +143,10 @@ func isEpoch(at int64) bool { return at >= earliestEpoch && at < latestEpoch }
 
 // readTime reads a moment under a key. The doubt is nil unless its unit is a guess.
 func (s *Builder) readTime(key *Key, text string, zone *time.Location) (int64, *record.Doubt, error) {
-	at, err := scalar.Time(text, key.Unit, zone)
+	at, err := s.batch.times.Time(text, key.Unit, zone)
 	isDate := err == nil && isEpoch(at)
-	if key.Unit == 0 && s.isFlat {
+	mayNeedGuess := !isDate || len(s.batch.guesses) > 0
+	if key.Unit == 0 && s.isFlat && mayNeedGuess {
 		if g := s.batch.guessForTime(key, text, isDate); g != nil {
 			at, err = scalar.Time(text, g.unit, zone)
 			return at, &g.doubt, err

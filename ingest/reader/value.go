@@ -99,17 +99,17 @@ func (b *Batch) Unquote(v *fastjson.Value) *fastjson.Value {
 // Time reads a JSON value as scalar.Time does, in UTC if it names no zone. It returns 0,
 // which means unknown, for a value that is no time.
 func (b *Batch) Time(v *fastjson.Value, unit time.Duration) int64 {
-	return b.Value(v).Time(unit)
+	return b.TimeOf(b.Value(v), unit)
 }
 
 // Nanos is Time for a count of nanoseconds since 1970.
 func (b *Batch) Nanos(v *fastjson.Value) int64 { return b.Time(v, time.Nanosecond) }
 
-// Time reads the value as Batch.Time does.
-func (v Value) Time(unit time.Duration) int64 {
+// TimeOf is Time for a Value.
+func (b *Batch) TimeOf(v Value, unit time.Duration) int64 {
 	if v.Text == "" {
 		return 0
 	}
-	at, _ := scalar.Time(v.Text, unit, time.UTC)
+	at, _ := b.times.Time(v.Text, unit, time.UTC)
 	return at
 }

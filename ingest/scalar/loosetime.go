@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/internal/digits"
+	"github.com/tracewalk/tracewalk/internal/rfc3339"
 )
 
 // This file splits into fields the many spellings of a time that are not RFC 3339. The
@@ -18,10 +19,10 @@ func yearFirstTime(text string, zone *time.Location) (int64, error) {
 	year, _ := digits.Prefix(text[:yearLength])
 	month, rest := cutField(text[yearLength:])
 	day, rest := cutField(rest)
-	if year > lastYear || !isDate(int(year), month, day) {
+	if year > rfc3339.LastYear || !isDate(int(year), month, day) {
 		return 0, errNotTime
 	}
-	if year < firstYear {
+	if year < rfc3339.FirstYear {
 		return 0, nil
 	}
 	clock, rest := cutClock(rest)
@@ -78,7 +79,7 @@ func cutClock(text string) (c clock, rest string) {
 		}
 	}
 	if len(rest) > 1 && (rest[0] == '.' || rest[0] == ',') {
-		c.nanosecond, rest = cutFraction(rest[1:])
+		c.nanosecond, rest = digits.Billionths(rest[1:])
 	}
 	return c, rest
 }

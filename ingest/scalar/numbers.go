@@ -78,10 +78,10 @@ func isDigits(text string) bool {
 
 // Number reads a finite number, which may have a dollar or plus sign.
 func Number(text string) (float64, bool) {
-	value, err := fastfloat.Parse(text)
-	if err != nil {
-		value, err = fastfloat.Parse(strings.Trim(text, " $+"))
+	if value, ok := digits.Decimal(text); ok {
+		return value, true
 	}
+	value, err := fastfloat.Parse(strings.Trim(text, " $+"))
 	return value, err == nil && math.Abs(value) <= math.MaxFloat64
 }
 

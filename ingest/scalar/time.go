@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/internal/digits"
+	"github.com/tracewalk/tracewalk/internal/rfc3339"
 )
 
 // The errors of Time. Each completes a sentence that begins with the value.
@@ -17,11 +18,14 @@ var (
 	errAmbiguousDate = errors.New("could be day/month or month/day; write it as 2026-10-05T14:03:22Z")
 )
 
-// The years that can be read. Unix nanoseconds overflow soon after the last.
-const (
-	firstYear = 1970
-	lastYear  = 2260
-)
+// TimeParser reads moments, and is quickest when they share their day. The zero value is ready
+// for one goroutine.
+type TimeParser struct{ standard rfc3339.Parser }
+
+// Time is the Time method of a new TimeParser.
+func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+	return new(TimeParser).Time(text, unit, zone)
+}
 
 // Time reads a moment as Unix nanoseconds. The text is one of these:
 //
@@ -29,12 +33,9 @@ const (
 //     is in zone. A year before 1970, as in Go's zero time, gives 0, which means unknown.
 //   - If unit is zero, the digits of a date, with or without its time: 20261005, 20261005140322.
 //   - A count of units since 1970. If unit is zero, the size of the count decides it.
-func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
-	if looksLikeRFC3339(text) {
-		// The library refuses a leap second and 24:00, which yearFirstTime reads.
-		if at, err := time.ParseInLocation(time.RFC3339, text, time.UTC); err == nil {
-			return at.UnixNano(), nil
-		}
+func (p *TimeParser) Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
+	if at, ok := p.standard.Parse(text); ok {
+		return at, nil
 	}
 	whole, length := digits.Prefix(text)
 	rest := text[length:]
@@ -52,21 +53,9 @@ func Time(text string, unit time.Duration, zone *time.Location) (int64, error) {
 		return epochTime(whole, rest[1:], unit)
 	}
 	if value, ok := Number(text); ok && value >= 0 && value < math.MaxInt64 {
-		return Time(strconv.FormatUint(uint64(value), 10), unit, zone)
+		return p.Time(strconv.FormatUint(uint64(value), 10), unit, zone)
 	}
 	return yearLastTime(text, zone)
-}
-
-// looksLikeRFC3339 reports whether text has the outline of 2026-10-05T14:03:22Z, with a
-// zone and a year that can be read. It spares other text the cost of the library's error.
-func looksLikeRFC3339(text string) bool {
-	if len(text) < len("2026-10-05T14:03:22Z") || text[len("2026-10-05")] != 'T' {
-		return false
-	}
-	sign := text[len(text)-len("+02:00")]
-	hasZone := text[len(text)-1] == 'Z' || sign == '+' || sign == '-'
-	year, _ := digits.Prefix(text[:len("2026")])
-	return hasZone && year >= firstYear && year <= lastYear
 }
 
 // continuesDate reports whether what follows four digits makes them a year. One point
@@ -105,7 +94,7 @@ func epochTime(whole uint64, fraction string, unit time.Duration) (int64, error)
 	if overflow != 0 || at >= math.MaxInt64-uint64(time.Second) {
 		return 0, errNotTime
 	}
-	billionths, _ := cutFraction(fraction)
+	billionths, _ := digits.Billionths(fraction)
 	return int64(at) + int64(billionths)*int64(unit)/1e9, nil
 }
 
@@ -120,14 +109,4 @@ func epochUnit(count uint64) time.Duration {
 		return time.Microsecond
 	}
 	return time.Nanosecond
-}
-
-// cutFraction reads the digits after a decimal point as billionths, and returns the
-// text after them. Digits beyond the ninth are dropped.
-func cutFraction(text string) (billionths int, rest string) {
-	for place := 100_000_000; text != "" && digits.Is(text[0]); place /= 10 {
-		billionths += int(text[0]-'0') * place
-		text = text[1:]
-	}
-	return billionths, text
 }

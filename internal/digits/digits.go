@@ -33,6 +33,42 @@ func Prefix(text string) (value uint64, length int) {
 	return value, length
 }
 
+// Billionths reads the digits after a decimal point, and returns the text after them.
+// Digits beyond the ninth are dropped.
+func Billionths(text string) (billionths int, rest string) {
+	for place := 100_000_000; text != "" && Is(text[0]); place /= 10 {
+		billionths += int(text[0]-'0') * place
+		text = text[1:]
+	}
+	return billionths, text
+}
+
+// maxExactDigits is the length up to which every whole number is exact as a float.
+const maxExactDigits = 15
+
+// Decimal reads digits with at most one point among them, such as 33.953. It refuses any other
+// text, and a number that is too long for one division to give the nearest float.
+func Decimal(text string) (float64, bool) {
+	if text == "" || len(text) > maxExactDigits {
+		return 0, false
+	}
+	var value int64
+	decimals := 0
+	for i := range len(text) {
+		if digit := text[i] - '0'; digit < 10 {
+			value = value*10 + int64(digit)
+			continue
+		}
+		if text[i] != '.' || decimals != 0 || i == len(text)-1 {
+			return 0, false
+		}
+		decimals = len(text) - 1 - i
+	}
+	return float64(value) / powersOfTen[decimals], true
+}
+
+var powersOfTen = [maxExactDigits]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+
 // HexClass says what sort of hexadecimal number a text is.
 type HexClass uint8
 

@@ -33,3 +33,17 @@ func TestClassifyHex(t *testing.T) {
 		}
 	}
 }
+
+func TestDecimalAgreesWithStrconv(t *testing.T) {
+	for _, text := range []string{"0", "33.953", "0.1", ".5", "007.250", "999999999999999", "1.0000000000001", "123456.78901234"} {
+		want, _ := strconv.ParseFloat(text, 64)
+		if got, ok := digits.Decimal(text); !ok || got != want {
+			t.Errorf("Decimal(%q) = %v, %v; want %v", text, got, ok, want)
+		}
+	}
+	for _, text := range []string{"", ".", "1.", "1.2.3", "-1", "1e3", "1,5", "1234567890123456"} {
+		if got, ok := digits.Decimal(text); ok {
+			t.Errorf("Decimal(%q) = %v; want a refusal", text, got)
+		}
+	}
+}

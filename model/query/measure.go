@@ -26,11 +26,17 @@ func NumberMeasures() []field.Measure {
 
 // CountedMeasures returns the measures that count at a span. One that only repeats a
 // call which is counted elsewhere has none, so that sums take each call once.
-func CountedMeasures(span model.Span) record.Measures {
+func CountedMeasures(span model.Span) model.SpanMeasures {
 	if span.IsWrapper() || span.IsRepeat() {
-		return record.Measures{}
+		return model.SpanMeasures{}
 	}
-	return span.Measures()
+	return span.StoredMeasures()
+}
+
+// countedAmount returns one of a span's CountedMeasures.
+func countedAmount(span model.Span, measure field.Measure) record.Amount {
+	measures := CountedMeasures(span)
+	return measures.Get(measure)
 }
 
 // NumberOf returns an amount of one of NumberMeasures, in seconds or as a count.
@@ -43,7 +49,7 @@ func NumberOf(measure field.Measure, amount record.Amount) float64 {
 
 // measureOf returns a span's value for one of NumberMeasures, or false if it has none.
 func measureOf(span model.Span, measure field.Measure) (float64, bool) {
-	amount := CountedMeasures(span)[measure]
+	amount := countedAmount(span, measure)
 	if amount == 0 {
 		return 0, false
 	}
@@ -106,7 +112,7 @@ func numberLabel(measure field.Measure) *Label {
 	return &Label{
 		name: measure.Row().Name,
 		fits: isWhole,
-		code: func(span model.Span) uint64 { return uint64(CountedMeasures(span)[measure]) },
+		code: func(span model.Span) uint64 { return uint64(countedAmount(span, measure)) },
 		text: func(span model.Span, _ *time.Location) string {
 			value, ok := measureOf(span, measure)
 			if !ok {

@@ -108,9 +108,9 @@ func TraceSeconds(trace model.Trace) (seconds float64, known bool) {
 }
 
 // WritingSeconds returns the time that a call's output took: the server's own figure
-// if the measures have one, or else the time of the whole call.
-func WritingSeconds(measures record.Measures, callSeconds float64) float64 {
-	if seconds := measures[field.GenerateTime].Seconds(); seconds > 0 {
+// if there is one, or else the time of the whole call.
+func WritingSeconds(generateTime record.Amount, callSeconds float64) float64 {
+	if seconds := generateTime.Seconds(); seconds > 0 {
 		return float64(seconds)
 	}
 	return callSeconds
@@ -119,7 +119,7 @@ func WritingSeconds(measures record.Measures, callSeconds float64) float64 {
 // TokensPerSecond returns the speed of one call's output, or 0 if it was not timed.
 func TokensPerSecond(span model.Span) float64 {
 	callSeconds, _ := SpanSeconds(span)
-	seconds := WritingSeconds(span.Measures(), callSeconds)
+	seconds := WritingSeconds(span.Measures()[field.GenerateTime], callSeconds)
 	if seconds == 0 {
 		return 0
 	}

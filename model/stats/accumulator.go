@@ -7,7 +7,6 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // groupAccumulator is a Group that spans are still being added to.
@@ -39,22 +38,25 @@ func (a *groupAccumulator) add(span model.Span, hosted model.Tariff) {
 		a.FailedTraces++
 	}
 	measures := query.CountedMeasures(span)
-	a.measures.add(&measures)
+	if measures.Known&numberMeasureSet != 0 {
+		a.measures.add(&measures)
+	}
 	if span.IsCall() {
 		a.addCall(span, &measures, hosted)
 	}
 }
 
-func (a *groupAccumulator) addCall(span model.Span, measures *record.Measures, hosted model.Tariff) {
+func (a *groupAccumulator) addCall(span model.Span, measures *model.SpanMeasures, hosted model.Tariff) {
 	seconds, timed := query.SpanSeconds(span)
 	if timed {
 		a.callSeconds.Add(seconds)
 	}
-	a.PromptSeconds += float64(measures[field.PromptTime].Seconds())
-	a.GenerateSeconds += float64(measures[field.GenerateTime].Seconds())
+	a.PromptSeconds += float64(measures.Get(field.PromptTime).Seconds())
+	generateTime := measures.Get(field.GenerateTime)
+	a.GenerateSeconds += float64(generateTime.Seconds())
 
 	output := span.Usage().Output
-	if writing := query.WritingSeconds(*measures, seconds); output > 0 && writing > 0 {
+	if writing := query.WritingSeconds(generateTime, seconds); output > 0 && writing > 0 {
 		a.timedOutput += int64(output)
 		a.writingSeconds += writing
 	}

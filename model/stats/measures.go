@@ -2,6 +2,7 @@ package stats
 
 import (
 	"github.com/tracewalk/tracewalk/internal/percentile"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -28,6 +29,13 @@ func (g *Group) Summary(measure field.Measure) (MeasureSummary, bool) {
 
 var numberMeasures = query.NumberMeasures()
 
+var numberMeasureSet = func() (set record.MeasureSet) {
+	for _, measure := range numberMeasures {
+		set |= 1 << measure
+	}
+	return set
+}()
+
 // measureSamples has the values of each of numberMeasures, at the same index. It stays
 // nil until there is a value.
 type measureSamples []percentile.Samples
@@ -39,9 +47,9 @@ func (m *measureSamples) at(i int) *percentile.Samples {
 	return &(*m)[i]
 }
 
-func (m *measureSamples) add(measures *record.Measures) {
+func (m *measureSamples) add(measures *model.SpanMeasures) {
 	for i, measure := range numberMeasures {
-		if amount := measures[measure]; amount != 0 {
+		if amount := measures.Get(measure); amount != 0 {
 			m.at(i).Add(query.NumberOf(measure, amount))
 		}
 	}

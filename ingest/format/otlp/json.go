@@ -246,4 +246,4 @@ func (d *jsonDecoder) readAttributes(attributes []jsonAttribute, use attributeFu
 	}
 }
 
-func (d *jsonDecoder) time(nanos raw) int64 { return d.scalar(nanos).Time(time.Nanosecond) }
+func (d *jsonDecoder) time(nanos raw) int64 { return d.batch.TimeOf(d.scalar(nanos), time.Nanosecond) }

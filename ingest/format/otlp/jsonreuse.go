@@ -10,8 +10,9 @@ import (
 // library decodes into whatever a struct holds, even beyond the length of a list, so a
 // field that one record lacks would keep the value of another. Two things prevent that:
 //
-//   - Before each request, every struct up to the capacity of every list is replaced by an
-//     empty one, which inherits nothing but empty lists. A new field is thus cleared too.
+//   - Before each request, every struct in every list is replaced by an empty one, which
+//     inherits nothing but empty lists. A new field is thus cleared too. An error may leave
+//     a struct beyond the length of its list, so lists are then cleared to their capacity.
 //   - Of a key that comes twice, only the first is read, so no struct is filled twice.
 
 // requestBuffer is the reused memory of decoded requests.
@@ -21,6 +22,8 @@ type requestBuffer struct {
 	decodedBytes int
 	// cleared counts the structs that were cleared for the latest request.
 	cleared int
+	// failed says that the latest request could not be decoded.
+	failed bool
 }
 
 const (
@@ -48,12 +51,15 @@ func (m *requestBuffer) decode(text []byte) ([]jsonRequest, error) {
 		target = &m.requests[0]
 	}
 	err := json.UnmarshalWithOption(text, target, json.DecodeNoCopyString(), json.DecodeFieldPriorityFirstWin())
+	m.failed = err != nil
 	return m.requests, err
 }
 
-// clearEach clears the items of a list up to its capacity, and returns it empty.
+// clearEach clears the items of a list, and returns it empty.
 func clearEach[T any](m *requestBuffer, list []T, clearItem func(*T, *requestBuffer)) []T {
-	list = list[:cap(list)]
+	if m.failed {
+		list = list[:cap(list)]
+	}
 	m.cleared += len(list)
 	for i := range list {
 		clearItem(&list[i], m)

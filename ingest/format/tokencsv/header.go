@@ -99,6 +99,9 @@ func (l *layout) addColumn(c column) {
 		}
 		l.columnByName[plainName(c.Text)] = len(l.columns)
 	}
+	if c.cells == textCells || c.cells == momentCells {
+		l.labelColumns = append(l.labelColumns, len(l.columns))
+	}
 	l.columns = append(l.columns, c)
 	if c.Meaning.IsCount() {
 		l.neededCells = len(l.columns)

@@ -23,19 +23,17 @@ const (
 	undescribed
 )
 
-// isSumLabel reports whether a cell is a word for a sum, or begins or ends with one, as
-// "Total tokens" and "planner Total" do.
-func isSumLabel(cell string) bool {
-	if len(cell) < len("sum") {
-		return false
-	}
-	// This spares most cells the rest.
+// mayBeSumLabel spares most cells, which are not empty, the cost of isSumLabel.
+func mayBeSumLabel(cell string) bool {
 	const lowerCase = 0x20
 	first := cell[0] | lowerCase
 	last := cell[len(cell)-1] | lowerCase
-	if first != 't' && first != 's' && last != 'l' && last != ':' {
-		return false
-	}
+	return first == 't' || first == 's' || last == 'l' || last == ':'
+}
+
+// isSumLabel reports whether a cell is a word for a sum, or begins or ends with one, as
+// "Total tokens" and "planner Total" do.
+func isSumLabel(cell string) bool {
 	cell = strings.TrimSuffix(cell, ":")
 	firstWord, _, _ := strings.Cut(cell, " ")
 	lastWord := cell[strings.LastIndexByte(cell, ' ')+1:]
@@ -50,16 +48,19 @@ func isSumLabel(cell string) bool {
 // sumSignsOf returns the signs of a row. It empties a label that stands where a time belongs.
 func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
 	var hasText, isDescribed bool
-	for i, cell := range cells[:min(len(cells), l.neededCells)] {
+	for _, i := range l.labelColumns {
+		if i >= min(len(cells), l.neededCells) {
+			break
+		}
 		c := &l.columns[i]
-		switch {
-		case c.cells == countCells, c.cells == decimalCells, cell == "":
+		switch cell := cells[i]; {
+		case cell == "":
 		case c.cells == momentCells && hasDigit(cell):
 			isDescribed = true
 		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && allEmpty(cells[1:max(l.countColumn, 1)]):
 			signs |= labelled // in any language
 			cells[i] = ""
-		case isSumLabel(cell):
+		case mayBeSumLabel(cell) && isSumLabel(cell):
 			signs |= labelled
 			if c.cells == momentCells {
 				cells[i] = ""

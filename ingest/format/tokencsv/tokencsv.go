@@ -28,6 +28,8 @@ type layout struct {
 	countColumn int // the first with a count of input, output or total tokens
 	neededCells int // how many a row must have: up to its last token count
 	dateOrder   dateOrder
+	// labelColumns are those of texts and times, where a word such as "total" may stand.
+	labelColumns []int
 	// aboveHeader says that the header is known from a look ahead, and has yet to be decoded.
 	aboveHeader bool
 	// bareCounts says that the counts stand under words such as "input", which may head anything.
