@@ -28,8 +28,27 @@ type AgentStore struct {
 }
 
 func isClaudeLog(names []string, isFolder bool) bool {
-	name := names[len(names)-1]
-	return isFolder || strings.Contains(name, ".jsonl") || strings.HasSuffix(name, ".meta.json")
+	return isJSONLines(names, isFolder) || strings.HasSuffix(names[len(names)-1], ".meta.json")
+}
+
+// isJSONLines accepts every folder, and JSON lines, compressed or not.
+func isJSONLines(names []string, isFolder bool) bool {
+	return isFolder || strings.Contains(names[len(names)-1], ".jsonl")
+}
+
+// isCopilotLog accepts SESSION/events.jsonl, and the SESSION.jsonl of older versions.
+func isCopilotLog(names []string, isFolder bool) bool {
+	if len(names) == 1 {
+		return isJSONLines(names, isFolder)
+	}
+	return strings.HasPrefix(names[1], "events.jsonl")
+}
+
+func isQwenChat(names []string, isFolder bool) bool {
+	if len(names) == 1 {
+		return isFolder // a project's
+	}
+	return (names[1] == "chats" || names[1] == "subagents") && isJSONLines(names, isFolder)
 }
 
 func isGeminiChat(names []string, isFolder bool) bool {
@@ -61,6 +80,9 @@ func KnownAgentStores() []AgentStore {
 		{Input: "@codex", Tool: "Codex", Paths: codexPaths(), variable: "CODEX_HOME", layout: &sessionfiles.Codex},
 		{Input: "@gemini", Tool: "Gemini CLI", Paths: geminiPaths(), variable: "GEMINI_CLI_HOME", wants: isGeminiChat, layout: &sessionfiles.Gemini},
 		{Input: "@opencode", Tool: "OpenCode", Paths: openCodePaths(), variable: "OPENCODE_DB", wants: isOpenCodeRecord},
+		{Input: "@copilot", Tool: "Copilot CLI", Paths: copilotPaths(), variable: "COPILOT_HOME", wants: isCopilotLog, layout: new(sessionfiles.Layout)},
+		{Input: "@pi", Tool: "pi", Paths: piPaths(), variable: "PI_CODING_AGENT_DIR", wants: isJSONLines, layout: new(sessionfiles.Layout)},
+		{Input: "@qwen", Tool: "Qwen Code", Paths: qwenPaths(), variable: "QWEN_HOME", wants: isQwenChat, layout: &sessionfiles.Qwen},
 	}
 }
 
@@ -87,6 +109,19 @@ func codexPaths() []string {
 func geminiPaths() []string {
 	home := folderFrom("GEMINI_CLI_HOME")
 	return []string{filepath.Join(home, ".gemini", "tmp"), filepath.Join(home, ".cache", ".gemini", "tmp")}
+}
+
+func copilotPaths() []string {
+	return []string{filepath.Join(folderFrom("COPILOT_HOME", ".copilot"), "session-state")}
+}
+
+func piPaths() []string {
+	usual := filepath.Join(folderFrom("PI_CODING_AGENT_DIR", ".pi", "agent"), "sessions")
+	return []string{cmp.Or(os.Getenv("PI_CODING_AGENT_SESSION_DIR"), usual)}
+}
+
+func qwenPaths() []string {
+	return []string{filepath.Join(cmp.Or(os.Getenv("QWEN_RUNTIME_DIR"), folderFrom("QWEN_HOME", ".qwen")), "projects")}
 }
 
 // openCodePaths returns the database of each release channel, or the one that the user chose.

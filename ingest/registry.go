@@ -7,6 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/claude"
 	"github.com/tracewalk/tracewalk/ingest/format/codex"
 	"github.com/tracewalk/tracewalk/ingest/format/console"
+	"github.com/tracewalk/tracewalk/ingest/format/copilot"
 	"github.com/tracewalk/tracewalk/ingest/format/flat"
 	"github.com/tracewalk/tracewalk/ingest/format/gemini"
 	"github.com/tracewalk/tracewalk/ingest/format/jaeger"
@@ -17,7 +18,9 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/format/opencode"
 	"github.com/tracewalk/tracewalk/ingest/format/otlp"
 	"github.com/tracewalk/tracewalk/ingest/format/phoenix"
+	"github.com/tracewalk/tracewalk/ingest/format/pi"
 	"github.com/tracewalk/tracewalk/ingest/format/promptfoo"
+	"github.com/tracewalk/tracewalk/ingest/format/qwen"
 	"github.com/tracewalk/tracewalk/ingest/format/responses"
 	"github.com/tracewalk/tracewalk/ingest/format/scores"
 	"github.com/tracewalk/tracewalk/ingest/format/tokencsv"
@@ -47,6 +50,7 @@ var Text = jsontext.New([]*reader.Format{
 	zipkin.Format,
 
 	// Coding agents and raw responses.
+	qwen.Format, // which has the envelope of the next
 	claude.Session,
 	claude.Stream,
 	codex.Format,
@@ -55,6 +59,8 @@ var Text = jsontext.New([]*reader.Format{
 	opencode.Export,
 	opencode.Run,
 	opencode.Storage,
+	copilot.Format,
+	pi.Format,
 	responses.Format,
 
 	// Anything else.

@@ -107,6 +107,8 @@ func (s Span) settles(doubt record.Doubt) bool {
 	switch doubt.Text {
 	case record.AbsentSubAgent.Text:
 		return s.HasChildren() || s.Running() || s.Failed()
+	case record.InputAtExit.Text:
+		return s.Usage().Input > 0
 	case record.EarlyOutput.Text:
 		return !s.IsCall() || s.Usage().Output > record.MaxEarlyOutput || s.Labels().FinishWord != 0
 	case record.SumOfRequests.Text:

@@ -15,8 +15,9 @@ OpenTelemetry   OTLP spans and logs, as JSON or protobuf, also from the Collecto
 Trace stores    Jaeger JSON, Zipkin v2 JSON
 LLM tools       OpenAI Agents SDK, Langfuse, LangSmith, Phoenix, MLflow, Braintrust,
                 promptfoo, ATIF trajectories, Bedrock invocation logs
-Coding agents   Claude Code, Codex, Gemini CLI, OpenCode: their logs and exports, or
-                @claude, @codex, @gemini and @opencode for their own stores
+Coding agents   Claude Code, Codex, Gemini CLI, OpenCode, Copilot CLI, pi, Qwen Code: their
+                logs and exports, or @claude, @codex, @gemini, @opencode, @copilot, @pi and
+                @qwen for their own stores, and @all for every one
 Raw responses   Ollama, OpenAI, Anthropic and Gemini, whole or streamed
 
 Your own files need no schema:

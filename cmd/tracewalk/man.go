@@ -37,7 +37,7 @@ const manSections = `
 **NO_COLOR**
 : Turns colour off.
 
-**CLAUDE_CONFIG_DIR**, **CODEX_HOME**, **GEMINI_CLI_HOME**, **OPENCODE_DB**
+**CLAUDE_CONFIG_DIR**, **CODEX_HOME**, **GEMINI_CLI_HOME**, **OPENCODE_DB**, **COPILOT_HOME**, **PI_CODING_AGENT_DIR**, **QWEN_HOME**
 : Where the coding agents keep their logs.
 
 # FILES

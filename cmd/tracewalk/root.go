@@ -28,8 +28,8 @@ func newRootCommand() *cobra.Command {
 		Long: `tracewalk explores LLM-agent traces: what went wrong, what came before it, what it cost.
 
 INPUT is a file (also gzip or zstd), a folder, - for standard input, an http(s) URL,
-or @claude, @codex, @gemini or @opencode for that tool's own store. The format comes
-from the content. The explorer follows its inputs as they grow.`,
+or a coding agent's own store: @claude, @codex, @gemini, @opencode, @copilot, @pi, @qwen
+or @all. The format comes from the content. The explorer follows its inputs as they grow.`,
 		Example: `  tracewalk demo                          look around in the samples
   tracewalk trace.jsonl token_usage.csv   explore your files, and watch them grow
   python agent.py | tracewalk             watch what a program prints

@@ -57,6 +57,9 @@ func (w *writer) reportFaults(j *job) {
 			w.store.AddDoubt(record.RaisedDoubt{Doubt: fault.Doubt, Count: fault.TimesInOriginal})
 			continue
 		}
+		if fault.OfFallback && f.excludesLoose {
+			continue
+		}
 		if fault.Offset > countedTo {
 			line += countLines(j.data[countedTo:fault.Offset])
 			countedTo = fault.Offset

@@ -35,6 +35,8 @@ type Fault struct {
 	Doubt  record.Doubt
 	// TimesInOriginal is set if the record only reports the doubt, as a redacted copy does.
 	TimesInOriginal int
+	// OfFallback is set by DoubtLeftOut.
+	OfFallback bool
 }
 
 // Skipped reports whether the whole record was left out.

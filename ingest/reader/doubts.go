@@ -12,6 +12,12 @@ func (b *Batch) Doubt(doubt record.Doubt) {
 	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Doubt: doubt})
 }
 
+// DoubtLeftOut is Doubt for a record that a fallback format has left out. It is raised only if
+// the file's spans come from that format.
+func (b *Batch) DoubtLeftOut(doubt record.Doubt) {
+	b.Faults = append(b.Faults, Fault{Offset: b.Offset, Doubt: doubt, OfFallback: true})
+}
+
 // Doubt raises a doubt about the draft's span. It shows only where that span is selected.
 func (s *Builder) Doubt(doubt record.Doubt) {
 	if s.batch.DetailsOnly {

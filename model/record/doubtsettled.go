@@ -35,6 +35,13 @@ var SumOfRequests = Doubt{
 	Text:    "{record sums|records sum} many requests, so the count of calls is too low",
 }
 
+// InputAtExit is the doubt about a call whose input comes with the totals at the end of its session.
+var InputAtExit = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnUsage &^ OnOutput,
+	Text:    "{call has|calls have} no count of input, which Copilot CLI logs only as it exits, so totals are too low",
+}
+
 // EarlyOutput is the doubt about a call whose output was counted as its reply began. A later
 // line may have the final count.
 var EarlyOutput = Doubt{

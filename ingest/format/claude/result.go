@@ -109,7 +109,7 @@ func (rd *streamReducer) addUnloggedUsage(result *turnResult, scope record.Scope
 // since returns the rise from an earlier total. A total that has fallen was started afresh.
 func (m modelUsage) since(earlier modelUsage) modelUsage {
 	if earlier.usage.Input <= m.usage.Input {
-		m.usage = subtract(m.usage, earlier.usage)
+		m.usage = m.usage.Less(earlier.usage)
 		m.webSearches = minus(m.webSearches, earlier.webSearches)
 		m.cost = max(m.cost-earlier.cost, 0)
 	}
@@ -154,7 +154,7 @@ func callsTo(model record.Symbol) func(*record.Record) bool {
 func (rd *streamReducer) usageBeyond(sum record.Usage, covers func(*record.Record) bool) record.Usage {
 	for _, call := range rd.calls {
 		if covers(call) {
-			sum = subtract(sum, call.Usage)
+			sum = sum.Less(call.Usage)
 		}
 	}
 	return sum
@@ -171,15 +171,3 @@ func (rd *streamReducer) searchesBeyond(sum uint32, covers func(*record.Record) 
 }
 
 func minus(x, y uint32) uint32 { return x - min(x, y) }
-
-// subtract returns a less b, part by part. No part goes below zero.
-func subtract(a, b record.Usage) record.Usage {
-	rest := record.Usage{
-		Output:     minus(a.Output, b.Output),
-		CacheRead:  minus(a.CacheRead, b.CacheRead),
-		CacheWrite: minus(a.CacheWrite, b.CacheWrite),
-	}
-	rest.CacheWriteHour = min(minus(a.CacheWriteHour, b.CacheWriteHour), rest.CacheWrite)
-	rest.Input = minus(a.NewInput(), b.NewInput()) + rest.CacheRead + rest.CacheWrite
-	return rest
-}

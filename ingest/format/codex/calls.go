@@ -13,6 +13,7 @@ type call struct {
 	id             record.ID
 	open           bool // further items belong to it
 	counted        bool
+	answered       bool // a tool has returned since its last item
 	end            int64
 	finish         record.Finish
 	usage          record.Usage
@@ -70,9 +71,19 @@ func (s *session) addItem(item *record.Record, at int64, emit turns.Emit) {
 		s.beginCall(at, emit)
 	}
 	c.end = at
+	c.answered = false
 	c.searches += item.Measures[field.WebSearches]
 	c.finish = max(c.finish, item.Finish)
 	s.emitCall(item, c.counted || s.noCounts, emit)
+}
+
+// cutShort gives the turn's last reply its finish. If that reply left no item, it is a call of its own.
+func (s *session) cutShort(r *record.Record, at int64, emit turns.Emit) {
+	if s.turn.call.id == 0 || s.turn.call.answered {
+		s.beginCall(at, emit)
+	}
+	s.turn.call.finish = r.Finish
+	s.emitCall(r, true, emit)
 }
 
 // addTokenCount gives a new count to the call that awaits it. If none does, the count has

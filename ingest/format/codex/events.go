@@ -3,6 +3,7 @@ package codex
 import (
 	"cmp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/valyala/fastjson"
@@ -68,21 +69,37 @@ func (l *line) decodeEvent() {
 		l.decodeCompletedItem(l.Get("item"))
 	case "mcp_tool_call_end":
 		l.decodeMCPEnd()
+	case "patch_apply_end":
+		l.addPatch(l.text("call_id"), l.Value)
 	case "token_count":
 		l.decodeTokenCount(l.Get("info"))
 	case "task_complete", "turn_complete":
-		s := l.begin(turnEnded)
-		if cause := jsontree.First(l.Value, "error"); cause != nil {
-			turns.Fail(s, errorType(cause), cmp.Or(jsontree.String(cause, "message"), jsontree.String(cause)))
-		}
-		s.DetailMessage(reader.OutputKey, "assistant", jsontree.First(l.Value, "last_agent_message"))
-		s.DetailJSON("time_to_first_token_ms", l.Get("time_to_first_token_ms"))
-		s.Done()
+		l.decodeTurnEnd()
 	case "turn_aborted":
 		s := l.begin(turnEnded)
 		s.Event("interrupted", l.at, func() { s.DetailJSON("reason", l.Get("reason")) })
 		s.Done()
 	}
+}
+
+func (l *line) decodeTurnEnd() {
+	cause := jsontree.First(l.Value, "error")
+	message := cmp.Or(jsontree.String(cause, "message"), jsontree.String(cause))
+	// Codex gives a reply that was cut off or filtered as an error of the turn.
+	_, reason, _ := strings.Cut(message, "Incomplete response returned, reason: ")
+	isCutShort := reason == "max_output_tokens" || reason == "content_filter"
+	if isCutShort {
+		s := l.begin(replyCutShort)
+		s.Set(field.Finish, reader.Text(reason))
+		s.Done()
+	}
+	s := l.begin(turnEnded)
+	if cause != nil && !isCutShort {
+		turns.Fail(s, errorType(cause), message)
+	}
+	s.DetailMessage(reader.OutputKey, "assistant", jsontree.First(l.Value, "last_agent_message"))
+	s.DetailJSON("time_to_first_token_ms", l.Get("time_to_first_token_ms"))
+	s.Done()
 }
 
 // turnStart returns when a turn really began, or 0. The event gives that only to the

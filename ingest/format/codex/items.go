@@ -2,6 +2,8 @@ package codex
 
 import (
 	"cmp"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -71,18 +73,18 @@ func (l *line) addToolCall(name string, arguments *fastjson.Value) {
 	s.Done()
 }
 
-// scriptSummary returns the files that a patch changes, or any other script as it is.
+// patchedFile matches a line that names a file of a patch, also in a string within a script.
+var patchedFile = regexp.MustCompile(`\*\*\* (?:Add|Update|Delete) File: (.+?)(?:\n|\\n|$)`)
+
+// scriptSummary returns the files that a patch changes, or that a script patches. Any other
+// script it returns as it is.
 func scriptSummary(script string) string {
-	if !strings.HasPrefix(script, "*** Begin Patch") {
-		return script
-	}
+	_, patch, _ := strings.Cut(script, "*** Begin Patch")
 	var files []string
-	for text := range strings.Lines(script) {
-		if _, file, ok := strings.Cut(text, " File: "); ok && strings.HasPrefix(text, "*** ") {
-			files = append(files, file)
-		}
+	for _, match := range patchedFile.FindAllStringSubmatch(patch, -1) {
+		files = append(files, match[1])
 	}
-	return strings.Join(files, " ")
+	return cmp.Or(strings.Join(files, " "), script)
 }
 
 func (l *line) decodeToolOutput() {
@@ -136,29 +138,52 @@ func (l *line) decodeCompletedItem(item *fastjson.Value) {
 		l.decodePrompt(turns.Text(item.Get("content")), item.Get("content"))
 	case "CommandExecution":
 		l.decodeCommand(item)
+	case "FileChange":
+		l.addPatch(jsontree.String(item, "id"), item)
 	case "McpToolCall":
 		failed := jsontree.String(item, "status") == "failed" || item.GetBool("result", "isError")
-		l.addMCPCall(jsontree.String(item, "id"), item, failed, jsontree.String(item, "error", "message"))
+		l.addMCPCall(jsontree.String(item, "id"), item, item.Get("result"), failed, jsontree.String(item, "error", "message"))
 	}
 }
 
 // decodeMCPEnd reads the event that gives the outcome of an MCP call, in a file that is not paginated.
 func (l *line) decodeMCPEnd() {
 	failed := l.Exists("result", "Err") || l.GetBool("result", "Ok", "isError")
-	l.addMCPCall(l.text("call_id"), l.Get("invocation"), failed, l.text("result", "Err"))
+	l.addMCPCall(l.text("call_id"), l.Get("invocation"), l.Get("result", "Ok"), failed, l.text("result", "Err"))
 }
 
 // addMCPCall gives the outcome of an MCP call, which its output does not show.
-func (l *line) addMCPCall(id string, invocation *fastjson.Value, failed bool, message string) {
+func (l *line) addMCPCall(id string, invocation, result *fastjson.Value, failed bool, message string) {
 	s := l.beginCommand(id)
 	turns.SetTool(s, jsontree.String(invocation, "tool"), invocation.Get("arguments"))
+	s.Title = cmp.Or(s.Title, l.batch.Symbol(jsontree.String(invocation, "server")))
+	s.DetailJSON(reader.ResultKey, result.Get("content"))
 	if failed {
 		turns.Fail(s, turns.ToolError, message)
 	}
 	s.Done()
 }
 
-// beginCommand begins the draft of a command or an MCP call that has ended.
+// addPatch gives the files and the outcome of a patch.
+func (l *line) addPatch(id string, patch *fastjson.Value) {
+	var files []string
+	patch.GetObject("changes").Visit(func(file []byte, _ *fastjson.Value) { files = append(files, string(file)) })
+	slices.Sort(files)
+	s := l.beginCommand(id)
+	s.Name = l.batch.Symbol("apply_patch")
+	s.Set(field.Title, reader.Text(strings.Join(files, " ")))
+	s.DetailJSON(reader.ArgumentsKey, patch.Get("changes"))
+	s.DetailJSON(reader.ResultKey, patch.Get("stdout"))
+	switch status := jsontree.String(patch, "status"); {
+	case status == "declined":
+		turns.Fail(s, turns.Denied, "")
+	case status == "failed", patch.Exists("success") && !patch.GetBool("success"):
+		turns.Fail(s, turns.ToolError, jsontree.String(patch, "stderr"))
+	}
+	s.Done()
+}
+
+// beginCommand begins the draft of a command, a patch or an MCP call that has ended.
 func (l *line) beginCommand(id string) *reader.Builder {
 	b := l.batch
 	s := l.begin(commandRan)

@@ -19,7 +19,8 @@ const (
 	prompted
 	modelChosen
 	tierChosen
-	replied // the model wrote an item
+	replied       // the model wrote an item
+	replyCutShort // it was cut off or filtered
 	toolCalled
 	toolEnded
 	commandRan

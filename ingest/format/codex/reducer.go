@@ -85,6 +85,7 @@ func (rd *reducer) beginSession(header *record.Record, n *lineFacts, emit turns.
 	}
 	rd.replay = count.NewReplay[reader.Draft](replayHeader)
 	rd.session = rd.newSession(id)
+	titleSession(rd.file, id)
 	header.Project = turns.Project(rd.file, header.Project)
 	rd.session.setHeader(header, n.origin)
 }

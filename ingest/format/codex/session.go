@@ -79,6 +79,8 @@ func (s *session) add(r *record.Record, n *lineFacts, emit turns.Emit) {
 		s.takeSettings(r, n.event)
 	case replied:
 		s.addItem(r, n.at, emit)
+	case replyCutShort:
+		s.cutShort(r, n.at, emit)
 	case tokensCounted:
 		s.addTokenCount(r, n, emit)
 	case onlyLimitsRead:
@@ -166,6 +168,7 @@ func (s *session) addToolCall(tool *record.Record, emit turns.Emit) {
 }
 
 func (s *session) addToolOutput(output *record.Record, emit turns.Emit) {
+	s.turn.call.answered = true
 	// What the model writes after a result is a new call. But the count of the last may still be to come.
 	if s.turn.call.counted || s.noCounts {
 		s.closeCall(emit)

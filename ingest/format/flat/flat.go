@@ -5,7 +5,7 @@
 // spans (lists.go, ownkeys.go), log a provider's response (response.go), say in other ways than a span
 // id where it belongs (ids.go), or only announce a span (phase.go). finish.go then decides
 // whether the record is a span, a log line or neither, and uncounted.go whether one with no
-// counts is a call. Missing ids are made by model/count.
+// counts is a call. toolsteps.go raises a doubt about some that are left out. Missing ids are made by model/count.
 package flat
 
 import (
@@ -31,7 +31,11 @@ var (
 )
 
 func decodeTopLevel(b *reader.Batch, object *fastjson.Value) {
+	draftsBefore := len(b.Drafts)
 	decodeObject(b, object, b.ListedMembers(), &inherited{})
+	if len(b.Drafts) == draftsBefore && isToolStep(object) {
+		b.DoubtLeftOut(unreadTool)
+	}
 }
 
 // inherited is what a record takes from the one that lists it.

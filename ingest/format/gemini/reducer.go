@@ -59,7 +59,7 @@ func projectOf(path string) string {
 		if folders[i] != "chats" {
 			continue
 		}
-		if root := turns.ReadPath(strings.Join(folders[:i], "/") + "/.project_root"); root != "" {
+		if root := turns.ReadSmallFile(strings.Join(folders[:i], "/") + "/.project_root"); root != "" {
 			return root
 		}
 		if above := folders[i-1]; len(above) != hashLength && strings.Trim(above, ".") != "" {

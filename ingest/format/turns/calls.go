@@ -16,13 +16,14 @@ func (t *Thread) addCall(call *record.Record, emit Emit) {
 		t.clock = max(t.clock, call.End)
 		return
 	}
-	if t.callIsCopy {
+	switch {
+	case t.callIsCopy:
 		// A copy's times may be those of the copying, so the original's stand.
 		call.Start = 0
 		call.End = 0
 		call.Flags &^= record.Running
 		call.Flags |= record.Ended
-	} else {
+	case !t.callWasRead: // or else it stays with the session in which it was first read
 		call.FillFrom(&t.Scope)
 	}
 	t.emitChild(call, t.callTurn, emit)
@@ -31,7 +32,9 @@ func (t *Thread) addCall(call *record.Record, emit Emit) {
 // beginCall makes a call the latest, and decides which turn it belongs to.
 func (t *Thread) beginCall(call *record.Record, emit Emit) {
 	t.call = call.ID
-	if earlier, found := t.history.EarlierTurn(call); found {
+	earlier, found := t.history.EarlierTurn(call)
+	t.callWasRead = found
+	if found {
 		if !t.hasRoot() {
 			t.continueTurn(earlier, emit)
 		}

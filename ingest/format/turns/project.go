@@ -54,7 +54,7 @@ func inRepository(folder string) string {
 // repositoryOf returns the repository that a worktree's .git file names, or "". The file
 // reads "gitdir: REPOSITORY/.git/worktrees/NAME".
 func repositoryOf(link string) string {
-	gitFolder, isLink := strings.CutPrefix(ReadPath(link), "gitdir: ")
+	gitFolder, isLink := strings.CutPrefix(ReadSmallFile(link), "gitdir: ")
 	worktrees := filepath.Dir(gitFolder)
 	if !isLink || filepath.Base(worktrees) != "worktrees" {
 		return ""
@@ -70,8 +70,8 @@ func repositoryOf(link string) string {
 	return repository
 }
 
-// ReadPath returns the text of a small file that holds a path, or "" if there is no such file.
-func ReadPath(path string) string {
+// ReadSmallFile returns the first few KiB of a regular file without white space around them, or "".
+func ReadSmallFile(path string) string {
 	const longest = 4096
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return ""

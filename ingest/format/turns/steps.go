@@ -4,7 +4,8 @@
 // each turn: the prompt as the root, with the model calls and tools below it.
 //
 //   - steps.go and outcome.go help a decoder to fill in a draft.
-//   - thread.go has the Thread, and passes each step on.
+//   - thread.go has the Thread, and passes each step on. threads.go keeps those of sub-agents.
+//   - title.go and project.go say what a session is called, and where it belongs.
 //   - prompts.go begins turns, and calls.go adds calls and tools to them.
 //   - pending.go keeps track of the spans that have not ended.
 //
@@ -61,6 +62,23 @@ func Begin(b *reader.Batch, step Step, id string) *reader.Builder {
 		s.ID = b.SpanID(id)
 		s.Kind = record.KindTool
 	}
+	return s
+}
+
+// These name the agents of calls that are no part of a conversation. Compaction also names
+// the event of summarising the history.
+const (
+	Compaction = "compaction"
+	SideCall   = "side call"
+)
+
+// BeginEvent starts the draft of a step that is neither a call nor a tool, and takes no time.
+func BeginEvent(b *reader.Batch, name, id string, at int64) *reader.Builder {
+	s := Begin(b, Tool, id)
+	s.Kind = record.KindEvent
+	s.Name = b.Symbol(name)
+	s.Start = at
+	s.End = at
 	return s
 }
 

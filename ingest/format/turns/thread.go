@@ -31,9 +31,10 @@ type Thread struct {
 	tentative *record.Record // its prompt, while that waits for a new call
 	clock     int64          // the time of the last thing that a call could answer
 
-	call       record.ID  // the turn's latest call
-	callTurn   count.Turn // where that call and its tools go
-	callIsCopy bool       // the call was first read in another turn
+	call        record.ID  // the turn's latest call
+	callTurn    count.Turn // where that call and its tools go
+	callWasRead bool       // it was read before, here or in another log
+	callIsCopy  bool       // the call was first read in another turn
 
 	pending pendingSpans
 }

@@ -86,6 +86,17 @@ var Gemini = Layout{
 // Archive is the layout of tracewalk's own archive of a store: SESSION.CONTENT.jsonl.
 var Archive = Layout{sessionInPath: stem}
 
+// Qwen is the layout of Qwen Code: chats/SESSION.jsonl, and its sub-agents in subagents/SESSION.
+// A fork's copies keep their times, and so need no original.
+var Qwen = Layout{
+	sessionInPath: func(names []string) string {
+		if at := slices.Index(names, "subagents"); at >= 0 && at+2 < len(names) {
+			return names[at+1]
+		}
+		return stem(names)
+	},
+}
+
 // stem returns the last of names without its extensions.
 func stem(names []string) string {
 	name, _, _ := strings.Cut(names[len(names)-1], ".")
