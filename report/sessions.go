@@ -113,7 +113,7 @@ func (r Sessions) Line(id string) string {
 	}
 	spent := cmp.Or(wording.Cost(r.Board.Spent), "no calls") + " " + wording.BoardPeriod(r.Board, r.Now)
 	if len(r.Board.Doubts) > 0 {
-		spent += " " + r.Style.Paint(termtext.Warning, wording.SignDoubt+wording.Plural(len(r.Board.Doubts), "doubt"))
+		spent += " " + r.Style.Paint(termtext.Warning, wording.SignDoubt+wording.Count(len(r.Board.Doubts)))
 	}
 	parts := append([]string{own, dotted(r.othersInLine(id), spent)}, wording.Quotas(r.Board, r.Now, r.Style)...)
 	return termtext.JoinPresent(r.Style.Paint(termtext.Muted, " │ "), parts...)

@@ -7,9 +7,10 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Entry is a trace, or the heading of a session that has several.
+// Entry is a trace, or the heading of a session.
 type Entry struct {
 	Trace    model.Trace   // for a heading, its oldest turn
+	Latest   model.Trace   // for a heading, its newest turn
 	totals   *model.Totals // nil if they are those of the whole trace
 	Duration time.Duration
 	Session  record.Symbol // set only for a heading and its turns
@@ -35,13 +36,19 @@ func (e *Entry) end() int64 {
 	return e.Trace.End()
 }
 
-// addTurn adds a trace of the same session. If e is still a trace, it becomes the
-// session's heading, with that trace as its first turn.
+// becomeHeading makes a trace the heading of its session, with that trace as its first turn.
+func (e *Entry) becomeHeading() {
+	e.Turns = []Entry{*e}
+	e.Latest = e.Trace
+	e.totals = new(e.Totals())
+}
+
+// addTurn adds a later trace of the same session.
 func (e *Entry) addTurn(turn Entry) {
 	if !e.IsHeading() {
-		e.Turns = []Entry{*e}
-		e.totals = new(e.Totals())
+		e.becomeHeading()
 	}
+	e.Latest = turn.Trace
 	e.Turns = append(e.Turns, turn)
 	e.totals.Add(new(turn.Totals()))
 	e.Duration += turn.Duration

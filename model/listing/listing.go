@@ -5,6 +5,7 @@ package listing
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/sessions"
 )
 
 // Listing is the selected traces in order, with every session expanded. It never changes.
@@ -30,6 +32,10 @@ type Listing struct {
 
 	Totals       model.Totals
 	SeveralYears bool // the traces began in different years, so a date needs its year
+	// SessionsFirst says that the input has several sessions of coding agents. Each then has a
+	// heading, even if it has only one turn.
+	SessionsFirst bool
+	Projects      []string // of the headings, each once
 }
 
 // New lists the traces that a filter selects, or returns nil if ctx ends.
@@ -52,7 +58,8 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 		l.Totals = snapshot.Totals()
 	}
 	l.SeveralYears = spansSeveralYears(traces)
-	l.Entries = sortAndExpand(groupBySession(entries), by)
+	l.SessionsFirst = sessions.AreSeveral(snapshot)
+	l.Entries = sortAndExpand(groupBySession(entries, l.SessionsFirst), by)
 	l.buildIndexes()
 	return l
 }
@@ -69,7 +76,7 @@ func spansSeveralYears(traces []model.Trace) bool {
 
 // groupBySession puts the traces of each session that has several under a heading, and
 // returns the top level. It reuses the memory of entries.
-func groupBySession(entries []Entry) []Entry {
+func groupBySession(entries []Entry, sessionsFirst bool) []Entry {
 	top := entries[:0]
 	indexOf := map[record.Symbol]int{}
 	for _, entry := range entries {
@@ -83,7 +90,11 @@ func groupBySession(entries []Entry) []Entry {
 		top = append(top, entry)
 	}
 	for i := range top {
-		if !top[i].IsHeading() {
+		switch {
+		case top[i].IsHeading():
+		case sessionsFirst && sessions.IsTurn(top[i].Trace):
+			top[i].becomeHeading()
+		default:
 			top[i].Session = 0
 		}
 	}
@@ -114,10 +125,12 @@ func (l *Listing) buildIndexes() {
 	l.OfTrace = make(map[model.TraceKey]int, len(l.Entries))
 	l.OfSession = map[record.Symbol]int{}
 	l.Costly = make([]int, 0, len(l.Entries))
+	projects := map[string]bool{}
 	weights := make([]float64, len(l.Entries))
 	for i, entry := range l.Entries {
 		if entry.IsHeading() {
 			l.OfSession[entry.Session] = i
+			projects[entry.Trace.Root().Project()] = true
 			continue
 		}
 		l.OfTrace[entry.Trace.Key()] = i
@@ -129,6 +142,7 @@ func (l *Listing) buildIndexes() {
 			l.Newest = i
 		}
 	}
+	l.Projects = slices.Collect(maps.Keys(projects))
 	slices.SortFunc(l.Costly, func(a, b int) int { return cmp.Or(cmp.Compare(weights[b], weights[a]), cmp.Compare(a, b)) })
 }
 

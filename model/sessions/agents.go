@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"strings"
 
@@ -39,25 +40,59 @@ func IsTurn(trace model.Trace) bool {
 	return isLogged && root.Scope().Session != 0 && agents[root.Service()].name != ""
 }
 
+// AreSeveral reports whether a snapshot has more than one session of a coding agent.
+func AreSeveral(snapshot *model.Snapshot) bool {
+	var first record.Symbol
+	for trace := range snapshot.Traces() {
+		if !IsTurn(trace) {
+			continue
+		}
+		session := trace.Root().Scope().Session
+		first = cmp.Or(first, session)
+		if session != first {
+			return true
+		}
+	}
+	return false
+}
+
 // plainID matches an id that no shell changes and no program takes for a flag.
 var plainID = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]*$`)
 
-// ResumeCommand returns a line for a shell that resumes the session of a turn, or false if there is
-// none. Most agents find a session only from the folder where it began, so the line goes there
-// first. It reads the turn's details.
-func ResumeCommand(firstTurn model.Trace) (string, bool) {
-	root := firstTurn.Root()
-	if !IsTurn(firstTurn) || !plainID.MatchString(root.Session()) {
-		return "", false
+// ResumeCommand returns a line for a shell that resumes the session of a turn. Most agents find a
+// session only from the folder where it began, so the line goes there first. It reads details.
+func ResumeCommand(turn model.Trace) (string, error) {
+	if !IsTurn(turn) {
+		return "", errors.New("this is no session of a coding agent")
+	}
+	root := firstLoggedTurn(turn).Root()
+	switch {
+	case root.Labels().Flags.Has(record.Archived):
+		return "", errors.New("its log is gone, and only the archive has it")
+	case !plainID.MatchString(root.Session()):
+		return "", errors.New("its id is not safe to give to a shell")
 	}
 	command := agents[root.Service()].resume + root.Session()
 	// The project of a worktree is its repository, which is the best guess without the details.
 	detail, _ := root.Detail()
 	folder, ok := quoteFolder(cmp.Or(detail.FirstUnder("cwd"), root.Project()))
 	if !ok {
-		return command, true
+		return command, nil
 	}
-	return "cd " + folder + " && " + command, true
+	return "cd " + folder + " && " + command, nil
+}
+
+// firstLoggedTurn returns the oldest turn of a turn's session that is not just in the archive.
+// If there is none, it returns the turn itself.
+func firstLoggedTurn(turn model.Trace) model.Trace {
+	session := turn.Root().Scope().Session
+	for _, other := range turn.Snapshot().ByTime() {
+		root := other.Root()
+		if root.Scope().Session == session && !root.Labels().Flags.Has(record.Archived) {
+			return other
+		}
+	}
+	return turn
 }
 
 // Both patterns leave out control and format characters, which act on a terminal when pasted,

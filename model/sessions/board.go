@@ -19,9 +19,10 @@ type Board struct {
 	// Latest says that no session was active in the period, and these are the latest before it.
 	Latest bool
 
-	Limits []Limits
-	Window Window
-	Doubts record.Doubts
+	Limits   []Limits
+	Reported []Limit // Claude's present limits, which only a status line is given
+	Window   Window
+	Doubts   record.Doubts
 }
 
 // Session is one conversation with a coding agent, with its sub-agents.
@@ -75,7 +76,7 @@ func NewBoard(snapshot *model.Snapshot, options Options) *Board {
 	}
 	b.Doubts = snapshot.DoubtsOf(turns...)
 	b.Window = claudeWindow(all, options.Now, options.StatusLine.windowEnd())
-	options.StatusLine.correct(b, options.Now)
+	options.StatusLine.correct(b)
 	return b
 }
 

@@ -178,8 +178,8 @@ func TestStatusLineGivesTheTrueWindows(t *testing.T) {
 	snapshot := ingesttest.Text(t, turn(-hour)+turn(-minute)).Snapshot
 	board := sessions.NewBoard(snapshot, sessions.Options{Now: noon, Since: noon, StatusLine: line})
 	fill, _ := board.Session("s1").Context.Fill()
-	got := fmt.Sprint(fill, "; ", describeLimits(board, noon), "; ", describeWindow(board.Window, noon))
-	if want := "0.05; claude 23.5% of 5h0m0s to 16:30, 0s old; 1 from 11:30, placed: true"; got != want {
+	got := fmt.Sprint(fill, "; ", board.Reported[0].UsedPercent, "% of ", board.Reported[0].Length, "; ", describeWindow(board.Window, noon))
+	if want := "0.05; 23.5% of 5h0m0s; 1 from 11:30, placed: true"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

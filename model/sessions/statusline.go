@@ -2,7 +2,6 @@ package sessions
 
 import (
 	"cmp"
-	"slices"
 	"time"
 )
 
@@ -46,22 +45,18 @@ func (l *StatusLine) windowEnd() time.Time {
 }
 
 // correct gives a board the context window and the limits that Claude Code has reported.
-func (l *StatusLine) correct(b *Board, now time.Time) {
+func (l *StatusLine) correct(b *Board) {
 	if l == nil {
 		return
 	}
 	if s := b.Session(l.SessionID); s != nil {
 		s.Context.Window = cmp.Or(l.Context.Window, s.Context.Window)
 	}
-	limits := Limits{Agent: agents[claudeService].name, ReadAt: now.UnixNano()}
 	add := func(reported *reportedLimit, length time.Duration) {
 		if reported != nil {
-			limits.Windows = append(limits.Windows, Limit{reported.UsedPercent, length, reported.resetsAt().UnixNano()})
+			b.Reported = append(b.Reported, Limit{reported.UsedPercent, length, reported.resetsAt().UnixNano()})
 		}
 	}
 	add(l.Limits.FiveHours, windowLength)
 	add(l.Limits.Week, 7*24*time.Hour)
-	if len(limits.Windows) > 0 {
-		b.Limits = slices.Insert(b.Limits, 0, limits)
-	}
 }

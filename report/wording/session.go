@@ -103,26 +103,32 @@ func CacheStatus(context sessions.Context, now time.Time) termtext.Badge {
 // Quotas has a painted line for each reading of an account's limits, and one for Claude's window.
 func Quotas(board *sessions.Board, now time.Time, style termtext.Style) []string {
 	var lines []string
-	for _, limits := range board.Limits {
-		lines = append(lines, limitsLine(limits, now, style))
+	if reported := board.Reported; len(reported) > 0 {
+		lines = append(lines, style.Paint(termtext.Strong, "claude")+" "+limitsText(reported, now, style))
 	}
 	if board.Window.IsOpen(now) {
 		lines = append(lines, windowLine(board.Window, now, style))
+	}
+	for _, limits := range board.Limits {
+		lines = append(lines, limitsLine(limits, now, style))
 	}
 	return lines
 }
 
 // limitsLine is such as "codex 5 h 97%, resets 14:00 · week 61% (as of 3m ago)".
 func limitsLine(limits sessions.Limits, now time.Time, style termtext.Style) string {
-	var windows string
-	for _, limit := range limits.Windows {
-		windows = termtext.JoinPresent(Dot, windows, limitText(limit, now, style))
+	return termtext.JoinPresent(" ",
+		style.Paint(termtext.Strong, limits.Agent),
+		termtext.Clip(limits.Name, NameWidth),
+		limitsText(limits.Windows, now, style),
+		style.Paint(termtext.Muted, "(as of "+Elapsed(limits.Age(now))+" ago)"))
+}
+
+func limitsText(limits []sessions.Limit, now time.Time, style termtext.Style) (text string) {
+	for _, limit := range limits {
+		text = termtext.JoinPresent(Dot, text, limitText(limit, now, style))
 	}
-	var age string
-	if limits.ReadAt != now.UnixNano() { // as it is for those that a status line was just given
-		age = style.Paint(termtext.Muted, "(as of "+Elapsed(limits.Age(now))+" ago)")
-	}
-	return termtext.JoinPresent(" ", style.Paint(termtext.Strong, limits.Agent), termtext.Clip(limits.Name, NameWidth), windows, age)
+	return text
 }
 
 func limitText(limit sessions.Limit, now time.Time, style termtext.Style) string {

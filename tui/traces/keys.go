@@ -28,7 +28,10 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	switch {
 	case key.Matches(msg, keys.Open):
 		v.openCurrent()
+	case key.Matches(msg, keys.Copy):
+		v.copyResumeCommand()
 	case key.Matches(msg, keys.Sort):
+		v.orderSettled = true
 		v.order = v.order.Next()
 		v.sorting = true
 		v.following = false
@@ -50,9 +53,14 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	return true
 }
 
-// openCurrent opens the trace under the cursor, in Read if its row has an excerpt, or folds or unfolds the session.
+// openCurrent opens the trace under the cursor, in Read if its row has an excerpt, or a coding agent's session. It folds or
+// unfolds any other session.
 func (v *View) openCurrent() {
 	entry := v.current()
+	if v.isOnAgentSession() {
+		v.env.Ask(view.OpenRead{Trace: entry.Latest.Key()})
+		return
+	}
 	if entry.IsHeading() {
 		v.setFolded(entry.Session, !v.isFolded(entry.Session))
 		return
@@ -106,6 +114,10 @@ func (v *View) Hints() []key.Binding {
 	}
 	if len(v.rows) == 0 {
 		return hints
+	}
+	if v.isOnAgentSession() {
+		return append(hints, keys.Hint(keys.Open, "read"), keys.Hint(keys.Fold, "turns"), keys.Hint(keys.Copy, "resume command"),
+			keys.Filter, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.Costliest, "costliest"), keys.Sort)
 	}
 	hints = append(hints, keys.Open, keys.Hint(keys.NextProblem, "problem"), keys.Hint(keys.Costliest, "costliest"),
 		keys.Filter, keys.Hint(keys.Content, "questions"), keys.Sort, keys.Hint(keys.Diff, "diff"))

@@ -126,7 +126,7 @@ func (v *View) preview() []string {
 	if entry.IsHeading() {
 		session := termtext.Clip(entry.Trace.Snapshot().Text(entry.Session), width/2)
 		return []string{
-			view.Divider(t, t.Muted.Render("session ")+session, "", width),
+			view.Divider(t, t.Muted.Render("session ")+session, t.Muted.Render(termtext.Clip(entry.Trace.Root().Service(), width/4)), width),
 			margin + view.Dotted(wording.TokenParts(entry.Totals()), wording.ExactCost(entry.Totals())),
 			margin + t.Muted.Render(termtext.Clip(entry.Trace.Root().Project(), width)),
 		}

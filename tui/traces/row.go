@@ -2,7 +2,6 @@ package traces
 
 import (
 	"cmp"
-	"path"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -159,7 +158,7 @@ func (v *View) label(index, width int) string {
 	return v.traceLabel(index, width)
 }
 
-// sessionLabel names a session by its project's folder, or else by its id.
+// sessionLabel names a session by its project, or else by its id, and gives its title.
 func (v *View) sessionLabel(heading *listing.Entry, width int) string {
 	t := v.env.Theme
 	foldMark := t.Muted.Render("▾ ")
@@ -167,12 +166,11 @@ func (v *View) sessionLabel(heading *listing.Entry, width int) string {
 		foldMark = t.Accent.Render("▸ ")
 	}
 	root := heading.Trace.Root()
-	name := heading.Trace.Snapshot().Text(heading.Session)
-	if project := root.Project(); project != "" {
-		name = path.Base(strings.ReplaceAll(project, `\`, "/"))
-	}
-	about := view.Dotted(wording.Plural(len(heading.Turns), "turn"), termtext.Clip(root.Title(), width))
-	return foldMark + t.Strong.Render(termtext.Clip(name, width/2)) + t.Muted.Render(gap+about)
+	snapshot := heading.Trace.Snapshot()
+	name := cmp.Or(v.projectNames[root.Project()], snapshot.Text(heading.Session))
+	title := termtext.Clip(cmp.Or(snapshot.SessionTitle(heading.Session), root.Title()), width)
+	about := view.Dotted(title, t.Muted.Render(wording.Plural(len(heading.Turns), "turn")))
+	return foldMark + t.Strong.Render(termtext.Clip(name, width/2)) + gap + about
 }
 
 // traceLabel is a search's excerpt, or else the trace's question, if content shows. Otherwise it is the title, or else the

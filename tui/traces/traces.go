@@ -5,6 +5,7 @@
 // an entry that no fold hides. This file keeps the rows and the cursor in step with the
 // listing. outcomes.go analyses the traces on screen, and questions.go reads what they
 // were asked. keys.go and jump.go take the user's input, and render.go and row.go draw.
+// agents.go has what is particular to the sessions of coding agents.
 package traces
 
 import (
@@ -14,6 +15,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/model/record"
+	"github.com/tracewalk/tracewalk/model/sessions"
+	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
@@ -22,6 +25,8 @@ type View struct {
 	env     *view.Env
 	listing *listing.Listing // nil until the first is built
 	order   listing.Order    // as last asked for
+	// orderSettled keeps the order. Until the input has loaded or the user has sorted, the data chooses it.
+	orderSettled bool
 
 	rows      []int // indices of the listing's entries
 	cursor    view.Cursor
@@ -33,6 +38,9 @@ type View struct {
 
 	allFolded      bool
 	foldExceptions map[record.Symbol]bool // the sessions that differ from allFolded
+
+	projectNames map[string]string // the shortest that tell the listing's projects apart
+	resuming     view.Task[resumeCommand]
 
 	costRank int              // of the trace that $ last went to
 	jumps    []*listing.Entry // where jumps began, the latest last
@@ -73,7 +81,7 @@ func (v *View) Refresh() {
 		v.rebuild(v.building.Repeat)
 	}
 	if v.listing != nil && v.env.Trace != v.published { // another view has moved to a trace
-		if index, ok := v.listing.OfTrace[v.env.Trace]; ok {
+		if index, ok := v.listing.OfTrace[v.env.Trace]; ok && !v.isOnAgentSessionOf(index) {
 			v.goTo(index)
 		}
 	}
@@ -90,13 +98,19 @@ func (v *View) rebuild(start view.Starter[*listing.Listing]) {
 	order := v.order
 	recall := &v.env.Recall
 	loaded := v.env.Loaded
+	orderSettled := v.orderSettled
 	build := func(ctx context.Context) *listing.Listing {
+		if !orderSettled && sessions.AreSeveral(snapshot) {
+			order = listing.NewestFirst
+		}
 		return listing.New(ctx, snapshot, filter, order, recall)
 	}
 	start(v.env, build, func(next *listing.Listing) {
 		v.setListing(next)
 		v.search = nil
 		v.sorting = false
+		v.order = next.Order
+		v.orderSettled = v.orderSettled || loaded && snapshot.Len() > 0
 		v.anchored = v.anchored || loaded
 		if v.env.Open == v {
 			v.Refresh()
@@ -106,7 +120,9 @@ func (v *View) rebuild(start view.Starter[*listing.Listing]) {
 
 func (v *View) setListing(next *listing.Listing) {
 	index := v.cursorEntryIn(next)
+	v.foldAgentSessions(next, index)
 	v.listing = next
+	v.projectNames = wording.PathEndings(next.Projects)
 	v.listRows(index)
 	if v.following && len(v.rows) > 0 {
 		v.goTo(next.Newest)
@@ -174,6 +190,9 @@ func (v *View) sync() {
 	}
 	v.cursor.MoveTo(v.cursor.Row, len(v.rows), v.heights().list)
 	v.published = v.current().Trace.Key()
+	if v.isOnAgentSession() {
+		v.published = v.current().Latest.Key()
+	}
 	v.env.Trace = v.published
 	v.analyseRowsOnScreen()
 	v.readQuestionsOnScreen()
