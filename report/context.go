@@ -93,7 +93,8 @@ func (r contextReport) explain(p *document.Page, words wording.ContextWords, c *
 	p.Add(document.Gap{}, r.sourceTable(words, c.Spend, groups, true))
 	addAdvice(p, words, first(c.Advice, r.most(listedAdvice)))
 	addStack(p, words, c, groups)
-	if len(c.Losses) > 1 {
+	isMostCalls := len(c.Losses)*2 > c.Calls // then the advice has said it all
+	if len(c.Losses) > 1 && (!isMostCalls || r.Limit == 0) {
 		addSection(p, "Cache losses", r.lossTable(c))
 	}
 }

@@ -35,7 +35,7 @@ func (d diffReport) Compose(p *document.Page) {
 	addDoubts(p, d.doubts())
 	d.addScores(p)
 	d.addFirstDifference(p)
-	for i, sentence := range changeSentences(d.Diff) {
+	for i, sentence := range append(d.sourceSentences(p), changeSentences(d.Diff)...) {
 		if i == 0 {
 			p.Add(document.Gap{})
 		}

@@ -17,6 +17,7 @@ func (d diffReport) WriteJSON(p *document.Page) {
 	writeDoubts(&whole, d.doubts())
 	d.writeScores(&whole)
 	d.writeFirstDifference(&whole)
+	d.writeSources(&whole)
 	beginList(p, whole, "steps")
 	steps := slices.Collect(d.All())
 	p.EachRange(document.Divide(len(steps)), func(p *document.Page, r document.Range) {

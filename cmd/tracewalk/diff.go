@@ -28,6 +28,8 @@ func newDiffCommand(o *options) *cobra.Command {
 		Short: "Show what each step's tokens, cost and time did between two sets of traces",
 		Long: `Show what each step's tokens, cost and time did between two sets of traces.
 
+It names the source of input that grew, such as one tool's results.
+
 Steps are matched by their path of names, without the model's name, and compared as
 averages per trace. A step that repeats is shown in total and by position. With one trace
 a side, it also names the first message in which the runs part.
@@ -79,6 +81,10 @@ func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (er
 	diff.Said, err = analysis.CompareSaid(cmd.Context(), sides[0], sides[1])
 	if err != nil {
 		warn(cmd, "some messages could not be read: "+err.Error())
+	}
+	diff.Contexts, err = analysis.CompareContexts(cmd.Context(), sides[0], sides[1])
+	if err != nil {
+		warn(cmd, "some sources of input may go unnamed: "+err.Error())
 	}
 	return report.Diff(out, diff, mask.Text(names[0]), mask.Text(names[1]), int(f.limit))
 }

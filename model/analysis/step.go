@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -22,6 +23,8 @@ type Diff struct {
 	Scores []ScoreChange
 	// Said is nil until a caller sets it from CompareSaid, which does I/O.
 	Said *Said
+	// Contexts is nil unless the caller has set it, from CompareContexts.
+	Contexts *contexts.Comparison
 }
 
 // Step is the spans that share a path of names, on both sides.

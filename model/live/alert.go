@@ -2,6 +2,7 @@ package live
 
 import (
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/rule"
 )
 
@@ -19,6 +20,9 @@ const (
 	// RateSpike is a minute of Count uncached tokens, where the busiest recent minute had Usual.
 	RateSpike
 	// Breach is a broken rule, or one that has had nothing to measure.
+	// CacheLosses is Count calls in a row that lost the prompt cache.
+	CacheLosses
+	// Breach is a broken rule.
 	Breach
 )
 
@@ -27,7 +31,8 @@ type Alert struct {
 	Kind         AlertKind
 	Span         model.Span // not set for a Breach
 	Count, Usual int64
-	Result       *rule.Result // set only for a Breach
+	Result       *rule.Result   // set only for a Breach
+	Loss         *contexts.Loss // the latest of the CacheLosses
 }
 
 // mostCallers bounds what a detector remembers where every agent or run has a new name.

@@ -19,6 +19,7 @@ type Monitor struct {
 	rules   *rule.Watcher
 	spikes  *spikeDetector
 	streaks streakDetector
+	losses  lossDetector
 	loops   *loopDetector
 }
 
@@ -54,6 +55,7 @@ func NewMonitor(options Options) *Monitor {
 		rules:   rule.NewWatcher(options.Rules...),
 		spikes:  newSpikeDetector(),
 		streaks: streakDetector{},
+		losses:  lossDetector{},
 		loops:   newLoopDetector(),
 	}
 }
@@ -73,6 +75,7 @@ func (m *Monitor) Observe(ctx context.Context, snapshot *model.Snapshot) (Report
 	}
 	report := m.newReport(snapshot, changes.sorted())
 	report.Alerts = m.spendingAlerts(report.Changes)
+	report.Alerts = append(report.Alerts, m.losses.observe(ctx, report.Changes)...)
 	report.Alerts = append(report.Alerts, m.loops.observe(ctx, snapshot.ChangedSince(earlier))...)
 	breaches, err := m.rules.Observe(ctx, snapshot)
 	report.addBreaches(append(breaches, m.rules.Idle()...))

@@ -17,6 +17,7 @@ func (m *Monitor) Cross(ctx context.Context, turnover *model.Turnover) (Report, 
 	m.loops.cross(turnover)
 	m.spikes.cross(turnover)
 	m.streaks.cross(turnover)
+	m.losses.cross(turnover)
 	var landed []model.Handle
 	for _, old := range m.landed {
 		if h := turnover.Handle(old); h != 0 {
@@ -115,6 +116,14 @@ func (d *spikeDetector) cross(turnover *model.Turnover) {
 	for key := range d.recentSizes {
 		if !turnover.KeepsSymbol(key.agent) || !turnover.KeepsSymbol(key.model) {
 			delete(d.recentSizes, key)
+		}
+	}
+}
+
+func (d lossDetector) cross(turnover *model.Turnover) {
+	for key := range d {
+		if !turnover.KeepsSymbol(key.within) || !turnover.KeepsSymbol(key.agent) {
+			delete(d, key)
 		}
 	}
 }

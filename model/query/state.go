@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -37,7 +38,12 @@ var stateAliases = map[string]string{
 	"cut": "truncated", "cutoff": "truncated", "cut-off": "truncated", "length": "truncated",
 }
 
-func stateNames() []string { return slices.Sorted(maps.Keys(states)) }
+// cacheMiss is the one state that a span alone cannot tell.
+const cacheMiss = "cache_miss"
+
+func stateNames() []string {
+	return slices.Sorted(slices.Values(slices.AppendSeq([]string{cacheMiss}, maps.Keys(states))))
+}
 
 // IsTruncated reports whether the span's answer was cut off at a token limit.
 func IsTruncated(span model.Span) bool { return span.Finish() == record.FinishLength }
@@ -68,8 +74,13 @@ func stateTerm(c clause) (term, error) {
 	if c.operator().IsOrdering() {
 		return term{}, c.sign.Mistake("is takes a colon, as in is:error")
 	}
+	wantsCacheMiss := false
 	tests, err := parseEach(c.values, func(value Token) (func(model.Span) bool, error) {
 		word := strings.ToLower(value.Text)
+		if word == cacheMiss {
+			wantsCacheMiss = true
+			return func(model.Span) bool { return false }, nil
+		}
 		if test, ok := states[cmp.Or(stateAliases[word], word)]; ok {
 			return test, nil
 		}
@@ -84,6 +95,12 @@ func stateTerm(c clause) (term, error) {
 		return term{}, err
 	}
 	t := storedTerm(anyOf(tests))
+	if wantsCacheMiss {
+		t.newJudge = func() judge {
+			isAny := anyOf(append(slices.Clip(tests), new(contexts.LossFinder).LostCache))
+			return func(span model.Span) verdict { return verdictOf(isAny(span)) }
+		}
+	}
 	t.figures = record.OnOutcome
 	t.wantsRoots = slices.ContainsFunc(c.values, func(value Token) bool { return strings.EqualFold(value.Text, "root") })
 	return t, nil

@@ -24,6 +24,9 @@ func Alert(a live.Alert) string {
 		text = Sentence(analysis.Finding{Kind: analysis.Loop, Span: a.Span, Repeats: int32(a.Count)}).Text
 	case live.Streak:
 		text = SignLoop + " Loop? " + who + " made " + Count(a.Count) + " calls in a row of exactly " + TokenParts(a.Span.Own()) + "."
+	case live.CacheLosses:
+		text = SignCacheLoss + " Cache lost: " + who + " paid again for its history on " + Count(a.Count) + " calls in a row, " +
+			Tokens(a.Loss.Tokens) + " tokens on the last; " + LossCause(a.Loss) + "."
 	case live.CallSpike:
 		text = SignSpike + " Spike: " + who + " spent " + Tokens(a.Count) + " tokens in one call, up from at most " + Tokens(a.Usual) + "."
 	default:

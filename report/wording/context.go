@@ -65,6 +65,9 @@ func (w ContextWords) noun(kind contexts.Kind, name string, isPlural bool) strin
 // Source names one source: "fetch_logs result, call 12". On screen, Subject says more.
 func (w ContextWords) Source(s *contexts.Source) string {
 	isFromStart := s.Call == 1 && s.Kind != contexts.ToolResult && s.Kind != contexts.Assistant
+	if s.Call == 0 {
+		return "earlier " + w.noun(s.Kind, s.Name, false)
+	}
 	return w.noun(s.Kind, s.Name, false) + If(!isFromStart, ", call "+Count(s.Call))
 }
 
@@ -194,6 +197,9 @@ func (w ContextWords) Advice(a contexts.Advice) termtext.Badge {
 		text = w.unusedTools(a) + " to save " + price + "."
 	case contexts.NeverCached:
 		text = "The history is not read from the cache on " + Plural(a.Times, "call") + ". " + cacheRemedy(a) + saving + "."
+	case contexts.UncachedPrompt:
+		text = "The same long prompt (" + SourceTokens(a.Input/int64(a.Times), true) + " tokens) began " + Plural(a.Times, "more run") +
+			" within minutes of another, and was not read from the cache. " + cacheRemedy(a) + saving + "."
 	case contexts.LostCache:
 		text = "Cache lost on " + lostCalls(a) + ", " + price + ": " + lostCause(a) + "." + lossRemedy(a)
 	}
@@ -206,7 +212,7 @@ func roughDollars(amount float64) string { return dollars(amount, 2) }
 // mention is a result within a sentence: "Read result of call 1 (package-lock.json, 135k tokens)".
 func (w ContextWords) mention(s *contexts.Source) string {
 	details := termtext.JoinPresent(", ", w.Subject(s, NameWidth), SourceTokens(s.Tokens, s.Estimated)+" tokens")
-	return w.noun(s.Kind, s.Name, false) + " of call " + Count(s.Call) + " (" + details + ")"
+	return If(s.Call == 0, "earlier ") + w.noun(s.Kind, s.Name, false) + If(s.Call > 0, " of call "+Count(s.Call)) + " (" + details + ")"
 }
 
 func times(count int) string {
@@ -238,6 +244,9 @@ func (w ContextWords) unusedTools(a contexts.Advice) string {
 func cacheRemedy(a contexts.Advice) string {
 	if a.IsOff {
 		return "Turn on prompt caching for all of it"
+	}
+	if a.Kind == contexts.UncachedPrompt {
+		return "Put it first and mark it for caching"
 	}
 	return "Keep the start of the prompt the same from call to call"
 }

@@ -3,9 +3,9 @@ package contexts
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/conversation"
 )
 
 // Advice is a cause of cost that could be avoided.
@@ -28,7 +28,7 @@ type Advice struct {
 	Loss *Loss
 	// Tools are the raw names of the UnusedTools.
 	Tools []string
-	// IsOff says of a NeverCached that the model caches only when asked to, and the calls do not ask.
+	// IsOff says of a NeverCached or an UncachedPrompt that the model caches only when asked to, and the calls do not ask.
 	IsOff bool
 }
 
@@ -41,6 +41,7 @@ const (
 	RepeatedResult AdviceKind = "repeated_result" // a tool gave again what the context still held
 	LostCache      AdviceKind = "lost_cache"      // the losses of one cause and place
 	NeverCached    AdviceKind = "never_cached"    // nearly every call lost the cache, for no known cause
+	UncachedPrompt AdviceKind = "uncached_prompt" // many contexts began with one long prompt, and none found it cached
 	UnusedTools    AdviceKind = "unused_tools"    // definitions were sent and never called
 )
 
@@ -57,9 +58,8 @@ const (
 )
 
 // advise needs the context's sources in the order in which they came.
-func (r *replayer) advise() []Advice {
-	c := r.context
-	advice := slices.Concat(c.largeResults(), c.repeatedResults(), r.lostCaches(), r.unusedTools())
+func (c *Context) advise() []Advice {
+	advice := slices.Concat(c.largeResults(), c.repeatedResults(), c.lostCaches())
 	rank(advice, c.Spend)
 	return advice
 }
@@ -126,21 +126,20 @@ func (a *Advice) add(other Advice) {
 	a.Saving += other.Saving
 }
 
-func (r *replayer) lostCaches() []Advice {
-	c := r.context
+func (c *Context) lostCaches() []Advice {
 	var each []Advice
 	unknown := 0
 	isOff := true
 	for _, loss := range c.Losses {
 		each = append(each, Advice{
-			Kind: LostCache, Span: loss.Span, Loss: loss, Times: 1, Input: loss.Tokens, Cost: loss.Cost, Saving: loss.Cost,
+			Kind: LostCache, Span: loss.Span, Loss: loss, Times: 1, Input: loss.Tokens, Cost: loss.Cost, Saving: loss.saving,
 		})
 		if loss.Cause == Unknown {
 			unknown++
 			isOff = isOff && loss.isCacheOff
 		}
 	}
-	advice := joinLosses(each)
+	advice := joinAlike(each)
 	isNearlyEveryCall := unknown >= fewestCallsToTell && unknown*4 >= (c.Calls-1)*3
 	for i := range advice {
 		if advice[i].Loss.Cause == Unknown && isNearlyEveryCall {
@@ -151,23 +150,28 @@ func (r *replayer) lostCaches() []Advice {
 	return advice
 }
 
-// joinLosses makes one advice of those on the cache that would say the same.
-func joinLosses(advice []Advice) (joined []Advice) {
+// joinAlike makes one advice of those on the cache or on tools' definitions that would say the same.
+func joinAlike(advice []Advice) (joined []Advice) {
 	type subject struct {
 		kind             AdviceKind
 		cause            Cause
 		part             Kind
 		isDropped, isOff bool
+		tools            string
 	}
 	places := map[subject]int{}
 	for _, a := range advice {
-		if a.Loss == nil {
+		if a.Source != nil {
 			joined = append(joined, a)
 			continue
 		}
-		key := subject{a.Kind, a.Loss.Cause, a.Loss.Place.Part, a.Loss.Place.IsDropped, a.IsOff}
-		if a.Loss.Place.IsDropped {
-			key.part = ""
+		key := subject{kind: a.Kind, isOff: a.IsOff, tools: strings.Join(a.Tools, " ")}
+		if a.Loss != nil {
+			key.cause = a.Loss.Cause
+			key.isDropped = a.Loss.Place.IsDropped
+		}
+		if a.Loss != nil && !key.isDropped {
+			key.part = a.Loss.Place.Part
 		}
 		if i, isKnown := places[key]; isKnown {
 			joined[i].add(a)
@@ -184,48 +188,9 @@ func joinAdvice(b *Bill) []Advice {
 	for _, c := range b.Contexts {
 		all = append(all, c.Advice...)
 	}
-	joined := slices.DeleteFunc(joinLosses(all), func(a Advice) bool {
+	joined := slices.DeleteFunc(append(joinAlike(all), uncachedPrompts(b.Contexts)...), func(a Advice) bool {
 		return a.Loss == nil && b.Share(a.Input, a.Cost) < noticeableShare
 	})
 	rank(joined, b.Spend)
 	return joined
-}
-
-// unusedTools needs the calls' prompts, and their replies or the spans of their tools.
-func (r *replayer) unusedTools() []Advice {
-	c := r.context
-	i := slices.IndexFunc(c.Sources, func(s *Source) bool { return s.Kind == Tools })
-	last := r.chain[len(r.chain)-1].said
-	if i < 0 || last == nil || c.Sources[i].Calls < fewestCallsToTell {
-		return nil
-	}
-	definitions := c.Sources[i]
-	isCalled := r.calledTools()
-	unused := slices.DeleteFunc(slices.Clone(last.Tools), func(m *conversation.Message) bool { return m.Tool == "" || isCalled[m.Tool] })
-	if len(unused) == 0 {
-		return nil
-	}
-	part := float64(charsOf(unused...)) / float64(charsOf(last.Tools...))
-	a := Advice{
-		Kind: UnusedTools, Span: definitions.Span, Times: definitions.Calls,
-		Input: int64(float64(definitions.Input) * part), Cost: definitions.Cost * part, Saving: definitions.Cost * part,
-	}
-	if float64(definitions.Tokens)*part < noticeableTokens || c.Share(a.Input, a.Cost) < noticeableShare {
-		return nil
-	}
-	for _, m := range unused {
-		a.Tools = append(a.Tools, m.Tool)
-	}
-	return []Advice{a}
-}
-
-// calledTools names the tools that any agent of the conversation called.
-func (r *replayer) calledTools() map[string]bool {
-	isCalled := map[string]bool{}
-	for i := range r.said.Entries {
-		if e := &r.said.Entries[i]; e.Role == conversation.ToolCall {
-			isCalled[e.Tool] = true
-		}
-	}
-	return isCalled
 }

@@ -4,13 +4,15 @@
 // Sizes come from the recorded counts: what entered between two calls is the rise in input, less
 // the earlier output. Text only says what came and went, and shares a rise among several sources.
 //
-//   - read.go fetches the little content that is needed, and steps.go lists a session's calls.
+//   - read.go runs the stages below, and measure.go fetches the results whose text matters.
+//   - steps.go lists a session's calls.
 //   - link.go decides which call goes on from which. Each chain is a [Context].
 //   - replay.go goes through a chain. counts.go and prompts.go say what each call gained and
 //     lost, without and with its messages.
 //   - ledger.go charges each call's input to the sources that it held, at the rates of price.go.
-//   - loss.go finds the calls that lost the cache, and advice.go what is worth changing.
-//   - groups.go sums sources of a kind, for tables and charts.
+//   - loss.go finds the calls that lost the cache, and advice.go and preamble.go what to change.
+//   - groups.go sums sources of a kind, for tables and charts. parts.go divides a bill by trace,
+//     compare.go compares two, and finder.go answers for one call.
 package contexts
 
 import (
@@ -76,6 +78,9 @@ type Context struct {
 	Losses []*Loss
 	// Advice has the costliest first.
 	Advice []Advice
+
+	preamble *preamble
+	offered  []definition
 }
 
 // ID is that of the span of the first call.
@@ -138,7 +143,7 @@ type Source struct {
 	// call that first sent the source.
 	Span model.Span
 	// Call is the Number of the call that asked for a result or wrote a reply, or else of the
-	// first that sent the source.
+	// first that sent the source. It is 0 for a result or a reply that the context began with.
 	Call int
 	// Tokens is its size. Input is that summed over the Calls that sent it, which paid Cost for it.
 	Tokens int64

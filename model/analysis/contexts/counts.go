@@ -52,11 +52,13 @@ func (r *replayer) makeRoom() Cut {
 	return Compaction
 }
 
-// isDeepFall reports whether the current call lacks over half of what came after the opening.
-func (r *replayer) isDeepFall() bool {
-	history := r.before.input() - r.chain[0].input()
-	fall := r.before.input() - r.step.input()
-	return fall > max(history/2, r.before.input()/10)
+func (r *replayer) isDeepFall() bool { return isDeepFall(r.chain[0], r.before, r.step) }
+
+// isDeepFall reports whether a call lacks over half of what the one before had gained since the first.
+func isDeepFall(first, before, s *step) bool {
+	history := before.input() - first.input()
+	fall := before.input() - s.input()
+	return fall > max(history/2, before.input()/10)
 }
 
 // compact keeps the opening, and whatever else the call read from the cache.
@@ -109,7 +111,6 @@ func (r *replayer) trim() {
 
 // arrivalsBySpans lists the results that came since the earlier call, and the prompt of a new turn.
 func (r *replayer) arrivalsBySpans() (arrivals []arrival) {
-	const usualPromptChars = 200
 	results := r.before.results
 	isMeasured := slices.ContainsFunc(results, func(each result) bool { return each.Result.Chars > 0 })
 	isNewTurn := !r.before.sameTurn(r.step)
@@ -124,16 +125,29 @@ func (r *replayer) arrivalsBySpans() (arrivals []arrival) {
 		}
 		source := r.newSource(kind, each.name(), each.span)
 		source.content = each.content()
-		arrivals = append(arrivals, arrival{source: source, chars: each.Result.Chars})
+		arrivals = append(arrivals, arrival{source: source, chars: cmp.Or(each.Result.Chars, each.usualChars(isMeasured))})
 	}
 	if isNewTurn {
-		prompt := arrival{source: r.newSource(User, "", r.step.span.Trace().Root())}
-		if isMeasured {
-			prompt.chars = usualPromptChars
-		}
-		arrivals = append(arrivals, prompt)
+		arrivals = append(arrivals, arrival{source: r.newSource(User, "", r.step.span.Trace().Root()), chars: usualPromptChars})
 	}
 	return arrivals
+}
+
+// These weigh a prompt against the results that come with it, where their texts were not read.
+const (
+	usualPromptChars = 200
+	usualResultChars = 4000
+)
+
+// usualChars weighs a result that has no length. It is empty if others beside it have one.
+func (r result) usualChars(othersAreMeasured bool) int {
+	switch {
+	case othersAreMeasured:
+		return 0
+	case r.span.Failed():
+		return usualPromptChars
+	}
+	return usualResultChars
 }
 
 func (r result) name() string { return cmp.Or(r.span.Tool(), r.span.Name()) }

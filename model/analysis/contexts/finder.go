@@ -54,7 +54,9 @@ func (f *LossFinder) replay(traces []model.Trace) {
 	for _, trace := range traces {
 		f.replayed[trace.Key()] = true
 	}
-	for _, c := range newSession(traces, f.replayed).contexts() {
+	s := newSession(traces, f.replayed)
+	s.link()
+	for _, c := range s.contexts() {
 		for _, loss := range c.Losses {
 			f.lost[loss.Span.Handle()] = true
 		}

@@ -27,7 +27,11 @@ type holding struct {
 	rates float64
 }
 
+// add leaves out a holding of no size, unless it marks a message as seen.
 func (l *ledger) add(h holding) {
+	if h.tokens == 0 && h.message == (messageKey{}) {
+		return
+	}
 	h.calls = l.calls
 	h.rates = l.rates
 	l.held = append(l.held, h)

@@ -37,23 +37,24 @@ type linker struct {
 	trend map[place]int
 }
 
-// link divides steps into chains, each of which has one history.
-func link(steps []*step) [][]*step {
+// link divides the steps into chains, each of which has one history.
+func (s *session) link() {
 	const mostOpen = 16
+	steps := s.steps
 	l := linker{open: map[lane][]int{}, trend: trends(steps)}
-	for i, s := range steps {
-		chain, isAside := l.chainFor(s, steps[i+1:])
+	for i, call := range steps {
+		chain, isAside := l.chainFor(call, steps[i+1:])
 		if chain < 0 {
 			chain = len(l.chains)
 			l.chains = append(l.chains, nil)
 		}
-		l.chains[chain] = append(l.chains[chain], s)
+		l.chains[chain] = append(l.chains[chain], call)
 		if !isAside {
-			open := slices.DeleteFunc(l.open[s.lane], func(other int) bool { return other == chain })
-			l.open[s.lane] = append(open[max(len(open)-mostOpen, 0):], chain)
+			open := slices.DeleteFunc(l.open[call.lane], func(other int) bool { return other == chain })
+			l.open[call.lane] = append(open[max(len(open)-mostOpen, 0):], chain)
 		}
 	}
-	return l.chains
+	s.chains = l.chains
 }
 
 func trends(steps []*step) map[place]int {

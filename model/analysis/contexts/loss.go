@@ -24,7 +24,8 @@ type Loss struct {
 	// Place is where the prefix changed, as far as that is known.
 	Place Place
 
-	isCacheOff bool // as in Advice.IsOff
+	isCacheOff bool    // as in Advice.IsOff
+	saving     float64 // is Cost, less what writing to the cache would then cost
 }
 
 // Cause is why a cache was lost. Its value is its name in JSON.
@@ -87,21 +88,36 @@ func (c *cacheState) note(s *step) {
 func (r *replayer) findLoss(changed change, price *pricing) *Loss {
 	const sureByLength = 4 // so many calls do not rise one after another by chance
 	s := r.step
-	if r.before == nil || changed.cut == Compaction || r.before.isCompacted || !s.span.HasCacheCount() {
+	if r.before == nil || !s.span.HasCacheCount() {
+		return nil
+	}
+	if changed.cut == Compaction || r.before.isCompacted || r.isDeepFall() {
 		return nil
 	}
 	hasCache := price.CacheRead < price.Input || price.Input == 0 && r.cache.isUsed
 	isLinked := s.isSure || len(r.chain) >= sureByLength
 	read := int64(s.usage.CacheRead)
 	lost := changed.kept - read
-	if !hasCache || !isLinked || s.span.PriceSource() == model.PriceResponseCache || lost < r.smallestLoss() {
+	if !hasCache || !isLinked || s.span.PriceSource() == model.PriceResponseCache {
+		return nil
+	}
+	if lost < r.smallestLoss() {
 		return nil
 	}
 	loss := &Loss{Span: s.span, Call: r.number, Tokens: lost, Cost: price.aboveCached(read, changed.kept)}
-	loss.isCacheOff = price.CacheWrite > price.Input && s.usage.CacheWrite == 0
+	loss.isCacheOff = isCacheOff(s, price)
+	loss.saving = loss.Cost
+	if loss.isCacheOff {
+		loss.saving = max(loss.Cost-float64(s.input()-changed.kept)*(price.CacheWrite-price.Input)/million, 0)
+	}
 	loss.Idle = timeBetween(r.before.span, s.span)
 	loss.Cause, loss.Place = r.causeOf(changed, loss.Idle)
 	return loss
+}
+
+// isCacheOff reports whether a call wrote nothing to a cache of the kind that charges for that.
+func isCacheOff(s *step, price *pricing) bool {
+	return price.CacheWrite > price.Input && s.usage.CacheWrite == 0
 }
 
 // timeBetween compares two calls' ends as well as their starts, since a log may only infer a start.
@@ -120,7 +136,8 @@ func timeBetween(before, after model.Span) time.Duration {
 func (r *replayer) smallestLoss() int64 {
 	name := r.step.span.Unmasked().Model()
 	isCoarse := slices.ContainsFunc(coarseModels, func(part string) bool { return strings.Contains(name, part) })
-	if isCoarse && r.before.usage.CacheWrite == 0 {
+	wasWritten := r.before != nil && r.before.usage.CacheWrite > 0
+	if isCoarse && !wasWritten {
 		return 4 * shortestCached
 	}
 	return shortestCached

@@ -5,6 +5,9 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+// million is the tokens that a model.Rates is for.
+const million = 1e6
+
 // pricing is what a call paid for each stretch of its input.
 type pricing struct {
 	model.Rates
@@ -22,7 +25,6 @@ type stretch struct {
 // pricingOf divides a call's cost. A cost in the record is divided as the rates would divide it,
 // and so cannot be divided for a model that has none.
 func pricingOf(call model.Span, usage record.Usage) pricing {
-	const million = 1e6
 	p := pricing{Rates: call.Rates()}
 	read := int64(min(usage.CacheRead, usage.Input))
 	written := min(read+int64(usage.CacheWrite), int64(usage.Input))

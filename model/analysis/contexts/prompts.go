@@ -36,6 +36,9 @@ type sentPart struct {
 	text []*conversation.Message
 }
 
+// isGiven is false for what the model wrote.
+func (p sentPart) isGiven() bool { return !p.text[0].Role.IsModel() }
+
 func partsOf(call *conversation.Call) []sentPart {
 	parts := make([]sentPart, 0, len(call.Prompt)+1)
 	if len(call.Tools) > 0 {
@@ -70,7 +73,7 @@ func charsOf(messages ...*conversation.Message) (chars int) {
 func mostTokens(parts []sentPart) (tokens int64) {
 	for _, part := range parts {
 		for _, m := range part.text {
-			tokens += int64(max(len(m.Text)/2, charsOf(m)/2) + framingTokens)
+			tokens += int64(max(len(m.Text), charsOf(m))/2 + framingTokens)
 		}
 	}
 	return tokens
@@ -113,7 +116,9 @@ func (r *replayer) advanceByPrompts() (change, bool) {
 	added := slices.DeleteFunc(parts, func(part sentPart) bool { return isHeld[part.key] })
 	isGone := func(h *holding) bool { return h.message != messageKey{} && !isSent[h.message] }
 	gone := r.sum(isGone)
-	if gone > 0 && !hasFallen && r.room()+gone > mostTokens(added)+int64(r.before.usage.Output) {
+	onlySeemsGone := gone > 0 && !hasFallen && r.room()+gone > mostTokens(added)+int64(r.before.usage.Output)
+	lacksResults := gone == 0 && len(r.before.results) > 0 && r.room() > r.before.reply() && !slices.ContainsFunc(added, sentPart.isGiven)
+	if onlySeemsGone || lacksResults {
 		return change{}, false
 	}
 

@@ -20,6 +20,7 @@ func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
 	wanted := keysOf(traces)
 	var found []*Context
 	var firstErr error
+	prompts := promptReader{logsPrompts: map[record.Symbol]bool{}, isCalled: map[string]bool{}}
 	for rest := conversation.Sessions(traces); len(rest) > 0 && ctx.Err() == nil; {
 		count := 0
 		for spans := 0; count < len(rest) && spans < spansAtOnce; count++ {
@@ -28,9 +29,14 @@ func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
 			}
 		}
 		sessions := listSessions(rest[:count], wanted)
-		firstErr = cmp.Or(firstErr, readResults(ctx, sessions), readPrompts(ctx, sessions))
+		promptsErr := prompts.read(ctx, sessions)
+		linkAll(sessions)
+		firstErr = cmp.Or(firstErr, promptsErr, measureResults(ctx, sessions))
 		found = append(found, replayAll(sessions)...)
 		rest = rest[count:]
+	}
+	for _, c := range found {
+		c.adviseOnTools(prompts.isCalled)
 	}
 	return newBill(found), cmp.Or(ctx.Err(), firstErr)
 }
@@ -42,7 +48,9 @@ func ReadSessions(ctx context.Context, traces []model.Trace) (*Bill, error) {
 
 // FromCounts is Read with no I/O. It lacks what only text can tell.
 func FromCounts(traces []model.Trace) *Bill {
-	return newBill(replayAll(listSessions(conversation.Sessions(traces), keysOf(traces))))
+	sessions := listSessions(conversation.Sessions(traces), keysOf(traces))
+	linkAll(sessions)
+	return newBill(replayAll(sessions))
 }
 
 func keysOf(traces []model.Trace) map[model.TraceKey]bool {
@@ -59,6 +67,10 @@ func listSessions(groups [][]model.Trace, wanted map[model.TraceKey]bool) []*ses
 	return slices.DeleteFunc(sessions, func(s *session) bool { return len(s.steps) == 0 })
 }
 
+func linkAll(sessions []*session) {
+	inParallel(len(sessions), func(i int) { sessions[i].link() })
+}
+
 func replayAll(sessions []*session) []*Context {
 	found := make([][]*Context, len(sessions))
 	inParallel(len(sessions), func(i int) { found[i] = sessions[i].contexts() })
@@ -67,7 +79,7 @@ func replayAll(sessions []*session) []*Context {
 
 // contexts returns those that have a call that was asked for.
 func (s *session) contexts() (found []*Context) {
-	for _, chain := range link(s.steps) {
+	for _, chain := range s.chains {
 		if c := replay(chain, s.said); c.Calls > 0 {
 			found = append(found, c)
 		}
@@ -96,40 +108,44 @@ func newBill(found []*Context) *Bill {
 	return b
 }
 
-// readResults measures the results whose text matters.
-func readResults(ctx context.Context, sessions []*session) error {
-	var results []*result
-	for _, s := range sessions {
-		results = append(results, s.resultsToMeasure()...)
-	}
-	if len(results) == 0 {
-		return nil
-	}
-	span := func(i int) model.Span { return results[i].span }
-	return span(0).Trace().Snapshot().ScanDetails(ctx, len(results), span, func(i int, detail record.Detail) {
-		results[i].ToolIO = conversation.ToolIOOf(detail)
-	})
+// promptReader reads the conversations whose calls may record their prompts.
+type promptReader struct {
+	// logsPrompts says, for each coding agent, whether the first of its calls had a prompt. Their
+	// logs are long, and without prompts their messages tell nothing that their spans do not.
+	logsPrompts map[record.Symbol]bool
+	isCalled    map[string]bool // the tools that those conversations call
 }
 
-// readPrompts reads the conversation of each session whose calls may record their prompts.
-func readPrompts(ctx context.Context, sessions []*session) error {
+func (r promptReader) read(ctx context.Context, sessions []*session) (firstErr error) {
 	if len(sessions) == 0 || !sessions[0].traces[0].Snapshot().MayHoldInputs() {
 		return nil
 	}
 	var spoken []*session
 	var groups [][]model.Trace
-	details := sessions[0].traces[0].Snapshot().NewDetailReader()
 	for _, s := range sessions {
-		if s.mayRecordPrompts(details) {
+		if r.isWorthReading(s) {
 			spoken = append(spoken, s)
 			groups = append(groups, s.traces)
 		}
 	}
-	var firstErr error
 	for said, err := range conversation.Each(ctx, groups) {
 		firstErr = cmp.Or(firstErr, err)
+		noteCalledTools(said, r.isCalled)
 		spoken[0].attach(said)
 		spoken = spoken[1:]
 	}
 	return firstErr
+}
+
+func (r promptReader) isWorthReading(s *session) bool {
+	first := s.steps[0]
+	if !first.lane.isLog {
+		return true
+	}
+	agent := first.span.Trace().Root().Labels().Service
+	if _, isKnown := r.logsPrompts[agent]; !isKnown {
+		detail, err := first.span.Detail()
+		r.logsPrompts[agent] = err != nil || len(conversation.ParseSpan(first.span, detail).Input) > 0
+	}
+	return r.logsPrompts[agent]
 }

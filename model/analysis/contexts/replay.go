@@ -103,6 +103,9 @@ func (r *replayer) record(changed change) {
 		c.Peak = s.input()
 		c.Window = windowOf(s)
 	}
+	if r.before == nil {
+		c.preamble = r.uncachedPreamble(&price)
+	}
 	call := Call{Span: s.span, Number: r.number, Cut: changed.cut, Loss: r.findLoss(changed, &price)}
 	c.Series = append(c.Series, call)
 	if call.Loss != nil {
@@ -127,7 +130,8 @@ func (r *replayer) finish() {
 	for _, s := range c.Sources {
 		s.sumStays()
 	}
-	c.Advice = r.advise()
+	c.Advice = c.advise()
+	c.offered = definitionsOf(r.step.said)
 	slices.SortStableFunc(c.Sources, func(x, y *Source) int { return cmp.Compare(y.Input, x.Input) })
 }
 
@@ -149,7 +153,7 @@ func (s *Source) sumStays() {
 func (r *replayer) newSource(kind Kind, name string, span model.Span) *Source {
 	s := &Source{Kind: kind, Name: name, Span: span, Call: r.number}
 	if kind == Assistant || kind == ToolResult {
-		s.Call = max(r.number-1, 1)
+		s.Call--
 	}
 	r.context.Sources = append(r.context.Sources, s)
 	return s

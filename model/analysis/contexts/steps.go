@@ -15,12 +15,14 @@ type session struct {
 	traces []model.Trace
 	steps  []*step                    // by trace, and then depth first
 	said   *conversation.Conversation // nil unless it was read
+	chains [][]*step                  // set by link
 }
 
 // step is a call that has input, with what ran between it and the next.
 type step struct {
 	span  model.Span
 	usage record.Usage
+	model record.Symbol
 	lane  lane
 	site  record.Key // stands for the names of the spans that lead to the call
 	// isWanted says that the call is of a trace that was asked for.
@@ -42,6 +44,7 @@ type step struct {
 type result struct {
 	span model.Span
 	conversation.ToolIO
+	isChosen bool // to be measured
 }
 
 // lane is a set of calls that may share a history.
@@ -60,8 +63,7 @@ func (s *step) reasoning() int64 { return int64(min(s.usage.Reasoning, s.usage.O
 func (s *step) reply() int64 { return int64(s.usage.Output) - s.reasoning() }
 
 func (s *step) sameModel(other *step) bool {
-	ours, theirs := s.span.Labels().Model, other.span.Labels().Model
-	return ours == theirs || ours == 0 || theirs == 0
+	return s.model == other.model || s.model == 0 || other.model == 0
 }
 
 func (s *step) sameTurn(other *step) bool { return s.span.Trace().Same(other.span.Trace()) }
@@ -125,8 +127,8 @@ func withName(site record.Key, span model.Span) record.Key {
 func (w *sessionWalk) visit(span model.Span, at enclosure, isLog, isWanted bool) {
 	anyAgent := lane{within: at.within, isLog: isLog}
 	own := anyAgent
-	if !isLog {
-		own.agent = span.Scope().Agent
+	if !isLog || isSideCall(span) {
+		own = lane{within: at.within, agent: span.Scope().Agent}
 	}
 	if span.Usage().Input > 0 {
 		s := newStep(span)
@@ -158,6 +160,13 @@ func (w *sessionWalk) visit(span model.Span, at enclosure, isLog, isWanted bool)
 	}
 }
 
+// isSideCall reports whether a call in a coding agent's turn is another agent's. Telemetry lists a
+// sub-agent's calls beside its parent's.
+func isSideCall(span model.Span) bool {
+	parent, hasParent := span.Parent()
+	return span.IsCall() && hasParent && span.Scope().Agent != parent.Scope().Agent && span.Unmasked().Agent() != compactionName
+}
+
 // compactionName is that of the event, or of the agent, by which coding agents log a compaction.
 const compactionName = "compaction"
 
@@ -167,6 +176,7 @@ func newStep(call model.Span) *step {
 	return &step{
 		span:        call,
 		usage:       call.Usage(),
+		model:       call.Labels().Model,
 		isAlone:     isSum || call.Kind() == record.KindEmbedding,
 		askedTools:  call.Finish() == record.FinishToolCall,
 		isCompacted: call.Unmasked().Agent() == compactionName,
@@ -177,41 +187,6 @@ func newStep(call model.Span) *step {
 func isOutermostRetrieval(span model.Span) bool {
 	parent, hasParent := span.Parent()
 	return span.IsRetrieval() && (!hasParent || !parent.IsRetrieval())
-}
-
-// resultsToMeasure lists the results that share a rise with others, or that may be repeats.
-func (s *session) resultsToMeasure() (results []*result) {
-	type purpose struct{ name, tool, title record.Symbol }
-	purposeOf := func(r *result) purpose {
-		labels := r.span.Labels()
-		return purpose{labels.Name, labels.Tool, labels.Title}
-	}
-	runs := map[purpose]int{}
-	for _, call := range s.steps {
-		for i := range call.results {
-			runs[purposeOf(&call.results[i])]++
-		}
-	}
-	for n, call := range s.steps {
-		endsTurn := n+1 < len(s.steps) && !call.sameTurn(s.steps[n+1])
-		for i := range call.results {
-			if r := &call.results[i]; len(call.results) > 1 || endsTurn || runs[purposeOf(r)] > 1 {
-				results = append(results, r)
-			}
-		}
-	}
-	return results
-}
-
-// mayRecordPrompts is false for a coding agent's log whose first call has no prompt. Such logs
-// are long, and their messages would tell nothing that their spans do not.
-func (s *session) mayRecordPrompts(details *model.DetailReader) bool {
-	first := s.steps[0]
-	if !first.lane.isLog {
-		return true
-	}
-	detail, err := details.Borrow(first.span)
-	return err != nil || len(conversation.ParseSpan(first.span, detail).Input) > 0
 }
 
 // attach gives each step the prompt that it was sent.
