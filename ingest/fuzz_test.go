@@ -126,10 +126,10 @@ func exercise(t *testing.T, data []byte) {
 	}
 	check(err)
 	check(report.Why(t.Context(), report.Output{Writer: io.Discard}, report.Inquiry{Set: all}))
-	check(report.Tree(report.Output{Writer: io.Discard, Privacy: privacy.Policy{Content: true}}, selection, all))
+	check(report.Tree(t.Context(), report.Output{Writer: io.Discard, Privacy: privacy.Policy{Content: true}}, selection, all))
 
 	var asJSON, copied bytes.Buffer
-	check(report.Tree(report.Output{Writer: &asJSON, Form: report.JSON}, selection, all))
+	check(report.Tree(t.Context(), report.Output{Writer: &asJSON, Form: report.JSON}, selection, all))
 	safe := redact.Copy{Selection: selection}
 	if slices.Equal(update.Formats, []string{flat.Format.Name}) {
 		safe.Lines = &redact.Lines{Replay: update.Replay}

@@ -25,7 +25,7 @@ func answers(t *testing.T, out Output, spans ...modeltest.Span) map[string]strin
 	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	texts := map[string]string{}
 	for name, write := range map[string]func(Output) error{
-		"tree": func(out Output) error { return Tree(out, selection, all) },
+		"tree": func(out Output) error { return Tree(t.Context(), out, selection, all) },
 		"why":  func(out Output) error { return Why(t.Context(), out, Inquiry{Set: all, Limit: 5}) },
 		"diff": func(out Output) error { return Diff(out, analysis.Compare(side, side), "a", "b", 40) },
 	} {
@@ -190,7 +190,7 @@ func TestAFailedWriteIsReported(t *testing.T) {
 	all, side := analysis.Set{Traces: selection.Traces()}, analysis.SideOf(selection)
 	for _, form := range []Form{Text, JSON, CSV, Markdown} {
 		out := Output{Writer: fullDisk{}, Form: form}
-		for _, err := range []error{Tree(out, selection, all), Why(t.Context(), out, Inquiry{Set: all, Limit: 0}), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
+		for _, err := range []error{Tree(t.Context(), out, selection, all), Why(t.Context(), out, Inquiry{Set: all, Limit: 0}), Diff(out, analysis.Compare(side, side), "a", "b", 0)} {
 			if !errors.Is(err, errFull) {
 				t.Errorf("form %d returned %v", form, err)
 			}

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"context"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/chart"
@@ -15,9 +17,14 @@ import (
 )
 
 // Tree writes the selected spans of some traces, with the spans above them.
-func Tree(out Output, selection *query.Selection, set analysis.Set) error {
+func Tree(ctx context.Context, out Output, selection *query.Selection, set analysis.Set) error {
+	var additions map[model.Handle]contexts.Addition
+	if out.Form.Row().ForPeople {
+		bill, _ := contexts.Read(ctx, set.Traces) // content that cannot be read again only leaves some sizes out
+		additions = bill.Additions()
+	}
 	return out.write(&treeReport{
-		Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},
+		additions: additions, Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},
 		speaker: newSpeaker(out.Privacy, out.MaxChars, nil), search: newSearch(selection, out.Privacy),
 		mayHide: !out.AllSpans && !selection.Filtered() && (out.Privacy.Content || !out.Privacy.Reveals()),
 	})
@@ -31,7 +38,8 @@ type treeReport struct {
 	speaker   speaker
 	search    search
 	// mayHide allows a tree of steps. A filter or --keep asks for particular spans, and so rules that out.
-	mayHide bool
+	mayHide   bool
+	additions map[model.Handle]contexts.Addition // may be nil
 }
 
 func (t *treeReport) Compose(p *document.Page) {
@@ -118,7 +126,8 @@ var spanFigures = []document.Column{
 
 func (n *spanNodes) AppendFigures(figures []string, position int) []string {
 	span := n.trace.Span(position)
-	return append(figures, wording.Flow(span.Totals()), wording.SpanCost(span), wording.Duration(span.Duration()), wording.TimeShare(n.analysis, span))
+	tokens := termtext.JoinPresent(" ", wording.Flow(span.Totals()), wording.Added(n.report.additions[span.Handle()]))
+	return append(figures, tokens, wording.SpanCost(span), wording.Duration(span.Duration()), wording.TimeShare(n.analysis, span))
 }
 
 func (n *spanNodes) Len() int                      { return n.trace.Len() }

@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -55,7 +58,7 @@ func (w whyReport) Compose(p *document.Page) {
 	case w.Origins != nil:
 		w.composeOrigins(p)
 	case len(w.Traces) == 1:
-		w.explain(p, 0)
+		w.explain(p, 0, w.readBill(w.Traces...))
 	case len(w.Traces) > 1:
 		w.explainWorst(p)
 	default:
@@ -66,6 +69,14 @@ func (w whyReport) Compose(p *document.Page) {
 func (w whyReport) explainWorst(p *document.Page) {
 	overview := analysis.Survey(w.Set)
 	addOverview(p, overview, w.Doubts)
+	isGrave := slices.ContainsFunc(overview.Patterns, func(each analysis.Pattern) bool { return !each.Example.Recovered })
+	if isGrave {
+		addPatterns(p, overview)
+	}
+	w.addSessionCost(p, costliestSession(w.Traces))
+	if !isGrave {
+		addPatterns(p, overview)
+	}
 	worst := first(overview.Worst, w.Limit)
 	if overview.Troubled > 0 && w.Limit > 0 {
 		worst = first(worst, overview.Troubled)
@@ -74,9 +85,10 @@ func (w whyReport) explainWorst(p *document.Page) {
 	for rank, i := range worst {
 		traces[rank] = w.Traces[i]
 	}
+	bills := w.readBill(slices.Concat(conversation.Sessions(traces)...)...).ByTrace()
 	p.EachTrace(traces, func(p *document.Page, rank int) {
 		p.Add(document.Divider{})
-		w.explain(p, worst[rank])
+		w.explain(p, worst[rank], cmp.Or(bills[traces[rank].Key()], new(contexts.Bill)))
 	})
 	if rest := len(w.Traces) - len(worst); rest > 0 {
 		troubled := "none"
@@ -101,6 +113,9 @@ func addOverview(p *document.Page, o analysis.Overview, doubts record.Doubts) {
 	}
 	p.Add(paragraph(termtext.Muted, wording.GrandTotal(o.Totals)))
 	addDoubts(p, doubts)
+}
+
+func addPatterns(p *document.Page, o analysis.Overview) {
 	if len(o.Patterns) == 0 {
 		return
 	}
@@ -125,12 +140,16 @@ func addOverview(p *document.Page, o analysis.Overview, doubts record.Doubts) {
 }
 
 // explain adds all that is said of one trace.
-func (w whyReport) explain(p *document.Page, trace int) {
+func (w whyReport) explain(p *document.Page, trace int, bill *contexts.Bill) {
 	a := w.Analyse(trace)
 	facts := factFinder{page: p, analysis: a, policy: w.policy}
 	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a, w.watch)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
 	if len(w.Traces) == 1 { // or else they are in the overview
 		addDoubts(p, w.Doubts)
+	}
+	isCostFirst := len(bill.Advice) > 0 && isOnlyRecovered(a.Findings())
+	if isCostFirst {
+		w.addTraceCost(p, facts, bill)
 	}
 	findings := first(a.Findings(), w.Limit)
 	if lead := a.Verdict().Lead; lead != nil && !slices.Contains(findings, *lead) {
@@ -138,7 +157,7 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	}
 	for _, f := range findings {
 		p.Add(document.Gap{})
-		if len(a.Findings()) > 1 { // a lone finding has just been said, as the verdict
+		if len(a.Findings()) > 1 || isCostFirst { // or else a lone finding has just been said, as the verdict
 			p.Add(document.Heading{Level: 3, Title: wording.Sentence(f)})
 		}
 		p.Add(facts.ofFinding(f))
@@ -157,14 +176,14 @@ func (w whyReport) explain(p *document.Page, trace int) {
 	if isUnexplained && a.HasAnswer(w.watch) {
 		addSection(p, "If the answer is wrong, look at what fed it", facts.ofSources(a.Sources()))
 	}
-	if cost := facts.ofCost(); len(cost) > 0 {
-		addSection(p, "Where the tokens and money went", cost)
+	if !isCostFirst {
+		w.addTraceCost(p, facts, bill)
 	}
 	if sinks := timeSinks(a); len(sinks.Rows) > 0 && a.Trace().Len() > 1 {
 		addSection(p, "Where the time went", sinks)
 	}
 	if p.Medium().Folds {
-		w.addEvidence(p, a)
+		w.addEvidence(p, a, bill)
 	}
 }
 

@@ -15,7 +15,8 @@ func newTreeCommand(o *options) *cobra.Command {
 		Short: "Print each trace's spans, with their tokens, cost and time",
 		Long: `Print each trace's spans, with their tokens, cost and time.
 
-A row sums all below it. Solid bars are the critical path, and shaded ones ran beside it.
+A row sums all below it, and +8.2k is what a tool's result added to the context.
+Solid bars are the critical path, and shaded ones ran beside it.
 ✦ is a call, ⚙ a tool and ≡ a retrieval. A tree that is mostly spans that only pass work
 on is shown without them, and says so. JSON and CSV always have every span.
 With --where, --since or --until, the spans above a match are kept.
@@ -42,9 +43,9 @@ func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) erro
 		return err
 	}
 	if showsFindings {
-		return report.Tree(out, selection, withLoops(cmd, selection))
+		return report.Tree(cmd.Context(), out, selection, withLoops(cmd, selection))
 	}
-	return report.Tree(out, selection, analysis.Set{Traces: selection.Traces()})
+	return report.Tree(cmd.Context(), out, selection, analysis.Set{Traces: selection.Traces()})
 }
 
 // withLoops returns the traces that have a selected span, with their loops found.

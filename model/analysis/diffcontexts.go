@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/tracewalk/tracewalk/model"
@@ -15,9 +14,7 @@ func CompareContexts(ctx context.Context, before, after Side) (*contexts.Compari
 	if earlier == nil || later == nil {
 		return nil, nil
 	}
-	billBefore, beforeErr := contexts.Read(ctx, earlier)
-	billAfter, afterErr := contexts.Read(ctx, later)
-	return contexts.Compare(billBefore, billAfter, len(earlier), len(later)), cmp.Or(beforeErr, afterErr)
+	return contexts.Compare(ctx, earlier, later)
 }
 
 // wholeTraces returns the side's traces, or nil if it lacks some of their calls.

@@ -19,10 +19,9 @@ const (
 	CallSpike
 	// RateSpike is a minute of Count uncached tokens, where the busiest recent minute had Usual.
 	RateSpike
-	// Breach is a broken rule, or one that has had nothing to measure.
 	// CacheLosses is Count calls in a row that lost the prompt cache.
 	CacheLosses
-	// Breach is a broken rule.
+	// Breach is a broken rule, or one that has had nothing to measure.
 	Breach
 )
 

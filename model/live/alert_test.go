@@ -6,8 +6,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/live"
 	"github.com/tracewalk/tracewalk/model/modeltest"
+	"github.com/tracewalk/tracewalk/model/price"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/rule"
 )
@@ -92,5 +94,41 @@ func TestRulesAreForNewDataOnly(t *testing.T) {
 	}
 	if !slices.Equal(got, []int{0, 0, 1, 0}) {
 		t.Errorf("alerts at each step: %v", got)
+	}
+}
+
+func TestACacheThatKeepsBeingLostAlertsOnce(t *testing.T) {
+	// Each letter is a call: h reads the cache, and l does not.
+	for fates, want := range map[string][]int{
+		"lhhhhhhh": nil, "lllllllll": {4}, "lhllhllh": nil, "lhllllhlll": {5, 10},
+	} {
+		store := modeltest.NewStore(model.Options{Pricer: price.New()})
+		monitor := live.NewMonitor(live.Options{})
+		var got []int
+		observe := func(snapshot *model.Snapshot, call int) {
+			report, err := monitor.Observe(t.Context(), snapshot)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, alert := range report.Alerts {
+				if alert.Kind == live.CacheLosses && alert.Count == 3 && alert.Loss.Call == call {
+					got = append(got, call)
+				}
+			}
+		}
+		observe(store.Add(), 0)
+		for i, fate := range fates {
+			call := calls("a", time.Duration(i)*second, second, uint32(5000+100*i))[0]
+			call.Start = call.End - second
+			call.Model = "gpt-4o"
+			call.Flags = record.NoCacheRead
+			if fate == 'h' {
+				call.Cached = call.In - 100
+			}
+			observe(store.Add(call), i+1)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s alerts at calls %v, not %v", fates, got, want)
+		}
 	}
 }

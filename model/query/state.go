@@ -38,7 +38,9 @@ var stateAliases = map[string]string{
 	"cut": "truncated", "cutoff": "truncated", "cut-off": "truncated", "length": "truncated",
 }
 
-// cacheMiss is the one state that a span alone cannot tell.
+type spanTest = func(model.Span) bool
+
+// cacheMiss is the one state that a span alone cannot tell, so each goroutine makes a test of its own.
 const cacheMiss = "cache_miss"
 
 func stateNames() []string {
@@ -74,15 +76,13 @@ func stateTerm(c clause) (term, error) {
 	if c.operator().IsOrdering() {
 		return term{}, c.sign.Mistake("is takes a colon, as in is:error")
 	}
-	wantsCacheMiss := false
-	tests, err := parseEach(c.values, func(value Token) (func(model.Span) bool, error) {
+	makers, err := parseEach(c.values, func(value Token) (func() spanTest, error) {
 		word := strings.ToLower(value.Text)
 		if word == cacheMiss {
-			wantsCacheMiss = true
-			return func(model.Span) bool { return false }, nil
+			return func() spanTest { return new(contexts.LossFinder).LostCache }, nil
 		}
 		if test, ok := states[cmp.Or(stateAliases[word], word)]; ok {
-			return test, nil
+			return func() spanTest { return test }, nil
 		}
 		if slices.Contains(record.KindNames(), word) {
 			err := c.whole.Mistake("%q is a kind of span", word)
@@ -94,13 +94,14 @@ func stateTerm(c clause) (term, error) {
 	if err != nil {
 		return term{}, err
 	}
-	t := storedTerm(anyOf(tests))
-	if wantsCacheMiss {
-		t.newJudge = func() judge {
-			isAny := anyOf(append(slices.Clip(tests), new(contexts.LossFinder).LostCache))
-			return func(span model.Span) verdict { return verdictOf(isAny(span)) }
+	t := term{newJudge: func() judge {
+		tests := make([]spanTest, len(makers))
+		for i, newTest := range makers {
+			tests[i] = newTest()
 		}
-	}
+		isAny := anyOf(tests)
+		return func(span model.Span) verdict { return verdictOf(isAny(span)) }
+	}}
 	t.figures = record.OnOutcome
 	t.wantsRoots = slices.ContainsFunc(c.values, func(value Token) bool { return strings.EqualFold(value.Text, "root") })
 	return t, nil

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -52,7 +53,8 @@ func compare(ctx context.Context, before, after model.Trace, out report.Output) 
 	if err == nil { // messages that are missing would seem to be a difference
 		diff.Said = said
 	}
-	_ = report.Diff(out, diff, name(before), name(after), maxSteps) // a Builder cannot fail
+	diff.Contexts, _ = contexts.Compare(ctx, []model.Trace{before}, []model.Trace{after}) // what cannot be read goes unnamed
+	_ = report.Diff(out, diff, name(before), name(after), maxSteps)                       // a Builder cannot fail
 	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = " " + line

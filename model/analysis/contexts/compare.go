@@ -2,8 +2,11 @@ package contexts
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // Comparison is what changed between two bills, as averages per trace.
@@ -25,8 +28,15 @@ type SourceChange struct {
 
 func (c SourceChange) change() float64 { return c.InputAfter - c.InputBefore }
 
-// Compare compares the bills of so many traces each.
-func Compare(before, after *Bill, tracesBefore, tracesAfter int) *Comparison {
+// Compare compares the bills of two sets of traces, neither of them empty. It does I/O, and with
+// an error compares what could be read.
+func Compare(ctx context.Context, before, after []model.Trace) (*Comparison, error) {
+	billBefore, beforeErr := Read(ctx, before)
+	billAfter, afterErr := Read(ctx, after)
+	return compareBills(billBefore, billAfter, len(before), len(after)), cmp.Or(beforeErr, afterErr)
+}
+
+func compareBills(before, after *Bill, tracesBefore, tracesAfter int) *Comparison {
 	const (
 		mostSources   = 2
 		notableChange = 0.05 // of the input of the larger side

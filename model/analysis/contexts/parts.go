@@ -1,17 +1,6 @@
 package contexts
 
-import (
-	"slices"
-
-	"github.com/tracewalk/tracewalk/model"
-)
-
-// Within returns the bill of the contexts that begin in some traces.
-func (b *Bill) Within(traces []model.Trace) *Bill {
-	keys := keysOf(traces)
-	beginsElsewhere := func(c *Context) bool { return !keys[c.Series[0].Span.Trace().Key()] }
-	return newBill(slices.DeleteFunc(slices.Clone(b.Contexts), beginsElsewhere))
-}
+import "github.com/tracewalk/tracewalk/model"
 
 // ByTrace returns a bill for each trace. It has the contexts that lie wholly in the trace, and of
 // those that go on over several turns, only the advice that points into it.
