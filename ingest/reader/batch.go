@@ -118,10 +118,10 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 		// The block has a log line, some of whose attributes were left out. Start again.
 		return b.Decode(syntax, block, decoded)
 	}
-	if revised := guessesOf(syntax); len(b.besideParts) > len(revised.besideParts) {
-		revised.besideParts = b.besideParts
-		decoded, next = b.Decode(&revised, block, decoded)
-		decoded.Revised = &revised
+	if earlier := guessesOf(syntax); len(b.besideParts) > len(earlier.besideParts) {
+		revised := &guessedSyntax{Syntax: earlier.Syntax, guesses: earlier.guesses, besideParts: b.besideParts}
+		decoded, next = b.Decode(revised, block, decoded)
+		decoded.Revised = revised
 	}
 	decoded.MayHoldInputs = b.sawInput
 	return decoded, next
