@@ -49,6 +49,7 @@ func signsHelp(t *theme.Theme) []string {
 		helpLine(t.Warning, wording.SignFiltered, "stopped by a content filter"),
 		helpLine(t.Warning, wording.SignLoop, "the same tool call, again"),
 		helpLine(t.Warning, wording.SignTripped, "a guardrail tripped"),
+		helpLine(t.Warning, wording.SignScore, "a score that fails"),
 		helpLine(t.Warning, wording.SignNoUsage, "no token counts"),
 		helpLine(t.Text, "3k→610", "tokens in and out"),
 		helpLine(t.Text, "+8.2k", "what a tool put in the context"),

@@ -34,9 +34,9 @@ func ScoreValue(score model.Score) string {
 	return label + " (" + Figure(r.Number) + ")"
 }
 
-// ScoreBadge is a score's name and value, with a sign if it fails: "☆ correct fail", "helpful 0.8".
+// ScoreBadge is a score's name and value, with a sign if it fails: "☆ correct:fail", "helpful:0.8".
 func ScoreBadge(score model.Score) termtext.Badge {
-	text := termtext.Clip(score.Record().Name, badgeWordWidth) + " " + ScoreValue(score)
+	text := termtext.Clip(score.Record().Name, badgeWordWidth) + ":" + ScoreValue(score)
 	if score.Fails() {
 		return termtext.Badge{Text: SignScore + " " + text, Tone: termtext.Warning}
 	}
@@ -72,7 +72,7 @@ func TraceScoreBadges(trace model.Trace) []termtext.Badge {
 	for _, named := range analysis.ScoresByName(trace) {
 		badge := ScoreBadge(named.Example)
 		if named.Count > 1 && named.Failed == 0 && named.Valued > 0 {
-			badge.Text = termtext.Clip(named.Example.Record().Name, badgeWordWidth) + " avg " + Mean(named.Summary)
+			badge.Text = termtext.Clip(named.Example.Record().Name, badgeWordWidth) + ":" + Mean(named.Summary) + " (avg)"
 		}
 		if named.Failed > 0 {
 			failing = append(failing, badge)

@@ -28,6 +28,7 @@ type body struct {
 	errorMessage  string
 	contentStatus string // whether there is content, and how to see it
 	contentStyle  theme.Style
+	showsComments bool // of scores
 
 	lead           []string // the lines of the messages that are new at the span
 	rest           []string // the lines of other content, events and attributes
@@ -72,6 +73,7 @@ func newBody(lines *writer, span model.Span, run conversation.ToolRun, detail re
 		w.said = conversation.AccountOf(span, detail, run)
 	}
 	b := &body{errorMessage: wording.ErrorMessage(span, detail, visible.value, maxErrorWidth)}
+	b.showsComments = visible.revealed || visible.policy.Content
 
 	w.lead()
 	leadEnd := len(w.lines)

@@ -18,10 +18,14 @@ func (w *writer) trouble(subject Subject, b *body) {
 		w.fact("path", w.theme.Accent, wording.Path(subject.From, maxPathSteps))
 	}
 	for _, finding := range subject.Analysis.FindingsAt(subject.Span) {
+		if finding.Kind == analysis.FailedScore {
+			continue // it is among the scores
+		}
 		sentence := wording.Sentence(finding)
 		w.paragraph("", margin, w.theme.Tone(sentence.Tone), sentence.Text)
 	}
 	w.fact("error", w.theme.Error, b.errorMessage)
+	w.scores(subject.Span, b.showsComments)
 }
 
 // summary adds a span's cost and its time.
