@@ -107,6 +107,7 @@ func (v *View) heading(widths columnWidths) string {
 		{Width: view.CursorWidth},
 		{Title: "start, " + wording.Zone(v.newestEnd()), Width: widths.start, Left: true},
 		{Title: view.Dotted(nameTitle...), Width: widths.name + widths.badges, Left: true},
+		{Title: "scores", Width: widths.scores, Left: true},
 		{Title: "time", Width: widths.duration},
 		{Title: "calls", Width: widths.calls},
 		{Title: "in→out", Width: widths.tokens},
