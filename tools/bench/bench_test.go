@@ -36,7 +36,7 @@ func TestChecksTellRightFromWrong(t *testing.T) {
 		"why":     {findingForEachFault, `{"traces": [{"findings": [{"kind": "error"}]}]}`},
 		"check":   {rulesHold(2), "✓ one\n✓ two\n"},
 		"DuckDB":  {duckDB("").check, `[{"tokens_in": "7"}, {"tokens_in": null}]`},
-		"ccusage": {ccusage.check, `{"totals": {"cacheReadTokens": 7}}`},
+		"ccusage": {checkCCUsage, `{"totals": {"cacheReadTokens": 7}}`},
 	} {
 		wrong := "{}"
 		if strings.Contains(test.output, "7") {

@@ -51,6 +51,15 @@ func commandCase(name, input, line string, check checker) benchCase {
 	return benchCase{name: name, input: input, args: append(args, inputMark), check: check, relative: true}
 }
 
+// lastDayCase asks a store for the last day of a month.
+func lastDayCase() benchCase {
+	since := workload.LastDay.Format("20060102")
+	return benchCase{
+		name: "the last day of claude-month", input: "claude-month", check: sameTotals,
+		args: []string{"stats", "@claude", "--by", "session", "--json", "--since", since}, peer: ccusage("--since", since),
+	}
+}
+
 func group(name string, cases ...benchCase) []benchCase {
 	for i := range cases {
 		cases[i].group = name
@@ -99,7 +108,7 @@ func allCases() []benchCase {
 	return slices.Concat(
 		group("Beside peers",
 			loadCase("otlp").beside(duckDB(otlpSQL)), loadCase("flat").beside(duckDB(flatSQL)),
-			loadCase("csv").beside(duckDB(csvSQL)), loadCase("claude").beside(ccusage)),
+			loadCase("csv").beside(duckDB(csvSQL)), loadCase("claude").beside(ccusage()), lastDayCase()),
 		group("Commands on a million OTLP spans", commands("otlp")...),
 		group("Commands on a Claude Code folder",
 			commandCase("search", "claude", "stats --json --where "+failurePhrase, nothingFound),

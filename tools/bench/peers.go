@@ -53,7 +53,11 @@ func duckDB(query string) *peer {
 }
 
 // ccusage finds its input through CLAUDE_CONFIG_DIR.
-var ccusage = &peer{"ccusage", "ccusage", []string{"claude", "session", "--offline", "--json"}, func(a answer) error {
+func ccusage(flags ...string) *peer {
+	return &peer{"ccusage", "ccusage", append([]string{"claude", "session", "--offline", "--json"}, flags...), checkCCUsage}
+}
+
+func checkCCUsage(a answer) error {
 	var report struct {
 		Totals struct{ InputTokens, CacheCreationTokens, CacheReadTokens int64 }
 	}
@@ -62,4 +66,4 @@ var ccusage = &peer{"ccusage", "ccusage", []string{"claude", "session", "--offli
 	}
 	sum := report.Totals
 	return a.truthFor("input_tokens").Check(workload.Totals{"input_tokens": sum.InputTokens + sum.CacheCreationTokens + sum.CacheReadTokens})
-}}
+}

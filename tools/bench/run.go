@@ -177,7 +177,7 @@ func (r *runner) time(j job, path, output string) (used usage, err error) {
 		return used, err
 	}
 	defer os.RemoveAll(home)
-	env := []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "CLAUDE_CONFIG_DIR=" + path}
+	env := []string{"HOME=" + home, "USERPROFILE=" + home, "PATH=" + os.Getenv("PATH"), "TZ=UTC", "CLAUDE_CONFIG_DIR=" + path}
 	timed := timedCommand{Program: j.program, Output: output, Dir: home, Env: env}
 	if j.piped {
 		timed.Input = path

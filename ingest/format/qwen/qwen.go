@@ -143,6 +143,9 @@ func (l *line) decodeToolCall(call *fastjson.Value) {
 	s = l.begin(turns.Result, id)
 	s.Spawns = record.KeyOf(l.session, agent)
 	s.Done()
+	if call.GetBool("args", "run_in_background") {
+		l.batch.AddPayload(backgroundAgentStarted{})
+	}
 }
 
 func (l *line) decodeToolResult(result *fastjson.Value) {

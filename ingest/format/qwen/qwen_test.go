@@ -115,3 +115,17 @@ func TestASubAgentCountsOnceWithOrWithoutItsFile(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderSubAgentsToolsCountOnce(t *testing.T) {
+	foreground := prompt(0, "Build") + reply(1, 100, calls("t", "agent")) + counted(3, 20, "s#explore-x7#0") +
+		telemetry(4, "tool_call", "s#explore-x7#0", `"function_name":"ls","status":"error"`)
+	background := strings.Replace(foreground, `"subagent_type"`, `"run_in_background":true,"subagent_type"`, 1)
+	own := strings.ReplaceAll(prompt(2, "Look")+reply(3, 0, calls("c", "ls"))+result(4, "c", `"error":"no"`),
+		`"parentUuid"`, `"agentId":"explore-y8","agentName":"explore","parentUuid"`)
+	for _, logs := range [][]string{{foreground}, {background, own}} {
+		snapshot := ingesttest.Text(t, logs...).Snapshot
+		if totals := snapshot.Totals(); totals.Traces != 1 || totals.Calls != 2 || totals.Errors != 1 {
+			t.Errorf("got\n%s", ingesttest.Outline(snapshot))
+		}
+	}
+}

@@ -20,6 +20,14 @@ const (
 	message
 )
 
+// The telemetry of older versions gives a sub-agent's tool no id, so it cannot be matched with
+// that tool in the sub-agent's own file. Those versions write such a file only for a sub-agent
+// in the background, so these tools are read until one is started.
+type (
+	toolWithoutID          struct{}
+	backgroundAgentStarted struct{}
+)
+
 // reducer passes the steps of one file to their threads.
 type reducer struct {
 	file    reader.File
@@ -31,6 +39,8 @@ type reducer struct {
 	lastOwn record.ID
 	// times counts the calls of a sub-agent that had the same counts.
 	times map[subAgentCounts]int
+
+	hasBackgroundAgent bool
 }
 
 // callID is what the reports of one call must share.
@@ -59,6 +69,12 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 		payload.Give(rd.file, d.Session, d)
 	case turns.Step:
 		rd.addStep(rd.threadOf(r), payload, r, emit)
+	case backgroundAgentStarted:
+		rd.hasBackgroundAgent = true
+	case toolWithoutID:
+		if !rd.hasBackgroundAgent {
+			rd.addStep(rd.threadOf(r), turns.Tool, r, emit)
+		}
 	case report:
 		if thread := rd.threadOf(r); thread.SubAgent {
 			rd.addSubAgentCall(thread, payload, r, emit)

@@ -40,8 +40,8 @@ func (l *line) decodeTelemetry(event *fastjson.Value) {
 		turns.Fail(s, turns.APIError, jsontree.String(jsontree.First(event, "error_message", "error")))
 		s.Done()
 	case "tool_call":
-		if id := jsontree.String(event, "call_id"); l.subAgent != "" && id != "" {
-			l.decodeSubAgentTool(event, id)
+		if l.subAgent != "" {
+			l.decodeSubAgentTool(event)
 		}
 	}
 }
@@ -78,8 +78,12 @@ func (l *line) setTimes(s *reader.Builder, event *fastjson.Value) {
 	s.Start = max(l.at-max(event.GetInt64("duration_ms"), 0)*int64(time.Millisecond), 0)
 }
 
-func (l *line) decodeSubAgentTool(event *fastjson.Value, id string) {
-	s := l.begin(turns.Tool, id)
+func (l *line) decodeSubAgentTool(event *fastjson.Value) {
+	id := jsontree.String(event, "call_id")
+	s := l.begin(turns.Tool, cmp.Or(id, l.text("uuid")))
+	if id == "" {
+		s.Payload = toolWithoutID{}
+	}
 	l.setTimes(s, event)
 	turns.SetTool(s, jsontree.String(event, "function_name"), event.Get("function_args"))
 	if jsontree.String(event, "status") == "error" {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 )
 
@@ -12,15 +13,33 @@ import (
 // evenly over some days, of which the last ends now, and each file is dated as its last line.
 func WriteHistory(folder string, calls, days int, now time.Time) (Written, error) {
 	const spansInTenCalls = 21
-	input, err := Find("claude")
-	if err != nil {
-		return Written{}, err
-	}
-	written, err := input.Write(folder, calls*spansInTenCalls/10, 1)
-	paths, _ := filepath.Glob(filepath.Join(folder, "projects", "*", "*.jsonl"))
+	return addSessions(folder, calls*spansInTenCalls/10, 1, time.Duration(days)*day, now)
+}
+
+const day = 24 * time.Hour
+
+// LastDay is the start of the last day of the input "claude-month".
+var LastDay = time.Date(2026, time.October, 30, 0, 0, 0, 0, time.UTC)
+
+// writeMonth generates a Claude Code folder of 30 days. Its totals are those of LastDay alone,
+// whose sessions end in the afternoon, and so lie wholly within it.
+func writeMonth(folder string, spans int, seed uint64) (Written, error) {
+	const days = 30
+	before, errBefore := addSessions(folder, spans-spans/days, seed+1, (days-1)*day, LastDay.Add(-time.Hour))
+	last, errLast := addSessions(folder, max(spans/days, 1), seed, day/2, LastDay.Add(day-time.Second))
+	return Written{Bytes: before.Bytes + last.Bytes, Totals: last.Totals}, errors.Join(errBefore, errLast)
+}
+
+// addSessions adds sessions to a Claude Code folder, which end evenly over a period up to end.
+func addSessions(folder string, spans int, seed uint64, period time.Duration, end time.Time) (Written, error) {
+	pattern := filepath.Join(folder, "projects", "*", "*.jsonl")
+	earlier, _ := filepath.Glob(pattern)
+	written, err := Input{options: turns, render: claudeSessions}.Write(folder, spans, seed)
+	paths, _ := filepath.Glob(pattern)
+	paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(earlier, path) })
 	for i, path := range paths {
-		age := time.Duration(days) * 24 * time.Hour / time.Duration(len(paths)) * time.Duration(i)
-		err = errors.Join(err, moveSession(path, now.Add(-age)))
+		age := period / time.Duration(len(paths)) * time.Duration(i)
+		err = errors.Join(err, moveSession(path, end.Add(-age)))
 	}
 	return written, err
 }

@@ -20,6 +20,8 @@ type Input struct {
 
 	options options
 	render  renderer
+	// write takes the place of options and render for an input that is made of several parts.
+	write func(path string, spans int, seed uint64) (Written, error)
 	// unstated are the totals that the format has no way to record.
 	unstated []string
 }
@@ -81,6 +83,7 @@ var inputs = []Input{
 	{Name: "deep", Spans: 3e5, options: options{shape: chain}, render: flatLines},
 
 	{Name: "claude", Spans: 21e4, options: turns, render: claudeSessions},
+	{Name: "claude-month", Spans: 315e3, write: writeMonth}, // 150,000 calls
 	{Name: "claude-stream", Spans: 6e4, options: turns, render: claudeStream},
 	{Name: "codex", Spans: 6e4, options: turns, render: codex, unstated: noFinish},
 	{Name: "gemini-cli", Spans: 6e4, options: turns, render: geminiCLI, unstated: noFinish},
@@ -117,6 +120,9 @@ type Written struct {
 
 // Write generates the input at path, with this many spans. The same seed gives the same bytes.
 func (in Input) Write(path string, spans int, seed uint64) (Written, error) {
+	if in.write != nil {
+		return in.write(path, spans, seed)
+	}
 	source := newGenerator(in.options, seed)
 	out := &output{root: path}
 	in.render(out, source.traces(spans))

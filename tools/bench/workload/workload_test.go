@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/tools/bench/workload"
 )
 
@@ -31,6 +33,9 @@ func TestEachInputLoadsWithItsTrueTotals(t *testing.T) {
 				t.Errorf("problems: %v", update.Problems)
 			}
 			sum := update.Snapshot.Totals()
+			if input.Name == "claude-month" {
+				sum = totalsSince(update.Snapshot, workload.LastDay)
+			}
 			got := workload.Totals{
 				"traces": int64(sum.Traces), "spans": int64(sum.Spans), "model_calls": int64(sum.Calls),
 				"input_tokens": sum.Input, "output_tokens": sum.Output, "cache_read_tokens": sum.CacheRead,
@@ -41,6 +46,15 @@ func TestEachInputLoadsWithItsTrueTotals(t *testing.T) {
 			}
 		})
 	}
+}
+
+func totalsSince(snapshot *model.Snapshot, since time.Time) (sum model.Totals) {
+	for trace := range snapshot.Traces() {
+		if trace.Start() >= since.UnixNano() {
+			sum.Add(new(trace.Totals()))
+		}
+	}
+	return sum
 }
 
 func TestTheSeedDecidesTheBytes(t *testing.T) {
