@@ -72,7 +72,8 @@ func StackOf(c *contexts.Context, groups []contexts.Group, words wording.Context
 	}
 	var rest []*contexts.Source
 	for i := range groups {
-		if g := &groups[i]; i < len(bandFills) {
+		g := &groups[i]
+		if i < len(bandFills) {
 			s.Bands = append(s.Bands, Band{Label: words.GroupNoun(g), Group: i, Fill: bandFills[i], Sizes: c.Sizes(g.Sources...)})
 		} else {
 			rest = append(rest, g.Sources...)

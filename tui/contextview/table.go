@@ -32,12 +32,15 @@ func (v *View) columnWidths() columnWidths {
 		namesFirst = 9
 		minBar     = 6
 	)
+	whole := v.outline.bill.Spend
+	widestCost := termtext.Width(" " + wording.SpendCostCell(whole, whole.Cost))
+	widestCalls := termtext.Width(" ×" + wording.Count(whole.Calls))
 	var w columnWidths
 	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-minName,
-		view.Want{Width: 10, Into: &w.cost},
+		view.Want{Width: max(widestCost, 10), Into: &w.cost},
 		view.Want{Width: 7, Into: &w.share},
 		view.Want{Width: 8, Into: &w.tokens},
-		view.Want{Width: 7, Into: &w.calls},
+		view.Want{Width: max(widestCalls, 7), Into: &w.calls},
 		view.Want{Width: 7, Into: &w.input})
 	if half := (room - namesFirst) / 2; half >= minBar {
 		w.bar = max(half, minName+room-maxName)

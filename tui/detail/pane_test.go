@@ -134,3 +134,24 @@ func TestAWrappersDataIsNotCalledAnAnswer(t *testing.T) {
 	v.revealed = true
 	d.Refresh().Shows("input", "state", "output", "tools").Lacks("assistant")
 }
+
+func TestAWrapperLeadsWithItsQuestionAndItsLastAnswer(t *testing.T) {
+	const question = `{"role":"user","content":"Where is it?"}`
+	graph := modeltest.Span{ID: "a", Name: "graph", Kind: record.KindWorkflow, Attributes: []string{
+		"input.value", `{"messages":[` + question + `]}`,
+		"output.value", `{"messages":[` + question + `,{"role":"assistant","content":"Looking."},` +
+			`{"role":"tool","content":"Depot 9"},{"role":"assistant","content":"In the post."}]}`,
+	}}
+	d, v := open(t, modeltest.Snapshot(graph), 100, 40)
+	v.revealed = true
+	d.Refresh().Shows("Where is it?", "In the post.", "about", "2 earlier messages", "Looking.", "Depot 9")
+}
+
+func TestARetrievalLeadsWithItsQueryAndDocuments(t *testing.T) {
+	search := modeltest.Span{ID: "a", Name: "find", Kind: record.KindRetrieval, Attributes: []string{
+		"input.value", "return window", "retrieval.documents.0.document.content", "Laptops: 14 days.",
+	}}
+	d, v := open(t, modeltest.Snapshot(search), 100, 40)
+	v.revealed = true
+	d.Refresh().Shows("return window", "document", "Laptops: 14 days.", "about")
+}
