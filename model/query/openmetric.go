@@ -122,7 +122,8 @@ func (s *Selection) readAttribute(ctx context.Context, m *Metric) Reading {
 
 // attributeNumber reads a finite number, or a boolean as 1 or 0.
 func attributeNumber(text string) (float64, bool) {
-	switch text = strings.TrimSpace(text); strings.ToLower(text) {
+	text = strings.TrimSpace(text)
+	switch strings.ToLower(text) {
 	case "true":
 		return 1, true
 	case "false":

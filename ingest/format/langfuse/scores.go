@@ -37,7 +37,8 @@ func decodeScore(b *reader.Batch, v *fastjson.Value, trace record.Symbol) {
 	}
 	session := text("sessionId", "session_id")
 	// API v3 has the subject in an object of its own.
-	switch id := jsontree.String(v, "subject", "id"); jsontree.String(v, "subject", "kind") {
+	id := jsontree.String(v, "subject", "id")
+	switch jsontree.String(v, "subject", "kind") {
 	case "trace":
 		score.Subject = b.Subject(id, "")
 	case "observation":
