@@ -54,15 +54,20 @@ linters:
           <<: *only-allowed
           allow: [*internal, *field, *record,
             &store github.com/tracewalk/tracewalk/model$,
+            &contexts github.com/tracewalk/tracewalk/model/analysis/contexts,
             github.com/tracewalk/tracewalk/model/price]
         conversation:
           files: ["${config-path}/model/conversation/*.go", "!$test"]
           <<: *only-allowed
           allow: [*internal, *store, *field, *record]
+        contexts:
+          files: ["${config-path}/model/analysis/contexts/*.go", "!$test"]
+          <<: *only-allowed
+          allow: [*internal, *store, *field, *record, github.com/tracewalk/tracewalk/model/conversation]
         stats-rule-and-analysis:
           files: ["${config-path}/model/stats/**", "${config-path}/model/rule/**", "${config-path}/model/analysis/**", "!$test"]
           <<: *only-allowed
-          allow: [*internal, *store, *field, *record,
+          allow: [*internal, *store, *field, *record, *contexts,
             github.com/tracewalk/tracewalk/model/conversation,
             github.com/tracewalk/tracewalk/model/query]
         model:

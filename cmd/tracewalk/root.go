@@ -35,6 +35,7 @@ or @all. The format comes from the content. The explorer follows its inputs as t
   python agent.py | tracewalk             watch what a program prints
   tracewalk --listen                      receive OTLP from an unchanged SDK
   tracewalk why trace.jsonl               what went wrong, in plain words
+  tracewalk context trace.jsonl           what the input was spent on
   tracewalk stats @claude --by day        what a coding agent cost`,
 		Args:          refuseMistypedCommand,
 		Version:       fmt.Sprintf("%s (%s %s/%s)", buildVersion(), runtime.Version(), runtime.GOOS, runtime.GOARCH),
