@@ -185,7 +185,8 @@ func (v *View) margin(b *block) string {
 	if v.page.EndsReply(b.entry) {
 		modelName = wording.If(columns.showsModel, termtext.Clip(step.Model(), modelWidth))
 		amount = wording.Flow(step.Own())
-		cost = t.Cost.Render(wording.Cost(step.Own()))
+		isUnderWay := step.Running() && step.Own().Tokens() == 0
+		cost = t.Cost.Render(wording.If(!isUnderWay, wording.Cost(step.Own())))
 	}
 	signs := v.signs(b.entry)
 	if !columns.showsUsage {
@@ -206,6 +207,8 @@ func (v *View) signs(entry int) (signs string) {
 	e := &v.page.Entries[entry]
 	problems := v.page.problems[entry]
 	switch {
+	case len(problems) > 0 && problems[0].Recovered:
+		signs += t.Muted.Render(wording.SignError)
 	case len(problems) > 0:
 		signs += t.Badges([]termtext.Badge{wording.KindBadge(problems[0].Kind)})
 	case !e.HasRun:

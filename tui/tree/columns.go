@@ -31,7 +31,7 @@ type columnWidths struct {
 }
 
 // fitColumns shares out the width of a row. HasTimeline says that the spans have clock times,
-// and hasArguments that the names of tools are followed by their arguments.
+// and hasArguments that names are followed by a tool's arguments or a search's excerpt.
 func fitColumns(h *hierarchy, width int, hasTimeline, hasArguments bool) columnWidths {
 	var wanted columnWidths
 	totals := h.source.Totals()

@@ -94,6 +94,8 @@ func (v *View) commandKey(msg tea.KeyPressMsg) bool {
 	switch {
 	case key.Matches(msg, keys.Pane) && v.focus == onTree:
 		v.focus = onDetail
+	case key.Matches(msg, keys.Open) && v.isOnExcerpt():
+		v.env.Ask(view.OpenRead{Span: v.shown.currentSpan().Handle()})
 	case key.Matches(msg, keys.Open) && v.focus != onDetailAlone:
 		v.focus = onDetailAlone
 	case key.Matches(msg, keys.Pane, keys.Open):
@@ -231,6 +233,10 @@ func (v *View) Hints() []key.Binding {
 	if len(v.jumps) > 0 {
 		hints = append(hints, keys.Hint(keys.JumpBack, "back"))
 	}
-	return append(hints, keys.Hint(keys.Open, "details"), keys.Filter, keys.Hint(keys.Fold, "fold"), content,
+	open := keys.Hint(keys.Open, "details")
+	if v.isOnExcerpt() {
+		open = keys.Hint(keys.Open, "read")
+	}
+	return append(hints, open, keys.Filter, keys.Hint(keys.Fold, "fold"), content,
 		keys.Hint(keys.Zoom, "zoom"), keys.Sort, copyNote, keys.Hint(keys.Follow, "follow"))
 }

@@ -31,6 +31,7 @@ type painter struct {
 
 	costs     costs
 	arguments map[model.Handle]string // of tools; empty unless content shows
+	excerpts  *view.Excerpts
 
 	rootDepth int   // of the span that is drawn as the root
 	from, to  int64 // the times at the waterfall's edges
@@ -40,6 +41,7 @@ type painter struct {
 func (v *View) newPainter(width int) *painter {
 	p := &painter{visit: v.shown, env: v.env, theme: v.env.Theme, width: width, clockRuns: v.clockRuns()}
 	p.costs = v.visibleCosts()
+	p.excerpts = &v.excerpts
 	p.arguments = v.visibleTools().arguments
 	p.from, p.to = p.trace.Start(), p.trace.End()
 	if p.clockRuns {
@@ -52,7 +54,8 @@ func (v *View) newPainter(width int) *painter {
 			p.from, p.to = root.Start(), root.End()
 		}
 	}
-	p.widths = fitColumns(p.hierarchy, width, p.hasTimeline(), len(p.arguments) > 0)
+	showsExcerpts := len(p.filter.Words()) > 0 && v.env.ShowsContent(p.key())
+	p.widths = fitColumns(p.hierarchy, width, p.hasTimeline(), len(p.arguments) > 0 || showsExcerpts)
 	return p
 }
 
@@ -158,7 +161,8 @@ func (p *painter) duration(span model.Span) time.Duration {
 	return span.Duration()
 }
 
-// label is the prefix, the name and, where there is room, the subtitle and a tool's argument.
+// label is the prefix, the name and, where there is room, a search's excerpt, or else the
+// subtitle and a tool's argument.
 func (p *painter) label(node int32, width int) string {
 	const minSubtitleWidth = 4
 	span := p.span(node)
@@ -174,6 +178,9 @@ func (p *painter) label(node int32, width int) string {
 		return label
 	}
 	// A coding agent's title for a tool is often just its argument.
+	if excerpt, ok := p.excerpts.Of(p.env, span); ok {
+		return label + gap + view.Excerpt(p.theme, excerpt, room)
+	}
 	if subtitle := wording.Subtitle(span, width); !strings.HasPrefix(argument, strings.TrimSuffix(subtitle, "…")) {
 		label += p.theme.Muted.Render(gap + subtitle)
 	}

@@ -8,6 +8,7 @@
 // prepared trace with its outline is a visit.
 //
 // load.go decides when to make a request. keys.go and jump.go take the user's input.
+// excerpts.go reads the words around a search's phrase.
 // tools.go reads the tools' arguments, and costs.go what their results cost.
 // render.go divides the screen, and rows.go and columns.go draw the spans.
 package tree
@@ -63,6 +64,7 @@ type View struct {
 
 	toolsOf      model.TraceKey // the trace that tools and readingTools are for
 	tools        toolRuns
+	excerpts     view.Excerpts
 	readingTools view.Task[toolRuns]
 
 	costsOf     model.TraceKey // the trace that costs and explaining are for
@@ -162,6 +164,7 @@ func (v *View) sync() {
 		shown.height = sizes.rows
 		shown.cursor.MoveTo(shown.cursor.Row, len(shown.rows), shown.height)
 	}
+	v.findExcerpts()
 	subject := detail.Subject{Span: shown.currentSpan(), Analysis: shown.analysis, Revealed: v.env.IsRevealed(shown.key())}
 	subject.Run = v.visibleTools().runs[subject.Span.Handle()]
 	subject.Addition = v.visibleCosts().additions[subject.Span.Handle()]
