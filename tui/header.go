@@ -11,32 +11,52 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// minWidthForTabNames is the width below which only the open tab has its name.
-const minWidthForTabNames = 68
+const (
+	headerMargins = 2
+	signGap       = "  "
+)
 
-// header has the tabs on the left, and the inputs' names and state on the right.
+// header has the tabs on the left, and the inputs' names and state on the right. As room runs
+// out it drops the program's name, the inputs' names, the state of inputs that have loaded,
+// and then the names of the tabs that are not open.
 func (a *app) header() string {
-	const (
-		margins       = 2
-		gap           = "  "
-		minNamesWidth = 8
-	)
+	const minNamesWidth = 8
 	left := a.brand() + strings.Join(a.tabLabels(), "")
-	room := a.env.Width - termtext.Width(left) - margins
+	room := a.env.Width - termtext.Width(left) - headerMargins
 	if room < minNamesWidth {
 		return strings.TrimRight(left, " ")
 	}
-	right := termtext.JoinPresent(gap, a.filterSign(), a.problemsSign(), a.alertsSign(), a.inputsSign())
-	if spare := room - termtext.Width(right) - len(gap); spare >= minNamesWidth {
-		right = termtext.JoinPresent(gap, a.env.Theme.Muted.Render(a.inputNames(spare)), right)
+	right := a.pressingSigns()
+	if withState := termtext.JoinPresent(signGap, right, a.inputsSign()); a.env.Loaded && termtext.Width(withState) <= room {
+		right = withState
+	}
+	if spare := room - termtext.Width(right) - len(signGap); spare >= minNamesWidth {
+		right = termtext.JoinPresent(signGap, a.env.Theme.Muted.Render(a.inputNames(spare)), right)
 	}
 	return left + " " + termtext.PadLeft(right, room)
 }
 
+// pressingSigns are those that the tabs make room for.
+func (a *app) pressingSigns() string {
+	progress := wording.If(!a.env.Loaded, a.inputsSign())
+	return termtext.JoinPresent(signGap, a.filterSign(), a.problemsSign(), a.alertsSign(), progress)
+}
+
+// roomBesideTabs is the width that is left if every tab has its name.
+func (a *app) roomBesideTabs() int {
+	room := a.env.Width - 1 - headerMargins
+	for _, tab := range a.tabs {
+		if tab.name != "" {
+			room -= len("[1 ]") + len(tab.name)
+		}
+	}
+	return room
+}
+
 // brand is the program's name, if the tabs leave room for it and for the inputs' state.
 func (a *app) brand() string {
-	const minRoom = 44
-	if a.env.Width-termtext.Width(strings.Join(a.tabLabels(), "")) < minRoom {
+	const minRoom = 52
+	if a.roomBesideTabs() < minRoom {
 		return " "
 	}
 	return a.env.Theme.Accent.Bold().Render(" tracewalk  ")
@@ -45,6 +65,7 @@ func (a *app) brand() string {
 // tabLabels has a label for each of the app's tabs.
 func (a *app) tabLabels() []string {
 	t := a.env.Theme
+	showsNames := a.roomBesideTabs() >= termtext.Width(a.pressingSigns())
 	labels := make([]string, len(a.tabs))
 	for i, tab := range a.tabs {
 		number := strconv.Itoa(i + 1)
@@ -52,7 +73,7 @@ func (a *app) tabLabels() []string {
 		case tab.name == "":
 		case Tab(i+1) == a.openTab:
 			labels[i] = t.Tab.Render("[" + number + " " + tab.name + "]")
-		case a.env.Width >= minWidthForTabNames:
+		case showsNames:
 			labels[i] = " " + t.Muted.Render(number) + " " + tab.name + " "
 		default:
 			labels[i] = " " + t.Muted.Render(number) + " "

@@ -30,3 +30,10 @@ func TestASearchHitShowsItsExcerptAndOpensRead(t *testing.T) {
 	s.press("c").on("days, and weekly ones").press("enter").shows("[5 Read]").on("archive/limits-2023.md").on("weekly")
 	s.press("esc").shows("[1 Traces]")
 }
+
+func TestSixTabsMakeRoomForTheHeadersSigns(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24).shows("6 Context", "● following")
+	s.press("/ kind:tool,chat enter").shows("6 Context", "/ kind:tool,chat").lacks("followi")
+	s.app.alerts.raise("a loop", s.app.env.Now)
+	s.shows("[2 Tree] 3  4  5  6 ", "/ kind:tool,chat  ! 1 alert  ● following")
+}

@@ -104,7 +104,7 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 	// A sub-agent's task would only repeat the arguments of its call.
 	hasTask := len(inside) > 0 && (inside[0].Role == conversation.User || inside[0].Role == conversation.System)
 	isNamed := p.search.trail == nil && p.search.sought.In(searchedName(e))
-	lead := paintLead(p.look.theme, e, isUnderCall, isNamed)
+	lead := paintLead(p.look.theme, e, isUnderCall && !b.isOpen, isNamed)
 	w := bodyWriter{ctx: ctx, theme: p.look.theme, room: p.columns.roomAt(e.Depth, p.EndsReply(entry)), Entry: e, lead: lead}
 	key := bodyKey{entry: e.Key, hash: e.Hash, room: w.room, lead: w.lead, isOpen: b.isOpen && !hasTask}
 	if p.search.has(entry) {
@@ -195,8 +195,8 @@ func (p *page) subAgentLine(call int, inside []conversation.Entry) string {
 	t := p.look.theme
 	run := p.Entries[call].Run
 	agent := inside[len(inside)-1].Agent
-	parts := []string{wording.If(agent != p.Entries[call].Agent, termtext.Clip(agent, wording.NameWidth)), wording.Plural(len(inside), "message"), wording.SpanCost(run)}
-	line := t.Muted.Render("└ " + view.Dotted(parts...))
+	name := wording.If(agent != p.Entries[call].Agent, termtext.Clip(agent, wording.NameWidth))
+	line := t.Muted.Render("└ " + view.Dotted(name, wording.Plural(len(inside), "message"), wording.SpanCost(run)))
 	problems := wording.ProblemBadges(p.turnAt(&p.Entries[call]).analysis, run)
 	var matches string
 	if hit, ok := next(p.search.hits, call); ok && hit <= call+len(inside) {

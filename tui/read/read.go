@@ -73,10 +73,11 @@ func (v *View) ChosenSpan() model.Handle {
 // Refresh implements view.View.
 func (v *View) Refresh() {
 	env := v.env
+	hasNewSearch := v.page != nil && v.page.filter != env.Filter && len(env.Filter.Words()) > 0
 	switch {
 	case v.awaited, env.Snapshot.Len() == 0:
 		// There is nothing to ask for yet.
-	case v.page == nil, env.Trace != 0 && env.Trace != v.published:
+	case v.page == nil, env.Trace != 0 && env.Trace != v.published, hasNewSearch:
 		v.Open(view.OpenRead{Trace: env.Trace})
 	case v.page.look != lookOf(env), v.page.filter != env.Filter:
 		v.await(func(context.Context, *draft) {})

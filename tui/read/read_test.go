@@ -260,7 +260,8 @@ func TestAnyUseKeepsTheCursorOnScreen(t *testing.T) {
 		s := newSession()
 		d := openAt(t, s.add("t0", subAgentRun()...), 80, 22)
 		for range 400 {
-			switch trace := fmt.Sprint("t", s.count/8); random.IntN(12) {
+			trace := fmt.Sprint("t", s.count/8)
+			switch random.IntN(12) {
 			case 0:
 				d.Env.Width = 1 + random.IntN(200)
 				d.Env.Height = 2 + random.IntN(40)

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"slices"
 
 	"charm.land/bubbles/v2/key"
 	tea "charm.land/bubbletea/v2"
@@ -233,10 +234,11 @@ func (v *View) Hints() []key.Binding {
 	if len(v.jumps) > 0 {
 		hints = append(hints, keys.Hint(keys.JumpBack, "back"))
 	}
-	open := keys.Hint(keys.Open, "details")
 	if v.isOnExcerpt() {
-		open = keys.Hint(keys.Open, "read")
+		hints = slices.Insert(hints, 0, keys.Hint(keys.Open, "read"))
+	} else {
+		hints = append(hints, keys.Hint(keys.Open, "details"))
 	}
-	return append(hints, open, keys.Filter, keys.Hint(keys.Fold, "fold"), content,
+	return append(hints, keys.Filter, keys.Hint(keys.Fold, "fold"), content,
 		keys.Hint(keys.Zoom, "zoom"), keys.Sort, copyNote, keys.Hint(keys.Follow, "follow"))
 }
