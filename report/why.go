@@ -41,16 +41,17 @@ type Inquiry struct {
 func Why(ctx context.Context, out Output, inquiry Inquiry) error {
 	return out.write(whyReport{
 		Inquiry: inquiry, policy: out.Privacy, search: newSearch(inquiry.Selection, out.Privacy), watch: model.Watch{Now: time.Now()},
-		ctx: ctx,
+		maxChars: out.MaxChars, ctx: ctx,
 	})
 }
 
 type whyReport struct {
 	Inquiry
-	policy privacy.Policy
-	search search
-	watch  model.Watch
-	ctx    context.Context
+	policy   privacy.Policy
+	search   search
+	maxChars MaxChars
+	watch    model.Watch
+	ctx      context.Context
 }
 
 func (w whyReport) Compose(p *document.Page) {
@@ -142,7 +143,7 @@ func addPatterns(p *document.Page, o analysis.Overview) {
 // explain adds all that is said of one trace.
 func (w whyReport) explain(p *document.Page, trace int, bill *contexts.Bill) {
 	a := w.Analyse(trace)
-	facts := factFinder{page: p, analysis: a, policy: w.policy}
+	facts := factFinder{page: p, analysis: a, policy: w.policy}.withMessagesCut(w.maxChars)
 	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a, w.watch)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
 	if len(w.Traces) == 1 { // or else they are in the overview
 		addDoubts(p, w.Doubts)

@@ -51,6 +51,8 @@ func signsHelp(t *theme.Theme) []string {
 		helpLine(t.Warning, wording.SignTripped, "a guardrail tripped"),
 		helpLine(t.Warning, wording.SignScore, "a score that fails"),
 		helpLine(t.Warning, wording.SignNoUsage, "no token counts"),
+		helpLine(t.Text, wording.SignToolCall+" "+wording.SignToolResult, "a tool's call, its result"),
+		helpLine(t.Warning, wording.SignOrigin+" "+wording.SignCarried, "a phrase entered, went on"),
 		helpLine(t.Text, "3k→610", "tokens in and out"),
 		helpLine(t.Text, "+8.2k", "what a tool put in the context"),
 		helpLine(t.Text, "~", "an estimate"),

@@ -37,3 +37,9 @@ func TestSixTabsMakeRoomForTheHeadersSigns(t *testing.T) {
 	s.app.alerts.raise("a loop", s.app.env.Now)
 	s.shows("[2 Tree] 3  4  5  6 ", "/ kind:tool,chat  ! 1 alert  ● following")
 }
+
+func TestADiffNamesTheFirstMessageThatDiffers(t *testing.T) {
+	s := open(t, ingesttest.Paths(t, samples+"/filtered-answer.jsonl").Snapshot, 120, 50)
+	s.press("d j d").shows("The runs first part at the user's message", "Add --content")
+	s.press("esc c k d j d").shows("The runs first part").lacks("Add --content")
+}

@@ -39,6 +39,7 @@ lists the steps that carried it on.`,
 	s.addFlags(cmd)
 	cmd.Flags().VarP(&limit, "limit", "n", "explain the worst `N` traces and N findings of each, or all (JSON and CSV list all)")
 	cmd.Flags().StringVar(&origin, "origin", "", "say where a `PHRASE` first entered the run, and what carried it on")
+	addMaxCharsFlag(cmd)
 	addFormFlags(cmd, report.JSON, report.CSV, report.Markdown, report.HTML)
 	return cmd
 }

@@ -16,6 +16,7 @@ const (
 	SignToolCall   = "→"
 	SignToolResult = "←"
 	SignOrigin     = "◆"
+	SignCarried    = "◇"
 )
 
 // Speaker says whose an entry is: "user", "system", "retrieval" or the agent whose work it is.

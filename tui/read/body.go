@@ -27,8 +27,8 @@ const (
 type body struct {
 	lines   []string
 	matches []int // the lines in which a phrase is lit, in order
-	// canFold says that the short form leaves something out, whichever form this is.
-	canFold bool
+	// hasWholeForm says that the short form leaves something out, whichever of the two this is.
+	hasWholeForm bool
 	// size is the whole message's, if this is one line of many.
 	size string
 }
@@ -74,10 +74,10 @@ func paintLead(t *theme.Theme, e *conversation.Entry, isUnderCall, isLit bool) s
 func (w bodyWriter) layOut(isOpen bool) *body {
 	short := w
 	short.writeShort()
-	if !isOpen || !short.canFold {
+	if !isOpen || !short.hasWholeForm {
 		return &short.body
 	}
-	w.canFold = true
+	w.hasWholeForm = true
 	w.writeWhole(&w.Message)
 	return &w.body
 }
@@ -115,8 +115,8 @@ func (w *bodyWriter) writeLine() {
 	}
 	room := w.room.first - termtext.Width(lead)
 	gist := wording.Gist(&w.Message)
-	w.canFold = termtext.Width(gist) > room || w.saysMoreThan(gist)
-	if w.canFold && len(w.Text) > longEnough {
+	w.hasWholeForm = termtext.Width(gist) > room || w.saysMoreThan(gist)
+	if w.hasWholeForm && len(w.Text) > longEnough {
 		w.size = wording.Size(w.Chars())
 	}
 	var b inker
@@ -130,7 +130,7 @@ func (w *bodyWriter) writeLine() {
 	}
 	text := b.finish(w.sought)
 	visible, _ := text.cutToFit(room - len(gap+w.size))
-	if !w.canFold || w.sought.In(visible.text) || !w.sought.In(w.Text) {
+	if !w.hasWholeForm || w.sought.In(visible.text) || !w.sought.In(w.Text) {
 		w.addLine(lead, text)
 		w.lines[0] = termtext.Truncate(w.lines[0], w.room.first)
 		return
@@ -168,7 +168,7 @@ func (w *bodyWriter) writePreview(lines int) {
 		left = wording.Size(w.Chars()) + " in all"
 	}
 	head := min(lines-tail, len(w.lines))
-	w.canFold = true
+	w.hasWholeForm = true
 	w.matches = slices.DeleteFunc(w.matches, func(line int) bool { return line >= head })
 	w.lines = slices.Concat(w.lines[:head], []string{w.theme.Muted.Render("… " + left)}, w.lines[len(w.lines)-tail:])
 }

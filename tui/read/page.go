@@ -62,12 +62,13 @@ func (b *block) line(i int) string {
 
 // bodyKey is all that a body depends on, in one theme.
 type bodyKey struct {
-	entry  uint64
-	hash   record.Key
-	room   room
-	lead   string
-	isOpen bool
-	search string
+	entry    uint64
+	hash     record.Key
+	room     room
+	lead     string
+	isOpen   bool
+	search   string
+	isTraced bool // the search is for an origin, which lights more spellings
 }
 
 // layOut does little more than list the blocks if earlier, which may be nil, has their bodies.
@@ -110,13 +111,14 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 	if p.search.has(entry) {
 		w.sought = p.search.sought
 		key.search = p.search.text
+		key.isTraced = p.search.trail != nil
 	}
 	b.body = known[key]
 	if b.body == nil {
 		b.body = w.layOut(key.isOpen)
 	}
 	p.bodies[key] = b.body
-	b.canFold = b.body.canFold || len(inside) > 0
+	b.canFold = b.hasWholeForm || len(inside) > 0
 
 	for _, note := range p.notesOn(entry) {
 		for _, line := range termtext.Wrap(note.Text, w.room.first) {

@@ -7,9 +7,6 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-// signCarried marks a message that carried a phrase on from its origin.
-const signCarried = "◇"
-
 // panel stands under the conversation: a few lines of head, and a list that scrolls.
 type panel struct {
 	head   []string

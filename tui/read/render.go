@@ -202,7 +202,7 @@ func (v *View) signs(entry int) (signs string) {
 	if trail := v.page.search.trail; trail != nil && trail.steps[0].entry == entry {
 		signs = t.Warning.Render(wording.SignOrigin)
 	} else if trail != nil && v.page.search.has(entry) {
-		signs = t.Warning.Render(signCarried)
+		signs = t.Warning.Render(wording.SignCarried)
 	}
 	e := &v.page.Entries[entry]
 	problems := v.page.problems[entry]
