@@ -25,6 +25,7 @@ func (r Sessions) WriteJSON(p *document.Page) {
 	var b jsonwrite.Buffer
 	b.BeginObject()
 	writeMembers(&b, member{"now", momentValue(r.Now)}, member{"since", momentValue(r.Board.Since)})
+	writeMembers(&b, member{"before_period", flagValue(r.Board.Latest)})
 	writeObject(b.Key("totals"), totalsMembers(r.Board.Spent))
 	writeDoubts(&b, r.Board.Doubts)
 	b.Key("limits").BeginArray()
@@ -58,9 +59,9 @@ func (r Sessions) sessionMembers(s *sessions.Session) []member {
 		{"project", textOrNull(s.Project)},
 		{"title", textOrNull(s.Title)},
 		{"start", valueIf(s.Start != 0, timeValue(s.Start))},
-		{"end", timeValue(s.End)},
+		{"end", valueIf(s.End != 0, timeValue(s.End))},
 		{"state", textValue(string(status.State))},
-		{"state_since", timeValue(status.Since)},
+		{"state_since", valueIf(status.Since != 0, timeValue(status.Since))},
 		{"tool", textOrNull(status.Tool)},
 		{"error_type", textOrNull(status.Error)},
 		{"model", textOrNull(s.Context.Model)},

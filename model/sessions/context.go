@@ -10,7 +10,8 @@ import (
 )
 
 // Context is what the session's own last call sent to the model. Sub-agents have contexts of
-// their own. It is zero before the first call, and from a compaction until the next.
+// their own. It is zero before the first call, and from a compaction until the next, and if the log
+// does not give that call's own input.
 type Context struct {
 	Model  string
 	Tokens uint32
@@ -87,10 +88,20 @@ func latestContext(turns []model.Trace) Context {
 			}
 		}
 	}
-	if !found {
+	if !found || hasAssumedInput(last) {
 		return Context{}
 	}
 	return contextOf(last, contexts.CacheLifetime(lastWrite))
+}
+
+// hasAssumedInput reports whether a call's input is a guess, such as its share of a session's.
+func hasAssumedInput(call model.Span) bool {
+	for position, doubt := range call.Trace().SpanDoubts() {
+		if position == call.Position() && doubt.Kind == record.Assumed && doubt.Figures&record.OnInput != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 func contextOf(call model.Span, lifetime time.Duration) Context {

@@ -83,3 +83,11 @@ const codexCounts = `{"total_token_usage":{"input_tokens":1000,"output_tokens":1
 func tokenCount(at time.Duration, info, limits string) string {
 	return codex(at, "event_msg", `"type":"token_count","info":`+info+`,"rate_limits":`+limits)
 }
+
+// copilotLog gives the input of its two calls only as one sum.
+const copilotLog = `{"type":"session.start","data":{"sessionId":"p1"},"id":"e0","timestamp":"2026-10-05T12:00:00Z","parentId":null}
+{"type":"user.message","data":{"content":"Fix it"},"id":"e1","timestamp":"2026-10-05T12:00:01Z","parentId":null}
+{"type":"assistant.message","data":{"messageId":"m1","model":"gpt-5","outputTokens":5},"id":"e2","timestamp":"2026-10-05T12:00:02Z","parentId":null}
+{"type":"assistant.message","data":{"messageId":"m2","model":"gpt-5","outputTokens":5},"id":"e3","timestamp":"2026-10-05T12:00:03Z","parentId":null}
+{"type":"session.shutdown","data":{"modelMetrics":{"gpt-5":{"requests":{"count":2},"usage":{"inputTokens":900,"outputTokens":10}}}},"id":"e4","timestamp":"2026-10-05T12:00:04Z","parentId":null}
+`

@@ -57,6 +57,14 @@ func TestStatus(t *testing.T) {
 	}
 }
 
+func TestASessionWithNoTimesIsIdle(t *testing.T) {
+	snapshot := ingesttest.Text(t, strings.ReplaceAll(turn(0), `"timestamp"`, `"other"`)).Snapshot
+	board := sessions.NewBoard(snapshot, sessions.Options{Now: noon, Since: noon, OrLatest: true})
+	if status := board.Sessions[0].Status(noon); status != (sessions.Status{State: sessions.Idle}) || !board.Latest {
+		t.Errorf("got %+v", status)
+	}
+}
+
 func TestContextAndCache(t *testing.T) {
 	withUsage := func(usage string) string { return prompt(0, "Fix it") + reply(second, `"end_turn"`, done, usage) }
 	forAnHour := withUsage(cached + `,"cache_creation":{"ephemeral_1h_input_tokens":1000}`)
@@ -77,6 +85,7 @@ func TestContextAndCache(t *testing.T) {
 		{"beyond the listed window", withUsage(`"input_tokens":300000`), minute, "300000 0 none 0s"},
 		{"a sub-agent's is its own", prompt(0, "Fix it") + subAgent, minute, "50000 0.25 warm 4m0s"},
 		{"compacted", turn(0) + compaction(5*second), minute, "0 0 none 0s"},
+		{"a share of the session's input", copilotLog, minute, "0 0 none 0s"},
 		{"Codex's own window", counted, minute, "1000 0.25 warm 4m0s"},
 		{"OpenAI may keep it", counted, hour, "1000 0.25 unknown 0s"},
 	} {

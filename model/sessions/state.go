@@ -32,7 +32,7 @@ const (
 // Status is a session's state at some moment.
 type Status struct {
 	State State
-	Since int64         // when it began, in Unix nanoseconds
+	Since int64         // when it began, in Unix nanoseconds, or 0 if that is unknown
 	For   time.Duration // how long ago that is
 	Tool  string        // the tool that has not ended, if there is one
 	Error string        // the type of the error, if it Failed
@@ -50,6 +50,9 @@ type step struct {
 
 // Status returns what the session is doing now.
 func (s *Session) Status(now time.Time) Status {
+	if s.End == 0 {
+		return Status{State: Idle} // its log has no times
+	}
 	status := s.step.Status
 	silence := now.Sub(time.Unix(0, s.End))
 	if s.step.mayBeOver && silence > longestPause {
@@ -145,7 +148,7 @@ func newestStep(turn model.Span) model.Span {
 func (b *Board) CountOthers(id string, now time.Time) (working, waiting int) {
 	for _, s := range b.Sessions {
 		switch status := s.Status(now); {
-		case s.ID == id, status.State == Stalled:
+		case s.ID == id, status.State == Stalled, status.State == Idle:
 		case status.isWorking():
 			working++
 		case status.For < idleAfter:

@@ -59,7 +59,7 @@ func SessionStatus(status sessions.Status) termtext.Badge {
 	case sessions.Stalled:
 		return termtext.Badge{Text: termtext.JoinPresent(" ", tool, "silent for "+elapsed), Tone: termtext.Muted}
 	}
-	return termtext.Badge{Text: "idle for " + elapsed, Tone: termtext.Muted}
+	return termtext.Badge{Text: "idle" + If(status.Since != 0, " for "+elapsed), Tone: termtext.Muted}
 }
 
 // ContextFill is the share of its window that a context takes, or its tokens if the window is unknown.

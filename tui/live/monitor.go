@@ -55,6 +55,8 @@ func (v *View) IsObserving() bool { return v.observing.Busy() }
 // forgetOldStore drops what the view has by handle, and the spans that hold the old store in memory.
 func (v *View) forgetOldStore(turnover *model.Turnover) {
 	clear(v.spikes)
+	v.sessions.board = nil
+	v.sessions.snapshot = nil
 	v.following = true
 	picked := v.pick.Run
 	if picked != 0 && !turnover.KeepsSymbol(picked) {

@@ -8,6 +8,7 @@
 //   - reducer.go begins sessions and leaves out copied history. session.go makes the turns
 //     and tools of one session, and calls.go its model calls.
 //   - counter.go tells the count of a new call from a repeated one.
+//   - limits.go reads the account's rate limits, which come with those counts.
 //   - names.go reads the names of sessions, which are kept in a file of their own.
 package codex
 
