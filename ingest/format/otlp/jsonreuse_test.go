@@ -44,7 +44,7 @@ func expectEmpty(t *testing.T, path string, v reflect.Value) {
 func TestClearingLeavesNoFieldSet(t *testing.T) {
 	var request jsonRequest
 	fill(reflect.ValueOf(&request).Elem())
-	request.clear(new(requestBuffer))
+	request.clear(&requestBuffer{failed: true})
 	if cap(request.Spans) == 0 {
 		t.Error("the memory was not kept")
 	}
