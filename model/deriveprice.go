@@ -9,10 +9,12 @@ import (
 
 // price sets the cost of the call at a position, whose entry and labels these are.
 func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels) {
-	key := l.view.routeKeyAt(t, position, e, labels)
-	tariff, cached := l.tariffs.Slot(key, key.hash())
+	measures := l.view.knownMeasuresAt(t, position, e)
+	// The labels decide the route, but for the timings.
+	key := uint64(e.labels)<<1 | uint64(oneIf(measures&localTimings != 0))
+	tariff, cached := l.tariffs.Slot(key, key)
 	if !cached {
-		*tariff = l.store.tariffs.get(key.route(l.view.symbols))
+		*tariff = l.store.tariffs.get(routeOf(labels, measures, l.view.symbols))
 	}
 	n := &t.nodes[position]
 	n.cost, n.price = (*tariff).Cost(l.view.chargeAt(t, position, e, labels))
@@ -36,7 +38,7 @@ func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels
 	charge := Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
 	// An agent or a turn that has the only record of its usage has that of all its requests.
 	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn || labels.Flags.Has(record.Summed)
-	if v.measureBitsAt(t, position, e)&field.BillingBits != 0 {
+	if v.knownMeasuresAt(t, position, e)&field.BillingBits != 0 {
 		charge.Billing = newBilling(v.measuresAt(t, position, e), v.symbols)
 		if requests := charge.Billing.Measures[field.Requests].Count(); requests != 0 {
 			charge.Summed = requests > 1
@@ -55,29 +57,14 @@ func newBilling(measures record.Measures, symbols *record.Symbols) *Billing {
 	}
 }
 
-// routeKey is a Route with symbols in place of its texts, which is quicker to look up.
-type routeKey struct {
-	model, requestModel, provider, address record.Symbol
-	localTimings                           int32 // 1 or 0: after a bool, padding would slow the hash
-}
+// localTimings are the measures that only a local server reports.
+const localTimings = 1<<field.PromptTime | 1<<field.GenerateTime
 
-func (v *view) routeKeyAt(t *tree, position int32, e *entry, labels *record.Labels) routeKey {
-	const localTimings = 1<<field.PromptTime | 1<<field.GenerateTime
-	return routeKey{
-		model: labels.Model, requestModel: labels.RequestModel, provider: labels.Provider, address: labels.Address,
-		localTimings: oneIf(v.measureBitsAt(t, position, e)&localTimings != 0),
-	}
-}
-
-func (k routeKey) hash() uint64 {
-	return uint64(k.model)<<32 + uint64(k.requestModel)<<24 + uint64(k.provider)<<16 + uint64(k.address)<<1 + uint64(k.localTimings)
-}
-
-func (k routeKey) route(symbols *record.Symbols) Route {
+func routeOf(labels *record.Labels, measures record.MeasureSet, symbols *record.Symbols) Route {
 	return Route{
-		Model: symbols.Text(k.model), RequestModel: symbols.Text(k.requestModel),
-		Provider: symbols.Text(k.provider), Address: symbols.Text(k.address),
-		LocalTimings: k.localTimings != 0,
+		Model: symbols.Text(labels.Model), RequestModel: symbols.Text(labels.RequestModel),
+		Provider: symbols.Text(labels.Provider), Address: symbols.Text(labels.Address),
+		LocalTimings: measures&localTimings != 0,
 	}
 }
 

@@ -37,7 +37,7 @@ type linker struct {
 	covers    []cover
 	roleNodes []count.Node
 
-	tariffs recent.Cache[routeKey, Tariff] // spares a call the lock of Store.tariffs
+	tariffs recent.Cache[uint64, Tariff] // spares a call the lock of Store.tariffs
 }
 
 // item is a span on its way into a tree.
@@ -139,7 +139,7 @@ func (l *linker) addMember(h Handle) {
 	if rare.countedAt != 0 || flags.Has(record.CountedElsewhere) {
 		it.marks = markRepeat
 	}
-	place := count.PlaceOf(count.Joined{
+	place := count.PlaceOf(&count.Joined{
 		Flags: flags, HasTokens: e.usage.Tokens() > 0, HasParent: e.parent != 0,
 		IsMatched: rare.countedAt != 0, IsMoved: rare.movedTo != 0,
 	})

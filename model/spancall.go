@@ -79,7 +79,7 @@ func (s Span) PriceSource() PriceSource { return s.node().price }
 
 // Route is where the call went, as its price was looked up.
 func (s Span) Route() Route {
-	return s.snapshot.routeKeyAt(s.tree, s.position, s.entry(), s.Labels()).route(s.snapshot.symbols)
+	return routeOf(s.Labels(), s.StoredMeasures().Known, s.snapshot.symbols)
 }
 
 // Charge is what the call's cost depends on, to price it by another Tariff.

@@ -11,7 +11,7 @@ type SpanMeasures struct {
 	// Known is the set of the measures that the span has.
 	Known record.MeasureSet
 
-	words  measureWords
+	words  *measureWords
 	first  measuresIndex
 	filled *record.Measures // set instead, if other reports have filled the span in
 }
@@ -26,13 +26,13 @@ func (s Span) StoredMeasures() SpanMeasures {
 	if e.extra == 0 {
 		return SpanMeasures{}
 	}
-	words := s.snapshot.measures
+	words := &s.snapshot.measures
 	first := e.measuresIndex(s.snapshot.rare.At(e.rareIndex()))
 	return SpanMeasures{Known: record.MeasureSet(*words.At(first)), words: words, first: first}
 }
 
 // Get returns the amount of a measure, or 0 if the span lacks it.
-func (m *SpanMeasures) Get(measure field.Measure) record.Amount {
+func (m SpanMeasures) Get(measure field.Measure) record.Amount {
 	switch {
 	case !m.Known.Has(measure):
 		return 0

@@ -145,8 +145,8 @@ func (v *view) measuresAt(t *tree, position int32, e *entry) record.Measures {
 	return readMeasures(v.measures, e.measuresIndex(v.rare.At(e.rareIndex())))
 }
 
-// measureBitsAt says which measures the span whose entry is e has, without reading them.
-func (v *view) measureBitsAt(t *tree, position int32, e *entry) record.MeasureSet {
+// knownMeasuresAt says which measures the span whose entry is e has, without reading them.
+func (v *view) knownMeasuresAt(t *tree, position int32, e *entry) record.MeasureSet {
 	if t.nodes[position].marks.has(markFilled) {
 		return t.fillAt(position).measures.Known()
 	}

@@ -129,7 +129,7 @@ func (s *Builder) reconcileUsage(span *producer.Span) bool {
 		reported.ReasoningPlacement = count.Beside
 	}
 	span.DescribeUsage(&reported)
-	if s.isFlat && reported.Usage != (record.Usage{Input: reported.Input, Output: reported.Output}) {
+	if s.isFlat && (reported.HasCache() || reported.Reasoning != 0) {
 		s.placeParts(&reported)
 	}
 	s.Usage = count.Reconcile(&reported)

@@ -1,6 +1,10 @@
 package chunked
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tracewalk/tracewalk/internal/premap"
+)
 
 // VersionedChunk is the number of items in each chunk of a Versioned array.
 const VersionedChunk = 1 << 10
@@ -41,7 +45,7 @@ func (v *Versioned[I, T]) At(i I) *T { return &v.chunks[i/VersionedChunk][i%Vers
 func (v *Versioned[I, T]) Add() (I, *T) {
 	i := v.count
 	if i%VersionedChunk == 0 {
-		v.chunks = append(v.chunks, new([VersionedChunk]T))
+		v.chunks = append(v.chunks, premap.New[[VersionedChunk]T]())
 		v.shared = append(v.shared, false)
 	}
 	v.count++

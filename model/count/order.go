@@ -78,7 +78,7 @@ var runRowRules = []rowRule{
 // PlaceOf is stage 4 (place.go). After it, IsInlinedCopy (inlined.go) hides more records,
 // ZipkinParent (zipkinshared.go) corrects parents, Parents (namesake.go) chooses among
 // those with one id, and StepsNeedRoot (place.go) says where the steps go.
-func PlaceOf(r Joined) Place {
+func PlaceOf(r *Joined) Place {
 	switch {
 	case isBareLog(r):
 		return InLogs

@@ -31,9 +31,9 @@ type Joined struct {
 }
 
 // isBareLog is true of a log whose span is missing, unless it has counts and so stands for a call.
-func isBareLog(r Joined) bool { return r.Flags.Has(record.Attachment) && !r.HasTokens }
+func isBareLog(r *Joined) bool { return r.Flags.Has(record.Attachment) && !r.HasTokens }
 
-func showsElsewhere(r Joined) bool { return r.IsMoved || r.IsMatched && MergesIntoMatch(r.Flags) }
+func showsElsewhere(r *Joined) bool { return r.IsMoved || r.IsMatched && MergesIntoMatch(r.Flags) }
 
 // MergesIntoMatch reports whether a record disappears into the span at which its call is
 // counted. A true span stays in its tree, as a repeat.
@@ -41,7 +41,7 @@ func MergesIntoMatch(flags record.Flags) bool {
 	return flags.Has(record.LedgerRow | record.SecondReport)
 }
 
-func isLooseStep(r Joined) bool {
+func isLooseStep(r *Joined) bool {
 	return r.Flags.Has(record.Anonymous) && !r.Flags.Has(record.OwnRoot) && !r.HasParent
 }
 

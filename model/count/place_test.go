@@ -22,7 +22,7 @@ func TestPlaces(t *testing.T) {
 		"no id, but a parent":     {Joined{Flags: record.Anonymous, HasParent: true}, UnderParent},
 		"no id, but its own root": {Joined{Flags: record.Anonymous | record.OwnRoot}, UnderParent},
 	} {
-		if got := PlaceOf(c.record); got != c.want {
+		if got := PlaceOf(&c.record); got != c.want {
 			t.Errorf("%s: got %d, want %d", name, got, c.want)
 		}
 	}

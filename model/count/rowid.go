@@ -126,7 +126,7 @@ func RowID(r *record.Record, values RowValues, symbols *record.Symbols) record.I
 // rowNamesKey sums the keys of a row's names. Each has its own factor, which tells an
 // agent from a user of the same name.
 func rowNamesKey(r *record.Record, symbols *record.Symbols) record.Key {
-	key := symbols.Key
+	key := func(symbol record.Symbol) record.Key { return symbols.Key(symbol) } // unlike a method value, this is inlined
 	sum := 3*key(r.Run) + 5*key(r.Agent) + 7*key(r.Model) + 9*key(r.FinishWord)
 	rareNames := r.Name | r.Session | r.Project | r.User | r.Tool | r.Service | r.RequestModel | r.Provider | r.Address
 	if rareNames == 0 {

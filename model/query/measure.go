@@ -33,12 +33,6 @@ func CountedMeasures(span model.Span) model.SpanMeasures {
 	return span.StoredMeasures()
 }
 
-// countedAmount returns one of a span's CountedMeasures.
-func countedAmount(span model.Span, measure field.Measure) record.Amount {
-	measures := CountedMeasures(span)
-	return measures.Get(measure)
-}
-
 // NumberOf returns an amount of one of NumberMeasures, in seconds or as a count.
 func NumberOf(measure field.Measure, amount record.Amount) float64 {
 	if measure.Row().Quantity == field.Seconds {
@@ -49,7 +43,7 @@ func NumberOf(measure field.Measure, amount record.Amount) float64 {
 
 // measureOf returns a span's value for one of NumberMeasures, or false if it has none.
 func measureOf(span model.Span, measure field.Measure) (float64, bool) {
-	amount := countedAmount(span, measure)
+	amount := CountedMeasures(span).Get(measure)
 	if amount == 0 {
 		return 0, false
 	}
@@ -112,7 +106,7 @@ func numberLabel(measure field.Measure) *Label {
 	return &Label{
 		name: measure.Row().Name,
 		fits: isWhole,
-		code: func(span model.Span) uint64 { return uint64(countedAmount(span, measure)) },
+		code: func(span model.Span) uint64 { return uint64(CountedMeasures(span).Get(measure)) },
 		text: func(span model.Span, _ *time.Location) string {
 			value, ok := measureOf(span, measure)
 			if !ok {

@@ -39,14 +39,14 @@ func (a *groupAccumulator) add(span model.Span, hosted model.Tariff) {
 	}
 	measures := query.CountedMeasures(span)
 	if measures.Known&numberMeasureSet != 0 {
-		a.measures.add(&measures)
+		a.measures.add(measures)
 	}
 	if span.IsCall() {
-		a.addCall(span, &measures, hosted)
+		a.addCall(span, measures, hosted)
 	}
 }
 
-func (a *groupAccumulator) addCall(span model.Span, measures *model.SpanMeasures, hosted model.Tariff) {
+func (a *groupAccumulator) addCall(span model.Span, measures model.SpanMeasures, hosted model.Tariff) {
 	seconds, timed := query.SpanSeconds(span)
 	if timed {
 		a.callSeconds.Add(seconds)

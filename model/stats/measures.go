@@ -47,7 +47,7 @@ func (m *measureSamples) at(i int) *percentile.Samples {
 	return &(*m)[i]
 }
 
-func (m *measureSamples) add(measures *model.SpanMeasures) {
+func (m *measureSamples) add(measures model.SpanMeasures) {
 	for i, measure := range numberMeasures {
 		if amount := measures.Get(measure); amount != 0 {
 			m.at(i).Add(query.NumberOf(measure, amount))

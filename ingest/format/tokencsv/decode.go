@@ -163,7 +163,7 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, m
 		if detailed && (c.Meaning == field.None || c.cells == countCells) {
 			value.Type = scalar.TypeOf(value.Text)
 		}
-		if c.IsRead() || detailed && c.Text != "" {
+		if c.isRead || detailed && c.Text != "" {
 			s.Attribute(&c.Key, value)
 		}
 		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)

@@ -44,6 +44,7 @@ type layout struct {
 
 type column struct {
 	reader.Key
+	isRead   bool // the answer of IsRead
 	cells    cellKind
 	identity count.RowColumn
 

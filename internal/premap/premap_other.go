@@ -1,0 +1,5 @@
+//go:build !linux
+
+package premap
+
+func populate([]byte) {}
