@@ -14,8 +14,6 @@ import (
 var csvFormat = &reader.Format{Name: "scores CSV"}
 
 const (
-	// maxTitleLines is how many lines, apart from empty ones, are searched for the header.
-	maxTitleLines = 30
 	// maxRow is the length past which a row is taken for a broken one.
 	maxRow = 8 << 20
 	// unnamed is the name of the scores in a file that has no column of names.
@@ -35,17 +33,7 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 	if flow != reader.Ended {
 		head = head[:csvscan.WholeLines(head)]
 	}
-	for lines := 0; len(head) > 0 && lines < maxTitleLines; {
-		length := csvscan.FirstLine(head)
-		line := bytes.TrimSpace(head[:length])
-		head = head[length:]
-		if len(line) == 0 {
-			continue
-		}
-		if line[0] == '{' {
-			return nil
-		}
-		lines++
+	for line := range csvscan.HeaderCandidates(head) {
 		if header := parseHeader(line); header != nil {
 			header.aboveHeader = true
 			return header

@@ -13,8 +13,6 @@ import (
 )
 
 const (
-	// maxTitleLines is how many lines, apart from empty ones, are searched for the header.
-	maxTitleLines = 30
 	// maxHeader bounds the bytes of a header.
 	maxHeader = 16 << 10
 	// countsPrefix turns a bare word such as "input" into the key of a token count.
@@ -26,19 +24,9 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 	if flow != reader.Ended {
 		head = head[:csvscan.WholeLines(head)]
 	}
-	for lines := 0; len(head) > 0 && lines < maxTitleLines; {
-		length := csvscan.FirstLine(head)
-		line := bytes.TrimSpace(head[:length])
-		head = head[length:]
-		if len(line) == 0 {
-			continue
-		}
-		if line[0] == '{' {
-			return nil
-		}
-		lines++
+	for line, rest := range csvscan.HeaderCandidates(head) {
 		header := parseHeader(line)
-		if header != nil && (!header.bareCounts || header.hasCountsIn(head, flow)) {
+		if header != nil && (!header.bareCounts || header.hasCountsIn(rest, flow)) {
 			header.aboveHeader = true
 			return header
 		}
