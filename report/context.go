@@ -172,7 +172,7 @@ func (r contextReport) sourceTable(words wording.ContextWords, whole contexts.Sp
 		}
 		for _, s := range first(g.Sources, r.most(listedSources)) {
 			if r.Limit == 0 || whole.Share(s.Input, s.Cost) >= notableShare {
-				add(document.Cell{Text: words.Source(s), Tone: termtext.Muted, Indent: 1}, whole.GroupOf(s))
+				add(document.Cell{Text: words.Member(s), Tone: termtext.Muted, Indent: 1}, whole.GroupOf(s))
 			}
 		}
 	}

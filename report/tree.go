@@ -20,8 +20,7 @@ import (
 func Tree(ctx context.Context, out Output, selection *query.Selection, set analysis.Set) error {
 	var additions map[model.Handle]contexts.Addition
 	if out.Form.Row().ForPeople {
-		bill, _ := contexts.Read(ctx, set.Traces) // content that cannot be read again only leaves some sizes out
-		additions = bill.Additions()
+		additions, _ = contexts.ReadAdditions(ctx, set.Traces) // content that cannot be read again only leaves some sizes out
 	}
 	return out.write(&treeReport{
 		additions: additions, Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},

@@ -86,7 +86,7 @@ func (w whyReport) explainWorst(p *document.Page) {
 	for rank, i := range worst {
 		traces[rank] = w.Traces[i]
 	}
-	bills := w.readBill(slices.Concat(conversation.Sessions(traces)...)...).ByTrace()
+	bills := w.readBill(conversation.WithSessions(traces)...).ByTrace()
 	p.EachTrace(traces, func(p *document.Page, rank int) {
 		p.Add(document.Divider{})
 		w.explain(p, worst[rank], cmp.Or(bills[traces[rank].Key()], new(contexts.Bill)))

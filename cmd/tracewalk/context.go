@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/report"
 )
@@ -26,18 +25,7 @@ pick traces; what their calls carried from earlier turns is still named.`,
   tracewalk context trace.jsonl --content           also the line at which a prompt changed
   tracewalk context trace.jsonl -n all              every context, source and loss
   tracewalk context trace.jsonl --html > bill.html  a page for a colleague`,
-		RunE: func(cmd *cobra.Command, inputs []string) error {
-			selection, _, err := o.loadSelection(cmd, inputs, &s, true)
-			if err != nil {
-				return err
-			}
-			traces := selection.Traces()
-			spending := report.Spending{Bill: readBill(cmd, traces), Doubts: selection.Snapshot().DoubtsOf(traces...), Limit: int(limit)}
-			if err := cmd.Context().Err(); err != nil {
-				return err
-			}
-			return report.Context(o.output(cmd), spending)
-		},
+		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runContext(cmd, inputs, &s, int(limit)) },
 	}
 	s.addFlags(cmd)
 	cmd.Flags().VarP(&limit, "limit", "n", "explain the costliest `N` contexts, or all of them with every row (JSON lists all)")
@@ -45,11 +33,19 @@ pick traces; what their calls carried from earlier turns is still named.`,
 	return cmd
 }
 
-// readBill explains the input of some traces, and warns if their content could not be read again.
-func readBill(cmd *cobra.Command, traces []model.Trace) *contexts.Bill {
+func (o *options) runContext(cmd *cobra.Command, inputs []string, s *selector, limit int) error {
+	selection, _, err := o.loadSelection(cmd, inputs, s, true)
+	if err != nil {
+		return err
+	}
+	traces := selection.Traces()
 	bill, err := contexts.Read(cmd.Context(), traces)
-	if err != nil && cmd.Context().Err() == nil {
+	if cmd.Context().Err() != nil {
+		return err
+	}
+	if err != nil {
 		warn(cmd, "some sources may go unnamed, since their messages could not be read: "+err.Error())
 	}
-	return bill
+	spending := report.Spending{Bill: bill, Doubts: selection.Snapshot().DoubtsOf(traces...), Limit: limit}
+	return report.Context(o.output(cmd), spending)
 }

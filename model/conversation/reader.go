@@ -48,6 +48,9 @@ func Sessions(traces []model.Trace) [][]model.Trace {
 	return Group(all)
 }
 
+// WithSessions returns some traces and all the other turns of their sessions.
+func WithSessions(traces []model.Trace) []model.Trace { return slices.Concat(Sessions(traces)...) }
+
 // Around returns the traces of the conversation that a trace is part of, in order of time.
 func Around(trace model.Trace) []model.Trace { return Sessions([]model.Trace{trace})[0] }
 

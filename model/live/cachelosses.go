@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -49,7 +50,7 @@ func (d lossDetector) observe(ctx context.Context, changes []Change) (alerts []A
 	if len(traces) == 0 {
 		return nil
 	}
-	bill, _ := contexts.ReadSessions(ctx, traces) // messages that can no longer be read only hide the cause
+	bill, _ := contexts.Read(ctx, conversation.WithSessions(traces)) // messages that can no longer be read only hide the cause
 	for _, c := range bill.Contexts {
 		inARow := 0
 		for _, call := range c.Series {

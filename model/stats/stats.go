@@ -9,6 +9,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/percentile"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -58,8 +59,8 @@ func Summarise(ctx context.Context, selection *query.Selection, by Grouping, ass
 	room := newGroupRoom()
 	var additions map[model.Handle]contexts.Addition
 	if by.Has("tool") {
-		bill, err := contexts.ReadSessions(ctx, selection.Traces())
-		additions = bill.Additions()
+		var err error
+		additions, err = contexts.ReadAdditions(ctx, conversation.WithSessions(selection.Traces()))
 		unread = cmp.Or(unread, err)
 	}
 	grouped, err := groupSpans(ctx, selection, func() *grouper {

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
@@ -33,18 +34,23 @@ func (w ContextWords) Name(name string) string {
 	return w.Policy.Mask().Text(name)
 }
 
-// sourceNouns has what one source is called, and what several are. A tool's name goes before those of its results.
-var sourceNouns = map[[2]string][2]string{
-	{string(contexts.System)}:                        {"system prompt", "system prompts"},
-	{string(contexts.Tools)}:                         {"tool definitions", "tool definitions"},
-	{string(contexts.User)}:                          {"user message", "user messages"},
-	{string(contexts.Assistant)}:                     {"reply", "replies"},
-	{string(contexts.Assistant), contexts.Reasoning}: {"reasoning", "reasoning"},
-	{string(contexts.Summary)}:                       {"summary", "summaries"},
-	{string(contexts.Other)}:                         {"other", "other"},
-	{string(contexts.Other), contexts.Opening}:       {"opening prompt", "opening prompts"},
-	{string(contexts.Other), contexts.Remainder}:     {"history after a cut", "histories after a cut"},
-	{string(contexts.Other), contexts.Parallel}:      {"parallel results", "parallel results"},
+type sourceType struct {
+	kind contexts.Kind
+	name string
+}
+
+// sourceNouns has what the sources other than results are called.
+var sourceNouns = map[sourceType]struct{ one, several string }{
+	{contexts.System, ""}:                    {"system prompt", "system prompts"},
+	{contexts.Tools, ""}:                     {"tool definitions", "tool definitions"},
+	{contexts.User, ""}:                      {"user message", "user messages"},
+	{contexts.Assistant, ""}:                 {"reply", "replies"},
+	{contexts.Assistant, contexts.Reasoning}: {"reasoning", "reasoning"},
+	{contexts.Summary, ""}:                   {"summary", "summaries"},
+	{contexts.Other, ""}:                     {"other", "other"},
+	{contexts.Other, contexts.Opening}:       {"opening prompt", "opening prompts"},
+	{contexts.Other, contexts.Remainder}:     {"history after a cut", "histories after a cut"},
+	{contexts.Other, contexts.Parallel}:      {"parallel results", "parallel results"},
 }
 
 func (w ContextWords) noun(kind contexts.Kind, name string, isPlural bool) string {
@@ -55,11 +61,11 @@ func (w ContextWords) noun(kind contexts.Kind, name string, isPlural bool) strin
 	case contexts.Document:
 		return termtext.JoinPresent(" ", name, "document") + If(isPlural, "s")
 	}
-	nouns := sourceNouns[[2]string{string(kind), name}]
+	nouns := sourceNouns[sourceType{kind, name}]
 	if isPlural {
-		return nouns[1]
+		return nouns.several
 	}
-	return nouns[0]
+	return nouns.one
 }
 
 // Source names one source: "fetch_logs result, call 12". On screen, Subject says more.
@@ -71,6 +77,14 @@ func (w ContextWords) Source(s *contexts.Source) string {
 	return w.noun(s.Kind, s.Name, false) + If(!isFromStart, ", call "+Count(s.Call))
 }
 
+// Member names a source in a list of its group: "call 12".
+func (w ContextWords) Member(s *contexts.Source) string {
+	if s.Call == 0 {
+		return "before call 1"
+	}
+	return "call " + Count(s.Call)
+}
+
 // Subject is the command or path of a result's tool, or the user's prompt, in at most width
 // cells. It is "" if there is none, or the reader may not see it.
 func (w ContextWords) Subject(s *contexts.Source, width int) string {
@@ -78,7 +92,17 @@ func (w ContextWords) Subject(s *contexts.Source, width int) string {
 	if !hasOwnSpan || !w.OnScreen && !w.Policy.Content {
 		return ""
 	}
-	return termtext.Clip(s.Span.Title(), width)
+	return termtext.Clip(withoutFolders(s.Span.Title()), width)
+}
+
+// withoutFolders keeps the last two parts of a long path, since they tell it from others.
+func withoutFolders(title string) string {
+	const kept = 2
+	parts := strings.Split(title, "/")
+	if !strings.HasPrefix(title, "/") || strings.Contains(title, " ") || len(parts) <= kept+2 {
+		return title
+	}
+	return "…/" + strings.Join(parts[len(parts)-kept:], "/")
 }
 
 // Group names a group: "read_file results (20)". A group of one is named as its source.

@@ -121,6 +121,26 @@ func treeTotals(a answer) error {
 	return a.truthFor("traces", "spans", "input_tokens", "output_tokens").Check(got)
 }
 
+func sourcesAddUp(a answer) error {
+	var bill struct {
+		Contexts []struct {
+			Sources []struct {
+				Input int64 `json:"input_tokens"`
+			}
+		}
+	}
+	if err := a.decode(&bill); err != nil {
+		return err
+	}
+	got := workload.Totals{}
+	for _, c := range bill.Contexts {
+		for _, source := range c.Sources {
+			got["input_tokens"] += source.Input
+		}
+	}
+	return a.truthFor("input_tokens").Check(got)
+}
+
 func tailTotals(a answer) error {
 	got := workload.Totals{}
 	for lines := json.NewDecoder(a.output); lines.More(); {

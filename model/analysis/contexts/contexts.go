@@ -12,7 +12,7 @@
 //   - ledger.go charges each call's input to the sources that it held, at the rates of price.go.
 //   - loss.go finds the calls that lost the cache, and advice.go and preamble.go what to change.
 //   - groups.go sums sources of a kind, for tables and charts. parts.go divides a bill by trace,
-//     compare.go compares two, and finder.go answers for one call.
+//     additions.go by tool, compare.go compares two, and finder.go answers for one call.
 package contexts
 
 import (
@@ -192,60 +192,4 @@ func kindOf(e *conversation.Entry) Kind {
 		return Assistant
 	}
 	return Kind(e.Role) // the other roles are spelled as their kinds
-}
-
-// Addition is what one tool or retrieval put into a context, and what carrying that cost.
-type Addition struct {
-	Tokens    int64
-	Cost      float64
-	Estimated bool
-	// Unpriced says that Cost leaves out some calls.
-	Unpriced bool
-}
-
-// Additions returns the addition of each tool and retrieval whose result a call was sent.
-func (b *Bill) Additions() map[model.Handle]Addition {
-	additions := map[model.Handle]Addition{}
-	for _, c := range b.Contexts {
-		inContext := map[model.Handle]int64{} // a retrieval has a source for each document
-		for _, s := range c.Sources {
-			if !s.HasOwnStep() {
-				continue
-			}
-			handle := s.Span.Handle()
-			inContext[handle] += s.Tokens
-			sum := additions[handle]
-			additions[handle] = Addition{
-				Tokens:    max(sum.Tokens, inContext[handle]), // two branches of a fork hold the same result
-				Cost:      sum.Cost + s.Cost,
-				Estimated: sum.Estimated || s.Estimated,
-				Unpriced:  sum.Unpriced || c.Unpriced > 0,
-			}
-		}
-	}
-	return additions
-}
-
-// HasOwnStep reports whether a source is the result of a tool or a retrieval that has a span.
-func (s *Source) HasOwnStep() bool {
-	return (s.Kind == ToolResult || s.Kind == Document) && !s.Span.IsCall()
-}
-
-// LostCost is what the context's cache losses cost together. It takes time in proportion to their number.
-func (c *Context) LostCost() (dollars float64) {
-	for _, loss := range c.Losses {
-		dollars += loss.Cost
-	}
-	return dollars
-}
-
-// Losses returns the loss of each call that lost the cache.
-func (b *Bill) Losses() map[model.Handle]*Loss {
-	losses := map[model.Handle]*Loss{}
-	for _, c := range b.Contexts {
-		for _, loss := range c.Losses {
-			losses[loss.Span.Handle()] = loss
-		}
-	}
-	return losses
 }

@@ -112,7 +112,7 @@ func (r *replayer) trim() {
 // arrivalsBySpans lists the results that came since the earlier call, and the prompt of a new turn.
 func (r *replayer) arrivalsBySpans() (arrivals []arrival) {
 	results := r.before.results
-	isMeasured := slices.ContainsFunc(results, func(each result) bool { return each.Result.Chars > 0 })
+	isMeasured := len(results) > 1 && slices.ContainsFunc(results, func(each result) bool { return each.Result.Chars > 0 })
 	isNewTurn := !r.before.sameTurn(r.step)
 	isMixed := slices.ContainsFunc(results, func(each result) bool { return each.name() != results[0].name() })
 	if isMixed && !isMeasured {
@@ -125,7 +125,7 @@ func (r *replayer) arrivalsBySpans() (arrivals []arrival) {
 		}
 		source := r.newSource(kind, each.name(), each.span)
 		source.content = each.content()
-		arrivals = append(arrivals, arrival{source: source, chars: cmp.Or(each.Result.Chars, each.usualChars(isMeasured))})
+		arrivals = append(arrivals, arrival{source: source, chars: each.chars(isMeasured)})
 	}
 	if isNewTurn {
 		arrivals = append(arrivals, arrival{source: r.newSource(User, "", r.step.span.Trace().Root()), chars: usualPromptChars})
@@ -139,11 +139,11 @@ const (
 	usualResultChars = 4000
 )
 
-// usualChars weighs a result that has no length. It is empty if others beside it have one.
-func (r result) usualChars(othersAreMeasured bool) int {
+// chars weighs a result against the others, and against a new turn's prompt.
+func (r result) chars(isMeasured bool) int {
 	switch {
-	case othersAreMeasured:
-		return 0
+	case isMeasured:
+		return r.Result.Chars
 	case r.span.Failed():
 		return usualPromptChars
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -75,7 +76,7 @@ func (s *script) begin(kind record.Kind, session string) *script {
 	return s
 }
 
-// trace begins a traced request of the session, and turn a turn of a coding agent.
+// request begins a traced request of the session, and turn a turn of a coding agent.
 func (s *script) request() *script { return s.begin(record.KindWorkflow, "session") }
 func (s *script) turn() *script    { return s.begin(record.KindTurn, "session") }
 
@@ -153,6 +154,9 @@ func read(t *testing.T, traces []model.Trace) *contexts.Bill {
 		t.Fatal(err)
 	}
 	checkSums(t, bill, traces)
+	if additions, _ := contexts.ReadAdditions(t.Context(), traces); !maps.EqualFunc(additions, bill.Additions(), isSameAddition) {
+		t.Errorf("alone, the additions are %v, and in the bill %v", additions, bill.Additions())
+	}
 	return bill
 }
 
@@ -193,6 +197,10 @@ func checkSums(t *testing.T, bill *contexts.Bill, traces []model.Trace) {
 			t.Errorf("sources have %d tokens and $%v of %d and $%v, and the rates give $%v", tokens, cost, c.Input, c.Cost, listed)
 		}
 	}
+}
+
+func isSameAddition(a, b contexts.Addition) bool {
+	return a.Tokens == b.Tokens && isClose(a.Cost, b.Cost)
 }
 
 func isClose(a, b float64) bool { return math.Abs(a-b) < 1e-9 }

@@ -51,6 +51,25 @@ type Place struct {
 	Before, After string
 }
 
+// LostCost is what the context's cache losses cost together. It takes time in proportion to their number.
+func (c *Context) LostCost() (dollars float64) {
+	for _, loss := range c.Losses {
+		dollars += loss.Cost
+	}
+	return dollars
+}
+
+// Losses returns the loss of each call that lost the cache.
+func (b *Bill) Losses() map[model.Handle]*Loss {
+	losses := map[model.Handle]*Loss{}
+	for _, c := range b.Contexts {
+		for _, loss := range c.Losses {
+			losses[loss.Span.Handle()] = loss
+		}
+	}
+	return losses
+}
+
 // CacheLifetime is how long a cache lasts, at least, after the call that wrote to it.
 func CacheLifetime(usage record.Usage) time.Duration {
 	if usage.CacheWriteHour > 0 {
@@ -95,7 +114,7 @@ func (r *replayer) findLoss(changed change, price *pricing) *Loss {
 		return nil
 	}
 	hasCache := price.CacheRead < price.Input || price.Input == 0 && r.cache.isUsed
-	isLinked := s.isSure || len(r.chain) >= sureByLength
+	isLinked := s.isSure || r.before.isSure || len(r.chain) >= sureByLength
 	read := int64(s.usage.CacheRead)
 	lost := changed.kept - read
 	if !hasCache || !isLinked || s.span.PriceSource() == model.PriceResponseCache {

@@ -2,6 +2,7 @@ package contexts
 
 import (
 	"context"
+	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
@@ -12,16 +13,33 @@ import (
 // text matters: to share a rise with others, or to confirm that it is a repeat.
 
 // measureResults reads the results of some sessions whose text matters.
-func measureResults(ctx context.Context, sessions []*session) error {
+func measureResults(ctx context.Context, sessions []*session, findsRepeats bool) error {
 	var results []*result
 	for _, s := range sessions {
 		for _, chain := range s.chains {
-			results = append(results, resultsToMeasure(chain)...)
+			results = append(results, resultsToMeasure(chain, findsRepeats)...)
 		}
 	}
 	if len(results) == 0 {
 		return nil
 	}
+	if results[0].span.Trace().Snapshot().MayHoldInputs() {
+		return measure(ctx, results)
+	}
+	// What records no tool's input seldom records a result, so a few are tried first.
+	const tried = 16
+	var sample []*result
+	for some := range slices.Chunk(results, len(results)/tried+1) {
+		sample = append(sample, some[0])
+	}
+	err := measure(ctx, sample)
+	if !slices.ContainsFunc(sample, func(r *result) bool { return r.Result.Chars > 0 }) {
+		return err
+	}
+	return measure(ctx, results)
+}
+
+func measure(ctx context.Context, results []*result) error {
 	span := func(i int) model.Span { return results[i].span }
 	return span(0).Trace().Snapshot().ScanDetails(ctx, len(results), span, func(i int, detail record.Detail) {
 		results[i].ToolIO = conversation.ToolIOOf(detail)
@@ -37,7 +55,7 @@ type sized struct {
 	tokens int64
 }
 
-func resultsToMeasure(chain []*step) (results []*result) {
+func resultsToMeasure(chain []*step, findsRepeats bool) (results []*result) {
 	const mostCompared = 32
 	held := map[purpose][]sized{}
 	choose := func(r *result) {
@@ -57,7 +75,8 @@ func resultsToMeasure(chain []*step) (results []*result) {
 			if len(call.results) > 1 {
 				own.tokens = 0
 				choose(own.result)
-			} else if rise < noticeableTokens {
+			}
+			if !findsRepeats || len(call.results) == 1 && rise < noticeableTokens {
 				continue
 			}
 			labels := own.span.Labels()

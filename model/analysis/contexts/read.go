@@ -16,34 +16,67 @@ import (
 // what those calls were carrying, but are not charged. It does I/O. With an error, the bill still
 // adds up, but may place less.
 func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
-	const spansAtOnce = 1 << 16
-	wanted := keysOf(traces)
 	var found []*Context
-	var firstErr error
-	prompts := promptReader{logsPrompts: map[record.Symbol]bool{}, isCalled: map[string]bool{}}
-	for rest := conversation.Sessions(traces); len(rest) > 0 && ctx.Err() == nil; {
+	r := newReading(traces)
+	err := r.run(ctx, func(batch []*Context) { found = append(found, batch...) })
+	for _, c := range found {
+		c.adviseOnTools(r.isCalled)
+	}
+	return newBill(found), err
+}
+
+// reading is one pass over some traces and their sessions.
+type reading struct {
+	traces []model.Trace
+	// onlyResults leaves out the work that does not bear on the sizes and costs of results.
+	onlyResults bool
+
+	// logsPrompts says, for each program whose logs seldom have prompts, whether the first of its calls did.
+	logsPrompts map[record.Symbol]bool
+	isCalled    map[string]bool // the tools that the conversations which were read call
+}
+
+func newReading(traces []model.Trace) *reading {
+	return &reading{traces: traces, logsPrompts: map[record.Symbol]bool{}, isCalled: map[string]bool{}}
+}
+
+// run yields the contexts of a few sessions at a time, so that only their messages are held.
+func (r *reading) run(ctx context.Context, yield func([]*Context)) (firstErr error) {
+	const spansAtOnce = 1 << 16
+	wanted := keysOf(r.traces)
+	for rest := conversation.Sessions(r.traces); len(rest) > 0 && ctx.Err() == nil; {
 		count := 0
 		for spans := 0; count < len(rest) && spans < spansAtOnce; count++ {
 			for _, trace := range rest[count] {
 				spans += trace.Len()
 			}
 		}
-		sessions := listSessions(rest[:count], wanted)
-		promptsErr := prompts.read(ctx, sessions)
-		linkAll(sessions)
-		firstErr = cmp.Or(firstErr, promptsErr, measureResults(ctx, sessions))
-		found = append(found, replayAll(sessions)...)
+		groups := rest[:count]
 		rest = rest[count:]
+		if r.onlyResults {
+			groups = slices.DeleteFunc(groups, func(traces []model.Trace) bool { return !slices.ContainsFunc(traces, hasResult) })
+		}
+		sessions := listSessions(groups, wanted)
+		promptsErr := r.readPrompts(ctx, sessions)
+		linkAll(sessions)
+		if r.onlyResults {
+			for _, s := range sessions {
+				s.chains = slices.DeleteFunc(s.chains, func(chain []*step) bool { return len(chain) == 1 && chain[0].said == nil })
+			}
+		}
+		firstErr = cmp.Or(firstErr, promptsErr, measureResults(ctx, sessions, !r.onlyResults))
+		yield(replayAll(sessions))
 	}
-	for _, c := range found {
-		c.adviseOnTools(prompts.isCalled)
-	}
-	return newBill(found), cmp.Or(ctx.Err(), firstErr)
+	return cmp.Or(ctx.Err(), firstErr)
 }
 
-// ReadSessions is Read for some traces and all the other turns of their sessions.
-func ReadSessions(ctx context.Context, traces []model.Trace) (*Bill, error) {
-	return Read(ctx, slices.Concat(conversation.Sessions(traces)...))
+func hasResult(trace model.Trace) bool {
+	for span := range trace.Spans() {
+		if !span.IsCall() && (span.IsTool() || span.IsRetrieval()) {
+			return true
+		}
+	}
+	return false
 }
 
 // FromCounts is Read with no I/O. It lacks what only text can tell.
@@ -108,15 +141,8 @@ func newBill(found []*Context) *Bill {
 	return b
 }
 
-// promptReader reads the conversations whose calls may record their prompts.
-type promptReader struct {
-	// logsPrompts says, for each coding agent, whether the first of its calls had a prompt. Their
-	// logs are long, and without prompts their messages tell nothing that their spans do not.
-	logsPrompts map[record.Symbol]bool
-	isCalled    map[string]bool // the tools that those conversations call
-}
-
-func (r promptReader) read(ctx context.Context, sessions []*session) (firstErr error) {
+// readPrompts reads the conversation of each session whose calls may record their prompts.
+func (r *reading) readPrompts(ctx context.Context, sessions []*session) (firstErr error) {
 	if len(sessions) == 0 || !sessions[0].traces[0].Snapshot().MayHoldInputs() {
 		return nil
 	}
@@ -137,15 +163,17 @@ func (r promptReader) read(ctx context.Context, sessions []*session) (firstErr e
 	return firstErr
 }
 
-func (r promptReader) isWorthReading(s *session) bool {
+// isWorthReading is false for a coding agent's log or a token CSV that has no prompts. They are
+// long, and their messages would tell nothing that their spans do not.
+func (r *reading) isWorthReading(s *session) bool {
 	first := s.steps[0]
-	if !first.lane.isLog {
+	if !first.lane.isLog && !first.span.Labels().Flags.Has(record.LedgerRow) {
 		return true
 	}
-	agent := first.span.Trace().Root().Labels().Service
-	if _, isKnown := r.logsPrompts[agent]; !isKnown {
+	program := first.span.Trace().Root().Labels().Service
+	if _, isKnown := r.logsPrompts[program]; !isKnown {
 		detail, err := first.span.Detail()
-		r.logsPrompts[agent] = err != nil || len(conversation.ParseSpan(first.span, detail).Input) > 0
+		r.logsPrompts[program] = err != nil || len(conversation.ParseSpan(first.span, detail).Input) > 0
 	}
-	return r.logsPrompts[agent]
+	return r.logsPrompts[program]
 }

@@ -18,6 +18,7 @@ type replayer struct {
 
 	number       int // of the current call, from 1
 	before, step *step
+	peak         *step // the charged call with the most input
 
 	reasoning reasoningFate
 	cache     cacheState
@@ -101,7 +102,7 @@ func (r *replayer) record(changed change) {
 	}
 	if s.input() >= c.Peak {
 		c.Peak = s.input()
-		c.Window = windowOf(s)
+		r.peak = s
 	}
 	if r.before == nil {
 		c.preamble = r.uncachedPreamble(&price)
@@ -125,6 +126,7 @@ func windowOf(s *step) int64 {
 func (r *replayer) finish() {
 	c := r.context
 	r.remove(func(*holding) bool { return true })
+	c.Window = windowOf(r.peak)
 	c.Agent = c.Series[0].Span.Agent()
 	c.Sources = slices.DeleteFunc(c.Sources, func(s *Source) bool { return s.Input == 0 })
 	for _, s := range c.Sources {

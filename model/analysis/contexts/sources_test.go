@@ -3,6 +3,7 @@ package contexts_test
 import (
 	"testing"
 
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/modeltest"
@@ -279,5 +280,29 @@ func TestASourceLeadsToItsMessage(t *testing.T) {
 		if s.Kind == contexts.ToolResult && said.Entries[s.EntryIn(said)].Text != []string{"first", "second"}[s.Call-1] {
 			t.Errorf("the result of call %d leads to %q", s.Call, said.Entries[s.EntryIn(said)].Text)
 		}
+	}
+}
+
+func TestResultsAreMeasuredWhereNoInputIsRecorded(t *testing.T) {
+	const lines = `{"trace_id":"t","span_id":"1","start":1790000001,"model":"gpt-4o","input_tokens":1000,"output_tokens":10}
+{"trace_id":"t","span_id":"2","start":1790000002,"gen_ai.tool.name":"a","gen_ai.tool.call.result":"one two three"}
+{"trace_id":"t","span_id":"3","start":1790000003,"gen_ai.tool.name":"b","gen_ai.tool.call.result":"one two"}
+{"trace_id":"t","span_id":"4","start":1790000004,"model":"gpt-4o","input_tokens":1210,"output_tokens":10}
+`
+	if got, want := outline(read(t, ingesttest.Text(t, lines).Snapshot.ByTime())), "opening 1000×2, a ~130×1, b ~70×1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestATokenCSVHasAContextForEachAgent(t *testing.T) {
+	const rows = `run_id,agent,model,input_tokens,output_tokens,cached_input_tokens
+r,coder,gpt-4o,2000,100,0
+r,critic,gpt-4o,900,10,0
+r,coder,gpt-4o,2500,100,1920
+r,coder,gpt-4o,2600,100,0
+`
+	want := "opening 2000×3, other 400×2, lost 2500 at 3: unknown\nopening 900×1"
+	if got := outline(read(t, ingesttest.Text(t, rows).Snapshot.ByTime())); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

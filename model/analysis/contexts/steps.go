@@ -85,7 +85,7 @@ func newSession(traces []model.Trace, wanted map[model.TraceKey]bool) *session {
 	w := sessionWalk{session: &session{traces: traces}, latest: map[lane]*step{}}
 	var path []enclosure // by depth
 	for _, trace := range traces {
-		isLog := trace.Root().Kind() == record.KindTurn
+		isLog := isLogged(trace.Root())
 		isWanted := wanted[trace.Key()]
 		for span := range trace.Spans() {
 			var at enclosure
@@ -103,6 +103,11 @@ func newSession(traces []model.Trace, wanted map[model.TraceKey]bool) *session {
 		}
 	}
 	return w.session
+}
+
+// isLogged reports whether a root is a coding agent's turn, or its sub-agent's whose parent is not in the input.
+func isLogged(root model.Span) bool {
+	return root.Kind() == record.KindTurn || root.Kind() == record.KindAgent && root.Labels().Flags.Has(record.CoversChildren)
 }
 
 // withName adds a span's name to a site. It leaves out what varies from call to call: a number,
