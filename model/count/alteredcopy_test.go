@@ -41,3 +41,10 @@ func TestFilesThatMayBeAlteredCopies(t *testing.T) {
 		}
 	}
 }
+
+func TestATimeIsCutToItsOwnMinute(t *testing.T) {
+	const minute = int64(60e9)
+	if !mayBeRounded(minute, 2*minute-1) || mayBeRounded(minute, 2*minute) {
+		t.Error("only the times within a minute may have been cut to it")
+	}
+}

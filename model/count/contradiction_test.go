@@ -84,3 +84,10 @@ func TestAnUpdateThatMayBeAnotherCallIsInDoubt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAWholeSecondMayBeRoundedToOne(t *testing.T) {
+	const second = int64(time.Second)
+	if !isSameMoment(5*second, 5*second+second/2) || !isSameMoment(5*second+second/2, 5*second) || isSameMoment(5*second+1, 5*second+second/2) {
+		t.Error("a time with a fraction is exact, and one without may be rounded")
+	}
+}

@@ -31,6 +31,7 @@ func TestSumsBesideTheirCalls(t *testing.T) {
 		{"a span with no counts is none", "chat in=5 | span | .chat", "call step call"},
 		{"nor is the parent of a call", "chat in=5 | agent | .chat in=5", "call step call"},
 		{"calls at one time are in order", "agent in=12 start=10000000000 end=20000000000 | chat in=5 start=10000000000 | chat in=7 start=10000000000 | chat in=3 start=90000000000", "wrapper call call call"},
+		{"nor the call below a repeat", "agent in=9 out=1 repeat | .embedding in=5 | chat in=5", "repeat call call"},
 		{"nor a call with calls below", "chat in=5 out=1 | agent in=5 out=1 | .embedding in=2", "call call call"},
 	})
 }
