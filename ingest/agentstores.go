@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/ingest/format/opencode"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/files"
+	"github.com/tracewalk/tracewalk/ingest/source/opencodedb"
 	"github.com/tracewalk/tracewalk/ingest/source/sessionfiles"
 )
 
@@ -23,7 +25,7 @@ type AgentStore struct {
 	variable string // the environment variable that moves it
 	// wants tells its logs from the notes, plans and saved output among them; see files.Source.
 	wants func(names []string, isFolder bool) bool
-	// layout says which of its files need each other. Without one, all are always read.
+	// layout says which of its files need each other. Without one, all are always opened.
 	layout *sessionfiles.Layout
 }
 
@@ -223,7 +225,8 @@ func (s AgentStore) readLogs(sink *pipeline.Sink, paths []string, env Environmen
 	if s.layout != nil {
 		picker = sessionfiles.NewPicker(*s.layout, env.Since, env.NewestFirst)
 	}
+	recentPart := opencodedb.Opener(opencode.Export, env.Since)
 	for _, path := range paths {
-		sink.Run(files.Source{Path: path, Database: database, Wants: s.wants, Picker: picker})
+		sink.Run(files.Source{Path: path, Database: recentPart, Wants: s.wants, Picker: picker})
 	}
 }

@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"time"
+
 	"github.com/tracewalk/tracewalk/ingest/format/atif"
 	"github.com/tracewalk/tracewalk/ingest/format/bedrock"
 	"github.com/tracewalk/tracewalk/ingest/format/braintrust"
@@ -77,4 +79,4 @@ var sniffers = []reader.Sniffer{
 }
 
 // database returns the source of a file that is queried rather than read.
-var database = opencodedb.Opener(opencode.Export)
+var database = opencodedb.Opener(opencode.Export, time.Time{})

@@ -111,9 +111,7 @@ func spendingColumns(s *stats.Stats, width int) []StatsColumn {
 		return wording.If(s.Total.CacheRead > 0 && g.Input > 0, wording.Percent(g.CacheHitRate()))
 	}
 	spans := figure("spans", func(g *stats.Group) string { return wording.Count(g.Spans) })
-	if s.HasSteps {
-		spans = spans.ranked(1) // a group of steps has no other count
-	} else {
+	if !s.HasSteps { // a group of steps has no other count
 		spans = spans.ranked(6).onlyFor(document.Owner)
 	}
 	tokensRank := 0

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ncruces/go-sqlite3"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/model"
 )
 
 const (
@@ -125,6 +127,26 @@ turn [turn] "New" 3s
   chat gpt-5 [chat] 2s 100>25 tool_call
   grep [tool] "cart" 1s failed:tool_error
 `)
+}
+
+func TestSinceReadsRecentSessionsWholeWithTheirFamilies(t *testing.T) {
+	db := newStore(t, schemaV1)
+	db.add(parent, child, session{"ses_old", "", "1.18.0", 0, []message{prompt("msg_old", 1, "Unrelated")}})
+	t.Setenv("OPENCODE_DB", db.path)
+	load := func() *model.Snapshot {
+		source, _ := ingest.Open("@opencode", ingest.Environment{Since: time.UnixMilli(int64(at(50))), WithoutArchive: true})
+		update := ingest.Load(t.Context(), pipeline.Options{}, source)
+		if update.Err != nil || update.NoTraces != nil || update.ProblemCount > 0 {
+			t.Fatal(update.Err, update.NoTraces, update.Problems)
+		}
+		return update.Snapshot
+	}
+	ingesttest.Expect(t, load(), "")
+	for _, updated := range []session{parent, child} {
+		db.put(updated.id, updated.messages[0], 50)
+		ingesttest.Expect(t, load(), outline)
+		db.put(updated.id, updated.messages[0], 0)
+	}
 }
 
 func TestOtherDatabases(t *testing.T) {

@@ -148,10 +148,7 @@ func (e entry) beginCall(v *fastjson.Value, role string) *reader.Builder {
 	s.SetJSON(field.CacheWrite, usage.Get("cacheWrite"))
 	s.SetJSON(field.CacheWriteHour, usage.Get("cacheWrite1h"))
 	s.SetJSON(field.Reasoning, usage.Get("reasoning"))
-	// A cost of zero only means that pi had no price.
-	if cost := usage.Get("cost", "total"); cost.GetFloat64() > 0 {
-		s.SetJSON(field.Cost, cost)
-	}
+	s.SetJSON(field.Cost, usage.Get("cost", "total"))
 	return s
 }
 

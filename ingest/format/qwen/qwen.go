@@ -6,7 +6,7 @@
 // A message, there or in a sub-agent's own file, has what the model said.
 //
 //   - qwen.go decodes messages, and telemetry.go the telemetry.
-//   - reducer.go gives the two reports of a call the same id.
+//   - reducer.go gives the two reports of a call the same id, and subagents.go does so across files.
 package qwen
 
 import (
@@ -134,17 +134,13 @@ func (l *line) decodeToolCall(call *fastjson.Value) {
 		s.Done()
 		return
 	}
-	// A sub-agent's id is its type and the id of its tool or, in older versions, its type and a
-	// random word. A draft has room for one key, so the second takes another.
 	agent := cmp.Or(jsontree.String(call, "args", "subagent_type"), "general-purpose")
-	s.Spawns = record.KeyOf(l.session, agent+"-"+id)
+	started := launch{tool: s.ID, agent: l.batch.Symbol(agent), id: l.batch.Symbol(agent + "-" + id)}
+	s.Spawns = record.KeyOf(l.session, l.batch.Text(started.id))
 	s.Doubt(record.AbsentSubAgent)
 	s.Done()
-	s = l.begin(turns.Result, id)
-	s.Spawns = record.KeyOf(l.session, agent)
-	s.Done()
-	if call.GetBool("args", "run_in_background") {
-		l.batch.AddPayload(backgroundAgentStarted{})
+	if !l.Exists("forkedFrom") { // whose telemetry is not read
+		l.batch.AddPayload(started)
 	}
 }
 

@@ -95,36 +95,44 @@ turn [turn] "Build" 6s
 `)
 }
 
-func TestASubAgentCountsOnceWithOrWithoutItsFile(t *testing.T) {
-	for _, id := range []string{"explore-t", "explore-x7"} { // newer versions name it after its tool
+// ownFile is the log of the sub-agent that a tool started. With an input of 0 it has no counts.
+func ownFile(tool string, input int) string {
+	log := prompt(2, "Look") + reply(3, input, done) + reply(3, 0, calls("c", "ls")) + result(4, "c", `"error":"no"`) + reply(5, input, done)
+	return strings.ReplaceAll(log, `{"uuid":"`, `{"agentId":"explore-`+tool+`","agentName":"explore","uuid":"`+tool)
+}
+
+func TestASubAgentsTwoReportsMakeOneTree(t *testing.T) {
+	for _, id := range []string{"explore-t", "explore-x7"} { // only newer telemetry names it after its tool
 		round := "s#" + id + "#0"
-		session := prompt(0, "Build") + reply(1, 100, calls("t", "agent")) + counted(3, 20, round) +
-			telemetry(4, "tool_call", round, `"call_id":"c","function_name":"ls","status":"error"`) + counted(5, 20, round) + result(6, "t", `"output":"ok"`)
-		own := strings.ReplaceAll(prompt(2, "Look")+reply(3, 20, done)+reply(3, 0, calls("c", "ls"))+result(4, "c", `"error":"no"`)+reply(5, 20, done),
-			`"parentUuid"`, `"agentId":"`+id+`","agentName":"explore","parentUuid"`)
+		session := prompt(0, "Build") + reply(1, 100, calls("bad", "agent")+","+calls("t", "agent")) + result(1, "bad", `"error":"no"`) +
+			counted(3, 20, round) + counted(5, 20, round) + result(6, "t", `"output":"ok"`)
 		fork := strings.ReplaceAll(session, `"sessionId":"s"`, `"sessionId":"f","forkedFrom":{"sessionId":"s"}`)
 		forkOfFork := strings.ReplaceAll(session, `"sessionId":"s"`, `"sessionId":"g","forkedFrom":{"sessionId":"f"}`)
+		own := ownFile("t", 20)
 		for name, logs := range map[string][]string{
-			"alone": {session}, "with its file": {session, own}, "its file first": {own, session}, "forks": {session, own, fork, forkOfFork},
+			"in order": {session, own}, "its file first": {own, session}, "a file without counts": {session, ownFile("t", 0)},
+			"each twice": {session, own, session, own}, "forks": {session, own, fork, forkOfFork},
 		} {
 			snapshot := ingesttest.Text(t, logs...).Snapshot
-			if totals := snapshot.Totals(); totals.Traces != 1 || totals.Calls != 3 || totals.Input != 140 || totals.Errors != 1 {
+			if totals := snapshot.Totals(); totals.Traces != 1 || totals.Spans != 8 || totals.Calls != 3 || totals.Input != 140 || totals.Errors != 2 {
 				t.Errorf("%s, %s: got\n%s", id, name, ingesttest.Outline(snapshot))
 			}
 			ingesttest.ExpectDoubt(t, name, snapshot, "")
 		}
+		if totals := ingesttest.Text(t, session).Snapshot.Totals(); totals.Traces != 1 || totals.Input != 140 {
+			t.Errorf("%s, without its file: totals = %+v", id, totals)
+		}
 	}
 }
 
-func TestAnOlderSubAgentsToolsCountOnce(t *testing.T) {
-	foreground := prompt(0, "Build") + reply(1, 100, calls("t", "agent")) + counted(3, 20, "s#explore-x7#0") +
-		telemetry(4, "tool_call", "s#explore-x7#0", `"function_name":"ls","status":"error"`)
-	background := strings.Replace(foreground, `"subagent_type"`, `"run_in_background":true,"subagent_type"`, 1)
-	own := strings.ReplaceAll(prompt(2, "Look")+reply(3, 0, calls("c", "ls"))+result(4, "c", `"error":"no"`),
-		`"parentUuid"`, `"agentId":"explore-y8","agentName":"explore","parentUuid"`)
-	for _, logs := range [][]string{{foreground}, {background, own}} {
-		snapshot := ingesttest.Text(t, logs...).Snapshot
-		if totals := snapshot.Totals(); totals.Traces != 1 || totals.Calls != 2 || totals.Errors != 1 {
+func TestSubAgentsThatAnswerOutOfOrderCountOnce(t *testing.T) {
+	rounds := func(id string, input int) string {
+		return strings.ReplaceAll(counted(3, input, "s#"+id+"#0")+counted(5, input, "s#"+id+"#1"), `"uuid":"`, `"uuid":"`+id)
+	}
+	for _, second := range []int{20, 30} { // the second has the same counts as the first, or others
+		session := prompt(0, "Build") + reply(1, 100, calls("a", "agent")+","+calls("b", "agent")) + rounds("explore-y", second) + rounds("explore-x", 20)
+		snapshot := ingesttest.Text(t, session, ownFile("a", 20), ownFile("b", second)).Snapshot
+		if totals := snapshot.Totals(); totals.Calls != 5 || totals.Input != int64(140+2*second) {
 			t.Errorf("got\n%s", ingesttest.Outline(snapshot))
 		}
 	}

@@ -2,7 +2,6 @@ package qwen
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -20,14 +19,6 @@ const (
 	message
 )
 
-// The telemetry of older versions gives a sub-agent's tool no id, so it cannot be matched with
-// that tool in the sub-agent's own file. Those versions write such a file only for a sub-agent
-// in the background, so these tools are read until one is started.
-type (
-	toolWithoutID          struct{}
-	backgroundAgentStarted struct{}
-)
-
 // reducer passes the steps of one file to their threads.
 type reducer struct {
 	file    reader.File
@@ -36,11 +27,8 @@ type reducer struct {
 	// announced is the main conversation's latest call, if only its telemetry has come.
 	announced callID
 	// lastOwn is the latest call of a sub-agent in its own file.
-	lastOwn record.ID
-	// times counts the calls of a sub-agent that had the same counts.
-	times map[subAgentCounts]int
-
-	hasBackgroundAgent bool
+	lastOwn  record.ID
+	launches launches
 }
 
 // callID is what the reports of one call must share.
@@ -49,16 +37,10 @@ type callID struct {
 	key  record.Key
 }
 
-type subAgentCounts struct {
-	report        report
-	trace         record.Symbol
-	input, output uint32
-}
-
 func newReducer(file reader.File) reader.Reducer {
 	threads := turns.NewThreads(file, service)
 	threads.Main.Scope.Agent = file.Symbols.Intern("qwen")
-	return &reducer{file: file, threads: threads, times: map[subAgentCounts]int{}}
+	return &reducer{file: file, threads: threads}
 }
 
 // Reduce implements reader.Reducer.
@@ -69,12 +51,8 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 		payload.Give(rd.file, d.Session, d)
 	case turns.Step:
 		rd.addStep(rd.threadOf(r), payload, r, emit)
-	case backgroundAgentStarted:
-		rd.hasBackgroundAgent = true
-	case toolWithoutID:
-		if !rd.hasBackgroundAgent {
-			rd.addStep(rd.threadOf(r), turns.Tool, r, emit)
-		}
+	case launch:
+		rd.launches.unheard = append(rd.launches.unheard, payload)
 	case report:
 		if thread := rd.threadOf(r); thread.SubAgent {
 			rd.addSubAgentCall(thread, payload, r, emit)
@@ -87,7 +65,7 @@ func (rd *reducer) Reduce(d *reader.Draft, emit turns.Emit) {
 // Forget implements reader.Forgetter.
 func (rd *reducer) Forget(window *count.Window) {
 	rd.threads.Forget(window)
-	count.ForgetUnless(window, &rd.times, func(c subAgentCounts, _ int) bool { return window.HasTrace(c.trace) })
+	count.Forget(window, &rd.launches.byTelemetryID)
 }
 
 // threadOf returns a step's thread, and moves the step's scope there. All of a sub-agent's
@@ -98,12 +76,13 @@ func (rd *reducer) threadOf(r *record.Record) *turns.Thread {
 		main.Session = r.Session
 		main.Project = turns.Project(rd.file, r.Project)
 	}
+	r.Run = rd.launches.idOf(r.Run, r.Agent)
 	thread := rd.threads.Of(r.Run)
 	if thread.SubAgent {
 		session := symbols.Text(r.Session)
 		r.Trace = symbols.Intern(session + "-" + symbols.Text(r.Run))
 		thread.Scope.Agent = r.Agent
-		thread.SpawnKeys = []record.Key{record.KeyOf(session, symbols.Text(r.Run)), record.KeyOf(session, symbols.Text(r.Agent))}
+		thread.SpawnKeys = []record.Key{record.KeyOf(session, symbols.Text(r.Run))}
 	}
 	r.Scope = record.Scope{Agent: r.Agent}
 	return thread
@@ -113,6 +92,8 @@ func (rd *reducer) addStep(thread *turns.Thread, step turns.Step, r *record.Reco
 	switch {
 	case step.IsPrompt() && !thread.SubAgent:
 		rd.announced = callID{}
+	case step == turns.Result && r.Flags.Has(record.Failed):
+		rd.launches.cancel(r.ID)
 	case step.IsPrompt() && thread.Turn() != 0:
 		r.Title = 0 // a sub-agent goes by its first prompt
 	}
@@ -131,28 +112,4 @@ func (rd *reducer) addMainCall(kind report, call *record.Record, emit turns.Emit
 		rd.announced = callID{}
 	}
 	rd.threads.Main.Add(turns.Call, call, emit)
-}
-
-// addSubAgentCall makes a call's id from its counts, since its two reports are in different
-// files and have nothing else in common. A message without counts is a further part of the
-// call before or, if the file has had none, only something that the sub-agent said.
-func (rd *reducer) addSubAgentCall(thread *turns.Thread, kind report, call *record.Record, emit turns.Emit) {
-	call.Call = 0
-	if kind == message && call.Usage.Tokens() == 0 {
-		if rd.lastOwn == 0 {
-			thread.Add(turns.Remark, &record.Record{Origin: call.Origin}, emit)
-			return
-		}
-		call.ID = rd.lastOwn
-		call.End = 0
-		thread.Add(turns.Call, call, emit)
-		return
-	}
-	counts := subAgentCounts{report: kind, trace: call.Trace, input: call.Usage.Input, output: call.Usage.Output}
-	rd.times[counts]++
-	call.ID = record.KeyOf(rd.file.Symbols.Text(call.Trace), fmt.Sprint(counts.input, counts.output, rd.times[counts])).ID()
-	if kind == message {
-		rd.lastOwn = call.ID
-	}
-	thread.Add(turns.Call, call, emit)
 }

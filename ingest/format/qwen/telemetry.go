@@ -11,10 +11,9 @@ import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
-	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// decodeTelemetry reads a call, or a tool of a sub-agent, whose own file may be absent.
+// decodeTelemetry reads a call that was answered or that failed.
 func (l *line) decodeTelemetry(event *fastjson.Value) {
 	promptID := jsontree.String(event, "prompt_id")
 	l.subAgent = subAgentIn(promptID)
@@ -39,10 +38,6 @@ func (l *line) decodeTelemetry(event *fastjson.Value) {
 		s := l.beginCall(event, promptID)
 		turns.Fail(s, turns.APIError, jsontree.String(jsontree.First(event, "error_message", "error")))
 		s.Done()
-	case "tool_call":
-		if l.subAgent != "" {
-			l.decodeSubAgentTool(event)
-		}
 	}
 }
 
@@ -69,26 +64,7 @@ func (l *line) beginCall(event *fastjson.Value, promptID string) *reader.Builder
 	s := l.begin(turns.Call, l.text("uuid"))
 	s.Agent = cmp.Or(s.Agent, l.batch.Symbol(sideAgentOf(promptID)))
 	s.SetJSON(field.Model, event.Get("model"))
-	l.setTimes(s, event)
-	return s
-}
-
-func (l *line) setTimes(s *reader.Builder, event *fastjson.Value) {
 	s.End = l.at
 	s.Start = max(l.at-max(event.GetInt64("duration_ms"), 0)*int64(time.Millisecond), 0)
-}
-
-func (l *line) decodeSubAgentTool(event *fastjson.Value) {
-	id := jsontree.String(event, "call_id")
-	s := l.begin(turns.Tool, cmp.Or(id, l.text("uuid")))
-	if id == "" {
-		s.Payload = toolWithoutID{}
-	}
-	l.setTimes(s, event)
-	turns.SetTool(s, jsontree.String(event, "function_name"), event.Get("function_args"))
-	if jsontree.String(event, "status") == "error" {
-		setToolError(s, jsontree.String(event, "error"))
-	}
-	s.Flags |= record.Ended
-	s.Done()
+	return s
 }

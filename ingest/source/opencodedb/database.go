@@ -30,19 +30,21 @@ import (
 // first bytes, or nil for any other file. The source's text is decoded as the format export.
 //
 // A stray file is one that was found in a folder. If it is not OpenCode's, it is passed over quietly.
-func Opener(export *reader.Format) func(path string, head []byte, stray bool) pipeline.Source {
+// Unless since is zero, the sessions that do not bear on the time from then on are left out.
+func Opener(export *reader.Format, since time.Time) func(path string, head []byte, stray bool) pipeline.Source {
 	syntax := jsontext.New([]*reader.Format{export})
 	return func(path string, head []byte, stray bool) pipeline.Source {
 		if !bytes.HasPrefix(head, []byte("SQLite format 3\x00")) {
 			return nil
 		}
-		return database{path: path, stray: stray, syntax: syntax}
+		return database{path: path, stray: stray, since: since, syntax: syntax}
 	}
 }
 
 type database struct {
 	path   string
 	stray  bool
+	since  time.Time
 	syntax reader.Syntax
 }
 
@@ -56,9 +58,15 @@ const busyTimeout = 2 * time.Second
 
 // Read implements pipeline.Source.
 func (d database) Read(ctx context.Context, sink *pipeline.Sink) error {
-	stream := sink.Open(pipeline.Input{Name: d.path, Stray: d.stray, Syntax: d.syntax})
+	// As with a stray file, nothing is amiss if a part of the store has no traces.
+	isPart := !d.since.IsZero()
+	stream := sink.Open(pipeline.Input{Name: d.path, Stray: d.stray || isPart, Syntax: d.syntax})
 	defer stream.Close()
 	rows := &exporter{writer: exportWriter{push: stream.Push}}
+	if isPart {
+		rows.since = max(d.since.UnixMilli(), 0)
+		sink.AllowEmpty()
+	}
 	read := d.fileState()
 	switch err := d.export(ctx, rows); {
 	case errors.Is(err, errForeign) && d.stray:

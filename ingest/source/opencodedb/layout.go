@@ -13,10 +13,11 @@ const (
 	columnExtraMembers // an object of the members that the data lacks
 )
 
-// A query of messages takes two parameters: a time, and a JSON list of ids. It returns the
-// messages that were updated since that time or are in the list.
+// A query of messages takes three parameters: a time, and JSON lists of the ids of messages and
+// of sessions. It returns the messages that were updated since that time, or that a list names.
 const (
-	changed = ` WHERE (m.time_updated >= ?1 OR m.id IN (SELECT value FROM json_each(?2))) `
+	changed = ` WHERE (m.time_updated >= ?1 OR m.id IN (SELECT value FROM json_each(?2))
+		OR m.session_id IN (SELECT value FROM json_each(?3))) `
 
 	messagesV1 = `SELECT m.id, m.session_id, m.time_updated, m.data, json_object('id', m.id) FROM message m` + changed
 	orderV1    = ` ORDER BY m.session_id, m.time_created, m.id`
@@ -36,16 +37,27 @@ const (
 // layout is how one version of OpenCode keeps its messages.
 type layout struct {
 	sessionTable string
+	messageTable string
 	messageQuery string
 	partQuery    string // "" if the parts are inside the messages
 }
 
 func layoutV1(condition string) layout {
-	return layout{sessionTable: "session", messageQuery: messagesV1 + condition + orderV1, partQuery: partsV1}
+	return layout{sessionTable: "session", messageTable: "message", messageQuery: messagesV1 + condition + orderV1, partQuery: partsV1}
 }
 
 func layoutV2(sessionTable, condition string) layout {
-	return layout{sessionTable: sessionTable, messageQuery: messagesV2 + condition + orderV2}
+	return layout{sessionTable: sessionTable, messageTable: "session_message", messageQuery: messagesV2 + condition + orderV2}
+}
+
+// recentSessionsQuery takes a time. It returns the sessions with a message that was updated
+// since then, together with their parents and their sub-agents.
+func (l layout) recentSessionsQuery() string {
+	return `WITH RECURSIVE family(id) AS (
+		SELECT session_id FROM ` + l.messageTable + ` WHERE time_updated >= ?1
+		UNION SELECT s.parent_id FROM ` + l.sessionTable + ` s JOIN family f ON s.id = f.id
+		UNION SELECT s.id FROM ` + l.sessionTable + ` s JOIN family f ON s.parent_id = f.id)
+		SELECT id FROM family WHERE id IS NOT NULL`
 }
 
 // layoutsOf returns the layouts that together give each of a store's messages once. It

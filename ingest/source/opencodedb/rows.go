@@ -23,6 +23,10 @@ type exporter struct {
 	writer  exportWriter
 	latest  int64                   // the latest time of update so far
 	watched map[string]messageState // by id
+
+	// Unless since is 0, only the sessions that bear on the time from then on are written, each of them whole.
+	since int64
+	begun map[string]bool // those that have been, by id
 }
 
 // messageState is a message as it was last read.
@@ -50,7 +54,12 @@ func (e *exporter) export(conn *sqlite3.Conn) error {
 	if layouts == nil {
 		return errForeign
 	}
-	s := scan{exporter: e, latest: e.latest, toWatch: map[string]messageState{}}
+	s := scan{exporter: e, latest: e.latest, toWatch: map[string]messageState{}, recent: map[string]bool{}}
+	for _, l := range layouts {
+		if err := s.findRecentSessions(conn, l); err != nil {
+			return err
+		}
+	}
 	for _, l := range layouts {
 		if err := s.read(conn, l); err != nil {
 			return err
@@ -59,6 +68,7 @@ func (e *exporter) export(conn *sqlite3.Conn) error {
 	maps.DeleteFunc(s.toWatch, func(_ string, m messageState) bool { return !m.mayChange(s.latest) })
 	e.latest = s.latest
 	e.watched = s.toWatch
+	e.begun = s.recent
 	return nil
 }
 
@@ -67,11 +77,30 @@ type scan struct {
 	exporter *exporter
 	latest   int64
 	toWatch  map[string]messageState
+	recent   map[string]bool // the sessions to be written whole, if the exporter leaves some out
 
 	sessions *sqlite3.Stmt
 	parts    *sqlite3.Stmt // nil if they are inside the messages
 	session  string        // the id of the one being written
 	message  []byte        // the JSON of the current row
+}
+
+func (s *scan) findRecentSessions(conn *sqlite3.Conn, l layout) error {
+	if s.exporter.since == 0 {
+		return nil
+	}
+	sessions, _, err := conn.Prepare(l.recentSessionsQuery())
+	if err != nil {
+		return err
+	}
+	defer sessions.Close()
+	if err := sessions.BindInt64(1, s.exporter.since); err != nil {
+		return err
+	}
+	for sessions.Step() {
+		s.recent[sessions.ColumnText(0)] = true
+	}
+	return sessions.Err()
 }
 
 // read writes the changed messages of one layout.
@@ -93,9 +122,13 @@ func (s *scan) read(conn *sqlite3.Conn, l layout) error {
 	defer s.parts.Close()
 	s.session = ""
 
-	ids := slices.AppendSeq([]string{}, maps.Keys(s.exporter.watched))
-	watched, _ := json.Marshal(ids) // strings always encode
-	if err := errors.Join(messages.BindInt64(1, s.exporter.latest-lateParts), messages.BindRawText(2, watched)); err != nil {
+	notBegun := maps.Clone(s.recent)
+	maps.DeleteFunc(notBegun, func(id string, _ bool) bool { return s.exporter.begun[id] })
+	err = errors.Join(
+		messages.BindInt64(1, max(s.exporter.latest-lateParts, s.exporter.since)),
+		messages.BindRawText(2, listOfKeys(s.exporter.watched)),
+		messages.BindRawText(3, listOfKeys(notBegun)))
+	if err != nil {
 		return err
 	}
 	for messages.Step() {
@@ -104,6 +137,11 @@ func (s *scan) read(conn *sqlite3.Conn, l layout) error {
 		}
 	}
 	return messages.Err()
+}
+
+func listOfKeys[V any](table map[string]V) []byte {
+	list, _ := json.Marshal(slices.AppendSeq([]string{}, maps.Keys(table))) // strings always encode
+	return list
 }
 
 // addRow writes a row's message, unless it is the same as last time.
