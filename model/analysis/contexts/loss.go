@@ -180,11 +180,11 @@ func (s *step) missReason() string {
 func (r *replayer) causeOf(changed change, idle time.Duration) (Cause, Place) {
 	place, hasChanged := r.firstChange(changed.byPrompts)
 	logged, isLogged := loggedCauses[r.step.missReason()]
-	if isLogged && logged.cause == PrefixChanged && hasChanged && (logged.part == "" || logged.part == place.Part) {
-		return PrefixChanged, place
-	}
+	textAgrees := hasChanged && logged.cause == PrefixChanged && (logged.part == "" || logged.part == place.Part)
 	isAtStart := place.Part == System || place.Part == Tools
 	switch {
+	case textAgrees:
+		return PrefixChanged, place
 	case isLogged:
 		return logged.cause, Place{Part: logged.part}
 	case !r.before.sameModel(r.step):
