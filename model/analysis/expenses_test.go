@@ -35,7 +35,11 @@ func TestExpensesRankCarriedResultsAmongCalls(t *testing.T) {
 	trace := modeltest.Snapshot(spans...).ByTime()[1]
 
 	var ranked []string
-	for _, expense := range analysis.Analyse(trace).Expenses(contexts.FromCounts([]model.Trace{trace})) {
+	bill, err := contexts.Read(t.Context(), []model.Trace{trace})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, expense := range analysis.Analyse(trace).Expenses(bill) {
 		ranked = append(ranked, trace.Span(int(expense.Position)).Name())
 	}
 	expect(t, "the ranking", strings.Join(ranked, " "), "large e d c")

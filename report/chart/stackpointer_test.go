@@ -15,7 +15,11 @@ import (
 
 func TestThePointerStandsUnderItsCallAtAnyWidth(t *testing.T) {
 	story := conversationtest.New(conversationtest.Options{Steps: 60, Cache: conversationtest.Idle})
-	c := contexts.FromCounts(ingesttest.Text(t, story.Counts()).Snapshot.ByTime()).Contexts[0]
+	bill, err := contexts.Read(t.Context(), ingesttest.Text(t, story.Counts()).Snapshot.ByTime())
+	if err != nil {
+		t.Fatal(err)
+	}
+	c := bill.Contexts[0]
 	stack := chart.StackOf(c, c.Groups(), wording.ContextWords{})
 	stack.Chosen = story.CacheLostAt[0]
 	stack.NoLegend = true

@@ -11,8 +11,8 @@ func MayHaveLostCache(call model.Span) bool {
 	return call.HasCacheCount() && int64(usage.Input)-int64(usage.CacheRead) >= shortestCached
 }
 
-// LossFinder tells which calls lost the cache, as FromCounts does. It replays a session when it is
-// first asked about it. The zero value is ready to use, by one goroutine.
+// LossFinder tells which calls lost the cache, with no I/O, so without what only text can tell. It
+// replays a session when it is first asked about it. The zero value is ready to use, by one goroutine.
 type LossFinder struct {
 	snapshot *model.Snapshot
 	sessions map[record.Symbol][]model.Trace // in order of time; nil until needed

@@ -58,7 +58,7 @@ func (r *reading) run(ctx context.Context, yield func([]*Context)) (firstErr err
 		}
 		sessions := listSessions(groups, wanted)
 		promptsErr := r.readPrompts(ctx, sessions)
-		linkAll(sessions)
+		inParallel(len(sessions), func(i int) { sessions[i].link() })
 		if r.onlyResults {
 			for _, s := range sessions {
 				s.chains = slices.DeleteFunc(s.chains, func(chain []*step) bool { return len(chain) == 1 && chain[0].said == nil })
@@ -79,13 +79,6 @@ func hasResult(trace model.Trace) bool {
 	return false
 }
 
-// FromCounts is Read with no I/O. It lacks what only text can tell.
-func FromCounts(traces []model.Trace) *Bill {
-	sessions := listSessions(conversation.Sessions(traces), keysOf(traces))
-	linkAll(sessions)
-	return newBill(replayAll(sessions))
-}
-
 func keysOf(traces []model.Trace) map[model.TraceKey]bool {
 	keys := make(map[model.TraceKey]bool, len(traces))
 	for _, trace := range traces {
@@ -98,10 +91,6 @@ func listSessions(groups [][]model.Trace, wanted map[model.TraceKey]bool) []*ses
 	sessions := make([]*session, len(groups))
 	inParallel(len(groups), func(i int) { sessions[i] = newSession(groups[i], wanted) })
 	return slices.DeleteFunc(sessions, func(s *session) bool { return len(s.steps) == 0 })
-}
-
-func linkAll(sessions []*session) {
-	inParallel(len(sessions), func(i int) { sessions[i].link() })
 }
 
 func replayAll(sessions []*session) []*Context {
