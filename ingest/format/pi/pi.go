@@ -91,7 +91,8 @@ func (e entry) id(role string) string {
 }
 
 func (e entry) decodeMessage(message *fastjson.Value) {
-	switch content := message.Get("content"); jsontree.String(message, "role") {
+	content := message.Get("content")
+	switch jsontree.String(message, "role") {
 	case "user":
 		s := turns.Begin(e.batch, turns.Prompt, e.id("prompt"))
 		s.Start = e.at

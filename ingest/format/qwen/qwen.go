@@ -68,7 +68,8 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 	l.session = cmp.Or(l.text("forkedFrom", "sessionId"), l.text("sessionId"))
 	l.subAgent = l.text("agentId")
 	l.subAgentName = l.text("agentName")
-	switch parts := v.Get("message", "parts"); l.text("type") {
+	parts := v.Get("message", "parts")
+	switch l.text("type") {
 	case "user":
 		l.decodePrompt(parts)
 	case "assistant":
