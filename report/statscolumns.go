@@ -111,7 +111,9 @@ func spendingColumns(s *stats.Stats, width int) []StatsColumn {
 		return wording.If(s.Total.CacheRead > 0 && g.Input > 0, wording.Percent(g.CacheHitRate()))
 	}
 	spans := figure("spans", func(g *stats.Group) string { return wording.Count(g.Spans) })
-	namesCalls := func(g *stats.Group) bool { return g.Calls > 0 && len(g.Values) > 0 && g.Values[len(g.Values)-1].Text != "" }
+	namesCalls := func(g *stats.Group) bool {
+		return g.Calls > 0 && len(g.Values) > 0 && g.Values[len(g.Values)-1].Text != ""
+	}
 	switch {
 	case s.HasSteps && !slices.ContainsFunc(s.Groups, namesCalls): // the rows have no other figure, so it stays
 	case s.HasSteps:

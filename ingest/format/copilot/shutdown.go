@@ -99,7 +99,7 @@ func (rd *reducer) shareTotals(exit shutdown, at int64, emit turns.Emit) {
 }
 
 // since returns the rise from the totals of an earlier exit, after which some calls were made.
-// Some versions count afresh when a session is resumed, so that totals fall, or are just those of the calls.
+// Totals that have fallen, or are just those of the calls, were counted afresh when the session was resumed.
 func (m modelTotals) since(earlier modelTotals, calls []waitingCall) modelTotals {
 	output := outputOf(calls)
 	areOfCallsAlone := len(calls) > 0 && m.requests == len(calls) && (output == 0 || output == m.usage.Output)

@@ -52,12 +52,12 @@ func (l *line) begin(step turns.Step, id string) *reader.Builder {
 }
 
 // withScope gives a draft the line's scope. Until the reducer has seen the draft, its
-// Run names its sub-agent.
+// Run is its sub-agent's id without the type that it begins with, which leaves the id of its tool.
 func (l *line) withScope(s *reader.Builder) *reader.Builder {
 	b := l.batch
 	s.Scope = record.Scope{
 		Session: b.Symbol(l.session), Project: b.Symbol(l.text("cwd")),
-		Run: b.Symbol(l.subAgent), Agent: b.Symbol(l.subAgentName),
+		Run: b.Symbol(strings.TrimPrefix(l.subAgent, l.subAgentName+"-")), Agent: b.Symbol(l.subAgentName),
 	}
 	return s
 }
@@ -136,7 +136,7 @@ func (l *line) decodeToolCall(call *fastjson.Value) {
 		return
 	}
 	agent := cmp.Or(jsontree.String(call, "args", "subagent_type"), "general-purpose")
-	started := launch{tool: s.ID, agent: l.batch.Symbol(agent), id: l.batch.Symbol(agent + "-" + id)}
+	started := launch{tool: s.ID, agent: typeKey(agent), id: l.batch.Symbol(id)}
 	s.Spawns = record.KeyOf(l.session, l.batch.Text(started.id))
 	s.Doubt(record.AbsentSubAgent)
 	s.Done()

@@ -39,7 +39,7 @@ func counted(second, input int, promptID string) string {
 }
 
 func calls(id, name string) string {
-	return fmt.Sprintf(`{"functionCall":{"id":%q,"name":%q,"args":{"subagent_type":"explore"}}}`, id, name)
+	return fmt.Sprintf(`{"functionCall":{"id":%q,"name":%q,"args":{"subagent_type":"Explore"}}}`, id, name)
 }
 
 func result(second int, id, response string) string {

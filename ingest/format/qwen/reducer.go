@@ -76,7 +76,7 @@ func (rd *reducer) threadOf(r *record.Record) *turns.Thread {
 		main.Session = r.Session
 		main.Project = turns.Project(rd.file, r.Project)
 	}
-	r.Run = rd.launches.idOf(r.Run, r.Agent)
+	r.Run = rd.launches.idOf(r.Run, typeKey(symbols.Text(r.Agent)))
 	thread := rd.threads.Of(r.Run)
 	if thread.SubAgent {
 		session := symbols.Text(r.Session)

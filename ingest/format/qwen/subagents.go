@@ -3,6 +3,7 @@ package qwen
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/format/turns"
 	"github.com/tracewalk/tracewalk/ingest/reader"
@@ -13,9 +14,12 @@ import (
 // launch is the payload of a draft that follows the tool which starts a sub-agent.
 type launch struct {
 	tool  record.ID
-	agent record.Symbol // its type
-	id    record.Symbol // its type and the id of its tool, which is what its own file calls it
+	agent record.Key    // its type
+	id    record.Symbol // that of its tool, which is what its own file calls it
 }
+
+// typeKey is the same for a type of sub-agent however the model capitalised it.
+func typeKey(agent string) record.Key { return record.KeyOf(strings.ToLower(agent)) }
 
 // launches finds the sub-agents that telemetry speaks of. Older versions call them by random ids there.
 type launches struct {
@@ -25,7 +29,7 @@ type launches struct {
 
 // idOf returns the id that a sub-agent has in its own file. One with an unknown id is taken for
 // the first of its type that has not been heard of.
-func (l *launches) idOf(id, agent record.Symbol) record.Symbol {
+func (l *launches) idOf(id record.Symbol, agent record.Key) record.Symbol {
 	if known := l.byTelemetryID[id]; known != 0 || id == 0 {
 		return known
 	}
