@@ -17,13 +17,14 @@ func (l *linker) derive(t *tree) {
 		if l.filledBy != nil {
 			l.fillIn(t, position)
 		}
-		span := l.countedSpan(t, position)
+		e := l.view.entryAt(t, position)
+		span := l.countedSpan(t, position, e)
 		if span.Flags.Has(record.MCP) {
 			l.foldIntoTool(t, position)
 		}
 		t.nodes[position].marks |= marksOfRole[span.OwnRole()]
 		mayHaveWrappers = mayHaveWrappers || span.MayRepeatOthers(t.hasChildren(position), int(position) == len(t.nodes)-1)
-		t.nodes[position].scope = l.inheritedScope(t, position)
+		t.nodes[position].scope = l.inheritedScope(t, position, e)
 		depth = max(depth, t.nodes[position].depth)
 	}
 	if mayHaveWrappers && len(t.nodes) > 1 {
@@ -71,9 +72,8 @@ func (l *linker) newFill(position int32, e *entry, filled *record.Record) fill {
 }
 
 // inheritedScope returns a span's scope, with what it lacks taken from its parent's.
-func (l *linker) inheritedScope(t *tree, position int32) uint32 {
+func (l *linker) inheritedScope(t *tree, position int32, e *entry) uint32 {
 	n := &t.nodes[position]
-	e := l.view.entryAt(t, position)
 	isOfOtherTrace := e.trace != t.key
 	own := e.scope
 	switch {

@@ -17,9 +17,8 @@ var marksOfRole = [...]marks{
 	count.InnerCall: markRepeat | markFinishes,
 }
 
-// countedSpan describes a span for the rules on roles.
-func (l *linker) countedSpan(t *tree, position int32) count.Span {
-	e := l.view.entryAt(t, position)
+// countedSpan describes a span, whose entry is e, for the rules on roles.
+func (l *linker) countedSpan(t *tree, position int32, e *entry) count.Span {
 	return count.Span{Labels: l.view.labels.At(e.labels), Usage: &e.usage, CountedElsewhere: t.nodes[position].marks.has(markRepeat)}
 }
 
@@ -44,7 +43,7 @@ func (l *linker) settleRoles(t *tree) {
 func (l *linker) roleNode(t *tree, position int32) count.Node {
 	n := &t.nodes[position]
 	e := l.view.entryAt(t, position)
-	span := l.countedSpan(t, position)
+	span := l.countedSpan(t, position, e)
 	// The tokens of a call that is counted elsewhere may be known only there.
 	if span.CountedElsewhere && e.usage.Tokens() == 0 {
 		span.Usage = &l.view.entries.At(l.view.rareAt(t, position, e).countedAt).usage

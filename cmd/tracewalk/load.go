@@ -11,6 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/files"
+	"github.com/tracewalk/tracewalk/internal/minheap"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
@@ -79,6 +80,8 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 
 // loadSources is load for inputs that have been opened.
 func (o *options) loadSources(cmd *cobra.Command, sources []pipeline.Source, details bool) (pipeline.Update, error) {
+	release := minheap.Hold()
+	defer release()
 	pricer, err := o.pricer()
 	if err != nil {
 		return pipeline.Update{}, err

@@ -33,9 +33,9 @@ func (s *Builder) currentRank(key *Key) *uint8 {
 	return &s.ranks[key.Meaning]
 }
 
-// assign stores a value in the field for its key's meaning, unless the draft has one of
+// Assign stores a value in the field for its key's meaning, unless the draft has one of
 // the same or a higher rank. The functions that it calls report whether the value was usable.
-func (s *Builder) assign(key *Key, value Value) {
+func (s *Builder) Assign(key *Key, value Value) {
 	rank := topRank - key.Rank
 	if s.inEvent {
 		rank -= eventPenalty

@@ -34,7 +34,7 @@ func (s *Builder) Billing(usage *fastjson.Value) {
 // Fact is AttributeJSON without the detail, for a key that the field table has.
 func (s *Builder) Fact(key string, v *fastjson.Value) {
 	if v != nil {
-		s.assign(s.Key(key), s.batch.Value(v))
+		s.Assign(s.Key(key), s.batch.Value(v))
 	}
 }
 

@@ -36,7 +36,7 @@ type Builder struct {
 	Zone *time.Location
 
 	batch *Batch
-	// ranks has, for each meaning, the rank of the key that gave its value. See assign.
+	// ranks has, for each meaning, the rank of the key that gave its value. See Assign.
 	ranks        [field.Meanings]uint8
 	measureRanks [field.MeasureCount]uint8
 	clues        producer.Clues
@@ -124,7 +124,7 @@ func (s *Builder) Key(text string) *Key { return s.batch.Key(text) }
 
 // Set gives the value of a meaning. The first value that is set stands, and no attribute
 // overrides it. It adds no detail.
-func (s *Builder) Set(meaning field.Meaning, value Value) { s.assign(&keysOfSet[meaning], value) }
+func (s *Builder) Set(meaning field.Meaning, value Value) { s.Assign(&keysOfSet[meaning], value) }
 
 // SetJSON is Set for a JSON value, which may be nil.
 func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
@@ -152,14 +152,22 @@ func (s *Builder) Attribute(key *Key, value Value) {
 		}
 	}
 	if skipped := s.skipTimesAndScope && isTimeOrScope(m); accepted && !skipped {
-		s.assign(key, value)
+		s.Assign(key, value)
 	}
+}
+
+// OnlyAssigns reports whether all that Attribute would do with a value is pass it to Assign.
+// That holds for nearly every value of a flat file, whose load is a twentieth shorter for it.
+func (s *Builder) OnlyAssigns(key *Key) bool {
+	return key.isPlain && s.isFlat && !s.batch.detailed && !s.inEvent && s.seal == ""
 }
 
 // AttributeJSON is Attribute for a JSON value, which may be nil. The members of an object
 // become attributes with dotted keys, unless the object is content.
 func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
 	switch object := v.GetObject(); {
+	case object == nil && s.OnlyAssigns(key):
+		s.Assign(key, s.batch.Value(v))
 	case key.Handling == field.Reply && v != nil && !s.inEvent:
 		s.reply.tree = v
 		s.DetailJSON(key.Text, v)

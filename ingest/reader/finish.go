@@ -112,7 +112,7 @@ var finishInReply = Key{Field: field.Field{Meaning: field.Finish, Rank: topRank 
 
 // readReply takes a reply's finish reason and billing facts, and what the draft lacks of its counts.
 func (s *Builder) readReply(v *fastjson.Value) {
-	if s.finishIsOpen() && producer.ScanReply(v, func(reason string) { s.assign(&finishInReply, Text(reason)) }) {
+	if s.finishIsOpen() && producer.ScanReply(v, func(reason string) { s.Assign(&finishInReply, Text(reason)) }) {
 		s.reply.asksForTool = true
 	}
 	usage, model := producer.ReplyUsage(v)

@@ -18,8 +18,10 @@ type Key struct {
 
 	resembles    field.Meaning // the count or cost that a key with no meaning seems to hold
 	namesDollars bool          // it is the key of a cost, and says "usd"
-	number       int
-	next         *Key // the key that was looked up after this one, the last time
+	// isPlain says that the value of an attribute with this key needs nothing but to be assigned.
+	isPlain bool
+	number  int
+	next    *Key // the key that was looked up after this one, the last time
 }
 
 // NewKey returns a key that means f. It keeps no reference to text.
@@ -29,6 +31,7 @@ func NewKey(text string, f field.Field) Key {
 		key.resembles = field.Resembled(text)
 	}
 	key.namesDollars = f.Meaning.IsCost() && strings.Contains(strings.ToLower(text), "usd")
+	key.isPlain = f.Meaning.IsStored() && f.Handling == field.NoHandling
 	return key
 }
 

@@ -94,7 +94,9 @@ func (b *Batch) title(text string) record.Symbol {
 	text = strings.TrimSpace(text)
 	line := b.labels.title[:0]
 	needsSpace := false
-	for at := 0; at < len(text); {
+	at := plainPrefix(text[:min(len(text), maxTitle)])
+	line = append(line, text[:at]...)
+	for at < len(text) {
 		r, size := utf8.DecodeRuneInString(text[at:])
 		if at+size > maxTitle {
 			line = append(line, ellipsis...)
@@ -114,4 +116,19 @@ func (b *Batch) title(text string) record.Symbol {
 		}
 	}
 	return b.Symbol(bytestring.View(line))
+}
+
+// plainPrefix returns the length of the start of text that a title takes unchanged: words of
+// printable ASCII, with single spaces between them.
+func plainPrefix(text string) int {
+	length := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c > ' ' && c < utf8.RuneSelf:
+			length = i + 1
+		case c != ' ' || length != i:
+			return length
+		}
+	}
+	return length
 }

@@ -14,8 +14,12 @@ import (
 
 // IsBlank reports whether text is one of the ways to write "no value".
 func IsBlank(text string) bool {
+	return text == "" || !digits.Is(text[0]) && isBlankWord(text)
+}
+
+func isBlankWord(text string) bool {
 	switch text {
-	case "", "null", "NULL", "None", "none", "nil", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "undefined", "-":
+	case "null", "NULL", "None", "none", "nil", "NaN", "nan", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaT", "undefined", "-":
 		return true
 	}
 	return false

@@ -93,17 +93,12 @@ func (l *layout) standardDecimal(cell string) string {
 	return strings.ReplaceAll(whole, ".", "") + "." + rest
 }
 
-// cellKey is what a cell adds to the id of its row, if its value is not in the record.
-func (l *layout) cellKey(c *column, cell string) record.Key {
-	if scalar.IsBlank(cell) {
-		return 0
+// numberIn returns the number in a cell of a column that is not read, if it has one.
+func (l *layout) numberIn(cell string) (float64, bool) {
+	if !looksLikeNumber(cell) {
+		return 0, false
 	}
-	if looksLikeNumber(cell) {
-		if number, ok := scalar.Number(l.standardDecimal(cell)); ok {
-			return c.identity.NumberKey(number)
-		}
-	}
-	return c.identity.TextKey(cell)
+	return scalar.Number(l.standardDecimal(cell))
 }
 
 // looksLikeNumber reports whether a cell has only a sign, digits, points and commas, and

@@ -148,28 +148,45 @@ type otherCells struct {
 	hasPrivate bool
 }
 
+// add takes in a cell. A number counts by its value, however it is written.
+func (o *otherCells) add(l *layout, c *column, cell string) {
+	if scalar.IsBlank(cell) {
+		return
+	}
+	number, isNumber := l.numberIn(cell)
+	if isNumber {
+		o.key += c.identity.NumberKey(number)
+	} else {
+		o.key += c.identity.TextKey(cell)
+	}
+	isSafeNumber := isNumber && c.hasSafeNumbers
+	o.hasPrivate = o.hasPrivate || !isSafeNumber && c.isPrivate(cell)
+}
+
 // giveCells gives each cell to the builder.
 func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (others otherCells) {
 	detailed := b.Detailed()
-	for i, cell := range cells {
-		c := &l.columns[i]
-		value := reader.Text(cell)
+	columns := l.columns[:len(cells)]
+	for i := range columns {
+		c := &columns[i]
+		value := reader.Text(cells[i])
 		if mayHaveCommas || c.cells == momentCells {
-			value.Text = l.standardText(c, cell)
-			if l.mayHaveThousandsPoint(c, cell) {
+			value.Text = l.standardText(c, cells[i])
+			if l.mayHaveThousandsPoint(c, cells[i]) {
 				s.Doubt(decimalPoint)
 			}
 		}
-		if detailed && (c.Meaning == field.None || c.cells == countCells) {
-			value.Type = scalar.TypeOf(value.Text)
-		}
-		if c.isRead || detailed && c.Text != "" {
+		if s.OnlyAssigns(&c.Key) {
+			s.Assign(&c.Key, value)
+		} else if c.IsRead() || detailed && c.Text != "" {
+			if detailed && (c.Meaning == field.None || c.cells == countCells) {
+				value.Type = scalar.TypeOf(value.Text)
+			}
 			s.Attribute(&c.Key, value)
 		}
 		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)
 		if !inRecord && !b.DetailsOnly {
-			others.key += l.cellKey(c, cell)
-			others.hasPrivate = others.hasPrivate || c.isPrivate(cell)
+			others.add(l, c, cells[i])
 		}
 	}
 	return others

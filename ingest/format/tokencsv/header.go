@@ -78,7 +78,6 @@ func newLayout(names []string, separator byte) *layout {
 }
 
 func (l *layout) addColumn(c column) {
-	c.isRead = c.IsRead()
 	c.traits = field.TraitsOf(c.Text)
 	isRowNumber := c.identity == count.RowColumn{}
 	c.hasSafeNumbers = isRowNumber || c.traits.Classify("1", field.Number) == field.Safe

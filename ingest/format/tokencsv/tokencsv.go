@@ -44,7 +44,6 @@ type layout struct {
 
 type column struct {
 	reader.Key
-	isRead   bool // the answer of IsRead
 	cells    cellKind
 	identity count.RowColumn
 
@@ -52,11 +51,8 @@ type column struct {
 	hasSafeNumbers bool // which spares the test of each
 }
 
-// isPrivate reports whether a redacted copy would lack a cell, or some of it.
+// isPrivate reports whether a redacted copy would lack a cell that is not blank, or some of it.
 func (c *column) isPrivate(cell string) bool {
-	if c.hasSafeNumbers && looksLikeNumber(cell) || scalar.IsBlank(cell) {
-		return false
-	}
 	return c.traits.Classify(cell, scalar.TypeOf(cell)) != field.Safe || field.MaskName(cell) != cell
 }
 
