@@ -24,6 +24,7 @@ type blockReader struct {
 	unwanted record.Unwanted
 	cache    []*cachedBlock // the one used last comes first
 	raw      []byte         // the bytes of the block that was tested last
+	rawOf    uint32         // that block's number, until it is decoded
 
 	highestBlock uint32
 	everDecoded  map[uint32]bool
@@ -85,6 +86,12 @@ func (r *blockReader) decodeInto(slot *cachedBlock, number uint32) {
 	defer r.store.detailDecoders.Put(decoder)
 	decoder.batch.Unwanted = r.unwanted
 	slot.number = number
-	slot.decoded, slot.err = decoder.decode(r.store.get(number), slot.decoded)
+	block := r.store.get(number)
+	if r.rawOf == number {
+		r.rawOf = 0
+		slot.decoded, slot.err = decoder.decodeBytes(block.syntax, r.raw, slot.decoded), nil
+	} else {
+		slot.decoded, slot.err = decoder.decode(block, slot.decoded)
+	}
 	r.unwanted = decoder.batch.Unwanted // the batch clears it if the input turns out to need everything
 }

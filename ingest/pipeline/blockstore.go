@@ -159,9 +159,14 @@ func (d *blockDecoder) decode(block storedBlock, spare reader.Decoded) (reader.D
 		return reader.Decoded{}, err
 	}
 	d.buffer = data
+	return d.decodeBytes(block.syntax, data, spare), nil
+}
+
+// decodeBytes is decode for a block whose bytes are at hand.
+func (d *blockDecoder) decodeBytes(syntax reader.Syntax, data []byte, spare reader.Decoded) reader.Decoded {
 	spare.Drafts = d.drafts
-	decoded, _ := d.batch.Decode(block.syntax, data, spare)
+	decoded, _ := d.batch.Decode(syntax, data, spare)
 	d.drafts = decoded.Drafts
 	decoded.Drafts = nil
-	return decoded, nil
+	return decoded
 }

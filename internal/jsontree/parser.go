@@ -36,7 +36,10 @@ type Parser struct {
 
 // Parse parses one value. The tree is valid until the next call.
 func (p *Parser) Parse(text string) (*fastjson.Value, error) {
-	if MayHaveTooManyValues(text) && text[0] != '"' {
+	if strings.HasPrefix(text, `"`) { // a string is one value, whatever brackets it holds
+		return p.parser.Parse(text)
+	}
+	if MayHaveTooManyValues(text) {
 		if _, err := Extent(text); err != nil {
 			return nil, err
 		}

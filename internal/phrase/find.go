@@ -50,6 +50,9 @@ func (p *Phrase) lengthAt(text string, mode escapeMode, normal []byte) int {
 	if text[0] == '*' || text[0] == '`' {
 		return 0
 	}
+	if isNormalByte(text[0]) && text[0] != p.normal[0] {
+		return 0
+	}
 	rest := text
 	for rest != "" && len(normal) < len(p.normal) && bytes.HasPrefix(p.normal, normal) {
 		normal, rest = appendNormal(normal, rest, len(normal)+1, mode)

@@ -3,6 +3,7 @@ package phrase
 
 import (
 	"bytes"
+	"iter"
 	"math"
 	"strings"
 	"unicode"
@@ -14,7 +15,8 @@ import (
 type Phrase struct {
 	normal []byte
 	// clue is a few bytes of normal, starting at its rarest letter. It may be nil.
-	clue []byte
+	clue   []byte
+	clueAt int // its offset in normal
 }
 
 const (
@@ -32,6 +34,7 @@ func New(text string) *Phrase {
 	for _, letter := range []byte(rarestFirst) {
 		if at := bytes.IndexByte(p.normal, letter); at >= 0 && at <= lastStart {
 			p.clue = p.normal[at:min(at+longestClue, len(p.normal))]
+			p.clueAt = at
 			break
 		}
 	}
@@ -43,38 +46,75 @@ func (p *Phrase) IsEmpty() bool { return len(p.normal) == 0 }
 
 // In reports whether text holds the phrase, as it is written or with its JSON escapes undone.
 func (p *Phrase) In(text string) bool {
-	if len(text) < len(p.normal) || !p.mayBeIn(text) {
+	if len(text) < len(p.normal) {
 		return false
 	}
-	if p.search(text, asWritten) {
-		return true
+	if p.clue == nil {
+		return p.search(text, asWritten) || strings.Contains(text, `\`) && p.search(text, unescaped)
 	}
-	return strings.Contains(text, `\`) && p.search(text, unescaped)
+	for at := range p.cluePlaces(text) {
+		if p.isAround(text, at, asWritten) || p.isAround(text, at, unescaped) {
+			return true
+		}
+	}
+	return false
 }
 
-// mayBeIn rules out most texts without normalising them whole, by looking for the clue
-// only where its first letter stands. That is safe because no encoder writes an ASCII
-// letter or digit as an escape.
+// mayBeIn is false only of a text that lacks the phrase.
 func (p *Phrase) mayBeIn(text string) bool {
 	if p.clue == nil {
 		return true
 	}
-	lower := p.clue[0]
-	upper := byte(unicode.ToUpper(rune(lower)))
-	return p.hasClueAt(lower, text) || p.hasClueAt(upper, text)
+	for range p.cluePlaces(text) {
+		return true
+	}
+	return false
 }
 
-func (p *Phrase) hasClueAt(letter byte, text string) bool {
+// cluePlaces yields each place where a text has the clue, in no fixed order. It normalises
+// the text only where the clue's first letter stands. That is safe because no encoder
+// writes an ASCII letter or digit as an escape.
+func (p *Phrase) cluePlaces(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, letter := range [...]byte{p.clue[0], byte(unicode.ToUpper(rune(p.clue[0])))} {
+			for at := p.nextClue(text, 0, letter); at >= 0; at = p.nextClue(text, at+1, letter) {
+				if !yield(at) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// nextClue returns the first place, from one on, where the clue begins with this very letter, or -1.
+func (p *Phrase) nextClue(text string, from int, letter byte) int {
 	for {
-		at := strings.IndexByte(text, letter)
-		if at < 0 {
-			return false
+		offset := strings.IndexByte(text[from:], letter)
+		if offset < 0 {
+			return -1
 		}
-		text = text[at:]
-		if !p.secondLetterDiffers(text) && (p.startsWithClue(text, asWritten) || p.startsWithClue(text, unescaped)) {
-			return true
+		rest := text[from+offset:]
+		if !p.secondLetterDiffers(rest) && (p.startsWithClue(rest, asWritten) || p.startsWithClue(rest, unescaped)) {
+			return from + offset
 		}
-		text = text[1:]
+		from += offset + 1
+	}
+}
+
+// isAround reports whether a text has the phrase about a place where it has the clue. It
+// looks further back until it has seen enough, since white space and escapes shrink.
+func (p *Phrase) isAround(text string, at int, mode escapeMode) bool {
+	// To start within a character or an escape spoils at most this many bytes.
+	const spoilt = len(`\ud83d\ude00`)
+	var buffer [128]byte
+	for reach := p.clueAt + 2*spoilt; ; reach *= 2 {
+		start := max(at-reach, 0)
+		unsure := min(start, 1) * spoilt
+		before, _ := appendNormal(buffer[:0], text[start:at], math.MaxInt, mode)
+		if start == 0 || len(before) >= unsure+p.clueAt {
+			around, _ := appendNormal(buffer[:0], text[start:], len(before)+len(p.normal), mode)
+			return bytes.Contains(around[min(unsure, len(around)):], p.normal)
+		}
 	}
 }
 

@@ -6,6 +6,15 @@ import (
 	"testing"
 )
 
+func TestAPhraseIsFoundAcrossAnyRunOfSpace(t *testing.T) {
+	for _, space := range []string{" ", `\n`, `\u00a0`, " *"} {
+		text := strings.Repeat("padding ", 20) + "the last" + strings.Repeat(space, 500) + "quarter"
+		if !New("the last quarter").In(text) || New("the past quarter").In(text) {
+			t.Errorf("wrong across %q", space)
+		}
+	}
+}
+
 func TestTheClueRulesOutNoMatch(t *testing.T) {
 	pieces := []string{"a", "B", "x", "X", "n", "t", "u", "k", "\u212a", "İ", "7", " ", "\n", "*", "`", `\`, `\n`, `\\t`, "é", "É", `\u00e9`, "…", ".", "’"}
 	random := rand.New(rand.NewPCG(1, 0))
@@ -21,6 +30,8 @@ func TestTheClueRulesOutNoMatch(t *testing.T) {
 		p := New(text(1 + random.IntN(4)))
 		value := text(40)
 		switch found := p.search(value, asWritten) || p.search(value, unescaped); {
+		case len(value) >= len(p.normal) && p.In(value) != found:
+			t.Fatalf("that %q is in %q should be %v", p.normal, value, found)
 		case found && !p.mayBeIn(value):
 			t.Fatalf("%q is in %q, but was ruled out", p.normal, value)
 		case found:
