@@ -39,8 +39,8 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 		AnthropicMessage(s, v.Get("message"))
 		s.Done()
 	case "content_block_start":
-		if prepareForText(b) && strings.HasSuffix(jsontree.String(v, "content_block", "type"), "tool_use") {
-			addToolCall(b, index, 0, v.Get("content_block", "name"), nil)
+		if prepareForText(b) {
+			addBlockStart(b, index, v.Get("content_block"))
 		}
 	case "content_block_delta":
 		if prepareForText(b) {
@@ -52,6 +52,18 @@ func decodeAnthropic(b *reader.Batch, v *fastjson.Value) {
 		s.Agent = agentOf(b, v)
 		s.Payload = AnthropicDelta(s, v)
 		s.Done()
+	}
+}
+
+// addBlockStart adds what no later event repeats: the name and id of a tool call, or the whole
+// result of a tool that the provider ran itself.
+func addBlockStart(b *reader.Batch, index int, block *fastjson.Value) {
+	switch kind := jsontree.String(block, "type"); {
+	case strings.HasSuffix(kind, "tool_use"):
+		addToolCall(b, index, 0, block.Get("name"), nil)
+		addPiece(b, index, "tool_calls.0.id", b.Value(block.Get("id")).Text)
+	case strings.HasSuffix(kind, "tool_result"):
+		addPiece(b, index, "content", "["+b.Value(block).Text+"]")
 	}
 }
 

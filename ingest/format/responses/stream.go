@@ -38,13 +38,14 @@ func repeatsPrevious(b *reader.Batch, s *reader.Builder) bool {
 // indexText spells an index for a key. A negative one would hide that the key is content.
 func indexText(index int) string { return strconv.Itoa(max(index, 0)) }
 
-// addPiece adds streamed text to a member of the reply's message with this index.
-func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
-	if !b.Detailed() || b.Value(v).Text == "" {
+// addPiece adds streamed text to a member of the reply's message with this index. The batch
+// must be a detailed one.
+func addPiece(b *reader.Batch, message int, member, text string) {
+	if text == "" {
 		return
 	}
 	prefix := reader.OutputKey + "." + indexText(message) + "."
-	b.AddPiece(prefix+member, b.Value(v).Text)
+	b.AddPiece(prefix+member, text)
 	detail := &b.Details[len(b.Details)-1]
 	role := record.Attribute{Key: prefix + "role", Value: "assistant"}
 	if !slices.Contains(detail.Attributes, role) {
@@ -54,15 +55,21 @@ func addPiece(b *reader.Batch, message int, member string, v *fastjson.Value) {
 
 // addText adds pieces of a message's content and reasoning. Either may be nil.
 func addText(b *reader.Batch, message int, content, reasoning *fastjson.Value) {
-	addPiece(b, message, "reasoning_content", reasoning)
-	addPiece(b, message, "content", content)
+	if !b.Detailed() {
+		return
+	}
+	addPiece(b, message, "reasoning_content", b.Value(reasoning).Text)
+	addPiece(b, message, "content", b.Value(content).Text)
 }
 
 // addToolCall adds pieces of a request for a tool. Either may be nil.
 func addToolCall(b *reader.Batch, message, call int, name, arguments *fastjson.Value) {
+	if !b.Detailed() {
+		return
+	}
 	prefix := "tool_calls." + indexText(call) + ".function."
-	addPiece(b, message, prefix+"name", name)
-	addPiece(b, message, prefix+"arguments", arguments)
+	addPiece(b, message, prefix+"name", b.Value(name).Text)
+	addPiece(b, message, prefix+"arguments", b.Value(arguments).Text)
 }
 
 // addWholeToolCall is for streams that send each request for a tool in one piece.
