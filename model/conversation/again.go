@@ -2,17 +2,20 @@ package conversation
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // A prompt with no history cannot show by its own messages that its question is new. The
 // question is new if the same agent had already answered it in full. Otherwise the call is
-// another agent's, runs alongside, or tries again.
+// another agent's, runs alongside, or tries again. Nor is it new if the run shows that it is
+// drawing several answers to one request.
 
 // answered says who gave the final answer to a user's message, and when.
 type answered struct {
 	agent  string
+	model  string
 	system string // the text of the first system prompt
 	end    int64
 }
@@ -29,7 +32,7 @@ func noteAnswer(s *step, prompt []*Message, nodes []*node, reply []*Message) {
 	}
 	for i, m := range slices.Backward(prompt) {
 		if m.Role == User && !m.IsMedia {
-			nodes[i].answered = &answered{agent: s.agent, system: systemText(prompt), end: s.end}
+			nodes[i].answered = &answered{agent: s.agent, model: s.span.Model(), system: systemText(prompt), end: s.end}
 			return
 		}
 	}
@@ -55,7 +58,28 @@ func (b *builder) askedBefore(s *step, prompt []*Message) (earlier *node, start 
 	if system := systemText(prompt); system != by.system && !differsSlightly(by.system, system) {
 		return nil, 0
 	}
+	if by.model != s.span.Model() || s.wasAskedOnce(prompt[start], by.end) {
+		return nil, 0
+	}
 	return earlier, start
+}
+
+// wasAskedOnce reports whether the nearest wrapper that was given a question was given it once,
+// and was already at work when the earlier answer came. Both calls then serve one request.
+func (s *step) wasAskedOnce(question *Message, answeredAt int64) bool {
+	for outer := s.parent; outer != nil; outer = outer.parent {
+		times := 0
+		for _, m := range outer.Input {
+			isQuoted := len(question.Text) > longestByChance && strings.Contains(m.Text, question.Text)
+			if isQuoted || m.textHash == question.textHash {
+				times++
+			}
+		}
+		if times > 0 {
+			return times == 1 && outer.start < answeredAt
+		}
+	}
+	return false
 }
 
 // matchPrompt is match for a call's prompt, whose question may be asked for a second time.

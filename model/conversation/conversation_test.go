@@ -100,6 +100,11 @@ func by(agent string, span modeltest.Span) modeltest.Span {
 	return span
 }
 
+func on(modelName string, span modeltest.Span) modeltest.Span {
+	span.Model = modelName
+	return span
+}
+
 func cutOff(span modeltest.Span) modeltest.Span {
 	span.Finish = record.FinishLength
 	return span
@@ -152,6 +157,13 @@ func TestEachMessageShowsOnceAndARealRepeatTwice(t *testing.T) {
 			call("u:Q", "c:f 1"), call("u:Q|c:f 1|r:x", "a:A"), call("u:Q", "c:f 1"), call("u:Q|c:f 1|r:x", "a:A"),
 		}},
 		{"one question to two named agents", "u:Q|a:A|a:B", spans{call("u:Q", "a:A"), by("judge", call("u:Q", "a:B"))}},
+		{"one question to two models", "u:Q|a:A|a:B", spans{call("u:Q", "a:A"), on("other", call("u:Q", "a:B"))}},
+		{"several answers to one request", "u:Q|a:A|a:B", under("w", wrapper("Q", ""), call("u:Q", "a:A"), call("u:Q", "a:B"))},
+		{"several answers to a request that quotes it", "u:Where is my order number 17?|a:A|a:B", under("w",
+			wrapper(`{"question":"Where is my order number 17?","samples":2}`, ""),
+			call("u:Where is my order number 17?", "a:A"), call("u:Where is my order number 17?", "a:B"))},
+		{"one question in two requests", "u:Q|a:A|u:Q|a:B", under("chat", wrapper("", ""), slices.Concat(
+			under("v", wrapper("Q", ""), call("u:Q", "a:A")), under("w", wrapper("Q", ""), call("u:Q", "a:B")))...)},
 		{"a question again after a cut-off answer", "u:Q|a:Th|a:A", spans{cutOff(call("u:Q", "a:Th")), call("u:Q", "a:A")}},
 		{"a question again after a tool call", "u:Q|a:Looking|c:f 1|a:A", spans{call("u:Q", "a:Looking|c:f 1"), call("u:Q", "a:A")}},
 		{"a hand-off's result", "s:Route|u:Q|c:transfer 1|r:ok|s:You answer questions|a:A", spans{
@@ -227,6 +239,40 @@ func TestAnyWindowOnAHistoryGivesThatHistory(t *testing.T) {
 		if got := script(readSpans(t, spans...)); got != want {
 			t.Fatalf("with a window of %d:\n got %s\nwant %s", window, got, want)
 		}
+	}
+}
+
+func TestAStreamHasTheResultsOfTheProvidersTools(t *testing.T) {
+	const stream = `{"type":"message_start","message":{"id":"msg_1","model":"claude-sonnet-4-5","usage":{"input_tokens":9}}}
+{"type":"content_block_start","index":0,"content_block":{"type":"server_tool_use","id":"a","name":"run"}}
+{"type":"content_block_delta","index":0,"delta":{"partial_json":"1"}}
+{"type":"content_block_start","index":1,"content_block":{"type":"server_tool_use","id":"b","name":"run"}}
+{"type":"content_block_delta","index":1,"delta":{"partial_json":"2"}}
+{"type":"content_block_start","index":2,"content_block":{"type":"run_tool_result","tool_use_id":"b","content":"two"}}
+{"type":"content_block_delta","index":3,"delta":{"text":"Done"}}
+{"type":"message_delta","delta":{"stop_reason":"end_turn"},"usage":{"output_tokens":4}}
+`
+	c := readAll(t, ingesttest.Text(t, stream).Snapshot)
+	if got := script(c); got != "c:run 1|c:run 2|r:two|a:Done" || c.Entries[2].Answers != 1 {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAGistLeavesOutAToolsWrapping(t *testing.T) {
+	for text, want := range map[string]string{
+		"<task id=\"s\">\n<task_result>\nTen words\n</task_result>\n</task>": "Ten words",
+		"It has <task_result> in it":                                         "It has <task_result> in it",
+	} {
+		if got := (&conversation.Message{Role: conversation.ToolResult, Text: text}).Gist(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestAPatchOfAFileIsADiff(t *testing.T) {
+	edit := conversation.Message{Role: conversation.ToolCall, Text: `{"path":"a.py","patch":"-old\n+new"}`}
+	if blocks := edit.Blocks(); len(blocks) != 2 || blocks[1].Kind != conversation.Diff {
+		t.Errorf("got %+v", blocks)
 	}
 }
 

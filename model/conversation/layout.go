@@ -41,7 +41,7 @@ func (m *Message) Blocks() []Block {
 			return blocks
 		}
 	}
-	text := strings.Trim(m.Text, "\n")
+	text := strings.TrimRight(strings.TrimLeft(m.Text, "\n"), " \t\r\n")
 	switch {
 	case text == "", m.Role == ToolCall && text == NoArguments:
 		return nil
@@ -116,6 +116,9 @@ func callBlocks(text string, arguments *value) []Block {
 		return []Block{{Kind: Diff, Language: "diff", Text: strings.TrimRight(text, "\n")}}
 	}
 	file := arguments.word(fileKeys...)
+	if patch := arguments.word("patch", "diff"); file != "" && hasAnyPrefix(patch, "@@", "-", "+") {
+		return []Block{{Text: file}, {Kind: Diff, Language: "diff", Text: strings.TrimRight(patch, "\n")}}
+	}
 	edits := arguments.get("edits").items()
 	if arguments.get(oldTextKeys...) != nil || arguments.get(newTextKeys...) != nil {
 		edits = []*value{arguments}
@@ -156,8 +159,13 @@ func commandIn(arguments *value) string {
 	return strings.Join(words, " ")
 }
 
-// withoutPreamble drops the lines about its process that Codex puts before a command's output.
+// withoutPreamble drops the lines about its process that Codex puts before a command's output,
+// and those that OpenCode puts around a sub-agent's answer.
 func withoutPreamble(result string) string {
+	if _, rest, isTask := strings.Cut(result, "<task_result>"); isTask && hasAnyPrefix(result, "<task ", "task_id: ") {
+		answer, _, _ := strings.Cut(rest, "</task_result>")
+		return strings.TrimSpace(answer)
+	}
 	_, output, hasOutput := strings.Cut(result, "\nOutput:")
 	if !hasOutput || !hasAnyPrefix(result, "Chunk ID: ", "Exit code: ", "Wall time", "Script ") {
 		return result
