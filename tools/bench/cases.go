@@ -74,14 +74,17 @@ func loads(inputs string) (cases []benchCase) {
 	return cases
 }
 
-var failurePhrase = `"` + strings.ReplaceAll(workload.FailureMessage, " ", "+") + `"`
+// searchCase looks for a phrase in all that an input holds.
+func searchCase(name, input, phrase string, check checker) benchCase {
+	return commandCase(name, input, `stats --json --where "`+strings.ReplaceAll(phrase, " ", "+")+`"`, check)
+}
 
 // commands lists every command on one input.
 func commands(input string) []benchCase {
 	return []benchCase{
 		commandCase("stats by three keys", input, "stats --by agent,model,day --json", sameTotals),
 		commandCase("stats by trace", input, "stats --by trace --json", sameTotals),
-		commandCase("search", input, "stats --json --where "+failurePhrase, onlyFailures),
+		searchCase("search", input, workload.FailureMessage, onlyFailures),
 		commandCase("tree", input, "tree", lineForEachSpan),
 		commandCase("tree --json", input, "tree --json", treeTotals),
 		commandCase("why", input, "why", mentionsCost),
@@ -112,10 +115,14 @@ func allCases() []benchCase {
 			loadCase("csv").beside(duckDB(csvSQL)), loadCase("claude").beside(ccusage()), lastDayCase()),
 		group("Commands on a million OTLP spans", commands("otlp")...),
 		group("Commands on a Claude Code folder",
-			commandCase("search", "claude", "stats --json --where "+failurePhrase, nothingFound),
+			searchCase("search", "claude", workload.FailureMessage, nothingFound),
 			commandCase("why", "claude", "why", mentionsCost),
 			commandCase("context", "claude", "context --json", sourcesAddUp),
 			commandCase("redact", "claude", "redact", sameTotalsWhenLoaded)),
+		group("Commands on a run of 400 calls that resend their history", loadCase("long-run"),
+			commandCase("read", "long-run", "read --json --content", twoMessagesForEachCall),
+			searchCase("search for a phrase in one prompt", "long-run", workload.LongRunClaim, oneCall),
+			searchCase("search for a phrase in every prompt", "long-run", workload.LongRunQuestion, sameTotals)),
 		group("Shapes", slices.Concat([]benchCase{loadCase("flat").named("40,000 traces")}, shape("one trace", "one-trace"),
 			shape("one parent", "wide"), shape("one chain", "deep"))...),
 		group("Sources",

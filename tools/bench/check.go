@@ -77,6 +77,23 @@ func onlyFailures(a answer) error {
 
 func nothingFound(a answer) error { return a.statsAre(workload.Totals{"spans": 0}) }
 
+func oneCall(a answer) error { return a.statsAre(workload.Totals{"model_calls": 1}) }
+
+// twoMessagesForEachCall holds where each prompt adds one message, and each reply is one.
+func twoMessagesForEachCall(a answer) error {
+	var read struct {
+		Conversations []struct{ Messages []struct{} }
+	}
+	if err := a.decode(&read); err != nil {
+		return err
+	}
+	got := workload.Totals{}
+	for _, c := range read.Conversations {
+		got["messages"] += int64(len(c.Messages))
+	}
+	return workload.Totals{"messages": 2 * a.truth["model_calls"]}.Check(got)
+}
+
 func sameTotalsWhenLoaded(a answer) (err error) {
 	a.output, err = a.load()
 	if err != nil {

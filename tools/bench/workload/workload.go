@@ -57,6 +57,7 @@ var inputs = []Input{
 	{Name: "otlp-tiny", Spans: 20, options: withContent, render: otlpLines},
 	{Name: "otlp-response-ids", Spans: 3e5, options: options{responseIDs: true}, render: otlpLines},
 	{Name: "otlp-logs", Spans: 2e5, options: turns, render: otlpLogs, unstated: []string{"truncated", "spans"}},
+	{Name: "long-run", Spans: 16e4, write: writeLongRun}, // 400 calls, which send 160,000 messages
 	{Name: "protobuf", Spans: 5e5, render: protobuf(false)},
 	{Name: "protobuf-framed", Spans: 5e5, render: protobuf(true)},
 	{Name: "python-console", Spans: 5e4, options: withContent, render: pythonConsole},
