@@ -143,6 +143,9 @@ func (a *app) handle(msg tea.Msg) {
 
 // nextTick is how soon the screen must be drawn again if nothing happens, or 0 for never.
 func (a *app) nextTick() time.Duration {
+	if a.waiting() && a.canBrowse() {
+		return view.LongestHold
+	}
 	if a.waiting() {
 		return view.Tick
 	}

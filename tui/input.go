@@ -22,6 +22,23 @@ func (a *app) stalled() bool {
 	return a.waiting() && a.env.Now.Sub(a.waitingSince) >= view.Tick
 }
 
+// canBrowse reports whether the open view can be moved over or left while it waits.
+func (a *app) canBrowse() bool {
+	browser, ok := a.current().(view.Browser)
+	return ok && browser.CanBrowse()
+}
+
+// mustWait reports whether a key has to wait for the open view's background work.
+func (a *app) mustWait(msg tea.KeyPressMsg) bool {
+	if !a.waiting() {
+		return false
+	}
+	_, isMove := view.RowsMoved(msg, a.env.Height)
+	needsNoResult := isMove || key.Matches(msg, keys.Views, keys.Help)
+	isOverdue := a.env.Now.Sub(a.waitingSince) >= view.LongestHold
+	return !needsNoResult || !isOverdue || !a.canBrowse()
+}
+
 // queueKey puts a key behind those that wait. The keys that suspend, quit or cancel
 // a long wait act at once.
 func (a *app) queueKey(msg tea.KeyPressMsg) {
@@ -40,9 +57,9 @@ func (a *app) queueKey(msg tea.KeyPressMsg) {
 	}
 }
 
-// handlePendingKeys handles keys in order, until one makes the view wait.
+// handlePendingKeys handles keys in order, until one has to wait.
 func (a *app) handlePendingKeys() {
-	for len(a.pendingKeys) > 0 && !a.waiting() {
+	for len(a.pendingKeys) > 0 && !a.mustWait(a.pendingKeys[0]) {
 		next := a.pendingKeys[0]
 		a.pendingKeys = a.pendingKeys[1:]
 		a.handleKey(next)

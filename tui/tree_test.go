@@ -215,6 +215,30 @@ func TestKeysWaitForTheWorkTheyDependOn(t *testing.T) {
 	s.at("c0").press("backspace").at("c1")
 }
 
+func TestMovesDoNotWaitLongForSlowWork(t *testing.T) {
+	// late presses keys whose background work is not done, and lets the longest hold pass.
+	late := func(s screen, names string) screen {
+		for _, msg := range keys.Parse(names) {
+			s.app.handle(msg)
+		}
+		s.app.env.Now = s.app.env.Now.Add(view.LongestHold)
+		s.app.handle(tick{})
+		return s
+	}
+	said := span{ID: "a", Model: "m", In: 9, Attributes: []string{"prompt", "Why?", "completion", strings.Repeat("Because.\n", 99)}}
+	s := open(t, modeltest.Snapshot(said), 80, 24).press("5 space")
+	late(s, "space g").on("Why?").shows("▸ Because").Send(nil)
+	s.on("Why?").shows("▾ Because")
+}
+
+func TestReadOpensASessionAtItsLastAnswer(t *testing.T) {
+	turn := func(n int, answer string) span {
+		at := time.Duration(n) * time.Minute
+		return span{Trace: answer, ID: answer, Session: "s", Model: "m", In: 9, Start: at, End: at + 1, Attributes: []string{"prompt", "Q", "completion", answer}}
+	}
+	open(t, modeltest.Snapshot(turn(1, "Early"), turn(2, "Late")), 80, 24).press("1 g 5").on("Late")
+}
+
 func TestContentShowsWithoutScrolling(t *testing.T) {
 	s := open(t, ingesttest.Paths(t, support).Snapshot, 80, 24)
 	s.press("e e").lacks("│ I am sorry").press("c").inOrder("─ span ", "✂ Answer cut off", "assistant", "│ I am sorry")

@@ -50,10 +50,9 @@ type bodyWriter struct {
 	body
 }
 
-// paintLead says what kind of message this is. A result right under its call needs no name.
-// IsLit says that a search has found the name.
-func paintLead(t *theme.Theme, e *conversation.Entry, isUnderCall, isLit bool) string {
-	lead := wording.Lead(e.Role, wording.If(!isUnderCall, e.Tool), "")
+// paintLead says what kind of message this is. IsLit says that a search has found the name.
+func paintLead(t *theme.Theme, e *conversation.Entry, tool string, isLit bool) string {
+	lead := wording.Lead(e.Role, tool, "")
 	if e.Source != "" { // the word "document" would take the room of its text
 		lead = wording.SignToolResult + " " + termtext.Clip(e.Source, wording.NameWidth)
 	}

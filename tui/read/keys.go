@@ -22,6 +22,11 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 		// If that leaves nothing to show, esc also goes on to the app, which leaves the view.
 		return v.page != nil && v.env.Trace == v.published
 	}
+	if v.awaited && v.CanBrowse() && v.moveKey(msg) {
+		v.noteUserActed()
+		v.noteMoved()
+		return true
+	}
 	if v.page == nil || v.awaited {
 		return false
 	}
@@ -44,10 +49,10 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 
 // noteUserActed stops the cursor from returning to the target as the input loads.
 func (v *View) noteUserActed() {
-	if v.target != nil {
-		v.target = nil
+	if v.target != nil && !v.awaited {
 		v.drafting.Cancel()
 	}
+	v.target = nil
 }
 
 // silentKey handles a key where the conversation has no messages.
@@ -172,7 +177,7 @@ func (v *View) showMessage() {
 
 // Mouse implements view.View. A click on the cursor's message folds or unfolds it.
 func (v *View) Mouse(m view.Mouse) {
-	if !v.hasMessages() || v.awaited || v.prompt != nil {
+	if !v.CanBrowse() || v.awaited && m.IsClick() {
 		return
 	}
 	defer v.Refresh()

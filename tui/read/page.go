@@ -105,7 +105,7 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 	// A sub-agent's task would only repeat the arguments of its call.
 	hasTask := len(inside) > 0 && (inside[0].Role == conversation.User || inside[0].Role == conversation.System)
 	isNamed := p.search.trail == nil && p.search.sought.In(searchedName(e))
-	lead := paintLead(p.look.theme, e, isUnderCall && !b.isOpen, isNamed)
+	lead := paintLead(p.look.theme, e, p.resultName(entry, isUnderCall && !b.isOpen), isNamed)
 	w := bodyWriter{ctx: ctx, theme: p.look.theme, room: p.columns.roomAt(e.Depth, p.EndsReply(entry)), Entry: e, lead: lead}
 	key := bodyKey{entry: e.Key, hash: e.Hash, room: w.room, lead: w.lead, isOpen: b.isOpen && !hasTask}
 	if p.search.has(entry) {
@@ -120,7 +120,7 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 	p.bodies[key] = b.body
 	b.canFold = b.hasWholeForm || len(inside) > 0
 
-	for _, note := range p.notesOn(entry) {
+	for _, note := range p.notesOn(entry, w.room.first) {
 		for _, line := range termtext.Wrap(note.Text, w.room.first) {
 			b.notes = append(b.notes, p.look.theme.Tone(note.Tone).Render(line))
 		}
@@ -129,6 +129,27 @@ func (p *page) newBlock(ctx context.Context, entry int, known map[bodyKey]*body)
 		b.notes = append(b.notes, p.subAgentLine(entry, inside))
 	}
 	return b
+}
+
+// resultName is the tool of an entry. A result right under its call needs no name, and one of
+// several calls of a tool that were made together is told apart by its call's arguments.
+func (p *page) resultName(entry int, isUnderCall bool) string {
+	const argumentsWidth = 18
+	e := &p.Entries[entry]
+	if isUnderCall {
+		return ""
+	}
+	if e.Role != conversation.ToolResult || e.Answers == none || p.Entries[e.Answers].Call == none {
+		return e.Tool
+	}
+	call := &p.Entries[e.Answers]
+	isTwin := func(i int) bool {
+		return i != e.Answers && p.Entries[i].Role == call.Role && p.Entries[i].Tool == call.Tool
+	}
+	if !slices.ContainsFunc(p.Calls[call.Call].Reply, isTwin) {
+		return e.Tool
+	}
+	return termtext.JoinPresent(" ", e.Tool, termtext.Truncate(wording.Gist(&call.Message), argumentsWidth))
 }
 
 func hasSameSpeaker(a, b *conversation.Entry) bool {
@@ -163,7 +184,7 @@ func (p *page) beginsTurn(next *conversation.Entry) bool {
 }
 
 // notesOn lists what there is to say under an entry: what is special about it, its problems and its scores.
-func (p *page) notesOn(entry int) (notes []termtext.Badge) {
+func (p *page) notesOn(entry, width int) (notes []termtext.Badge) {
 	const mostProblems, mostScores = 3, 6
 	e := &p.Entries[entry]
 	if note := wording.EntryNote(e); note != "" {
@@ -184,7 +205,9 @@ func (p *page) notesOn(entry int) (notes []termtext.Badge) {
 	}
 	scores := p.scores[entry]
 	for _, score := range scores[:min(len(scores), mostScores)] {
-		notes = append(notes, wording.ScoreNote(score, true))
+		note := wording.ScoreNote(score, true)
+		note.Text = termtext.Truncate(note.Text, width) // a judge's reasons would bury the message
+		notes = append(notes, note)
 	}
 	if rest := len(scores) - mostScores; rest > 0 {
 		notes = append(notes, termtext.Badge{Text: wording.Plural(rest, "more score") + "; Tree has them all", Tone: termtext.Muted})

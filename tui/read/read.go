@@ -41,7 +41,8 @@ type View struct {
 	prompt    *prompt    // set while a phrase is typed or chosen
 
 	drafting view.Task[*draft]
-	awaited  bool // keys wait for drafting
+	awaited  bool // the user asked for what is being drafted
+	movedOn  bool // and has scrolled since, so that the draft must leave the cursor alone
 	claiming view.Task[[]claim]
 	copying  view.Task[string]
 }
@@ -100,7 +101,7 @@ func (v *View) catchUp() {
 	})
 }
 
-// await makes a change that the user asked for. Further keys wait for it.
+// await makes a change that the user asked for. Keys that need its result wait for it.
 func (v *View) await(change func(context.Context, *draft)) {
 	v.redraft(v.drafting.Start, change)
 	v.awaited = true
@@ -110,6 +111,7 @@ func (v *View) await(change func(context.Context, *draft)) {
 func (v *View) redraft(start view.Starter[*draft], change func(context.Context, *draft)) {
 	d := newDraft(v.env, v.source, v.page, v.published)
 	v.awaited = false
+	v.movedOn = false
 	work := func(ctx context.Context) *draft {
 		change(ctx, d)
 		d.finish(ctx)
@@ -122,6 +124,11 @@ func (v *View) redraft(start view.Starter[*draft], change func(context.Context, 
 		}
 		if d.says != "" {
 			v.env.Say(d.says)
+		}
+		if v.movedOn {
+			d.place = nil
+			d.entry = none
+			d.isLive = false
 		}
 		if d.page != nil {
 			v.show(d)
@@ -159,6 +166,7 @@ func (v *View) show(d *draft) {
 
 // noteMoved starts following if the user has come to the end of the conversation, and else stops it.
 func (v *View) noteMoved() {
+	v.movedOn = v.awaited
 	atEnd := v.cursor == len(v.page.blocks)-1 && v.top+v.textHeight() >= v.page.height
 	v.following = atEnd && v.prompt == nil && v.page.search.trail == nil
 }
@@ -176,6 +184,14 @@ func (v *View) sync() {
 
 // Waiting implements view.Waiter.
 func (v *View) Waiting() bool { return v.awaited || v.prompt != nil && v.prompt.awaitsClaims }
+
+// CanBrowse implements view.Browser.
+func (v *View) CanBrowse() bool { return v.hasMessages() && v.prompt == nil && !v.isOpening() }
+
+// isOpening reports whether the conversation that was asked for is not on the page yet.
+func (v *View) isOpening() bool {
+	return v.page == nil || v.awaited && v.page.turns[v.env.Trace] == nil
+}
 
 func (v *View) hasMessages() bool { return v.page != nil && len(v.page.blocks) > 0 }
 

@@ -25,7 +25,7 @@ func (v *View) Render() []string {
 	switch {
 	case v.env.Snapshot.Len() == 0:
 		return view.NoData(v.env)
-	case v.page == nil, v.awaited && v.page.turns[v.env.Trace] == nil:
+	case v.isOpening():
 		return view.Notice(v.env, t.Muted.Render("Opening…"))
 	case !v.hasMessages():
 		return v.silence()
@@ -40,6 +40,10 @@ func (v *View) silence() []string {
 	t := v.env.Theme
 	lines := []string{t.Strong.Render("No messages are recorded here"), ""}
 	reason := wording.WhyNoMessages + "."
+	turn := v.page.turns[v.published]
+	if totals := v.page.totals; totals.Errors > 0 && totals.Output == 0 && totals.Calls > 0 {
+		reason = "No call got as far as a reply."
+	}
 	if v.page.readErr != nil {
 		lines[0] = t.Warning.Render("The messages cannot be read")
 		reason = v.readProblem()
@@ -47,7 +51,7 @@ func (v *View) silence() []string {
 	for _, line := range termtext.Wrap(reason, min(v.env.Width-2, widest)) {
 		lines = append(lines, t.Muted.Render(line))
 	}
-	if a := v.page.turns[v.published].analysis; a.Problems() > 0 {
+	if a := turn.analysis; a.Problems() > 0 {
 		verdict := wording.Verdict(a, v.env.Watch())
 		lines = append(lines, "", t.Tone(verdict.Tone).Render(termtext.Truncate(verdict.Text, v.env.Width-2)))
 	}

@@ -190,7 +190,7 @@ func (v *View) sync() {
 	}
 	v.cursor.MoveTo(v.cursor.Row, len(v.rows), v.heights().list)
 	v.published = v.current().Trace.Key()
-	if v.isOnAgentSession() {
+	if v.current().IsHeading() {
 		v.published = v.current().Latest.Key()
 	}
 	v.env.Trace = v.published

@@ -58,7 +58,7 @@ func (v *View) explainCosts() {
 }
 
 // jumpToCostliest goes to the greatest expense or, from the one that it last went to, to the
-// next. If the trace has not been explained yet, further keys wait until it has.
+// next. If the trace has not been explained yet, it goes there once it has, unless the user moves on.
 func (v *View) jumpToCostliest() {
 	known := v.visibleCosts()
 	switch {

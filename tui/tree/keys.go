@@ -47,6 +47,7 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 // noteUserActed stops the cursor from returning to the root as the input loads. A
 // request that is under way would still do that, so it is made again.
 func (v *View) noteUserActed() {
+	v.awaitsCosts = false
 	mayStartOver := !v.userActed && v.shown.partial && v.search == nil
 	v.userActed = true
 	if mayStartOver {

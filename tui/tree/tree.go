@@ -178,6 +178,9 @@ func (v *View) sync() {
 // Waiting implements view.Waiter.
 func (v *View) Waiting() bool { return v.opening || v.awaitsCosts || v.search.HoldsKeys(v.env) }
 
+// CanBrowse implements view.Browser.
+func (v *View) CanBrowse() bool { return v.awaitsCosts && !v.opening }
+
 // RedrawAfter implements view.Animated.
 func (v *View) RedrawAfter() time.Duration {
 	if v.clockRuns() {

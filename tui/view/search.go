@@ -7,6 +7,10 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
+// LongestHold is how long a key waits for background work, where there are rows that it can
+// move over meanwhile. Keys that are typed ahead of quick work thus act on its result.
+const LongestHold = 200 * time.Millisecond
+
 // Search records that a view is applying a filter in the background. Its methods
 // accept a nil Search, which means that none is under way.
 type Search struct {
@@ -23,8 +27,7 @@ func (s *Search) IsFor(env *Env) bool { return s != nil && s.filter == env.Filte
 // HoldsKeys reports whether keys should still wait for the search. After a moment they
 // go to the old rows instead, so that a slow search never freezes the screen.
 func (s *Search) HoldsKeys(env *Env) bool {
-	const longestHold = 200 * time.Millisecond
-	return s != nil && env.Now.Sub(s.began) < longestHold
+	return s != nil && env.Now.Sub(s.began) < LongestHold
 }
 
 // MatchSummary says how many spans a filter selected. Unless content shows, it also

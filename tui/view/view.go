@@ -80,6 +80,13 @@ type SpanChooser interface {
 	ChosenSpan() model.Handle
 }
 
+// Browser is a Waiter that may keep its rows on screen while it waits.
+type Browser interface {
+	// CanBrowse reports whether the keys that move the cursor or leave the view make sense now.
+	// If so, they wait no longer than LongestHold.
+	CanBrowse() bool
+}
+
 // TraceChooser is a view whose cursor is on a trace other than Env.Trace.
 type TraceChooser interface {
 	// ChosenTrace returns the zero key if the cursor is on no trace.
