@@ -120,7 +120,12 @@ func (l *linker) groupScope(t *tree, position int32) uint32 {
 }
 
 func (l *linker) internScope(scope record.Scope) uint32 {
-	return l.view.scopes.InternShared(&scope, scope.Hash())
+	hash := scope.Hash()
+	index, cached := l.scopes.Slot(scope, hash)
+	if !cached {
+		*index = l.view.scopes.InternShared(&scope, hash)
+	}
+	return *index
 }
 
 // deriveUpwards gives each span its price and times. It goes through the tree backwards, so

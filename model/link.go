@@ -37,7 +37,9 @@ type linker struct {
 	covers    []cover
 	roleNodes []count.Node
 
-	tariffs recent.Cache[uint64, Tariff] // spares a call the lock of Store.tariffs
+	// These spare the locks that all linkers share.
+	tariffs recent.Cache[uint64, Tariff]
+	scopes  recent.Cache[record.Scope, uint32]
 }
 
 // item is a span on its way into a tree.

@@ -34,8 +34,8 @@ func (s *Builder) currentRank(key *Key) *uint8 {
 }
 
 // Assign stores a value in the field for its key's meaning, unless the draft has one of
-// the same or a higher rank. The functions that it calls report whether the value was usable.
-func (s *Builder) Assign(key *Key, value Value) {
+// the same or a higher rank. It reports whether it did, as the functions that it calls do.
+func (s *Builder) Assign(key *Key, value Value) (usable bool) {
 	rank := topRank - key.Rank
 	if s.inEvent {
 		rank -= eventPenalty
@@ -44,13 +44,12 @@ func (s *Builder) Assign(key *Key, value Value) {
 	current := s.currentRank(key)
 	// A reply may have several choices, whose finish reasons all have one rank.
 	if rank < *current || rank == *current && m != field.Finish {
-		return
+		return false
 	}
 	if scalar.IsBlank(value.Text) {
 		s.assignBlank(m)
-		return
+		return false
 	}
-	var usable bool
 	switch {
 	case m == field.Finish:
 		usable = s.assignFinish(value, rank > *current)
@@ -77,6 +76,7 @@ func (s *Builder) Assign(key *Key, value Value) {
 	if usable {
 		*current = rank
 	}
+	return usable
 }
 
 // assignBlank remembers a key that says something even when it has no value.

@@ -10,8 +10,8 @@ const (
 // Stable is an append-only array whose items never move. An item can be read without
 // a lock while one goroutine adds others. The zero value is empty.
 type Stable[T any] struct {
-	count  uint32
 	chunks [stableChunks]*[stableSize]T
+	count  uint32 // last, so that writing it does not take the first chunks from other cores' caches
 }
 
 // Len is the number of items. Only the goroutine that adds may call it.

@@ -27,9 +27,16 @@ var Format = &reader.Format{
 	Name:       "Qwen Code",
 	Keys:       []string{"parentUuid"},
 	Exclusive:  true,
-	Match:      func(v *fastjson.Value) bool { return v.Exists("message", "parts") || v.Exists("systemPayload") },
+	Match:      match,
 	Decode:     decode,
 	NewReducer: newReducer,
+}
+
+// match is given each of Claude Code's lines too. It rules those out first, since to find
+// their key is quicker than to miss two others.
+func match(v *fastjson.Value) bool {
+	isClaudeCode := v.Exists("message", "content")
+	return !isClaudeCode && (v.Exists("message", "parts") || v.Exists("systemPayload"))
 }
 
 var contextWindowKey = field.ContextWindow.Key()

@@ -176,16 +176,17 @@ func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, m
 				s.Doubt(decimalPoint)
 			}
 		}
+		var isUsed bool
 		if s.OnlyAssigns(&c.Key) {
-			s.Assign(&c.Key, value)
+			isUsed = s.Assign(&c.Key, value)
 		} else if c.IsRead() || detailed && c.Text != "" {
 			if detailed && (c.Meaning == field.None || c.cells == countCells) {
 				value.Type = scalar.TypeOf(value.Text)
 			}
 			s.Attribute(&c.Key, value)
+			isUsed = s.UsedKey(&c.Key)
 		}
-		inRecord := c.identity.InRecord && s.UsedKey(&c.Key)
-		if !inRecord && !b.DetailsOnly {
+		if inRecord := isUsed && c.identity.InRecord; !inRecord && !b.DetailsOnly {
 			others.add(l, c, cells[i])
 		}
 	}
