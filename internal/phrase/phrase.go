@@ -94,7 +94,7 @@ func (p *Phrase) nextClue(text string, from int, letter byte) int {
 			return -1
 		}
 		rest := text[from+offset:]
-		if !p.secondLetterDiffers(rest) && (p.startsWithClue(rest, asWritten) || p.startsWithClue(rest, unescaped)) {
+		if !p.firstWordDiffers(rest) && (p.startsWithClue(rest, asWritten) || p.startsWithClue(rest, unescaped)) {
 			return from + offset
 		}
 		from += offset + 1
@@ -118,14 +118,20 @@ func (p *Phrase) isAround(text string, at int, mode escapeMode) bool {
 	}
 }
 
-// secondLetterDiffers settles most places at once, as those in a long run of base64.
-func (p *Phrase) secondLetterDiffers(text string) bool {
-	if len(text) < 2 || len(p.clue) < 2 {
-		return false
-	}
+// firstWordDiffers settles most places without normalising them. The text begins with the
+// clue's first letter.
+func (p *Phrase) firstWordDiffers(text string) bool {
 	const lowerCaseBit = 'a' - 'A'
-	letter := text[1] | lowerCaseBit
-	return 'a' <= letter && letter <= 'z' && letter != p.clue[1]
+	for i := 1; i < min(len(text), len(p.clue)); i++ {
+		letter := text[i] | lowerCaseBit
+		if letter < 'a' || letter > 'z' {
+			return text[i] == ' ' && p.clue[i] != ' '
+		}
+		if letter != p.clue[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // startsWithClue normalises text only for as long as it agrees with the clue.

@@ -12,7 +12,7 @@ const (
 	minWidthForModel = 160
 	flowWidth        = 12
 	durationWidth    = 7
-	modelWidth       = 24
+	modelWidth       = 26
 
 	widestText = 110 // prose is hard to follow in longer lines
 )

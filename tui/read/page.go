@@ -2,6 +2,7 @@ package read
 
 import (
 	"context"
+	"path"
 	"slices"
 	"sort"
 	"strings"
@@ -149,7 +150,11 @@ func (p *page) resultName(entry int, isUnderCall bool) string {
 	if !slices.ContainsFunc(p.Calls[call.Call].Reply, isTwin) {
 		return e.Tool
 	}
-	return termtext.JoinPresent(" ", e.Tool, termtext.Truncate(wording.Gist(&call.Message), argumentsWidth))
+	arguments := wording.Gist(&call.Message)
+	if strings.Contains(arguments, "/") && !strings.Contains(arguments, " ") {
+		arguments = path.Base(arguments) // paths differ at their ends
+	}
+	return termtext.JoinPresent(" ", e.Tool, termtext.Truncate(arguments, argumentsWidth))
 }
 
 func hasSameSpeaker(a, b *conversation.Entry) bool {

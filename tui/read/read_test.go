@@ -284,3 +284,17 @@ func TestAnyUseKeepsTheCursorOnScreen(t *testing.T) {
 		}
 	}
 }
+
+func TestResultsOfCallsMadeTogetherNameTheirCall(t *testing.T) {
+	const reply = `[{"role":"assistant","tool_calls":[{"function":{"name":"cat","arguments":"src/a.go"}},{"function":{"name":"cat","arguments":"src/b.go"}}]}]`
+	asking := with(call("Compare them", ""), func(s *span) { s.Attributes = append(s.Attributes, "gen_ai.output.messages", reply) })
+	open(t, asking, tool("cat", "src/a.go", "one"), tool("cat", "src/b.go", "two")).Shows("← cat a.go  one", "← cat b.go  two")
+}
+
+func TestAMessageThatBeginsAboveTheScreenSaysSo(t *testing.T) {
+	open(t, call("First\nLast", numbered("Line", 60))).Shows("user      ↑ Last", "Line 1.")
+}
+
+func TestAFailedCallExplainsTheSilence(t *testing.T) {
+	open(t, with(failed(call("", "")), func(s *span) { s.Out = 0 })).Shows("No call got as far as a reply.", "timeout")
+}

@@ -40,8 +40,7 @@ func (v *View) silence() []string {
 	t := v.env.Theme
 	lines := []string{t.Strong.Render("No messages are recorded here"), ""}
 	reason := wording.WhyNoMessages + "."
-	turn := v.page.turns[v.published]
-	if totals := v.page.totals; totals.Errors > 0 && totals.Output == 0 && totals.Calls > 0 {
+	if totals := v.page.totals; totals.Calls > 0 && totals.Errors >= totals.Calls && totals.Output == 0 {
 		reason = "No call got as far as a reply."
 	}
 	if v.page.readErr != nil {
@@ -51,7 +50,7 @@ func (v *View) silence() []string {
 	for _, line := range termtext.Wrap(reason, min(v.env.Width-2, widest)) {
 		lines = append(lines, t.Muted.Render(line))
 	}
-	if a := turn.analysis; a.Problems() > 0 {
+	if a := v.page.turns[v.published].analysis; a.Problems() > 0 {
 		verdict := wording.Verdict(a, v.env.Watch())
 		lines = append(lines, "", t.Tone(verdict.Tone).Render(termtext.Truncate(verdict.Text, v.env.Width-2)))
 	}
@@ -129,7 +128,8 @@ func (v *View) line(number int) string {
 	}
 	e := &v.page.Entries[b.entry]
 	isFirst := number == b.start
-	isTop := number == v.top // the speaker stays in view, however far its message has scrolled
+	// The speaker stays in view, however far its message has scrolled.
+	isTop := number == v.top || isFirst && b.start-len(b.above) <= v.top
 
 	var speaker, margin string
 	if isFirst && b.showsSpeaker || isTop {
@@ -139,6 +139,8 @@ func (v *View) line(number int) string {
 	if isFirst {
 		mark = v.foldMark(b)
 		margin = v.margin(b)
+	} else if isTop {
+		mark = t.Muted.Render(" ↑ ") // the message begins above the screen
 	}
 	guides := t.Faint.Render(strings.Repeat(subAgentGuide, columns.guidesAt(e.Depth)))
 	text := guides + termtext.Pad(speaker, columns.speaker) + mark + b.line(number-b.start)
