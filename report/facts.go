@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/privacy"
@@ -160,4 +161,9 @@ func (f factFinder) ofCost() document.Facts {
 		facts = append(facts, fact("note", wording.NoteSentence(note)))
 	}
 	return facts
+}
+
+// messageName is wording.MessageName, with the tool's name as far as the audience may see it.
+func (f factFinder) messageName(role conversation.Role, tool, agent string) string {
+	return wording.MessageName(role, contextWords(f.page, f.policy).Name(tool), agent)
 }

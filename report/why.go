@@ -34,7 +34,7 @@ type Inquiry struct {
 	// Selection is what chose the traces. It may be nil.
 	Selection *query.Selection
 	// Origins is nil unless the origin of a phrase was asked for.
-	Origins *Origins
+	Origins *conversation.Origins
 }
 
 // Why writes what went wrong in some traces.

@@ -78,13 +78,8 @@ func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (er
 	out := o.output(cmd)
 	mask := out.Mask()
 	diff := analysis.Compare(sides[0], sides[1])
-	diff.Said, err = analysis.CompareSaid(cmd.Context(), sides[0], sides[1])
-	if err != nil {
-		warn(cmd, "some messages could not be read: "+err.Error())
-	}
-	diff.Contexts, err = analysis.CompareContexts(cmd.Context(), sides[0], sides[1])
-	if err != nil {
-		warn(cmd, "some sources of input may go unnamed: "+err.Error())
+	if err := diff.CompareContent(cmd.Context()); err != nil {
+		warn(cmd, "some messages could not be read, so the comparison of content is incomplete: "+err.Error())
 	}
 	return report.Diff(out, diff, mask.Text(names[0]), mask.Text(names[1]), int(f.limit))
 }

@@ -19,7 +19,6 @@ import (
 // addExplorer makes the explorer what the root command runs.
 func (o *options) addExplorer(root *cobra.Command) {
 	var s selector
-	root.AddCommand(newRunCommand(o))
 	s.addFlags(root)
 	o.assumed.addFlags(root)
 	o.addRuleFlag(root)
@@ -77,21 +76,23 @@ func (o *options) explore(cmd *cobra.Command, screen tui.Options, sources []pipe
 	defer stop()
 	session := ingest.Start(ctx, pipeline.Options{Pricer: pricer, Follow: true, Details: true}, sources...)
 	defer session.Close()
-	screen.ContentUnrecorded = len(serving.servers) > 0 && !recordsContent(cmd)
-	last, err := o.show(ctx, cmd, stop, screen, session.Updates())
+	screen.ContentUnrecorded = len(o.servers) > 0 && !recordsContent(cmd)
+	last, err := o.runScreen(ctx, cmd, stop, screen, session.Updates())
 	// If no trace was found, say why now that the screen is gone. For a server that is no failure.
-	if last.NoTraces == nil || len(serving.servers) > 0 {
+	if last.NoTraces == nil || len(o.servers) > 0 {
 		return err
 	}
 	printProblems(cmd.ErrOrStderr(), last)
 	return cmp.Or(err, last.NoTraces)
 }
 
-// show runs the explorer on some updates until the user quits, and returns the last that it took.
+// runScreen runs the explorer on some updates until the user quits, and returns the last that it took.
 // It calls stop, which must end both ctx and the updates.
-func (o *options) show(ctx context.Context, cmd *cobra.Command, stop func(), screen tui.Options, updates <-chan pipeline.Update) (pipeline.Update, error) {
+func (o *options) runScreen(
+	ctx context.Context, cmd *cobra.Command, stop func(), screen tui.Options, updates <-chan pipeline.Update,
+) (pipeline.Update, error) {
 	feed := newExplorerFeed(screen.Inputs)
-	for _, port := range serving.ports {
+	for _, port := range o.ports {
 		feed.listening = append(feed.listening, fmt.Sprint(":", port))
 	}
 	go feed.run(ctx, updates)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/ingest/source/proxy"
 	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 )
@@ -19,8 +20,14 @@ type listenFlags struct {
 	record recordFlags
 }
 
+// server is a source that has ports open.
+type server interface {
+	pipeline.Source
+	Close()
+}
+
 // addListenFlags lets a command that follows its inputs receive OTLP and proxy calls too.
-// While its RunE runs, serving.servers are more of its sources.
+// While its RunE runs, o.servers are more of its sources.
 func (o *options) addListenFlags(cmd *cobra.Command) {
 	f := new(listenFlags)
 	flags := cmd.Flags()
@@ -63,22 +70,22 @@ func (o *options) openServers(f *listenFlags) error {
 			return err
 		}
 		grpc, http := r.Ports()
-		serving.servers = append(serving.servers, r)
-		serving.ports = append(serving.ports, grpc, http)
+		o.servers = append(o.servers, r)
+		o.ports = append(o.ports, grpc, http)
 	}
 	if f.proxy.upstream != "" {
 		p := proxy.New(proxy.Options{Recorder: f.Recorder})
 		if err := f.proxy.route(p); err != nil {
 			return err
 		}
-		serving.servers = append(serving.servers, p)
-		serving.ports = append(serving.ports, p.Ports()...)
+		o.servers = append(o.servers, p)
+		o.ports = append(o.ports, p.Ports()...)
 	}
 	return nil
 }
 
 func (o *options) closeServers() {
-	for _, s := range serving.servers {
+	for _, s := range o.servers {
 		s.Close()
 	}
 }

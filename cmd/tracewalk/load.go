@@ -57,7 +57,7 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 	if o.recordPath != "" {
 		sources = append(sources, files.IgnoreWrites(o.recordPath))
 	}
-	for _, s := range serving.servers {
+	for _, s := range o.servers {
 		sources = append(sources, s)
 	}
 	return sources, nil

@@ -2,15 +2,17 @@
 //
 // This package holds only flags and wiring. Each command is a file of its name, such as
 // stats.go, and a line in newRootCommand. The root command is the explorer (explore.go,
-// feed.go, start.go). A command is put together from these shared parts:
+// feed.go, start.go, save.go). A command is put together from these shared parts:
 //
 //	options.go      the flags of every command, and prices
 //	config.go       the TOML files
+//	fields.go       --field
 //	selection.go    --trace, --where, --since and --until
 //	rules.go        --rule
 //	assumptions.go  --price-as, --wh-per-1k and --grid
 //	listen.go       --listen, with --proxy (proxy.go) and --record (record.go)
-//	load.go         opens and reads inputs
+//	load.go         opens and reads inputs, and remote.go has the options of URLs
+//	maxchars.go     --max-chars
 //	output.go       --json and the other forms, the terminal's style, warnings
 //	signals.go      ctrl+c and other signals
 //	complete.go     shell completion

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tracewalk/tracewalk/ingest/source/receiver"
 	"github.com/tracewalk/tracewalk/model/price"
 )
 
@@ -24,10 +23,14 @@ type options struct {
 	assumed   assumptionFlags
 	ruleTexts []string
 
-	config      *config            // nil until loadConfig has read it
-	receiver    *receiver.Receiver // nil without --listen
-	newestFirst bool               // stores are read from their newest session back, for a screen that shows them as they come
-	recordPath  string             // the FILE of --record, if one is named
+	config *config // nil until loadConfig has read it
+	// newestFirst has stores read from their newest session back, for a screen that shows them as they come.
+	newestFirst bool
+
+	// These are set by --listen, --proxy and run.
+	servers    []server
+	ports      []int  // those that the explorer's header shows
+	recordPath string // the FILE of --record, if one is named
 }
 
 func (o *options) addFlags(root *cobra.Command) {

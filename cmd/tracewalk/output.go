@@ -7,12 +7,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tracewalk/tracewalk/model/live"
+
 	"github.com/charmbracelet/x/term"
 	"github.com/spf13/cobra"
 
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/termtext"
+	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // formFlag is the flag that asks for a form of output. Text needs none.
@@ -63,8 +66,17 @@ func (o *options) privacy() privacy.Policy { return privacy.Policy{Content: o.co
 
 func (o *options) output(cmd *cobra.Command) report.Output {
 	return report.Output{
-		Writer: cmd.OutOrStdout(), Form: outputForm(cmd), Style: styleOf(os.Stdout), Privacy: o.privacy(), MaxChars: maxChars(cmd),
+		Writer:   cmd.OutOrStdout(),
+		Form:     outputForm(cmd),
+		Style:    styleOf(os.Stdout),
+		Privacy:  o.privacy(),
+		MaxChars: maxChars(cmd),
 	}
+}
+
+// printAlert writes an alert to standard error, and may ring the terminal's bell.
+func printAlert(cmd *cobra.Command, alert live.Alert, rings bool) {
+	fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(alert)+wording.If(rings, "\a"))
 }
 
 func stdoutIsTerminal() bool { return term.IsTerminal(os.Stdout.Fd()) }

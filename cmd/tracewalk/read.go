@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"slices"
-	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -47,48 +45,8 @@ func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector) erro
 	reading := report.Reading{Sought: s.where.Words()}
 	reading.Conversations = conversation.Each(cmd.Context(), conversation.Group(traces))
 	if spans := selection.Snapshot().FindSpans(s.trace); len(spans) > 0 {
-		reading.Conversations = func(yield func(*conversation.Conversation, error) bool) {
-			for _, span := range spans {
-				if !slices.ContainsFunc(traces, span.Trace().Same) {
-					continue
-				}
-				c, err := conversation.Read(cmd.Context(), []model.Trace{span.Trace()})
-				if !yield(c.Only(span), err) {
-					return
-				}
-			}
-		}
+		spans = slices.DeleteFunc(spans, func(span model.Span) bool { return !slices.ContainsFunc(traces, span.Trace().Same) })
+		reading.Conversations = conversation.EachOfSpans(cmd.Context(), spans)
 	}
 	return report.Read(cmd.Context(), o.output(cmd), reading)
-}
-
-// maxCharsFlag is --max-chars.
-type maxCharsFlag report.MaxChars
-
-func addMaxCharsFlag(cmd *cobra.Command) {
-	cmd.Flags().Var(new(maxCharsFlag), "max-chars", "cut every message to `N` characters, or show all")
-}
-
-// maxChars is what --max-chars asks for, or the usual if the command lacks that flag.
-func maxChars(cmd *cobra.Command) report.MaxChars {
-	if flag := cmd.Flag("max-chars"); flag != nil {
-		return report.MaxChars(*flag.Value.(*maxCharsFlag))
-	}
-	return report.UsualChars
-}
-
-func (m *maxCharsFlag) Type() string { return "count" }
-
-func (m *maxCharsFlag) String() string {
-	if *m <= 0 {
-		return ""
-	}
-	return strconv.Itoa(int(*m))
-}
-
-func (m *maxCharsFlag) Set(text string) error {
-	var limit limitFlag
-	err := limit.Set(text)
-	*m = maxCharsFlag(cmp.Or(report.MaxChars(limit), report.AllChars))
-	return err
 }

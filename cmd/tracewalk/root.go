@@ -54,6 +54,7 @@ or @all. The format comes from the content. The explorer follows its inputs as t
 	o.addListenFlags(root)
 	root.AddCommand(
 		newDemoCommand(o),
+		newRunCommand(o),
 		newTreeCommand(o),
 		newReadCommand(o),
 		newWhyCommand(o),

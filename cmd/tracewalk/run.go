@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,7 @@ func newRunCommand(o *options) *cobra.Command {
 		Short: "Run a program, unchanged, and trace its model calls",
 		Long: `Run a program, unchanged, and trace its calls to OpenAI, Anthropic, Gemini and Ollama.
 
-The program's SDK is led through a proxy on loopback, by OPENAI_BASE_URL and the like, and
+The program's SDK is pointed at a proxy on loopback, by OPENAI_BASE_URL and the like, and
 its OpenTelemetry spans are received too. It keeps the terminal, its signals and its exit
 status. At the end come a summary on standard error and, in a terminal, the explorer.`,
 		Example: `  tracewalk run -- python agent.py
@@ -86,7 +85,7 @@ func (o *options) runProgram(cmd *cobra.Command, command []string, f *runFlags) 
 
 	r := &tracedRun{name: runName(command), rules: rules, budget: rule.NewBudget(rules, f.allowDoubts), child: newChild(command)}
 	defer o.closeServers()
-	if err := o.listenFor(cmd, r, f, recorder); err != nil {
+	if err := o.openRunServers(cmd, r, f, recorder); err != nil {
 		return err
 	}
 	ctx, stop := context.WithCancel(cmd.Context())
@@ -127,14 +126,14 @@ func (f *runFlags) check(cmd *cobra.Command, rules []*rule.Rule) error {
 	return f.proxy.check(cmd)
 }
 
-// listenFor opens the ports, and leads the run's child to them.
-func (o *options) listenFor(cmd *cobra.Command, r *tracedRun, f *runFlags, recorder receiver.Recorder) (err error) {
+// openRunServers opens the proxy and the receiver, and points the run's child at them.
+func (o *options) openRunServers(cmd *cobra.Command, r *tracedRun, f *runFlags, recorder receiver.Recorder) (err error) {
 	options := proxy.Options{Run: r.name, Recorder: recorder}
 	if f.enforce {
 		options.Admit = admitWithin(cmd, r.budget)
 	}
 	r.proxy = proxy.New(options)
-	serving.servers = append(serving.servers, r.proxy)
+	o.servers = append(o.servers, r.proxy)
 	if f.proxy.upstream != "" {
 		if err := f.proxy.route(r.proxy); err != nil {
 			return err
@@ -144,10 +143,10 @@ func (o *options) listenFor(cmd *cobra.Command, r *tracedRun, f *runFlags, recor
 	if err != nil {
 		return err
 	}
-	serving.servers = append(serving.servers, r.receiver)
+	o.servers = append(o.servers, r.receiver)
 	environment := childEnvironment{getenv: os.Getenv, dotEnv: readDotEnv(), warn: func(message string) { warn(cmd, message) }}
-	environment.leadToReceiver(r.receiver.Ports())
-	err = environment.leadToProxy(r.proxy)
+	environment.pointAtReceiver(r.receiver.Ports())
+	err = environment.pointAtProxy(r.proxy)
 	r.child.Env = append(os.Environ(), environment.changes...)
 	return err
 }
@@ -182,7 +181,7 @@ func alertOnBreaches(cmd *cobra.Command, r *tracedRun, updates <-chan pipeline.U
 		latest, _ := watcher.Observe(cmd.Context(), update.Snapshot)
 		breaches = append(breaches, latest...)
 		for i := range breaches {
-			fmt.Fprintln(cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(live.Alert{Kind: live.Breach, Result: &breaches[i]})+"\a")
+			printAlert(cmd, live.Alert{Kind: live.Breach, Result: &breaches[i]}, true)
 		}
 	}
 	return last
@@ -219,6 +218,6 @@ func (o *options) exploreEnded(cmd *cobra.Command, name string, last pipeline.Up
 	}
 	ctx, stop := context.WithCancel(cmd.Context())
 	defer stop()
-	_, err = o.show(ctx, cmd, stop, screen, updates)
+	_, err = o.runScreen(ctx, cmd, stop, screen, updates)
 	return err
 }

@@ -41,8 +41,8 @@ func (e *childEnvironment) onlyInDotEnv(name string) bool {
 	return e.getenv(name) == "" && slices.Contains(e.dotEnv, name)
 }
 
-// leadToProxy gives each SDK's variable a route of the proxy.
-func (e *childEnvironment) leadToProxy(p *proxy.Proxy) error {
+// pointAtProxy gives each SDK's variable a route of the proxy.
+func (e *childEnvironment) pointAtProxy(p *proxy.Proxy) error {
 	for _, variable := range proxy.Variables {
 		if e.onlyInDotEnv(variable.Name) {
 			e.warn(variable.Name + " is set in .env, so its calls are not recorded; export it before tracewalk run")
@@ -81,8 +81,8 @@ func (e *childEnvironment) bypassWebProxy() {
 	e.set("NO_PROXY", bypassed)
 }
 
-// leadToReceiver sets the OTLP endpoint, unless the user has.
-func (e *childEnvironment) leadToReceiver(grpcPort, httpPort int) {
+// pointAtReceiver sets the OTLP endpoint, unless the user has.
+func (e *childEnvironment) pointAtReceiver(grpcPort, httpPort int) {
 	const prefix = "OTEL_EXPORTER_OTLP_"
 	for _, name := range []string{prefix + "ENDPOINT", prefix + "TRACES_ENDPOINT"} {
 		if e.getenv(name) != "" || e.onlyInDotEnv(name) {

@@ -33,7 +33,7 @@ func readStatusLine() func() *sessions.StatusLine {
 			read <- &line
 		}
 	}()
-	deadline := time.Now().Add(stdinPatience())
+	deadline := time.Now().Add(stdinTimeout())
 	return sync.OnceValue(func() *sessions.StatusLine {
 		select {
 		case line := <-read:
@@ -44,9 +44,9 @@ func readStatusLine() func() *sessions.StatusLine {
 	})
 }
 
-// stdinPatience is how long to wait for standard input. Claude Code writes to a socket, and tmux
+// stdinTimeout is how long to wait for standard input. Claude Code writes to a socket, and tmux
 // gives its commands one that it never writes to, so only the environment tells them apart.
-func stdinPatience() time.Duration {
+func stdinTimeout() time.Duration {
 	if stdinIsPiped() || os.Getenv("CLAUDE_PROJECT_DIR") != "" {
 		return 500 * time.Millisecond
 	}

@@ -17,7 +17,6 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
-	"github.com/tracewalk/tracewalk/report/wording"
 )
 
 // bellGap is the least time between two rings of the terminal's bell.
@@ -131,12 +130,11 @@ func (t *tailPrinter) printNews(news live.Report, err error) error {
 		return err
 	}
 	for _, alert := range news.Alerts {
-		bell := ""
-		if time.Since(t.lastBell) > bellGap {
-			bell = "\a"
+		rings := time.Since(t.lastBell) > bellGap
+		if rings {
 			t.lastBell = time.Now()
 		}
-		fmt.Fprintln(t.cmd.ErrOrStderr(), "tracewalk: alert: "+wording.Alert(alert)+bell)
+		printAlert(t.cmd, alert, rings)
 	}
 	return nil
 }

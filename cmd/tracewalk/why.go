@@ -60,8 +60,7 @@ func (o *options) runWhy(cmd *cobra.Command, inputs []string, s *selector, origi
 	set := withLoops(cmd, selection)
 	inquiry := report.Inquiry{Set: set, Selection: selection, Doubts: selection.Snapshot().DoubtsOf(set.Traces...), Limit: limit}
 	if wantsOrigin {
-		// The phrase may have entered in an earlier turn than those that were chosen.
-		inquiry.Origins, err = report.FindOrigins(conversation.Each(cmd.Context(), conversation.Sessions(set.Traces)), origin)
+		inquiry.Origins, err = conversation.FindOrigins(cmd.Context(), set.Traces, origin)
 		if err != nil {
 			warn(cmd, "the origin may be missed, since some messages could not be read: "+err.Error())
 		}

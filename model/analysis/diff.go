@@ -10,7 +10,11 @@ import (
 // Compare aligns the steps of two sides by their path of names, with the names of
 // models left out. It takes linear time.
 func Compare(before, after Side) *Diff {
-	d := &Diff{BeforeDoubts: before.doubts(), AfterDoubts: after.doubts(), Scores: compareScores(before, after)}
+	d := &Diff{
+		BeforeDoubts: before.doubts(), AfterDoubts: after.doubts(),
+		Scores: compareScores(before, after),
+		before: before, after: after,
+	}
 	a := aligner{whole: &d.Whole, steps: map[stepKey]*alignedStep{}}
 	a.add(before, func(s *Step) *StepSide { return &s.Before })
 	a.add(after, func(s *Step) *StepSide { return &s.After })

@@ -7,6 +7,8 @@ import (
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Set is some traces of one snapshot. Each is analysed when it is asked for, so that
@@ -89,4 +91,19 @@ func onEveryCore(count int, work func(i int)) {
 			}
 		}
 	})
+}
+
+// SetOf is NewSet for the traces of a conversation. It reads nothing unless the
+// conversation has one tool call often enough for a loop.
+func SetOf(ctx context.Context, c *conversation.Conversation) (Set, error) {
+	times := map[record.Key]int{}
+	for i := range c.Entries {
+		if e := &c.Entries[i]; e.Role == conversation.ToolCall {
+			times[e.Hash]++
+			if times[e.Hash] == loopRepeats {
+				return NewSet(ctx, c.Traces)
+			}
+		}
+	}
+	return Set{Traces: c.Traces}, nil
 }

@@ -21,10 +21,13 @@ type Diff struct {
 	BeforeDoubts, AfterDoubts record.Doubts
 	// Scores has each score of either side, by key.
 	Scores []ScoreChange
-	// Said is nil until a caller sets it from CompareSaid, which does I/O.
-	Said *Said
-	// Contexts is nil unless the caller has set it, from CompareContexts.
+
+	// These two are set by CompareContent. Messages needs each side to be one trace that records
+	// messages, and Contexts needs each side to have every call of its traces. Otherwise they are nil.
+	Messages *MessageDiff
 	Contexts *contexts.Comparison
+
+	before, after Side
 }
 
 // Step is the spans that share a path of names, on both sides.

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// Difference is the first message in which two conversations part.
+// Difference is the first message in which two conversations differ.
 type Difference struct {
 	// Before and After are its entry on each side. One is nil if that side had ended.
 	Before, After *Entry
@@ -17,7 +17,7 @@ type Difference struct {
 // Entry returns the message of the later side, or else that of the earlier.
 func (d *Difference) Entry() *Entry { return cmp.Or(d.After, d.Before) }
 
-// FirstDifference returns where two conversations part, or nil if they say the same. It
+// FirstDifference returns where two conversations first differ, or nil if they say the same. It
 // leaves aside ids, clock times, reasoning, and the order in which parallel tools finished.
 func FirstDifference(before, after *Conversation) *Difference {
 	a := before.compared()
@@ -60,7 +60,7 @@ func saySame(a, b *Entry) bool {
 		return false
 	}
 	var p parser
-	return a.textHash == b.textHash || p.hashText(steady(&a.Message)) == p.hashText(steady(&b.Message))
+	return a.textHash == b.textHash || p.hashText(withoutIDsAndTimes(&a.Message)) == p.hashText(withoutIDsAndTimes(&b.Message))
 }
 
 // What differs between two runs of one request, whatever they say.
@@ -78,21 +78,21 @@ const (
 )
 
 var (
-	unsteady       = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern) })
-	unsteadySystem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern + "|" + datePattern) })
+	idsAndTimes      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern) })
+	idsTimesAndDates = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(clockPattern + "|" + idPattern + "|" + datePattern) })
 )
 
-// steady returns a message's text with a 0 in place of each id and clock time.
-func steady(m *Message) string {
+// withoutIDsAndTimes returns a message's text with a 0 in place of each id and clock time.
+func withoutIDsAndTimes(m *Message) string {
 	if m.Role == System {
-		return unsteadySystem().ReplaceAllString(m.Text, "0")
+		return idsTimesAndDates().ReplaceAllString(m.Text, "0")
 	}
-	return unsteady().ReplaceAllString(m.Text, "0")
+	return idsAndTimes().ReplaceAllString(m.Text, "0")
 }
 
-// Parting returns the texts of two messages from a little before the first word in which
+// FromDifference returns the texts of two messages from a little before the first word in which
 // they differ. Where that is not their start, each begins with an ellipsis.
-func Parting(a, b *Message) (fromA, fromB string) {
+func FromDifference(a, b *Message) (fromA, fromB string) {
 	const wordsBefore = 6
 	wordsA := strings.Fields(a.Outline())
 	wordsB := strings.Fields(b.Outline())
@@ -100,7 +100,7 @@ func Parting(a, b *Message) (fromA, fromB string) {
 	for same < min(len(wordsA), len(wordsB)) {
 		wordA := Message{Role: a.Role, Text: wordsA[same]}
 		wordB := Message{Role: a.Role, Text: wordsB[same]}
-		if wordA.Text != wordB.Text && steady(&wordA) != steady(&wordB) {
+		if wordA.Text != wordB.Text && withoutIDsAndTimes(&wordA) != withoutIDsAndTimes(&wordB) {
 			break
 		}
 		same++

@@ -20,7 +20,7 @@
 //   - history.go and thread.go tell the new messages of a prompt from those that were
 //     sent before, and system.go tells a new system prompt from a slight change to an old one.
 //   - again.go tells a question that is asked again from a call that is tried again.
-//   - origin.go follows a phrase, and difference.go compares two conversations.
+//   - origin.go and origins.go follow a phrase, and difference.go compares two conversations.
 //   - claims.go picks the phrases worth following, and places.go finds the entry of a span.
 //   - question.go picks out what a list or a tree shows: the question, and the tools' runs.
 package conversation

@@ -30,6 +30,8 @@ type Mention struct {
 	Tool, Agent string
 	// Basis says what a model had to go on, if a model wrote the message.
 	Basis Basis
+	// IsAnswer marks the conversation's Answer.
+	IsAnswer bool
 
 	order int
 }
@@ -92,9 +94,11 @@ func (c *Conversation) mentions(has func(text string) bool) (found []Mention) {
 		}
 		return held
 	}
+	answer := c.Answer()
 	for i := range c.Entries {
 		if mention, ok := c.Entries[i].mention(has); ok {
 			mention.Entry = i
+			mention.IsAnswer = i == answer
 			mention.Tool = c.Entries[i].Tool
 			mention.Agent = c.Entries[i].Agent
 			found = append(found, mention)

@@ -84,6 +84,19 @@ func Each(ctx context.Context, groups [][]model.Trace) iter.Seq2[*Conversation, 
 	}
 }
 
+// EachOfSpans yields, for each span, its own part of its trace's conversation. An error comes
+// with what could be read.
+func EachOfSpans(ctx context.Context, spans []model.Span) iter.Seq2[*Conversation, error] {
+	return func(yield func(*Conversation, error) bool) {
+		for _, span := range spans {
+			c, err := Read(ctx, []model.Trace{span.Trace()})
+			if !yield(c.Only(span), err) {
+				return
+			}
+		}
+	}
+}
+
 // Reader reads a conversation again as it grows. It fetches and parses only the spans that
 // are new or changed. The zero value is ready to use, by one goroutine and for one store.
 type Reader struct {

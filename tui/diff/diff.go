@@ -7,7 +7,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
-	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/report"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/tui/view"
@@ -49,12 +48,8 @@ func compare(ctx context.Context, before, after model.Trace, out report.Output) 
 	var text strings.Builder
 	out.Writer = &text
 	diff := analysis.CompareTraces(before, after)
-	said, err := analysis.CompareSaidIn(ctx, before, after)
-	if err == nil { // messages that are missing would seem to be a difference
-		diff.Said = said
-	}
-	diff.Contexts, _ = contexts.Compare(ctx, []model.Trace{before}, []model.Trace{after}) // what cannot be read goes unnamed
-	_ = report.Diff(out, diff, name(before), name(after), maxSteps)                       // a Builder cannot fail
+	_ = diff.CompareContent(ctx)                                    // what cannot be read is left out
+	_ = report.Diff(out, diff, name(before), name(after), maxSteps) // a Builder cannot fail
 	lines := strings.Split(strings.TrimRight(text.String(), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = " " + line

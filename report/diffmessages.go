@@ -10,35 +10,35 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-// The most characters that diff shows of a message in which two runs part, and of an answer.
+// The most characters that diff shows of a message in which two runs differ, and of an answer.
 const (
-	partingChars MaxChars = 300
-	answerChars  MaxChars = 1000
+	differenceChars MaxChars = 300
+	answerChars     MaxChars = 1000
 )
 
-// addFirstDifference says where the two runs' messages part, if both record any.
+// addFirstDifference says where the two runs' messages first differ, if both record any.
 func (d diffReport) addFirstDifference(p *document.Page) {
-	if d.Said == nil {
+	if d.Messages == nil {
 		return
 	}
 	p.Add(document.Gap{})
-	difference := d.Said.First
+	difference := d.Messages.First
 	if difference == nil {
 		p.Add(paragraph(termtext.Muted, "The two runs say the same, ids and clock times aside."))
 		return
 	}
 	e := difference.Entry()
-	place := wording.MessageName(e.Role, nameMask(p, d.policy)(e.Tool), e.Agent)
-	p.Add(heading(3, termtext.Strong, "The runs first part at "+place+"."))
 	finder := factFinder{page: p, policy: d.policy}
+	place := finder.messageName(e.Role, e.Tool, e.Agent)
+	p.Add(heading(3, termtext.Strong, "The runs first part at "+place+"."))
 	var facts document.Facts
-	texts := partingTexts(difference)
+	texts := differingTexts(difference)
 	for i, side := range []*conversation.Entry{difference.Before, difference.After} {
 		if side == nil {
 			facts = append(facts, fact(sideNames[i], "had ended"))
 			continue
 		}
-		kind := wording.If(side.Role != e.Role || side.Tool != e.Tool, wording.MessageName(side.Role, nameMask(p, d.policy)(side.Tool), side.Agent))
+		kind := wording.If(side.Role != e.Role || side.Tool != e.Tool, finder.messageName(side.Role, side.Tool, side.Agent))
 		source := wording.If(d.policy.Content, termtext.Clip(side.Source, document.MaxLabelWidth))
 		facts = append(facts, fact(sideNames[i], dotted(finder.mention(side.Span), kind, source)))
 		facts = append(facts, fact("", wording.If(d.policy.Content, termtext.Line(texts[i]))))
@@ -59,20 +59,20 @@ func (d diffReport) addFirstDifference(p *document.Page) {
 
 var sideNames = [2]string{"before", "after"}
 
-// partingTexts returns each side's message from where the two differ.
-func partingTexts(difference *conversation.Difference) [2]string {
+// differingTexts returns each side's message from where the two differ.
+func differingTexts(difference *conversation.Difference) [2]string {
 	var messages [2]conversation.Message
 	for i, side := range []*conversation.Entry{difference.Before, difference.After} {
 		if side != nil {
 			messages[i] = side.Message
 		}
 	}
-	before, after := conversation.Parting(&messages[0], &messages[1])
-	return [2]string{partingChars.shorten(before), partingChars.shorten(after)}
+	before, after := conversation.FromDifference(&messages[0], &messages[1])
+	return [2]string{differenceChars.shorten(before), differenceChars.shorten(after)}
 }
 
 func (d diffReport) answers() (answers [2]string) {
-	for i, c := range []*conversation.Conversation{d.Said.Before, d.Said.After} {
+	for i, c := range []*conversation.Conversation{d.Messages.Before, d.Messages.After} {
 		if answer := c.Answer(); answer != conversation.None {
 			answers[i] = answerChars.shorten(c.Entries[answer].Text)
 		}
@@ -82,15 +82,15 @@ func (d diffReport) answers() (answers [2]string) {
 
 func (d diffReport) writeFirstDifference(b *jsonwrite.Buffer) {
 	b.Key("first_difference")
-	if d.Said == nil || d.Said.First == nil {
+	if d.Messages == nil || d.Messages.First == nil {
 		b.Null()
 		return
 	}
-	difference := d.Said.First
+	difference := d.Messages.First
 	b.BeginObject()
 	b.Key("role").Text(string(difference.Entry().Role))
 	writeUnlessZero(b, "tool", textValue(d.policy.Mask().Text(difference.Entry().Tool)))
-	texts := partingTexts(difference)
+	texts := differingTexts(difference)
 	answers := d.answers()
 	for i, side := range []*conversation.Entry{difference.Before, difference.After} {
 		var id string
