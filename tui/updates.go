@@ -38,7 +38,7 @@ func (a *app) receive(update Update) {
 	a.setStatus(update.Status)
 	a.updatesPaused = update.Turnover != nil
 	if a.updatesPaused {
-		a.crossTurnover()
+		a.restartViews()
 	} else {
 		a.awaitUpdate()
 	}

@@ -51,6 +51,16 @@ type Status struct {
 	Problems    []string        // the first skipped records, and other warnings: file, line and cause
 }
 
+// RenewKeys follows the Status's Turnover: each trace that the Env names gets its new key, and
+// what was worked out for the old store is forgotten.
+func (e *Env) RenewKeys() {
+	e.Trace = e.Turnover.Key(e.Trace)
+	e.Marked = e.Turnover.Key(e.Marked)
+	e.revealed.renewKeys(e.Turnover)
+	e.Recall = query.FilterCache{}
+	e.Analysed = nil
+}
+
 // Watch is what the model needs to tell a running trace from one left unfinished.
 // Nothing counts as running unless the inputs are being followed.
 func (e *Env) Watch() model.Watch {

@@ -14,6 +14,16 @@ type revealed struct {
 	exceptions map[model.TraceKey]bool // the traces that differ from all
 }
 
+func (r *revealed) renewKeys(turnover *model.Turnover) {
+	kept := map[model.TraceKey]bool{}
+	for old, differs := range r.exceptions {
+		if key := turnover.Key(old); key != 0 {
+			kept[key] = differs
+		}
+	}
+	r.exceptions = kept
+}
+
 // ShowsContent reports whether a trace's content is on screen, by a key or by --content.
 func (e *Env) ShowsContent(trace model.TraceKey) bool {
 	return e.Privacy.Content || e.IsRevealed(trace)
