@@ -258,6 +258,23 @@ func TestAStreamHasTheResultsOfTheProvidersTools(t *testing.T) {
 	}
 }
 
+func TestTheQuestionOfAPauseShowsOnce(t *testing.T) {
+	for message, want := range map[string]string{
+		`[{"id":"1","value":"Refund?"}]` + "\n\nGraphInterrupt: [...]\n at interrupt": "u:Q|a:Refund?",
+		`(Interrupt(value='Refund?', id='1'),)`:                                       "u:Q|a:Refund?",
+		`[{"value":"Some other exception"}]`:                                          "u:Q",
+	} {
+		quoted, _ := json.Marshal(message)
+		events := `"events":[{"name":"exception","attributes":[{"key":"exception.message","value":{"stringValue":` + string(quoted) + `}}]}]`
+		text := `{"resourceSpans":[{"scopeSpans":[{"spans":[{"traceId":"t","spanId":"a","name":"graph",` + events +
+			`,"attributes":[{"key":"input.value","value":{"stringValue":"Q"}}]},` +
+			`{"traceId":"t","spanId":"b","parentSpanId":"a","name":"approve",` + events + "}]}]}]}\n"
+		if got := script(readAll(t, ingesttest.Text(t, text).Snapshot)); got != want {
+			t.Errorf("%s: got %s, want %s", message, got, want)
+		}
+	}
+}
+
 func TestAGistLeavesOutAToolsWrapping(t *testing.T) {
 	for text, want := range map[string]string{
 		"<task id=\"s\">\n<task_result>\nTen words\n</task_result>\n</task>": "Ten words",

@@ -8,6 +8,7 @@
 //   - parser.go remembers the values that were read before.
 //   - shapes.go, parts.go and documents.go find the messages in a value.
 //   - exchange.go chooses, among a span's fields, what went in and what came out.
+//   - pause.go finds the question with which a step stopped to wait for a person.
 //   - account.go sets what is new at a span apart from the history that it carries.
 //   - layout.go divides a message into prose, code, JSON and diffs, to be drawn.
 //   - hit.go finds the words around a phrase that a search matched.

@@ -16,6 +16,8 @@ type Exchange struct {
 
 	// asides are what entered a coding agent's turn while it ran.
 	asides []aside
+	// pause is what the step asked a person as it stopped to wait for them.
+	pause []*Message
 }
 
 // aside is a prompt that was typed during a turn, or the summary of a compaction.
@@ -60,6 +62,7 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 	defer p.release(p.used)
 	var sides [sideCount][]Field
 	var asides []aside
+	var pause []*Message
 	add := func(attributes []record.Attribute) {
 		fields, _ := split(attributes, isSpoken)
 		for _, f := range fields {
@@ -73,6 +76,7 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 			asides = append(asides, p.readAsides(event)...)
 		} else {
 			add(event.Attributes)
+			pause = append(pause, p.readPause(event)...)
 		}
 	}
 	switch kind {
@@ -83,6 +87,7 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 	}
 	x := p.spokenExchange(sides)
 	x.asides = asides
+	x.pause = pause
 	return x
 }
 

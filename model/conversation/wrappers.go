@@ -53,6 +53,9 @@ func upToAnswer(s *step) []*Message {
 }
 
 func (b *builder) endWrapper(s *step) {
+	if len(s.pause) > 0 {
+		b.match(s.place, s.pause)
+	}
 	if !s.mayBeHeard() || s.outputAbove && s.replies > 0 {
 		return
 	}
