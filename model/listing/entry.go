@@ -15,6 +15,8 @@ type Entry struct {
 	Duration time.Duration
 	Session  record.Symbol // set only for a heading and its turns
 	Turns    []Entry       // set only for a heading
+
+	failedScores int32 // of those that cover its selected spans
 }
 
 // IsHeading reports whether the entry stands for a session.
@@ -27,6 +29,9 @@ func (e *Entry) Totals() model.Totals {
 	}
 	return e.Trace.Totals()
 }
+
+// problems counts the errors, the answers that were cut off or filtered, and the failing scores.
+func (e *Entry) problems() int32 { return e.Totals().Problems() + e.failedScores }
 
 // end returns when the entry ended. A heading's turns must be sorted newest first.
 func (e *Entry) end() int64 {
@@ -52,4 +57,5 @@ func (e *Entry) addTurn(turn Entry) {
 	e.Turns = append(e.Turns, turn)
 	e.totals.Add(new(turn.Totals()))
 	e.Duration += turn.Duration
+	e.failedScores += turn.failedScores
 }

@@ -49,6 +49,9 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 	entries := make([]Entry, len(traces))
 	for i, trace := range traces {
 		entries[i] = Entry{Trace: trace, Duration: trace.Duration(), Session: trace.Scope().Session}
+		if trace.ScoreCount() > 0 {
+			entries[i].failedScores = countFailedScores(selection.In(trace))
+		}
 		if filter != nil {
 			entries[i].totals = new(selection.In(trace).Totals())
 			l.Totals.Add(entries[i].totals)
@@ -62,6 +65,15 @@ func New(ctx context.Context, snapshot *model.Snapshot, filter *query.Filter, by
 	l.Entries = sortAndExpand(groupBySession(entries, l.SessionsFirst), by)
 	l.buildIndexes()
 	return l
+}
+
+func countFailedScores(matches query.Matches) (failed int32) {
+	for score := range matches.Scores() {
+		if score.Fails() {
+			failed++
+		}
+	}
+	return failed
 }
 
 // spansSeveralYears takes traces oldest first, which puts those without a time at the start.

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -53,5 +54,16 @@ func TestASessionIsRankedByItsTotal(t *testing.T) {
 		if costliest := l.Entries[l.Costly[0]].Trace.ID(); costliest != "b" {
 			t.Errorf("%v, where %q: the costliest trace is %s, want b", c.order, c.filter, costliest)
 		}
+	}
+}
+
+func TestAFailingScoreIsAProblem(t *testing.T) {
+	store := modeltest.NewStore(model.Options{})
+	store.Add(call("a", "", 1, 1), call("b", "chat", 2, 1), call("c", "chat", 3, 1))
+	store.Rate("a", "", record.Score{Name: "correct", Label: "pass"})
+	store.Rate("c", "", record.Score{Name: "correct", Label: "fail"})
+	got := describe(listing.New(t.Context(), store.Snapshot(), nil, listing.ByProblems, new(query.FilterCache)))
+	if want := "[chat]=2 c=1 b=1 a=1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

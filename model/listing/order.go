@@ -41,7 +41,7 @@ func (o Order) compare(a, b *Entry) int {
 	case ByDuration:
 		largestFirst = cmp.Compare(b.Duration, a.Duration)
 	case ByProblems:
-		largestFirst = cmp.Compare(b.Totals().Problems(), a.Totals().Problems())
+		largestFirst = cmp.Compare(b.problems(), a.problems())
 	}
 	return cmp.Or(largestFirst, a.Trace.Compare(b.Trace))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 // Format is one row, which is a span or an update to one.
@@ -46,16 +47,31 @@ func decode(b *reader.Batch, row *fastjson.Value) {
 	for _, key := range [...]string{"input", "output", "error", "metadata", "tags", "scores"} {
 		s.AttributeJSON(s.Key(key), row.Get(key))
 	}
-	addScores(s, b.Unquote(row.Get("scores")))
+	var rated record.Subject
+	// A scorer runs in a span of its own, below the one that it rates.
+	if jsontree.String(attributes, "type") == "score" && s.Parent != 0 {
+		rated = record.Subject{Trace: s.Trace, Span: s.Parent}
+	}
+	addScores(s, b.Unquote(row.Get("scores")), rated)
+	addClassifications(s, b.Unquote(row.Get("classifications")))
 	s.DoneSpan()
 }
 
 // addScores reads a row's numbers by name. A scorer that passed over the row leaves a null.
-func addScores(s *reader.Builder, scores *fastjson.Value) {
+func addScores(s *reader.Builder, scores *fastjson.Value, rated record.Subject) {
 	scores.GetObject().Visit(func(name []byte, v *fastjson.Value) {
 		if value := reader.Scalar(v); value != "" {
 			// A span has one score of a name, which a later row may update.
-			s.AddScore(reader.Score{Name: string(name), Value: value, ID: "braintrust"})
+			s.AddScore(reader.Score{Name: string(name), Value: value, ID: "braintrust", Subject: rated})
+		}
+	})
+}
+
+// addClassifications reads a row's lists of labels by name.
+func addClassifications(s *reader.Builder, classifications *fastjson.Value) {
+	classifications.GetObject().Visit(func(name []byte, classes *fastjson.Value) {
+		for _, class := range classes.GetArray() {
+			s.AddScore(reader.Score{Name: string(name), Label: reader.Scalar(jsontree.First(class, "label", "id"))})
 		}
 	})
 }

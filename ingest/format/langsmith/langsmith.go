@@ -3,6 +3,7 @@ package langsmith
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -128,12 +129,18 @@ func readRunFields(b *reader.Batch, s *reader.Builder, run *fastjson.Value) {
 		s.DetailJSON("tags", nonEmpty(run.Get("tags")))
 	}
 	s.Events(run.Get("events"))
-	run.GetObject("feedback_stats").Visit(func(name []byte, stats *fastjson.Value) { addFeedback(s, string(name), stats) })
+	run.GetObject("feedback_stats").Visit(func(name []byte, stats *fastjson.Value) { addFeedback(b, s, string(name), stats) })
 }
 
+// maxVotes bounds the scores that one count of a label stands for.
+const maxVotes = 1000
+
 // addFeedback reads what a run says of its feedback under one name: the average of the
-// numbers, or else each label that was given.
-func addFeedback(s *reader.Builder, name string, stats *fastjson.Value) {
+// numbers, or else each label as often as it was given.
+func addFeedback(b *reader.Batch, s *reader.Builder, name string, stats *fastjson.Value) {
+	if stats.GetInt("errors") > 0 {
+		b.SkipScore("a judge failed, and gave no score")
+	}
 	score := reader.Score{Name: name, Comment: jsontree.String(stats, "comments", "0"), IsAverage: true}
 	if average := reader.Scalar(stats.Get("avg")); average != "" {
 		score.Value = average
@@ -144,9 +151,16 @@ func addFeedback(s *reader.Builder, name string, stats *fastjson.Value) {
 		s.AddScore(score)
 		return
 	}
-	stats.GetObject("values").Visit(func(label []byte, _ *fastjson.Value) {
+	stats.GetObject("values").Visit(func(label []byte, count *fastjson.Value) {
+		votes := int(count.GetFloat64())
+		if votes > maxVotes {
+			b.SkipScore("a run has one label more than " + strconv.Itoa(maxVotes) + " times; open the saved feedback too")
+		}
 		score.Label = string(label)
-		s.AddScore(score)
+		for vote := range min(votes, maxVotes) {
+			score.ID = score.Label + "." + strconv.Itoa(vote)
+			s.AddScore(score)
+		}
 	})
 }
 

@@ -2,6 +2,7 @@ package mlflow
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/valyala/fastjson"
@@ -18,25 +19,64 @@ var judgeLabels = map[string]string{"yes": "pass", "no": "fail"}
 func decodeAssessments(b *reader.Batch, info *fastjson.Value) {
 	assessments := info.GetArray("assessments")
 	overridden := map[string]bool{}
+	overrides := map[string]string{}
 	for _, assessment := range assessments {
-		overridden[jsontree.String(assessment, "overrides")] = true
+		if earlier := jsontree.String(assessment, "overrides"); earlier != "" {
+			overridden[earlier] = true
+			overrides[jsontree.String(assessment, "assessment_id")] = earlier
+		}
 	}
-	trace := strings.TrimPrefix(jsontree.String(jsontree.First(info, "trace_id", "request_id")), "tr-")
+	trace := jsontree.String(jsontree.First(info, "trace_id", "request_id"))
 	for _, assessment := range assessments {
 		id := jsontree.String(assessment, "assessment_id")
-		isWithdrawn := reader.Scalar(assessment.Get("valid")) == "false" || id != "" && overridden[id]
-		if isWithdrawn || jsontree.First(assessment, "feedback") == nil {
+		isWithdrawn := reader.Scalar(assessment.Get("valid")) == "false" || overridden[id]
+		feedback := jsontree.First(assessment, "feedback")
+		if isWithdrawn || feedback == nil {
 			continue
 		}
-		value := reader.Scalar(assessment.Get("feedback", "value"))
-		b.AddScore(reader.Score{
+		addFeedback(b, feedback, reader.Score{
 			Name:    jsontree.String(jsontree.First(assessment, "assessment_name", "name")),
-			Value:   cmp.Or(judgeLabels[strings.ToLower(value)], value),
 			Comment: jsontree.String(assessment, "rationale"),
-			// With the id of what it overrides, it also replaces a score that was read earlier.
-			ID:      cmp.Or(jsontree.String(assessment, "overrides"), id),
+			ID:      firstVersion(id, overrides),
 			Time:    b.Time(assessment.Get("last_update_time"), 0),
-			Subject: b.Subject(trace, jsontree.String(assessment, "span_id")),
+			Subject: b.Subject(strings.TrimPrefix(trace, "tr-"), jsontree.String(assessment, "span_id")),
 		})
+	}
+}
+
+// firstVersion returns the id at the start of a chain of overrides. With that id, an
+// assessment replaces any version that was read earlier.
+func firstVersion(id string, overrides map[string]string) string {
+	for range overrides {
+		id = cmp.Or(overrides[id], id)
+	}
+	return id
+}
+
+// addFeedback adds a score for a single value, for each value of a list, or for each member
+// of an object, which is named "score.member".
+func addFeedback(b *reader.Batch, feedback *fastjson.Value, score reader.Score) {
+	add := func(part reader.Score, v *fastjson.Value) {
+		value := reader.Scalar(v)
+		part.Value = cmp.Or(judgeLabels[strings.ToLower(value)], value)
+		b.AddScore(part)
+	}
+	switch value := jsontree.First(feedback, "value"); {
+	case value == nil:
+		b.SkipScore("a judge failed, and gave no score")
+	case value.Type() == fastjson.TypeObject:
+		value.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+			member := score
+			member.Name += "." + string(key)
+			add(member, v)
+		})
+	case value.Type() == fastjson.TypeArray:
+		for i, v := range value.GetArray() {
+			item := score
+			item.ID += "." + strconv.Itoa(i)
+			add(item, v)
+		}
+	default:
+		add(score, value)
 	}
 }

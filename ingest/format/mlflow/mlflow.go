@@ -17,10 +17,10 @@ import (
 // Format is a trace with its spans, or one span.
 var Format = &reader.Format{
 	Name: "MLflow",
-	Keys: []string{"info", "attributes", "trace_info"},
+	Keys: []string{"info", "attributes", "trace_info", "assessments"},
 	Match: func(v *fastjson.Value) bool {
 		isTrace := v.Exists("info") && v.Exists("data", "spans")
-		return isTrace || isSpan(v) || isFromAPI(v)
+		return isTrace || isSpan(v) || isFromAPI(v) || isSearchRow(v)
 	},
 	Decode: decode,
 }
@@ -33,6 +33,12 @@ func isSpan(v *fastjson.Value) bool {
 // isFromAPI reports whether v is a trace as the server's batchGet gives it, with spans in OTLP's JSON.
 func isFromAPI(v *fastjson.Value) bool {
 	return v.Exists("trace_info", "trace_id") && v.Exists("spans")
+}
+
+// isSearchRow reports whether v is a row of the DataFrame that search_traces returns. It has
+// the members of a trace's info, beside its spans.
+func isSearchRow(v *fastjson.Value) bool {
+	return v.Exists("assessments") && isSpan(v.Get("spans", "0"))
 }
 
 func decodeFromAPI(b *reader.Batch, trace *fastjson.Value) {
@@ -51,12 +57,18 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		decodeFromAPI(b, v)
 		return
 	}
-	info := v.Get("info")
-	if info == nil {
+	switch {
+	case isSearchRow(v):
+		decodeTrace(b, v, v.GetArray("spans"))
+	case v.Exists("info"):
+		decodeTrace(b, v.Get("info"), v.GetArray("data", "spans"))
+	default:
 		decodeSpan(b, v, nil)
-		return
 	}
-	for _, span := range v.GetArray("data", "spans") {
+}
+
+func decodeTrace(b *reader.Batch, info *fastjson.Value, spans []*fastjson.Value) {
+	for _, span := range spans {
 		decodeSpan(b, span, info)
 	}
 	decodeAssessments(b, info)

@@ -25,15 +25,25 @@ var JSON = &reader.Format{
 }
 
 func isScore(object *fastjson.Value) bool {
-	if describesStep(object) {
+	// LangSmith's feedback may have the start of its run.
+	if describesStep(object) && !isLangSmithFeedback(object) {
 		return false
 	}
 	var has columnSet
 	eachMember(object, func(c column, _ *fastjson.Value) { has[c] = true })
 	// A bare "value" may be that of any event, unless its name is said to be a score's.
 	namesScore := jsontree.First(object, "metric", "score_name", "feedback_source") != nil
-	hasValue := has[valueColumn] || has[labelColumn] || has[bareValueColumn] && namesScore
+	hasValue := has[valueColumn] || has[labelColumn] || has[bareValueColumn] && namesScore || isFromPlatform(object)
 	return has.namesSubject() && has[nameColumn] && hasValue
+}
+
+func isLangSmithFeedback(object *fastjson.Value) bool {
+	return object.Exists("key") && object.Exists("feedback_source")
+}
+
+// isFromPlatform reports whether an object is one of Phoenix's annotations or LangSmith's feedback.
+func isFromPlatform(object *fastjson.Value) bool {
+	return object.Exists("annotator_kind") || isLangSmithFeedback(object)
 }
 
 // describesStep reports whether an object has a fact that only a span or a log line has.
@@ -68,28 +78,29 @@ func rowOf(object *fastjson.Value) *row {
 func decodeObject(b *reader.Batch, object *fastjson.Value) {
 	r := rowOf(object)
 	// In LangSmith's feedback a run is a span, and a session is a project.
-	if object.Exists("key") && object.Exists("run_id") && !object.Exists("name") {
+	if isLangSmithFeedback(object) || object.Exists("key") && object.Exists("run_id") && !object.Exists("name") {
 		r[spanColumn] = r[runColumn]
 		r[runColumn] = ""
 		r[sessionColumn] = ""
 	}
-	isFromPlatform := object.Exists("annotator_kind") || object.Exists("feedback_source")
-	if isFromPlatform && r.isRemark() {
+	ratesExperiment := isLangSmithFeedback(object) && cmp.Or(r[traceColumn], r[spanColumn]) == ""
+	if ratesExperiment || isFromPlatform(object) && r.isRemark(object) {
 		return
 	}
 	r.add(b)
 }
 
-// isRemark reports whether the row has only a comment, as a note in Phoenix does.
-func (r *row) isRemark() bool {
-	return r[commentColumn] != "" && cmp.Or(r[valueColumn], r[bareValueColumn], r[labelColumn]) == ""
+// isRemark reports whether the row has only a comment or a corrected answer, as a note in Phoenix does.
+func (r *row) isRemark(object *fastjson.Value) bool {
+	hasText := r[commentColumn] != "" || jsontree.First(object, "correction") != nil
+	return hasText && cmp.Or(r[valueColumn], r[bareValueColumn], r[labelColumn]) == ""
 }
 
 // AddAnnotations gives a span the scores in one of Phoenix's lists of annotations or evaluations.
 func AddAnnotations(s *reader.Builder, list *fastjson.Value, subject record.Subject) {
 	for _, item := range list.GetArray() {
 		r := rowOf(cmp.Or(jsontree.First(item, "annotation", "evaluation"), item))
-		if r[nameColumn] != "" && !r.isRemark() {
+		if r[nameColumn] != "" && !r.isRemark(item) {
 			s.AddScore(reader.Score{
 				Name: r[nameColumn], Value: r[valueColumn], Label: r[labelColumn], Comment: r[commentColumn],
 				ID: r[idColumn], Subject: subject,

@@ -63,6 +63,13 @@ func TestScoresApartFromTheirTrace(t *testing.T) {
 			want: []string{"chat: a 1 hallucinated FAILS"}},
 		"LangSmith": {text: `{"id":"f","run_id":"CALL","session_id":"p","key":"a","score":0.5,"value":null,"feedback_source":{"type":"api"}}`,
 			want: []string{"chat: a 0.5"}},
+		"LangSmith's other feedback": {text: `{"id":"1","run_id":"CALL","key":"a","score":true,"start_time":"2026-10-05T09:00:00","feedback_source":null}
+{"id":"2","run_id":null,"session_id":"p","key":"f1","score":0.7,"feedback_source":{"type":"model"}}
+{"id":"3","run_id":"CALL","key":"b","score":null,"correction":{"answer":"30"},"feedback_source":{"type":"app"}}`,
+			want: []string{"chat: a true"}},
+		"Phoenix with no result": {text: `{"id":"1","span_id":"CALL","name":"a","annotator_kind":"LLM","result":null}`, doubt: "skipped"},
+		"MLflow's judge failed": {text: `{"info":{"trace_id":"tr-TRACE","assessments":[{"assessment_name":"a","feedback":{"value":null,"error":{}}}]},"data":{"spans":[]}}`,
+			doubt: "skipped"},
 		"Langfuse v2": {text: `{"data":[{"id":"1","traceId":"TRACE","name":"a","value":0,"stringValue":"False","dataType":"BOOLEAN","source":"API"},
 			{"id":"2","traceId":"TRACE","name":"b","value":0,"stringValue":"terse","dataType":"CATEGORICAL","source":"API"},
 			{"id":"3","datasetRunId":"d","name":"c","value":1,"dataType":"NUMERIC","source":"API"}]}`,
@@ -71,7 +78,9 @@ func TestScoresApartFromTheirTrace(t *testing.T) {
 			{"id":"2","subject":{"kind":"trace","id":"TRACE"},"name":"b","value":"Say this","dataType":"CORRECTION","source":"API"},
 			{"id":"3","subject":{"kind":"session","id":"s1"},"name":"c","value":3,"dataType":"NUMERIC","source":"API"}]}`,
 			want: []string{"trace: c 3", "chat: a true"}},
-		"OTLP log":        {text: evaluationLog(`"traceId":"TRACE","spanId":"CALL",`, name, "a", label, "fail"), want: []string{"chat: a fail FAILS"}},
+		"OTLP log": {text: evaluationLog(`"traceId":"TRACE","spanId":"CALL",`, name, "a", label, "fail"), want: []string{"chat: a fail FAILS"}},
+		"named by attribute": {text: strings.Replace(evaluationLog(`"traceId":"TRACE","spanId":"CALL",`, "event.name", "gen_ai.evaluation.result", name, "a", label, "pass"),
+			`"eventName":"gen_ai.evaluation.result",`, "", 1), want: []string{"chat: a pass"}},
 		"a response":      {text: evaluationLog("", name, "a", label, "pass", "gen_ai.response.id", "resp-1"), want: []string{"chat: a pass"}},
 		"judge's own log": {text: evaluationLog(`"traceId":"ab","spanId":"cd",`, name, "a", label, "pass", "gen_ai.response.id", "resp-1"), want: []string{"chat: a pass"}},
 		"judge failed":    {text: evaluationLog(`"traceId":"TRACE",`, name, "a", "error.type", "timeout"), doubt: "skipped"},
@@ -118,6 +127,20 @@ func TestScoresInsideTheirTrace(t *testing.T) {
 			{"assessment_id":"3","assessment_name":"facts","expectation":{"value":"x"}},
 			{"assessment_id":"4","assessment_name":"speed","span_id":"CALL","feedback":{"value":3}}]},
 			"data":{"spans":[{"span_id":"CALL","name":"chat"}]}}`, []string{`trace: safety fail FAILS "rude"`, "chat: speed 3"}},
+		"MLflow's DataFrame": {`{"trace_id":"tr-TRACE","assessments":[
+			{"assessment_id":"1","assessment_name":"a","feedback":{"value":{"tone":2,"safe":"no"}}},
+			{"assessment_id":"2","assessment_name":"b","feedback":{"value":["x","x"]}}],
+			"spans":[{"span_id":"CALL","name":"chat","attributes":{"mlflow.traceRequestId":"\"tr-TRACE\""}}]}`,
+			[]string{"trace: a.safe fail FAILS", "trace: a.tone 2", "trace: b x", "trace: b x"}},
+		"MLflow, overridden twice": {`{"info":{"trace_id":"tr-TRACE","assessments":[{"assessment_id":"1","name":"a","feedback":{"value":1}}]},"data":{"spans":[]}}
+{"info":{"trace_id":"tr-TRACE","assessments":[{"assessment_id":"2","name":"a","feedback":{"value":2},"overrides":"1"},
+			{"assessment_id":"3","name":"a","feedback":{"value":3},"overrides":"2"}]},"data":{"spans":[{"span_id":"CALL","name":"chat"}]}}`, []string{"trace: a 3"}},
+		"LangSmith's votes": {`{"id":"r","name":"chat","run_type":"chain",` + times + `,"feedback_stats":{"a":{"avg":null,"values":{"good":2,"bad":1}}}}`,
+			[]string{"chat: a bad FAILS", "chat: a good", "chat: a good"}},
+		"Braintrust's scorers": {`{"root_span_id":"t","span_id":"s","span_attributes":{"name":"eval"},"scores":{"a":0.2},"classifications":{"c":[{"id":"1","label":"billing"}]}}
+{"root_span_id":"t","span_id":"x","span_parents":["s"],"span_attributes":{"name":"a","type":"score"},"scores":{"a":0.2}}
+{"root_span_id":"t","span_id":"y","span_parents":["s"],"span_attributes":{"name":"b","type":"score"},"scores":{"b":1}}`,
+			[]string{"eval: a 0.2", "eval: b 1", "eval: c billing"}},
 		"LangSmith": {`{"id":"r","name":"chat","run_type":"chain",` + times + `,"feedback_stats":{"a":{"n":2,"avg":0.5},"b":{"avg":null,"values":{"bad":1}}}}`,
 			[]string{"chat: a 0.5", "chat: b bad FAILS"}},
 		"LangSmith with its feedback": {`{"id":"r","name":"chat","run_type":"chain",` + times + `,"feedback_stats":{"a":{"n":2,"avg":0.5}}}

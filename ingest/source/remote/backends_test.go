@@ -153,7 +153,7 @@ func (m *mockBackends) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.HasPrefix(path, "/api/traces/"):
 		fmt.Fprintf(w, `{"batches":[%s]}`, m.list(m.matches(never, never, last), otlpResource))
 
-	case strings.HasPrefix(path, "/v1/projects/"):
+	case strings.HasPrefix(path, "/v1/projects/") && last == "spans":
 		ids, next := cut(m.matches(isoTime(q.Get("start_time")), isoTime(q.Get("end_time")), q.Get("trace_id")), number(q.Get("cursor")), number(q.Get("limit")))
 		fmt.Fprintf(w, `{"data":[%s],"next_cursor":%q}`, m.list(ids, phoenixSpan), next)
 

@@ -13,10 +13,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tracewalk/tracewalk/ingest/ingesttest"
 	"github.com/tracewalk/tracewalk/ingest/source/remote"
 )
 
-// logTraces is a program that logs some traces of two spans, and prints the id of the last.
+// logTraces is a program that logs some traces of two spans, assesses the last, and prints its id.
 const logTraces = `
 import mlflow, sys
 mlflow.set_experiment("shop")
@@ -25,6 +26,10 @@ for _ in range(int(sys.argv[1])):
         mlflow.update_current_trace(metadata={"mlflow.trace.session": "s1"})
         with mlflow.start_span("chat", span_type="CHAT_MODEL") as call:
             call.set_attributes({"mlflow.llm.model": "gpt-4o", "mlflow.chat.tokenUsage": {"input_tokens": 100, "output_tokens": 10}})
+judged = mlflow.log_feedback(trace_id=root.trace_id, name="safety", value="yes")
+mlflow.override_feedback(trace_id=root.trace_id, assessment_id=judged.assessment_id, value="no", rationale="rude")
+mlflow.log_feedback(trace_id=root.trace_id, span_id=call.span_id, name="style", value={"tone": 3})
+mlflow.log_expectation(trace_id=root.trace_id, name="facts", value=["30 days"])
 print(root.trace_id)
 `
 
@@ -73,6 +78,9 @@ func TestRealMLflow(t *testing.T) {
 		got := update.Snapshot.Totals()
 		if got.Spans != 2*c.want || got.Calls != c.want || got.Input != 100*int64(c.want) || update.Err != nil || doubtsOf(update) != nil {
 			t.Errorf("%+v: %+v, %v, %q", c, got, update.Err, doubtsOf(update))
+		}
+		if c.want > 0 {
+			ingesttest.ExpectScores(t, update.Snapshot, `trace: safety fail FAILS "rude"`, "chat: style.tone 3")
 		}
 		for trace := range update.Snapshot.Traces() {
 			if call := trace.Span(1); call.Session() != "s1" || call.Model() != "gpt-4o" {
