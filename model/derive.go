@@ -58,9 +58,7 @@ func (l *linker) fillIn(t *tree, position int32) {
 	next := l.newFill(position, s.entry(n.handle), &filled)
 	next.entry.scope = l.internScope(filled.Scope)
 	next.from = others
-	extras := t.editExtras()
-	extras.fills = append(extras.fills, next)
-	n.marks |= markFilled
+	t.setFill(&next)
 }
 
 // newFill returns the span whose entry is e, with the numbers and labels of a filled record.

@@ -23,11 +23,9 @@ func (l *linker) foldIntoTool(t *tree, position int32) {
 	}
 	count.AsStepOfTool(&labels, outer)
 	if !n.marks.has(markFilled) {
-		extras := t.editExtras()
-		extras.fills = append(extras.fills, fill{
+		t.setFill(&fill{
 			position: position, entry: *e, rare: *l.view.rareAt(t, position, e), measures: l.view.measuresAt(t, position, e),
 		})
-		n.marks |= markFilled
 	}
 	t.fillAt(position).entry.labels = l.store.labels.InternShared(&labels, labels.Hash())
 }

@@ -56,7 +56,6 @@ func (l *linker) roleNode(t *tree, position int32) count.Node {
 // applyTransfers fills in the calls that gain something by a transfer.
 func (l *linker) applyTransfers(t *tree, transfers []count.Transfer) {
 	slices.SortStableFunc(transfers, func(a, b count.Transfer) int { return cmp.Compare(a.To, b.To) })
-	var added []fill
 	for len(transfers) > 0 {
 		position := transfers[0].To
 		own := l.recordAt(t, position)
@@ -70,19 +69,8 @@ func (l *linker) applyTransfers(t *tree, transfers []count.Transfer) {
 		next := l.newFill(position, l.view.entryAt(t, position), &filled)
 		if t.nodes[position].marks.has(markFilled) {
 			next.from = t.fillAt(position).from
-			*t.fillAt(position) = next
-		} else {
-			added = append(added, next)
 		}
-	}
-	if len(added) == 0 {
-		return
-	}
-	extras := t.editExtras()
-	extras.fills = append(extras.fills, added...)
-	slices.SortFunc(extras.fills, func(a, b fill) int { return cmp.Compare(a.position, b.position) })
-	for i := range added {
-		t.nodes[added[i].position].marks |= markFilled
+		t.setFill(&next)
 	}
 }
 

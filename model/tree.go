@@ -24,7 +24,8 @@ type tree struct {
 // treeExtras holds what most trees lack.
 type treeExtras struct {
 	subtotals []subtotal // in order of position
-	fills     []fill     // in order of position
+	fills     []fill
+	fillIndex []int32 // by position, where in fills that of a span is
 	doubts    []spanDoubt
 	logs      []Handle // the logs of the trace itself, or of spans that it lacks
 
@@ -91,6 +92,22 @@ type fill struct {
 	from     []Handle // those reports
 }
 
+// setFill makes f the fill of the span at its position.
+func (t *tree) setFill(f *fill) {
+	n := &t.nodes[f.position]
+	if n.marks.has(markFilled) {
+		*t.fillAt(f.position) = *f
+		return
+	}
+	extras := t.editExtras()
+	if extras.fillIndex == nil {
+		extras.fillIndex = make([]int32, len(t.nodes))
+	}
+	extras.fillIndex[f.position] = int32(len(extras.fills))
+	extras.fills = append(extras.fills, *f)
+	n.marks |= markFilled
+}
+
 // subtotal is the total of a subtree that is too large to add up on demand.
 type subtotal struct {
 	position int32
@@ -103,9 +120,7 @@ func (t *tree) coverAt(position int32) *cover {
 	return &t.covers[sort.Search(len(t.covers), func(i int) bool { return t.covers[i].position >= position })]
 }
 
-func (t *tree) fillAt(position int32) *fill {
-	return &t.fills[sort.Search(len(t.fills), func(i int) bool { return t.fills[i].position >= position })]
-}
+func (t *tree) fillAt(position int32) *fill { return &t.fills[t.fillIndex[position]] }
 
 func (t *tree) subtotalAt(position int32) *subtotal {
 	return &t.subtotals[sort.Search(len(t.subtotals), func(i int) bool { return t.subtotals[i].position >= position })]

@@ -135,6 +135,10 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 // the earliest in the field table wins. The attribute also becomes a detail, unless the
 // span's name, ids and times already show all of it.
 func (s *Builder) Attribute(key *Key, value Value) {
+	if s.OnlyAssigns(key) {
+		s.Assign(key, value)
+		return
+	}
 	if key.Handling != field.NoHandling && value.Text != "" {
 		value = s.unwrap(key, value)
 	}
@@ -157,21 +161,21 @@ func (s *Builder) Attribute(key *Key, value Value) {
 }
 
 // OnlyAssigns reports whether all that Attribute would do with a value is pass it to Assign.
-// That holds for nearly every value of a flat file, whose load is a twentieth shorter for it.
+// That holds for nearly every value of a load, which is a twentieth shorter for it.
 func (s *Builder) OnlyAssigns(key *Key) bool {
-	return key.isPlain && s.isFlat && !s.batch.detailed && !s.inEvent && s.seal == ""
+	return key.isPlain && (s.isFlat || !key.Meaning.IsEnvelope()) && !s.batch.detailed && !s.inEvent && s.seal == ""
 }
 
 // AttributeJSON is Attribute for a JSON value, which may be nil. The members of an object
 // become attributes with dotted keys, unless the object is content.
 func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
-	switch object := v.GetObject(); {
-	case object == nil && s.OnlyAssigns(key):
+	switch isObject := v != nil && v.Type() == fastjson.TypeObject; {
+	case !isObject && s.OnlyAssigns(key):
 		s.Assign(key, s.batch.Value(v))
 	case key.Handling == field.Reply && v != nil && !s.inEvent:
 		s.reply.tree = v
 		s.DetailJSON(key.Text, v)
-	case object != nil && !s.keepsWhole(key):
+	case isObject && !s.keepsWhole(key):
 		if key.Meaning == field.Error && s.ErrorKeyFails && s.batch.holdsError(v) {
 			s.Flags |= record.Failed
 		}

@@ -36,12 +36,16 @@ func Prefix(text string) (value uint64, length int) {
 // Billionths reads the digits after a decimal point, and returns the text after them.
 // Digits beyond the ninth are dropped.
 func Billionths(text string) (billionths int, rest string) {
-	for place := 100_000_000; text != "" && Is(text[0]); place /= 10 {
-		billionths += int(text[0]-'0') * place
-		text = text[1:]
+	length := 0
+	for ; length < len(text) && Is(text[length]); length++ {
+		if length < len(billionthsOfDigit) {
+			billionths += int(text[length]-'0') * billionthsOfDigit[length]
+		}
 	}
-	return billionths, text
+	return billionths, text[length:]
 }
+
+var billionthsOfDigit = [...]int{1e8, 1e7, 1e6, 1e5, 1e4, 1e3, 1e2, 1e1, 1}
 
 // maxExactDigits is the length up to which every whole number is exact as a float.
 const maxExactDigits = 15

@@ -11,10 +11,10 @@ import (
 
 // Table numbers distinct values from 0, which is the zero value. At needs no lock.
 type Table[T comparable] struct {
+	items chunked.Stable[T] // first, so that what every core reads lies far from what one writes
 	mu    sync.Mutex
 	index hashindex.Index
 	hash  func(*T) uint64
-	items chunked.Stable[T]
 	free  []uint32 // the numbers below Len that have no value, lowest first
 }
 

@@ -6,6 +6,7 @@ package rfc3339
 import (
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/digits"
 )
 
@@ -45,7 +46,8 @@ func (p *Parser) Parse(text string) (int64, bool) {
 		nanos, zone = digits.Billionths(zone[1:])
 		sinceMidnight += time.Duration(nanos)
 	}
-	isSameDay := date == string(p.date[:]) && zone == p.zone && zone != ""
+	isSameZone := zone == "Z" && p.zone == "Z" || zone == p.zone && zone != ""
+	isSameDay := isSameZone && [dateLength]byte(bytestring.Bytes(date)) == p.date
 	if !isSameDay && !p.setDay(date, zone) {
 		return 0, false
 	}

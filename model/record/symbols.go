@@ -20,12 +20,13 @@ type Symbols struct{ *symbolTable }
 type symbolTable struct {
 	seed maphash.Seed
 
-	mu     sync.Mutex // held to add to the next five
 	texts  *intern.Table[string]
 	keys   chunked.Stable[Key]    // the KeyOf each text
 	titles chunked.Stable[uint32] // for each text, 0 or one more than its TitleStart; atomic
 	arena  strings.Builder        // holds the newest texts, which spares each an allocation
 	size   int64                  // about how many bytes the texts take
+	// mu is held to add to those five. It lies far from texts and keys, which every core reads.
+	mu sync.Mutex
 
 	idTexts   textlog.Log
 	directIDs sharedIDLog

@@ -86,39 +86,51 @@ func decodeObject(b *reader.Batch, object *fastjson.Value, members []reader.Memb
 // giveMembers gives the members of an object to the builder, except lists of spans. It
 // returns the spans that the object lists.
 func giveMembers(b *reader.Batch, s *reader.Builder, object *fastjson.Value, members []reader.Member) (children []*fastjson.Value) {
-	mayLogResponse := false
-	var withCalls []reader.Member
+	var found nested
 	for _, member := range members {
-		key := member.Key
 		// A message may be a response, and "requests" may be a list of them.
-		if key.Meaning.IsStored() && key.Meaning != field.Message && key.Meaning != field.Measured {
-			s.AttributeJSON(key, member.Value)
-			continue
+		if m := member.Key.Meaning; m.IsStored() && m != field.Message && m != field.Measured {
+			s.AttributeJSON(member.Key, member.Value)
+		} else {
+			found.giveOther(b, s, object, member)
 		}
-		spans, onlySpans := spansIn(b, member)
-		children = append(children, spans...)
-		if onlySpans {
-			continue
-		}
-		s.AttributeJSON(key, member.Value)
-		if key.Text == "context_window" && object.Exists("uncached_input_tokens") {
-			s.SumsPeriod(jsontree.String(member.Value)) // a row of Anthropic's usage report
-			s.Format = nestedFormat
-		}
-		if mayHoldCalls(b, s, member) {
-			withCalls = append(withCalls, member)
-		}
-		mayLogResponse = mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
 	}
-	if mayLogResponse && readResponse(b, s, object) {
+	children = found.spans
+	if found.mayLogResponse && readResponse(b, s, object) {
 		s.Format = loggedFormat
-	} else if children == nil && withCalls != nil {
-		children = takeNestedCalls(b, s, object, withCalls)
+	} else if children == nil && found.withCalls != nil {
+		children = takeNestedCalls(b, s, object, found.withCalls)
 	}
 	if s.HasIterations() {
 		s.Format = loggedFormat // each call to an advisor is a further span
 	}
 	return children
+}
+
+// nested is what an object holds beside its own values.
+type nested struct {
+	spans          []*fastjson.Value
+	withCalls      []reader.Member
+	mayLogResponse bool
+}
+
+// giveOther gives the builder a member that may hold spans, calls or a response.
+func (n *nested) giveOther(b *reader.Batch, s *reader.Builder, object *fastjson.Value, member reader.Member) {
+	spans, onlySpans := spansIn(b, member)
+	n.spans = append(n.spans, spans...)
+	if onlySpans {
+		return
+	}
+	key := member.Key
+	s.AttributeJSON(key, member.Value)
+	if key.Text == "context_window" && object.Exists("uncached_input_tokens") {
+		s.SumsPeriod(jsontree.String(member.Value)) // a row of Anthropic's usage report
+		s.Format = nestedFormat
+	}
+	if mayHoldCalls(b, s, member) {
+		n.withCalls = append(n.withCalls, member)
+	}
+	n.mayLogResponse = n.mayLogResponse || mayHoldResponse(key.Text) || marksResponse(key.Text)
 }
 
 // keyOfText hashes a whole line, less what differs between two redacted copies of it: the

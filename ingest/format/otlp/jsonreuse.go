@@ -10,9 +10,8 @@ import (
 // library decodes into whatever a struct holds, even beyond the length of a list, so a
 // field that one record lacks would keep the value of another. Two things prevent that:
 //
-//   - Before each request, every struct in every list is replaced by an empty one, which
-//     inherits nothing but empty lists. A new field is thus cleared too. An error may leave
-//     a struct beyond the length of its list, so lists are then cleared to their capacity.
+//   - Before each request, every struct in every list is cleared. An error may leave one
+//     beyond the length of its list, so lists are then cleared to their capacity.
 //   - Of a key that comes twice, only the first is read, so no struct is filled twice.
 
 // requestBuffer is the reused memory of decoded requests.
@@ -114,15 +113,16 @@ func (l *jsonLog) clear(m *requestBuffer) {
 	}
 }
 
-// clear keeps the memory of the members that are common.
+// clear names each field, which is much quicker than replacing the struct. A test finds one
+// that is forgotten.
 func (a *jsonAttribute) clear(*requestBuffer) {
-	text := a.Value.String[:0]
-	integer := a.Value.Int[:0]
-	double := a.Value.Double[:0]
-	list := a.Value.Array[:0]
-	*a = jsonAttribute{}
-	a.Value.String = text
-	a.Value.Int = integer
-	a.Value.Double = double
-	a.Value.Array = list
+	a.Key = ""
+	v := &a.Value
+	v.String = v.String[:0]
+	v.Int = v.Int[:0]
+	v.Double = v.Double[:0]
+	v.Bool = v.Bool[:0]
+	v.Bytes = v.Bytes[:0]
+	v.Array = v.Array[:0]
+	v.Map = v.Map[:0]
 }

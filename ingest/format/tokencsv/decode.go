@@ -165,30 +165,38 @@ func (o *otherCells) add(l *layout, c *column, cell string) {
 
 // giveCells gives each cell to the builder.
 func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (others otherCells) {
-	detailed := b.Detailed()
-	columns := l.columns[:len(cells)]
-	for i := range columns {
-		c := &columns[i]
-		value := reader.Text(cells[i])
-		if mayHaveCommas || c.cells == momentCells {
-			value.Text = l.standardText(c, cells[i])
-			if l.mayHaveThousandsPoint(c, cells[i]) {
-				s.Doubt(decimalPoint)
-			}
-		}
+	for i := range cells {
+		c := &l.columns[i]
 		var isUsed bool
-		if s.OnlyAssigns(&c.Key) {
-			isUsed = s.Assign(&c.Key, value)
-		} else if c.IsRead() || detailed && c.Text != "" {
-			if detailed && (c.Meaning == field.None || c.cells == countCells) {
-				value.Type = scalar.TypeOf(value.Text)
-			}
-			s.Attribute(&c.Key, value)
-			isUsed = s.UsedKey(&c.Key)
+		if isAsWritten := !mayHaveCommas && c.cells != momentCells; isAsWritten && s.OnlyAssigns(&c.Key) {
+			isUsed = s.Assign(&c.Key, reader.Text(cells[i]))
+		} else {
+			isUsed = l.giveCell(b, s, c, cells[i], mayHaveCommas)
 		}
 		if inRecord := isUsed && c.identity.InRecord; !inRecord && !b.DetailsOnly {
 			others.add(l, c, cells[i])
 		}
 	}
 	return others
+}
+
+// giveCell gives a cell as an attribute, in its standard spelling. It reports whether the
+// value went into the record.
+func (l *layout) giveCell(b *reader.Batch, s *reader.Builder, c *column, cell string, mayHaveCommas bool) bool {
+	detailed := b.Detailed()
+	if isShown := detailed && c.Text != ""; !isShown && !c.IsRead() {
+		return false
+	}
+	value := reader.Text(cell)
+	if mayHaveCommas || c.cells == momentCells {
+		value.Text = l.standardText(c, cell)
+		if l.mayHaveThousandsPoint(c, cell) {
+			s.Doubt(decimalPoint)
+		}
+	}
+	if detailed && (c.Meaning == field.None || c.cells == countCells) {
+		value.Type = scalar.TypeOf(value.Text)
+	}
+	s.Attribute(&c.Key, value)
+	return s.UsedKey(&c.Key)
 }

@@ -45,8 +45,28 @@ func isSumLabel(cell string) bool {
 	return false
 }
 
+// isPlainCall is a quick test that spares nearly every row the search for signs: it has
+// a time, and nothing that looks like a label.
+func (l *layout) isPlainCall(cells []string) (hasTime bool) {
+	for _, i := range l.labelColumns {
+		if i >= min(len(cells), l.neededCells) {
+			break
+		}
+		switch cell := cells[i]; {
+		case l.columns[i].cells == momentCells && startsWithDigit(cell):
+			hasTime = true
+		case l.columns[i].cells == momentCells, cell != "" && mayBeSumLabel(cell):
+			return false
+		}
+	}
+	return hasTime
+}
+
 // sumSignsOf returns the signs of a row. It empties a label that stands where a time belongs.
 func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
+	if l.isPlainCall(cells) {
+		return 0
+	}
 	var hasText, isDescribed bool
 	for _, i := range l.labelColumns {
 		if i >= min(len(cells), l.neededCells) {
