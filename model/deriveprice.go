@@ -17,7 +17,7 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 		*tariff = l.store.tariffs.get(routeOf(labels, measures, l.view.symbols))
 	}
 	n := &t.nodes[position]
-	n.cost, n.price = (*tariff).Cost(l.view.chargeAt(t, position, e, labels))
+	n.cost, n.price = (*tariff).Cost(l.view.chargeAt(t, position, e, labels, measures))
 	switch n.price {
 	case Unpriced:
 		// No tokens cost nothing at any price, so such a call leaves a sum exact.
@@ -34,11 +34,11 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 	}
 }
 
-func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels) Charge {
+func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels, measures record.MeasureSet) Charge {
 	charge := Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
 	// An agent or a turn that has the only record of its usage has that of all its requests.
 	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn || labels.Flags.Has(record.Summed)
-	if v.knownMeasuresAt(t, position, e)&field.BillingBits != 0 {
+	if measures&field.BillingBits != 0 {
 		charge.Billing = newBilling(v.measuresAt(t, position, e), v.symbols)
 		if requests := charge.Billing.Measures[field.Requests].Count(); requests != 0 {
 			charge.Summed = requests > 1

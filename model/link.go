@@ -20,7 +20,6 @@ type linker struct {
 	traces       []TraceKey              // itself, then its sub-agents
 	items        []item                  // the members of those traces, then the added items
 	memberCount  int32                   // how many of the items are members
-	addedTimes   []int64                 // when each added item began
 	logs         []Handle                // the logs that show with the root
 	filledBy     map[Handle][]Handle     // the records that are counted at a span
 	placeholders map[missingParent]int32 // items
@@ -44,6 +43,7 @@ type linker struct {
 
 // item is a span on its way into a tree.
 type item struct {
+	time   int64 // orders it among its siblings; 0 if unknown
 	handle Handle
 	parent int32 // the index of an item, or one of the constants below
 	marks  marks
@@ -116,7 +116,6 @@ func (l *linker) begin(key TraceKey) {
 	const membersPerAdded = 64
 	l.items = slices.Grow(l.items[:0], members+members/membersPerAdded+maxScanned)
 	l.memberCount = int32(members)
-	l.addedTimes = l.addedTimes[:0]
 	l.logs = l.logs[:0]
 	l.filledBy = nil
 	l.mayHaveDoubts = false
@@ -137,7 +136,7 @@ func (l *linker) addMember(h Handle) {
 	e := l.view.entries.At(h)
 	flags := l.view.flags(e)
 	rare := l.view.rare.At(e.rareIndex())
-	it := item{handle: h, parent: isHidden}
+	it := item{time: e.interval(flags).Time(), handle: h, parent: isHidden}
 	if rare.countedAt != 0 || flags.Has(record.CountedElsewhere) {
 		it.marks = markRepeat
 	}
@@ -179,9 +178,8 @@ func (l *linker) hideInlinedCopies(ownCount int) {
 }
 
 // add adds an item that is no member: a stand-in, or a row from another trace. It returns its index.
-func (l *linker) add(it item, began int64) int32 {
+func (l *linker) add(it item) int32 {
 	l.items = append(l.items, it)
-	l.addedTimes = append(l.addedTimes, began)
 	return int32(len(l.items) - 1)
 }
 
@@ -189,16 +187,6 @@ func (l *linker) add(it item, began int64) int32 {
 func (l *linker) setParent(child, parent int32) {
 	l.items[child].parent = parent
 	if parent >= l.memberCount && !l.items[parent].handle.isStored() {
-		began := &l.addedTimes[parent-l.memberCount]
-		*began = count.Earliest(*began, l.timeOf(child))
+		l.items[parent].time = count.Earliest(l.items[parent].time, l.items[child].time)
 	}
-}
-
-// timeOf returns the time that orders an item among its siblings, or 0 if that is unknown.
-func (l *linker) timeOf(i int32) int64 {
-	if i >= l.memberCount {
-		return l.addedTimes[i-l.memberCount]
-	}
-	e := l.view.entries.At(l.items[i].handle)
-	return e.interval(l.view.flags(e)).Time()
 }

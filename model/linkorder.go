@@ -52,7 +52,7 @@ func (l *linker) sortSiblings(items []int32) {
 	isSorted := true
 	var previous int64
 	for _, i := range items {
-		time := l.timeOf(i)
+		time := l.items[i].time
 		if time == 0 {
 			return
 		}
@@ -64,7 +64,7 @@ func (l *linker) sortSiblings(items []int32) {
 	}
 	l.siblings = zeroed(l.siblings, len(items))
 	for rank, i := range items {
-		l.siblings[rank] = sibling{l.timeOf(i), i}
+		l.siblings[rank] = sibling{l.items[i].time, i}
 	}
 	slices.SortFunc(l.siblings, func(a, b sibling) int {
 		return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.item, b.item))
@@ -151,7 +151,7 @@ func (l *linker) earliestInCycle(start int32) int32 {
 
 // isBefore orders items by time and then by id, so that the order of arrival plays no part.
 func (l *linker) isBefore(a, b int32) bool {
-	if order := cmp.Compare(l.timeOf(a), l.timeOf(b)); order != 0 {
+	if order := cmp.Compare(l.items[a].time, l.items[b].time); order != 0 {
 		return order < 0
 	}
 	idText := func(i int32) string {

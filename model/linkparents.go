@@ -117,7 +117,7 @@ func (l *linker) placeholder(parent missingParent, child Handle, top int32) int3
 	}
 	i, known := l.placeholders[parent]
 	if !known {
-		i = l.add(item{handle: parentOfTag | child, parent: top, marks: markPlaceholder}, 0)
+		i = l.add(item{handle: parentOfTag | child, parent: top, marks: markPlaceholder})
 		l.placeholders[parent] = i
 	}
 	return i
@@ -134,7 +134,7 @@ func (l *linker) addJoined(joined map[Handle]struct{}) {
 		if span := s.rareOf(e).countedAt; span != 0 {
 			l.filledBy[span] = append(l.filledBy[span], h)
 		} else {
-			l.add(item{handle: h, parent: isStep}, e.interval(s.flags(e)).Time())
+			l.add(item{time: e.interval(s.flags(e)).Time(), handle: h, parent: isStep})
 		}
 	}
 }

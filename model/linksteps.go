@@ -26,7 +26,7 @@ func (l *linker) hangSteps(key TraceKey) {
 		return
 	}
 	if count.StepsNeedRoot(roots, l.isSurelyCall(l.items[root].handle), rows > 0) {
-		root = l.add(item{handle: rootOfTag | Handle(key), parent: isRoot, marks: markGroup}, 0)
+		root = l.add(item{handle: rootOfTag | Handle(key), parent: isRoot, marks: markGroup})
 	}
 	if roots == 0 && rows == steps {
 		l.groupByAgent(root)
@@ -59,7 +59,7 @@ func (l *linker) groupByAgent(root int32) {
 		}
 		group, known := l.agentGroups[agent]
 		if !known {
-			group = l.add(item{handle: parentOfTag | step.handle, marks: markGroup}, 0)
+			group = l.add(item{handle: parentOfTag | step.handle, marks: markGroup})
 			l.agentGroups[agent] = group
 		}
 		l.setParent(i, group)

@@ -83,7 +83,9 @@ func (s Span) Route() Route {
 }
 
 // Charge is what the call's cost depends on, to price it by another Tariff.
-func (s Span) Charge() Charge { return s.snapshot.chargeAt(s.tree, s.position, s.entry(), s.Labels()) }
+func (s Span) Charge() Charge {
+	return s.snapshot.chargeAt(s.tree, s.position, s.entry(), s.Labels(), s.StoredMeasures().Known)
+}
 
 // Working shows how a call's Cost was reached.
 func (s Span) Working() Working {

@@ -6,7 +6,6 @@ package rfc3339
 import (
 	"time"
 
-	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/internal/digits"
 )
 
@@ -24,9 +23,8 @@ const (
 
 // Parser remembers the latest day that it read. The zero value is ready for one goroutine.
 type Parser struct {
-	date     [dateLength]byte
-	zone     string
-	midnight int64 // in Unix nanoseconds
+	date, zone string
+	midnight   int64 // in Unix nanoseconds
 }
 
 // Parse returns a time in Unix nanoseconds. It refuses a year that is out of range, a leap
@@ -46,9 +44,7 @@ func (p *Parser) Parse(text string) (int64, bool) {
 		nanos, zone = digits.Billionths(zone[1:])
 		sinceMidnight += time.Duration(nanos)
 	}
-	isSameZone := zone == "Z" && p.zone == "Z" || zone == p.zone && zone != ""
-	isSameDay := isSameZone && [dateLength]byte(bytestring.Bytes(date)) == p.date
-	if !isSameDay && !p.setDay(date, zone) {
+	if isSameDay := date == p.date && zone == p.zone; !isSameDay && !p.setDay(date, zone) {
 		return 0, false
 	}
 	return p.midnight + int64(sinceMidnight), true
@@ -82,7 +78,7 @@ func (p *Parser) setDay(date, zone string) bool {
 	if err != nil || midnight.Year() < FirstYear || midnight.Year() > LastYear {
 		return false
 	}
-	copy(p.date[:], date)
+	p.date = text[:dateLength]
 	p.zone = text[dateLength+clockLength:]
 	p.midnight = midnight.UnixNano()
 	return true
