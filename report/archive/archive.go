@@ -1,6 +1,6 @@
 // Package archive keeps the numbers of coding agents' logs, for when the agents delete them.
 //
-// An archive is a folder of recordings, which docs/coding-agents.md describes. It is a stored
+// An archive is a folder of compressed recordings, which docs/coding-agents.md describes. It is a stored
 // format: what any version has written must stay readable.
 //
 // Three things make it safe without a lock. A file appears whole or not at all. No file is ever
@@ -14,10 +14,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/klauspost/compress/gzip"
 
 	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/model"
@@ -45,15 +48,11 @@ func Add(ctx context.Context, folder string, snapshot *model.Snapshot) (added Ad
 			return added, err
 		}
 		key := shortHash([]byte(session))
-		known, err := linesIn(files[key])
-		if err != nil {
-			return added, err
-		}
-		news := newLines(encoder, turns, known)
+		news := newLines(encoder, turns, linesIn(files[key]))
 		if news.turns == 0 {
 			continue
 		}
-		if err := news.write(filepath.Join(folder, key+"."+shortHash(news.lines)+".jsonl")); err != nil {
+		if err := news.write(filepath.Join(folder, key+"."+shortHash(news.lines)+".jsonl.gz")); err != nil {
 			return added, err
 		}
 		added.Sessions++
@@ -108,18 +107,32 @@ type lineSet map[string]bool
 
 func (set lineSet) has(line []byte) bool { return set[field.WithoutPseudonyms(bytestring.View(line))] }
 
-func linesIn(paths []string) (lineSet, error) {
+// linesIn passes over a file that cannot be read, so that what the logs still have of it is kept again.
+func linesIn(paths []string) lineSet {
 	set := lineSet{}
 	for _, path := range paths {
-		data, err := os.ReadFile(path)
+		data, err := readCompressed(path)
 		if err != nil {
-			return nil, err
+			continue
 		}
 		for line := range strings.Lines(bytestring.View(data)) {
 			set[field.WithoutPseudonyms(line)] = true
 		}
 	}
-	return set, nil
+	return set
+}
+
+func readCompressed(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	unpacked, err := gzip.NewReader(file)
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(unpacked)
 }
 
 // addition is the content of a new file.
@@ -157,8 +170,9 @@ func (a addition) write(path string) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	_, err = file.Write(a.lines)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	packed := gzip.NewWriter(file)
+	_, err = packed.Write(a.lines)
+	if err := errors.Join(err, packed.Close(), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(file.Name(), path); err != nil || a.end == 0 {

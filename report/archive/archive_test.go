@@ -1,7 +1,9 @@
 package archive_test
 
 import (
+	"compress/gzip"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,6 +49,18 @@ func filesIn(folder string) []string {
 
 func read(t *testing.T, path string) string {
 	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func unpack(t *testing.T, path string) string {
+	unpacked, err := gzip.NewReader(strings.NewReader(read(t, path)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	data, err := io.ReadAll(unpacked)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,6 +143,18 @@ func TestOnlyWhatIsNewIsAdded(t *testing.T) {
 	}
 }
 
+func TestADamagedFileIsWrittenAgain(t *testing.T) {
+	folder := t.TempDir()
+	add(t, folder, load(t, logs))
+	if err := os.Truncate(filesIn(folder)[0], 100); err != nil {
+		t.Fatal(err)
+	}
+	if added := add(t, folder, load(t, logs)); added.Sessions != 1 {
+		t.Errorf("added %+v", added)
+	}
+	expectFiguresOfLogs(t, folder)
+}
+
 func TestRunsAtOnce(t *testing.T) {
 	folder := t.TempDir()
 	var runs sync.WaitGroup
@@ -163,7 +189,7 @@ func TestFilesHaveNoContentAndAreDatedAsTheirTurns(t *testing.T) {
 	folder := t.TempDir()
 	add(t, folder, load(t, logs))
 	for _, path := range filesIn(folder) {
-		if text := read(t, path); strings.Contains(text, "zebra") || strings.Contains(text, "example.com") {
+		if text := unpack(t, path); strings.Contains(text, "zebra") || strings.Contains(text, "example.com") {
 			t.Errorf("%s has content:\n%s", path, text)
 		}
 		turns := load(t, path).ByTime()

@@ -83,7 +83,7 @@ var Gemini = Layout{
 	},
 }
 
-// Archive is the layout of tracewalk's own archive of a store: SESSION.CONTENT.jsonl.
+// Archive is the layout of tracewalk's own archive of a store: SESSION.CONTENT.jsonl.gz.
 var Archive = Layout{sessionInPath: stem}
 
 // Qwen is the layout of Qwen Code: chats/SESSION.jsonl, and its sub-agents in subagents/SESSION.
