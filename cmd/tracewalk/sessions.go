@@ -10,6 +10,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/pipeline"
+	"github.com/tracewalk/tracewalk/internal/minheap"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/sessions"
 	"github.com/tracewalk/tracewalk/report"
@@ -87,6 +88,8 @@ func (o *options) boardEnvironment(cmd *cobra.Command, wanted sessions.Options) 
 
 // printStatusLine prints a line even if there is nothing to read yet, as when a first session has just begun.
 func (o *options) printStatusLine(cmd *cobra.Command, inputs []string, wanted sessions.Options) error {
+	release := minheap.Hold()
+	defer release()
 	pricer, err := o.pricer()
 	if err != nil {
 		return err

@@ -69,8 +69,33 @@ func (d drawer) Divider(p *document.Page) {
 func (d drawer) Summary(p *document.Page, summary document.Summary) {
 	tone := termtext.Strong
 	for _, line := range summary {
-		p.Line(d.Paint(tone, line))
+		d.fill(p, tone, strings.SplitAfter(line, " · "))
 		tone = termtext.Plain
+	}
+}
+
+// fill writes pieces of text as a paragraph. It breaks a piece that no line can hold at its spaces,
+// and never at a hyphen, so that a flag can be copied.
+func (d drawer) fill(p *document.Page, tone termtext.Tone, pieces []string) {
+	fits := func(text string) bool {
+		return d.Width == 0 || termtext.Width(strings.TrimRight(text, " ")) <= d.Width-hangingIndent
+	}
+	lines := []string{""}
+	for _, piece := range pieces {
+		parts := []string{piece}
+		if !fits(piece) {
+			parts = strings.SplitAfter(piece, " ")
+		}
+		for _, part := range parts {
+			if last := &lines[len(lines)-1]; *last == "" || fits(*last+part) {
+				*last += part
+			} else {
+				lines = append(lines, part)
+			}
+		}
+	}
+	for i, line := range lines {
+		p.Line(hang(i), d.Paint(tone, strings.TrimRight(line, " ·")))
 	}
 }
 
@@ -90,10 +115,10 @@ func (d drawer) Facts(p *document.Page, facts document.Facts) {
 
 func (d drawer) Notes(p *document.Page, notes document.Notes) {
 	if notes.Legend != "" {
-		p.Line(d.Paint(termtext.Muted, termtext.Line(notes.Legend)))
+		d.fill(p, termtext.Muted, []string{termtext.Line(notes.Legend)})
 	}
 	for _, note := range notes.Texts {
-		p.Line(d.Paint(termtext.Muted, termtext.Line(note)))
+		d.fill(p, termtext.Muted, []string{termtext.Line(note)})
 	}
 }
 
