@@ -78,3 +78,11 @@ func oneIf(yes bool) int32 {
 	}
 	return 0
 }
+
+// TotalsOf adds up the totals of some traces.
+func TotalsOf(traces []Trace) (totals Totals) {
+	for _, trace := range traces {
+		totals.Add(new(trace.Totals()))
+	}
+	return totals
+}

@@ -35,6 +35,7 @@ func Context(out Output, s Spending) error {
 }
 
 type contextReport struct {
+	withoutRecords
 	Spending
 	policy privacy.Policy
 }
@@ -44,8 +45,13 @@ func contextWords(p *document.Page, policy privacy.Policy) wording.ContextWords 
 	return wording.ContextWords{Policy: policy, OnScreen: p.Medium().Audience == document.Owner}
 }
 
-// most is a limit on rows, or 0 if all are asked for.
-func (r contextReport) most(rows int) int { return min(r.Limit, 1) * rows }
+// rowLimit returns the usual limit on a list's rows, or 0 if all are asked for.
+func (r contextReport) rowLimit(usual int) int {
+	if r.Limit == 0 {
+		return 0
+	}
+	return usual
+}
 
 func (r contextReport) Compose(p *document.Page) {
 	words := contextWords(p, r.policy)
@@ -66,7 +72,7 @@ func (r contextReport) explainAll(p *document.Page, words wording.ContextWords) 
 	p.Add(heading(1, termtext.Strong, dotted(wording.Plural(len(r.Contexts), "context"), wording.SpendLine(r.Spend))))
 	addDoubts(p, r.Doubts)
 	p.Add(document.Gap{}, r.sourceTable(words, r.Spend, r.Groups(), false))
-	addAdvice(p, words, first(r.Advice, r.most(listedAdvice)))
+	addAdvice(p, words, first(r.Advice, r.rowLimit(listedAdvice)))
 
 	// A lone call carries nothing, so the table above says all there is.
 	long := slices.DeleteFunc(slices.Clone(r.Contexts), func(c *contexts.Context) bool { return c.Calls == 1 && r.Limit > 0 })
@@ -91,7 +97,7 @@ func (r contextReport) explain(p *document.Page, words wording.ContextWords, c *
 	}
 	groups := c.Groups()
 	p.Add(document.Gap{}, r.sourceTable(words, c.Spend, groups, true))
-	addAdvice(p, words, first(c.Advice, r.most(listedAdvice)))
+	addAdvice(p, words, first(c.Advice, r.rowLimit(listedAdvice)))
 	addStack(p, words, c, groups)
 	isMostCalls := len(c.Losses)*2 > c.Calls // then the advice has said it all
 	if len(c.Losses) > 1 && (!isMostCalls || r.Limit == 0) {
@@ -163,14 +169,14 @@ func (r contextReport) sourceTable(words wording.ContextWords, whole contexts.Sp
 	}
 	shown := groups
 	if len(groups) > listedGroups+1 { // a row for the rest would take the place of one
-		shown = first(groups, r.most(listedGroups))
+		shown = first(groups, r.rowLimit(listedGroups))
 	}
 	for _, g := range shown {
 		add(document.Cell{Text: words.Group(&g)}, g)
 		if !isOneContext || len(g.Sources) == 1 {
 			continue
 		}
-		for _, s := range first(g.Sources, r.most(listedSources)) {
+		for _, s := range first(g.Sources, r.rowLimit(listedSources)) {
 			if r.Limit == 0 || whole.Share(s.Input, s.Cost) >= notableShare {
 				add(document.Cell{Text: words.Member(s), Tone: termtext.Muted, Indent: 1}, whole.GroupOf(s))
 			}
@@ -196,7 +202,7 @@ func (r contextReport) lossTable(c *contexts.Context) document.Table {
 		{Title: "Cause", Shrinks: true},
 	}}
 	largest := slices.SortedStableFunc(slices.Values(c.Losses), func(x, y *contexts.Loss) int { return cmp.Compare(y.Tokens, x.Tokens) })
-	largest = first(largest, r.most(listedLosses))
+	largest = first(largest, r.rowLimit(listedLosses))
 	slices.SortFunc(largest, func(x, y *contexts.Loss) int { return x.Call - y.Call })
 	for _, loss := range largest {
 		table.Add(termtext.Plain, wording.Count(loss.Call), termtext.Clip(loss.Span.ID(), wording.IDWidth),

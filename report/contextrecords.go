@@ -108,8 +108,3 @@ func writeAdvice(b *jsonwrite.Buffer, words wording.ContextWords, advice []conte
 	}
 	b.EndArray()
 }
-
-// Records is empty, since context has no --csv.
-func (contextReport) Records() document.Records {
-	return document.Records{Rows: func(*document.Page, document.RowWriter) {}}
-}

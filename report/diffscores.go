@@ -56,13 +56,12 @@ func failedCell(change analysis.ScoreChange) document.Cell {
 	if change.Before.Failed+change.After.Failed == 0 {
 		return document.Cell{}
 	}
-	share := func(s query.Summary) float64 { return float64(s.Failed) / float64(max(s.Count, 1)) }
-	cell := bothSides(change, func(s query.Summary) string { return wording.If(s.Count > 0, wording.Percent(share(s))) })
+	cell := bothSides(change, func(s query.Summary) string { return wording.If(s.Count > 0, wording.Percent(s.FailedShare())) })
 	switch {
 	case change.Before.Count == 0 || change.After.Count == 0:
-	case share(change.After) > share(change.Before):
+	case change.After.FailedShare() > change.Before.FailedShare():
 		cell.Tone = termtext.Warning
-	case share(change.After) < share(change.Before):
+	case change.After.FailedShare() < change.Before.FailedShare():
 		cell.Tone = termtext.Good
 	}
 	return cell
@@ -75,7 +74,8 @@ func (d diffReport) writeScores(b *jsonwrite.Buffer) {
 		b.Key("name").Text(change.Key)
 		writeObject(b.Key("before"), summaryMembers("", change.Before))
 		writeObject(b.Key("after"), summaryMembers("", change.After))
-		writeMembers(b, member{"change", numberOrNull(change.Change())})
+		by, isKnown := change.Change()
+		writeMembers(b, member{"change", valueIf(isKnown, numberValue(by))})
 		b.EndObject()
 	}
 	b.EndArray()
@@ -84,18 +84,11 @@ func (d diffReport) writeScores(b *jsonwrite.Buffer) {
 // summaryMembers are the figures of a score or an attribute. With no values, most are null.
 func summaryMembers(prefix string, s query.Summary) []member {
 	figure := func(key string, number float64) member {
-		return member{prefix + key, numberOrNull(number, s.Valued > 0)}
+		return member{prefix + key, valueIf(s.Valued > 0, numberValue(number))}
 	}
 	return []member{
 		{prefix + "count", wholeValue(s.Count)},
 		{prefix + "failed", wholeValue(s.Failed)},
 		figure("avg", s.Mean), figure("min", s.Min), figure("p50", s.P50), figure("p95", s.P95), figure("max", s.Max), figure("sum", s.Sum),
 	}
-}
-
-func numberOrNull(number float64, isKnown bool) value {
-	if !isKnown {
-		return value{}
-	}
-	return numberValue(number)
 }

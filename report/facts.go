@@ -22,16 +22,16 @@ type factFinder struct {
 	page     *document.Page
 	analysis *analysis.Analysis
 	policy   privacy.Policy
-	// said has the trace's messages, for speaker to cut. If it is nil, a span's content shows whole.
-	said    saidBy
-	speaker speaker
+	// said has the trace's messages, for transcriber to cut. If it is nil, a span's content shows whole.
+	said        entriesBySpan
+	transcriber transcriber
 }
 
 // withMessagesCut has content show as it does in a tree: each message where it first appeared.
 func (f factFinder) withMessagesCut(maxChars MaxChars) factFinder {
 	if f.policy.Content && !f.page.Medium().Folds {
-		f.said = readSaidBy(f.page, f.analysis.Trace())
-		f.speaker = newSpeaker(f.policy, maxChars, nil)
+		f.said = readEntriesBySpan(f.page, f.analysis.Trace())
+		f.transcriber = newTranscriber(f.policy, maxChars, nil)
 	}
 	return f
 }
@@ -112,7 +112,7 @@ func (f factFinder) contentOf(span model.Span, detail record.Detail) []string {
 	if f.said == nil {
 		return f.policy.RevealedText(detail)
 	}
-	return f.said.texts(f.speaker, span, detail)
+	return f.said.texts(f.transcriber, span, detail)
 }
 
 // ofSources lists the steps that the last answer drew on, and then the answer.

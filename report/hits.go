@@ -3,6 +3,7 @@ package report
 import (
 	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -10,6 +11,9 @@ import (
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
+
+// excerptAround is how many bytes of an excerpt stand on each side of its match.
+const excerptAround = 60
 
 // search shows where the spans of a selection have the words that they were chosen by.
 type search struct {
@@ -73,16 +77,13 @@ func (s search) hitsIn(p *document.Page, trace model.Trace) (hits []hitJSON, spa
 			places[hit.Excerpt] = len(hits)
 			hits = append(hits, hit)
 			spans = append(spans, span)
-		} else if isStep(span) && !isStep(spans[place]) {
+		} else if analysis.IsStep(span) && !analysis.IsStep(spans[place]) {
 			hits[place] = hit
 			spans[place] = span
 		}
 	}
 	return hits, spans
 }
-
-// isStep reports whether a span does work of its own, unlike one that only holds others.
-func isStep(span model.Span) bool { return span.IsCall() || span.IsTool() || span.IsRetrieval() }
 
 // facts lists at most limit hits of a trace; 0 is no limit.
 func (s search) facts(finder factFinder, trace model.Trace, limit int) (facts document.Facts) {

@@ -3,6 +3,7 @@ package report
 import (
 	"io"
 
+	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report/csv"
 	"github.com/tracewalk/tracewalk/report/document"
@@ -77,3 +78,19 @@ func (out Output) write(d document.Document) error { return forms[out.Form].writ
 
 // TextFrame is the room that charts have in plain text.
 func TextFrame(style termtext.Style) stats.Frame { return text.ChartFrame(style) }
+
+// withoutRecords is embedded by a document that is no table, and whose command has no --csv.
+type withoutRecords struct{}
+
+func (withoutRecords) Records() document.Records {
+	return document.Records{Rows: func(*document.Page, document.RowWriter) {}}
+}
+
+// Mask returns what hides the private parts of names in this output. It is nil for plain
+// text, which is for the user's own eyes.
+func (out Output) Mask() *record.Mask {
+	if out.Form == Text {
+		return nil
+	}
+	return out.Privacy.Mask()
+}

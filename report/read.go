@@ -3,10 +3,7 @@ package report
 import (
 	"context"
 	"iter"
-	"math"
 
-	"github.com/tracewalk/tracewalk/internal/jsonwrite"
-	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/conversation"
@@ -29,16 +26,13 @@ type Reading struct {
 func Read(ctx context.Context, out Output, r Reading) error {
 	policy := out.Privacy
 	policy.Content = policy.Content || out.Form == Text
-	return out.write(readReport{Reading: r, speaker: newSpeaker(policy, out.MaxChars, r.Sought), ctx: ctx, policy: policy})
-}
-
-func newSpeaker(policy privacy.Policy, maxChars MaxChars, sought []string) speaker {
-	return speaker{maxChars: maxChars, showsText: policy.Content, name: policy.Mask().Text, sought: phrase.NewSet(sought...)}
+	return out.write(readReport{Reading: r, transcriber: newTranscriber(policy, out.MaxChars, r.Sought), ctx: ctx, policy: policy})
 }
 
 type readReport struct {
+	withoutRecords
 	Reading
-	speaker
+	transcriber
 	policy privacy.Policy
 	ctx    context.Context
 }
@@ -87,7 +81,7 @@ func (r readReport) transcript(p *document.Page, c *conversation.Conversation) d
 	transcript := make(document.Transcript, len(c.Entries))
 	for i := range c.Entries {
 		speech := r.speech(&c.Entries[i])
-		if span, ok := wording.EndedStep(c, i); ok {
+		if span, ok := c.EndedStep(i); ok {
 			speech.Cost = wording.If(span.IsCall(), wording.Cost(span.Own()))
 			speech.Problems = problems(span, &c.Entries[i])
 		}
@@ -117,71 +111,4 @@ func (r readReport) problemFinder(p *document.Page, c *conversation.Conversation
 		}
 		return badges
 	}
-}
-
-func (r readReport) WriteJSON(p *document.Page) {
-	beginList(p, jsonwrite.Buffer("{"), "conversations")
-	isFirst := true
-	for c, err := range r.Conversations {
-		p.FailAtEnd(err)
-		b := beginItem(p, isFirst)
-		isFirst = false
-		b.Key("id").Text(c.ID)
-		beginList(p, b, "messages")
-		r.eachMessage(p, c, func(i int, members []member) {
-			b := beginItem(p, i == 0)
-			for _, m := range members {
-				if m.key == "chars" || !m.isZero() {
-					writeMembers(&b, m)
-				}
-			}
-			b.EndObject()
-			p.PrintBytes(b)
-		})
-		p.Print(listEnd)
-		if p.Failed() {
-			return
-		}
-	}
-	endDocument(p)
-}
-
-// eachMessage gives the members of each message. JSON leaves out those that are zero.
-func (r readReport) eachMessage(p *document.Page, c *conversation.Conversation, write func(i int, members []member)) {
-	problems := r.problemFinder(p, c)
-	for i := 0; i < len(c.Entries) && !p.Failed(); i++ {
-		e := &c.Entries[i]
-		var cost float64
-		var problem, text string
-		var isCut bool
-		if span, ok := wording.EndedStep(c, i); ok {
-			cost = math.Round(span.Cost()*1e9) / 1e9
-			for _, badge := range problems(span, e) {
-				problem = termtext.JoinPresent("; ", problem, badge.Text)
-			}
-		}
-		if r.showsText {
-			text, isCut = r.maxChars.of(e.Role).cut(e.Text)
-		}
-		write(i, []member{
-			{"role", textValue(string(e.Role))},
-			{"span_id", textValue(e.Span.ID())},
-			{"chars", wholeValue(e.Chars())},
-			{"agent", textValue(e.Agent)},
-			{"tool", textValue(r.name(e.Tool))},
-			{"source", textValue(wording.If(r.showsText, e.Source))},
-			{"depth", wholeValue(e.Depth)},
-			{"summary", flagValue(e.IsSummary)},
-			{"revisions", wholeValue(len(e.Revisions))},
-			{"cost", numberValue(cost)},
-			{"problem", textValue(problem)},
-			{"text", textValue(text)},
-			{"cut", flagValue(isCut)},
-		})
-	}
-}
-
-// Records is empty, since a conversation is no table and read has no --csv.
-func (readReport) Records() document.Records {
-	return document.Records{Rows: func(*document.Page, document.RowWriter) {}}
 }

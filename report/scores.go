@@ -1,13 +1,13 @@
 package report
 
 import (
-	"cmp"
 	"iter"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/internal/jsonwrite"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
+	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
@@ -103,8 +103,7 @@ func addScoreNotes(p *document.Page, traces []model.Trace, withComments bool) {
 func scoresCell(span model.Span) string {
 	var parts []string
 	for score := range span.Scores() {
-		r := score.Record()
-		parts = append(parts, r.Name+"="+cmp.Or(r.Label, wording.Unrounded(r.Number)))
+		parts = append(parts, score.Record().Name+"="+query.ScoreText(score))
 	}
 	return strings.Join(parts, "; ")
 }

@@ -99,13 +99,3 @@ func (r Sessions) writeWindow(b *jsonwrite.Buffer) {
 	writeObject(b.Key("totals"), totalsMembers(window.Spent))
 	b.EndObject()
 }
-
-// valueIf returns null for a value that is not known.
-func valueIf(isKnown bool, v value) value {
-	if !isKnown {
-		return value{}
-	}
-	return v
-}
-
-func momentValue(at time.Time) value { return valueIf(!at.IsZero(), timeValue(at.UnixNano())) }

@@ -46,7 +46,7 @@ func (s statsReport) addNumbers(p *document.Page) {
 		for _, number := range [...]float64{n.Mean, n.Min, n.P50, n.P95, n.Max} {
 			row = append(row, document.Cell{Text: wording.If(n.Valued > 0, wording.Figure(number))})
 		}
-		failed := wording.SignScore + wording.Count(n.Failed) + " " + wording.Percent(float64(n.Failed)/float64(max(n.Count, 1)))
+		failed := wording.SignScore + wording.Count(n.Failed) + " " + wording.Percent(n.FailedShare())
 		table.Rows = append(table.Rows, append(row, document.Cell{Text: wording.If(n.Failed > 0, failed), Tone: termtext.Warning}))
 	}
 	p.Add(document.Gap{}, table)

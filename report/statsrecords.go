@@ -98,7 +98,8 @@ func (s statsReport) groupMembers(g *stats.Group) []member {
 		{"length_rate", numberValue(g.LengthRate())},
 		{"filtered_rate", numberValue(g.FilteredRate())},
 	}
-	return slices.Concat(totalsMembers(g.Totals), shares, times, latencyMembers("", g.Latency), rates, s.additionMembers(g), s.assumedMembers(g), s.measureMembers(g))
+	return slices.Concat(totalsMembers(g.Totals), shares, times, latencyMembers("", g.Latency), rates,
+		s.additionMembers(g), s.assumedMembers(g), s.measureMembers(g))
 }
 
 func latencyMembers(prefix string, l stats.Latency) []member {

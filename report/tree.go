@@ -22,20 +22,26 @@ func Tree(ctx context.Context, out Output, selection *query.Selection, set analy
 	if out.Form.Row().ForPeople {
 		additions, _ = contexts.ReadAdditions(ctx, set.Traces) // content that cannot be read again only leaves some sizes out
 	}
+	keepsFields := out.Privacy.Reveals() && !out.Privacy.Content
 	return out.write(&treeReport{
-		additions: additions, Set: set, selection: selection, policy: out.Privacy, watch: model.Watch{Now: time.Now()},
-		speaker: newSpeaker(out.Privacy, out.MaxChars, nil), search: newSearch(selection, out.Privacy),
-		mayHide: !out.AllSpans && !selection.Filtered() && (out.Privacy.Content || !out.Privacy.Reveals()),
+		Set:         set,
+		selection:   selection,
+		policy:      out.Privacy,
+		watch:       model.Watch{Now: time.Now()},
+		transcriber: newTranscriber(out.Privacy, out.MaxChars, nil),
+		search:      newSearch(selection, out.Privacy),
+		mayHide:     !out.AllSpans && !selection.Filtered() && !keepsFields,
+		additions:   additions,
 	})
 }
 
 type treeReport struct {
 	analysis.Set
-	selection *query.Selection
-	policy    privacy.Policy
-	watch     model.Watch
-	speaker   speaker
-	search    search
+	selection   *query.Selection
+	policy      privacy.Policy
+	watch       model.Watch
+	transcriber transcriber
+	search      search
 	// mayHide allows a tree of steps. A filter or --keep asks for particular spans, and so rules that out.
 	mayHide   bool
 	additions map[model.Handle]contexts.Addition // may be nil
@@ -79,7 +85,7 @@ func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tre
 	trace := a.Trace()
 	nodes := &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience}
 	if t.policy.Content {
-		nodes.said = readSaidBy(p, trace)
+		nodes.said = readEntriesBySpan(p, trace)
 	}
 	tree := document.Tree{
 		LabelTitle:   "Span",
@@ -92,7 +98,7 @@ func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tre
 	if !t.mayHide {
 		return tree
 	}
-	if steps := a.Steps(); steps.AreBuried() {
+	if steps := a.Steps(); steps.MostlyHidden() {
 		tree.Nodes = newStepNodes(nodes, steps)
 	}
 	return tree
@@ -112,7 +118,7 @@ type spanNodes struct {
 	trace    model.Trace
 	matches  query.Matches
 	audience document.Audience
-	said     saidBy // nil without content
+	said     entriesBySpan // nil without content
 }
 
 // spanFigures are the columns that AppendFigures fills.
@@ -176,7 +182,7 @@ func (n *spanNodes) Content(p *document.Page, position int) []string {
 	if n.said == nil {
 		return n.report.policy.RevealedText(detail)
 	}
-	texts := n.said.texts(n.report.speaker, span, detail)
+	texts := n.said.texts(n.report.transcriber, span, detail)
 	if hit, found := n.report.search.hitIn(p, span); found {
 		texts = append(texts, wording.SignOrigin+" match in "+hit.line())
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -15,17 +16,17 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-// saidBy has, by a span's position, the messages that first appeared at it. A tool has its
+// entriesBySpan has, by a span's position, the messages that first appeared at it. A tool has its
 // own call, so that its arguments stand above its result.
-type saidBy map[int][]*conversation.Entry
+type entriesBySpan map[int][]*conversation.Entry
 
-func readSaidBy(p *document.Page, trace model.Trace) saidBy {
+func readEntriesBySpan(p *document.Page, trace model.Trace) entriesBySpan {
 	c := conversation.ReadFrom(trace, func(span model.Span) record.Detail {
 		detail, err := p.Detail(span)
 		p.FailAtEnd(err)
 		return detail
 	})
-	said := saidBy{}
+	said := entriesBySpan{}
 	for i := range c.Entries {
 		e := &c.Entries[i]
 		span := e.Span
@@ -40,10 +41,10 @@ func readSaidBy(p *document.Page, trace model.Trace) saidBy {
 }
 
 // texts returns what a span adds to the conversation, and then its other private values.
-func (said saidBy) texts(s speaker, span model.Span, detail record.Detail) (texts []string) {
+func (said entriesBySpan) texts(t transcriber, span model.Span, detail record.Detail) (texts []string) {
 	entries := said[span.Position()]
 	for _, e := range entries {
-		speech := s.speech(e)
+		speech := t.speech(e)
 		parts := []string{speech.Line}
 		for _, block := range speech.Blocks {
 			parts = append(parts, block.Text)
@@ -55,13 +56,13 @@ func (said saidBy) texts(s speaker, span model.Span, detail record.Detail) (text
 		texts = append(texts, entryTitle(e, span)+": "+cmp.Or(text, "none"))
 	}
 	fields, rest := conversation.Split(privacy.EveryAttribute(detail))
-	if len(entries) > 0 || isStep(span) {
+	if len(entries) > 0 || analysis.IsStep(span) {
 		fields = slices.DeleteFunc(fields, conversation.Field.IsSpoken)
 	}
 	for _, section := range conversation.Sections(fields) {
 		for _, m := range section.Messages {
 			if m.Role == "" { // one with a role is a copy of a message in the conversation
-				texts = append(texts, termtext.Line(section.Key)+": "+s.value(m))
+				texts = append(texts, termtext.Line(section.Key)+": "+t.value(m))
 			}
 		}
 	}
@@ -88,10 +89,10 @@ func entryTitle(e *conversation.Entry, span model.Span) string {
 }
 
 // value returns content that is no message as safe text. It is cut as a tool's result is.
-func (s speaker) value(m *conversation.Message) string {
-	if s.maxChars != UsualChars {
-		return termtext.Lines(s.maxChars.shorten(m.Outline()))
+func (t transcriber) value(m *conversation.Message) string {
+	if t.maxChars != UsualChars {
+		return termtext.Lines(t.maxChars.shorten(m.Outline()))
 	}
-	line, _ := s.line(m, lineChars)
+	line, _ := t.line(m, lineChars)
 	return line
 }

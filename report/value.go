@@ -31,10 +31,7 @@ const (
 func textValue(text string) value { return value{kind: textKind, text: text} }
 
 func textOrNull(text string) value {
-	if text == "" {
-		return value{}
-	}
-	return textValue(text)
+	return valueIf(text != "", textValue(text))
 }
 
 func wholeValue[N wording.Integer](n N) value { return value{kind: wholeKind, whole: int64(n)} }
@@ -136,3 +133,13 @@ func appendCells(cells []string, members []member) []string {
 	}
 	return cells
 }
+
+// valueIf returns null for a value that is not known.
+func valueIf(isKnown bool, v value) value {
+	if !isKnown {
+		return value{}
+	}
+	return v
+}
+
+func momentValue(at time.Time) value { return valueIf(!at.IsZero(), timeValue(at.UnixNano())) }

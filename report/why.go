@@ -40,8 +40,12 @@ type Inquiry struct {
 // Why writes what went wrong in some traces.
 func Why(ctx context.Context, out Output, inquiry Inquiry) error {
 	return out.write(whyReport{
-		Inquiry: inquiry, policy: out.Privacy, search: newSearch(inquiry.Selection, out.Privacy), watch: model.Watch{Now: time.Now()},
-		maxChars: out.MaxChars, ctx: ctx,
+		Inquiry:  inquiry,
+		policy:   out.Privacy,
+		search:   newSearch(inquiry.Selection, out.Privacy),
+		maxChars: out.MaxChars,
+		watch:    model.Watch{Now: time.Now()},
+		ctx:      ctx,
 	})
 }
 
@@ -70,12 +74,12 @@ func (w whyReport) Compose(p *document.Page) {
 func (w whyReport) explainWorst(p *document.Page) {
 	overview := analysis.Survey(w.Set)
 	addOverview(p, overview, w.Doubts)
-	isGrave := slices.ContainsFunc(overview.Patterns, func(each analysis.Pattern) bool { return !each.Example.Recovered })
-	if isGrave {
+	hasUnrecovered := slices.ContainsFunc(overview.Patterns, func(each analysis.Pattern) bool { return !each.Example.Recovered })
+	if hasUnrecovered {
 		addPatterns(p, overview)
 	}
-	w.addSessionCost(p, costliestSession(w.Traces))
-	if !isGrave {
+	w.addSessionCost(p, analysis.CostliestSession(w.Traces))
+	if !hasUnrecovered {
 		addPatterns(p, overview)
 	}
 	worst := first(overview.Worst, w.Limit)

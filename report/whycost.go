@@ -1,13 +1,11 @@
 package report
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
-	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report/document"
 	"github.com/tracewalk/tracewalk/report/wording"
 )
@@ -19,24 +17,6 @@ const listedCauses = 3
 func (w whyReport) readBill(traces ...model.Trace) *contexts.Bill {
 	bill, _ := contexts.Read(w.ctx, traces) // content that cannot be read again only leaves some causes out
 	return bill
-}
-
-// costliestSession returns the turns of the costliest session that has several, or nil.
-func costliestSession(traces []model.Trace) []model.Trace {
-	sessions := slices.DeleteFunc(conversation.Group(traces), func(turns []model.Trace) bool { return len(turns) == 1 })
-	if len(sessions) == 0 {
-		return nil
-	}
-	return slices.MaxFunc(sessions, func(x, y []model.Trace) int {
-		return cmp.Compare(analysis.Weight(totalsOf(x)), analysis.Weight(totalsOf(y)))
-	})
-}
-
-func totalsOf(traces []model.Trace) (totals model.Totals) {
-	for _, trace := range traces {
-		totals.Add(new(trace.Totals()))
-	}
-	return totals
 }
 
 // addSessionCost says what the money of some turns went on, if there is anything to say.
@@ -51,7 +31,7 @@ func (w whyReport) addSessionCost(p *document.Page, turns []model.Trace) {
 		id := turns[0].Snapshot().Text(turns[0].Scope().Session)
 		title = "Where the tokens and money went in the costliest session, " + wording.ShortID(id)
 	}
-	addSection(p, title, append(causes, fact("in all", wording.Spending(totalsOf(turns)))))
+	addSection(p, title, append(causes, fact("in all", wording.Spending(model.TotalsOf(turns)))))
 	w.addChart(p, bill)
 }
 
@@ -63,8 +43,8 @@ func (w whyReport) addTraceCost(p *document.Page, facts factFinder, bill *contex
 	}
 }
 
-// isCarried reports whether a bill has a context long enough for what it carries to matter.
-func isCarried(bill *contexts.Bill) bool {
+// hasLongContext reports whether a bill has a context long enough for what it carries to matter.
+func hasLongContext(bill *contexts.Bill) bool {
 	const fewestCalls = 5
 	return len(bill.Contexts) > 0 && (bill.Contexts[0].Calls >= fewestCalls || len(bill.Advice) > 0)
 }
@@ -76,7 +56,7 @@ func (w whyReport) causesOfCost(p *document.Page, bill *contexts.Bill) (facts do
 		facts = append(facts, fact("cause", words.Advice(a).Text))
 		facts = append(facts, changedLines(words, a.Loss)...)
 	}
-	if isCarried(bill) {
+	if hasLongContext(bill) {
 		var shares []string
 		for _, g := range first(bill.Groups(), listedCauses) {
 			shares = append(shares, words.GroupNoun(&g)+" "+wording.Percent(bill.Share(g.Input, g.Cost)))
@@ -88,7 +68,7 @@ func (w whyReport) causesOfCost(p *document.Page, bill *contexts.Bill) (facts do
 
 // addChart draws the costliest context, in a form whose reader cannot run the context command.
 func (w whyReport) addChart(p *document.Page, bill *contexts.Bill) {
-	if p.Medium().Folds && isCarried(bill) {
+	if p.Medium().Folds && hasLongContext(bill) {
 		c := bill.Contexts[0]
 		addStack(p, contextWords(p, w.policy), c, c.Groups())
 	}

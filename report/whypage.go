@@ -18,7 +18,7 @@ func (w whyReport) addEvidence(p *document.Page, a *analysis.Analysis, bill *con
 	said, err := conversation.Read(w.ctx, []model.Trace{trace})
 	p.FailAtEnd(err)
 	if said != nil && len(said.Entries) > 0 {
-		reader := readReport{speaker: newSpeaker(w.policy, foldedChars, nil), policy: w.policy, ctx: w.ctx}
+		reader := readReport{transcriber: newTranscriber(w.policy, foldedChars, nil), policy: w.policy, ctx: w.ctx}
 		addSection(p, "What was said", reader.transcript(p, said))
 	}
 

@@ -68,11 +68,7 @@ func withoutSign(sentence termtext.Badge) string {
 }
 
 func (w whyReport) WriteJSON(p *document.Page) {
-	var totals model.Totals
-	for _, trace := range w.Traces {
-		totals.Add(new(trace.Totals()))
-	}
-	beginTraces(p, totals, w.Doubts)
+	beginTraces(p, model.TotalsOf(w.Traces), w.Doubts)
 	p.EachTrace(w.Traces, func(p *document.Page, i int) {
 		a := w.Analyse(i)
 		b := beginItem(p, i == 0)

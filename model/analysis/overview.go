@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -91,4 +92,15 @@ func worstFirst(traces []model.Trace, findings [][]Finding) []int {
 		order[i] = r.index
 	}
 	return order
+}
+
+// CostliestSession returns the turns of the costliest session that has several, or nil.
+func CostliestSession(traces []model.Trace) []model.Trace {
+	sessions := slices.DeleteFunc(conversation.Group(traces), func(turns []model.Trace) bool { return len(turns) == 1 })
+	if len(sessions) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(sessions, func(x, y []model.Trace) int {
+		return cmp.Compare(Weight(model.TotalsOf(x)), Weight(model.TotalsOf(y)))
+	})
 }

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"iter"
 	"maps"
 	"slices"
 
@@ -19,6 +20,19 @@ func (c *clock) failedScores() (found []Finding) {
 		}
 	}
 	return found
+}
+
+// ScoresFailingFirst yields the scores of a span: those that fail, and then the others.
+func ScoresFailingFirst(span model.Span) iter.Seq[model.Score] {
+	return func(yield func(model.Score) bool) {
+		for _, fails := range [...]bool{true, false} {
+			for score := range span.Scores() {
+				if score.Fails() == fails && !yield(score) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // NamedScores sums up the scores of a trace that have one name.

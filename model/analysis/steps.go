@@ -22,6 +22,9 @@ func StepKind(span model.Span) record.Kind {
 	return record.KindNone
 }
 
+// IsStep reports whether a span does work of its own, unlike one that only holds others.
+func IsStep(span model.Span) bool { return StepKind(span) != record.KindNone }
+
 // Steps is a trace without the spans that only pass work on, such as a framework's
 // sequences, templates and routers. It keeps:
 //
@@ -44,9 +47,9 @@ func (s *Steps) Has(position int) bool { return s.kept.Has(position) }
 // Hidden is the number of spans that only pass work on.
 func (s *Steps) Hidden() int { return s.hidden }
 
-// AreBuried reports whether the trace is mostly spans that pass work on, and has enough of
-// them that it is better shown without.
-func (s *Steps) AreBuried() bool { return s.hidden >= fewestToHide && s.hidden > s.length/2 }
+// MostlyHidden reports whether the trace is mostly spans that pass work on, and has enough
+// of them that it is better shown without.
+func (s *Steps) MostlyHidden() bool { return s.hidden >= fewestToHide && s.hidden > s.length/2 }
 
 const fewestToHide = 10
 
@@ -66,7 +69,7 @@ func (a *Analysis) Steps() *Steps {
 	hasSteps := false
 	for position := range slices.Backward(held) {
 		span := a.trace.Span(position)
-		if StepKind(span) != record.KindNone {
+		if IsStep(span) {
 			hasSteps = true
 			held[position] = 1
 			s.kept.Add(position)
@@ -83,7 +86,8 @@ func (a *Analysis) Steps() *Steps {
 			continue
 		}
 		namesAgent := showsAgents && beginsAgent(span)
-		if !hasSteps || namesAgent || a.standsOut(span) || groupsSteps(span, held, stageNames) {
+		isNeeded := namesAgent || a.standsOut(span) || groupsSteps(span, held, stageNames)
+		if isNeeded || !hasSteps {
 			s.kept.Add(position)
 		} else {
 			s.hidden++
@@ -124,7 +128,6 @@ func (a *Analysis) standsOut(span model.Span) bool {
 	switch span.Kind() {
 	case record.KindTurn, record.KindGuardrail, record.KindHandoff:
 		return true
-	default:
 	}
 	_, isProblem := a.ProblemIndex(span)
 	if isProblem || span.Failed() || span.HasDoubt() {

@@ -77,13 +77,13 @@ func TestStepsLeaveOutWhatOnlyPassesWorkOn(t *testing.T) {
 	}
 }
 
-func TestStepsAreBuriedAmongManyOthers(t *testing.T) {
+func TestStepsAreMostlyHiddenAmongManyOthers(t *testing.T) {
 	for _, c := range []struct {
 		calls, others int
 		want          bool
 	}{{1, 9, false}, {1, 10, true}, {11, 12, false}, {10, 12, true}} {
 		outline := "r" + strings.Repeat(" .call", c.calls) + strings.Repeat(" .route", c.others)
-		expect(t, outline, analyse(t, outlined(outline)...).Steps().AreBuried(), c.want)
+		expect(t, outline, analyse(t, outlined(outline)...).Steps().MostlyHidden(), c.want)
 	}
 }
 

@@ -98,20 +98,26 @@ func (c *Conversation) Answer() int {
 }
 
 // Totals adds up the traces, or is those of the Part.
-func (c *Conversation) Totals() (totals model.Totals) {
+func (c *Conversation) Totals() model.Totals {
 	if c.Part != nil {
 		return c.Part.Totals()
 	}
-	for _, trace := range c.Traces {
-		totals.Add(new(trace.Totals()))
-	}
-	return totals
+	return model.TotalsOf(c.Traces)
 }
 
 // EndsReply reports whether an entry is the last of a call's reply, where the call's cost belongs.
 func (c *Conversation) EndsReply(entry int) bool {
 	call := c.Entries[entry].Call
 	return call != None && slices.Max(c.Calls[call].Reply) == entry
+}
+
+// EndedStep returns the call or tool whose last entry this is. Its cost and problems belong beside it.
+func (c *Conversation) EndedStep(entry int) (model.Span, bool) {
+	e := &c.Entries[entry]
+	if c.EndsReply(entry) {
+		return c.Calls[e.Call].Span, true
+	}
+	return e.Run, e.HasRun && e.Role == ToolResult
 }
 
 // EntriesOf returns the indexes of the entries that a span said, ran or was sent, in order.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -30,6 +31,11 @@ const (
 	JSON                   // Code that has been indented
 	Diff                   // Code whose lines begin with "+", "-", " " or "@@"
 )
+
+// HasDiff reports whether some blocks show an edit.
+func HasDiff(blocks []Block) bool {
+	return slices.ContainsFunc(blocks, func(b Block) bool { return b.Kind == Diff })
+}
 
 // Blocks divides a message for drawing. A tool call that edits a file is a diff, and one that
 // writes a file or runs a command is code. It takes time in proportion to the text.

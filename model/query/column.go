@@ -41,7 +41,7 @@ func Equals(key string, value Value, zone *time.Location) *Filter {
 	}
 	name, isScore := ScoreNamed(key)
 	if isScore {
-		t = coveredTerm(name, func(score model.Score) bool { return value.Text == "" || test(scoreText(score)) })
+		t = coveredTerm(name, func(score model.Score) bool { return value.Text == "" || test(ScoreText(score)) })
 		t.negated = value.Text == ""
 	}
 	t.text = Quote(key) + "=" + Quote(value.Text)

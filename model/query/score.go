@@ -114,12 +114,12 @@ func scoreTest(operator Operator, value Token) (func(model.Score) bool, error) {
 	}
 	wanted := record.FoldName(value.Text)
 	return func(score model.Score) bool {
-		return matcher(isWhole).withWildcards(record.FoldName(scoreText(score)), wanted)
+		return matcher(isWhole).withWildcards(record.FoldName(ScoreText(score)), wanted)
 	}, nil
 }
 
-// scoreText is a score's label, or else its number.
-func scoreText(score model.Score) string {
+// ScoreText is a score's label, or else its number.
+func ScoreText(score model.Score) string {
 	r := score.Record()
 	if r.Label != "" {
 		return r.Label
@@ -171,7 +171,7 @@ func (s *Selection) scoreColumn(ctx context.Context, name string) *Column {
 	codeOf := map[string]uint32{}
 	for matches := range s.Matches() {
 		for score := range matches.ScoresNamed(name) {
-			text := scoreText(score)
+			text := ScoreText(score)
 			if codeOf[text] == 0 {
 				codeOf[text] = uint32(len(column.values))
 				column.values = append(column.values, Value{Text: text, Class: field.Safe})

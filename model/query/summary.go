@@ -17,6 +17,9 @@ type Summary struct {
 	Sum, Mean, Min, P50, P95, Max float64
 }
 
+// FailedShare is the share of the scores that fail, or 0 if there are none.
+func (s Summary) FailedShare() float64 { return float64(s.Failed) / float64(max(s.Count, 1)) }
+
 // Tally gathers values for a Summary. The zero value is ready for use.
 type Tally struct {
 	count, failed int

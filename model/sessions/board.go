@@ -116,8 +116,8 @@ func (s *Session) describe(snapshot *model.Snapshot) {
 	s.Title = snapshot.SessionTitle(first.Scope().Session)
 	for _, turn := range s.turns {
 		s.Title = cmp.Or(s.Title, turn.Root().Title())
-		s.Totals.Add(new(turn.Totals()))
 	}
+	s.Totals = model.TotalsOf(s.turns)
 	s.step = latestStep(s.turns)
 	s.Context = latestContext(s.turns)
 }

@@ -32,4 +32,9 @@ type Speech struct {
 	Problems []termtext.Badge
 }
 
+// IsResult reports whether a tool or a retrieval gave the message, so that its Lead can stand for its Speaker.
+func (s Speech) IsResult() bool {
+	return s.Role == conversation.ToolResult || s.Role == conversation.Document
+}
+
 func (b Transcript) draw(p *Page, d Drawer) { d.Transcript(p, b) }

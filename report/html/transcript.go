@@ -47,21 +47,20 @@ func (drawer) Transcript(p *document.Page, transcript document.Transcript) {
 
 func newMessage(speech document.Speech, isLast bool) *message {
 	m := &message{Speech: speech, IsSpoken: speech.Role == conversation.User || speech.Role == conversation.Assistant}
-	if speech.Role == conversation.ToolResult || speech.Role == conversation.Document {
+	if speech.IsResult() {
 		m.Speaker.Text = ""
 	}
 	var whole strings.Builder
-	isEdit := false
 	for _, block := range speech.Blocks {
 		whole.WriteString(block.Text + " ")
-		isEdit = isEdit || block.Kind == conversation.Diff
 		m.Passages = append(m.Passages, newPassage(block))
 	}
-	showsWhole := m.IsSpoken || isEdit
-	if isLast && m.IsSpoken || showsWhole && whole.Len() <= longestOpen {
+	isLastWord := isLast && m.IsSpoken
+	isWorthOpening := m.IsSpoken || conversation.HasDiff(speech.Blocks)
+	if isLastWord || isWorthOpening && whole.Len() <= longestOpen {
 		return m
 	}
-	oneLine := strings.Join(strings.Fields(whole.String()), " ")
+	oneLine := termtext.Flatten(whole.String())
 	if termtext.Width(oneLine) <= previewWidth && m.Line == "" {
 		m.Line = oneLine
 		m.Passages = nil

@@ -64,7 +64,8 @@ func (d drawer) Tree(p *document.Page, source document.Tree) {
 	}
 	draw(p, "tree", t)
 	if omitted > 0 {
-		d.Paragraph(p, document.Paragraph{Tone: termtext.Muted, Text: wording.Plural(omitted, "more span") + " did not fit on this page. The totals include them."})
+		note := wording.Plural(omitted, "more span") + " did not fit on this page. The totals include them."
+		d.Paragraph(p, document.Paragraph{Text: note, Tone: termtext.Muted})
 	}
 }
 

@@ -43,7 +43,7 @@ func speechParagraphs(speech document.Speech) []string {
 		aside = "*(" + aside + ")*"
 	}
 	speaker := "**" + escape(strings.TrimSpace(speech.Speaker.Text)) + "**"
-	if speech.Role == conversation.ToolResult || speech.Role == conversation.Document {
+	if speech.IsResult() {
 		speaker = ""
 	}
 	line := wording.If(speech.Line != "", codeSpan(speech.Line))

@@ -20,6 +20,9 @@ func Line(text string) string {
 	return strings.Map(visible, text)
 }
 
+// Flatten is Line, with each run of white space made one space, and none at the ends.
+func Flatten(text string) string { return Line(strings.Join(strings.Fields(text), " ")) }
+
 // Lines is Line for text that keeps its line breaks. A tab becomes four spaces.
 func Lines(text string) string {
 	lines := strings.Split(text, "\n")
@@ -127,4 +130,9 @@ func JoinPresent(separator string, parts ...string) string {
 		}
 	}
 	return joined
+}
+
+// Break is Wrap for code: it fills each line to the last cell, and keeps every space.
+func Break(text string, width int) []string {
+	return strings.Split(ansi.Hardwrap(text, max(width, 1), true), "\n")
 }

@@ -37,7 +37,7 @@ func (d drawer) Transcript(p *document.Page, transcript document.Transcript) {
 		if i > 0 && startsTurn(transcript[i-1], speech) {
 			p.Line()
 		}
-		if i > 0 && goesOn(transcript[i-1], speech) {
+		if i > 0 && hasSameSpeaker(transcript[i-1], speech) {
 			speech.Speaker.Text = ""
 		}
 		t.speech(p, speech)
@@ -45,11 +45,12 @@ func (d drawer) Transcript(p *document.Page, transcript document.Transcript) {
 }
 
 func startsTurn(before, speech document.Speech) bool {
-	return speech.Role == conversation.User && speech.Depth == 0 && before.Role != conversation.System && before.Role != conversation.User
+	isPrompt := speech.Role == conversation.User && speech.Depth == 0
+	return isPrompt && before.Role != conversation.System && before.Role != conversation.User
 }
 
-// goesOn reports whether a speech needs no speaker, as the one before it has the same.
-func goesOn(before, speech document.Speech) bool {
+// hasSameSpeaker reports whether a speech's speaker can be left out. The user's never is.
+func hasSameSpeaker(before, speech document.Speech) bool {
 	return speech.Speaker.Text == before.Speaker.Text && speech.Depth == before.Depth && speech.Role != conversation.User
 }
 

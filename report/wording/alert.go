@@ -5,7 +5,6 @@ import (
 
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/live"
-	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
 
@@ -33,16 +32,4 @@ func Alert(a live.Alert) string {
 		return SignSpike + " Spike: " + Tokens(a.Count) + " uncached tokens in one minute, up from at most " + Tokens(a.Usual) + "."
 	}
 	return text + " In " + ShortID(a.Span.Trace().Snapshot().Text(live.RunOf(a.Span.Trace()))) + "."
-}
-
-// breach is a broken rule in one safe line, for an alert.
-func breach(r rule.Result) string {
-	if r.Outcome == rule.Unmeasured {
-		return termtext.Line("Rule waits: " + r.Rule.String() + ". " + r.Reason)
-	}
-	text := "Rule broken: " + r.Rule.String() + ". " + Measurement(r)
-	if len(r.Worst) > 0 {
-		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
-	}
-	return termtext.Line(text)
 }

@@ -104,7 +104,7 @@ func RowBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
 		badges = append(badges, termtext.Badge{Text: SignLoop + " loop", Tone: termtext.Warning})
 	}
 	if span.HasScores() {
-		badges = append(badges, ScoreBadges(span)...)
+		badges = append(badges, spanScoreBadges(span)...)
 	}
 	if !span.HasChildren() {
 		return badges

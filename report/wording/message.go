@@ -83,15 +83,6 @@ func EntryNote(e *conversation.Entry) string {
 	return ""
 }
 
-// EndedStep returns the call or tool whose last entry this is. Its cost and problems belong beside it.
-func EndedStep(c *conversation.Conversation, entry int) (model.Span, bool) {
-	e := &c.Entries[entry]
-	if c.EndsReply(entry) {
-		return c.Calls[e.Call].Span, true
-	}
-	return e.Run, e.HasRun && e.Role == conversation.ToolResult
-}
-
 // ProblemBadges is RowBadges without what is only an outcome, such as "tool_calls".
 func ProblemBadges(a *analysis.Analysis, span model.Span) []termtext.Badge {
 	return slices.DeleteFunc(RowBadges(a, span), func(b termtext.Badge) bool { return b.Tone != termtext.Error && b.Tone != termtext.Warning })
@@ -137,33 +128,30 @@ func MessageName(role conversation.Role, tool, agent string) string {
 	return whose + " answer"
 }
 
-// NoOrigin says that a phrase, which is given in quotes, was not found.
-func NoOrigin(quoted string) string {
-	return quoted + " is in no message. Try fewer words, as a model may have reworded it."
-}
-
-// NotCarried says that a phrase went no further than its origin.
-const NotCarried = "No later message has it in these words."
-
-// CarrierNote warns of a later message whose model was not given the phrase, or is "".
-func CarrierNote(m conversation.Mention) string {
-	return If(m.Basis == conversation.NotGiven, "it was not in this call's input")
-}
-
-// OriginSentence says where a phrase first entered a run, given the MessageName of that place.
-func OriginSentence(origin *conversation.Origin, place string) termtext.Badge {
-	switch origin.Basis {
-	case conversation.NotGiven:
-		return termtext.Badge{Text: SignOrigin + " A model brought it in, with nothing in its input behind it: it first appears in " + place + ".", Tone: termtext.Warning}
-	case conversation.NotSeenGiven:
-		return termtext.Badge{
-			Text: SignOrigin + " A model brought it in, with nothing in its recorded input behind it: it first appears in " + place +
-				". Not all of that input is recorded as text.",
-			Tone: termtext.Warning,
-		}
-	case conversation.FromHistory:
-		return termtext.Badge{Text: SignOrigin + " It came with the history, in " + place + ". The call that wrote it is not in this input.", Tone: termtext.Strong}
-	default:
-		return termtext.Badge{Text: SignOrigin + " It first entered in " + place + ".", Tone: termtext.Strong}
+// Arguments returns the Gist of what each tool was asked.
+func Arguments(runs map[model.Handle]conversation.ToolRun) map[model.Handle]string {
+	arguments := make(map[model.Handle]string, len(runs))
+	for handle, run := range runs {
+		arguments[handle] = Gist(run.Call)
 	}
+	return arguments
 }
+
+// Gist is the start of a message as one safe line, long enough for any row. It is "" for nil.
+func Gist(m *conversation.Message) string {
+	const maxWidth = 300
+	if m == nil {
+		return ""
+	}
+	var line strings.Builder
+	for word := range strings.FieldsSeq(m.Gist()) {
+		if termtext.Width(line.String()) > maxWidth {
+			break
+		}
+		line.WriteString(termtext.Clip(word, maxWidth) + " ")
+	}
+	return termtext.Truncate(strings.TrimSpace(line.String()), maxWidth)
+}
+
+// NoContent answers a request for content that the input lacks.
+const NoContent = "There is no content here. A redacted copy or a recording leaves it out."

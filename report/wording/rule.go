@@ -50,3 +50,27 @@ func CulpritValue(r rule.Result, c rule.Culprit) string {
 		return Plural(int(c.Value), r.Rule.SampleKind())
 	}
 }
+
+func brokenRule(r rule.Result) string {
+	return "Rule broken: " + r.Rule.String() + ". " + Measurement(r)
+}
+
+// breach is a broken rule, or one with nothing to measure, in one safe line, for an alert.
+func breach(r rule.Result) string {
+	if r.Outcome == rule.Unmeasured {
+		return termtext.Line("Rule waits: " + r.Rule.String() + ". " + r.Reason)
+	}
+	text := brokenRule(r)
+	if len(r.Worst) > 0 {
+		text += "; worst is " + r.Worst[0].Span.Name() + " in trace " + r.Worst[0].Span.Trace().ID()
+	}
+	return termtext.Line(text)
+}
+
+// Refusal says why a budget lets no more calls through.
+func Refusal(r rule.Result) string {
+	if r.Outcome == rule.Broken {
+		return termtext.Line(brokenRule(r) + ".")
+	}
+	return termtext.Line("Rule cannot be enforced: " + r.Rule.String() + ", since " + Measurement(r) + ". --allow-doubts goes on all the same.")
+}

@@ -34,8 +34,8 @@ func ScoreValue(score model.Score) string {
 	return label + " (" + Figure(r.Number) + ")"
 }
 
-// ScoreBadge is a score's name and value, with a sign if it fails: "☆ correct:fail", "helpful:0.8".
-func ScoreBadge(score model.Score) termtext.Badge {
+// scoreBadge is a score's name and value, with a sign if it fails: "☆ correct:fail", "helpful:0.8".
+func scoreBadge(score model.Score) termtext.Badge {
 	text := termtext.Clip(score.Record().Name, badgeWordWidth) + ":" + ScoreValue(score)
 	if score.Fails() {
 		return termtext.Badge{Text: SignScore + " " + text, Tone: termtext.Warning}
@@ -43,20 +43,16 @@ func ScoreBadge(score model.Score) termtext.Badge {
 	return termtext.Badge{Text: text, Tone: termtext.Muted}
 }
 
-// ScoreBadges gives the first few scores of a span, those that fail first, and counts the rest.
-func ScoreBadges(span model.Span) []termtext.Badge {
+// spanScoreBadges gives the first few scores of a span, those that fail first, and counts the rest.
+func spanScoreBadges(span model.Span) []termtext.Badge {
 	const listed = 3
 	var badges []termtext.Badge
 	rest := 0
-	for _, failing := range [...]bool{true, false} {
-		for score := range span.Scores() {
-			switch {
-			case score.Fails() != failing:
-			case len(badges) < listed:
-				badges = append(badges, ScoreBadge(score))
-			default:
-				rest++
-			}
+	for score := range analysis.ScoresFailingFirst(span) {
+		if len(badges) < listed {
+			badges = append(badges, scoreBadge(score))
+		} else {
+			rest++
 		}
 	}
 	if rest > 0 {
@@ -70,7 +66,7 @@ func ScoreBadges(span model.Span) []termtext.Badge {
 func TraceScoreBadges(trace model.Trace) []termtext.Badge {
 	var failing, others []termtext.Badge
 	for _, named := range analysis.ScoresByName(trace) {
-		badge := ScoreBadge(named.Example)
+		badge := scoreBadge(named.Example)
 		if named.Count > 1 && named.Failed == 0 && named.Valued > 0 {
 			badge.Text = termtext.Clip(named.Example.Record().Name, badgeWordWidth) + ":" + Mean(named.Summary) + " (avg)"
 		}
@@ -85,12 +81,12 @@ func TraceScoreBadges(trace model.Trace) []termtext.Badge {
 
 // ScoreComment returns a score's comment on one line. It is content.
 func ScoreComment(score model.Score) string {
-	return termtext.Line(strings.Join(strings.Fields(score.Record().Comment), " "))
+	return termtext.Flatten(score.Record().Comment)
 }
 
 // ScoreNote is a score with what it rates and, if wanted, its comment.
 func ScoreNote(score model.Score, withComment bool) termtext.Badge {
-	note := ScoreBadge(score)
+	note := scoreBadge(score)
 	note.Text = termtext.JoinPresent(Dot, note.Text, "of "+scoreSubject(score), If(withComment, ScoreComment(score)))
 	return note
 }

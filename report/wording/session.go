@@ -2,7 +2,6 @@ package wording
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"strings"
 	"time"
@@ -10,32 +9,6 @@ import (
 	"github.com/tracewalk/tracewalk/model/sessions"
 	"github.com/tracewalk/tracewalk/report/termtext"
 )
-
-// Elapsed writes a length of time that is still growing, no finer than is worth watching:
-// "40s", "12m", "3h05m", "2d".
-func Elapsed(d time.Duration) string {
-	switch {
-	case d < time.Minute:
-		return fmt.Sprintf("%ds", d/time.Second)
-	case d < time.Hour:
-		return fmt.Sprintf("%dm", d/time.Minute)
-	case d < 2*day:
-		return fmt.Sprintf("%dh%02dm", d/time.Hour, d%time.Hour/time.Minute)
-	}
-	return fmt.Sprintf("%dd", d/day)
-}
-
-// NearClock writes a local time as briefly as it can be understood now: "14:00" for today,
-// "Mon 14:00" within the week, and else "Oct 05 14:00".
-func NearClock(at, now time.Time) string {
-	switch {
-	case at.Local().Format(time.DateOnly) == now.Local().Format(time.DateOnly):
-		return at.Local().Format("15:04")
-	case at.Sub(now).Abs() < 6*day:
-		return at.Local().Format("Mon 15:04")
-	}
-	return at.Local().Format("Jan 02 15:04")
-}
 
 // SessionStatus says what a session is doing: "Bash running for 40s".
 func SessionStatus(status sessions.Status) termtext.Badge {
@@ -100,79 +73,10 @@ func CacheStatus(context sessions.Context, now time.Time) termtext.Badge {
 	}
 }
 
-// Quotas has a painted line for each reading of an account's limits, and one for Claude's window.
-func Quotas(board *sessions.Board, now time.Time, style termtext.Style) []string {
-	var lines []string
-	if reported := board.Reported; len(reported) > 0 {
-		lines = append(lines, style.Paint(termtext.Strong, "claude")+" "+limitsText(reported, now, style))
-	}
-	if board.Window.IsOpen(now) {
-		lines = append(lines, windowLine(board.Window, now, style))
-	}
-	for _, limits := range board.Limits {
-		lines = append(lines, limitsLine(limits, now, style))
-	}
-	return lines
-}
-
-// limitsLine is such as "codex 5 h 97%, resets 14:00 · week 61% (as of 3m ago)".
-func limitsLine(limits sessions.Limits, now time.Time, style termtext.Style) string {
-	return termtext.JoinPresent(" ",
-		style.Paint(termtext.Strong, limits.Agent),
-		termtext.Clip(limits.Name, NameWidth),
-		limitsText(limits.Windows, now, style),
-		style.Paint(termtext.Muted, "(as of "+Elapsed(limits.Age(now))+" ago)"))
-}
-
-func limitsText(limits []sessions.Limit, now time.Time, style termtext.Style) (text string) {
-	for _, limit := range limits {
-		text = termtext.JoinPresent(Dot, text, limitText(limit, now, style))
-	}
-	return text
-}
-
-func limitText(limit sessions.Limit, now time.Time, style termtext.Style) string {
-	used := usedBadge(limit.UsedPercent)
-	name := windowName(limit.Length)
-	if limit.HasReset(now) {
-		return style.Paint(termtext.Muted, name+" reset, was "+used.Text)
-	}
-	text := name + " " + style.Paint(used.Tone, used.Text)
-	resets := time.Unix(0, limit.ResetsAt)
-	resetMatters := resets.Sub(now) < day || used.Tone != termtext.Plain
-	if limit.ResetsAt != 0 && resetMatters {
-		text += ", resets " + NearClock(resets, now)
-	}
-	return text
-}
-
-// windowName names a window by its length. Codex has given those a minute short.
-func windowName(length time.Duration) string {
-	switch hours := length.Round(time.Hour); {
-	case length == 0:
-		return "limit"
-	case hours == 0:
-		return Elapsed(length)
-	case hours == 7*day:
-		return "week"
-	case hours%day == 0:
-		return fmt.Sprintf("%d d", hours/day)
-	default:
-		return fmt.Sprintf("%d h", hours/time.Hour)
-	}
-}
-
-// windowLine is such as "claude $4.12 in this 5 h window, since 09:00 (spend, not quota)".
-func windowLine(window sessions.Window, now time.Time, style termtext.Style) string {
-	period := If(!window.End.IsZero(), "in this 5 h window, ") + "since " + NearClock(window.Start, now)
-	return style.Paint(termtext.Strong, "claude") + " " + Cost(window.Spent) + " " + period + " " +
-		style.Paint(termtext.Muted, "(spend, not quota)")
-}
-
 // BoardPeriod names the period that a board covers: "today", or "since Mon 09:00".
 func BoardPeriod(board *sessions.Board, now time.Time) string {
 	if board.Since.Equal(sessions.Today(now)) {
 		return "today"
 	}
-	return "since " + NearClock(board.Since, now)
+	return "since " + nearClock(board.Since, now)
 }

@@ -98,3 +98,29 @@ func RoundDuration(d time.Duration) string {
 	}
 	return d.String()
 }
+
+// Elapsed writes a length of time that is still growing, no finer than is worth watching:
+// "40s", "12m", "3h05m", "2d".
+func Elapsed(d time.Duration) string {
+	switch {
+	case d < time.Minute:
+		return fmt.Sprintf("%ds", d/time.Second)
+	case d < time.Hour:
+		return fmt.Sprintf("%dm", d/time.Minute)
+	case d < 2*day:
+		return fmt.Sprintf("%dh%02dm", d/time.Hour, d%time.Hour/time.Minute)
+	}
+	return fmt.Sprintf("%dd", d/day)
+}
+
+// nearClock writes a local time as briefly as it can be understood now: "14:00" for today,
+// "Mon 14:00" within the week, and else "Oct 05 14:00".
+func nearClock(at, now time.Time) string {
+	switch {
+	case at.Local().Format(time.DateOnly) == now.Local().Format(time.DateOnly):
+		return at.Local().Format("15:04")
+	case at.Sub(now).Abs() < 6*day:
+		return at.Local().Format("Mon 15:04")
+	}
+	return at.Local().Format("Jan 02 15:04")
+}

@@ -91,14 +91,12 @@ func (w *bodyWriter) writeShort() {
 		w.writePreview(promptLines)
 	case w.Role == conversation.Assistant:
 		w.writePreview(answerLines)
-	case len(w.Text) <= previewBytes && slices.ContainsFunc(w.Blocks(), isDiff):
+	case len(w.Text) <= previewBytes && conversation.HasDiff(w.Blocks()):
 		w.writePreview(editLines)
 	default:
 		w.writeLine()
 	}
 }
-
-func isDiff(block conversation.Block) bool { return block.Kind == conversation.Diff }
 
 // writeLine writes the start of the message on one line, or else the place that has a sought phrase.
 func (w *bodyWriter) writeLine() {

@@ -182,7 +182,7 @@ func (v *View) foldMark(b *block) string {
 func (v *View) margin(b *block) string {
 	t := v.env.Theme
 	columns := v.page.columns
-	step, endsStep := wording.EndedStep(v.page.Conversation, b.entry)
+	step, endsStep := v.page.EndedStep(b.entry)
 	var modelName, duration, cost string
 	amount := b.size
 	if endsStep {

@@ -228,7 +228,7 @@ func (v *View) Hints() []key.Binding {
 	}
 	if v.shown.stepsOnly {
 		hints = append(hints, keys.Hint(keys.Steps, "all spans"))
-	} else if v.shown.steps.AreBuried() {
+	} else if v.shown.steps.MostlyHidden() {
 		hints = append(hints, keys.Hint(keys.Steps, "steps only"))
 	}
 	hints = append(hints, keys.Hint(keys.Root, "root"), keys.Hint(keys.Costliest, "costliest"))

@@ -56,7 +56,7 @@ func (c spanChoice) hides(steps *analysis.Steps, earlier *prepared) bool {
 	case c == asBefore && earlier != nil:
 		return earlier.stepsOnly
 	}
-	return steps.AreBuried()
+	return steps.MostlyHidden()
 }
 
 // prepared is everything that takes time to work out about a trace. Later requests read

@@ -199,7 +199,7 @@ func (p *painter) nameStyle(node int32) theme.Style {
 		return p.theme.Accent.Bold()
 	case p.filter != nil, span.IsPlaceholder():
 		return p.theme.Muted
-	case analysis.StepKind(span) != record.KindNone:
+	case analysis.IsStep(span):
 		return p.theme.Strong
 	case !p.steps.Has(span.Position()):
 		return p.theme.Muted
@@ -295,7 +295,7 @@ func (p *painter) barStyle(span model.Span) theme.Style {
 		return p.theme.Error
 	case cutShort:
 		return p.theme.Warning
-	case analysis.StepKind(span) != record.KindNone:
+	case analysis.IsStep(span):
 		return p.theme.Kind(analysis.StepKind(span))
 	case span.HasChildren() || !p.steps.Has(span.Position()):
 		return p.theme.DimKind(span.Kind())
