@@ -57,7 +57,7 @@ func (said entriesBySpan) texts(t transcriber, span model.Span, detail record.De
 	}
 	fields, rest := conversation.Split(privacy.EveryAttribute(detail))
 	if len(entries) > 0 || analysis.IsStep(span) {
-		fields = slices.DeleteFunc(fields, conversation.Field.IsSpoken)
+		fields = slices.DeleteFunc(fields, conversation.Field.IsExchanged)
 	}
 	for _, section := range conversation.Sections(fields) {
 		for _, m := range section.Messages {

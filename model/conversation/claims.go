@@ -29,7 +29,7 @@ func (m *Message) Claims(limit int) (claims []string) {
 	text := start.Outline()
 	var names []string // they are the least sure, so they come last
 	for _, at := range claimPattern.FindAllStringIndex(text, -1) {
-		claim := withoutTrimmings(text[at[0]:at[1]])
+		claim := bareClaim(text[at[0]:at[1]])
 		isName := !strings.ContainsAny(text[at[0]:at[1]], "0123456789`\"“./_@:")
 		switch {
 		case len(claim) < 2, slices.Contains(claims, claim), slices.Contains(names, claim):
@@ -43,8 +43,8 @@ func (m *Message) Claims(limit int) (claims []string) {
 	return claims[:min(len(claims), limit)]
 }
 
-// withoutTrimmings drops a claim's quotation marks, and a word after a number that is not its unit.
-func withoutTrimmings(claim string) string {
+// bareClaim drops a claim's quotation marks, and a word after a number that is not its unit.
+func bareClaim(claim string) string {
 	if number, word, ok := strings.Cut(claim, " "); ok && slices.Contains(notUnits, word) {
 		return number
 	}

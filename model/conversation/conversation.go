@@ -14,8 +14,8 @@ type Conversation struct {
 	// ID is the session's, or else that of the first trace.
 	ID     string
 	Traces []model.Trace
-	// Part is the span that Only has narrowed the conversation to, or nil.
-	Part *model.Span
+	// OnlySpan is the span that Only has narrowed the conversation to, or nil.
+	OnlySpan *model.Span
 	// Entries is empty if no text was recorded.
 	Entries []Entry
 	// Calls are the chat calls in order of time, sub-agents' included.
@@ -97,10 +97,10 @@ func (c *Conversation) Answer() int {
 	return None
 }
 
-// Totals adds up the traces, or is those of the Part.
+// Totals adds up the traces, or is those of OnlySpan.
 func (c *Conversation) Totals() model.Totals {
-	if c.Part != nil {
-		return c.Part.Totals()
+	if c.OnlySpan != nil {
+		return c.OnlySpan.Totals()
 	}
 	return model.TotalsOf(c.Traces)
 }
@@ -145,7 +145,7 @@ func (c *Conversation) EntriesOf(span model.Span) (entries []int) {
 // Only returns the part of a conversation that EntriesOf gives for a span. A call's prompt
 // is in the very words that it was sent.
 func (c *Conversation) Only(span model.Span) *Conversation {
-	only := &Conversation{ID: span.ID(), Traces: []model.Trace{span.Trace()}, Part: &span}
+	only := &Conversation{ID: span.ID(), Traces: []model.Trace{span.Trace()}, OnlySpan: &span}
 	sent := map[int]*Message{}
 	for _, call := range c.Calls {
 		if call.Span.Handle() == span.Handle() {

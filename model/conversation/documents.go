@@ -14,7 +14,7 @@ func (p *parser) readDocuments(v *value) (messages []*Message) {
 		documents = []*value{v}
 	}
 	for _, document := range documents {
-		messages = append(messages, p.say(p.readDocument(document))...)
+		messages = append(messages, p.listOf(p.readDocument(document))...)
 	}
 	return messages
 }

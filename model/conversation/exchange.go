@@ -20,19 +20,6 @@ type Exchange struct {
 	pause []*Message
 }
 
-// aside is a prompt that was typed during a turn, or the summary of a compaction.
-type aside struct {
-	*Message
-	time      int64
-	isSummary bool
-}
-
-// ParseBodies reads a model call from the JSON of a provider's request and reply. Either may be "".
-func ParseBodies(request, reply string) Exchange {
-	detail := record.Detail{Attributes: []record.Attribute{{Key: "input", Value: request}, {Key: "output", Value: reply}}}
-	return Parse(detail, record.KindChat)
-}
-
 // Parse reads the content of one span. A tool has at most one message each way, and a
 // retrieval gives documents. Text that names no speaker is the user's on the way in and
 // the assistant's on the way out.
@@ -64,7 +51,7 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 	var asides []aside
 	var pause []*Message
 	add := func(attributes []record.Attribute) {
-		fields, _ := split(attributes, isSpoken)
+		fields, _ := split(attributes, isExchanged)
 		for _, f := range fields {
 			sides[f.side()] = append(sides[f.side()], f)
 		}
@@ -85,108 +72,10 @@ func (p *parser) exchange(detail record.Detail, kind record.Kind) Exchange {
 	case record.KindRetrieval:
 		return Exchange{Output: p.best(slices.Concat(sides[documentSide], sides[outputSide]), readAsDocuments)}
 	}
-	x := p.spokenExchange(sides)
+	x := p.chatExchange(sides)
 	x.asides = asides
 	x.pause = pause
 	return x
-}
-
-// timeLaterPrompts moves a turn's prompts, bar the first, to the events that give their times.
-func timeLaterPrompts(detail record.Detail) ([]record.Attribute, []record.Event) {
-	var timed []int
-	for i, event := range detail.Events {
-		if event.Name == record.PromptEvent && len(event.Attributes) == 0 {
-			timed = append(timed, i)
-		}
-	}
-	if len(timed) < 2 {
-		return detail.Attributes, detail.Events
-	}
-	var attributes []record.Attribute
-	events := slices.Clone(detail.Events)
-	prompts := 0
-	for _, a := range detail.Attributes {
-		if a.Direction() == record.Inward {
-			prompts++
-		}
-		if a.Direction() == record.Inward && 1 < prompts && prompts <= len(timed) {
-			events[timed[prompts-1]].Attributes = []record.Attribute{a}
-		} else {
-			attributes = append(attributes, a)
-		}
-	}
-	return attributes, events
-}
-
-func (p *parser) readAsides(event record.Event) (asides []aside) {
-	fields, _ := split(event.Attributes, isSpoken)
-	for _, m := range withRole(p.best(fields, Field.read), User) {
-		asides = append(asides, aside{m, event.Time, event.Name == record.SummaryEvent})
-	}
-	return asides
-}
-
-// side is the part that a field plays in an exchange.
-type side uint8
-
-const (
-	noSide side = iota
-	instructionSide
-	definitionSide
-	documentSide
-	inputSide
-	outputSide
-	sideCount
-)
-
-func (f Field) side() side {
-	switch field.Lookup(f.Key).Meaning {
-	case field.Instructions:
-		if f.holdsDefinitions() {
-			return definitionSide
-		}
-		return instructionSide
-	case field.Documents:
-		return documentSide
-	case field.Input, field.ToolArguments:
-		return inputSide
-	case field.Output, field.ToolResult:
-		return outputSide
-	case field.None:
-		return sideByWord[strings.ToLower(f.Key[strings.LastIndexAny(f.Key, "._")+1:])]
-	}
-	return noSide
-}
-
-// IsSpoken reports whether the field is one that an Exchange is read from.
-func (f Field) IsSpoken() bool { return f.side() != noSide }
-
-// sideByWord places a key that no convention lists by its last word.
-var sideByWord = map[string]side{
-	"prompt": inputSide, "messages": inputSide, "question": inputSide, "input": inputSide, "arguments": inputSide,
-	"response": outputSide, "completion": outputSide, "answer": outputSide, "reply": outputSide, "output": outputSide,
-	"documents": documentSide, "docs": documentSide, "chunks": documentSide,
-}
-
-// isSpoken reports whether an attribute holds part of an exchange.
-func isSpoken(a record.Attribute, root string) bool {
-	if IsWithheld(a.Value) || !(Field{Key: root}).IsSpoken() {
-		return false
-	}
-	describesValue := a.Key != root && a.Direction() == record.Neither && strings.Contains(a.Key, "put.")
-	return !describesValue && a.Class() == field.Content
-}
-
-// IsWithheld reports whether a value only stands in for one that was not recorded.
-func IsWithheld(text string) bool {
-	const longest = 20
-	if len(text) > longest {
-		return false
-	}
-	word := strings.ToLower(strings.Trim(text, `"_*<>[] `))
-	isMarked := len(word) < len(strings.TrimSpace(text)) || text == "REDACTED"
-	isEmpty := word == "" && text != "[]" || word == "null"
-	return isEmpty || isMarked && slices.Contains([]string{"redacted", "hidden", "masked", "omitted"}, word)
 }
 
 func callID(detail record.Detail) string {
@@ -198,7 +87,7 @@ func callID(detail record.Detail) string {
 	return ""
 }
 
-func (p *parser) spokenExchange(sides [sideCount][]Field) (x Exchange) {
+func (p *parser) chatExchange(sides [sideCount][]Field) (x Exchange) {
 	x.Tools = p.best(sides[definitionSide], Field.read)
 	instructions := p.best(sides[instructionSide], Field.read)
 	documents := p.best(sides[documentSide], readAsDocuments)
@@ -239,21 +128,21 @@ func (p *parser) toolExchange(sides [sideCount][]Field, id string) Exchange {
 		if inner := p.decoded(v); len(inner.items()) == 1 && f.Key != "gen_ai.tool.call.arguments" {
 			v = cmp.Or(inner.get("input", "input_str"), v) // LangSmith wraps what is no object
 		}
-		return p.say(Message{Role: ToolCall, CallID: id, Text: p.argumentText(v)})
+		return p.listOf(Message{Role: ToolCall, CallID: id, Text: p.argumentText(v)})
 	}
 	result := func(f Field, p *parser) []*Message {
 		v := f.value()
 		if v.text != "" && hasAnyPrefix(v.text, `"`) {
 			v.text = p.unquote(v.text)
 		}
-		return p.say(Message{Role: ToolResult, CallID: id, Text: p.resultText(v)})
+		return p.listOf(Message{Role: ToolResult, CallID: id, Text: p.resultText(v)})
 	}
 	x := Exchange{Input: p.first(sides[inputSide], arguments), Output: p.first(sides[outputSide], result)}
 	if len(x.Output) == 0 {
 		x.Output = p.best(sides[documentSide], readAsDocuments)
 	}
 	if len(x.Input) == 0 {
-		x.Input = p.say(Message{Role: ToolCall, CallID: id})
+		x.Input = p.listOf(Message{Role: ToolCall, CallID: id})
 	}
 	return x
 }
@@ -283,64 +172,4 @@ func (p *parser) first(fields []Field, read fieldReader) []*Message {
 		return meaning == field.ToolArguments || meaning == field.ToolResult
 	}
 	return read(fields[max(slices.IndexFunc(fields, isForTools), 0)], p)
-}
-
-// families begin the keys of fields that each hold a part of one prompt or reply. Any other
-// fields on one side of a span are copies of one another.
-var families = [][]string{
-	{"gen_ai.user.message", "gen_ai.assistant.message", "gen_ai.tool.message"},
-	{"gen_ai.choice"},
-	{"ai.response.", "ai.result."},
-}
-
-func (f Field) family() string {
-	for _, prefixes := range families {
-		if hasAnyPrefix(f.Key, prefixes...) {
-			return prefixes[0]
-		}
-	}
-	return f.Key
-}
-
-// best reads the fields of one side, and returns the messages of the copy that tells most.
-func (p *parser) best(fields []Field, read fieldReader) (best []*Message) {
-	var order []string
-	copies := map[string][]*Message{}
-	for _, f := range fields {
-		family := f.family()
-		if _, known := copies[family]; !known {
-			order = append(order, family)
-		}
-		copies[family] = append(copies[family], read(f, p)...)
-	}
-	var bestRank []int
-	for _, family := range order {
-		if own := rank(copies[family], family); slices.Compare(own, bestRank) > 0 {
-			best = copies[family]
-			bestRank = own
-		}
-	}
-	return best
-}
-
-// rank orders the copies of a prompt or a reply: by the messages that have a speaker, then
-// by their ids and sources, then by whether the key is meant for messages, then by length.
-func rank(messages []*Message, key string) []int {
-	var spoken, labelled, meant, length int
-	for _, m := range messages {
-		if m.Role == Other {
-			continue
-		}
-		if m.Role != "" && m.Role != Definition {
-			spoken++
-		}
-		if m.CallID != "" || m.Source != "" {
-			labelled++
-		}
-		length += len(m.Text)
-	}
-	if strings.HasSuffix(key, "messages") && length > 0 {
-		meant = 1
-	}
-	return []int{spoken, labelled, meant, length}
 }

@@ -90,7 +90,9 @@ func isProse(a record.Attribute, root string) bool {
 	if a.Value == "" || a.Class() != field.Content {
 		return false
 	}
-	return root != a.Key || isMessageKey(root) || len(a.Value) > longestShortValue || strings.ContainsAny(a.Value, "\n{")
+	isFlattened := root != a.Key
+	isShortValue := len(a.Value) <= longestShortValue && !strings.ContainsAny(a.Value, "\n{")
+	return isFlattened || !isShortValue || isMessageKey(root)
 }
 
 // stage orders fields as a call runs: instructions, what went in, the rest, what came out.
@@ -125,7 +127,7 @@ func (f Field) read(p *parser) []*Message {
 	case meaning == field.Instructions:
 		return p.readInstructions(f.value())
 	case meaning == field.ToolArguments:
-		return p.say(Message{Text: f.value().asText()})
+		return p.listOf(Message{Text: f.value().asText()})
 	}
 	return p.read(f.value(), f.speaker())
 }

@@ -1,10 +1,8 @@
 package conversation
 
 import (
-	"cmp"
 	"math"
 	"slices"
-	"strings"
 )
 
 // Equal text does not make two messages one: a user may say "yes" twice. So a prompt is
@@ -111,7 +109,8 @@ func ownWords(history []*Message) int {
 
 // isFree reports whether a node may be the entry of a message.
 func (m *matcher) isFree(n *node, message *Message, thisTurnOnly bool) bool {
-	return n.matchedBy != m.prompts && idsAgree(&n.Message, message) && (!thisTurnOnly || n.turn == m.at.scope.turn)
+	turnFits := !thisTurnOnly || n.turn == m.at.scope.turn
+	return turnFits && n.matchedBy != m.prompts && idsAgree(&n.Message, message)
 }
 
 // findOld returns the latest entry of a message that is not after a bound, or else any.
@@ -132,7 +131,8 @@ func (m *matcher) findOld(message *Message, bound int, thisTurnOnly bool) (later
 // prompt has had yet, as the reply of a call that ran alongside.
 func (m *matcher) findSince(message *Message, since int, thisTurnOnly bool) (first *node) {
 	for _, n := range slices.Backward(m.byHash[message.Hash]) {
-		if n.order <= since && (n.sent || first != nil || n.turn != m.at.scope.turn) {
+		awaitsPrompt := !n.sent && n.turn == m.at.scope.turn
+		if n.order <= since && (!awaitsPrompt || first != nil) {
 			break
 		}
 		if n.scope == m.at.scope && m.isFree(n, message, thisTurnOnly) {
@@ -140,84 +140,6 @@ func (m *matcher) findSince(message *Message, since int, thisTurnOnly bool) (fir
 		}
 	}
 	return first
-}
-
-// matchLoosely finds the entry of a message that has no fixed place, or that is spelled
-// otherwise than where it first appeared.
-func (m *matcher) matchLoosely(message *Message) (n *node) {
-	switch message.Role {
-	case System:
-		return m.findSystem(m.at, message)
-	case Reasoning:
-		return m.findOld(message, math.MaxInt, false)
-	case ToolCall:
-		n = m.findCall(message)
-	case ToolResult:
-		if call := m.callOf(message); call != nil {
-			n = call.result
-		}
-	case Assistant:
-		if m.at.span.IsCall() { // a wrapper that adds to an answer says something new
-			n = m.findReworded(message)
-		}
-	case User:
-		n = m.findPassedOn(message)
-	}
-	if n == nil || n.matchedBy == m.prompts {
-		return nil
-	}
-	m.index(message, n)
-	switch {
-	case n.Text == "":
-		n.Text = message.Text
-		n.textHash = message.textHash
-		n.Hash = n.hash()
-	case n.Role != ToolCall && n.AsSent == nil && n.textHash != message.textHash:
-		n.AsSent = message
-	}
-	return n
-}
-
-// findCall finds a tool call whose arguments a tool's span gave in another form, or not at all.
-func (m *matcher) findCall(message *Message) *node {
-	for _, n := range m.at.scope.unsent {
-		sameID := n.CallID != "" && n.CallID == message.CallID
-		isFromSpan := n.HasRun && n.Span == n.Run
-		if n.Tool == message.Tool && (sameID || isFromSpan) && n.matchedBy != m.prompts {
-			n.CallID = cmp.Or(message.CallID, n.CallID)
-			return n
-		}
-	}
-	return nil
-}
-
-// longestByChance is the length up to which two texts may well agree by chance.
-const longestByChance = 20
-
-// findReworded finds a reply that a framework has cut, or added to, before sending it back.
-func (m *matcher) findReworded(message *Message) *node {
-	text := strings.TrimSpace(message.Text)
-	for _, n := range slices.Backward(m.at.scope.answers) {
-		if n.sent || !n.isReply {
-			continue
-		}
-		reply := strings.TrimSpace(n.Text)
-		if min(len(text), len(reply)) > longestByChance && (strings.Contains(text, reply) || strings.Contains(reply, text)) {
-			return n
-		}
-	}
-	return nil
-}
-
-// findPassedOn finds what another agent or a tool gave, which a prompt has as the user's.
-func (m *matcher) findPassedOn(message *Message) *node {
-	for _, role := range []Role{Assistant, ToolResult, Document} {
-		n := m.findOld(message.as(role), math.MaxInt, true)
-		if n != nil && (!n.sent || len(message.Text) > longestByChance) {
-			return n
-		}
-	}
-	return nil
 }
 
 // callOf returns the tool call that a result in the list answers, or nil.
@@ -274,7 +196,8 @@ func (m *matcher) systemAfterCall(result *Message) *node {
 	}
 	system := m.nodes[0]
 	call := m.callOf(result)
-	if call == nil || system.sent || system.order < call.order || system.scope != m.at.scope {
+	isNewHere := !system.sent && system.scope == m.at.scope
+	if call == nil || !isNewHere || system.order < call.order {
 		return nil
 	}
 	return system
@@ -297,7 +220,8 @@ func (m *matcher) belongsBefore(i int) *node {
 	// What was put together after a retrieval, such as a prompt that quotes it, stays after it.
 	isLast := next == m.at.scope.nodes[len(m.at.scope.nodes)-1]
 	isEarlierTalk := slices.ContainsFunc(m.messages[i:i+offset+1], func(message *Message) bool { return message.Role.IsModel() })
-	if isLast || isEarlierTalk && (m.messages[i].Role != System || next.Role != User) {
+	isSystemBeforeUser := m.messages[i].Role == System && next.Role == User
+	if isLast || isEarlierTalk && !isSystemBeforeUser {
 		return next
 	}
 	return nil

@@ -97,7 +97,7 @@ func (p *parser) readPart(v *value, role Role) []*Message {
 		return p.readBody(v.get("content"), role)
 	}
 	if call := toolCallIn(v); call != nil {
-		return p.say(Message{
+		return p.listOf(Message{
 			Role:   ToolCall,
 			Tool:   cmp.Or(call.word(toolNameKeys...), strings.TrimSuffix(typeOf(call), "_call")),
 			CallID: cmp.Or(call.word(callIDKeys...), v.word("id"), call.word("id")),
@@ -107,34 +107,34 @@ func (p *parser) readPart(v *value, role Role) []*Message {
 	if result := toolResultIn(v); result != nil {
 		m := p.toolResult(result, result.get(resultKeys...))
 		m.CallID = cmp.Or(m.CallID, result.word("id"))
-		return p.say(m)
+		return p.listOf(m)
 	}
 	body := v.get("text", "thinking", "content", "summary", "refusal")
 	switch kind := partKind(v); kind {
 	case "":
-		return p.say(Message{Role: role, Text: v.asText()})
+		return p.listOf(Message{Role: role, Text: v.asText()})
 	case textPart:
 		if role == User && hasAnyPrefix(body.asText(), addedByProgram...) {
 			role = System
 		}
-		return p.say(Message{Role: role, Text: body.asText()})
+		return p.listOf(Message{Role: role, Text: body.asText()})
 	case reasoningPart:
 		bedrock := v.get("reasoningContent").get("reasoningText").get("text")
 		return p.readBody(cmp.Or(body, bedrock), Reasoning)
 	case documentPart:
 		return p.readDocumentPart(v, role)
 	default:
-		return p.say(Message{Role: role, Text: "[" + kind + "]", IsMedia: true})
+		return p.listOf(Message{Role: role, Text: "[" + kind + "]", IsMedia: true})
 	}
 }
 
-// NoArguments is the text of a tool call that is known to have none. That of a call whose
+// noArguments is the text of a tool call that is known to have none. That of a call whose
 // arguments were not recorded is "".
-const NoArguments = "{}"
+const noArguments = "{}"
 
 // argumentText returns a tool's arguments as compact JSON, however they were spelled, and
 // any other text as it is.
-func (p *parser) argumentText(v *value) string { return cmp.Or(p.decoded(v).asText(), NoArguments) }
+func (p *parser) argumentText(v *value) string { return cmp.Or(p.decoded(v).asText(), noArguments) }
 
 // readDocumentPart reads a document that was attached to a prompt, as text or as a file.
 func (p *parser) readDocumentPart(v *value, role Role) []*Message {
@@ -144,9 +144,9 @@ func (p *parser) readDocumentPart(v *value, role Role) []*Message {
 		text = source.word("data")
 	}
 	if text == "" {
-		return p.say(Message{Role: role, Text: "[file]", IsMedia: true})
+		return p.listOf(Message{Role: role, Text: "[file]", IsMedia: true})
 	}
-	return p.say(Message{Role: Document, Text: text, Source: cmp.Or(source.text, v.word("title"))})
+	return p.listOf(Message{Role: Document, Text: text, Source: cmp.Or(source.text, v.word("title"))})
 }
 
 // toolCallIn returns the object with a tool call's name and arguments, if a part is such a call.
@@ -258,6 +258,6 @@ func (p *parser) readDefinitions(v *value) []*Message {
 			return p.readDefinitions(nested)
 		}
 		name := cmp.Or(inner.get("function", "toolSpec"), inner).word("name")
-		return p.say(Message{Role: Definition, Tool: name, Text: v.asText()})
+		return p.listOf(Message{Role: Definition, Tool: name, Text: v.asText()})
 	})
 }

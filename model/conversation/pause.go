@@ -22,7 +22,7 @@ func (p *parser) readPause(event record.Event) (questions []*Message) {
 			list = "[" + strings.TrimSuffix(items, ")") + "]"
 		}
 		for _, interrupt := range p.decode(list).items() {
-			questions = append(questions, p.say(Message{Role: Assistant, Text: interrupt.get("value").asText()})...)
+			questions = append(questions, p.listOf(Message{Role: Assistant, Text: interrupt.get("value").asText()})...)
 		}
 	}
 	return questions

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/tracewalk/tracewalk/internal/pyrepr"
 )
 
 // The keys under which the providers and frameworks put each thing.
@@ -33,7 +31,7 @@ func (p *parser) read(v *value, role Role) []*Message {
 	case inner.isEmpty() && inner != v:
 		return nil
 	case p.depth >= deepest, !p.holdsMessages(inner, 0):
-		return p.say(Message{Role: role, Text: soleText(inner, v)})
+		return p.listOf(Message{Role: role, Text: soleText(inner, v)})
 	case inner.isList:
 		return p.readList(inner, role)
 	}
@@ -48,8 +46,8 @@ func soleText(decoded, written *value) string {
 	return written.asText()
 }
 
-// say returns a message as a list, which is empty if the message says nothing.
-func (p *parser) say(m Message) []*Message {
+// listOf returns a message as a list, which is empty if the message says nothing.
+func (p *parser) listOf(m Message) []*Message {
 	if strings.TrimSpace(m.Text) == "" && m.Role != ToolCall && m.Role != ToolResult {
 		return nil
 	}
@@ -73,14 +71,6 @@ func (p *parser) readList(v *value, role Role) (messages []*Message) {
 
 func isCalled(tool string, messages []*Message) bool {
 	return tool != "" && slices.ContainsFunc(messages, func(m *Message) bool { return m.Role == ToolCall && m.Tool == tool })
-}
-
-// pairRole returns the role of a message such as ["user", "Hi"].
-func pairRole(v *value) Role {
-	if items := v.items(); len(items) == 2 {
-		return knownRole(items[0].text)
-	}
-	return ""
 }
 
 func (p *parser) readObject(v *value, role Role) []*Message {
@@ -123,73 +113,10 @@ func (p *parser) holdsMessages(v *value, depth int) bool {
 	return p.holdsMessages(inner, depth+1) || len(p.conversationMembers(v, depth)) > 0
 }
 
-func knownRole(word string) Role {
-	switch strings.ToLower(word) {
-	case "human", "user":
-		return User
-	case "ai", "model", "assistant", "tool-call":
-		return Assistant
-	case "developer", "system":
-		return System
-	case "tool", "function", "tool-response":
-		return ToolResult
-	case "thinking", "reasoning":
-		return Reasoning
-	}
-	return ""
-}
-
-// keyRole returns the role of a message such as {"user": "Hi"}, as Monocle writes them.
-func keyRole(v *value) Role {
-	items := v.items()
-	if len(items) != 1 || len(items[0].items()) > 0 {
-		return ""
-	}
-	if role := knownRole(items[0].key); role == System || role == User || role == Assistant {
-		return role
-	}
-	return ""
-}
-
-// roleOf reports whether an object is a whole message, and gives its role if it names one.
-func roleOf(v *value) (role Role, isMessage bool) {
-	hasBody := v.get(bodyKeys...) != nil || v.get(reasoningKeys...) != nil
-	mayBeMessage := hasBody || v.member("content") != nil || v.member("parts") != nil
-	switch {
-	case !mayBeMessage:
-		return "", false
-	case v.word("tool_call_id") != "":
-		return ToolResult, true
-	case v.word("role") != "":
-		return knownRole(v.word("role")), true
-	case isPart(v):
-		return "", false
-	}
-	if role := cmp.Or(knownRole(v.word("type")), classRole(v)); role != "" {
-		return role, true
-	}
-	// A reply that was streamed has no role, and nothing but its body.
-	rest := v.without(slices.Concat(bodyKeys, reasoningKeys, besideBodyKeys)...)
-	return "", hasBody && rest.isEmpty() && v.get("content").get("parts") == nil
-}
-
-// classRole reads the role in the name of a LangChain class, such as "HumanMessage".
-func classRole(v *value) Role {
-	class := v.word(pyrepr.ClassKey)
-	if path := v.get("id").items(); len(path) > 0 {
-		class = path[len(path)-1].text
-	}
-	speaker, _, isMessage := strings.Cut(class, "Message")
-	if !isMessage {
-		return ""
-	}
-	return knownRole(speaker)
-}
-
 func (p *parser) readMessage(v *value, role Role) (messages []*Message) {
 	body := v.get("content", "parts", "contents")
 	if role == ToolResult && !slices.ContainsFunc(body.items(), isToolResult) {
-		return p.say(p.toolResult(v, body))
+		return p.listOf(p.toolResult(v, body))
 	}
 	messages = p.readBody(v.get(reasoningKeys...), Reasoning)
 	for _, key := range bodyKeys {
@@ -204,7 +131,9 @@ func (p *parser) readMessage(v *value, role Role) (messages []*Message) {
 }
 
 func (m *Message) isSameCall(other *Message) bool {
-	return m.Role == ToolCall && other.Role == ToolCall && m.CallID != "" && m.CallID == other.CallID && m.Tool == other.Tool
+	areCalls := m.Role == ToolCall && other.Role == ToolCall
+	hasSameID := m.CallID != "" && m.CallID == other.CallID
+	return areCalls && hasSameID && m.Tool == other.Tool
 }
 
 // readBody reads the content of a message: a text, a part, or a list of parts. Texts that
@@ -215,14 +144,14 @@ func (p *parser) readBody(v *value, role Role) (messages []*Message) {
 	}
 	parts := p.partsOf(v)
 	if parts == nil || p.depth >= deepest {
-		return p.say(Message{Role: role, Text: v.asText()})
+		return p.listOf(Message{Role: role, Text: v.asText()})
 	}
 	p.depth++
 	defer func() { p.depth-- }()
 	var texts []string
 	endText := func() {
 		if len(texts) > 0 {
-			messages = append(messages, p.say(Message{Role: role, Text: joinTexts(texts)})...)
+			messages = append(messages, p.listOf(Message{Role: role, Text: joinTexts(texts)})...)
 		}
 		texts = nil
 	}
@@ -282,7 +211,7 @@ func (p *parser) readConversation(v *value, keys []string, role Role) []*Message
 	tools := cmp.Or(v.get(definitionKeys...), settings.get(definitionKeys...), v.get("toolConfig").get(definitionKeys...))
 	messages = append(messages, p.readDefinitions(tools)...)
 	rest := v.without(slices.Concat(keys, instructionKeys, definitionKeys)...)
-	return append(messages, p.say(Message{Role: Other, Text: rest.asText()})...)
+	return append(messages, p.listOf(Message{Role: Other, Text: rest.asText()})...)
 }
 
 func (p *parser) readInstructions(v *value) (messages []*Message) {

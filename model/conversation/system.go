@@ -40,14 +40,16 @@ func differsSlightly(before, after string) bool {
 	)
 	surplus := map[string]int{}
 	total := 0
-	for sign, text := range map[int]string{-1: before, 1: after} {
-		for word := range strings.FieldsFuncSeq(text, partsWords) {
+	addWords := func(text string, sign int) {
+		for word := range strings.FieldsFuncSeq(text, separatesWords) {
 			total++
 			if !strings.ContainsAny(word, "0123456789") {
 				surplus[word] += sign
 			}
 		}
 	}
+	addWords(before, -1)
+	addWords(after, 1)
 	changed := 0
 	for _, count := range surplus {
 		changed += max(count, -count)
@@ -55,7 +57,7 @@ func differsSlightly(before, after string) bool {
 	return changed <= min(total/oneWordIn, mostWords)
 }
 
-func partsWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+func separatesWords(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 
 // FirstChangedLine returns the number, from 1, of the first line in which two texts differ.
 func FirstChangedLine(before, after string) int {

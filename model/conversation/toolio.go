@@ -27,14 +27,14 @@ const EmptyDigest = 2
 func ToolIOOf(detail record.Detail) ToolIO {
 	x := Parse(detail, record.KindTool)
 	return ToolIO{
-		Input:  fuller(measure(x.Input), copiedPayload(detail, field.InputDigestKey)),
-		Result: fuller(measure(x.Output), copiedPayload(detail, field.ResultDigestKey)),
+		Input:  preferContent(measure(x.Input), copiedPayload(detail, field.InputDigestKey)),
+		Result: preferContent(measure(x.Output), copiedPayload(detail, field.ResultDigestKey)),
 	}
 }
 
 func measure(messages []*Message) (p Payload) {
 	for _, m := range messages {
-		if m.Role == ToolCall && m.Text == NoArguments {
+		if m.Role == ToolCall && m.Text == noArguments {
 			return Payload{Digest: EmptyDigest}
 		}
 		if m.Text != "" {
@@ -45,9 +45,9 @@ func measure(messages []*Message) (p Payload) {
 	return p
 }
 
-// fuller prefers the content itself, as where a copy is opened beside its original, unless
+// preferContent prefers the content itself, as where a copy is opened beside its original, unless
 // the copy was allowed to keep only a part of it.
-func fuller(ofContent, ofCopy Payload) Payload {
+func preferContent(ofContent, ofCopy Payload) Payload {
 	if ofContent.Digest == 0 || ofContent.Chars < ofCopy.Chars {
 		return ofCopy
 	}

@@ -12,7 +12,7 @@ import (
 type step struct {
 	place
 	*Exchange
-	part   part
+	kind   stepKind
 	parent *step
 	inside *scope // of a tool: the scope of the spans below it
 
@@ -23,11 +23,11 @@ type step struct {
 	start, end  int64
 }
 
-// part is what a span is to a conversation.
-type part uint8
+// stepKind is what a span is to a conversation.
+type stepKind uint8
 
 const (
-	wrapper part = iota // it holds other steps, or only passes work on
+	wrapper stepKind = iota // it holds other steps, or only passes work on
 	modelCall
 	tool
 	retrieval
@@ -52,17 +52,17 @@ func (b *builder) walk(trace model.Trace, exchangeOf func(model.Span) *Exchange)
 			n := b.add(s.place, m.aside.Message)
 			n.IsSummary = m.aside.isSummary
 			n.IsQueued = !m.aside.isSummary
-		case s.part == modelCall && !m.isEnd:
+		case s.kind == modelCall && !m.isEnd:
 			b.addCall(s)
-		case s.part == tool && !m.isEnd:
+		case s.kind == tool && !m.isEnd:
 			b.beginTool(s)
-		case s.part == tool:
+		case s.kind == tool:
 			b.endTool(s)
-		case s.part == retrieval && m.isEnd:
+		case s.kind == retrieval && m.isEnd:
 			b.addDocuments(s.place, s.Output)
-		case s.part == wrapper && !m.isEnd:
+		case s.kind == wrapper && !m.isEnd:
 			b.beginWrapper(s)
-		case s.part == wrapper:
+		case s.kind == wrapper:
 			b.endWrapper(s)
 		}
 	}
@@ -74,13 +74,13 @@ func (b *builder) stepsOf(trace model.Trace, exchangeOf func(model.Span) *Exchan
 		s := &steps[span.Position()]
 		s.place = place{span: span, scope: b.main, agent: span.Agent()}
 		s.Exchange = exchangeOf(span)
-		s.part = partOf(span, s.Exchange)
+		s.kind = stepKindOf(span, s.Exchange)
 		if parent, ok := span.Parent(); ok {
 			s.parent = &steps[parent.Position()]
 			s.scope = cmp.Or(s.parent.inside, s.parent.scope)
-			s.outputAbove = s.parent.part == wrapper && (s.parent.outputAbove || len(s.parent.Output) > 0)
+			s.outputAbove = s.parent.kind == wrapper && (s.parent.outputAbove || len(s.parent.Output) > 0)
 		}
-		if s.part == tool {
+		if s.kind == tool {
 			s.inside = &scope{outer: s.scope}
 		}
 	}
@@ -92,7 +92,7 @@ func (b *builder) stepsOf(trace model.Trace, exchangeOf func(model.Span) *Exchan
 	return steps
 }
 
-func partOf(span model.Span, x *Exchange) part {
+func stepKindOf(span model.Span, x *Exchange) stepKind {
 	switch kind := kindOf(span); {
 	case kind == record.KindTool:
 		return tool
@@ -125,14 +125,14 @@ func silenceCopies(steps []step) {
 	}
 	for i, s := range steps {
 		if s.span.IsRepeat() && (len(s.Output) == 0 || replies[s.Output[0].textHash]) {
-			steps[i].part = silent
+			steps[i].kind = silent
 		}
 	}
 }
 
 // countCalls adds a step to its parent's counts. The steps below it have been added to it.
 func (s *step) countCalls() {
-	if s.part == modelCall {
+	if s.kind == modelCall {
 		s.calls++
 		s.prompts += min(len(s.Input), 1)
 		s.replies += min(len(s.Output), 1)
@@ -199,24 +199,4 @@ func momentsOf(steps []step) []moment {
 	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Compare(a.time, b.time) })
 	advanceAsides(moments)
 	return moments
-}
-
-// advanceAsides moves an aside ahead of a call that seems to be under way at its time. A
-// coding agent logs only when a reply came, so its call seems to begin with the step before.
-func advanceAsides(moments []moment) {
-	for i, m := range moments {
-		if m.aside == nil {
-			continue
-		}
-		for j, earlier := range slices.Backward(moments[:i]) {
-			if earlier.step.part != modelCall || earlier.step.scope != m.step.scope {
-				continue
-			}
-			if !earlier.isEnd && earlier.step.end > m.time {
-				copy(moments[j+1:], moments[j:i])
-				moments[j] = m
-			}
-			break
-		}
-	}
 }

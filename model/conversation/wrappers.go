@@ -7,8 +7,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// A framework repeats the conversation on every span that wraps a call. So a wrapper is
-// heard only for what its calls cannot tell: the question as it was asked, the answer as it
+// A framework repeats the conversation on every span that wraps a call. So a wrapper
+// adds only what its calls cannot tell: the question as it was asked, the answer as it
 // was given, and the messages of calls that record none.
 
 // The keys under which an agent's input and output have their text.
@@ -17,8 +17,8 @@ var (
 	answerKeys   = []string{"answer", "final_answer", "final_output", "output", "response", "result", "reply", "text"}
 )
 
-// mayBeHeard rules out the small steps beside the calls, such as templates and parsers.
-func (s *step) mayBeHeard() bool {
+// mayAddMessages rules out the small steps beside the calls, such as templates and parsers.
+func (s *step) mayAddMessages() bool {
 	isAgent := s.span.Kind() == record.KindAgent || s.span.Kind() == record.KindTurn
 	return s.calls > 0 || isAgent || s.parent == nil
 }
@@ -28,20 +28,20 @@ func (b *builder) beginWrapper(s *step) {
 	if isTurn {
 		b.beginTurn(s.scope)
 	}
-	if !s.mayBeHeard() {
+	if !s.mayAddMessages() {
 		return
 	}
 	switch {
 	case !s.scope.asked:
-		b.match(s.place, spoken(upToAnswer(s), User, questionKeys, s.prompts == 0 && s.calls <= 1))
+		b.match(s.place, withSpeaker(inputUpToQuestion(s), User, questionKeys, s.prompts == 0 && s.calls <= 1))
 	case s.prompts == 0 && s.calls > 0:
-		b.match(s.place, slices.DeleteFunc(slices.Clone(upToAnswer(s)), lacksRole))
+		b.match(s.place, slices.DeleteFunc(slices.Clone(inputUpToQuestion(s)), lacksRole))
 	}
 }
 
-// upToAnswer returns a wrapper's input. Some record all of their messages as the input, and
-// those that come after the question are then left for the calls to give.
-func upToAnswer(s *step) []*Message {
+// inputUpToQuestion returns a wrapper's input. Some record all of their messages as the
+// input, and those that come after the question are then left for the calls to give.
+func inputUpToQuestion(s *step) []*Message {
 	end := len(s.Input)
 	for end > 0 && s.Input[end-1].Role != User {
 		end--
@@ -56,16 +56,16 @@ func (b *builder) endWrapper(s *step) {
 	if len(s.pause) > 0 {
 		b.match(s.place, s.pause)
 	}
-	if !s.mayBeHeard() || s.outputAbove && s.replies > 0 {
+	if !s.mayAddMessages() || s.outputAbove && s.replies > 0 {
 		return
 	}
-	messages := spoken(s.Output, Assistant, answerKeys, len(s.scope.answers) == 0 && !s.outputAbove)
+	messages := withSpeaker(s.Output, Assistant, answerKeys, len(s.scope.answers) == 0 && !s.outputAbove)
 	b.match(s.place, slices.DeleteFunc(messages, s.scope.hasAnswered))
 }
 
-// spoken gives a role to the messages that have none. Of an object it takes the text under
+// withSpeaker gives a role to the messages that have none. Of an object it takes the text under
 // one of some keys. Any other data is a program's, and is kept only if wantData is set.
-func spoken(messages []*Message, role Role, keys []string, wantData bool) (kept []*Message) {
+func withSpeaker(messages []*Message, role Role, keys []string, wantData bool) (kept []*Message) {
 	var p parser
 	for _, m := range messages {
 		if m.Role != "" {
@@ -74,7 +74,7 @@ func spoken(messages []*Message, role Role, keys []string, wantData bool) (kept 
 		}
 		data := p.decode(m.Text)
 		if text := data.word(keys...); text != "" {
-			kept = append(kept, p.say(Message{Role: role, Text: text})...)
+			kept = append(kept, p.listOf(Message{Role: role, Text: text})...)
 		} else if data == nil || wantData {
 			kept = append(kept, m.as(role))
 		}

@@ -56,7 +56,7 @@ func Lead(role conversation.Role, tool, source string) string {
 // ConversationName names a conversation by a safe form of its id: "Session 4f2a · 3 turns".
 func ConversationName(c *conversation.Conversation, id string) string {
 	switch {
-	case c.Part != nil:
+	case c.OnlySpan != nil:
 		return "Span " + id
 	case len(c.Traces) > 1:
 		return "Session " + id + Dot + Plural(len(c.Traces), "turn")

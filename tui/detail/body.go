@@ -61,16 +61,16 @@ func (v visibility) hides(content conversation.Field) bool {
 type bodyWriter struct {
 	*writer
 	visible visibility
-	said    *conversation.Account // empty unless all content shows
-	hidden  int                   // attributes and fields of content
-	shown   int                   // fields of content
+	said    *conversation.SpanMessages // empty unless all content shows
+	hidden  int                        // attributes and fields of content
+	shown   int                        // fields of content
 }
 
 // newBody lays out a span's details. ReadErr is the error from reading them, if any.
 func newBody(lines *writer, span model.Span, run conversation.ToolRun, detail record.Detail, readErr error, visible visibility) *body {
-	w := &bodyWriter{writer: lines, visible: visible, said: &conversation.Account{}}
+	w := &bodyWriter{writer: lines, visible: visible, said: &conversation.SpanMessages{}}
 	if visible.revealed || visible.policy.Content {
-		w.said = conversation.AccountOf(span, detail, run)
+		w.said = conversation.MessagesOf(span, detail, run)
 	}
 	b := &body{errorMessage: wording.ErrorMessage(span, detail, visible.value, maxErrorWidth)}
 	b.showsComments = visible.revealed || visible.policy.Content

@@ -29,7 +29,7 @@ func (w *bodyWriter) history() {
 	}
 }
 
-// content adds what the fields that may show have beyond the span's account, and counts
+// content adds what the fields that may show have beyond the span's messages, and counts
 // the other fields. It has addTitle write the key above each run of messages.
 func (w *bodyWriter) content(fields []conversation.Field, addTitle func(key string)) {
 	all := len(fields)

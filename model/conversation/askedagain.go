@@ -52,7 +52,8 @@ func (b *builder) askedBefore(s *step, prompt []*Message) (earlier *node, start 
 	}
 	earlier = same[len(same)-1]
 	by := earlier.answered
-	if by == nil || earlier.turn != s.scope.turn || by.end > s.start || by.agent != s.agent {
+	wasAnsweredFirst := by != nil && by.end <= s.start
+	if !wasAnsweredFirst || earlier.turn != s.scope.turn || by.agent != s.agent {
 		return nil, 0
 	}
 	if system := systemText(prompt); system != by.system && !differsSlightly(by.system, system) {

@@ -7,9 +7,9 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-// Account is what one span said, each message once, with what is new at it set apart from
+// SpanMessages is what one span said, each message once, with what is new at it set apart from
 // the history that it carries. A message of a span that is no step may have no role.
-type Account struct {
+type SpanMessages struct {
 	// Input is what the step was newly asked, and Output is what it gave.
 	Input, Output []*Message
 	// Earlier is the rest of what it recorded, in order: instructions, history and tools' results.
@@ -20,13 +20,13 @@ type Account struct {
 	texts map[record.Key]bool // of all of the above
 }
 
-// AccountOf reads the details of a span. For a tool, run fills in what they lack.
-func AccountOf(span model.Span, detail record.Detail, run ToolRun) *Account {
+// MessagesOf reads the details of a span. For a tool, run fills in what they lack.
+func MessagesOf(span model.Span, detail record.Detail, run ToolRun) *SpanMessages {
 	var p parser
 	kind := kindOf(span)
 	x := p.exchange(detail, kind)
-	a := &Account{Tools: x.Tools, texts: map[record.Key]bool{}}
-	switch partOf(span, &x) {
+	a := &SpanMessages{Tools: x.Tools, texts: map[record.Key]bool{}}
+	switch stepKindOf(span, &x) {
 	case tool:
 		a.Input = ownOrElse(x.Input, run.Call)
 		a.Output = ownOrElse(x.Output, run.Result)
@@ -49,8 +49,8 @@ func AccountOf(span model.Span, detail record.Detail, run ToolRun) *Account {
 	return a
 }
 
-// Has reports whether the account has a message with the same text.
-func (a *Account) Has(m *Message) bool { return a.texts[m.textHash] }
+// Has reports whether the span has a message with the same text.
+func (a *SpanMessages) Has(m *Message) bool { return a.texts[m.textHash] }
 
 func ownOrElse(own []*Message, other *Message) []*Message {
 	own = slices.DeleteFunc(slices.Clone(own), func(m *Message) bool { return m.Text == "" })
@@ -61,7 +61,7 @@ func ownOrElse(own []*Message, other *Message) []*Message {
 }
 
 // takePrompt takes as new what the user or the program added after the last reply.
-func (a *Account) takePrompt(prompt []*Message) {
+func (a *SpanMessages) takePrompt(prompt []*Message) {
 	start := len(prompt)
 	for start > 0 && slices.Contains([]Role{User, Document, ""}, prompt[start-1].Role) {
 		start--
@@ -72,7 +72,7 @@ func (a *Account) takePrompt(prompt []*Message) {
 
 // takeOutcome takes as a wrapper's output the messages with which it ended: a reply, or
 // else the results of tools.
-func (a *Account) takeOutcome(messages []*Message) {
+func (a *SpanMessages) takeOutcome(messages []*Message) {
 	start := len(messages)
 	for start > 0 && messages[start-1].Role.IsModel() == messages[len(messages)-1].Role.IsModel() {
 		start--
