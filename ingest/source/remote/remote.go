@@ -1,16 +1,17 @@
 // Package remote reads traces from an http or https address: a document in any known
 // format, or all that a search of a tracing backend matches.
 //
-//	remote.go       opens an address, and polls it
-//	document.go     reads a plain document
-//	search.go       what a search is, and what it needs of a backend
-//	paging.go       fetches all of a search, page by page or window by window
-//	address.go      what the backends share in reading an address
-//	answer.go       what they share in reading an answer
+//	remote.go         opens an address, and polls it
+//	document.go       reads a plain document
+//	search.go         what a search is, and what it needs of a backend
+//	searchreading.go  reads a search, and polls it
+//	paging.go         fetches all that one request matches, page by page or window by window
+//	address.go        what the backends share in reading an address
+//	answer.go         what they share in reading an answer
 //	jaeger.go, langfuse.go, mlflow.go, phoenix.go, tempo.go, zipkin.go: one backend each
-//	client.go       makes requests, with retries and a timeout
-//	credentials.go  who is sent the credentials, and how they stay out of messages
-//	failure.go      words what went wrong
+//	client.go         makes requests, with retries and a timeout
+//	credentials.go    who is sent the credentials, and how they stay out of messages
+//	failure.go        words what went wrong
 package remote
 
 import (
@@ -107,7 +108,10 @@ func Open(input string, options Options) (pipeline.Source, error) {
 		read = search.read
 	}
 	return pipeline.SourceFunc(func(ctx context.Context, sink *pipeline.Sink) error {
-		r := &reading{client: client, sink: sink, address: address, name: displayName(address), options: options, doubts: map[string]bool{}, usesFallback: map[string]bool{}}
+		r := &reading{
+			client: client, sink: sink, address: address, name: displayName(address), options: options,
+			doubts: map[string]bool{}, usesFallback: map[string]bool{},
+		}
 		defer client.http.CloseIdleConnections()
 		defer r.setStatus("")
 		if err := read(ctx, r); err != nil {
