@@ -19,8 +19,8 @@ const (
 	maxTraceIDDigits = 32
 )
 
-func isNotTraceID(id string) bool {
-	return id == "" || len(id) > maxTraceIDDigits || strings.Trim(id, "0123456789abcdefABCDEF") != ""
+func isTraceID(id string) bool {
+	return id != "" && len(id) <= maxTraceIDDigits && strings.Trim(id, "0123456789abcdefABCDEF") == ""
 }
 
 // endpoint is the address of an API, with the terms that every request to it repeats.
@@ -40,9 +40,18 @@ func newEndpoint(address *url.URL, path string, ownKeys ...string) endpoint {
 	return endpoint{address, path, terms}
 }
 
-// at returns the endpoint with another path.
-func (e endpoint) at(path string) endpoint {
-	e.path = path
+// below returns the endpoint with more at the end of its path.
+func (e endpoint) below(path string) endpoint {
+	e.path += path
+	return e
+}
+
+// plus returns the endpoint with further terms.
+func (e endpoint) plus(terms url.Values) endpoint {
+	all := url.Values{}
+	maps.Copy(all, e.terms)
+	maps.Copy(all, terms)
+	e.terms = all
 	return e
 }
 
@@ -67,19 +76,18 @@ func isoTime(at time.Time) string {
 	return at.UTC().Format(time.RFC3339Nano)
 }
 
-// setISORange takes the range of a search from two keys of a query, either of which may be absent.
-func (s *search) setISORange(query url.Values, startKey, endKey string) error {
+// setRange takes the range of a search from two keys of a query, either of which may be absent.
+func (s *search) setRange(query url.Values, startKey, endKey string) error {
 	var startErr, endErr error
-	s.start, startErr = timeIn(query, startKey)
-	s.end, endErr = timeIn(query, endKey)
+	s.start, startErr = parseTime(startKey, query.Get(startKey))
+	s.end, endErr = parseTime(endKey, query.Get(endKey))
 	s.openEnded = s.end.IsZero()
 	return cmp.Or(startErr, endErr)
 }
 
-// timeIn returns the time under a key of a query, or the zero time if it has none.
-func timeIn(query url.Values, key string) (time.Time, error) {
+// parseTime reads the value of a key, which its error names. It returns the zero time for "".
+func parseTime(key, text string) (time.Time, error) {
 	// An offset's plus sign is often left unescaped, and then arrives as a space.
-	text := query.Get(key)
 	if strings.Contains(text, "T") {
 		text = strings.ReplaceAll(text, " ", "+")
 	}

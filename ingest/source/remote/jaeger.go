@@ -68,8 +68,9 @@ func parseJaeger(address *url.URL, now time.Time) (*search, error) {
 		s.traceIDs = strings.Split(path[at+len("/trace/"):], "...") // the UI compares two as A...B
 	}
 	j.api.path = base
+	isOtherWord := func(id string) bool { return !isTraceID(id) }
 	switch {
-	case strings.Contains(base+"/", "/api/"), slices.ContainsFunc(s.traceIDs, isNotTraceID):
+	case strings.Contains(base+"/", "/api/"), slices.ContainsFunc(s.traceIDs, isOtherWord):
 		return nil, nil
 	case len(s.traceIDs) > 0:
 		return s, nil
@@ -128,12 +129,12 @@ func (j *jaeger) parseV3Search(s *search, query url.Values) error {
 	if !query.Has(limitKey) {
 		limitKey = "query.num_traces"
 	}
-	return cmp.Or(s.setLimit(query, limitKey), s.setISORange(query, "query.start_time_min", "query.start_time_max"))
+	return cmp.Or(s.setLimit(query, limitKey), s.setRange(query, "query.start_time_min", "query.start_time_max"))
 }
 
 func (j *jaeger) find(ctx context.Context, r *reading, wanted request) (page, error) {
 	if wanted.traceID != "" {
-		return j.fetchOlder(ctx, r, j.api.at(j.api.path+"/api/traces/"+wanted.traceID).with())
+		return j.fetchOlder(ctx, r, j.api.below("/api/traces/"+wanted.traceID).with())
 	}
 	v3 := func() (page, error) { return j.searchV3(ctx, r, wanted) }
 	older := func() (page, error) { return j.searchOlder(ctx, r, wanted) }
@@ -148,10 +149,7 @@ func (j *jaeger) find(ctx context.Context, r *reading, wanted request) (page, er
 }
 
 func (j *jaeger) searchOlder(ctx context.Context, r *reading, wanted request) (page, error) {
-	api := j.api.at(j.api.path + "/api/traces")
-	api.terms = maps.Clone(api.terms)
-	maps.Copy(api.terms, j.terms)
-	return j.fetchOlder(ctx, r, api.with(
+	return j.fetchOlder(ctx, r, j.api.below("/api/traces").plus(j.terms).with(
 		"start", strconv.FormatInt(max(wanted.from.UnixMicro(), 1), 10), // Jaeger takes 0 for none
 		"end", strconv.FormatInt(wanted.to.UnixMicro(), 10),
 		"limit", strconv.Itoa(wanted.limit)))
@@ -189,7 +187,7 @@ func (j *jaeger) searchV3(ctx context.Context, r *reading, wanted request) (page
 	for key, v3Key := range v3Keys {
 		pairs = append(pairs, v3Key, j.terms.Get(key))
 	}
-	address := j.api.at(j.api.path + "/api/v3/traces").with(pairs...)
+	address := j.api.below("/api/v3/traces").with(pairs...)
 	body, err := r.download(ctx, address, nil)
 	if errors.Is(err, errNoMatches) {
 		return page{}, nil

@@ -49,10 +49,10 @@ func parseLangfuse(address *url.URL, now time.Time) (*search, error) {
 			s.traceIDs = []string{id}
 		}
 		if parts[2] == "" {
-			return s, s.setISORange(query, "fromStartTime", "toStartTime")
+			return s, s.setRange(query, "fromStartTime", "toStartTime")
 		}
 		// The list of traces has no counts, so their observations are read instead.
-		return s, cmp.Or(refuseFilters(query, "name", "tags", "release", "filter"), s.setISORange(query, "fromTimestamp", "toTimestamp"))
+		return s, cmp.Or(refuseFilters(query, "name", "tags", "release", "filter"), s.setRange(query, "fromTimestamp", "toTimestamp"))
 	}
 
 	const webPage = `^(.*)/project/[^/]+/(traces|observations|sessions)(?:/([^/]+))?/?$`
@@ -80,7 +80,7 @@ func parseLangfuseList(s *search, query url.Values, now time.Time) error {
 		return err
 	}
 	if from, to, isFixed := strings.Cut(query.Get("dateRange"), "-"); isFixed {
-		return s.setISORange(url.Values{"from": {from}, "to": {to}}, "from", "to")
+		return s.setRange(url.Values{"from": {from}, "to": {to}}, "from", "to")
 	}
 	lookback, isGiven, err := parseLookback(query.Get("dateRange"))
 	if isGiven {
@@ -93,12 +93,12 @@ func (l *langfuse) findObservations(ctx context.Context, r *reading, wanted requ
 	terms := []string{"traceId", wanted.traceID, "fromStartTime", isoTime(wanted.from), "toStartTime", isoTime(wanted.to)}
 	newer := func() (page, error) {
 		more := []string{"fields", langfuseFields, "limit", strconv.Itoa(wanted.limit), "cursor", wanted.cursor}
-		return listLangfuse(ctx, r, l.at(l.path+"/v2/observations").with(append(more, terms...)...), l.noteFound)
+		return listLangfuse(ctx, r, l.below("/v2/observations").with(append(more, terms...)...), l.noteFound)
 	}
 	older := func() (page, error) {
 		if wanted.traceID != "" {
 			// Only the trace itself has its session and user.
-			trace, err := r.getJSON(ctx, l.at(l.path+"/traces/"+wanted.traceID).with(), nil)
+			trace, err := r.getJSON(ctx, l.below("/traces/"+wanted.traceID).with(), nil)
 			if err != nil {
 				return page{}, err
 			}
@@ -108,24 +108,24 @@ func (l *langfuse) findObservations(ctx context.Context, r *reading, wanted requ
 			return page{}, errors.New("this Langfuse cannot list a session's observations; open its traces instead")
 		}
 		more := []string{"limit", langfuseSmallPage, "page", wanted.cursor}
-		return listLangfuse(ctx, r, l.at(l.path+"/observations").with(append(more, terms...)...), l.noteFound)
+		return listLangfuse(ctx, r, l.below("/observations").with(append(more, terms...)...), l.noteFound)
 	}
 	return withFallback(r, "v2 observations", newer, older)
 }
 
 func (l *langfuse) findScores(ctx context.Context, r *reading, wanted request) (page, error) {
-	api := endpoint{server: l.server} // the filters are those of observations
+	api := endpoint{server: l.server, path: l.path} // the filters are those of observations
 	list := func(path string, more ...string) func() (page, error) {
 		terms := append([]string{"traceId", wanted.traceID, "fromTimestamp", isoTime(wanted.from), "limit", langfuseSmallPage}, more...)
 		isWanted := func(score *fastjson.Value) bool { return wanted.traceID != "" || l.ratesFound(score) }
-		return func() (page, error) { return listLangfuse(ctx, r, api.at(l.path+path).with(terms...), isWanted) }
+		return func() (page, error) { return listLangfuse(ctx, r, api.below(path).with(terms...), isWanted) }
 	}
 	return withFallback(r, "v3 scores",
 		list("/v3/scores", "fields", "subject,details", "cursor", wanted.cursor),
 		list("/v2/scores", "page", wanted.cursor))
 }
 
-// noteFound remembers whose an observation is, and keeps it.
+// noteFound remembers the trace and the session of an observation. Every observation is kept.
 func (l *langfuse) noteFound(observation *fastjson.Value) (keep bool) {
 	for _, key := range [...]string{"traceId", "sessionId"} {
 		if id := jsontree.String(observation, key); id != "" {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/url"
 	"regexp"
 	"slices"
@@ -60,7 +59,7 @@ func parseMLflow(address *url.URL, now time.Time) (*search, error) {
 		s.start = now.Add(-lookback)
 		return s, nil
 	}
-	return s, s.setISORange(query, "startTime", "endTime")
+	return s, s.setRange(query, "startTime", "endTime")
 }
 
 func (m *mlflow) find(ctx context.Context, r *reading, wanted request) (found page, err error) {
@@ -68,7 +67,7 @@ func (m *mlflow) find(ctx context.Context, r *reading, wanted request) (found pa
 		found.items, err = m.getTraces(ctx, r, []string{mlflowIDPrefix + wanted.traceID})
 		return found, err
 	}
-	parsed, err := r.getJSON(ctx, m.api.at(m.api.path+"/search").with(), m.searchBody(wanted))
+	parsed, err := r.getJSON(ctx, m.api.below("/search").with(), m.searchBody(wanted))
 	if err != nil {
 		return found, err
 	}
@@ -118,9 +117,7 @@ func (m *mlflow) fetch(ctx context.Context, r *reading, ids []string) (lines []b
 
 // getTraces returns those of some traces that have spans.
 func (m *mlflow) getTraces(ctx context.Context, r *reading, ids []string) (traces []item, err error) {
-	api := m.api.at(m.api.path + "/batchGet")
-	api.terms = maps.Clone(api.terms)
-	api.terms["trace_ids"] = ids
+	api := m.api.below("/batchGet").plus(url.Values{"trace_ids": ids})
 	parsed, err := r.getJSON(ctx, api.with(), nil)
 	if err != nil {
 		return nil, err

@@ -36,7 +36,7 @@ func parsePhoenix(address *url.URL, _ time.Time) (*search, error) {
 		query := address.Query()
 		p.endpoint = newEndpoint(address, api[1], "cursor", "limit", "start_time", "end_time", "trace_id")
 		s.traceIDs = query["trace_id"]
-		return s, s.setISORange(query, "start_time", "end_time")
+		return s, s.setRange(query, "start_time", "end_time")
 	}
 	// The UI names a project by "Project:" and its number, in base64.
 	const webPage = `^(.*)/projects/(UHJvamVjdDo[\w=]+)(?:/(?:traces|spans)(?:/([[:xdigit:]]+))?)?/?$`

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"net/url"
-	"strings"
 	"time"
 )
 
@@ -111,8 +110,7 @@ func (s *search) narrow(since, until, now time.Time) {
 // isWholeTraceID reports whether the value of --trace can be handed to a server, which
 // knows nothing of the start of an id, or of the ids of spans and runs.
 func isWholeTraceID(id string) bool {
-	digits := strings.TrimPrefix(id, mlflowIDPrefix)
-	return len(digits) == maxTraceIDDigits && !isNotTraceID(digits)
+	return len(id) == maxTraceIDDigits && isTraceID(id)
 }
 
 func earlier(a, b time.Time) time.Time {

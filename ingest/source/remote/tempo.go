@@ -43,11 +43,11 @@ func parseTempo(address *url.URL, now time.Time) (*search, error) {
 	}
 	t.api = newEndpoint(address, base, append([]string{"start", "end", "limit"}, tempoSearchTerms...)...)
 	for _, key := range tempoSearchTerms {
-		if query.Has(key) {
+		if query.Get(key) != "" {
 			t.terms[key] = query[key]
 		}
 	}
-	return s, cmp.Or(s.setLimit(query, "limit"), s.setISORange(query, "start", "end"))
+	return s, cmp.Or(s.setLimit(query, "limit"), s.setRange(query, "start", "end"))
 }
 
 // parseExplore reads the first query of an Explore page. Grafana passes requests on to the
@@ -63,7 +63,7 @@ func (t *tempo) parseExplore(s *search, panes string, now time.Time) error {
 		return errors.New("the page has no TraceQL query or trace id; choose Tempo and TraceQL in Grafana, run the query and copy that address")
 	}
 	t.api.path += "/api/datasources/proxy/uid/" + source
-	if !isNotTraceID(traceQL) {
+	if isTraceID(traceQL) {
 		s.traceIDs = []string{traceQL}
 		return nil
 	}
@@ -85,7 +85,7 @@ func grafanaTime(text string, now time.Time) (time.Time, error) {
 		lookback, _, err := parseLookback(ago)
 		return now.Add(-lookback), err
 	}
-	return timeIn(url.Values{"range": {text}}, "range")
+	return parseTime("range", text)
 }
 
 func (t *tempo) find(ctx context.Context, r *reading, wanted request) (found page, err error) {
@@ -96,15 +96,11 @@ func (t *tempo) find(ctx context.Context, r *reading, wanted request) (found pag
 		}
 		return page{items: []item{newItem(wanted.traceID, trace)}}, nil
 	}
-	pairs := []string{
+	address := t.api.below("/api/search").plus(t.terms).with(
 		// Tempo counts whole seconds, so the window is rounded outwards.
-		"start", strconv.FormatInt(wanted.from.Unix(), 10), "end", strconv.FormatInt(wanted.to.Unix()+1, 10),
-		"limit", strconv.Itoa(wanted.limit),
-	}
-	for key := range t.terms {
-		pairs = append(pairs, key, t.terms.Get(key))
-	}
-	address := t.api.at(t.api.path + "/api/search").with(pairs...)
+		"start", strconv.FormatInt(wanted.from.Unix(), 10),
+		"end", strconv.FormatInt(wanted.to.Unix()+1, 10),
+		"limit", strconv.Itoa(wanted.limit))
 	parsed, err := r.getJSON(ctx, address, nil)
 	if err != nil {
 		return found, err
@@ -137,11 +133,11 @@ func (t *tempo) fetch(ctx context.Context, r *reading, ids []string) (lines []by
 }
 
 func (t *tempo) getTrace(ctx context.Context, r *reading, id string) (*fastjson.Value, error) {
-	if isNotTraceID(id) {
+	if !isTraceID(id) {
 		return nil, errors.New("the server gave a trace id that is not hex")
 	}
 	get := func(path string) func() (*fastjson.Value, error) {
-		return func() (*fastjson.Value, error) { return r.getJSON(ctx, t.api.at(t.api.path+path+id).with(), nil) }
+		return func() (*fastjson.Value, error) { return r.getJSON(ctx, t.api.below(path+id).with(), nil) }
 	}
 	return withFallback(r, "v2 traces", get("/api/v2/traces/"), get("/api/traces/"))
 }

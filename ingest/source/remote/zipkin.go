@@ -74,11 +74,11 @@ func parseZipkinRange(s *search, query url.Values, now time.Time) error {
 }
 
 func (z *zipkin) find(ctx context.Context, r *reading, wanted request) (found page, err error) {
-	address := z.at(z.path + "/trace/" + wanted.traceID).with()
+	address := z.below("/trace/" + wanted.traceID).with()
 	if wanted.traceID == "" {
 		// Zipkin counts whole milliseconds, so the window is rounded outwards.
 		end := wanted.to.UnixMilli() + 1
-		address = z.at(z.path+"/traces").with("limit", strconv.Itoa(wanted.limit),
+		address = z.below("/traces").with("limit", strconv.Itoa(wanted.limit),
 			"endTs", strconv.FormatInt(end, 10), "lookback", strconv.FormatInt(end-wanted.from.UnixMilli(), 10))
 	}
 	parsed, err := r.getJSON(ctx, address, nil)
