@@ -5,6 +5,26 @@ import (
 	"iter"
 )
 
+// maxHeader bounds the bytes of a header.
+const maxHeader = 16 << 10
+
+// Splits yields each way to split a line that may be a header: a usual separator, and the
+// names that it gives. The names are valid until the next.
+func Splits(line []byte) iter.Seq2[byte, []string] {
+	return func(yield func(separator byte, names []string) bool) {
+		if len(line) > maxHeader {
+			return
+		}
+		var row Row
+		for _, separator := range []byte(",;\t|") {
+			row.Split(bytes.TrimPrefix(line, []byte("\ufeff")), separator)
+			if !yield(separator, row.Cells) {
+				return
+			}
+		}
+	}
+}
+
 // maxTitleLines is how many lines, apart from empty ones, are searched for the header.
 const maxTitleLines = 30
 
@@ -14,7 +34,7 @@ func HeaderCandidates(data []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(line, rest []byte) bool) {
 		rest := data
 		for lines := 0; len(rest) > 0 && lines < maxTitleLines; {
-			length := FirstLine(rest)
+			length := firstLine(rest)
 			line := bytes.TrimSpace(rest[:length])
 			rest = rest[length:]
 			if len(line) == 0 {

@@ -10,8 +10,8 @@ import (
 // IsLineEnd reports whether c is LF or CR.
 func IsLineEnd(c byte) bool { return c == '\n' || c == '\r' }
 
-// FirstLine returns the length of the first line, with one byte of line end. It ignores quotes.
-func FirstLine(data []byte) int {
+// firstLine returns the length of the first line, with one byte of line end. It ignores quotes.
+func firstLine(data []byte) int {
 	for _, end := range [...]byte{'\n', '\r'} {
 		if i := bytes.IndexByte(data, end); i >= 0 {
 			data = data[:i+1]
@@ -27,6 +27,14 @@ func WholeLines(data []byte) int {
 		return 0
 	}
 	return bytes.LastIndexAny(data, "\r\n") + 1
+}
+
+// MaxRow is the length past which a row is taken for a broken one.
+const MaxRow = 8 << 20
+
+// EndsInOverlongRow reports whether data ends in more than MaxRow bytes with no line end.
+func EndsInOverlongRow(data []byte) bool {
+	return len(data) > MaxRow && len(data)-WholeLines(data) > MaxRow
 }
 
 // WholeRows returns the length of data up to and with its last line end outside quotes.

@@ -5,6 +5,7 @@ package csvscan
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/internal/bytestring"
@@ -142,3 +143,8 @@ func scanQuoted(text string, separator byte) (length int, state quoteState) {
 }
 
 func endsCell(c, separator byte) bool { return c == separator || IsLineEnd(c) }
+
+// AllEmpty reports whether no cell has any text.
+func AllEmpty(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+}

@@ -13,12 +13,8 @@ import (
 
 var csvFormat = &reader.Format{Name: "scores CSV"}
 
-const (
-	// maxRow is the length past which a row is taken for a broken one.
-	maxRow = 8 << 20
-	// unnamed is the name of the scores in a file that has no column of names.
-	unnamed = "overall"
-)
+// unnamed is the name of the scores in a file that has no column of names.
+const unnamed = "overall"
 
 // layout is the reader.Syntax of a CSV under one header.
 type layout struct {
@@ -44,21 +40,16 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 
 // parseHeader returns the layout that a line declares, or nil if it is no header of scores.
 func parseHeader(line []byte) *layout {
-	const maxHeader = 16 << 10
-	if len(line) > maxHeader {
-		return nil
-	}
-	var names csvscan.Row
-	for _, separator := range []byte(",;\t|") {
-		names.Split(bytes.TrimPrefix(line, []byte("\ufeff")), separator)
+	for separator, names := range csvscan.Splits(line) {
 		l := &layout{separator: separator}
 		var has columnSet
-		for _, name := range names.Cells {
+		for _, name := range names {
 			c := columnNamed(strings.TrimSpace(name))
 			l.columns = append(l.columns, c)
 			has[c] = true
 		}
-		if has.namesSubject() && (has[valueColumn] || has[labelColumn] || has[bareValueColumn] && has[nameColumn]) {
+		hasValue := has[valueColumn] || has[labelColumn] || has[bareValueColumn] && has[nameColumn]
+		if has.namesSubject() && hasValue {
 			return l
 		}
 	}
@@ -67,7 +58,7 @@ func parseHeader(line []byte) *layout {
 
 // Cut implements reader.Syntax. A row ends at a line end outside quotes.
 func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
-	if flow == reader.Ended || len(data)-csvscan.WholeLines(data) > maxRow {
+	if flow == reader.Ended || csvscan.EndsInOverlongRow(data) {
 		return len(data)
 	}
 	return csvscan.WholeRows(data, l.separator)
@@ -102,11 +93,7 @@ func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 // the fence of a block in Markdown.
 func isBlankOrRemark(cells []string) bool {
 	isRemark := cells[0] == "" || strings.Contains(cells[0], " ") || strings.HasPrefix(cells[0], "```")
-	return isRemark && allEmpty(cells[1:]) || strings.HasPrefix(cells[0], "# ")
-}
-
-func allEmpty(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
+	return isRemark && csvscan.AllEmpty(cells[1:]) || strings.HasPrefix(cells[0], "# ")
 }
 
 // summaryWords begin the row in which a spreadsheet sums up the others.
@@ -120,7 +107,7 @@ func (l *layout) decodeRow(b *reader.Batch, cells *csvscan.Row) {
 		return
 	}
 	kept := cells.Cells[:min(len(cells.Cells), len(l.columns))]
-	if !allEmpty(cells.Cells[len(kept):]) {
+	if !csvscan.AllEmpty(cells.Cells[len(kept):]) {
 		b.SkipScore(fmt.Sprintf("the row has %d cells where the header has %d; put quotes around a cell with %q in it",
 			len(cells.Cells), len(l.columns), l.separator))
 		return

@@ -17,13 +17,13 @@ import (
 // Decode implements reader.Syntax. A header may come again, or change, at any row.
 func (l *layout) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	b.Format = Format
-	if !endsInOverlongRow(block) {
+	if !csvscan.EndsInOverlongRow(block) {
 		return l.decodeRows(b, block)
 	}
 	whole := csvscan.WholeLines(block)
 	next := l.decodeRows(b, block[:whole])
 	b.Offset = whole
-	b.Skip("a row is longer than %d MiB, the most that tracewalk reads", maxRow>>20)
+	b.Skip("a row is longer than %d MiB, the most that tracewalk reads", csvscan.MaxRow>>20)
 	return next
 }
 
@@ -72,13 +72,9 @@ func (l *layout) looksLikeCall(row *csvscan.Row) bool {
 func (l *layout) isProse(row *csvscan.Row, line []byte) bool {
 	if bytes.ContainsAny(line, "0123456789") {
 		isSentence := strings.Contains(row.Cells[0], " ") && !startsWithDigit(row.Cells[0])
-		return isSentence && allEmpty(row.Cells[1:])
+		return isSentence && csvscan.AllEmpty(row.Cells[1:])
 	}
 	return len(row.Cells) != len(l.columns) || row.Cells[l.countColumn] != ""
-}
-
-func allEmpty(cells []string) bool {
-	return !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" })
 }
 
 // isEmptyOrComment reports whether a row has nothing in it, or begins with a "#" that is no
@@ -86,7 +82,7 @@ func allEmpty(cells []string) bool {
 func (l *layout) isEmptyOrComment(row *csvscan.Row) bool {
 	rest, hasMark := strings.CutPrefix(row.Cells[0], "#")
 	if !hasMark {
-		return allEmpty(row.Cells)
+		return csvscan.AllEmpty(row.Cells)
 	}
 	hidesNumber := l.columns[0].cells != textCells && startsWithDigit(rest)
 	return hidesNumber || strings.HasPrefix(rest, " ") || len(row.Cells) < l.neededCells

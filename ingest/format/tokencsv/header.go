@@ -1,7 +1,6 @@
 package tokencsv
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -12,12 +11,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-const (
-	// maxHeader bounds the bytes of a header.
-	maxHeader = 16 << 10
-	// countsPrefix turns a bare word such as "input" into the key of a token count.
-	countsPrefix = "tokens."
-)
+// countsPrefix turns a bare word such as "input" into the key of a token count.
+const countsPrefix = "tokens."
 
 // Sniff accepts text that has a header with a token column near its top.
 func Sniff(head []byte, flow reader.Flow) reader.Syntax {
@@ -37,15 +32,9 @@ func Sniff(head []byte, flow reader.Flow) reader.Syntax {
 // parseHeader returns the layout that a line declares, or nil if it is no header. Of the
 // separators that make a header of it, the one that gives the most columns wins.
 func parseHeader(line []byte) *layout {
-	if len(line) > maxHeader {
-		return nil
-	}
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
 	var best *layout
-	for _, separator := range []byte(",;\t|") {
-		var row csvscan.Row
-		row.Split(line, separator)
-		l := newLayout(row.Cells, separator)
+	for separator, names := range csvscan.Splits(line) {
+		l := newLayout(names, separator)
 		if l != nil && (best == nil || len(l.columns) > len(best.columns)) {
 			best = l
 		}

@@ -48,7 +48,7 @@ func (l *layout) checkShape(b *reader.Batch, row *csvscan.Row, line []byte) fit 
 // last column, or a separator inside a value has moved the cells after it. The last column of
 // numbers tells which, if only one of its two possible cells holds such a number.
 func (l *layout) fitOfLongRow(cells []string) fit {
-	if allEmpty(cells[len(l.columns):]) {
+	if csvscan.AllEmpty(cells[len(l.columns):]) {
 		return fits
 	}
 	lastNumeric := 0

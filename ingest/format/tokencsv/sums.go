@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
 	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/csvscan"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -77,7 +78,7 @@ func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
 		case cell == "":
 		case c.cells == momentCells && hasDigit(cell):
 			isDescribed = true
-		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && allEmpty(cells[1:max(l.countColumn, 1)]):
+		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && csvscan.AllEmpty(cells[1:max(l.countColumn, 1)]):
 			signs |= labelled // in any language
 			cells[i] = ""
 		case mayBeSumLabel(cell) && isSumLabel(cell):

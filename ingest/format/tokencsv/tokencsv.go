@@ -18,9 +18,6 @@ import (
 // Format names the rows that this package reads.
 var Format = &reader.Format{Name: "token CSV", NewReducer: newSumReducer, MayReuseIDs: true}
 
-// maxRow is the length past which a row is taken for a broken one.
-const maxRow = 8 << 20
-
 // layout is the reader.Syntax of a CSV under one header.
 type layout struct {
 	separator   byte
@@ -62,12 +59,8 @@ func (c *column) namesModel() bool {
 
 // Cut implements reader.Syntax. A row ends at a line end outside quotes.
 func (l *layout) Cut(data []byte, _ int, flow reader.Flow) int {
-	if flow == reader.Ended || endsInOverlongRow(data) {
+	if flow == reader.Ended || csvscan.EndsInOverlongRow(data) {
 		return len(data)
 	}
 	return csvscan.WholeRows(data, l.separator)
-}
-
-func endsInOverlongRow(data []byte) bool {
-	return len(data) > maxRow && len(data)-csvscan.WholeLines(data) > maxRow
 }
