@@ -3,6 +3,8 @@ package pipeline
 import (
 	"context"
 	"sync"
+
+	"github.com/tracewalk/tracewalk/model"
 )
 
 // Sink is a source's way into a session. It is safe for concurrent use.
@@ -93,3 +95,13 @@ func (s *Sink) waitForWriter() {
 
 // tellWriter has the writer do something, after all that was handed over before.
 func (s *Sink) tellWriter(action func(*writer)) { s.session.toWriter <- &job{action: action} }
+
+// Snapshot returns the store with all that was handed over before, which the latest Update may lack.
+func (s *Sink) Snapshot() *model.Snapshot {
+	taken := make(chan *model.Snapshot, 1)
+	s.tellWriter(func(w *writer) {
+		w.useStore(func() { w.update.Snapshot = w.store.Snapshot() })
+		taken <- w.update.Snapshot
+	})
+	return <-taken
+}
