@@ -17,8 +17,8 @@ import (
 // These are two calls. What one span can say at different stages is no contradiction: its start
 // and then its end, more output as a reply is streamed, or a sum that grows.
 
-// Contradicts reports whether two records with one trace and id are different spans.
-func Contradicts(a, b *record.Record, symbols *record.Symbols) bool {
+// contradicts reports whether two records with one trace and id are different spans.
+func contradicts(a, b *record.Record, symbols *record.Symbols) bool {
 	const noSpanOfItsOwn = record.Attachment | record.Synthetic | record.CoversChildren
 	if (a.Flags | b.Flags).Has(noSpanOfItsOwn) {
 		return false

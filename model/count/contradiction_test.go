@@ -61,7 +61,7 @@ func TestRecordsThatContradictEachOther(t *testing.T) {
 	} {
 		symbols := record.NewSymbols()
 		a, b := parsePair(t, symbols, pair)
-		if Contradicts(a, b, symbols) != want || Contradicts(b, a, symbols) != want {
+		if contradicts(a, b, symbols) != want || contradicts(b, a, symbols) != want {
 			t.Errorf("%s: want %v", pair, want)
 		}
 	}

@@ -99,7 +99,7 @@ func (p *loggedParts) spanAlone() *record.Record {
 }
 
 func isSameLoggedCall(a, b *record.Record, symbols *record.Symbols) bool {
-	return a.Usage.Input == b.Usage.Input && !Contradicts(a, b, symbols)
+	return a.Usage.Input == b.Usage.Input && !contradicts(a, b, symbols)
 }
 
 // loggedCallBelow returns a log line as a call, whose parent is the span that the line names.

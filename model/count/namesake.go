@@ -23,7 +23,7 @@ func NamesakeID(r *record.Record, namesakes []record.ID, find func(record.ID) (r
 			span, _ := find(id)
 			awaitsEnd := span.Start != 0 && span.End == 0
 			endsThen := isSameMoment(span.End, r.End)
-			if (awaitsEnd || endsThen) && !Contradicts(&span, r, symbols) {
+			if (awaitsEnd || endsThen) && !contradicts(&span, r, symbols) {
 				return id
 			}
 		}
@@ -31,7 +31,7 @@ func NamesakeID(r *record.Record, namesakes []record.ID, find func(record.ID) (r
 	id := r.ID
 	for {
 		span, found := find(id)
-		if !found || !Contradicts(&span, r, symbols) {
+		if !found || !contradicts(&span, r, symbols) {
 			return id
 		}
 		if id == r.ID && r.Start != 0 {

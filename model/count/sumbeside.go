@@ -67,9 +67,9 @@ func (t *tree) isLoneClaim(siblings callSet, i int) bool {
 // settleSums compares each possible sum with all the calls, then with those that are no
 // embeddings, and then with those of its own agent, which may have worked beside others.
 func (t *tree) settleSums(sums, calls callSet) {
-	all := t.newCallRow(calls)
-	answers := t.newCallRow(calls.where(isNoEmbedding))
-	byAgent := t.callRowsByAgent(calls)
+	all := t.newSequence(calls)
+	answers := t.newSequence(calls.where(isNoEmbedding))
+	byAgent := t.sequencesByAgent(calls)
 	for _, sum := range sums {
 		position := sum.under
 		isSum := all.hasSum(position) || answers.hasSum(position) || byAgent[t.nodes[position].Agent].hasSum(position)
