@@ -68,7 +68,7 @@ func newApp(options Options) *app {
 		env.Theme = theme.Plain()
 	}
 	a := &app{options: options, env: env, message: options.Welcome}
-	a.live = live.New(env, options.Rules)
+	a.live = live.New(env, options.Rules) // the other views are made again at each turnover
 	a.addTabs()
 	return a
 }

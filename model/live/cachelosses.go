@@ -16,13 +16,13 @@ const alertingLosses = 3
 
 // lossDetector alerts once on each run of calls that lose the cache. Replaying a context takes
 // time, so it does that only for a caller whose latest calls all paid for much of their input.
-type lossDetector map[lossKey]suspicion
+type lossDetector map[lossKey]possibleLosses
 
 // lossKey is an agent of a session, or else of a trace.
 type lossKey struct{ within, agent record.Symbol }
 
-// suspicion is the latest calls of one caller that may all have lost the cache.
-type suspicion struct {
+// possibleLosses is the latest calls of one caller that may all have lost the cache.
+type possibleLosses struct {
 	calls      uint
 	hasAlerted bool
 }
@@ -38,7 +38,7 @@ func (d lossDetector) observe(ctx context.Context, changes []Change) (alerts []A
 	var traces []model.Trace
 	seen := map[model.TraceKey]bool{}
 	for _, change := range changes {
-		if !change.firstTokens || !d.suspects(change.Span) {
+		if !change.firstTokens || !d.isWorthReplaying(change.Span) {
 			continue
 		}
 		due[change.Span.Handle()] = true
@@ -60,7 +60,7 @@ func (d lossDetector) observe(ctx context.Context, changes []Change) (alerts []A
 			}
 			key := lossKeyOf(call.Span)
 			if inARow >= alertingLosses && due[call.Span.Handle()] && !d[key].hasAlerted {
-				d[key] = suspicion{calls: d[key].calls, hasAlerted: true}
+				d[key] = possibleLosses{calls: d[key].calls, hasAlerted: true}
 				alerts = append(alerts, Alert{Kind: CacheLosses, Span: call.Span, Count: int64(inARow), Loss: call.Loss})
 			}
 		}
@@ -68,9 +68,9 @@ func (d lossDetector) observe(ctx context.Context, changes []Change) (alerts []A
 	return alerts
 }
 
-// suspects counts a call, and reports whether its context is worth replaying now. A long run of
-// suspects that were no losses is tried again only each time it doubles.
-func (d lossDetector) suspects(call model.Span) bool {
+// isWorthReplaying counts a call, and reports whether to replay its context now. A long run of
+// possible losses that were none is tried again only each time it doubles.
+func (d lossDetector) isWorthReplaying(call model.Span) bool {
 	const alwaysTried = 8
 	if !contexts.MayHaveLostCache(call) {
 		if len(d) > 0 && call.Usage().CacheRead > 0 {
@@ -85,5 +85,6 @@ func (d lossDetector) suspects(call model.Span) bool {
 	s := d[key]
 	s.calls++
 	d[key] = s
-	return !s.hasAlerted && s.calls >= alertingLosses && (s.calls <= alwaysTried || bits.OnesCount(s.calls) == 1)
+	isDue := s.calls <= alwaysTried || bits.OnesCount(s.calls) == 1
+	return !s.hasAlerted && s.calls >= alertingLosses && isDue
 }

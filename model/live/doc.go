@@ -8,7 +8,9 @@
 //	monitor.go                     ties the parts below together
 //	feed.go, lines.go              which lines are new, changed or withdrawn
 //	latest.go                      keeps the newest of many changes
-//	alert.go                       the kinds of alert; spikes.go, streaks.go, loops.go and cachelosses.go find them
+//	alert.go                       the kinds of alert
+//	spikes.go, streaks.go          alerts on what calls spend
+//	loops.go, cachelosses.go       alerts on repeated tools and lost caches
 //	board.go, run.go, pace.go      the Live view's figures
 //	turnover.go                    goes on when the store drops its oldest spans
 package live

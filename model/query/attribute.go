@@ -170,7 +170,7 @@ func (k attributeKey) parseLimit(value Token) (float64, error) {
 	if isTime || isMoney {
 		// Only built-in keys have such units, so the key may be a misspelt one.
 		err := value.Mistake("the attribute %s takes a plain number", k.name)
-		if meant := Closest(k.name, MetricNames()); meant != "" {
+		if meant := Closest(k.name, metricNames()); meant != "" {
 			err.Suggestion = "the key " + meant
 		}
 		return 0, err

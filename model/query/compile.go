@@ -46,7 +46,7 @@ func compile(c clause, now time.Time) (term, error) {
 
 // builtInKeys lists every key that is not an attribute.
 func builtInKeys() []string {
-	return slices.Concat(LabelNames(), MetricNames(), []string{"is", "at", "since", "until"})
+	return slices.Concat(LabelNames(), metricNames(), []string{"is", "at", "since", "until"})
 }
 
 // keyAliases are the spellings that records commonly give to the built-in keys.

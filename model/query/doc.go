@@ -16,7 +16,7 @@
 //	state.go, period.go          is:error and the like; at:, since: and until:
 //	attribute.go                 any other key, which is read from the input again
 //	score.go                     score.NAME
-//	openmetric.go, summary.go    scores and attributes as numbers that rules and stats measure
+//	custommetric.go, summary.go  scores and attributes as numbers that rules and stats measure
 //	word.go                      a bare word or phrase, which is searched for
 //
 // From a filter to spans:

@@ -70,8 +70,8 @@ func summed[T int32 | int64 | float64](metric Metric, part func(model.Totals) T)
 	return &metric
 }
 
-// MetricNames lists the built-in keys whose values are numbers.
-func MetricNames() []string {
+// metricNames lists the built-in keys whose values are numbers.
+func metricNames() []string {
 	names := make([]string, len(metrics))
 	for i, metric := range metrics {
 		names[i] = metric.Name

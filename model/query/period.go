@@ -108,7 +108,8 @@ func BoundTime(key, text string, now time.Time) (time.Time, error) {
 
 func boundTime(key string, value Token, now time.Time) (time.Time, error) {
 	p, err := parsePeriod(value, now)
-	if isDate := p.to.Sub(p.from) > time.Hour; isDate && key == "until" {
+	isDate := p.to.Sub(p.from) > time.Hour
+	if isDate && key == "until" {
 		return p.to, err
 	}
 	return p.from, err

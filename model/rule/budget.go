@@ -34,7 +34,8 @@ func (b *Budget) Exceeded(ctx context.Context, snapshot *model.Snapshot) (*Resul
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var err error
-	if isOfCurrentStore := snapshot.Dropped().Spans == b.dropped; isOfCurrentStore {
+	isOfCurrentStore := snapshot.Dropped().Spans == b.dropped
+	if isOfCurrentStore {
 		err = b.observe(ctx, snapshot)
 	}
 	if len(b.breaches) > 0 {

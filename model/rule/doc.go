@@ -13,5 +13,6 @@
 //	check.go, culprit.go  the result of a rule, and the traces that broke it
 //	watch.go              finds the samples that changed between snapshots
 //	track.go              decides which breaches are new; trackwindow.go does so for windows
-//	turnover.go           keeps what dropped spans measured
+//	turnover.go, merge.go keep what dropped spans measured, in a few samples
+//	doubts.go, budget.go  the doubts that bear on a rule; whether a program may make another call
 package rule

@@ -82,8 +82,8 @@ func (w *Watcher) Idle() []Result {
 	var results []Result
 	for _, watched := range w.rules {
 		metric := watched.rule.metric
-		isOpen := metric != nil && !metric.IsBuiltIn()
-		if isOpen && !watched.isAccountedFor && len(watched.samples) == 0 {
+		isCustom := metric != nil && !metric.IsBuiltIn()
+		if isCustom && !watched.isAccountedFor && len(watched.samples) == 0 {
 			results = append(results, watched.rule.unmeasured("Nothing has "+metric.Name+" so far."))
 		}
 		watched.isAccountedFor = true

@@ -55,7 +55,7 @@ const latestSessions = 10
 
 // NewBoard works out the board of a snapshot. It reads the details of a few spans.
 func NewBoard(snapshot *model.Snapshot, options Options) *Board {
-	all := gather(snapshot)
+	all := sessionsOf(snapshot)
 	b := &Board{Since: options.Since, Limits: recordedLimits(all)}
 	for _, s := range all {
 		if s.isActiveSince(options.Since) || s.ID == options.StatusLine.Session() {
@@ -80,8 +80,8 @@ func NewBoard(snapshot *model.Snapshot, options Options) *Board {
 	return b
 }
 
-// gather returns every session with its turns and times, the last to be active first.
-func gather(snapshot *model.Snapshot) []Session {
+// sessionsOf returns every session with its turns and times, the last to be active first.
+func sessionsOf(snapshot *model.Snapshot) []Session {
 	var sessions []Session
 	indexOf := map[record.Symbol]int{}
 	for turn := range snapshot.Traces() {
@@ -108,7 +108,7 @@ func gather(snapshot *model.Snapshot) []Session {
 
 func (s *Session) isActiveSince(since time.Time) bool { return !time.Unix(0, s.End).Before(since) }
 
-// describe fills in what gather leaves out.
+// describe fills in what sessionsOf leaves out.
 func (s *Session) describe(snapshot *model.Snapshot) {
 	first := s.turns[0].Root()
 	s.Start = s.turns[0].Start()

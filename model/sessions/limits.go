@@ -48,7 +48,7 @@ func recordedLimits(newestFirst []Session) []Limits {
 		}
 		searched++
 		details := s.turns[0].Snapshot().NewDetailReader()
-		for _, span := range newestCarriers(s.turns) {
+		for _, span := range newestWithLimits(s.turns) {
 			detail, _ := details.Read(span) // a log that is gone has no limits to show
 			for _, event := range detail.Events {
 				if event.Name == record.LimitEvent {
@@ -60,8 +60,8 @@ func recordedLimits(newestFirst []Session) []Limits {
 	return slices.SortedFunc(maps.Values(byName), func(a, b Limits) int { return cmp.Compare(a.Name, b.Name) })
 }
 
-// newestCarriers returns the newest spans that may have limits: calls, and turns that have none.
-func newestCarriers(turns []model.Trace) []model.Span {
+// newestWithLimits returns the newest spans that may have limits: calls, and turns that have none.
+func newestWithLimits(turns []model.Trace) []model.Span {
 	var spans []model.Span
 	for _, turn := range slices.Backward(turns) {
 		for position := turn.Len() - 1; position >= 0 && len(spans) < searchedSpans; position-- {

@@ -29,7 +29,8 @@ type Stats struct {
 	// HasSteps reports whether some group has a value for its last key but no model
 	// call, as the group of a tool does.
 	HasSteps bool
-	// HasAdditions reports whether the groups say what their tools added to contexts. They do if tool is one of the keys.
+	// HasAdditions reports whether the groups say what their tools added to contexts. They do
+	// if tool is one of the keys.
 	HasAdditions bool
 	// Sessions describes the sessions by their ids. It is nil unless session is one of the keys.
 	Sessions map[string]model.Session

@@ -11,14 +11,14 @@ import (
 
 // chartRequest is all that a drawn chart depends on.
 type chartRequest struct {
-	context       *charted
+	context       *chartedContext
 	chosenCall    int // the number of the call to point at, or 0
 	width, height int
 	theme         *theme.Theme
 }
 
 type drawnChart struct {
-	context *charted // nil until the first is drawn
+	context *chartedContext // nil until the first is drawn
 	lines   []string
 	signs   string // their legend, if the lines have none
 }

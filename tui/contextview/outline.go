@@ -58,14 +58,14 @@ type entry struct {
 	end    int // the index after those below it
 	depth  int
 
-	context *charted
+	context *chartedContext
 	group   int              // of a group, its index in the context's groups
 	source  *contexts.Source // of a source, or of a group of one
 	loss    *contexts.Loss
 }
 
-// charted is a context with its groups and the data of its chart.
-type charted struct {
+// chartedContext is a context with its groups and the data of its chart.
+type chartedContext struct {
 	*contexts.Context
 	groups   []contexts.Group
 	stack    chart.Stack
@@ -112,7 +112,7 @@ func newOutline(ctx context.Context, turns []model.Trace) *outline {
 }
 
 func (o *outline) addContext(plain *contexts.Context) {
-	c := &charted{Context: plain, groups: plain.Groups(), lostCost: plain.LostCost()}
+	c := &chartedContext{Context: plain, groups: plain.Groups(), lostCost: plain.LostCost()}
 	c.stack = chart.StackOf(plain, c.groups, wording.ContextWords{OnScreen: true})
 	top := none
 	if len(o.bill.Contexts) > 1 {
@@ -160,7 +160,8 @@ func (o *outline) continues(earlier *outline) bool {
 	return slices.ContainsFunc(o.turns, func(turn model.Trace) bool { return turn.Key() == earlier.trace })
 }
 
-// find returns the index of an entry of an earlier outline or, if that is gone, of the nearest above it, or else 0.
+// find returns the index of an entry of an earlier outline or, if that is gone, of the nearest
+// above it, or else 0.
 func (o *outline) find(earlier *outline, index int) int {
 	for ; index != none; index = earlier.entries[index].parent {
 		if found, ok := o.indexOf[earlier.entries[index].key]; ok {

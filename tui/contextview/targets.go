@@ -5,6 +5,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 // A traceFinder finds a trace of the session to show. It runs off the UI thread, and the
@@ -14,10 +15,7 @@ type traceFinder func(*model.Snapshot) (model.Trace, bool)
 // traceByKey finds a trace. If the key is zero or its trace is gone, it finds the oldest.
 func traceByKey(key model.TraceKey) traceFinder {
 	return func(snapshot *model.Snapshot) (model.Trace, bool) {
-		if trace, ok := snapshot.TraceByKey(key); ok && key != 0 {
-			return trace, true
-		}
-		return snapshot.ByTime()[0], true
+		return view.TraceOrOldest(snapshot, key)
 	}
 }
 

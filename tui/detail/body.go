@@ -69,11 +69,12 @@ type bodyWriter struct {
 // newBody lays out a span's details. ReadErr is the error from reading them, if any.
 func newBody(lines *writer, span model.Span, run conversation.ToolRun, detail record.Detail, readErr error, visible visibility) *body {
 	w := &bodyWriter{writer: lines, visible: visible, said: &conversation.SpanMessages{}}
-	if visible.revealed || visible.policy.Content {
+	showsContent := visible.revealed || visible.policy.Content
+	if showsContent {
 		w.said = conversation.MessagesOf(span, detail, run)
 	}
 	b := &body{errorMessage: wording.ErrorMessage(span, detail, visible.value, maxErrorWidth)}
-	b.showsComments = visible.revealed || visible.policy.Content
+	b.showsComments = showsContent
 
 	w.lead()
 	leadEnd := len(w.lines)

@@ -116,7 +116,7 @@ func (w *bodyWriter) writeLine() {
 	if w.hasWholeForm && len(w.Text) > longEnough {
 		w.size = wording.Size(w.Chars())
 	}
-	var b inker
+	var b styledBuilder
 	switch w.Role {
 	case conversation.ToolCall:
 		b.add(gist, plainInk)
@@ -177,7 +177,7 @@ func (w *bodyWriter) writeWhole(m *conversation.Message) {
 		blocks[0] = conversation.Block{Kind: conversation.Code, Text: m.Outline()}
 	}
 	if w.lead != "" {
-		var subject inker
+		var subject styledBuilder
 		if m.Role == conversation.ToolCall && len(blocks) > 1 { // the first is the name of a file
 			subject.add("  "+termtext.Clip(blocks[0].Text, w.room.code), plainInk)
 			blocks = blocks[1:]
@@ -200,9 +200,9 @@ func (w *bodyWriter) writeBlock(block conversation.Block) {
 	if w.Role == conversation.Reasoning || w.IsMedia {
 		base = mutedInk
 	}
-	rest := inkBlock(block, base, w.sought)
+	rest := styleBlock(block, base, w.sought)
 	for rest.text != "" && w.ctx.Err() == nil {
-		var line inked
+		var line styledText
 		line, rest = rest.cutLine()
 		isTable := strings.HasPrefix(line.text, "|")
 		if block.Kind == conversation.Prose && !isTable {
@@ -214,11 +214,11 @@ func (w *bodyWriter) writeBlock(block conversation.Block) {
 }
 
 // wrapProse wraps a paragraph between words, with a list's item hanging from its marker.
-func (w *bodyWriter) wrapProse(paragraph inked) {
+func (w *bodyWriter) wrapProse(paragraph styledText) {
 	indent := wording.If(w.lead != "", "  ")
 	hanging := indent + termtext.Spaces(min(termtext.Width(listItem.FindString(paragraph.text)), w.room.first/2))
 	for isFirst := true; isFirst || paragraph.text != ""; isFirst = false {
-		var line inked
+		var line styledText
 		line, paragraph = paragraph.cutToFit(w.widthOr(w.room.prose) - len(indent))
 		w.addLine(indent, line)
 		indent = hanging
@@ -226,12 +226,12 @@ func (w *bodyWriter) wrapProse(paragraph inked) {
 }
 
 // wrapCode keeps a line's spaces. What does not fit goes on under its indent, behind a broken bar.
-func (w *bodyWriter) wrapCode(code inked) {
+func (w *bodyWriter) wrapCode(code styledText) {
 	indent := len(code.text) - len(strings.TrimLeft(code.text, " "))
 	further := w.theme.Faint.Render("┊ ") + termtext.Spaces(min(indent+2, w.room.first/2))
 	bar := w.theme.Faint.Render("│ ")
 	for isFirst := true; isFirst || code.text != ""; isFirst = false {
-		var line inked
+		var line styledText
 		line, code = code.cutToFit(w.widthOr(w.room.code) - termtext.Width(bar))
 		w.addLine(bar, line)
 		bar = further
@@ -246,7 +246,7 @@ func (w *bodyWriter) widthOr(usual int) int {
 	return usual
 }
 
-func (w *bodyWriter) addLine(prefix string, text inked) {
+func (w *bodyWriter) addLine(prefix string, text styledText) {
 	if slices.Contains(text.inks, matchInk) {
 		w.matches = append(w.matches, len(w.lines))
 	}

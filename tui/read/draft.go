@@ -156,10 +156,7 @@ func (d *draft) find(target view.OpenRead) (trace model.Trace, span model.Span, 
 		}
 		d.says = "That span is no longer in memory."
 	}
-	trace, ok := d.newest.TraceByKey(target.Trace)
-	if !ok || target.Trace == 0 {
-		trace = d.newest.ByTime()[0]
-	}
+	trace, _ = view.TraceOrOldest(d.newest, target.Trace)
 	return trace, span, false
 }
 

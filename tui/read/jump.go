@@ -15,8 +15,6 @@ import (
 	"github.com/tracewalk/tracewalk/tui/view"
 )
 
-const jumpsKept = 1000
-
 // jumpKey handles the keys that backspace undoes.
 func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 	switch {
@@ -37,7 +35,7 @@ func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 // jump remembers where the cursor is, and then makes a change that moves it.
 func (v *View) jump(change func(context.Context, *draft)) {
 	if v.hasMessages() {
-		v.jumps = view.AppendBounded(v.jumps, v.bookmark(), jumpsKept)
+		v.jumps.Remember(v.bookmark())
 	}
 	v.await(change)
 }
@@ -45,12 +43,10 @@ func (v *View) jump(change func(context.Context, *draft)) {
 func (v *View) jumpTo(entry int) { v.jump(func(_ context.Context, d *draft) { d.goTo(entry) }) }
 
 func (v *View) jumpBack() {
-	if len(v.jumps) == 0 {
-		v.env.Say("There is no jump to go back from.")
+	last, ok := v.jumps.Back(v.env)
+	if !ok {
 		return
 	}
-	last := v.jumps[len(v.jumps)-1]
-	v.jumps = v.jumps[:len(v.jumps)-1]
 	v.await(func(ctx context.Context, d *draft) { d.open(ctx, view.OpenRead{Span: last.span, Entry: last.key}) })
 }
 

@@ -38,7 +38,7 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	case key.Matches(msg, keys.NextTrace, keys.PreviousTrace):
 		v.jumpToTurn(key.Matches(msg, keys.NextTrace))
 	case !v.hasMessages():
-		return v.silentKey(msg)
+		return v.noMessagesKey(msg)
 	case v.moveKey(msg):
 		v.noteMoved()
 	default:
@@ -55,8 +55,8 @@ func (v *View) noteUserActed() {
 	v.target = nil
 }
 
-// silentKey handles a key where the conversation has no messages.
-func (v *View) silentKey(msg tea.KeyPressMsg) bool {
+// noMessagesKey handles a key where the conversation has no messages.
+func (v *View) noMessagesKey(msg tea.KeyPressMsg) bool {
 	if key.Matches(msg, keys.Open) {
 		v.env.Ask(view.OpenTrace{Trace: v.published})
 	}
@@ -220,7 +220,7 @@ func (v *View) Hints() (hints []key.Binding) {
 		hints = append(hints, keys.Hint(keys.NextProblem, "problem"))
 	}
 	hints = append(hints, keys.Hint(keys.Origin, "origin"), keys.Hint(keys.Filter, "find"), toTree, keys.Hint(keys.Copy, "copy"))
-	if len(v.jumps) > 0 {
+	if v.jumps.Any() {
 		hints = append(hints, keys.Hint(keys.JumpBack, "back"))
 	}
 	if len(v.page.Traces) > 1 {

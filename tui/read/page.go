@@ -144,10 +144,10 @@ func (p *page) resultName(entry int, isUnderCall bool) string {
 		return e.Tool
 	}
 	call := &p.Entries[e.Answers]
-	isTwin := func(i int) bool {
+	callsSameTool := func(i int) bool {
 		return i != e.Answers && p.Entries[i].Role == call.Role && p.Entries[i].Tool == call.Tool
 	}
-	if !slices.ContainsFunc(p.Calls[call.Call].Reply, isTwin) {
+	if !slices.ContainsFunc(p.Calls[call.Call].Reply, callsSameTool) {
 		return e.Tool
 	}
 	arguments := wording.Gist(&call.Message)

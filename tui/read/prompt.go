@@ -103,7 +103,7 @@ func (v *View) promptKey(msg tea.KeyPressMsg) {
 		}
 	case key.Matches(msg, keys.Open):
 		v.closePrompt()
-		v.jumps = view.AppendBounded(v.jumps, p.place, jumpsKept)
+		v.jumps.Remember(p.place)
 		v.await(p.searchFor(p.input.Value()))
 	case p.offersClaims() && (msg.Code == tea.KeyUp || msg.String() == "shift+tab"):
 		p.chosen = (p.chosen + len(p.claims) - 1) % len(p.claims)

@@ -35,10 +35,10 @@ type View struct {
 	target    *view.OpenRead
 	following bool // the cursor goes to each newest message
 
-	jumps     []bookmark // where jumps began, the latest last
-	costRank  int        // of the call that $ last went to
-	trailStep int        // the step of the origin's trail that n and N last went to
-	prompt    *prompt    // set while a phrase is typed or chosen
+	jumps     view.Jumps[bookmark]
+	costRank  int     // of the call that $ last went to
+	trailStep int     // the step of the origin's trail that n and N last went to
+	prompt    *prompt // set while a phrase is typed or chosen
 
 	drafting view.Task[*draft]
 	awaited  bool // the user asked for what is being drafted

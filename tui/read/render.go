@@ -28,14 +28,14 @@ func (v *View) Render() []string {
 	case v.isOpening():
 		return view.Notice(v.env, t.Muted.Render("Opening…"))
 	case !v.hasMessages():
-		return v.silence()
+		return v.noMessagesNotice()
 	}
 	list := view.List{Top: v.top, Rows: v.page.height, Width: v.env.Width, Height: v.textHeight()}
 	return slices.Concat([]string{v.title()}, list.Render(t, v.line), v.drawPanel(v.panel()))
 }
 
-// silence says why a conversation has no messages.
-func (v *View) silence() []string {
+// noMessagesNotice says why a conversation has no messages.
+func (v *View) noMessagesNotice() []string {
 	const widest = 60
 	t := v.env.Theme
 	lines := []string{t.Strong.Render("No messages are recorded here"), ""}

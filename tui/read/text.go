@@ -37,19 +37,19 @@ func (i ink) style(t *theme.Theme) theme.Style {
 	return t.Tone(termtext.Tone(i))
 }
 
-// inked is safe text with an ink for each byte, so that it can be cut anywhere.
-type inked struct {
+// styledText is safe text with an ink for each byte, so that it can be cut anywhere.
+type styledText struct {
 	text string
 	inks []ink
 }
 
-// inker builds an inked text.
-type inker struct {
+// styledBuilder builds a styledText.
+type styledBuilder struct {
 	text strings.Builder
 	inks []ink
 }
 
-func (b *inker) add(text string, with ink) {
+func (b *styledBuilder) add(text string, with ink) {
 	b.text.WriteString(text)
 	for range len(text) {
 		b.inks = append(b.inks, with)
@@ -57,19 +57,19 @@ func (b *inker) add(text string, with ink) {
 }
 
 // finish returns the text, with the sought phrases lit.
-func (b *inker) finish(sought phrase.Set) inked {
+func (b *styledBuilder) finish(sought phrase.Set) styledText {
 	text := b.text.String()
 	for _, place := range sought.Places(text) {
 		for i := place.Start; i < place.End; i++ {
 			b.inks[i] = matchInk
 		}
 	}
-	return inked{text, b.inks}
+	return styledText{text, b.inks}
 }
 
-// inkBlock makes a block safe and gives it its inks. Base is the ink of ordinary words.
-func inkBlock(block conversation.Block, base ink, sought phrase.Set) inked {
-	var b inker
+// styleBlock makes a block safe and gives it its inks. Base is the ink of ordinary words.
+func styleBlock(block conversation.Block, base ink, sought phrase.Set) styledText {
+	var b styledBuilder
 	for line := range strings.Lines(termtext.Lines(block.Text)) {
 		switch block.Kind {
 		case conversation.Prose:
@@ -94,7 +94,7 @@ var (
 )
 
 // addProse adds a line of Markdown, with bold type in the place of the marks that ask for it.
-func (b *inker) addProse(line string, base ink) {
+func (b *styledBuilder) addProse(line string, base ink) {
 	if marks := heading.FindString(line); marks != "" {
 		line = line[len(marks):]
 		base = strongInk
@@ -102,7 +102,7 @@ func (b *inker) addProse(line string, base ink) {
 	b.addEmphasis(line, base, strongInk)
 }
 
-func (b *inker) addEmphasis(line string, base, bold ink) {
+func (b *styledBuilder) addEmphasis(line string, base, bold ink) {
 	done := 0
 	if strings.ContainsAny(line, "`*") {
 		for _, at := range emphasis.FindAllStringIndex(line, -1) {
@@ -119,7 +119,7 @@ func (b *inker) addEmphasis(line string, base, bold ink) {
 }
 
 // addJSON adds a line of indented JSON, with its key set apart.
-func (b *inker) addJSON(line string) {
+func (b *styledBuilder) addJSON(line string) {
 	member := strings.TrimLeft(line, " ")
 	key, err := strconv.QuotedPrefix(member)
 	keyEnd := 0
@@ -130,20 +130,22 @@ func (b *inker) addJSON(line string) {
 	b.add(line[keyEnd:], plainInk)
 }
 
-func (s inked) slice(from, to int) inked { return inked{s.text[from:to], s.inks[from:to]} }
+func (s styledText) slice(from, to int) styledText {
+	return styledText{s.text[from:to], s.inks[from:to]}
+}
 
 // cutLine returns the first line, and what follows its line break.
-func (s inked) cutLine() (line, rest inked) {
+func (s styledText) cutLine() (line, rest styledText) {
 	end := strings.IndexByte(s.text, '\n')
 	if end < 0 {
-		return s, inked{}
+		return s, styledText{}
 	}
 	return s.slice(0, end), s.slice(end+1, len(s.text))
 }
 
 // cutToFit returns as much of a line as fits in width cells, at least one character, and the
 // rest. It cuts between words where it can, and drops the spaces there.
-func (s inked) cutToFit(width int) (start, rest inked) {
+func (s styledText) cutToFit(width int) (start, rest styledText) {
 	end := 0
 	for used := 0; end < len(s.text); {
 		character, cells := ansi.FirstGraphemeCluster(s.text[end:], ansi.GraphemeWidth)
@@ -154,7 +156,7 @@ func (s inked) cutToFit(width int) (start, rest inked) {
 		end += len(character)
 	}
 	if end == len(s.text) {
-		return s, inked{}
+		return s, styledText{}
 	}
 	// A long word, such as a path or a sentence in Chinese, is broken where the line ends.
 	space := strings.LastIndexByte(s.text[:end+1], ' ')
@@ -165,7 +167,7 @@ func (s inked) cutToFit(width int) (start, rest inked) {
 	return s.slice(0, end), s.slice(len(s.text)-len(after), len(s.text))
 }
 
-func (s inked) paint(t *theme.Theme) string {
+func (s styledText) paint(t *theme.Theme) string {
 	var painted strings.Builder
 	start := 0
 	for end := 1; end <= len(s.text); end++ {

@@ -10,7 +10,10 @@ import (
 )
 
 // usualGroupings are those that left and right go through.
-var usualGroupings = []string{"model", "agent", "tool", "name", "run", "session", "project", "service", "trace", "finish", "week", "day", "hour", "minute"}
+var usualGroupings = []string{
+	"model", "agent", "tool", "name", "run", "session", "project", "service", "trace", "finish",
+	"week", "day", "hour", "minute",
+}
 
 // groupingsStart is the cell where the labels of the groupings start.
 const groupingsStart = len(" - by ")

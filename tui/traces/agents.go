@@ -13,8 +13,8 @@ func (v *View) isOnAgentSession() bool {
 	return len(v.rows) > 0 && v.current().IsHeading() && sessions.IsTurn(v.current().Trace)
 }
 
-// isOnAgentSessionOf reports whether that session has an entry among its turns. The cursor stays on it
-// while Read moves among those, so that the user comes back to the list of sessions that they left.
+// isOnAgentSessionOf reports whether the cursor is on the heading of an entry's session. It stays
+// there while Read moves among the turns, so that the user comes back to the list that they left.
 func (v *View) isOnAgentSessionOf(index int) bool {
 	return v.isOnAgentSession() && v.listing.Entries[index].Session == v.current().Session
 }

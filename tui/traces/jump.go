@@ -11,10 +11,7 @@ import (
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/listing"
 	"github.com/tracewalk/tracewalk/tui/keys"
-	"github.com/tracewalk/tracewalk/tui/view"
 )
-
-const jumpsKept = 100
 
 func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 	switch {
@@ -26,7 +23,7 @@ func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 		v.cursor.MoveTo(v.cursor.Row+1, len(v.rows), v.heights().list)
 	case key.Matches(msg, keys.PreviousMatch, keys.PreviousTrace):
 		v.cursor.MoveTo(v.cursor.Row-1, len(v.rows), v.heights().list)
-	case key.Matches(msg, keys.JumpBack) && len(v.jumps) > 0:
+	case key.Matches(msg, keys.JumpBack) && v.jumps.Any():
 		v.jumpBack()
 	default:
 		return false
@@ -37,16 +34,15 @@ func (v *View) jumpKey(msg tea.KeyPressMsg) bool {
 // jump moves the cursor to an entry in a way that jumpBack undoes.
 func (v *View) jump(index int) {
 	from := *v.current() // a copy, so that the jump does not keep its listing in memory
-	v.jumps = view.AppendBounded(v.jumps, &from, jumpsKept)
+	v.jumps.Remember(&from)
 	v.goTo(index)
 }
 
 func (v *View) jumpBack() {
-	last := len(v.jumps) - 1
-	if index, ok := v.listing.Find(v.jumps[last]); ok {
+	from, _ := v.jumps.Back(v.env)
+	if index, ok := v.listing.Find(from); ok {
 		v.goTo(index)
 	}
-	v.jumps = v.jumps[:last]
 }
 
 // jumpToCostliest goes to the costliest trace or, from the one that it last went to, to the next.

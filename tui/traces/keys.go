@@ -53,8 +53,8 @@ func (v *View) Key(msg tea.KeyPressMsg) bool {
 	return true
 }
 
-// openCurrent opens the trace under the cursor, in Read if its row has an excerpt, or a coding agent's session. It folds or
-// unfolds any other session.
+// openCurrent opens the trace under the cursor: in Read if its row has an excerpt, and else in
+// Tree. A coding agent's session opens in Read, and any other session folds or unfolds.
 func (v *View) openCurrent() {
 	entry := v.current()
 	if v.isOnAgentSession() {

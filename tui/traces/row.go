@@ -173,8 +173,8 @@ func (v *View) sessionLabel(heading *listing.Entry, width int) string {
 	return foldMark + t.Strong.Render(termtext.Clip(name, width/2)) + gap + about
 }
 
-// traceLabel is a search's excerpt, or else the trace's question, if content shows. Otherwise it is the title, or else the
-// root's name and, where there is room, the trace's id.
+// traceLabel is the first of these that there is to show: a search's excerpt, the trace's
+// question, its title, or the root's name with, where there is room, the trace's id.
 func (v *View) traceLabel(index, width int) string {
 	const (
 		idWidth       = 9

@@ -42,8 +42,8 @@ type View struct {
 	projectNames map[string]string // the shortest that tell the listing's projects apart
 	resuming     view.Task[resumeCommand]
 
-	costRank int              // of the trace that $ last went to
-	jumps    []*listing.Entry // where jumps began, the latest last
+	costRank int // of the trace that $ last went to
+	jumps    view.Jumps[*listing.Entry]
 
 	building view.Task[*listing.Listing]
 	search   *view.Search // set while the listing is built for a new filter

@@ -7,10 +7,7 @@ import (
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/tui/keys"
-	"github.com/tracewalk/tracewalk/tui/view"
 )
-
-const jumpsKept = 1000
 
 // place is where a jump began.
 type place struct {
@@ -62,12 +59,10 @@ func (v *View) stepBefore() (model.Span, bool) {
 
 func (v *View) here() place { return place{v.shown.key(), v.shown.currentSpan().Handle()} }
 
-func (v *View) rememberJump(from place) { v.jumps = view.AppendBounded(v.jumps, from, jumpsKept) }
-
 // jump moves the cursor to a span of this trace, even one that is not drawn, or
 // is of an earlier version of the trace.
 func (v *View) jump(span model.Span) {
-	v.rememberJump(v.here())
+	v.jumps.Remember(v.here())
 	v.shown.pathStart = none
 	if span.Trace().Same(v.shown.trace) && v.shown.nodeAt[span.Position()] != none {
 		v.shown.goTo(v.shown.nodeAt[span.Position()])
@@ -77,12 +72,10 @@ func (v *View) jump(span model.Span) {
 }
 
 func (v *View) jumpBack() {
-	if len(v.jumps) == 0 {
-		v.env.Say("There is no jump to go back from.")
+	last, ok := v.jumps.Back(v.env)
+	if !ok {
 		return
 	}
-	last := v.jumps[len(v.jumps)-1]
-	v.jumps = v.jumps[:len(v.jumps)-1]
 	v.shown.pathStart = none
 	v.open(request{findTrace: traceByKey(last.trace), findSpan: spanByHandle(last.span)})
 }
@@ -166,7 +159,7 @@ func (v *View) jumpToTrace(later bool, what string, search traceSearch, findSpan
 	v.open(request{
 		findTrace: nearestTrace(from.trace, later, search),
 		findSpan:  findSpan,
-		whenShown: func() { v.rememberJump(from) },
+		whenShown: func() { v.jumps.Remember(from) },
 		notFound:  "There is no " + direction + " " + what + ".",
 	})
 }

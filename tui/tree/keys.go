@@ -145,19 +145,6 @@ func (v *View) back() bool {
 	return true
 }
 
-// toggleSteps hides or shows the spans that only pass work on, in this trace and those that are opened after it.
-func (v *View) toggleSteps() {
-	if !v.shown.stepsOnly && v.shown.steps.Hidden() == 0 {
-		v.env.Say("No span of this trace only passes work on.")
-		return
-	}
-	v.choice = onlySteps
-	if v.shown.stepsOnly {
-		v.choice = everySpan
-	}
-	v.open(request{findTrace: traceByKey(v.shown.key()), findSpan: nearestDrawn(v.shown.currentSpan().Handle())})
-}
-
 // noteWriter returns the work of writing a Markdown note on the cursor's span. A note is
 // made to be passed on, so it leaves content out even in a trace that was revealed.
 func (v *View) noteWriter() func(context.Context) string {
@@ -232,7 +219,7 @@ func (v *View) Hints() []key.Binding {
 		hints = append(hints, keys.Hint(keys.Steps, "steps only"))
 	}
 	hints = append(hints, keys.Hint(keys.Root, "root"), keys.Hint(keys.Costliest, "costliest"))
-	if len(v.jumps) > 0 {
+	if v.jumps.Any() {
 		hints = append(hints, keys.Hint(keys.JumpBack, "back"))
 	}
 	if v.isOnExcerpt() {

@@ -76,7 +76,7 @@ func (v *View) load(r request) {
 		analysed: v.env.Analysed,
 		earlier:  map[model.TraceKey]*prepared{},
 	}
-	if v.choice == bySpans && v.userActed {
+	if v.choice == automatic && v.userActed {
 		in.choice = asBefore
 	}
 	if !r.startOver {

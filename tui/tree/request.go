@@ -38,27 +38,6 @@ type inputs struct {
 	earlier  map[model.TraceKey]*prepared // work to build on
 }
 
-// spanChoice says whether the spans that only pass work on are drawn.
-type spanChoice int
-
-const (
-	bySpans   spanChoice = iota // they are, unless a trace is mostly such spans
-	asBefore                    // as bySpans, but a trace that has been shown stays as it was
-	onlySteps                   // they are not
-	everySpan                   // they are
-)
-
-// hides reports whether to draw only a trace's steps. Earlier is the trace as it was last shown, or nil.
-func (c spanChoice) hides(steps *analysis.Steps, earlier *prepared) bool {
-	switch {
-	case c == onlySteps || c == everySpan:
-		return c == onlySteps
-	case c == asBefore && earlier != nil:
-		return earlier.stepsOnly
-	}
-	return steps.MostlyHidden()
-}
-
 // prepared is everything that takes time to work out about a trace. Later requests read
 // its trace, filter, order, analysis, steps and spans off the UI thread, so those never change.
 type prepared struct {
@@ -149,7 +128,8 @@ func (p *prepared) hasSameSpansAs(next *prepared, keep model.Span) bool {
 // spanToKeep is the span that shows whatever else is left out, so that the cursor has a row.
 func (r request) spanToKeep(p *prepared) model.Span {
 	position := int(p.cursorPosition)
-	if position == none && r.keepVisible != 0 && (p.filter != nil || p.stepsOnly) {
+	hidesSome := p.filter != nil || p.stepsOnly
+	if position == none && r.keepVisible != 0 && hidesSome {
 		position = p.trace.Locate(r.keepVisible)[0]
 	}
 	return p.trace.Span(max(position, 0))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/tui/view"
 )
 
 // These functions say where a request goes. They run off the UI thread, and may take time.
@@ -20,13 +21,7 @@ type (
 // traceByKey finds a trace. If the key is zero or its trace is gone, it finds the oldest.
 func traceByKey(key model.TraceKey) traceFinder {
 	return func(_ context.Context, snapshot *model.Snapshot) (model.Trace, bool) {
-		if trace, ok := snapshot.TraceByKey(key); ok && key != 0 {
-			return trace, true
-		}
-		if snapshot.Len() == 0 {
-			return model.Trace{}, false
-		}
-		return snapshot.ByTime()[0], true
+		return view.TraceOrOldest(snapshot, key)
 	}
 }
 

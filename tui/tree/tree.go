@@ -8,9 +8,9 @@
 // prepared trace with its outline is a visit.
 //
 // load.go decides when to make a request. keys.go and jump.go take the user's input.
-// excerpts.go reads the words around a search's phrase.
-// tools.go reads the tools' arguments, and costs.go what their results cost.
-// render.go divides the screen, and rows.go and columns.go draw the spans.
+// spanchoice.go decides whether only steps are drawn. excerpts.go reads the words around a
+// search's phrase, tools.go the tools' arguments, and costs.go what their results cost.
+// render.go divides the screen, and rows.go, label.go and columns.go draw the spans.
 package tree
 
 import (
@@ -58,19 +58,20 @@ type View struct {
 	userActed bool // so the cursor no longer returns to the root as the input loads
 	following bool // the cursor goes to each newest span
 
-	jumps        []place // where jumps began, the latest last
-	costRank     int     // of the expense that $ last went to
-	exhaustedKey string  // the last key pressed, if it found nothing more in this trace
+	jumps        view.Jumps[place]
+	costRank     int    // of the expense that $ last went to
+	exhaustedKey string // the last key pressed, if it found nothing more in this trace
 
 	toolsOf      model.TraceKey // the trace that tools and readingTools are for
 	tools        toolRuns
-	excerpts     view.Excerpts
 	readingTools view.Task[toolRuns]
 
 	costsOf     model.TraceKey // the trace that costs and explaining are for
 	costs       costs
 	explaining  view.Task[costs]
 	awaitsCosts bool // $ was pressed before they were known
+
+	excerpts view.Excerpts
 
 	loading        view.Task[*prepared]
 	opening        bool         // the user waits for loading to go somewhere
@@ -117,7 +118,7 @@ func (v *View) OpenSpan(handle model.Handle) {
 	v.open(request{findTrace: traceOfSpan(handle), findSpan: spanByHandle(handle), notFound: "That span is no longer in memory."})
 }
 
-// ChosenSpan returns the span under the cursor, or the zero handle on the first row, which stands for the whole trace.
+// ChosenSpan implements view.SpanChooser. The first row stands for the whole trace, and so is no span.
 func (v *View) ChosenSpan() model.Handle {
 	if v.shown == nil || v.shown.current() == 0 {
 		return 0

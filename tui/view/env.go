@@ -69,3 +69,15 @@ func (e *Env) Watch() model.Watch {
 	}
 	return model.Watch{Now: e.Now, History: e.History, Grew: e.Grew}
 }
+
+// TraceOrOldest returns the trace with a key. If the key is zero or its trace is gone, it returns
+// the oldest, and false if there is none.
+func TraceOrOldest(snapshot *model.Snapshot, key model.TraceKey) (model.Trace, bool) {
+	if trace, ok := snapshot.TraceByKey(key); ok && key != 0 {
+		return trace, true
+	}
+	if snapshot.Len() == 0 {
+		return model.Trace{}, false
+	}
+	return snapshot.ByTime()[0], true
+}

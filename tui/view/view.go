@@ -1,10 +1,10 @@
 // Package view is what the explorer's views share.
 //
 //   - view.go: the interfaces through which the app drives a view.
-//   - env.go: the state that the app shares with its views.
+//   - env.go: the state that the app shares with its views; reveal.go says whose content shows.
 //   - request.go: what a view may ask of the app.
 //   - task.go, search.go, excerpts.go: work that runs off the UI thread.
-//   - cursor.go, list.go, columns.go, lines.go, notice.go, input.go: the pieces of a screen.
+//   - cursor.go, jumps.go, list.go, columns.go, lines.go, notice.go, input.go: the pieces of a screen.
 //   - page.go: a view of plain text, such as the help.
 //
 // A view is a plain struct that holds an *Env. Its methods run on the UI thread and

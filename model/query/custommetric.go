@@ -24,10 +24,10 @@ func ParseMetric(key Token) (*Metric, error) {
 		return &Metric{Name: ScorePrefix + name, Unit: Number, Figures: record.OnScores, Score: name, key: key}, nil
 	}
 	if key.Text == "" || LabelNamed(canonical) != nil {
-		return nil, key.Unknown("something a rule can measure", MetricNames())
+		return nil, key.Unknown("something a rule can measure", metricNames())
 	}
 	// A live rule cannot know what is yet to come, so a likely slip is refused at once.
-	if meant := Closest(key.Text, MetricNames()); meant != "" {
+	if meant := Closest(key.Text, metricNames()); meant != "" {
 		err := key.Mistake("%q is no built-in key; for an attribute of that name, write %s%[1]s", key.Text, attributePrefix)
 		err.Suggestion = meant
 		return nil, err
