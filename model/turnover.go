@@ -236,14 +236,3 @@ func (m *mover) carryTotals() {
 	m.After = m.next.freeze()
 	m.next.lastSnapshot = m.After
 }
-
-func (t Totals) without(part Totals) Totals {
-	return Totals{
-		Input: t.Input - part.Input, Output: t.Output - part.Output,
-		CacheRead: t.CacheRead - part.CacheRead, CacheWrite: t.CacheWrite - part.CacheWrite,
-		Reasoning: t.Reasoning - part.Reasoning, Cost: t.Cost - part.Cost,
-		Traces: t.Traces - part.Traces, Spans: t.Spans - part.Spans, Calls: t.Calls - part.Calls,
-		Unpriced: t.Unpriced - part.Unpriced, Local: t.Local - part.Local,
-		Errors: t.Errors - part.Errors, Truncated: t.Truncated - part.Truncated, Filtered: t.Filtered - part.Filtered,
-	}
-}
