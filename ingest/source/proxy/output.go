@@ -23,7 +23,7 @@ type output struct {
 	recorder Recorder         // may be nil
 	symbols  *record.Symbols  // those of the spans
 	spans    []span
-	told     map[string]bool // the problems that have been reported
+	reported map[string]bool // the texts of the problems so far
 }
 
 func (o *output) add(r record.Record, detail record.Detail) {
@@ -65,15 +65,15 @@ func (o *output) record(spans []span) {
 }
 
 // report lists a problem that may make totals wrong, and warn one that cannot.
-func (o *output) report(problem error) { o.tellOnce(o.sink.Report, problem) }
-func (o *output) warn(problem error)   { o.tellOnce(o.sink.Warn, problem) }
+func (o *output) report(problem error) { o.reportOnce(o.sink.Report, problem) }
+func (o *output) warn(problem error)   { o.reportOnce(o.sink.Warn, problem) }
 
-func (o *output) tellOnce(tell func(string, error), problem error) {
+func (o *output) reportOnce(tell func(string, error), problem error) {
 	const maxProblems = 100
-	if o.told[problem.Error()] || len(o.told) == maxProblems {
+	if o.reported[problem.Error()] || len(o.reported) == maxProblems {
 		return
 	}
-	o.told[problem.Error()] = true
+	o.reported[problem.Error()] = true
 	tell(sourceName, problem)
 }
 

@@ -42,7 +42,7 @@ func newTracer(sink *pipeline.Sink, options Options) *tracer {
 	t := &tracer{
 		options: options,
 		tasks:   make(chan func(), maxTasks),
-		out:     output{sink: sink, recorder: options.Recorder, told: map[string]bool{}},
+		out:     output{sink: sink, recorder: options.Recorder, reported: map[string]bool{}},
 		began:   time.Now(),
 		open:    map[*exchange]*call{},
 	}

@@ -185,7 +185,9 @@ func (in *intake) record(requests *syntaxStream) error {
 		doubts := doubtsOf(in.decoded.Faults)
 		emit := func(r *record.Record) {
 			// The first record carries the doubts about the request.
-			wanted = wanted && yield(r, record.Detail{Attributes: append(slices.Clip(detail.Attributes), doubts...), Events: detail.Events, Scores: detail.Scores})
+			withDoubts := detail
+			withDoubts.Attributes = append(slices.Clip(detail.Attributes), doubts...)
+			wanted = wanted && yield(r, withDoubts)
 			doubts = nil
 		}
 		for i := range in.decoded.Drafts {

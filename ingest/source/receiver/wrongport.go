@@ -95,8 +95,9 @@ func (h *handover) take(w http.ResponseWriter) {
 		return
 	}
 	alreadyRead := strings.NewReader(http2Method + " * HTTP/2.0\r\n\r\n")
+	fromStart := &checkedConn{Conn: conn, buffered: io.MultiReader(alreadyRead, rest), check: func() error { return nil }}
 	select {
-	case h.conns <- &checkedConn{Conn: conn, buffered: io.MultiReader(alreadyRead, rest), check: func() error { return nil }}:
+	case h.conns <- fromStart:
 	case <-h.closed:
 		_ = conn.Close()
 	}
