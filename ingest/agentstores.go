@@ -167,6 +167,9 @@ func IsStoreName(input string) bool {
 const AllStores = "@all"
 
 func openStore(input string, env Environment) (pipeline.Source, error) {
+	if input == Recordings {
+		return pipeline.SourceFunc(readRecordings), nil
+	}
 	if input == AllStores {
 		return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error { return readAllStores(sink, env) }), nil
 	}
@@ -175,7 +178,7 @@ func openStore(input string, env Environment) (pipeline.Source, error) {
 			return pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error { return store.read(sink, env) }), nil
 		}
 	}
-	return nil, fmt.Errorf("%s: no such store; use %s or one of %s, or ./%[1]s for a file of that name", input, AllStores, storeNames())
+	return nil, fmt.Errorf("%s: no such store; use %s, %s or one of %s, or ./%[1]s for a file of that name", input, Recordings, AllStores, storeNames())
 }
 
 func storeNames() string {

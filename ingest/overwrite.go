@@ -41,6 +41,9 @@ func includesAny(inputs []string, files []os.FileInfo) bool {
 // inputFiles returns the files and folders that the inputs name, standard input included.
 func inputFiles(inputs []string) (files []os.FileInfo) {
 	paths := slices.Clone(inputs)
+	if slices.Contains(inputs, Recordings) {
+		paths = append(paths, recordingFiles()...)
+	}
 	for _, input := range inputs {
 		for _, store := range KnownAgentStores() {
 			if input == store.Input || input == AllStores {

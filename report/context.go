@@ -158,7 +158,7 @@ func (r contextReport) sourceTable(words wording.ContextWords, whole contexts.Sp
 		}
 		row := []document.Cell{label}
 		for _, text := range []string{
-			wording.SourceTokens(g.Tokens, g.Estimated), calls, wording.Tokens(g.Input), wording.Percent(share), wording.SpendCost(whole, g.Cost),
+			wording.SourceTokens(g.Tokens, g.Estimated), calls, wording.Tokens(g.Input), wording.Percent(share), wording.SpendCostCell(whole, whole, g.Cost),
 		} {
 			row = append(row, document.Cell{Text: text, Tone: label.Tone})
 		}

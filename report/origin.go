@@ -20,6 +20,7 @@ func (w whyReport) composeOrigins(p *document.Page) {
 	switch {
 	case o.Searched == 0:
 		p.Add(heading(2, termtext.Strong, quoted+" cannot be traced, since no messages are recorded."))
+		p.Add(paragraph(termtext.Muted, wording.WhyNoMessages+"."))
 	case len(o.Found) == 0:
 		p.Add(heading(2, termtext.Strong, wording.NoOrigin(quoted)))
 	}

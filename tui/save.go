@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/report/termtext"
 	"github.com/tracewalk/tracewalk/report/wording"
 	"github.com/tracewalk/tracewalk/tui/view"
 )
@@ -17,13 +18,14 @@ func (a *app) saveCurrentTrace() {
 		return
 	}
 	a.message = "Saving…"
+	room := a.env.Width - len(" Saved to ")
 	var saving view.Task[string] // each save runs to its end, whatever keys follow
 	saving.Start(a.env, func(context.Context) string {
 		path, err := save(trace)
 		if err != nil {
 			return "Not saved: " + err.Error()
 		}
-		return "Saved to " + path
+		return "Saved to " + termtext.TruncateStart(termtext.Line(path), room)
 	}, a.env.Say)
 }
 
@@ -48,6 +50,6 @@ func (a *app) unrecordedLines() []string {
 		return nil
 	}
 	t := a.env.Theme
-	notice := t.Muted.Render(" Content is not recorded, and is lost when you quit. ")
+	notice := t.Muted.Render(" Prompts and answers are lost when you quit. ")
 	return []string{" " + t.Warning.Render(wording.SignStopped) + notice + t.Accent.Render("w") + t.Muted.Render(" saves this trace")}
 }

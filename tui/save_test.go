@@ -20,7 +20,7 @@ func openWith(t *testing.T, options Options, text string) screen {
 }
 
 func TestTheScreenSaysWhenContentIsNotRecorded(t *testing.T) {
-	const notice = "Content is not recorded, and is lost when you quit. w saves this trace"
+	const notice = "Prompts and answers are lost when you quit. w saves this trace"
 	openWith(t, Options{ContentUnrecorded: true}, twoTraces).shows(notice).press("3").shows(notice)
 	openWith(t, Options{ContentUnrecorded: true}, `{"trace_id":"t","span_id":"a","error":"No such order"}`).shows(notice)
 	openWith(t, Options{ContentUnrecorded: true}, `{"trace_id":"t","span_id":"a"}`).lacks(notice)

@@ -18,14 +18,15 @@ import (
 func newArchiveCommand(o *options) *cobra.Command {
 	return &cobra.Command{
 		Use:   "archive [@STORE...]",
-		Short: "Keep the numbers of coding agents' logs, for when the agents delete them",
-		Long: `Keep the numbers of coding agents' logs, for when the agents delete them, as Claude Code
-does after 30 days. @claude, @all and the other stores then read the archive too, and
-count no call twice.
+		Short: "Keep the numbers of coding agents' logs before they are deleted",
+		Long: `Keep the numbers of coding agents' logs, for when the agents delete them, as
+Claude Code does after 30 days. @claude, @all and the other stores then read the
+archive too, and count no call twice.
 
-The archive is in the state folder. It has each step's times, tokens, model, tool, session
-and project path, and never a prompt, title, command or result. Run it as often as you
-like: it adds only what is new, and is safe to run twice at once or to kill.`,
+The archive is in the state folder. It has each step's times, tokens, model,
+tool, session and project path, and never a prompt, title, command or result.
+Run it as often as you like: it adds only what is new, and is safe to run twice
+at once or to kill.`,
 		Example: `  tracewalk archive
   tracewalk archive @claude`,
 		RunE: o.runArchive,

@@ -62,6 +62,7 @@ func flagCompletion(name string) cobra.CompletionFunc {
 func completeInput(cmd *cobra.Command, inputs []string, typed string) (found []string, _ cobra.ShellCompDirective) {
 	if strings.HasPrefix(typed, "@") {
 		found = append(found, cobra.CompletionWithDesc(ingest.AllStores, "Every coding agent's own logs"))
+		found = append(found, cobra.CompletionWithDesc(ingest.Recordings, "What run, --proxy and --listen have recorded"))
 		for _, store := range ingest.KnownAgentStores() {
 			found = append(found, cobra.CompletionWithDesc(store.Input, store.Tool+"'s own logs"))
 		}

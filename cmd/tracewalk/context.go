@@ -12,14 +12,15 @@ func newContextCommand(o *options) *cobra.Command {
 	limit := limitFlag(3)
 	cmd := &cobra.Command{
 		Use:   "context INPUT...",
-		Short: "Explain the bill: what filled the context, and where the cache was lost",
+		Short: "Explain the bill: what filled the context, and lost the cache",
 		Long: `Explain the bill: what filled the context, and where the cache was lost.
 
-An agent pays for each thing in its context again on every later call. This ranks the
-system prompt, the tools' results and the rest by what they cost over the whole run, lists
-the calls that lost the prompt cache, and says what a change would save. Sizes come from
-the recorded token counts, so no content is needed. --trace, --where, --since and --until
-pick traces; what their calls carried from earlier turns is still named.`,
+An agent pays for each thing in its context again on every later call. This
+ranks the system prompt, the tools' results and the rest by what they cost over
+the whole run, lists the calls that lost the prompt cache, and says what a
+change would save. Sizes come from the recorded token counts, so no content is
+needed. --trace, --where, --since and --until pick traces; what their calls
+carried from earlier turns is still named.`,
 		Example: `  tracewalk context trace.jsonl
   tracewalk context @claude --since 1d
   tracewalk context trace.jsonl --content           also the line at which a prompt changed

@@ -15,7 +15,7 @@ import (
 	"github.com/tracewalk/tracewalk/tui"
 )
 
-const demoGreeting = "This answer is wrong. o then enter shows why · 1 more traces · 3 a live run"
+const demoGreeting = "This answer is wrong. o then enter shows why · 1 all traces · 3 a live run"
 
 func newDemoCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
@@ -23,10 +23,12 @@ func newDemoCommand(o *options) *cobra.Command {
 		Short: "Look around in sample traces, with a simulated run in Live",
 		Long: `Look around in sample traces, with a simulated run in Live.
 
-It opens at a wrong answer. Press o and then enter to walk that back to the document behind it.
+It opens at a wrong answer. Press o and then enter to walk that back to the
+document behind it.
 
-The run is written to a temporary folder, which is followed like any other and removed
-at the end. When standard output is not a terminal, demo prints the samples' trees.`,
+The run is written to a temporary folder, which is followed like any other and
+removed at the end. When standard output is not a terminal, demo prints the
+samples' trees.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return o.runDemo(cmd) },
 	}

@@ -24,18 +24,18 @@ var sideFlags = [2]string{"before", "after"}
 func newDiffCommand(o *options) *cobra.Command {
 	f := diffFlags{limit: 40}
 	cmd := &cobra.Command{
-		Use:   "diff {BEFORE AFTER | INPUT... --before FILTER --after FILTER}",
-		Short: "Show what each step's tokens, cost and time did between two sets of traces",
+		Use:   "diff {BEFORE AFTER | INPUT... --before F --after F}",
+		Short: "Compare two sets of traces, step by step",
 		Long: `Show what each step's tokens, cost and time did between two sets of traces.
 
 It names the source of input that grew, such as one tool's results.
 
-Steps are matched by their path of names, without the model's name, and compared as
-averages per trace. A step that repeats is shown in total and by position. With one trace
-a side, it also names the first message in which the runs part.
+Steps are matched by their path of names, without the model's name, and compared
+as averages per trace. A step that repeats is shown in total and by position.
+With one trace a side, it also names the first message in which the runs part.
 
-With --before and --after, a trace goes whole to the side whose filter matches one of
-its spans. A trace that both match gives each side only its own matches.`,
+With --before and --after, a trace goes whole to the side whose filter matches
+one of its spans. A trace that both match gives each side only its own matches.`,
 		Example: `  tracewalk diff before.jsonl after.jsonl
   tracewalk diff traces/ --before prompt_version:v7 --after prompt_version:v8
   tracewalk diff token_usage.csv --before run:1f3a --after run:9c2e

@@ -16,7 +16,7 @@ import (
 	"github.com/tracewalk/tracewalk/report/wording"
 )
 
-var errNoInput = errors.New("no input; name a file or folder, pipe one in, or try tracewalk demo")
+var errNoInput = errors.New("no input; name a file, a folder, @runs or @all, pipe one in, or try tracewalk demo")
 
 // stdinIsPiped reports whether standard input is a pipe or a file.
 func stdinIsPiped() bool {

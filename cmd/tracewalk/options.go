@@ -36,7 +36,7 @@ type options struct {
 func (o *options) addFlags(root *cobra.Command) {
 	root.PersistentPreRunE = o.mapFields
 	flags := root.PersistentFlags()
-	flags.StringArrayVar(&o.prices, "price", nil, "dollars per million tokens, as `[MODEL=]IN/OUT[/CACHED[/WRITE]]` or MODEL=local")
+	flags.StringArrayVar(&o.prices, "price", nil, "`DOLLARS` per million tokens, as [MODEL=]IN/OUT[/CACHED[/WRITE]] or MODEL=local")
 	flags.StringArrayVar(&o.fields, "field", nil, "say what a key of your own means, as `KEY=KNOWN_KEY`")
 	flags.BoolVar(&o.content, "content", false, "show messages, documents and whole user ids")
 	flags.StringSliceVar(&o.keep, "keep", nil, "let one private `FIELD` through")

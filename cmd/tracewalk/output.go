@@ -36,6 +36,9 @@ func addFormFlags(cmd *cobra.Command, forms ...report.Form) {
 		if len(chosen) > 1 {
 			return fmt.Errorf("%s cannot go together; choose one form of output", strings.Join(chosen, " and "))
 		}
+		if outputForm(cmd) == report.HTML && stdoutIsTerminal() {
+			return fmt.Errorf("--html writes a page for a browser; send it to a file with > %s.html", cmd.Name())
+		}
 		return nil
 	}
 }

@@ -17,8 +17,8 @@ func newPricesCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "prices [MODEL]",
 		Short: "Show what a model charges, or fetch the newest prices",
-		Long: `Show the rates that a call to MODEL would get, and where they come from. MODEL may be
-PROVIDER/MODEL. With no MODEL, say which price lists are in use.`,
+		Long: `Show the rates that a call to MODEL would get, and where they come from. MODEL
+may be PROVIDER/MODEL. With no MODEL, say which price lists are in use.`,
 		Example: `  tracewalk prices claude-opus-5-6
   tracewalk prices groq/llama-3.3-70b-versatile
   tracewalk prices update`,

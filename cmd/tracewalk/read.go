@@ -14,13 +14,14 @@ func newReadCommand(o *options) *cobra.Command {
 	var s selector
 	cmd := &cobra.Command{
 		Use:   "read INPUT...",
-		Short: "Print what was said: each message once, in order, with its cost and problems",
+		Short: "Print what was said: each message once, in order",
 		Long: `Print what was said: each message once, in order, with its cost and problems.
 
-A session's turns are one conversation, and a sub-agent's part is under the call that
-started it. Prompts and answers are whole. System prompts, reasoning, documents and
-tools' results are cut to a line, with their size. Given a span's id, --trace prints
-that step alone. JSON and Markdown have the text only with --content.`,
+A session's turns are one conversation, and a sub-agent's part is under the call
+that started it. Prompts and answers are whole. System prompts, reasoning,
+documents and tools' results are cut to a line, with their size. Given a span's
+id, --trace prints that step alone. JSON and Markdown have the text only with
+--content.`,
 		Example: `  tracewalk read trace.jsonl
   tracewalk read @claude --since 1h
   tracewalk read trace.jsonl --trace a4b66f8c --max-chars all   one call, whole

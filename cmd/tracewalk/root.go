@@ -24,14 +24,17 @@ func newRootCommand() *cobra.Command {
 	o := new(options)
 	root := &cobra.Command{
 		Use:   "tracewalk [INPUT...]",
-		Short: "Explore LLM-agent traces: what went wrong, what came before it, what it cost",
-		Long: `tracewalk explores LLM-agent traces: what went wrong, what came before it, what it cost.
+		Short: "Explore LLM-agent traces: what was said, what failed, what it cost",
+		Long: `tracewalk explores LLM-agent traces: what went wrong, what came before it, what
+it cost.
 
-INPUT is a file (also gzip or zstd), a folder, - for standard input, an http(s) URL,
-or a coding agent's own store: @claude, @codex, @gemini, @opencode, @copilot, @pi, @qwen
-or @all. The format comes from the content. The explorer follows its inputs as they grow.`,
+INPUT is a file (also gzip or zstd), a folder, - for standard input, an http(s)
+URL, @runs for what tracewalk has recorded, or a coding agent's own store:
+@claude, @codex, @gemini, @opencode, @copilot, @pi, @qwen or @all. The format
+comes from the content. The explorer follows its inputs as they grow.`,
 		Example: `  tracewalk demo                          look around in the samples
-  tracewalk trace.jsonl token_usage.csv   explore your files, and watch them grow
+  tracewalk run -- python agent.py        trace a program, unchanged
+  tracewalk trace.jsonl token_usage.csv   explore your files as they grow
   python agent.py | tracewalk             watch what a program prints
   tracewalk --listen                      receive OTLP from an unchanged SDK
   tracewalk why trace.jsonl               what went wrong, in plain words
@@ -74,6 +77,7 @@ or @all. The format comes from the content. The explorer follows its inputs as t
 		root.AddCommand(newCommand())
 	}
 	addCompletions(root)
+	wrapFlagHelp(root)
 	return root
 }
 

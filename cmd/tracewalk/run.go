@@ -33,11 +33,13 @@ func newRunCommand(o *options) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [flags] -- PROGRAM [ARGUMENT...]",
 		Short: "Run a program, unchanged, and trace its model calls",
-		Long: `Run a program, unchanged, and trace its calls to OpenAI, Anthropic, Gemini and Ollama.
+		Long: `Run a program, unchanged, and trace its calls to OpenAI, Anthropic, Gemini and
+Ollama.
 
-The program's SDK is pointed at a proxy on loopback, by OPENAI_BASE_URL and the like, and
-its OpenTelemetry spans are received too. It keeps the terminal, its signals and its exit
-status. At the end come a summary on standard error and, in a terminal, the explorer.`,
+The program's SDK is pointed at a proxy on loopback, by OPENAI_BASE_URL and the
+like, and its OpenTelemetry spans are received too. It keeps the terminal, its
+signals and its exit status. At the end come a summary on standard error and, in
+a terminal, the explorer.`,
 		Example: `  tracewalk run -- python agent.py
   tracewalk run --record run.jsonl --record-content -- node agent.js
   tracewalk run --rule 'sum(cost) < 0.50' --enforce -- python agent.py`,

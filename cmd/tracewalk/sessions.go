@@ -25,17 +25,20 @@ func newSessionsCommand(o *options) *cobra.Command {
 	var f sessionsFlags
 	cmd := &cobra.Command{
 		Use:   "sessions [INPUT...]",
-		Short: "Show what each coding agent is doing, its context, cache and cost, and your limits",
-		Long: `Show today's sessions of coding agents: what each is doing, how full its context is,
-whether its cache is warm, and what it has cost. INPUT is @all unless you name one.
+		Short: "Show what each coding agent is doing, its cost, and your limits",
+		Long: `Show today's sessions of coding agents: what each is doing, how full its context
+is, whether its cache is warm, and what it has cost. INPUT is @all unless you
+name one.
 
-Above them stand the limits that Codex last recorded, and what Claude Code has spent in
-its five-hour window. That is spend at list prices, not a quota: its logs hold none.
+Above them stand the limits that Codex last recorded, and what Claude Code has
+spent in its five-hour window. That is spend at list prices, not a quota: its
+logs hold none.
 
---line prints one line for a status bar. As the statusLine command of Claude Code, it is
-about the session that runs it, and adds the true limits where Claude Code passes them on.`,
+--line prints one line for a status bar. As the statusLine command of Claude
+Code, it is about the session that runs it, and adds the true limits where
+Claude Code passes them on.`,
 		Example: `  tracewalk sessions
-  tracewalk sessions @codex --since monday --json
+  tracewalk sessions @claude --since monday --json
   tracewalk sessions --line`,
 		RunE: func(cmd *cobra.Command, inputs []string) error { return o.runSessions(cmd, inputs, f) },
 	}

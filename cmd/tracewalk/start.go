@@ -33,12 +33,17 @@ func offerInputs(cmd *cobra.Command) error {
 // findChoices lists what the start screen offers.
 func findChoices(ctx context.Context) []tui.Choice {
 	choices := traceFilesHere(ctx)
+	if ingest.HasRecordings() {
+		choices = append(choices, commandChoice("Recorded earlier", "Your programs' runs", ingest.Recordings))
+	}
 	for _, store := range ingest.AgentStores() {
 		choices = append(choices, commandChoice("Coding agents, read only once picked", store.Tool, store.Input))
 	}
+	const group = "With no trace at hand"
 	return append(choices,
-		commandChoice("Or", "Look around in the samples", "demo"),
-		commandChoice("Or", "Listen for OTLP from an SDK", "--listen"))
+		commandChoice(group, "Look around in the samples", "demo"),
+		tui.Choice{Group: group, Name: "See how to trace a program", Note: "tracewalk run -- python agent.py", Arguments: []string{"run", "--help"}},
+		commandChoice(group, "Listen for OTLP from an SDK", "--listen"))
 }
 
 // commandChoice offers to run tracewalk with one argument, and shows that command.

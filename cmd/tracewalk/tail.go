@@ -24,13 +24,14 @@ func newTailCommand(o *options) *cobra.Command {
 	var lines string
 	cmd := &cobra.Command{
 		Use:   "tail INPUT...",
-		Short: "Follow without a screen: a line for each finished call or failed span",
-		Long: `Follow without a screen: a line for each finished call or failed span, after the last 10.
+		Short: "Follow without a screen: a line for each call or failure",
+		Long: `Follow without a screen: a line for each finished call or failed span, after the
+last 10.
 
-With --json, a later change prints the same trace_id and id again with "update": true, so
-the last line of each adds up to the totals. Loops, spikes in tokens and broken rules in
-new data ring the bell and go to standard error. It ends on ctrl+c, or when its inputs
-are pipes that have ended.`,
+With --json, a later change prints the same trace_id and id again with "update":
+true, so the last line of each adds up to the totals. Loops, spikes in tokens
+and broken rules in new data ring the bell and go to standard error. It ends on
+ctrl+c, or when its inputs are pipes that have ended.`,
 		Example: `  tracewalk tail token_usage.csv
   tracewalk tail logs/ -n all --json | jq .cost
   tracewalk tail @claude --where 'cost>0.10'

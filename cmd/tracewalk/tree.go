@@ -16,11 +16,11 @@ func newTreeCommand(o *options) *cobra.Command {
 		Long: `Print each trace's spans, with their tokens, cost and time.
 
 A row sums all below it, and +8.2k is what a tool's result added to the context.
-Solid bars are the critical path, and shaded ones ran beside it.
-✦ is a call, ⚙ a tool and ≡ a retrieval. A tree that is mostly spans that only pass work
-on is shown without them, and says so. JSON and CSV always have every span.
-With --where, --since or --until, the spans above a match are kept.
---content shows each message once, at the span where it first appeared, cut as in read.`,
+Solid bars are the critical path, and shaded ones ran beside it. ✦ is a call, ⚙
+a tool and ≡ a retrieval. A tree that is mostly spans that only pass work on is
+shown without them, and says so. JSON and CSV always have every span. With
+--where, --since or --until, the spans above a match are kept. --content shows
+each message once, at the span where it first appeared, cut as in read.`,
 		Example: `  tracewalk tree trace.jsonl
   tracewalk tree traces/ --trace 4bf92f --content    one trace, with its messages
   tracewalk tree traces/ --where finish:length       the way to each cut-off answer

@@ -16,16 +16,17 @@ func newWhyCommand(o *options) *cobra.Command {
 	limit := limitFlag(5)
 	cmd := &cobra.Command{
 		Use:   "why INPUT...",
-		Short: "Say what went wrong, what came before it, and where the money and time went",
+		Short: "Say what went wrong, and where the money and time went",
 		Long: `Say what went wrong, what came before it, and where the money and time went.
 
-It finds errors, cut-off and filtered answers, tool loops, tripped guardrails and calls
-with no usage. For many traces it starts with a summary, then explains the worst.
---where, --since and --until pick the traces that have a matching span.
+It finds errors, cut-off and filtered answers, tool loops, tripped guardrails
+and calls with no usage. For many traces it starts with a summary, then explains
+the worst. --where, --since and --until pick the traces that have a matching
+span.
 
-With --origin it says instead where a phrase first entered the run: the user, the system
-prompt, a document, a tool's result, or a model that was given nothing with it in. Then it
-lists the steps that carried it on.`,
+With --origin it says instead where a phrase first entered the run: the user,
+the system prompt, a document, a tool's result, or a model that was given
+nothing with it in. Then it lists the steps that carried it on.`,
 		Example: `  tracewalk why trace.jsonl
   tracewalk why traces/ --where '"a phrase from the answer"'
   tracewalk why trace.jsonl --origin 'seven days' --content

@@ -111,6 +111,14 @@ func fit(text string, width int) (fitted string, room int) {
 	return text, width - Width(text)
 }
 
+// TruncateStart cuts safe text to a width at its start, as suits a path.
+func TruncateStart(text string, width int) string {
+	if extra := Width(text) - width; extra > 0 {
+		return ansi.TruncateLeft(text, extra+1, "…")
+	}
+	return text
+}
+
 // Wrap breaks safe text into lines of at most width cells, between words where it can.
 func Wrap(text string, width int) []string {
 	return strings.Split(ansi.Wrap(text, max(width, 1), ""), "\n")

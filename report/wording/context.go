@@ -131,9 +131,9 @@ func Added(a contexts.Addition) string {
 // SpendCost writes the cost of a part of a spend as Cost does: "≥" and "$?" say that calls are unpriced.
 func SpendCost(whole contexts.Spend, dollars float64) string { return Cost(partOf(whole, dollars)) }
 
-// SpendCostCell is SpendCost for a column, in which all parts of the whole line up.
-func SpendCostCell(whole contexts.Spend, dollars float64) string {
-	return CostsOf(partOf(whole, whole.Cost)).Cost(partOf(whole, dollars))
+// SpendCostCell is SpendCost for a column, in which all parts of a bill line up.
+func SpendCostCell(bill, whole contexts.Spend, dollars float64) string {
+	return CostsOf(partOf(bill, bill.Cost)).Cost(partOf(whole, dollars))
 }
 
 func partOf(whole contexts.Spend, dollars float64) model.Totals {

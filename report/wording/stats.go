@@ -57,7 +57,7 @@ func StatsNotes(s *stats.Stats) (notes []string) {
 			If(flags != "", ": add "+flags)+If(more > 0, " and "+Count(more)+" more")+If(flags != "", OrUpdatePrices)+".")
 	}
 	if t.Local > 0 && a.Hosted == nil && !a.HasEnergy {
-		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as MODEL adds the hosted price, --wh-per-1k IN/OUT the energy.")
+		notes = append(notes, Plural(t.Local, "call")+" ran locally: --price-as adds a hosted price, --wh-per-1k the energy.")
 	}
 	return append(notes, assumptionNotes(s)...)
 }

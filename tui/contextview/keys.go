@@ -238,7 +238,7 @@ func (v *View) Hints() []key.Binding {
 		hints = v.tableHints()
 	}
 	if v.outline != nil && v.env.Snapshot.Len() > len(v.outline.turns) {
-		hints = append(hints, keys.Hint(keys.NextTrace, "next"), keys.Hint(keys.Follow, "follow"))
+		hints = append(hints, keys.Hint(keys.NextTrace, "next trace"), keys.Hint(keys.Follow, "follow"))
 	}
 	return hints
 }

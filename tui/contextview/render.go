@@ -60,6 +60,9 @@ func (v *View) Render() []string {
 func (v *View) summaryLine() string {
 	t := v.env.Theme
 	line := " " + t.Strong.Render(wording.SpendLine(v.outline.bill.Spend))
+	if v.outline.bill.Cost > 0 {
+		line += t.Muted.Render(" for input") // other views give the cost with the output
+	}
 	subject := t.Muted.Render(v.subject())
 	if room := v.env.Width - 1 - termtext.Width(line); termtext.Width(subject) < room {
 		line += termtext.PadLeft(subject, room)

@@ -3,8 +3,6 @@ package contextview
 import (
 	"strings"
 
-	"github.com/charmbracelet/x/ansi"
-
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/report/chart"
 	"github.com/tracewalk/tracewalk/report/termtext"
@@ -33,7 +31,7 @@ func (v *View) columnWidths() columnWidths {
 		minBar     = 6
 	)
 	whole := v.outline.bill.Spend
-	widestCost := termtext.Width(" " + wording.SpendCostCell(whole, whole.Cost))
+	widestCost := termtext.Width(gap + wording.SpendCostCell(whole, whole, whole.Cost))
 	widestCalls := termtext.Width(" ×" + wording.Count(whole.Calls))
 	var w columnWidths
 	room := view.FitColumns(v.env.Width-view.CursorWidth-view.ScrollbarWidth-minName,
@@ -101,7 +99,7 @@ func (v *View) row(index int, widths columnWidths) string {
 		t.Muted.Render(termtext.PadLeft(c.calls, widths.calls)) +
 		t.Muted.Render(termtext.PadLeft(wording.Tokens(c.input), widths.input)) +
 		termtext.PadLeft(wording.Percent(share), widths.share) +
-		t.Cost.Render(termtext.PadLeft(wording.SpendCostCell(e.context.Spend, c.dollars), widths.cost)) +
+		t.Cost.Render(termtext.PadLeft(wording.SpendCostCell(whole, e.context.Spend, c.dollars), widths.cost)) +
 		bar
 }
 
@@ -158,8 +156,8 @@ func (v *View) sourceCells(s *contexts.Source, name string, width int) cells {
 // clipKeepingFileName cuts a path at its start, and any other text at its end.
 func clipKeepingFileName(text string, width int) string {
 	isPath := strings.ContainsAny(text, `/\`) && !strings.Contains(text, " ")
-	if extra := termtext.Width(text) - width; extra > 0 && isPath && width > 1 {
-		return ansi.TruncateLeft(text, extra+1, "…")
+	if isPath && width > 1 {
+		return termtext.TruncateStart(text, width)
 	}
 	return termtext.Truncate(text, width)
 }
@@ -175,5 +173,5 @@ func (v *View) lossRow(e *entry, prefix string, widths columnWidths) string {
 	}
 	textWidth := widths.name + widths.tokens + widths.calls + widths.input + widths.share
 	return termtext.Pad(prefix+t.Error.Render(wording.SignCacheLoss)+" "+text, textWidth) +
-		t.Warning.Render(termtext.PadLeft(wording.SpendCostCell(e.context.Spend, dollars), widths.cost))
+		t.Warning.Render(termtext.PadLeft(wording.SpendCostCell(v.outline.bill.Spend, e.context.Spend, dollars), widths.cost))
 }

@@ -117,5 +117,5 @@ func (v *View) Hints() []key.Binding {
 	if v.following && v.pick.Run == 0 {
 		follow = keys.Hint(follow, "pause")
 	}
-	return []key.Binding{keys.Hint(keys.Open, "go to its span"), keys.Hint(keys.Pane, "pick a run"), follow, keys.Filter}
+	return []key.Binding{keys.Hint(keys.Open, "tree"), keys.Hint(keys.Pane, "pick a run"), follow, keys.Filter}
 }
