@@ -9,11 +9,18 @@ import (
 type equalRowIndex struct {
 	files   []uint32         // in order of their first such record
 	rows    [][]count.Handle // of each of those files, in order
-	indexOf map[uint32]int   // by file
+	indexOf map[rowSource]int
 
 	shared  map[count.Handle]struct{} // the rows that several files have
 	changed bool                      // since the last snapshot
 	added   map[otherCall]Handle      // the spans that were made for them
+}
+
+// rowSource is a file. The lines of a redacted copy that have new ids count as a file of their own,
+// or they would break the stretch over which its other lines agree with the original.
+type rowSource struct {
+	file      uint32
+	hasNewIDs bool
 }
 
 // otherCall is a further call that a row stands for.
@@ -32,13 +39,14 @@ func (s *Store) indexAnonymous(h Handle, r *record.Record, isNew bool) {
 	}
 	x := &s.equalRows
 	if x.indexOf == nil {
-		x.indexOf = map[uint32]int{}
+		x.indexOf = map[rowSource]int{}
 		x.shared = map[count.Handle]struct{}{}
 	}
-	i, known := x.indexOf[r.Origin.File]
+	source := rowSource{r.Origin.File, r.Flags.Has(record.KeyedID)}
+	i, known := x.indexOf[source]
 	if !known {
 		i = len(x.files)
-		x.indexOf[r.Origin.File] = i
+		x.indexOf[source] = i
 		x.files = append(x.files, r.Origin.File)
 		x.rows = append(x.rows, nil)
 	}

@@ -48,6 +48,9 @@ func (s *Store) joinSameResponses() {
 			if s.rareOf(e).call != id {
 				continue // a later part of the span gave another id
 			}
+			if s.givesWay(h) {
+				continue
+			}
 			labels := s.labels.At(e.labels)
 			claims = append(claims, count.Claim{
 				Labels: *labels, Handle: count.Handle(h), Trace: count.TraceKey(e.trace), ModelName: s.symbols.Text(labels.Model),

@@ -10,6 +10,7 @@ import (
 // findParents puts each member under the parent that it names, and the roots of a sub-agent
 // under the span that started it. It also takes in the records that were joined to these traces.
 func (l *linker) findParents() {
+	l.hideRedactedCopies()
 	var firstItems map[TraceKey]int32 // of the sub-agents; that of the outermost trace is 0
 	if len(l.traces) > 1 {
 		firstItems = make(map[TraceKey]int32, len(l.traces))

@@ -14,7 +14,8 @@ import (
 // With nothing changed, it returns that last one again. Its passes are, in order:
 //
 //  1. Join, across traces. A join marks as changed the traces that it affects.
-//     a. Equal rows of files that are no copies are counted again (joinequalrows.go).
+//     a. Equal rows of files that are no copies are counted again (joinequalrows.go), and
+//     a redacted copy gives way to its original (joinredacted.go).
 //     b. Records with the same response id become one call (joinresponses.go), and so do
 //     a proxied call and the program's own span of it (joinproxied.go).
 //     c. Sub-agents' traces are hung under the spans that started them (joinsubagents.go).
@@ -37,12 +38,13 @@ func (s *Store) Snapshot() *Snapshot {
 	}
 	s.unlistMoved()
 	count.Joins{
-		EqualRows:    s.separateEqualRows,
-		SameResponse: s.joinSameResponses,
-		ProxiedCalls: s.joinProxiedCalls,
-		SubAgents:    s.joinSubAgents,
-		RunRows:      s.joinRunRows,
-		LooseRows:    s.joinLooseRows,
+		EqualRows:      s.separateEqualRows,
+		RedactedCopies: s.joinRedactedCopies,
+		SameResponse:   s.joinSameResponses,
+		ProxiedCalls:   s.joinProxiedCalls,
+		SubAgents:      s.joinSubAgents,
+		RunRows:        s.joinRunRows,
+		LooseRows:      s.joinLooseRows,
 	}.Run()
 	s.joinScores()
 	s.linkChanged()
@@ -97,6 +99,9 @@ func (s *Store) freeze() *Snapshot {
 		totals:  s.dropped,
 	}
 	snapshot.inputDoubts = slices.Clone(s.inputDoubts)
+	for _, raised := range s.redacted.doubts {
+		snapshot.inputDoubts.Add(raised)
+	}
 	snapshot.sessionTitles = maps.Clone(s.sessionTitles)
 	for key, t := range s.trees {
 		if t == nil {

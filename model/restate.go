@@ -12,6 +12,9 @@ import (
 type Restatement struct {
 	trace  Trace
 	newIDs map[int32]record.ID // by position, where a span's own id would not be unique
+	// hidesTrace says that the trace's id is a hash of private text, and renamesTrace that a
+	// copy has another id for it, for that reason or any other.
+	hidesTrace, renamesTrace bool
 }
 
 // Restate returns the trace's Restatement.
@@ -19,16 +22,19 @@ func (t Trace) Restate() Restatement {
 	// An id is only unique within the trace that it was recorded in. Stand-ins and the spans
 	// of other traces may need a new one.
 	var others []Span
+	r := Restatement{trace: t}
 	for span := range t.Spans() {
+		r.hidesTrace = r.hidesTrace || t.snapshot.mask.HidesTrace(span.Labels().Flags)
 		if !span.hasIDOfOwnTrace() {
 			others = append(others, span)
 		}
 	}
 	isLoneStandIn := len(others) == 1 && !others[0].Handle().isStored()
-	if len(others) == 0 || isLoneStandIn {
-		return Restatement{trace: t}
+	if len(others) > 0 && !isLoneStandIn {
+		r.newIDs = t.uniqueIDs(others)
 	}
-	return Restatement{trace: t, newIDs: t.uniqueIDs(others)}
+	r.renamesTrace = r.hidesTrace || t.ID() != t.Masked(nil).ID()
+	return r
 }
 
 func (s Span) hasIDOfOwnTrace() bool {
@@ -58,20 +64,20 @@ func (t Trace) uniqueIDs(others []Span) map[int32]record.ID {
 
 func (r Restatement) id(span Span) record.ID {
 	id := cmp.Or(r.newIDs[span.position], span.id())
-	if span.hasHiddenID() {
+	if r.hidesID(span) {
 		return id.Keyed()
 	}
 	return id
 }
 
-// hasHiddenID reports whether the snapshot's mask hides something that the span's id was made from.
-func (s Span) hasHiddenID() bool {
+// hidesID reports whether the snapshot's mask hides something that a span's id was made from.
+func (r Restatement) hidesID(s Span) bool {
 	if !s.Handle().isStored() {
-		return false
+		return r.hidesTrace && !s.IsPlaceholder() // a group's id is made from that of its trace
 	}
 	snapshot := s.snapshot
 	e := snapshot.entries.At(s.Handle())
-	if !snapshot.flags(e).Has(record.Anonymous) {
+	if !snapshot.flags(e).Has(record.Anonymous | record.HashedID) {
 		return false
 	}
 	stored := snapshot.unpack(e, snapshot.rare.At(e.rareIndex()), s.tree.id)
@@ -105,8 +111,15 @@ func (r Restatement) Record(position int) (record.Record, bool) {
 		restated.Flags &^= record.DurationOnly
 	}
 	span.restateFlags(&restated)
-	if span.hasHiddenID() {
+	hidesID := r.hidesID(span)
+	if hidesID {
+		restated.Flags &^= record.HashedID
+	}
+	if hidesID || r.renamesTrace || hasParent && r.hidesID(parent) {
 		restated.Flags |= record.KeyedID
+	}
+	if r.hidesTrace {
+		restated.Flags |= record.HashedTrace // for whoever writes the trace's id
 	}
 	return restated, true
 }

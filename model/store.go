@@ -41,6 +41,7 @@ type Store struct {
 
 	// What the joins need to know.
 	equalRows equalRowIndex
+	redacted  redactedIndex
 	responses responseIndex
 	subAgents subAgentIndex
 	ledger    ledgerIndex
@@ -64,19 +65,20 @@ func NewStore(options Options) *Store {
 			scopes:  intern.New((*record.Scope).Hash),
 			origins: new(chunked.Stable[originLink]),
 		},
-		options:     options,
-		entries:     chunked.NewVersioned[Handle, entry](),
-		rare:        chunked.NewVersioned[uint32, rareParts](),
-		measures:    chunked.NewVersioned[measuresIndex, uint32](),
-		traces:      chunked.NewVersioned[TraceKey, storedTrace](),
-		fileOfBlock: map[uint32]uint32{},
-		responses:   newResponseIndex(),
-		subAgents:   newSubAgentIndex(),
-		ledger:      newLedgerIndex(),
-		movedFrom:   map[TraceKey]struct{}{},
-		tariffs:     tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
+		options:       options,
+		entries:       chunked.NewVersioned[Handle, entry](),
+		rare:          chunked.NewVersioned[uint32, rareParts](),
+		measures:      chunked.NewVersioned[measuresIndex, uint32](),
+		traces:        chunked.NewVersioned[TraceKey, storedTrace](),
+		fileOfBlock:   map[uint32]uint32{},
+		redacted:      redactedIndex{files: map[uint32]bool{}},
+		proxiedTraces: map[TraceKey]bool{},
+		responses:     newResponseIndex(),
+		subAgents:     newSubAgentIndex(),
+		ledger:        newLedgerIndex(),
+		movedFrom:     map[TraceKey]struct{}{},
+		tariffs:       tariffCache{pricer: options.Pricer, byRoute: map[Route]Tariff{}},
 	}
-	s.proxiedTraces = map[TraceKey]bool{}
 	s.origins.Add(originLink{}) // so that link 0 is "none"
 	return s
 }
@@ -98,14 +100,24 @@ func (s *Store) Upsert(r *record.Record) {
 	}
 	s.markChanged(key)
 	s.indexForLedger(key, r, isNew)
-	if r.Flags.Has(record.Anonymous | record.KeyedID) {
+	if r.Flags.Has(record.Anonymous) {
 		s.indexAnonymous(h, r, isNew)
 	}
-	if r.Flags.Has(record.Proxied) {
-		s.proxiedTraces[key] = true
+	if r.Flags.Has(record.Proxied | record.KeyedID) {
+		s.indexRare(key, r)
 	}
 	if r.Spawns != 0 || r.SpawnedBy != 0 {
 		s.indexForSubAgents(key, h, r)
+	}
+}
+
+// indexRare turns on the joins that few inputs need.
+func (s *Store) indexRare(key TraceKey, r *record.Record) {
+	if r.Flags.Has(record.Proxied) {
+		s.proxiedTraces[key] = true
+	}
+	if r.Flags.Has(record.KeyedID) {
+		s.redacted.files[r.Origin.File] = true
 	}
 }
 

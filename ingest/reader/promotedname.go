@@ -22,7 +22,8 @@ func (b *Batch) nameUnder(key *Key, text string) record.Symbol {
 func internPromotedName(symbols *record.Symbols, name string) record.Symbol {
 	symbol := symbols.Intern(name)
 	operation, subject := producer.ReadName(name)
-	if field.IsIdentifier(name) || operation != "" && field.IsWord(subject) {
+	hasPlainSubject := operation != "" && field.IsWord(subject) && !field.LooksLikeSecret(subject)
+	if field.IsIdentifier(name) || hasPlainSubject {
 		return symbol
 	}
 	start := 0

@@ -30,6 +30,9 @@ func (s *Builder) unwrap(key *Key, value Value) Value {
 	case field.SpanDoubts, field.InputDoubts:
 		s.raiseCopiedDoubts(key.Handling, value.Text)
 		return Value{}
+	case field.NewID:
+		s.Flags |= record.KeyedID
+		return Value{}
 	case field.ScorePart:
 		s.addScorePart(key.Text, value.Text)
 	case field.Iterations:

@@ -9,9 +9,9 @@ import (
 // Rule: a file that begins with the calls of another, though not with its records, is in doubt.
 //
 // A record with no id is known by what it says. So a copy of it counts again if a spreadsheet has
-// cut the seconds off its time, if a column was added, or if its text was redacted. But a second
+// cut the seconds off its time, or if a column was added. But a second
 // run of the same prompts with no sampling has the same counts as well, and the input cannot
-// tell the two apart unless their times do.
+// tell the two apart unless their times do. A copy that tracewalk redacted is left to redactedcopy.go.
 
 // AlteredCopy is the doubt about such a file.
 var AlteredCopy = record.Doubt{
@@ -40,7 +40,7 @@ type opening struct {
 // Add is given each anonymous record, and whether it was stored as a new span. It reports
 // whether the record shows that its file may be an altered copy.
 func (x *Openings) Add(r *record.Record, isNew bool) bool {
-	if r.Origin.File == x.complete || r.Usage.Input == 0 {
+	if r.Origin.File == x.complete || r.Usage.Input == 0 || r.Flags.Has(record.KeyedID) {
 		return false
 	}
 	if x.byFile == nil {

@@ -57,11 +57,15 @@ func (r *FlatRecord) makeKey(symbols *record.Symbols, text func() record.Key) re
 	at := max(r.Timestamp, r.Start, r.End)
 	if !r.isDistinctWithoutText(at) {
 		r.Flags |= record.HashesText
+		if r.Flags.Has(record.KeyedID) {
+			return text().With(1) // what is left of it may be all that another line ever said
+		}
 		return text()
 	}
+	const leftOut = record.NoCacheRead | record.HashedID | record.HashedTrace
 	names := record.KeyOf(
 		r.lastingName(symbols), symbols.Text(r.Agent), symbols.Text(r.Tool), symbols.Text(r.Model), symbols.Text(r.RequestID))
-	return names.With(uint64(at), uint64(r.Duration), uint64(r.Usage.Input), uint64(r.Usage.Output), uint64(r.Flags&^record.NoCacheRead))
+	return names.With(uint64(at), uint64(r.Duration), uint64(r.Usage.Input), uint64(r.Usage.Output), uint64(r.Flags&^leftOut))
 }
 
 // lastingName is what a record's name has in common with its name in every redacted copy,
@@ -88,14 +92,20 @@ func (r *FlatRecord) isDistinctWithoutText(at int64) bool {
 	return r.HasUsage && r.Trace != 0 && (hasClockTime || namesRequest)
 }
 
+// The traces of records that name none.
+const (
+	callsTrace = "calls"
+	stepsTrace = "steps"
+)
+
 // traceForMadeUpID names the trace of a record that gave neither a trace nor a span id, or
 // returns "" for any other record. The name is the same for every file, so that copies meet.
 func traceForMadeUpID(flags record.Flags) string {
 	if flags.Has(record.LedgerRow) {
-		return "calls"
+		return callsTrace
 	}
 	if flags.Has(record.Anonymous) {
-		return "steps"
+		return stepsTrace
 	}
 	return ""
 }

@@ -26,13 +26,15 @@ func rankCopies(stored, next *record.Record, symbols *record.Symbols) (lead, oth
 }
 
 // compareCompleteness prefers a span to a log about it, then a finished copy to a running one,
-// then the higher count, then a log's own record to the archive's, whose names may be masked.
+// then the higher count, then a log's own record to the archive's, whose names may be masked,
+// and an original to a redacted copy that names another parent.
 func compareCompleteness(a, b *record.Record) int {
 	return cmp.Or(
 		cmp.Compare(b.Flags&record.Attachment, a.Flags&record.Attachment),
 		cmp.Compare(b.Flags&record.Running, a.Flags&record.Running),
 		cmp.Compare(a.Usage.Tokens(), b.Usage.Tokens()),
 		cmp.Compare(b.Flags&record.Archived, a.Flags&record.Archived),
+		cmp.Compare(b.Flags&record.KeyedID, a.Flags&record.KeyedID),
 	)
 }
 

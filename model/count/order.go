@@ -45,18 +45,20 @@ func Merge(stored, next *record.Record, symbols *record.Symbols) *record.Record 
 // Joins holds the store's pass for each join. A pass gathers the records that have changed,
 // asks the rule, and stores its answer.
 type Joins struct {
-	EqualRows    func() // asks SettleEqualRows (equalrows.go)
-	SameResponse func() // asks SettleClaims (sameresponse.go)
-	ProxiedCalls func() // asks ProxiedCalls.CountedAt (proxied.go)
-	SubAgents    func() // asks Starter (subagent.go)
-	RunRows      func() // asks MatchRunRows, then TraceOfUnmatchedRow for the rest (ledgerrun.go, ledgerunmatched.go)
-	LooseRows    func() // asks MatchLooseRows (ledgerloose.go)
+	EqualRows      func() // asks SettleEqualRows (equalrows.go)
+	RedactedCopies func() // asks RedactedCopies.Settle (redactedcopy.go)
+	SameResponse   func() // asks SettleClaims (sameresponse.go)
+	ProxiedCalls   func() // asks ProxiedCalls.CountedAt (proxied.go)
+	SubAgents      func() // asks Starter (subagent.go)
+	RunRows        func() // asks MatchRunRows, then TraceOfUnmatchedRow for the rest (ledgerrun.go, ledgerunmatched.go)
+	LooseRows      func() // asks MatchLooseRows (ledgerloose.go)
 }
 
 // Run is stage 3. Rows come after response ids, so that no row is matched with a span whose
 // call is counted elsewhere.
 func (j Joins) Run() {
 	j.EqualRows()
+	j.RedactedCopies()
 	j.SameResponse()
 	j.ProxiedCalls()
 	j.SubAgents()

@@ -28,6 +28,8 @@ const (
 	// SpanDoubts and InputDoubts are the doubts that a redacted copy has from its original.
 	SpanDoubts
 	InputDoubts
+	// NewID marks a line of a redacted copy that does not have the id of its original.
+	NewID
 	// Entity names a span's tool, agent or model, whichever its kind calls for.
 	Entity
 	// ToolCallID is the id that a model gave its call of a tool.
@@ -245,6 +247,7 @@ var dialects = [][]row{
 	{ // tracewalk
 		{handling: SpanDoubts, keys: SpanDoubtsKey},
 		{handling: InputDoubts, keys: InputDoubtsKey},
+		{handling: NewID, keys: NewIDKey},
 	},
 	{ // Anthropic
 		{handling: Iterations, keys: `usage.iterations`},

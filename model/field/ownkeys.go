@@ -14,4 +14,7 @@ const (
 	// that was copied.
 	SpanDoubtsKey  = OwnPrefix + "doubts"
 	InputDoubtsKey = OwnPrefix + "input_doubts"
+
+	// NewIDKey marks a flat line that has lost something by which its original is known.
+	NewIDKey = OwnPrefix + "new_id"
 )

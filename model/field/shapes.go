@@ -21,10 +21,10 @@ func IsWord(text string) bool {
 func IsIndex(level string) bool { return level != "" && strings.Trim(level, "0123456789") == "" }
 
 // IsIdentifier reports whether a key or an event's name looks like part of a program,
-// rather than like data: prose, a path, an address or a long number.
+// rather than like data: prose, a path, an address, a long number or a secret.
 func IsIdentifier(text string) bool {
 	const mostDigits = 6
-	digits := 0
+	digitCount := 0
 	numbers := 0 // levels in a row that are only digits
 	for level := range strings.SplitSeq(text, ".") {
 		if level == "" || IsIndex(level) {
@@ -37,11 +37,11 @@ func IsIdentifier(text string) bool {
 		numbers = 0
 		for i := range len(level) {
 			if '0' <= level[i] && level[i] <= '9' {
-				digits++
+				digitCount++
 			}
 		}
 	}
-	return text != "" && len(text) <= maxWord && digits <= mostDigits && madeOf(text, "_-.")
+	return text != "" && len(text) <= maxWord && digitCount <= mostDigits && madeOf(text, "_-.") && !LooksLikeSecret(text)
 }
 
 // isAlphanumeric is a table because the letters and digits of an id defeat branch prediction.

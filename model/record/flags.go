@@ -69,12 +69,17 @@ const (
 	// HashesText marks a record with a made-up ID or Call that is a hash of text which may be
 	// private. It is the ID if the record is Anonymous, and otherwise the Call.
 	HashesText
-	// KeyedID marks a span of a redacted copy whose made-up id is not the one that its original has.
+	// KeyedID marks a span of a redacted copy whose id, or that of its parent or its trace, is
+	// not the one that its original has.
 	KeyedID
 	// Advice marks a call to an advisor, which the provider made on behalf of another call.
 	Advice
 	// Archived marks a span of the archive, which may stand beside the log that it was made from.
 	Archived
+	// HashedID marks a span that is not Anonymous, but whose ID is a hash of text which may be private.
+	HashedID
+	// HashedTrace says the same of the id of the span's trace.
+	HashedTrace
 
 	// flagsEnd is the first bit that no flag uses.
 	flagsEnd
@@ -86,7 +91,7 @@ var flagWords = [...]string{
 	"failed", "running", "tripped", "timeless", "anonymous", "row", "echo", "attachment",
 	"elastic", "synthetic", "shared", "repeat", "ended", "inlined", "logged", "placed", "mcp", "nocache",
 	"summed", "dropped", "haslogged", "bycounts",
-	"proxied", "hashed", "keyed", "advice", "archived",
+	"proxied", "hashed", "keyed", "advice", "archived", "hashedid", "hashedtrace",
 }
 
 // This fails to compile unless there is exactly one word for each flag.

@@ -12,8 +12,11 @@ import (
 
 // HidesID reports whether a record's ID is a hash of something that is not passed on.
 func (m *Mask) HidesID(symbols *Symbols, r *Record) bool {
-	if !r.Flags.Has(Anonymous) || m.Keeps(field.SpanID) {
+	if m.Keeps(field.SpanID) {
 		return false
+	}
+	if !r.Flags.Has(Anonymous) {
+		return r.Flags.Has(HashedID)
 	}
 	hides := func(meaning field.Meaning, label Symbol) bool {
 		return label != 0 && m.Symbol(symbols, meaning, label) != symbols.Text(label)
@@ -33,10 +36,15 @@ func (m *Mask) HidesID(symbols *Symbols, r *Record) bool {
 		hides(field.Service, r.Service) || hides(field.Provider, r.Provider) || hides(field.RequestModel, r.RequestModel)
 }
 
+// HidesTrace reports whether the flags of a span show that the id of its trace is such a hash.
+func (m *Mask) HidesTrace(flags Flags) bool {
+	return flags.Has(HashedTrace) && !m.Keeps(field.TraceID)
+}
+
 // Call returns what is passed on of a record's Call.
 func (m *Mask) Call(r *Record) Key {
 	isMadeUp := !r.Flags.Has(Anonymous) || r.Call.ID() == r.ID
-	if r.Call == 0 || !r.Flags.Has(HashesText) || !isMadeUp || m.Keeps(field.SpanID) {
+	if r.Call == 0 || !r.Flags.Has(HashesText|HashedID) || !isMadeUp || m.Keeps(field.SpanID) {
 		return r.Call
 	}
 	return Key(r.Call.ID().Keyed())

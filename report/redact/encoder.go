@@ -101,6 +101,7 @@ func (e *Encoder) openSpanList(service record.Symbol) {
 // writeSpan writes a record under a name that has been masked.
 func (e *Encoder) writeSpan(r *record.Record, name string, detail record.Detail, added additions) {
 	e.openSpanList(r.Service)
+	e.setTrace(r)
 	e.seal = r.AppendSeal(e.seal[:0])
 	e.out.BeginObject()
 	e.writeIDs(r)

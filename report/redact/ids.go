@@ -13,9 +13,6 @@ import (
 // writeIDs writes the ids of a span. OTLP demands hex ids, so any other is hashed, and
 // its text goes into the seal.
 func (e *Encoder) writeIDs(r *record.Record) {
-	if e.trace.hex == nil || e.trace.symbol != r.Trace {
-		e.setTrace(r.Trace)
-	}
 	e.out.Key("traceId").Append(`"`)
 	e.out = append(e.out, e.trace.hex...)
 	e.out.Append(`"`)
@@ -41,10 +38,22 @@ type traceID struct {
 	hex, seal []byte
 }
 
-func (e *Encoder) setTrace(symbol record.Symbol) {
+// setTrace prepares the id of a record's trace. One that is a hash of private text becomes a
+// pseudonym, and the record then loses its mark.
+func (e *Encoder) setTrace(r *record.Record) {
 	const hexDigits = 32
+	isHidden := e.mask.HidesTrace(r.Flags)
+	if isHidden {
+		r.Flags &^= record.HashedTrace
+	}
 	t := &e.trace
-	*t = traceID{symbol: symbol, text: e.symbols.Text(symbol), hex: t.hex[:0], seal: t.seal[:0]}
+	if t.hex != nil && t.symbol == r.Trace {
+		return
+	}
+	*t = traceID{symbol: r.Trace, text: e.symbols.Text(r.Trace), hex: t.hex[:0], seal: t.seal[:0]}
+	if isHidden {
+		t.text = field.Pseudonym(t.text)
+	}
 	if len(t.text) == hexDigits && strings.Trim(t.text, "0123456789abcdef") == "" {
 		t.hex = append(t.hex, t.text...)
 		return

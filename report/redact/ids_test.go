@@ -2,11 +2,11 @@ package redact_test
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
-	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 	"github.com/tracewalk/tracewalk/report/privacy"
 	"github.com/tracewalk/tracewalk/report/redact"
@@ -66,10 +66,106 @@ func TestARecordingHasNoPlainHashOfText(t *testing.T) {
 	}
 }
 
-func TestACopyWithKeyedIDsIsInDoubtBesideItsOriginal(t *testing.T) {
-	const original = `{"run_id":"r","input_tokens":5,"prompt":"a"}` + "\n" + `{"run_id":"r","input_tokens":7,"prompt":"b"}` + "\n"
-	both := ingesttest.Text(t, original, written(t, asOTLP(ingesttest.Text(t, original))))
-	if doubts := both.Snapshot.InputDoubts(); len(doubts) != 1 || doubts[0].Doubt != count.AlteredCopy {
-		t.Errorf("%+v", doubts)
+// hashedInputs have no ids of their own, and none but private text to make them from.
+var hashedInputs = map[string]string{
+	"a nested document": `{"name":"job","steps":[{"name":"ask","model":"m","input_tokens":5,"prompt":"pin 4821"},{"name":"ask","input_tokens":7}]}`,
+	"a nested root":     `{"trace_id":"t","name":"job","input":"pin 4821","input_tokens":5,"spans":[{"span_id":"s","model":"m","input_tokens":5}]}`,
+	"a trajectory": `{"schema_version":"ATIF-v1.2","agent":{"name":"a"},"steps":[{"source":"user","message":"pin 4821"},` +
+		`{"source":"agent","timestamp":"2026-10-05T09:00:01Z","metrics":{"prompt_tokens":5}}]}`,
+	"a promptfoo result": `{"evalId":"e","results":{"version":3,"timestamp":"2026-10-05T09:00:01Z","results":[{"success":true,"provider":{"id":"openai:m"},` +
+		`"prompt":{"raw":"pin 4821"},"response":{"output":"ok","tokenUsage":{"prompt":5,"completion":1}}}]}}`,
+	"an error":     `{"error":{"message":"pin 4821","type":"invalid_request_error"}}`,
+	"an embedding": `{"object":"list","model":"m","data":[{"embedding":[0.4821]}],"usage":{"prompt_tokens":5}}`,
+}
+
+func TestACopyHasNoIDThatDependsOnPrivateText(t *testing.T) {
+	idsOf := func(input string) map[string]bool {
+		ids := map[string]bool{}
+		for trace := range ingesttest.Text(t, input).Snapshot.Traces() {
+			ids[trace.ID()] = true
+			for span := range trace.Spans() {
+				ids[span.ID()] = true
+			}
+		}
+		return ids
+	}
+	for name, input := range hashedInputs {
+		hashes := idsOf(input)
+		for id := range idsOf(strings.ReplaceAll(input, "4821", "4822")) {
+			delete(hashes, id)
+		}
+		if len(hashes) == 0 {
+			t.Errorf("%s: no id depends on its text", name)
+		}
+		copied := written(t, asOTLP(ingesttest.Text(t, input)))
+		for hash := range hashes {
+			if strings.Contains(copied, hash) {
+				t.Errorf("%s: %s is in %s", name, hash, copied)
+			}
+		}
+	}
+}
+
+func TestACopyWithNewIDsAddsNothingToItsOriginal(t *testing.T) {
+	inputs := maps.Clone(hashedInputs)
+	inputs["lines"] = `{"input_tokens":5,"prompt":"a"}` + "\n" + `{"input_tokens":5}` + "\n" + `{"input_tokens":5,"agent":"kim@example.com"}`
+	inputs["a private trace"] = `{"trace_id":"kim@example.com","span_id":"s","input_tokens":5}`
+	for name, original := range inputs {
+		alone := ingesttest.Text(t, original)
+		copies := map[string]string{"OTLP": written(t, asOTLP(alone))}
+		if hashedInputs[name] == "" {
+			copies = copiesOf(t, alone)
+		}
+		for shape, copied := range copies {
+			for _, texts := range [][]string{{original, copied}, {copied, original}, {copied, original, copied}} {
+				if got := ingesttest.Text(t, texts...).Snapshot; got.Totals() != alone.Snapshot.Totals() {
+					t.Errorf("%s, %s: got\n%s", name, shape, ingesttest.Outline(got))
+				}
+			}
+		}
+	}
+}
+
+func TestACopyBesideAnotherFileIsInDoubtOnlyIfTheInputCannotTell(t *testing.T) {
+	const early, late = `"ts":"2026-10-05T09:00:01Z",`, `"ts":"2026-10-05T09:00:02Z",`
+	line := func(members string, input int) string {
+		return fmt.Sprintf(`{%s"kind":"llm","input_tokens":%d,"prompt":"p"}`+"\n", members, input)
+	}
+	const shared = `{"trace_id":"t","span_id":"s","input_tokens":9}` + "\n"
+	for name, c := range map[string]struct {
+		copied, other string
+		calls         int32
+		doubt         string
+	}{
+		"a time":                {line(early, 5), line(early, 5), 1, ""},
+		"two different calls":   {line("", 5) + line("", 7), line("", 5) + line("", 7), 2, ""},
+		"a span in common":      {shared + line("", 5), shared + line("", 5), 2, ""},
+		"a file that has grown": {line(early, 5), line(early, 5) + line(late, 5), 2, ""},
+		"only counts":           {line("", 5), line("", 5), 1, "counted once"},
+		"another time":          {line(early, 5), line(late, 5), 2, ""},
+		"another run":           {line(`"run_id":"a",`, 5), line(`"run_id":"b",`, 5), 2, ""},
+		"another model":         {line(`"model":"a",`, 5), line(`"model":"b",`, 5), 2, ""},
+		"one equal call":        {line("", 5) + line("", 7), line("", 5) + line("", 8), 4, ""},
+		"a timed call of two":   {line(early, 5) + line(late, 7), line(early, 5), 3, "both are counted"},
+		"two calls of three":    {line("", 5) + line("", 7) + line("", 8), line("", 5) + line("", 7), 5, "both are counted"},
+	} {
+		for shape, copied := range copiesOf(t, ingesttest.Text(t, c.copied)) {
+			both := ingesttest.Text(t, c.other, copied).Snapshot
+			doubts := both.InputDoubts().Lines()
+			if both.Totals().Calls != c.calls || (doubts == "") != (c.doubt == "") || !strings.Contains(doubts, c.doubt) {
+				t.Errorf("%s, %s: %d calls, and doubts %q", name, shape, both.Totals().Calls, doubts)
+			}
+		}
+	}
+}
+
+func TestAKeyShapedPromotedNameIsNotPassedOn(t *testing.T) {
+	const key = "xKqPzRtLmWvBnYcD"
+	for _, name := range []string{key, "execute_tool " + key} {
+		for shape, copied := range copiesOf(t, ingesttest.Text(t, `{"run_id":"r","input_tokens":5,"operation":"`+name+`"}`)) {
+			if strings.Contains(copied, key) {
+				t.Errorf("%s: %s", shape, copied)
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package redact
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"strconv"
@@ -64,11 +65,35 @@ func (w *lineWriter) writeLine(r *record.Record, line *fastjson.Value, p portion
 		// A value that has been dropped marked the line's time as a start.
 		w.writeText("start_time", wording.MachineTime(r.Start))
 	}
+	if w.changesID(w.out[start:]) {
+		w.count(field.NewIDKey, Added)
+		w.out.Key(field.NewIDKey).Append("true")
+	}
 	// These come last, which is where a reader leaves them out of the line's identity.
 	for key, value := range w.attributesOf(added) {
 		w.writeText(key, value)
 	}
 	w.out.Append("}\n")
+}
+
+// changesID reports whether a reader takes the line for another span than its original, given
+// what has been written of it, up to its closing brace.
+func (w *lineWriter) changesID(written []byte) bool {
+	r := w.record
+	if r.Flags.Has(record.KeyedID) {
+		return true // it is a copy already
+	}
+	if w.mask.Symbol(w.symbols, field.TraceID, r.Trace) != w.symbols.Text(r.Trace) {
+		return true
+	}
+	if !r.Flags.Has(record.Anonymous) {
+		return false
+	}
+	if !r.Flags.Has(record.HashesText) {
+		return w.mask.HidesID(w.symbols, r)
+	}
+	w.scratch = jsontree.Append(w.scratch[:0], w.line)
+	return !bytes.Equal(bytes.TrimSuffix(w.scratch, []byte("}")), written)
 }
 
 // beginLine writes a line's members, and leaves its object open.
@@ -143,7 +168,7 @@ func (w *lineWriter) writeValue(path string, v *fastjson.Value) bool {
 	key := w.lookUp(path)
 	m := key.Meaning
 	isSpending := m.IsCount() || m.IsCost() || m == field.Measured || m == field.Finish
-	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey
+	isRewritten := path == field.SpanDoubtsKey || path == field.InputDoubtsKey || path == field.NewIDKey
 	w.hasCost = w.hasCost || m.IsCost() && v.Type() != fastjson.TypeNull
 	mappedTo := field.MappedTo(path)
 	isMisleading := mappedTo == field.Nothing && !w.policy.Keeps(path)

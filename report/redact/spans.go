@@ -39,7 +39,8 @@ func divide(places []place, blockOf func(place) uint32) (parts [][]place) {
 // outline strips an ancestor that was not selected, so that it keeps its place in the
 // tree but counts for nothing.
 func outline(r record.Record) record.Record {
-	labels := record.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&record.DurationOnly | record.Synthetic | record.CountedElsewhere}
+	const kept = record.DurationOnly | record.KeyedID | record.HashedTrace
+	labels := record.Labels{Service: r.Service, Kind: r.Kind, Flags: r.Flags&kept | record.Synthetic | record.CountedElsewhere}
 	return record.Record{Trace: r.Trace, ID: r.ID, Parent: r.Parent, Start: r.Start, End: r.End, Labels: labels}
 }
 

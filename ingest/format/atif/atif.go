@@ -41,9 +41,14 @@ func decode(b *reader.Batch, v *fastjson.Value, trace record.Symbol, parent reco
 		return step.GetBool("is_copied_context")
 	})
 	t := trajectory{batch: b, trace: trace, key: keyOf(v, steps), model: v.Get("agent", "model_name")}
+	flags := record.CoversChildren | record.HashedID
 	if t.trace == 0 {
 		id := cmp.Or(jsontree.String(v, "session_id"), jsontree.String(v, "trajectory_id"))
-		t.trace = b.TraceID(cmp.Or(id, strconv.FormatUint(uint64(t.key), 16)))
+		if id == "" {
+			id = strconv.FormatUint(uint64(t.key), 16)
+			flags |= record.HashedTrace
+		}
+		t.trace = b.TraceID(id)
 	}
 
 	s := b.Span()
@@ -51,7 +56,7 @@ func decode(b *reader.Batch, v *fastjson.Value, trace record.Symbol, parent reco
 	s.ID = t.key.ID()
 	s.Parent = parent
 	s.Kind = record.KindAgent
-	s.Flags = record.CoversChildren
+	s.Flags = flags
 	s.SetJSON(field.Name, v.Get("agent", "name"))
 	s.SetJSON(field.Session, v.Get("session_id"))
 	s.DetailJSON("gen_ai.tool.definitions", v.Get("agent", "tool_definitions"))
@@ -97,6 +102,7 @@ func (t *trajectory) begin(step *fastjson.Value, key record.Key, kind record.Kin
 	s.ID = key.ID()
 	s.Parent = t.key.ID()
 	s.Kind = kind
+	s.Flags = record.HashedID
 	s.SetJSON(field.Start, step.Get("timestamp"))
 	s.End = s.Start
 	return s

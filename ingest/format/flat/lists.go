@@ -75,7 +75,7 @@ func hasCounts(prefix string, object *fastjson.Value, depth int) (found bool) {
 // finishWithChildren ends the draft of an object that lists spans, and decodes those.
 func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Value, children []*fastjson.Value, outer *inherited) {
 	if needsTrace(s, children[0]) {
-		s.Trace = traceOfDocument(b, s, object, children[0])
+		nameTraceOfDocument(b, s, object, children[0])
 	}
 	inner := inherited{listed: true, trace: traceOf(s), parent: outer.parent, scope: s.Scope, model: cmp.Or(s.Model, outer.model)}
 	hasIDOrName := s.ID != 0 || s.Name != 0
@@ -88,6 +88,7 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 		text := func() record.Key { return keyOfText(b, object) }
 		if s.ID == 0 {
 			s.ID = text().ID()
+			s.Flags |= record.HashedID
 		}
 		inner.parent = s.ID
 		finish(b, s, text, true)
@@ -122,14 +123,16 @@ func needsTrace(s *reader.Builder, firstChild *fastjson.Value) bool {
 	return isRoot && traceOf(s) == 0 && !firstChild.Exists("trace_id")
 }
 
-// traceOfDocument names such a trace: by its bare id, if that is long enough to be unique.
+// nameTraceOfDocument names such a trace: by its bare id, if that is long enough to be unique.
 // Otherwise its first child tells it from other documents, and stays the same as it grows.
-func traceOfDocument(b *reader.Batch, s *reader.Builder, object, firstChild *fastjson.Value) record.Symbol {
+func nameTraceOfDocument(b *reader.Batch, s *reader.Builder, object, firstChild *fastjson.Value) {
 	const uniqueLength = 8
 	id := b.Value(object.Get("id")).Text
 	if len(id) >= uniqueLength {
-		return b.TraceID(id)
+		s.Trace = b.TraceID(id)
+		return
 	}
 	key := record.KeyOf(b.Text(s.Name), string(jsontree.Append(nil, firstChild)), id).With(uint64(s.Start))
-	return b.TraceID(strconv.FormatUint(uint64(key), 16))
+	s.Trace = b.TraceID(strconv.FormatUint(uint64(key), 16))
+	s.Flags |= record.HashedTrace
 }

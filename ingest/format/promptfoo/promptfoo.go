@@ -53,7 +53,9 @@ const failedByError = 2
 // their own, so each begins at the evaluation's start.
 func decodeResult(b *reader.Batch, result *fastjson.Value, start int64, index int) {
 	id := jsontree.String(result, "id")
+	var flags record.Flags
 	if id == "" {
+		flags = record.HashedTrace
 		key := record.KeyOf(b.Value(result).Text).With(uint64(start), uint64(index))
 		id = strconv.FormatUint(uint64(key), 16)
 	}
@@ -63,6 +65,7 @@ func decodeResult(b *reader.Batch, result *fastjson.Value, start int64, index in
 		s.ID = span
 		s.Parent = parent
 		s.Kind = kind
+		s.Flags = flags
 		s.Start = start
 		return s
 	}

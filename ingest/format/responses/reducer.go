@@ -164,6 +164,9 @@ func (rd *reducer) begin(r *record.Record, emit func(*record.Record)) *call {
 	if c.id == 0 {
 		trace, repeated := rd.idLess.Name(rd.symbols, r)
 		c.trace = trace
+		if r.ID != 0 { // a hash of its text, which its name now holds
+			r.Flags |= record.HashedTrace | record.HashedID
+		}
 		if repeated {
 			r.Call = 0 // the equal response before it has this key
 		}

@@ -55,7 +55,8 @@ func (c *call) runningSpan() record.Record {
 	s.Scope = own.Scope
 	s.Address = own.Address
 	s.Provider = cmp.Or(s.Provider, own.Provider)
-	s.Flags = own.Flags | s.Flags&^(record.Ended|record.SecondReport|record.DurationOnly)
+	const ofResponseAlone = record.Ended | record.SecondReport | record.DurationOnly | record.HashedID | record.HashedTrace
+	s.Flags = own.Flags | s.Flags&^ofResponseAlone
 	s.Model = cmp.Or(s.Model, own.Model)
 	if s.Model != own.Model {
 		s.RequestModel = own.Model
