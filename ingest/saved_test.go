@@ -17,6 +17,17 @@ func listOf(length int, item string) string {
 	return "[" + strings.Join(items, ",") + "]"
 }
 
+const jaegerV3Opening = `{"result":{"resourceSpans":[{"scopeSpans":[{"spans":[`
+
+func jaegerV3(traces int) string {
+	const span = `{"traceId":"%032x","spanId":"%016x","name":"step","startTimeUnixNano":"1791200000000000000"}`
+	var spans []string
+	for i := range traces {
+		spans = append(spans, fmt.Sprintf(span, i+1, i+1))
+	}
+	return jaegerV3Opening + strings.Join(spans, ",") + "]}]}]}}"
+}
+
 func TestASavedReplyThatMayBeOnlyAPart(t *testing.T) {
 	jaeger := func(traces, nameLength int) string {
 		trace := `{"traceID":"%[1]x","processes":{},"spans":[{"spanID":"1","startTime":1791200000000000,"duration":5,"tags":[{"key":"pad","value":"` +
@@ -32,6 +43,11 @@ func TestASavedReplyThatMayBeOnlyAPart(t *testing.T) {
 		{"Jaeger below it", jaeger(99, 1), ""},
 		{"a large reply at a limit", jaeger(200, 50_000), "usual limit"},
 		{"a large one whose pieces have 20 traces", jaeger(901, 9_750), ""},
+		{"Jaeger's v3 at a limit", jaegerV3(100), "usual limit"},
+		{"Jaeger's v3 past it", jaegerV3(101), ""},
+		{"a large reply of v3", strings.ReplaceAll(jaegerV3(200), "step", strings.Repeat("x", 50_000)), "usual limit"},
+		{"a reply of v3 for each trace", strings.ReplaceAll(jaegerV3(20), "},{", "}]}]}]}}\n"+jaegerV3Opening+"{"), "usual limit"},
+		{"as many in plain OTLP", strings.TrimSuffix(strings.TrimPrefix(jaegerV3(100), `{"result":`), "}"), ""},
 		{"Zipkin at its limit", listOf(10, "["+zipkinSpan+"]"), "usual limit"},
 		{"ten spans of Zipkin's", listOf(10, zipkinSpan), ""},
 		{"twenty other records", listOf(20, row), ""},

@@ -16,6 +16,7 @@ type DetailReader struct {
 	snapshot *Snapshot
 	content  record.ContentReader
 	links    []originLink // where the records of the current span are
+	hits     []record.Hit // those of the current span, in a search
 }
 
 // NewDetailReader returns a reader for the spans of s.
@@ -156,14 +157,15 @@ func (r *DetailReader) addRecords(copies anonymousCopies, handles ...Handle) {
 // index of each span; the details are borrowed. It stops when ctx ends; of other errors
 // it returns the first, at the end.
 func (s *Snapshot) ScanDetails(ctx context.Context, count int, span func(i int) Span, visit func(i int, detail record.Detail)) error {
-	return s.SearchDetails(ctx, count, span, nil, visit)
+	return s.scan(ctx, count, span, func(r *DetailReader, i int) error {
+		detail, err := r.Borrow(span(i))
+		visit(i, detail)
+		return err
+	})
 }
 
-// SearchDetails is ScanDetails for a search. It does not decode the blocks of the input whose
-// bytes fail a test, which may be nil: a span that lies only in those is given no details.
-func (s *Snapshot) SearchDetails(
-	ctx context.Context, count int, span func(i int) Span, mayMatch func(raw string) bool, visit func(i int, detail record.Detail),
-) error {
+// scan shares count spans among the cores. Each calls read for its own in the order of the input.
+func (s *Snapshot) scan(ctx context.Context, count int, span func(i int) Span, read func(r *DetailReader, i int) error) error {
 	// Each key is a span's block above its index, so that sorting gives the order of the input.
 	order := make([]uint64, count)
 	for i := range order {
@@ -175,20 +177,13 @@ func (s *Snapshot) SearchDetails(
 	failures := make([]error, workers)
 	parallel.Run(workers, func(worker int) {
 		reader := s.NewDetailReader()
-		sieve := blockSieve{test: mayMatch, passed: map[uint32]bool{}}
 		share := order[count*worker/workers : count*(worker+1)/workers]
 		for _, key := range share {
 			if ctx.Err() != nil {
 				return
 			}
-			i := int(uint32(key))
-			if sieve.rulesOut(reader, span(i)) {
-				visit(i, record.Detail{})
-				continue
-			}
-			detail, err := reader.Borrow(span(i))
+			err := read(reader, int(uint32(key)))
 			failures[worker] = cmp.Or(failures[worker], err)
-			visit(i, detail)
 		}
 	})
 	return cmp.Or(ctx.Err(), cmp.Or(failures...))

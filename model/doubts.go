@@ -111,6 +111,8 @@ func (s Span) settles(doubt record.Doubt) bool {
 		return s.Usage().Input > 0
 	case record.EarlyOutput.Text:
 		return !s.IsCall() || s.Usage().Output > record.MaxEarlyOutput || s.Labels().FinishWord != 0
+	case record.UnloggedCall.Text:
+		return s.Trace().Root().hasSummedChild()
 	case record.SumOfRequests.Text:
 		return !s.IsCall()
 	case record.OnlyTotal.Text, record.OneCount.Text:
@@ -122,6 +124,15 @@ func (s Span) settles(doubt record.Doubt) bool {
 	isAboutUsage := doubt.Figures&^record.OnUsage == 0
 	isCountedElsewhere := s.IsWrapper() || s.IsRepeat() || !s.IsCall() && s.Totals().Calls > 0
 	return isAboutUsage && isCountedElsewhere
+}
+
+func (s Span) hasSummedChild() bool {
+	for child := range s.Children() {
+		if child.Labels().Flags.Has(record.Summed) {
+			return true
+		}
+	}
+	return false
 }
 
 // LacksUsage reports whether the span is a model call that ended well but records no tokens or

@@ -37,7 +37,8 @@ func tangle(random *rand.Rand, size int) []span {
 			s.Run = "run"
 		}
 		spans = append(spans, s)
-		switch copied := s; random.IntN(8) {
+		copied := s
+		switch random.IntN(8) {
 		case 0:
 			spans = append(spans, copied)
 		case 1:

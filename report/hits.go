@@ -85,6 +85,16 @@ func (s search) hitsIn(p *document.Page, trace model.Trace) (hits []hitJSON, spa
 	return hits, spans
 }
 
+// hitsByPosition is hitsIn, by the positions of the spans.
+func (s search) hitsByPosition(p *document.Page, trace model.Trace) map[int]hitJSON {
+	hits, spans := s.hitsIn(p, trace)
+	byPosition := make(map[int]hitJSON, len(hits))
+	for i, hit := range hits {
+		byPosition[spans[i].Position()] = hit
+	}
+	return byPosition
+}
+
 // facts lists at most limit hits of a trace; 0 is no limit.
 func (s search) facts(finder factFinder, trace model.Trace, limit int) (facts document.Facts) {
 	hits, spans := s.hitsIn(finder.page, trace)

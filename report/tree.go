@@ -86,6 +86,7 @@ func (t *treeReport) treeOf(p *document.Page, a *analysis.Analysis) document.Tre
 	nodes := &spanNodes{report: t, analysis: a, trace: trace, matches: t.selection.In(trace), audience: p.Medium().Audience}
 	if t.policy.Content {
 		nodes.said = readEntriesBySpan(p, trace)
+		nodes.hits = t.search.hitsByPosition(p, trace)
 	}
 	tree := document.Tree{
 		LabelTitle:   "Span",
@@ -118,7 +119,8 @@ type spanNodes struct {
 	trace    model.Trace
 	matches  query.Matches
 	audience document.Audience
-	said     entriesBySpan // nil without content
+	said     entriesBySpan   // nil without content
+	hits     map[int]hitJSON // by the position of the span that shows each
 }
 
 // spanFigures are the columns that AppendFigures fills.
@@ -183,7 +185,7 @@ func (n *spanNodes) Content(p *document.Page, position int) []string {
 		return n.report.policy.RevealedText(detail)
 	}
 	texts := n.said.texts(n.report.transcriber, span, detail)
-	if hit, found := n.report.search.hitIn(p, span); found {
+	if hit, found := n.hits[position]; found {
 		texts = append(texts, wording.SignOrigin+" match in "+hit.line())
 	}
 	return texts

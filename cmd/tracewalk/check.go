@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/rule"
 	"github.com/tracewalk/tracewalk/report"
 )
@@ -26,13 +27,14 @@ func newCheckCommand(o *options) *cobra.Command {
   p50|p95|p99|max|min|avg|sum(METRIC) < LIMIT [over TIME] [where FILTER]
   error_rate|length_rate|filtered_rate < RATE [over TIME] [where FILTER]
 
-METRIC is duration, cost, tokens, input_tokens, output_tokens, calls or errors. It is
-that of whole traces, or of the spans that "where" or --where selects. It may also be
-score.NAME, where pass counts as 1 and fail as 0, or any attribute that holds a number.
-Without --rule, the rules come from the config file.
+METRIC is duration, cost, tokens, input_tokens, output_tokens, calls or errors.
+It is that of whole traces, or of the spans that "where" or --where selects. It
+may also be score.NAME, where pass counts as 1 and fail as 0, or any attribute
+that holds a number. Without --rule, the rules come from the config file.
 
-The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot be measured
-or a doubt bears on its figure, as a skipped record does on all of them.`,
+The exit status is 0 if all rules hold, 1 if one is broken, and 2 if one cannot
+be measured or a doubt bears on its figure, as a skipped record does on all of
+them.`,
 		Example: `  tracewalk check traces/ --rule 'p95(duration) < 2s' --rule 'error_rate < 0.1%'
   tracewalk check traces/ --rule 'p95(duration) < 500ms where name:retrieve'
   tracewalk check traces/ scores.csv --rule 'avg(score.correct) >= 90%'
@@ -61,7 +63,7 @@ func (o *options) runCheck(cmd *cobra.Command, inputs []string, flags *checkFlag
 	for i, r := range rules {
 		rules[i] = r.Where(flags.where)
 	}
-	update, err := o.load(cmd, inputs, slices.ContainsFunc(rules, (*rule.Rule).ReadsDetails))
+	update, err := o.load(cmd, inputs, pipeline.Options{Details: slices.ContainsFunc(rules, (*rule.Rule).ReadsDetails)})
 	if err != nil {
 		return err
 	}

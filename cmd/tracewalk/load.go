@@ -64,10 +64,9 @@ func (o *options) sources(cmd *cobra.Command, inputs []string) ([]pipeline.Sourc
 }
 
 // load reads inputs to their end, and reports their problems on standard error. It
-// fails unless there is a trace. Details lets spans be asked for their attributes,
-// which costs memory for pipes and compressed files. For a form that is passed on, the
-// snapshot is masked.
-func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipeline.Update, error) {
+// fails unless there is a trace. It adds the user's prices to how. For a form that is
+// passed on, the snapshot is masked.
+func (o *options) load(cmd *cobra.Command, inputs []string, how pipeline.Options) (pipeline.Update, error) {
 	sources, err := o.sources(cmd, inputs)
 	if err != nil {
 		return pipeline.Update{}, err
@@ -75,18 +74,19 @@ func (o *options) load(cmd *cobra.Command, inputs []string, details bool) (pipel
 	if len(sources) == 0 {
 		return pipeline.Update{}, errNoInput
 	}
-	return o.loadSources(cmd, sources, details)
+	return o.loadSources(cmd, sources, how)
 }
 
 // loadSources is load for inputs that have been opened.
-func (o *options) loadSources(cmd *cobra.Command, sources []pipeline.Source, details bool) (pipeline.Update, error) {
+func (o *options) loadSources(cmd *cobra.Command, sources []pipeline.Source, how pipeline.Options) (pipeline.Update, error) {
 	release := minheap.Hold()
 	defer release()
 	pricer, err := o.pricer()
 	if err != nil {
 		return pipeline.Update{}, err
 	}
-	update := ingest.Load(cmd.Context(), pipeline.Options{Pricer: pricer, Details: details}, sources...)
+	how.Pricer = pricer
+	update := ingest.Load(cmd.Context(), how, sources...)
 	update.Snapshot = update.Snapshot.Masked(o.output(cmd).Mask())
 	printProblems(cmd.ErrOrStderr(), update)
 	if update.Err != nil {

@@ -23,8 +23,9 @@ func newPricesUpdateCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "update [URL]",
 		Short: "Fetch the newest price list",
-		Long: `Fetch the newest genai-prices list, check it, and keep it in your cache folder. From then
-on it comes before the built-in list. On any failure, the list that you had stays.
+		Long: `Fetch the newest genai-prices list, check it, and keep it in your cache folder.
+From then on it comes before the built-in list. On any failure, the list that
+you had stays.
 
 No other command fetches prices. The default URL is
 ` + genai.Newest,

@@ -208,7 +208,8 @@ func (p measuredProxy) start(b *testing.B) (address string, stop func() string) 
 		command.Args = append(command.Args, strings.ReplaceAll(word, "PORT", port))
 	}
 	command.Dir = b.TempDir()
-	command.Env = append(explorerIn(command.Dir).Env, "OPENAI_API_KEY="+agentKey, "LITELLM_LOCAL_MODEL_COST_MAP=True")
+	command.Env = explorerIn(command.Dir).Env
+	command.Env = append(command.Env, "OPENAI_API_KEY="+agentKey, "LITELLM_LOCAL_MODEL_COST_MAP=True")
 	if p.command[0] == "tracewalk" {
 		upstream := p.command[slices.Index(p.command, "--proxy")+1]
 		command.Env = append(command.Env, proxytest.Environment(upstream)...)

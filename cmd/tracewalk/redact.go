@@ -7,6 +7,7 @@ import (
 
 	"github.com/tracewalk/tracewalk/ingest"
 	"github.com/tracewalk/tracewalk/ingest/format/flat"
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/report/redact"
 )
 
@@ -23,10 +24,11 @@ func newRedactCommand(o *options) *cobra.Command {
 		Short: "Write a copy that is safe to share, with the same totals",
 		Long: `Write a copy that is safe to share, with the same totals.
 
-It keeps names, the ids of traces, spans and requests, counts, timings, settings and
-outcomes, and masks user ids. Of a tool's input and result it keeps the size and a keyed
-hash, so that loops are still found. All else is left out, unless --keep names it. Flat
-JSON lines keep their shape; any other input becomes OTLP JSON lines.`,
+It keeps names, the ids of traces, spans and requests, counts, timings, settings
+and outcomes, and masks user ids. Of a tool's input and result it keeps the size
+and a keyed hash, so that loops are still found. All else is left out, unless
+--keep names it. Flat JSON lines keep their shape; any other input becomes OTLP
+JSON lines.`,
 		Example: `  tracewalk redact trace.jsonl --dry-run            what would become of each field
   tracewalk redact trace.jsonl -o safe.jsonl
   tracewalk redact @claude --trace 4f2a --keep error.message`,
@@ -45,7 +47,7 @@ func (o *options) runRedact(cmd *cobra.Command, inputs []string, f *redactFlags)
 	if err := ingest.RefuseToOverwrite(f.output, inputs); err != nil {
 		return err
 	}
-	update, err := o.load(cmd, inputs, true)
+	update, err := o.load(cmd, inputs, pipeline.Options{Details: true})
 	if err != nil {
 		return err
 	}

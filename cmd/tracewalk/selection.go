@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/query"
@@ -129,12 +130,12 @@ func checkKeys(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error
 }
 
 // loadSelection reads inputs and applies the flags to them. It also returns the count
-// of skipped records. Details is as for load; a filter that needs them gets them anyway.
+// of skipped records. Details is as in pipeline.Options; a filter that needs them gets them anyway.
 func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, details bool) (*query.Selection, int, error) {
 	if err := s.parse(); err != nil {
 		return nil, 0, err
 	}
-	update, err := o.load(cmd, inputs, details || s.where.ReadsDetails())
+	update, err := o.load(cmd, inputs, pipeline.Options{Details: details || s.where.ReadsDetails(), Search: s.where.Search()})
 	if err != nil {
 		return nil, 0, err
 	}

@@ -69,7 +69,7 @@ func (o *options) runSessions(cmd *cobra.Command, inputs []string, f sessionsFla
 	if err != nil {
 		return err
 	}
-	update, err := o.loadSources(cmd, sources, true)
+	update, err := o.loadSources(cmd, sources, pipeline.Options{Details: true})
 	if err != nil {
 		return err
 	}

@@ -59,7 +59,7 @@ func describe(u pipeline.Update) string {
 // test unless that gives the tree that loading them at once does.
 func Live(tb testing.TB, text string) *model.Snapshot {
 	tb.Helper()
-	live := load(tb, []pipeline.Source{pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
+	live := load(tb, nil, []pipeline.Source{pipeline.SourceFunc(func(_ context.Context, sink *pipeline.Sink) error {
 		stream := sink.Open(pipeline.Input{Name: "input1", Syntax: ingest.Text})
 		for line := range strings.Lines(text) {
 			stream.Push([]byte(line))

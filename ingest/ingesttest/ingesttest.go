@@ -16,11 +16,17 @@ import (
 // Text loads each text as a file of its own, with list prices and details.
 func Text(tb testing.TB, texts ...string) pipeline.Update {
 	tb.Helper()
+	return Searching(tb, nil, texts...)
+}
+
+// Searching is Text for a load that makes a search.
+func Searching(tb testing.TB, search *record.Search, texts ...string) pipeline.Update {
+	tb.Helper()
 	var sources []pipeline.Source
 	for i, text := range texts {
 		sources = append(sources, pipeline.Pipe(fmt.Sprintf("input%d", i+1), strings.NewReader(text)))
 	}
-	return load(tb, sources)
+	return load(tb, search, sources)
 }
 
 // Paths loads files and folders, with list prices and details.
@@ -34,12 +40,12 @@ func Paths(tb testing.TB, paths ...string) pipeline.Update {
 		}
 		sources = append(sources, source)
 	}
-	return load(tb, sources)
+	return load(tb, nil, sources)
 }
 
-func load(tb testing.TB, sources []pipeline.Source) pipeline.Update {
+func load(tb testing.TB, search *record.Search, sources []pipeline.Source) pipeline.Update {
 	tb.Helper()
-	update := ingest.Load(tb.Context(), pipeline.Options{Pricer: price.New(), Details: true}, sources...)
+	update := ingest.Load(tb.Context(), pipeline.Options{Pricer: price.New(), Details: true, Search: search}, sources...)
 	if update.Err != nil {
 		tb.Fatal(update.Err)
 	}

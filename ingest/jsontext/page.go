@@ -20,7 +20,8 @@ var (
 		Kind: record.Incomplete, Figures: record.OnEverything,
 		Text: "an API's reply lists errors beside its traces, so some may be missing",
 	}
-	fullSearch = record.Doubt{
+	// FullSearch is the doubt about a search whose count of traces IsUsualLimit.
+	FullSearch = record.Doubt{
 		Kind: record.Incomplete, Figures: record.OnEverything,
 		Text: "a saved search has just as many traces as a usual limit, so more may match; open its URL to get them all",
 	}
@@ -30,9 +31,14 @@ var (
 	}
 )
 
-// usualLimits are the default and the round limits of a search of Jaeger's or Zipkin's, whose
-// replies do not say whether they reached theirs.
-var usualLimits = []int{20, 50, 100, 200, 500, 1000, 1500}
+// LargestUsualLimit is the largest number that IsUsualLimit.
+const LargestUsualLimit = 1500
+
+// IsUsualLimit reports whether a number of traces is the default or a round limit of a search of
+// Jaeger's or Zipkin's, whose replies do not say whether they reached theirs.
+func IsUsualLimit(traces int) bool {
+	return slices.Contains([]int{20, 50, 100, 200, 500, 1000, LargestUsualLimit}, traces)
+}
 
 // zipkinLimit is Zipkin's default.
 const zipkinLimit = 10
@@ -48,8 +54,8 @@ func (d *decoder) doubtFullSearch(list []*fastjson.Value) {
 	}
 	isZipkin := list[0].Exists("0", "traceId")
 	isSearch := isZipkin || list[0].Exists("processes")
-	if isSearch && slices.Contains(usualLimits, length) || isZipkin && length == zipkinLimit {
-		d.batch.Doubt(fullSearch)
+	if isSearch && IsUsualLimit(length) || isZipkin && length == zipkinLimit {
+		d.batch.Doubt(FullSearch)
 	}
 }
 

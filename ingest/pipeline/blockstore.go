@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"hash/maphash"
 	"os"
 	"slices"
@@ -81,7 +82,7 @@ func (s *blockStore) get(number uint32) storedBlock {
 
 // NewReader implements record.Content.
 func (s *blockStore) NewReader(unwanted record.Unwanted) record.ContentReader {
-	return &blockReader{store: s, unwanted: unwanted, everDecoded: map[uint32]bool{}}
+	return &blockReader{store: s, unwanted: unwanted, everFetched: map[uint32]bool{}, hits: map[uint32][]record.Hit{}}
 }
 
 // MayHoldInputs implements record.Content.
@@ -90,7 +91,14 @@ func (s *blockStore) MayHoldInputs() bool { return s.mayHoldInputs.Load() }
 // storedBlock is one of three things: the bytes of a block, a copy in the session's content,
 // or where they are in their file.
 type storedBlock struct {
-	syntax     reader.Syntax
+	syntax   reader.Syntax
+	sections []reader.Section // as they were noted
+	drafts   int
+
+	search           *record.Search // the one that the load made of it, or nil
+	hits             []record.Hit   // of that search; see reader.Decoded
+	hasUnspelledText bool
+
 	compressed []byte
 	copied     *spill.Piece
 
@@ -118,6 +126,20 @@ func (s *Session) newStoredBlock(j *job) storedBlock {
 	return storedBlock{file: j.file, parts: parts, hash: maphash.Bytes(hashSeed, j.data)}
 }
 
+// describe keeps how a job's bytes were decoded in the end.
+func (b *storedBlock) describe(j *job, search *record.Search) {
+	b.syntax = cmp.Or(j.decoded.Revised, j.syntax)
+	b.drafts = len(j.decoded.Drafts)
+	b.hasUnspelledText = j.decoded.HasUnspelledText
+	b.hits = j.decoded.Hits
+	if b.hits != nil || !b.hasUnspelledText { // or else it proves nothing that its bytes lack the phrases
+		b.search = search
+	}
+	if j.nextSyntax == j.syntax { // or else some records depend on an earlier one, such as a header
+		b.sections = append([]reader.Section(nil), j.decoded.Sections...)
+	}
+}
+
 // bytes returns the block's bytes, in the memory of buffer if that is large enough.
 func (b storedBlock) bytes(buffer []byte) ([]byte, error) {
 	if b.copied != nil {
@@ -140,9 +162,21 @@ func (b storedBlock) bytes(buffer []byte) ([]byte, error) {
 
 // blockDecoder decodes stored blocks, and keeps its memory from one to the next.
 type blockDecoder struct {
-	batch  *reader.Batch
-	buffer []byte
-	drafts []reader.Draft
+	batch *reader.Batch
+	// These are memory to reuse.
+	buffer   []byte
+	drafts   []reader.Draft
+	searched reader.Decoded
+}
+
+// takeDetailDecoder returns a decoder from detailDecoders, where the caller must put it back.
+func (s *blockStore) takeDetailDecoder(unwanted record.Unwanted) *blockDecoder {
+	decoder, ok := s.detailDecoders.Get().(*blockDecoder)
+	if !ok {
+		decoder = s.newDecoder(true)
+	}
+	decoder.batch.Unwanted = unwanted
+	return decoder
 }
 
 func (s *blockStore) newDecoder(detailed bool) *blockDecoder {
@@ -150,23 +184,4 @@ func (s *blockStore) newDecoder(detailed bool) *blockDecoder {
 	batch.DetailsOnly = detailed
 	batch.IDs.Repeats = true
 	return &blockDecoder{batch: batch}
-}
-
-// decode returns all but the drafts of a block, in the memory of spare.
-func (d *blockDecoder) decode(block storedBlock, spare reader.Decoded) (reader.Decoded, error) {
-	data, err := block.bytes(d.buffer)
-	if err != nil {
-		return reader.Decoded{}, err
-	}
-	d.buffer = data
-	return d.decodeBytes(block.syntax, data, spare), nil
-}
-
-// decodeBytes is decode for a block whose bytes are at hand.
-func (d *blockDecoder) decodeBytes(syntax reader.Syntax, data []byte, spare reader.Decoded) reader.Decoded {
-	spare.Drafts = d.drafts
-	decoded, _ := d.batch.Decode(syntax, data, spare)
-	d.drafts = decoded.Drafts
-	decoded.Drafts = nil
-	return decoded
 }

@@ -40,6 +40,23 @@ func (w *writer) checkPlacement(j *job) {
 	f.hasUnplacedPart = f.hasUnplacedPart || j.decoded.HasUnplacedPart
 }
 
+// checkUnknownLines raises a doubt for each record with token counts that a block has had left out,
+// if its file cannot have stray lines.
+func (w *writer) checkUnknownLines(j *job) {
+	isWrittenAlone := false
+	for format := range j.file.reducers {
+		isWrittenAlone = isWrittenAlone || format.WrittenAlone
+	}
+	if !isWrittenAlone {
+		return
+	}
+	for i := range j.decoded.Drafts {
+		if draft := &j.decoded.Drafts[i]; draft.Format.Fallback && draft.Usage.Tokens() > 0 {
+			w.raise(Problem{Path: j.file.Name, Doubt: reader.UnknownLine})
+		}
+	}
+}
+
 // placeName returns the last part of a path or an address. The rest may be private.
 func placeName(path string) string {
 	if strings.Contains(path, "://") {

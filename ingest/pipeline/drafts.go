@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"weak"
@@ -30,7 +29,7 @@ func (w *writer) writeBlock(j *job) {
 	if len(j.decoded.Drafts) > 0 {
 		w.blocks++
 		if blocks := w.update.blocks; blocks != nil {
-			j.stored.syntax = cmp.Or(j.decoded.Revised, j.syntax)
+			j.stored.describe(j, w.session.options.Search)
 			blocks.add(w.blocks, j.stored, j.decoded.MayHoldInputs)
 		}
 		w.excludeLooseRecords(f, j.decoded.Drafts)
@@ -52,9 +51,9 @@ func (w *writer) followHeaders(j *job) {
 	f := j.file
 	if current := f.currentSyntax(); current != j.syntax || j.symbols != w.store.Symbols() {
 		if w.batch == nil {
-			w.batch = reader.NewBatch(w.store.Symbols(), false)
+			w.batch = w.session.newBatch(w.store.Symbols())
 		}
-		j.decodeAs(w.batch, current)
+		j.decodeAs(w.batch, current, w.session.options.Search)
 	}
 	if j.nextSyntax != j.syntax {
 		f.syntax.Store(new(j.nextSyntax))
@@ -174,6 +173,7 @@ func (w *writer) reducerOf(f *file, format *reader.Format) reader.Reducer {
 			Doubt:   func(doubt record.Doubt) { w.raise(Problem{Path: f.Name, Doubt: doubt}) },
 			// The store is looked up at each call, since a turnover replaces it.
 			TitleSession: func(session string, title record.SessionTitle) { w.store.TitleSession(session, title) },
+			StoredCalls:  func(trace record.Symbol) []*record.Record { return w.store.StoredCalls(trace) },
 		})
 	}
 	return f.reducers[format]

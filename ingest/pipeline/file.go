@@ -39,6 +39,10 @@ type writerState struct {
 	reportedEmpty   bool
 	unreported      []Problem // wait here until a file found in a folder shows traces
 
+	// See review.
+	runningTotals count.RunningTotals
+	wasDoubted    bool
+
 	// Records of a Loose format are left out of a file that has an Exclusive one. Those
 	// that came before it showed that are taken back out of the store.
 	excludesLoose bool

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -60,9 +61,9 @@ func (s *Session) runDecoder() {
 	for j := range s.toDecoders {
 		s.guard(func() {
 			if symbols := s.symbols.Load(); batch == nil || batch.Symbols() != symbols {
-				batch = reader.NewBatch(symbols, false)
+				batch = s.newBatch(symbols)
 			}
-			j.decodeAs(batch, j.file.currentSyntax())
+			j.decodeAs(batch, j.file.currentSyntax(), s.options.Search)
 			if j.piece.Parts == nil {
 				j.lines = countLines(j.data)
 			}
@@ -74,9 +75,20 @@ func (s *Session) runDecoder() {
 	}
 }
 
-func (j *job) decodeAs(batch *reader.Batch, syntax reader.Syntax) {
+func (s *Session) newBatch(symbols *record.Symbols) *reader.Batch {
+	batch := reader.NewBatch(symbols, false)
+	batch.NotesSections = s.options.Details
+	return batch
+}
+
+// decodeAs decodes the job's bytes, and searches them if they may hold a phrase. The search may be nil.
+func (j *job) decodeAs(batch *reader.Batch, syntax reader.Syntax, search *record.Search) {
 	batch.Piece = j.piece
-	j.decoded, j.nextSyntax = batch.Decode(syntax, j.data, j.decoded)
+	if search != nil && search.MayBeIn(bytestring.View(j.data)) {
+		j.decoded, j.nextSyntax = batch.Search(search, syntax, j.data, j.decoded)
+	} else {
+		j.decoded, j.nextSyntax = batch.Decode(syntax, j.data, j.decoded)
+	}
 	j.syntax = syntax
 	j.symbols = batch.Symbols()
 }

@@ -12,8 +12,8 @@
 //	               faults and publishes Updates (writer.go, drafts.go, problems.go)
 //
 // The store keeps no attributes or content. When those are asked for, their block is read
-// and decoded again (blockstore.go, blockreader.go). limits.go says when an input is given up,
-// and memory.go what happens when the store is full.
+// and decoded again (blockstore.go, blockreader.go, blocksearch.go). limits.go says when an input
+// is given up, and memory.go what happens when the store is full.
 package pipeline
 
 import (
@@ -49,7 +49,10 @@ type Options struct {
 	Follow bool
 	// Details keeps what is needed to fetch attributes and content later.
 	Details bool
-	Limits  Limits
+	// Search, if set, is made while each block is at hand, so that a filter with the same
+	// phrases need not read the input again. It needs Details.
+	Search *record.Search
+	Limits Limits
 }
 
 // Session is a reading under way.

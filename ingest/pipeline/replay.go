@@ -21,6 +21,13 @@ func (u Update) Replay(number uint32, visit func(index uint32, r *record.Record,
 		newest := len(batch.Drafts) - 1
 		visit(uint32(newest), &batch.Drafts[newest].Record, source)
 	}
-	_, err := decoder.decode(u.blocks.get(number), reader.Decoded{})
-	return err
+	block := u.blocks.get(number)
+	data, err := block.bytes(decoder.buffer)
+	if err != nil {
+		return err
+	}
+	decoded, _ := batch.Decode(block.syntax, data, reader.Decoded{Drafts: decoder.drafts})
+	decoder.buffer = data
+	decoder.drafts = decoded.Drafts
+	return nil
 }

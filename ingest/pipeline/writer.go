@@ -36,10 +36,11 @@ type writer struct {
 	sentLoaded   bool              // the last update that was sent was Loaded
 	sentTurnover bool              // it had a Turnover
 
-	files         uint32        // how many have been numbered
-	blocks        uint32        // the same, of blocks that had drafts
-	batch         *reader.Batch // for blocks that were decoded under an outdated header or symbols
-	reducerStates map[any]any   // for reader.File.States
+	files         uint32                 // how many have been numbered
+	blocks        uint32                 // the same, of blocks that had drafts
+	batch         *reader.Batch          // for blocks that were decoded under an outdated header or symbols
+	reducerStates map[any]any            // for reader.File.States
+	waitingDoubts map[*file]record.Doubt // see review
 
 	// For keeping within the limits.
 	seenFiles     []weak.Pointer[file]
@@ -63,6 +64,7 @@ func (s *Session) newWriter() *writer {
 		update:        Update{Snapshot: store.Snapshot()},
 		status:        map[string]string{},
 		reducerStates: map[any]any{},
+		waitingDoubts: map[*file]record.Doubt{},
 	}
 	w.useSymbolsAndBlocks(blocks)
 	return w
@@ -115,7 +117,11 @@ func (w *writer) handle(ctx context.Context, j *job) {
 	}
 	<-j.ready
 	if j.syntax != nil { // or else its decoder panicked
-		w.useStore(func() { w.writeBlock(j) })
+		w.useStore(func() {
+			w.writeBlock(j)
+			w.checkUnknownLines(j)
+			w.review(j)
+		})
 		w.keepWithinLimits(ctx)
 	}
 	w.session.recycle(j)
@@ -144,6 +150,9 @@ func (w *writer) markLoaded(readToEnd bool) {
 
 func (w *writer) publish(ctx context.Context) {
 	update := &w.update
+	if update.Loaded {
+		w.useStore(w.raiseWaitingDoubts)
+	}
 	w.useStore(func() { update.Snapshot = w.store.Snapshot() })
 	update.FilesWithOwnTraces = w.resolver.FilesWithOwnTraces()
 	update.NoTraces = nil

@@ -16,6 +16,11 @@ type Decoded struct {
 	Drafts  []Draft
 	Details []record.Detail // one for each draft, if details were asked for
 	Faults  []Fault
+	// Hits has, for each draft, one for each phrase. It is nil unless the block was searched.
+	Hits []record.Hit
+	// HasUnspelledText says that the details may have words which the block's bytes do not
+	// spell, because those are packed or have the text in pieces. A decoder sets it.
+	HasUnspelledText bool
 	// MayHoldInputs is false if no step's input is in the details, whether or not those
 	// were asked for.
 	MayHoldInputs bool
@@ -24,9 +29,14 @@ type Decoded struct {
 	// Revised is set if the block showed where such a part lies. It is the Syntax that the
 	// block was then decoded in.
 	Revised Syntax
+	// Sections is for AppendSections. It is empty unless the batch NotesSections.
+	Sections []Section
 
 	attributeLists arena.Lists[record.Attribute] // the memory of the lists in Details
 }
+
+// Release makes the memory of the Details' lists available again. They must no longer be used.
+func (d *Decoded) Release() { d.attributeLists.Reset() }
 
 // Fault is something wrong with a record.
 type Fault struct {
@@ -55,6 +65,8 @@ type Batch struct {
 	// DetailsOnly says that the drafts will be thrown away, so that titles and the like
 	// need not be read.
 	DetailsOnly bool
+	// NotesSections says that parts of the block may be decoded again.
+	NotesSections bool
 	// IDs makes the ids of spans.
 	IDs *record.IDLog
 	// Unwanted attributes may be left out of the details. It is cleared when a record
@@ -65,17 +77,20 @@ type Batch struct {
 
 	symbols     *record.Symbols
 	detailed    bool
-	sawInput    bool // in any block so far
+	search      *record.Search // see Search
+	sawInput    bool           // in any block so far
 	builder     Builder
 	keys        keyCache
 	labels      labelCache
 	times       scalar.TimeParser
 	states      map[any]any // see State
 	addedDoubts map[addedDoubt]record.Symbol
-	unreadKeys  []*Key       // of the draft being built; see noteUnread
+	unreadKeys  []unreadKey  // of the draft being built; see noteUnread
 	guesses     []*guess     // of the file, up to the record being decoded
 	nestedBatch *Batch       // see DecodeApart
 	besideParts []besidePart // of the file; see placeParts
+
+	sectionStart int // the offset of the latest section
 
 	detailTexts arena.Strings
 	members     []Member           // see ListMembers
@@ -98,14 +113,21 @@ func NewBatch(symbols *record.Symbols, detailed bool) *Batch {
 // Decode decodes a block, reusing the memory of spare. It also returns the Syntax of the
 // next block.
 func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syntax) {
-	spare.attributeLists.Reset()
+	spare.Release()
+	return b.DecodeMore(syntax, block, spare)
+}
+
+// DecodeMore is Decode, but copies of the Details of spare stay valid.
+func (b *Batch) DecodeMore(syntax Syntax, block []byte, spare Decoded) (Decoded, Syntax) {
 	b.Decoded = Decoded{
 		Drafts:         spare.Drafts[:0],
 		Details:        spare.Details[:0],
 		Faults:         spare.Faults[:0],
+		Sections:       spare.Sections[:0],
 		attributeLists: spare.attributeLists,
 	}
 	b.Offset = 0
+	b.sectionStart = 0
 	b.Format = nil
 	unwanted := b.Unwanted
 
@@ -116,11 +138,11 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 
 	if b.Unwanted != unwanted {
 		// The block has a log line, some of whose attributes were left out. Start again.
-		return b.Decode(syntax, block, decoded)
+		return b.DecodeMore(syntax, block, decoded)
 	}
 	if earlier := guessesOf(syntax); len(b.besideParts) > len(earlier.besideParts) {
 		revised := &guessedSyntax{Syntax: earlier.Syntax, guesses: earlier.guesses, besideParts: b.besideParts}
-		decoded, next = b.Decode(revised, block, decoded)
+		decoded, next = b.DecodeMore(revised, block, decoded)
 		decoded.Revised = revised
 	}
 	decoded.MayHoldInputs = b.sawInput
@@ -131,6 +153,7 @@ func (b *Batch) Decode(syntax Syntax, block []byte, spare Decoded) (Decoded, Syn
 func (b *Batch) Rewind(drafts, faults int) {
 	b.Drafts = b.Drafts[:drafts]
 	b.Faults = b.Faults[:faults]
+	b.rewindSections()
 	if b.detailed {
 		b.Details = b.Details[:drafts]
 	}

@@ -55,11 +55,12 @@ type Builder struct {
 	// These are set if the unit of Timestamp or of Duration is a guess.
 	timestampDoubt, durationDoubt *record.Doubt
 
-	isFlat            bool
-	skipTimesAndScope bool
-	inEvent           bool
-	hasBlankCount     bool // the key of the input or the output is there, with no value
-	hasBadCount       bool
+	isFlat              bool
+	skipTimesAndScope   bool
+	inEvent             bool
+	hasBlankCount       bool // the key of the input or the output is there, with no value
+	hasBadCount         bool
+	hasPhrasesInContent bool // all those of the search
 }
 
 // Extras are the values that a Builder was given beyond the fields of its record. Done
@@ -84,6 +85,9 @@ type Extras struct {
 
 // Span begins a draft.
 func (b *Batch) Span() *Builder {
+	if b.NotesSections {
+		b.noteSection()
+	}
 	b.Drafts = slices.Grow(b.Drafts, 1)[:len(b.Drafts)+1]
 	draft := &b.Drafts[len(b.Drafts)-1]
 	*draft = Draft{}

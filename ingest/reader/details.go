@@ -102,6 +102,9 @@ func (s *Builder) addDetail(key string, value Value) {
 		key = s.messageEvent + "." + key
 	}
 	b := s.batch
+	if b.search != nil && !s.bearsOnSearch(key, value) {
+		return
+	}
 	detail := b.newestDetail()
 	list := &detail.Attributes
 	if s.inEvent {

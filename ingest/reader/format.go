@@ -31,6 +31,9 @@ type Format struct {
 	// finds in such a file is a stray line, and is left out, unless it is a log line that
 	// names a trace.
 	Exclusive bool
+	// WrittenAlone marks an Exclusive format whose files no other program prints to. A line with
+	// token counts that is left out of one raises UnknownLine.
+	WrittenAlone bool
 }
 
 // Draft is a decoded record. If its format has no Reducer, it goes to the store as it is.

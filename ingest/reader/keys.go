@@ -17,6 +17,7 @@ type Key struct {
 	Text string
 
 	resembles    field.Meaning // the count or cost that a key with no meaning seems to hold
+	owner        field.Owner   // whose that seems to be
 	namesDollars bool          // it is the key of a cost, and says "usd"
 	// isPlain says that the value of an attribute with this key needs nothing but to be assigned.
 	isPlain bool
@@ -29,6 +30,9 @@ func NewKey(text string, f field.Field) Key {
 	key := Key{Field: f, Text: strings.Clone(text)}
 	if f == (field.Field{}) {
 		key.resembles = field.Resembled(text)
+	}
+	if key.resembles != field.None {
+		key.owner = field.OwnerOf(text)
 	}
 	key.namesDollars = f.Meaning.IsCost() && strings.Contains(strings.ToLower(text), "usd")
 	key.isPlain = f.Meaning.IsStored() && f.Handling == field.NoHandling

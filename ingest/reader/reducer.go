@@ -19,6 +19,12 @@ type Withholder interface {
 	Release(emit func(*record.Record))
 }
 
+// Reviewer is a Reducer with a doubt that only a whole file can show.
+type Reviewer interface {
+	// Review returns the doubt that stands if the file ends here, or the zero Doubt.
+	Review() record.Doubt
+}
+
 // File is what a Reducer knows about its file.
 type File struct {
 	Path    string
@@ -27,6 +33,8 @@ type File struct {
 	States map[any]any
 	// Doubt raises a doubt about the file as a whole. One about a span goes on its record.
 	Doubt func(record.Doubt)
+	// StoredCalls returns the calls that any file has given a trace so far, in the order that they came.
+	StoredCalls func(trace record.Symbol) []*record.Record
 	// TitleSession adds to what the session with an id is called.
 	TitleSession func(session string, title record.SessionTitle)
 }

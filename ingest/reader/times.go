@@ -103,3 +103,19 @@ func (d *Draft) SetDuration(duration time.Duration) {
 		d.Flags |= record.DurationOnly
 	}
 }
+
+// TimeOfPeriod returns when to date the usage that a vendor has summed from start to end. That is its
+// start, except that a whole day in UTC is dated when that day has begun here too. So it has the
+// vendor's date in local time, and the rates of that date.
+func TimeOfPeriod(start, end int64) int64 {
+	const day = int64(24 * time.Hour)
+	if end-start != day || start%day != 0 {
+		return start
+	}
+	year, month, date := time.Unix(0, start).UTC().Date()
+	local := time.Date(year, month, date, 0, 0, 0, 0, time.Local)
+	if local.Day() != date { // the clocks skip midnight
+		local = local.Add(time.Hour)
+	}
+	return max(start, local.UnixNano())
+}

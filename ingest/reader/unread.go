@@ -2,6 +2,7 @@ package reader
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tracewalk/tracewalk/ingest/scalar"
@@ -10,7 +11,14 @@ import (
 )
 
 // A key that looks like a count or a cost, but that the field table lacks, is not read. It
-// raises a doubt if it holds a number and its record lacks that fact.
+// raises a doubt if it holds a number and its record lacks that fact, or if it seems to count a
+// further call, as judge_input_tokens does beside input_tokens.
+
+// unreadKey is such a key of the draft being built.
+type unreadKey struct {
+	*Key
+	tokens uint32 // 0 for a cost
+}
 
 // unreadFacts has, for each meaning that a key can resemble, the known key to suggest and the
 // figures that are in doubt.
@@ -48,24 +56,54 @@ func fieldFlag(key, knownKey string) string {
 // noteUnread remembers a key that resembles a count or a cost, if its value could be one.
 func (s *Builder) noteUnread(key *Key, value Value) {
 	var isAmount bool
+	unread := unreadKey{Key: key}
 	if key.resembles == field.Cost {
 		dollars, ok := scalar.Number(value.Text)
 		isAmount = ok && dollars > 0
 	} else {
 		tokens, err := scalar.Count(value.Text)
 		isAmount = err == nil && tokens > 0
+		unread.tokens = tokens
 	}
 	if isAmount && !s.inEvent {
-		s.batch.unreadKeys = append(s.batch.unreadKeys, key)
+		s.batch.unreadKeys = append(s.batch.unreadKeys, unread)
 	}
 }
 
-// doubtUnread calls raise for each unread key of the draft whose fact it lacks.
+// doubtUnread calls raise for each unread key of the draft whose fact it lacks, or that counts a further call.
 func (s *Builder) doubtUnread(raise func(record.Doubt)) {
 	for _, key := range s.batch.unreadKeys {
 		if s.lacks(key.resembles) {
 			raise(unreadDoubt(key.Text, key.resembles))
+		} else if key.owner.Name != "" && s.countsFurtherCall(key) {
+			raise(furtherCallDoubt(key))
 		}
+	}
+}
+
+// countsFurtherCall reports whether a key of a user's own record seems to be about a second call. Either
+// its name says so, or it is one of a pair of input and output, neither of which is the draft's own.
+func (s *Builder) countsFurtherCall(key unreadKey) bool {
+	if !s.isFlat || !s.HasUsage() || s.isOwnCount(key.tokens) {
+		return false
+	}
+	isSide := func(k unreadKey) bool { return k.resembles == field.InputTokens || k.resembles == field.OutputTokens }
+	isOtherSide := func(other unreadKey) bool {
+		return isSide(other) && other.resembles != key.resembles && other.owner == key.owner && !s.isOwnCount(other.tokens)
+	}
+	return key.owner.IsOtherCall || isSide(key) && slices.ContainsFunc(s.batch.unreadKeys, isOtherSide)
+}
+
+func (s *Builder) isOwnCount(tokens uint32) bool {
+	u := s.Usage
+	return tokens != 0 && slices.Contains([]uint32{u.Input, u.NewInput(), u.Output, u.Output - u.Reasoning, u.Input + u.Output}, tokens)
+}
+
+func furtherCallDoubt(key unreadKey) record.Doubt {
+	return record.Doubt{
+		Kind:    record.Unread,
+		Figures: unreadFacts[key.resembles].figures | record.OnCount,
+		Text:    fmt.Sprintf("%q is not read, and seems to be of a further call; log that call apart, or try %s", key.Text, fieldFlag(key.Text, "none")),
 	}
 }
 
@@ -82,7 +120,7 @@ func (s *Builder) lacks(m field.Meaning) bool {
 	case field.OutputTokens:
 		return mayBeCall && !hasOutput
 	case field.TotalTokens:
-		return seemsCall && !(hasInput && hasOutput)
+		return seemsCall && (!hasInput || !hasOutput)
 	case field.Cost:
 		return seemsCall && s.Cost == 0
 	}
@@ -122,4 +160,12 @@ func (s *Builder) DropUnread() {
 		})
 	}
 	s.Drop()
+}
+
+// UnknownLine is the doubt about a line of a coding agent's log that has token counts, but is of
+// no type that its format reads.
+var UnknownLine = record.Doubt{
+	Kind:    record.Unread,
+	Figures: record.OnUsage | record.OnCount,
+	Text:    "{line|lines} of an unknown type with token counts could not be read, so totals may be too low",
 }

@@ -49,14 +49,14 @@ type Lists[T any] struct {
 	items []T
 }
 
-// Append returns list with item added. The list must be empty or an earlier result. It
-// grows in place if it is the latest result, and is copied otherwise.
+// Append returns list with item added. It grows in place if it is the latest result, and is
+// copied otherwise.
 func (l *Lists[T]) Append(list []T, item T) []T {
 	const minCapacity = 256
-	isLatest := len(list) == 0 || &list[len(list)-1] == &l.items[len(l.items)-1]
+	isLatest := len(list) == 0 || len(l.items) > 0 && &list[len(list)-1] == &l.items[len(l.items)-1]
 	if !isLatest || len(l.items) == cap(l.items) {
 		if cap(l.items)-len(l.items) <= len(list) {
-			l.items = make([]T, 0, max(2*cap(l.items), minCapacity))
+			l.items = make([]T, 0, max(2*cap(l.items), 2*len(list), minCapacity))
 		}
 		l.items = append(l.items, list...)
 	}

@@ -34,3 +34,10 @@ func TestValuesThatGrowInTurnStayApart(t *testing.T) {
 		t.Error("a string or a list was overwritten")
 	}
 }
+
+func TestAppendCopiesAListFromElsewhere(t *testing.T) {
+	var lists arena.Lists[int]
+	if got := lists.Append([]int{1}, 2); !slices.Equal(got, []int{1, 2}) {
+		t.Errorf("got %v", got)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"sync/atomic"
 )
 
 var cores = sync.OnceValue(func() int { return runtime.GOMAXPROCS(0) })
@@ -37,4 +38,19 @@ func Run(n int, work func(worker int)) {
 	if len(panics) > 0 {
 		panic(<-panics)
 	}
+}
+
+// Each calls work once with each number below count, on every core.
+func Each(count int, work func(i int)) {
+	const shares = 256 // enough that a slow share does not leave the other cores idle
+	size := count/shares + 1
+	var taken atomic.Int64
+	Run(max(min(Cores(), count), 1), func(int) {
+		for end := 0; end < count; {
+			end = int(taken.Add(int64(size)))
+			for i := end - size; i < min(end, count); i++ {
+				work(i)
+			}
+		}
+	})
 }

@@ -17,8 +17,11 @@ func TestExcerpt(t *testing.T) {
 
 func TestSieve(t *testing.T) {
 	sieve := New(`said "Deadline": 4096`).Sieve("")
-	if !sieve(`said ""DEADLINE"":`) || sieve("said 4096") {
-		t.Error("the sieve does not go by the longest word")
+	if !sieve.Passes(`said ""DEADLINE"":`) || sieve.Passes("said 4096") || sieve.Passes("deadline") {
+		t.Error("the sieve does not go by the words")
+	}
+	if sieve := New("Привет, мир").Sieve(""); !sieve.Passes(`\u043c\u0438\u0440 ПРИВЕТ`) || sieve.Passes("привет") {
+		t.Error("the sieve does not go by words outside ASCII")
 	}
 	if New("4096 deadbeef retry").Sieve("retrying") != nil {
 		t.Error("the sieve goes by a word that a file need not spell")

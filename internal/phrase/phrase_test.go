@@ -16,7 +16,7 @@ func TestAPhraseIsFoundAcrossAnyRunOfSpace(t *testing.T) {
 }
 
 func TestTheClueRulesOutNoMatch(t *testing.T) {
-	pieces := []string{"a", "B", "x", "X", "n", "t", "u", "k", "\u212a", "İ", "7", " ", "\n", "*", "`", `\`, `\n`, `\\t`, "é", "É", `\u00e9`, "…", ".", "’"}
+	pieces := []string{"a", "B", "x", "X", "n", "t", "u", "k", "\u212a", "İ", "7", " ", "\n", "*", "`", `\`, `\n`, `\\t`, "é", "É", `\u00e9`, "…", ".", "’", " ", "-", "Я", "я", `\u042F`, "注", `\\u6ce8`, "ſ", "s", "𐐀", `\ud801\udc28`}
 	random := rand.New(rand.NewPCG(1, 0))
 	text := func(length int) string {
 		var b strings.Builder
@@ -26,17 +26,18 @@ func TestTheClueRulesOutNoMatch(t *testing.T) {
 		return b.String()
 	}
 	matches, ruledOut := 0, 0
-	for range 50_000 {
-		p := New(text(1 + random.IntN(4)))
+	for range 100_000 {
+		p := New(text(1 + random.IntN(5)))
 		value := text(40)
+		hasClue := p.clue == nil || p.clue.next(value, 0, len(value)) >= 0
 		switch found := p.search(value, asWritten) || p.search(value, unescaped); {
 		case len(value) >= len(p.normal) && p.In(value) != found:
 			t.Fatalf("that %q is in %q should be %v", p.normal, value, found)
-		case found && !p.mayBeIn(value):
+		case found && !hasClue:
 			t.Fatalf("%q is in %q, but was ruled out", p.normal, value)
 		case found:
 			matches++
-		case !p.mayBeIn(value):
+		case !hasClue:
 			ruledOut++
 		}
 	}

@@ -2,25 +2,47 @@ package phrase
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 	"strings"
 )
 
-// Sieve returns a test that is false only of a file's bytes in which no value can have the
-// phrase. It looks for one word of the phrase, since a file may spell all else otherwise
+// Sieve tells from a file's bytes that no value in them can have a phrase. It is the words
+// of the phrase, the quickest to look for first, since a file may spell all else otherwise
 // than its values do: numbers in binary, quotes doubled, JSON with other spacing.
-//
-// It returns nil if the phrase has no word to go by. A word that could be hex is none, nor
-// is one that lies within madeUp, the words that a value may have although its file does not.
-func (p *Phrase) Sieve(madeUp string) func(raw string) bool {
-	words := bytes.FieldsFunc(p.normal, func(r rune) bool { return r < 'a' || r > 'z' })
-	words = slices.DeleteFunc(words, func(word []byte) bool {
-		couldBeHex := len(bytes.Trim(word, "abcdef")) == 0
-		return len(word) <= shortestClue || couldBeHex || strings.Contains(madeUp, string(word))
-	})
-	if len(words) == 0 {
-		return nil
+type Sieve []*clue
+
+// word matches letters that are all within ASCII or all outside it. A word of both could need
+// one escape undone and another left.
+var word = regexp.MustCompile(`[a-z]{4,}|[^\PL[:ascii:]]+`)
+
+// Sieve leaves out the words that could be hex, and those that lie within madeUp, the words
+// that a value may have although its file does not.
+func (p *Phrase) Sieve(madeUp string) Sieve {
+	var sieve Sieve
+	for _, letters := range word.FindAll(p.normal, -1) {
+		couldBeHex := len(bytes.Trim(letters, "abcdef")) == 0
+		if c := clueOf(letters); c != nil && !couldBeHex && !strings.Contains(madeUp, string(letters)) {
+			sieve = append(sieve, c)
+		}
 	}
-	longest := slices.MaxFunc(words, func(a, b []byte) int { return len(a) - len(b) })
-	return New(string(longest)).mayBeIn
+	slices.SortStableFunc(sieve, func(a, b *clue) int { return a.commonness - b.commonness })
+	return sieve
+}
+
+// Passes is false only of bytes in which no value can have the phrase.
+func (s Sieve) Passes(raw string) bool {
+	from := 0
+	for _, c := range s {
+		// Where the phrase is, its words stand together, so look near the last one first.
+		at := c.next(raw, from, len(raw))
+		if at < 0 {
+			at = c.next(raw, 0, from)
+		}
+		if at < 0 {
+			return false
+		}
+		from = max(at-passageReach, 0)
+	}
+	return true
 }

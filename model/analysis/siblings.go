@@ -30,7 +30,8 @@ func (t *Timeline) walkSiblings() {
 	group.link(t.trace.Roots(), none, true)
 	ledger := isLedger(t.trace)
 	for span := range t.trace.Spans() {
-		switch inherited := t.previous[span.Position()]; {
+		inherited := t.previous[span.Position()]
+		switch {
 		case !span.HasChildren():
 		case ledger:
 			t.parents = append(t.parents, group.linkLedgerGroup(span))

@@ -63,8 +63,23 @@ func Read(ctx context.Context, traces []model.Trace) (*Conversation, error) {
 // Each yields the conversation of each group. It reads many small ones in one pass over the
 // input, and holds only those. An error comes with what could be read.
 func Each(ctx context.Context, groups [][]model.Trace) iter.Seq2[*Conversation, error] {
-	const spansAtOnce = 1 << 14
 	return func(yield func(*Conversation, error) bool) {
+		for batch := range Batches(ctx, groups) {
+			var r Reader
+			err := r.update(ctx, slices.Concat(batch...))
+			for _, group := range batch {
+				if !yield(r.build(group), err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Batches yields as many groups at a time as are worth one pass over the input, until ctx ends.
+func Batches(ctx context.Context, groups [][]model.Trace) iter.Seq[[][]model.Trace] {
+	const spansAtOnce = 1 << 14
+	return func(yield func([][]model.Trace) bool) {
 		for rest := groups; len(rest) > 0 && ctx.Err() == nil; {
 			count := 0
 			for spans := 0; count < len(rest) && spans < spansAtOnce; count++ {
@@ -72,12 +87,8 @@ func Each(ctx context.Context, groups [][]model.Trace) iter.Seq2[*Conversation, 
 					spans += trace.Len()
 				}
 			}
-			var r Reader
-			err := r.update(ctx, slices.Concat(rest[:count]...))
-			for _, group := range rest[:count] {
-				if !yield(r.build(group), err) {
-					return
-				}
+			if !yield(rest[:count]) {
+				return
 			}
 			rest = rest[count:]
 		}

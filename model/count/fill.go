@@ -14,7 +14,7 @@ func Fill(r, other *record.Record) {
 	fillLabels(&r.Labels, &other.Labels)
 	fillUsage(&r.Usage, &other.Usage)
 	r.Flags |= other.Flags & record.NoCacheRead
-	r.Scope.FillFrom(&other.Scope)
+	r.FillFrom(&other.Scope)
 	r.Measures.Fill(&other.Measures)
 	fillZero(&r.Parent, other.Parent)
 	fillZero(&r.Cost, other.Cost)

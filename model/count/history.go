@@ -15,11 +15,12 @@ type History struct {
 	prompts    map[promptKey]struct{}
 	calls      map[record.Key]firstCall
 	settledBy  map[record.Symbol]ThreadID // by trace, the thread that gave its sum
+	summed     map[record.Key]struct{}    // the calls of settled sub-agents that are counted one by one
 	unprompted map[record.Symbol]ThreadID // by session, a thread that shows its calls but not its prompts
 }
 
 // ThreadID tells apart the threads that share a [History]. A thread is one agent's
-// side of a conversation, as one file gives it.
+// side of a conversation, as one file gives it. Its sub-agents in that file have its id.
 type ThreadID int
 
 // Turn is where the spans of a turn go: a trace, and the span at its top.
@@ -45,6 +46,7 @@ func (h *History) NewThread() ThreadID {
 		h.prompts = map[promptKey]struct{}{}
 		h.calls = map[record.Key]firstCall{}
 		h.settledBy = map[record.Symbol]ThreadID{}
+		h.summed = map[record.Key]struct{}{}
 		h.unprompted = map[record.Symbol]ThreadID{}
 	}
 	h.threads++
@@ -98,6 +100,20 @@ func (h *History) EarlierTurn(call *record.Record) (Turn, bool) {
 // Settle remembers that a thread has given the true sum of a turn's tokens, though
 // perhaps not call by call.
 func (h *History) Settle(thread ThreadID, turn Turn) { h.settledBy[turn.Trace] = thread }
+
+// SettleSubAgent is Settle for the trace of a sub-agent, of which some calls are counted one by one.
+func (h *History) SettleSubAgent(thread ThreadID, trace record.Symbol, calls []*record.Record) {
+	h.settledBy[trace] = thread
+	for _, call := range calls {
+		h.summed[call.Call] = struct{}{}
+	}
+}
+
+// IsOnlyInSum reports whether a call of a settled sub-agent is not counted by itself.
+func (h *History) IsOnlyInSum(call *record.Record) bool {
+	_, found := h.summed[call.Call]
+	return !found
+}
 
 // SettledByOther reports whether another thread has settled a turn. What this thread
 // says of the turn's calls would then count twice.

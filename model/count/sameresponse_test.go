@@ -18,7 +18,7 @@ func countedAt(claims []Claim, nested bool) []Handle {
 		claims[i].Trace = cmp.Or(claims[i].Trace, TraceKey(i+1))
 	}
 	slices.Reverse(claims)
-	SettleClaims(claims, func(a, b Handle) bool { return nested })
+	SettleClaims(claims, func(_, _ Handle) bool { return nested })
 	result := make([]Handle, len(claims))
 	for _, claim := range claims {
 		result[claim.Handle-1] = claim.CountedAt

@@ -68,6 +68,7 @@ func (h *History) Forget(w *Window) {
 	Forget(w, &h.prompts)
 	Forget(w, &h.calls)
 	Forget(w, &h.settledBy)
+	Forget(w, &h.summed)
 	Forget(w, &h.unprompted)
 }
 

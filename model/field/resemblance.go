@@ -23,6 +23,15 @@ var (
 		mtok million 1k 1m tier center`)
 )
 
+// The words by which such a key seems to be about a further call, or only another view of the record's own.
+var (
+	otherCallWords = set(`judge judges grader grading evaluator eval evaluation critic critique reviewer verifier validator
+		checker reranker rerank router guard guardrail moderation classifier summarizer rewriter embedding embed`)
+	sameCallWords = set(`total totals sum cum overall turn trace run conversation estimated estimate est approx expected
+		predicted billed billable billing effective actual raw original native normalized details text audio image video
+		tool tools system user context history new`)
+)
+
 // maxQuotedKey is the length of the longest key that a message may quote.
 const maxQuotedKey = 80
 
@@ -60,6 +69,26 @@ func Resembled(key string) Meaning {
 		return Reasoning
 	}
 	return sideNamedLast(key)
+}
+
+// Owner says whose tokens or cost a key seems to hold.
+type Owner struct {
+	// Name is the key's words but for those of counts, such as "judge" of "judge_input_tokens". It is
+	// "" if they may stand for a part, an estimate or a sum of the record's own counts.
+	Name string
+	// IsOtherCall says that Name is a usual one for a further call.
+	IsOtherCall bool
+}
+
+// OwnerOf returns the owner of a key that resembles a count or a cost.
+func OwnerOf(key string) Owner {
+	if hasWord(key, sameCallWords) {
+		return Owner{}
+	}
+	words := slices.DeleteFunc(wordsOf(key), func(word string) bool {
+		return tokenWords[word] || inputWords[word] || outputWords[word]
+	})
+	return Owner{Name: strings.Join(words, " "), IsOtherCall: hasWord(key, otherCallWords)}
 }
 
 // sideNamedLast returns the side that the last such word of a key names, as the input in

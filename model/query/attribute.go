@@ -85,12 +85,6 @@ func (k attributeKey) inherited() bool {
 	return k.field.Meaning.IsScope()
 }
 
-// isHidden reports whether the screen leaves the attribute's value out by default.
-func isHidden(attribute record.Attribute) bool {
-	class := attribute.Class()
-	return class == field.Content || class == field.UserID
-}
-
 func attributeTerm(c clause) (term, error) {
 	key := newAttributeKey(c.key.Text)
 	tests, err := parseEach(c.values, func(value Token) (func(string) bool, error) {
@@ -124,7 +118,7 @@ func (k attributeKey) term(test func(string) bool) term {
 			return undecided
 		case !test(attribute.Value):
 			return fails
-		case isHidden(attribute):
+		case attribute.IsHidden():
 			return meetsHidden
 		}
 		return meets

@@ -110,7 +110,7 @@ func (s *Selection) Columns(ctx context.Context, keys []string, zone *time.Locat
 	if len(readers) == 0 {
 		return columns, nil
 	}
-	err := s.readDetails(ctx, s.shown, nil, func(number int, detail record.Detail) {
+	err := s.readDetails(ctx, s.shown, func(number int, detail record.Detail) {
 		for _, reader := range readers {
 			reader.read(number, detail)
 		}

@@ -95,7 +95,7 @@ func (s *Selection) readScore(m *Metric) Reading {
 func (s *Selection) readAttribute(ctx context.Context, m *Metric) Reading {
 	values := slices.Repeat([]float64{math.NaN()}, s.size())
 	var found, notNumbers atomic.Int64
-	unread := s.readDetails(ctx, s.matched, nil, func(number int, detail record.Detail) {
+	unread := s.readDetails(ctx, s.matched, func(number int, detail record.Detail) {
 		attribute, ok := m.attribute.find(detail)
 		if !ok {
 			return

@@ -53,9 +53,9 @@ func (f *Filter) Words() []string {
 	return words
 }
 
-// ReadsDetails reports whether the filter looks at attributes, which means reading the input again.
+// ReadsDetails reports whether the filter looks at attributes or messages, which means reading the input again.
 func (f *Filter) ReadsDetails() bool {
-	return f != nil && slices.ContainsFunc(f.terms, func(t term) bool { return t.judgeDetail != nil })
+	return f != nil && slices.ContainsFunc(f.terms, func(t term) bool { return t.judgeDetail != nil || t.wantsLostCaches })
 }
 
 // FirstMatching returns the index of the first of traces that has a span which meets

@@ -1,18 +1,11 @@
 package query_test
 
 import (
-	"time"
-
 	"github.com/tracewalk/tracewalk/model/modeltest"
 	"github.com/tracewalk/tracewalk/model/query/querytest"
 )
 
 type span = modeltest.Span
-
-const (
-	ms  = time.Millisecond
-	sec = time.Second
-)
 
 var now = querytest.Now
 

@@ -35,8 +35,8 @@ type choices struct {
 	spellings field.Words
 }
 
-// quarterHour is the longest time that never straddles two hours, in any zone.
-const quarterHour = 15 * time.Minute
+// zoneStep is what all time zones are a multiple of, and so the longest time that never straddles two hours.
+const zoneStep = 15 * time.Minute
 
 var labels = append([]*Label{
 	symbolLabel("agent", field.Agent, isWhole, func(s model.Span) record.Symbol { return s.Scope().Agent }),
@@ -55,10 +55,10 @@ var labels = append([]*Label{
 	symbolLabel("error", field.ErrorType, strings.Contains, model.Span.ErrorSymbol).matchingParts(),
 	symbolLabel("title", field.Title, strings.Contains, func(s model.Span) record.Symbol { return s.Labels().Title }).matchingParts(),
 	textLabel("span", isIDOrPrefix, spanCode, model.Span.ID),
-	timeLabel("month", inLayout("2006-01"), quarterHour),
-	timeLabel("week", func(t time.Time) string { return lastWeekday(t, time.Monday).Format(time.DateOnly) }, quarterHour),
-	timeLabel("day", inLayout(time.DateOnly), quarterHour),
-	timeLabel("hour", inLayout("2006-01-02 15:00"), quarterHour),
+	timeLabel("month", inLayout("2006-01"), zoneStep),
+	timeLabel("week", func(t time.Time) string { return lastWeekday(t, time.Monday).Format(time.DateOnly) }, zoneStep),
+	timeLabel("day", inLayout(time.DateOnly), zoneStep),
+	timeLabel("hour", inLayout("2006-01-02 15:00"), zoneStep),
 	timeLabel("minute", inLayout("2006-01-02 15:04"), time.Minute),
 }, measureLabels()...)
 

@@ -123,12 +123,37 @@ func (n *numbering) withAncestors(members bitset.Set) bitset.Set {
 }
 
 // readDetails calls visit, from several goroutines, with the details of each member of among.
-func (n *numbering) readDetails(ctx context.Context, among bitset.Set, mayMatch func(raw string) bool, visit func(number int, detail record.Detail)) error {
+func (n *numbering) readDetails(ctx context.Context, among bitset.Set, visit func(number int, detail record.Detail)) error {
+	list := n.list(ctx, among)
+	return n.snapshot.ScanDetails(ctx, len(list.members), list.span, func(i int, detail record.Detail) { visit(list.number(i), detail) })
+}
+
+// searchDetails calls visit, from several goroutines, for each member of among that has a hit.
+func (n *numbering) searchDetails(ctx context.Context, among bitset.Set, search *record.Search, visit func(number int, hits []record.Hit)) error {
+	list := n.list(ctx, among)
+	return n.snapshot.SearchDetails(ctx, len(list.members), list.span, search, func(i int, hits []record.Hit) { visit(list.number(i), hits) })
+}
+
+// spanList is some spans of a numbering, in order.
+type spanList struct {
+	*numbering
+	members []member
+}
+
+// member is a span, by the index of its trace and its position there.
+type member struct{ index, position int32 }
+
+func (l spanList) span(i int) model.Span {
+	return l.traces[l.members[i].index].Span(int(l.members[i].position))
+}
+
+func (l spanList) number(i int) int { return int(l.starts[l.members[i].index] + l.members[i].position) }
+
+func (n *numbering) list(ctx context.Context, among bitset.Set) spanList {
 	count := n.size()
 	if among != nil {
 		count = among.Count(0, n.size())
 	}
-	type member struct{ index, position int32 }
 	members := make([]member, 0, count)
 	var index int32
 	n.walk(ctx, among, 0, n.size(), func(number int, span model.Span) {
@@ -137,10 +162,7 @@ func (n *numbering) readDetails(ctx context.Context, among bitset.Set, mayMatch 
 		}
 		members = append(members, member{index: index, position: int32(span.Position())})
 	})
-	spanAt := func(i int) model.Span { return n.traces[members[i].index].Span(int(members[i].position)) }
-	return n.snapshot.SearchDetails(ctx, len(members), spanAt, mayMatch, func(i int, detail record.Detail) {
-		visit(int(n.starts[members[i].index]+members[i].position), detail)
-	})
+	return spanList{numbering: n, members: members}
 }
 
 // inherit gives each member of among whose value is zero the value of its parent. Among

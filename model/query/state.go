@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tracewalk/tracewalk/model"
-	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -31,6 +30,7 @@ var states = map[string]func(model.Span) bool{
 	"scored":       model.Span.HasScores,
 	"failed_score": model.Span.FailsScore,
 	"wrapper":      model.Span.IsWrapper,
+	"cache_miss":   func(model.Span) bool { return false }, // a span alone cannot tell; see term.wantsLostCaches
 }
 
 var stateAliases = map[string]string{
@@ -38,14 +38,7 @@ var stateAliases = map[string]string{
 	"cut": "truncated", "cutoff": "truncated", "cut-off": "truncated", "length": "truncated",
 }
 
-type spanTest = func(model.Span) bool
-
-// cacheMiss is the one state that a span alone cannot tell, so each goroutine makes a test of its own.
-const cacheMiss = "cache_miss"
-
-func stateNames() []string {
-	return slices.Sorted(slices.Values(slices.AppendSeq([]string{cacheMiss}, maps.Keys(states))))
-}
+func stateNames() []string { return slices.Sorted(maps.Keys(states)) }
 
 // IsTruncated reports whether the span's answer was cut off at a token limit.
 func IsTruncated(span model.Span) bool { return span.Finish() == record.FinishLength }
@@ -76,13 +69,10 @@ func stateTerm(c clause) (term, error) {
 	if c.operator().IsOrdering() {
 		return term{}, c.sign.Mistake("is takes a colon, as in is:error")
 	}
-	makers, err := parseEach(c.values, func(value Token) (func() spanTest, error) {
+	tests, err := parseEach(c.values, func(value Token) (func(model.Span) bool, error) {
 		word := strings.ToLower(value.Text)
-		if word == cacheMiss {
-			return func() spanTest { return new(contexts.LossFinder).LostCache }, nil
-		}
 		if test, ok := states[cmp.Or(stateAliases[word], word)]; ok {
-			return func() spanTest { return test }, nil
+			return test, nil
 		}
 		if slices.Contains(record.KindNames(), word) {
 			err := c.whole.Mistake("%q is a kind of span", word)
@@ -94,15 +84,15 @@ func stateTerm(c clause) (term, error) {
 	if err != nil {
 		return term{}, err
 	}
-	t := term{newJudge: func() judge {
-		tests := make([]spanTest, len(makers))
-		for i, newTest := range makers {
-			tests[i] = newTest()
-		}
-		isAny := anyOf(tests)
-		return func(span model.Span) verdict { return verdictOf(isAny(span)) }
-	}}
+	has := func(word string) bool {
+		return slices.ContainsFunc(c.values, func(value Token) bool { return strings.EqualFold(value.Text, word) })
+	}
+	t := storedTerm(anyOf(tests))
 	t.figures = record.OnOutcome
-	t.wantsRoots = slices.ContainsFunc(c.values, func(value Token) bool { return strings.EqualFold(value.Text, "root") })
+	t.wantsRoots = has("root")
+	if has("cache_miss") {
+		t.wantsLostCaches = true
+		t.figures |= record.OnInput | record.OnTokenParts
+	}
 	return t, nil
 }

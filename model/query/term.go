@@ -1,6 +1,7 @@
 package query
 
 import (
+	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -20,14 +21,16 @@ type term struct {
 	// judgeDetail is nil if the store always decides. It returns undecided for a span
 	// that lacks the term's attribute.
 	judgeDetail func(record.Detail) verdict
-	// sieve, if set, is false of the bytes of an input in which judgeDetail would find nothing.
-	sieve func(raw string) bool
+	// phrase is set if all that judgeDetail does is look for it.
+	phrase *phrase.Phrase
 	// inherited says that a span without the attribute takes the verdict of its nearest
 	// ancestor with it.
 	inherited bool
 	// ifAbsent is the verdict on a span that is still undecided after all that.
 	ifAbsent verdict
 
+	// wantsLostCaches says that a call which lost the cache meets the term, whatever its judge says.
+	wantsLostCaches bool
 	// wantsRoots says that the term is is:root, which also selects a root that is a stand-in.
 	wantsRoots bool
 

@@ -1,12 +1,14 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/bitset"
 	"github.com/tracewalk/tracewalk/model"
+	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
@@ -80,6 +82,7 @@ func (s *Selection) reuse(earlier *Selection) bitset.Set {
 func (s *Selection) judgeStored(ctx context.Context, candidates bitset.Set) (pending bitset.Set, err error) {
 	terms := s.filter.terms
 	wantsRoots := slices.ContainsFunc(terms, func(t term) bool { return t.wantsRoots })
+	lostCache := s.findLostCaches(ctx, candidates)
 	pending = bitset.New(s.size())
 	err = s.walkParts(ctx, candidates, func(int) Visitor {
 		judges := s.filter.newJudges()
@@ -87,6 +90,9 @@ func (s *Selection) judgeStored(ctx context.Context, candidates bitset.Set) (pen
 			decided := true
 			for i, judgeSpan := range judges {
 				v := judgeSpan(span.Unmasked())
+				if terms[i].wantsLostCaches && lostCache[span.Handle()] {
+					v = meets
+				}
 				if terms[i].rejects(v) {
 					return
 				}
@@ -105,6 +111,22 @@ func (s *Selection) judgeStored(ctx context.Context, candidates bitset.Set) (pen
 		}
 	})
 	return pending, err
+}
+
+// findLostCaches looks through the traces that have a candidate, if the filter asks for lost caches.
+func (s *Selection) findLostCaches(ctx context.Context, candidates bitset.Set) map[model.Handle]bool {
+	if !slices.ContainsFunc(s.filter.terms, func(t term) bool { return t.wantsLostCaches }) {
+		return nil
+	}
+	var traces []model.Trace
+	for index, trace := range s.traces {
+		if start, end := s.bounds(index); candidates == nil || candidates.Next(start, end) < end {
+			traces = append(traces, trace)
+		}
+	}
+	found, err := contexts.FindLostCaches(ctx, traces)
+	s.unread = cmp.Or(err, s.unread)
+	return found
 }
 
 // judgeDetails selects the pending spans whose details meet the filter.
@@ -146,6 +168,13 @@ type detailVerdicts struct {
 	found    atomic.Bool
 }
 
+func (d *detailVerdicts) set(number int, v verdict) {
+	d.verdicts[number] = v
+	if v != undecided && !d.found.Load() { // loading first keeps the cores from contending
+		d.found.Store(true)
+	}
+}
+
 // readVerdicts reads the details of the pending spans once, for all terms that need them.
 func (s *Selection) readVerdicts(ctx context.Context, pending bitset.Set) []*detailVerdicts {
 	terms := s.filter.terms
@@ -158,16 +187,7 @@ func (s *Selection) readVerdicts(ctx context.Context, pending bitset.Set) []*det
 	if slices.ContainsFunc(terms, func(t term) bool { return t.inherited }) {
 		pending = s.withAncestors(pending)
 	}
-	err := s.readDetails(ctx, pending, sieveOf(terms), func(number int, detail record.Detail) {
-		for _, r := range read {
-			v := terms[r.term].judgeDetail(detail)
-			r.verdicts[number] = v
-			if v != undecided && !r.found.Load() { // loading first keeps the cores from contending
-				r.found.Store(true)
-			}
-		}
-	})
-	if err != nil {
+	if err := s.fillVerdicts(ctx, pending, read); err != nil {
 		s.unread = err
 	}
 	for _, r := range read {
@@ -181,6 +201,22 @@ func (s *Selection) readVerdicts(ctx context.Context, pending bitset.Set) []*det
 		}
 	}
 	return read
+}
+
+// fillVerdicts judges the details of some spans. A search leaves those without a hit undecided.
+func (s *Selection) fillVerdicts(ctx context.Context, among bitset.Set, read []*detailVerdicts) error {
+	if search := s.filter.Search(); search != nil {
+		return s.searchDetails(ctx, among, search, func(number int, hits []record.Hit) {
+			for i, r := range read {
+				r.set(number, verdictsOfHits[hits[i]])
+			}
+		})
+	}
+	return s.readDetails(ctx, among, func(number int, detail record.Detail) {
+		for _, r := range read {
+			r.set(number, s.filter.terms[r.term].judgeDetail(detail))
+		}
+	})
 }
 
 // attributeLookup says whether any span that was read had a term's attribute.

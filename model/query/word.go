@@ -16,18 +16,27 @@ func wordTerm(word Token) (term, error) {
 	if p.IsEmpty() {
 		return term{}, word.Mistake("there is nothing here to search for")
 	}
-	return term{word: word.Text, newJudge: p.newJudge, judgeDetail: p.judgeDetail, sieve: p.Sieve(record.MadeUpWords), ifAbsent: fails}, nil
+	return term{word: word.Text, phrase: p.Phrase, newJudge: p.newJudge, judgeDetail: p.judgeDetail, ifAbsent: fails}, nil
 }
 
-// sieveOf returns a test of whether any term could find something in some bytes of the
-// input, or nil if a term that reads details has none.
-func sieveOf(terms []term) func(raw string) bool {
-	if slices.ContainsFunc(terms, func(t term) bool { return t.judgeDetail != nil && t.sieve == nil }) {
+// Search returns the phrases that the filter looks for in details, in the order of its terms. It is
+// nil if there are none, or if the filter must read the details anyway.
+func (f *Filter) Search() *record.Search {
+	if f == nil {
 		return nil
 	}
-	return func(raw string) bool {
-		return slices.ContainsFunc(terms, func(t term) bool { return t.sieve != nil && t.sieve(raw) })
+	var phrases []*phrase.Phrase
+	for _, t := range f.terms {
+		if t.phrase != nil {
+			phrases = append(phrases, t.phrase)
+		} else if t.judgeDetail != nil {
+			return nil
+		}
 	}
+	if phrases == nil {
+		return nil
+	}
+	return record.NewSearch(phrases...)
 }
 
 // sought is a word or phrase that judges spans.
@@ -81,26 +90,9 @@ func (p sought) inNames(span model.Span) bool {
 }
 
 func (p sought) judgeDetail(detail record.Detail) verdict {
-	best := p.judgeValues(detail.Attributes)
-	for _, event := range detail.Events {
-		if best == meets || p.In(event.Name) {
-			return meets
-		}
-		best = max(best, p.judgeValues(event.Attributes))
-	}
-	return best
+	return verdictsOfHits[detail.Find(p.Phrase)]
 }
 
-func (p sought) judgeValues(attributes []record.Attribute) verdict {
-	best := fails
-	for _, attribute := range attributes {
-		if !p.In(attribute.Value) {
-			continue
-		}
-		if !isHidden(attribute) {
-			return meets
-		}
-		best = meetsHidden
-	}
-	return best
+var verdictsOfHits = [...]verdict{
+	record.NoHit: fails, record.HiddenHit: meetsHidden, record.ContentHit: meetsHidden, record.ShownHit: meets,
 }

@@ -27,6 +27,12 @@ type Event struct {
 // Class says who may see the attribute.
 func (a Attribute) Class() field.Class { return field.Classify(a.Key, a.Value, a.Type) }
 
+// IsHidden reports whether the screen leaves the attribute's value out by default.
+func (a Attribute) IsHidden() bool {
+	class := a.Class()
+	return class == field.Content || class == field.UserID
+}
+
 // First returns the first value with this meaning, on the span or else in its events.
 func (d Detail) First(meaning field.Meaning) string {
 	return d.firstWhere(func(key string) bool { return field.Lookup(key).Meaning == meaning })

@@ -50,6 +50,14 @@ var EarlyOutput = Doubt{
 	Text:    "{call has|calls have} only an early count of output, so totals are too low",
 }
 
+// UnloggedCall is the doubt about a step that calls a model of its own. It stands unless its turn
+// has a sum of the usage that no call shows, as a stream gives.
+var UnloggedCall = Doubt{
+	Kind:    MissingUsage,
+	Figures: OnUsage | OnCount,
+	Text:    "Claude Code does not log the usage of {compaction or web search|compactions or web searches}, so totals are too low",
+}
+
 // MaxEarlyOutput is the largest count of output that may be an early one.
 const MaxEarlyOutput = 32
 

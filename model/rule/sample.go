@@ -119,7 +119,8 @@ func (r *Rule) appendScores(samples []sample, matches query.Matches) []sample {
 			continue
 		}
 		s := sample{sampleID: sampleID{trace: trace.Key(), score: score.Identity()}, at: trace.End(), value: value, weight: 1}
-		if span := score.Span(); !score.OfTrace() {
+		if !score.OfTrace() {
+			span := score.Span()
 			s.span = span.Handle()
 			s.at = cmp.Or(span.End(), span.Start())
 		}

@@ -40,7 +40,7 @@ func whyPage(t *testing.T, depth int) string {
 
 func TestAHugeTreeKeepsItsProblemAndSaysWhatItLeftOut(t *testing.T) {
 	page := whyPage(t, 4000)
-	tree := page[strings.Index(page, `<div class="tree`):]
+	_, tree, _ := strings.Cut(page, `<div class="tree`)
 	if !strings.Contains(tree, "step &lt;b&gt;4000") || !strings.Contains(tree, "1,000 more spans") {
 		t.Error("the failed span or the count of the others is missing")
 	}

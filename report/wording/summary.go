@@ -62,7 +62,8 @@ func If(shown bool, text string) string {
 // the trace cost nothing. It is "" for a free span in a trace that was not free.
 func CostShare(span model.Span) string {
 	whole := span.Trace().Totals()
-	switch share := Percent(analysis.Share(span.Totals(), whole)); {
+	share := Percent(analysis.Share(span.Totals(), whole))
+	switch {
 	case whole.Cost == 0:
 		return share + " of the trace's tokens"
 	case span.Totals().Cost == 0:

@@ -120,12 +120,12 @@ func (c rateChart) draw(t *theme.Theme, width, height int) []string {
 // axis has the peak in its middle and, where there is room, the times at its ends.
 func (c rateChart) axis() string {
 	const (
-		maxLengthForSeconds = 5 * time.Minute
-		withoutSeconds      = len("15:04")
+		longestWithFineLabels = 5 * time.Minute
+		withoutSeconds        = len("15:04")
 	)
 	peak := "peak " + c.format(slices.Max(c.rates))
 	start, end := wording.Clock(c.from), wording.Clock(c.until)
-	if time.Duration(c.until-c.from) > maxLengthForSeconds {
+	if time.Duration(c.until-c.from) > longestWithFineLabels {
 		start, end = start[:withoutSeconds], end[:withoutSeconds]
 	}
 	spare := len(c.rates) - termtext.Width(start+peak+end)

@@ -69,13 +69,13 @@ func (s *session) add(trace string, spans ...span) *model.Snapshot {
 	return s.Add(spans...)
 }
 
-func openAt(t *testing.T, snapshot *model.Snapshot, width, height int) *viewtest.Driver {
-	env := viewtest.NewEnv(snapshot, width, height)
+func openAt(t *testing.T, snapshot *model.Snapshot, height int) *viewtest.Driver {
+	env := viewtest.NewEnv(snapshot, 80, height)
 	return viewtest.Open(t, env, New(env))
 }
 
 func open(t *testing.T, spans ...span) *viewtest.Driver {
-	return openAt(t, newSession().add("t", spans...), 80, 22)
+	return openAt(t, newSession().add("t", spans...), 22)
 }
 
 func numbered(word string, count int) string {
@@ -197,7 +197,7 @@ func TestFindLooksInFoldsAndLeavesNoMarkIfCancelled(t *testing.T) {
 
 func TestOpensAtASpanAMessageOrAHit(t *testing.T) {
 	snapshot := newSession().add("t", subAgentRun()...)
-	d := openAt(t, snapshot, 80, 22)
+	d := openAt(t, snapshot, 22)
 	v := d.Env.Open.(*View)
 	show := func(target view.OpenRead) *viewtest.Driver {
 		v.Open(target)
@@ -216,7 +216,7 @@ func TestOpensAtASpanAMessageOrAHit(t *testing.T) {
 
 func TestFollowsALiveRunUntilTheUserMovesAway(t *testing.T) {
 	s := newSession()
-	d := openAt(t, s.add("t1", call("First?", "One.")), 80, 10)
+	d := openAt(t, s.add("t1", call("First?", "One.")), 10)
 	d.Receive(s.add("t2", call("Second?", numbered("Line", 12)))).Shows("Line 12.")
 	d.Press("g j").On("One.")
 	before := d.Text()
@@ -231,7 +231,7 @@ func TestBracketsGoThroughTurnsAndThenConversations(t *testing.T) {
 	s := newSession()
 	s.add("t1", call("First?", "One."))
 	s.add("t2", call("Second?", "Two."))
-	d := openAt(t, s.add("t3", with(failed(call("", "")), func(s *span) { s.Session = "other" })), 80, 22)
+	d := openAt(t, s.add("t3", with(failed(call("", "")), func(s *span) { s.Session = "other" })), 22)
 	d.On("One.").Shows("Session chat · 2 turns", "turn 2").Press("]").On("Two.")
 	if trace, _ := d.Env.Snapshot.TraceByKey(d.Env.Trace); trace.ID() != "t2" {
 		t.Errorf("the other views are told of %s", trace.ID())
@@ -258,7 +258,7 @@ func TestAnyUseKeepsTheCursorOnScreen(t *testing.T) {
 	for seed := range uint64(4) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		s := newSession()
-		d := openAt(t, s.add("t0", subAgentRun()...), 80, 22)
+		d := openAt(t, s.add("t0", subAgentRun()...), 22)
 		for range 400 {
 			trace := fmt.Sprint("t", s.count/8)
 			switch random.IntN(12) {

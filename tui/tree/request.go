@@ -119,7 +119,7 @@ func (p *prepared) hasSameSpansAs(next *prepared, keep model.Span) bool {
 		return false
 	}
 	hasOnlySteps := len(p.spans.nodes) == p.trace.Len()-p.steps.Hidden()
-	if p.stepsOnly && !(hasOnlySteps && next.steps.Has(keep.Position())) {
+	if p.stepsOnly && (!hasOnlySteps || !next.steps.Has(keep.Position())) {
 		return false
 	}
 	return p.order == next.order && p.trace.Same(next.trace)

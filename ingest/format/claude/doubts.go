@@ -10,16 +10,10 @@ import (
 
 // A session's file lacks some usage that a stream makes up for when its turn ends.
 
-var unloggedCall = record.Doubt{
-	Kind:    record.MissingUsage,
-	Figures: record.OnUsage | record.OnCount,
-	Text:    "Claude Code does not log the usage of {compaction or web search|compactions or web searches}, so totals are too low",
-}
-
 // doubtUnloggedCall marks a step that calls a model of its own.
 func (l *line) doubtUnloggedCall(s *reader.Builder) {
 	if l.inSessionFile {
-		s.Doubt(unloggedCall)
+		s.Doubt(record.UnloggedCall)
 	}
 }
 

@@ -25,8 +25,10 @@ const maxCallsOfTurn = 10_000
 func (rd *streamReducer) Forget(window *count.Window) {
 	rd.threads.forget(window)
 	count.Forget(window, &rd.latest)
+	count.Forget(window, &rd.taken)
+	rd.subAgents = slices.DeleteFunc(rd.subAgents, func(trace record.Symbol) bool { return !window.HasTrace(trace) })
 	if excess := len(rd.calls) - maxCallsOfTurn; excess > 0 {
 		rd.calls = slices.Clone(rd.calls[excess:])
-		rd.isCopy = true // the result cannot be shared out among calls that are gone
+		rd.lostCalls = true // the result cannot be shared out among calls that are gone
 	}
 }

@@ -5,7 +5,7 @@
 //   - line.go reads the keys that they share, and passes the message to assistant.go,
 //     user.go or system.go, which make drafts of the steps of package turns.
 //   - threads.go sorts the steps into the main conversation and its sub-agents'.
-//   - streamreducer.go and result.go add the tokens that only a stream's last line has.
+//   - streamreducer.go, result.go and subagentcalls.go add the tokens that only a stream's last line has.
 package claude
 
 import (

@@ -14,8 +14,8 @@ import (
 //   - Output that the main thread's calls lack goes to the last of them.
 //   - What a model's total then still holds becomes one call, named "unlogged usage". If the
 //     turn has no other call to that model, this one has the cost that the result gives.
-//   - If another log has given the turn's calls, it has their true counts. Only the side calls
-//     that no log shows are then added, and only if they cannot be a sub-agent's or a compaction's.
+//   - If another log has given the turn's calls or a sub-agent's, it has their true counts. Only
+//     what neither log shows is then added. A log that comes later adds nothing to these sums.
 //   - Nothing is added from a session's first totals if they include a session that it resumed.
 
 // endTurn adds what the result line r knows beyond the turn's calls, and ends the turn.
@@ -29,6 +29,7 @@ func (rd *streamReducer) endTurn(result *turnResult, r *record.Record, emit turn
 	} else if len(result.models) == 0 {
 		result.models = []modelUsage{{usage: r.Usage, cost: result.cost}}
 	}
+	rd.takeSubAgentCalls()
 	rd.addUnloggedUsage(result, r.Scope, emit)
 
 	// The calls now have all of these.
@@ -37,9 +38,7 @@ func (rd *streamReducer) endTurn(result *turnResult, r *record.Record, emit turn
 	r.Finish = record.FinishNone
 	r.FinishWord = 0
 	rd.threads.add(turns.End, r, emit)
-	if !rd.isCopy {
-		rd.settle()
-	}
+	rd.settle()
 	rd.leaveTurn(emit)
 }
 
@@ -56,35 +55,34 @@ func (rd *streamReducer) completeLastCall(last, result *record.Record, emit turn
 		last.Finish = result.Finish
 		last.FinishWord = result.FinishWord
 	}
-	if !rd.isCopy {
+	if !rd.isCopy && !rd.lostCalls {
 		rd.emitAgain(last, emit)
 	}
 }
 
 // settle tells other logs of this run that the turn's tokens are complete.
 func (rd *streamReducer) settle() {
-	for thread := range rd.latest {
-		if thread == mainThread {
-			rd.threads.main.Settle()
-		} else {
-			rd.threads.subAgent(thread).Settle()
-		}
+	if rd.lostCalls {
+		return
+	}
+	if rd.latest[mainThread] != nil && !rd.isCopy {
+		rd.threads.main.Settle()
+	}
+	for _, trace := range rd.subAgents {
+		rd.threads.main.SettleSubAgent(trace, rd.calls)
 	}
 }
 
 // addUnloggedUsage adds, for each model, the rise in its total that the turn's calls do not explain.
 func (rd *streamReducer) addUnloggedUsage(result *turnResult, scope record.Scope, emit turns.Emit) {
 	before := rd.replaceTotals(result, scope.Session)
-	hasSubAgent := slices.ContainsFunc(rd.calls, func(call *record.Record) bool { return call.Run != mainThread })
-	if rd.isCopy && (rd.hasHiddenCalls || hasSubAgent) {
-		return
-	}
-	if before == nil && rd.totalsIncludeEarlierSession() {
+	if rd.lostCalls || before == nil && rd.totalsIncludeEarlierSession() {
 		return
 	}
 	symbols := rd.threads.file.Symbols
 	for _, total := range result.models {
 		rise := total.since(before[total.model])
+		rd.keepSurplus(total.model, rise.usage)
 		toModel := callsTo(total.model)
 		unlogged := &record.Record{
 			ID:     record.KeyOf(symbols.Text(result.id), symbols.Text(total.model)).ID(),

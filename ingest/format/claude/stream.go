@@ -44,6 +44,8 @@ type (
 	sessionStarted struct{}
 	// taskStarted gives a tool's sub-agent the id by which the session's files know it too.
 	taskStarted struct{ id, tool record.Symbol }
+	// taskReported gives that id when the sub-agent has ended. Older versions give it only then.
+	taskReported struct{ id record.Symbol }
 	// turnResult is the line that ends a turn. Its draft has the main thread's usage.
 	turnResult struct {
 		id     record.Symbol
@@ -78,6 +80,9 @@ func decodeStream(b *reader.Batch, v *fastjson.Value) {
 		b.AddPayload(taskStarted{id: b.Symbol(l.text("task_id")), tool: b.Symbol(l.text("tool_use_id"))})
 	default:
 		l.decodeMessage()
+		if id := jsontree.String(l.toolOutcome, "agentId"); id != "" {
+			b.AddPayload(taskReported{id: b.Symbol(id)})
+		}
 	}
 }
 

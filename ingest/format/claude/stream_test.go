@@ -2,10 +2,12 @@ package claude_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/ingesttest"
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func event(kind, members string) string {
@@ -101,23 +103,66 @@ func TestStreamTotals(t *testing.T) {
 	}
 }
 
-func TestStreamBesideItsSessionCountsOnce(t *testing.T) {
-	delegate := use("t1", "Agent", `{"prompt":"How many?"}`)
-	stream := opening + event("assistant", message("m1", 1, "null", delegate)) +
-		event("system", `"subtype":"task_started","task_id":"a1","tool_use_id":"t1"`) +
-		event("assistant", `"parent_tool_use_id":"t1",`+message("m2", 1, "null", use("t2", "Bash", "{}"))) +
-		event("user", `"parent_tool_use_id":"t1",`+outcome("t2", "Exit code 1", true)) +
-		event("user", outcome("t1", "21", false)) + streamed("m4") + result("r1", 2, 4, "")
-	call := func(second int, id, block string) string {
-		return line(second, "assistant", message(id, 50, "null", block))
+// orders returns every order of some files.
+func orders(files ...string) (all [][]string) {
+	if len(files) == 1 {
+		return [][]string{files}
 	}
-	parent := prompt(1, "Count") + call(2, "m1", delegate) + reported + call(7, "m4", "")
-	child := sidechain(`,"agentId":"a1"`, prompt(3, "How many?")+call(4, "m2", use("t2", "Bash", "{}"))+
-		line(4, "user", outcome("t2", "Exit code 1", true))+call(5, "m3", ""))
-	for _, files := range [][]string{{stream}, {stream, child, parent}, {child, parent, stream}} {
-		totals := ingesttest.Text(t, files...).Snapshot.Totals()
-		if got := fmt.Sprint(totals.Traces, totals.Calls, totals.Input, totals.Output, totals.Errors); got != "1 4 400 200 1" {
-			t.Errorf("traces, calls, input, output and errors = %s", got)
+	for i, first := range files {
+		for _, rest := range orders(slices.Delete(slices.Clone(files), i, i+1)...) {
+			all = append(all, append([]string{first}, rest...))
 		}
 	}
+	return all
+}
+
+func loggedCall(second int, id, block string) string {
+	return line(second, "assistant", message(id, 50, "null", block))
+}
+
+// expectInAnyOrder checks the tokens of some files, and that the count of calls is right or in doubt.
+func expectInAnyOrder(t *testing.T, name string, calls, tokensOfCalls int64, files ...string) {
+	t.Helper()
+	for i, ordered := range orders(files...) {
+		snapshot := ingesttest.Text(t, ordered...).Snapshot
+		totals := snapshot.Totals()
+		if totals.Input != 100*tokensOfCalls || totals.Output != 50*tokensOfCalls {
+			t.Errorf("%s, order %d: %d in and %d out", name, i, totals.Input, totals.Output)
+		}
+		doubts := snapshot.Doubts()
+		if len(doubts.Bearing(record.OnUsage)) > 0 || int64(totals.Calls) != calls && len(doubts) == 0 {
+			t.Errorf("%s, order %d: %d calls, and the doubts %v", name, i, totals.Calls, doubts)
+		}
+	}
+}
+
+func TestStreamBesideItsSessionCountsOnce(t *testing.T) {
+	delegate := use("t1", "Agent", `{"prompt":"How many?"}`)
+	started := event("system", `"subtype":"task_started","task_id":"a1","tool_use_id":"t1"`)
+	subAgentCall := func(tool, id string) string {
+		return event("assistant", `"parent_tool_use_id":"`+tool+`",`+message(id, 1, "null", ""))
+	}
+	// The totals have one call that neither log shows.
+	stream := opening + event("assistant", message("m1", 1, "null", delegate)) + started + subAgentCall("t1", "m2") +
+		event("user", `"tool_use_result":{"agentId":"a1"},`+outcome("t1", "21", false)) + streamed("m4") + result("r1", 2, 5, "")
+	parent := prompt(1, "Count") + loggedCall(2, "m1", delegate) + reported + loggedCall(7, "m4", "")
+	child := sidechain(`,"agentId":"a1"`, prompt(3, "How many?")+loggedCall(4, "m2", "")+loggedCall(5, "m3", ""))
+	expectInAnyOrder(t, "a sub-agent", 5, 5, stream, parent, child)
+	expectInAnyOrder(t, "the stream twice", 5, 5, stream, stream, parent, child)
+	expectInAnyOrder(t, "an older version", 5, 5, strings.Replace(stream, started, "", 1), parent, child)
+	expectInAnyOrder(t, "no file of the sub-agent", 4, 5, stream, parent)
+
+	resume := use("t3", "SendMessage", "{}")
+	stream += event("assistant", message("m5", 1, "null", resume)) + strings.Replace(started, "t1", "t3", 1) +
+		subAgentCall("t3", "m6") + streamed("m8") + result("r2", 2, 10, "")
+	parent += prompt(10, "Again") + loggedCall(11, "m5", resume) + loggedCall(15, "m8", "")
+	child += sidechain(`,"agentId":"a1"`, loggedCall(12, "m6", "")+loggedCall(13, "m7", ""))
+	expectInAnyOrder(t, "a resumed sub-agent", 9, 10, stream, parent, child)
+}
+
+func TestStreamGivesTheCompactionThatItsSessionLacks(t *testing.T) {
+	const compaction = `"subtype":"compact_boundary"`
+	stream := opening + streamed("m1") + event("system", compaction+`,"uuid":"u3"`) + streamed("m2") + result("r1", 2, 3, "")
+	session := prompt(1, "Count") + loggedCall(2, "m1", "") + line(3, "system", compaction) + loggedCall(4, "m2", "")
+	expectInAnyOrder(t, "a compaction", 3, 3, stream, session)
 }

@@ -20,8 +20,14 @@ type streamReducer struct {
 	// These describe the turn under way.
 	calls          []*record.Record                 // each with its thread as Run
 	latest         map[record.Symbol]*record.Record // the last call of each thread
+	subAgents      []record.Symbol                  // their traces, under any id that the stream gives
 	hasHiddenCalls bool                             // a compaction or a sub-agent may have made a call that no line shows
 	isCopy         bool                             // another log has given the turn's calls
+	lostCalls      bool                             // some were dropped to save memory
+
+	// These are of the sub-agents' calls that earlier turns have taken; see subagentcalls.go.
+	taken   map[record.Key]struct{}
+	surplus []*record.Record
 
 	// These are the running totals by model as of the last result, and their session.
 	totals        map[record.Symbol]modelUsage
@@ -29,7 +35,7 @@ type streamReducer struct {
 }
 
 func newStreamReducer(file reader.File) reader.Reducer {
-	return &streamReducer{threads: newThreads(file), latest: map[record.Symbol]*record.Record{}}
+	return &streamReducer{threads: newThreads(file), latest: map[record.Symbol]*record.Record{}, taken: map[record.Key]struct{}{}}
 }
 
 // Reduce implements reader.Reducer.
@@ -48,7 +54,10 @@ func (rd *streamReducer) Reduce(d *reader.Draft, emit turns.Emit) {
 		scope.Project = turns.Project(rd.threads.file, r.Project)
 	case taskStarted:
 		rd.threads.subAgent(payload.tool).trace = cmp.Or(payload.id, payload.tool)
+		rd.noteSubAgent(cmp.Or(payload.id, payload.tool))
 		rd.hasHiddenCalls = true
+	case taskReported:
+		rd.noteSubAgent(payload.id)
 	case responses.Revision:
 		if call := rd.latest[r.Run]; call != nil {
 			call.Usage = payload.Apply(call.Usage, r.Usage)
@@ -90,6 +99,9 @@ func (rd *streamReducer) rememberCall(r *record.Record) {
 	call.Origin = record.Origin{} // emitting it again must not repeat its details
 	rd.latest[r.Run] = call
 	rd.calls = append(rd.calls, call)
+	if r.Run != mainThread {
+		rd.noteSubAgent(rd.threads.subAgent(r.Run).trace)
+	}
 }
 
 // emitAgain emits a remembered call after a correction.
@@ -100,7 +112,9 @@ func (rd *streamReducer) emitAgain(call *record.Record, emit turns.Emit) {
 func (rd *streamReducer) leaveTurn(emit turns.Emit) {
 	rd.threads.main.Leave(emit)
 	rd.calls = nil
+	rd.subAgents = nil
 	clear(rd.latest)
 	rd.hasHiddenCalls = false
 	rd.isCopy = false
+	rd.lostCalls = false
 }

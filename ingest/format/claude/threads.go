@@ -63,8 +63,7 @@ func (t *threads) subAgent(id record.Symbol) *subAgent {
 	if sub := t.subAgents[id]; sub != nil {
 		return sub
 	}
-	sub := &subAgent{Thread: turns.NewThread(t.file, service), trace: id}
-	sub.SubAgent = true
+	sub := &subAgent{Thread: t.main.NewSubAgent(), trace: id}
 	sub.SpawnKeys = []record.Key{record.KeyOf(t.file.Symbols.Text(id))}
 	// A workflow's agents are in a folder named after its run.
 	if folder := filepath.Dir(t.file.Path); filepath.Base(filepath.Dir(folder)) == "workflows" {

@@ -25,12 +25,13 @@ import (
 
 // Format reads events.jsonl.
 var Format = &reader.Format{
-	Name:       "Copilot CLI",
-	Keys:       []string{"parentId"},
-	Exclusive:  true,
-	Match:      match,
-	Decode:     decode,
-	NewReducer: newReducer,
+	Name:         "Copilot CLI",
+	Keys:         []string{"parentId"},
+	Exclusive:    true,
+	WrittenAlone: true,
+	Match:        match,
+	Decode:       decode,
+	NewReducer:   newReducer,
 }
 
 func match(v *fastjson.Value) bool {
@@ -99,6 +100,9 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		s.End = e.at
 		s.Event("interrupted", e.at, func() { s.DetailJSON("reason", e.Get("reason")) })
 		s.Done()
+	case "assistant.usage": // the totals at the exit include it
+	default:
+		turns.DoubtUsageIn(b, e.Value)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/valyala/fastjson"
 
@@ -106,7 +107,7 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 // may be of any format, and are left to the caller. But calls take the time and the model of their
 // page, as the rows of a usage report take those of their period.
 func decodePage(b *reader.Batch, s *reader.Builder, object *fastjson.Value, records []*fastjson.Value) {
-	page := inherited{inPage: true, timestamp: cmp.Or(s.Timestamp, s.Start), model: s.Model}
+	page := inherited{inPage: true, timestamp: timeOfPage(b, s, object), model: s.Model}
 	s.Drop()
 	datesCalls := page.timestamp != 0 && hasCounts("", records[0], maxCountsDepth)
 	if !datesCalls && jsontext.IsPage(object) {
@@ -135,4 +136,11 @@ func nameTraceOfDocument(b *reader.Batch, s *reader.Builder, object, firstChild 
 	key := record.KeyOf(b.Text(s.Name), string(jsontree.Append(nil, firstChild)), id).With(uint64(s.Start))
 	s.Trace = b.TraceID(strconv.FormatUint(uint64(key), 16))
 	s.Flags |= record.HashedTrace
+}
+
+// timeOfPage returns the time that the calls of a page take. A period of Anthropic's usage report
+// ends at "ending_at", and one of OpenAI's at a key that the builder has read.
+func timeOfPage(b *reader.Batch, s *reader.Builder, object *fastjson.Value) int64 {
+	end := cmp.Or(s.End, b.Time(object.Get("ending_at"), time.Second))
+	return reader.TimeOfPeriod(cmp.Or(s.Timestamp, s.Start), end)
 }

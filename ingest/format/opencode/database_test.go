@@ -134,7 +134,7 @@ func TestSinceReadsRecentSessionsWholeWithTheirFamilies(t *testing.T) {
 	db.add(parent, child, session{"ses_old", "", "1.18.0", 0, []message{prompt("msg_old", 1, "Unrelated")}})
 	t.Setenv("OPENCODE_DB", db.path)
 	load := func() *model.Snapshot {
-		source, _ := ingest.Open("@opencode", ingest.Environment{Since: time.UnixMilli(int64(at(50))), WithoutArchive: true})
+		source, _ := ingest.Open("@opencode", ingest.Environment{Since: time.UnixMilli(at(50)), WithoutArchive: true})
 		update := ingest.Load(t.Context(), pipeline.Options{}, source)
 		if update.Err != nil || update.NoTraces != nil || update.ProblemCount > 0 {
 			t.Fatal(update.Err, update.NoTraces, update.Problems)

@@ -81,6 +81,7 @@ func (d *frameDecoder) read(b *reader.Batch, payload []byte) {
 			return
 		}
 		payload = d.unpacked
+		b.HasUnspelledText = true
 	}
 	if !bytes.HasPrefix(payload, []byte("{")) {
 		protoDecoderOf(b).readRequest(payload, unknownSignal)

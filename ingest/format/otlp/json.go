@@ -17,11 +17,13 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+const jsonName = "OTLP JSON"
+
 // JSON is an OTLP export request, as the specification or any known producer spells it.
 // Its schema is fixed, so it is decoded into structs, in half the time that a tree takes.
 // A request in another spelling is first rewritten in that of the specification.
 var JSON = &reader.Format{
-	Name: "OTLP JSON",
+	Name: jsonName,
 	Keys: []string{
 		"resourceSpans", "resource_spans", "resourceLogs", "resource_logs", "resourceMetrics", "resource_metrics",
 		"batches", "trace", "result",
@@ -65,9 +67,13 @@ func decodeAsWritten(b *reader.Batch, text []byte) bool {
 	if jsontree.MayHaveTooManyValues(bytestring.View(text)) {
 		return false
 	}
+	isReply := strings.HasPrefix(skipSpace(bytestring.View(text[1:])), `"result":`)
 	text, ok := requestTextIn(text)
 	if !ok {
 		return false
+	}
+	if isReply {
+		b.Format = jaegerReply
 	}
 	d := jsonDecoderOf(b)
 	requests, err := d.buffer.decode(text)
@@ -122,6 +128,9 @@ func decodeRespelled(b *reader.Batch, wrapped *fastjson.Value) {
 	request := requestIn(wrapped)
 	if request == nil {
 		return
+	}
+	if request == wrapped.Get("result") {
+		b.Format = jaegerReply
 	}
 	if jsontree.String(wrapped, "status") == "PARTIAL" {
 		b.Doubt(partialTrace)
@@ -240,7 +249,10 @@ func (d *jsonDecoder) readLog(from *jsonLog) {
 func (d *jsonDecoder) readAttributes(attributes []jsonAttribute, use attributeFunc) {
 	for i := range attributes {
 		kind, text := d.memberOf(&attributes[i].Value)
-		if key := d.batch.Key(attributes[i].Key); d.batch.Wants(key) {
+		key := d.batch.Key(attributes[i].Key)
+		if search := d.batch.SearchOnlyOf(key); search != nil && kind == plainKind && isEscapedString(text) {
+			d.readPassages(search, key, text, use)
+		} else if d.batch.Wants(key) {
 			use(key, d.attributeValue(kind, text))
 		}
 	}

@@ -21,12 +21,13 @@ import (
 
 // Format reads a session. The entries of its first version have no ids.
 var Format = &reader.Format{
-	Name:       "pi",
-	Keys:       []string{"parentId", "cwd", "message", "tokensBefore"},
-	Exclusive:  true,
-	Match:      match,
-	Decode:     decode,
-	NewReducer: newReducer,
+	Name:         "pi",
+	Keys:         []string{"parentId", "cwd", "message", "tokensBefore"},
+	Exclusive:    true,
+	WrittenAlone: true,
+	Match:        match,
+	Decode:       decode,
+	NewReducer:   newReducer,
 }
 
 func match(v *fastjson.Value) bool {
@@ -102,6 +103,8 @@ func (e entry) decodeMessage(message *fastjson.Value) {
 		e.decodeReply(message)
 	case "toolResult":
 		e.decodeToolResult(message)
+	default:
+		turns.DoubtUsageIn(e.batch, message)
 	}
 }
 

@@ -24,19 +24,20 @@ import (
 
 // Format reads the file of a session or of a sub-agent.
 var Format = &reader.Format{
-	Name:       "Qwen Code",
-	Keys:       []string{"parentUuid"},
-	Exclusive:  true,
-	Match:      match,
-	Decode:     decode,
-	NewReducer: newReducer,
+	Name:         "Qwen Code",
+	Keys:         []string{"parentUuid"},
+	Exclusive:    true,
+	WrittenAlone: true,
+	Match:        match,
+	Decode:       decode,
+	NewReducer:   newReducer,
 }
 
 // match is given each of Claude Code's lines too. It rules those out first, since to find
 // their key is quicker than to miss two others.
 func match(v *fastjson.Value) bool {
 	isClaudeCode := v.Exists("message", "content")
-	return !isClaudeCode && (v.Exists("message", "parts") || v.Exists("systemPayload"))
+	return !isClaudeCode && (v.Exists("message", "parts") || v.Exists("systemPayload") || v.Exists("usageMetadata"))
 }
 
 var contextWindowKey = field.ContextWindow.Key()
@@ -87,6 +88,8 @@ func decode(b *reader.Batch, v *fastjson.Value) {
 		}
 	case "system":
 		l.decodeSystem(v.Get("systemPayload"))
+	default:
+		turns.DoubtUsageIn(b, v)
 	}
 }
 
@@ -207,5 +210,7 @@ func (l *line) decodeSystem(payload *fastjson.Value) {
 		s := l.withScope(turns.BeginEvent(l.batch, turns.Compaction, l.text("uuid"), l.at))
 		turns.AddAside(s, record.SummaryEvent, l.at, payload.Get("compressedHistory", "0", "parts"))
 		s.Done()
+	default:
+		turns.DoubtUsageIn(l.batch, l.Value)
 	}
 }

@@ -38,6 +38,8 @@ func (l *line) decodeTelemetry(event *fastjson.Value) {
 		s := l.beginCall(event, promptID)
 		turns.Fail(s, turns.APIError, jsontree.String(jsontree.First(event, "error_message", "error")))
 		s.Done()
+	default:
+		turns.DoubtUsageIn(l.batch, event)
 	}
 }
 

@@ -83,6 +83,9 @@ func (p part) endsCall() bool {
 // begin starts the draft of record v. It is a part of the response with this id, or
 // of the one under way if the id is "".
 func begin(b *reader.Batch, v *fastjson.Value, p part, id string) *reader.Builder {
+	if p != whole {
+		b.HasUnspelledText = true
+	}
 	s := b.Span()
 	s.Payload = p
 	s.Kind = record.KindChat

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/ingest/scalar"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -42,6 +43,9 @@ var exports = []*export{
 			s.CacheBeside = true
 			s.Usage.CacheWrite += s.Usage.CacheWriteHour
 			s.SumsPeriod(cell("contextwindow"))
+			if isHourly := strings.Contains(cell("usagedateutc"), ":"); !isHourly {
+				s.Timestamp = reader.TimeOfPeriod(s.Timestamp, s.Timestamp+int64(24*time.Hour))
+			}
 		},
 	},
 	{ // Cursor
@@ -63,6 +67,10 @@ var exports = []*export{
 			"inputcachewritetokens": "cache_write_tokens",
 		},
 		sumsPeriods: true,
+		adjust: func(s *reader.Builder, cell func(string) string) {
+			end, _ := scalar.Time(cell("endtime"), time.Second, time.UTC) // without one, the start stands
+			s.Timestamp = reader.TimeOfPeriod(s.Timestamp, end)
+		},
 	},
 	{ // OpenRouter
 		marker: "modelpermaslug",

@@ -7,6 +7,12 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+var callsOnlyInSum = record.Doubt{
+	Kind:    record.Incomplete,
+	Figures: record.OnCount,
+	Text:    "{sub-agent has|sub-agents have} calls that count only within a stream's unlogged usage, so the count of calls may be too low; name the stream last",
+}
+
 // addCall emits a model call, or a further part of the latest one.
 func (t *Thread) addCall(call *record.Record, emit Emit) {
 	if call.ID != t.call {
@@ -14,6 +20,11 @@ func (t *Thread) addCall(call *record.Record, emit Emit) {
 	}
 	if t.history.SettledByOther(t.id, t.callTurn) {
 		t.clock = max(t.clock, call.End)
+		if t.SubAgent && t.history.IsOnlyInSum(call) {
+			doubted := new(record.Record)
+			doubted.AddDoubt(t.symbols, callsOnlyInSum)
+			t.addToRoot(doubted, emit)
+		}
 		return
 	}
 	switch {

@@ -50,6 +50,11 @@ func NewThread(file reader.File, service string) *Thread {
 	}
 }
 
+// NewSubAgent returns the thread of a sub-agent in the same file.
+func (t *Thread) NewSubAgent() *Thread {
+	return &Thread{SubAgent: true, symbols: t.symbols, service: t.service, history: t.history, id: t.id}
+}
+
 // Turn returns the name of the turn under way, or 0.
 func (t *Thread) Turn() record.Symbol { return t.name }
 
@@ -77,6 +82,11 @@ func (t *Thread) Add(step Step, r *record.Record, emit Emit) {
 // Settle says that the turn's tokens add up to its true total, though perhaps not call
 // by call. What other logs say of its calls is then left out.
 func (t *Thread) Settle() { t.history.Settle(t.id, t.turn) }
+
+// SettleSubAgent is Settle for the trace of a sub-agent. Calls are those that are counted one by one.
+func (t *Thread) SettleSubAgent(trace record.Symbol, calls []*record.Record) {
+	t.history.SettleSubAgent(t.id, trace, calls)
+}
 
 // Leave ends the turn, so that the next call begins one even without a prompt.
 func (t *Thread) Leave(emit Emit) {

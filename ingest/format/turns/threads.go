@@ -10,14 +10,12 @@ import (
 type Threads struct {
 	Main *Thread
 
-	file      reader.File
-	service   string
 	subAgents map[record.Symbol]*Thread
 }
 
 // NewThreads returns the threads of a file that the program named service wrote.
 func NewThreads(file reader.File, service string) *Threads {
-	return &Threads{Main: NewThread(file, service), file: file, service: service, subAgents: map[record.Symbol]*Thread{}}
+	return &Threads{Main: NewThread(file, service), subAgents: map[record.Symbol]*Thread{}}
 }
 
 // Of returns the thread of the sub-agent with an id, or Main if that is 0. A new sub-agent
@@ -28,8 +26,7 @@ func (t *Threads) Of(id record.Symbol) *Thread {
 	}
 	thread := t.subAgents[id]
 	if thread == nil {
-		thread = NewThread(t.file, t.service)
-		thread.SubAgent = true
+		thread = t.Main.NewSubAgent()
 		thread.Scope = record.Scope{Session: t.Main.Scope.Session, Project: t.Main.Scope.Project}
 		t.subAgents[id] = thread
 	}

@@ -25,8 +25,7 @@ func (b *Bill) Additions() map[model.Handle]Addition {
 // ReadAdditions gives the Additions of what Read returns, with far less work.
 func ReadAdditions(ctx context.Context, traces []model.Trace) (map[model.Handle]Addition, error) {
 	additions := map[model.Handle]Addition{}
-	r := newReading(traces)
-	r.onlyResults = true
+	r := newReading(traces, onlyResults)
 	err := r.run(ctx, func(found []*Context) { sumAdditions(additions, found) })
 	return additions, err
 }

@@ -12,7 +12,7 @@
 //   - ledger.go charges each call's input to the sources that it held, at the rates of price.go.
 //   - loss.go finds the calls that lost the cache, and advice.go and preamble.go what to change.
 //   - groups.go sums sources of a kind, for tables and charts. parts.go divides a bill by trace,
-//     additions.go by tool, compare.go compares two, and finder.go answers for one call.
+//     additions.go by tool, compare.go compares two, and finder.go lists only the losses.
 package contexts
 
 import (

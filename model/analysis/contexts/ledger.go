@@ -51,9 +51,8 @@ func (l *ledger) resize(h *holding, tokens int64) {
 	h.rates = l.rates
 }
 
-// remove takes out the holdings that leave, which it asks about in order, and returns their tokens.
-func (l *ledger) remove(leaves func(*holding) bool) int64 {
-	before := l.total
+// remove takes out the holdings that leave, which it asks about in order.
+func (l *ledger) remove(leaves func(*holding) bool) {
 	kept := l.held[:0]
 	for i := range l.held {
 		if h := &l.held[i]; leaves(h) {
@@ -63,7 +62,6 @@ func (l *ledger) remove(leaves func(*holding) bool) int64 {
 		}
 	}
 	l.held = kept
-	return before - l.total
 }
 
 // sum returns the tokens of the holdings that count.

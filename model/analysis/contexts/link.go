@@ -25,74 +25,58 @@ const (
 
 // place is where in a program calls are made.
 type place struct {
-	lane lane
+	latest *step
+	// trend is positive if at least two of three calls fit the one before.
+	trend int
+}
+
+type placeKey struct {
+	lane *lane
 	site record.Key
 }
 
-type linker struct {
-	chains [][]*step
-	// open has, for each lane, the indexes of the chains that may go on. The latest is last.
-	open map[lane][]int
-	// trend is positive for a place in which at least two of three calls fit the one before.
-	trend map[place]int
+func (p *place) add(s *step) {
+	if p.latest == nil || fits(p.latest, s) {
+		p.trend++
+	} else {
+		p.trend -= 2
+	}
+	p.latest = s
 }
 
 // link divides the steps into chains, each of which has one history.
 func (s *session) link() {
 	const mostOpen = 16
-	steps := s.steps
-	l := linker{open: map[lane][]int{}, trend: trends(steps)}
-	for i, call := range steps {
-		chain, isAside := l.chainFor(call, steps[i+1:])
+	for i, call := range s.steps {
+		chain, isAside := chainFor(call, s.chains, s.steps[i+1:])
 		if chain < 0 {
-			chain = len(l.chains)
-			l.chains = append(l.chains, nil)
+			chain = len(s.chains)
+			s.chains = append(s.chains, nil)
 		}
-		l.chains[chain] = append(l.chains[chain], call)
+		s.chains[chain] = append(s.chains[chain], call)
 		if !isAside {
-			open := slices.DeleteFunc(l.open[call.lane], func(other int) bool { return other == chain })
-			l.open[call.lane] = append(open[max(len(open)-mostOpen, 0):], chain)
+			open := slices.DeleteFunc(call.lane.open, func(other int) bool { return other == chain })
+			call.lane.open = open[max(len(open)-mostOpen, 0):]
+			call.lane.open = append(call.lane.open, chain)
 		}
 	}
-	s.chains = l.chains
-}
-
-func trends(steps []*step) map[place]int {
-	trend := map[place]int{}
-	latest := map[place]*step{}
-	for _, s := range steps {
-		if s.isAlone || s.lane.isLog {
-			continue
-		}
-		at := place{s.lane, s.site}
-		switch before := latest[at]; {
-		case before == nil:
-			trend[at] = 1
-		case fits(before, s):
-			trend[at]++
-		default:
-			trend[at] -= 2
-		}
-		latest[at] = s
-	}
-	return trend
 }
 
 // chainFor returns the chain that a step goes on, or -1. A step is an aside if none goes on from it.
-func (l *linker) chainFor(s *step, later []*step) (chain int, isAside bool) {
+func chainFor(s *step, chains [][]*step, later []*step) (chain int, isAside bool) {
 	if s.isAlone {
 		return -1, true
 	}
 	chain = -1
 	best := noEvidence
 	bestHasModel := false
-	for _, candidate := range slices.Backward(l.open[s.lane]) {
-		last := l.chains[candidate][len(l.chains[candidate])-1]
+	for _, candidate := range slices.Backward(s.lane.open) {
+		last := chains[candidate][len(chains[candidate])-1]
 		if s.previous == last {
 			s.isSure = true
 			return candidate, false
 		}
-		found := l.weigh(last, s)
+		found := weigh(last, s)
 		if found == noEvidence {
 			continue
 		}
@@ -112,7 +96,7 @@ func (l *linker) chainFor(s *step, later []*step) (chain int, isAside bool) {
 }
 
 // weigh says how well the counts and spans show that s goes on from before.
-func (l *linker) weigh(before, s *step) evidence {
+func weigh(before, s *step) evidence {
 	hasGrown := s.input() >= before.input()
 	isSameSite := before.site == s.site
 	bothHavePrompts := before.said != nil && s.said != nil
@@ -128,7 +112,7 @@ func (l *linker) weigh(before, s *step) evidence {
 	case before.askedTools && isSameSite:
 		found = shrank
 	case bothHavePrompts && !readsCacheOf(before, s): // or else the provider keeps the history
-	case isSameSite && fits(before, s) && l.trend[place{s.lane, s.site}] > 0:
+	case isSameSite && fits(before, s) && s.place.trend > 0:
 		found = rose
 	}
 	if found >= rose && readsCacheOf(before, s) {

@@ -170,16 +170,8 @@ func TestAdvice(t *testing.T) {
 func TestTheFinderAgreesWithTheBill(t *testing.T) {
 	traces := newScript().turn().call(call{in: 8000, out: 10}).tool("a").call(call{in: 12010, out: 10, cached: 8000}).
 		wait(time.Hour).turn().call(call{in: 12050, out: 10}).traces()
-	var finder contexts.LossFinder
-	var lost []string
-	for _, trace := range slices.Backward(traces) {
-		for span := range trace.Spans() {
-			if finder.LostCache(span) {
-				lost = append(lost, span.ID())
-			}
-		}
-	}
-	if want := read(t, traces).Contexts[0].Losses[0].Span.ID(); !slices.Equal(lost, []string{want}) {
-		t.Errorf("found %v, want %s", lost, want)
+	lost, err := contexts.FindLostCaches(t.Context(), traces[1:])
+	if want := read(t, traces).Contexts[0].Losses[0].Span; err != nil || len(lost) != 1 || !lost[want.Handle()] {
+		t.Errorf("found %v, want %s: %v", lost, want.ID(), err)
 	}
 }

@@ -13,11 +13,11 @@ import (
 // text matters: to share a rise with others, or to confirm that it is a repeat.
 
 // measureResults reads the results of some sessions whose text matters.
-func measureResults(ctx context.Context, sessions []*session, findsRepeats bool) error {
+func (r *reading) measureResults(ctx context.Context, sessions []*session) error {
 	var results []*result
 	for _, s := range sessions {
 		for _, chain := range s.chains {
-			results = append(results, resultsToMeasure(chain, findsRepeats)...)
+			results = append(results, resultsToMeasure(chain, r.goal == wholeBill)...)
 		}
 	}
 	if len(results) == 0 {
@@ -27,13 +27,17 @@ func measureResults(ctx context.Context, sessions []*session, findsRepeats bool)
 		return measure(ctx, results)
 	}
 	// What records no tool's input seldom records a result, so a few are tried first.
-	const tried = 16
+	tried := 16
+	if r.lacksResults {
+		tried = 1
+	}
 	var sample []*result
 	for some := range slices.Chunk(results, len(results)/tried+1) {
 		sample = append(sample, some[0])
 	}
 	err := measure(ctx, sample)
-	if !slices.ContainsFunc(sample, func(r *result) bool { return r.Result.Chars > 0 }) {
+	r.lacksResults = !slices.ContainsFunc(sample, func(each *result) bool { return each.Result.Chars > 0 })
+	if r.lacksResults {
 		return err
 	}
 	return measure(ctx, results)

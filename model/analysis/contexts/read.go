@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
@@ -17,7 +16,7 @@ import (
 // adds up, but may place less.
 func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
 	var found []*Context
-	r := newReading(traces)
+	r := newReading(traces, wholeBill)
 	err := r.run(ctx, func(batch []*Context) { found = append(found, batch...) })
 	for _, c := range found {
 		c.adviseOnTools(r.isCalled)
@@ -25,54 +24,66 @@ func Read(ctx context.Context, traces []model.Trace) (*Bill, error) {
 	return newBill(found), err
 }
 
+// goal is what a reading is for. One for less than the whole bill leaves out work that does not bear on it.
+type goal uint8
+
+const (
+	wholeBill   goal = iota
+	onlyResults      // their sizes and costs
+	onlyLosses
+)
+
 // reading is one pass over some traces and their sessions.
 type reading struct {
 	traces []model.Trace
-	// onlyResults leaves out the work that does not bear on the sizes and costs of results.
-	onlyResults bool
+	goal   goal
 
 	// logsPrompts says, for each program whose logs seldom have prompts, whether the first of its calls did.
 	logsPrompts map[record.Symbol]bool
 	isCalled    map[string]bool // the tools that the conversations which were read call
+	// lacksResults says that none of the results that were last tried was recorded.
+	lacksResults bool
 }
 
-func newReading(traces []model.Trace) *reading {
-	return &reading{traces: traces, logsPrompts: map[record.Symbol]bool{}, isCalled: map[string]bool{}}
+func newReading(traces []model.Trace, g goal) *reading {
+	return &reading{traces: traces, goal: g, logsPrompts: map[record.Symbol]bool{}, isCalled: map[string]bool{}}
 }
 
 // run yields the contexts of a few sessions at a time, so that only their messages are held.
 func (r *reading) run(ctx context.Context, yield func([]*Context)) (firstErr error) {
-	const spansAtOnce = 1 << 16
 	wanted := keysOf(r.traces)
-	for rest := conversation.Sessions(r.traces); len(rest) > 0 && ctx.Err() == nil; {
-		count := 0
-		for spans := 0; count < len(rest) && spans < spansAtOnce; count++ {
-			for _, trace := range rest[count] {
-				spans += trace.Len()
-			}
-		}
-		groups := rest[:count]
-		rest = rest[count:]
-		if r.onlyResults {
+	for groups := range conversation.Batches(ctx, conversation.Sessions(r.traces)) {
+		if r.goal == onlyResults {
 			groups = slices.DeleteFunc(groups, func(traces []model.Trace) bool { return !slices.ContainsFunc(traces, hasResult) })
 		}
 		sessions := listSessions(groups, wanted)
 		promptsErr := r.readPrompts(ctx, sessions)
-		inParallel(len(sessions), func(i int) { sessions[i].link() })
-		if r.onlyResults {
-			for _, s := range sessions {
-				s.chains = slices.DeleteFunc(s.chains, func(chain []*step) bool { return len(chain) == 1 && chain[0].said == nil })
+		parallel.Each(len(sessions), func(i int) {
+			s := sessions[i]
+			s.link()
+			if r.goal == onlyResults {
+				s.chains = slices.DeleteFunc(s.chains, sendsNoResult)
 			}
-		}
-		firstErr = cmp.Or(firstErr, promptsErr, measureResults(ctx, sessions, !r.onlyResults))
-		yield(replayAll(sessions))
+		})
+		firstErr = cmp.Or(firstErr, promptsErr, r.measureResults(ctx, sessions))
+		yield(r.replayAll(sessions))
 	}
 	return cmp.Or(ctx.Err(), firstErr)
 }
 
+// sendsNoResult reports whether it is plain, without replaying a chain, that no call was sent a result.
+func sendsNoResult(chain []*step) bool {
+	hasPrompt := slices.ContainsFunc(chain, func(s *step) bool { return s.said != nil })
+	return !hasPrompt && !slices.ContainsFunc(chain[:len(chain)-1], func(s *step) bool { return len(s.results) > 0 })
+}
+
 func hasResult(trace model.Trace) bool {
+	return hasSpan(trace, func(span model.Span) bool { return !span.IsCall() && (span.IsTool() || span.IsRetrieval()) })
+}
+
+func hasSpan(trace model.Trace, test func(model.Span) bool) bool {
 	for span := range trace.Spans() {
-		if !span.IsCall() && (span.IsTool() || span.IsRetrieval()) {
+		if test(span) {
 			return true
 		}
 	}
@@ -89,33 +100,21 @@ func keysOf(traces []model.Trace) map[model.TraceKey]bool {
 
 func listSessions(groups [][]model.Trace, wanted map[model.TraceKey]bool) []*session {
 	sessions := make([]*session, len(groups))
-	inParallel(len(groups), func(i int) { sessions[i] = newSession(groups[i], wanted) })
+	parallel.Each(len(groups), func(i int) { sessions[i] = newSession(groups[i], wanted) })
 	return slices.DeleteFunc(sessions, func(s *session) bool { return len(s.steps) == 0 })
 }
 
-func replayAll(sessions []*session) []*Context {
+// replayAll returns the contexts that have a call that was asked for.
+func (r *reading) replayAll(sessions []*session) []*Context {
 	found := make([][]*Context, len(sessions))
-	inParallel(len(sessions), func(i int) { found[i] = sessions[i].contexts() })
-	return slices.Concat(found...)
-}
-
-// contexts returns those that have a call that was asked for.
-func (s *session) contexts() (found []*Context) {
-	for _, chain := range s.chains {
-		if c := replay(chain, s.said); c.Calls > 0 {
-			found = append(found, c)
-		}
-	}
-	return found
-}
-
-func inParallel(count int, work func(i int)) {
-	var taken atomic.Int64
-	parallel.Run(max(min(parallel.Cores(), count), 1), func(int) {
-		for i := int(taken.Add(1)) - 1; i < count; i = int(taken.Add(1)) - 1 {
-			work(i)
+	parallel.Each(len(sessions), func(i int) {
+		for _, chain := range sessions[i].chains {
+			if c := replay(chain, sessions[i].said, r.goal); c.Calls > 0 {
+				found[i] = append(found[i], c)
+			}
 		}
 	})
+	return slices.Concat(found...)
 }
 
 func newBill(found []*Context) *Bill {

@@ -13,6 +13,7 @@ import (
 type replayer struct {
 	ledger
 	context *Context
+	goal    goal
 	chain   []*step
 	said    *conversation.Conversation // nil unless it was read
 
@@ -41,8 +42,8 @@ type arrival struct {
 	message messageKey
 }
 
-func replay(chain []*step, said *conversation.Conversation) *Context {
-	r := replayer{context: new(Context), chain: chain, said: said, reasoning: fateOfReasoning(chain), cache: cacheOf(chain)}
+func replay(chain []*step, said *conversation.Conversation, g goal) *Context {
+	r := replayer{context: new(Context), goal: g, chain: chain, said: said, reasoning: fateOfReasoning(chain), cache: cacheOf(chain)}
 	for i, s := range chain {
 		r.number = i + 1
 		r.step = s
@@ -94,6 +95,9 @@ func (r *replayer) record(changed change) {
 	if !price.Known {
 		c.Unpriced++
 	}
+	if r.goal == onlyResults {
+		return
+	}
 	if s.span.PriceSource() == model.PriceLocal {
 		c.Local++
 	}
@@ -126,12 +130,15 @@ func windowOf(s *step) int64 {
 func (r *replayer) finish() {
 	c := r.context
 	r.remove(func(*holding) bool { return true })
-	c.Window = windowOf(r.peak)
-	c.Agent = c.Series[0].Span.Agent()
 	c.Sources = slices.DeleteFunc(c.Sources, func(s *Source) bool { return s.Input == 0 })
 	for _, s := range c.Sources {
 		s.sumStays()
 	}
+	if r.goal != wholeBill {
+		return
+	}
+	c.Window = windowOf(r.peak)
+	c.Agent = c.Series[0].Span.Agent()
 	c.Advice = c.advise()
 	c.offered = definitionsOf(r.step.said)
 	slices.SortStableFunc(c.Sources, func(x, y *Source) int { return cmp.Compare(y.Input, x.Input) })

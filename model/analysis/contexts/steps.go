@@ -1,6 +1,7 @@
 package contexts
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -23,8 +24,9 @@ type step struct {
 	span  model.Span
 	usage record.Usage
 	model record.Symbol
-	lane  lane
+	lane  *lane
 	site  record.Key // stands for the names of the spans that lead to the call
+	place *place     // nil if the call isAlone or in a log
 	// isWanted says that the call is of a trace that was asked for.
 	isWanted bool
 	// isAlone says that the call has no history, as an embedding or a row that sums many calls.
@@ -49,10 +51,18 @@ type result struct {
 
 // lane is a set of calls that may share a history.
 type lane struct {
-	within model.Span // the tool or sub-agent that they run in, or the zero Span
-	agent  record.Symbol
 	// isLog marks a coding agent's log, which has one history whatever its agent is called.
 	isLog bool
+	// latest is the last call that the walk has found. In a lane with no agent, it is of any agent.
+	latest *step
+	// open has the indexes of the chains that may go on, while they are linked. The latest is last.
+	open []int
+}
+
+type laneKey struct {
+	within model.Handle // the tool or sub-agent that the calls run in, if any
+	agent  record.Symbol
+	isLog  bool
 }
 
 func (s *step) input() int64 { return int64(s.usage.Input) }
@@ -71,18 +81,28 @@ func (s *step) sameTurn(other *step) bool { return s.span.Trace().Same(other.spa
 // sessionWalk finds the steps of a session.
 type sessionWalk struct {
 	*session
-	// latest has the last call of each lane. Under a lane with no agent is the last of any agent.
-	latest map[lane]*step
+	lanes  map[laneKey]*lane
+	places map[placeKey]*place
+	memory []step // of the steps
 }
 
 // enclosure is what a span hands down to those below it.
 type enclosure struct {
-	within model.Span
+	within model.Handle
 	site   record.Key
 }
 
 func newSession(traces []model.Trace, wanted map[model.TraceKey]bool) *session {
-	w := sessionWalk{session: &session{traces: traces}, latest: map[lane]*step{}}
+	calls := 0
+	for _, trace := range traces {
+		calls += int(trace.Totals().Calls)
+	}
+	w := sessionWalk{
+		session: &session{traces: traces, steps: make([]*step, 0, calls)},
+		lanes:   map[laneKey]*lane{},
+		places:  map[placeKey]*place{},
+		memory:  make([]step, 0, calls),
+	}
 	var path []enclosure // by depth
 	for _, trace := range traces {
 		isLog := isLogged(trace.Root())
@@ -96,8 +116,11 @@ func newSession(traces []model.Trace, wanted map[model.TraceKey]bool) *session {
 				at.site = withName(at.site, span)
 			}
 			w.visit(span, at, isLog, isWanted)
+			if !span.HasChildren() {
+				continue
+			}
 			if span.IsTool() || isLog && span.Kind() == record.KindAgent {
-				at.within = span
+				at.within = span.Handle()
 			}
 			path = append(path[:span.Depth()], at)
 		}
@@ -130,32 +153,25 @@ func withName(site record.Key, span model.Span) record.Key {
 }
 
 func (w *sessionWalk) visit(span model.Span, at enclosure, isLog, isWanted bool) {
-	anyAgent := lane{within: at.within, isLog: isLog}
+	isStep := span.Usage().Input > 0
+	isCompaction := span.Kind() == record.KindEvent && span.Unmasked().Name() == compactionName
+	if !isStep && !isCompaction && !span.IsTool() && !isOutermostRetrieval(span) {
+		return
+	}
+	anyAgent := w.laneOf(laneKey{within: at.within, isLog: isLog})
 	own := anyAgent
 	if !isLog || isSideCall(span) {
-		own = lane{within: at.within, agent: span.Scope().Agent}
+		own = w.laneOf(laneKey{within: at.within, agent: span.Scope().Agent})
 	}
-	if span.Usage().Input > 0 {
-		s := newStep(span)
-		s.lane = own
-		s.site = at.site
-		s.isWanted = isWanted
-		w.steps = append(w.steps, s)
-		if !s.isAlone {
-			w.latest[own] = s
-			w.latest[anyAgent] = s
-		}
-		return
-	}
-	isCompaction := span.Kind() == record.KindEvent && span.Unmasked().Name() == compactionName
-	if !isCompaction && !span.IsTool() && !isOutermostRetrieval(span) {
-		return
-	}
-	asker := w.latest[own]
-	if asker == nil {
-		asker = w.latest[anyAgent]
-	}
+	asker := cmp.Or(own.latest, anyAgent.latest)
 	switch {
+	case isStep:
+		s := w.addStep(span, own, at.site)
+		s.isWanted = isWanted
+		if !s.isAlone {
+			own.latest = s
+			anyAgent.latest = s
+		}
 	case asker == nil:
 	case isCompaction:
 		asker.isCompacted = true
@@ -163,6 +179,46 @@ func (w *sessionWalk) visit(span model.Span, at enclosure, isLog, isWanted bool)
 		asker.results = append(asker.results, result{span: span})
 		asker.askedTools = asker.askedTools || span.IsTool() && asker.span.Trace().Same(span.Trace())
 	}
+}
+
+func (w *sessionWalk) laneOf(key laneKey) *lane {
+	found := w.lanes[key]
+	if found == nil {
+		found = &lane{isLog: key.isLog}
+		w.lanes[key] = found
+	}
+	return found
+}
+
+func (w *sessionWalk) placeOf(key placeKey) *place {
+	found := w.places[key]
+	if found == nil {
+		found = new(place)
+		w.places[key] = found
+	}
+	return found
+}
+
+func (w *sessionWalk) addStep(call model.Span, in *lane, site record.Key) *step {
+	labels := call.Labels()
+	isSum := labels.Flags.Has(record.Summed) || call.Measures()[field.Requests].Count() > 1
+	w.memory = append(w.memory, step{
+		span:        call,
+		usage:       call.Usage(),
+		model:       labels.Model,
+		lane:        in,
+		site:        site,
+		isAlone:     isSum || call.Kind() == record.KindEmbedding,
+		askedTools:  call.Finish() == record.FinishToolCall,
+		isCompacted: call.Unmasked().Agent() == compactionName,
+	})
+	s := &w.memory[len(w.memory)-1]
+	w.steps = append(w.steps, s)
+	if !s.isAlone && !in.isLog {
+		s.place = w.placeOf(placeKey{in, site})
+		s.place.add(s)
+	}
+	return s
 }
 
 // isSideCall reports whether a call in a coding agent's turn is another agent's. Telemetry lists a
@@ -174,19 +230,6 @@ func isSideCall(span model.Span) bool {
 
 // compactionName is that of the event, or of the agent, by which coding agents log a compaction.
 const compactionName = "compaction"
-
-func newStep(call model.Span) *step {
-	measures := call.Measures()
-	isSum := call.Labels().Flags.Has(record.Summed) || measures[field.Requests].Count() > 1
-	return &step{
-		span:        call,
-		usage:       call.Usage(),
-		model:       call.Labels().Model,
-		isAlone:     isSum || call.Kind() == record.KindEmbedding,
-		askedTools:  call.Finish() == record.FinishToolCall,
-		isCompacted: call.Unmasked().Agent() == compactionName,
-	}
-}
 
 // isOutermostRetrieval is false for the store below a retriever, which reports the same documents.
 func isOutermostRetrieval(span model.Span) bool {

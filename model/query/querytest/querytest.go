@@ -81,7 +81,7 @@ func Support() *model.Snapshot {
 }
 
 // RandomSpans makes traces of up to size spans, some with missing parents or no times.
-func RandomSpans(seed uint64, count, size int) []span {
+func RandomSpans(seed uint64, count, size int) []modeltest.Span {
 	random := rand.New(rand.NewPCG(seed, 0))
 	pick := func(words ...string) string { return words[random.IntN(len(words))] }
 	spans := make([]span, 0, count)
