@@ -17,7 +17,8 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 		*tariff = l.store.tariffs.get(routeOf(labels, measures, l.view.symbols))
 	}
 	n := &t.nodes[position]
-	n.cost, n.price = (*tariff).Cost(l.view.chargeAt(t, position, e, labels, measures))
+	l.view.readCharge(&l.charge, t, position, e, labels, measures)
+	n.cost, n.price = (*tariff).Cost(&l.charge)
 	switch n.price {
 	case Unpriced:
 		// No tokens cost nothing at any price, so such a call leaves a sum exact.
@@ -34,8 +35,12 @@ func (l *linker) price(t *tree, position int32, e *entry, labels *record.Labels)
 	}
 }
 
-func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels, measures record.MeasureSet) Charge {
-	charge := Charge{Usage: e.usage, At: e.interval(labels.Flags).Time(), Reported: v.rareAt(t, position, e).cost}
+// readCharge sets every field of charge. Returning a Charge would double the cost of pricing.
+func (v *view) readCharge(charge *Charge, t *tree, position int32, e *entry, labels *record.Labels, measures record.MeasureSet) {
+	charge.Usage = e.usage
+	charge.At = e.interval(labels.Flags).Time()
+	charge.Reported = v.rareAt(t, position, e).cost
+	charge.Billing = nil
 	// An agent or a turn that has the only record of its usage has that of all its requests.
 	charge.Summed = labels.Kind == record.KindAgent || labels.Kind == record.KindTurn || labels.Flags.Has(record.Summed)
 	if measures&field.BillingBits != 0 {
@@ -44,7 +49,6 @@ func (v *view) chargeAt(t *tree, position int32, e *entry, labels *record.Labels
 			charge.Summed = requests > 1
 		}
 	}
-	return charge
 }
 
 func newBilling(measures record.Measures, symbols *record.Symbols) *Billing {
@@ -91,6 +95,6 @@ func (c *tariffCache) get(route Route) Tariff {
 
 type noTariff struct{}
 
-func (noTariff) Cost(Charge) (float64, PriceSource) { return 0, Unpriced }
-func (noTariff) Explain(Charge) Working             { return Working{} }
-func (noTariff) Rates(Charge) Rates                 { return Rates{} }
+func (noTariff) Cost(*Charge) (float64, PriceSource) { return 0, Unpriced }
+func (noTariff) Explain(Charge) Working              { return Working{} }
+func (noTariff) Rates(Charge) Rates                  { return Rates{} }

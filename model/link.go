@@ -35,6 +35,7 @@ type linker struct {
 	levels    []count.Interval // by depth, the time of the spans since the last one above them
 	covers    []cover
 	roleNodes []count.Node
+	charge    Charge
 
 	// These spare the locks that all linkers share.
 	tariffs recent.Cache[uint64, Tariff]
@@ -136,7 +137,11 @@ func (l *linker) addMember(h Handle) {
 	e := l.view.entries.At(h)
 	flags := l.view.flags(e)
 	rare := l.view.rare.At(e.rareIndex())
-	it := item{time: e.interval(flags).Time(), handle: h, parent: isHidden}
+	l.items = append(l.items, item{})
+	it := &l.items[len(l.items)-1]
+	it.time = e.interval(flags).Time()
+	it.handle = h
+	it.parent = isHidden
 	if rare.countedAt != 0 || flags.Has(record.CountedElsewhere) {
 		it.marks = markRepeat
 	}
@@ -153,7 +158,6 @@ func (l *linker) addMember(h Handle) {
 	default:
 		it.parent = isRoot
 	}
-	l.items = append(l.items, it)
 }
 
 // hideInlinedCopies hides those of the outermost trace's items, which are the first ownCount,

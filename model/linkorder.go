@@ -94,10 +94,12 @@ func (l *linker) layOut(nodes []node) int {
 		}
 		i := l.children[current.next]
 		current.next++
-		nodes[position] = node{
-			handle: l.items[i].handle, marks: l.items[i].marks,
-			parent: current.position, end: position + 1, depth: int32(len(ancestors)),
-		}
+		n := &nodes[position]
+		n.handle = l.items[i].handle
+		n.marks = l.items[i].marks
+		n.parent = current.position
+		n.end = position + 1
+		n.depth = int32(len(ancestors))
 		group := groupOf(i)
 		if first := l.childrenEnd[group-1]; first < l.childrenEnd[group] {
 			ancestors = append(ancestors, current)

@@ -40,7 +40,7 @@ type Pricer interface {
 // Tariff turns one route's tokens into dollars. It is safe for concurrent use.
 type Tariff interface {
 	// Cost runs for every call, so it does not allocate unless it finds a doubt.
-	Cost(Charge) (dollars float64, source PriceSource)
+	Cost(*Charge) (dollars float64, source PriceSource)
 	// Explain gives the same answer as Cost, with its working.
 	Explain(Charge) Working
 	// Rates returns the rates in force for a call, even if its cost is the one in its record.

@@ -83,8 +83,9 @@ func (s Span) Route() Route {
 }
 
 // Charge is what the call's cost depends on, to price it by another Tariff.
-func (s Span) Charge() Charge {
-	return s.snapshot.chargeAt(s.tree, s.position, s.entry(), s.Labels(), s.StoredMeasures().Known)
+func (s Span) Charge() (charge Charge) {
+	s.snapshot.readCharge(&charge, s.tree, s.position, s.entry(), s.Labels(), s.StoredMeasures().Known)
+	return charge
 }
 
 // Working shows how a call's Cost was reached.

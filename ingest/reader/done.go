@@ -26,12 +26,12 @@ func (s *Builder) Done() bool {
 		s.Title = 0
 	}
 	s.deriveCost()
-	span := producer.Span{Record: &s.Record, Clues: &s.clues, Reader: producerReader{s.batch}, ToolCall: s.ToolCall}
+	span := &producer.Span{Record: &s.Record, Clues: &s.clues, Reader: producerReader{s.batch}, ToolCall: s.ToolCall}
 	span.Adjust()
 	s.deriveModel()
 	s.deriveKind()
 	s.deriveFromReply()
-	if !s.reconcileUsage(&span) {
+	if !s.reconcileUsage(span) {
 		s.refuseCount("the sum of its tokens", "", scalar.ErrTooLarge)
 		s.Drop()
 		return false

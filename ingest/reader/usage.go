@@ -117,7 +117,7 @@ func (s *Builder) refuseCount(what, text string, cause error) {
 // reconcileUsage applies count.Reconcile, and reports whether the result is believable.
 func (s *Builder) reconcileUsage(span *producer.Span) bool {
 	var reported count.Reported
-	reported.Usage = s.Usage
+	reported.Usage = &s.Usage
 	reported.Total = s.Total
 	reported.HasInput = s.Has(field.InputTokens)
 	reported.HasOutput = s.Has(field.OutputTokens)
@@ -132,8 +132,8 @@ func (s *Builder) reconcileUsage(span *producer.Span) bool {
 	if s.isFlat && (reported.HasCache() || reported.Reasoning != 0) {
 		s.placeParts(&reported)
 	}
-	s.Usage = count.Reconcile(&reported)
-	if int64(reported.Total) > s.Usage.Tokens() && reported.HasInput && reported.HasOutput {
+	count.Reconcile(&reported)
+	if reported.Total > s.Usage.Input+s.Usage.Output && reported.HasInput && reported.HasOutput {
 		s.Doubt(record.LargerTotal)
 	}
 	hasOnlyTotal := !reported.HasInput && !reported.HasOutput && s.Usage.Input > 0

@@ -20,8 +20,8 @@ const (
 
 // Reported is the token counts of one record as its producer wrote them.
 type Reported struct {
-	record.Usage
-	Total uint32
+	*record.Usage // of the record itself
+	Total         uint32
 	// HasInput and HasOutput tell a count of zero from a missing one.
 	HasInput, HasOutput                bool
 	CachePlacement, ReasoningPlacement Placement
@@ -44,10 +44,9 @@ func (r *Reported) ShowsCacheBeside() bool { return r.Input != 0 && r.cache() > 
 // may count the two with different tokenizers.
 func (r *Reported) ShowsReasoningBeside() bool { return r.Output != 0 && r.Reasoning > 2*r.Output }
 
-// Reconcile returns the input with the cache included, the output with the reasoning
-// included, and the other counts to match. It does not change r. No reported count may
-// exceed record.MaxTokens; the result may.
-func Reconcile(r *Reported) record.Usage {
+// Reconcile makes the record's input include the cache and its output the reasoning, and
+// changes the other counts to match. No reported count may exceed record.MaxTokens; the results may.
+func Reconcile(r *Reported) {
 	input := r.Input
 	output := r.Output
 	reasoning := r.Reasoning
@@ -89,10 +88,10 @@ func Reconcile(r *Reported) record.Usage {
 	if reasoningBeside || reasoning > output {
 		output += reasoning
 	}
-	return record.Usage{
-		Input: input, CacheRead: r.CacheRead, CacheWrite: cacheWrite, CacheWriteHour: r.CacheWriteHour,
-		Output: output, Reasoning: reasoning,
-	}
+	r.Input = input
+	r.Output = output
+	r.CacheWrite = cacheWrite
+	r.Reasoning = reasoning
 }
 
 func (p Placement) isBeside(totalIsSum bool) bool {

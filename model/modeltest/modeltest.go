@@ -167,7 +167,7 @@ func (pricer) Tariff(route model.Route) model.Tariff { return tariff(route.Model
 
 type tariff string
 
-func (t tariff) Cost(charge model.Charge) (float64, model.PriceSource) {
+func (t tariff) Cost(charge *model.Charge) (float64, model.PriceSource) {
 	switch {
 	case charge.Reported > 0:
 		return charge.Reported, model.PriceReported
@@ -187,7 +187,7 @@ func (t tariff) Rates(model.Charge) model.Rates {
 }
 
 func (t tariff) Explain(charge model.Charge) (working model.Working) {
-	working.Dollars, working.Source = t.Cost(charge)
+	working.Dollars, working.Source = t.Cost(&charge)
 	if working.Source == model.PriceUser {
 		working.Terms = []model.Term{
 			{Label: "in", Tokens: int64(charge.Usage.Input), PerMillion: 3},

@@ -9,7 +9,7 @@ import (
 
 func checkLocal(t *testing.T, route model.Route, want bool) {
 	t.Helper()
-	if _, source := price.New().Tariff(route).Cost(ordinary); (source == model.PriceLocal) != want {
+	if _, source := price.New().Tariff(route).Cost(&ordinary); (source == model.PriceLocal) != want {
 		t.Errorf("%+v is %v, want local = %v", route, source, want)
 	}
 }

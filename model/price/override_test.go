@@ -57,7 +57,7 @@ func TestWhichOverrideApplies(t *testing.T) {
 		{Model: "gpt-4o-mini"}:                                 5,
 		{}:                                                     5,
 	} {
-		if got, _ := p.Tariff(route).Cost(model.Charge{Usage: record.Usage{Input: 1e6}}); got != want {
+		if got, _ := p.Tariff(route).Cost(&model.Charge{Usage: record.Usage{Input: 1e6}}); got != want {
 			t.Errorf("%+v costs %v, want %v", route, got, want)
 		}
 	}

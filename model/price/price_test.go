@@ -38,7 +38,7 @@ func pricer(t *testing.T, prices ...string) *price.Pricer {
 func explain(t *testing.T, tariff model.Tariff, charge model.Charge) model.Working {
 	t.Helper()
 	working := tariff.Explain(charge)
-	if dollars, source := tariff.Cost(charge); dollars != working.Dollars || source != working.Source {
+	if dollars, source := tariff.Cost(&charge); dollars != working.Dollars || source != working.Source {
 		t.Errorf("Cost = %v, %v, but Explain = %+v", dollars, source, working)
 	}
 	var sum float64
@@ -218,7 +218,7 @@ func TestHosted(t *testing.T) {
 
 func TestCostDoesNotAllocate(t *testing.T) {
 	tariff := price.New().Tariff(model.Route{Model: "deepseek-v4-pro"})
-	if n := testing.AllocsPerRun(10, func() { tariff.Cost(ordinary) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { tariff.Cost(&ordinary) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -226,7 +226,7 @@ func TestCostDoesNotAllocate(t *testing.T) {
 func BenchmarkCost(b *testing.B) {
 	tariff := price.New().Tariff(model.Route{Model: "claude-sonnet-4-5"})
 	for b.Loop() {
-		tariff.Cost(ordinary)
+		tariff.Cost(&ordinary)
 	}
 }
 

@@ -22,9 +22,9 @@ type tariff struct {
 	reportedFirst bool
 }
 
-func (t *tariff) Cost(charge model.Charge) (float64, model.PriceSource) {
+func (t *tariff) Cost(charge *model.Charge) (float64, model.PriceSource) {
 	var b bill
-	return t.compute(&charge, &b)
+	return t.compute(charge, &b)
 }
 
 func (t *tariff) Explain(charge model.Charge) model.Working {

@@ -29,6 +29,7 @@ func newGroupAccumulator(values []query.Value) *groupAccumulator {
 // add adds a span. Unless hosted is nil, it also prices a local call at that tariff.
 func (a *groupAccumulator) add(span model.Span, hosted model.Tariff) {
 	errorsBefore := a.Errors
+	outputBefore := a.Output
 	a.AddSpan(span)
 	trace := span.Trace().Key()
 	if a.traces.isNew(trace) {
@@ -42,11 +43,11 @@ func (a *groupAccumulator) add(span model.Span, hosted model.Tariff) {
 		a.measures.add(measures)
 	}
 	if span.IsCall() {
-		a.addCall(span, measures, hosted)
+		a.addCall(span, a.Output-outputBefore, measures, hosted)
 	}
 }
 
-func (a *groupAccumulator) addCall(span model.Span, measures model.SpanMeasures, hosted model.Tariff) {
+func (a *groupAccumulator) addCall(span model.Span, output int64, measures model.SpanMeasures, hosted model.Tariff) {
 	seconds, timed := query.SpanSeconds(span)
 	if timed {
 		a.callSeconds.Add(seconds)
@@ -55,13 +56,12 @@ func (a *groupAccumulator) addCall(span model.Span, measures model.SpanMeasures,
 	generateTime := measures.Get(field.GenerateTime)
 	a.GenerateSeconds += float64(generateTime.Seconds())
 
-	output := span.Usage().Output
 	if writing := query.WritingSeconds(generateTime, seconds); output > 0 && writing > 0 {
-		a.timedOutput += int64(output)
+		a.timedOutput += output
 		a.writingSeconds += writing
 	}
 	if hosted != nil && query.IsLocal(span) {
-		dollars, _ := hosted.Cost(span.Charge())
+		dollars, _ := hosted.Cost(new(span.Charge()))
 		a.HostedCost += dollars
 	}
 }

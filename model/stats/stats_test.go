@@ -69,7 +69,7 @@ func TestGroupMeasures(t *testing.T) {
 
 type flatTariff float64
 
-func (f flatTariff) Cost(c model.Charge) (float64, model.PriceSource) {
+func (f flatTariff) Cost(c *model.Charge) (float64, model.PriceSource) {
 	return float64(f) * float64(c.Usage.Tokens()), model.PriceList
 }
 func (flatTariff) Explain(model.Charge) model.Working { return model.Working{} }
