@@ -23,7 +23,7 @@ type linker struct {
 	logs         []Handle                // the logs that show with the root
 	filledBy     map[Handle][]Handle     // the records that are counted at a span
 	placeholders map[missingParent]int32 // items
-	agentGroups  map[record.Symbol]int32 // items
+	agentGroups  []int32                 // items, by the agent's symbol; all 0 between traces
 	children     []int32                 // items, grouped by parent and in order
 	childrenEnd  []int32                 // where in children the roots end, then each item's children
 

@@ -46,26 +46,31 @@ func (l *linker) isSurelyCall(h Handle) bool {
 
 // groupByAgent puts each step that names an agent under a stand-in for that agent, and those under root.
 func (l *linker) groupByAgent(root int32) {
-	l.agentGroups = emptied(l.agentGroups)
 	firstGroup := int32(len(l.items))
 	for i := range firstGroup {
 		step := l.items[i]
 		if step.parent != isStep {
 			continue
 		}
-		agent := l.view.scopes.At(l.view.entries.At(step.handle).scope).Agent
+		agent := l.agentOf(step.handle)
 		if agent == 0 {
 			continue
 		}
-		group, known := l.agentGroups[agent]
-		if !known {
-			group = l.add(item{handle: parentOfTag | step.handle, marks: markGroup})
-			l.agentGroups[agent] = group
+		if missing := int(agent) + 1 - len(l.agentGroups); missing > 0 {
+			l.agentGroups = append(l.agentGroups, make([]int32, missing)...)
 		}
-		l.setParent(i, group)
+		if l.agentGroups[agent] == 0 {
+			l.agentGroups[agent] = l.add(item{handle: parentOfTag | step.handle, marks: markGroup})
+		}
+		l.setParent(i, l.agentGroups[agent])
 	}
 	// Only now is it known when each group began.
 	for group := firstGroup; int(group) < len(l.items); group++ {
 		l.setParent(group, root)
+		l.agentGroups[l.agentOf(l.items[group].handle&^handleTags)] = 0
 	}
+}
+
+func (l *linker) agentOf(h Handle) record.Symbol {
+	return l.view.scopes.At(l.view.entries.At(h).scope).Agent
 }

@@ -88,7 +88,11 @@ func (b *Batch) Span() *Builder {
 	if b.NotesSections {
 		b.noteSection()
 	}
-	b.Drafts = slices.Grow(b.Drafts, 1)[:len(b.Drafts)+1]
+	if len(b.Drafts) == cap(b.Drafts) {
+		// Drafts are large, and append's small steps would leave four times their memory as garbage.
+		b.Drafts = slices.Grow(b.Drafts, 2*len(b.Drafts)+1)
+	}
+	b.Drafts = b.Drafts[:len(b.Drafts)+1]
 	draft := &b.Drafts[len(b.Drafts)-1]
 	*draft = Draft{}
 	draft.Format = b.Format

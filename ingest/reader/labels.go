@@ -121,14 +121,10 @@ func (b *Batch) title(text string) record.Symbol {
 // plainPrefix returns the length of the start of text that a title takes unchanged: words of
 // printable ASCII, with single spaces between them.
 func plainPrefix(text string) int {
-	length := 0
-	for i := range len(text) {
-		switch c := text[i]; {
-		case c > ' ' && c < utf8.RuneSelf:
-			length = i + 1
-		case c != ' ' || length != i:
-			return length
-		}
+	end := 0
+	for end < len(text) && text[end] >= ' ' && text[end] < utf8.RuneSelf {
+		end++
 	}
-	return length
+	words, _, _ := strings.Cut(text[:end], "  ")
+	return len(strings.TrimSuffix(words, " "))
 }

@@ -24,39 +24,35 @@ const (
 	undescribed
 )
 
-// mayBeSumLabel spares most cells, which are not empty, the cost of isSumLabel.
-func mayBeSumLabel(cell string) bool {
-	const lowerCase = 0x20
-	first := cell[0] | lowerCase
-	last := cell[len(cell)-1] | lowerCase
-	return first == 't' || first == 's' || last == 'l' || last == ':'
-}
-
 // isSumLabel reports whether a cell is a word for a sum, or begins or ends with one, as
 // "Total tokens" and "planner Total" do.
 func isSumLabel(cell string) bool {
 	cell = strings.TrimSuffix(cell, ":")
-	firstWord, _, _ := strings.Cut(cell, " ")
-	lastWord := cell[strings.LastIndexByte(cell, ' ')+1:]
-	for _, label := range [...]string{"total", "totals", "sum", "subtotal"} {
-		if strings.EqualFold(firstWord, label) || strings.EqualFold(lastWord, label) {
-			return true
-		}
+	firstSpace := strings.IndexByte(cell, ' ')
+	if firstSpace < 0 {
+		return isSumWord(cell)
 	}
-	return false
+	return isSumWord(cell[:firstSpace]) || isSumWord(cell[strings.LastIndexByte(cell, ' ')+1:])
 }
 
-// isPlainCall is a quick test that spares nearly every row the search for signs: it has
-// a time, and nothing that looks like a label.
+// sumWords has each word at its length, so that a cell is compared with one at most.
+var sumWords = [...]string{3: "sum", 5: "total", 6: "totals", 8: "subtotal"}
+
+func isSumWord(word string) bool {
+	return len(word) < len(sumWords) && sumWords[len(word)] != "" && strings.EqualFold(word, sumWords[len(word)])
+}
+
+// isPlainCall is a quick test that spares nearly every row the search for signs: it has a time,
+// and no label. It passes over the names in its record, which matter only if its counts are a sum.
 func (l *layout) isPlainCall(cells []string) (hasTime bool) {
 	for _, i := range l.labelColumns {
 		if i >= min(len(cells), l.neededCells) {
 			break
 		}
-		switch cell := cells[i]; {
-		case l.columns[i].cells == momentCells && startsWithDigit(cell):
+		switch c := &l.columns[i]; {
+		case c.cells == momentCells && startsWithDigit(cells[i]):
 			hasTime = true
-		case l.columns[i].cells == momentCells, cell != "" && mayBeSumLabel(cell):
+		case c.cells == momentCells, !c.identity.InRecord && isSumLabel(cells[i]):
 			return false
 		}
 	}
@@ -81,7 +77,7 @@ func (l *layout) sumSignsOf(cells []string) (signs sumSigns) {
 		case c.cells == momentCells && i == 0 && !scalar.IsBlank(cell) && csvscan.AllEmpty(cells[1:max(l.countColumn, 1)]):
 			signs |= labelled // in any language
 			cells[i] = ""
-		case mayBeSumLabel(cell) && isSumLabel(cell):
+		case isSumLabel(cell):
 			signs |= labelled
 			if c.cells == momentCells {
 				cells[i] = ""
@@ -170,7 +166,7 @@ func sumDoubt(text string) record.Doubt {
 
 // Reduce implements reader.Reducer.
 func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
-	signs, _ := d.Payload.(sumSigns)
+	signs := r.signsOf(d)
 	// To be undescribed says nothing where the calls are too.
 	isLikeCalls := signs == undescribed && r.latestSigns == undescribed
 	switch {
@@ -201,6 +197,21 @@ func (r *sumReducer) Reduce(d *reader.Draft, emit func(*record.Record)) {
 	r.all.add(d.Usage)
 	r.sinceSum.add(d.Usage)
 	emit(&d.Record)
+}
+
+// signsOf returns the signs of a row. It looks for a label among the names that isPlainCall passed over.
+func (r *sumReducer) signsOf(d *reader.Draft) sumSigns {
+	signs, _ := d.Payload.(sumSigns)
+	mayBeSum := r.all.rows == 0 || r.all.input == int64(d.Usage.Input) || r.sinceSum.input == int64(d.Usage.Input)
+	if signs != 0 || !mayBeSum || !d.Flags.Has(record.LedgerRow) {
+		return signs
+	}
+	for _, name := range []record.Symbol{d.Name, d.Run, d.Session, d.Project, d.User, d.Agent, d.Tool, d.Service, d.Model, d.Provider} {
+		if isSumLabel(r.file.Symbols.Text(name)) {
+			return labelled
+		}
+	}
+	return 0
 }
 
 // checkFirstRow raises a doubt if a first row that had to be counted turns out to be a sum.
