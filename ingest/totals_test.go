@@ -63,8 +63,9 @@ func TestCountsThatOnlyRiseRaiseADoubt(t *testing.T) {
 
 func TestAnAgentsUnknownLineWithCountsRaisesADoubt(t *testing.T) {
 	const (
-		entry   = `{"id":"e1","parentId":"e0","timestamp":"2026-09-01T10:00:01Z",%s}`
-		pi      = `{"type":"session","id":"s1","timestamp":"2026-09-01T10:00:00Z","cwd":"/src"}` + "\n" + entry
+		entry = `{"id":"e1","parentId":"e0","timestamp":"2026-09-01T10:00:01Z",%s}`
+		pi    = `{"type":"session","id":"s1","timestamp":"2026-09-01T10:00:00Z","cwd":"/src"}` + "\n" +
+			`{"type":"message","id":"e0","parentId":null,"timestamp":"2026-09-01T10:00:00Z","message":{"role":"user","content":"Hi"}}` + "\n" + entry
 		copilot = `{"type":"user.message","data":{"content":"Hi"},"id":"e0","timestamp":"2026-09-01T10:00:00Z","parentId":null}` + "\n" + entry
 		qwen    = `{"uuid":"q0","parentUuid":null,"sessionId":"s1","type":"user","message":{"parts":[{"text":"Hi"}]}}` + "\n" +
 			`{"uuid":"q1","parentUuid":"q0","sessionId":"s1",%s}`

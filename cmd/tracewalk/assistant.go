@@ -37,7 +37,7 @@ plain "tracewalk INPUT" opens a screen for people.
 
 5. If it worked before, find the first message in which two runs part.
   tracewalk diff GOOD BAD --json --content
-  tracewalk diff INPUT --before trace:GOOD --after trace:BAD --json --content
+  tracewalk diff INPUT --before trace:GOOD_ID --after trace:BAD_ID --json
 
 6. If it costs too much, find where the tokens go.
   tracewalk stats INPUT --by agent,model --json

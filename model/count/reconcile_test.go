@@ -106,7 +106,7 @@ func TestWhatARecordShowsOfItsParts(t *testing.T) {
 		{usage: record.Usage{Output: 5, Reasoning: 11}, showsThink: true},
 		{usage: record.Usage{Reasoning: 11}},
 	} {
-		r := count.Reported{Usage: c.usage}
+		r := count.Reported{Usage: &c.usage}
 		if r.HasCache() != c.hasCache || r.ShowsCacheBeside() != c.showsCache || r.ShowsReasoningBeside() != c.showsThink {
 			t.Errorf("%+v", c)
 		}
