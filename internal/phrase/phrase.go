@@ -11,6 +11,7 @@ import (
 // so that it is found however it was copied: in any case, wrapped anywhere, with curly
 // quotes or without Markdown's stars.
 type Phrase struct {
+	text   string // as it was given
 	normal []byte
 	clue   *clue // nil if it has no letter to go by
 }
@@ -19,7 +20,7 @@ type Phrase struct {
 func New(text string) *Phrase {
 	normal, _ := appendNormal(nil, text, math.MaxInt, asWritten)
 	normal = bytes.TrimSpace(normal)
-	return &Phrase{normal: normal, clue: clueOf(normal)}
+	return &Phrase{text: text, normal: normal, clue: clueOf(normal)}
 }
 
 // IsEmpty reports whether nothing is left to search for.

@@ -16,11 +16,15 @@ type Sieve []*clue
 // one escape undone and another left.
 var word = regexp.MustCompile(`[a-z]{4,}|[^\PL[:ascii:]]+`)
 
+// escapedSpace matches the likes of \n. A value may have one where its file has two texts.
+var escapedSpace = regexp.MustCompile(`\\+[nrtNRT]`)
+
 // Sieve leaves out the words that could be hex, and those that lie within madeUp, the words
 // that a value may have although its file does not.
 func (p *Phrase) Sieve(madeUp string) Sieve {
 	var sieve Sieve
-	for _, letters := range word.FindAll(p.normal, -1) {
+	spaced := New(escapedSpace.ReplaceAllString(p.text, " "))
+	for _, letters := range word.FindAll(spaced.normal, -1) {
 		couldBeHex := len(bytes.Trim(letters, "abcdef")) == 0
 		if c := clueOf(letters); c != nil && !couldBeHex && !strings.Contains(madeUp, string(letters)) {
 			sieve = append(sieve, c)

@@ -58,8 +58,7 @@ func findInValues(attributes []Attribute, sought *phrase.Phrase) Hit {
 // madeUpWords are the words that a format may put in a span's details although its file
 // does not spell them: the names of its events, and the JSON around a message.
 const madeUpWords = "interrupted retry link " + PromptEvent + " " + SummaryEvent + " " + LimitEvent + " " + LimitResetKey +
-	" true false null role content user assistant thinking reasoning type text" +
-	" trace history summarised"
+	" true false null role content user assistant thinking reasoning type text trace"
 
 // Search is some phrases to look for in details. It never changes.
 type Search struct {
