@@ -34,6 +34,17 @@ type answer struct {
 }
 
 func TestKnownTotals(t *testing.T) {
+	forEachCase(t, func(t *testing.T, binary, input string, want expectation) {
+		compare(t, stats(t, binary, want.Args, input), want)
+		if t.Failed() {
+			t.Log(want.Why)
+		}
+	})
+}
+
+// forEachCase builds tracewalk, and runs test on each input under testdata, in parallel.
+func forEachCase(t *testing.T, test func(t *testing.T, binary, input string, want expectation)) {
+	t.Helper()
 	lists, err := filepath.Glob(filepath.Join("testdata", "*", "expected.json"))
 	if err != nil || len(lists) == 0 {
 		t.Fatalf("found no cases: %v", err)
@@ -44,12 +55,8 @@ func TestKnownTotals(t *testing.T) {
 		cases := readCases(t, list)
 		for _, name := range slices.Sorted(maps.Keys(cases)) {
 			t.Run(filepath.Base(folder)+"/"+name, func(t *testing.T) {
-				want := cases[name]
-				got := stats(t, binary, want.Args, filepath.Join(folder, name))
-				compare(t, got, want)
-				if t.Failed() {
-					t.Log(want.Why)
-				}
+				t.Parallel()
+				test(t, binary, filepath.Join(folder, name), cases[name])
 			})
 		}
 	}

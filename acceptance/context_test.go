@@ -3,7 +3,6 @@ package acceptance
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -41,22 +40,9 @@ func billOf(t *testing.T, binary string, args []string, input string) (b bill) {
 }
 
 func TestSourcesAddUpToTheInput(t *testing.T) {
-	lists, err := filepath.Glob(filepath.Join("testdata", "*", "expected.json"))
-	if err != nil || len(lists) == 0 {
-		t.Fatalf("found no cases: %v", err)
-	}
-	binary := build(t)
-	for _, list := range lists {
-		folder := filepath.Dir(list)
-		cases := readCases(t, list)
-		for _, name := range slices.Sorted(maps.Keys(cases)) {
-			t.Run(filepath.Base(folder)+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				input := filepath.Join(folder, name)
-				checkSums(t, billOf(t, binary, cases[name].Args, input), stats(t, binary, cases[name].Args, input))
-			})
-		}
-	}
+	forEachCase(t, func(t *testing.T, binary, input string, e expectation) {
+		checkSums(t, billOf(t, binary, e.Args, input), stats(t, binary, e.Args, input))
+	})
 }
 
 func checkSums(t *testing.T, b bill, whole answer) {

@@ -2,12 +2,10 @@ package acceptance
 
 import (
 	"encoding/json"
-	"maps"
 	"math"
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"testing"
 )
 
@@ -42,30 +40,16 @@ func (e explanation) summary() map[any]float64 {
 }
 
 func TestCopiesGiveTheSameAnswers(t *testing.T) {
-	lists, err := filepath.Glob(filepath.Join("testdata", "*", "expected.json"))
-	if err != nil || len(lists) == 0 {
-		t.Fatalf("found no cases: %v", err)
-	}
-	binary := build(t)
-	for _, list := range lists {
-		folder := filepath.Dir(list)
-		cases := readCases(t, list)
-		for _, name := range slices.Sorted(maps.Keys(cases)) {
-			t.Run(filepath.Base(folder)+"/"+name, func(t *testing.T) {
-				t.Parallel()
-				args := cases[name].Args
-				original := filepath.Join(folder, name)
-				copied := filepath.Join(t.TempDir(), "copy.jsonl")
-				if err := os.WriteFile(copied, run(t, binary, []string{"redact"}, args, original), 0o600); err != nil {
-					t.Fatal(err)
-				}
-				want := explain(t, binary, args, original).summary()
-				if got := explain(t, binary, args, copied).summary(); !reflect.DeepEqual(got, want) {
-					t.Errorf("the copy gives\n%v\nand the original\n%v", got, want)
-				}
-			})
+	forEachCase(t, func(t *testing.T, binary, original string, e expectation) {
+		copied := filepath.Join(t.TempDir(), "copy.jsonl")
+		if err := os.WriteFile(copied, run(t, binary, []string{"redact"}, e.Args, original), 0o600); err != nil {
+			t.Fatal(err)
 		}
-	}
+		want := explain(t, binary, e.Args, original).summary()
+		if got := explain(t, binary, e.Args, copied).summary(); !reflect.DeepEqual(got, want) {
+			t.Errorf("the copy gives\n%v\nand the original\n%v", got, want)
+		}
+	})
 }
 
 func explain(t *testing.T, binary string, args []string, input string) explanation {
