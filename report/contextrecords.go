@@ -15,12 +15,11 @@ func (r contextReport) WriteJSON(p *document.Page) {
 	writeDoubts(&b, r.Doubts)
 	writeAdvice(b.Key("advice"), words, r.Advice)
 	beginList(p, b, "contexts")
-	for i, c := range r.Contexts {
-		if p.Failed() {
-			return
+	p.EachRange(document.Divide(len(r.Contexts)), func(p *document.Page, part document.Range) {
+		for i := part.From; i < part.To && !p.Failed(); i++ {
+			writeContext(p, beginItem(p, i == 0), words, r.Contexts[i])
 		}
-		writeContext(p, beginItem(p, i == 0), words, c)
-	}
+	})
 	endDocument(p)
 }
 

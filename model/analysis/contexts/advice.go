@@ -1,7 +1,6 @@
 package contexts
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -62,12 +61,6 @@ func (c *Context) advise() []Advice {
 	advice := slices.Concat(c.largeResults(), c.repeatedResults(), c.lostCaches())
 	rank(advice, c.Spend)
 	return advice
-}
-
-func rank(advice []Advice, whole Spend) {
-	slices.SortStableFunc(advice, func(x, y Advice) int {
-		return cmp.Compare(whole.Share(y.Input, y.Cost), whole.Share(x.Input, x.Cost))
-	})
 }
 
 func (c *Context) largeResults() (advice []Advice) {

@@ -13,6 +13,7 @@
 //   - loss.go finds the calls that lost the cache, and advice.go and preamble.go what to change.
 //   - groups.go sums sources of a kind, for tables and charts. parts.go divides a bill by trace,
 //     additions.go by tool, compare.go compares two, and finder.go lists only the losses.
+//   - rank.go orders any parts of a bill by their share.
 package contexts
 
 import (

@@ -1,10 +1,5 @@
 package contexts
 
-import (
-	"cmp"
-	"slices"
-)
-
 // Group is the sources of one kind and name, such as all the results of one tool.
 type Group struct {
 	Kind Kind
@@ -46,9 +41,7 @@ func groupsOf(whole Spend, all ...*Context) (groups []Group) {
 	for i := range groups {
 		groups[i].sum(whole)
 	}
-	slices.SortStableFunc(groups, func(x, y Group) int {
-		return cmp.Compare(whole.Share(y.Input, y.Cost), whole.Share(x.Input, x.Cost))
-	})
+	rank(groups, whole)
 	return groups
 }
 
@@ -70,9 +63,7 @@ func (g *Group) sum(whole Spend) {
 		}
 	}
 	g.Estimated = estimated*20 > g.Input
-	slices.SortStableFunc(g.Sources, func(x, y *Source) int {
-		return cmp.Compare(whole.Share(y.Input, y.Cost), whole.Share(x.Input, x.Cost))
-	})
+	rank(g.Sources, whole)
 }
 
 // Sizes returns the tokens that some of the context's sources took in each call of its Series.

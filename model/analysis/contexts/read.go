@@ -122,9 +122,7 @@ func newBill(found []*Context) *Bill {
 	for _, c := range found {
 		b.add(c.Spend)
 	}
-	slices.SortStableFunc(found, func(x, y *Context) int {
-		return cmp.Compare(b.Share(y.Input, y.Cost), b.Share(x.Input, x.Cost))
-	})
+	rank(found, b.Spend)
 	b.Advice = joinAdvice(b)
 	return b
 }
