@@ -1,5 +1,5 @@
 // Package minheap puts off the first garbage collections. Nearly all that a load allocates is
-// kept, so collecting a small heap again and again frees nothing, and costs a twentieth of the load.
+// kept, so collecting a small heap again and again costs time and frees nothing.
 package minheap
 
 import "runtime"
