@@ -31,12 +31,18 @@ func (d *Diff) CompareContent(ctx context.Context) error {
 	return cmp.Or(messagesErr, contextsErr)
 }
 
-// compareMessages returns nil unless both traces record messages.
+// compareMessages returns nil unless both traces record messages. It also does so where filters
+// chose two parts of one trace, whose whole conversation would only be compared with itself.
 func compareMessages(ctx context.Context, before, after model.Trace) (*MessageDiff, error) {
-	earlier, beforeErr := conversation.Read(ctx, []model.Trace{before})
-	later, afterErr := conversation.Read(ctx, []model.Trace{after})
-	err := cmp.Or(beforeErr, afterErr)
-	if err != nil || len(earlier.Entries) == 0 || len(later.Entries) == 0 {
+	if before.Snapshot() == after.Snapshot() && before.Key() == after.Key() {
+		return nil, nil
+	}
+	earlier, err := conversation.Read(ctx, []model.Trace{before})
+	if err != nil || len(earlier.Entries) == 0 {
+		return nil, err
+	}
+	later, err := conversation.Read(ctx, []model.Trace{after})
+	if err != nil || len(later.Entries) == 0 {
 		return nil, err
 	}
 	return &MessageDiff{Before: earlier, After: later, First: conversation.FirstDifference(earlier, later)}, nil
