@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -87,14 +88,18 @@ func TestExplorerReadsAPipeAndLeavesWhileItIsOpen(t *testing.T) {
 }
 
 func TestExplorerRestoresTheTerminalOnASignal(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT} {
+	// Under nohup, a child would inherit that SIGHUP is ignored, unless this process handles it.
+	hangups := make(chan os.Signal, 1)
+	signal.Notify(hangups, syscall.SIGHUP)
+	defer signal.Stop(hangups)
+	for _, sent := range []syscall.Signal{syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT} {
 		command := explorerIn(folderWith(t, "t.jsonl", supportRequest(t)), "t.jsonl")
 		term := ptytest.Start(t, command, 80, 24)
 		term.WaitFor("span sp1")
-		if err := command.Process.Signal(signal); err != nil {
+		if err := command.Process.Signal(sent); err != nil {
 			t.Fatal(err)
 		}
-		expectExit(t, term, exitSignalled+int(signal))
+		expectExit(t, term, exitSignalled+int(sent))
 	}
 }
 
