@@ -34,7 +34,7 @@ func (d *Diff) CompareContent(ctx context.Context) error {
 // compareMessages returns nil unless both traces record messages. It also does so where filters
 // chose two parts of one trace, whose whole conversation would only be compared with itself.
 func compareMessages(ctx context.Context, before, after model.Trace) (*MessageDiff, error) {
-	if before.Snapshot() == after.Snapshot() && before.Key() == after.Key() {
+	if before.Same(after) {
 		return nil, nil
 	}
 	earlier, err := conversation.Read(ctx, []model.Trace{before})
