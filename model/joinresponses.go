@@ -10,14 +10,43 @@ type responseIndex struct {
 	first   map[record.Key]Handle
 	several map[record.Key][]Handle // only the ids that more than one record gives
 	changed map[record.Key]struct{} // those of them to decide again
+
+	// waiting has the records that the maps still lack. Between the blocks of a load the maps
+	// fall out of the processor's cache, so it is several times quicker to add these together.
+	waiting []responseAt
+}
+
+// responseAt says that a span has given a response id.
+type responseAt struct {
+	id   record.Key
+	span Handle
 }
 
 func newResponseIndex() responseIndex {
-	return responseIndex{map[record.Key]Handle{}, map[record.Key][]Handle{}, map[record.Key]struct{}{}}
+	return responseIndex{several: map[record.Key][]Handle{}, changed: map[record.Key]struct{}{}}
 }
 
-// add is called whenever a record with a response id is stored or changes.
+// add is called whenever a record with a response id is stored or changes. The maps have it
+// after the next catchUp.
 func (x *responseIndex) add(id record.Key, h Handle) {
+	response := responseAt{id, h}
+	if last := len(x.waiting) - 1; last < 0 || x.waiting[last] != response {
+		x.waiting = append(x.waiting, response)
+	}
+}
+
+// catchUp must be called before the maps are read.
+func (x *responseIndex) catchUp() {
+	if len(x.first) == 0 {
+		x.first = make(map[record.Key]Handle, len(x.waiting))
+	}
+	for _, response := range x.waiting {
+		x.insert(response.id, response.span)
+	}
+	x.waiting = nil
+}
+
+func (x *responseIndex) insert(id record.Key, h Handle) {
 	first, known := x.first[id]
 	if !known {
 		x.first[id] = h
@@ -40,6 +69,7 @@ func (x *responseIndex) forget(id record.Key) {
 
 // joinSameResponses decides where each call is counted that several records report.
 func (s *Store) joinSameResponses() {
+	s.responses.catchUp()
 	var claims []count.Claim
 	for id := range s.responses.changed {
 		claims = claims[:0]
@@ -86,7 +116,12 @@ func (s *Store) mayBeBelow(inner, outer *entry) bool {
 
 // reopenResponse has the next snapshot decide again on the response id of a span that is about to change.
 func (s *Store) reopenResponse(h Handle) {
-	if id := s.rareOf(s.entry(h)).call; len(s.responses.several[id]) > 0 {
+	id := s.rareOf(s.entry(h)).call
+	if id == 0 {
+		return
+	}
+	s.responses.catchUp()
+	if len(s.responses.several[id]) > 0 {
 		s.responses.changed[id] = struct{}{}
 		s.setJoin(h, 0, 0)
 	}

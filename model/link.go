@@ -3,6 +3,7 @@ package model
 import (
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/premap"
 	"github.com/tracewalk/tracewalk/internal/recent"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -15,6 +16,9 @@ type linker struct {
 	view  view // of the store, as it stood when the current trace was begun
 	// spansOnly leaves out rows, joined records and sub-agents, to show what rows could match.
 	spansOnly bool
+	// inBulk says that it has many trees to build, whose nodes may then share their allocations.
+	inBulk bool
+	nodes  premap.Slab[node]
 
 	// Of the current trace.
 	traces       []TraceKey              // itself, then its sub-agents
@@ -86,7 +90,7 @@ func (l *linker) link(key TraceKey) *tree {
 	if len(l.logs) > 0 {
 		t.editExtras().logs = slices.Clone(l.logs)
 	}
-	nodes := make([]node, shown)
+	nodes := l.newNodes(key, shown)
 	// What a walk from the roots does not reach hangs in a cycle.
 	if l.layOut(nodes) < shown {
 		l.cutCycles()
@@ -99,6 +103,17 @@ func (l *linker) link(key TraceKey) *tree {
 		l.placeScores(t)
 	}
 	return t
+}
+
+// newNodes returns the memory of a trace's tree. Only its first tree may come from a slab,
+// since one tree that lasts keeps all of that from being freed.
+func (l *linker) newNodes(key TraceKey, size int) []node {
+	earlier := l.store.trees
+	hasTree := int(key) < len(earlier) && earlier[key] != nil
+	if l.inBulk && !hasTree {
+		return l.nodes.Make(size)
+	}
+	return make([]node, size)
 }
 
 // begin resets the linker, and makes an item of every member of a trace and its sub-agents.

@@ -72,6 +72,7 @@ func (s *Store) linkChanged() {
 	workers := min(parallel.Cores(), len(s.changed)/linkBatch+1)
 	parallel.Run(workers, func(int) {
 		l := s.newLinker()
+		l.inBulk = len(s.changed) > linkBatch
 		for batch := nextBatch(); len(batch) > 0; batch = nextBatch() {
 			l.linkAll(batch, trees)
 		}

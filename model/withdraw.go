@@ -12,6 +12,7 @@ type Ref struct {
 // lines in a file that later shows another format. A span stays if another file has it too, or
 // if another record gives the same response id, since that record may be counted at it.
 func (s *Store) Withdraw(file uint32, refs []Ref) {
+	s.responses.catchUp()
 	withdrawn := map[Handle]bool{}
 	traces := map[TraceKey]struct{}{}
 	for _, ref := range refs {

@@ -20,3 +20,26 @@ func New[T any]() *T {
 	}
 	return value
 }
+
+// slabItems is how many items a Slab allocates at a time.
+const slabItems = 4096
+
+// Slab makes many short slices out of a few large allocations. Each slice keeps the whole of its
+// allocation from being freed. The zero value is ready for one goroutine.
+type Slab[T any] struct {
+	rest []T
+}
+
+// Make is the built-in make, for a slice.
+func (s *Slab[T]) Make(length int) []T {
+	// A long slice could leave much of an allocation unused.
+	if length > slabItems/16 {
+		return make([]T, length)
+	}
+	if length > len(s.rest) {
+		s.rest = New[[slabItems]T]()[:]
+	}
+	made := s.rest[:length:length]
+	s.rest = s.rest[length:]
+	return made
+}
