@@ -22,10 +22,11 @@ func (l *linker) derive(t *tree) {
 		if span.Flags.Has(record.MCP) {
 			l.foldIntoTool(t, position)
 		}
-		t.nodes[position].marks |= marksOfRole[span.OwnRole()]
+		n := &t.nodes[position]
+		n.marks |= marksOfRole[span.OwnRole()]
 		mayHaveWrappers = mayHaveWrappers || span.MayRepeatOthers(t.hasChildren(position), int(position) == len(t.nodes)-1)
-		t.nodes[position].scope = l.inheritedScope(t, position, e)
-		depth = max(depth, t.nodes[position].depth)
+		n.scope = l.inheritedScope(t, position, e)
+		depth = max(depth, n.depth)
 	}
 	if mayHaveWrappers && len(t.nodes) > 1 {
 		l.settleRoles(t)

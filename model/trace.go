@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"iter"
+	"runtime"
 	"time"
 
 	"github.com/tracewalk/tracewalk/model/field"
@@ -45,6 +46,21 @@ func (t Trace) Len() int { return len(t.tree.nodes) }
 
 // Span returns the span at a position in depth-first order.
 func (t Trace) Span(position int) Span { return Span{t.snapshot, t.tree, int32(position)} }
+
+// PrefetchLength is how many spans Prefetch fetches.
+const PrefetchLength = 32
+
+// Prefetch brings the spans from a position on into the processor's cache, for a pass that is about
+// to read them. A tree's order is not that of its records, so the pass would wait for each in turn.
+func (t Trace) Prefetch(from int) {
+	var words uint32
+	nodes := t.tree.nodes[from:min(from+PrefetchLength, t.Len())]
+	for i := range nodes {
+		e := t.snapshot.entries.At(nodes[i].handle.entryIndex())
+		words |= uint32(e.start) | e.labels // an entry may lie in two lines of the cache
+	}
+	runtime.KeepAlive(words)
+}
 
 // Root returns the first root.
 func (t Trace) Root() Span { return t.Span(0) }

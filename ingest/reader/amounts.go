@@ -16,7 +16,8 @@ import (
 const MaxCost = 1e6
 
 // assignCost stores dollars. Producers write zero when they do not know the price.
-func (s *Builder) assignCost(key *Key, text string) bool {
+func (s *Builder) assignCost(key *Key, value Value) bool {
+	text := value.Text
 	cost, ok := scalar.Number(text)
 	if !ok {
 		if strings.ContainsFunc(text, unicode.IsDigit) {
@@ -71,7 +72,8 @@ func (s *Builder) deriveCost() {
 }
 
 // assignMeasure stores the value of any row of the table of measures.
-func (s *Builder) assignMeasure(key *Key, text string) bool {
+func (s *Builder) assignMeasure(key *Key, value Value) bool {
+	text := value.Text
 	var amount record.Amount
 	switch quantity := key.Measure.Row().Quantity; quantity {
 	case field.Seconds:

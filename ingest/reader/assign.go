@@ -25,6 +25,14 @@ var keysOfSet = func() (keys [field.Meanings]Key) {
 	return keys
 }()
 
+// rankOf returns the rank of a value that is given now under key.
+func (s *Builder) rankOf(key *Key) uint8 {
+	if s.inEvent {
+		return topRank - key.Rank - eventPenalty
+	}
+	return topRank - key.Rank
+}
+
 // currentRank returns the rank of the value that the draft has for the meaning of key.
 func (s *Builder) currentRank(key *Key) *uint8 {
 	if key.Meaning == field.Measured {
@@ -35,48 +43,59 @@ func (s *Builder) currentRank(key *Key) *uint8 {
 
 // Assign stores a value in the field for its key's meaning, unless the draft has one of
 // the same or a higher rank. It reports whether it did, as the functions that it calls do.
-func (s *Builder) Assign(key *Key, value Value) (usable bool) {
-	rank := topRank - key.Rank
-	if s.inEvent {
-		rank -= eventPenalty
-	}
-	m := key.Meaning
+func (s *Builder) Assign(key *Key, value Value) bool {
+	rank := s.rankOf(key)
 	current := s.currentRank(key)
 	// A reply may have several choices, whose finish reasons all have one rank.
-	if rank < *current || rank == *current && m != field.Finish {
+	if rank <= *current && (rank < *current || key.Meaning != field.Finish) {
 		return false
 	}
 	if scalar.IsBlank(value.Text) {
-		s.assignBlank(m)
+		s.assignBlank(key.Meaning)
 		return false
 	}
+	assigner := &assigners[key.Meaning]
+	if value.Type == field.JSON && !assigner.takesJSON || !assigner.assign(s, key, value) {
+		return false
+	}
+	*current = rank
+	return true
+}
+
+// assigner stores the values of one meaning.
+type assigner struct {
+	assign    func(*Builder, *Key, Value) bool
+	takesJSON bool // a value may be a list or an object
+}
+
+// assigners has room for any Meaning, so that a look-up needs no bounds check.
+var assigners [256]assigner
+
+// The functions in assigners call Assign in turn, so its declaration cannot list them.
+func init() {
+	for m := range field.Meanings {
+		assigners[m] = assignerOf(m)
+	}
+}
+
+func assignerOf(m field.Meaning) assigner {
 	switch {
 	case m == field.Finish:
-		usable = s.assignFinish(value, rank > *current)
-	case value.Type == field.JSON && m != field.Error && m != field.Message:
-		// No other meaning can be a list or an object.
+		return assigner{assign: (*Builder).assignFinish, takesJSON: true}
 	case m.IsCount():
-		usable = s.assignCount(key, value.Text)
+		return assigner{assign: (*Builder).assignCount}
 	case m.IsMoment():
-		usable = s.assignTime(key, value.Text)
+		return assigner{assign: (*Builder).assignTime}
 	case m.IsCost():
-		usable = s.assignCost(key, value.Text)
+		return assigner{assign: (*Builder).assignCost}
 	case m == field.Measured:
-		usable = s.assignMeasure(key, value.Text)
+		return assigner{assign: (*Builder).assignMeasure}
 	case m == field.Duration:
-		usable = s.assignDuration(key, value.Text)
+		return assigner{assign: (*Builder).assignDuration}
 	case m.IsOutcome():
-		usable = s.assignOutcome(m, value.Text)
-	case value.Type == field.Number:
-		// pandas writes the integers of a column with gaps as floats.
-		usable = s.assignText(key, strings.TrimSuffix(value.Text, ".0"))
-	case value.Type != field.Bool:
-		usable = s.assignText(key, value.Text)
+		return assigner{assign: (*Builder).assignOutcome, takesJSON: m == field.Error || m == field.Message}
 	}
-	if usable {
-		*current = rank
-	}
-	return usable
+	return assigner{assign: (*Builder).assignText}
 }
 
 // assignBlank remembers a key that says something even when it has no value.
@@ -94,7 +113,15 @@ func (s *Builder) assignBlank(m field.Meaning) {
 }
 
 // assignText stores an id, a name or a word.
-func (s *Builder) assignText(key *Key, text string) bool {
+func (s *Builder) assignText(key *Key, value Value) bool {
+	text := value.Text
+	switch value.Type {
+	case field.Bool:
+		return false
+	case field.Number:
+		text = strings.TrimSuffix(text, ".0") // pandas writes the integers of a column with gaps as floats
+	default:
+	}
 	b := s.batch
 	switch key.Meaning {
 	case field.TraceID:

@@ -143,7 +143,7 @@ func (s *Builder) SetJSON(meaning field.Meaning, v *fastjson.Value) {
 // the earliest in the field table wins. The attribute also becomes a detail, unless the
 // span's name, ids and times already show all of it.
 func (s *Builder) Attribute(key *Key, value Value) {
-	if s.OnlyAssigns(key) {
+	if s.onlyAssigns(key) {
 		s.Assign(key, value)
 		return
 	}
@@ -168,9 +168,9 @@ func (s *Builder) Attribute(key *Key, value Value) {
 	}
 }
 
-// OnlyAssigns reports whether all that Attribute would do with a value is pass it to Assign.
+// onlyAssigns reports whether all that Attribute would do with a value is pass it to Assign.
 // That holds for nearly every value of a load, which is a twentieth shorter for it.
-func (s *Builder) OnlyAssigns(key *Key) bool {
+func (s *Builder) onlyAssigns(key *Key) bool {
 	return key.isPlain && (s.isFlat || !key.Meaning.IsEnvelope()) && !s.batch.detailed && !s.inEvent && s.seal == ""
 }
 
@@ -178,7 +178,7 @@ func (s *Builder) OnlyAssigns(key *Key) bool {
 // become attributes with dotted keys, unless the object is content.
 func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
 	switch isObject := v != nil && v.Type() == fastjson.TypeObject; {
-	case !isObject && s.OnlyAssigns(key):
+	case !isObject && s.onlyAssigns(key):
 		s.Assign(key, s.batch.Value(v))
 	case key.Handling == field.Reply && v != nil && !s.inEvent:
 		s.reply.tree = v

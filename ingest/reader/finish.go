@@ -43,12 +43,12 @@ func finishOf(text string) (reason record.Finish, word string) {
 
 // assignFinish stores a finish reason if its key outranks that of the present one, or if
 // it is of more concern.
-func (s *Builder) assignFinish(value Value, outranks bool) bool {
+func (s *Builder) assignFinish(key *Key, value Value) bool {
 	given := s.batch.labels.finishes.Get(clipped(value.Text))
 	if given.reason == record.FinishNone || value.Type == field.Bool {
 		return false
 	}
-	if !outranks && given.reason <= s.Finish {
+	if outranks := s.rankOf(key) > s.ranks[field.Finish]; !outranks && given.reason <= s.Finish {
 		return false
 	}
 	s.Finish = given.reason

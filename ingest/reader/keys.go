@@ -39,6 +39,10 @@ func NewKey(text string, f field.Field) Key {
 	return key
 }
 
+// IsPlain reports whether a load may give the values under the key straight to Builder.Assign, in
+// a flat record that has no seal so far.
+func (k *Key) IsPlain() bool { return k.isPlain }
+
 // IsRead reports whether the value under the key bears on a record or its doubts.
 func (k *Key) IsRead() bool {
 	return k.Meaning.IsStored() || k.Handling != field.NoHandling || k.resembles != field.None

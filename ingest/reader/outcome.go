@@ -41,7 +41,9 @@ func exceptionIn(message string) string {
 
 // assignOutcome reads a value that can say how a span went. Any one sign of failure is
 // enough, so no value clears a flag.
-func (s *Builder) assignOutcome(m field.Meaning, text string) bool {
+func (s *Builder) assignOutcome(key *Key, value Value) bool {
+	m := key.Meaning
+	text := value.Text
 	switch m {
 	case field.Status:
 		// A status that says nothing leaves room for one under another key.

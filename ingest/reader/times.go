@@ -8,7 +8,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
-func (s *Builder) assignTime(key *Key, text string) bool {
+func (s *Builder) assignTime(key *Key, value Value) bool {
+	text := value.Text
 	at, doubt, err := s.readTime(key, text, cmp.Or(s.Zone, time.UTC))
 	if err != nil {
 		s.batch.leaveOut(record.OnDate|record.OnDuration, "%s %s%s", key.Text, quoteIfNumeric(text), err)
@@ -43,8 +44,8 @@ func isRelative(at int64, text string) bool {
 	return at < int64(year) && len(text) < len("20261005T140322")
 }
 
-func (s *Builder) assignDuration(key *Key, text string) bool {
-	duration, doubt, ok := s.readDuration(key, text)
+func (s *Builder) assignDuration(key *Key, value Value) bool {
+	duration, doubt, ok := s.readDuration(key, value.Text)
 	if ok {
 		s.Duration = duration
 		s.durationDoubt = doubt

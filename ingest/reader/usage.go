@@ -73,7 +73,8 @@ func (s *Builder) Buckets(usage *fastjson.Value) {
 	s.ranks[field.TotalTokens] = topRank
 }
 
-func (s *Builder) assignCount(key *Key, text string) bool {
+func (s *Builder) assignCount(key *Key, value Value) bool {
+	text := value.Text
 	tokens, err := scalar.Count(text)
 	if err != nil {
 		// A key such as "tokens" may hold something other than a count.

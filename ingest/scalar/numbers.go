@@ -90,16 +90,16 @@ const maxDuration = 3e17
 
 // Duration reads a number of units, or text such as "1.5s".
 func Duration(text string, unit time.Duration) (time.Duration, bool) {
-	if endsInUnit(text) {
+	value, ok := digits.Decimal(text)
+	if !ok && endsInUnit(text) {
 		duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
 		return duration, err == nil && duration >= 0 && duration < maxDuration
 	}
-	value, ok := Number(text)
 	if !ok {
-		return 0, false
+		value, ok = Number(text)
 	}
 	nanos := value * float64(unit)
-	return time.Duration(nanos + 0.5), nanos >= 0 && nanos < maxDuration
+	return time.Duration(nanos + 0.5), ok && nanos >= 0 && nanos < maxDuration
 }
 
 func endsInUnit(text string) bool {

@@ -8,7 +8,7 @@ import "encoding/binary"
 const eachByte = 0x0101010101010101
 
 // Is reports whether c is a decimal digit.
-func Is(c byte) bool { return c >= '0' && c <= '9' }
+func Is(c byte) bool { return c-'0' < 10 }
 
 // Prefix returns the value and the length of the run of decimal digits that text
 // begins with. The value is meaningful only if the length is at most 19.

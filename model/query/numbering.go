@@ -82,8 +82,12 @@ func (n *numbering) walk(ctx context.Context, among bitset.Set, from, to int, vi
 			if number%stride == 0 && ctx.Err() != nil {
 				return
 			}
+			position := number - start
+			if among == nil && position%model.PrefetchLength == 0 {
+				trace.Prefetch(position)
+			}
 			if among == nil || among.Has(number) {
-				visit(number, trace.Span(number-start))
+				visit(number, trace.Span(position))
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tracewalk/tracewalk/ingest/scalar"
+	"github.com/tracewalk/tracewalk/internal/digits"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -95,6 +96,9 @@ func (l *layout) standardDecimal(cell string) string {
 
 // numberIn returns the number in a cell of a column that is not read, if it has one.
 func (l *layout) numberIn(cell string) (float64, bool) {
+	if number, isPlain := digits.Decimal(cell); isPlain {
+		return number, startsWithDigit(cell)
+	}
 	if !looksLikeNumber(cell) {
 		return 0, false
 	}
@@ -112,13 +116,11 @@ func looksLikeNumber(cell string) bool {
 	for i := 1; i < len(cell); i++ {
 		if cell[i] == '.' || cell[i] == ',' {
 			inWholePart = false
-		} else if !isDigit(cell[i]) || inWholePart && i >= maxWholeLength {
+		} else if !digits.Is(cell[i]) || inWholePart && i >= maxWholeLength {
 			return false
 		}
 	}
 	return true
 }
 
-func startsWithDigit(cell string) bool { return cell != "" && isDigit(cell[0]) }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func startsWithDigit(cell string) bool { return cell != "" && digits.Is(cell[0]) }

@@ -161,13 +161,18 @@ func (o *otherCells) add(l *layout, c *column, cell string) {
 
 // giveCells gives each cell to the builder.
 func (l *layout) giveCells(b *reader.Batch, s *reader.Builder, cells []string, mayHaveCommas bool) (others otherCells) {
-	for i := range cells {
-		c := &l.columns[i]
+	isPlainRow := !mayHaveCommas && !b.Detailed()
+	columns := l.columns[:len(cells)]
+	for i := range columns {
+		c := &columns[i]
 		var isUsed bool
-		if isAsWritten := !mayHaveCommas && c.cells != momentCells; isAsWritten && s.OnlyAssigns(&c.Key) {
-			isUsed = s.Assign(&c.Key, reader.Text(cells[i]))
-		} else {
+		switch {
+		case !isPlainRow || !c.isPlain:
 			isUsed = l.giveCell(b, s, c, cells[i], mayHaveCommas)
+		case c.cells == momentCells:
+			isUsed = s.Assign(&c.Key, reader.Text(l.standardDate(c, cells[i])))
+		default:
+			isUsed = s.Assign(&c.Key, reader.Text(cells[i]))
 		}
 		if inRecord := isUsed && c.identity.InRecord; !inRecord && !b.DetailsOnly {
 			others.add(l, c, cells[i])

@@ -70,6 +70,8 @@ func (l *layout) addColumn(c column) {
 	c.traits = field.TraitsOf(c.Text)
 	isRowNumber := c.identity == count.RowColumn{}
 	c.hasSafeNumbers = isRowNumber || c.traits.Classify("1", field.Number) == field.Safe
+	followsSeal := slices.ContainsFunc(l.columns, func(earlier column) bool { return earlier.Meaning == field.Seal })
+	c.isPlain = c.IsPlain() && !followsSeal
 	if l.export != nil {
 		if l.columnByName == nil {
 			l.columnByName = map[string]int{}
@@ -78,6 +80,9 @@ func (l *layout) addColumn(c column) {
 	}
 	if c.cells == textCells || c.cells == momentCells {
 		l.labelColumns = append(l.labelColumns, len(l.columns))
+	}
+	if c.cells == textCells && !c.identity.InRecord || c.cells == momentCells {
+		l.columnsBesideNames = append(l.columnsBesideNames, len(l.columns))
 	}
 	l.columns = append(l.columns, c)
 	if c.Meaning.IsCount() {

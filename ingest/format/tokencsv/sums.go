@@ -45,14 +45,15 @@ func isSumWord(word string) bool {
 // isPlainCall is a quick test that spares nearly every row the search for signs: it has a time,
 // and no label. It passes over the names in its record, which matter only if its counts are a sum.
 func (l *layout) isPlainCall(cells []string) (hasTime bool) {
-	for _, i := range l.labelColumns {
-		if i >= min(len(cells), l.neededCells) {
+	cells = cells[:min(len(cells), l.neededCells)]
+	for _, i := range l.columnsBesideNames {
+		if i >= len(cells) {
 			break
 		}
-		switch c := &l.columns[i]; {
-		case c.cells == momentCells && startsWithDigit(cells[i]):
+		switch isMoment := l.columns[i].cells == momentCells; {
+		case isMoment && startsWithDigit(cells[i]):
 			hasTime = true
-		case c.cells == momentCells, !c.identity.InRecord && isSumLabel(cells[i]):
+		case isMoment, isSumLabel(cells[i]):
 			return false
 		}
 	}

@@ -27,6 +27,8 @@ type layout struct {
 	dateOrder   dateOrder
 	// labelColumns are those of texts and times, where a word such as "total" may stand.
 	labelColumns []int
+	// columnsBesideNames are those of them that are not a name in the record.
+	columnsBesideNames []int
 	// aboveHeader says that the header is known from a look ahead, and has yet to be decoded.
 	aboveHeader bool
 	// bareCounts says that the counts stand under words such as "input", which may head anything.
@@ -43,6 +45,8 @@ type column struct {
 	reader.Key
 	cells    cellKind
 	identity count.RowColumn
+	// isPlain says that a load may give its cells straight to reader.Builder.Assign.
+	isPlain bool
 
 	traits         *field.Traits
 	hasSafeNumbers bool // which spares the test of each
