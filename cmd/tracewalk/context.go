@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
 	"github.com/tracewalk/tracewalk/report"
 )
@@ -35,7 +36,7 @@ carried from earlier turns is still named.`,
 }
 
 func (o *options) runContext(cmd *cobra.Command, inputs []string, s *selector, limit int) error {
-	selection, _, err := o.loadSelection(cmd, inputs, s, true)
+	selection, _, err := o.loadSelection(cmd, inputs, s, pipeline.Options{Details: true})
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
@@ -87,7 +88,7 @@ func (o *options) runDiff(cmd *cobra.Command, inputs []string, f *diffFlags) (er
 // sidesByInput gives each input a store of its own, since the two may use the same ids.
 func (o *options) sidesByInput(cmd *cobra.Command, inputs []string, f *diffFlags) (sides [2]analysis.Side, err error) {
 	for i, input := range inputs {
-		selection, _, err := o.loadSelection(cmd, []string{input}, &f.selector, true)
+		selection, _, err := o.loadSelection(cmd, []string{input}, &f.selector, pipeline.Options{Details: true})
 		if err != nil {
 			return sides, err
 		}
@@ -105,7 +106,7 @@ func (o *options) sidesByFilter(cmd *cobra.Command, inputs []string, f *diffFlag
 			return sides, fmt.Errorf("--%s: %w", sideFlags[i], err)
 		}
 	}
-	within, _, err := o.loadSelection(cmd, inputs, &f.selector, true)
+	within, _, err := o.loadSelection(cmd, inputs, &f.selector, pipeline.Options{Details: true})
 	if err != nil {
 		return sides, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report"
@@ -35,7 +36,7 @@ id, --trace prints that step alone. JSON and Markdown have the text only with
 }
 
 func (o *options) runRead(cmd *cobra.Command, inputs []string, s *selector) error {
-	selection, _, err := o.loadSelection(cmd, inputs, s, true)
+	selection, _, err := o.loadSelection(cmd, inputs, s, pipeline.Options{Details: true})
 	if err != nil {
 		return err
 	}

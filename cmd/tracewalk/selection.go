@@ -130,17 +130,21 @@ func checkKeys(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error
 }
 
 // loadSelection reads inputs and applies the flags to them. It also returns the count
-// of skipped records. Details is as in pipeline.Options; a filter that needs them gets them anyway.
-func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, details bool) (*query.Selection, int, error) {
+// of skipped records. It adds to how whatever the filter needs.
+func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, how pipeline.Options) (*query.Selection, int, error) {
 	if err := s.parse(); err != nil {
 		return nil, 0, err
 	}
-	update, err := o.load(cmd, inputs, pipeline.Options{Details: details || s.where.ReadsDetails(), Search: s.where.Search()})
+	showsContent := how.Details && o.content
+	how.Details = how.Details || s.where.ReadsDetails()
+	how.NoToolTitles = how.NoToolTitles && s.where == nil
+	how.Search = s.where.Search()
+	update, err := o.load(cmd, inputs, how)
 	if err != nil {
 		return nil, 0, err
 	}
 	selection, err := s.choose(cmd, update.Snapshot)
-	if err == nil && details && o.content {
+	if err == nil && showsContent {
 		warnIfNoContent(cmd, selection)
 	}
 	if err == nil && outputForm(cmd) == report.CSV { // which has no place for them

@@ -69,7 +69,7 @@ func (o *options) runSessions(cmd *cobra.Command, inputs []string, f sessionsFla
 	if err != nil {
 		return err
 	}
-	update, err := o.loadSources(cmd, sources, pipeline.Options{Details: true})
+	update, err := o.loadSources(cmd, sources, boardReading)
 	if err != nil {
 		return err
 	}
@@ -81,6 +81,10 @@ func (o *options) runSessions(cmd *cobra.Command, inputs []string, f sessionsFla
 	}
 	return report.Sessions{Board: board, Now: now, Style: out.Style}.Write(out)
 }
+
+// boardReading is how a board's input is read. It names a running tool, but not its command,
+// and the only details that it needs are Codex's limits, whose logs are never rewritten.
+var boardReading = pipeline.Options{Details: true, NoToolTitles: true, AppendOnly: true}
 
 // boardEnvironment has the stores read all that a board needs, and no more.
 func (o *options) boardEnvironment(cmd *cobra.Command, wanted sessions.Options) ingest.Environment {
@@ -112,7 +116,9 @@ func (o *options) printStatusLine(cmd *cobra.Command, inputs []string, wanted se
 		awaitStatusLine = readStatusLine()
 	}
 	sources = append(sources, transcriptSource(awaitStatusLine))
-	update := ingest.Load(cmd.Context(), pipeline.Options{Pricer: pricer, Details: true}, sources...)
+	how := boardReading
+	how.Pricer = pricer
+	update := ingest.Load(cmd.Context(), how, sources...)
 	if update.Err != nil {
 		return update.Err
 	}

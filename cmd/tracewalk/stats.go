@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/model/stats"
 	"github.com/tracewalk/tracewalk/report"
@@ -78,7 +79,8 @@ func (o *options) runStats(cmd *cobra.Command, inputs []string, f *statsFlags) e
 		}
 		by.Measured = append(by.Measured, metric)
 	}
-	selection, skipped, err := o.loadSelection(cmd, inputs, &f.selector, by.ReadsDetails())
+	how := pipeline.Options{Details: by.ReadsDetails(), NoToolTitles: !by.ReadsDetails() && !by.Has("title")}
+	selection, skipped, err := o.loadSelection(cmd, inputs, &f.selector, how)
 	if err != nil {
 		return err
 	}

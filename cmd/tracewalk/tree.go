@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/query"
 	"github.com/tracewalk/tracewalk/report"
@@ -38,7 +39,7 @@ func (o *options) runTree(cmd *cobra.Command, inputs []string, s *selector) erro
 	out := o.output(cmd)
 	out.AllSpans, _ = cmd.Flags().GetBool("all-spans") // false for the commands that lack the flag
 	showsFindings := out.Form.Row().ForPeople
-	selection, _, err := o.loadSelection(cmd, inputs, s, showsFindings || out.Privacy.Reveals())
+	selection, _, err := o.loadSelection(cmd, inputs, s, pipeline.Options{Details: showsFindings || out.Privacy.Reveals()})
 	if err != nil {
 		return err
 	}

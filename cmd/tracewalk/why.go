@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tracewalk/tracewalk/ingest/pipeline"
 	"github.com/tracewalk/tracewalk/internal/phrase"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/report"
@@ -54,7 +55,7 @@ func (o *options) runWhy(cmd *cobra.Command, inputs []string, s *selector, origi
 	case wantsOrigin && out.Form == report.CSV:
 		return errors.New("--origin has no CSV form; use --json")
 	}
-	selection, _, err := o.loadSelection(cmd, inputs, s, true)
+	selection, _, err := o.loadSelection(cmd, inputs, s, pipeline.Options{Details: true})
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,8 @@ type blockStore struct {
 func (s *Session) keepsInMemory(input Input) bool {
 	isSmallFile := input.Path != "" && input.Size <= smallFile
 	budget := min(smallFileBudget, s.options.Limits.Memory/contentShare)
-	return s.options.Details && isSmallFile && s.smallFileBytes.Add(input.Size) <= budget
+	keepsCopies := s.options.Details && !s.options.AppendOnly
+	return keepsCopies && isSmallFile && s.smallFileBytes.Add(input.Size) <= budget
 }
 
 // newBlockStore returns nil without Options.Details.
@@ -104,7 +105,7 @@ type storedBlock struct {
 
 	file  *file
 	parts []reader.Part
-	hash  uint64 // of the bytes, to notice a file that has changed
+	hash  uint64 // of the bytes, to notice a file that has changed; 0 with Options.AppendOnly
 }
 
 var hashSeed = maphash.MakeSeed()
@@ -123,7 +124,11 @@ func (s *Session) newStoredBlock(j *job) storedBlock {
 	if parts == nil {
 		parts = []reader.Part{{Offset: j.offset, Length: int64(len(j.data))}}
 	}
-	return storedBlock{file: j.file, parts: parts, hash: maphash.Bytes(hashSeed, j.data)}
+	block := storedBlock{file: j.file, parts: parts}
+	if !s.options.AppendOnly {
+		block.hash = maphash.Bytes(hashSeed, j.data)
+	}
+	return block
 }
 
 // describe keeps how a job's bytes were decoded in the end.
@@ -154,7 +159,7 @@ func (b storedBlock) bytes(buffer []byte) ([]byte, error) {
 	}
 	defer source.Close()
 	buffer, err = assemble(buffer, source, b.parts)
-	if err != nil || maphash.Bytes(hashSeed, buffer) != b.hash {
+	if err != nil || b.hash != 0 && maphash.Bytes(hashSeed, buffer) != b.hash {
 		return nil, record.ErrSourceChanged
 	}
 	return buffer, nil

@@ -78,6 +78,7 @@ func (s *Session) runDecoder() {
 func (s *Session) newBatch(symbols *record.Symbols) *reader.Batch {
 	batch := reader.NewBatch(symbols, false)
 	batch.NotesSections = s.options.Details
+	batch.NoToolTitles = s.options.NoToolTitles
 	return batch
 }
 

@@ -49,6 +49,12 @@ type Options struct {
 	Follow bool
 	// Details keeps what is needed to fetch attributes and content later.
 	Details bool
+	// NoToolTitles leaves out the titles of coding agents' tools, such as their commands. Nearly
+	// each is a new text, so they take a tenth of a load.
+	NoToolTitles bool
+	// AppendOnly says that no file whose details are read is ever rewritten, so that there is no
+	// need to copy a small one, or to notice a change.
+	AppendOnly bool
 	// Search, if set, is made while each block is at hand, so that a filter with the same
 	// phrases need not read the input again. It needs Details.
 	Search *record.Search

@@ -65,6 +65,8 @@ type Batch struct {
 	// DetailsOnly says that the drafts will be thrown away, so that titles and the like
 	// need not be read.
 	DetailsOnly bool
+	// NoToolTitles says that the titles of tools need not be read.
+	NoToolTitles bool
 	// NotesSections says that parts of the block may be decoded again.
 	NotesSections bool
 	// IDs makes the ids of spans.

@@ -6,6 +6,7 @@ import (
 	"github.com/valyala/fastjson"
 
 	"github.com/tracewalk/tracewalk/ingest/producer"
+	"github.com/tracewalk/tracewalk/internal/bytestring"
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -27,8 +28,16 @@ type billingClues struct {
 
 // Billing gives the billing facts in a provider's usage object, which may be nil. It adds no details.
 func (s *Builder) Billing(usage *fastjson.Value) {
-	producer.ScanBilling(usage, s.Fact)
-	s.Iterations(usage.Get("iterations"))
+	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) { s.BillingMember(bytestring.View(key), v) })
+}
+
+// BillingMember is Billing for one member of the object.
+func (s *Builder) BillingMember(key string, v *fastjson.Value) {
+	if key == "iterations" {
+		s.Iterations(v)
+	} else {
+		producer.ScanBilling(key, v, s.Fact)
+	}
 }
 
 // Fact is AttributeJSON without the detail, for a key that the field table has.

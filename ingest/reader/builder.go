@@ -127,6 +127,9 @@ func (s *Builder) UseEnvelopeKeys() { s.isFlat = true }
 // span. A decoder calls it if those have no bearing on whether it keeps the draft.
 func (s *Builder) SkipTimesAndScope() { s.skipTimesAndScope = s.batch.DetailsOnly }
 
+// WantsToolTitle reports whether the title of a tool would be used.
+func (s *Builder) WantsToolTitle() bool { return !s.batch.NoToolTitles }
+
 // Key is the Key method of the batch.
 func (s *Builder) Key(text string) *Key { return s.batch.Key(text) }
 

@@ -3,6 +3,7 @@ package phrase
 import (
 	"regexp"
 	"slices"
+	"sync"
 )
 
 // Set is phrases of which any one will do. The empty set is in no text.
@@ -19,12 +20,14 @@ func NewSet(texts ...string) (set Set) {
 }
 
 // quantity matches a text that ends in a number and its unit, and sets the unit's plural s aside.
-var quantity = regexp.MustCompile(`^(.*\d)[ -](\pL{2,}?)s?$`)
+var quantity = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(.*\d)[ -](\pL{2,}?)s?$`)
+})
 
 // Spellings is a text and the other ways to write it if it ends in a quantity, so that
 // "14 days" and "14-day" find each other.
 func Spellings(text string) Set {
-	parts := quantity.FindStringSubmatch(string(New(text).normal))
+	parts := quantity().FindStringSubmatch(string(New(text).normal))
 	if parts == nil {
 		return NewSet(text)
 	}

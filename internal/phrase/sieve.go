@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Sieve tells from a file's bytes that no value in them can have a phrase. It is the words
@@ -14,7 +15,9 @@ type Sieve []*clue
 
 // word matches letters that are all within ASCII or all outside it. A word of both could need
 // one escape undone and another left.
-var word = regexp.MustCompile(`[a-z]{4,}|[^\PL[:ascii:]]+`)
+var word = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[a-z]{4,}|[^\PL[:ascii:]]+`)
+})
 
 // escapedSpace matches the likes of \n. A value may have one where its file has two texts.
 var escapedSpace = regexp.MustCompile(`\\+[nrtNRT]`)
@@ -24,7 +27,7 @@ var escapedSpace = regexp.MustCompile(`\\+[nrtNRT]`)
 func (p *Phrase) Sieve(madeUp string) Sieve {
 	var sieve Sieve
 	spaced := New(escapedSpace.ReplaceAllString(p.text, " "))
-	for _, letters := range word.FindAll(spaced.normal, -1) {
+	for _, letters := range word().FindAll(spaced.normal, -1) {
 		couldBeHex := len(bytes.Trim(letters, "abcdef")) == 0
 		if c := clueOf(letters); c != nil && !couldBeHex && !strings.Contains(madeUp, string(letters)) {
 			sieve = append(sieve, c)

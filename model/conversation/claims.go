@@ -4,19 +4,22 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // claimPattern matches what a model is likely to have copied from somewhere. Of alternatives
 // that begin at one place, the first wins.
-var claimPattern = regexp.MustCompile(strings.Join([]string{
-	"`[^`\n]{3,60}`",                              // code
-	`["“][^"“”\n]{3,60}["”]`,                      // a quotation
-	`https?://[^\s)>"]*[\w/]`,                     // an address
-	`\b\pL[\w-]*(?:[./_@:]\w[\w-]*)+`,             // a path, a mail address or a name in code
-	`\b\pL+-?\d[\w-]*`,                            // an id
-	`[$€£]?\d(?:[\d,.:/-]*\d)?(?:%|[ -]?\pL+\b)?`, // a number, with its unit
-	`\p{Lu}\pL+(?: \p{Lu}\pL+)*`,                  // a name
-}, "|"))
+var claimPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(strings.Join([]string{
+		"`[^`\n]{3,60}`",                              // code
+		`["“][^"“”\n]{3,60}["”]`,                      // a quotation
+		`https?://[^\s)>"]*[\w/]`,                     // an address
+		`\b\pL[\w-]*(?:[./_@:]\w[\w-]*)+`,             // a path, a mail address or a name in code
+		`\b\pL+-?\d[\w-]*`,                            // an id
+		`[$€£]?\d(?:[\d,.:/-]*\d)?(?:%|[ -]?\pL+\b)?`, // a number, with its unit
+		`\p{Lu}\pL+(?: \p{Lu}\pL+)*`,                  // a name
+	}, "|"))
+})
 
 // notUnits are the words that often follow a number and say nothing about it.
 var notUnits = strings.Fields("a an and are as at but by for from has have if in is it of on or so that the to was were will with")
@@ -28,7 +31,7 @@ func (m *Message) Claims(limit int) (claims []string) {
 	start := Message{Text: strings.ToValidUTF8(m.Text[:min(len(m.Text), mostBytes)], "")}
 	text := start.Outline()
 	var names []string // they are the least sure, so they come last
-	for _, at := range claimPattern.FindAllStringIndex(text, -1) {
+	for _, at := range claimPattern().FindAllStringIndex(text, -1) {
 		claim := bareClaim(text[at[0]:at[1]])
 		isName := !strings.ContainsAny(text[at[0]:at[1]], "0123456789`\"“./_@:")
 		switch {

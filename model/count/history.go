@@ -35,8 +35,10 @@ type promptKey struct {
 	title record.Symbol
 }
 
+// firstCall has the fields of its Turn, rather than one of those, which would add padding.
 type firstCall struct {
-	turn  Turn
+	root  record.ID
+	trace record.Symbol
 	input uint32
 }
 
@@ -82,7 +84,7 @@ func (h *History) AddUnprompted(thread ThreadID, session record.Symbol) {
 // AddCall remembers the turn of a call that is no copy.
 func (h *History) AddCall(call *record.Record, turn Turn) {
 	if call.Call != 0 {
-		h.calls[call.Call] = firstCall{turn, call.Usage.Input}
+		h.calls[call.Call] = firstCall{root: turn.Root, trace: turn.Trace, input: call.Usage.Input}
 	}
 }
 
@@ -94,7 +96,7 @@ func (h *History) EarlierTurn(call *record.Record) (Turn, bool) {
 	if !found || !InputsAgree(first.input, call.Usage.Input) {
 		return Turn{}, false
 	}
-	return first.turn, true
+	return Turn{Trace: first.trace, Root: first.root}, true
 }
 
 // Settle remembers that a thread has given the true sum of a turn's tokens, though

@@ -83,6 +83,9 @@ func (m *Measures) All() iter.Seq2[field.Measure, Amount] {
 
 // Fill takes the measures that m lacks from other.
 func (m *Measures) Fill(other *Measures) {
+	if *other == (Measures{}) {
+		return
+	}
 	for measure := range m {
 		supply(&m[measure], other[measure])
 	}

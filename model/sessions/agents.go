@@ -5,6 +5,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -99,18 +100,22 @@ func firstLoggedTurn(turn model.Trace) model.Trace {
 // and the typographic quotes that PowerShell takes for plain ones.
 var (
 	// Fish gives a backslash a meaning even between single quotes.
-	unixFolder = regexp.MustCompile(`^/[^\pC\\‘’‚‛]*$`)
+	unixFolder = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^/[^\pC\\‘’‚‛]*$`)
+	})
 	// Between double quotes, cmd expands % and !, and the other shells $ and `.
-	windowsFolder = regexp.MustCompile("^[A-Za-z]:[^\\pC\"“”„%!$`]*[^\\pC\"“”„%!$`\\\\]$")
+	windowsFolder = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile("^[A-Za-z]:[^\\pC\"“”„%!$`]*[^\\pC\"“”„%!$`\\\\]$")
+	})
 )
 
 // quoteFolder returns a folder as one word of a shell. It returns false unless the path is
 // absolute, and is read the same by every shell of its system.
 func quoteFolder(folder string) (string, bool) {
 	switch {
-	case unixFolder.MatchString(folder):
+	case unixFolder().MatchString(folder):
 		return "'" + strings.ReplaceAll(folder, "'", `'\''`) + "'", true
-	case windowsFolder.MatchString(folder):
+	case windowsFolder().MatchString(folder):
 		return `"` + folder + `"`, true
 	}
 	return "", false

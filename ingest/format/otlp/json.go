@@ -64,19 +64,15 @@ func jsonDecoderOf(b *reader.Batch) *jsonDecoder {
 // decodeAsWritten decodes a request that needs no respelling, or a list of them, and
 // reports whether it did. It leaves a huge one to the parser, which limits its values.
 func decodeAsWritten(b *reader.Batch, text []byte) bool {
-	if jsontree.MayHaveTooManyValues(bytestring.View(text)) {
+	request, ok := requestTextIn(text)
+	if !ok || jsontree.MayHaveTooManyValues(bytestring.View(text)) {
 		return false
 	}
-	isReply := strings.HasPrefix(skipSpace(bytestring.View(text[1:])), `"result":`)
-	text, ok := requestTextIn(text)
-	if !ok {
-		return false
-	}
-	if isReply {
+	if isReply := strings.HasPrefix(skipSpace(bytestring.View(text[1:])), `"result":`); isReply {
 		b.Format = jaegerReply
 	}
 	d := jsonDecoderOf(b)
-	requests, err := d.buffer.decode(text)
+	requests, err := d.buffer.decode(request)
 	isEmpty := func(r jsonRequest) bool { return len(r.Spans) == 0 && len(r.Logs) == 0 }
 	if err != nil || slices.ContainsFunc(requests, isEmpty) {
 		return false

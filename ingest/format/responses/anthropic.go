@@ -76,10 +76,19 @@ func prepareForText(b *reader.Batch) bool {
 
 // AnthropicMessage gives a call the model, finish reason and tokens of a message.
 func AnthropicMessage(s *reader.Builder, message *fastjson.Value) {
-	s.SetJSON(field.Model, message.Get("model"))
-	s.SetJSON(field.Finish, message.Get("stop_reason"))
-	s.Fact(cacheMissKey, message.Get("diagnostics", "cache_miss_reason", "type"))
-	AnthropicUsage(s, message.Get("usage"))
+	s.CacheBeside = true
+	message.GetObject().Visit(func(key []byte, v *fastjson.Value) {
+		switch bytestring.View(key) {
+		case "model":
+			s.SetJSON(field.Model, v)
+		case "stop_reason":
+			s.SetJSON(field.Finish, v)
+		case "diagnostics":
+			s.Fact(cacheMissKey, v.Get("cache_miss_reason", "type"))
+		case "usage":
+			AnthropicUsage(s, v)
+		}
+	})
 }
 
 var cacheMissKey = field.CacheMissReason.Key()
@@ -87,10 +96,9 @@ var cacheMissKey = field.CacheMissReason.Key()
 // AnthropicUsage gives a call its tokens and billing facts.
 func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 	s.CacheBeside = true
-	s.Billing(usage)
 	var iterations []*fastjson.Value
-	usage.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		switch bytestring.View(key) {
+	usage.GetObject().Visit(func(name []byte, v *fastjson.Value) {
+		switch key := bytestring.View(name); key {
 		case "input_tokens":
 			s.SetJSON(field.InputTokens, v)
 		case "output_tokens":
@@ -103,8 +111,12 @@ func AnthropicUsage(s *reader.Builder, usage *fastjson.Value) {
 			s.SetJSON(field.CacheWriteHour, v.Get("ephemeral_1h_input_tokens"))
 		case "output_tokens_details":
 			s.SetJSON(field.Reasoning, v.Get("thinking_tokens"))
+			s.BillingMember(key, v)
 		case "iterations":
 			iterations = v.GetArray()
+			s.BillingMember(key, v)
+		default:
+			s.BillingMember(key, v)
 		}
 	})
 	// Other iterations break the counts down, but a compaction is billed on top of them.

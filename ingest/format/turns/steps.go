@@ -103,7 +103,9 @@ var summaryKeys = []string{
 // SetTool gives a tool its name, its arguments as content, and the most telling of them as its title.
 func SetTool(s *reader.Builder, name string, arguments *fastjson.Value) {
 	s.Set(field.Name, reader.Text(name))
-	s.Set(field.Title, reader.Text(Summary(jsontree.First(arguments, summaryKeys...))))
+	if s.WantsToolTitle() {
+		s.Set(field.Title, reader.Text(Summary(jsontree.First(arguments, summaryKeys...))))
+	}
 	s.DetailJSON(reader.ArgumentsKey, arguments)
 }
 

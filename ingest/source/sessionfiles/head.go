@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
@@ -36,7 +37,8 @@ func (l Layout) readHeads(all []*logFile) {
 // cannot be read, which is reported if it is picked.
 func (l Layout) readHead(f *logFile, head []byte) []byte {
 	f.headIsRead = true
-	handle, err := os.Open(f.Path)
+	// Without O_NONBLOCK, Go makes four more calls to the kernel for each file.
+	handle, err := os.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return head
 	}
