@@ -37,14 +37,12 @@ var JSON = &reader.Format{
 type jsonDecoder struct {
 	requestReader
 	buffer     requestBuffer
-	specKeys   memo.Memo[string] // see specKey
-	shortLists memo.Memo[string] // as plain JSON, by their text
+	specKeys   memo.Memo[string]       // see specKey
+	shortLists memo.Memo[reader.Value] // by the text of their AnyValue
 	respelled  []byte
 	parser     jsontree.Parser // for one value at a time
 	plainJSON  []byte          // the latest list or map, as the JSON that it stands for
 
-	// sawOddValue says that an AnyValue of the request had no known member, or several.
-	sawOddValue bool
 	// limitErr is the limit that a value of the record being read exceeds.
 	limitErr error
 }
@@ -54,8 +52,10 @@ func jsonDecoderOf(b *reader.Batch) *jsonDecoder {
 	if d.batch == nil {
 		d.batch = b
 		d.specKeys.Compute = func(key string) (string, string) { return strings.Clone(key), specKey(key) }
-		d.shortLists.Compute = func(list string) (string, string) {
-			return strings.Clone(list), strings.Clone(d.asPlainJSON(listKind, list))
+		d.shortLists.Compute = func(anyValue string) (string, reader.Value) {
+			list := d.parseValue(anyValue)
+			list.Text = strings.Clone(list.Text)
+			return strings.Clone(anyValue), list
 		}
 	}
 	return d
@@ -77,13 +77,7 @@ func decodeAsWritten(b *reader.Batch, text []byte) bool {
 	if err != nil || slices.ContainsFunc(requests, isEmpty) {
 		return false
 	}
-	drafts := len(b.Drafts)
-	faults := len(b.Faults)
 	d.readRequests(requests)
-	if d.sawOddValue {
-		b.Rewind(drafts, faults)
-		return false
-	}
 	return true
 }
 
@@ -109,6 +103,14 @@ func requestTextIn(text []byte) (request []byte, ok bool) {
 func skipSpace(text string) string {
 	for text != "" && text[0] <= ' ' {
 		text = text[1:]
+	}
+	return text
+}
+
+func trimSpace(text string) string {
+	text = skipSpace(text)
+	for text != "" && text[len(text)-1] <= ' ' {
+		text = text[:len(text)-1]
 	}
 	return text
 }
@@ -146,7 +148,6 @@ func decodeRespelled(b *reader.Batch, wrapped *fastjson.Value) {
 }
 
 func (d *jsonDecoder) readRequests(requests []jsonRequest) {
-	d.sawOddValue = false
 	for _, request := range requests {
 		for i := range request.Spans {
 			d.readResource(&request.Spans[i])
@@ -231,10 +232,12 @@ func (d *jsonDecoder) readLog(from *jsonLog) {
 	log.observed = d.time(from.Observed)
 	log.name = from.Name
 	log.severity = from.Severity
-	log.body = log.attributes.copyOf(d.value(d.memberOf(&from.Body)))
+	d.checkLimits(from.Body)
+	log.body = log.attributes.copyOf(d.value(from.Body))
 	for i := range from.Attributes {
 		attribute := &from.Attributes[i]
-		log.attributes.add(b.Key(attribute.Key), d.attributeValue(d.memberOf(&attribute.Value)))
+		d.checkLimits(attribute.Value)
+		log.attributes.add(b.Key(attribute.Key), d.value(attribute.Value))
 	}
 	if !d.reportLimit() {
 		d.endLog()
@@ -244,12 +247,14 @@ func (d *jsonDecoder) readLog(from *jsonLog) {
 // readAttributes calls use for each attribute whose value the batch wants.
 func (d *jsonDecoder) readAttributes(attributes []jsonAttribute, use attributeFunc) {
 	for i := range attributes {
-		kind, text := d.memberOf(&attributes[i].Value)
-		key := d.batch.Key(attributes[i].Key)
-		if search := d.batch.SearchOnlyOf(key); search != nil && kind == plainKind && isEscapedString(text) {
-			d.readPassages(search, key, text, use)
-		} else if d.batch.Wants(key) {
-			use(key, d.attributeValue(kind, text))
+		attribute := &attributes[i]
+		d.checkLimits(attribute.Value)
+		key := d.batch.Key(attribute.Key)
+		if search := d.batch.SearchOnlyOf(key); search != nil && d.readPassages(search, key, attribute.Value, use) {
+			continue
+		}
+		if d.batch.Wants(key) {
+			use(key, d.value(attribute.Value))
 		}
 	}
 }

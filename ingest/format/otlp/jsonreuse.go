@@ -108,21 +108,9 @@ func (l *jsonLog) clear(m *requestBuffer) {
 	*l = jsonLog{
 		Time:       l.Time[:0],
 		Observed:   l.Observed[:0],
-		Body:       jsonValue{String: l.Body.String[:0]},
+		Body:       l.Body[:0],
 		Attributes: clearEach(m, l.Attributes, (*jsonAttribute).clear),
 	}
 }
 
-// clear names each field, which is much quicker than replacing the struct. A test finds one
-// that is forgotten.
-func (a *jsonAttribute) clear(*requestBuffer) {
-	a.Key = ""
-	v := &a.Value
-	v.String = v.String[:0]
-	v.Int = v.Int[:0]
-	v.Double = v.Double[:0]
-	v.Bool = v.Bool[:0]
-	v.Bytes = v.Bytes[:0]
-	v.Array = v.Array[:0]
-	v.Map = v.Map[:0]
-}
+func (a *jsonAttribute) clear(*requestBuffer) { *a = jsonAttribute{Value: a.Value[:0]} }

@@ -94,7 +94,7 @@ type jsonLog struct {
 	Observed   raw             `json:"observedTimeUnixNano"`
 	Name       string          `json:"eventName"`
 	Severity   string          `json:"severityText"`
-	Body       jsonValue       `json:"body"`
+	Body       raw             `json:"body"`
 	Attributes []jsonAttribute `json:"attributes"`
 
 	SnakeTraceID      misspelled `json:"trace_id"`
@@ -106,26 +106,8 @@ type jsonLog struct {
 }
 
 type jsonAttribute struct {
-	Key   string    `json:"key"`
-	Value jsonValue `json:"value"`
-}
-
-type jsonValue struct {
-	String raw `json:"stringValue"`
-	Int    raw `json:"intValue"`
-	Double raw `json:"doubleValue"`
-	Bool   raw `json:"boolValue"`
-	Bytes  raw `json:"bytesValue"`
-	Array  raw `json:"arrayValue"`
-	Map    raw `json:"kvlistValue"`
-
-	SnakeStringValue misspelled `json:"string_value"`
-	SnakeIntValue    misspelled `json:"int_value"`
-	SnakeDoubleValue misspelled `json:"double_value"`
-	SnakeBoolValue   misspelled `json:"bool_value"`
-	SnakeBytesValue  misspelled `json:"bytes_value"`
-	SnakeArrayValue  misspelled `json:"array_value"`
-	SnakeKvlistValue misspelled `json:"kvlist_value"`
+	Key   string `json:"key"`
+	Value raw    `json:"value"` // an AnyValue; see jsonvalue.go
 }
 
 // misspelled is the type of a field whose key shows that the request must be respelled.

@@ -2,6 +2,7 @@ package otlp
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/valyala/fastjson"
 
@@ -12,7 +13,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/field"
 )
 
-// An AnyValue is an object with one member, whose key gives the type: {"intValue": "12"}.
+// An AnyValue is an object with one member, whose key gives the type: {"intValue": "12"}. A request
+// keeps each as the valid JSON that was written, since most are not wanted, or are plain to read.
 
 // valueKind says which member of an AnyValue is set.
 type valueKind uint8
@@ -26,66 +28,92 @@ const (
 	mapKind
 )
 
-// memberOf returns the member of an AnyValue that is set. It also checks the limits,
-// which must hold whether or not the value is wanted, so that the drafts are the same.
-func (d *jsonDecoder) memberOf(v *jsonValue) (kind valueKind, text raw) {
-	consider := func(memberKind valueKind, member raw) {
-		if len(member) == 0 || member[0] == 'n' { // missing or null
-			return
-		}
-		if kind != noKind {
-			d.sawOddValue = true
-		}
-		kind = memberKind
-		text = member
+// kindOfKey goes by the first letter of a member's key, which all spellings share.
+func kindOfKey(first byte) valueKind {
+	switch first {
+	case 'i', 'I':
+		return intKind
+	case 'd', 'D':
+		return doubleKind
+	case 'a', 'A':
+		return listKind
+	case 'k', 'K':
+		return mapKind
 	}
-	consider(plainKind, v.String)
-	consider(intKind, v.Int)
-	if len(v.Double)+len(v.Bool)+len(v.Bytes)+len(v.Array)+len(v.Map) == 0 {
-		return kind, text
-	}
-	consider(doubleKind, v.Double)
-	consider(plainKind, v.Bool)
-	consider(plainKind, v.Bytes)
-	consider(listKind, v.Array)
-	consider(mapKind, v.Map)
-	if len(text) > jsontree.MaxDepth && text[0] != '"' && d.limitErr == nil {
-		d.limitErr = jsontree.CheckLimits(bytestring.View(text))
-	}
-	return kind, text
+	return plainKind
 }
 
-// attributeValue is value for an attribute, which ought to have a known member.
-func (d *jsonDecoder) attributeValue(kind valueKind, text raw) reader.Value {
-	if kind == noKind {
-		d.sawOddValue = true
+// firstMember returns the kind of an AnyValue's first member, and the text from its value up to the
+// closing brace. That text is valid JSON only if there is no other member.
+func firstMember(anyValue string) (kind valueKind, text string) {
+	colon := strings.IndexByte(anyValue, ':')
+	if colon < 0 || anyValue[0] != '{' {
+		return noKind, ""
 	}
-	return d.value(kind, text)
+	key := skipSpace(anyValue[1:])
+	return kindOfKey(key[len(`"`)]), trimSpace(anyValue[colon+1 : len(anyValue)-1])
+}
+
+// checkLimits is given each AnyValue, whether or not it is wanted, so that the drafts are the same.
+func (d *jsonDecoder) checkLimits(anyValue raw) {
+	if len(anyValue) <= jsontree.MaxDepth || d.limitErr != nil {
+		return
+	}
+	text := bytestring.View(anyValue)
+	if _, member := firstMember(text); member != "" && member[0] != '"' {
+		d.limitErr = jsontree.CheckLimits(text)
+	}
 }
 
 // maxShortList is the length up to which a list is likely to come again, as finish reasons do.
 const maxShortList = 128
 
-// value returns the member of an AnyValue as text, which is valid until the next call.
-func (d *jsonDecoder) value(kind valueKind, text raw) reader.Value {
-	switch kind {
-	case listKind, mapKind:
-		if kind == listKind && len(text) <= maxShortList {
-			return reader.Value{Text: *d.shortLists.Get(bytestring.View(text)), Type: field.JSON}
-		}
-		return reader.Value{Text: d.asPlainJSON(kind, bytestring.View(text)), Type: field.JSON}
-	case intKind, doubleKind:
-		return reader.Value{Text: d.scalar(text).Text, Type: field.Number}
+// value returns an AnyValue as text, which is valid until the next call.
+func (d *jsonDecoder) value(anyValue raw) reader.Value {
+	written := bytestring.View(anyValue)
+	kind, text := firstMember(written)
+	if kind == listKind && len(written) <= maxShortList {
+		return *d.shortLists.Get(written)
 	}
-	return d.scalar(text)
+	switch inside, isPlain := plainString(text); {
+	case isPlain && kind == plainKind:
+		return reader.Text(inside)
+	case isPlain && kind == intKind:
+		return reader.Value{Text: inside, Type: field.Number}
+	}
+	return d.parseValue(written)
 }
 
-// asPlainJSON returns a list or a map as the JSON that it stands for, which is valid until
-// the next call.
-func (d *jsonDecoder) asPlainJSON(kind valueKind, text string) string {
-	member, _ := d.parser.Parse(text)
-	d.plainJSON = appendPlainJSON(d.plainJSON[:0], kind, member)
-	return bytestring.View(d.plainJSON)
+// parseValue is value for any AnyValue.
+func (d *jsonDecoder) parseValue(anyValue string) reader.Value {
+	kind, text := firstMember(anyValue)
+	if kind == noKind {
+		return reader.Value{}
+	}
+	member, err := d.parser.Parse(text)
+	if hasOthers := err != nil; hasOthers {
+		whole, _ := d.parser.Parse(anyValue)
+		kind, member = memberInTree(whole)
+	}
+	switch {
+	case member == nil || member.Type() == fastjson.TypeNull:
+		return reader.Value{}
+	case kind == listKind, kind == mapKind:
+		d.plainJSON = appendPlainJSON(d.plainJSON[:0], kind, member)
+		return reader.Value{Text: bytestring.View(d.plainJSON), Type: field.JSON}
+	case kind == intKind, kind == doubleKind:
+		return reader.Value{Text: d.batch.Value(member).Text, Type: field.Number}
+	}
+	return d.batch.Value(member)
+}
+
+// plainString returns what is between the quotes, if text is one string that has no escapes.
+func plainString(text string) (inside string, ok bool) {
+	if len(text) < len(`""`) || text[0] != '"' {
+		return "", false
+	}
+	inside = text[1 : len(text)-1]
+	return inside, strings.IndexByte(text[1:], '"') == len(inside) && strings.IndexByte(inside, '\\') < 0
 }
 
 // scalar returns a JSON value as text, which is valid until the next call.
@@ -100,25 +128,12 @@ func (d *jsonDecoder) scalar(text raw) reader.Value {
 	return d.batch.Value(v)
 }
 
-// memberInTree is memberOf for an AnyValue that has been parsed. It goes by the first
-// letter of the key, which all spellings share. Of several members, the last counts.
+// memberInTree returns the member of an AnyValue that has been parsed. Of several, the last counts.
 func memberInTree(anyValue *fastjson.Value) (kind valueKind, member *fastjson.Value) {
 	anyValue.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if len(key) < 2 || v.Type() == fastjson.TypeNull {
-			return
-		}
-		member = v
-		switch key[0] {
-		case 'i':
-			kind = intKind
-		case 'd':
-			kind = doubleKind
-		case 'a':
-			kind = listKind
-		case 'k':
-			kind = mapKind
-		default:
-			kind = plainKind
+		if len(key) > 0 && v.Type() != fastjson.TypeNull {
+			kind = kindOfKey(key[0])
+			member = v
 		}
 	})
 	return kind, member
