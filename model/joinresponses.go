@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/tracewalk/tracewalk/model/count"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -30,9 +32,13 @@ func newResponseIndex() responseIndex {
 // after the next catchUp.
 func (x *responseIndex) add(id record.Key, h Handle) {
 	response := responseAt{id, h}
-	if last := len(x.waiting) - 1; last < 0 || x.waiting[last] != response {
-		x.waiting = append(x.waiting, response)
+	if last := len(x.waiting) - 1; last >= 0 && x.waiting[last] == response {
+		return
 	}
+	if len(x.waiting) == cap(x.waiting) {
+		x.waiting = slices.Grow(x.waiting, len(x.waiting)+1) // append's small steps would leave much garbage
+	}
+	x.waiting = append(x.waiting, response)
 }
 
 // catchUp must be called before the maps are read.
