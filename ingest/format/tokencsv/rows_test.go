@@ -142,3 +142,9 @@ func TestVendorsExports(t *testing.T) {
 		}
 	}
 }
+
+func TestCellsAfterASealAreOnlyShown(t *testing.T) {
+	expectRows(t, []rowsCase{
+		{"a count", "span_id,input_tokens,tracewalk.seal,cached_tokens\na,100,chat,500\n", 100, ""},
+	})
+}
