@@ -145,6 +145,6 @@ func TestVendorsExports(t *testing.T) {
 
 func TestCellsAfterASealAreOnlyShown(t *testing.T) {
 	expectRows(t, []rowsCase{
-		{"a count", "span_id,input_tokens,tracewalk.seal,cached_tokens\na,100,chat,500\n", 100, ""},
+		{"a count", "span_id,output_tokens,tracewalk.seal,input_tokens\na,100,chat,500\n", 0, ""},
 	})
 }
