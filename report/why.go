@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/analysis"
 	"github.com/tracewalk/tracewalk/model/analysis/contexts"
@@ -63,12 +64,24 @@ func (w whyReport) Compose(p *document.Page) {
 	case w.Origins != nil:
 		w.composeOrigins(p)
 	case len(w.Traces) == 1:
-		w.explain(p, 0, w.readBill(w.Traces...))
+		w.explainOnly(p)
 	case len(w.Traces) > 1:
 		w.explainWorst(p)
 	default:
 		addDoubts(p, w.Doubts)
 	}
+}
+
+// explainOnly explains the one trace. That may be huge, so its findings and its bill are worked out together.
+func (w whyReport) explainOnly(p *document.Page) {
+	var a *analysis.Analysis
+	var bill *contexts.Bill
+	tasks := []func(){
+		func() { a = w.Analyse(0) },
+		func() { bill = w.readBill(w.Traces...) },
+	}
+	parallel.Each(len(tasks), func(i int) { tasks[i]() })
+	w.explain(p, a, bill)
 }
 
 func (w whyReport) explainWorst(p *document.Page) {
@@ -93,7 +106,7 @@ func (w whyReport) explainWorst(p *document.Page) {
 	bills := w.readBill(conversation.WithSessions(traces)...).ByTrace()
 	p.EachTrace(traces, func(p *document.Page, rank int) {
 		p.Add(document.Divider{})
-		w.explain(p, worst[rank], cmp.Or(bills[traces[rank].Key()], new(contexts.Bill)))
+		w.explain(p, w.Analyse(worst[rank]), cmp.Or(bills[traces[rank].Key()], new(contexts.Bill)))
 	})
 	if rest := len(w.Traces) - len(worst); rest > 0 {
 		troubled := "none"
@@ -145,8 +158,7 @@ func addPatterns(p *document.Page, o analysis.Overview) {
 }
 
 // explain adds all that is said of one trace.
-func (w whyReport) explain(p *document.Page, trace int, bill *contexts.Bill) {
-	a := w.Analyse(trace)
+func (w whyReport) explain(p *document.Page, a *analysis.Analysis, bill *contexts.Bill) {
 	facts := factFinder{page: p, analysis: a, policy: w.policy}.withMessagesCut(w.maxChars)
 	p.Add(document.Heading{Level: 2, Title: wording.Verdict(a, w.watch)}, paragraph(termtext.Muted, wording.TraceLine(a.Trace())))
 	if len(w.Traces) == 1 { // or else they are in the overview

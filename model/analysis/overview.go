@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -28,7 +29,7 @@ type Pattern struct {
 // Survey ranks traces and groups their findings.
 func Survey(set Set) Overview {
 	findings := make([][]Finding, len(set.Traces))
-	onEveryCore(len(findings), func(i int) { findings[i] = set.findings(i) })
+	parallel.Each(len(findings), func(i int) { findings[i] = set.findings(i) })
 	o := Overview{Worst: worstFirst(set.Traces, findings)}
 	type patternKey struct {
 		severity     int

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 
 	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
@@ -26,10 +25,10 @@ func NewSet(ctx context.Context, traces []model.Trace) (Set, error) {
 		return s, nil
 	}
 	suspects := make([][]toolCall, len(traces))
-	onEveryCore(len(traces), func(i int) { suspects[i] = loopSuspects(traces[i]) })
+	parallel.Each(len(traces), func(i int) { suspects[i] = loopSuspects(traces[i]) })
 	err := readInputs(ctx, traces, suspects)
 	found := make([][]loop, len(traces))
-	onEveryCore(len(traces), func(i int) { found[i] = loopsAmong(traces[i], suspects[i]) })
+	parallel.Each(len(traces), func(i int) { found[i] = loopsAmong(traces[i], suspects[i]) })
 	for i, loops := range found {
 		if loops != nil {
 			s.loops[i] = loops
@@ -56,7 +55,7 @@ func (s Set) findings(i int) []Finding {
 func AnalyseAll(ctx context.Context, traces []model.Trace) ([]*Analysis, error) {
 	set, err := NewSet(ctx, traces)
 	all := make([]*Analysis, len(traces))
-	onEveryCore(len(all), func(i int) { all[i] = set.Analyse(i) })
+	parallel.Each(len(all), func(i int) { all[i] = set.Analyse(i) })
 	return all, err
 }
 
@@ -69,28 +68,13 @@ func FirstTroubled(ctx context.Context, traces []model.Trace) int {
 		// An input that cannot be read again only hides loops, so the error is not needed.
 		set, _ := NewSet(ctx, traces[from:min(from+batch, len(traces))])
 		troubled := make([]bool, len(set.Traces))
-		onEveryCore(len(troubled), func(i int) { troubled[i] = len(set.findings(i)) > 0 })
+		parallel.Each(len(troubled), func(i int) { troubled[i] = len(set.findings(i)) > 0 })
 		if i := slices.Index(troubled, true); i >= 0 {
 			return from + i
 		}
 		from += batch
 	}
 	return -1
-}
-
-// onEveryCore calls work once with each number below count.
-func onEveryCore(count int, work func(i int)) {
-	const shares = 256 // enough that a slow share does not leave the other cores idle
-	size := count/shares + 1
-	var taken atomic.Int64
-	parallel.Run(max(min(parallel.Cores(), count), 1), func(int) {
-		for end := 0; end < count; {
-			end = int(taken.Add(int64(size)))
-			for i := end - size; i < min(end, count); i++ {
-				work(i)
-			}
-		}
-	})
 }
 
 // SetOf is NewSet for the traces of a conversation. It reads nothing unless the

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/tracewalk/tracewalk/internal/parallel"
 	"github.com/tracewalk/tracewalk/model"
 	"github.com/tracewalk/tracewalk/model/conversation"
 	"github.com/tracewalk/tracewalk/model/record"
@@ -14,12 +15,10 @@ import (
 
 // measureResults reads the results of some sessions whose text matters.
 func (r *reading) measureResults(ctx context.Context, sessions []*session) error {
-	var results []*result
-	for _, s := range sessions {
-		for _, chain := range s.chains {
-			results = append(results, resultsToMeasure(chain, r.goal == wholeBill)...)
-		}
-	}
+	chains := chainsOf(sessions)
+	byChain := make([][]*result, len(chains))
+	parallel.Each(len(chains), func(i int) { byChain[i] = resultsToMeasure(chains[i].steps, r.goal == wholeBill) })
+	results := slices.Concat(byChain...)
 	if len(results) == 0 {
 		return nil
 	}

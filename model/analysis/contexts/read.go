@@ -106,15 +106,26 @@ func listSessions(groups [][]model.Trace, wanted map[model.TraceKey]bool) []*ses
 
 // replayAll returns the contexts that have a call that was asked for.
 func (r *reading) replayAll(sessions []*session) []*Context {
-	found := make([][]*Context, len(sessions))
-	parallel.Each(len(sessions), func(i int) {
-		for _, chain := range sessions[i].chains {
-			if c := replay(chain, sessions[i].said, r.goal); c.Calls > 0 {
-				found[i] = append(found[i], c)
-			}
+	chains := chainsOf(sessions)
+	found := make([]*Context, len(chains))
+	parallel.Each(len(chains), func(i int) { found[i] = replay(chains[i].steps, chains[i].said, r.goal) })
+	return slices.DeleteFunc(found, func(c *Context) bool { return c.Calls == 0 })
+}
+
+// sessionChain is a chain, with the conversation of its session.
+type sessionChain struct {
+	steps []*step
+	said  *conversation.Conversation
+}
+
+// chainsOf lists the chains of some sessions, so that even one session's can be shared among the cores.
+func chainsOf(sessions []*session) (chains []sessionChain) {
+	for _, s := range sessions {
+		for _, steps := range s.chains {
+			chains = append(chains, sessionChain{steps, s.said})
 		}
-	})
-	return slices.Concat(found...)
+	}
+	return chains
 }
 
 func newBill(found []*Context) *Bill {
