@@ -55,14 +55,20 @@ func firstMember(anyValue string) (kind valueKind, text string) {
 }
 
 // checkLimits is given each AnyValue, whether or not it is wanted, so that the drafts are the same.
+// It passes over a string, which may be long and full of brackets, but has no depth.
 func (d *jsonDecoder) checkLimits(anyValue raw) {
 	if len(anyValue) <= jsontree.MaxDepth || d.limitErr != nil {
 		return
 	}
 	text := bytestring.View(anyValue)
-	if _, member := firstMember(text); member != "" && member[0] != '"' {
+	_, member := firstMember(text)
+	if !isQuoted(member) && !isQuoted(text) {
 		d.limitErr = jsontree.CheckLimits(text)
 	}
+}
+
+func isQuoted(text string) bool {
+	return strings.HasPrefix(text, `"`) && strings.HasSuffix(text, `"`)
 }
 
 // maxShortList is the length up to which a list is likely to come again, as finish reasons do.
@@ -91,7 +97,8 @@ func (d *jsonDecoder) parseValue(anyValue string) reader.Value {
 		return reader.Value{}
 	}
 	member, err := d.parser.Parse(text)
-	if hasOthers := err != nil; hasOthers {
+	if err != nil {
+		// Other members follow the first. Past a limit, whole is nil and has no member.
 		whole, _ := d.parser.Parse(anyValue)
 		kind, member = memberInTree(whole)
 	}
@@ -128,15 +135,27 @@ func (d *jsonDecoder) scalar(text raw) reader.Value {
 	return d.batch.Value(v)
 }
 
-// memberInTree returns the member of an AnyValue that has been parsed. Of several, the last counts.
+// memberInTree returns the member of an AnyValue that has been parsed. Of several, the last counts,
+// unless it repeats the key before it, or is an addition such as "type" that follows the value.
 func memberInTree(anyValue *fastjson.Value) (kind valueKind, member *fastjson.Value) {
-	anyValue.GetObject().Visit(func(key []byte, v *fastjson.Value) {
-		if len(key) > 0 && v.Type() != fastjson.TypeNull {
-			kind = kindOfKey(key[0])
-			member = v
+	var chosenKey string
+	anyValue.GetObject().Visit(func(written []byte, v *fastjson.Value) {
+		key := bytestring.View(written)
+		isUnset := key == "" || v.Type() == fastjson.TypeNull
+		isAddition := isValueKey(chosenKey) && !isValueKey(key)
+		if isUnset || isAddition || key == chosenKey {
+			return
 		}
+		chosenKey = key
+		kind = kindOfKey(key[0])
+		member = v
 	})
 	return kind, member
+}
+
+// isValueKey reports whether a key is like those that the specification gives an AnyValue.
+func isValueKey(key string) bool {
+	return strings.HasSuffix(key, "Value") || strings.HasSuffix(key, "_value")
 }
 
 // appendPlainJSON appends the member of an AnyValue as the JSON that it stands for.

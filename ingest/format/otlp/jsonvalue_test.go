@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tracewalk/tracewalk/ingest/reader"
+	"github.com/tracewalk/tracewalk/internal/jsontree"
 	"github.com/tracewalk/tracewalk/model/field"
 	"github.com/tracewalk/tracewalk/model/record"
 )
@@ -40,6 +41,12 @@ func TestAnyValueInEveryForm(t *testing.T) {
 		`{"intValue":"1","stringValue":null}`:       number("1"),
 		`{"arrayValue":null,"stringValue":"short"}`: reader.Text("short"),
 
+		`{"intValue":"12","type":"INT"}`:              number("12"),
+		`{"type":"INT","intValue":"12"}`:              number("12"),
+		`{"int_value":"12","value":"x"}`:              number("12"),
+		`{"intValue":"12","intValue":"13"}`:           number("12"),
+		`{"stringValue":"a","stringValueStrindex":0}`: reader.Text("a"),
+
 		`{"arrayValue":{"values":[{"intValue":"1"},{"stringValue":"a"}]}}`:    asJSON(`[1,"a"]`),
 		`{"arrayValue":{"values":[{"stringValue":"` + long + `"}]}}`:          asJSON(`["` + long + `"]`),
 		`{"kvlistValue":{"values":[{"key":"k","value":{"boolValue":true}}]}}`: asJSON(`{"k":true}`),
@@ -48,6 +55,23 @@ func TestAnyValueInEveryForm(t *testing.T) {
 			if got := d.value(raw(anyValue)); got != want {
 				t.Errorf("%s gives %+v, want %+v", anyValue, got, want)
 			}
+		}
+	}
+}
+
+func TestAnyValuePastTheDepthLimit(t *testing.T) {
+	deep := strings.Repeat("[", jsontree.MaxDepth+1) + strings.Repeat("]", jsontree.MaxDepth+1)
+	for anyValue, wantRefusal := range map[string]bool{
+		`{"arrayValue":` + deep + `}`:                   true,
+		`{"stringValue":"a","arrayValue":` + deep + `}`: true,
+		deep:                             true,
+		`{"stringValue":"` + deep + `"}`: false,
+		`"` + deep + `"`:                 false,
+	} {
+		d := jsonDecoderOf(reader.NewBatch(record.NewSymbols(), true))
+		d.checkLimits(raw(anyValue))
+		if refused := d.limitErr != nil; refused != wantRefusal {
+			t.Errorf("%.40s: refused is %v, want %v", anyValue, refused, wantRefusal)
 		}
 	}
 }
