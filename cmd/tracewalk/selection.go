@@ -130,7 +130,8 @@ func checkKeys(cmd *cobra.Command, doubt *query.SyntaxError, unread error) error
 }
 
 // loadSelection reads inputs and applies the flags to them. It also returns the count
-// of skipped records. It adds to how whatever the filter needs.
+// of skipped records. With a filter, it may read more than how asks for: details and tool titles.
+// The search in how is replaced with the filter's.
 func (o *options) loadSelection(cmd *cobra.Command, inputs []string, s *selector, how pipeline.Options) (*query.Selection, int, error) {
 	if err := s.parse(); err != nil {
 		return nil, 0, err

@@ -49,8 +49,8 @@ type Options struct {
 	Follow bool
 	// Details keeps what is needed to fetch attributes and content later.
 	Details bool
-	// NoToolTitles leaves out the titles of coding agents' tools, such as their commands. Nearly
-	// each is a new text, so they take a tenth of a load.
+	// NoToolTitles lets a format leave out the titles of coding agents' tools, such as their
+	// commands. Nearly each is a new text, so they take a tenth of a load.
 	NoToolTitles bool
 	// AppendOnly says that no file whose details are read is ever rewritten, so that there is no
 	// need to copy a small one, or to notice a change.

@@ -71,7 +71,8 @@ type assigner struct {
 // assigners has room for any Meaning, so that a look-up needs no bounds check.
 var assigners [256]assigner
 
-// The functions in assigners call Assign in turn, so its declaration cannot list them.
+// The functions in assigners call Assign, which reads assigners. To list them in its declaration
+// would be an initialisation cycle.
 func init() {
 	for m := range field.Meanings {
 		assigners[m] = assignerOf(m)

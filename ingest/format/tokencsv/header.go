@@ -82,7 +82,7 @@ func (l *layout) addColumn(c column) {
 		l.labelColumns = append(l.labelColumns, len(l.columns))
 	}
 	if c.cells == textCells && !c.identity.InRecord || c.cells == momentCells {
-		l.columnsBesideNames = append(l.columnsBesideNames, len(l.columns))
+		l.plainCallColumns = append(l.plainCallColumns, len(l.columns))
 	}
 	l.columns = append(l.columns, c)
 	if c.Meaning.IsCount() {

@@ -46,7 +46,7 @@ func isSumWord(word string) bool {
 // and no label. It passes over the names in its record, which matter only if its counts are a sum.
 func (l *layout) isPlainCall(cells []string) (hasTime bool) {
 	cells = cells[:min(len(cells), l.neededCells)]
-	for _, i := range l.columnsBesideNames {
+	for _, i := range l.plainCallColumns {
 		if i >= len(cells) {
 			break
 		}

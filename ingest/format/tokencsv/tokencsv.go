@@ -27,8 +27,9 @@ type layout struct {
 	dateOrder   dateOrder
 	// labelColumns are those of texts and times, where a word such as "total" may stand.
 	labelColumns []int
-	// columnsBesideNames are those of them that are not a name in the record.
-	columnsBesideNames []int
+	// plainCallColumns are those of them that isPlainCall looks at: every time, and each text
+	// that is not a name in the record.
+	plainCallColumns []int
 	// aboveHeader says that the header is known from a look ahead, and has yet to be decoded.
 	aboveHeader bool
 	// bareCounts says that the counts stand under words such as "input", which may head anything.
