@@ -90,14 +90,17 @@ func (s *jsonScope) clear(m *requestBuffer) {
 }
 
 func (s *jsonSpan) clear(m *requestBuffer) {
-	code := s.Status.Code[:0]
-	*s = jsonSpan{
-		Start:      s.Start[:0],
-		End:        s.End[:0],
-		Attributes: clearEach(m, s.Attributes, (*jsonAttribute).clear),
-		Events:     clearEach(m, s.Events, (*jsonEvent).clear),
-	}
-	s.Status.Code = code
+	s.Trace = ""
+	s.ID = ""
+	s.Parent = ""
+	s.Name = ""
+	s.Start = s.Start[:0]
+	s.End = s.End[:0]
+	s.Attributes = clearEach(m, s.Attributes, (*jsonAttribute).clear)
+	s.Events = clearEach(m, s.Events, (*jsonEvent).clear)
+	s.Links = nil
+	s.Status.Code = s.Status.Code[:0]
+	s.Status.Message = ""
 }
 
 func (e *jsonEvent) clear(m *requestBuffer) {
@@ -113,4 +116,7 @@ func (l *jsonLog) clear(m *requestBuffer) {
 	}
 }
 
-func (a *jsonAttribute) clear(*requestBuffer) { *a = jsonAttribute{Value: a.Value[:0]} }
+func (a *jsonAttribute) clear(*requestBuffer) {
+	a.Key = ""
+	a.Value = a.Value[:0]
+}
