@@ -55,14 +55,16 @@ func firstMember(anyValue string) (kind valueKind, text string) {
 }
 
 // checkLimits is given each AnyValue, whether or not it is wanted, so that the drafts are the same.
-// It passes over a string, which may be long and full of brackets, but has no depth.
 func (d *jsonDecoder) checkLimits(anyValue raw) {
-	if len(anyValue) <= jsontree.MaxDepth || d.limitErr != nil {
-		return
+	if len(anyValue) > jsontree.MaxDepth {
+		d.checkLongValue(bytestring.View(anyValue))
 	}
-	text := bytestring.View(anyValue)
+}
+
+// checkLongValue passes over a string, which may be full of brackets, but has no depth.
+func (d *jsonDecoder) checkLongValue(text string) {
 	_, member := firstMember(text)
-	if !isQuoted(member) && !isQuoted(text) {
+	if d.limitErr == nil && !isQuoted(member) && !isQuoted(text) {
 		d.limitErr = jsontree.CheckLimits(text)
 	}
 }
