@@ -2,7 +2,6 @@ package jsontext
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/valyala/fastjson"
 
@@ -16,12 +15,7 @@ type decoder struct {
 	syntax *Syntax
 	batch  *reader.Batch
 	parser jsontree.Parser
-	// formatsByKey has, by the Number of a key, the formats that list it in their Keys.
-	formatsByKey []formatSet
 }
-
-// isCached marks an entry of formatsByKey that has been worked out.
-const isCached formatSet = 1 << maxFormats
 
 // maxRetainedBlock is the largest block after which the parser's memory is kept for reuse.
 const maxRetainedBlock = 8 << 20
@@ -31,6 +25,7 @@ func (s *Syntax) Decode(b *reader.Batch, block []byte) reader.Syntax {
 	d := reader.State[decoder](b)
 	if d.syntax != s {
 		*d = decoder{syntax: s, batch: b}
+		b.ResetKeys(s.formatsByKey)
 	}
 	for start := 0; start < len(block); {
 		end := segmentEnd(block, start)
@@ -93,7 +88,8 @@ func (d *decoder) decodeValue(v *fastjson.Value) {
 		}
 		return
 	}
-	for candidates := d.candidatesFor(object); candidates != 0; {
+	_, withKnownKey := d.batch.ListMembers(object)
+	for candidates := withKnownKey | d.syntax.keyless; candidates != 0; {
 		first := bits.TrailingZeros64(uint64(candidates))
 		if d.decodeAs(d.syntax.formats[first], v) {
 			return
@@ -126,34 +122,4 @@ func (d *decoder) decodeAs(format *reader.Format, record *fastjson.Value) bool {
 		b.OnRecord(record)
 	}
 	return !format.Fallback || len(b.Drafts) > draftsBefore || len(b.Faults) > faultsBefore
-}
-
-// candidatesFor returns the formats that an object may be of, going by its keys.
-func (d *decoder) candidatesFor(object *fastjson.Object) formatSet {
-	candidates := d.syntax.keyless
-	for _, member := range d.batch.ListMembers(object) {
-		if n := member.Key.Number(); n < len(d.formatsByKey) && d.formatsByKey[n] != 0 {
-			candidates |= d.formatsByKey[n]
-		} else {
-			candidates |= d.findFormatsWith(member.Key)
-		}
-	}
-	return candidates &^ isCached
-}
-
-// findFormatsWith returns the formats that list a key, and caches the answer.
-func (d *decoder) findFormatsWith(key *reader.Key) formatSet {
-	var formats formatSet
-	for i, format := range d.syntax.formats {
-		if slices.Contains(format.Keys, key.Text) {
-			formats |= 1 << i
-		}
-	}
-	if n := key.Number(); n > 0 {
-		for len(d.formatsByKey) <= n {
-			d.formatsByKey = append(d.formatsByKey, 0)
-		}
-		d.formatsByKey[n] = formats | isCached
-	}
-	return formats
 }

@@ -91,3 +91,21 @@ func TestWholeValueIsNotHeldBack(t *testing.T) {
 		}
 	}
 }
+
+func TestABatchPicksFormatsByTheKeysOfItsLatestSyntax(t *testing.T) {
+	lettered := jsontext.New([]*reader.Format{{
+		Keys:   []string{"letter"},
+		Decode: func(b *reader.Batch, _ *fastjson.Value) { b.AddPayload("lettered") },
+	}})
+	batch := reader.NewBatch(record.NewSymbols(), false)
+	var got []any
+	for _, syntax := range []*jsontext.Syntax{numbered, lettered, numbered} {
+		decoded, _ := batch.Decode(syntax, []byte("{\"n\":1}\n{\"letter\":\"a\"}\n"), reader.Decoded{})
+		for _, draft := range decoded.Drafts {
+			got = append(got, draft.Payload)
+		}
+	}
+	if want := "[1 lettered 1]"; fmt.Sprint(got) != want {
+		t.Errorf("got %v, want %s", got, want)
+	}
+}

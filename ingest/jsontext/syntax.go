@@ -18,18 +18,13 @@ import (
 // Syntax hands each JSON object to the first format that matches it, so one file may mix
 // formats.
 type Syntax struct {
-	formats     []*reader.Format
-	keyless     formatSet        // the formats that have no Keys
-	textFormats []*reader.Format // those that have DecodeText
-	lineFormats []LineFormat
-	terminal    *terminalSyntax
+	formats      []*reader.Format
+	formatsByKey map[string]reader.FormatSet // those that list a key in their Keys
+	keyless      reader.FormatSet            // those that have no Keys
+	textFormats  []*reader.Format            // those that have DecodeText
+	lineFormats  []LineFormat
+	terminal     *terminalSyntax
 }
-
-// formatSet has a bit for each position in Syntax.formats.
-type formatSet uint64
-
-// maxFormats leaves one bit of a formatSet for isCached.
-const maxFormats = 63
 
 // LineFormat reads a line that is not JSON, such as one of key=value pairs.
 type LineFormat struct {
@@ -37,14 +32,17 @@ type LineFormat struct {
 	Decode func(b *reader.Batch, line []byte)
 }
 
-// New returns the syntax of up to 63 formats, which are tried in order.
+// New returns the syntax of up to reader.MaxFormats formats, which are tried in order.
 func New(formats []*reader.Format, lineFormats ...LineFormat) *Syntax {
-	if len(formats) > maxFormats {
-		panic(fmt.Sprintf("jsontext: more than %d formats", maxFormats))
+	if len(formats) > reader.MaxFormats {
+		panic(fmt.Sprintf("jsontext: more than %d formats", reader.MaxFormats))
 	}
-	s := &Syntax{formats: formats, lineFormats: lineFormats}
+	s := &Syntax{formats: formats, formatsByKey: map[string]reader.FormatSet{}, lineFormats: lineFormats}
 	s.terminal = &terminalSyntax{s}
 	for i, format := range formats {
+		for _, key := range format.Keys {
+			s.formatsByKey[key] |= 1 << i
+		}
 		if len(format.Keys) == 0 {
 			s.keyless |= 1 << i
 		}

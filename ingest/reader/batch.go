@@ -107,7 +107,7 @@ type Batch struct {
 func NewBatch(symbols *record.Symbols, detailed bool) *Batch {
 	b := &Batch{symbols: symbols, detailed: detailed, IDs: new(record.IDLog), states: map[any]any{}}
 	b.addedDoubts = map[addedDoubt]record.Symbol{}
-	b.initKeys()
+	b.ResetKeys(nil)
 	b.labels.init(symbols)
 	return b
 }

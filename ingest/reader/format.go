@@ -36,6 +36,12 @@ type Format struct {
 	WrittenAlone bool
 }
 
+// FormatSet has a bit for each position in a list of up to MaxFormats formats.
+type FormatSet uint64
+
+// MaxFormats is how many formats a FormatSet has room for.
+const MaxFormats = 64
+
 // Draft is a decoded record. If its format has no Reducer, it goes to the store as it is.
 // If it has no Trace, it joins one that is named after its file.
 type Draft struct {

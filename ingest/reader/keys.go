@@ -20,9 +20,10 @@ type Key struct {
 	owner        field.Owner   // whose that seems to be
 	namesDollars bool          // it is the key of a cost, and says "usd"
 	// isPlain says that the value of an attribute with this key needs nothing but to be assigned.
-	isPlain bool
-	number  int
-	next    *Key // the key that was looked up after this one, the last time
+	isPlain      bool
+	formats      FormatSet // those that list it in their Keys
+	isRemembered bool      // its batch has it in keyCache.all
+	next         *Key      // the key that was looked up after this one, the last time
 }
 
 // NewKey returns a key that means f. It keeps no reference to text.
@@ -48,10 +49,6 @@ func (k *Key) IsRead() bool {
 	return k.Meaning.IsStored() || k.Handling != field.NoHandling || k.resembles != field.None
 }
 
-// Number returns the key's position among those that its batch remembers, from 1. It is 0
-// for a key that the batch does not remember.
-func (k *Key) Number() int { return k.number }
-
 // maxKeys bounds the keys that a batch remembers, since keys can be data.
 const maxKeys = 1 << 15
 
@@ -61,10 +58,14 @@ type keyCache struct {
 	recent   memo.Memo[*Key]
 	all      map[string]*Key // a long conversation, flattened, has more keys than a Memo holds
 	empty    Key
+
+	formatsByKey map[string]FormatSet
 }
 
-func (b *Batch) initKeys() {
+// ResetKeys forgets the keys seen so far. From then on, ListMembers goes by formatsByKey, which may be nil.
+func (b *Batch) ResetKeys(formatsByKey map[string]FormatSet) {
 	c := &b.keys
+	*c = keyCache{formatsByKey: formatsByKey}
 	c.previous = &c.empty
 	c.empty.next = &c.empty
 	c.all = map[string]*Key{}
@@ -83,10 +84,11 @@ func (b *Batch) newKey(text string) *Key {
 	}
 	c := &b.keys
 	key := new(NewKey(text, field.Lookup(text)))
+	key.formats = c.formatsByKey[text]
 	key.next = &c.empty
 	if len(c.all) < maxKeys && len(text) <= maxLabel {
 		c.all[key.Text] = key
-		key.number = len(c.all)
+		key.isRemembered = true
 	}
 	return key
 }
@@ -108,7 +110,7 @@ func (c *keyCache) find(text string) *Key {
 		return &c.empty
 	}
 	key := *c.recent.Get(text)
-	if key.number != 0 {
+	if key.isRemembered {
 		c.previous.next = key
 	}
 	return key
@@ -126,16 +128,19 @@ type Member struct {
 	Value *fastjson.Value
 }
 
-// ListMembers returns the members of an object. The slice is valid until the next call.
-func (b *Batch) ListMembers(object *fastjson.Object) []Member {
-	members := b.members[:0]
-	object.Visit(func(key []byte, v *fastjson.Value) {
-		members = append(members, Member{b.Key(bytestring.View(key)), v})
+// ListMembers returns the members of an object, and the formats that list any of their keys. The
+// slice is valid until the next call.
+func (b *Batch) ListMembers(object *fastjson.Object) (members []Member, formats FormatSet) {
+	members = b.members[:0]
+	object.Visit(func(text []byte, v *fastjson.Value) {
+		key := b.Key(bytestring.View(text))
+		formats |= key.formats
+		members = append(members, Member{key, v})
 	})
 	b.members = members
-	return members
+	return members, formats
 }
 
-// ListedMembers returns the latest result of ListMembers. When a Format is given a record, those
+// ListedMembers returns the latest members from ListMembers. When a Format is given a record, those
 // are the record's members. A Format that lists others must therefore be the last one tried.
 func (b *Batch) ListedMembers() []Member { return b.members }

@@ -99,7 +99,8 @@ func finishWithChildren(b *reader.Batch, s *reader.Builder, object *fastjson.Val
 		s.Done()
 	}
 	for _, child := range children {
-		decodeObject(b, child, b.ListMembers(child.GetObject()), &inner)
+		members, _ := b.ListMembers(child.GetObject())
+		decodeObject(b, child, members, &inner)
 	}
 }
 
@@ -114,7 +115,8 @@ func decodePage(b *reader.Batch, s *reader.Builder, object *fastjson.Value, reco
 		return
 	}
 	for _, item := range records {
-		decodeObject(b, item, b.ListMembers(item.GetObject()), &page)
+		members, _ := b.ListMembers(item.GetObject())
+		decodeObject(b, item, members, &page)
 	}
 }
 
