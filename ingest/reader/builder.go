@@ -180,9 +180,14 @@ func (s *Builder) onlyAssigns(key *Key) bool {
 // AttributeJSON is Attribute for a JSON value, which may be nil. The members of an object
 // become attributes with dotted keys, unless the object is content.
 func (s *Builder) AttributeJSON(key *Key, v *fastjson.Value) {
-	switch isObject := v != nil && v.Type() == fastjson.TypeObject; {
-	case !isObject && s.onlyAssigns(key):
-		s.Assign(key, s.batch.Value(v))
+	valueType := fastjson.TypeNull
+	if v != nil {
+		valueType = v.Type()
+	}
+	switch isObject := valueType == fastjson.TypeObject; {
+	case valueType == fastjson.TypeString && s.onlyAssigns(key):
+		text, _ := v.StringBytes()
+		s.Assign(key, Text(bytestring.View(text)))
 	case key.Handling == field.Reply && v != nil && !s.inEvent:
 		s.reply.tree = v
 		s.DetailJSON(key.Text, v)
