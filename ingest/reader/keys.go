@@ -62,7 +62,8 @@ type keyCache struct {
 	formatsByKey map[string]FormatSet
 }
 
-// ResetKeys forgets the keys seen so far. From then on, ListMembers goes by formatsByKey, which may be nil.
+// ResetKeys forgets the keys seen so far. From then on, ListMembers reports the formats that
+// formatsByKey gives for each key. It may be nil.
 func (b *Batch) ResetKeys(formatsByKey map[string]FormatSet) {
 	c := &b.keys
 	*c = keyCache{formatsByKey: formatsByKey}

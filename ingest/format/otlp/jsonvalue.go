@@ -61,7 +61,8 @@ func (d *jsonDecoder) checkLimits(anyValue raw) {
 	}
 }
 
-// checkLongValue passes over a string, which may be full of brackets, but has no depth.
+// checkLongValue passes over members that begin and end as a string does, since a string may be full
+// of brackets but has no depth. What is too deep between two strings is never read; see memberAmongSeveral.
 func (d *jsonDecoder) checkLongValue(text string) {
 	_, member := firstMember(text)
 	if d.limitErr == nil && !isQuoted(member) && !isQuoted(text) {
@@ -100,9 +101,7 @@ func (d *jsonDecoder) parseValue(anyValue string) reader.Value {
 	}
 	member, err := d.parser.Parse(text)
 	if err != nil {
-		// Other members follow the first. Past a limit, whole is nil and has no member.
-		whole, _ := d.parser.Parse(anyValue)
-		kind, member = memberInTree(whole)
+		kind, member = d.memberAmongSeveral(anyValue)
 	}
 	switch {
 	case member == nil || member.Type() == fastjson.TypeNull:
@@ -114,6 +113,19 @@ func (d *jsonDecoder) parseValue(anyValue string) reader.Value {
 		return reader.Value{Text: d.batch.Value(member).Text, Type: field.Number}
 	}
 	return d.batch.Value(member)
+}
+
+// memberAmongSeveral returns the member that counts, of an AnyValue that has more than one. If they
+// exceed a limit together, that is the first.
+func (d *jsonDecoder) memberAmongSeveral(anyValue string) (valueKind, *fastjson.Value) {
+	if whole, err := d.parser.Parse(anyValue); err == nil {
+		return memberInTree(whole)
+	}
+	kind, text := firstMember(anyValue)
+	var scanner fastjson.Scanner
+	scanner.Init(text)
+	scanner.Next()
+	return kind, scanner.Value()
 }
 
 // plainString returns what is between the quotes, if text is one string that has no escapes.
@@ -138,7 +150,7 @@ func (d *jsonDecoder) scalar(text raw) reader.Value {
 }
 
 // memberInTree returns the member of an AnyValue that has been parsed. Of several, the last counts,
-// unless it repeats the key before it, or is an addition such as "type" that follows the value.
+// unless it repeats the key chosen so far, or is an addition such as "type" that follows the value.
 func memberInTree(anyValue *fastjson.Value) (kind valueKind, member *fastjson.Value) {
 	var chosenKey string
 	anyValue.GetObject().Visit(func(written []byte, v *fastjson.Value) {
@@ -155,9 +167,13 @@ func memberInTree(anyValue *fastjson.Value) (kind valueKind, member *fastjson.Va
 	return kind, member
 }
 
-// isValueKey reports whether a key is like those that the specification gives an AnyValue.
+// isValueKey reports whether a key is one that the specification gives an AnyValue, in any spelling.
 func isValueKey(key string) bool {
-	return strings.HasSuffix(key, "Value") || strings.HasSuffix(key, "_value")
+	switch strings.ToLower(strings.ReplaceAll(key, "_", "")) {
+	case "stringvalue", "boolvalue", "intvalue", "doublevalue", "arrayvalue", "kvlistvalue", "bytesvalue":
+		return true
+	}
+	return false
 }
 
 // appendPlainJSON appends the member of an AnyValue as the JSON that it stands for.

@@ -10,6 +10,8 @@ import (
 	"github.com/tracewalk/tracewalk/model/record"
 )
 
+var tooDeep = strings.Repeat("[", jsontree.MaxDepth+1) + strings.Repeat("]", jsontree.MaxDepth+1)
+
 func TestAnyValueInEveryForm(t *testing.T) {
 	number := func(text string) reader.Value { return reader.Value{Text: text, Type: field.Number} }
 	asJSON := func(text string) reader.Value { return reader.Value{Text: text, Type: field.JSON} }
@@ -41,11 +43,15 @@ func TestAnyValueInEveryForm(t *testing.T) {
 		`{"intValue":"1","stringValue":null}`:       number("1"),
 		`{"arrayValue":null,"stringValue":"short"}`: reader.Text("short"),
 
-		`{"intValue":"12","type":"INT"}`:              number("12"),
-		`{"type":"INT","intValue":"12"}`:              number("12"),
-		`{"int_value":"12","value":"x"}`:              number("12"),
-		`{"intValue":"12","intValue":"13"}`:           number("12"),
-		`{"stringValue":"a","stringValueStrindex":0}`: reader.Text("a"),
+		`{"intValue":"12","type":"INT"}`:                number("12"),
+		`{"intValue":"12","defaultValue":"7"}`:          number("12"),
+		`{"intValue":"12","hasValue":true}`:             number("12"),
+		`{"intvalue":"12","type":"INT"}`:                number("12"),
+		`{"intValue":"12","a":` + tooDeep + `,"b":"c"}`: number("12"),
+		`{"type":"INT","intValue":"12"}`:                number("12"),
+		`{"int_value":"12","value":"x"}`:                number("12"),
+		`{"intValue":"12","intValue":"13"}`:             number("12"),
+		`{"stringValue":"a","stringValueStrindex":0}`:   reader.Text("a"),
 
 		`{"arrayValue":{"values":[{"intValue":"1"},{"stringValue":"a"}]}}`:    asJSON(`[1,"a"]`),
 		`{"arrayValue":{"values":[{"stringValue":"` + long + `"}]}}`:          asJSON(`["` + long + `"]`),
@@ -60,13 +66,12 @@ func TestAnyValueInEveryForm(t *testing.T) {
 }
 
 func TestAnyValuePastTheDepthLimit(t *testing.T) {
-	deep := strings.Repeat("[", jsontree.MaxDepth+1) + strings.Repeat("]", jsontree.MaxDepth+1)
 	for anyValue, wantRefusal := range map[string]bool{
-		`{"arrayValue":` + deep + `}`:                   true,
-		`{"stringValue":"a","arrayValue":` + deep + `}`: true,
-		deep:                             true,
-		`{"stringValue":"` + deep + `"}`: false,
-		`"` + deep + `"`:                 false,
+		`{"arrayValue":` + tooDeep + `}`:                   true,
+		`{"stringValue":"a","arrayValue":` + tooDeep + `}`: true,
+		tooDeep:                             true,
+		`{"stringValue":"` + tooDeep + `"}`: false,
+		`"` + tooDeep + `"`:                 false,
 	} {
 		d := jsonDecoderOf(reader.NewBatch(record.NewSymbols(), true))
 		d.checkLimits(raw(anyValue))
