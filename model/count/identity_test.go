@@ -15,7 +15,8 @@ func parseRecord(t *testing.T, symbols *record.Symbols, line string) record.Reco
 	flags := map[string]record.Flags{
 		"running": record.Running, "logged": record.LoggedCall, "attachment": record.Attachment, "row": record.LedgerRow,
 		"anonymous": record.Anonymous, "timeless": record.DurationOnly, "failed": record.Failed, "repeat": record.CountedElsewhere,
-		"advice": record.Advice,
+		"advice": record.Advice, "keyed": record.KeyedID, "hashedtrace": record.HashedTrace, "synthetic": record.Synthetic,
+		"covers": record.CoversChildren,
 	}
 	var r record.Record
 	texts := map[string]*record.Symbol{

@@ -2,7 +2,10 @@ package count
 
 import (
 	"fmt"
+	"slices"
 	"testing"
+
+	"github.com/tracewalk/tracewalk/model/record"
 )
 
 func TestAnEntryIsForgottenOnceItHasLongBeenUnchanged(t *testing.T) {
@@ -15,5 +18,20 @@ func TestAnEntryIsForgottenOnceItHasLongBeenUnchanged(t *testing.T) {
 		if got := fmt.Sprint(table); got != want {
 			t.Errorf("round %d: got %s, want %s", round, got, want)
 		}
+	}
+}
+
+func TestRepeatsAreKeptOnlyForRecordsThatANewStoreHas(t *testing.T) {
+	var repeats Repeats
+	for _, trace := range []TraceKey{1, 2} {
+		r := record.Record{ID: 7}
+		r.Flags = record.Anonymous
+		repeats.Renumber(&r, trace, func() bool { return true })
+	}
+	newKeys := map[TraceKey]TraceKey{2: 5}
+	kept := repeats.Only(func(trace TraceKey, _ record.ID) TraceKey { return newKeys[trace] })
+	want := []RepeatRun{{Trace: 5, First: 7, Last: record.ID(7).Next()}}
+	if got := slices.Collect(kept.All()); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
