@@ -21,6 +21,7 @@ func (s *Store) joinProxiedCalls() {
 		seen = s.appendCallReports(seen, key)
 	}
 	calls := count.NewProxiedCalls(seen)
+	s.responses.catchUp()
 	for i := range spans {
 		h := Handle(spans[i].Handle)
 		if at := calls.CountedAt(&spans[i]); at != 0 && !s.countsProxiedCall(h) {
@@ -31,7 +32,6 @@ func (s *Store) joinProxiedCalls() {
 
 // countsProxiedCall reports whether a proxied call is counted at a span already, by its response id.
 func (s *Store) countsProxiedCall(h Handle) bool {
-	s.responses.catchUp()
 	return slices.ContainsFunc(s.responses.several[s.rareOf(s.entry(h)).call], func(other Handle) bool {
 		e := s.entry(other)
 		return s.rareOf(e).countedAt == h && s.flags(e).Has(record.Proxied)

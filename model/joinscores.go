@@ -63,6 +63,7 @@ func (s *Store) markScored(key TraceKey) {
 
 // joinScores lists each score under the trace that shows its subject.
 func (s *Store) joinScores() {
+	s.responses.catchUp()
 	s.searchForSubjects()
 	for _, score := range s.scores.all {
 		span, trace := s.subjectOf(score)
@@ -98,7 +99,6 @@ func (s *Store) subjectOf(score *storedScore) (Handle, TraceKey) {
 	if key != 0 && of.Span != 0 {
 		span = s.find(key, of.Span)
 	}
-	s.responses.catchUp()
 	// A judge that runs in a trace of its own names the call that it rates by its response id.
 	if call := s.responses.first[of.Call]; call != 0 && s.rareOf(s.entry(span)).call != of.Call {
 		span = call
